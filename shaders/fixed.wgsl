@@ -1,0 +1,125 @@
+// sigmapack fixed: speed * v / |v| in 16-bit fixed point. MIT OR Apache-2.0.
+//
+// Components and speeds are raw integers from -32768 to 32767. Results are in the speed's units,
+// so any Q format works, and every device gives the same bits. The zero vector gives zero.
+// Names that start with sp_impl_ are private and may change.
+
+/// Each component correctly rounded. The result may be a little longer than the speed.
+/// +32768 saturates to 32767.
+fn sp_vec3_normalize_nearest(v: vec3i, speed: i32) -> vec3i {
+    return sp_impl_normalize(v, speed, true);
+}
+
+/// Each component rounded toward zero, so that the result is never longer than the speed.
+fn sp_vec3_normalize_truncate(v: vec3i, speed: i32) -> vec3i {
+    return sp_impl_normalize(v, speed, false);
+}
+
+/// sp_vec3_normalize_nearest in two dimensions.
+fn sp_vec2_normalize_nearest(v: vec2i, speed: i32) -> vec2i {
+    return sp_impl_normalize(vec3i(v, 0), speed, true).xy;
+}
+
+/// sp_vec3_normalize_truncate in two dimensions.
+fn sp_vec2_normalize_truncate(v: vec2i, speed: i32) -> vec2i {
+    return sp_impl_normalize(vec3i(v, 0), speed, false).xy;
+}
+
+/// The log-space routine on SGDK's fix16, bit for bit as on a Mega Drive. It is far from exact,
+/// and often has the wrong sign: use it only to reproduce a game. Off the axes, where the original
+/// is undefined, a component of -32768 has size 32768 and a negative speed negates the result.
+fn sp_vec2_normalize_sgdk(v: vec2i, speed: i32) -> vec2i {
+    let size = abs(v);
+    let halves = size >> vec2u(1u);
+    let sum = halves.x * halves.x + halves.y * halves.y;
+    let log_sum = select(64 * sp_impl_sgdk_integer_log((sum + 511) >> 10u), sp_impl_sgdk_log(sum >> 4u), sum <= 523264);
+    let shared_log = sp_impl_sgdk_log(abs(speed)) - (log_sum >> 1u);
+    let logs = shared_log + vec2i(sp_impl_sgdk_log(size.x), sp_impl_sgdk_log(size.y));
+    let off_axis = min(sp_impl_sgdk_power(logs), vec2i(abs(speed))) * select(1, -1, speed < 0);
+    return sp_impl_wrap(select(off_axis, vec2i(speed), v.x == 0 || v.y == 0) * sign(v));
+}
+
+/// The two 16-bit integers in a word, low half first: how [i16; 2] lies in a buffer.
+fn sp_fixed_unpack(word: u32) -> vec2i {
+    return bitcast<vec2i>(vec2u(word << 16u, word)) >> vec2u(16u);
+}
+
+/// The inverse of sp_fixed_unpack.
+fn sp_fixed_pack(pair: vec2i) -> u32 {
+    let halves = bitcast<vec2u>(pair);
+    return (halves.x & 0xffffu) | (halves.y << 16u);
+}
+
+// Floats only propose. Their estimate is within 0.05 of the truth on any device, which leaves two
+// candidates, and a comparison of 64-bit squares decides between them.
+fn sp_impl_normalize(v: vec3i, speed: i32, nearest: bool) -> vec3i {
+    let size = vec3u(abs(v));
+    let square = size.x * size.x + size.y * size.y + size.z * size.z;
+    let scaled = size * u32(abs(speed));
+    let estimate = vec3f(scaled) * inverseSqrt(f32(max(square, 1u)));
+    var rounded: vec3u;
+    if nearest {
+        let below = min(vec3u(estimate), vec3u(32767u));
+        let midpoint = 2u * below + 1u;
+        let order = sp_impl_compare_products(midpoint * midpoint, vec3u(square), 2u * scaled, 2u * scaled);
+        rounded = below + vec3u(order);
+    } else {
+        let closest = vec3u(estimate + 0.5);
+        rounded = closest - vec3u(sp_impl_compare_products(scaled, scaled, closest * closest, vec3u(square)));
+    }
+    return min(vec3i(rounded) * sign(v) * sign(speed), vec3i(32767));
+}
+
+// Whether a b < c d.
+fn sp_impl_compare_products(a: vec3u, b: vec3u, c: vec3u, d: vec3u) -> vec3<bool> {
+    let left = sp_impl_high_product(a, b);
+    let right = sp_impl_high_product(c, d);
+    return select(left, a * b, left == right) < select(right, c * d, left == right);
+}
+
+// The upper 32 bits of a b, from 16-bit limbs.
+fn sp_impl_high_product(a: vec3u, b: vec3u) -> vec3u {
+    let low = vec3u(0xffffu);
+    let limb = vec3u(16u);
+    let first = (a >> limb) * (b & low) + (((a & low) * (b & low)) >> limb);
+    let second = (a & low) * (b >> limb) + (first & low);
+    return (a >> limb) * (b >> limb) + (first >> limb) + (second >> limb);
+}
+
+// floor(log2(n)), and 0 for 0. Exact below 2^24, where conversion to f32 is.
+fn sp_impl_floor_log(n: i32) -> i32 {
+    return (bitcast<i32>(f32(n | 1)) >> 23u) - 127;
+}
+
+// SGDK's table: 64 log2(i / 64), truncated toward zero. Each squaring of the mantissa yields one
+// bit of its logarithm; the built-in log2 is not exact enough.
+fn sp_impl_sgdk_log(i: i32) -> i32 {
+    var power = sp_impl_floor_log(i);
+    var mantissa = u32(i) << u32(31 - power);
+    for (var bit = 0; bit < 6; bit++) {
+        let square = sp_impl_high_product(vec3u(mantissa), vec3u(mantissa)).x;
+        let carry = square >> 31u;
+        power = 2 * power + i32(carry);
+        mantissa = square << (1u - carry);
+    }
+    return select(power - 384 + i32(i < 64 && (i & (i - 1)) != 0), 0, i == 0);
+}
+
+// SGDK's integer log looks at the low half even when the high one is set. The fault is kept.
+fn sp_impl_sgdk_integer_log(n: i32) -> i32 {
+    return sp_impl_floor_log(n & 0xffff) + select(0, 16, n > 0xffff);
+}
+
+// 2^t by a cubic Taylor series. 44 is ln 2 and 10 is 1 / 6, both in 64ths.
+fn sp_impl_sgdk_power(t: vec2i) -> vec2i {
+    let fraction = vec2u(6u);
+    let linear = (44 * t) >> fraction;
+    let square = sp_impl_wrap((linear * linear) >> fraction);
+    let cube = sp_impl_wrap((square * linear) >> fraction);
+    return sp_impl_wrap(64 + linear + (square >> vec2u(1u)) + ((10 * cube) >> fraction));
+}
+
+// Reduces to 16 signed bits, as a 68000 word does.
+fn sp_impl_wrap(n: vec2i) -> vec2i {
+    return ((n + 0x8000) & vec2i(0xffff)) - 0x8000;
+}

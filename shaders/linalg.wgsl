@@ -1,0 +1,606 @@
+// sigmapack linalg: decompositions of 2x2 and 3x3 matrices. MIT OR Apache-2.0.
+//
+// Results are finite and within the documented bounds for any matrix whose largest entry is
+// between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
+// Names that start with sp_impl_, SpImpl or SP_IMPL_ are private and may change.
+
+/// A = u * diag(s) * vt, with s descending in size.
+struct SpMat3Svd { u: mat3x3f, s: vec3f, vt: mat3x3f }
+struct SpMat2Svd { u: mat2x2f, s: vec2f, vt: mat2x2f }
+
+/// A = r * p, with r orthogonal and p exactly symmetric.
+struct SpMat3Polar { r: mat3x3f, p: mat3x3f }
+struct SpMat2Polar { r: mat2x2f, p: mat2x2f }
+
+/// A = v * diag(w) * transpose(v), with w ascending and v a rotation.
+struct SpMat3Eigen { w: vec3f, v: mat3x3f }
+struct SpMat2Eigen { w: vec2f, v: mat2x2f }
+
+// ---- 3x3 ----
+
+/// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
+/// Residual, orthogonality and values are within 6, 8 and 4 eps where roots round correctly.
+fn sp_mat3_svd(a: mat3x3f) -> SpMat3Svd {
+    let scale = sp_impl_mat3_scale(a);
+    return sp_impl_mat3_unscale(sp_impl_mat3_factors(a * scale.apply), scale);
+}
+
+/// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
+fn sp_mat3_non_negative(svd: SpMat3Svd) -> SpMat3Svd {
+    let u = mat3x3f(svd.u[0], svd.u[1], svd.u[2] * sp_impl_sign(svd.s.z));
+    return SpMat3Svd(u, vec3f(svd.s.xy, abs(svd.s.z)), svd.vt);
+}
+
+/// Multiplies the factors back together, after any edit of s.
+fn sp_mat3_recompose(svd: SpMat3Svd) -> mat3x3f {
+    return mat3x3f(svd.u[0] * svd.s.x, svd.u[1] * svd.s.y, svd.u[2] * svd.s.z) * svd.vt;
+}
+
+/// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
+fn sp_mat3_singular_values(a: mat3x3f) -> vec3f {
+    let scale = sp_impl_mat3_scale(a);
+    let scaled = a * scale.apply;
+    let isolated = sp_impl_isolated_right_vector(scaled);
+    let b = scaled * sp_impl_complete_basis(isolated.axis);
+    let normal = cross(b[1], b[2]);
+    let pair = sp_impl_pair_values(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), length(normal));
+    var s = sp_impl_arrange_values(length(b[0]), pair, isolated.is_smallest);
+    s.z *= sp_impl_sign(dot(b[0], normal));
+    return sp_impl_vec3_or(sp_impl_clamp_order(s) * scale.undo, scale.poison);
+}
+
+/// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
+fn sp_mat3_polar(a: mat3x3f) -> SpMat3Polar {
+    return sp_impl_mat3_polar(a, false);
+}
+
+/// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
+fn sp_mat3_polar_non_negative(a: mat3x3f) -> SpMat3Polar {
+    return sp_impl_mat3_polar(a, true);
+}
+
+/// The rotation nearest to a in the Frobenius norm. That of the zero matrix is the identity.
+fn sp_mat3_closest_rotation(a: mat3x3f) -> mat3x3f {
+    return sp_mat3_polar(a).r;
+}
+
+/// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
+fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
+    let scale = sp_impl_mat3_scale(a);
+    let svd = sp_impl_mat3_factors(a * scale.apply);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(svd.u * svd.vt), scale.poison);
+}
+
+/// The eigendecomposition of the symmetric matrix with a's lower triangle.
+fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
+    let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
+    let scale = sp_impl_mat3_scale(symmetric);
+    let poison = sp_impl_mat3_scale(a).poison;
+    // The steps put the largest first, and the largest of -A is the smallest of A.
+    let m = symmetric * -scale.apply;
+    let isolated = sp_impl_isolated_eigenvector(vec3f(m[0].x, m[1].y, m[2].z), vec3f(m[1].z, m[0].z, m[0].y));
+    let basis = sp_impl_complete_basis(isolated.axis);
+    let b = m * basis;
+    let pair = sp_impl_pair_eigen(dot(basis[1], b[1]), dot(basis[2], b[2]), dot(basis[2], b[1]));
+    let w = sp_impl_arrange_values(dot(basis[0], b[0]), pair.w, isolated.is_smallest);
+    let ordered = vec3f(max(w.x, w.y), w.y, min(w.z, w.y));
+    let v = sp_impl_arrange(sp_impl_turn_pair(pair.v[0], basis), isolated.is_smallest);
+    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, poison), sp_impl_mat3_or(v, poison));
+}
+
+/// The pseudo-inverse. Values of at most rcond times the largest count as zero: 1e-6 is usual.
+fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
+    let scale = sp_impl_mat3_scale(a);
+    var svd = sp_impl_mat3_factors(a * scale.apply);
+    svd.s = sp_impl_invert_values(svd.s, rcond);
+    return sp_impl_mat3_or(transpose(sp_mat3_recompose(svd)) * scale.apply, scale.poison);
+}
+
+/// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
+/// and less accurate than sp_mat3_svd, but equals the CPU twin to the bit if `opaque_zero` is a
+/// zero that the compiler cannot see, such as one from a uniform.
+fn sp_mat3_svd_jacobi(a: mat3x3f, sweeps: u32, opaque_zero: u32) -> SpMat3Svd {
+    let z = opaque_zero;
+    let scale = sp_impl_mat3_scale(a);
+    let m = mat3x3f(
+        sp_impl_pinned_scale(a[0], scale.apply, z),
+        sp_impl_pinned_scale(a[1], scale.apply, z),
+        sp_impl_pinned_scale(a[2], scale.apply, z),
+    );
+    var state = SpImplSweep(
+        vec3f(sp_impl_pinned_dot(m[0], m[0], z), sp_impl_pinned_dot(m[1], m[1], z), sp_impl_pinned_dot(m[2], m[2], z)),
+        vec3f(sp_impl_pinned_dot(m[1], m[2], z), sp_impl_pinned_dot(m[2], m[0], z), sp_impl_pinned_dot(m[0], m[1], z)),
+        vec4f(0.0, 0.0, 0.0, 1.0),
+    );
+    for (var sweep = 0u; sweep < sweeps; sweep++) {
+        state = sp_impl_conjugate(sp_impl_conjugate(sp_impl_conjugate(state, z), z), z);
+    }
+    let v = sp_impl_rotation_of(state.q, z);
+    let rows = transpose(m);
+    var x = SpImplColumn(sp_impl_pinned_apply(rows, v[0], z), v[0]);
+    var y = SpImplColumn(sp_impl_pinned_apply(rows, v[1], z), v[1]);
+    var w = SpImplColumn(sp_impl_pinned_apply(rows, v[2], z), v[2]);
+    sp_impl_sort_pair(&x, &y, z);
+    sp_impl_sort_pair(&x, &w, z);
+    sp_impl_sort_pair(&y, &w, z);
+
+    // Now each pair is a row of B, on its way to R, and the column of U that goes with it.
+    let b = transpose(mat3x3f(x.b, y.b, w.b));
+    let vt = transpose(mat3x3f(x.basis, y.basis, w.basis));
+    x = SpImplColumn(b[0], vec3f(1.0, 0.0, 0.0));
+    y = SpImplColumn(b[1], vec3f(0.0, 1.0, 0.0));
+    w = SpImplColumn(b[2], vec3f(0.0, 0.0, 1.0));
+    sp_impl_eliminate(&x, &y, x.b.x, y.b.x, z);
+    sp_impl_eliminate(&x, &w, x.b.x, w.b.x, z);
+    sp_impl_eliminate(&y, &w, y.b.y, w.b.y, z);
+    let s = sp_impl_clamp_order(vec3f(abs(x.b.x), abs(y.b.y), w.b.z));
+    return sp_impl_mat3_unscale(SpMat3Svd(mat3x3f(x.basis, y.basis, w.basis), s, vt), scale);
+}
+
+// ---- 2x2: each has the contract of its 3x3 form ----
+
+/// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
+fn sp_mat2_svd(a: mat2x2f) -> SpMat2Svd {
+    let scale = sp_impl_mat2_scale(a);
+    let svd = sp_impl_mat2_factors(a * scale.apply);
+    let s = sp_impl_vec2_or(svd.s * scale.undo, scale.poison);
+    return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.poison), s, sp_impl_mat2_or(svd.vt, scale.poison));
+}
+
+/// The same decomposition in NumPy's convention.
+fn sp_mat2_non_negative(svd: SpMat2Svd) -> SpMat2Svd {
+    let u = mat2x2f(svd.u[0], svd.u[1] * sp_impl_sign(svd.s.y));
+    return SpMat2Svd(u, vec2f(svd.s.x, abs(svd.s.y)), svd.vt);
+}
+
+/// Multiplies the factors back together.
+fn sp_mat2_recompose(svd: SpMat2Svd) -> mat2x2f {
+    return mat2x2f(svd.u[0] * svd.s.x, svd.u[1] * svd.s.y) * svd.vt;
+}
+
+/// The signed singular values alone.
+fn sp_mat2_singular_values(a: mat2x2f) -> vec2f {
+    let scale = sp_impl_mat2_scale(a);
+    let b = a * scale.apply;
+    let area = b[0].x * b[1].y - b[0].y * b[1].x;
+    let s = sp_impl_pair_values(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area);
+    return sp_impl_vec2_or(vec2f(s.x, clamp(s.y, -s.x, s.x)) * scale.undo, scale.poison);
+}
+
+/// The signed polar decomposition.
+fn sp_mat2_polar(a: mat2x2f) -> SpMat2Polar {
+    return sp_impl_mat2_polar(a, false);
+}
+
+/// The polar decomposition as in SciPy.
+fn sp_mat2_polar_non_negative(a: mat2x2f) -> SpMat2Polar {
+    return sp_impl_mat2_polar(a, true);
+}
+
+/// The rotation nearest to a.
+fn sp_mat2_closest_rotation(a: mat2x2f) -> mat2x2f {
+    return sp_mat2_polar(a).r;
+}
+
+/// The closest rotation as a unit quaternion about z.
+fn sp_mat2_closest_quat(a: mat2x2f) -> vec4f {
+    let scale = sp_impl_mat2_scale(a);
+    let svd = sp_impl_mat2_factors(a * scale.apply);
+    let r = svd.u * svd.vt;
+    let in_space = mat3x3f(vec3f(r[0], 0.0), vec3f(r[1], 0.0), vec3f(0.0, 0.0, 1.0));
+    return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.poison);
+}
+
+/// The eigendecomposition of the symmetric matrix with a's lower triangle.
+fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
+    let symmetric = mat2x2f(a[0], vec2f(a[0].y, a[1].y));
+    let scale = sp_impl_mat2_scale(symmetric);
+    let poison = sp_impl_mat2_scale(a).poison;
+    let m = symmetric * -scale.apply;
+    let pair = sp_impl_pair_eigen(m[0].x, m[1].y, m[0].y);
+    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, poison), sp_impl_mat2_or(pair.v, poison));
+}
+
+/// The pseudo-inverse.
+fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
+    let scale = sp_impl_mat2_scale(a);
+    var svd = sp_impl_mat2_factors(a * scale.apply);
+    svd.s = sp_impl_invert_values(vec3f(svd.s, 0.0), rcond).xy;
+    return sp_impl_mat2_or(transpose(sp_mat2_recompose(svd)) * scale.apply, scale.poison);
+}
+
+// ---- Scaling and special values ----
+
+// 2^-100: a sum of squares below this counts as zero. It is well clear of the subnormal range,
+// so a device that flushes gives the same answer.
+const SP_IMPL_TINY: f32 = 7.888609e-31;
+
+// `poison` is the bits of NaN for a matrix that is not finite, else zero. ORing it into results
+// is the one way to make a NaN that no compiler reasons away.
+struct SpImplScale { apply: f32, undo: f32, poison: u32 }
+
+// The power of two that brings the largest entry to [2^24, 2^25). Fourth powers then just fit,
+// which leaves the most room below: columns 1e-15 of the largest still stand above SP_IMPL_TINY.
+fn sp_impl_scale(exponents: vec3u) -> SpImplScale {
+    let largest = max(max(exponents.x, exponents.y), max(exponents.z, 25u << 23u));
+    return SpImplScale(
+        bitcast<f32>((278u << 23u) - largest),
+        bitcast<f32>(largest - (24u << 23u)),
+        select(0u, 0x7fc00000u, largest == 0x7f800000u),
+    );
+}
+
+fn sp_impl_exponents(v: vec3f) -> vec3u {
+    return bitcast<vec3u>(v) & vec3u(0x7f800000u);
+}
+
+fn sp_impl_mat3_scale(a: mat3x3f) -> SpImplScale {
+    return sp_impl_scale(max(max(sp_impl_exponents(a[0]), sp_impl_exponents(a[1])), sp_impl_exponents(a[2])));
+}
+
+fn sp_impl_mat2_scale(a: mat2x2f) -> SpImplScale {
+    return sp_impl_scale(max(sp_impl_exponents(a[0].xyy), sp_impl_exponents(a[1].xyy)));
+}
+
+fn sp_impl_mat3_unscale(svd: SpMat3Svd, scale: SpImplScale) -> SpMat3Svd {
+    let s = sp_impl_vec3_or(svd.s * scale.undo, scale.poison);
+    return SpMat3Svd(sp_impl_mat3_or(svd.u, scale.poison), s, sp_impl_mat3_or(svd.vt, scale.poison));
+}
+
+fn sp_impl_vec2_or(v: vec2f, bits: u32) -> vec2f {
+    return bitcast<vec2f>(bitcast<vec2u>(v) | vec2u(bits));
+}
+
+fn sp_impl_vec3_or(v: vec3f, bits: u32) -> vec3f {
+    return bitcast<vec3f>(bitcast<vec3u>(v) | vec3u(bits));
+}
+
+fn sp_impl_vec4_or(v: vec4f, bits: u32) -> vec4f {
+    return bitcast<vec4f>(bitcast<vec4u>(v) | vec4u(bits));
+}
+
+fn sp_impl_mat2_or(m: mat2x2f, bits: u32) -> mat2x2f {
+    return mat2x2f(sp_impl_vec2_or(m[0], bits), sp_impl_vec2_or(m[1], bits));
+}
+
+fn sp_impl_mat3_or(m: mat3x3f, bits: u32) -> mat3x3f {
+    return mat3x3f(sp_impl_vec3_or(m[0], bits), sp_impl_vec3_or(m[1], bits), sp_impl_vec3_or(m[2], bits));
+}
+
+// 1 or -1, from the sign bit: never zero.
+fn sp_impl_sign(x: f32) -> f32 {
+    return bitcast<f32>((bitcast<u32>(x) & 0x80000000u) | 0x3f800000u);
+}
+
+// ---- The direct method ----
+
+// Splits off the best separated right singular vector, which is all that A^T A is trusted for,
+// then settles the other two from A itself with one exact rotation.
+fn sp_impl_mat3_factors(a: mat3x3f) -> SpMat3Svd {
+    let isolated = sp_impl_isolated_right_vector(a);
+    let basis = sp_impl_complete_basis(isolated.axis);
+    let images = a * basis;
+    let gap = dot(images[1], images[1]) - dot(images[2], images[2]);
+    let turn = sp_impl_diagonalizing_turn(gap, dot(images[1], images[2])).xy;
+    let b = sp_impl_arrange(sp_impl_turn_pair(turn, images), isolated.is_smallest);
+    let v = sp_impl_arrange(sp_impl_turn_pair(turn, basis), isolated.is_smallest);
+
+    // The second column is taken within the plane across the first, so U is a rotation at any rank.
+    let first = sp_impl_vec3_direction_and_length(b[0]);
+    let across = sp_impl_complete_basis(first.xyz);
+    let second = sp_impl_vec2_direction_and_length(vec2f(dot(across[1], b[1]), dot(across[2], b[1])));
+    let u = sp_impl_turn_pair(second.xy, across);
+    return SpMat3Svd(u, sp_impl_clamp_order(vec3f(first.w, second.z, dot(u[2], b[2]))), transpose(v));
+}
+
+fn sp_impl_mat2_factors(a: mat2x2f) -> SpMat2Svd {
+    let turn = sp_impl_diagonalizing_turn(dot(a[0], a[0]) - dot(a[1], a[1]), dot(a[0], a[1])).xy;
+    let v = sp_impl_plane_rotation(turn);
+    let b = a * v;
+    let first = sp_impl_vec2_direction_and_length(b[0]);
+    let u = sp_impl_plane_rotation(first.xy);
+    return SpMat2Svd(u, vec2f(first.z, clamp(dot(u[1], b[1]), -first.z, first.z)), transpose(v));
+}
+
+struct SpImplIsolated { axis: vec3f, is_smallest: bool }
+
+fn sp_impl_isolated_right_vector(a: mat3x3f) -> SpImplIsolated {
+    return sp_impl_isolated_eigenvector(
+        vec3f(dot(a[0], a[0]), dot(a[1], a[1]), dot(a[2], a[2])),
+        vec3f(dot(a[1], a[2]), dot(a[0], a[2]), dot(a[0], a[1])),
+    );
+}
+
+// The unit eigenvector of a symmetric matrix whose eigenvalue lies farthest from the other two.
+// off[i] is the entry in neither row nor column i.
+fn sp_impl_isolated_eigenvector(diagonal: vec3f, off: vec3f) -> SpImplIsolated {
+    // Remove the trace by differences, so that nothing cancels, and scale what is left until its
+    // eigenvalues solve x^3 - 3x = 2r with |r| <= 1.
+    let gaps = diagonal.x - diagonal.yz;
+    let first = (gaps.x + gaps.y) * (1.0 / 3.0);
+    let deviation = vec3f(first, first - gaps);
+    let unit = inverseSqrt(dot(deviation, deviation) * (1.0 / 6.0) + dot(off, off) * (1.0 / 3.0) + SP_IMPL_TINY);
+    let d = deviation * unit;
+    let o = off * unit;
+    let r = 0.5 * (d.x * d.y * d.z - dot(d, o * o)) + o.x * o.y * o.z;
+
+    // That root is at least sqrt(3) from the others, so the adjugate of the shifted matrix is a
+    // large multiple of v v^T. Its column with the largest diagonal entry is the most accurate.
+    let is_smallest = r < 0.0;
+    let size = sp_impl_largest_root(abs(r));
+    let shifted = d - select(size, -size, is_smallest);
+    let minors = shifted.yzx * shifted.zxy - o * o;
+    let mixed = o.yzx * o.zxy - shifted * o;
+    var best = select(vec3f(minors.x, mixed.zy), vec3f(mixed.z, minors.y, mixed.x), minors.x < minors.y);
+    best = select(best, vec3f(mixed.yx, minors.z), max(minors.x, minors.y) < minors.z);
+    return SpImplIsolated(best * inverseSqrt(dot(best, best)), is_smallest);
+}
+
+// The largest root of x^3 - 3x = 2r for r in [0, 1], to 7e-8: a minimax fit of 2 cos(acos(r) / 3).
+fn sp_impl_largest_root(r: f32) -> f32 {
+    let pairs = vec4f(0.3333304, 0.048811782, 0.015437855, 0.0011073821) * r
+        + vec4f(1.7320508, -0.096159324, -0.028654806, -0.005924092);
+    let square = r * r;
+    let halves = pairs.yw * square + pairs.xz;
+    return halves.y * (square * square) + halves.x;
+}
+
+// A rotation whose first column is the unit vector n. For the x axis it is the identity.
+fn sp_impl_complete_basis(n: vec3f) -> mat3x3f {
+    let side = sp_impl_sign(n.x);
+    let k = n.yz * (-1.0 / (1.0 + abs(n.x)));
+    let mixed = k.x * n.z;
+    return mat3x3f(
+        n,
+        vec3f(-n.y * side, k.x * n.y + 1.0, mixed),
+        vec3f(-n.z, mixed * side, (k.y * n.z + 1.0) * side),
+    );
+}
+
+// For the symmetric matrix [p, mixed; mixed, q] with gap = p - q: the cosine and sine that
+// diagonalize it, larger eigenvalue first, and how far that lies above max(p, q).
+// SP_IMPL_TINY makes the turn of a multiple of the identity none at all.
+fn sp_impl_diagonalizing_turn(gap: f32, mixed: f32) -> vec3f {
+    let twice = mixed + mixed;
+    let leg = sqrt(gap * gap + twice * twice + SP_IMPL_TINY) + abs(gap);
+    let turn = select(vec2f(leg, twice), vec2f(twice, leg), gap < 0.0);
+    return vec3f(turn * inverseSqrt(dot(turn, turn)), mixed * twice / leg);
+}
+
+// The eigenvalues of [p, mixed; mixed, q], here descending, and its eigenvectors.
+fn sp_impl_pair_eigen(p: f32, q: f32, mixed: f32) -> SpMat2Eigen {
+    let turn = sp_impl_diagonalizing_turn(p - q, mixed);
+    return SpMat2Eigen(vec2f(max(p, q) + turn.z, min(p, q) - turn.z), sp_impl_plane_rotation(turn.xy));
+}
+
+// The singular values of two columns p and q. The smaller comes from the area that they span,
+// since the difference that would give it cancels.
+fn sp_impl_pair_values(pp: f32, qq: f32, pq: f32, area: f32) -> vec2f {
+    let square = 0.5 * (pp + qq) + length(vec2f(0.5 * (pp - qq), pq));
+    return vec2f(square, area) * inverseSqrt(max(square, SP_IMPL_TINY));
+}
+
+fn sp_impl_plane_rotation(turn: vec2f) -> mat2x2f {
+    return mat2x2f(turn, vec2f(-turn.y, turn.x));
+}
+
+// Rotates the last two columns in their plane.
+fn sp_impl_turn_pair(turn: vec2f, m: mat3x3f) -> mat3x3f {
+    return mat3x3f(m[0], m[1] * turn.x + m[2] * turn.y, m[2] * turn.x - m[1] * turn.y);
+}
+
+// Moves the isolated column, the first, to the end if `last`: a cyclic shift keeps handedness.
+fn sp_impl_arrange(m: mat3x3f, last: bool) -> mat3x3f {
+    return mat3x3f(select(m[0], m[1], last), select(m[1], m[2], last), select(m[2], m[0], last));
+}
+
+fn sp_impl_arrange_values(isolated: f32, pair: vec2f, last: bool) -> vec3f {
+    return select(vec3f(isolated, pair), vec3f(pair, isolated), last);
+}
+
+// A vanishing vector points along x.
+fn sp_impl_vec3_direction_and_length(v: vec3f) -> vec4f {
+    let square = dot(v, v);
+    let unit = inverseSqrt(max(square, SP_IMPL_TINY));
+    return vec4f(select(vec3f(1.0, 0.0, 0.0), v * unit, SP_IMPL_TINY < square), square * unit);
+}
+
+fn sp_impl_vec2_direction_and_length(v: vec2f) -> vec3f {
+    return sp_impl_vec3_direction_and_length(vec3f(v, 0.0)).xyw;
+}
+
+// Mends the order of singular values that rounding has swapped. The last keeps its sign.
+fn sp_impl_clamp_order(s: vec3f) -> vec3f {
+    let middle = min(s.y, s.x);
+    return vec3f(s.x, middle, min(abs(s.z), middle) * sp_impl_sign(s.z));
+}
+
+// ---- From factors to other results ----
+
+// U V^T carries the errors of both factors. One Newton step removes them, and P follows from A.
+fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
+    let scale = sp_impl_mat3_scale(a);
+    let scaled = a * scale.apply;
+    var svd = sp_impl_mat3_factors(scaled);
+    if non_negative {
+        svd = sp_mat3_non_negative(svd);
+    }
+    let rough = svd.u * svd.vt;
+    let identity = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+    let r = rough + rough * (identity - transpose(rough) * rough) * 0.5;
+    let product = transpose(r) * scaled;
+    let diagonal = vec3f(product[0].x, product[1].y, product[2].z) * scale.undo;
+    let lower = vec3f(product[1].z, product[0].z, product[0].y);
+    let off = (lower + vec3f(product[2].y, product[2].x, product[1].x)) * 0.5 * scale.undo;
+    let p = mat3x3f(vec3f(diagonal.x, off.zy), vec3f(off.z, diagonal.y, off.x), vec3f(off.yx, diagonal.z));
+    return SpMat3Polar(sp_impl_mat3_or(r, scale.poison), sp_impl_mat3_or(p, scale.poison));
+}
+
+fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
+    let scale = sp_impl_mat2_scale(a);
+    let scaled = a * scale.apply;
+    var svd = sp_impl_mat2_factors(scaled);
+    if non_negative {
+        svd = sp_mat2_non_negative(svd);
+    }
+    let rough = svd.u * svd.vt;
+    let r = rough + rough * (mat2x2f(1.0, 0.0, 0.0, 1.0) - transpose(rough) * rough) * 0.5;
+    let product = transpose(r) * scaled;
+    let off = (product[0].y + product[1].x) * 0.5;
+    let p = mat2x2f(product[0].x, off, off, product[1].y) * scale.undo;
+    return SpMat2Polar(sp_impl_mat2_or(r, scale.poison), sp_impl_mat2_or(p, scale.poison));
+}
+
+// Each candidate is the quaternion times four times one of its own components. The signs of the
+// diagonal pick one for which that component is at least a half.
+fn sp_impl_quaternion_of(r: mat3x3f) -> vec4f {
+    let d = vec3f(r[0].x, r[1].y, r[2].z);
+    let lower = vec3f(r[1].z, r[2].x, r[0].y);
+    let upper = vec3f(r[2].y, r[0].z, r[1].x);
+    let sums = lower + upper;
+    let axis = lower - upper;
+    let x = vec4f(1.0 - d.z + (d.x - d.y), sums.zy, axis.x);
+    let y = vec4f(sums.z, 1.0 - d.z - (d.x - d.y), sums.x, axis.y);
+    let z = vec4f(sums.yx, 1.0 + d.z - (d.x + d.y), axis.z);
+    let w = vec4f(axis, 1.0 + d.z + (d.x + d.y));
+    let q = select(select(w, z, d.x + d.y < 0.0), select(y, x, d.y < d.x), d.z < 0.0);
+    return q * (inverseSqrt(dot(q, q)) * sp_impl_sign(q.w));
+}
+
+fn sp_impl_invert_values(s: vec3f, rcond: f32) -> vec3f {
+    let kept = vec3f(max(s.x * rcond, SP_IMPL_TINY)) < abs(s);
+    return select(vec3f(0.0), 1.0 / select(vec3f(1.0), s, kept), kept);
+}
+
+// ---- The Jacobi method ----
+//
+// Compilers may reorder float arithmetic, and all do. Each result here is pinned: it passes
+// through an integer sum with the opaque zero z, which no float rewrite can see across.
+
+fn sp_impl_pin(x: f32, z: u32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) + z);
+}
+
+fn sp_impl_pinned_scale(v: vec3f, factor: f32, z: u32) -> vec3f {
+    return bitcast<vec3f>(bitcast<vec3u>(v * factor) + z);
+}
+
+// a b + c d, with the second product rounded first.
+fn sp_impl_pinned_products(a: f32, b: f32, c: f32, d: f32, z: u32) -> f32 {
+    return sp_impl_pin(fma(a, b, sp_impl_pin(c * d, z)), z);
+}
+
+fn sp_impl_pinned_dot(a: vec3f, b: vec3f, z: u32) -> f32 {
+    return sp_impl_pin(fma(a.z, b.z, sp_impl_pinned_products(a.y, b.y, a.x, b.x, z)), z);
+}
+
+fn sp_impl_pinned_apply(rows: mat3x3f, v: vec3f, z: u32) -> vec3f {
+    return vec3f(sp_impl_pinned_dot(rows[0], v, z), sp_impl_pinned_dot(rows[1], v, z), sp_impl_pinned_dot(rows[2], v, z));
+}
+
+fn sp_impl_pinned_turn(turn: vec2f, p: f32, q: f32, z: u32) -> vec2f {
+    return vec2f(sp_impl_pinned_products(turn.x, p, turn.y, q, z), sp_impl_pinned_products(turn.x, q, -turn.y, p, z));
+}
+
+// Three Newton steps from a guess made of the bit pattern.
+fn sp_impl_pinned_inverse_sqrt(square: f32, z: u32) -> f32 {
+    let x = max(square, SP_IMPL_TINY);
+    let halved = sp_impl_pin(x * 0.5, z);
+    let guess = bitcast<f32>(0x5f375a82u - (bitcast<u32>(x) >> 1u));
+    return sp_impl_newton_step(halved, sp_impl_newton_step(halved, sp_impl_newton_step(halved, guess, z), z), z);
+}
+
+fn sp_impl_newton_step(halved: f32, y: f32, z: u32) -> f32 {
+    let defect = sp_impl_pin(fma(-sp_impl_pin(halved * y, z), y, 0.5), z);
+    return sp_impl_pin(fma(y, defect, sp_impl_pin(y, z)), z);
+}
+
+// A symmetric matrix on its way to diagonal, and the rotation so far.
+struct SpImplSweep { diagonal: vec3f, off: vec3f, q: vec4f }
+
+// Shrinks the entry between x and y, then renames the axes so that the next pair is up.
+fn sp_impl_conjugate(state: SpImplSweep, z: u32) -> SpImplSweep {
+    let d = state.diagonal;
+    let o = state.off;
+    let h = sp_impl_half_angle(sp_impl_pin(d.x - d.y, z), o.z, z);
+    let whole = vec2f(sp_impl_pinned_products(h.x, h.x, -h.y, h.y, z), sp_impl_pin(2.0 * h.x * h.y, z));
+    let row_x = sp_impl_pinned_turn(whole, d.x, o.z, z);
+    let row_y = sp_impl_pinned_turn(whole, o.z, d.y, z);
+    let column_x = sp_impl_pinned_turn(whole, row_x.x, row_y.x, z);
+    let column_y = sp_impl_pinned_turn(whole, row_x.y, row_y.y, z);
+    let rest = sp_impl_pinned_turn(whole, o.y, o.x, z);
+    let xy = sp_impl_pinned_turn(h, state.q.x, state.q.y, z);
+    let zw = sp_impl_pinned_turn(h, state.q.z, state.q.w, z);
+    return SpImplSweep(vec3f(column_y.y, d.z, column_x.x), vec3f(rest.x, column_y.x, rest.y), vec4f(xy.y, zw.x, xy.x, zw.y));
+}
+
+// The approximate Givens quaternion. Past a ratio of 3 + sqrt(8) a fixed pi / 8 does better.
+// A turn below 2^-30 is not made, which keeps converged entries out of the subnormal range.
+fn sp_impl_half_angle(gap: f32, mixed: f32, z: u32) -> vec2f {
+    let c = sp_impl_pin(gap + gap, z);
+    let cc = sp_impl_pin(c * c, z);
+    let ss = sp_impl_pin(mixed * mixed, z);
+    let unit = sp_impl_pinned_inverse_sqrt(sp_impl_pin(cc + ss, z), z);
+    let exact = sp_impl_pinned_scale(vec3f(c, mixed, 0.0), unit, z).xy;
+    let turn = select(vec2f(0.9238795, 0.38268343), exact, sp_impl_pin(ss * 5.828427, z) < cc);
+    return select(vec2f(1.0, 0.0), turn, max(cc * 8.6736174e-19, SP_IMPL_TINY) < ss);
+}
+
+// The matrix of a quaternion, which is normalized on the way.
+fn sp_impl_rotation_of(raw: vec4f, z: u32) -> mat3x3f {
+    let square = sp_impl_pin(fma(raw.w, raw.w, sp_impl_pinned_dot(raw.xyz, raw.xyz, z)), z);
+    let unit = sp_impl_pinned_inverse_sqrt(square, z);
+    let q = sp_impl_pinned_scale(raw.xyz, unit, z);
+    let w = sp_impl_pin(raw.w * unit, z);
+    let about_x = sp_impl_rotation_entries(q.xyz, w, z);
+    let about_y = sp_impl_rotation_entries(q.yzx, w, z);
+    let about_z = sp_impl_rotation_entries(q.zxy, w, z);
+    return mat3x3f(
+        vec3f(about_x.x, about_x.y, about_z.z),
+        vec3f(about_x.z, about_y.x, about_y.y),
+        vec3f(about_z.y, about_y.z, about_z.x),
+    );
+}
+
+// The entries xx, yx and xy.
+fn sp_impl_rotation_entries(q: vec3f, w: f32, z: u32) -> vec3f {
+    let twice = sp_impl_pinned_scale(q, 2.0, z);
+    let along = sp_impl_pinned_products(w, w, q.x, q.x, z);
+    let across = sp_impl_pinned_products(q.y, q.y, q.z, q.z, z);
+    return vec3f(
+        sp_impl_pin(along - across, z),
+        sp_impl_pinned_products(twice.x, q.y, twice.z, w, z),
+        sp_impl_pinned_products(twice.x, q.y, -twice.z, w, z),
+    );
+}
+
+// A column or row of B = A V, with the column of V or U that must move with it.
+struct SpImplColumn { b: vec3f, basis: vec3f }
+
+// Puts the longer column first. Negating the other keeps V a rotation.
+fn sp_impl_sort_pair(p: ptr<function, SpImplColumn>, q: ptr<function, SpImplColumn>, z: u32) {
+    let first = *p;
+    let second = *q;
+    let swap = sp_impl_pinned_dot(first.b, first.b, z) < sp_impl_pinned_dot(second.b, second.b, z);
+    *p = SpImplColumn(select(first.b, second.b, swap), select(first.basis, second.basis, swap));
+    *q = SpImplColumn(select(second.b, -first.b, swap), select(second.basis, -first.basis, swap));
+}
+
+// One Givens rotation of two rows that zeroes `below`.
+fn sp_impl_eliminate(p: ptr<function, SpImplColumn>, q: ptr<function, SpImplColumn>, pivot: f32, below: f32, z: u32) {
+    let square = sp_impl_pinned_products(pivot, pivot, below, below, z);
+    let unit = sp_impl_pinned_scale(vec3f(pivot, below, 0.0), sp_impl_pinned_inverse_sqrt(square, z), z).xy;
+    let turn = select(vec2f(1.0, 0.0), unit, SP_IMPL_TINY < square);
+    let b = sp_impl_pinned_turn_vectors(turn, (*p).b, (*q).b, z);
+    let basis = sp_impl_pinned_turn_vectors(turn, (*p).basis, (*q).basis, z);
+    *p = SpImplColumn(b[0], basis[0]);
+    *q = SpImplColumn(b[1], basis[1]);
+}
+
+fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> mat2x3f {
+    return transpose(mat3x2f(
+        sp_impl_pinned_turn(turn, p.x, q.x, z),
+        sp_impl_pinned_turn(turn, p.y, q.y, z),
+        sp_impl_pinned_turn(turn, p.z, q.z, z),
+    ));
+}

@@ -1,0 +1,115 @@
+//! The codec kernels' constructors and descriptions.
+
+use bytemuck::pod_read_unaligned as read;
+use fearless_simd::Level;
+
+use super::{Packing, reference, twin};
+use crate::Kernel;
+use crate::kernel::{Description, Port, Scalar};
+use crate::shader::{Library, Program};
+
+const PAIRS: Port = Port::new("pairs", Scalar::F32, 2);
+const TEXELS: Port = Port::new("texels", Scalar::Channel, 4);
+
+/// Codec kernels. An item is one texel: two `f32`, or its R, G, B and A bytes.
+impl Kernel {
+    /// Encodes. Reads `pairs` and writes `texels`.
+    pub fn pack(packing: Packing) -> Self {
+        Self::new(Pack(packing))
+    }
+
+    /// Decodes. Reads `texels` and writes `pairs`.
+    pub fn unpack(packing: Packing) -> Self {
+        Self::new(Unpack(packing))
+    }
+}
+
+impl Packing {
+    /// The codec library, this packing as `FORMATS` and `ROUNDING`, and `code` that uses them.
+    pub(super) fn program(self, code: &str) -> Program {
+        let [first, second] = self.formats.map(|format| format.to_string().to_uppercase());
+        let source = format!(
+            "{}\nconst FORMATS = vec2u(SP_{first}_FORMAT, SP_{second}_FORMAT);\n\
+             const ROUNDING = SP_ROUND_{};\n{code}",
+            Library::Codec.wgsl(),
+            self.rounding.to_string().to_uppercase(),
+        );
+        Program { source, parameter: 0 }
+    }
+
+    pub(super) fn reference_texel(self, pair: [f32; 2]) -> [u8; 4] {
+        let code = |half: usize| reference::encode(self.formats[half], pair[half], self.rounding);
+        bytemuck::cast([code(0).to_be_bytes(), code(1).to_be_bytes()])
+    }
+
+    pub(super) fn reference_pair(self, texel: [u8; 4]) -> [f32; 2] {
+        let codes: [[u8; 2]; 2] = bytemuck::cast(texel);
+        [0, 1].map(|half| reference::decode(self.formats[half], u16::from_be_bytes(codes[half])))
+    }
+}
+
+struct Pack(Packing);
+
+impl Description for Pack {
+    fn id(&self) -> String {
+        format!("pack/{}/{}", self.0, self.0.rounding)
+    }
+
+    fn inputs(&self) -> Vec<Port> {
+        vec![PAIRS]
+    }
+
+    fn outputs(&self) -> Vec<Port> {
+        vec![TEXELS]
+    }
+
+    fn program(&self) -> Program {
+        self.0.program(include_str!("../../shaders/entry/pack.wgsl"))
+    }
+
+    fn twin(&self, level: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
+        twin::pack(level, self.0, inputs[0], outputs[0]);
+    }
+
+    fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+        errors[0] =
+            f64::from(self.0.reference_texel(read(inputs[0])) != read::<[u8; 4]>(outputs[0]));
+    }
+
+    fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
+        Some(self.0.reference_texel(read(inputs[0])).to_vec())
+    }
+}
+
+struct Unpack(Packing);
+
+impl Description for Unpack {
+    fn id(&self) -> String {
+        format!("unpack/{}", self.0)
+    }
+
+    fn inputs(&self) -> Vec<Port> {
+        vec![TEXELS]
+    }
+
+    fn outputs(&self) -> Vec<Port> {
+        vec![PAIRS]
+    }
+
+    fn program(&self) -> Program {
+        self.0.program(include_str!("../../shaders/entry/unpack.wgsl"))
+    }
+
+    fn twin(&self, level: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
+        twin::unpack(level, self.0, inputs[0], outputs[0]);
+    }
+
+    fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+        errors[0] =
+            f64::from(bytemuck::bytes_of(&self.0.reference_pair(read(inputs[0]))) != outputs[0]);
+    }
+
+    fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
+        Some(bytemuck::bytes_of(&self.0.reference_pair(read(inputs[0]))).to_vec())
+    }
+}

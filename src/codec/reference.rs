@@ -1,0 +1,69 @@
+//! The reference: each format's definition in `f64`, where all of its arithmetic is exact.
+
+use super::{Format, Rounding};
+
+/// A float as (mantissa bits, exponent of the smallest step, the size code of infinity or past it).
+const fn float_layout(format: Format) -> Option<(i32, i32, u32)> {
+    match format {
+        Format::E4m11 => Some((11, -15, 0x8000)),
+        Format::F16 => Some((10, -24, 0x7c00)),
+        Format::Bf16 => Some((7, -133, 0x7f80)),
+        Format::Unorm16 | Format::U16 => None,
+    }
+}
+
+fn two_to(power: i32) -> f64 {
+    f64::from_bits(((1023 + power) as u64) << 52)
+}
+
+pub(super) fn decode(format: Format, code: u16) -> f32 {
+    let Some((mantissa_bits, smallest, infinity)) = float_layout(format) else {
+        return (f64::from(code) / if format == Format::Unorm16 { 65535.0 } else { 1.0 }) as f32;
+    };
+    let size = u32::from(code & 0x7fff);
+    let (exponent, mantissa) = (size >> mantissa_bits, size % (1 << mantissa_bits));
+    let value = if size > infinity {
+        f32::from_bits(0x7fc0_0000 | mantissa << (23 - mantissa_bits))
+    } else if size == infinity {
+        f32::INFINITY
+    } else if exponent == 0 {
+        (f64::from(mantissa) * two_to(smallest)) as f32
+    } else {
+        (f64::from(mantissa + (1 << mantissa_bits)) * two_to(smallest + exponent as i32 - 1)) as f32
+    };
+    let negative = if format == Format::E4m11 { code < 0x8000 && size > 0 } else { code >= 0x8000 };
+    if negative { -value } else { value }
+}
+
+pub(super) fn encode(format: Format, value: f32, rounding: Rounding) -> u16 {
+    let nearest = rounding == Rounding::Nearest;
+    // `as` truncates, saturates and turns NaN into zero. Adding 2^52 rounds, ties to even.
+    let whole =
+        |steps: f64| if nearest { (steps + two_to(52) - two_to(52)) as u32 } else { steps as u32 };
+    let Some((mantissa_bits, smallest, infinity)) = float_layout(format) else {
+        let unorm = format == Format::Unorm16;
+        let code = whole(f64::from(value) * if unorm { 65535.0 } else { 1.0 }).min(65535) as u16;
+        // A decoded unorm may lie just under its exact value, and must still truncate to its code.
+        let next = code.saturating_add(1);
+        return if unorm && !nearest && decode(format, next) <= value { next } else { code };
+    };
+
+    let size = f64::from(value).abs();
+    let binade = (size.to_bits() >> 52) as i32 - 1023;
+    let size_code = if value.is_nan() {
+        let payload = (value.to_bits() & 0x7f_ffff) >> (23 - mantissa_bits);
+        infinity | payload | 1 << (mantissa_bits - 1)
+    } else if value.is_infinite() {
+        infinity
+    } else {
+        let step = smallest.max(binade - mantissa_bits);
+        let code = (((step - smallest) as u32) << mantissa_bits) + whole(size * two_to(-step));
+        code.min(if nearest { infinity } else { infinity - 1 })
+    };
+    let code = match format {
+        Format::E4m11 if value.is_nan() => 0x8000,
+        Format::E4m11 => size_code.min(0x7fff) + if value < 0.0 { 0 } else { 0x8000 },
+        _ => size_code + if value.is_sign_negative() { 0x8000 } else { 0 },
+    };
+    code as u16
+}

@@ -1,0 +1,33 @@
+//! Compute kernels you can trust: small-matrix SVD, 16-bit texture codecs and fixed-point
+//! normalization. Each exists as a WGSL shader, a SIMD twin for the CPU, and a slow reference
+//! that judges both.
+//!
+//! | you have | use | feature |
+//! |---|---|---|
+//! | one item | [`linalg`], [`codec`], [`fixed`] | |
+//! | slices, on the CPU | a [`Kernel`] and a [`Job`] | |
+//! | slices, on any device | `batch::Device` | `batch` |
+//! | your own wgpu device and buffers | `wgpu_31::Pipelines` | `wgpu-29`, `wgpu-30`, `wgpu-31` |
+//! | your own shader | [`shader::Library`] | `translate` for GLSL, HLSL, MSL |
+//! | a device or shader to test | `conformance` | `conformance` |
+//!
+//! Matrices are column-major, as in glam and WGSL, unless a layout says otherwise.
+
+#[cfg(any(test, feature = "conformance"))]
+mod case;
+pub mod codec;
+mod error;
+pub mod fixed;
+mod job;
+mod kernel;
+mod lanes;
+pub mod linalg;
+#[cfg(any(test, feature = "conformance"))]
+mod random;
+pub mod shader;
+mod verdict;
+
+pub use error::{Error, ErrorKind, Result};
+pub use job::Job;
+pub use kernel::Kernel;
+pub use verdict::{Bounds, Failure, Measure, Verdict};
