@@ -5,27 +5,12 @@ use std::sync::Arc;
 use bytemuck::NoUninit;
 
 use crate::random::Random;
+use crate::route::{POISON, Route};
 use crate::verdict::Bound;
 use crate::{Job, Kernel};
 
-/// Fills outputs before a run. As an `f32` it is 3.4e38: finite, and no kernel's right answer.
-pub(crate) const POISON: u8 = 0x7f;
-
 /// An exhaustive case visits its 2^32 inputs in this many batches.
 const EXHAUSTIVE_BATCHES: u32 = 1 << 10;
-
-/// The way that a case's data takes through a GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Route {
-    /// Through buffers, as the device would by default.
-    Buffers,
-    /// Through buffers, staged in workgroup memory or not, whichever the default is.
-    Forced { coalesced: bool },
-    /// With the texels in a region of a texture, `margin` texels from its corner.
-    Texture { uint: bool, width: u32, margin: u32 },
-    /// From one texture to another, through a fragment shader.
-    Fragment,
-}
 
 type Generator = dyn Fn(&mut Random, u32) -> Vec<Vec<u8>> + Send + Sync;
 
