@@ -41,6 +41,8 @@ pub struct Job<'a> {
     outputs: Vec<&'a mut [u8]>,
     /// The element size of each input, then of each output.
     element_sizes: [Vec<usize>; 2],
+    #[cfg(feature = "batch")]
+    pub(crate) route: crate::route::Route,
 }
 
 /// A run of consecutive items of a job.
@@ -54,7 +56,9 @@ pub(crate) struct Part<'a> {
 impl<'a> Job<'a> {
     /// A job for `kernel`, with no slices yet.
     pub fn new(kernel: &'a Kernel) -> Self {
-        Self { kernel, inputs: Vec::new(), outputs: Vec::new(), element_sizes: Default::default() }
+        Self { kernel, inputs: Vec::new(), outputs: Vec::new(), element_sizes: Default::default(),
+#[cfg(feature = "batch")]
+route: crate::route::Route::Buffers }
     }
 
     /// Gives the kernel its next input.
@@ -69,6 +73,15 @@ impl<'a> Job<'a> {
         self.outputs.push(bytemuck::try_cast_slice_mut(output).unwrap_or_default());
         self.element_sizes[1].push(size_of::<T>());
         self
+    }
+
+    /// On a GPU, passes the texels of a pack or unpack kernel through an `Rgba8Unorm` texture of
+    /// this width, tiled if it exceeds the device's limit. The results are the same. It has no
+    /// effect on the CPU or on other kernels.
+    #[cfg(feature = "batch")]
+    pub fn through_texture(self, width: u32) -> Self {
+        let route = crate::route::Route::Texture { uint: false, width: width.max(1), margin: 0 };
+        Self { route, ..self }
     }
 
     /// Runs on the CPU, with its widest SIMD and on the current rayon pool.

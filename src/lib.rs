@@ -13,9 +13,13 @@
 //!
 //! Matrices are column-major, as in glam and WGSL, unless a layout says otherwise.
 
+#[cfg(feature = "batch")]
+pub mod batch;
 #[cfg(any(test, feature = "conformance"))]
 mod case;
 pub mod codec;
+#[cfg(feature = "conformance")]
+pub mod conformance;
 mod error;
 pub mod fixed;
 mod job;
@@ -24,10 +28,16 @@ mod lanes;
 pub mod linalg;
 #[cfg(any(test, feature = "conformance"))]
 mod random;
+#[cfg(any(test, feature = "batch"))]
+mod route;
 pub mod shader;
 mod verdict;
+#[cfg(wgpu)]
+mod versions;
 
 pub use error::{Error, ErrorKind, Result};
 pub use job::Job;
 pub use kernel::Kernel;
 pub use verdict::{Bounds, Failure, Measure, Verdict};
+#[cfg(wgpu)]
+pub use versions::*;

@@ -2,7 +2,8 @@
 
 use super::{Method, Speed};
 use crate::Kernel;
-use crate::case::{Case, Route, bytes};
+use crate::case::{Case, bytes};
+use crate::route::Route;
 use crate::random::Random;
 
 /// Odd, so that 16-bit arrays end halfway through a word.

@@ -5,7 +5,8 @@ use super::judge::JACOBI_GAUSSIAN;
 use super::kernel::{MatrixKernel, Operation};
 use super::{DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Signs};
 use crate::Kernel;
-use crate::case::{Case, Route, bytes};
+use crate::case::{Case, bytes};
+use crate::route::Route;
 
 /// All the deformation gradients, and one more so that the last workgroup is not full.
 pub(super) const COUNT: usize = 4097;

@@ -11,12 +11,16 @@
 pub(crate) mod entry;
 #[cfg(wgpu)]
 pub(crate) mod launch;
+#[cfg(feature = "translate")]
+mod translate;
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::error::by_name;
 use crate::{Error, Result};
+#[cfg(feature = "translate")]
+pub use translate::Language;
 
 /// A file of shader functions. It displays and parses as `linalg`, `codec` or `fixed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,0 +1,106 @@
+//! Runs jobs, a part at a time.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::executor::{Executor, Work};
+use super::{Adapter, Info};
+use crate::kernel::BLOCK;
+use crate::{Bounds, Job, Result};
+
+/// The bytes that one part moves: enough to hide a submission's latency, and few enough that a
+/// driver's watchdog never fires.
+const PART_BYTES: usize = 16 << 20;
+
+/// Somewhere to run a [`Job`]: the CPU, or an opened adapter.
+///
+/// It displays as what it is and, after [`auto`](Self::auto), why it was chosen. Clones share
+/// their compiled kernels, and any number of threads may run jobs at once.
+#[derive(Clone)]
+pub struct Device {
+    info: Info,
+    pub(super) reason: Option<&'static str>,
+    pub(crate) executor: Option<Arc<dyn Executor>>,
+}
+
+impl Device {
+    /// The SIMD twins, on the current rayon pool.
+    pub fn cpu() -> Self {
+        Self { info: Info::cpu(), reason: None, executor: None }
+    }
+
+    pub(crate) fn with_executor(info: Info, executor: impl Executor + 'static) -> Self {
+        Self { info, reason: None, executor: Some(Arc::new(executor)) }
+    }
+
+    /// The CPU for `cpu`, and otherwise the best adapter that [`Adapter::find`] gives for `query`.
+    ///
+    /// # Errors
+    /// If no adapter matches, or it cannot be opened.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn select(query: &str) -> Result<Self> {
+        pollster::block_on(Self::select_async(query))
+    }
+
+    /// As `select`, without blocking.
+    pub async fn select_async(query: &str) -> Result<Self> {
+        if query.eq_ignore_ascii_case("cpu") {
+            return Ok(Self::cpu());
+        }
+        Adapter::find_async(query).await?[0].open_async().await
+    }
+
+    /// What it is.
+    pub fn info(&self) -> &Info {
+        &self.info
+    }
+
+    /// The error bounds that its results are held to.
+    pub fn bounds(&self) -> Bounds {
+        self.info.bounds()
+    }
+
+    /// Runs `job` to its end. On an adapter it goes in parts that fit the device's limits, each
+    /// uploaded while the one before it runs.
+    ///
+    /// # Errors
+    /// If the slices do not fit the kernel, and then nothing is written; or if the device fails
+    /// or is lost, and then the outputs are incomplete.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn run(&self, job: &mut Job<'_>) -> Result<()> {
+        pollster::block_on(self.run_async(job))
+    }
+
+    /// As `run`, yielding while the GPU works. On the CPU it never yields.
+    pub async fn run_async(&self, job: &mut Job<'_>) -> Result<()> {
+        self.execute(job, false).await
+    }
+
+    pub(crate) async fn execute(&self, job: &mut Job<'_>, poison: bool) -> Result<()> {
+        let Some(executor) = &self.executor else { return job.run() };
+        let work = Work { kernel: job.kernel, route: job.route, poison, count: 0, inputs: &[] };
+        let preferred = (PART_BYTES / work.kernel.traffic()).next_multiple_of(2 * BLOCK);
+        let mut running = None;
+        for part in job.parts(preferred.min(executor.capacity(&work)))? {
+            let started = executor.start(&Work { count: part.count, inputs: &part.inputs, ..work });
+            if let Some((earlier, mut outputs)) = running.replace((started, part.outputs)) {
+                earlier.await?(&mut outputs)?;
+            }
+        }
+        let Some((last, mut outputs)) = running else { return Ok(()) };
+        last.await?(&mut outputs)
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}", self.info, self.info.kind)?;
+        self.reason.map_or(Ok(()), |reason| write!(f, "; {reason}"))
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Device").field(&self.info).finish()
+    }
+}

@@ -1,0 +1,180 @@
+//! Judges a caller's WGSL function by a Rust closure.
+
+use std::collections::HashMap;
+
+use bytemuck::{NoUninit, Pod, bytes_of, pod_read_unaligned};
+use fearless_simd::Level;
+
+use super::function::Function;
+use crate::batch::{Device, Kind};
+use crate::kernel::{Description, Port, Scalar};
+use crate::shader::Program;
+use crate::verdict::Bound;
+use crate::{ErrorKind, Job, Kernel, Result, Verdict};
+
+/// How far each word of a result may be from the closure's. Any NaN equals any other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Tolerance {
+    /// The same bits.
+    Exact,
+    /// So many representable values away: floats for an `f32`, and units for an integer.
+    Ulp(u32),
+    /// This far away.
+    Absolute(f64),
+}
+
+/// Calls `function` of `wgsl` on `device` for each of `inputs`, and compares with `reference`.
+///
+/// The function may take and return `f32`, `i32` and `u32`, and vectors, matrices, arrays and
+/// structs of them. `I` holds its arguments' words in order with no padding, and `O` its
+/// result's: `fn f(a: vec3f, b: f32) -> vec2f` takes `[f32; 4]` and gives `[f32; 2]`. Names that
+/// start with `sp_` are reserved.
+///
+/// ```
+/// use sigmapack::batch::Device;
+/// use sigmapack::conformance::{Tolerance, check_shader};
+///
+/// let wgsl = "fn hypot(v: vec2f) -> f32 { return length(v); }";
+/// let inputs = [[3.0f32, 4.0], [5.0, 12.0], [3e-30, 4e-30]];
+/// let reference = |[x, y]: [f32; 2]| x.hypot(y);
+/// let device = Device::select("gpu")?;
+/// let verdict = check_shader(&device, wgsl, "hypot", &inputs, reference, Tolerance::Ulp(4))?;
+/// assert_eq!(verdict.failure.map(|failure| failure.index), Some(2)); // Its squares underflow.
+/// # Ok::<(), sigmapack::Error>(())
+/// ```
+///
+/// # Errors
+/// If the WGSL is invalid (the message has the line and column), the function does not fit `I`
+/// and `O`, there are no inputs, or `device` is the CPU or fails.
+#[cfg(not(target_family = "wasm"))]
+pub fn check_shader<I: NoUninit, O: Pod>(
+    device: &Device,
+    wgsl: &str,
+    function: &str,
+    inputs: &[I],
+    reference: impl FnMut(I) -> O,
+    tolerance: Tolerance,
+) -> Result<Verdict> {
+    pollster::block_on(check_shader_async(device, wgsl, function, inputs, reference, tolerance))
+}
+
+/// As `check_shader`, without blocking.
+pub async fn check_shader_async<I: NoUninit, O: Pod>(
+    device: &Device,
+    wgsl: &str,
+    function: &str,
+    inputs: &[I],
+    mut reference: impl FnMut(I) -> O,
+    tolerance: Tolerance,
+) -> Result<Verdict> {
+    if inputs.is_empty() {
+        return Err(ErrorKind::Argument.because("there are no inputs, so nothing could fail"));
+    }
+    if matches!(tolerance, Tolerance::Absolute(bound) if bound.is_nan() || bound < 0.0) {
+        return Err(ErrorKind::Argument.because("an absolute tolerance must be zero or more"));
+    }
+    let function = fitted::<I, O>(device, wgsl, function)?;
+    let answer = |input: &I| (bytes_of(input).to_vec(), bytes_of(&reference(*input)).to_vec());
+    let answers = inputs.iter().map(answer).collect();
+    let kernel = Kernel::new(Checked { function, answers, tolerance });
+    let mut outputs = vec![O::zeroed(); inputs.len()];
+    let mut job = Job::new(&kernel).read(inputs).write(&mut outputs);
+    device.execute(&mut job, true).await?;
+    job.verify(device.bounds())
+}
+
+/// The results of the function `probe`, unjudged.
+pub(super) async fn call<I: NoUninit, O: Pod>(
+    device: &Device,
+    wgsl: &str,
+    inputs: &[I],
+) -> Result<Vec<O>> {
+    let function = fitted::<I, O>(device, wgsl, "probe")?;
+    let kernel =
+        Kernel::new(Checked { function, answers: HashMap::new(), tolerance: Tolerance::Exact });
+    let mut outputs = vec![O::zeroed(); inputs.len()];
+    device.execute(&mut Job::new(&kernel).read(inputs).write(&mut outputs), true).await?;
+    Ok(outputs)
+}
+
+fn fitted<I, O>(device: &Device, wgsl: &str, name: &str) -> Result<Function> {
+    let function = Function::parse(wgsl, name)?;
+    for (verb, port, rust, size) in [
+        ("takes", function.input(), std::any::type_name::<I>(), size_of::<I>()),
+        ("returns", function.output(), std::any::type_name::<O>(), size_of::<O>()),
+    ] {
+        if port.bytes() != size {
+            let bytes = port.bytes();
+            return Err(ErrorKind::Length
+                .because(format!("`{name}` {verb} {bytes} bytes, but `{rust}` is {size}")));
+        }
+    }
+    if device.info().kind == Kind::Cpu {
+        return Err(ErrorKind::Argument.because("the CPU cannot run WGSL: select an adapter"));
+    }
+    Ok(function)
+}
+
+struct Checked {
+    function: Function,
+    /// The closure's result for each input.
+    answers: HashMap<Vec<u8>, Vec<u8>>,
+    tolerance: Tolerance,
+}
+
+impl Description for Checked {
+    fn id(&self) -> String {
+        self.function.name.clone()
+    }
+
+    fn inputs(&self) -> Vec<Port> {
+        vec![self.function.input()]
+    }
+
+    fn outputs(&self) -> Vec<Port> {
+        vec![self.function.output()]
+    }
+
+    fn program(&self) -> Program {
+        self.function.program.clone()
+    }
+
+    fn twin(&self, _: Level, _: &[&[u8]], _: &mut [&mut [u8]]) {
+        unreachable!("`fitted` refuses the CPU");
+    }
+
+    fn bounds(&self) -> Vec<Bound> {
+        let within = |unit, bound| Bound { name: "error", unit, tight: bound, hardware: bound };
+        vec![match self.tolerance {
+            Tolerance::Exact => Bound::EXACT,
+            Tolerance::Ulp(bound) => within("ulp", bound.into()),
+            Tolerance::Absolute(bound) => within("absolute", bound),
+        }]
+    }
+
+    fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+        let pairs = outputs[0].chunks(4).zip(self.answers[inputs[0]].chunks(4));
+        let distances = pairs.zip(&self.function.results).map(|((got, right), &scalar)| {
+            let (a, b) = (scalar.value(got), scalar.value(right));
+            match self.tolerance {
+                _ if got == right || (a.is_nan() && b.is_nan()) => 0.0,
+                Tolerance::Exact => 1.0,
+                _ if !a.is_finite() || !b.is_finite() => f64::INFINITY,
+                Tolerance::Ulp(_) if scalar == Scalar::F32 => (rank(got) - rank(right)).abs(),
+                _ => (a - b).abs(),
+            }
+        });
+        errors[0] = distances.fold(0.0, f64::max);
+    }
+
+    fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
+        self.answers.get(inputs[0]).cloned()
+    }
+}
+
+/// A float's position among all floats. Both zeros are at 0.
+fn rank(bytes: &[u8]) -> f64 {
+    let value: f32 = pod_read_unaligned(bytes);
+    f64::from(value.abs().to_bits()).copysign(value.into())
+}

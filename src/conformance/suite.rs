@@ -1,0 +1,165 @@
+//! The list of cases, and how one runs.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::{Finding, Outcome, Report, profile};
+use crate::batch::{Device, Info, Kind};
+use crate::case::{self, Case};
+use crate::route::Route;
+use crate::{Result, Verdict, codec, fixed};
+
+/// Seeded cases for every kernel, judged by the references.
+#[derive(Clone)]
+pub struct Suite {
+    pub(super) cases: Vec<Case>,
+    pub(super) time_limit: Duration,
+}
+
+/// How far a run has come, in batches of work.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The case that is running.
+    pub id: &'a str,
+    /// The batches finished. A quick case is one, and an exhaustive case 1,024.
+    pub done: u64,
+    /// The batches in all.
+    pub total: u64,
+}
+
+/// What a run tells whoever watches it.
+pub(super) enum Event {
+    Batch(Result<Verdict>),
+    Profile(Vec<Finding>),
+}
+
+impl Suite {
+    /// Every kernel on every family of inputs, in seconds.
+    pub fn quick() -> Self {
+        Self { cases: case::quick(), time_limit: Duration::from_secs(60) }
+    }
+
+    /// The quick cases, then all 2^32 inputs of each encoder and of 2D normalization. It takes
+    /// minutes for each, most of them in the reference.
+    pub fn exhaustive() -> Self {
+        let mut suite = Self::quick();
+        suite.cases.extend(codec::cases::exhaustive().into_iter().chain(fixed::cases::exhaustive()));
+        suite
+    }
+
+    /// Keeps the case whose id is `text` if there is one, and otherwise all whose id contains it.
+    #[must_use]
+    pub fn filter(mut self, text: &str) -> Self {
+        let exact = self.ids().any(|id| id == text);
+        self.cases.retain(|case| if exact { case.id == text } else { case.id.contains(text) });
+        self
+    }
+
+    /// Sets how long a blocking run waits for one batch: a minute unless set.
+    #[must_use]
+    pub fn time_limit(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// The cases' ids, in the order that they run.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.cases.iter().map(|case| case.id.as_str())
+    }
+
+    /// As `run`, with no time limit, yielding while the GPU works.
+    pub async fn run_async(&self, device: &Device, progress: impl FnMut(Progress<'_>)) -> Report {
+        let cases = self.cases_for(device.info());
+        let mut tally = Tally::new(device.info(), &cases, progress);
+        let record = |event| {
+            tally.record(event);
+            ControlFlow::Continue(())
+        };
+        let _ = run_cases(&cases, device, record).await;
+        tally.report
+    }
+
+    /// The CPU has no textures and one way to move data.
+    pub(super) fn cases_for(&self, device: &Info) -> Vec<Case> {
+        let applies = |case: &&Case| device.kind != Kind::Cpu || case.route == Route::Buffers;
+        self.cases.iter().filter(applies).cloned().collect()
+    }
+}
+
+impl std::fmt::Debug for Suite {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.ids()).finish()
+    }
+}
+
+/// Tells of each batch in order. A case ends at its first error.
+pub(super) async fn run_cases(
+    cases: &[Case],
+    device: &Device,
+    mut tell: impl FnMut(Event) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    for case in cases {
+        for batch in 0..case.batches {
+            let verdict = run_batch(case, batch, device).await;
+            let answered = verdict.is_ok();
+            tell(Event::Batch(verdict))?;
+            if !answered {
+                break;
+            }
+        }
+    }
+    tell(Event::Profile(profile::probe(device).await.unwrap_or_default()))
+}
+
+pub(super) async fn run_batch(case: &Case, batch: u32, device: &Device) -> Result<Verdict> {
+    let mut arrays = case.arrays(batch);
+    let mut job = arrays.job(&case.kernel);
+    job.route = case.route;
+    device.execute(&mut job, true).await?;
+    job.verify_within(&case.bounds, device.bounds())
+}
+
+/// Builds a report from events.
+pub(super) struct Tally<'a, F> {
+    pub report: Report,
+    /// The running case, then those to come.
+    pub pending: &'a [Case],
+    /// The running case's finished batches.
+    so_far: Option<(u32, Verdict)>,
+    total: u64,
+    progress: F,
+}
+
+impl<'a, F: FnMut(Progress<'_>)> Tally<'a, F> {
+    pub fn new(device: &Info, cases: &'a [Case], progress: F) -> Self {
+        let report = Report { device: device.clone(), outcomes: Vec::new(), profile: Vec::new() };
+        Self { report, pending: cases, so_far: None, total: batches(cases), progress }
+    }
+
+    pub fn record(&mut self, event: Event) {
+        let verdict = match event {
+            Event::Profile(profile) => return self.report.profile = profile,
+            Event::Batch(verdict) => verdict,
+        };
+        let case = &self.pending[0];
+        let merged = verdict.map(|verdict| match self.so_far.take() {
+            Some((done, earlier)) => (done + 1, earlier.then(verdict)),
+            None => (1, verdict),
+        });
+        match merged {
+            Ok((done, verdict)) if done < case.batches => self.so_far = Some((done, verdict)),
+            finished => {
+                let verdict = finished.map(|(_, verdict)| verdict);
+                self.report.outcomes.push(Outcome { id: case.id.clone(), seed: case.seed(), verdict });
+                (self.pending, self.so_far) = (&self.pending[1..], None);
+            }
+        }
+        let begun = self.so_far.as_ref().map_or(0, |(done, _)| u64::from(*done));
+        let done = self.total - batches(self.pending) + begun;
+        (self.progress)(Progress { id: &case.id, done, total: self.total });
+    }
+}
+
+fn batches(cases: &[Case]) -> u64 {
+    cases.iter().map(|case| u64::from(case.batches)).sum()
+}
