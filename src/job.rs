@@ -56,9 +56,14 @@ pub(crate) struct Part<'a> {
 impl<'a> Job<'a> {
     /// A job for `kernel`, with no slices yet.
     pub fn new(kernel: &'a Kernel) -> Self {
-        Self { kernel, inputs: Vec::new(), outputs: Vec::new(), element_sizes: Default::default(),
-#[cfg(feature = "batch")]
-route: crate::route::Route::Buffers }
+        Self {
+            kernel,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            element_sizes: Default::default(),
+            #[cfg(feature = "batch")]
+            route: crate::route::Route::Buffers,
+        }
     }
 
     /// Gives the kernel its next input.

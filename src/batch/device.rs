@@ -18,7 +18,7 @@ const PART_BYTES: usize = 16 << 20;
 /// their compiled kernels, and any number of threads may run jobs at once.
 #[derive(Clone)]
 pub struct Device {
-    info: Info,
+    pub(super) info: Info,
     pub(super) reason: Option<&'static str>,
     pub(crate) executor: Option<Arc<dyn Executor>>,
 }

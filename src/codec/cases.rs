@@ -6,8 +6,8 @@ use fearless_simd::Level;
 use super::{Format, Packing, Rounding, reference};
 use crate::Kernel;
 use crate::case::{Case, bytes};
-use crate::route::Route;
 use crate::kernel::{Description, Port, Scalar};
+use crate::route::Route;
 use crate::shader::Program;
 
 /// An id beside a distance.

@@ -66,7 +66,9 @@ fn kernels() -> Vec<Kernel> {
         all.push(Kernel::svd(layout, Signs::Signed));
         all.extend(Kernel::svd_jacobi(layout, Signs::Signed, DEFAULT_SWEEPS, Fma::Fused));
         all.extend([Kernel::singular_values, Kernel::polar].map(|new| new(layout, Signs::Signed)));
-        all.extend([Kernel::closest_rotation, Kernel::closest_quat, Kernel::eigh].map(|new| new(layout)));
+        all.extend(
+            [Kernel::closest_rotation, Kernel::closest_quat, Kernel::eigh].map(|new| new(layout)),
+        );
         all.extend(Kernel::pinv(layout, DEFAULT_RCOND));
     }
     for &format in Format::ALL {
@@ -87,8 +89,9 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     let copy = Kernel::new(Copy(kernel.clone()));
 
     // The kernel runs last, so that the outputs are its own.
-    let from_memory =
-        in_turn(items, |is_copy| device.run(&mut arrays.job(if is_copy { &copy } else { kernel })))?;
+    let from_memory = in_turn(items, |is_copy| {
+        device.run(&mut arrays.job(if is_copy { &copy } else { kernel }))
+    })?;
     let mut verdict = Verdict::new(&kernel.0.bounds(), device.bounds());
     let empty = verdict.clone();
     for part in arrays.job(kernel).parts(1024)?.iter().rev().step_by(JUDGED_ONE_IN) {
@@ -103,11 +106,19 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
             runs[0](1)?;
             let once = seconds(|| runs[0](1))?;
             let repeats = (SAMPLE_TIME.as_secs_f64() / once).clamp(1.0, 1000.0) as u32;
-            let times = in_turn(items * repeats as usize, |is_copy| runs[usize::from(is_copy)](repeats))?;
+            let times =
+                in_turn(items * repeats as usize, |is_copy| runs[usize::from(is_copy)](repeats))?;
             (times, Some(from_memory))
         }
     };
-    Ok(Timing { id: kernel.id(), items, item_bytes: kernel.traffic(), resident, round_trip, verdict })
+    Ok(Timing {
+        id: kernel.id(),
+        items,
+        item_bytes: kernel.traffic(),
+        resident,
+        round_trip,
+        verdict,
+    })
 }
 
 /// Floats from -1 to 1, or any bits.

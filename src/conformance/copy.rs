@@ -35,7 +35,10 @@ impl Description for Copy {
         let (from, to) = (words(&input), outputs.iter().flat_map(words).collect::<Vec<_>>());
         let moves = (0..from.len().max(to.len()))
             .map(|word| format!("{} ^= {};\n", to[word % to.len()], from[word % from.len()]));
-        Program { source: format!("fn sp_process() {{\n{}}}", String::from_iter(moves)), parameter: 0 }
+        Program {
+            source: format!("fn sp_process() {{\n{}}}", String::from_iter(moves)),
+            parameter: 0,
+        }
     }
 
     fn twin(&self, _: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {

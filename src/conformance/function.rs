@@ -20,7 +20,8 @@ impl Function {
         let module = validate(wgsl)?;
         let named = module.functions.iter().find(|(_, f)| f.name.as_deref() == Some(name));
         let unfit = |why: &str| ErrorKind::Shader.because(format!("the function `{name}` {why}"));
-        let (_, function) = named.ok_or_else(|| unfit("is not in the shader, or is an entry point"))?;
+        let (_, function) =
+            named.ok_or_else(|| unfit("is not in the shader, or is an entry point"))?;
         let (Some(result), [_, ..]) = (&function.result, &function.arguments[..]) else {
             return Err(unfit("must take at least one argument and return a value"));
         };
@@ -46,7 +47,10 @@ impl Function {
         }
         Ok(Self {
             name: name.into(),
-            program: Program { source: format!("{wgsl}\nfn sp_process() {{\n{body}}}"), parameter: 0 },
+            program: Program {
+                source: format!("{wgsl}\nfn sp_process() {{\n{body}}}"),
+                parameter: 0,
+            },
             arguments,
             results: results.into_iter().map(|(_, scalar)| scalar).collect(),
         })
@@ -118,7 +122,8 @@ fn spell(module: &Module, ty: Handle<Type>) -> Option<String> {
 
 /// The expression and the type of each word of the value at `path`, in order.
 fn words(module: &Module, ty: Handle<Type>, path: &str) -> Option<Vec<(String, Scalar)>> {
-    let at = |path: &str, length: u32| (0..length).map(|i| format!("{path}[{i}]")).collect::<Vec<_>>();
+    let at =
+        |path: &str, length: u32| (0..length).map(|i| format!("{path}[{i}]")).collect::<Vec<_>>();
     let (paths, scalar) = match &module.types[ty].inner {
         &TypeInner::Scalar(scalar) => (vec![path.into()], scalar),
         &TypeInner::Vector { size, scalar } => (at(path, size as u32), scalar),
@@ -130,8 +135,9 @@ fn words(module: &Module, ty: Handle<Type>, path: &str) -> Option<Vec<(String, S
             return Some(elements.collect::<Option<Vec<_>>>()?.concat());
         }
         TypeInner::Struct { members, .. } => {
-            let members =
-                members.iter().map(|m| words(module, m.ty, &format!("{path}.{}", m.name.as_ref()?)));
+            let members = members
+                .iter()
+                .map(|m| words(module, m.ty, &format!("{path}.{}", m.name.as_ref()?)));
             return Some(members.collect::<Option<Vec<_>>>()?.concat());
         }
         _ => return None,

@@ -26,7 +26,7 @@ mod supervise;
 mod tests;
 
 #[cfg(not(target_family = "wasm"))]
-pub use benchmark::{Timing, Times, benchmark};
+pub use benchmark::{Times, Timing, benchmark};
 #[cfg(not(target_family = "wasm"))]
 pub use harness::check_shader;
 pub use harness::{Tolerance, check_shader_async};

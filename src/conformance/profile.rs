@@ -61,7 +61,11 @@ async fn evaluate(device: &Device, expression: &str, operands: &[[f32; 3]]) -> R
     call(device, &wgsl, operands).await
 }
 
-async fn worst_ulp(device: &Device, expression: &str, exact: fn(f64, f64) -> f64) -> Result<String> {
+async fn worst_ulp(
+    device: &Device,
+    expression: &str,
+    exact: fn(f64, f64) -> f64,
+) -> Result<String> {
     let mut random = Random::new(0);
     // Positive, and from 2^-32 to 2^32.
     let mut operand = || f32::from_bits(0x2f80_0000 + (random.bits() as u32 >> 3));
@@ -105,7 +109,10 @@ async fn unorm8_survives(device: &Device) -> Result<bool> {
     let (mut stored, mut loaded) = (vec![[0u8; 4]; 256], vec![[0f32; 2]; 256]);
     let packing = Packing::new(Format::U16);
     let (pack, unpack) = (Kernel::pack(packing), Kernel::unpack(packing));
-    for job in [Job::new(&pack).read(&pairs).write(&mut stored), Job::new(&unpack).read(&texels).write(&mut loaded)] {
+    for job in [
+        Job::new(&pack).read(&pairs).write(&mut stored),
+        Job::new(&unpack).read(&texels).write(&mut loaded),
+    ] {
         device.execute(&mut job.through_texture(16), true).await?;
     }
     Ok(stored == texels && loaded == pairs)

@@ -44,7 +44,9 @@ impl Suite {
     /// minutes for each, most of them in the reference.
     pub fn exhaustive() -> Self {
         let mut suite = Self::quick();
-        suite.cases.extend(codec::cases::exhaustive().into_iter().chain(fixed::cases::exhaustive()));
+        suite
+            .cases
+            .extend(codec::cases::exhaustive().into_iter().chain(fixed::cases::exhaustive()));
         suite
     }
 
@@ -150,7 +152,11 @@ impl<'a, F: FnMut(Progress<'_>)> Tally<'a, F> {
             Ok((done, verdict)) if done < case.batches => self.so_far = Some((done, verdict)),
             finished => {
                 let verdict = finished.map(|(_, verdict)| verdict);
-                self.report.outcomes.push(Outcome { id: case.id.clone(), seed: case.seed(), verdict });
+                self.report.outcomes.push(Outcome {
+                    id: case.id.clone(),
+                    seed: case.seed(),
+                    verdict,
+                });
                 (self.pending, self.so_far) = (&self.pending[1..], None);
             }
         }

@@ -40,7 +40,7 @@ impl Suite {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(_) => ControlFlow::Break(()),
             };
-            open().map(|device| drop(pollster::block_on(run_cases(&queued, &device, tell))))
+            open().map(|device| pollster::block_on(run_cases(&queued, &device, tell)))
         });
         let cause = loop {
             match events.recv_timeout(self.time_limit) {
@@ -50,7 +50,7 @@ impl Suite {
                     break ErrorKind::Device.because(silence);
                 }
                 Err(RecvTimeoutError::Disconnected) => match worker.join() {
-                    Ok(Ok(())) => return tally.report,
+                    Ok(Ok(_)) => return tally.report,
                     Ok(Err(unopened)) => break unopened,
                     Err(_) => break ErrorKind::Device.because("the driver's thread panicked"),
                 },

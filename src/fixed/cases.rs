@@ -3,8 +3,8 @@
 use super::{Method, Speed};
 use crate::Kernel;
 use crate::case::{Case, bytes};
-use crate::route::Route;
 use crate::random::Random;
+use crate::route::Route;
 
 /// Odd, so that 16-bit arrays end halfway through a word.
 const COUNT: usize = 20_001;

@@ -127,12 +127,15 @@ impl Pipelines {
         let (kind, cause) = if !buffer.usage().contains(wgpu::BufferUsages::STORAGE) {
             (ErrorKind::Usage, "is in a buffer that lacks STORAGE usage".to_owned())
         } else if !offset.is_multiple_of(alignment) {
-            let cause = format!("is at byte {offset}, but this device needs a multiple of {alignment}");
+            let cause =
+                format!("is at byte {offset}, but this device needs a multiple of {alignment}");
             (ErrorKind::Offset, cause)
         } else if available < needed {
             (ErrorKind::Length, format!("needs {needed} bytes, but its binding has {available}"))
         } else if needed > limit {
-            let cause = format!("needs {needed} bytes, but this device binds at most {limit}: split the batch");
+            let cause = format!(
+                "needs {needed} bytes, but this device binds at most {limit}: split the batch"
+            );
             (ErrorKind::Limit, cause)
         } else {
             return Ok(wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(needed) });

@@ -23,7 +23,10 @@ struct Step {
 enum Grid {
     Fixed([u32; 2]),
     /// `prepare` turns a count on the GPU into the workgroups at the start of `launch`.
-    Indirect { prepare: Step, launch: wgpu::Buffer },
+    Indirect {
+        prepare: Step,
+        launch: wgpu::Buffer,
+    },
 }
 
 impl Dispatch {

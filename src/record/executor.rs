@@ -46,7 +46,8 @@ impl Gpu {
     /// Calls into wgpu, which reports some losses of a device only by a panic.
     fn enter<T>(&self, call: impl FnOnce(&Stager) -> Result<T>) -> Result<T> {
         static GL_CONTEXT: Mutex<()> = Mutex::new(());
-        let _turn = self.exclusive.then(|| GL_CONTEXT.lock().unwrap_or_else(PoisonError::into_inner));
+        let _turn =
+            self.exclusive.then(|| GL_CONTEXT.lock().unwrap_or_else(PoisonError::into_inner));
         catch_unwind(AssertUnwindSafe(|| call(&self.stager))).unwrap_or_else(|panic| {
             Err(failed(panic.downcast_ref::<String>().map_or("wgpu panicked", String::as_str)))
         })

@@ -46,7 +46,7 @@ impl Pipelines {
         self.check_limits(id, slots)?;
         let staged: usize = slots.iter().map(|slot| BLOCK * slot.port.bytes()).sum();
         let fits = staged * items_per_invocation(slots)
- <= self.limits.max_compute_workgroup_storage_size as usize;
+            <= self.limits.max_compute_workgroup_storage_size as usize;
         let transfer = if fits { self.transfer } else { Transfer::Direct };
         let ports = slots.iter().map(|slot| binding_type(slot.resource));
         let bindings: Vec<_> =
@@ -84,7 +84,10 @@ impl Pipelines {
         bindings: &[wgpu::BindingType],
     ) -> Pipeline {
         let mut cache = self.by_source.lock().unwrap_or_else(PoisonError::into_inner);
-        cache.entry(source).or_insert_with_key(|source| self.create(label, source, bindings)).clone()
+        cache
+            .entry(source)
+            .or_insert_with_key(|source| self.create(label, source, bindings))
+            .clone()
     }
 
     fn create(&self, label: &str, source: &str, bindings: &[wgpu::BindingType]) -> Pipeline {
@@ -98,8 +101,10 @@ impl Pipelines {
                 count: None,
             })
             .collect();
-        let layout = device
-            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label,
+            entries: &entries,
+        });
         let compute = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

@@ -235,7 +235,9 @@ impl Array {
     fn rows(&self) -> Rows {
         let (bytes, count) = match self {
             Self::Buffer { bytes, .. } => (*bytes as usize, 1),
-            Self::Texels { size, .. } => ((size.width * TEXEL_BYTES) as usize, size.height as usize),
+            Self::Texels { size, .. } => {
+                ((size.width * TEXEL_BYTES) as usize, size.height as usize)
+            }
         };
         let stride = bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
         Rows { bytes, stride, count }

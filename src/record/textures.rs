@@ -28,7 +28,8 @@ impl<'a> Region<'a> {
         let (format, extent) = (texture.format(), [texture.width(), texture.height()]);
         let outside = |i: usize| u64::from(origin[i]) + u64::from(size[i]) > extent[i].into();
         let (kind, cause) = if format.remove_srgb_suffix() != format {
-            let cause = format!("is {format:?}, and the sRGB curve would change its bytes: use Rgba8Unorm");
+            let cause =
+                format!("is {format:?}, and the sRGB curve would change its bytes: use Rgba8Unorm");
             (ErrorKind::Texture, cause)
         } else if ![Rgba8Unorm, Rgba8Uint].contains(&format) {
             (ErrorKind::Texture, format!("is {format:?}, but must be Rgba8Unorm or Rgba8Uint"))

@@ -1,0 +1,208 @@
+//! The command line's grammar and help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+use sigmapack::codec::{Packing, Rounding};
+use sigmapack::fixed::Method;
+use sigmapack::linalg::{DEFAULT_RCOND, Signs};
+use sigmapack::shader::{Language, Library};
+
+/// Small-matrix SVD, 16-bit texture codecs and fixed-point normalization, on any GPU or CPU.
+#[derive(Parser)]
+#[command(name = "sigmapack", version)]
+#[command(after_help = "Exit status: 0 done, 1 a check failed, 2 bad usage, input or environment.")]
+pub enum Command {
+    /// Decompose 3x3 or 2x2 matrices, so that a = u @ diag(s) @ vt
+    #[command(after_help = "Example:\n  sigmapack svd deformation.npy -o svd.npz --verify")]
+    Svd(Svd),
+
+    /// Split matrices into an orthogonal r and a symmetric p, so that a = r @ p
+    #[command(after_help = "Example:\n  sigmapack polar deformation.npy -o polar.npz --signed")]
+    Polar {
+        #[command(flatten)]
+        files: Files,
+        /// Make r the closest rotation, even if p is then indefinite
+        #[arg(long)]
+        signed: bool,
+    },
+
+    /// Eigenvalues w (ascending) and vectors v (columns) of symmetric matrices
+    #[command(after_help = "Example:\n  sigmapack eigh stress.csv -o eigen.csv")]
+    Eigh(Files),
+
+    /// Pseudo-inverses of matrices
+    #[command(after_help = "Example:\n  sigmapack pinv moments.npy -o inverse.npy --rcond 1e-4")]
+    Pinv {
+        #[command(flatten)]
+        files: Files,
+        /// Treat singular values up to this share of the largest as zero
+        #[arg(long, default_value_t = DEFAULT_RCOND, allow_negative_numbers = true)]
+        rcond: f32,
+    },
+
+    /// Pack numbers, two to a texel, into an RGBA PNG
+    #[command(after_help = "Example:\n  sigmapack pack flow.npy -o flow.png --format e4m11")]
+    #[command(mut_arg("output", |arg| arg.help("The .png to write")))]
+    Pack(Pack),
+
+    /// Turn a packed PNG back into numbers
+    #[command(after_help = "Example:\n  sigmapack unpack flow.png -o flow.npy")]
+    #[command(mut_arg("input", |arg| arg.help("A PNG, or - for standard input")))]
+    Unpack {
+        #[command(flatten)]
+        files: Files,
+        /// The format of a PNG that does not name its own [default: e4m11]
+        #[arg(long, value_name = "FORMAT[,SECOND]")]
+        format: Option<Packing>,
+    },
+
+    /// Scale 2D or 3D vectors to a speed, in 16-bit fixed point
+    ///
+    /// An integer .npy holds raw values. Floats and tables hold real units.
+    #[command(after_help = "Example:\n  sigmapack normalize offsets.npy -o steps.npy --speed 2.5")]
+    Normalize(Normalize),
+
+    /// Check that adapters compute the right thing
+    #[command(after_help = "Example:\n  sigmapack conform --filter svd/mat3 --html report.html")]
+    Conform(Conform),
+
+    /// Print a library of shader functions, ready to paste
+    #[command(after_help = "Example:\n  sigmapack shader codec --lang glsl-es > codec.glsl")]
+    Shader {
+        /// linalg, codec or fixed
+        library: Library,
+        /// wgsl, glsl-es, glsl, hlsl or msl
+        #[arg(long, default_value = "wgsl")]
+        lang: Language,
+    },
+
+    /// List the devices that --device can choose
+    #[command(after_help = "Example:\n  sigmapack adapters")]
+    Adapters,
+
+    /// Time every kernel beside a copy of the same bytes
+    #[command(after_help = "Example:\n  sigmapack bench --device gpu --json speed.json")]
+    Bench(Bench),
+
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(sigmapack completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Files {
+    /// A .npy, a .npz (FILE.npz:NAME picks an array), a table with an item on each row, or - for
+    /// standard input
+    pub input: PathBuf,
+    /// A .npz, .npy, .csv or .tsv, a folder for .npy files, or - for CSV on standard output
+    #[arg(short, long)]
+    pub output: PathBuf,
+    /// auto, cpu, gpu, or part of a name from `sigmapack adapters`
+    #[arg(long, default_value = "auto")]
+    pub device: String,
+    /// Check every result against the reference, and write nothing if one fails
+    #[arg(long)]
+    pub verify: bool,
+}
+
+#[derive(Args)]
+pub struct Svd {
+    #[command(flatten)]
+    pub files: Files,
+    #[arg(long, value_enum, default_value = "direct")]
+    pub method: SvdMethod,
+    /// Make u and vt rotations, and give the last value the determinant's sign
+    #[arg(long)]
+    pub signed: bool,
+    /// Write s alone
+    #[arg(long)]
+    pub values_only: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum SvdMethod {
+    /// The faster and the more accurate
+    Direct,
+    /// McAdams et al., for 3x3 results that repeat to the bit across devices
+    Jacobi,
+}
+
+#[derive(Args)]
+pub struct Pack {
+    #[command(flatten)]
+    pub files: Files,
+    /// e4m11, f16, bf16, unorm16 or u16. Name two for the two halves of a texel
+    #[arg(long, default_value = "e4m11", value_name = "FORMAT[,SECOND]")]
+    pub format: Packing,
+    /// nearest or truncate
+    #[arg(long, default_value = "nearest")]
+    pub round: Rounding,
+    /// Fail, and write nothing, if a value is clipped or NaN
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct Normalize {
+    #[command(flatten)]
+    pub files: Files,
+    /// The length of every result, in real units
+    #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
+    pub speed: f64,
+    /// A speed for each vector, read as the input is
+    #[arg(long, value_name = "FILE", conflicts_with = "speed")]
+    pub speeds: Option<PathBuf>,
+    /// nearest, truncate or sgdk (2D only)
+    #[arg(long, default_value = "nearest")]
+    pub method: Method,
+    /// The bits after the binary point
+    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u8).range(0..=15))]
+    pub frac_bits: u8,
+}
+
+#[derive(Args)]
+pub struct Conform {
+    /// cpu, gpu (the best adapter), or part of a name. May be repeated [default: every adapter]
+    #[arg(long)]
+    pub device: Vec<String>,
+    /// Run the case with this id, or else all whose id contains it
+    #[arg(long, value_name = "ID")]
+    pub filter: Option<String>,
+    /// Add all 2^32 inputs of each encoder and of 2D normalization
+    #[arg(long)]
+    pub exhaustive: bool,
+    /// List the cases' ids, and run nothing
+    #[arg(long)]
+    pub list: bool,
+    /// Fail a device that gives no answer for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub time_limit: u32,
+    /// Write the report as JSON
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write the report as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write the report as one HTML page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    /// cpu, gpu (the best adapter), or part of a name. May be repeated [default: every device]
+    #[arg(long)]
+    pub device: Vec<String>,
+    /// Time the kernels whose id contains this
+    #[arg(long, value_name = "ID")]
+    pub filter: Option<String>,
+    /// Write the timings as JSON
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+}
+
+pub fn signs(signed: bool) -> Signs {
+    if signed { Signs::Signed } else { Signs::NonNegative }
+}

@@ -1,0 +1,41 @@
+//! The `sigmapack` command. Data goes to standard output, and all else to standard error.
+
+/// Tells the user something on standard error. If that is closed, the work still goes on.
+macro_rules! note {
+    ($($text:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stderr(), $($text)*);
+    }};
+}
+
+mod args;
+mod commands;
+mod read;
+mod report;
+mod run;
+mod sheet;
+mod write;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The work ran, and a check on it failed. Every other error is one of usage, input or environment.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct CheckFailed(&'static str);
+
+fn main() -> ExitCode {
+    let Err(error) = commands::run(args::Command::parse()) else { return ExitCode::SUCCESS };
+    if is_closed_pipe(&error) {
+        return ExitCode::SUCCESS;
+    }
+    note!("error: {error:#}");
+    ExitCode::from(if error.is::<CheckFailed>() { 1 } else { 2 })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.root_cause().downcast_ref::<io::Error>();
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

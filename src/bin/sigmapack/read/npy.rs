@@ -1,0 +1,179 @@
+//! NumPy's .npy and .npz.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{Cursor, Read, Seek};
+
+use anyhow::{Context, Result, bail, ensure};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use sigmapack::codec::Format;
+
+use super::{Input, count_values, show_shape, spool};
+
+/// NumPy refuses longer headers too.
+const MOST_HEADER_BYTES: u64 = 10_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Number {
+    Float,
+    Signed,
+    Unsigned,
+}
+
+/// How a file stores each value.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stored {
+    pub number: Number,
+    pub size: usize,
+    big_endian: bool,
+}
+
+impl Stored {
+    pub const fn native(number: Number, size: usize) -> Self {
+        Self { number, size, big_endian: cfg!(target_endian = "big") }
+    }
+
+    fn of(dtype: &DType) -> Option<Self> {
+        let DType::Plain(plain) = dtype else { return None };
+        let (number, size) = match (plain.type_char(), plain.size_field() as usize) {
+            (TypeChar::Float, size @ (2 | 4 | 8)) => (Number::Float, size),
+            (TypeChar::Int, size @ (1 | 2 | 4 | 8)) => (Number::Signed, size),
+            (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => (Number::Unsigned, size),
+            _ => return None,
+        };
+        Some(Self { number, size, big_endian: plain.endianness() == Endianness::Big })
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Vec<f64> {
+        use Number::{Float, Signed, Unsigned};
+        match (self.number, self.size) {
+            (Float, 2) => self.each(bytes, |b| Format::F16.decode(u16::from_le_bytes(b)).into()),
+            (Float, 4) => self.each(bytes, |b| f32::from_le_bytes(b).into()),
+            (Float, _) => self.each(bytes, f64::from_le_bytes),
+            (Signed, 1) => self.each(bytes, |b| i8::from_le_bytes(b).into()),
+            (Signed, 2) => self.each(bytes, |b| i16::from_le_bytes(b).into()),
+            (Signed, 4) => self.each(bytes, |b| i32::from_le_bytes(b).into()),
+            (Signed, _) => self.each(bytes, |b| i64::from_le_bytes(b) as f64),
+            (Unsigned, 1) => self.each(bytes, |b| u8::from_le_bytes(b).into()),
+            (Unsigned, 2) => self.each(bytes, |b| u16::from_le_bytes(b).into()),
+            (Unsigned, 4) => self.each(bytes, |b| u32::from_le_bytes(b).into()),
+            (Unsigned, _) => self.each(bytes, |b| u64::from_le_bytes(b) as f64),
+        }
+    }
+
+    fn each<const N: usize>(
+        self,
+        bytes: &[u8],
+        little_endian: impl Fn([u8; N]) -> f64,
+    ) -> Vec<f64> {
+        let value = |mut value: [u8; N]| {
+            if self.big_endian {
+                value.reverse();
+            }
+            little_endian(value)
+        };
+        bytes.as_chunks().0.iter().copied().map(value).collect()
+    }
+}
+
+impl fmt::Display for Stored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = match self.number {
+            Number::Float => 'f',
+            Number::Signed => 'i',
+            Number::Unsigned => 'u',
+        };
+        write!(f, "{letter}{}", 8 * self.size)
+    }
+}
+
+pub fn read(mut file: File) -> Result<Input> {
+    let header = header(&mut file).context("its header is damaged")?;
+    let dtype = header.dtype();
+    let stored = Stored::of(&dtype).with_context(|| {
+        format!("it holds {}, but must hold f16, f32, f64 or integers", dtype.descr())
+    })?;
+    let shape = header.shape().to_vec();
+    let promised = count_values(&shape)? * stored.size as u64;
+    let present = file.metadata()?.len() - file.stream_position()?;
+    ensure!(
+        promised <= present,
+        "it is truncated: shape {} needs {promised} bytes of data, and it has {present}",
+        show_shape(&shape)
+    );
+    ensure!(
+        promised == present,
+        "{} bytes follow its array. If they are more arrays, save each to its own file",
+        present - promised
+    );
+    if header.order() == Order::C {
+        return Ok(Input::new(shape, stored, file));
+    }
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    let reordered = to_c_order(&bytes, &shape, stored.size)?;
+    Ok(Input::new(shape, stored, Cursor::new(reordered)))
+}
+
+/// Vets what the parser would trust: the length that it allocates, the nesting that it recurses
+/// through, and the numbers that it multiplies.
+fn header(file: &mut File) -> Result<NpyHeader> {
+    let mut start = [0; 12];
+    file.read_exact(&mut start).context("the file ends inside it")?;
+    let length = match start {
+        [.., 1, _, low, high, _, _] => 10 + u64::from(u16::from_le_bytes([low, high])),
+        [.., a, b, c, d] => 12 + u64::from(u32::from_le_bytes([a, b, c, d])),
+    };
+    ensure!(length <= MOST_HEADER_BYTES, "it claims to be {length} bytes long");
+    let mut bytes = vec![0; length as usize];
+    file.rewind()?;
+    file.read_exact(&mut bytes).context("the file ends inside it")?;
+
+    let text = String::from_utf8_lossy(&bytes[10..]);
+    ensure!(
+        text.matches(['(', '[', '{']).count() <= 4,
+        "it is not that of a plain array of numbers"
+    );
+    let tuple = text.rsplit_once('(').map_or("", |(_, tuple)| tuple);
+    let lengths = tuple.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    count_values(&lengths.map(|digits| digits.parse().unwrap_or(u64::MAX)).collect::<Vec<_>>())?;
+    Ok(NpyHeader::from_reader(&bytes[..])?)
+}
+
+fn to_c_order(fortran: &[u8], shape: &[u64], size: usize) -> Result<Vec<u8>> {
+    let mut reordered = Vec::new();
+    reordered.try_reserve_exact(fortran.len()).context("Fortran order needs it all in memory")?;
+    let strides: Vec<_> = (0..shape.len())
+        .map(|axis| size * shape[..axis].iter().product::<u64>() as usize)
+        .collect();
+    let (mut index, mut at) = (vec![0; shape.len()], 0);
+    while reordered.len() < fortran.len() {
+        reordered.extend_from_slice(&fortran[at..at + size]);
+        for axis in (0..shape.len()).rev() {
+            (index[axis], at) = (index[axis] + 1, at + strides[axis]);
+            if index[axis] < shape[axis] {
+                break;
+            }
+            (index[axis], at) = (0, at - strides[axis] * shape[axis] as usize);
+        }
+    }
+    Ok(reordered)
+}
+
+/// The named array of a .npz, or its only one, as a nameless .npy whose checksum is checked.
+pub fn extract(file: File, member: Option<&str>) -> Result<File> {
+    let mut archive = zip::ZipArchive::new(file).context("it is a damaged or truncated .npz")?;
+    let files = archive.file_names().collect::<Result<Vec<_>, _>>()?;
+    let names: Vec<_> = files.iter().filter_map(|file| file.strip_suffix(".npy")).collect();
+    let name = match (member, &names[..]) {
+        (_, []) => bail!("it is a zip file with no .npy in it. Save a spreadsheet as CSV"),
+        (None, [only]) => only,
+        (None, _) => {
+            bail!("it holds the arrays {names:?}: choose one, as in FILE.npz:{}", names[0])
+        }
+        (Some(name), _) if names.contains(&name) => name,
+        (Some(name), _) => bail!("it has no array `{name}`, only {names:?}"),
+    };
+    let name = format!("{name}.npy");
+    spool(archive.by_name(&name)?)
+}

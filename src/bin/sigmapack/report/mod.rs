@@ -1,0 +1,83 @@
+//! Conformance reports in each format. Text from a driver stays text in all of them.
+
+pub mod html;
+pub mod json;
+pub mod junit;
+mod plot;
+pub mod terminal;
+#[cfg(test)]
+mod tests;
+
+use std::fmt::Display;
+
+use sigmapack::batch::{Info, Kind};
+use sigmapack::conformance::{Outcome, Report};
+
+/// `text` with nothing that a terminal would obey.
+pub fn printable(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, "\u{fffd}")
+}
+
+/// The shell command that runs one case on one device.
+fn rerun(device: &Info, id: &str) -> String {
+    let name = if device.kind == Kind::Cpu { "cpu".into() } else { device.to_string() };
+    // Any part of a name selects it, so the longest part that can be typed will do.
+    let name = name.split(char::is_control).max_by_key(|part| part.len()).unwrap_or_default();
+    let exhaustive = if id.ends_with("exhaustive") { " --exhaustive" } else { "" };
+    format!(
+        "sigmapack conform --device='{}' --filter {id}{exhaustive}",
+        name.replace('\'', r"'\''")
+    )
+}
+
+/// A failure in full, with the command that repeats it.
+fn explain(device: &Info, outcome: &Outcome) -> String {
+    let lines: Vec<_> = outcome.to_string().lines().map(printable).collect();
+    format!("{}\n  rerun:    {}", lines.join("\n"), rerun(device, &outcome.id))
+}
+
+/// The largest error as a share of its bound. An exact case has none.
+fn share_of_bound(outcome: &Outcome) -> Option<f64> {
+    let measures = outcome.verdict.iter().flat_map(|verdict| &verdict.measures);
+    measures.filter(|m| m.bound > 0.0).map(|m| m.worst / m.bound).reduce(f64::max)
+}
+
+/// Each key of any report's cases, once, in the suite's order.
+fn keys<'a>(reports: &'a [Report], key: impl Fn(&'a str) -> &'a str) -> Vec<&'a str> {
+    let mut keys = Vec::new();
+    for key in reports.iter().flat_map(|report| &report.outcomes).map(|outcome| key(&outcome.id)) {
+        if !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
+    keys
+}
+
+/// The first part of an id, such as `svd`.
+fn operation(id: &str) -> &str {
+    id.split('/').next().unwrap_or(id)
+}
+
+/// How some cases fared on one device: whether all passed, and a few words.
+fn summary<'a>(outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> (bool, String) {
+    let (total, passed) =
+        (outcomes.clone().count(), outcomes.clone().filter(|o| o.passed()).count());
+    let text = match outcomes.filter_map(share_of_bound).reduce(f64::max) {
+        _ if total == 0 => "-".into(),
+        _ if passed < total => format!("FAIL {}/{total}", total - passed),
+        Some(share) => format!("pass {total}, {:.0}%", 100.0 * share),
+        None => format!("pass {total}, exact"),
+    };
+    (passed == total, text)
+}
+
+/// The profiles side by side: each finding's id, and its value on each device.
+fn findings(reports: &[Report]) -> Vec<(&'static str, Vec<&str>)> {
+    let profiled = reports.iter().find(|report| !report.profile.is_empty());
+    let ids = profiled.iter().flat_map(|report| &report.profile).map(|finding| finding.id);
+    let values = |id| {
+        let found = reports.iter().map(|report| report.profile.iter().find(|f| f.id == id));
+        found.map(|finding| finding.map_or("-", |finding| &finding.value)).collect()
+    };
+    ids.map(|id| (id, values(id))).collect()
+}

@@ -1,0 +1,47 @@
+//! The table that `conform` prints.
+
+use sigmapack::conformance::Report;
+
+use super::{explain, findings, keys, operation, printable, summary};
+
+/// With more cases than this, a row stands for a whole operation.
+const MOST_ROWS: usize = 40;
+
+pub fn render(reports: &[Report]) -> String {
+    let few = keys(reports, |id| id).len() <= MOST_ROWS;
+    let key: fn(&str) -> &str = if few { |id| id } else { operation };
+    let heading =
+        |title| (title, (1..=reports.len()).map(|n| format!("[{n}]")).collect::<Vec<_>>());
+
+    let mut rows = vec![heading("cases, worst share of bound")];
+    for group in keys(reports, key) {
+        let cell = |r: &Report| summary(r.outcomes.iter().filter(|o| key(&o.id) == group)).1;
+        rows.push((group, reports.iter().map(cell).collect()));
+    }
+    let profile = findings(reports);
+    if !profile.is_empty() {
+        rows.extend([("", Vec::new()), heading("profile, for information")]);
+        rows.extend(profile.into_iter().map(|(id, all)| (id, all.iter().map(printable).collect())));
+    }
+    let name_width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let width = rows.iter().flat_map(|(_, cells)| cells).map(String::len).max().unwrap_or(0);
+    let mut text = String::new();
+    for (name, cells) in rows {
+        let cells: String = cells.iter().map(|cell| format!("  {cell:width$}")).collect();
+        text += format!("{name:name_width$}{cells}").trim_end();
+        text += "\n";
+    }
+
+    for (number, report) in (1..).zip(reports) {
+        for outcome in report.outcomes.iter().filter(|outcome| !outcome.passed()) {
+            text += &format!("\n[{number}] {}\n", explain(&report.device, outcome));
+        }
+    }
+    text += "\n";
+    for (number, Report { device, outcomes, .. }) in (1..).zip(reports) {
+        let passed = outcomes.iter().filter(|outcome| outcome.passed()).count();
+        let (name, kind, total) = (printable(device), device.kind, outcomes.len());
+        text += &format!("[{number}] {name}, {kind}: {passed} of {total} cases pass\n");
+    }
+    text
+}

@@ -1,0 +1,74 @@
+//! Arrays side by side as text, an item on each row.
+
+use std::fmt::Write;
+
+use bytemuck::pod_read_unaligned;
+
+use super::{Array, Element};
+
+pub struct Table {
+    delimiter: char,
+    element: Element,
+    /// Each array's name and item shape.
+    arrays: Vec<(&'static str, Vec<u64>)>,
+    /// The cells so far in the current row: a lone array's batches may end anywhere.
+    column: usize,
+}
+
+impl Table {
+    pub fn new(delimiter: char, element: Element, arrays: &[Array]) -> Self {
+        let arrays = arrays.iter().map(|array| (array.name, array.item.clone())).collect();
+        Self { delimiter, element, arrays, column: 0 }
+    }
+
+    /// Names such as `s2`, and `u01` for row 0 and column 1.
+    pub fn header(&self) -> String {
+        let names = self.arrays.iter().flat_map(|(name, item)| {
+            (0..item.iter().product::<u64>()).map(move |at| match item[..] {
+                [] => name.to_string(),
+                [_, columns] => format!("{name}{}{}", at / columns, at % columns),
+                _ => format!("{name}{at}"),
+            })
+        });
+        names.collect::<Vec<_>>().join(&self.delimiter.to_string()) + "\n"
+    }
+
+    pub fn rows(&mut self, arrays: &[&[u8]]) -> String {
+        let size = match self.element {
+            Element::F32 => 4,
+            Element::I16 => 2,
+        };
+        let widths = self.arrays.iter().map(|(_, item)| item.iter().product::<u64>() as usize);
+        let widths: Vec<_> = widths.collect();
+        let row_width: usize = widths.iter().sum();
+        let mut cells: Vec<_> = arrays.iter().map(|array| array.chunks(size)).collect();
+        let mut text = String::new();
+        while cells[0].len() > 0 {
+            for (cells, &width) in cells.iter_mut().zip(&widths) {
+                for cell in cells.take(width) {
+                    self.element.write(&mut text, cell);
+                    self.column = (self.column + 1) % row_width;
+                    text.push(if self.column == 0 { '\n' } else { self.delimiter });
+                }
+            }
+        }
+        text
+    }
+}
+
+impl Element {
+    fn write(self, text: &mut String, cell: &[u8]) {
+        let start = text.len();
+        let _ = match self {
+            Self::I16 => write!(text, "{}", pod_read_unaligned::<i16>(cell)),
+            Self::F32 => write!(text, "{:?}", pod_read_unaligned::<f32>(cell)),
+        };
+        // Readers parse to f64 and round again, which takes 7.038531e-26 to its neighbour.
+        if let (Self::F32, Ok(read)) = (self, text[start..].parse::<f64>()) {
+            let value = pod_read_unaligned::<f32>(cell);
+            if value.is_finite() && read as f32 != value {
+                text.replace_range(start.., &format!("{:?}", f64::from(value)));
+            }
+        }
+    }
+}
