@@ -33,7 +33,7 @@ impl Sheet {
     /// A field of pairs keeps its own width and height. Any other array becomes a near square.
     pub fn for_shape(shape: &[u64], packing: Packing) -> Result<Self> {
         let (width, height) = match *shape {
-            [height @ 1.., width @ 1.., 2] => (width, height),
+            [height, width, 2] if height * width > 0 => (width, height),
             _ => {
                 let texels = shape.iter().product::<u64>().div_ceil(2).max(1);
                 let width = (texels - 1).isqrt() + 1;
