@@ -31,6 +31,8 @@ mod random;
 #[cfg(any(test, feature = "batch"))]
 mod route;
 pub mod shader;
+#[cfg(test)]
+mod tests;
 mod verdict;
 #[cfg(wgpu)]
 mod versions;

@@ -21,8 +21,6 @@ pub(crate) mod cases;
 mod kernel;
 mod reference;
 mod single;
-#[cfg(test)]
-mod tests;
 mod twin;
 
 use std::fmt;

@@ -1,1 +1,163 @@
+//! The suite can fail: faults planted between it and a real adapter are caught.
 
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use fearless_simd::Level;
+
+use super::{Report, Suite};
+use crate::batch::Device;
+use crate::batch::executor::{Executor, Pending, Repeat, Work};
+use crate::kernel::{Description, Port};
+use crate::shader::Program;
+use crate::{ErrorKind, Kernel, Result};
+
+static GPU: LazyLock<Device> =
+    LazyLock::new(|| Device::select("gpu").unwrap_or_else(|e| panic!("{e}")));
+
+#[derive(Clone, Copy, Debug)]
+enum Fault {
+    /// Replaces text in the shader.
+    Edit(&'static str, &'static str),
+    LastItemUnwritten,
+    Hang,
+}
+
+struct Faulty(Arc<dyn Executor>, Fault);
+
+impl Executor for Faulty {
+    fn capacity(&self, work: &Work<'_>) -> usize {
+        self.0.capacity(work)
+    }
+
+    fn start(&self, work: &Work<'_>) -> Pending {
+        let (from, to) = match self.1 {
+            Fault::Hang => return Box::pin(std::future::pending()),
+            Fault::Edit(from, to) => (from, to),
+            Fault::LastItemUnwritten => {
+                let (sizes, pending) = (work.kernel.output_sizes(), self.0.start(work));
+                return Box::pin(async move {
+                    let collect = pending.await?;
+                    Ok(Box::new(move |outputs: &mut [&mut [u8]]| {
+                        let short = outputs.iter_mut().zip(sizes).map(|(output, size)| {
+                            let end = output.len() - size;
+                            &mut output[..end]
+                        });
+                        collect(&mut short.collect::<Vec<_>>())
+                    }) as _)
+                });
+            }
+        };
+        self.0.start(&Work { kernel: &Kernel::new(Edited(work.kernel.clone(), from, to)), ..*work })
+    }
+
+    fn resident(&self, work: &Work<'_>) -> Result<Repeat<'_>> {
+        self.0.resident(work)
+    }
+}
+
+struct Edited(Kernel, &'static str, &'static str);
+
+impl Description for Edited {
+    fn id(&self) -> String {
+        self.0.id()
+    }
+    fn inputs(&self) -> Vec<Port> {
+        self.0.0.inputs()
+    }
+    fn outputs(&self) -> Vec<Port> {
+        self.0.0.outputs()
+    }
+    fn program(&self) -> Program {
+        let program = self.0.0.program();
+        Program { source: program.source.replace(self.1, self.2), ..program }
+    }
+    fn twin(&self, level: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
+        self.0.0.twin(level, inputs, outputs);
+    }
+    fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+        self.0.0.judge(inputs, outputs, errors);
+    }
+}
+
+fn run(suite: &Suite, fault: Fault) -> Report {
+    let faulty = Faulty(GPU.executor.clone().unwrap(), fault);
+    suite.run(&Device::with_executor(GPU.info().clone(), faulty), |_| {})
+}
+
+/// What is wrong, the cases that must notice, and the fault.
+#[rustfmt::skip]
+const FAULTS: &[(&str, &str, Fault)] = {
+    use Fault::Edit;
+    &[
+        ("flipped sign", "svd/mat3/direct/gaussian", Edit("m[2] * turn.x - m[1]", "m[2] * turn.x + m[1]")),
+        ("no prescale", "svd/mat3/direct/scaled", Edit("let largest = max(max(exponents.x, exponents.y), max(exponents.z, 25u << 23u));", "let largest = 151u << 23u;")),
+        ("transposed output", "svd/mat3/direct/gaussian", Edit("b[2]))), transpose(v));", "b[2]))), v);")),
+        ("NaN hidden", "svd/mat3/direct/non-finite", Edit("select(0u, 0x7fc00000u, largest == 0x7f800000u)", "0u")),
+        ("mistyped constant", "svd/mat3/direct/gaussian", Edit("0.3333304", "0.3332304")),
+        ("unordered values", "svd/mat3/direct/identity-1e-7", Edit("min(s.y, s.x)", "s.y")),
+        ("last item unwritten", "svd/mat3/direct/gaussian", Fault::LastItemUnwritten),
+        ("too few sweeps", "svd/mat3/jacobi/gaussian", Edit("var sweep = 0u", "var sweep = 3u")),
+        ("negative value", "svd-non-negative/mat3/direct/gaussian", Edit("vec3f(svd.s.xy, abs(svd.s.z))", "svd.s")),
+        ("reflection for a rotation", "closest-rotation/mat3/gaussian", Edit("sp_impl_mat3_polar(a, false)", "sp_impl_mat3_polar(a, true)")),
+        ("conjugate quaternion", "closest-quat/mat3/gaussian", Edit("axis = lower - upper", "axis = upper - lower")),
+        ("no cut-off", "pinv/mat3/cut-off", Edit("s.x * rcond", "s.x * 0.0")),
+        ("truncation for rounding", "pack/e4m11/nearest/buffer", Edit("rounding == SP_ROUND_NEAREST", "false")),
+        ("ties away from even", "pack/f16/nearest/buffer", Edit("((value >> shift) & 1u)", "1u")),
+        ("overflow into the sign", "pack/e4m11/nearest/buffer", Edit("123u, nearest), 0x7fffu)", "123u, nearest), 0xffffu)")),
+        ("swapped bytes", "fragment/e4m11/nearest/encode", Edit("vec4u(8u, 0u, 8u, 0u)", "vec4u(0u, 8u, 0u, 8u)")),
+        ("256 for 255", "fragment/e4m11/nearest/round-trip", Edit("color * 255.0 + 0.5", "color * 256.0")),
+        ("subnormals flushed", "unpack/f16", Edit("select(subnormal, 0u, size == 0u)", "0u")),
+        ("last texel unwritten", "unpack/u16/unorm-texture", Fault::LastItemUnwritten),
+        ("floats decide the rounding", "normalize/vec2/nearest", Edit("below + vec3u(order)", "vec3u(estimate + 0.5)")),
+        ("wrap for saturation", "normalize/vec2/nearest", Edit("sign(speed), vec3i(32767))", "sign(speed), vec3i(32768))")),
+        ("SGDK's fault mended", "normalize/vec2/sgdk", Edit("sp_impl_floor_log(n & 0xffff) + select(0, 16, n > 0xffff)", "sp_impl_floor_log(n)")),
+    ]
+};
+
+#[test]
+fn each_planted_fault_is_caught_by_its_results() {
+    let all = Suite::quick();
+    let missed = FAULTS.iter().filter(|&&(_, filter, fault)| {
+        let report = run(&all.clone().filter(filter), fault);
+        // A shader that the edit had only broken would fail with an error, and prove nothing.
+        let mut verdicts = report.outcomes.iter().map(|outcome| outcome.verdict.as_ref().unwrap());
+        !verdicts.any(|verdict| verdict.failure.is_some())
+    });
+    assert_eq!(missed.map(|(name, ..)| *name).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_failure_shows_the_input_the_output_and_what_was_allowed() {
+    let truncating = Fault::Edit("rounding == SP_ROUND_NEAREST", "false");
+    let text = run(&Suite::quick().filter("pack/e4m11/nearest/buffer"), truncating).to_string();
+    for part in ["0 of 1 cases pass", "seed", "input:", "0x", "returned:", "the reference gives"] {
+        assert!(text.contains(part), "no {part:?} in {text}");
+    }
+}
+
+#[test]
+fn a_hung_device_fails_its_cases_after_the_time_limit() {
+    let suite = Suite::quick().filter("svd/mat2/").time_limit(Duration::from_millis(200));
+    let report = run(&suite, Fault::Hang);
+    assert_eq!(report.outcomes.len(), suite.ids().count());
+    for outcome in &report.outcomes {
+        let error = outcome.verdict.as_ref().unwrap_err();
+        assert!(error.kind() == ErrorKind::Device && error.to_string().contains("hung"), "{error}");
+    }
+}
+
+#[test]
+fn no_cases_is_no_pass() {
+    assert!(!Suite::quick().filter("no such case").run(&Device::cpu(), |_| {}).passed());
+}
+
+#[test]
+fn batches_merge_into_one_outcome_and_progress_counts_them() {
+    let mut suite = Suite::exhaustive().filter("pack/bf16/truncate/exhaustive");
+    suite.cases[0].batches = 2;
+    let mut steps = Vec::new();
+    let report = suite.run(&Device::cpu(), |progress| steps.push((progress.done, progress.total)));
+    assert_eq!(steps, [(1, 2), (2, 2)]);
+    assert!(report.passed() && report.outcomes[0].verdict.as_ref().unwrap().count >= 1 << 22);
+}

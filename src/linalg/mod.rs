@@ -40,6 +40,8 @@ pub(crate) mod families;
 mod jacobi;
 mod judge;
 mod kernel;
+#[cfg(test)]
+mod noisy;
 mod operations;
 mod reference;
 mod single;

@@ -1,1 +1,99 @@
+//! The operations on one item at a time, in exact and in the noisiest arithmetic.
 
+use bytemuck::{cast_slice, pod_read_unaligned};
+
+use super::algebra::{Square, Vector, each};
+use super::cases::{COUNT, case, operations};
+use super::direct::Direct;
+use super::families::FAMILIES;
+use super::kernel::Operation;
+use super::noisy::Noisy;
+use super::twin::{Compute, Results};
+use super::{Layout, Signs};
+use crate::lanes::Real;
+use crate::{Bounds, Verdict};
+
+trait Single: Real {
+    fn new(value: f32) -> Self;
+    fn get(self) -> f32;
+}
+
+impl Single for f32 {
+    fn new(value: f32) -> Self {
+        value
+    }
+    fn get(self) -> f32 {
+        self
+    }
+}
+
+impl Single for Noisy {
+    fn new(value: f32) -> Self {
+        Self(value)
+    }
+    fn get(self) -> f32 {
+        self.0
+    }
+}
+
+impl<T: Single> Results<T> for Vec<Vec<u8>> {
+    fn vector<const N: usize>(&mut self, output: usize, vector: Vector<T, N>) {
+        self[output].extend(cast_slice(&vector.0.map(T::get)));
+    }
+
+    fn matrix<const N: usize>(&mut self, output: usize, matrix: Square<T, N>) {
+        matrix.0.into_iter().for_each(|column| self.vector(output, column));
+    }
+}
+
+/// The verdict over all families.
+fn judge<T: Single, const N: usize>(operation: Operation, bounds: Bounds) -> Verdict
+where
+    Square<T, N>: Direct<T, N>,
+{
+    let layout = if N == 3 { Layout::Mat3 } else { Layout::Mat2 };
+    let verdicts = FAMILIES.iter().map(|&family| {
+        let case = case(layout, operation, family.0, family, COUNT);
+        let mut arrays = case.arrays(0);
+        arrays.outputs.iter_mut().for_each(Vec::clear);
+        for item in arrays.inputs[0].chunks(4 * N * N) {
+            let entry = |at: usize| T::new(pod_read_unaligned(&item[4 * at..][..4]));
+            let a =
+                Square(each!(column in N => Vector(each!(row in N => entry(N * column + row)))));
+            operation.compute(a, &mut arrays.outputs);
+        }
+        arrays.job(&case.kernel).verify(bounds).unwrap()
+    });
+    verdicts.reduce(Verdict::then).unwrap()
+}
+
+fn check_all<T: Single>(bounds: Bounds)
+where
+    Square<T, 2>: Direct<T, 2>,
+    Square<T, 3>: Direct<T, 3>,
+{
+    // The 2×2 list is all but the Jacobi method, which uses no root or quotient of the device's.
+    let mut passed = true;
+    for operation in operations(Layout::Mat2) {
+        for verdict in [judge::<T, 3>(operation, bounds), judge::<T, 2>(operation, bounds)] {
+            println!("{operation:?}: {verdict}");
+            passed &= verdict.passed();
+        }
+    }
+    assert!(passed);
+}
+
+#[test]
+fn the_scalar_forms_keep_the_tight_bounds() {
+    check_all::<f32>(Bounds::Tight);
+}
+
+#[test]
+fn the_hardware_bounds_hold_under_the_errors_that_wgsl_allows() {
+    check_all::<Noisy>(Bounds::Hardware);
+}
+
+#[test]
+fn those_errors_do_break_the_tight_bounds() {
+    assert!(!judge::<Noisy, 3>(Operation::Svd(Signs::Signed), Bounds::Tight).passed());
+}

@@ -5,7 +5,7 @@ use super::{mapped, wgpu};
 use crate::kernel::BLOCK;
 use crate::shader::entry::{Slot, items_per_invocation};
 use crate::shader::launch::{LAUNCH_WGSL, Launch};
-use crate::{Kernel, Result};
+use crate::{ErrorKind, Kernel, Result};
 
 const PREPARE_WGSL: &str = include_str!("../../shaders/entry/prepare.wgsl");
 
@@ -82,6 +82,13 @@ impl Pipelines {
             grid_limit: self.limits.max_compute_workgroups_per_dimension,
             ..launch
         };
+        if launch.grid()[1] > launch.grid_limit {
+            return Err(ErrorKind::Limit.because(format!(
+                "{}: {} items need more workgroups than this device allows: split the batch",
+                kernel.id(),
+                launch.count
+            )));
+        }
         let uniform = self.launch_buffer(&launch, counts.is_some())?;
         let step = self.step(pipeline, &uniform, resources);
         let grid = match counts {

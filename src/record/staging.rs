@@ -7,7 +7,7 @@ use super::pipelines::texel_format;
 use super::{Dispatch, Pipelines, Region, mapped, texture_descriptor, wgpu};
 use crate::Result;
 use crate::batch::executor::Work;
-use crate::kernel::Scalar;
+use crate::kernel::{BLOCK, Port, Scalar};
 use crate::route::{POISON, Route};
 use crate::shader::entry::Transfer;
 
@@ -56,8 +56,11 @@ impl Stager {
         let drawn = self.fold(work.route).map_or(u64::MAX, |(width, margin)| {
             u64::from(width) * u64::from(limits.max_texture_dimension_2d - margin)
         });
+        let dispatched = u64::from(limits.max_compute_workgroups_per_dimension)
+            .pow(2)
+            .saturating_mul(BLOCK as u64);
         // Even, so that the last item ends on a word.
-        (bound.min(allocated).min(drawn) & !1).max(1) as usize
+        (bound.min(allocated).min(drawn).min(dispatched) & !1).max(1) as usize
     }
 
     /// The width and margin with which this route lays items out in a texture.
@@ -72,8 +75,8 @@ impl Stager {
 
     pub fn stage(&self, work: &Work<'_>) -> Result<Staged> {
         let (kernel, count) = (work.kernel, work.count as u32);
-        let allocate = |ports: Vec<crate::kernel::Port>, is_output| -> Vec<Array> {
-            let array = |port: crate::kernel::Port| match self.fold(work.route) {
+        let allocate = |ports: Vec<Port>, is_output| -> Vec<Array> {
+            let array = |port: Port| match self.fold(work.route) {
                 Some(fold) if port.scalar == Scalar::Channel => self.texels(work, fold, is_output),
                 _ => self.storage((port.bytes() * work.count).next_multiple_of(4) as u64),
             };

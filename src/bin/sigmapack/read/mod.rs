@@ -130,7 +130,8 @@ impl Input {
                 );
             }
         }
-        let rounded = || exact.iter().zip(&*values).any(|(&wide, &narrow)| wide != f64::from(narrow));
+        let rounded =
+            || exact.iter().zip(&*values).any(|(&wide, &narrow)| wide != f64::from(narrow));
         let is_f64 = !self.is_integer() && self.stored.size == 8;
         if !self.told_of_rounding && (is_f64 || (self.is_integer() && rounded())) {
             self.told_of_rounding = true;

@@ -1,0 +1,83 @@
+use proptest::prelude::*;
+use sigmapack::linalg::{self, Layout, Signs};
+use sigmapack::{Bounds, Job, Kernel};
+
+use crate::{promises, seeded};
+
+#[test]
+fn the_twin_keeps_the_promises() {
+    promises::all(&|job| job.run().unwrap(), Bounds::Tight);
+}
+
+#[test]
+fn single_matrices_give_the_textbook_answers() {
+    let close = |a: &[f32], b: &[f32]| a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-6);
+    // A quarter turn of diag(3, -2), column by column.
+    let a = [0.0, 3.0, 2.0, 0.0];
+    let svd = linalg::svd(a);
+    assert!(close(&svd.s, &[3.0, -2.0]) && close(&svd.recompose(), &a));
+    assert!(
+        close(&svd.non_negative().s, &[3.0, 2.0]) && close(&svd.non_negative().recompose(), &a)
+    );
+    assert!(close(&linalg::singular_values(a), &[3.0, -2.0]));
+    assert!(close(&linalg::closest_rotation(a), &[0.0, 1.0, -1.0, 0.0]));
+    assert!(close(&linalg::closest_quat(a), &[0.0, 0.0, 0.5f32.sqrt(), 0.5f32.sqrt()]));
+    assert!(close(&linalg::polar(a, Signs::NonNegative).p, &[3.0, 0.0, 0.0, 2.0]));
+    assert!(close(&linalg::pinv(a, 1e-6), &[0.0, 0.5, 1.0 / 3.0, 0.0]));
+    assert!(close(&linalg::eigh(a).w, &[-3.0, 3.0]), "only the lower triangle counts");
+    assert_eq!(linalg::closest_rotation([0.0; 9]), glam::Mat3::IDENTITY.to_cols_array());
+}
+
+/// Entries of wildly different sizes, with many zeros and repeats.
+fn entry() -> impl Strategy<Value = f32> {
+    let spread = (-1f32..1.0, -30..30).prop_map(|(digits, power)| digits * 2f32.powi(power));
+    prop_oneof![spread, -1f32..1.0, (-2i8..=2).prop_map(f32::from), Just(0.0)]
+}
+
+fn check(kernel: &Kernel, a: &[f32]) -> Result<(), TestCaseError> {
+    let mut outputs: Vec<_> = kernel.output_sizes().iter().map(|&size| vec![0u8; size]).collect();
+    let mut job = outputs.iter_mut().fold(Job::new(kernel).read(a), |job, out| job.write(out));
+    job.run()?;
+    let verdict = job.verify(Bounds::Tight)?;
+    prop_assert!(verdict.passed(), "{kernel:?}: {verdict}");
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_matrix_in_range_keeps_the_bounds(a in prop::array::uniform9(entry()), power in -50..90) {
+        let a = a.map(|entry| entry * 2f32.powi(power));
+        for (layout, a) in [(Layout::Mat3, &a[..]), (Layout::Mat2, &a[..4])] {
+            for signs in [Signs::Signed, Signs::NonNegative] {
+                for kernel in [Kernel::svd, Kernel::singular_values, Kernel::polar] {
+                    check(&kernel(layout, signs), a)?;
+                }
+            }
+            for kernel in [Kernel::eigh(layout), Kernel::closest_quat(layout), Kernel::pinv(layout, 1e-6)?] {
+                check(&kernel, a)?;
+            }
+        }
+    }
+
+    #[test]
+    fn a_power_of_two_scales_the_values_and_nothing_else(a in prop::array::uniform9(-1f32..1.0), power in -60..60) {
+        let factor = 2f32.powi(power);
+        let (plain, scaled) = (linalg::svd(a), linalg::svd(a.map(|entry| entry * factor)));
+        prop_assert_eq!((plain.u, plain.s.map(|s| s * factor), plain.vt), (scaled.u, scaled.s, scaled.vt));
+    }
+
+    #[test]
+    fn any_bits_give_rotations_or_all_nan(bits in any::<[u32; 9]>()) {
+        let a = bits.map(f32::from_bits);
+        let svd = linalg::svd(a);
+        for factor in [svd.u, svd.vt] {
+            if a.iter().all(|entry| entry.is_finite()) {
+                prop_assert!((glam::Mat3::from_cols_array(&factor).determinant() - 1.0).abs() < 2e-6);
+            } else {
+                prop_assert!(factor.iter().chain(&svd.s).all(|entry| entry.is_nan()));
+            }
+        }
+    }
+}

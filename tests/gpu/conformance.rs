@@ -1,0 +1,40 @@
+use sigmapack::batch::{Adapter, Kind};
+use sigmapack::conformance::{Report, Suite};
+
+use crate::{devices, promises};
+
+fn finding<'a>(report: &'a Report, id: &str) -> &'a str {
+    &report.profile.iter().find(|finding| finding.id == id).expect(id).value
+}
+
+#[test]
+fn every_adapter_passes_every_case() {
+    let suite = Suite::quick();
+    for device in devices() {
+        let report = suite.run(device, |_| {});
+        assert!(report.passed() && report.outcomes.len() == suite.ids().count(), "{report}");
+        assert_eq!(finding(&report, "unorm8-survives"), "yes");
+        if device.info().kind == Kind::Software {
+            let form = if finding(&report, "fma-fused") == "yes" { "fused" } else { "unfused" };
+            assert_eq!(finding(&report, "jacobi-equals-twin"), format!("yes, {form}"), "{device}");
+        }
+    }
+}
+
+#[test]
+fn every_adapter_keeps_the_promises() {
+    for device in devices() {
+        println!("{device}");
+        promises::all(&|job| device.run(job).unwrap(), device.bounds());
+    }
+}
+
+/// CI names the stacks that it installed, so that losing one cannot go unseen.
+#[test]
+fn the_required_adapters_are_there() {
+    let required = std::env::var("SIGMAPACK_REQUIRED_ADAPTERS").unwrap_or("gpu".into());
+    for query in required.split(',') {
+        let found = Adapter::find(query).unwrap_or_else(|error| panic!("{error}"));
+        assert!(devices().iter().any(|device| device.info() == found[0].info()));
+    }
+}

@@ -1,0 +1,129 @@
+//! The function libraries, as other people's shaders use them.
+
+use std::process::Command;
+
+use sigmapack::conformance::{Tolerance, check_shader};
+use sigmapack::shader::{Language, Library};
+
+use crate::devices;
+
+/// Calls one function of each library. `$` stands for a module path.
+const USER: &str = "
+    fn user(x: f32) -> vec3f {
+        let factors = $linalg$sp_mat3_svd(mat3x3f(x, 0.0, 0.0, 0.0, 5.0, 0.0, 0.0, 0.0, 1.0));
+        let code = $codec$sp_encode(x, $codec$SP_U16_FORMAT, $codec$SP_ROUND_NEAREST);
+        let step = $fixed$sp_vec2_normalize_nearest(vec2i(3, 4), i32(x));
+        return vec3f(factors.s.y, f32(code), f32(step.y));
+    }";
+
+fn user(path: impl Fn(Library) -> String) -> String {
+    Library::ALL.iter().fold(USER.into(), |text, &l| text.replace(&format!("${l}$"), &path(l)))
+}
+
+fn assert_runs(wgsl: &str) {
+    let right = |_| [5f32, 10.0, 8.0];
+    let verdict = check_shader(&devices()[0], wgsl, "user", &[10f32], right, Tolerance::Ulp(8));
+    assert!(verdict.unwrap_or_else(|error| panic!("{error}")).passed());
+}
+
+#[test]
+fn they_import_by_concatenation() {
+    assert_runs(
+        &(Library::ALL.iter().map(|l| l.wgsl()).collect::<String>() + &user(|_| "".into())),
+    );
+}
+
+#[test]
+fn they_import_through_naga_oil() {
+    use naga_oil::compose::{ComposableModuleDescriptor, Composer, NagaModuleDescriptor};
+    let mut composer = Composer::default();
+    for library in Library::ALL {
+        let as_name = Some(format!("sigmapack::{library}"));
+        let module =
+            ComposableModuleDescriptor { source: library.wgsl(), as_name, ..Default::default() };
+        composer.add_composable_module(module).unwrap();
+    }
+    let source =
+        &format!("#import sigmapack::{{linalg, codec, fixed}}\n{}", user(|l| format!("{l}::")));
+    let module = composer.make_naga_module(NagaModuleDescriptor { source, ..Default::default() });
+    let module = module.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&composer)));
+    let names: Vec<_> = module.functions.iter().filter_map(|(_, f)| f.name.as_deref()).collect();
+    for called in ["sp_mat3_svd", "sp_encode", "sp_vec2_normalize_nearest", "user"] {
+        assert!(names.iter().any(|name| name.starts_with(called)), "no {called} in {names:?}");
+    }
+}
+
+#[test]
+fn they_import_through_wesl() {
+    let mut resolver = wesl::VirtualResolver::new();
+    for library in Library::ALL {
+        resolver.add_module(format!("package::{library}").parse().unwrap(), library.wgsl().into());
+    }
+    let root: wesl::ModulePath = "package::main".parse().unwrap();
+    resolver.add_module(root.clone(), user(|library| format!("package::{library}::")).into());
+    let mut compiler = wesl::Wesl::new("").set_custom_resolver(resolver);
+    compiler.keep_declarations(vec!["user".into()]);
+    assert_runs(&compiler.compile(&root).unwrap_or_else(|error| panic!("{error}")).to_string());
+}
+
+/// The declarations that users' shaders depend on.
+fn public_declarations(library: Library) -> impl Iterator<Item = &'static str> {
+    let declares =
+        |line: &&str| ["fn ", "struct ", "const "].iter().any(|word| line.starts_with(word));
+    let private = |line: &&str| ["sp_impl_", "SpImpl", "SP_IMPL_"].iter().any(|p| line.contains(p));
+    library.wgsl().lines().filter(declares).filter(move |line| !private(line))
+}
+
+#[test]
+fn their_signatures_are_pinned() {
+    let lines = Library::ALL.iter().flat_map(|&library| public_declarations(library));
+    let lines: Vec<_> = lines.map(|line| line.trim_end_matches(" {")).collect();
+    assert_eq!(lines, include_str!("../data/wgsl_signatures.txt").lines().collect::<Vec<_>>());
+}
+
+#[test]
+fn translations_keep_every_name_and_add_no_entry_point() {
+    for (&library, &language) in
+        Library::ALL.iter().flat_map(|l| Language::ALL.iter().map(move |to| (l, to)))
+    {
+        let text = library.translate(language).unwrap();
+        let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+        for line in public_declarations(library) {
+            let name = line.split([' ', '(', ':']).nth(1).unwrap();
+            assert!(words.contains(&name), "no {name} in {library} as {language}");
+        }
+        assert!(!text.contains("#version") && !text.contains("main("), "{library} as {language}");
+    }
+}
+
+#[test]
+fn glslang_compiles_the_three_pasted_together() {
+    let glsl = "out vec4 color; uniform float x; uniform sampler2D field;
+        void main() {
+            color = vec4(sp_mat3_svd(mat3(x)).s.y, sp_vec2_normalize_nearest(ivec2(x), 64).x,
+                sp_sample_bilinear(field, vec2(x), uvec2(SP_E4M11_FORMAT)));
+        }";
+    let hlsl = "Texture2D<float4> field;
+        float4 main(float x : X) : SV_Target {
+            return float4(sp_mat3_svd((float3x3)x).s.y, sp_vec2_normalize_nearest((int2)x, 64).x,
+                sp_sample_bilinear(field, (float2)x, (uint2)SP_E4M11_FORMAT));
+        }";
+    let folder = tempfile::tempdir().unwrap();
+    for (language, version, main, flags) in [
+        (Language::GlslEs, "#version 300 es\n", glsl, &[][..]),
+        (Language::Glsl, "#version 330 core\n", glsl, &[]),
+        (Language::Glsl, "#version 460 core\n", glsl, &[]),
+        (Language::Hlsl, "", hlsl, &["-D", "-V", "-e", "main"]),
+    ] {
+        let pasted: String = Library::ALL.iter().map(|l| l.translate(language).unwrap()).collect();
+        std::fs::write(folder.path().join("user.frag"), [version, &pasted, main].concat()).unwrap();
+        let output = Command::new("glslangValidator")
+            .args(flags)
+            .arg("user.frag")
+            .current_dir(&folder)
+            .output();
+        let output =
+            output.expect("install glslang (Debian, Ubuntu: glslang-tools), or run scripts/test");
+        assert!(output.status.success(), "{language}: {}", String::from_utf8_lossy(&output.stdout));
+    }
+}

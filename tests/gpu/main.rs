@@ -1,0 +1,20 @@
+//! The library on every adapter that this machine has. With none, these fail and say what to do.
+
+mod batch;
+mod conformance;
+mod engine;
+mod harness;
+mod libraries;
+#[path = "../support/promises.rs"]
+mod promises;
+
+use std::sync::LazyLock;
+
+use sigmapack::batch::{Adapter, Device};
+
+static DEVICES: LazyLock<sigmapack::Result<Vec<Device>>> =
+    LazyLock::new(|| Adapter::find("gpu")?.iter().map(Adapter::open).collect());
+
+fn devices() -> &'static [Device] {
+    DEVICES.as_ref().unwrap_or_else(|error| panic!("{error}. scripts/test does that for you"))
+}
