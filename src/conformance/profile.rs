@@ -32,10 +32,15 @@ pub(super) async fn probe(device: &Device) -> Result<Vec<Finding>> {
     let nonzero = async |expression, operands| -> Result<bool> {
         Ok(evaluate(device, expression, &[operands]).await?[0] != 0.0)
     };
+    // In the order written, 1e8 swallows the 1. Some compilers regroup only constants.
+    let cancels = async |expression| nonzero(expression, [1.0, 1e8, 0.0]).await;
     let findings = [
         ("fma-fused", yes(nonzero("fma(a, b, c)", near_one).await?)),
         ("mul-add-contracted", yes(nonzero("a * b + c", near_one).await?)),
-        ("sums-reassociated", yes(nonzero("(a + b) - a", [1e8, 1.0, 0.0]).await?)),
+        (
+            "sums-reassociated",
+            yes(cancels("(a + b) - b").await? || cancels("(a + 1e8) - 1e8").await?),
+        ),
         ("subnormal-inputs-flushed", yes(!nonzero("a * b", [1e-40, 1e10, 0.0]).await?)),
         ("subnormal-results-flushed", yes(!nonzero("a * b", [1e-30, 1e-10, 0.0]).await?)),
         ("divide-worst-ulp", worst_ulp(device, "a / b", |a, b| a / b).await?),

@@ -26,7 +26,7 @@ impl<'a> Region<'a> {
         use wgpu::TextureFormat::{Rgba8Uint, Rgba8Unorm};
         let Self { texture, origin, size } = *self;
         let (format, extent) = (texture.format(), [texture.width(), texture.height()]);
-        let outside = |i: usize| u64::from(origin[i]) + u64::from(size[i]) > extent[i].into();
+        let outside = |i: usize| u64::from(origin[i]) + u64::from(size[i]) > u64::from(extent[i]);
         let (kind, cause) = if format.remove_srgb_suffix() != format {
             let cause =
                 format!("is {format:?}, and the sRGB curve would change its bytes: use Rgba8Unorm");

@@ -1,1 +1,9 @@
-fn main() {}
+//! The `sigmapack` command, run as a user would. `python/tests` checks its files against NumPy.
+
+mod codec;
+mod conform;
+mod matrices;
+mod normalize;
+mod output;
+mod shell;
+mod tables;

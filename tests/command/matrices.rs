@@ -1,0 +1,134 @@
+use glam::{Mat3, Vec3};
+
+use crate::shell::Shell;
+
+#[test]
+fn the_main_job_rebuilds_its_input_on_the_cpu_and_on_an_adapter() {
+    let shell = Shell::new();
+    for (device, named) in [("auto", "device: CPU"), ("gpu", "device: "), ("CPU", "device: CPU")] {
+        let ran = shell.ok(&format!("svd deformation.npy -o svd/ --verify --device {device}"));
+        let ran = ran.says(named).says("4096 matrices").says("million a second").says("residual");
+        assert_eq!(ran.err.contains("SIMD twin"), device != "gpu");
+        let [a, u, s, vt] = ["deformation", "svd/u", "svd/s", "svd/vt"]
+            .map(|n| shell.load::<f32>(&format!("{n}.npy")));
+        assert_eq!((u.0, s.0), (vec![4096, 3, 3], vec![4096, 3]));
+        for i in 0..4096 {
+            // Rows read as columns give each matrix's transpose, so the product is reversed.
+            let [a, u, vt] = [&a.1, &u.1, &vt.1].map(|all| Mat3::from_cols_slice(&all[9 * i..]));
+            assert!(
+                (vt * Mat3::from_diagonal(Vec3::from_slice(&s.1[3 * i..])) * u)
+                    .abs_diff_eq(a, 2e-6)
+            );
+        }
+    }
+}
+
+#[test]
+fn every_command_verifies() {
+    let shell = Shell::new();
+    for command in [
+        "svd --signed",
+        "svd --values-only",
+        "svd --method jacobi",
+        "polar",
+        "polar --signed",
+        "eigh",
+        "pinv --rcond 0.5",
+    ] {
+        shell
+            .ok(&format!("{command} deformation.npy -o out.npz --verify"))
+            .says("all 4096 items pass");
+    }
+    shell.ok("svd deformation.npy -o s.npy --method jacobi --values-only");
+    assert_eq!(shell.load::<f32>("s.npy").0, [4096, 3]);
+}
+
+#[test]
+fn without_a_driver_the_cpu_does_the_job() {
+    let shell = Shell::new();
+    shell.without_drivers("svd deformation.npy -o svd.npz").exited(0).says("device: CPU");
+    shell
+        .without_drivers("svd deformation.npy -o svd.npz --device gpu")
+        .exited(2)
+        .says("mesa-vulkan-drivers");
+    assert!(shell.without_drivers("adapters").exited(0).says("no GPU adapter").out.contains("CPU"));
+}
+
+#[test]
+fn odd_matrices_are_counted_in_warnings() {
+    let shell = Shell::new();
+    shell.write("odd.csv", "nan,0,0,1\n2,0,0,1\n1,inf,0,1\n1e38,0,0,0\n");
+    let ran = shell
+        .ok("svd odd.csv -o - --values-only")
+        .says("2 matrices hold NaN")
+        .says("1 matrix holds an entry above");
+    assert!(ran.out.starts_with("s0,s1\nNaN,NaN\n2.0,1.0\nNaN,NaN\n"), "{}", ran.out);
+    shell.write("skew.csv", "1,2,2,1\n1,2,3,1\n");
+    shell.ok("eigh skew.csv -o -").says("1 matrix is not symmetric");
+}
+
+#[test]
+fn leading_dimensions_are_kept() {
+    let shell = Shell::new();
+    for (shape, count, kept) in [
+        ("(3, 3)", 9, &[3][..]),
+        ("(0, 3, 3)", 0, &[0, 3]),
+        ("(2, 5, 2, 2)", 40, &[2, 5, 2]),
+        ("(7, 9)", 63, &[7, 3]),
+        ("(4,)", 4, &[2]),
+    ] {
+        shell.save("a.npy", "<f4", shape, &vec![1f32; count]);
+        shell.ok("svd a.npy -o s.npy --values-only --verify");
+        assert_eq!(shell.load::<f32>("s.npy").0, kept);
+    }
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    let shell = Shell::new();
+    let refused = |cause| shell.fails(2, "svd a.npy -o out.npz").says(cause);
+    refused("cannot read a.npy");
+    shell.save("a.npy", "<f4", "(2, 4, 4)", &[0f32; 32]);
+    refused("larger than 3x3");
+    shell.save("a.npy", "<f4", "(5,)", &[0f32; 5]);
+    refused("shape (5,)");
+    shell.save("a.npy", "<c8", "(2, 2)", &[0f32; 8]);
+    refused("<c8");
+    shell.save("a.npy", "<f4", "(999999999999, 3, 3)", &[0f32; 9]);
+    refused("truncated");
+    shell.save("a.npy", "<f4", "(4611686018427387904, 0, 4, 3)", &[0f32; 0]);
+    refused("impossibly large");
+    shell.save("a.npy", "<f8", "(2, 4)", &[1.0, 0.0, 0.0, 1e-300, 0.0, 1e300, 0.0, 0.0]);
+    refused("row 1 (counting from 0): f32 cannot hold a magnitude of 1e300");
+    shell.save("a.npy", "<f8", "(2, 2)", &[1e-60; 4]);
+    refused("1e-60");
+    assert!(!shell.path("out.npz").exists());
+    shell.fails(2, "svd deformation.npy -o out.npy").says("write a .npz");
+}
+
+#[test]
+fn an_npz_gives_its_one_array_or_the_one_named() {
+    let shell = Shell::new();
+    shell.ok("svd deformation.npy -o svd.npz");
+    shell.fails(2, "pinv svd.npz -o inverse.npz").says(r#"["u", "s", "vt"]"#);
+    shell.fails(2, "pinv svd.npz:v -o inverse.npz").says("no array `v`");
+    shell.ok("pinv svd.npz:vt -o inverse.npz");
+    shell.ok("svd inverse.npz -o s.npy --values-only");
+    assert!(shell.load::<f32>("s.npy").1.iter().all(|s| (s - 1.0).abs() < 2e-6));
+}
+
+#[test]
+fn each_command_has_an_example_in_its_help() {
+    let shell = Shell::new();
+    let (help, completions) = (shell.ok("--help").out, shell.ok("completions bash").out);
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names: Vec<_> =
+        listed.map_while(|line| line.split_whitespace().next()).filter(|n| *n != "help").collect();
+    assert_eq!(names.len(), 12);
+    for name in names {
+        let help = shell.ok(&format!("{name} --help")).out;
+        assert!(help.split("Example:").nth(1).unwrap().contains(&format!("sigmapack {name}")));
+        assert!(completions.contains(name));
+    }
+    assert!(shell.ok("shader codec --lang hlsl").out.contains("uint sp_e4m11_encode(float"));
+}

@@ -1,0 +1,50 @@
+use crate::shell::Shell;
+
+#[test]
+fn integers_are_raw_and_floats_are_real_units() {
+    let shell = Shell::new();
+    shell.save("raw.npy", "<i8", "(1, 2, 2)", &[12800i64, 12800, 0, -1]);
+    shell.save("real.npy", "<f8", "(3,)", &[2.0, -3.0, 6.0]);
+    for device in ["cpu", "gpu"] {
+        shell.ok(&format!("normalize raw.npy -o out.npy --verify --device {device}"));
+        assert_eq!(shell.load::<i16>("out.npy"), (vec![1, 2, 2], vec![45, 45, 0, -64]));
+        shell.ok(&format!(
+            "normalize real.npy -o out.npy --speed -1.75 --frac-bits 2 --device {device}"
+        ));
+        assert_eq!(shell.load::<f32>("out.npy"), (vec![3], vec![-0.5, 0.75, -1.5]));
+    }
+    shell.ok("normalize raw.npy -o out.npy --method sgdk");
+    assert_eq!(shell.load::<i16>("out.npy").1, [-577, -577, 0, -64]);
+    shell.fails(2, "normalize real.npy -o out.npy --method sgdk");
+}
+
+#[test]
+fn speeds_are_read_as_the_input_is() {
+    let shell = Shell::new();
+    shell.save("raw.npy", "<i2", "(2, 2)", &[3i16, 4, 3, 4]);
+    shell.save("speeds.npy", "|u1", "(2,)", &[10u8, 5]);
+    shell.write("speeds.csv", "speed\n10\n5\n");
+    shell.ok("normalize raw.npy -o out.npy --speeds speeds.npy");
+    assert_eq!(shell.load::<i16>("out.npy").1, [6, 8, 3, 4]);
+    shell.ok("normalize raw.npy -o out.npy --speeds speeds.csv");
+    assert_eq!(shell.load::<i16>("out.npy").1, [384, 512, 192, 256]);
+    shell
+        .fails(2, "normalize raw.npy -o out.npy --speeds raw.npy")
+        .says("one speed for each of the 2");
+}
+
+#[test]
+fn what_does_not_fit_is_an_error_and_never_wraps() {
+    let shell = Shell::new();
+    shell.save("raw.npy", "<u2", "(2, 2)", &[1u16, 2, 3, 40000]);
+    shell
+        .fails(2, "normalize raw.npy -o out.npy")
+        .says("row 1")
+        .says("40000")
+        .says("-32768 to 32767");
+    shell.write("real.csv", "x,y\n1,2\n512,0\n");
+    shell.fails(2, "normalize real.csv -o out.npy").says("line 3").says("-512 to 511.984375");
+    shell.write("real.csv", "1,nan\n");
+    shell.fails(2, "normalize real.csv -o out.npy").says("NaN does not fit");
+    shell.fails(2, "normalize real.csv -o out.npy --speed 600").says("--speed: 600");
+}

@@ -1,0 +1,102 @@
+//! A scratch folder to run the command in.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use bytemuck::Pod;
+
+pub struct Shell(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Shell {
+    pub fn new() -> Self {
+        let shell = Self(tempfile::tempdir().unwrap());
+        shell.write("deformation.npy", include_bytes!("../../examples/data/deformation.npy"));
+        shell
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn listing(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|e| e.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Saves a .npy whose shape is written as a Python tuple.
+    pub fn save<T: Pod>(&self, name: &str, dtype: &str, shape: &str, values: &[T]) {
+        let header = format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': {shape}, }}");
+        let header = format!("{header:117}\n");
+        self.write(
+            name,
+            [b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes(), bytemuck::cast_slice(values)]
+                .concat(),
+        );
+    }
+
+    pub fn load<T: npyz::Deserialize>(&self, name: &str) -> (Vec<u64>, Vec<T>) {
+        let bytes = self.read(name);
+        let file = npyz::NpyFile::new(&bytes[..]).unwrap();
+        (file.shape().into(), file.into_vec().unwrap())
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sigmapack"));
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command
+    }
+
+    /// Runs as on a machine with no GPU driver.
+    pub fn without_drivers(&self, arguments: &str) -> Ran {
+        Ran::of(self.command(arguments).env("WGPU_BACKEND", "noop"))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments)).exited(0)
+    }
+
+    #[track_caller]
+    pub fn fails(&self, code: i32, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments)).exited(code)
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|b| String::from_utf8_lossy(&b).into());
+        Self { code: output.status.code(), out, err }
+    }
+
+    #[track_caller]
+    pub fn exited(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "no {text:?} in:\n{}", self.err);
+        self
+    }
+}
