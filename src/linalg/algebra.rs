@@ -12,14 +12,20 @@ pub(super) struct Vector<T, const N: usize>(pub [T; N]);
 pub(super) struct Square<T, const N: usize>(pub [Vector<T, N>; N]);
 
 /// `[value; N]` with `value` evaluated for each index. `array::from_fn` might not be inlined.
+///
+/// `value` is expanded only once: uses nest, and each further copy would double the build time.
 macro_rules! each {
     ($i:ident in $n:expr => $value:expr) => {{
-        let $i = 0;
-        let mut all = [$value; $n];
-        for $i in 1..$n {
-            all[$i] = $value;
+        let mut all = None;
+        #[allow(clippy::needless_range_loop)]
+        for $i in 0..$n {
+            let value = $value;
+            match &mut all {
+                None => all = Some([value; $n]),
+                Some(all) => all[$i] = value,
+            }
         }
-        all
+        all.unwrap()
     }};
 }
 pub(super) use each;

@@ -1,114 +1,168 @@
-//! The direct method in two and three dimensions, on a matrix that is already scaled.
+//! The direct method in two and three dimensions, on matrices that are already scaled.
+//!
+//! A decomposition is one long chain of dependent roots and quotients, far longer than a core
+//! looks ahead. So it is cut into stages, each a loop over a whole batch: the turns of one loop
+//! are independent, and overlap.
 
 use super::algebra::{Square, Vector, each};
 use super::steps::*;
 use crate::lanes::Real;
 
-/// What differs between 2×2 and 3×3 matrices.
-pub(super) trait Direct<T, const N: usize>: Copy {
-    /// The signed SVD.
-    fn factors(self) -> Factors<T, N>;
-    /// The signed singular values.
-    fn values(self) -> Vector<T, N>;
-    /// The eigenvalues, descending, and eigenvectors of a symmetric matrix.
-    fn eigen_descending(self) -> (Vector<T, N>, Square<T, N>);
-    /// The same transform of space: a 2×2 matrix leaves z alone.
-    fn in_space(self) -> Square<T, 3>;
+/// A matrix, and all that the stages so far have found out about it.
+#[derive(Clone, Copy)]
+pub(super) struct Work<T: Real, const N: usize> {
+    pub a: Square<T, N>,
+    pub scale: Scale<T>,
+    pub factors: Factors<T, N>,
+    symmetric: Deviation<T>,
+    /// The isolated vector, and two that complete it to a basis.
+    axis: Vector<T, N>,
+    plane: [Vector<T, N>; 2],
+    is_smallest: T::Mask,
+    /// A times that basis, on its way to U S.
+    images: [Vector<T, N>; 3],
+    turn: Vector<T, 2>,
 }
 
-impl<T: Real> Direct<T, 3> for Square<T, 3> {
+impl<T: Real, const N: usize> Work<T, N> {
+    /// All but `a` is a placeholder, which some stage overwrites before another reads it.
     #[inline(always)]
-    fn factors(self) -> Factors<T, 3> {
-        let (axis, is_smallest) = isolated_right_vector(self);
-        let plane = complete_basis(axis);
-        let images = [self * plane[0], self * plane[1]];
-        let turn = orthogonalizing_turn(images);
-        let b = arrange(self * axis, turn_pair(turn, images), is_smallest);
-        let v = arrange(axis, turn_pair(turn, plane), is_smallest);
+    pub fn new(a: Square<T, N>) -> Self {
+        let (x, v) = (a[0][0], a[0]);
+        Self {
+            a,
+            scale: Scale { apply: x, undo: x, poison: x },
+            factors: Factors { u: a, s: v, vt: a },
+            symmetric: Deviation { diagonal: Vector([x; 3]), off: Vector([x; 3]) },
+            axis: v,
+            plane: [v; 2],
+            is_smallest: x.is_negative(),
+            images: [v; 3],
+            turn: Vector([x; 2]),
+        }
+    }
+}
 
-        let (first, largest) = direction_and_length(b[0]);
-        let across = complete_basis(first);
-        let (turn, middle) =
-            direction_and_length(Vector([across[0].dot(b[1]), across[1].dot(b[1])]));
-        let [second, third] = turn_pair(turn, across);
-        Factors {
-            u: Square([first, second, third]),
-            s: clamp_order(Vector([largest, middle, third.dot(b[2])])),
-            vt: Square(v).transpose(),
+/// What differs between 2×2 and 3×3 matrices. Each method leaves its results in `factors`.
+pub(super) trait Direct: Sized {
+    /// The signed SVD.
+    fn factorize(batch: &mut [Self]);
+    /// The signed singular values alone.
+    fn find_values(batch: &mut [Self]);
+    /// For symmetric matrices: the eigenvalues, descending, as `s`, and the vectors as `u`.
+    fn diagonalize(batch: &mut [Self]);
+}
+
+impl<T: Real> Direct for Work<T, 3> {
+    #[inline(always)]
+    fn factorize(batch: &mut [Self]) {
+        isolate(batch, false);
+        for work in &mut *batch {
+            work.turn = orthogonalizing_turn([work.images[1], work.images[2]]);
+        }
+        for work in &mut *batch {
+            let ([isolated, p, q], last) = (work.images, work.is_smallest);
+            let v = arrange(work.axis, turn_pair(work.turn, work.plane), last);
+            work.factors.vt = Square(v).transpose();
+            work.images = arrange(isolated, turn_pair(work.turn, [p, q]), last);
+        }
+        for Self { images, factors, .. } in &mut *batch {
+            (factors.u.0[0], factors.s.0[0]) = direction_and_length(images[0]);
+        }
+        for Self { images, factors, plane, turn, .. } in &mut *batch {
+            *plane = complete_basis(factors.u[0]);
+            *turn = Vector([plane[0].dot(images[1]), plane[1].dot(images[1])]);
+        }
+        for Self { images, factors, plane, turn, .. } in batch {
+            let (turn, middle) = direction_and_length(*turn);
+            [factors.u.0[1], factors.u.0[2]] = turn_pair(turn, *plane);
+            factors.s = clamp_order(Vector([factors.s[0], middle, factors.u[2].dot(images[2])]));
         }
     }
 
     #[inline(always)]
-    fn values(self) -> Vector<T, 3> {
-        let (axis, is_smallest) = isolated_right_vector(self);
-        let plane = complete_basis(axis);
-        let (image, images) = (self * axis, [self * plane[0], self * plane[1]]);
-        let normal = images[0].cross(images[1]);
-        let pair = pair_values(images, normal.dot(normal).sqrt());
-        let mut s = arrange_values(image.dot(image).sqrt(), pair, is_smallest);
-        s.0[2] = s[2].times_sign(image.dot(normal));
-        clamp_order(s)
+    fn find_values(batch: &mut [Self]) {
+        isolate(batch, false);
+        for work in batch {
+            let [isolated, p, q] = work.images;
+            let normal = p.cross(q);
+            let pair = pair_values([p, q], normal.dot(normal).sqrt());
+            let mut s = arrange_values(isolated.dot(isolated).sqrt(), pair, work.is_smallest);
+            s.0[2] = s[2].times_sign(isolated.dot(normal));
+            work.factors.s = clamp_order(s);
+        }
     }
 
     #[inline(always)]
-    fn eigen_descending(self) -> (Vector<T, 3>, Self) {
-        let diagonal = Vector(each!(i in 3 => self[i][i]));
-        let off = Vector([self[1][2], self[0][2], self[0][1]]);
-        let (axis, is_smallest) = isolated_eigenvector(diagonal, off);
-        let plane = complete_basis(axis);
-        let images = [self * plane[0], self * plane[1]];
-        let (turn, pair) =
-            pair_eigen(plane[0].dot(images[0]), plane[1].dot(images[1]), plane[1].dot(images[0]));
-        let w = arrange_values(axis.dot(self * axis), pair, is_smallest);
-        let ordered = Vector([w[0].max(w[1]), w[1], w[2].min(w[1])]);
-        (ordered, Square(arrange(axis, turn_pair(turn, plane), is_smallest)))
-    }
-
-    #[inline(always)]
-    fn in_space(self) -> Self {
-        self
+    fn diagonalize(batch: &mut [Self]) {
+        isolate(batch, true);
+        for Self { axis, plane, is_smallest, images, turn, factors, .. } in &mut *batch {
+            let (p, q) = (plane[0].dot(images[1]), plane[1].dot(images[2]));
+            let pair;
+            (*turn, pair) = pair_eigen(p, q, plane[1].dot(images[1]));
+            factors.s = arrange_values(axis.dot(images[0]), pair, *is_smallest);
+        }
+        for Self { axis, plane, is_smallest, turn, factors: Factors { u, s, .. }, .. } in batch {
+            *s = Vector([s[0].max(s[1]), s[1], s[2].min(s[1])]);
+            *u = Square(arrange(*axis, turn_pair(*turn, *plane), *is_smallest));
+        }
     }
 }
 
-impl<T: Real> Direct<T, 2> for Square<T, 2> {
-    #[inline(always)]
-    fn factors(self) -> Factors<T, 2> {
-        let turn = orthogonalizing_turn(self.0);
-        let b = turn_pair(turn, self.0);
-        let (first, largest) = direction_and_length(b[0]);
-        let u = plane_rotation(first);
-        let s = clamp_order(Vector([largest, u[1].dot(b[1])]));
-        Factors { u, s, vt: plane_rotation(turn).transpose() }
-    }
-
-    #[inline(always)]
-    fn values(self) -> Vector<T, 2> {
-        let area = self[0][0].mul_add(self[1][1], -(self[0][1] * self[1][0]));
-        clamp_order(Vector(pair_values(self.0, area)))
-    }
-
-    #[inline(always)]
-    fn eigen_descending(self) -> (Vector<T, 2>, Self) {
-        let (turn, pair) = pair_eigen(self[0][0], self[1][1], self[0][1]);
-        (Vector(pair), plane_rotation(turn))
-    }
-
-    #[inline(always)]
-    fn in_space(self) -> Square<T, 3> {
-        let (zero, one) = (self[0][0].constant(0.0), self[0][0].constant(1.0));
-        Square([
-            Vector([self[0][0], self[0][1], zero]),
-            Vector([self[1][0], self[1][1], zero]),
-            Vector([zero, zero, one]),
-        ])
-    }
-}
-
-/// The isolated eigenvector of AᵀA.
+/// Finds the isolated eigenvector of A if that is symmetric, else of AᵀA, and the basis and images
+/// that go with it.
 #[inline(always)]
-fn isolated_right_vector<T: Real>(a: Square<T, 3>) -> (Vector<T, 3>, T::Mask) {
-    let diagonal = Vector(each!(i in 3 => a[i].dot(a[i])));
-    isolated_eigenvector(diagonal, Vector([a[1].dot(a[2]), a[0].dot(a[2]), a[0].dot(a[1])]))
+fn isolate<T: Real>(batch: &mut [Work<T, 3>], is_symmetric: bool) {
+    for Work { a, symmetric, .. } in &mut *batch {
+        *symmetric = if is_symmetric {
+            Deviation::new(Vector(each!(i in 3 => a[i][i])), Vector([a[1][2], a[0][2], a[0][1]]))
+        } else {
+            let off = Vector([a[1].dot(a[2]), a[0].dot(a[2]), a[0].dot(a[1])]);
+            Deviation::new(Vector(each!(i in 3 => a[i].dot(a[i]))), off)
+        };
+    }
+    for Work { symmetric, is_smallest, .. } in &mut *batch {
+        *is_smallest = symmetric.subtract_isolated_eigenvalue();
+    }
+    for work in &mut *batch {
+        work.axis = work.symmetric.null_vector();
+    }
+    for Work { a, axis, plane, images, .. } in batch {
+        *plane = complete_basis(*axis);
+        *images = [*a * *axis, *a * plane[0], *a * plane[1]];
+    }
+}
+
+impl<T: Real> Direct for Work<T, 2> {
+    #[inline(always)]
+    fn factorize(batch: &mut [Self]) {
+        for work in &mut *batch {
+            work.turn = orthogonalizing_turn(work.a.0);
+        }
+        for Self { a, turn, factors, .. } in batch {
+            let b = turn_pair(*turn, a.0);
+            let (first, largest) = direction_and_length(b[0]);
+            let u = plane_rotation(first);
+            let s = clamp_order(Vector([largest, u[1].dot(b[1])]));
+            *factors = Factors { u, s, vt: plane_rotation(*turn).transpose() };
+        }
+    }
+
+    #[inline(always)]
+    fn find_values(batch: &mut [Self]) {
+        for Self { a, factors, .. } in batch {
+            let area = a[0][0].mul_add(a[1][1], -(a[0][1] * a[1][0]));
+            factors.s = clamp_order(Vector(pair_values(a.0, area)));
+        }
+    }
+
+    #[inline(always)]
+    fn diagonalize(batch: &mut [Self]) {
+        for Self { a, factors, .. } in batch {
+            let (turn, pair) = pair_eigen(a[0][0], a[1][1], a[0][1]);
+            (factors.s, factors.u) = (Vector(pair), plane_rotation(turn));
+        }
+    }
 }
 
 /// The turn that diagonalizes [p, mixed; mixed, q], and its eigenvalues, descending.

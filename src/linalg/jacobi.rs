@@ -2,9 +2,10 @@
 //!
 //! Any change to the order of operations here must be made there too: the two agree to the bit.
 
-use super::Signs;
 use super::algebra::{Square, Vector, each};
-use super::steps::{Factors, TINY, clamp_order, scale_of};
+use super::direct::Work;
+use super::steps::{Factors, TINY, clamp_order};
+use super::twin::MOST_VECTORS;
 use crate::lanes::Real;
 
 /// 3 + √8: below this ratio of squares, the approximate half angle beats a fixed π/8.
@@ -19,6 +20,7 @@ const NEGLIGIBLE: f32 = f32::from_bits(67 << 23);
 pub(super) struct Method<const FUSED: bool>;
 
 /// A symmetric matrix on its way to diagonal, and the rotation so far, as a quaternion.
+#[derive(Clone, Copy)]
 struct Sweep<T> {
     diagonal: [T; 3],
     /// `off[i]` is the entry in neither row nor column `i`.
@@ -28,20 +30,33 @@ struct Sweep<T> {
 }
 
 impl<const FUSED: bool> Method<FUSED> {
+    /// The signed SVD of scaled matrices. As in the direct method, each step is a loop over all.
     #[inline(always)]
-    pub fn svd<T: Real>(a: Square<T, 3>, sweeps: u32, signs: Signs) -> Factors<T, 3> {
-        let scale = scale_of(a);
-        let a = a.scale(scale.apply);
-        let zero = scale.apply.constant(0.0);
-        let mut state = Sweep {
-            diagonal: each!(i in 3 => Self::dot(a[i], a[i])),
-            off: each!(i in 3 => Self::dot(a[(i + 1) % 3], a[(i + 2) % 3])),
-            axis: [zero; 3],
-            w: zero.constant(1.0),
-        };
-        for _ in 0..3 * sweeps {
-            state = Self::conjugate(state);
+    pub fn factorize<T: Real>(batch: &mut [Work<T, 3>], sweeps: u32) {
+        let zero = batch[0].a[0][0].constant(0.0);
+        let (diagonal, off, axis) = ([zero; 3], [zero; 3], [zero; 3]);
+        let start = Sweep { diagonal, off, axis, w: zero.constant(1.0) };
+        let mut states = [(start, [zero; 2]); MOST_VECTORS];
+        let states = &mut states[..batch.len()];
+        for ((state, _), Work { a, .. }) in states.iter_mut().zip(&*batch) {
+            state.diagonal = each!(i in 3 => Self::dot(a[i], a[i]));
+            state.off = each!(i in 3 => Self::dot(a[(i + 1) % 3], a[(i + 2) % 3]));
         }
+        for _ in 0..3 * sweeps {
+            for (Sweep { diagonal, off, .. }, half) in &mut *states {
+                *half = Self::half_angle(diagonal[0] - diagonal[1], off[2]);
+            }
+            for (state, half) in &mut *states {
+                *state = Self::conjugate(*state, *half);
+            }
+        }
+        for ((state, _), work) in states.iter().zip(batch) {
+            work.factors = Self::factors(work.a, state);
+        }
+    }
+
+    #[inline(always)]
+    fn factors<T: Real>(a: Square<T, 3>, state: &Sweep<T>) -> Factors<T, 3> {
         let mut v = Self::rotation_of(state.axis, state.w);
         let rows = a.transpose();
         let mut b = Square(each!(i in 3 => Vector(each!(j in 3 => Self::dot(rows[j], v[i])))));
@@ -51,18 +66,20 @@ impl<const FUSED: bool> Method<FUSED> {
 
         let mut r = b.transpose();
         let mut u =
-            Square(each!(i in 3 => Vector(each!(j in 3 => zero.constant(f32::from(i == j))))));
+            Square(each!(i in 3 => Vector(each!(j in 3 => state.w.constant(f32::from(i == j))))));
         Self::eliminate(&mut r, &mut u, 0, 1);
         Self::eliminate(&mut r, &mut u, 0, 2);
         Self::eliminate(&mut r, &mut u, 1, 2);
         let s = clamp_order(Vector([r[0][0].abs(), r[1][1].abs(), r[2][2]]));
-        Factors { u, s, vt: v.transpose() }.with_signs(signs).unscale(scale)
+        Factors { u, s, vt: v.transpose() }
     }
 
     /// Shrinks the entry between x and y, then renames the axes so that the next pair is up.
     #[inline(always)]
-    fn conjugate<T: Real>(Sweep { diagonal: d, off: o, axis, w }: Sweep<T>) -> Sweep<T> {
-        let half = Self::half_angle(d[0] - d[1], o[2]);
+    fn conjugate<T: Real>(
+        Sweep { diagonal: d, off: o, axis, w }: Sweep<T>,
+        half: [T; 2],
+    ) -> Sweep<T> {
         let whole =
             [Self::mad(half[0], half[0], -(half[1] * half[1])), (half[0] + half[0]) * half[1]];
         let [xx, xy] = Self::turn(whole, d[0], o[2]);

@@ -2,6 +2,9 @@
 
 use super::Signs;
 use super::algebra::{Square, Vector, each};
+use super::direct::{Direct, Work};
+use super::kernel::Operation;
+use super::operations::Results;
 use super::steps::Factors;
 
 /// A column-major matrix: `[f32; 4]` for 2×2, `[f32; 9]` for 3×3.
@@ -122,6 +125,40 @@ fn flat<const N: usize, const WORDS: usize>(matrix: Square<f32, N>) -> [f32; WOR
     each!(i in WORDS => matrix[i / N][i % N])
 }
 
+/// Up to three outputs, each as its words.
+struct Words([[f32; 9]; 3]);
+
+impl Results<f32> for Words {
+    #[inline(always)]
+    fn vector<const N: usize>(&mut self, _: usize, output: usize, vector: Vector<f32, N>) {
+        self.0[output][..N].copy_from_slice(&vector.0);
+    }
+
+    #[inline(always)]
+    fn matrix<const N: usize>(&mut self, _: usize, output: usize, matrix: Square<f32, N>) {
+        for word in 0..N * N {
+            self.0[output][word] = matrix[word / N][word % N];
+        }
+    }
+}
+
+impl Words {
+    #[inline(always)]
+    fn of<const N: usize>(operation: Operation, a: &[f32]) -> Self
+    where
+        Work<f32, N>: Direct,
+    {
+        let mut words = Self([[0.0; 9]; 3]);
+        operation.compute(square::<N>(a), &mut words);
+        words
+    }
+
+    #[inline(always)]
+    fn get<const LENGTH: usize>(&self, output: usize) -> [f32; LENGTH] {
+        each!(word in LENGTH => self.0[output][word])
+    }
+}
+
 macro_rules! impl_matrix {
     ($n:literal) => {
         impl Matrix for [f32; $n * $n] {
@@ -130,8 +167,8 @@ macro_rules! impl_matrix {
 
         impl sealed::Operations<[f32; $n]> for [f32; $n * $n] {
             fn svd(self) -> (Self, [f32; $n], Self) {
-                let Factors { u, s, vt } = square::<$n>(&self).svd(Signs::Signed);
-                (flat(u), s.0, flat(vt))
+                let words = Words::of::<$n>(Operation::Svd(Signs::Signed), &self);
+                (words.get(0), words.get(1), words.get(2))
             }
             fn recompose(u: Self, s: [f32; $n], vt: Self) -> Self {
                 flat(Factors { u: square(&u), s: Vector(s), vt: square(&vt) }.recompose())
@@ -142,20 +179,21 @@ macro_rules! impl_matrix {
                 (flat(u), s.0, vt)
             }
             fn singular_values(self) -> [f32; $n] {
-                square::<$n>(&self).singular_values(Signs::Signed).0
+                Words::of::<$n>(Operation::Values(Signs::Signed), &self).get(0)
             }
             fn polar(self, signs: Signs) -> [Self; 2] {
-                square::<$n>(&self).polar(signs).map(flat)
+                let words = Words::of::<$n>(Operation::Polar(signs), &self);
+                [words.get(0), words.get(1)]
             }
             fn closest_quat(self) -> [f32; 4] {
-                square::<$n>(&self).closest_quat().0
+                Words::of::<$n>(Operation::Quat, &self).get(0)
             }
             fn eigh(self) -> ([f32; $n], Self) {
-                let (w, v) = square::<$n>(&self).eigh();
-                (w.0, flat(v))
+                let words = Words::of::<$n>(Operation::Eigh, &self);
+                (words.get(0), words.get(1))
             }
             fn pinv(self, rcond: f32) -> Self {
-                flat(square::<$n>(&self).pinv(rcond))
+                Words::of::<$n>(Operation::Pinv { rcond }, &self).get(0)
             }
         }
     };

@@ -54,37 +54,52 @@ pub(super) fn scale_of<T: Real, const N: usize>(a: Square<T, N>) -> Scale<T> {
     }
 }
 
-/// The unit eigenvector of a symmetric matrix whose eigenvalue lies farthest from the other two,
-/// and whether that is the smallest. `off[i]` is the entry in neither row nor column `i`.
-#[inline(always)]
-pub(super) fn isolated_eigenvector<T: Real>(
-    diagonal: Vector<T, 3>,
-    off: Vector<T, 3>,
-) -> (Vector<T, 3>, T::Mask) {
-    let like = diagonal[0];
-    let (gap_y, gap_z) = (diagonal[0] - diagonal[1], diagonal[0] - diagonal[2]);
-    let first = (gap_y + gap_z) * like.constant(1.0 / 3.0);
-    let d = Vector([first, first - gap_y, first - gap_z]);
-    let spread = off.dot(off).mul_add(like.constant(1.0 / 3.0), like.constant(TINY));
-    let unit = d.dot(d).mul_add(like.constant(1.0 / 6.0), spread).inverse_sqrt();
-    let (d, o) = (d * unit, off * unit);
+/// A symmetric matrix less its mean eigenvalue, scaled until its eigenvalues solve β³ − 3β = 2r
+/// with |r| ≤ 1. `off[i]` is the entry in neither row nor column `i`.
+#[derive(Clone, Copy)]
+pub(super) struct Deviation<T> {
+    pub diagonal: Vector<T, 3>,
+    pub off: Vector<T, 3>,
+}
 
-    let squares = Vector(each!(i in 3 => o[i] * o[i]));
-    let diagonal_terms = (d[0] * d[1]).mul_add(d[2], -d.dot(squares));
-    let r = diagonal_terms.mul_add(like.constant(0.5), o[0] * o[1] * o[2]);
-    let is_smallest = r.is_negative();
-    let size = largest_root(r.abs());
-    let root = T::choose(is_smallest, -size, size);
+impl<T: Real> Deviation<T> {
+    #[inline(always)]
+    pub fn new(diagonal: Vector<T, 3>, off: Vector<T, 3>) -> Self {
+        let like = diagonal[0];
+        let (gap_y, gap_z) = (diagonal[0] - diagonal[1], diagonal[0] - diagonal[2]);
+        let first = (gap_y + gap_z) * like.constant(1.0 / 3.0);
+        let d = Vector([first, first - gap_y, first - gap_z]);
+        let spread = off.dot(off).mul_add(like.constant(1.0 / 3.0), like.constant(TINY));
+        let unit = d.dot(d).mul_add(like.constant(1.0 / 6.0), spread).inverse_sqrt();
+        Self { diagonal: d * unit, off: off * unit }
+    }
 
-    let d = Vector(each!(i in 3 => d[i] - root));
-    let minors = each!(i in 3 => d[(i + 1) % 3].mul_add(d[(i + 2) % 3], -squares[i]));
-    let mixed = each!(i in 3 => o[(i + 1) % 3].mul_add(o[(i + 2) % 3], -(d[i] * o[i])));
-    let x = Vector([minors[0], mixed[2], mixed[1]]);
-    let y = Vector([mixed[2], minors[1], mixed[0]]);
-    let z = Vector([mixed[1], mixed[0], minors[2]]);
-    let best = Vector::choose(minors[0].less_than(minors[1]), y, x);
-    let best = Vector::choose(minors[0].max(minors[1]).less_than(minors[2]), z, best);
-    (best.normalize(), is_smallest)
+    /// Shifts by the eigenvalue that lies farthest from the other two, and tells whether that is
+    /// the smallest.
+    #[inline(always)]
+    pub fn subtract_isolated_eigenvalue(&mut self) -> T::Mask {
+        let Self { diagonal: d, off: o } = *self;
+        let squares = Vector(each!(i in 3 => o[i] * o[i]));
+        let diagonal_terms = (d[0] * d[1]).mul_add(d[2], -d.dot(squares));
+        let r = diagonal_terms.mul_add(d[0].constant(0.5), o[0] * o[1] * o[2]);
+        let (is_smallest, size) = (r.is_negative(), largest_root(r.abs()));
+        let root = T::choose(is_smallest, -size, size);
+        self.diagonal = Vector(each!(i in 3 => d[i] - root));
+        is_smallest
+    }
+
+    /// After that shift: the unit eigenvector, as the best column of the adjugate.
+    #[inline(always)]
+    pub fn null_vector(self) -> Vector<T, 3> {
+        let Self { diagonal: d, off: o } = self;
+        let minors = each!(i in 3 => d[(i + 1) % 3].mul_add(d[(i + 2) % 3], -(o[i] * o[i])));
+        let mixed = each!(i in 3 => o[(i + 1) % 3].mul_add(o[(i + 2) % 3], -(d[i] * o[i])));
+        let x = Vector([minors[0], mixed[2], mixed[1]]);
+        let y = Vector([mixed[2], minors[1], mixed[0]]);
+        let z = Vector([mixed[1], mixed[0], minors[2]]);
+        let best = Vector::choose(minors[0].less_than(minors[1]), y, x);
+        Vector::choose(minors[0].max(minors[1]).less_than(minors[2]), z, best).normalize()
+    }
 }
 
 /// Estrin's scheme, which is three multiplications deep where Horner's is seven.

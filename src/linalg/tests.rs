@@ -4,11 +4,11 @@ use bytemuck::{cast_slice, pod_read_unaligned};
 
 use super::algebra::{Square, Vector, each};
 use super::cases::{COUNT, case, operations};
-use super::direct::Direct;
+use super::direct::{Direct, Work};
 use super::families::FAMILIES;
 use super::kernel::Operation;
 use super::noisy::Noisy;
-use super::twin::{Compute, Results};
+use super::operations::Results;
 use super::{Layout, Signs};
 use crate::lanes::Real;
 use crate::{Bounds, Verdict};
@@ -37,19 +37,19 @@ impl Single for Noisy {
 }
 
 impl<T: Single> Results<T> for Vec<Vec<u8>> {
-    fn vector<const N: usize>(&mut self, output: usize, vector: Vector<T, N>) {
+    fn vector<const N: usize>(&mut self, _: usize, output: usize, vector: Vector<T, N>) {
         self[output].extend(cast_slice(&vector.0.map(T::get)));
     }
 
-    fn matrix<const N: usize>(&mut self, output: usize, matrix: Square<T, N>) {
-        matrix.0.into_iter().for_each(|column| self.vector(output, column));
+    fn matrix<const N: usize>(&mut self, _: usize, output: usize, matrix: Square<T, N>) {
+        matrix.0.into_iter().for_each(|column| self.vector(0, output, column));
     }
 }
 
 /// The verdict over all families.
 fn judge<T: Single, const N: usize>(operation: Operation, bounds: Bounds) -> Verdict
 where
-    Square<T, N>: Direct<T, N>,
+    Work<T, N>: Direct,
 {
     let layout = if N == 3 { Layout::Mat3 } else { Layout::Mat2 };
     let verdicts = FAMILIES.iter().map(|&family| {
@@ -69,8 +69,8 @@ where
 
 fn check_all<T: Single>(bounds: Bounds)
 where
-    Square<T, 2>: Direct<T, 2>,
-    Square<T, 3>: Direct<T, 3>,
+    Work<T, 2>: Direct,
+    Work<T, 3>: Direct,
 {
     // The 2×2 list is all but the Jacobi method, which uses no root or quotient of the device's.
     let mut passed = true;

@@ -3,151 +3,146 @@
 //! A block is transposed into a tile with one row for each word of an item, computed in lanes,
 //! and transposed back. Layouts then differ only in which row holds which entry.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::algebra::{Square, Vector, each};
-use super::direct::Direct;
+use super::direct::{Direct, Work};
 use super::jacobi::Method;
 use super::kernel::{MatrixKernel, Operation};
-use super::steps::Factors;
-use super::{Fma, Layout, Signs};
+use super::operations::Results;
+use super::{Fma, Layout};
 use crate::kernel::BLOCK;
 use crate::lanes::transpose::{from_lanes, to_lanes};
 use crate::lanes::{Real, Wide};
+
+/// The vectors in a block, at the narrowest SIMD.
+pub(super) const MOST_VECTORS: usize = BLOCK / 4;
 
 /// Rows that no operation writes stay zero, and become the padding of a padded layout.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct Tile([[f32; BLOCK]; 12]);
 
-/// One operation, from a matrix to its results.
-pub(super) trait Compute<const N: usize>: Copy {
-    fn compute<T: Real>(self, a: Square<T, N>, results: &mut impl Results<T>)
-    where
-        Square<T, N>: Direct<T, N>;
-}
-
-/// Where an operation's results go: `output` counts the kernel's output arrays.
-pub(super) trait Results<T> {
-    fn vector<const N: usize>(&mut self, output: usize, vector: Vector<T, N>);
-    fn matrix<const N: usize>(&mut self, output: usize, matrix: Square<T, N>);
-
-    #[inline(always)]
-    fn factors<const N: usize>(&mut self, factors: Factors<T, N>) {
-        self.matrix(0, factors.u);
-        self.vector(1, factors.s);
-        self.matrix(2, factors.vt);
+pub(super) fn run(level: Level, kernel: &MatrixKernel, input: &[u8], outputs: &mut [&mut [u8]]) {
+    let stream = &mut Stream { level, kernel: *kernel, input, outputs };
+    match (kernel.operation, kernel.layout.size()) {
+        (Operation::Jacobi { sweeps, fma: Fma::Fused, .. }, _) => {
+            dispatch!(level, simd => stream.run(simd, Jacobi::<true>(sweeps)));
+        }
+        (Operation::Jacobi { sweeps, .. }, _) => {
+            dispatch!(level, simd => stream.run(simd, Jacobi::<false>(sweeps)));
+        }
+        (operation, 2) => dispatch!(level, simd => stream.run::<_, 2>(simd, operation)),
+        (operation, _) => dispatch!(level, simd => stream.run::<_, 3>(simd, operation)),
     }
 }
 
-impl<const N: usize> Compute<N> for Operation {
+/// A method, which lets each instance of the loop be compiled with only its own operations.
+trait Decompose<T: Real, const N: usize>: Copy {
+    fn operation(self, kernel: &MatrixKernel) -> Operation;
+    fn decompose(self, batch: &mut [Work<T, N>]);
+}
+
+impl<T: Real, const N: usize> Decompose<T, N> for Operation
+where
+    Work<T, N>: Direct,
+{
     #[inline(always)]
-    fn compute<T: Real>(self, a: Square<T, N>, results: &mut impl Results<T>)
-    where
-        Square<T, N>: Direct<T, N>,
-    {
-        match self {
-            Self::Svd(signs) => results.factors(a.svd(signs)),
-            Self::Jacobi { .. } => unreachable!("the Jacobi method has a driver of its own"),
-            Self::Values(signs) => results.vector(0, a.singular_values(signs)),
-            Self::Polar(signs) => {
-                let [r, p] = a.polar(signs);
-                results.matrix(0, r);
-                results.matrix(1, p);
-            }
-            Self::Rotation => results.matrix(0, a.closest_rotation()),
-            Self::Quat => results.vector(0, a.closest_quat()),
-            Self::Eigh => {
-                let (w, v) = a.eigh();
-                results.vector(0, w);
-                results.matrix(1, v);
-            }
-            Self::Pinv { rcond } => results.matrix(0, a.pinv(rcond)),
-        }
+    fn operation(self, _: &MatrixKernel) -> Operation {
+        self
+    }
+
+    #[inline(always)]
+    fn decompose(self, batch: &mut [Work<T, N>]) {
+        Operation::decompose(self, batch);
     }
 }
 
 #[derive(Clone, Copy)]
-struct Jacobi<const FUSED: bool>(u32, Signs);
+struct Jacobi<const FUSED: bool>(u32);
 
-impl<const FUSED: bool> Compute<3> for Jacobi<FUSED> {
+impl<T: Real, const FUSED: bool> Decompose<T, 3> for Jacobi<FUSED> {
     #[inline(always)]
-    fn compute<T: Real>(self, a: Square<T, 3>, results: &mut impl Results<T>) {
-        results.factors(Method::<FUSED>::svd(a, self.0, self.1));
+    fn operation(self, kernel: &MatrixKernel) -> Operation {
+        Operation::Svd(kernel.operation.signs())
+    }
+
+    #[inline(always)]
+    fn decompose(self, batch: &mut [Work<T, 3>]) {
+        Method::<FUSED>::factorize(batch, self.0);
     }
 }
 
-pub(super) fn run(level: Level, kernel: &MatrixKernel, input: &[u8], outputs: &mut [&mut [u8]]) {
-    let (layout, blocks) = (kernel.layout, input.len() / (4 * kernel.layout.words() * BLOCK));
-    let mut a = Tile([[0.0; BLOCK]; 12]);
-    let mut tiles = [a; 3];
-    for (block, input) in input.chunks_exact(4 * layout.words() * BLOCK).enumerate() {
-        load(level, input, &mut a);
-        let tiles = &mut tiles;
-        match kernel.operation {
-            Operation::Jacobi { signs, sweeps, fma: Fma::Fused } => {
-                dispatch!(level, simd => compute::<_, 3>(simd, Jacobi::<true>(sweeps, signs), layout, &a, tiles));
+struct Stream<'a, 'b> {
+    level: Level,
+    kernel: MatrixKernel,
+    input: &'a [u8],
+    outputs: &'a mut [&'b mut [u8]],
+}
+
+impl Stream<'_, '_> {
+    #[inline(always)]
+    fn run<S: Simd, const N: usize>(&mut self, simd: S, method: impl Decompose<Wide<S>, N>) {
+        let (layout, operation) = (self.kernel.layout, method.operation(&self.kernel));
+        let blocks = self.input.chunks_exact(4 * layout.words() * BLOCK);
+        let count = blocks.len();
+        let mut a = Tile([[0.0; BLOCK]; 12]);
+        let mut results = Tiles { tiles: [a; 3], layout };
+        let zero = Wide(S::f32s::splat(simd, 0.0));
+        let mut batch = vec![Work::new(Square([Vector([zero; N]); N])); BLOCK / S::f32s::LEN];
+        for (index, block) in blocks.enumerate() {
+            load(self.level, block, &mut a);
+            for (item, work) in batch.iter_mut().enumerate() {
+                let matrix = Square(each!(column in N => Vector(each!(row in N => {
+                    Wide(S::f32s::from_slice(simd, &a.0[layout.word_of(column, row)][lanes::<S>(item)]))
+                }))));
+                operation.prepare(matrix, work);
             }
-            Operation::Jacobi { signs, sweeps, fma: Fma::Unfused } => {
-                dispatch!(level, simd => compute::<_, 3>(simd, Jacobi::<false>(sweeps, signs), layout, &a, tiles));
+            method.decompose(&mut batch);
+            for (item, work) in batch.iter().enumerate() {
+                operation.finish(work, item, &mut results);
             }
-            operation if layout.size() == 2 => {
-                dispatch!(level, simd => compute::<_, 2>(simd, operation, layout, &a, tiles));
+            for (tile, output) in results.tiles.iter().zip(self.outputs.iter_mut()) {
+                let bytes = output.len() / count;
+                store(self.level, tile, &mut output[index * bytes..][..bytes]);
             }
-            operation => {
-                dispatch!(level, simd => compute::<_, 3>(simd, operation, layout, &a, tiles))
-            }
-        }
-        for (tile, output) in tiles.iter().zip(outputs.iter_mut()) {
-            let bytes = output.len() / blocks;
-            store(level, tile, &mut output[block * bytes..][..bytes]);
         }
     }
 }
 
-/// A run of lanes in the output tiles.
-struct Lanes<'a> {
-    tiles: &'a mut [Tile; 3],
+/// The columns of a tile that vector number `item` holds.
+#[inline(always)]
+fn lanes<S: Simd>(item: usize) -> Range<usize> {
+    item * S::f32s::LEN..(item + 1) * S::f32s::LEN
+}
+
+/// A tile for each output.
+struct Tiles {
+    tiles: [Tile; 3],
     layout: Layout,
-    first: usize,
 }
 
-impl<S: Simd> Results<Wide<S>> for Lanes<'_> {
+impl<S: Simd> Results<Wide<S>> for Tiles {
     #[inline(always)]
-    fn vector<const N: usize>(&mut self, output: usize, vector: Vector<Wide<S>, N>) {
+    fn vector<const N: usize>(&mut self, item: usize, output: usize, vector: Vector<Wide<S>, N>) {
         for i in 0..N {
-            vector[i].store(&mut self.tiles[output].0[i][self.first..]);
+            vector[i].0.store_slice(&mut self.tiles[output].0[i][lanes::<S>(item)]);
         }
     }
 
     #[inline(always)]
-    fn matrix<const N: usize>(&mut self, output: usize, matrix: Square<Wide<S>, N>) {
+    fn matrix<const N: usize>(&mut self, item: usize, output: usize, matrix: Square<Wide<S>, N>) {
         for column in 0..N {
             for row in 0..N {
                 let word = self.layout.word_of(column, row);
-                matrix[column][row].store(&mut self.tiles[output].0[word][self.first..]);
+                matrix[column][row]
+                    .0
+                    .store_slice(&mut self.tiles[output].0[word][lanes::<S>(item)]);
             }
         }
-    }
-}
-
-#[inline(always)]
-fn compute<S: Simd, const N: usize>(
-    simd: S,
-    operation: impl Compute<N>,
-    layout: Layout,
-    a: &Tile,
-    tiles: &mut [Tile; 3],
-) where
-    Square<Wide<S>, N>: Direct<Wide<S>, N>,
-{
-    for group in 0..BLOCK / Wide::<S>::LEN {
-        let first = group * Wide::<S>::LEN;
-        let matrix = Square(each!(column in N => Vector(each!(row in N => {
-            Wide::load(simd, &a.0[layout.word_of(column, row)][first..])
-        }))));
-        operation.compute(matrix, &mut Lanes { tiles, layout, first });
     }
 }
 
