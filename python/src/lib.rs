@@ -1,0 +1,88 @@
+//! Kernels on bytes. Shapes, types and conventions are the business of `sigmapack/__init__.py`.
+
+mod process;
+
+use numpy::{PyReadonlyArray1, PyReadwriteArray1};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use sigmapack::codec::Packing;
+use sigmapack::fixed::Speed;
+use sigmapack::linalg::{DEFAULT_SWEEPS, Fma, Layout, Signs};
+use sigmapack::{ErrorKind, Job};
+
+use process::Process;
+
+#[pyclass(frozen)]
+struct Kernel(sigmapack::Kernel);
+
+#[pymethods]
+impl Kernel {
+    #[staticmethod]
+    #[pyo3(signature = (name, size, signed = false, rcond = 0.0))]
+    fn matrix(name: &str, size: usize, signed: bool, rcond: f32) -> PyResult<Self> {
+        let layout = if size == 3 { Layout::Mat3RowMajor } else { Layout::Mat2RowMajor };
+        let signs = if signed { Signs::Signed } else { Signs::NonNegative };
+        let kernel = match name {
+            "direct" => Ok(sigmapack::Kernel::svd(layout, signs)),
+            "jacobi" => sigmapack::Kernel::svd_jacobi(layout, signs, DEFAULT_SWEEPS, Fma::Unfused),
+            "values" => Ok(sigmapack::Kernel::singular_values(layout, signs)),
+            "polar" => Ok(sigmapack::Kernel::polar(layout, signs)),
+            "eigh" => Ok(sigmapack::Kernel::eigh(layout)),
+            _ => sigmapack::Kernel::pinv(layout, rcond),
+        };
+        kernel.map(Self).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn pack(format: &str, rounding: &str) -> PyResult<Self> {
+        let packing: Packing = format.parse().map_err(exception)?;
+        Ok(Self(sigmapack::Kernel::pack(packing.with_rounding(rounding.parse().map_err(exception)?))))
+    }
+
+    #[staticmethod]
+    fn unpack(format: &str) -> PyResult<Self> {
+        Ok(Self(sigmapack::Kernel::unpack(format.parse().map_err(exception)?)))
+    }
+
+    #[staticmethod]
+    fn normalize(size: usize, method: &str, speed: Option<i16>) -> PyResult<Self> {
+        let (method, speed) = (method.parse().map_err(exception)?, speed.map_or(Speed::Each, Speed::All));
+        match size {
+            2 => Ok(Self(sigmapack::Kernel::normalize_vec2(method, speed))),
+            _ => sigmapack::Kernel::normalize_vec3(method, speed).map(Self).map_err(exception),
+        }
+    }
+
+    fn run(
+        &self,
+        python: Python<'_>,
+        device: &str,
+        inputs: Vec<PyReadonlyArray1<'_, u8>>,
+        mut outputs: Vec<PyReadwriteArray1<'_, u8>>,
+    ) -> PyResult<()> {
+        let mut job = Job::new(&self.0);
+        for input in &inputs {
+            job = job.read(input.as_slice()?);
+        }
+        for output in &mut outputs {
+            job = job.write(output.as_slice_mut()?);
+        }
+        let bytes = inputs.first().map_or(0, |input| input.as_array().len());
+        let process = Process::current(python)?;
+        python.detach(|| process.run(device, &self.0, bytes / self.0.input_sizes()[0], &mut job))
+    }
+}
+
+fn exception(error: sigmapack::Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::Device => PyRuntimeError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+#[pymodule(gil_used = true)]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("DEFAULT_RCOND", sigmapack::linalg::DEFAULT_RCOND)?;
+    module.add_class::<Kernel>()
+}
