@@ -36,7 +36,9 @@ impl Kernel {
     #[staticmethod]
     fn pack(format: &str, rounding: &str) -> PyResult<Self> {
         let packing: Packing = format.parse().map_err(exception)?;
-        Ok(Self(sigmapack::Kernel::pack(packing.with_rounding(rounding.parse().map_err(exception)?))))
+        Ok(Self(sigmapack::Kernel::pack(
+            packing.with_rounding(rounding.parse().map_err(exception)?),
+        )))
     }
 
     #[staticmethod]
@@ -46,7 +48,8 @@ impl Kernel {
 
     #[staticmethod]
     fn normalize(size: usize, method: &str, speed: Option<i16>) -> PyResult<Self> {
-        let (method, speed) = (method.parse().map_err(exception)?, speed.map_or(Speed::Each, Speed::All));
+        let (method, speed) =
+            (method.parse().map_err(exception)?, speed.map_or(Speed::Each, Speed::All));
         match size {
             2 => Ok(Self(sigmapack::Kernel::normalize_vec2(method, speed))),
             _ => sigmapack::Kernel::normalize_vec3(method, speed).map(Self).map_err(exception),

@@ -35,7 +35,8 @@ impl Process {
             return Ok(process);
         }
         let pool = ThreadPoolBuilder::new().build();
-        let inherited_driver = current.is_some_and(|parent| parent.has_driver.load(Ordering::SeqCst));
+        let inherited_driver =
+            current.is_some_and(|parent| parent.has_driver.load(Ordering::SeqCst));
         let is_forked = current.is_some();
         // Never dropped: a parent's would wait for threads that the child does not have.
         Ok(current.insert(Box::leak(Box::new(Self {
@@ -48,7 +49,13 @@ impl Process {
         }))))
     }
 
-    pub fn run(&self, device: &str, kernel: &Kernel, count: usize, job: &mut Job<'_>) -> PyResult<()> {
+    pub fn run(
+        &self,
+        device: &str,
+        kernel: &Kernel,
+        count: usize,
+        job: &mut Job<'_>,
+    ) -> PyResult<()> {
         match self.adapter(&device.to_lowercase(), kernel, count)? {
             Some(device) => device.run(job),
             None if count <= SERIAL_ITEMS => job.run_serial(),

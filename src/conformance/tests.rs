@@ -131,7 +131,8 @@ fn each_planted_fault_is_caught_by_its_results() {
 fn a_failure_shows_the_input_the_output_and_what_was_allowed() {
     let truncating = Fault::Edit("rounding == SP_ROUND_NEAREST", "false");
     let text = run(&Suite::quick().filter("pack/e4m11/nearest/buffer"), truncating).to_string();
-    for part in ["0 of 1 cases pass", "seed", "input:", "0x", "returned:", "the reference gives"] {
+    for part in ["0 of 1 cases pass", "seed", "input:", "(hex ", "returned:", "the reference gives"]
+    {
         assert!(text.contains(part), "no {part:?} in {text}");
     }
 }

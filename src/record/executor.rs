@@ -65,7 +65,12 @@ impl Gpu {
 #[cfg(not(target_family = "wasm"))]
 fn drive(gpu: Arc<Gpu>) -> impl Future<Output = Result<()>> {
     let (sender, receiver) = oneshot::channel();
-    let waiter = std::thread::Builder::new().spawn(move || sender.send(gpu.wait()));
+    let waiter = std::thread::Builder::new().spawn(move || {
+        let waited = gpu.wait();
+        // Were this the last handle, the driver would be torn down while the process exits.
+        drop(gpu);
+        sender.send(waited)
+    });
     async {
         waiter.map_err(failed)?;
         receiver.await.map_err(failed)?

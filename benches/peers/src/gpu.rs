@@ -21,7 +21,8 @@ const COPY: &str = "fn factors(a: mat3x3f) -> Factors { return Factors(a, a[0], 
 
 /// `WGPU_ADAPTER_NAME` and `WGPU_BACKEND` choose the adapter.
 static GPU: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter = wgpu::util::initialize_adapter_from_env_or_default(&instance, None);
     let adapter = pollster::block_on(adapter).expect("no GPU adapter");
     let info = adapter.get_info();
@@ -54,14 +55,19 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
     let buffers = [36, 36, 12, 36].map(|size| {
         let contents = &bytemuck::cast_slice(&a)[..size * a.len()];
         let usage = Usage::STORAGE | Usage::COPY_SRC;
-        device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
     });
     let record = match source {
         Some(source) => wrapped(&source, chain, &buffers),
         None => {
             let [a, u, s, vt] = buffers.each_ref().map(wgpu::Buffer::as_entire_buffer_binding);
             let kernel = Kernel::svd(Layout::Mat3, Signs::Signed);
-            let dispatch = Pipelines::new(device).bind(&kernel, COUNT as u32, &[a], &[u, s, vt]).unwrap();
+            let dispatch =
+                Pipelines::new(device).bind(&kernel, COUNT as u32, &[a], &[u, s, vt]).unwrap();
             Box::new(move |pass: &mut wgpu::ComputePass<'_>| dispatch.record(pass))
         }
     };
@@ -78,10 +84,16 @@ fn ours() -> String {
 /// Its two files, joined in place of their imports.
 fn wgebra() -> String {
     let folder = std::env::var("WGEBRA_DIR").expect("run scripts/bench-peers");
-    let read = |name| std::fs::read_to_string(format!("{folder}/src/geometry/{name}.wgsl")).unwrap();
+    let read =
+        |name| std::fs::read_to_string(format!("{folder}/src/geometry/{name}.wgsl")).unwrap();
     let text = (read("quat") + &read("svd3")).replace("Quat::", "");
-    let fields = "fn factors(a: mat3x3f) -> Factors { let f = svd(a); return Factors(f.U, f.S, f.Vt); }";
-    text.lines().filter(|line| !line.starts_with('#')).chain([fields]).collect::<Vec<_>>().join("\n")
+    let fields =
+        "fn factors(a: mat3x3f) -> Factors { let f = svd(a); return Factors(f.U, f.S, f.Vt); }";
+    text.lines()
+        .filter(|line| !line.starts_with('#'))
+        .chain([fields])
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn wrapped(source: &str, chain: usize, buffers: &[wgpu::Buffer; 4]) -> Record {
@@ -96,7 +108,10 @@ fn wrapped(source: &str, chain: usize, buffers: &[wgpu::Buffer; 4]) -> Record {
         compilation_options: Default::default(),
         cache: None,
     });
-    let entry = |binding| wgpu::BindGroupEntry { binding, resource: buffers[binding as usize].as_entire_binding() };
+    let entry = |binding| wgpu::BindGroupEntry {
+        binding,
+        resource: buffers[binding as usize].as_entire_binding(),
+    };
     let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout: &pipeline.get_bind_group_layout(0),
@@ -119,7 +134,12 @@ fn submit(record: impl FnOnce(&mut wgpu::CommandEncoder)) {
 
 fn read<T: bytemuck::Pod>(buffer: &wgpu::Buffer) -> Vec<T> {
     let (size, usage) = (buffer.size(), Usage::MAP_READ | Usage::COPY_DST);
-    let copy = GPU.0.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    let copy = GPU.0.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    });
     submit(|encoder| {
         encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, size);
         encoder.map_buffer_on_submit(&copy, wgpu::MapMode::Read, .., Result::unwrap);

@@ -4,7 +4,9 @@
 macro_rules! note {
     ($($text:tt)*) => {{
         use std::io::Write as _;
-        let _ = writeln!(std::io::stderr(), $($text)*);
+        if !cfg!(test) {
+            let _ = writeln!(std::io::stderr(), $($text)*);
+        }
     }};
 }
 

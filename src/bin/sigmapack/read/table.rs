@@ -79,6 +79,7 @@ struct Table {
     margin: usize,
     /// The last header's cells.
     header: Vec<String>,
+    header_line: Option<usize>,
     marks: DecimalMarks,
 }
 
@@ -88,7 +89,7 @@ impl Table {
         let cells = &cells[..=last];
         if self.lines.is_empty() {
             if is_header(cells) {
-                note!("note: line {line} is read as a header");
+                self.header_line = Some(line);
                 self.header = cells.iter().map(|&cell| cell.into()).collect();
                 return Ok(());
             }
@@ -112,6 +113,9 @@ impl Table {
 
     /// Takes the table's width from its first row.
     fn begin(&mut self, line: usize, cells: &[&str]) -> Result<()> {
+        if let Some(header) = self.header_line {
+            note!("note: the text down to line {header} is read as a header");
+        }
         self.margin = cells.iter().take_while(|cell| cell.is_empty()).count();
         let named = self.header.iter().skip_while(|name| name.is_empty()).count();
         if self.margin == 0 && named + 1 == cells.len() && self.header.len() == cells.len() {
@@ -157,7 +161,9 @@ fn is_header(cells: &[&str]) -> bool {
             ["NA", "N/A", "null", "NULL", "None"].contains(cell) || cell.starts_with('#');
         starts_with_letter && !is_missing && cell.parse::<f64>().is_err()
     };
-    cells.iter().all(is_name)
+    let is_title = matches!(cells, [text] if text.contains(' ') && text.matches(char::is_alphabetic).count() > 3);
+    is_title
+        || cells.iter().all(is_name)
         || (cells.len() > 2 && cells[0].is_empty() && counts_from_zero(&cells[1..]))
 }
 

@@ -1,0 +1,64 @@
+//! A swarm chases a target in 10.6 fixed point. After 1,000 frames every device has the same bits,
+//! as lockstep play needs.
+//!
+//! `cargo run --release --example swarm` prints each one's hash and draws the trails to `swarm.png`.
+
+mod common;
+
+use common::{Picture, Result};
+use glam::{I16Vec2, i16vec2};
+use sigmapack::batch::{Adapter, Device};
+use sigmapack::fixed::{Fix16, Method, Speed};
+use sigmapack::{Job, Kernel};
+
+const CHASERS: i16 = 600;
+const FRAMES: i32 = 1000;
+const ONE: i16 = Fix16::ONE.to_bits();
+
+/// The hash of the last frame's positions.
+fn chase(device: &Device, mut draw: impl FnMut(i32, &[I16Vec2])) -> Result<u64> {
+    let steer = Kernel::normalize_vec2(Method::Nearest, Speed::Each);
+    let mut positions: Vec<_> =
+        (0..CHASERS).map(|i| i16vec2(i % 30 * 17, i / 30 * 15) * ONE).collect();
+    let speeds: Vec<_> = (0..CHASERS).map(|i| ONE / 4 + i * 37 % ONE).collect();
+    let mut steps = positions.clone();
+    // The target bounces between the walls.
+    let bounce = |distance: i32, room: i32| ((distance % (2 * room) - room).abs() + 1000) as i16;
+    for frame in 0..FRAMES {
+        let target = i16vec2(bounce(130 * frame, 30_000), bounce(170 * frame, 17_000));
+        let offsets: Vec<_> = positions.iter().map(|position| target - position).collect();
+        device.run(&mut Job::new(&steer).read(&offsets).read(&speeds).write(&mut steps))?;
+        positions.iter_mut().zip(&steps).for_each(|(position, step)| *position += step);
+        draw(frame, &positions);
+    }
+    let words = positions.iter().flat_map(I16Vec2::to_array).map(|word| u64::from(word as u16));
+    Ok(words.fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3)))
+}
+
+fn compare_adapters(expected: u64) -> Result {
+    for adapter in Adapter::find("gpu")? {
+        let hash = chase(&adapter.open()?, |_, _| {})?;
+        println!("{hash:016x} on {}", adapter.info());
+        assert_eq!(hash, expected);
+    }
+    Ok(())
+}
+
+fn main() -> Result {
+    let mut picture = Picture::new(1000, 600);
+    let hash = chase(&Device::cpu(), |frame, positions| {
+        let age = (255 * frame / FRAMES) as u8;
+        for position in positions {
+            let at = position.as_vec2() * 2.0 / f32::from(ONE);
+            picture.blend(at, [70 + age / 3 * 2, 190, 255 - age], 0.2);
+        }
+    })?;
+    println!("{hash:016x} on the CPU");
+    compare_adapters(hash)?;
+    picture.save("swarm.png")
+}
+
+#[test]
+fn every_device_ends_in_the_same_state() -> Result {
+    compare_adapters(chase(&Device::cpu(), |_, _| {})?)
+}
