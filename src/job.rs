@@ -1,5 +1,8 @@
 //! A kernel with its slices, and how it runs on the CPU.
 
+use std::iter;
+use std::sync::{Mutex, PoisonError};
+
 use bytemuck::{NoUninit, Pod};
 use fearless_simd::Level;
 use rayon::prelude::*;
@@ -98,7 +101,14 @@ impl<'a> Job<'a> {
         if self.count()? <= grain * SERIAL_GRAINS {
             return self.run_serial();
         }
-        self.parts(grain)?.into_par_iter().for_each(|part| run_twin(Level::new(), kernel, part));
+        let queue = Mutex::new(self.parts(grain)?.into_iter());
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || iter::from_fn(next).for_each(|part| run_twin(Level::new(), kernel, part));
+        // The caller works too, which saves putting it to sleep and waking it.
+        rayon::in_place_scope(|scope| {
+            (1..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
         Ok(())
     }
 

@@ -42,7 +42,7 @@ fn repays(count: u64, item_bytes: usize, cpu_item_seconds: f64) -> bool {
     saved * count as f64 > GPU_START_SECONDS
 }
 
-/// The seconds that one thread takes for one item. Twins take the same time on any data.
+/// The seconds that one thread takes for one item. The data has little bearing on that.
 fn probe(kernel: &Kernel) -> f64 {
     let arrays = |sizes: Vec<usize>| -> Vec<_> {
         sizes.iter().map(|size| vec![0x3f_u8; size * PROBE_ITEMS]).collect()

@@ -97,6 +97,9 @@ fn exact<S: Simd, const N: usize, const NEAREST: bool>(
         square += (component * component).cast_unsigned();
     }
     let unit = square.max(1).to_float::<S::f32s>().sqrt().recip();
+    if NEAREST && let Some(results) = if_clear_of_midpoints::<S, N>(v, speed, unit) {
+        return results;
+    }
     for component in &mut v {
         let signed = *component * speed;
         let scaled = signed.unsigned_abs();
@@ -114,6 +117,28 @@ fn exact<S: Simd, const N: usize, const NEAREST: bool>(
         *component = signed.simd_lt(0).select(-size.cast_signed(), size.cast_signed());
     }
     v
+}
+
+/// The rounded estimates, unless one is so near a midpoint that only integers can decide.
+///
+/// An estimate has been rounded to 24 bits five times (the square's counts half), so it is within
+/// 2^-21 of the speed. At the speeds of a game, few vectors in a thousand come that near.
+#[inline(always)]
+fn if_clear_of_midpoints<S: Simd, const N: usize>(
+    mut v: [S::i32s; N],
+    speed: S::i32s,
+    unit: S::f32s,
+) -> Option<[S::i32s; N]> {
+    const ERROR: f32 = 1.0 / (1 << 21) as f32;
+    let speed = speed.to_float::<S::f32s>();
+    let (scale, mut farthest) = (speed * unit, S::f32s::splat(unit.token(), 0.0));
+    for component in &mut v {
+        let estimate = component.to_float::<S::f32s>() * scale;
+        let rounded = estimate.round_ties_even();
+        farthest = farthest.max((estimate - rounded).abs());
+        *component = rounded.to_int();
+    }
+    speed.abs().mul_add(ERROR, farthest).simd_lt(0.5).all_true().then_some(v)
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@
 //! be idiomatic: code gets the instruction set chosen at run time only if it is inlined into the
 //! function that `dispatch!` makes.
 
+pub(crate) mod prefetch;
 pub(crate) mod transpose;
 mod wide;
 
@@ -24,6 +25,8 @@ pub(crate) trait Real:
 
     /// `value` in every lane. `self` only proves that the instruction set is there.
     fn constant(self, value: f32) -> Self;
+    /// The value in the first lane.
+    fn first(self) -> f32;
     /// `self * factor + term`, fused where that is faster.
     fn mul_add(self, factor: Self, term: Self) -> Self;
     /// `self * factor + term`, rounded once.
@@ -69,11 +72,16 @@ pub(crate) trait Real:
 }
 
 impl Real for f32 {
-    type Mask = bool;
+    /// All ones or all zeros: a branch on this data would be mispredicted half the time.
+    type Mask = u32;
 
     #[inline(always)]
     fn constant(self, value: f32) -> Self {
         value
+    }
+    #[inline(always)]
+    fn first(self) -> f32 {
+        self
     }
     #[inline(always)]
     fn mul_add(self, factor: Self, term: Self) -> Self {
@@ -96,12 +104,12 @@ impl Real for f32 {
         if self > other { self } else { other }
     }
     #[inline(always)]
-    fn less_than(self, other: Self) -> bool {
-        self < other
+    fn less_than(self, other: Self) -> u32 {
+        u32::from(self < other).wrapping_neg()
     }
     #[inline(always)]
-    fn choose(mask: bool, yes: Self, no: Self) -> Self {
-        if mask { yes } else { no }
+    fn choose(mask: u32, yes: Self, no: Self) -> Self {
+        Self::from_bits((yes.to_bits() & mask) | (no.to_bits() & !mask))
     }
     #[inline(always)]
     fn and_bits(self, other: Self) -> Self {

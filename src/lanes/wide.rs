@@ -54,6 +54,11 @@ impl<S: Simd> Real for Wide<S> {
     }
 
     #[inline(always)]
+    fn first(self) -> f32 {
+        self.0[0]
+    }
+
+    #[inline(always)]
     fn less_than(self, other: Self) -> Self::Mask {
         self.0.simd_lt(other.0)
     }

@@ -19,8 +19,10 @@ pub(super) struct Work<T: Real, const N: usize> {
     axis: Vector<T, N>,
     plane: [Vector<T, N>; 2],
     is_smallest: T::Mask,
-    /// A times that basis, on its way to U S.
+    /// A times that basis.
     images: [Vector<T, N>; 3],
+    /// A V, which is U S. Updating `images` in place would compile to slow masked stores.
+    b: [Vector<T, N>; 3],
     turn: Vector<T, 2>,
 }
 
@@ -38,51 +40,61 @@ impl<T: Real, const N: usize> Work<T, N> {
             plane: [v; 2],
             is_smallest: x.is_negative(),
             images: [v; 3],
+            b: [v; 3],
             turn: Vector([x; 2]),
         }
     }
 }
 
-/// What differs between 2×2 and 3×3 matrices. Each method leaves its results in `factors`.
+/// How often the longest decomposition calls `meanwhile`.
+pub(super) const MOST_PAUSES: usize = 8;
+
+/// What differs between 2×2 and 3×3 matrices. Each method leaves its results in `factors`,
+/// and calls `meanwhile` between stages with 0, 1, 2 and so on.
 pub(super) trait Direct: Sized {
     /// The signed SVD.
-    fn factorize(batch: &mut [Self]);
+    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
     /// The signed singular values alone.
-    fn find_values(batch: &mut [Self]);
+    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
     /// For symmetric matrices: the eigenvalues, descending, as `s`, and the vectors as `u`.
-    fn diagonalize(batch: &mut [Self]);
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
 }
 
 impl<T: Real> Direct for Work<T, 3> {
     #[inline(always)]
-    fn factorize(batch: &mut [Self]) {
-        isolate(batch, false);
+    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        isolate(batch, meanwhile, false);
+        meanwhile(4);
         for work in &mut *batch {
             work.turn = orthogonalizing_turn([work.images[1], work.images[2]]);
         }
+        meanwhile(5);
         for work in &mut *batch {
             let ([isolated, p, q], last) = (work.images, work.is_smallest);
             let v = arrange(work.axis, turn_pair(work.turn, work.plane), last);
             work.factors.vt = Square(v).transpose();
-            work.images = arrange(isolated, turn_pair(work.turn, [p, q]), last);
+            work.b = arrange(isolated, turn_pair(work.turn, [p, q]), last);
         }
-        for Self { images, factors, .. } in &mut *batch {
-            (factors.u.0[0], factors.s.0[0]) = direction_and_length(images[0]);
+        for Self { b, factors, .. } in &mut *batch {
+            (factors.u.0[0], factors.s.0[0]) = direction_and_length(b[0]);
         }
-        for Self { images, factors, plane, turn, .. } in &mut *batch {
+        meanwhile(6);
+        for Self { b, factors, plane, turn, .. } in &mut *batch {
             *plane = complete_basis(factors.u[0]);
-            *turn = Vector([plane[0].dot(images[1]), plane[1].dot(images[1])]);
+            *turn = Vector([plane[0].dot(b[1]), plane[1].dot(b[1])]);
         }
-        for Self { images, factors, plane, turn, .. } in batch {
+        meanwhile(7);
+        for Self { b, factors, plane, turn, .. } in batch {
             let (turn, middle) = direction_and_length(*turn);
             [factors.u.0[1], factors.u.0[2]] = turn_pair(turn, *plane);
-            factors.s = clamp_order(Vector([factors.s[0], middle, factors.u[2].dot(images[2])]));
+            factors.s = clamp_order(Vector([factors.s[0], middle, factors.u[2].dot(b[2])]));
         }
     }
 
     #[inline(always)]
-    fn find_values(batch: &mut [Self]) {
-        isolate(batch, false);
+    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        isolate(batch, meanwhile, false);
+        meanwhile(4);
         for work in batch {
             let [isolated, p, q] = work.images;
             let normal = p.cross(q);
@@ -94,14 +106,16 @@ impl<T: Real> Direct for Work<T, 3> {
     }
 
     #[inline(always)]
-    fn diagonalize(batch: &mut [Self]) {
-        isolate(batch, true);
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        isolate(batch, meanwhile, true);
+        meanwhile(4);
         for Self { axis, plane, is_smallest, images, turn, factors, .. } in &mut *batch {
             let (p, q) = (plane[0].dot(images[1]), plane[1].dot(images[2]));
             let pair;
             (*turn, pair) = pair_eigen(p, q, plane[1].dot(images[1]));
             factors.s = arrange_values(axis.dot(images[0]), pair, *is_smallest);
         }
+        meanwhile(5);
         for Self { axis, plane, is_smallest, turn, factors: Factors { u, s, .. }, .. } in batch {
             *s = Vector([s[0].max(s[1]), s[1], s[2].min(s[1])]);
             *u = Square(arrange(*axis, turn_pair(*turn, *plane), *is_smallest));
@@ -112,7 +126,12 @@ impl<T: Real> Direct for Work<T, 3> {
 /// Finds the isolated eigenvector of A if that is symmetric, else of AᵀA, and the basis and images
 /// that go with it.
 #[inline(always)]
-fn isolate<T: Real>(batch: &mut [Work<T, 3>], is_symmetric: bool) {
+fn isolate<T: Real>(
+    batch: &mut [Work<T, 3>],
+    meanwhile: impl Fn(usize) + Copy,
+    is_symmetric: bool,
+) {
+    meanwhile(0);
     for Work { a, symmetric, .. } in &mut *batch {
         *symmetric = if is_symmetric {
             Deviation::new(Vector(each!(i in 3 => a[i][i])), Vector([a[1][2], a[0][2], a[0][1]]))
@@ -121,12 +140,15 @@ fn isolate<T: Real>(batch: &mut [Work<T, 3>], is_symmetric: bool) {
             Deviation::new(Vector(each!(i in 3 => a[i].dot(a[i]))), off)
         };
     }
+    meanwhile(1);
     for Work { symmetric, is_smallest, .. } in &mut *batch {
         *is_smallest = symmetric.subtract_isolated_eigenvalue();
     }
+    meanwhile(2);
     for work in &mut *batch {
         work.axis = work.symmetric.null_vector();
     }
+    meanwhile(3);
     for Work { a, axis, plane, images, .. } in batch {
         *plane = complete_basis(*axis);
         *images = [*a * *axis, *a * plane[0], *a * plane[1]];
@@ -135,10 +157,12 @@ fn isolate<T: Real>(batch: &mut [Work<T, 3>], is_symmetric: bool) {
 
 impl<T: Real> Direct for Work<T, 2> {
     #[inline(always)]
-    fn factorize(batch: &mut [Self]) {
+    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        meanwhile(0);
         for work in &mut *batch {
             work.turn = orthogonalizing_turn(work.a.0);
         }
+        meanwhile(1);
         for Self { a, turn, factors, .. } in batch {
             let b = turn_pair(*turn, a.0);
             let (first, largest) = direction_and_length(b[0]);
@@ -149,7 +173,8 @@ impl<T: Real> Direct for Work<T, 2> {
     }
 
     #[inline(always)]
-    fn find_values(batch: &mut [Self]) {
+    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        meanwhile(0);
         for Self { a, factors, .. } in batch {
             let area = a[0][0].mul_add(a[1][1], -(a[0][1] * a[1][0]));
             factors.s = clamp_order(Vector(pair_values(a.0, area)));
@@ -157,7 +182,8 @@ impl<T: Real> Direct for Work<T, 2> {
     }
 
     #[inline(always)]
-    fn diagonalize(batch: &mut [Self]) {
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        meanwhile(0);
         for Self { a, factors, .. } in batch {
             let (turn, pair) = pair_eigen(a[0][0], a[1][1], a[0][1]);
             (factors.s, factors.u) = (Vector(pair), plane_rotation(turn));

@@ -40,6 +40,7 @@ pub(crate) mod families;
 mod jacobi;
 mod judge;
 mod kernel;
+mod memory;
 #[cfg(test)]
 mod noisy;
 mod operations;
@@ -79,6 +80,10 @@ pub enum Layout {
 }
 
 impl Layout {
+    const fn is_row_major(self) -> bool {
+        matches!(self, Self::Mat2RowMajor | Self::Mat3RowMajor)
+    }
+
     /// Rows, and columns.
     #[inline(always)]
     const fn size(self) -> usize {

@@ -70,6 +70,9 @@ impl Real for Noisy {
     fn constant(self, value: f32) -> Self {
         Self(value)
     }
+    fn first(self) -> f32 {
+        self.0
+    }
     fn mul_add(self, factor: Self, term: Self) -> Self {
         self * factor + term
     }

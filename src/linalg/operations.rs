@@ -30,11 +30,11 @@ impl Operation {
 
     /// Decomposes by the direct method.
     #[inline(always)]
-    pub fn decompose<W: Direct>(self, batch: &mut [W]) {
+    pub fn decompose<W: Direct>(self, batch: &mut [W], meanwhile: impl Fn(usize) + Copy) {
         match self {
-            Self::Values(_) => W::find_values(batch),
-            Self::Eigh => W::diagonalize(batch),
-            _ => W::factorize(batch),
+            Self::Values(_) => W::find_values(batch, meanwhile),
+            Self::Eigh => W::diagonalize(batch, meanwhile),
+            _ => W::factorize(batch, meanwhile),
         }
     }
 
@@ -90,7 +90,7 @@ impl Operation {
     {
         let mut batch = [Work::new(a)];
         self.prepare(a, &mut batch[0]);
-        self.decompose(&mut batch);
+        self.decompose(&mut batch, |_| {});
         self.finish(&batch[0], 0, results);
     }
 }

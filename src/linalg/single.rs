@@ -6,6 +6,7 @@ use super::direct::{Direct, Work};
 use super::kernel::Operation;
 use super::operations::Results;
 use super::steps::Factors;
+use crate::lanes::Real;
 
 /// A column-major matrix: `[f32; 4]` for 2×2, `[f32; 9]` for 3×3.
 ///
@@ -128,28 +129,50 @@ fn flat<const N: usize, const WORDS: usize>(matrix: Square<f32, N>) -> [f32; WOR
 /// Up to three outputs, each as its words.
 struct Words([[f32; 9]; 3]);
 
-impl Results<f32> for Words {
+impl<T: Real> Results<T> for Words {
     #[inline(always)]
-    fn vector<const N: usize>(&mut self, _: usize, output: usize, vector: Vector<f32, N>) {
-        self.0[output][..N].copy_from_slice(&vector.0);
+    fn vector<const N: usize>(&mut self, _: usize, output: usize, vector: Vector<T, N>) {
+        for word in 0..N {
+            self.0[output][word] = vector[word].first();
+        }
     }
 
     #[inline(always)]
-    fn matrix<const N: usize>(&mut self, _: usize, output: usize, matrix: Square<f32, N>) {
+    fn matrix<const N: usize>(&mut self, _: usize, output: usize, matrix: Square<T, N>) {
         for word in 0..N * N {
-            self.0[output][word] = matrix[word / N][word % N];
+            self.0[output][word] = matrix[word / N][word % N].first();
         }
     }
 }
 
+/// One matrix is a chain of dependent operations, which fused multiply-adds shorten.
+/// Its other lanes cost nothing.
+#[cfg(target_arch = "x86_64")]
+type Fast = crate::lanes::Wide<fearless_simd::Avx2>;
+#[cfg(not(target_arch = "x86_64"))]
+type Fast = f32;
+
 impl Words {
-    #[inline(always)]
     fn of<const N: usize>(operation: Operation, a: &[f32]) -> Self
     where
         Work<f32, N>: Direct,
+        Work<Fast, N>: Direct,
     {
-        let mut words = Self([[0.0; 9]; 3]);
-        operation.compute(square::<N>(a), &mut words);
+        let (a, mut words) = (square::<N>(a), Self([[0.0; 9]; 3]));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+            use fearless_simd::{f32x8, prelude::*};
+            avx2.vectorize(
+                #[inline(always)]
+                || {
+                    let like: Fast = crate::lanes::Wide(f32x8::splat(avx2, 0.0));
+                    let a = each!(i in N => Vector(each!(j in N => like.constant(a[i][j]))));
+                    operation.compute(Square(a), &mut words);
+                },
+            );
+            return words;
+        }
+        operation.compute(a, &mut words);
         words
     }
 

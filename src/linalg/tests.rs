@@ -13,32 +13,9 @@ use super::{Layout, Signs};
 use crate::lanes::Real;
 use crate::{Bounds, Verdict};
 
-trait Single: Real {
-    fn new(value: f32) -> Self;
-    fn get(self) -> f32;
-}
-
-impl Single for f32 {
-    fn new(value: f32) -> Self {
-        value
-    }
-    fn get(self) -> f32 {
-        self
-    }
-}
-
-impl Single for Noisy {
-    fn new(value: f32) -> Self {
-        Self(value)
-    }
-    fn get(self) -> f32 {
-        self.0
-    }
-}
-
-impl<T: Single> Results<T> for Vec<Vec<u8>> {
+impl<T: Real> Results<T> for Vec<Vec<u8>> {
     fn vector<const N: usize>(&mut self, _: usize, output: usize, vector: Vector<T, N>) {
-        self[output].extend(cast_slice(&vector.0.map(T::get)));
+        self[output].extend(cast_slice(&vector.0.map(T::first)));
     }
 
     fn matrix<const N: usize>(&mut self, _: usize, output: usize, matrix: Square<T, N>) {
@@ -47,7 +24,7 @@ impl<T: Single> Results<T> for Vec<Vec<u8>> {
 }
 
 /// The verdict over all families.
-fn judge<T: Single, const N: usize>(operation: Operation, bounds: Bounds) -> Verdict
+fn judge<T: Real, const N: usize>(like: T, operation: Operation, bounds: Bounds) -> Verdict
 where
     Work<T, N>: Direct,
 {
@@ -57,7 +34,7 @@ where
         let mut arrays = case.arrays(0);
         arrays.outputs.iter_mut().for_each(Vec::clear);
         for item in arrays.inputs[0].chunks(4 * N * N) {
-            let entry = |at: usize| T::new(pod_read_unaligned(&item[4 * at..][..4]));
+            let entry = |at: usize| like.constant(pod_read_unaligned(&item[4 * at..][..4]));
             let a =
                 Square(each!(column in N => Vector(each!(row in N => entry(N * column + row)))));
             operation.compute(a, &mut arrays.outputs);
@@ -67,7 +44,7 @@ where
     verdicts.reduce(Verdict::then).unwrap()
 }
 
-fn check_all<T: Single>(bounds: Bounds)
+fn check_all<T: Real>(like: T, bounds: Bounds)
 where
     Work<T, 2>: Direct,
     Work<T, 3>: Direct,
@@ -75,7 +52,9 @@ where
     // The 2×2 list is all but the Jacobi method, which uses no root or quotient of the device's.
     let mut passed = true;
     for operation in operations(Layout::Mat2) {
-        for verdict in [judge::<T, 3>(operation, bounds), judge::<T, 2>(operation, bounds)] {
+        for verdict in
+            [judge::<T, 3>(like, operation, bounds), judge::<T, 2>(like, operation, bounds)]
+        {
             println!("{operation:?}: {verdict}");
             passed &= verdict.passed();
         }
@@ -85,15 +64,15 @@ where
 
 #[test]
 fn the_scalar_forms_keep_the_tight_bounds() {
-    check_all::<f32>(Bounds::Tight);
+    check_all(0f32, Bounds::Tight);
 }
 
 #[test]
 fn the_hardware_bounds_hold_under_the_errors_that_wgsl_allows() {
-    check_all::<Noisy>(Bounds::Hardware);
+    check_all(Noisy(0.0), Bounds::Hardware);
 }
 
 #[test]
 fn those_errors_do_break_the_tight_bounds() {
-    assert!(!judge::<Noisy, 3>(Operation::Svd(Signs::Signed), Bounds::Tight).passed());
+    assert!(!judge::<_, 3>(Noisy(0.0), Operation::Svd(Signs::Signed), Bounds::Tight).passed());
 }
