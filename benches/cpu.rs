@@ -4,25 +4,21 @@
 
 mod contest;
 
-const ROUNDS: usize = 15;
+/// Each side's best sample counts, since other work on the machine only ever adds time.
+const ROUNDS: usize = 25;
 
 /// Ours, the other, and the least that the other's time over ours should be.
-const ROWS: [(&str, &str, f64); 8] = [
+const ROWS: [(&str, &str, f64); 9] = [
     ("svd", "nalgebra", 60.0),
     ("svd", "glamx", 18.0),
     ("svd-scalar", "glamx", 1.0),
+    ("svd-values", "svd", 1.0),
     ("svd-threads", "svd", 1.7),
     ("svd-10m", "svd-1m", 1.0 / 1.3),
     ("e4m11-encode", "half-encode", 0.9),
     ("e4m11-decode", "half-decode", 0.9),
     ("normalize", "fixed", 10.0),
 ];
-
-fn median(samples: impl Iterator<Item = f64>) -> f64 {
-    let mut samples: Vec<_> = samples.collect();
-    samples.sort_by(f64::total_cmp);
-    samples[samples.len() / 2]
-}
 
 fn main() {
     let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
@@ -34,11 +30,11 @@ fn main() {
         }
         let mut sides = [ours, other].map(|name| contest::by_name(name).unwrap());
         let rounds = [(); ROUNDS].map(|()| sides.each_mut().map(|side| side.sample()));
+        let best = [0, 1].map(|side| rounds.iter().map(|r| r[side]).fold(f64::MAX, f64::min));
         for (side, name) in [ours, other].into_iter().enumerate() {
-            let time = median(rounds.iter().map(|round| round[side]));
-            print!("{name:13} {time:8.2} {:8.2}   ", sides[side].worst_error());
+            print!("{name:13} {:8.2} {:8.2}   ", best[side], sides[side].worst_error());
         }
-        let ratio = median(rounds.iter().map(|[ours, other]| other / ours));
+        let ratio = best[1] / best[0];
         println!("{ratio:6.2} {goal:8.2}{}", if ratio < goal { "  missed" } else { "" });
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, Mat3, Vec3};
 use sigmapack::linalg::{self, Layout, Signs};
-use sigmapack::{Job, Kernel};
+use sigmapack::{Bounds, Job, Kernel};
 
 use super::{Contender, Slices, uniform, worst};
 
@@ -21,6 +21,19 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
         "svd-1m" => contender(1_000_000, serial),
         "svd-10m" => contender(10_000_000, serial),
         "svd-threads" => contender(IN_CACHE, |a, out| with_job(a, out, |job| job.run())),
+        "svd-values" => Box::new(Slices {
+            input: matrices(IN_CACHE),
+            output: vec![Vec3::ZERO; IN_CACHE],
+            run: |a, s| {
+                let kernel = Kernel::singular_values(Layout::Mat3, Signs::Signed);
+                Job::new(&kernel).read(a).write(s).run_serial().unwrap();
+            },
+            worst_error: |a, s| {
+                let kernel = Kernel::singular_values(Layout::Mat3, Signs::Signed);
+                let verdict = Job::new(&kernel).read(a).write(&mut s.clone()).verify(Bounds::Tight);
+                verdict.unwrap().measures[0].worst
+            },
+        }),
         "svd-scalar" => contender(IN_CACHE, |a, out| {
             out.fill(a, |a| {
                 let svd = linalg::svd(a);

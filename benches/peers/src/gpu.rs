@@ -81,19 +81,9 @@ fn ours() -> String {
     [Library::Linalg.wgsl(), fields].concat()
 }
 
-/// Its two files, joined in place of their imports.
 fn wgebra() -> String {
-    let folder = std::env::var("WGEBRA_DIR").expect("run scripts/bench-peers");
-    let read =
-        |name| std::fs::read_to_string(format!("{folder}/src/geometry/{name}.wgsl")).unwrap();
-    let text = (read("quat") + &read("svd3")).replace("Quat::", "");
-    let fields =
-        "fn factors(a: mat3x3f) -> Factors { let f = svd(a); return Factors(f.U, f.S, f.Vt); }";
-    text.lines()
-        .filter(|line| !line.starts_with('#'))
-        .chain([fields])
-        .collect::<Vec<_>>()
-        .join("\n")
+    let fields = "fn factors(a: mat3x3f) -> Factors { let f = svd(a); return Factors(f.U, f.S, f.Vt); }";
+    std::env::var("WGEBRA_WGSL").expect("run scripts/bench-peers") + fields
 }
 
 fn wrapped(source: &str, chain: usize, buffers: &[wgpu::Buffer; 4]) -> Record {
