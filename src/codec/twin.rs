@@ -7,6 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::single::{E4M11, F16, INFINITY, SmallFloat};
 use super::{Format, Packing, Rounding};
 use crate::kernel::BLOCK;
+use crate::lanes::prefetch::fetch_beyond;
 
 /// 2^23. In a sum with it, a smaller float is rounded to a whole number, left in the low bits.
 const WHOLE: f32 = 8_388_608.0;
@@ -59,6 +60,8 @@ fn encode_slice<S: Simd, const NEAREST: bool>(
 ) {
     let bytes = S::u8s::LEN;
     for (values, codes) in values.chunks_exact(2 * bytes).zip(codes.chunks_exact_mut(bytes)) {
+        fetch_beyond(values);
+        fetch_beyond(codes);
         let low =
             encode::<S, NEAREST>(format, S::u8s::from_slice(simd, &values[..bytes]).bitcast());
         let high =
@@ -71,6 +74,8 @@ fn encode_slice<S: Simd, const NEAREST: bool>(
 fn decode_slice<S: Simd>(simd: S, format: Format, codes: &[u8], values: &mut [u8]) {
     let bytes = S::u8s::LEN;
     for (codes, values) in codes.chunks_exact(bytes).zip(values.chunks_exact_mut(2 * bytes)) {
+        fetch_beyond(codes);
+        fetch_beyond(values);
         let (low, high) = S::u8s::from_slice(simd, codes).bitcast::<S::u16s>().swap_bytes().widen();
         decode::<S>(format, low).to_bytes().store_slice(&mut values[..bytes]);
         decode::<S>(format, high).to_bytes().store_slice(&mut values[bytes..]);
@@ -85,8 +90,11 @@ fn encode<S: Simd, const NEAREST: bool>(format: Format, bits: S::u32s) -> S::u32
     let positive = bits.simd_gt(INFINITY).select(S::u32s::splat(simd, 0), bits);
     match format {
         Format::E4m11 => {
-            let code = narrow::<S, NEAREST>(E4M11, size.min(2047.5f32.to_bits())) | (sign ^ 0x8000);
-            (is_nan | size.simd_eq(0)).select(S::u32s::splat(simd, 0x8000), code)
+            let size = is_nan.select(S::u32s::splat(simd, 0), size).min(2047.5f32.to_bits());
+            // Less one, the floats from just below zero down to −∞ are the lowest integers.
+            let is_negative = (bits - 1).cast_signed().simd_lt(f32::NEG_INFINITY.to_bits() as i32);
+            let sign = is_negative.select(S::u32s::splat(simd, 0), S::u32s::splat(simd, 0x8000));
+            narrow::<S, NEAREST>(E4M11, size) | sign
         }
         Format::F16 => {
             let largest: f32 = if NEAREST { 65536.0 } else { 65504.0 };
@@ -135,17 +143,25 @@ fn decode<S: Simd>(format: Format, code: S::u32s) -> S::u32s {
 
 #[inline(always)]
 fn narrow<S: Simd, const NEAREST: bool>(small: SmallFloat, size: S::u32s) -> S::u32s {
-    let rebiased = size - ((small.lowest - 1) << 23);
-    let normal = round_shift::<S, NEAREST>(rebiased, 23 - small.mantissa_bits);
-    let subnormal = round::<S, NEAREST>(S::f32s::from_bits(size) * small.smallest_step().recip());
-    size.cast_signed().simd_lt((small.lowest << 23) as i32).select(subnormal, normal)
+    let (dropped, lowest) = (23 - small.mantissa_bits, small.lowest << 23);
+    if NEAREST {
+        // Adding a float 2^dropped times as large rounds away the dropped bits, of subnormals too.
+        // Its own low bits hold the code's exponent, so the sum's are the whole code.
+        let exponent = (size & INFINITY).max(lowest);
+        let large = exponent + (exponent >> dropped) + ((dropped << 23) - (lowest >> dropped));
+        return (S::f32s::from_bits(size) + S::f32s::from_bits(large)).to_bits() & 0xffff;
+    }
+    let normal = (size - (lowest - (1 << 23))) >> dropped;
+    let subnormal = round::<S, false>(S::f32s::from_bits(size) * small.smallest_step().recip());
+    size.cast_signed().simd_lt(lowest as i32).select(subnormal, normal)
 }
 
+/// Read as if it were normal, a subnormal comes out halfway between its value and the least normal.
 #[inline(always)]
 fn widen<S: Simd>(small: SmallFloat, size: S::u32s) -> S::u32s {
     let normal = (size << (23 - small.mantissa_bits)) + ((small.lowest - 1) << 23);
-    let subnormal = (to_float::<S>(size) * small.smallest_step()).to_bits();
-    size.cast_signed().simd_lt(1 << small.mantissa_bits).select(subnormal, normal)
+    let normal = S::f32s::from_bits(normal);
+    normal.min(normal.mul_add(2.0, -f32::from_bits(small.lowest << 23))).to_bits()
 }
 
 #[inline(always)]

@@ -2,6 +2,15 @@
 
 const LINE_BYTES: usize = 64;
 
+/// Asks for the bytes that a loop over slices of this length will reach in a while.
+#[inline(always)]
+pub(crate) fn fetch_beyond(bytes: &[u8]) {
+    const STEPS_AHEAD: usize = 48;
+    for line in 0..bytes.len().div_ceil(LINE_BYTES) {
+        prefetch(bytes.as_ptr().addr() + STEPS_AHEAD * bytes.len() + line * LINE_BYTES);
+    }
+}
+
 /// Fetches the next block of some arrays, a little at a time, while this one is computed.
 ///
 /// Left alone, a block's loads and stores come in one burst and memory idles between bursts.
