@@ -290,7 +290,20 @@ fn sp_impl_mat3_factors(a: mat3x3f) -> SpMat3Svd {
     let across = sp_impl_complete_basis(first.xyz);
     let second = sp_impl_vec2_direction_and_length(vec2f(dot(across[1], b[1]), dot(across[2], b[1])));
     let u = sp_impl_turn_pair(second.xy, across);
-    return SpMat3Svd(u, sp_impl_clamp_order(vec3f(first.w, second.z, dot(u[2], b[2]))), transpose(v));
+    let s = vec3f(first.w, sp_impl_length_across(u[0], b[1]), sp_impl_length_along(u[2], b[2]));
+    return SpMat3Svd(u, sp_impl_clamp_order(s), transpose(v));
+}
+
+// The later columns of U are a few roundings from unit length. These two keep that error out of
+// the values, where it would pass 4 eps about once in a million matrices.
+fn sp_impl_length_across(n: vec3f, v: vec3f) -> f32 {
+    let along = dot(n, v);
+    return sqrt(max(dot(v, v) - along * along, 0.0));
+}
+
+fn sp_impl_length_along(n: vec3f, v: vec3f) -> f32 {
+    let along = dot(n, v);
+    return along + along * (0.5 - 0.5 * dot(n, n));
 }
 
 fn sp_impl_mat2_factors(a: mat2x2f) -> SpMat2Svd {
@@ -402,7 +415,7 @@ fn sp_impl_arrange_values(isolated: f32, pair: vec2f, last: bool) -> vec3f {
 fn sp_impl_vec3_direction_and_length(v: vec3f) -> vec4f {
     let square = dot(v, v);
     let unit = inverseSqrt(max(square, SP_IMPL_TINY));
-    return vec4f(select(vec3f(1.0, 0.0, 0.0), v * unit, SP_IMPL_TINY < square), square * unit);
+    return vec4f(select(vec3f(1.0, 0.0, 0.0), v * unit, SP_IMPL_TINY < square), sqrt(square));
 }
 
 fn sp_impl_vec2_direction_and_length(v: vec2f) -> vec3f {

@@ -92,7 +92,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
     &[
         ("flipped sign", "svd/mat3/direct/gaussian", Edit("m[2] * turn.x - m[1]", "m[2] * turn.x + m[1]")),
         ("no prescale", "svd/mat3/direct/scaled", Edit("let largest = max(max(exponents.x, exponents.y), max(exponents.z, 25u << 23u));", "let largest = 151u << 23u;")),
-        ("transposed output", "svd/mat3/direct/gaussian", Edit("b[2]))), transpose(v));", "b[2]))), v);")),
+        ("transposed output", "svd/mat3/direct/gaussian", Edit("order(s), transpose(v));", "order(s), v);")),
         ("NaN hidden", "svd/mat3/direct/non-finite", Edit("select(0u, 0x7fc00000u, largest == 0x7f800000u)", "0u")),
         ("mistyped constant", "svd/mat3/direct/gaussian", Edit("0.3333304", "0.3332304")),
         ("unordered values", "svd/mat3/direct/identity-1e-7", Edit("min(s.y, s.x)", "s.y")),

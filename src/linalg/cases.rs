@@ -1,6 +1,8 @@
 //! The matrix kernels' conformance cases.
 
-use super::families::{FAMILIES, Family, GAUSSIAN, INTEGERS, NON_FINITE, SCALED, generate};
+use super::families::{
+    FAMILIES, Family, GAUSSIAN, INTEGERS, NON_FINITE, SCALED, SCALED_ROTATION, generate,
+};
 use super::judge::JACOBI_GAUSSIAN;
 use super::kernel::{MatrixKernel, Operation};
 use super::{DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Signs};
@@ -61,6 +63,8 @@ pub(crate) fn all() -> Vec<Case> {
     }
     let svd = Operation::Svd(Signs::Signed);
     cases.push(case(Layout::Mat3, svd, "all-integers", INTEGERS, 5usize.pow(9)));
+    // Equal values are where errors run closest to their bounds, and only a large sample shows it.
+    cases.push(case(Layout::Mat3, svd, "many-rotations", SCALED_ROTATION, 1 << 20));
     cases.push(case(Layout::Mat3, svd, "one", GAUSSIAN, 1));
 
     // Other layouts and transfers only move words, so one unsymmetric family shows them.

@@ -82,12 +82,13 @@ impl<T: Real> Direct for Work<T, 3> {
         for Self { b, factors, plane, turn, .. } in &mut *batch {
             *plane = complete_basis(factors.u[0]);
             *turn = Vector([plane[0].dot(b[1]), plane[1].dot(b[1])]);
+            factors.s.0[1] = length_across(factors.u[0], b[1]);
         }
         meanwhile(7);
         for Self { b, factors, plane, turn, .. } in batch {
-            let (turn, middle) = direction_and_length(*turn);
-            [factors.u.0[1], factors.u.0[2]] = turn_pair(turn, *plane);
-            factors.s = clamp_order(Vector([factors.s[0], middle, factors.u[2].dot(b[2])]));
+            [factors.u.0[1], factors.u.0[2]] = turn_pair(direction_and_length(*turn).0, *plane);
+            factors.s.0[2] = length_along(factors.u[2], b[2]);
+            factors.s = clamp_order(factors.s);
         }
     }
 

@@ -41,6 +41,8 @@ pub(crate) type Family = (&'static str, fn(&mut Source<'_>) -> DMat3);
 
 pub(crate) const GAUSSIAN: Family = ("gaussian", |s| s.gaussian());
 pub(crate) const SCALED: Family = ("scaled", |s| s.gaussian() * s.random.decades(-29.0, 30.0));
+pub(crate) const SCALED_ROTATION: Family =
+    ("scaled-rotation", |s| s.rotation() * s.random.uniform(1.0, 2.0));
 pub(crate) const INTEGERS: Family = ("integers", |s| s.integers());
 pub(crate) const NON_FINITE: Family = ("non-finite", |s| s.non_finite());
 

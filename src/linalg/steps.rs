@@ -167,8 +167,22 @@ pub(super) fn pair_values<T: Real, const N: usize>([p, q]: [Vector<T, N>; 2], ar
 #[inline(always)]
 pub(super) fn direction_and_length<T: Real, const N: usize>(v: Vector<T, N>) -> (Vector<T, N>, T) {
     let (square, tiny) = (v.dot(v), v[0].constant(TINY));
-    let inverse = square.max(tiny).inverse_sqrt();
-    (Vector::choose(tiny.less_than(square), v * inverse, Vector::x_axis(tiny)), square * inverse)
+    let direction = v * square.inverse_sqrt();
+    (Vector::choose(tiny.less_than(square), direction, Vector::x_axis(tiny)), square.sqrt())
+}
+
+/// The length of what is left of `v` across the unit vector `n`.
+#[inline(always)]
+pub(super) fn length_across<T: Real>(n: Vector<T, 3>, v: Vector<T, 3>) -> T {
+    let along = n.dot(v);
+    (-along).mul_add(along, v.dot(v)).max(along.constant(0.0)).sqrt()
+}
+
+/// The signed length of `v` along `n`, whose own length may be a few roundings from one.
+#[inline(always)]
+pub(super) fn length_along<T: Real>(n: Vector<T, 3>, v: Vector<T, 3>) -> T {
+    let (along, half) = (n.dot(v), n[0].constant(0.5));
+    n.dot(n).mul_add(-half, half).mul_add(along, along)
 }
 
 /// The isolated column placed before or after its pair: a cyclic shift, which keeps handedness.
