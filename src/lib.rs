@@ -43,3 +43,11 @@ pub use kernel::Kernel;
 pub use verdict::{Bounds, Failure, Measure, Verdict};
 #[cfg(wgpu)]
 pub use versions::*;
+
+/// The manual's code runs with the documentation tests.
+#[cfg(all(doctest, feature = "conformance"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/engines.md")]
+#[doc = include_str!("../docs/conformance.md")]
+#[doc = include_str!("../docs/fixed-point.md")]
+mod manual {}

@@ -1,6 +1,6 @@
 """Times the package and the command against NumPy, in turn, on 2 million matrices.
 
-    python python/benches/against_numpy.py target/release/sigmapack
+python python/benches/against_numpy.py target/release/sigmapack
 """
 
 import subprocess

@@ -36,7 +36,9 @@ def test_numpy_rebuilds_the_input_from_the_npz():
 
 
 @pytest.mark.parametrize("order", "CF")
-@pytest.mark.parametrize("dtype", ["<f4", ">f4", "<f8", ">f8", "f2", ">f2", "i1", ">i2", "u4", "i8"])
+@pytest.mark.parametrize(
+    "dtype", ["<f4", ">f4", "<f8", ">f8", "f2", ">f2", "i1", ">i2", "u4", "i8"]
+)
 def test_every_type_and_order_is_read(dtype, order):
     np.save("a.npy", WHOLE.astype(dtype, order=order))
     run("pinv a.npy -o out.npy")

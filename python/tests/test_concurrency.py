@@ -64,4 +64,6 @@ def test_dask_maps_it_over_an_array_larger_than_a_worker(tmp_path):
     subprocess.run([sys.executable, example, source, target], check=True, timeout=900)
     rotations, expected = zarr.open_array(target), sigmapack.polar(MATRICES, signed=True).u
     for chunk in range(chunks):
-        assert_allclose(rotations[chunk * size : chunk * size + 99], np.roll(expected, chunk, 0)[:99])
+        assert_allclose(
+            rotations[chunk * size : chunk * size + 99], np.roll(expected, chunk, 0)[:99]
+        )
