@@ -10,8 +10,16 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from queue import Queue
 
 TIME_LIMIT_SECONDS = 900
-FLAGS = """--headless --enable-unsafe-webgpu --enable-unsafe-swiftshader --no-first-run --disable-quic
-    --disable-background-networking --disable-component-update --disable-sync""".split()  # noqa: SIM905
+FLAGS = [
+    "--headless",
+    "--enable-unsafe-webgpu",
+    "--enable-unsafe-swiftshader",
+    "--no-first-run",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 verdicts = Queue()
 
