@@ -1,4 +1,4 @@
-//! Kernels on bytes. Shapes, types and conventions are the business of `sigmapack/__init__.py`.
+//! Kernels on bytes. Shapes, types and conventions are the business of the Python half.
 
 mod process;
 
