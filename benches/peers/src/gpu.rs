@@ -82,7 +82,8 @@ fn ours() -> String {
 }
 
 fn wgebra() -> String {
-    let fields = "fn factors(a: mat3x3f) -> Factors { let f = svd(a); return Factors(f.U, f.S, f.Vt); }";
+    let fields =
+        "fn factors(a: mat3x3f) -> Factors { let f = svd(a); return Factors(f.U, f.S, f.Vt); }";
     std::env::var("WGEBRA_WGSL").expect("run scripts/bench-peers") + fields
 }
 
