@@ -13,6 +13,7 @@ use crate::{Result, Verdict, codec, fixed};
 #[derive(Clone)]
 pub struct Suite {
     pub(super) cases: Vec<Case>,
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser cannot block"))]
     pub(super) time_limit: Duration,
 }
 
