@@ -6,7 +6,9 @@ use bevy::render::render_resource::binding_types::{
     storage_buffer_read_only_sized, storage_buffer_sized,
 };
 use bevy::render::render_resource::*;
-use bevy::render::renderer::{RenderContext, RenderDevice, RenderGraph};
+use bevy::render::renderer::{
+    FlushCommands, RenderContext, RenderDevice, RenderGraph, RenderGraphSystems,
+};
 use bevy::render::{RenderApp, RenderPlugin, RenderStartup};
 use sigmapack::Kernel;
 use sigmapack::linalg::{self, Layout};
@@ -111,6 +113,11 @@ fn record(mut context: RenderContext, cache: Res<PipelineCache>, mut frame: ResM
     frame.ran = true;
 }
 
+/// An app with Bevy's core pipeline has this already.
+fn submit(mut commands: FlushCommands) {
+    commands.flush();
+}
+
 fn main() -> Result {
     let mut app = App::new();
     app.add_plugins(
@@ -131,7 +138,8 @@ fn main() -> Result {
     app.sub_app_mut(RenderApp)
         .insert_resource(shaders)
         .add_systems(RenderStartup, prepare)
-        .add_systems(RenderGraph, record);
+        .add_systems(RenderGraph, record.in_set(RenderGraphSystems::Render))
+        .add_systems(RenderGraph, submit.in_set(RenderGraphSystems::Submit));
 
     while app.plugins_state() == bevy::app::PluginsState::Adding {
         bevy::tasks::tick_global_task_pools_on_main_thread();
