@@ -160,13 +160,15 @@ fn main() -> Result {
     Err("the shader never became ready".into())
 }
 
-/// Plots the least stretch against the greatest, each from 0.5 to 1.5.
+/// Plots the least stretch against the greatest, each within 4% of 1. Outliers land on the edge.
 fn check_and_plot(stretches: &[Vec4]) -> Result {
     let mut pixels = [[255u8; 512]; 512];
     for (deformation, stretch) in deformations().iter().zip(stretches) {
         let expected = Vec3::from(linalg::singular_values(deformation.to_cols_array()));
         assert!(stretch.zyx().abs_diff_eq(expected, 1e-5), "{stretch} should be {expected}");
-        let at = (vec2(stretch.z - 0.5, 1.5 - stretch.x) * 512.0).as_uvec2().min(UVec2::splat(511));
+        let at = (vec2(stretch.z - 0.96, 1.04 - stretch.x) / 0.08 * 512.0)
+            .as_uvec2()
+            .min(UVec2::splat(511));
         pixels[at.y as usize][at.x as usize] /= 4;
     }
     println!("all {} stretches match the CPU's", stretches.len());
