@@ -100,7 +100,7 @@ def normalization() -> None:
     for axes, method in zip(panels, methods, strict=True):
         error = np.abs(sigmapack.normalize(offsets, method=method) - exact).max(axis=-1)
         image = axes.imshow(
-            error.clip(0.1), norm=LogNorm(0.1, 2000), cmap="magma", extent=(-320, 320, 224, -224)
+            error.clip(0.1), norm=LogNorm(0.1, 4000), cmap="magma", extent=(-320, 320, 224, -224)
         )
         axes.set_title(f"{method}: up to {error.max():,.1f}")
     figure.colorbar(image, ax=panels, label="error, in raw units", pad=0.02)
