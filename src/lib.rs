@@ -6,6 +6,7 @@
 //! |---|---|---|
 //! | one item | [`linalg`], [`codec`], [`fixed`] | |
 //! | slices, on the CPU | a [`Kernel`] and a [`Job`] | |
+//! | matrices inside structs | a [`View`] of each port | |
 //! | slices, on any device | `batch::Device` | `batch` |
 //! | your own wgpu device and buffers | `wgpu_31::Pipelines` | `wgpu-29`, `wgpu-30`, `wgpu-31` |
 //! | your own shader | [`shader::Library`] | `translate` for GLSL, HLSL, MSL |
@@ -13,34 +14,47 @@
 //!
 //! Matrices are column-major, as in glam and WGSL, unless a layout says otherwise.
 
+// The build with every feature finds dead code. Any other leaves some layer's support unused.
+#![cfg_attr(not(feature = "conformance"), allow(dead_code))]
+
+// Each module imports only from those before it, and from the shader libraries' text.
+mod error;
+
+mod random;
+
+mod lanes;
+
+mod kernel;
+
+pub mod codec;
+pub mod fixed;
+pub mod linalg;
+
+#[doc(hidden)]
+pub mod catalogue;
+
+mod cpu;
+
+pub mod shader;
+
 #[cfg(feature = "batch")]
 pub mod batch;
-#[cfg(any(test, feature = "conformance"))]
-mod case;
-pub mod codec;
-#[cfg(feature = "conformance")]
-pub mod conformance;
-mod error;
-pub mod fixed;
-mod job;
-mod kernel;
-mod lanes;
-pub mod linalg;
-#[cfg(any(test, feature = "conformance"))]
-mod random;
-#[cfg(any(test, feature = "batch"))]
-mod route;
-pub mod shader;
-#[cfg(test)]
-mod tests;
-mod verdict;
 #[cfg(wgpu)]
 mod versions;
 
+#[cfg(feature = "conformance")]
+pub mod conformance;
+
+#[cfg(test)]
+mod tests;
+
+pub use cpu::job::Job;
+pub use cpu::verdict::{Failure, Measure, Verdict};
 pub use error::{Error, ErrorKind, Result};
-pub use job::Job;
 pub use kernel::Kernel;
-pub use verdict::{Bounds, Failure, Measure, Verdict};
+pub use kernel::bounds::Bounds;
+pub use kernel::signature::{Port, Scalar, Signature};
+pub use kernel::view::{Arrangement, View};
 #[cfg(wgpu)]
 pub use versions::*;
 

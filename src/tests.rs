@@ -1,11 +1,12 @@
-//! The twins against the references, at each instruction set that this CPU has.
+//! The catalogue as a whole, and its twins at each instruction set that this CPU has.
 
 use fearless_simd::Level;
+use rayon::prelude::*;
 
-use crate::case::{self, Case};
-use crate::job::run_twin;
-use crate::route::Route;
-use crate::{Bounds, Verdict, codec, fixed};
+use crate::Bounds;
+use crate::catalogue::{ENTRIES, exhaustive_cases, quick_cases};
+use crate::cpu::trial::Trial;
+use crate::kernel::route::Route;
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
@@ -19,35 +20,104 @@ fn levels() -> Vec<Level> {
     levels
 }
 
-fn run(case: &Case, batch: u32, level: Level) -> Verdict {
-    let mut arrays = case.arrays(batch);
-    let mut job = arrays.job(&case.kernel);
-    job.parts(usize::MAX).unwrap().into_iter().for_each(|part| run_twin(level, &case.kernel, part));
-    job.verify_within(&case.bounds, Bounds::Tight).unwrap()
-}
-
 #[test]
 fn every_twin_passes_every_case_at_every_level() {
-    for case in case::quick().iter().filter(|case| case.route == Route::Buffers) {
+    quick_cases().par_iter().filter(|case| case.route == Route::Buffers).for_each(|case| {
+        let (fresh, mut judged) = (Trial::of(case, 0), Vec::new());
         for level in levels() {
-            let verdict = run(case, 0, level);
-            assert!(verdict.count > 0 && verdict.passed(), "{} on {level:?}: {verdict}", case.id);
+            let mut trial = fresh.clone();
+            trial.job().run_at(level).unwrap();
+            // Most levels give the same bits, and the reference is slow.
+            if !judged.contains(&trial.arrays) {
+                let verdict = trial.verdict(&case.bounds, Bounds::Tight).unwrap();
+                assert!(
+                    verdict.count > 0 && verdict.passed(),
+                    "{} on {level:?}: {verdict}",
+                    case.id
+                );
+                judged.push(trial.arrays);
+            }
         }
-    }
+    });
 }
 
 #[test]
 fn exhaustive_cases_run_from_the_first_word_to_the_last() {
-    for case in [codec::cases::exhaustive(), fixed::cases::exhaustive()].concat() {
-        let last = case.arrays(case.batches - 1).inputs.remove(0);
+    for case in exhaustive_cases() {
+        let last = case.inputs(case.batches - 1).remove(0);
         assert_eq!(last.len() as u64 * u64::from(case.batches), 4 << 32, "{}", case.id);
-        assert!(last.ends_with(&[0xff; 4]) && case.arrays(0).inputs[0].starts_with(&[0; 4]));
+        assert!(last.ends_with(&[0xff; 4]) && case.inputs(0)[0].starts_with(&[0; 4]));
     }
 }
 
 #[test]
 fn ids_are_unique() {
-    let mut ids: Vec<_> = case::quick().into_iter().map(|case| case.id).collect();
+    let mut ids: Vec<_> = quick_cases().into_iter().map(|case| case.id).collect();
     ids.sort();
     assert_eq!(ids.windows(2).find(|pair| pair[0] == pair[1]), None);
+}
+
+#[test]
+fn every_entry_has_kernels_and_cases_for_them_in_records_too() {
+    for entry in ENTRIES {
+        let (kernels, cases) = ((entry.timed)(), (entry.cases)());
+        assert!(!kernels.is_empty(), "{} has no kernel", entry.name);
+        for id in kernels.iter().map(|kernel| kernel.id()) {
+            assert!(cases.iter().any(|case| case.kernel.id() == id), "{id} has no case");
+        }
+        for view in ["/strided", "/in-place"] {
+            assert!(cases.iter().any(|case| case.id.ends_with(view)), "no {}{view}", entry.name);
+        }
+    }
+}
+
+#[test]
+fn imports_point_one_way() {
+    const LAYERS: [&[&str]; 10] = [
+        &["error", "random"],
+        &["lanes"],
+        &["kernel"],
+        &["linalg", "codec", "fixed"],
+        &["catalogue"],
+        &["cpu"],
+        &["shader"],
+        &["record"],
+        &["batch"],
+        &["conformance"],
+    ];
+    let layer = |name: &str| LAYERS.iter().position(|names| names.contains(&name));
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let (mut paths, mut imports) = (vec![root.clone()], 0);
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let own = path.strip_prefix(&root).unwrap().with_extension("");
+        let own = own.iter().next().unwrap().to_str().unwrap();
+        // It compiles the parts of the two layers that call wgpu.
+        let own = if own == "versions" { "batch" } else { own };
+        if layer(own).is_none() || path.ends_with("tests.rs") {
+            assert!(
+                ["bin", "lib"].contains(&own) || path.ends_with("tests.rs"),
+                "{own} is in no layer"
+            );
+            continue;
+        }
+        let text = std::fs::read_to_string(&path).unwrap();
+        for import in text.lines().filter_map(|line| line.strip_prefix("use crate::")) {
+            let mut used = import.split("::").next().unwrap().split([',', ' ', '{', '}', ';']);
+            let is_below =
+                |name: &str| name == own || layer(name).is_some_and(|l| Some(l) < layer(own));
+            let is_allowed = used.all(|name| name.is_empty() || is_below(name));
+            assert!(
+                is_allowed
+                    || import.starts_with("shader::library")
+                    || (own == "batch" && import.starts_with("versions")),
+                "{path:?} uses {import}"
+            );
+            imports += 1;
+        }
+    }
+    assert!(imports > 100);
 }

@@ -1,24 +1,20 @@
-//! Compiles `record/` once for each wgpu. All that differs between the versions is here.
+//! Compiles `record/` and `batch/gpu/` once for each wgpu. All that differs between them is here.
 
 #![allow(clippy::duplicate_mod, reason = "one source serves every wgpu version")]
 
+/// The items of one version. The fields are those that it adds to a texture.
 macro_rules! engine_layer {
-    ($wgpu:ident) => {
+    ($wgpu:ident $(, $field:ident: $value:expr)*) => {
         /// The wgpu that this module is built on.
         pub use $wgpu as wgpu;
 
-        pub use dispatch::Dispatch;
         #[cfg(feature = "batch")]
-        pub use executor::lend;
-        pub use pipelines::Pipelines;
-        pub use textures::Region;
-    };
-}
+        pub use gpu::executor::lend;
+        pub use record::dispatch::Dispatch;
+        pub use record::pipelines::Pipelines;
+        pub use record::textures::Region;
 
-/// A plain 2D texture's descriptor, with the fields that this version adds.
-#[cfg(feature = "batch")]
-macro_rules! texture_descriptor {
-    ($($field:ident: $value:expr),*) => {
+        #[cfg(feature = "batch")]
         fn texture_descriptor(
             size: wgpu::Extent3d,
             format: wgpu::TextureFormat,
@@ -41,76 +37,54 @@ macro_rules! texture_descriptor {
 
 /// Records kernels into your own compute pass, on wgpu 29. Start at [`Pipelines`](wgpu_29::Pipelines).
 #[cfg(feature = "wgpu-29")]
-#[path = "record"]
+#[path = "."]
 pub mod wgpu_29 {
-    mod buffers;
-    mod dispatch;
     #[cfg(feature = "batch")]
-    mod executor;
-    #[cfg(feature = "batch")]
-    mod fragment;
-    mod pipelines;
-    #[cfg(feature = "batch")]
-    mod staging;
-    mod textures;
+    #[path = "batch/gpu/mod.rs"]
+    mod gpu;
+    mod record;
 
     engine_layer!(wgpu29);
-    #[cfg(feature = "batch")]
-    texture_descriptor!();
 
-    fn mapped<View>(view: View) -> crate::Result<View> {
+    fn mapped<View>(view: View) -> crate::error::Result<View> {
         Ok(view)
     }
 }
 
 /// Records kernels into your own compute pass, on wgpu 30. Start at [`Pipelines`](wgpu_30::Pipelines).
 #[cfg(feature = "wgpu-30")]
-#[path = "record"]
+#[path = "."]
 pub mod wgpu_30 {
-    mod buffers;
-    mod dispatch;
     #[cfg(feature = "batch")]
-    mod executor;
-    #[cfg(feature = "batch")]
-    mod fragment;
-    mod pipelines;
-    #[cfg(feature = "batch")]
-    mod staging;
-    mod textures;
+    #[path = "batch/gpu/mod.rs"]
+    mod gpu;
+    mod record;
 
     engine_layer!(wgpu30);
-    #[cfg(feature = "batch")]
-    texture_descriptor!();
 
     use super::mapped;
 }
 
 /// Records kernels into your own compute pass, on wgpu 31. Start at [`Pipelines`](wgpu_31::Pipelines).
 #[cfg(feature = "wgpu-31")]
-#[path = "record"]
+#[path = "."]
 pub mod wgpu_31 {
-    mod buffers;
-    mod dispatch;
     #[cfg(feature = "batch")]
-    mod executor;
-    #[cfg(feature = "batch")]
-    mod fragment;
-    mod pipelines;
-    #[cfg(feature = "batch")]
-    mod staging;
-    mod textures;
+    #[path = "batch/gpu/mod.rs"]
+    mod gpu;
+    mod record;
 
-    engine_layer!(wgpu31);
+    engine_layer!(wgpu31, texture_binding_view_dimension: None);
+
     #[cfg(feature = "batch")]
-    texture_descriptor!(texture_binding_view_dimension: None);
-    #[cfg(feature = "batch")]
-    pub(crate) use executor::describe;
+    pub(crate) use gpu::executor::describe;
 
     use super::mapped;
 }
 
 /// Since wgpu 30, viewing a mapped buffer can fail.
 #[cfg(any(feature = "wgpu-30", feature = "wgpu-31"))]
-fn mapped<View>(view: Result<View, impl std::fmt::Display>) -> crate::Result<View> {
-    view.map_err(|error| crate::ErrorKind::Device.because(format!("cannot map a buffer: {error}")))
+fn mapped<View>(view: Result<View, impl std::fmt::Display>) -> crate::error::Result<View> {
+    let failed = |error| format!("cannot map a buffer: {error}");
+    view.map_err(|error| crate::error::ErrorKind::Device.because(failed(error)))
 }

@@ -48,18 +48,12 @@ def svd(
     """
     if method not in ("direct", "jacobi"):
         raise ValueError(f"method must be 'direct' or 'jacobi', not {method!r}")
-    a = _matrices(a)
-    result = SVDResult(np.empty_like(a), _vectors_like(a), np.empty_like(a))
-    run(Kernel.matrix(method, a.shape[-1], signed), device, [a], result)
-    return result
+    return SVDResult(*_apply(f"svd/{method}", _matrices(a), device, signed))
 
 
 def svdvals(a: ArrayLike, *, signed: bool = False, device: str = "auto") -> Floats:
     """The S of `svd` alone, at a lower cost, as `numpy.linalg.svdvals`."""
-    a = _matrices(a)
-    values = _vectors_like(a)
-    run(Kernel.matrix("values", a.shape[-1], signed), device, [a], [values])
-    return values
+    return _apply("singular-values", _matrices(a), device, signed)[0]
 
 
 def polar(a: ArrayLike, *, signed: bool = False, device: str = "auto") -> PolarResult:
@@ -67,10 +61,7 @@ def polar(a: ArrayLike, *, signed: bool = False, device: str = "auto") -> PolarR
 
     With `signed`, u is the closest rotation even to a mirrored matrix, and p may be indefinite.
     """
-    a = _matrices(a)
-    result = PolarResult(np.empty_like(a), np.empty_like(a))
-    run(Kernel.matrix("polar", a.shape[-1], signed), device, [a], result)
-    return result
+    return PolarResult(*_apply("polar", _matrices(a), device, signed))
 
 
 def eigh(a: ArrayLike, UPLO: Literal["L", "U"] = "L", *, device: str = "auto") -> EighResult:
@@ -83,9 +74,7 @@ def eigh(a: ArrayLike, UPLO: Literal["L", "U"] = "L", *, device: str = "auto") -
     a = _matrices(a)
     if UPLO == "U":
         a = np.ascontiguousarray(a.swapaxes(-1, -2))
-    result = EighResult(_vectors_like(a), np.empty_like(a))
-    run(Kernel.matrix("eigh", a.shape[-1]), device, [a], result)
-    return result
+    return EighResult(*_apply("eigh", a, device))
 
 
 def pinv(a: ArrayLike, rcond: float = DEFAULT_RCOND, *, device: str = "auto") -> Floats:
@@ -93,10 +82,17 @@ def pinv(a: ArrayLike, rcond: float = DEFAULT_RCOND, *, device: str = "auto") ->
 
     The default, 1e-6, is just above float32's rounding.
     """
-    a = _matrices(a)
-    inverse = np.empty_like(a)
-    run(Kernel.matrix("pinv", a.shape[-1], rcond=rcond), device, [a], [inverse])
-    return inverse
+    return _apply("pinv", _matrices(a), device, rcond=rcond)[0]
+
+
+def _apply(
+    name: str, a: Floats, device: str, signed: bool = False, rcond: float = DEFAULT_RCOND
+) -> list[Floats]:
+    """The outputs of the catalogue's operation of that name."""
+    kernel = Kernel.matrix(name, a.shape[-1], signed, rcond)
+    outputs = [np.empty((*a.shape[:-2], *item), np.float32) for item in kernel.output_shapes()]
+    run(kernel, device, [a], outputs)
+    return outputs
 
 
 def _matrices(a: ArrayLike) -> Floats:
@@ -110,7 +106,3 @@ def _matrices(a: ArrayLike) -> Floats:
         if np.any((largest > 0) & (largest < tiny)):
             raise ValueError("a has a matrix all below 1.2e-38, which float32 cannot hold")
     return narrow
-
-
-def _vectors_like(a: Floats) -> Floats:
-    return np.empty(a.shape[:-1], np.float32)

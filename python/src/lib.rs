@@ -5,9 +5,10 @@ mod process;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use sigmapack::catalogue::{Options, matrix_kernel};
 use sigmapack::codec::Packing;
 use sigmapack::fixed::Speed;
-use sigmapack::linalg::{DEFAULT_SWEEPS, Fma, Layout, Signs};
+use sigmapack::linalg::{Layout, Signs};
 use sigmapack::{ErrorKind, Job};
 
 use process::Process;
@@ -18,19 +19,15 @@ struct Kernel(sigmapack::Kernel);
 #[pymethods]
 impl Kernel {
     #[staticmethod]
-    #[pyo3(signature = (name, size, signed = false, rcond = 0.0))]
     fn matrix(name: &str, size: usize, signed: bool, rcond: f32) -> PyResult<Self> {
         let layout = if size == 3 { Layout::Mat3RowMajor } else { Layout::Mat2RowMajor };
         let signs = if signed { Signs::Signed } else { Signs::NonNegative };
-        let kernel = match name {
-            "direct" => Ok(sigmapack::Kernel::svd(layout, signs)),
-            "jacobi" => sigmapack::Kernel::svd_jacobi(layout, signs, DEFAULT_SWEEPS, Fma::Unfused),
-            "values" => Ok(sigmapack::Kernel::singular_values(layout, signs)),
-            "polar" => Ok(sigmapack::Kernel::polar(layout, signs)),
-            "eigh" => Ok(sigmapack::Kernel::eigh(layout)),
-            _ => sigmapack::Kernel::pinv(layout, rcond),
-        };
-        kernel.map(Self).map_err(exception)
+        matrix_kernel(name, Options { layout, signs, rcond }).map(Self).map_err(exception)
+    }
+
+    /// The shape of one item of each output.
+    fn output_shapes(&self) -> Vec<Vec<usize>> {
+        self.0.signature().outputs().iter().map(|port| port.shape().into()).collect()
     }
 
     #[staticmethod]

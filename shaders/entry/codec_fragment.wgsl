@@ -29,5 +29,5 @@ fn decode(color: vec4f) -> vec4f {
 }
 
 fn round_trip(color: vec4f) -> vec4f {
-    return encode_pair(decode_pair(color));
+    return encode_pair(decode_pair(color)).barg;
 }

@@ -2,9 +2,10 @@
 
 use wgpu31 as wgpu;
 
-use super::{Device, Info};
-use crate::wgpu_31::{describe, lend};
-use crate::{ErrorKind, Result};
+use super::device::Device;
+use super::info::Info;
+use crate::error::{ErrorKind, Result};
+use crate::versions::wgpu_31::{describe, lend};
 
 const REMEDY: &str = "install a GPU driver, or Mesa's software drivers \
     (Debian, Ubuntu: apt-get install mesa-vulkan-drivers libvulkan1)";
@@ -89,5 +90,24 @@ impl Adapter {
             ErrorKind::Device.because(format!("cannot open {}: {error}", self.info))
         })?;
         Ok(lend(&device, &queue))
+    }
+}
+
+impl Device {
+    /// The CPU for `cpu`, and otherwise the best adapter that [`Adapter::find`] gives for `query`.
+    ///
+    /// # Errors
+    /// If no adapter matches, or it cannot be opened.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn select(query: &str) -> Result<Self> {
+        pollster::block_on(Self::select_async(query))
+    }
+
+    /// As `select`, without blocking.
+    pub async fn select_async(query: &str) -> Result<Self> {
+        if query.eq_ignore_ascii_case("cpu") {
+            return Ok(Self::cpu());
+        }
+        Adapter::find_async(query).await?[0].open_async().await
     }
 }

@@ -2,8 +2,12 @@
 
 use std::time::Instant;
 
-use super::{Adapter, Device, Kind};
-use crate::{Job, Kernel};
+use super::adapter::Adapter;
+use super::device::Device;
+use super::info::Kind;
+use crate::cpu::trial::Trial;
+use crate::kernel::Kernel;
+use crate::kernel::view::Arrangement;
 
 /// Loading a driver, opening a device and compiling one kernel.
 const GPU_START_SECONDS: f64 = 0.3;
@@ -27,7 +31,13 @@ impl Device {
     pub fn auto(kernel: &Kernel, count: u64) -> Self {
         let cpu = |reason| Self { reason: Some(reason), ..Self::cpu() };
         let threads = rayon::current_num_threads() as f64;
-        if count < FEWEST_GPU_ITEMS || !repays(count, kernel.traffic(), probe(kernel) / threads) {
+        // Whole records cross the bus, with all that lies between the fields.
+        let bytes = kernel
+            .placements
+            .iter()
+            .map(|placement| placement.stride)
+            .fold(0, usize::saturating_add);
+        if count < FEWEST_GPU_ITEMS || !repays(count, bytes, probe(kernel) / threads) {
             return cpu("a GPU would not repay the transfer");
         }
         let adapters = Adapter::find("gpu").unwrap_or_default();
@@ -44,12 +54,10 @@ fn repays(count: u64, item_bytes: usize, cpu_item_seconds: f64) -> bool {
 
 /// The seconds that one thread takes for one item. The data has little bearing on that.
 fn probe(kernel: &Kernel) -> f64 {
-    let arrays = |sizes: Vec<usize>| -> Vec<_> {
-        sizes.iter().map(|size| vec![0x3f_u8; size * PROBE_ITEMS]).collect()
-    };
-    let (inputs, mut outputs) = (arrays(kernel.input_sizes()), arrays(kernel.output_sizes()));
-    let job = inputs.iter().fold(Job::new(kernel), |job, input| job.read(input));
-    let mut job = outputs.iter_mut().fold(job, |job, output| job.write(output));
+    let inputs =
+        kernel.signature().inputs().iter().map(|port| vec![0x3f; port.bytes() * PROBE_ITEMS]);
+    let mut trial = Trial::new(&kernel.clone().preset(Arrangement::Packed), inputs.collect());
+    let mut job = trial.job();
     let times = (0..3).filter_map(|_| {
         let start = Instant::now();
         job.run_serial().ok().map(|()| start.elapsed())

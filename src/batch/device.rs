@@ -4,9 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::executor::{Executor, Work};
-use super::{Adapter, Info};
-use crate::kernel::BLOCK;
-use crate::{Bounds, Job, Result};
+use super::info::Info;
+use crate::cpu::job::Job;
+use crate::error::Result;
+use crate::kernel::bounds::Bounds;
+use crate::lanes::block::BLOCK;
 
 /// The bytes that one part moves: enough to hide a submission's latency, and few enough that a
 /// driver's watchdog never fires.
@@ -31,23 +33,6 @@ impl Device {
 
     pub(crate) fn with_executor(info: Info, executor: impl Executor + 'static) -> Self {
         Self { info, reason: None, executor: Some(Arc::new(executor)) }
-    }
-
-    /// The CPU for `cpu`, and otherwise the best adapter that [`Adapter::find`] gives for `query`.
-    ///
-    /// # Errors
-    /// If no adapter matches, or it cannot be opened.
-    #[cfg(not(target_family = "wasm"))]
-    pub fn select(query: &str) -> Result<Self> {
-        pollster::block_on(Self::select_async(query))
-    }
-
-    /// As `select`, without blocking.
-    pub async fn select_async(query: &str) -> Result<Self> {
-        if query.eq_ignore_ascii_case("cpu") {
-            return Ok(Self::cpu());
-        }
-        Adapter::find_async(query).await?[0].open_async().await
     }
 
     /// What it is.
@@ -78,17 +63,22 @@ impl Device {
 
     pub(crate) async fn execute(&self, job: &mut Job<'_>, poison: bool) -> Result<()> {
         let Some(executor) = &self.executor else { return job.run() };
-        let work = Work { kernel: job.kernel, route: job.route, poison, count: 0, inputs: &[] };
-        let preferred = (PART_BYTES / work.kernel.traffic()).next_multiple_of(2 * BLOCK);
+        let (route, whole) = (job.route, job.whole()?);
+        if whole.count == 0 {
+            return Ok(());
+        }
+        let item_bytes: usize = whole.regions.iter().map(|region| region.stride).sum();
+        let preferred = (PART_BYTES / item_bytes).max(1).next_multiple_of(2 * BLOCK);
+        let limit = preferred.min(executor.capacity(&Work { part: &whole, route, poison }));
         let mut running = None;
-        for part in job.parts(preferred.min(executor.capacity(&work)))? {
-            let started = executor.start(&Work { count: part.count, inputs: &part.inputs, ..work });
-            if let Some((earlier, mut outputs)) = running.replace((started, part.outputs)) {
-                earlier.await?(&mut outputs)?;
+        for part in whole.split(limit) {
+            let started = executor.start(&Work { part: &part, route, poison });
+            if let Some((earlier, mut part)) = running.replace((started, part)) {
+                earlier.await?(&mut part)?;
             }
         }
-        let Some((last, mut outputs)) = running else { return Ok(()) };
-        last.await?(&mut outputs)
+        let Some((last, mut part)) = running else { return Ok(()) };
+        last.await?(&mut part)
     }
 }
 

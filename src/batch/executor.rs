@@ -4,18 +4,17 @@ use std::pin::Pin;
 
 use wgpu31::{WasmNotSend, WasmNotSendSync};
 
-use crate::route::Route;
-use crate::{Kernel, Result};
+use crate::cpu::part::Part;
+use crate::error::Result;
+use crate::kernel::route::Route;
 
 /// One part of a job.
 #[derive(Clone, Copy)]
 pub(crate) struct Work<'a> {
-    pub kernel: &'a Kernel,
+    pub part: &'a Part<'a>,
     pub route: Route,
     /// Whether to poison the outputs first, so that an item left unwritten cannot pass a check.
     pub poison: bool,
-    pub count: usize,
-    pub inputs: &'a [&'a [u8]],
 }
 
 pub(crate) trait Executor: WasmNotSendSync {
@@ -42,5 +41,5 @@ pub(crate) type Repeat<'a> = Box<dyn Fn(u32) -> Result<()> + 'a>;
 pub(crate) trait Waiting: Future<Output = Result<Collect>> + WasmNotSend {}
 impl<T: Future<Output = Result<Collect>> + WasmNotSend> Waiting for T {}
 
-pub(crate) trait Collector: FnOnce(&mut [&mut [u8]]) -> Result<()> + WasmNotSend {}
-impl<T: FnOnce(&mut [&mut [u8]]) -> Result<()> + WasmNotSend> Collector for T {}
+pub(crate) trait Collector: FnOnce(&mut Part<'_>) -> Result<()> + WasmNotSend {}
+impl<T: FnOnce(&mut Part<'_>) -> Result<()> + WasmNotSend> Collector for T {}

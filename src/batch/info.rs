@@ -4,7 +4,7 @@ use std::fmt;
 
 use fearless_simd::Level;
 
-use crate::Bounds;
+use crate::kernel::bounds::Bounds;
 
 /// The sort of a device, fastest first among adapters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -38,10 +38,22 @@ pub struct Info {
 
 impl Info {
     pub(crate) fn cpu() -> Self {
-        // The level prints as `Avx2(Avx2 { .. })`.
-        let level = format!("{:?}", Level::new()).to_lowercase();
-        let backend = level.split('(').next().unwrap_or_default().to_owned();
-        Self { name: "CPU".into(), backend, driver: String::new(), kind: Kind::Cpu }
+        let backend = match Level::new() {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx512(_) => "avx512",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx2(_) => "avx2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Sse4_2(_) => "sse4_2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Sse2(_) => "sse2",
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon(_) => "neon",
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Level::WasmSimd128(_) => "wasmsimd128",
+            _ => "fallback",
+        };
+        Self { name: "CPU".into(), backend: backend.into(), driver: String::new(), kind: Kind::Cpu }
     }
 
     pub(crate) fn bounds(&self) -> Bounds {

@@ -22,9 +22,9 @@
 mod adapter;
 #[cfg(not(target_family = "wasm"))]
 mod auto;
-mod device;
+pub(crate) mod device;
 pub(crate) mod executor;
-mod info;
+pub(crate) mod info;
 
 pub use adapter::Adapter;
 pub use device::Device;

@@ -1,14 +1,10 @@
 //! The codec kernels' conformance cases.
 
-use bytemuck::pod_read_unaligned as read;
-use fearless_simd::Level;
-
+use super::fragment::{Fragment, Shade};
 use super::{Format, Packing, Rounding, reference};
-use crate::Kernel;
-use crate::case::{Case, bytes};
-use crate::kernel::{Description, Port, Scalar};
-use crate::route::Route;
-use crate::shader::Program;
+use crate::kernel::Kernel;
+use crate::kernel::case::{Case, bytes};
+use crate::kernel::route::Route;
 
 /// An id beside a distance.
 const MIXED: Packing = Packing::mixed(Format::U16, Format::E4m11);
@@ -19,7 +15,12 @@ const ROUTES: [(&str, Route); 3] = [
     ("uint-texture", Route::Texture { uint: true, width: 509, margin: 0 }),
 ];
 
-pub(crate) fn all() -> Vec<Case> {
+pub(crate) fn timed() -> Vec<Kernel> {
+    let both = |&format| [Kernel::pack, Kernel::unpack].map(|new| new(Packing::new(format)));
+    Format::ALL.iter().flat_map(both).collect()
+}
+
+pub(crate) fn quick() -> Vec<Case> {
     let mut cases = Vec::new();
     for packing in Format::ALL.iter().map(|&format| Packing::new(format)).chain([MIXED]) {
         for (name, route) in ROUTES {
@@ -59,6 +60,9 @@ pub(crate) fn all() -> Vec<Case> {
                         .collect::<Vec<_>>(),
                 )]
             });
+            if margin > 0 {
+                cases.extend(case.in_records());
+            }
             cases.push(case.by(route));
         }
     }
@@ -95,76 +99,4 @@ pub(super) fn boundaries(format: Format) -> Vec<u32> {
 
 fn in_both_halves(values: &[u32]) -> Vec<u8> {
     bytes(&values.iter().zip(values.iter().rev()).map(|(&x, &y)| [x, y]).collect::<Vec<_>>())
-}
-
-#[derive(Clone, Copy)]
-enum Shade {
-    /// An `f32`, as the texel's four bytes, to the pair (x, x), packed.
-    Encode,
-    /// A packed texel to the four bytes of its second value.
-    Decode,
-    RoundTrip,
-}
-
-/// The library's functions in a fragment shader, from one RGBA8 texture to another.
-struct Fragment {
-    packing: Packing,
-    shade: Shade,
-}
-
-impl Fragment {
-    fn function(&self) -> &'static str {
-        match self.shade {
-            Shade::Encode => "encode",
-            Shade::Decode => "decode",
-            Shade::RoundTrip => "round_trip",
-        }
-    }
-
-    fn reference(&self, texel: [u8; 4]) -> [u8; 4] {
-        let packing = self.packing;
-        match self.shade {
-            Shade::Encode => packing.reference_texel([f32::from_le_bytes(texel); 2]),
-            Shade::Decode => packing.reference_pair(texel)[1].to_le_bytes(),
-            Shade::RoundTrip => packing.reference_texel(packing.reference_pair(texel)),
-        }
-    }
-}
-
-impl Description for Fragment {
-    fn id(&self) -> String {
-        format!(
-            "fragment/{}/{}/{}",
-            self.packing,
-            self.packing.rounding,
-            self.function().replace('_', "-")
-        )
-    }
-
-    fn inputs(&self) -> Vec<Port> {
-        vec![Port::new("source", Scalar::Channel, 4)]
-    }
-
-    fn outputs(&self) -> Vec<Port> {
-        vec![Port::new("target", Scalar::Channel, 4)]
-    }
-
-    fn program(&self) -> Program {
-        let step = self.function();
-        self.packing.program(&format!(
-            "{}fn sp_shade(color: vec4f) -> vec4f {{ return {step}(color); }}\n",
-            include_str!("../../shaders/entry/codec_fragment.wgsl"),
-        ))
-    }
-
-    /// A CPU has no fragment stage, and conformance does not run these cases on it.
-    fn twin(&self, _: Level, _: &[&[u8]], _: &mut [&mut [u8]]) {}
-
-    fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
-        errors[0] = f64::from(self.reference(read(inputs[0])) != outputs[0]);
-    }
-
-    fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
-        Some(self.reference(read(inputs[0])).to_vec())
-    }
 }

@@ -4,12 +4,13 @@ use bytemuck::pod_read_unaligned as read;
 use fearless_simd::Level;
 
 use super::{Packing, reference, twin};
-use crate::Kernel;
-use crate::kernel::{Description, Port, Scalar};
-use crate::shader::{Library, Program};
+use crate::kernel::Kernel;
+use crate::kernel::description::{Description, Program, Twin};
+use crate::kernel::signature::{Port, Scalar, Signature};
+use crate::shader::library::Library;
 
-const PAIRS: Port = Port::new("pairs", Scalar::F32, 2);
-const TEXELS: Port = Port::new("texels", Scalar::Channel, 4);
+const PAIRS: Port = Port::vector("pairs", Scalar::F32, 2);
+const TEXELS: Port = Port::vector("texels", Scalar::U8, 4);
 
 /// Codec kernels. An item is one texel: two `f32`, or its R, G, B and A bytes.
 impl Kernel {
@@ -55,20 +56,18 @@ impl Description for Pack {
         format!("pack/{}/{}", self.0, self.0.rounding)
     }
 
-    fn inputs(&self) -> Vec<Port> {
-        vec![PAIRS]
-    }
-
-    fn outputs(&self) -> Vec<Port> {
-        vec![TEXELS]
+    fn signature(&self) -> Signature {
+        Signature::new([PAIRS], [TEXELS])
     }
 
     fn program(&self) -> Program {
         self.0.program(include_str!("../../shaders/entry/pack.wgsl"))
     }
 
-    fn twin(&self, level: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
-        twin::pack(level, self.0, inputs[0], outputs[0]);
+    fn twin(&self, level: Level) -> Option<Twin<'_>> {
+        Some(Twin::Items(Box::new(move |inputs, outputs| {
+            twin::pack(level, self.0, inputs[0], outputs[0]);
+        })))
     }
 
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
@@ -88,20 +87,18 @@ impl Description for Unpack {
         format!("unpack/{}", self.0)
     }
 
-    fn inputs(&self) -> Vec<Port> {
-        vec![TEXELS]
-    }
-
-    fn outputs(&self) -> Vec<Port> {
-        vec![PAIRS]
+    fn signature(&self) -> Signature {
+        Signature::new([TEXELS], [PAIRS])
     }
 
     fn program(&self) -> Program {
         self.0.program(include_str!("../../shaders/entry/unpack.wgsl"))
     }
 
-    fn twin(&self, level: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
-        twin::unpack(level, self.0, inputs[0], outputs[0]);
+    fn twin(&self, level: Level) -> Option<Twin<'_>> {
+        Some(Twin::Items(Box::new(move |inputs, outputs| {
+            twin::unpack(level, self.0, inputs[0], outputs[0]);
+        })))
     }
 
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {

@@ -16,8 +16,8 @@
 //! # Ok::<(), sigmapack::Error>(())
 //! ```
 
-#[cfg(any(test, feature = "conformance"))]
 pub(crate) mod cases;
+mod fragment;
 mod kernel;
 mod reference;
 mod single;
@@ -26,8 +26,7 @@ mod twin;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::by_name;
-use crate::{Error, Result};
+use crate::error::{Error, Result, by_name};
 
 /// A 16-bit format. It displays and parses as its name in lower case.
 ///
@@ -132,13 +131,22 @@ impl Packing {
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(match self {
+            Self::E4m11 => "e4m11",
+            Self::F16 => "f16",
+            Self::Bf16 => "bf16",
+            Self::Unorm16 => "unorm16",
+            Self::U16 => "u16",
+        })
     }
 }
 
 impl fmt::Display for Rounding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(match self {
+            Self::Nearest => "nearest",
+            Self::Truncate => "truncate",
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::single::{E4M11, F16, INFINITY, SmallFloat};
 use super::{Format, Packing, Rounding};
-use crate::kernel::BLOCK;
+use crate::lanes::block::BLOCK;
 use crate::lanes::prefetch::fetch_beyond;
 
 /// 2^23. In a sum with it, a smaller float is rounded to a whole number, left in the low bits.

@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 use super::copy::Copy;
 use crate::batch::Device;
 use crate::batch::executor::Work;
-use crate::case::{Arrays, bytes};
-use crate::codec::{Format, Packing};
-use crate::fixed::{Method, Speed};
-use crate::kernel::Scalar;
-use crate::linalg::{DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Signs};
+use crate::catalogue::ENTRIES;
+use crate::cpu::part::Part;
+use crate::cpu::trial::Trial;
+use crate::cpu::verdict::Verdict;
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::kernel::case::bytes;
+use crate::kernel::route::Route;
+use crate::kernel::signature::Scalar;
 use crate::random::Random;
-use crate::route::Route;
-use crate::{Kernel, Result, Verdict};
 
 /// The bytes that one run moves: several times the cache of a CPU or a GPU.
 const TRAFFIC: usize = 192 << 20;
@@ -56,53 +58,38 @@ pub struct Timing {
 
 /// Times each kernel whose id contains `filter`, as the iterator reaches it: a few seconds each.
 pub fn benchmark(device: &Device, filter: &str) -> impl Iterator<Item = Result<Timing>> {
-    let chosen = kernels().into_iter().filter(move |kernel| kernel.id().contains(filter));
+    let kernels = ENTRIES.iter().flat_map(|entry| (entry.timed)());
+    let chosen = kernels.filter(move |kernel| kernel.id().contains(filter));
     chosen.map(|kernel| time(device, &kernel))
 }
 
-fn kernels() -> Vec<Kernel> {
-    let mut all = Vec::new();
-    for layout in [Layout::Mat3, Layout::Mat2] {
-        all.push(Kernel::svd(layout, Signs::Signed));
-        all.extend(Kernel::svd_jacobi(layout, Signs::Signed, DEFAULT_SWEEPS, Fma::Fused));
-        all.extend([Kernel::singular_values, Kernel::polar].map(|new| new(layout, Signs::Signed)));
-        all.extend(
-            [Kernel::closest_rotation, Kernel::closest_quat, Kernel::eigh].map(|new| new(layout)),
-        );
-        all.extend(Kernel::pinv(layout, DEFAULT_RCOND));
-    }
-    for &format in Format::ALL {
-        all.extend([Kernel::pack, Kernel::unpack].map(|new| new(Packing::new(format))));
-    }
-    for &method in Method::ALL {
-        all.push(Kernel::normalize_vec2(method, Speed::All(64)));
-        all.extend(Kernel::normalize_vec3(method, Speed::All(64)));
-    }
-    all
-}
-
 fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
-    let work = Work { kernel, route: Route::Buffers, poison: false, count: 0, inputs: &[] };
-    let capacity = device.executor.as_ref().map_or(usize::MAX, |gpu| gpu.capacity(&work));
-    let items = capacity.min(TRAFFIC / kernel.traffic());
-    let mut arrays = Arrays::new(kernel, vec![varied_input(kernel, items)]);
+    let mut items = TRAFFIC / kernel.traffic();
+    if let Some(gpu) = &device.executor {
+        let mut one = Trial::new(kernel, vec![varied_input(kernel, 1)]);
+        items = items.min(gpu.capacity(&plain(&one.job().whole()?)));
+    }
+    let mut trial = Trial::new(kernel, vec![varied_input(kernel, items)]);
     let copy = Kernel::new(Copy(kernel.clone()));
 
     // The kernel runs last, so that the outputs are its own.
     let from_memory = in_turn(items, |is_copy| {
-        device.run(&mut arrays.job(if is_copy { &copy } else { kernel }))
+        trial.kernel = if is_copy { &copy } else { kernel }.clone();
+        device.run(&mut trial.job())
     })?;
-    let mut verdict = Verdict::new(&kernel.0.bounds(), device.bounds());
-    let empty = verdict.clone();
-    for part in arrays.job(kernel).parts(1024)?.iter().rev().step_by(JUDGED_ONE_IN) {
-        verdict = verdict.then(empty.clone().judge(kernel, part));
-    }
+    let mut job = trial.job();
+    let empty = Verdict::new(&kernel.description.bounds(), device.bounds());
+    let parts: Vec<_> = job.whole()?.split(1024).collect();
+    let judged = parts.iter().rev().step_by(JUDGED_ONE_IN).map(|part| empty.clone().judge(part));
+    let verdict = judged.fold(empty.clone(), Verdict::then);
 
     let (resident, round_trip) = match &device.executor {
         None => (from_memory, None),
         Some(gpu) => {
-            let work = Work { count: items, inputs: &[&arrays.inputs[0]], ..work };
-            let runs = [gpu.resident(&work)?, gpu.resident(&Work { kernel: &copy, ..work })?];
+            let mut part = job.whole()?;
+            let own = gpu.resident(&plain(&part))?;
+            part.kernel = copy;
+            let runs = [own, gpu.resident(&plain(&part))?];
             runs[0](1)?;
             let once = seconds(|| runs[0](1))?;
             let repeats = (SAMPLE_TIME.as_secs_f64() / once).clamp(1.0, 1000.0) as u32;
@@ -121,9 +108,13 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     })
 }
 
+fn plain<'a>(part: &'a Part<'a>) -> Work<'a> {
+    Work { part, route: Route::Buffers, poison: false }
+}
+
 /// Floats from -1 to 1, or any bits.
 fn varied_input(kernel: &Kernel, items: usize) -> Vec<u8> {
-    let (port, mut random) = (kernel.0.inputs()[0], Random::new(0));
+    let (port, mut random) = (kernel.signature().inputs()[0], Random::new(0));
     let word = |_| match (port.scalar, random.bits() as u32) {
         (Scalar::F32, bits) => (bits as i32 as f32 / i32::MAX as f32).to_bits(),
         (_, bits) => bits,

@@ -2,9 +2,9 @@
 
 use fearless_simd::Level;
 
-use crate::Kernel;
-use crate::kernel::{Description, Port};
-use crate::shader::Program;
+use crate::kernel::Kernel;
+use crate::kernel::description::{Description, Program, Twin};
+use crate::kernel::signature::{Port, Signature};
 
 /// The items that the twin moves at a time, few enough to stay in the nearest cache.
 const RUN: usize = 256;
@@ -17,20 +17,15 @@ impl Description for Copy {
         "copy".into()
     }
 
-    fn inputs(&self) -> Vec<Port> {
-        self.0.0.inputs()
-    }
-
-    fn outputs(&self) -> Vec<Port> {
-        self.0.0.outputs()
+    fn signature(&self) -> Signature {
+        self.0.signature().clone()
     }
 
     /// Input words wrap around the outputs, or fold into them, so that none can be optimized out.
     fn program(&self) -> Program {
-        let (input, outputs) = (self.inputs()[0], self.outputs());
-        let items = if input.bytes().is_multiple_of(4) { 1 } else { 2 };
+        let (input, outputs) = (self.0.signature().inputs()[0], self.0.signature().outputs());
         let words = |port: &Port| -> Vec<_> {
-            (0..port.bytes() * items / 4).map(|word| format!("{}[{word}]", port.name)).collect()
+            (0..port.bytes().div_ceil(4)).map(|word| format!("{}[{word}]", port.name)).collect()
         };
         let (from, to) = (words(&input), outputs.iter().flat_map(words).collect::<Vec<_>>());
         let moves = (0..from.len().max(to.len()))
@@ -41,8 +36,18 @@ impl Description for Copy {
         }
     }
 
-    fn twin(&self, _: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
-        let (input_size, sizes) = (self.inputs()[0].bytes(), self.0.output_sizes());
+    fn twin(&self, _: Level) -> Option<Twin<'_>> {
+        Some(Twin::Items(Box::new(|inputs, outputs| self.copy(inputs, outputs))))
+    }
+
+    fn judge(&self, _: &[&[u8]], _: &[&[u8]], _: &mut [f64]) {
+        unreachable!("a copy is timed and never judged");
+    }
+}
+
+impl Copy {
+    fn copy(&self, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
+        let (input_size, sizes) = (self.0.input_sizes()[0], self.0.output_sizes());
         for (run, input) in inputs[0].chunks(RUN * input_size).enumerate() {
             let items = input.len() / input_size;
             for (output, size) in outputs.iter_mut().zip(&sizes) {
@@ -58,9 +63,5 @@ impl Description for Copy {
                 }
             }
         }
-    }
-
-    fn judge(&self, _: &[&[u8]], _: &[&[u8]], _: &mut [f64]) {
-        unreachable!("a copy is timed and never judged");
     }
 }

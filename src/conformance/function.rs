@@ -2,9 +2,9 @@
 
 use naga::{Handle, Module, ScalarKind, Type, TypeInner};
 
-use crate::kernel::{Port, Scalar};
-use crate::shader::Program;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::kernel::description::Program;
+use crate::kernel::signature::{Port, Scalar};
 
 /// A function whose arguments and result are laid out as consecutive 32-bit words.
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl Function {
             let spelling = spell(&module, argument.ty).ok_or_else(plain)?;
             body += &format!("var {variable}: {spelling};\n");
             for (path, scalar) in words(&module, argument.ty, &variable).ok_or_else(plain)? {
-                let (kind, word) = (scalar_name(scalar), arguments.len());
+                let (kind, word) = (scalar.name(), arguments.len());
                 body += &format!("{path} = bitcast<{kind}>(sp_input[{word}]);\n");
                 arguments.push(scalar);
             }
@@ -68,7 +68,7 @@ impl Function {
 /// Words of mixed types show as `u32`.
 fn port(name: &'static str, words: &[Scalar]) -> Port {
     let uniform = words.iter().all(|word| *word == words[0]);
-    Port::new(name, if uniform { words[0] } else { Scalar::U32 }, words.len())
+    Port::vector(name, if uniform { words[0] } else { Scalar::U32 }, words.len())
 }
 
 fn validate(wgsl: &str) -> Result<Module> {
@@ -97,17 +97,9 @@ fn word(scalar: naga::Scalar) -> Option<Scalar> {
     }
 }
 
-fn scalar_name(scalar: Scalar) -> &'static str {
-    match scalar {
-        Scalar::F32 => "f32",
-        Scalar::I32 => "i32",
-        _ => "u32",
-    }
-}
-
 /// A type as WGSL writes it.
 fn spell(module: &Module, ty: Handle<Type>) -> Option<String> {
-    let name = |scalar| word(scalar).map(scalar_name);
+    let name = |scalar| word(scalar).map(Scalar::name);
     Some(match module.types[ty].inner {
         TypeInner::Scalar(scalar) => name(scalar)?.into(),
         TypeInner::Vector { size, scalar } => format!("vec{}<{}>", size as u8, name(scalar)?),

@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
-use bytemuck::{NoUninit, Pod, bytes_of, pod_read_unaligned};
-use fearless_simd::Level;
+use bytemuck::{NoUninit, Pod, bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 
 use super::function::Function;
 use crate::batch::{Device, Kind};
-use crate::kernel::{Description, Port, Scalar};
-use crate::shader::Program;
-use crate::verdict::Bound;
-use crate::{ErrorKind, Job, Kernel, Result, Verdict};
+use crate::cpu::job::Job;
+use crate::cpu::verdict::Verdict;
+use crate::error::{ErrorKind, Result};
+use crate::kernel::Kernel;
+use crate::kernel::bounds::Bound;
+use crate::kernel::description::{Description, Program};
+use crate::kernel::signature::{Scalar, Signature};
 
 /// How far each word of a result may be from the closure's. Any NaN equals any other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +81,7 @@ pub async fn check_shader_async<I: NoUninit, O: Pod>(
     let answers = inputs.iter().map(answer).collect();
     let kernel = Kernel::new(Checked { function, answers, tolerance });
     let mut outputs = vec![O::zeroed(); inputs.len()];
-    let mut job = Job::new(&kernel).read(inputs).write(&mut outputs);
+    let mut job = raw_job(&kernel, inputs, &mut outputs);
     device.execute(&mut job, true).await?;
     job.verify(device.bounds())
 }
@@ -94,8 +96,17 @@ pub(super) async fn call<I: NoUninit, O: Pod>(
     let kernel =
         Kernel::new(Checked { function, answers: HashMap::new(), tolerance: Tolerance::Exact });
     let mut outputs = vec![O::zeroed(); inputs.len()];
-    device.execute(&mut Job::new(&kernel).read(inputs).write(&mut outputs), true).await?;
+    device.execute(&mut raw_job(&kernel, inputs, &mut outputs), true).await?;
     Ok(outputs)
+}
+
+/// As bytes, since a function's words may be of mixed types.
+fn raw_job<'a>(
+    kernel: &'a Kernel,
+    inputs: &'a [impl NoUninit],
+    outputs: &'a mut [impl Pod],
+) -> Job<'a> {
+    Job::new(kernel).read::<u8>(cast_slice(inputs)).write::<u8>(cast_slice_mut(outputs))
 }
 
 fn fitted<I, O>(device: &Device, wgsl: &str, name: &str) -> Result<Function> {
@@ -128,20 +139,12 @@ impl Description for Checked {
         self.function.name.clone()
     }
 
-    fn inputs(&self) -> Vec<Port> {
-        vec![self.function.input()]
-    }
-
-    fn outputs(&self) -> Vec<Port> {
-        vec![self.function.output()]
+    fn signature(&self) -> Signature {
+        Signature::new([self.function.input()], [self.function.output()])
     }
 
     fn program(&self) -> Program {
         self.function.program.clone()
-    }
-
-    fn twin(&self, _: Level, _: &[&[u8]], _: &mut [&mut [u8]]) {
-        unreachable!("`fitted` refuses the CPU");
     }
 
     fn bounds(&self) -> Vec<Bound> {

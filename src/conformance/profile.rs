@@ -5,11 +5,14 @@
 
 use super::harness::call;
 use crate::batch::{Device, Kind};
-use crate::case::{Arrays, bytes};
 use crate::codec::{Format, Packing};
+use crate::cpu::job::Job;
+use crate::cpu::trial::Trial;
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::kernel::case::bytes;
 use crate::linalg::{DEFAULT_SWEEPS, Fma, Layout, Signs};
 use crate::random::Random;
-use crate::{Job, Kernel, Result};
 
 const SAMPLES: usize = 1 << 14;
 
@@ -128,9 +131,9 @@ async fn jacobi_twin(device: &Device) -> Result<String> {
     let matrices: Vec<_> = (0..9 * SAMPLES).map(|_| random.gaussian() as f32).collect();
     let factors = async |device: &Device, fma| -> Result<Vec<Vec<u8>>> {
         let kernel = Kernel::svd_jacobi(Layout::Mat3, Signs::Signed, DEFAULT_SWEEPS, fma)?;
-        let mut arrays = Arrays::new(&kernel, vec![bytes(&matrices)]);
-        device.execute(&mut arrays.job(&kernel), true).await?;
-        Ok(arrays.outputs)
+        let mut trial = Trial::new(&kernel, vec![bytes(&matrices)]);
+        device.execute(&mut trial.job(), true).await?;
+        Ok(trial.arrays.split_off(1))
     };
     let shader = factors(device, Fma::Fused).await?;
     let mut closest = 0;

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::Finding;
+use super::profile::Finding;
 use crate::batch::Info;
-use crate::{Result, Verdict};
+use crate::cpu::verdict::Verdict;
+use crate::error::Result;
 
 /// One case on one device.
 #[derive(Clone, Debug)]

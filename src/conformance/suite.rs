@@ -3,11 +3,15 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::{Finding, Outcome, Report, profile};
+use super::profile::{self, Finding};
+use super::report::{Outcome, Report};
 use crate::batch::{Device, Info, Kind};
-use crate::case::{self, Case};
-use crate::route::Route;
-use crate::{Result, Verdict, codec, fixed};
+use crate::catalogue;
+use crate::cpu::trial::Trial;
+use crate::cpu::verdict::Verdict;
+use crate::error::Result;
+use crate::kernel::case::Case;
+use crate::kernel::route::Route;
 
 /// Seeded cases for every kernel, judged by the references.
 #[derive(Clone)]
@@ -38,16 +42,14 @@ pub(super) enum Event {
 impl Suite {
     /// Every kernel on every family of inputs, in seconds.
     pub fn quick() -> Self {
-        Self { cases: case::quick(), time_limit: Duration::from_secs(60) }
+        Self { cases: catalogue::quick_cases(), time_limit: Duration::from_secs(60) }
     }
 
     /// The quick cases, then all 2^32 inputs of each encoder and of 2D normalization. It takes
     /// minutes for each, most of them in the reference.
     pub fn exhaustive() -> Self {
         let mut suite = Self::quick();
-        suite
-            .cases
-            .extend(codec::cases::exhaustive().into_iter().chain(fixed::cases::exhaustive()));
+        suite.cases.extend(catalogue::exhaustive_cases());
         suite
     }
 
@@ -115,11 +117,11 @@ pub(super) async fn run_cases(
 }
 
 pub(super) async fn run_batch(case: &Case, batch: u32, device: &Device) -> Result<Verdict> {
-    let mut arrays = case.arrays(batch);
-    let mut job = arrays.job(&case.kernel);
+    let mut trial = Trial::of(case, batch);
+    let mut job = trial.job();
     job.route = case.route;
     device.execute(&mut job, true).await?;
-    job.verify_within(&case.bounds, device.bounds())
+    trial.verdict(&case.bounds, device.bounds())
 }
 
 /// Builds a report from events.

@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 
-use super::suite::{Event, Tally, run_cases};
-use super::{Progress, Report, Suite};
+use super::report::Report;
+use super::suite::{Event, Progress, Suite, Tally, run_cases};
 use crate::batch::{Adapter, Device, Info};
-use crate::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 
 impl Suite {
     /// Runs each case that applies to `device`, then profiles it. The CPU skips the cases that

@@ -3,14 +3,12 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use fearless_simd::Level;
-
 use super::{Report, Suite};
 use crate::batch::Device;
 use crate::batch::executor::{Executor, Pending, Repeat, Work};
-use crate::kernel::{Description, Port};
-use crate::shader::Program;
-use crate::{ErrorKind, Kernel, Result};
+use crate::cpu::part::{Bytes, Part, Region};
+use crate::kernel::description::{Description, Program};
+use crate::{ErrorKind, Kernel, Result, Signature};
 
 static GPU: LazyLock<Device> =
     LazyLock::new(|| Device::select("gpu").unwrap_or_else(|e| panic!("{e}")));
@@ -35,20 +33,29 @@ impl Executor for Faulty {
             Fault::Hang => return Box::pin(std::future::pending()),
             Fault::Edit(from, to) => (from, to),
             Fault::LastItemUnwritten => {
-                let (sizes, pending) = (work.kernel.output_sizes(), self.0.start(work));
+                let pending = self.0.start(work);
                 return Box::pin(async move {
                     let collect = pending.await?;
-                    Ok(Box::new(move |outputs: &mut [&mut [u8]]| {
-                        let short = outputs.iter_mut().zip(sizes).map(|(output, size)| {
-                            let end = output.len() - size;
-                            &mut output[..end]
-                        });
-                        collect(&mut short.collect::<Vec<_>>())
+                    Ok(Box::new(|part: &mut Part<'_>| {
+                        collect(&mut part.split_off_front(part.count - 1))
                     }) as _)
                 });
             }
         };
-        self.0.start(&Work { kernel: &Kernel::new(Edited(work.kernel.clone(), from, to)), ..*work })
+        let mut kernel = work.part.kernel.clone();
+        kernel.description = Arc::new(Edited(kernel.clone(), from, to));
+        let mut copies: Vec<_> = work.part.regions.iter().map(|r| r.bytes.get().to_vec()).collect();
+        let regions = work.part.regions.iter().zip(&mut copies).map(|(region, copy)| Region {
+            bytes: if region.bytes.is_written() { Bytes::Written(copy) } else { Bytes::Read(copy) },
+            ..*region
+        });
+        let part = Part {
+            kernel,
+            regions: regions.collect(),
+            homes: work.part.homes.clone(),
+            ..*work.part
+        };
+        self.0.start(&Work { part: &part, ..*work })
     }
 
     fn resident(&self, work: &Work<'_>) -> Result<Repeat<'_>> {
@@ -62,21 +69,15 @@ impl Description for Edited {
     fn id(&self) -> String {
         self.0.id()
     }
-    fn inputs(&self) -> Vec<Port> {
-        self.0.0.inputs()
-    }
-    fn outputs(&self) -> Vec<Port> {
-        self.0.0.outputs()
+    fn signature(&self) -> Signature {
+        self.0.signature().clone()
     }
     fn program(&self) -> Program {
-        let program = self.0.0.program();
+        let program = self.0.description.program();
         Program { source: program.source.replace(self.1, self.2), ..program }
     }
-    fn twin(&self, level: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
-        self.0.0.twin(level, inputs, outputs);
-    }
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
-        self.0.0.judge(inputs, outputs, errors);
+        self.0.description.judge(inputs, outputs, errors);
     }
 }
 
@@ -97,6 +98,8 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("mistyped constant", "svd/mat3/direct/gaussian", Edit("0.3333304", "0.3332304")),
         ("unordered values", "svd/mat3/direct/identity-1e-7", Edit("min(s.y, s.x)", "s.y")),
         ("last item unwritten", "svd/mat3/direct/gaussian", Fault::LastItemUnwritten),
+        ("a write between fields", "polar/mat3/strided", Edit("sp_set_p(p);", "sp_set_p(p); sp_bound0[0] = 0u;")),
+        ("a write to padding", "eigh/mat3/in-place", Edit("sp_set_v(v);", "sp_set_v(v); sp_bound0[15] = 0u;")),
         ("too few sweeps", "svd/mat3/jacobi/gaussian", Edit("var sweep = 0u", "var sweep = 3u")),
         ("negative value", "svd-non-negative/mat3/direct/gaussian", Edit("vec3f(svd.s.xy, abs(svd.s.z))", "svd.s")),
         ("reflection for a rotation", "closest-rotation/mat3/gaussian", Edit("sp_impl_mat3_polar(a, false)", "sp_impl_mat3_polar(a, true)")),

@@ -1,10 +1,10 @@
 //! The normalization kernels' conformance cases.
 
 use super::{Method, Speed};
-use crate::Kernel;
-use crate::case::{Case, bytes};
+use crate::kernel::Kernel;
+use crate::kernel::case::{Case, bytes};
+use crate::kernel::route::Route;
 use crate::random::Random;
-use crate::route::Route;
 
 /// Odd, so that 16-bit arrays end halfway through a word.
 const COUNT: usize = 20_001;
@@ -25,7 +25,15 @@ const FAMILIES: [Family; 4] = [
     ("near-boundary", near_boundary),
 ];
 
-pub(crate) fn all() -> Vec<Case> {
+pub(crate) fn timed() -> Vec<Kernel> {
+    let both = |&method| {
+        let in_space = Kernel::normalize_vec3(method, Speed::All(64));
+        [Kernel::normalize_vec2(method, Speed::All(64))].into_iter().chain(in_space)
+    };
+    Method::ALL.iter().flat_map(both).collect()
+}
+
+pub(crate) fn quick() -> Vec<Case> {
     let mut cases = Vec::new();
     for (size, method) in
         [2, 3].into_iter().flat_map(|size| Method::ALL.iter().map(move |&m| (size, m)))
@@ -43,6 +51,9 @@ pub(crate) fn all() -> Vec<Case> {
         cases.extend(
             [64, -32768].iter().filter_map(|&speed| case(Speed::All(speed), "random", FAMILIES[1])),
         );
+        if method == Method::Nearest {
+            cases.extend(case(Speed::Each, "", FAMILIES[1]).iter().flat_map(Case::in_records));
+        }
         if size == 3 && method == Method::Nearest {
             for (name, coalesced) in [("coalesced", true), ("uncoalesced", false)] {
                 cases.extend(

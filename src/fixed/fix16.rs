@@ -2,10 +2,15 @@
 
 use std::fmt;
 
-use crate::{Error, ErrorKind, Result};
+use bytemuck::{Pod, Zeroable};
+
+use crate::error::{Error, ErrorKind, Result};
 
 /// A signed 16-bit number with 6 fraction bits, as SGDK's `fix16`: −512 to 511.984375.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// A [`Job`](crate::Job) takes slices of it as it takes `i16`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Fix16(i16);
 
 impl Fix16 {

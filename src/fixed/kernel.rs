@@ -5,9 +5,11 @@ use fearless_simd::Level;
 
 use super::twin::{self, Speeds};
 use super::{Method, Speed, reference};
-use crate::kernel::{Description, Port, Scalar};
-use crate::shader::{Library, Program};
-use crate::{Kernel, Result};
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::kernel::description::{Description, Program, Twin};
+use crate::kernel::signature::{Port, Scalar, Signature};
+use crate::shader::library::Library;
 
 /// Fixed-point kernels. Each reads `vectors`, then `speeds` if there is one for each, and writes
 /// `normalized`. All are packed `i16`.
@@ -51,38 +53,42 @@ impl<const N: usize> Description for Normalize<N> {
         format!("normalize/vec{N}/{}/{speed}", self.method)
     }
 
-    fn inputs(&self) -> Vec<Port> {
-        let speeds = (self.speed == Speed::Each).then_some(Port::new("speeds", Scalar::I16, 1));
-        [Port::new("vectors", Scalar::I16, N)].into_iter().chain(speeds).collect()
-    }
-
-    fn outputs(&self) -> Vec<Port> {
-        vec![Port::new("normalized", Scalar::I16, N)]
+    fn signature(&self) -> Signature {
+        let speeds = (self.speed == Speed::Each).then_some(Port::number("speeds", Scalar::I16));
+        let inputs = [Port::vector("vectors", Scalar::I16, N)].into_iter().chain(speeds);
+        Signature::new(inputs, [Port::vector("normalized", Scalar::I16, N)])
     }
 
     fn program(&self) -> Program {
-        let entry = match N {
-            2 => include_str!("../../shaders/entry/normalize_vec2.wgsl"),
-            _ => include_str!("../../shaders/entry/normalize_vec3.wgsl"),
+        let (speed, parameter) = match self.speed {
+            Speed::All(speed) => ("bitcast<i32>(sp_launch.parameter)", speed as u32),
+            Speed::Each => ("sp_fixed_unpack(speeds[0]).x", 0),
         };
-        let (speeds, parameter) = match self.speed {
-            Speed::All(speed) => ("vec2i(bitcast<i32>(sp_launch.parameter))", speed as u32),
-            Speed::Each => ("sp_fixed_unpack(speeds[0])", 0),
+        let (vector, words) = match N {
+            2 => ("sp_fixed_unpack(vectors[0])", "sp_fixed_pack(v)"),
+            _ => (
+                "vec3i(sp_fixed_unpack(vectors[0]), sp_fixed_unpack(vectors[1]).x)",
+                "sp_fixed_pack(v.xy), bitcast<u32>(v.z)",
+            ),
         };
         let source = format!(
-            "{}\nfn speed_pair() -> vec2i {{ return {speeds}; }}\n{}",
+            "{}\nfn sp_process() {{\n\
+             let v = sp_vec{N}_normalize_{}({vector}, {speed});\n\
+             normalized = array({words});\n}}\n",
             Library::Fixed.wgsl(),
-            entry.replace("METHOD", &self.method.to_string()),
+            self.method,
         );
         Program { source, parameter }
     }
 
-    fn twin(&self, level: Level, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
-        let speeds = match self.speed {
-            Speed::All(speed) => Speeds::All(speed),
-            Speed::Each => Speeds::Each(inputs[1]),
-        };
-        twin::run::<N>(level, self.method, inputs[0], speeds, outputs[0]);
+    fn twin(&self, level: Level) -> Option<Twin<'_>> {
+        Some(Twin::Items(Box::new(move |inputs, outputs| {
+            let speeds = match self.speed {
+                Speed::All(speed) => Speeds::All(speed),
+                Speed::Each => Speeds::Each(inputs[1]),
+            };
+            twin::run::<N>(level, self.method, inputs[0], speeds, outputs[0]);
+        })))
     }
 
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {

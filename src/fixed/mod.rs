@@ -16,7 +16,6 @@
 //! # Ok::<(), sigmapack::Error>(())
 //! ```
 
-#[cfg(any(test, feature = "conformance"))]
 pub(crate) mod cases;
 mod fix16;
 mod kernel;
@@ -30,8 +29,7 @@ use std::str::FromStr;
 
 pub use fix16::Fix16;
 
-use crate::error::by_name;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, by_name};
 
 /// How to normalize. It displays and parses as its name in lower case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -90,7 +88,11 @@ pub fn normalize_vec3(vector: [i16; 3], speed: i16, method: Method) -> Result<[i
 
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
+        f.pad(match self {
+            Self::Nearest => "nearest",
+            Self::Truncate => "truncate",
+            Self::Sgdk => "sgdk",
+        })
     }
 }
 

@@ -4,131 +4,30 @@
 //! be idiomatic: code gets the instruction set chosen at run time only if it is inlined into the
 //! function that `dispatch!` makes.
 
+pub(crate) mod block;
 pub(crate) mod prefetch;
+mod real;
 pub(crate) mod transpose;
 mod wide;
 
-use std::ops::{Add, Div, Mul, Neg, Sub};
-
+pub(crate) use real::Real;
 pub(crate) use wide::Wide;
 
-/// Lanes of `f32`. Methods that end in `_bits` treat each lane as an integer.
-pub(crate) trait Real:
-    Copy
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Mul<Output = Self>
-    + Div<Output = Self>
-    + Neg<Output = Self>
-{
-    type Mask: Copy;
-
-    /// `value` in every lane. `self` only proves that the instruction set is there.
-    fn constant(self, value: f32) -> Self;
-    /// The value in the first lane.
-    fn first(self) -> f32;
-    /// `self * factor + term`, fused where that is faster.
-    fn mul_add(self, factor: Self, term: Self) -> Self;
-    /// `self * factor + term`, rounded once.
-    fn fused_mul_add(self, factor: Self, term: Self) -> Self;
-    fn sqrt(self) -> Self;
-    fn min(self, other: Self) -> Self;
-    fn max(self, other: Self) -> Self;
-    fn less_than(self, other: Self) -> Self::Mask;
-    /// `yes` where `mask` holds, else `no`.
-    fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
-
-    fn and_bits(self, other: Self) -> Self;
-    fn or_bits(self, other: Self) -> Self;
-    fn xor_bits(self, other: Self) -> Self;
-    fn sub_bits(self, other: Self) -> Self;
-    fn halve_bits(self) -> Self;
-
-    #[inline(always)]
-    fn constant_bits(self, bits: u32) -> Self {
-        self.constant(f32::from_bits(bits))
-    }
-
-    #[inline(always)]
-    fn abs(self) -> Self {
-        self.and_bits(self.constant_bits(0x7fff_ffff))
-    }
-
-    /// `self`, negated where `sign` has its sign bit set.
-    #[inline(always)]
-    fn times_sign(self, sign: Self) -> Self {
-        self.xor_bits(sign.and_bits(self.constant(-0.0)))
-    }
-
-    #[inline(always)]
-    fn is_negative(self) -> Self::Mask {
-        self.less_than(self.constant(0.0))
-    }
-
-    #[inline(always)]
-    fn inverse_sqrt(self) -> Self {
-        self.constant(1.0) / self.sqrt()
-    }
+/// `[value; N]` with `value` evaluated for each index. `array::from_fn` might not be inlined.
+///
+/// `value` is expanded only once: uses nest, and each further copy would double the build time.
+macro_rules! each {
+    ($i:ident in $n:expr => $value:expr) => {{
+        let mut all = None;
+        #[allow(clippy::needless_range_loop)]
+        for $i in 0..$n {
+            let value = $value;
+            match &mut all {
+                None => all = Some([value; $n]),
+                Some(all) => all[$i] = value,
+            }
+        }
+        all.unwrap()
+    }};
 }
-
-impl Real for f32 {
-    /// All ones or all zeros: a branch on this data would be mispredicted half the time.
-    type Mask = u32;
-
-    #[inline(always)]
-    fn constant(self, value: f32) -> Self {
-        value
-    }
-    #[inline(always)]
-    fn first(self) -> f32 {
-        self
-    }
-    #[inline(always)]
-    fn mul_add(self, factor: Self, term: Self) -> Self {
-        self * factor + term
-    }
-    #[inline(always)]
-    fn fused_mul_add(self, factor: Self, term: Self) -> Self {
-        f32::mul_add(self, factor, term)
-    }
-    #[inline(always)]
-    fn sqrt(self) -> Self {
-        f32::sqrt(self)
-    }
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        if self < other { self } else { other }
-    }
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        if self > other { self } else { other }
-    }
-    #[inline(always)]
-    fn less_than(self, other: Self) -> u32 {
-        u32::from(self < other).wrapping_neg()
-    }
-    #[inline(always)]
-    fn choose(mask: u32, yes: Self, no: Self) -> Self {
-        Self::from_bits((yes.to_bits() & mask) | (no.to_bits() & !mask))
-    }
-    #[inline(always)]
-    fn and_bits(self, other: Self) -> Self {
-        Self::from_bits(self.to_bits() & other.to_bits())
-    }
-    #[inline(always)]
-    fn or_bits(self, other: Self) -> Self {
-        Self::from_bits(self.to_bits() | other.to_bits())
-    }
-    #[inline(always)]
-    fn xor_bits(self, other: Self) -> Self {
-        Self::from_bits(self.to_bits() ^ other.to_bits())
-    }
-    #[inline(always)]
-    fn sub_bits(self, other: Self) -> Self {
-        Self::from_bits(self.to_bits().wrapping_sub(other.to_bits()))
-    }
-    #[inline(always)]
-    fn halve_bits(self) -> Self {
-        Self::from_bits(self.to_bits() >> 1)
-    }
-}
+pub(crate) use each;

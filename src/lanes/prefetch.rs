@@ -24,12 +24,11 @@ struct Array {
 }
 
 impl Lookahead {
-    /// For up to four arrays, each of so many `blocks`.
-    pub fn new<'a>(arrays: impl Iterator<Item = &'a [u8]>, blocks: usize) -> Self {
+    /// For up to four arrays, each with the bytes from one of its blocks to the next.
+    pub fn new<'a>(arrays: impl Iterator<Item = (&'a [u8], usize)>) -> Self {
         let mut all = [Array::default(); 4];
-        for (array, bytes) in all.iter_mut().zip(arrays) {
-            array.block_bytes = bytes.len() / blocks.max(1);
-            array.next_block = bytes.as_ptr().addr() + array.block_bytes;
+        for (array, (bytes, block_bytes)) in all.iter_mut().zip(arrays) {
+            *array = Array { next_block: bytes.as_ptr().addr() + block_bytes, block_bytes };
         }
         Self(all)
     }

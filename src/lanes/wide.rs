@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
 
-use super::Real;
+use super::real::Real;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wide<S: Simd>(pub S::f32s);

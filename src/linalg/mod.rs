@@ -29,102 +29,17 @@
 //!
 //! The last bits of results may differ between devices and between releases.
 
-#![expect(clippy::needless_range_loop, reason = "indices are the notation of linear algebra")]
+mod check;
+mod math;
+pub(crate) mod ops;
+pub(crate) mod options;
 
-mod algebra;
-#[cfg(any(test, feature = "conformance"))]
-pub(crate) mod cases;
-mod direct;
-#[cfg(any(test, feature = "conformance"))]
-pub(crate) mod families;
-mod jacobi;
-mod judge;
-mod kernel;
-mod memory;
-#[cfg(test)]
-mod noisy;
-mod operations;
-mod reference;
-mod single;
-mod steps;
-#[cfg(test)]
-mod tests;
-mod twin;
-
-pub use single::{
-    Eigen, Matrix, Polar, Svd, closest_quat, closest_rotation, eigh, pinv, polar, singular_values,
-    svd,
-};
-
-/// The usual relative cut-off for a pseudo-inverse: about eight times the precision of `f32`.
-pub const DEFAULT_RCOND: f32 = 1e-6;
-
-/// The usual number of sweeps for the Jacobi method. More gain nothing.
-pub const DEFAULT_SWEEPS: u32 = 6;
-
-/// How the matrices of a batch lie in memory. A kernel writes the layout that it reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Layout {
-    /// 16 bytes, column-major: glam's `Mat2`, WGSL's `mat2x2f`. Values take 8 bytes.
-    Mat2,
-    /// 36 bytes, column-major: glam's `Mat3`. Values take 12 bytes.
-    Mat3,
-    /// 48 bytes, each column padded: glam's `Mat3A`, WGSL's `mat3x3f`. Values take 16 bytes, as
-    /// `Vec3A` and `vec3f` do. Padding is ignored when read and written as zero.
-    Mat3A,
-    /// 16 bytes, row-major, as in NumPy. Values take 8 bytes.
-    Mat2RowMajor,
-    /// 36 bytes, row-major, as in NumPy. Values take 12 bytes.
-    Mat3RowMajor,
-}
-
-impl Layout {
-    const fn is_row_major(self) -> bool {
-        matches!(self, Self::Mat2RowMajor | Self::Mat3RowMajor)
-    }
-
-    /// Rows, and columns.
-    #[inline(always)]
-    const fn size(self) -> usize {
-        if matches!(self, Self::Mat2 | Self::Mat2RowMajor) { 2 } else { 3 }
-    }
-
-    /// Words in a column, or in the values of one matrix.
-    #[inline(always)]
-    const fn vector_words(self) -> usize {
-        if matches!(self, Self::Mat3A) { 4 } else { self.size() }
-    }
-
-    const fn words(self) -> usize {
-        self.size() * self.vector_words()
-    }
-
-    #[inline(always)]
-    const fn word_of(self, column: usize, row: usize) -> usize {
-        match self {
-            Self::Mat2RowMajor | Self::Mat3RowMajor => row * self.size() + column,
-            _ => column * self.vector_words() + row,
-        }
-    }
-}
-
-/// Where the sign of a negative determinant goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Signs {
-    /// To the last singular value: U, V and R are rotations. Simulators want this.
-    Signed,
-    /// To U, and so to R, which may reflect: no value is negative, as in NumPy and SciPy.
-    NonNegative,
-}
-
-/// How the CPU rounds the multiply-adds of the Jacobi method. A GPU does as its `fma` does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Fma {
-    /// Once.
-    Fused,
-    /// After the product, and again after the sum.
-    Unfused,
-}
+pub use ops::closest_quat::closest_quat;
+pub use ops::closest_rotation::closest_rotation;
+pub use ops::eigh::{Eigen, eigh};
+pub use ops::pinv::pinv;
+pub use ops::polar::{Polar, polar};
+pub use ops::single::Matrix;
+pub use ops::singular_values::singular_values;
+pub use ops::svd::{Svd, svd};
+pub use options::{DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Signs};

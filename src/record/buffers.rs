@@ -3,23 +3,25 @@
 use std::num::NonZeroU64;
 use std::ops::Range;
 
-use super::dispatch::Attachment;
-use super::{Dispatch, Pipelines, wgpu};
-use crate::kernel::Port;
-use crate::shader::entry::{Resource, Slot};
+use super::dispatch::{Attachments, Dispatch};
+use super::pipelines::Pipelines;
+use super::wgpu;
+use crate::error::{ErrorKind, Result};
+use crate::kernel::{Kernel, sharing};
+use crate::shader::entry::Resource;
 use crate::shader::launch::Launch;
-use crate::{ErrorKind, Kernel, Result};
 
 impl Pipelines {
     /// Binds `kernel` to `count` items in each of `inputs` and `outputs`.
     ///
-    /// Items start at each binding's offset, and nothing past the last one is written. Arrays may
-    /// share a buffer.
+    /// Each port starts at its binding's offset, to which its [`View`](crate::View) adds. Nothing
+    /// past the last item is written. Ports may share a buffer by the rule of
+    /// [`Job::update`](crate::Job::update): to work in place, give the same binding twice.
     ///
     /// # Errors
-    /// If a buffer lacks `STORAGE` usage, an offset is no multiple of the device's
+    /// If a buffer lacks `STORAGE` usage, a binding's offset is no multiple of the device's
     /// `min_storage_buffer_offset_alignment`, a binding is too short for `count` items (rounded
-    /// up to whole 32-bit words), an output overlaps another array, or a device limit is passed.
+    /// up to whole 32-bit words), ports overlap against that rule, or a device limit is passed.
     pub fn bind(
         &self,
         kernel: &Kernel,
@@ -54,10 +56,11 @@ impl Pipelines {
             return Err(ErrorKind::Offset
                 .because(format!("{name} is at byte {count_offset}, which is no multiple of 4")));
         }
-        let lead = count_offset % u64::from(self.limits.min_storage_buffer_offset_alignment);
+        let lead = count_offset % self.alignment();
         let counts =
             wgpu::BufferBinding { buffer: count_buffer, offset: count_offset - lead, size: None };
-        let counts = self.narrow(&name, &counts, lead + 4)?;
+        self.check_binding(&name, &counts, lead + 4)?;
+        let counts = wgpu::BufferBinding { size: NonZeroU64::new(lead + 4), ..counts };
         let launch = Launch { count: capacity, count_word: lead as u32 / 4, ..Launch::default() };
         self.dispatch(kernel, launch, ports, Some(counts))
     }
@@ -68,87 +71,107 @@ impl Pipelines {
         count: u32,
         inputs: &[wgpu::BufferBinding<'a>],
         outputs: &[wgpu::BufferBinding<'a>],
-    ) -> Result<Vec<Attachment<'a>>> {
+    ) -> Result<Attachments<'a>> {
         kernel.check_array_counts(inputs.len(), outputs.len())?;
-        let ports = [kernel.0.inputs(), kernel.0.outputs()].concat();
-        let mut arrays: Vec<(Slot, wgpu::BufferBinding<'a>)> = Vec::new();
-        for (index, (port, given)) in ports.iter().zip(inputs.iter().chain(outputs)).enumerate() {
-            let binding = self.items(kernel, port, given, count)?;
+        let given: Vec<_> = inputs.iter().chain(outputs).collect();
+        let mut attachments = Attachments::default();
+        for (port, binding) in given.iter().enumerate() {
             // wgpu allows a buffer one kind of use in a dispatch, whatever the ranges are.
-            let written = outputs.iter().any(|output| output.buffer == binding.buffer);
-            let resource = if written { Resource::Buffer } else { Resource::ReadOnlyBuffer };
-            let clash = arrays.iter().find(|(_, other)| written && overlap(&binding, other));
-            if let Some((slot, other)) = clash {
-                return Err(ErrorKind::Overlap.because(format!(
-                    "{}: `{}` (bytes {:?}) overlaps `{}` (bytes {:?}) in a buffer that is written",
-                    kernel.id(),
-                    port.name,
-                    span(&binding),
-                    slot.port.name,
-                    span(other),
-                )));
+            let is_written = outputs.iter().any(|output| output.buffer == binding.buffer);
+            let shares = |other: &usize| {
+                *other == port || (is_written && given[*other].buffer == binding.buffer)
+            };
+            let ports: Vec<_> =
+                (0..given.len()).filter(shares).map(|port| (port, given[port])).collect();
+            if ports[0].0 == port {
+                self.attach_buffer(kernel, count, &ports, &mut attachments)?;
             }
-            let is_output = index >= inputs.len();
-            arrays.push((Slot { port: *port, resource, is_output }, binding));
         }
-        Ok(arrays.into_iter().map(|(slot, b)| (slot, wgpu::BindingResource::Buffer(b))).collect())
+        Ok(attachments)
     }
 
-    /// The part of `binding` that holds `count` items.
-    pub(super) fn items<'a>(
+    /// For `ports` of one buffer. Writable bindings must not alias, so those that would are joined.
+    pub(super) fn attach_buffer<'a>(
         &self,
         kernel: &Kernel,
-        port: &Port,
-        binding: &wgpu::BufferBinding<'a>,
         count: u32,
-    ) -> Result<wgpu::BufferBinding<'a>> {
-        let size = port.bytes() as u64;
-        let name = format!("{}: `{}` ({count} items of {size} bytes)", kernel.id(), port.name);
-        self.narrow(&name, binding, (size * u64::from(count)).next_multiple_of(4))
+        ports: &[(usize, &wgpu::BufferBinding<'a>)],
+        attachments: &mut Attachments<'a>,
+    ) -> Result<()> {
+        let name = |port: usize| {
+            let (name, size) = (kernel.placements[port].port.name, kernel.placements[port].stride);
+            format!("{}: `{name}` ({count} items of {size} bytes)", kernel.id())
+        };
+        let mut ranges = Vec::new();
+        for &(port, binding) in ports {
+            let placement = kernel.placements[port];
+            self.check_binding(&name(port), binding, placement.end(count as usize))?;
+            if count > 0 {
+                let Range { start, end } = placement.extent(count as usize);
+                ranges.push((port, binding.offset + start..binding.offset + end));
+            }
+        }
+        sharing::check(kernel, &ranges)?;
+
+        let is_written = ports.iter().any(|&(port, _)| kernel.signature().is_output(port));
+        let bindable = |(port, bytes): &(usize, Range<u64>)| {
+            (*port, bytes.start - bytes.start % self.alignment()..bytes.end.next_multiple_of(4))
+        };
+        for cluster in sharing::cluster(ranges.iter().map(bindable).collect()) {
+            let (offset, size, limit) = (
+                cluster.bytes.start,
+                cluster.bytes.end - cluster.bytes.start,
+                self.binding_limit(),
+            );
+            if size > limit {
+                return Err(ErrorKind::Limit.because(format!(
+                    "{} needs {size} bytes, but this device binds at most {limit}: split the batch",
+                    name(cluster.ports[0])
+                )));
+            }
+            let members = ranges.iter().filter(|(port, _)| cluster.ports.contains(port));
+            let binding = wgpu::BufferBinding {
+                buffer: ports[0].1.buffer,
+                offset,
+                size: NonZeroU64::new(size),
+            };
+            attachments.add(
+                kernel,
+                members.map(|(port, bytes)| (*port, (bytes.start - offset) as usize)),
+                if is_written { Resource::Buffer } else { Resource::ReadOnlyBuffer },
+                wgpu::BindingResource::Buffer(binding),
+            );
+        }
+        Ok(())
     }
 
-    /// The most bytes in one array. Shaders count them in 32 bits.
+    /// The most bytes in one binding. Shaders count them in 32 bits.
     #[allow(clippy::useless_conversion, reason = "the limit's type varies with the version")]
-    pub(super) fn binding_limit(&self) -> u64 {
+    pub(crate) fn binding_limit(&self) -> u64 {
         u64::from(self.limits.max_storage_buffer_binding_size).min(u32::MAX.into())
     }
 
-    fn narrow<'a>(
-        &self,
-        name: &str,
-        binding: &wgpu::BufferBinding<'a>,
-        needed: u64,
-    ) -> Result<wgpu::BufferBinding<'a>> {
+    fn alignment(&self) -> u64 {
+        self.limits.min_storage_buffer_offset_alignment.into()
+    }
+
+    /// Checks that a shader can reach the whole words up to byte `end` of `binding`.
+    fn check_binding(&self, name: &str, binding: &wgpu::BufferBinding<'_>, end: u64) -> Result<()> {
         let &wgpu::BufferBinding { buffer, offset, size } = binding;
-        let alignment = u64::from(self.limits.min_storage_buffer_offset_alignment);
-        let rest = buffer.size().saturating_sub(offset);
+        let (alignment, rest) = (self.alignment(), buffer.size().saturating_sub(offset));
         let available = size.map_or(rest, |size| size.get().min(rest));
-        let limit = self.binding_limit();
+        let needed = end.checked_next_multiple_of(4).unwrap_or(end);
         let (kind, cause) = if !buffer.usage().contains(wgpu::BufferUsages::STORAGE) {
             (ErrorKind::Usage, "is in a buffer that lacks STORAGE usage".to_owned())
         } else if !offset.is_multiple_of(alignment) {
             let cause =
                 format!("is at byte {offset}, but this device needs a multiple of {alignment}");
-            (ErrorKind::Offset, cause)
+            (ErrorKind::Offset, format!("{cause}: a view may start at any multiple of 4"))
         } else if available < needed {
             (ErrorKind::Length, format!("needs {needed} bytes, but its binding has {available}"))
-        } else if needed > limit {
-            let cause = format!(
-                "needs {needed} bytes, but this device binds at most {limit}: split the batch"
-            );
-            (ErrorKind::Limit, cause)
         } else {
-            return Ok(wgpu::BufferBinding { buffer, offset, size: NonZeroU64::new(needed) });
+            return Ok(());
         };
         Err(kind.because(format!("{name} {cause}")))
     }
-}
-
-/// The bytes of a narrowed binding, which has no size only if it is empty.
-fn span(binding: &wgpu::BufferBinding<'_>) -> Range<u64> {
-    binding.offset..binding.offset + binding.size.map_or(0, NonZeroU64::get)
-}
-
-fn overlap(a: &wgpu::BufferBinding<'_>, b: &wgpu::BufferBinding<'_>) -> bool {
-    a.buffer == b.buffer && span(a).start < span(b).end && span(b).start < span(a).end
 }

@@ -2,10 +2,11 @@
 
 use super::pipelines::{Pipeline, Pipelines, buffer_type};
 use super::{mapped, wgpu};
-use crate::kernel::BLOCK;
-use crate::shader::entry::{Slot, items_per_invocation};
+use crate::error::{ErrorKind, Result};
+use crate::kernel::Kernel;
+use crate::lanes::block::BLOCK;
+use crate::shader::entry::{Interface, Resource, Slot};
 use crate::shader::launch::{LAUNCH_WGSL, Launch};
-use crate::{ErrorKind, Kernel, Result};
 
 const PREPARE_WGSL: &str = include_str!("../../shaders/entry/prepare.wgsl");
 
@@ -57,8 +58,32 @@ impl Step {
     }
 }
 
-/// A port and what it is bound to, already checked.
-pub(super) type Attachment<'a> = (Slot, wgpu::BindingResource<'a>);
+/// A kernel's ports and what they are bound to, already checked.
+#[derive(Default)]
+pub(super) struct Attachments<'a> {
+    interface: Interface,
+    bound: Vec<wgpu::BindingResource<'a>>,
+}
+
+impl<'a> Attachments<'a> {
+    /// Adds a resource, and its `ports`, each with its offset there.
+    pub fn add(
+        &mut self,
+        kernel: &Kernel,
+        ports: impl IntoIterator<Item = (usize, usize)>,
+        kind: Resource,
+        bound: wgpu::BindingResource<'a>,
+    ) {
+        for (port, offset) in ports {
+            let (mut placement, is_output) =
+                (kernel.placements[port], kernel.signature().is_output(port));
+            placement.offset = offset;
+            self.interface.slots.push(Slot { placement, resource: self.bound.len(), is_output });
+        }
+        self.interface.resources.push(kind);
+        self.bound.push(bound);
+    }
+}
 
 impl Pipelines {
     /// `launch` gives the count and any region. With `counts`, the count is a capacity, and the
@@ -67,18 +92,17 @@ impl Pipelines {
         &self,
         kernel: &Kernel,
         launch: Launch,
-        ports: Vec<Attachment<'_>>,
+        Attachments { interface, bound }: Attachments<'_>,
         counts: Option<wgpu::BufferBinding<'_>>,
     ) -> Result<Dispatch> {
         if launch.count == 0 {
             return Ok(Dispatch(None));
         }
-        let (slots, resources): (Vec<_>, Vec<_>) = ports.into_iter().unzip();
-        let program = kernel.0.program();
-        let pipeline = self.kernel(&kernel.id(), &program.source, &slots)?;
+        let program = kernel.description.program();
+        let pipeline = self.kernel(&kernel.id(), &program.source, &interface)?;
         let launch = Launch {
             parameter: program.parameter,
-            group_items: (BLOCK * items_per_invocation(&slots)) as u32,
+            group_items: (BLOCK * interface.items_per_invocation()) as u32,
             grid_limit: self.limits.max_compute_workgroups_per_dimension,
             ..launch
         };
@@ -90,7 +114,7 @@ impl Pipelines {
             )));
         }
         let uniform = self.launch_buffer(&launch, counts.is_some())?;
-        let step = self.step(pipeline, &uniform, resources);
+        let step = self.step(pipeline, &uniform, bound);
         let grid = match counts {
             None => Grid::Fixed(launch.grid()),
             Some(counts) => {

@@ -4,22 +4,22 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::wgpu;
-use crate::kernel::BLOCK;
-use crate::shader::entry::{Resource, Slot, Transfer, compute_shader, items_per_invocation};
-use crate::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
+use crate::lanes::block::BLOCK;
+use crate::shader::entry::{Interface, Resource, Transfer};
 
 /// Binds kernels to your buffers and textures, on your device.
 ///
 /// Binding checks its arguments, compiles the kernel if this is its first use, and returns a
-/// [`Dispatch`](super::Dispatch) to record on every frame. Nothing here submits, polls, reads
+/// [`Dispatch`](super::dispatch::Dispatch) to record on every frame. Nothing here submits, polls, reads
 /// back or writes to a queue, and no optional feature or raised limit is needed.
 ///
 /// Clones share one cache.
 #[derive(Clone, Debug)]
 pub struct Pipelines {
-    pub(super) device: wgpu::Device,
-    pub(super) limits: wgpu::Limits,
-    pub(super) transfer: Transfer,
+    pub(crate) device: wgpu::Device,
+    pub(crate) limits: wgpu::Limits,
+    pub(crate) transfer: Transfer,
     by_source: Arc<Mutex<HashMap<String, Pipeline>>>,
 }
 
@@ -41,23 +41,20 @@ impl Pipelines {
         }
     }
 
-    /// The pipeline that runs `source` between `slots`.
-    pub(super) fn kernel(&self, id: &str, source: &str, slots: &[Slot]) -> Result<Pipeline> {
-        self.check_limits(id, slots)?;
-        let staged: usize = slots.iter().map(|slot| BLOCK * slot.port.bytes()).sum();
-        let fits = staged * items_per_invocation(slots)
-            <= self.limits.max_compute_workgroup_storage_size as usize;
+    /// The pipeline that runs `source` on `interface`.
+    pub(super) fn kernel(&self, id: &str, source: &str, interface: &Interface) -> Result<Pipeline> {
+        self.check_limits(id, &interface.resources)?;
+        let fits =
+            interface.workgroup_bytes() <= self.limits.max_compute_workgroup_storage_size as usize;
         let transfer = if fits { self.transfer } else { Transfer::Direct };
-        let ports = slots.iter().map(|slot| binding_type(slot.resource));
+        let resources = interface.resources.iter().copied().map(binding_type);
         let bindings: Vec<_> =
-            [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(ports).collect();
-        Ok(self.compile(id, compute_shader(source, slots, transfer), &bindings))
+            [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(resources).collect();
+        Ok(self.compile(id, interface.shader(source, transfer), &bindings))
     }
 
-    fn check_limits(&self, id: &str, slots: &[Slot]) -> Result<()> {
-        let using = |wanted: fn(&Resource) -> bool| {
-            slots.iter().filter(|slot| wanted(&slot.resource)).count()
-        };
+    fn check_limits(&self, id: &str, resources: &[Resource]) -> Result<()> {
+        let using = |wanted: fn(&&Resource) -> bool| resources.iter().filter(wanted).count();
         let buffers = using(|r| matches!(r, Resource::Buffer | Resource::ReadOnlyBuffer));
         let textures = using(|r| matches!(r, Resource::StorageTexture { .. }));
         let limits = &self.limits;
@@ -132,7 +129,7 @@ pub(super) fn buffer_type(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
-pub(super) fn texel_format(uint: bool) -> wgpu::TextureFormat {
+pub(crate) fn texel_format(uint: bool) -> wgpu::TextureFormat {
     if uint { wgpu::TextureFormat::Rgba8Uint } else { wgpu::TextureFormat::Rgba8Unorm }
 }
 

@@ -1,11 +1,14 @@
 //! Binds the codecs to textures.
 
-use super::{Dispatch, Pipelines, wgpu};
+use super::dispatch::{Attachments, Dispatch};
+use super::pipelines::Pipelines;
+use super::wgpu;
 use crate::codec::Packing;
-use crate::kernel::Scalar;
-use crate::shader::entry::{Resource, Slot};
+use crate::error::{ErrorKind, Result};
+use crate::kernel::Kernel;
+use crate::kernel::signature::Scalar;
+use crate::shader::entry::Resource;
 use crate::shader::launch::Launch;
-use crate::{ErrorKind, Kernel, Result};
 
 /// A rectangle of a texture's first mip level. A `&Texture` converts to the whole of it.
 #[derive(Clone, Copy, Debug)]
@@ -75,8 +78,7 @@ impl Pipelines {
         pairs: wgpu::BufferBinding<'_>,
         target: impl Into<Region<'a>>,
     ) -> Result<Dispatch> {
-        let target = target.into();
-        self.bind_texture(&Kernel::pack(packing), target.texels(), &pairs, target)
+        self.bind_texture(&Kernel::pack(packing), pairs, target)
     }
 
     /// Unpacks each texel of `source`, row by row, into one `[f32; 2]` of `pairs`.
@@ -89,21 +91,39 @@ impl Pipelines {
         source: impl Into<Region<'a>>,
         pairs: wgpu::BufferBinding<'_>,
     ) -> Result<Dispatch> {
-        let source = source.into();
-        self.bind_texture(&Kernel::unpack(packing), source.texels(), &pairs, source)
+        self.bind_texture(&Kernel::unpack(packing), pairs, source)
     }
 
-    /// For a kernel between one buffer and the first `count` texels of `region`.
-    pub(super) fn bind_texture(
+    /// As [`bind_pack`](Self::bind_pack) or [`bind_unpack`](Self::bind_unpack), for such a
+    /// `kernel` whose `pairs` have a [`View`](crate::View).
+    ///
+    /// # Errors
+    /// As those; and if `kernel` has no texels.
+    pub fn bind_texture<'a>(
+        &self,
+        kernel: &Kernel,
+        pairs: wgpu::BufferBinding<'_>,
+        texels: impl Into<Region<'a>>,
+    ) -> Result<Dispatch> {
+        let region = texels.into();
+        self.bind_texels(kernel, region.texels(), &pairs, region)
+    }
+
+    /// For the first `count` texels of `region`.
+    pub(crate) fn bind_texels(
         &self,
         kernel: &Kernel,
         count: u32,
-        buffer: &wgpu::BufferBinding<'_>,
+        pairs: &wgpu::BufferBinding<'_>,
         region: Region<'_>,
     ) -> Result<Dispatch> {
-        use wgpu::BindingResource::{Buffer, TextureView};
-        let (input, output) = (kernel.0.inputs()[0], kernel.0.outputs()[0]);
-        let packs = output.scalar == Scalar::Channel;
+        let Some(texels) =
+            kernel.signature().ports.iter().position(|port| port.scalar == Scalar::U8)
+        else {
+            let cause = format!("{} has no texels: it is {}", kernel.id(), kernel.signature());
+            return Err(ErrorKind::Argument.because(cause));
+        };
+        let packs = kernel.signature().is_output(texels);
         let usage = if packs {
             wgpu::TextureUsages::STORAGE_BINDING
         } else {
@@ -114,21 +134,14 @@ impl Pipelines {
             mip_level_count: Some(1),
             ..Default::default()
         });
-        let reads = |resource| Slot { port: input, resource, is_output: false };
-        let writes = |resource| Slot { port: output, resource, is_output: true };
-        let ports = if packs {
-            let pairs = self.items(kernel, &input, buffer, count)?;
-            vec![
-                (reads(Resource::ReadOnlyBuffer), Buffer(pairs)),
-                (writes(Resource::StorageTexture { uint }), TextureView(&view)),
-            ]
+        let kind = if packs {
+            Resource::StorageTexture { uint }
         } else {
-            let pairs = self.items(kernel, &output, buffer, count)?;
-            vec![
-                (reads(Resource::SampledTexture { uint }), TextureView(&view)),
-                (writes(Resource::Buffer), Buffer(pairs)),
-            ]
+            Resource::SampledTexture { uint }
         };
+        let mut ports = Attachments::default();
+        self.attach_buffer(kernel, count, &[(1 - texels, pairs)], &mut ports)?;
+        ports.add(kernel, [(texels, 0)], kind, wgpu::BindingResource::TextureView(&view));
         let launch =
             Launch { count, origin: region.origin, width: region.size[0], ..Launch::default() };
         self.dispatch(kernel, launch, ports, None)

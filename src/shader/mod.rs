@@ -7,73 +7,12 @@
 //! let source = [Library::Linalg.wgsl(), own].concat();
 //! ```
 
-#[cfg(wgpu)]
 pub(crate) mod entry;
-#[cfg(wgpu)]
 pub(crate) mod launch;
+pub(crate) mod library;
 #[cfg(feature = "translate")]
 mod translate;
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::error::by_name;
-use crate::{Error, Result};
+pub use library::Library;
 #[cfg(feature = "translate")]
 pub use translate::Language;
-
-/// A file of shader functions. It displays and parses as `linalg`, `codec` or `fixed`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Library {
-    /// SVD, polar and eigen decompositions, and the pseudo-inverse.
-    Linalg,
-    /// 16-bit formats in RGBA8 texels.
-    Codec,
-    /// Fixed-point normalization.
-    Fixed,
-}
-
-impl Library {
-    /// Every library.
-    pub const ALL: &[Self] = &[Self::Linalg, Self::Codec, Self::Fixed];
-
-    /// Plain WGSL with no bindings, entry points or directives. Every name starts with `sp_`,
-    /// `Sp` or `SP_`, so libraries can be joined to each other and to your code.
-    pub const fn wgsl(self) -> &'static str {
-        match self {
-            Self::Linalg => include_str!("../../shaders/linalg.wgsl"),
-            Self::Codec => include_str!("../../shaders/codec.wgsl"),
-            Self::Fixed => include_str!("../../shaders/fixed.wgsl"),
-        }
-    }
-}
-
-impl fmt::Display for Library {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Linalg => "linalg",
-            Self::Codec => "codec",
-            Self::Fixed => "fixed",
-        })
-    }
-}
-
-impl FromStr for Library {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        by_name("library", Self::ALL, name)
-    }
-}
-
-/// A kernel's shader, short of its entry point.
-#[derive(Clone)]
-#[cfg_attr(not(wgpu), expect(dead_code, reason = "only the engine layer compiles shaders"))]
-pub(crate) struct Program {
-    /// Defines `fn sp_process()`, which turns one invocation's input words into its output words.
-    /// Each port is a private `array<u32, _>` of the port's name.
-    pub source: String,
-    /// What the source reads as `sp_launch.parameter`.
-    pub parameter: u32,
-}

@@ -6,9 +6,8 @@ use std::str::FromStr;
 use naga::back::{glsl, hlsl, msl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-use super::Library;
-use crate::error::by_name;
-use crate::{Error, ErrorKind, Result};
+use super::library::Library;
+use crate::error::{Error, ErrorKind, Result, by_name};
 
 /// naga writes GLSL only for an entry point. This one is cut off again.
 const EMPTY_ENTRY: &str = "\n@fragment fn sp_main() {}";

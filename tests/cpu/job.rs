@@ -33,7 +33,11 @@ fn misfit_slices_are_errors_that_name_the_array_and_write_nothing() {
     let cause = |mut job: Job<'_>| job.run().map_err(|e| (e.kind(), e.to_string())).unwrap_err();
     for ((kind, message), expected_kind, part) in [
         (cause(Job::new(&kernel).read(&a).write(&mut r)), ErrorKind::Length, "`r` holds 3 items"),
-        (cause(Job::new(&kernel).read(&[0f32; 10]).write(&mut r)), ErrorKind::Length, "40 bytes"),
+        (
+            cause(Job::new(&kernel).read(&[0f32; 10]).write(&mut r)),
+            ErrorKind::Length,
+            "has 40 bytes",
+        ),
         (
             cause(Job::new(&kernel).read(&[Mat3A::ZERO; 3]).write(&mut r)),
             ErrorKind::Length,
@@ -62,4 +66,9 @@ fn verification_finds_the_one_wrong_item() {
     r[7777] = Mat3::from_rotation_z(1e-5);
     let verdict = Job::new(&kernel).read(&a).write(&mut r).verify(Bounds::Tight).unwrap();
     assert_eq!((verdict.failed, verdict.failure.unwrap().index), (1, 7777));
+}
+
+#[test]
+fn views_give_the_bits_of_packed_data() {
+    crate::views::all(&|job| job.run().unwrap());
 }

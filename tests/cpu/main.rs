@@ -4,8 +4,11 @@ mod codec;
 mod fixed;
 mod job;
 mod linalg;
+mod misfits;
 #[path = "../support/promises.rs"]
 mod promises;
+#[path = "../support/views.rs"]
+mod views;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -71,3 +71,11 @@ fn an_unknown_name_lists_the_adapters() {
     assert!(error.kind() == ErrorKind::NoAdapter && error.to_string().contains(name), "{error}");
     assert_eq!(&Device::select(&name.to_uppercase()).unwrap().info().name, name);
 }
+
+#[test]
+fn views_give_the_bits_of_packed_data() {
+    for device in devices() {
+        println!("{device}");
+        crate::views::all(&|job| device.run(job).unwrap());
+    }
+}

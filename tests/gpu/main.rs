@@ -7,6 +7,8 @@ mod harness;
 mod libraries;
 #[path = "../support/promises.rs"]
 mod promises;
+#[path = "../support/views.rs"]
+mod views;
 
 use std::sync::LazyLock;
 

@@ -1,10 +1,11 @@
 //! Reads a contender's name from each line of input, and answers with its time and worst error.
 
-#[path = "../../contest/mod.rs"]
 mod contest;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod lanes;
+#[cfg(feature = "unreleased")]
+mod strided;
 
 use std::collections::HashMap;
 
@@ -15,6 +16,8 @@ fn main() {
             let found = contest::by_name(name).or_else(|| lanes::by_name(name));
             #[cfg(feature = "gpu")]
             let found = found.or_else(|| gpu::by_name(name));
+            #[cfg(feature = "unreleased")]
+            let found = found.or_else(|| strided::by_name(name));
             (found.unwrap_or_else(|| panic!("no contender is called {name}")), None)
         });
         let time = contender.sample();

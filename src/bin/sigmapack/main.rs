@@ -29,6 +29,9 @@ use clap::Parser;
 struct CheckFailed(&'static str);
 
 fn main() -> ExitCode {
+    if let Err(error) = write::watch_signals() {
+        note!("warning: Ctrl-C would leave a scratch folder behind: {error}");
+    }
     let Err(error) = commands::run(args::Command::parse()) else { return ExitCode::SUCCESS };
     if is_closed_pipe(&error) {
         return ExitCode::SUCCESS;

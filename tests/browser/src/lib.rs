@@ -1,4 +1,4 @@
-//! What `page.html` calls.
+//! What `page.js` calls.
 
 use sigmapack::batch::Device;
 use sigmapack::codec::Packing;

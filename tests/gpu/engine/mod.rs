@@ -10,6 +10,7 @@ mod wgpu_29 {
     mod buffers;
     mod rig;
     mod textures;
+    mod views;
     super::texture_descriptor!();
 }
 
@@ -21,6 +22,7 @@ mod wgpu_30 {
     mod buffers;
     mod rig;
     mod textures;
+    mod views;
     super::texture_descriptor!();
 }
 
@@ -31,6 +33,7 @@ mod wgpu_31 {
     mod buffers;
     mod rig;
     mod textures;
+    mod views;
     super::texture_descriptor!(texture_binding_view_dimension: None);
 }
 

@@ -1,8 +1,9 @@
-//! `svd`, `polar`, `eigh` and `pinv`.
+//! The catalogue's matrix operations.
 
 use anyhow::{Result, bail};
-use sigmapack::linalg::Layout;
-use sigmapack::{Job, Kernel};
+use sigmapack::catalogue::{Options, matrix_kernel};
+use sigmapack::linalg::{DEFAULT_RCOND, Layout, Signs};
+use sigmapack::{Job, Port};
 
 use crate::args::Files;
 use crate::read::{Input, show_shape};
@@ -15,65 +16,56 @@ const LARGEST_ENTRY: f32 = 1e37;
 /// A gap across the diagonal of this share of the largest entry is more than rounding.
 const ASYMMETRY: f32 = 1e-4;
 
-/// One of a kernel's outputs, and its name in the file.
-#[derive(Clone, Copy)]
-pub enum Output {
-    Matrix(&'static str),
-    Vector(&'static str),
-    Unwanted,
+/// An operation, with what its flags chose.
+pub struct Request {
+    pub name: &'static str,
+    pub signs: Signs,
+    pub rcond: f32,
+    /// The one output to save, if not all are wanted.
+    pub only: Option<&'static str>,
+    pub is_symmetric: bool,
 }
 
-pub fn run(
-    files: &Files,
-    outputs: &[Output],
-    kernel: impl FnOnce(Layout) -> sigmapack::Result<Kernel>,
-) -> Result<()> {
-    stream(files, outputs, kernel, Oddities::default())
-}
-
-pub fn run_symmetric(files: &Files, outputs: &[Output]) -> Result<()> {
-    let oddities = Oddities { asymmetric: Some(0), ..Oddities::default() };
-    stream(files, outputs, |layout| Ok(Kernel::eigh(layout)), oddities)
-}
-
-fn stream(
-    files: &Files,
-    outputs: &[Output],
-    kernel: impl FnOnce(Layout) -> sigmapack::Result<Kernel>,
-    mut oddities: Oddities,
-) -> Result<()> {
-    let mut input = Input::open(&files.input)?;
-    let (leading, size) = matrices(&input)?;
-    let kernel = kernel(if size == 3 { Layout::Mat3RowMajor } else { Layout::Mat2RowMajor })?;
-    let array = |output: &Output| match *output {
-        Output::Matrix(name) => Some(Array { name, item: vec![size as u64; 2] }),
-        Output::Vector(name) => Some(Array { name, item: vec![size as u64] }),
-        Output::Unwanted => None,
-    };
-    let arrays = outputs.iter().filter_map(array).collect();
-    let mut writer = Writer::create(&files.output, &leading, Element::F32, arrays)?;
-
-    let mut run = Run::start(files, &kernel, leading.iter().product())?;
-    let (mut entries, mut results) = (Vec::new(), vec![Vec::<u8>::new(); outputs.len()]);
-    for count in run.batches() {
-        input.read_floats(count * size * size, Some(size * size), &mut entries)?;
-        if size == 3 {
-            oddities.count::<9>(&entries)
-        } else {
-            oddities.count::<4>(&entries)
-        }
-        let mut job = Job::new(&kernel).read(&entries);
-        for (result, bytes) in results.iter_mut().zip(kernel.output_sizes()) {
-            result.resize(count * bytes, 0);
-            job = job.write(result);
-        }
-        run.process(job)?;
-        let wanted = results.iter().zip(outputs).filter(|(_, o)| !matches!(o, Output::Unwanted));
-        writer.append(&wanted.map(|(result, _)| &result[..]).collect::<Vec<_>>())?;
+impl Request {
+    pub fn new(name: &'static str) -> Self {
+        Self { name, signs: Signs::Signed, rcond: DEFAULT_RCOND, only: None, is_symmetric: false }
     }
-    run.finish("matrices")?;
-    oddities.warn();
-    writer.commit()
+
+    pub fn run(self, files: &Files) -> Result<()> {
+        let mut input = Input::open(&files.input)?;
+        let (leading, size) = matrices(&input)?;
+        let layout = if size == 3 { Layout::Mat3RowMajor } else { Layout::Mat2RowMajor };
+        let kernel =
+            matrix_kernel(self.name, Options { layout, signs: self.signs, rcond: self.rcond })?;
+        let ports = kernel.signature().outputs();
+        let is_wanted = |port: &Port| self.only.is_none_or(|only| only == port.name());
+        let arrays = ports.iter().filter(|port| is_wanted(port)).map(Array::of).collect();
+        let mut writer = Writer::create(&files.output, &leading, Element::F32, arrays)?;
+
+        let mut run = Run::start(files, &kernel, leading.iter().product())?;
+        let mut oddities =
+            Oddities { asymmetric: self.is_symmetric.then_some(0), ..Oddities::default() };
+        let (mut entries, mut results) = (Vec::new(), vec![Vec::<u8>::new(); ports.len()]);
+        for count in run.batches() {
+            input.read_floats(count * size * size, Some(size * size), &mut entries)?;
+            if size == 3 {
+                oddities.count::<9>(&entries)
+            } else {
+                oddities.count::<4>(&entries)
+            }
+            let mut job = Job::new(&kernel).read(&entries);
+            for (result, bytes) in results.iter_mut().zip(kernel.output_sizes()) {
+                result.resize(count * bytes, 0);
+                job = job.write(result);
+            }
+            run.process(job)?;
+            let wanted = results.iter().zip(ports).filter(|(_, port)| is_wanted(port));
+            writer.append(&wanted.map(|(result, _)| &result[..]).collect::<Vec<_>>())?;
+        }
+        run.finish("matrices")?;
+        oddities.warn();
+        writer.commit()
+    }
 }
 
 /// The input's leading dimensions, and the size of its matrices.

@@ -10,44 +10,28 @@ use std::io::{Write, stdout};
 
 use anyhow::{Result, bail};
 use clap::CommandFactory;
-use sigmapack::Kernel;
 use sigmapack::batch::{Adapter, Device};
-use sigmapack::linalg::{DEFAULT_SWEEPS, Fma};
 
 use crate::args::{Command, SvdMethod, signs};
 use crate::report::printable;
-use matrix::Output::{Matrix, Vector};
+use matrix::Request;
 
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Svd(svd) => {
-            let signs = signs(svd.signed);
-            let factors = [Matrix("u"), Vector("s"), Matrix("vt")];
-            match (svd.method, svd.values_only) {
-                (SvdMethod::Direct, false) => {
-                    matrix::run(&svd.files, &factors, |layout| Ok(Kernel::svd(layout, signs)))
-                }
-                (SvdMethod::Direct, true) => matrix::run(&svd.files, &[Vector("s")], |layout| {
-                    Ok(Kernel::singular_values(layout, signs))
-                }),
-                (SvdMethod::Jacobi, values_only) => {
-                    let values = [matrix::Output::Unwanted, Vector("s"), matrix::Output::Unwanted];
-                    matrix::run(
-                        &svd.files,
-                        if values_only { &values } else { &factors },
-                        |layout| Kernel::svd_jacobi(layout, signs, DEFAULT_SWEEPS, Fma::Unfused),
-                    )
-                }
-            }
+            let name = match (svd.method, svd.values_only) {
+                (SvdMethod::Direct, false) => "svd/direct",
+                (SvdMethod::Direct, true) => "singular-values",
+                (SvdMethod::Jacobi, _) => "svd/jacobi",
+            };
+            let only = svd.values_only.then_some("s");
+            Request { signs: signs(svd.signed), only, ..Request::new(name) }.run(&svd.files)
         }
         Command::Polar { files, signed } => {
-            let polar = |layout| Ok(Kernel::polar(layout, signs(signed)));
-            matrix::run(&files, &[Matrix("r"), Matrix("p")], polar)
+            Request { signs: signs(signed), ..Request::new("polar") }.run(&files)
         }
-        Command::Eigh(files) => matrix::run_symmetric(&files, &[Vector("w"), Matrix("v")]),
-        Command::Pinv { files, rcond } => {
-            matrix::run(&files, &[Matrix("pinv")], |layout| Kernel::pinv(layout, rcond))
-        }
+        Command::Eigh(files) => Request { is_symmetric: true, ..Request::new("eigh") }.run(&files),
+        Command::Pinv { files, rcond } => Request { rcond, ..Request::new("pinv") }.run(&files),
         Command::Pack(pack) => codec::pack(&pack),
         Command::Unpack { files, format } => codec::unpack(&files, format),
         Command::Normalize(normalize) => normalize::run(&normalize),

@@ -30,7 +30,7 @@ pub fn run(args: &Normalize) -> Result<()> {
         _ => Kernel::normalize_vec3(args.method, speed)?,
     };
     let element = if input.is_integer() { Element::I16 } else { Element::F32 };
-    let array = Array { name: "normalized", item: vec![size as u64] };
+    let array = Array::of(&kernel.signature().outputs()[0]);
     let mut writer = Writer::create(&files.output, &leading, element, vec![array])?;
 
     let mut run = Run::start(files, &kernel, leading.iter().product())?;

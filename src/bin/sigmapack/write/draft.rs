@@ -3,13 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-/// What a shell reports for a command that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+use super::scratch;
 
 /// Files written in a scratch folder beside their destination, and renamed into place at the end.
 pub struct Draft {
@@ -17,7 +15,7 @@ pub struct Draft {
     path: PathBuf,
     renames: Vec<(PathBuf, PathBuf)>,
     /// Removes what is left in it when dropped.
-    _scratch: Option<TempDir>,
+    scratch: Option<TempDir>,
 }
 
 impl Draft {
@@ -31,18 +29,18 @@ impl Draft {
                     files: vec![file],
                     path: path.into(),
                     renames: vec![],
-                    _scratch: None,
+                    scratch: None,
                 });
             }
             // Following a link keeps it a link.
             let target = path.canonicalize().unwrap_or(path.into());
-            let scratch = scratch_in(parent(&target))?;
+            let scratch = scratch::create_in(parent(&target))?;
             let draft = scratch.path().join("output");
             Ok(Self {
                 files: vec![File::create(&draft)?],
                 path: path.into(),
                 renames: vec![(draft, target)],
-                _scratch: Some(scratch),
+                scratch: Some(scratch),
             })
         };
         create().with_context(|| failure(path))
@@ -52,7 +50,7 @@ impl Draft {
     pub fn folder(path: &Path, names: &[String]) -> Result<Self> {
         let create = || {
             ensure!(path.is_dir() || !path.exists(), "it is a file, and its name has no extension");
-            let scratch = scratch_in(if path.is_dir() { path } else { parent(path) })?;
+            let scratch = scratch::create_in(if path.is_dir() { path } else { parent(path) })?;
             let draft = scratch.path().join("output");
             fs::create_dir(&draft)?;
             let files = names.iter().map(|name| File::create(draft.join(name)));
@@ -65,9 +63,14 @@ impl Draft {
             for (_, target) in &renames {
                 ensure!(!target.is_dir(), "{} is a folder", target.display());
             }
-            Ok(Self { files, path: path.into(), renames, _scratch: Some(scratch) })
+            Ok(Self { files, path: path.into(), renames, scratch: Some(scratch) })
         };
         create().with_context(|| failure(path))
+    }
+
+    /// Room for work, on the disk that the output is going to.
+    pub fn nameless_file(&self) -> io::Result<File> {
+        self.scratch.as_ref().map_or_else(tempfile::tempfile, tempfile::tempfile_in)
     }
 
     /// The context for an error in writing.
@@ -83,7 +86,7 @@ impl Draft {
 
     pub fn commit(mut self) -> Result<()> {
         self.files.clear();
-        let _uninterrupted = scratch_folders();
+        let _uninterrupted = scratch::folders();
         for (draft, target) in &self.renames {
             let earlier = fs::metadata(target);
             earlier
@@ -113,29 +116,4 @@ fn standard_output() -> io::Result<File> {
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
     handle.map(File::from)
-}
-
-/// The folders to remove on a signal. Holding the lock puts off that removal.
-fn scratch_folders() -> MutexGuard<'static, Vec<PathBuf>> {
-    static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    FOLDERS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn scratch_in(folder: &Path) -> Result<TempDir> {
-    static HANDLER: Once = Once::new();
-    HANDLER.call_once(|| {
-        let installed = ctrlc::set_handler(|| {
-            let folders = scratch_folders();
-            folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
-            std::process::exit(INTERRUPTED);
-        });
-        if let Err(error) = installed {
-            note!("warning: Ctrl-C would leave a scratch folder behind: {error}");
-        }
-    });
-    ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-    let mut folders = scratch_folders();
-    let scratch = tempfile::Builder::new().prefix(".sigmapack-").tempdir_in(folder)?;
-    folders.push(scratch.path().into());
-    Ok(scratch)
 }

@@ -1,18 +1,20 @@
 //! Writes arrays a batch at a time, to whichever kind of file the path names.
 
 mod draft;
-mod npy;
 mod npz;
 mod png;
+mod scratch;
 mod table;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use npyz::{AutoSerialize, WriterBuilder};
 
 pub use self::png::PngWriter;
 pub use draft::Draft;
+pub use scratch::watch_signals;
 
 #[derive(Clone, Copy)]
 pub enum Element {
@@ -26,6 +28,22 @@ pub struct Array {
     pub item: Vec<u64>,
 }
 
+impl Array {
+    pub fn of(port: &sigmapack::Port) -> Self {
+        Self { name: port.name(), item: port.shape().iter().map(|&length| length as u64).collect() }
+    }
+
+    /// The start of its .npy, which its native bytes follow.
+    fn npy_header(&self, leading: &[u64], element: Element) -> io::Result<Vec<u8>> {
+        let dtype = match element {
+            Element::F32 => f32::default_dtype(),
+            Element::I16 => i16::default_dtype(),
+        };
+        let options = npyz::WriteOptions::new_header_only().dtype(dtype);
+        options.shape(&[leading, &self.item].concat()).writer(Vec::new()).write_header_only()
+    }
+}
+
 pub struct Writer {
     draft: Draft,
     format: Format,
@@ -34,7 +52,7 @@ pub struct Writer {
 enum Format {
     /// One file of the draft for each array.
     Npy,
-    Npz(npz::Archive),
+    Npz(Box<npz::Archive>),
     Table(table::Table),
 }
 
@@ -45,8 +63,8 @@ impl Writer {
         element: Element,
         arrays: Vec<Array>,
     ) -> Result<Self> {
-        let shapes = arrays.iter().map(|array| [leading, &array.item].concat());
-        let layouts: Vec<_> = shapes.map(|shape| npy::Layout::new(element, &shape)).collect();
+        let headers = arrays.iter().map(|array| array.npy_header(leading, element));
+        let headers = headers.collect::<io::Result<Vec<_>>>()?;
         let names: Vec<_> = arrays.iter().map(|array| format!("{}.npy", array.name)).collect();
         let extension = path.extension().map(|e| e.to_string_lossy().to_lowercase());
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
@@ -62,7 +80,11 @@ impl Writer {
                 );
                 (Draft::file(path)?, Format::Npy)
             }
-            Some("npz") => (Draft::file(path)?, Format::Npz(npz::Archive::new(&names, &layouts))),
+            Some("npz") => {
+                let draft = Draft::file(path)?;
+                let archive = npz::Archive::new(&draft, names).with_context(|| draft.failure())?;
+                (draft, Format::Npz(Box::new(archive)))
+            }
             Some("csv") => (Draft::file(path)?, table(',')),
             Some("tsv" | "txt") => (Draft::file(path)?, table('\t')),
             None if draft::is_stream(path) => (Draft::file(path)?, table(',')),
@@ -79,7 +101,7 @@ impl Writer {
                     .write_all(header.as_bytes())
                     .with_context(|| writer.draft.failure())?;
             }
-            _ => writer.append(&layouts.iter().map(|l| &l.header[..]).collect::<Vec<_>>())?,
+            _ => writer.append(&headers.iter().map(Vec::as_slice).collect::<Vec<_>>())?,
         }
         Ok(writer)
     }
@@ -91,16 +113,16 @@ impl Writer {
             Format::Npy => {
                 files.iter_mut().zip(arrays).try_for_each(|(f, bytes)| f.write_all(bytes))
             }
-            Format::Npz(archive) => archive.append(&mut files[0], arrays),
+            Format::Npz(archive) => archive.append(arrays),
             Format::Table(table) => files[0].write_all(table.rows(arrays).as_bytes()),
         }
         .with_context(|| self.draft.failure())
     }
 
     /// Until this, an earlier output is untouched.
-    pub fn commit(mut self) -> Result<()> {
+    pub fn commit(self) -> Result<()> {
         if let Format::Npz(archive) = self.format {
-            archive.finish(&mut self.draft.files[0]).with_context(|| self.draft.failure())?;
+            archive.finish().with_context(|| self.draft.failure())?;
         }
         self.draft.commit()
     }

@@ -1,0 +1,47 @@
+//! The other matrix kernels on packed data. The error is each one's first measure, in eps.
+
+use std::hint::black_box;
+
+use sigmapack::linalg::{DEFAULT_RCOND, Layout, Signs};
+use sigmapack::{Bounds, Job, Kernel};
+
+use super::svd::IN_CACHE;
+use super::{Contender, uniform};
+
+struct Packed {
+    kernel: Kernel,
+    a: Vec<f32>,
+    outputs: Vec<Vec<u8>>,
+}
+
+pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
+    let kernel = match name {
+        "svd-values" => Kernel::singular_values(Layout::Mat3, Signs::Signed),
+        "svd-padded" => Kernel::svd(Layout::Mat3A, Signs::Signed),
+        "svd-2x2" => Kernel::svd(Layout::Mat2, Signs::Signed),
+        "polar" => Kernel::polar(Layout::Mat3, Signs::Signed),
+        "eigh" => Kernel::eigh(Layout::Mat3),
+        "pinv" => Kernel::pinv(Layout::Mat3RowMajor, DEFAULT_RCOND).ok()?,
+        _ => return None,
+    };
+    let a =
+        std::iter::repeat_with(uniform()).take(IN_CACHE * kernel.input_sizes()[0] / 4).collect();
+    let outputs = kernel.output_sizes().iter().map(|size| vec![1; IN_CACHE * size]).collect();
+    Some(Box::new(Packed { kernel, a, outputs }))
+}
+
+fn job<'a>(kernel: &'a Kernel, a: &'a [f32], outputs: &'a mut [Vec<u8>]) -> Job<'a> {
+    outputs.iter_mut().fold(Job::new(kernel).read(a), |job, output| job.write(output))
+}
+
+impl Contender for Packed {
+    fn run(&mut self) -> usize {
+        job(&self.kernel, black_box(&self.a), black_box(&mut self.outputs)).run_serial().unwrap();
+        IN_CACHE
+    }
+
+    fn worst_error(&self) -> f64 {
+        let verdict = job(&self.kernel, &self.a, &mut self.outputs.clone()).verify(Bounds::Tight);
+        verdict.unwrap().measures[0].worst
+    }
+}

@@ -1,0 +1,80 @@
+//! A region of a part on the device, and the copies to and from it.
+
+use super::wgpu;
+
+const TEXEL_BYTES: u32 = 4;
+
+pub(super) enum Array {
+    Buffer { buffer: wgpu::Buffer, bytes: u64 },
+    Texels { texture: wgpu::Texture, margin: u32, size: wgpu::Extent3d },
+}
+
+/// How an array lies in the readback buffer. A buffer is one row.
+pub(super) struct Rows {
+    pub bytes: usize,
+    pub stride: usize,
+    pub count: usize,
+}
+
+impl Rows {
+    pub fn padded_bytes(&self) -> usize {
+        self.stride * self.count
+    }
+}
+
+impl Array {
+    pub fn binding(&self) -> Option<wgpu::BufferBinding<'_>> {
+        match self {
+            Self::Buffer { buffer, .. } => Some(buffer.as_entire_buffer_binding()),
+            Self::Texels { .. } => None,
+        }
+    }
+
+    pub fn rows(&self) -> Rows {
+        let (bytes, count) = match self {
+            Self::Buffer { bytes, .. } => (*bytes as usize, 1),
+            Self::Texels { size, .. } => {
+                ((size.width * TEXEL_BYTES) as usize, size.height as usize)
+            }
+        };
+        let stride = bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
+        Rows { bytes, stride, count }
+    }
+
+    /// Pads `data` with zeros to a whole word or row.
+    pub fn write(&self, queue: &wgpu::Queue, data: &[u8]) {
+        let rows = self.rows();
+        let mut data = std::borrow::Cow::from(data);
+        if data.len() < rows.bytes * rows.count {
+            data.to_mut().resize(rows.bytes * rows.count, 0);
+        }
+        match self {
+            Self::Buffer { buffer, .. } => queue.write_buffer(buffer, 0, &data),
+            Self::Texels { texture, margin, size } => {
+                queue.write_texture(corner(texture, *margin), &data, layout(0, rows.bytes), *size);
+            }
+        }
+    }
+
+    pub fn copy(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer, offset: u64) {
+        match self {
+            Self::Buffer { buffer, bytes } => {
+                encoder.copy_buffer_to_buffer(buffer, 0, target, offset, *bytes);
+            }
+            Self::Texels { texture, margin, size } => {
+                let layout = layout(offset, self.rows().stride);
+                let target = wgpu::TexelCopyBufferInfo { buffer: target, layout };
+                encoder.copy_texture_to_buffer(corner(texture, *margin), target, *size);
+            }
+        }
+    }
+}
+
+fn corner(texture: &wgpu::Texture, margin: u32) -> wgpu::TexelCopyTextureInfo<'_> {
+    let origin = wgpu::Origin3d { x: margin, y: margin, z: 0 };
+    wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() }
+}
+
+fn layout(offset: u64, stride: usize) -> wgpu::TexelCopyBufferLayout {
+    wgpu::TexelCopyBufferLayout { offset, bytes_per_row: Some(stride as u32), rows_per_image: None }
+}

@@ -1,0 +1,223 @@
+//! Puts one part of a job on the device, and brings its results back.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::array::Array;
+use super::fragment::Shade;
+use super::{Dispatch, Pipelines, Region, mapped, texel_format, texture_descriptor, wgpu};
+use crate::batch::executor::Work;
+use crate::cpu::part::Part;
+use crate::cpu::trial::POISON;
+use crate::error::Result;
+use crate::kernel::route::Route;
+use crate::kernel::signature::Scalar;
+use crate::lanes::block::BLOCK;
+use crate::shader::entry::Transfer;
+
+/// Enough for the arrays of the parts in flight.
+const SPARE_BUFFERS: usize = 12;
+
+const FRAGMENT_WIDTH: u32 = 512;
+
+pub(super) struct Stager {
+    pub pipelines: Pipelines,
+    pub queue: wgpu::Queue,
+    /// Buffers to use again, oldest first: a fresh one costs more than most kernels do.
+    spare: Mutex<Vec<wgpu::Buffer>>,
+}
+
+/// Work whose inputs are in the queue.
+pub(super) struct Staged {
+    pass: Pass,
+    /// One for each region, and whether it is written.
+    arrays: Vec<(Array, bool)>,
+}
+
+enum Pass {
+    Compute(Dispatch),
+    Fragment(Shade),
+}
+
+impl Stager {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self { pipelines: Pipelines::new(device), queue: queue.clone(), spare: Mutex::default() }
+    }
+
+    /// The most items that the device's limits allow in one part.
+    pub fn capacity(&self, work: &Work<'_>) -> usize {
+        let strides = work.part.regions.iter().map(|region| region.stride as u64);
+        let limits = &self.pipelines.limits;
+        let bound = self.pipelines.binding_limit() / strides.clone().max().unwrap_or(1);
+        // Halved, as buffers are sized in powers of two.
+        let allocated = limits.max_buffer_size / 2 / strides.sum::<u64>().max(1);
+        let drawn = self.fold(work.route).map_or(u64::MAX, |(width, margin)| {
+            u64::from(width) * u64::from(limits.max_texture_dimension_2d - margin)
+        });
+        let dispatched = u64::from(limits.max_compute_workgroups_per_dimension)
+            .pow(2)
+            .saturating_mul(BLOCK as u64);
+        // Even, so that the last item ends on a word.
+        (bound.min(allocated).min(drawn).min(dispatched) & !1).max(1) as usize
+    }
+
+    /// The width and margin with which this route lays items out in a texture.
+    fn fold(&self, route: Route) -> Option<(u32, u32)> {
+        let (width, margin) = match route {
+            Route::Buffers | Route::Forced { .. } => return None,
+            Route::Texture { width, margin, .. } => (width, margin),
+            Route::Fragment => (FRAGMENT_WIDTH, 0),
+        };
+        Some((width.min(self.pipelines.limits.max_texture_dimension_2d - margin), margin))
+    }
+
+    pub fn stage(&self, work: &Work<'_>) -> Result<Staged> {
+        let (part, count) = (work.part, work.part.count as u32);
+        let (kernel, first_output) = (&part.kernel, part.kernel.signature().inputs().len());
+        let mut arrays = Vec::new();
+        for (index, region) in part.regions.iter().enumerate() {
+            let (bytes, is_written) = (region.bytes.get(), region.bytes.is_written());
+            let mut ports = kernel.signature().ports.iter().zip(&part.homes);
+            let has_texels = ports.any(|(port, home)| *home == index && port.scalar == Scalar::U8);
+            let array = match self.fold(work.route) {
+                Some(fold) if has_texels && region.is_filled => self.texels(work, fold, is_written),
+                _ => self.storage(bytes.len().next_multiple_of(4) as u64),
+            };
+            // What no output names must come back as it went.
+            if !(is_written && region.is_filled) {
+                array.write(&self.queue, bytes);
+            } else if work.poison {
+                array.write(&self.queue, &vec![POISON; array.rows().bytes * array.rows().count]);
+            }
+            arrays.push((array, is_written));
+        }
+
+        let mut pipelines = self.pipelines.clone();
+        if let Route::Forced { coalesced } = work.route {
+            pipelines.transfer = if coalesced { Transfer::Coalesced } else { Transfer::Direct };
+        }
+        let ports: Vec<_> = part.homes.iter().map(|&home| &arrays[home].0).collect();
+        let pass = match (ports[0], ports[first_output]) {
+            (Array::Texels { texture: source, .. }, Array::Texels { texture: target, .. }) => {
+                Pass::Fragment(Shade::new(&pipelines.device, kernel, source, target))
+            }
+            (Array::Texels { texture, margin, size }, Array::Buffer { buffer, .. })
+            | (Array::Buffer { buffer, .. }, Array::Texels { texture, margin, size }) => {
+                let region = Region::new(texture, [*margin; 2], [size.width, size.height]);
+                let pairs = buffer.as_entire_buffer_binding();
+                Pass::Compute(pipelines.bind_texels(kernel, count, &pairs, region)?)
+            }
+            _ => {
+                let bindings: Vec<_> = ports.iter().filter_map(|array| array.binding()).collect();
+                let (inputs, outputs) = bindings.split_at(first_output);
+                Pass::Compute(pipelines.bind(kernel, count, inputs, outputs)?)
+            }
+        };
+        Ok(Staged { pass, arrays })
+    }
+
+    fn storage(&self, bytes: u64) -> Array {
+        use wgpu::BufferUsages as Usage;
+        let buffer = self.buffer(bytes, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC);
+        Array::Buffer { buffer, bytes }
+    }
+
+    fn texels(&self, work: &Work<'_>, (width, margin): (u32, u32), is_output: bool) -> Array {
+        use wgpu::TextureUsages as Usage;
+        let extent = |width, height| wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let size = extent(width, (work.part.count as u32).div_ceil(width));
+        let usage = match (is_output, work.route) {
+            (false, _) => Usage::TEXTURE_BINDING,
+            (true, Route::Fragment) => Usage::RENDER_ATTACHMENT,
+            (true, _) => Usage::STORAGE_BINDING,
+        };
+        let texture = self.pipelines.device.create_texture(&texture_descriptor(
+            extent(size.width + margin, size.height + margin),
+            texel_format(matches!(work.route, Route::Texture { uint: true, .. })),
+            usage | Usage::COPY_DST | Usage::COPY_SRC,
+        ));
+        Array::Texels { texture, margin, size }
+    }
+
+    fn buffer(&self, bytes: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let size = bytes.next_power_of_two();
+        let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        match spare.iter().position(|buffer| buffer.size() == size && buffer.usage() == usage) {
+            Some(found) => spare.remove(found),
+            None => self.pipelines.device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("sigmapack"),
+                size,
+                usage,
+                mapped_at_creation: false,
+            }),
+        }
+    }
+
+    /// Submits `repeats` runs of the kernel, and no transfer.
+    #[cfg(all(feature = "conformance", not(target_family = "wasm")))]
+    pub fn submit_resident(&self, staged: &Staged, repeats: u32) {
+        let mut encoder = self.pipelines.device.create_command_encoder(&Default::default());
+        (0..repeats).for_each(|_| staged.pass.record(&mut encoder));
+        self.queue.submit([encoder.finish()]);
+    }
+
+    /// Submits the kernel, and a copy of its outputs into the buffer returned.
+    pub fn submit(&self, staged: &Staged) -> wgpu::Buffer {
+        let bytes = staged.written().map(|array| array.rows().padded_bytes()).sum::<usize>();
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let readback = self.buffer(bytes as u64, usage);
+        let mut encoder = self.pipelines.device.create_command_encoder(&Default::default());
+        staged.pass.record(&mut encoder);
+        let mut offset = 0;
+        for array in staged.written() {
+            array.copy(&mut encoder, &readback, offset);
+            offset += array.rows().padded_bytes() as u64;
+        }
+        self.queue.submit([encoder.finish()]);
+        readback
+    }
+
+    /// Empties a mapped `readback` into `part`, and keeps the buffers for the next part.
+    pub fn collect(
+        &self,
+        staged: Staged,
+        readback: wgpu::Buffer,
+        part: &mut Part<'_>,
+    ) -> Result<()> {
+        let view = mapped(readback.get_mapped_range(..))?;
+        let mut rest = &view[..];
+        let regions = part.regions.iter_mut().filter(|region| region.bytes.is_written());
+        for (array, output) in staged.written().zip(regions.map(|region| region.bytes.get_mut())) {
+            let rows = array.rows();
+            for (row, padded) in output.chunks_mut(rows.bytes).zip(rest.chunks(rows.stride)) {
+                row.copy_from_slice(&padded[..row.len()]);
+            }
+            rest = &rest[rows.padded_bytes()..];
+        }
+        drop(view);
+        readback.unmap();
+
+        let arrays = staged.arrays.iter().filter_map(|(array, _)| array.binding());
+        let mut spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        spare.extend(arrays.map(|binding| binding.buffer.clone()).chain([readback]));
+        let surplus = spare.len().saturating_sub(SPARE_BUFFERS);
+        spare.drain(..surplus);
+        Ok(())
+    }
+}
+
+impl Staged {
+    fn written(&self) -> impl Iterator<Item = &Array> {
+        self.arrays.iter().filter(|(_, is_written)| *is_written).map(|(array, _)| array)
+    }
+}
+
+impl Pass {
+    fn record(&self, encoder: &mut wgpu::CommandEncoder) {
+        match self {
+            Self::Compute(dispatch) => {
+                dispatch.record(&mut encoder.begin_compute_pass(&Default::default()));
+            }
+            Self::Fragment(shade) => shade.record(encoder),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A run of a job's items, as a thread or a GPU takes it.
+
+use crate::kernel::Kernel;
+
+pub(crate) struct Part<'a> {
+    /// Its offsets count from the start of each port's region.
+    pub kernel: Kernel,
+    pub count: usize,
+    /// Empty if there are no items.
+    pub regions: Vec<Region<'a>>,
+    /// The region of each port.
+    pub homes: Vec<usize>,
+}
+
+/// Records of one stride, from the first byte of a port in the first to the last in the last.
+pub(crate) struct Region<'a> {
+    pub bytes: Bytes<'a>,
+    pub stride: usize,
+    /// Whether one port has all of it.
+    pub is_filled: bool,
+}
+
+pub(crate) enum Bytes<'a> {
+    Read(&'a [u8]),
+    Written(&'a mut [u8]),
+}
+
+impl<'a> Part<'a> {
+    /// Parts of at most `limit` items. None is empty.
+    pub fn split(mut self, limit: usize) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || (self.count > 0).then(|| self.split_off_front(limit)))
+    }
+
+    /// Removes and returns from 1 to `limit` items.
+    pub fn split_off_front(&mut self, limit: usize) -> Self {
+        let count = limit.min(self.count);
+        self.count -= count;
+        let front = |Region { bytes, stride, is_filled }: &mut Region<'a>| {
+            let length = bytes.get().len();
+            let mut records = bytes.split_off_front(length.min(count * *stride));
+            let bytes = records.split_off_front(length - self.count * *stride);
+            Region { bytes, stride: *stride, is_filled: *is_filled }
+        };
+        let regions = self.regions.iter_mut().map(front).collect();
+        Self { kernel: self.kernel.clone(), count, regions, homes: self.homes.clone() }
+    }
+
+    /// The bytes from the start of a port's item number `first`.
+    pub fn items(&self, port: usize, first: usize) -> &[u8] {
+        let placement = &self.kernel.placements[port];
+        &self.regions[self.homes[port]].bytes.get()[placement.offset + first * placement.stride..]
+    }
+
+    /// The same for an output.
+    pub fn items_mut(&mut self, port: usize, first: usize) -> &mut [u8] {
+        let placement = &self.kernel.placements[port];
+        &mut self.regions[self.homes[port]].bytes.get_mut()
+            [placement.offset + first * placement.stride..]
+    }
+}
+
+impl<'a> Bytes<'a> {
+    pub fn get(&self) -> &[u8] {
+        match self {
+            Self::Read(bytes) => bytes,
+            Self::Written(bytes) => bytes,
+        }
+    }
+
+    /// None, if they are only read.
+    pub fn get_mut(&mut self) -> &mut [u8] {
+        match self {
+            Self::Read(_) => &mut [],
+            Self::Written(bytes) => bytes,
+        }
+    }
+
+    pub fn is_written(&self) -> bool {
+        matches!(self, Self::Written(_))
+    }
+
+    pub(super) fn into_read(self) -> &'a [u8] {
+        match self {
+            Self::Read(bytes) => bytes,
+            Self::Written(bytes) => bytes,
+        }
+    }
+
+    pub(super) fn reborrow(&mut self) -> Bytes<'_> {
+        match self {
+            Self::Read(bytes) => Bytes::Read(bytes),
+            Self::Written(bytes) => Bytes::Written(bytes),
+        }
+    }
+
+    pub(crate) fn split_off_front(&mut self, length: usize) -> Self {
+        const FITS: &str = "lengths are checked when a job is resolved";
+        match self {
+            Self::Read(bytes) => Self::Read(bytes.split_off(..length).expect(FITS)),
+            Self::Written(bytes) => Self::Written(bytes.split_off_mut(..length).expect(FITS)),
+        }
+    }
+}

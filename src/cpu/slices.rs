@@ -1,0 +1,151 @@
+//! Matches a job's slices to its kernel's ports, and refuses those that do not fit.
+
+use super::element::Element;
+use super::part::{Bytes, Part, Region};
+use crate::error::{ErrorKind, Result};
+use crate::kernel::Kernel;
+use crate::kernel::sharing::{self, Cluster};
+
+pub(super) struct Slice<'a> {
+    pub bytes: Bytes<'a>,
+    pub element: Element,
+    pub holds: Holds,
+}
+
+pub(super) enum Holds {
+    NextInput,
+    NextOutput,
+    /// A builder cannot fail, so an unknown name waits here.
+    Ports(Result<Vec<usize>>),
+}
+
+/// `limit` is the count, if the caller gave one.
+pub(super) fn resolve<'a>(
+    kernel: &Kernel,
+    slices: &'a mut [Slice<'_>],
+    limit: Option<usize>,
+) -> Result<Part<'a>> {
+    let homes = assign(kernel, slices)?;
+    check_types(kernel, slices, &homes)?;
+    let length = |port: usize| slices[homes[port]].bytes.get().len();
+    let count = limit.map_or_else(|| common_count(kernel, length), Ok)?;
+    for (port, placement) in kernel.placements.iter().enumerate() {
+        let (end, length) = (placement.end(count), length(port));
+        if end > length as u64 {
+            let cause = format!("needs {end} bytes for {count} items, but its slice has {length}");
+            return Err(kernel.blame(port, ErrorKind::Length, cause));
+        }
+    }
+
+    let mut whole =
+        Part { kernel: kernel.clone(), count, regions: Vec::new(), homes: homes.clone() };
+    for (home, slice) in slices.iter_mut().enumerate().filter(|_| count > 0) {
+        let ports = (0..homes.len()).filter(|&port| homes[port] == home);
+        let ranges: Vec<_> =
+            ports.map(|port| (port, kernel.placements[port].extent(count))).collect();
+        let (mut rest, mut passed) = (slice.bytes.reborrow(), 0);
+        for cluster in sharing::check(kernel, &ranges)? {
+            rest.split_off_front((cluster.bytes.start - passed) as usize);
+            passed = cluster.bytes.end;
+            add_regions(
+                &mut whole,
+                rest.split_off_front((passed - cluster.bytes.start) as usize),
+                &cluster,
+            );
+        }
+    }
+    Ok(whole)
+}
+
+/// The slice of each port.
+fn assign(kernel: &Kernel, slices: &[Slice<'_>]) -> Result<Vec<usize>> {
+    let signature = kernel.signature();
+    let mut homes = vec![None; signature.ports.len()];
+    let mut given = [0, 0];
+    for (home, slice) in slices.iter().enumerate() {
+        match &slice.holds {
+            Holds::NextInput => given[0] += 1,
+            Holds::NextOutput => given[1] += 1,
+            Holds::Ports(ports) => {
+                for &port in ports.as_ref().map_err(Clone::clone)? {
+                    given[usize::from(signature.is_output(port))] += 1;
+                    if homes[port].replace(home).is_some() {
+                        return Err(kernel.blame(port, ErrorKind::Argument, "is given twice"));
+                    }
+                }
+            }
+        }
+    }
+    kernel.check_array_counts(given[0], given[1])?;
+    let having =
+        |wanted: fn(&Holds) -> bool| (0..slices.len()).filter(move |&i| wanted(&slices[i].holds));
+    let mut in_order =
+        having(|h| matches!(h, Holds::NextInput)).chain(having(|h| matches!(h, Holds::NextOutput)));
+    Ok(homes.into_iter().filter_map(|home| home.or_else(|| in_order.next())).collect())
+}
+
+fn check_types(kernel: &Kernel, slices: &[Slice<'_>], homes: &[usize]) -> Result<()> {
+    for (port, placement) in kernel.placements.iter().enumerate() {
+        let (element, stride) = (slices[homes[port]].element, placement.stride);
+        // Ports of different types may share a slice of either.
+        let mut neighbours =
+            kernel.placements.iter().zip(homes).filter(|(_, home)| **home == homes[port]);
+        if !neighbours.any(|(neighbour, _)| element.suits(neighbour.port.scalar)) {
+            let (wanted, found) = (placement.port.scalar, element.number().unwrap_or(element.name));
+            let cause = format!("holds {wanted}, but its slice holds {found}");
+            return Err(kernel.blame(port, ErrorKind::Argument, cause));
+        }
+        if !stride.is_multiple_of(element.bytes) {
+            let cause =
+                format!("has {}-byte elements, but an item is {stride} bytes", element.bytes);
+            return Err(kernel.blame(port, ErrorKind::Length, cause));
+        }
+    }
+    Ok(())
+}
+
+/// The items that start within each port's slice, if all agree.
+fn common_count(kernel: &Kernel, length: impl Fn(usize) -> usize) -> Result<usize> {
+    let mut common = None;
+    for (port, placement) in kernel.placements.iter().enumerate() {
+        let (length, offset, stride) = (length(port), placement.offset, placement.stride);
+        let count = length.saturating_sub(offset).div_ceil(stride);
+        let cause = if count == 0 && length > 0 {
+            format!("starts at byte {offset}, past the end of its {length} bytes")
+        } else if placement.end(count) > length as u64 {
+            format!(
+                "has {length} bytes, which end inside item {} of {stride}-byte items",
+                count - 1
+            )
+        } else if *common.get_or_insert(count) != count {
+            let first = kernel.placements[0].port.name;
+            format!("holds {count} items, but `{first}` holds {}", common.unwrap_or(0))
+        } else {
+            continue;
+        };
+        return Err(kernel.blame(port, ErrorKind::Length, cause));
+    }
+    Ok(common.unwrap_or(0))
+}
+
+/// Ports among which one is written share a region. Others may have any strides, and get one each.
+fn add_regions<'a>(whole: &mut Part<'a>, bytes: Bytes<'a>, cluster: &Cluster) {
+    let Part { kernel, count, regions, homes } = whole;
+    let (start, first) = (cluster.bytes.start as usize, kernel.placements[cluster.ports[0]]);
+    if cluster.ports.iter().any(|&port| kernel.signature().is_output(port)) {
+        for &port in &cluster.ports {
+            kernel.placements[port].offset -= start;
+            homes[port] = regions.len();
+        }
+        let is_filled = cluster.ports.len() == 1 && first.is_dense();
+        return regions.push(Region { bytes, stride: first.stride, is_filled });
+    }
+    let bytes = bytes.into_read();
+    for &port in &cluster.ports {
+        let placement = &mut kernel.placements[port];
+        let own = &bytes[placement.offset - start..placement.end(*count) as usize - start];
+        (placement.offset, homes[port]) = (0, regions.len());
+        let (stride, is_filled) = (placement.stride, placement.is_dense());
+        regions.push(Region { bytes: Bytes::Read(own), stride, is_filled });
+    }
+}

@@ -1,0 +1,110 @@
+//! Memory for one run of a kernel under test: its inputs in their views, and poison elsewhere.
+
+use super::job::Job;
+use super::verdict::{Failure, Measure, Verdict};
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::kernel::bounds::{Bound, Bounds};
+use crate::kernel::case::Case;
+use crate::kernel::placement::Placement;
+use crate::random::Random;
+
+/// Fills outputs before a run. As an `f32` it is 3.4e38: finite, and no kernel's right answer.
+pub(crate) const POISON: u8 = 0x7f;
+
+#[derive(Clone)]
+pub(crate) struct Trial {
+    pub kernel: Kernel,
+    /// One for each port, or one for all.
+    pub arrays: Vec<Vec<u8>>,
+    /// The one for all, before the run.
+    before: Option<Vec<u8>>,
+}
+
+impl Trial {
+    /// Each port in an array of its own. `inputs` are packed and column-major.
+    pub fn new(kernel: &Kernel, inputs: Vec<Vec<u8>>) -> Self {
+        let count = inputs[0].len() / kernel.placements[0].port.bytes();
+        let mut inputs = inputs.into_iter();
+        let array = |placement: &Placement| match inputs.next() {
+            Some(items) if placement.is_packed() && placement.offset == 0 => items,
+            items => {
+                let mut array = vec![POISON; placement.end(count) as usize];
+                place(placement, &items.unwrap_or_default(), &mut array);
+                array
+            }
+        };
+        Self {
+            kernel: kernel.clone(),
+            arrays: kernel.placements.iter().map(array).collect(),
+            before: None,
+        }
+    }
+
+    pub fn of(case: &Case, batch: u32) -> Self {
+        let (kernel, inputs) = (&case.kernel, case.inputs(batch));
+        if !case.is_shared {
+            return Self::new(kernel, inputs);
+        }
+        // Noise between the fields shows a write even of what lay in another gap.
+        let (first, mut random) = (kernel.placements[0], Random::new(0));
+        let count = inputs[0].len() / first.port.bytes();
+        let mut records: Vec<_> = (0..count * first.stride).map(|_| random.bits() as u8).collect();
+        for output in &kernel.placements[inputs.len()..] {
+            place(output, &vec![POISON; count * output.port.bytes()], &mut records);
+        }
+        kernel
+            .placements
+            .iter()
+            .zip(&inputs)
+            .for_each(|(input, items)| place(input, items, &mut records));
+        Self { kernel: kernel.clone(), before: Some(records.clone()), arrays: vec![records] }
+    }
+
+    pub fn job(&mut self) -> Job<'_> {
+        let job = Job::new(&self.kernel);
+        if self.before.is_some() {
+            return job.update(&mut self.arrays[0]);
+        }
+        let (inputs, outputs) = self.arrays.split_at_mut(self.kernel.signature().inputs().len());
+        let job = inputs.iter().fold(job, |job, input| job.read(input));
+        outputs.iter_mut().fold(job, |job, output| job.write(output))
+    }
+
+    /// After the run. In a record, the bytes that no output names must be as they were.
+    pub fn verdict(&mut self, limits: &[Bound], bounds: Bounds) -> Result<Verdict> {
+        let Some(before) = &self.before else { return self.job().verify_within(limits, bounds) };
+        let (signature, after) = (self.kernel.signature(), &mut self.arrays[0]);
+        let outputs: Vec<_> = signature.outputs().iter().map(|port| port.name).collect();
+        let job = signature.inputs().iter().fold(Job::new(&self.kernel), |job, _| job.read(before));
+        let mut verdict = job.share(&outputs, after).verify_within(limits, bounds)?;
+
+        let stride = self.kernel.placements[0].stride;
+        let mut is_named = vec![false; stride];
+        for output in &self.kernel.placements[signature.inputs().len()..] {
+            output.owned().for_each(|run| is_named[output.offset..][run].fill(true));
+        }
+        let stray = (0..after.len()).find(|&at| after[at] != before[at] && !is_named[at % stride]);
+        let worst = f64::from(stray.is_some());
+        verdict.measures.push(Measure { name: "stray writes", unit: "", worst, bound: 0.0 });
+        if let Some(at) = stray {
+            verdict.failed = verdict.failed.max(1);
+            verdict.failure = Some(Failure {
+                index: (at / stride) as u64,
+                input: format!("byte {} of the record = {:#04x}", at % stride, before[at]),
+                output: format!("{:#04x}", after[at]),
+                allowed: "no change, as no output names that byte".into(),
+                excess: f64::INFINITY,
+            });
+        }
+        Ok(verdict)
+    }
+}
+
+fn place(placement: &Placement, packed: &[u8], array: &mut [u8]) {
+    let places: Vec<_> = (0..placement.port.bytes()).map(|at| placement.place(at)).collect();
+    let items = array[placement.offset..].chunks_mut(placement.stride);
+    for (item, bytes) in items.zip(packed.chunks(places.len())) {
+        places.iter().zip(bytes).for_each(|(&place, &byte)| item[place] = byte);
+    }
+}

@@ -1,0 +1,109 @@
+//! Judges a part's outputs item by item.
+
+use std::borrow::Cow;
+
+use super::gather::gather;
+use super::part::Part;
+use super::verdict::{Failure, Measure, Verdict};
+use crate::error::{ErrorKind, Result};
+
+pub(super) fn check_inputs_survive(whole: &Part<'_>) -> Result<()> {
+    let (kernel, first_output) = (&whole.kernel, whole.kernel.signature().inputs().len());
+    let start = |port: usize| (whole.homes[port], kernel.placements[port].offset);
+    for output in (first_output..kernel.placements.len()).filter(|_| whole.count > 0) {
+        if let Some(input) = (0..first_output).find(|&input| start(input) == start(output)) {
+            let input = kernel.placements[input].port.name;
+            let cause = format!("replaces `{input}`: to verify it, read `{input}` from a copy");
+            return Err(kernel.blame(output, ErrorKind::Overlap, cause));
+        }
+    }
+    Ok(())
+}
+
+impl Verdict {
+    /// Fills an empty verdict.
+    pub(crate) fn judge(mut self, part: &Part<'_>) -> Self {
+        let (kernel, first_output) = (&part.kernel, part.kernel.signature().inputs().len());
+        let arrays: Vec<_> = (0..kernel.placements.len()).map(|port| packed(part, port)).collect();
+        let mut item = vec![&[][..]; arrays.len()];
+        let mut errors = vec![0.0; self.measures.len()];
+        let padding = (first_output..arrays.len())
+            .flat_map(|port| kernel.placements[port].padding().map(move |bytes| (port, bytes)))
+            .collect::<Vec<_>>();
+        for index in 0..part.count {
+            for ((item, array), port) in item.iter_mut().zip(&arrays).zip(&kernel.signature().ports)
+            {
+                *item = &array[index * port.bytes()..][..port.bytes()];
+            }
+            let (inputs, outputs) = item.split_at(first_output);
+            kernel.description.judge(inputs, outputs, &mut errors);
+            let mut padding =
+                padding.iter().flat_map(|(port, bytes)| &part.items(*port, index)[bytes.clone()]);
+            if let (true, Some(rules)) = (padding.any(|&byte| byte != 0), errors.last_mut()) {
+                *rules = 1.0;
+            }
+            let excess = self.record(&mut errors);
+            if excess > self.failure.as_ref().map_or(0.0, |worst| worst.excess) {
+                self.failure = Some(Failure {
+                    index: index as u64,
+                    input: show(part, 0..first_output, index),
+                    output: show(part, first_output..arrays.len(), index),
+                    allowed: self.allowed(part, inputs, &errors),
+                    excess,
+                });
+            }
+            errors.fill(0.0);
+        }
+        self.count = part.count as u64;
+        self
+    }
+
+    /// Takes in one item's errors. Returns the worst over its bound, or zero if all are within.
+    fn record(&mut self, errors: &mut [f64]) -> f64 {
+        let mut excess = 0.0;
+        for (measure, error) in self.measures.iter_mut().zip(errors) {
+            if error.is_nan() {
+                *error = f64::INFINITY;
+            }
+            measure.worst = measure.worst.max(*error);
+            if *error > measure.bound {
+                excess = f64::max(excess, *error / measure.bound);
+            }
+        }
+        self.failed += u64::from(excess > 0.0);
+        excess
+    }
+
+    fn allowed(&self, part: &Part<'_>, inputs: &[&[u8]], errors: &[f64]) -> String {
+        let broken = self.measures.iter().zip(errors).filter(|(m, error)| **error > m.bound);
+        let mut lines: Vec<_> =
+            broken.map(|(m, &worst)| Measure { worst, ..m.clone() }.to_string()).collect();
+        if let Some(right) = part.kernel.description.expected(inputs) {
+            let port = part.kernel.signature().outputs()[0];
+            lines.push(format!("the reference gives {}", port.show(&right)));
+        }
+        lines.join("; ")
+    }
+}
+
+/// A port's items as a judge takes them. The driver has no part in this, so its faults show.
+fn packed<'a>(part: &'a Part<'_>, port: usize) -> Cow<'a, [u8]> {
+    let (placement, items) = (part.kernel.placements[port], part.items(port, 0));
+    if placement.is_packed() {
+        return items.into();
+    }
+    let places: Vec<_> = (0..placement.port.bytes()).map(|at| placement.place(at)).collect();
+    let items = items.chunks(placement.stride).take(part.count);
+    items.flat_map(|item| places.iter().map(|&place| item[place])).collect()
+}
+
+/// Numbers are shown in the order that the caller holds them.
+fn show(part: &Part<'_>, ports: std::ops::Range<usize>, index: usize) -> String {
+    let one = |port: usize| {
+        let placement = part.kernel.placements[port];
+        let mut item = vec![0; placement.port.bytes()];
+        gather(&placement, 1, part.items(port, index), &mut item);
+        placement.port.show(&item)
+    };
+    ports.map(one).collect::<Vec<_>>().join("; ")
+}

@@ -1,0 +1,101 @@
+//! A named, seeded input for a kernel. Each operation lists its own; conformance and tests run them.
+
+use std::sync::Arc;
+
+use bytemuck::NoUninit;
+
+use super::Kernel;
+use super::bounds::Bound;
+use super::route::Route;
+use super::view::{Arrangement, View};
+use crate::random::Random;
+
+/// An exhaustive case visits its 2^32 inputs in this many batches.
+const EXHAUSTIVE_BATCHES: u32 = 1 << 10;
+
+type Generator = dyn Fn(&mut Random, u32) -> Vec<Vec<u8>> + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub id: String,
+    pub kernel: Kernel,
+    pub route: Route,
+    pub bounds: Vec<Bound>,
+    pub batches: u32,
+    /// Whether all ports are fields of one record.
+    pub is_shared: bool,
+    generator: Arc<Generator>,
+}
+
+impl Case {
+    /// One batch: `inputs` gives the packed, column-major items of each of the kernel's inputs.
+    pub fn new(
+        kernel: &Kernel,
+        name: &str,
+        inputs: impl Fn(&mut Random) -> Vec<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            id: format!("{}/{name}", kernel.id()),
+            kernel: kernel.clone(),
+            route: Route::Buffers,
+            bounds: kernel.description.bounds(),
+            batches: 1,
+            is_shared: false,
+            generator: Arc::new(move |random, _| inputs(random)),
+        }
+    }
+
+    /// Every 32-bit word in turn, as the kernel's one input.
+    pub fn exhaustive(kernel: &Kernel) -> Self {
+        let size = u32::MAX / EXHAUSTIVE_BATCHES + 1;
+        let words = move |batch| (0..size).map(|word| batch * size + word).collect::<Vec<_>>();
+        Self {
+            batches: EXHAUSTIVE_BATCHES,
+            generator: Arc::new(move |_, batch| vec![bytes(&words(batch))]),
+            ..Self::new(kernel, "exhaustive", |_| Vec::new())
+        }
+    }
+
+    pub fn by(self, route: Route) -> Self {
+        Self { route, ..self }
+    }
+
+    /// The same inputs with every port in one record: `strided`, and `in-place`, where the first
+    /// output replaces the first input. Between them they use every arrangement.
+    pub fn in_records(&self) -> [Self; 2] {
+        use Arrangement::{Mat4Corner, Packed, Padded, RowMajor, RowMajorMat4Corner};
+        /// A 4×4 matrix, and a gap.
+        const FIELD: usize = 68;
+        let signature = self.kernel.signature();
+        let stride = 8 + FIELD * signature.ports.len();
+        [
+            ("strided", [RowMajorMat4Corner, Padded, Packed, RowMajor]),
+            ("in-place", [Packed, Mat4Corner, RowMajor, RowMajorMat4Corner]),
+        ]
+        .map(|(name, arrangements)| {
+            let mut kernel = self.kernel.clone();
+            for (port, placement) in kernel.placements.iter_mut().enumerate() {
+                let replaces = name == "in-place" && port == signature.inputs().len();
+                let view = View::new(8 + FIELD * if replaces { 0 } else { port }, stride);
+                let placed = placement.through(view.arranged(arrangements[port % 4]));
+                *placement = placed.expect("a field has room for any item");
+            }
+            Self { id: format!("{}/{name}", kernel.id()), kernel, is_shared: true, ..self.clone() }
+        })
+    }
+
+    /// The FNV-1a hash of the id, so that adding a case changes no other's inputs.
+    pub fn seed(&self) -> u32 {
+        self.id
+            .bytes()
+            .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    }
+
+    pub fn inputs(&self, batch: u32) -> Vec<Vec<u8>> {
+        (self.generator)(&mut Random::new(u64::from(batch) << 32 | u64::from(self.seed())), batch)
+    }
+}
+
+pub(crate) fn bytes<T: NoUninit>(items: &[T]) -> Vec<u8> {
+    bytemuck::cast_slice(items).to_vec()
+}

@@ -1,0 +1,55 @@
+//! The three forms of a kernel. None of them knows about views.
+
+use fearless_simd::Level;
+
+use super::bounds::Bound;
+use super::signature::Signature;
+use crate::lanes::block::Block;
+
+/// What makes one kernel differ from another. Items are packed and column-major, and their bytes
+/// may have any alignment.
+pub(crate) trait Description: Send + Sync {
+    fn id(&self) -> String;
+
+    fn signature(&self) -> Signature;
+
+    fn program(&self) -> Program;
+
+    /// A kernel that tests a shader stage, or a caller's function, has none.
+    fn twin(&self, _level: Level) -> Option<Twin<'_>> {
+        None
+    }
+
+    /// What [`Self::judge`] measures, and how much of each is allowed.
+    fn bounds(&self) -> Vec<Bound> {
+        vec![Bound::EXACT]
+    }
+
+    /// Measures one item against the reference: one error for each bound, all zero on entry.
+    fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]);
+
+    /// The right first output for one item, where only one is right.
+    fn expected(&self, _inputs: &[&[u8]]) -> Option<Vec<u8>> {
+        None
+    }
+}
+
+/// A kernel's shader, short of its entry point.
+#[derive(Clone)]
+pub(crate) struct Program {
+    /// Defines `fn sp_process()`, which turns one item's inputs into its outputs. Each port is a
+    /// private `array<u32, _>` of the port's name. What follows an item in its last word is noise.
+    pub source: String,
+    /// What the source reads as `sp_launch.parameter`.
+    pub parameter: u32,
+}
+
+/// A kernel on the CPU, with any scratch memory that it keeps between calls.
+pub(crate) enum Twin<'a> {
+    /// Takes its 32-bit numbers already in lanes.
+    Lanes(Box<dyn FnMut(Block<'_>) + 'a>),
+    /// Takes packed items, in any whole number of blocks.
+    Items(Box<ItemTwin<'a>>),
+}
+
+pub(crate) type ItemTwin<'a> = dyn Fn(&[&[u8]], &mut [&mut [u8]]) + 'a;

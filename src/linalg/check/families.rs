@@ -1,0 +1,167 @@
+//! Families of test matrices. Random ones miss most bugs, which need singular or equal values.
+
+use glam::{DMat3, DQuat, DVec3};
+
+use crate::random::Random;
+
+/// Row-major inputs that have broken other libraries. A 2×2 one is in the top left corner.
+#[rustfmt::skip]
+const HARD: [[f64; 9]; 19] = {
+    const NAN: f64 = f64::NAN;
+    const ROOT_HALF: f64 = std::f64::consts::FRAC_1_SQRT_2;
+    [
+        [1.000026987, 4.0472e-5, -9.0575e-5, 2.08668e-4, 1.000125587, 7.2431e-5, 8.2927e-5, -1.02114e-4, 0.999948771],
+        [-45.003811, 0.929553, -0.704581, 0.934495, -44.535431, 0.370609, -0.722628, 0.385308, -44.987701],
+        [1.630981, -0.325926, 0.367789, 2.747989, -2.976772, 2.575702, 18.267998, -26.747061, 18.224825],
+        [0.398949276892, 0., -0.726869640628, 0.005559220295, ROOT_HALF, 0.432977014482, 0.005559220295, -ROOT_HALF, 0.432977014482],
+        [2e-7, 5e-8, 2.5e-8, 5e-8, 1.5e-7, -5e-8, 2.5e-8, -5e-8, 1e-7],
+        [1., 0., 0., 0., 0.866025, -0.5, 0., 0.5, 0.866025],
+        [1., 0., 0., 0., 1., 0., 0., 0., 1.],
+        [1., 0., 0., 0., 1., 0., 0., 0., -1.],
+        [0., 0., 0., 0., 0., 0., 0., 0., 1.],
+        [0., 0., 0., 0., 3., 0., 0., 0., 2.],
+        [2., 0., 0., 0., 0.001, 0., 0., 0., 1.],
+        [f64::INFINITY, 1., 1., 1., 1., 1., 1., 1., 1.],
+        [2., 0., 0., 0., 2., 0., 0., 0., 0.],
+        [2., 0., 0., 0., 1., 0., 0., 0., 0.],
+        [0., -1., 0., 1., 0., 0., 0., 0., 0.],
+        [1., 1., 0., 1., -1., 0., 0., 0., 0.],
+        [-896., -896., 0., -19., -19., 0., 0., 0., 0.],
+        [70., 0., 0., 0., 1. / 70., 0., 0., 0., 0.],
+        [NAN, 0., 0., 0., 1., 0., 0., 0., 0.],
+    ]
+};
+
+/// A name, and how to make the family's next member.
+pub(crate) type Family = (&'static str, fn(&mut Source<'_>) -> DMat3);
+
+pub(crate) const GAUSSIAN: Family = ("gaussian", |s| s.gaussian());
+pub(crate) const SCALED: Family = ("scaled", |s| s.gaussian() * s.random.decades(-29.0, 30.0));
+pub(crate) const SCALED_ROTATION: Family =
+    ("scaled-rotation", |s| s.rotation() * s.random.uniform(1.0, 2.0));
+pub(crate) const INTEGERS: Family = ("integers", |s| s.integers());
+pub(crate) const NON_FINITE: Family = ("non-finite", |s| s.non_finite());
+
+pub(crate) const FAMILIES: &[Family] = &[
+    GAUSSIAN,
+    ("identity-1e-3", |s| DMat3::IDENTITY + s.gaussian() * 1e-3),
+    ("identity-1e-7", |s| DMat3::IDENTITY + s.gaussian() * 1e-7),
+    ("rotation", |s| s.rotation()),
+    ("reflection", |s| s.rotation() * DMat3::from_diagonal(DVec3::new(-1.0, 1.0, 1.0))),
+    ("condition-1e3", |s| s.with_condition(3.0)),
+    ("condition-1e6", |s| s.with_condition(6.0)),
+    ("rank2", |s| s.with_values(|r| [1.0, r.uniform(0.0, 1.0), 0.0])),
+    ("rank1", |s| s.with_values(|_| [1.0, 0.0, 0.0])),
+    ("rank0", |s| s.entries(|r| 0.0 * r.sign())),
+    ("two-equal", |s| s.with_values(|r| [1.0, 1.0, r.decades(-2.0, 2.0)])),
+    ("all-equal", |s| s.with_values(|_| [1.0; 3])),
+    ("nine-decades", |s| s.with_values(|r| [(); 3].map(|()| r.decades(-9.0, 0.0)))),
+    ("clustered", |s| s.with_values(|r| [(); 3].map(|()| 1.0 + r.decades(-8.0, 0.0)))),
+    ("scaled-columns", |s| {
+        s.gaussian() * DMat3::from_diagonal(s.three(|r| r.decades(-12.0, 12.0)))
+    }),
+    ("scaled-entries", |s| s.entries(|r| r.gaussian() * r.decades(-15.0, 15.0))),
+    SCALED,
+    ("range-ends", |s| s.with_largest([1.000001e-30, 0.999999e37][s.index % 2])),
+    ("out-of-range", |s| s.with_largest([1e-44, 1e-38, 1e-33, 3.4e38][s.index % 4])),
+    INTEGERS,
+    ("deformation", |s| s.deformation()),
+    ("hard", |s| DMat3::from_cols_array(&HARD[s.index % HARD.len()]).transpose()),
+    NON_FINITE,
+];
+
+/// What a family draws from.
+pub(crate) struct Source<'a> {
+    random: &'a mut Random,
+    size: usize,
+    /// Whether built matrices should be symmetric, so that their spectrum reaches `eigh`.
+    symmetric: bool,
+    index: usize,
+}
+
+/// `count` members of a family, packed and column-major, and then one Gaussian matrix.
+///
+/// A family may be its own answer, as rotations are to the closest rotation. The last matrix is
+/// not, so that no case passes on a device that returns its input.
+pub(crate) fn generate(
+    family: Family,
+    size: usize,
+    symmetric: bool,
+    count: usize,
+    random: &mut Random,
+) -> Vec<f32> {
+    let mut source = Source { random, size, symmetric, index: 0 };
+    let mut entries = Vec::with_capacity((count + 1) * size * size);
+    for (_, member) in std::iter::repeat_n(family, count).chain([GAUSSIAN]) {
+        let matrix = member(&mut source);
+        entries.extend((0..size * size).map(|at| matrix.col(at / size)[at % size] as f32));
+        source.index += 1;
+    }
+    entries
+}
+
+impl Source<'_> {
+    fn entries(&mut self, entry: impl Fn(&mut Random) -> f64) -> DMat3 {
+        DMat3::from_cols_array(&[(); 9].map(|()| entry(self.random)))
+    }
+
+    fn three(&mut self, entry: impl Fn(&mut Random) -> f64) -> DVec3 {
+        DVec3::from_array([(); 3].map(|()| entry(self.random)))
+    }
+
+    fn gaussian(&mut self) -> DMat3 {
+        self.entries(Random::gaussian)
+    }
+
+    fn rotation(&mut self) -> DMat3 {
+        let in_space = f64::from(self.size == 3);
+        let [x, y, z, w] = [(); 4].map(|()| self.random.gaussian());
+        DMat3::from_quat(DQuat::from_xyzw(x * in_space, y * in_space, z, w).normalize())
+    }
+
+    /// These singular values, with random signs, overall size and vectors.
+    fn with_values(&mut self, values: impl Fn(&mut Random) -> [f64; 3]) -> DMat3 {
+        let values = DVec3::from_array(values(self.random)) * self.three(Random::sign);
+        let u = self.rotation();
+        let v = if self.symmetric { u } else { self.rotation() };
+        u * DMat3::from_diagonal(values * self.random.uniform(1.0, 2.0)) * v.transpose()
+    }
+
+    fn with_condition(&mut self, decades: f64) -> DMat3 {
+        self.with_values(|r| [1.0, 10f64.powf(-decades), r.decades(-decades, 0.0)])
+    }
+
+    fn with_largest(&mut self, largest: f64) -> DMat3 {
+        let mut matrix = self.entries(|r| r.uniform(-1.0, 1.0));
+        matrix.x_axis[self.index / 4 % self.size] = self.random.sign();
+        matrix * largest
+    }
+
+    /// Matrices over {−2..2}. The stride is coprime to 5, so 5^(n²) in a row are all different.
+    fn integers(&mut self) -> DMat3 {
+        let mut digits = self.index as u64 * 1_207_093;
+        let mut matrix = DMat3::ZERO;
+        for entry in 0..self.size * self.size {
+            matrix.col_mut(entry / self.size)[entry % self.size] = (digits % 5) as f64 - 2.0;
+            digits /= 5;
+        }
+        matrix
+    }
+
+    /// A deformation gradient, as a simulation integrates it: F ← (I + Δt ∇v) F, in a flow that
+    /// spins much and strains a little.
+    fn deformation(&mut self) -> DMat3 {
+        let (spin, strain) = (self.gaussian(), self.gaussian() * self.random.decades(-5.0, -0.5));
+        let step = DMat3::IDENTITY + (spin - spin.transpose() + strain) * 0.01;
+        (0..self.index % 100).fold(DMat3::IDENTITY, |f, _| step * f)
+    }
+
+    /// Every other matrix is finite, to show that it is left alone.
+    fn non_finite(&mut self) -> DMat3 {
+        let mut matrix = self.gaussian();
+        let entry = self.random.bits() as usize % (self.size * self.size);
+        let specials = [f64::NAN, 1.0, f64::INFINITY, 1.0, f64::NEG_INFINITY, 1.0, -f64::NAN, 1.0];
+        matrix.col_mut(entry / self.size)[entry % self.size] = specials[self.index % 8];
+        matrix
+    }
+}

@@ -1,0 +1,201 @@
+//! The direct method in two and three dimensions, on matrices that are already scaled.
+//!
+//! A decomposition is one long chain of dependent roots and quotients, far longer than a core
+//! looks ahead. So it is cut into stages, each a loop over a whole batch: the turns of one loop
+//! are independent, and overlap.
+
+use super::algebra::{Square, Vector};
+use super::steps::*;
+use crate::lanes::{Real, each};
+
+/// A matrix, and all that the stages so far have found out about it.
+#[derive(Clone, Copy)]
+pub(crate) struct Work<T: Real, const N: usize> {
+    pub a: Square<T, N>,
+    pub scale: Scale<T>,
+    pub factors: Factors<T, N>,
+    symmetric: Deviation<T>,
+    /// The isolated vector, and two that complete it to a basis.
+    axis: Vector<T, N>,
+    plane: [Vector<T, N>; 2],
+    is_smallest: T::Mask,
+    /// A times that basis.
+    images: [Vector<T, N>; 3],
+    /// A V, which is U S. Updating `images` in place would compile to slow masked stores.
+    b: [Vector<T, N>; 3],
+    turn: Vector<T, 2>,
+}
+
+impl<T: Real, const N: usize> Work<T, N> {
+    /// All but `a` is a placeholder, which some stage overwrites before another reads it.
+    #[inline(always)]
+    pub fn new(a: Square<T, N>) -> Self {
+        let (x, v) = (a[0][0], a[0]);
+        Self {
+            a,
+            scale: Scale { apply: x, undo: x, poison: x },
+            factors: Factors { u: a, s: v, vt: a },
+            symmetric: Deviation { diagonal: Vector([x; 3]), off: Vector([x; 3]) },
+            axis: v,
+            plane: [v; 2],
+            is_smallest: x.is_negative(),
+            images: [v; 3],
+            b: [v; 3],
+            turn: Vector([x; 2]),
+        }
+    }
+}
+
+/// How often the longest decomposition calls `meanwhile`.
+pub(crate) const MOST_PAUSES: usize = 8;
+
+/// What differs between 2×2 and 3×3 matrices: one function for each direct `Method`.
+pub(super) trait Direct: Sized {
+    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
+    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
+}
+
+impl<T: Real> Direct for Work<T, 3> {
+    #[inline(always)]
+    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        isolate(batch, meanwhile, false);
+        meanwhile(4);
+        for work in &mut *batch {
+            work.turn = orthogonalizing_turn([work.images[1], work.images[2]]);
+        }
+        meanwhile(5);
+        for work in &mut *batch {
+            let ([isolated, p, q], last) = (work.images, work.is_smallest);
+            let v = arrange(work.axis, turn_pair(work.turn, work.plane), last);
+            work.factors.vt = Square(v).transpose();
+            work.b = arrange(isolated, turn_pair(work.turn, [p, q]), last);
+        }
+        for Self { b, factors, .. } in &mut *batch {
+            (factors.u.0[0], factors.s.0[0]) = direction_and_length(b[0]);
+        }
+        meanwhile(6);
+        for Self { b, factors, plane, turn, .. } in &mut *batch {
+            *plane = complete_basis(factors.u[0]);
+            *turn = Vector([plane[0].dot(b[1]), plane[1].dot(b[1])]);
+            factors.s.0[1] = length_across(factors.u[0], b[1]);
+        }
+        meanwhile(7);
+        for Self { b, factors, plane, turn, .. } in batch {
+            [factors.u.0[1], factors.u.0[2]] = turn_pair(direction_and_length(*turn).0, *plane);
+            factors.s.0[2] = length_along(factors.u[2], b[2]);
+            factors.s = clamp_order(factors.s);
+        }
+    }
+
+    #[inline(always)]
+    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        isolate(batch, meanwhile, false);
+        meanwhile(4);
+        for work in batch {
+            let [isolated, p, q] = work.images;
+            let normal = p.cross(q);
+            let pair = pair_values([p, q], normal.dot(normal).sqrt());
+            let mut s = arrange_values(isolated.dot(isolated).sqrt(), pair, work.is_smallest);
+            s.0[2] = s[2].times_sign(isolated.dot(normal));
+            work.factors.s = clamp_order(s);
+        }
+    }
+
+    #[inline(always)]
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        isolate(batch, meanwhile, true);
+        meanwhile(4);
+        for Self { axis, plane, is_smallest, images, turn, factors, .. } in &mut *batch {
+            let (p, q) = (plane[0].dot(images[1]), plane[1].dot(images[2]));
+            let pair;
+            (*turn, pair) = pair_eigen(p, q, plane[1].dot(images[1]));
+            factors.s = arrange_values(axis.dot(images[0]), pair, *is_smallest);
+        }
+        meanwhile(5);
+        for Self { axis, plane, is_smallest, turn, factors: Factors { u, s, .. }, .. } in batch {
+            *s = Vector([s[0].max(s[1]), s[1], s[2].min(s[1])]);
+            *u = Square(arrange(*axis, turn_pair(*turn, *plane), *is_smallest));
+        }
+    }
+}
+
+/// Finds the isolated eigenvector of A if that is symmetric, else of AᵀA, and the basis and images
+/// that go with it.
+#[inline(always)]
+fn isolate<T: Real>(
+    batch: &mut [Work<T, 3>],
+    meanwhile: impl Fn(usize) + Copy,
+    is_symmetric: bool,
+) {
+    meanwhile(0);
+    for Work { a, symmetric, .. } in &mut *batch {
+        *symmetric = if is_symmetric {
+            Deviation::new(Vector(each!(i in 3 => a[i][i])), Vector([a[1][2], a[0][2], a[0][1]]))
+        } else {
+            let off = Vector([a[1].dot(a[2]), a[0].dot(a[2]), a[0].dot(a[1])]);
+            Deviation::new(Vector(each!(i in 3 => a[i].dot(a[i]))), off)
+        };
+    }
+    meanwhile(1);
+    for Work { symmetric, is_smallest, .. } in &mut *batch {
+        *is_smallest = symmetric.subtract_isolated_eigenvalue();
+    }
+    meanwhile(2);
+    for work in &mut *batch {
+        work.axis = work.symmetric.null_vector();
+    }
+    meanwhile(3);
+    for Work { a, axis, plane, images, .. } in batch {
+        *plane = complete_basis(*axis);
+        *images = [*a * *axis, *a * plane[0], *a * plane[1]];
+    }
+}
+
+impl<T: Real> Direct for Work<T, 2> {
+    #[inline(always)]
+    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        meanwhile(0);
+        for work in &mut *batch {
+            work.turn = orthogonalizing_turn(work.a.0);
+        }
+        meanwhile(1);
+        for Self { a, turn, factors, .. } in batch {
+            let b = turn_pair(*turn, a.0);
+            let (first, largest) = direction_and_length(b[0]);
+            let u = plane_rotation(first);
+            let s = clamp_order(Vector([largest, u[1].dot(b[1])]));
+            *factors = Factors { u, s, vt: plane_rotation(*turn).transpose() };
+        }
+    }
+
+    #[inline(always)]
+    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        meanwhile(0);
+        for Self { a, factors, .. } in batch {
+            let area = a[0][0].mul_add(a[1][1], -(a[0][1] * a[1][0]));
+            factors.s = clamp_order(Vector(pair_values(a.0, area)));
+        }
+    }
+
+    #[inline(always)]
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        meanwhile(0);
+        for Self { a, factors, .. } in batch {
+            let (turn, pair) = pair_eigen(a[0][0], a[1][1], a[0][1]);
+            (factors.s, factors.u) = (Vector(pair), plane_rotation(turn));
+        }
+    }
+}
+
+/// The turn that diagonalizes [p, mixed; mixed, q], and its eigenvalues, descending.
+#[inline(always)]
+fn pair_eigen<T: Real>(p: T, q: T, mixed: T) -> (Vector<T, 2>, [T; 2]) {
+    let (turn, shift) = diagonalizing_turn(p - q, mixed);
+    (turn, [p.max(q) + shift, p.min(q) - shift])
+}
+
+#[inline(always)]
+fn plane_rotation<T: Real>(turn: Vector<T, 2>) -> Square<T, 2> {
+    Square([turn, Vector([-turn[1], turn[0]])])
+}

@@ -1,0 +1,179 @@
+//! The Jacobi method of McAdams et al., operation for operation as in `shaders/linalg.wgsl`.
+//!
+//! Any change to the order of operations here must be made there too: the two agree to the bit.
+
+use super::algebra::{Square, Vector};
+use super::direct::Work;
+use super::steps::{Factors, TINY, clamp_order};
+use crate::lanes::block::BLOCK;
+use crate::lanes::{Real, each};
+
+/// 3 + √8: below this ratio of squares, the approximate half angle beats a fixed π/8.
+const GAMMA: f32 = 5.828_427;
+const COS_PI_OVER_8: f32 = 0.923_879_5;
+const SIN_PI_OVER_8: f32 = 0.382_683_43;
+
+/// 2^-60: a turn whose squared tangent is smaller is not made.
+const NEGLIGIBLE: f32 = f32::from_bits(67 << 23);
+
+/// The vectors in a block, at the narrowest SIMD.
+const MOST_VECTORS: usize = BLOCK / 4;
+
+/// The method, with its multiply-adds rounded once or twice.
+pub(crate) struct Jacobi<const FUSED: bool>;
+
+/// A symmetric matrix on its way to diagonal, and the rotation so far, as a quaternion.
+#[derive(Clone, Copy)]
+struct Sweep<T> {
+    diagonal: [T; 3],
+    /// `off[i]` is the entry in neither row nor column `i`.
+    off: [T; 3],
+    axis: [T; 3],
+    w: T,
+}
+
+impl<const FUSED: bool> Jacobi<FUSED> {
+    /// The signed SVD of scaled matrices. As in the direct method, each step is a loop over all.
+    #[inline(always)]
+    pub fn factorize<T: Real>(batch: &mut [Work<T, 3>], sweeps: u32) {
+        let zero = batch[0].a[0][0].constant(0.0);
+        let (diagonal, off, axis) = ([zero; 3], [zero; 3], [zero; 3]);
+        let start = Sweep { diagonal, off, axis, w: zero.constant(1.0) };
+        let mut states = [(start, [zero; 2]); MOST_VECTORS];
+        let states = &mut states[..batch.len()];
+        for ((state, _), Work { a, .. }) in states.iter_mut().zip(&*batch) {
+            state.diagonal = each!(i in 3 => Self::dot(a[i], a[i]));
+            state.off = each!(i in 3 => Self::dot(a[(i + 1) % 3], a[(i + 2) % 3]));
+        }
+        for _ in 0..3 * sweeps {
+            for (Sweep { diagonal, off, .. }, half) in &mut *states {
+                *half = Self::half_angle(diagonal[0] - diagonal[1], off[2]);
+            }
+            for (state, half) in &mut *states {
+                *state = Self::conjugate(*state, *half);
+            }
+        }
+        for ((state, _), work) in states.iter().zip(batch) {
+            work.factors = Self::factors(work.a, state);
+        }
+    }
+
+    #[inline(always)]
+    fn factors<T: Real>(a: Square<T, 3>, state: &Sweep<T>) -> Factors<T, 3> {
+        let mut v = Self::rotation_of(state.axis, state.w);
+        let rows = a.transpose();
+        let mut b = Square(each!(i in 3 => Vector(each!(j in 3 => Self::dot(rows[j], v[i])))));
+        Self::sort_pair(&mut b, &mut v, 0, 1);
+        Self::sort_pair(&mut b, &mut v, 0, 2);
+        Self::sort_pair(&mut b, &mut v, 1, 2);
+
+        let mut r = b.transpose();
+        let mut u =
+            Square(each!(i in 3 => Vector(each!(j in 3 => state.w.constant(f32::from(i == j))))));
+        Self::eliminate(&mut r, &mut u, 0, 1);
+        Self::eliminate(&mut r, &mut u, 0, 2);
+        Self::eliminate(&mut r, &mut u, 1, 2);
+        let s = clamp_order(Vector([r[0][0].abs(), r[1][1].abs(), r[2][2]]));
+        Factors { u, s, vt: v.transpose() }
+    }
+
+    /// Shrinks the entry between x and y, then renames the axes so that the next pair is up.
+    #[inline(always)]
+    fn conjugate<T: Real>(
+        Sweep { diagonal: d, off: o, axis, w }: Sweep<T>,
+        half: [T; 2],
+    ) -> Sweep<T> {
+        let whole =
+            [Self::mad(half[0], half[0], -(half[1] * half[1])), (half[0] + half[0]) * half[1]];
+        let [xx, xy] = Self::turn(whole, d[0], o[2]);
+        let [yx, yy] = Self::turn(whole, o[2], d[1]);
+        let [dx, _] = Self::turn(whole, xx, yx);
+        let [oz, dy] = Self::turn(whole, xy, yy);
+        let [oy, ox] = Self::turn(whole, o[1], o[0]);
+        let [x, y] = Self::turn(half, axis[0], axis[1]);
+        let [z, w] = Self::turn(half, axis[2], w);
+        Sweep { diagonal: [dy, d[2], dx], off: [oy, oz, ox], axis: [y, z, x], w }
+    }
+
+    /// The approximate Givens quaternion: a cosine and sine of half the angle.
+    #[inline(always)]
+    fn half_angle<T: Real>(gap: T, mixed: T) -> [T; 2] {
+        let c = gap + gap;
+        let (cc, ss) = (c * c, mixed * mixed);
+        let exact = Vector([c, mixed]) * Self::inverse_sqrt(cc + ss);
+        let fixed = Vector([c.constant(COS_PI_OVER_8), c.constant(SIN_PI_OVER_8)]);
+        let turn = Vector::choose((ss * c.constant(GAMMA)).less_than(cc), exact, fixed);
+        let threshold = (cc * c.constant(NEGLIGIBLE)).max(c.constant(TINY));
+        Vector::choose(threshold.less_than(ss), turn, Vector::x_axis(c)).0
+    }
+
+    /// The matrix of a quaternion, which is normalized on the way.
+    #[inline(always)]
+    fn rotation_of<T: Real>(axis: [T; 3], w: T) -> Square<T, 3> {
+        let unit = Self::inverse_sqrt(Self::mad(w, w, Self::dot(Vector(axis), Vector(axis))));
+        let (q, w) = (Vector(axis) * unit, w * unit);
+        let twice = each!(i in 3 => q[i] + q[i]);
+        let mut columns = [q; 3];
+        for i in 0..3 {
+            let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+            let (along, across) =
+                (Self::mad(w, w, q[i] * q[i]), Self::mad(q[j], q[j], q[k] * q[k]));
+            columns[i].0[i] = along - across;
+            columns[i].0[j] = Self::mad(twice[i], q[j], twice[k] * w);
+            columns[j].0[i] = Self::mad(twice[i], q[j], -(twice[k] * w));
+        }
+        Square(columns)
+    }
+
+    /// Puts the longer of two columns first. Negating the other keeps V a rotation.
+    #[inline(always)]
+    fn sort_pair<T: Real>(b: &mut Square<T, 3>, v: &mut Square<T, 3>, p: usize, q: usize) {
+        let swap = Self::dot(b[p], b[p]).less_than(Self::dot(b[q], b[q]));
+        for m in [b, v] {
+            (m.0[p], m.0[q]) =
+                (Vector::choose(swap, m[q], m[p]), Vector::choose(swap, -m[p], m[q]));
+        }
+    }
+
+    /// One Givens rotation of rows `p` and `q` that zeroes column `p` in the latter.
+    #[inline(always)]
+    fn eliminate<T: Real>(rows: &mut Square<T, 3>, u: &mut Square<T, 3>, p: usize, q: usize) {
+        let (pivot, below) = (rows[p][p], rows[q][p]);
+        let square = Self::mad(pivot, pivot, below * below);
+        let unit = Vector([pivot, below]) * Self::inverse_sqrt(square);
+        let turn =
+            Vector::choose(pivot.constant(TINY).less_than(square), unit, Vector::x_axis(pivot));
+        for m in [rows, u] {
+            for i in 0..3 {
+                [m.0[p].0[i], m.0[q].0[i]] = Self::turn(turn.0, m[p][i], m[q][i]);
+            }
+        }
+    }
+
+    /// Three Newton steps from a guess made of the bit pattern.
+    #[inline(always)]
+    fn inverse_sqrt<T: Real>(x: T) -> T {
+        let x = x.max(x.constant(TINY));
+        let half = x.constant(0.5);
+        let mut y = x.constant_bits(0x5f37_5a82).sub_bits(x.halve_bits());
+        for _ in 0..3 {
+            y = Self::mad(y, Self::mad(-(x * half * y), y, half), y);
+        }
+        y
+    }
+
+    #[inline(always)]
+    fn turn<T: Real>([cos, sin]: [T; 2], p: T, q: T) -> [T; 2] {
+        [Self::mad(cos, p, sin * q), Self::mad(cos, q, -(sin * p))]
+    }
+
+    #[inline(always)]
+    fn dot<T: Real>(a: Vector<T, 3>, b: Vector<T, 3>) -> T {
+        Self::mad(a[2], b[2], Self::mad(a[1], b[1], a[0] * b[0]))
+    }
+
+    #[inline(always)]
+    fn mad<T: Real>(a: T, b: T, c: T) -> T {
+        if FUSED { a.fused_mul_add(b, c) } else { a * b + c }
+    }
+}

@@ -1,0 +1,50 @@
+//! The decompositions that operations are built on.
+
+use super::direct::{Direct, Work};
+use super::jacobi::Jacobi;
+use crate::lanes::Real;
+use crate::linalg::options::Fma;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Method {
+    /// The signed SVD.
+    Factors,
+    /// The signed singular values alone.
+    Values,
+    /// For symmetric matrices: the eigenvalues, descending, as `s`, and the vectors as `u`.
+    Eigen,
+    /// The signed SVD of 3×3 matrices, from sums and products alone.
+    Jacobi { sweeps: u32, fma: Fma },
+}
+
+pub(crate) trait Decompose: Sized {
+    /// Leaves its results in `factors`, and calls `meanwhile` between stages with 0, 1, 2 and so on.
+    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
+}
+
+impl<T: Real> Decompose for Work<T, 3> {
+    #[inline(always)]
+    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        match method {
+            Method::Jacobi { sweeps, fma: Fma::Fused } => Jacobi::<true>::factorize(batch, sweeps),
+            Method::Jacobi { sweeps, .. } => Jacobi::<false>::factorize(batch, sweeps),
+            _ => directly(method, batch, meanwhile),
+        }
+    }
+}
+
+impl<T: Real> Decompose for Work<T, 2> {
+    #[inline(always)]
+    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+        directly(method, batch, meanwhile);
+    }
+}
+
+#[inline(always)]
+fn directly<W: Direct>(method: Method, batch: &mut [W], meanwhile: impl Fn(usize) + Copy) {
+    match method {
+        Method::Values => W::find_values(batch, meanwhile),
+        Method::Eigen => W::diagonalize(batch, meanwhile),
+        Method::Factors | Method::Jacobi { .. } => W::factorize(batch, meanwhile),
+    }
+}

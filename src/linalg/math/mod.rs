@@ -1,0 +1,11 @@
+//! The decompositions, over one number or SIMD lanes of them. `shaders/linalg.wgsl` has the same
+//! steps.
+
+pub(super) mod algebra;
+pub(super) mod combine;
+pub(super) mod direct;
+mod jacobi;
+pub(super) mod method;
+#[cfg(test)]
+pub(super) mod noisy;
+pub(super) mod steps;

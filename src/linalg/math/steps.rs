@@ -1,0 +1,233 @@
+//! The steps that the decompositions share. `shaders/linalg.wgsl` has the same ones, as
+//! `sp_impl_*`, and says why each is as it is.
+
+use super::algebra::{Square, Vector};
+use crate::lanes::{Real, each};
+
+/// 2^-100: a sum of squares below this counts as zero.
+pub(crate) const TINY: f32 = f32::from_bits(27 << 23);
+
+/// The largest root of β³ − 3β = 2r for r in [0, 1], to 7e-8: a minimax fit of 2 cos(acos(r) / 3).
+const ROOT_POLYNOMIAL: [f32; 8] = [
+    1.732_050_8,
+    0.333_330_4,
+    -0.096_159_324,
+    0.048_811_782,
+    -0.028_654_806,
+    0.015_437_855,
+    -0.005_924_092,
+    0.001_107_382_1,
+];
+
+/// The power of two that brings a matrix's largest entry to [2^24, 2^25).
+#[derive(Clone, Copy)]
+pub(crate) struct Scale<T> {
+    pub apply: T,
+    pub undo: T,
+    /// The bits of NaN if the matrix is not finite, else zero: to be ORed into every result.
+    pub poison: T,
+}
+
+/// `u * diag(s) * vt`.
+#[derive(Clone, Copy)]
+pub(crate) struct Factors<T, const N: usize> {
+    pub u: Square<T, N>,
+    pub s: Vector<T, N>,
+    pub vt: Square<T, N>,
+}
+
+#[inline(always)]
+pub(crate) fn scale_of<T: Real, const N: usize>(a: Square<T, N>) -> Scale<T> {
+    let like = a[0][0];
+    let exponent_mask = like.constant(f32::INFINITY);
+    let mut largest = like.constant_bits(25 << 23);
+    for column in 0..N {
+        for row in 0..N {
+            largest = largest.max(a[column][row].and_bits(exponent_mask));
+        }
+    }
+    let finite = largest.less_than(exponent_mask);
+    Scale {
+        apply: like.constant_bits(278 << 23).sub_bits(largest),
+        undo: largest.sub_bits(like.constant_bits(24 << 23)),
+        poison: T::choose(finite, like.constant(0.0), like.constant_bits(0x7fc0_0000)),
+    }
+}
+
+/// A symmetric matrix less its mean eigenvalue, scaled until its eigenvalues solve β³ − 3β = 2r
+/// with |r| ≤ 1. `off[i]` is the entry in neither row nor column `i`.
+#[derive(Clone, Copy)]
+pub(crate) struct Deviation<T> {
+    pub diagonal: Vector<T, 3>,
+    pub off: Vector<T, 3>,
+}
+
+impl<T: Real> Deviation<T> {
+    #[inline(always)]
+    pub fn new(diagonal: Vector<T, 3>, off: Vector<T, 3>) -> Self {
+        let like = diagonal[0];
+        let (gap_y, gap_z) = (diagonal[0] - diagonal[1], diagonal[0] - diagonal[2]);
+        let first = (gap_y + gap_z) * like.constant(1.0 / 3.0);
+        let d = Vector([first, first - gap_y, first - gap_z]);
+        let spread = off.dot(off).mul_add(like.constant(1.0 / 3.0), like.constant(TINY));
+        let unit = d.dot(d).mul_add(like.constant(1.0 / 6.0), spread).inverse_sqrt();
+        Self { diagonal: d * unit, off: off * unit }
+    }
+
+    /// Shifts by the eigenvalue that lies farthest from the other two, and tells whether that is
+    /// the smallest.
+    #[inline(always)]
+    pub fn subtract_isolated_eigenvalue(&mut self) -> T::Mask {
+        let Self { diagonal: d, off: o } = *self;
+        let squares = Vector(each!(i in 3 => o[i] * o[i]));
+        let diagonal_terms = (d[0] * d[1]).mul_add(d[2], -d.dot(squares));
+        let r = diagonal_terms.mul_add(d[0].constant(0.5), o[0] * o[1] * o[2]);
+        let (is_smallest, size) = (r.is_negative(), largest_root(r.abs()));
+        let root = T::choose(is_smallest, -size, size);
+        self.diagonal = Vector(each!(i in 3 => d[i] - root));
+        is_smallest
+    }
+
+    /// After that shift: the unit eigenvector, as the best column of the adjugate.
+    #[inline(always)]
+    pub fn null_vector(self) -> Vector<T, 3> {
+        let Self { diagonal: d, off: o } = self;
+        let minors = each!(i in 3 => d[(i + 1) % 3].mul_add(d[(i + 2) % 3], -(o[i] * o[i])));
+        let mixed = each!(i in 3 => o[(i + 1) % 3].mul_add(o[(i + 2) % 3], -(d[i] * o[i])));
+        let x = Vector([minors[0], mixed[2], mixed[1]]);
+        let y = Vector([mixed[2], minors[1], mixed[0]]);
+        let z = Vector([mixed[1], mixed[0], minors[2]]);
+        let best = Vector::choose(minors[0].less_than(minors[1]), y, x);
+        Vector::choose(minors[0].max(minors[1]).less_than(minors[2]), z, best).normalize()
+    }
+}
+
+/// Estrin's scheme, which is three multiplications deep where Horner's is seven.
+#[inline(always)]
+fn largest_root<T: Real>(r: T) -> T {
+    let c = ROOT_POLYNOMIAL;
+    let pairs = each!(i in 4 => r.mul_add(r.constant(c[2 * i + 1]), r.constant(c[2 * i])));
+    let square = r * r;
+    let (low, high) = (pairs[1].mul_add(square, pairs[0]), pairs[3].mul_add(square, pairs[2]));
+    high.mul_add(square * square, low)
+}
+
+/// Two vectors that follow the unit vector `n` in a right-handed orthonormal basis.
+#[inline(always)]
+pub(crate) fn complete_basis<T: Real>(n: Vector<T, 3>) -> [Vector<T, 3>; 2] {
+    let [x, y, z] = n.0;
+    let one = x.constant(1.0);
+    let k = -one / (one + x.abs());
+    let (ky, kz) = (k * y, k * z);
+    let mixed = ky * z;
+    [
+        Vector([-y.times_sign(x), ky.mul_add(y, one), mixed]),
+        Vector([-z, mixed.times_sign(x), kz.mul_add(z, one).times_sign(x)]),
+    ]
+}
+
+/// For the symmetric matrix [p, m; m, q], given as `gap` = p − q and `mixed` = m: the cosine and
+/// sine that diagonalize it, larger eigenvalue first, and how far that lies above max(p, q).
+#[inline(always)]
+pub(crate) fn diagonalizing_turn<T: Real>(gap: T, mixed: T) -> (Vector<T, 2>, T) {
+    let twice = mixed + mixed;
+    let long = gap.mul_add(gap, twice.mul_add(twice, gap.constant(TINY))).sqrt() + gap.abs();
+    let turn = Vector::choose(gap.is_negative(), Vector([twice, long]), Vector([long, twice]));
+    (turn.normalize(), mixed * twice / long)
+}
+
+/// Two columns, rotated in their plane by a cosine and sine.
+#[inline(always)]
+pub(crate) fn turn_pair<T: Real, const N: usize>(
+    turn: Vector<T, 2>,
+    [p, q]: [Vector<T, N>; 2],
+) -> [Vector<T, N>; 2] {
+    [q.mul_add(turn[1], p * turn[0]), p.mul_add(-turn[1], q * turn[0])]
+}
+
+/// The turn that makes two columns orthogonal, longer first.
+#[inline(always)]
+pub(crate) fn orthogonalizing_turn<T: Real, const N: usize>(
+    [p, q]: [Vector<T, N>; 2],
+) -> Vector<T, 2> {
+    diagonalizing_turn(p.dot(p) - q.dot(q), p.dot(q)).0
+}
+
+/// The two singular values of a pair of columns that span `area`.
+#[inline(always)]
+pub(crate) fn pair_values<T: Real, const N: usize>([p, q]: [Vector<T, N>; 2], area: T) -> [T; 2] {
+    let (pp, qq, pq) = (p.dot(p), q.dot(q), p.dot(q));
+    let (half, half_gap) = (pp.constant(0.5), (pp - qq) * pp.constant(0.5));
+    let square = (pp + qq).mul_add(half, half_gap.mul_add(half_gap, pq * pq).sqrt());
+    let inverse = square.max(pp.constant(TINY)).inverse_sqrt();
+    [square * inverse, area * inverse]
+}
+
+/// The direction and length of `v`. A vanishing vector points along x.
+#[inline(always)]
+pub(crate) fn direction_and_length<T: Real, const N: usize>(v: Vector<T, N>) -> (Vector<T, N>, T) {
+    let (square, tiny) = (v.dot(v), v[0].constant(TINY));
+    let direction = v * square.inverse_sqrt();
+    (Vector::choose(tiny.less_than(square), direction, Vector::x_axis(tiny)), square.sqrt())
+}
+
+/// The length of what is left of `v` across the unit vector `n`.
+#[inline(always)]
+pub(crate) fn length_across<T: Real>(n: Vector<T, 3>, v: Vector<T, 3>) -> T {
+    let along = n.dot(v);
+    (-along).mul_add(along, v.dot(v)).max(along.constant(0.0)).sqrt()
+}
+
+/// The signed length of `v` along `n`, whose own length may be a few roundings from one.
+#[inline(always)]
+pub(crate) fn length_along<T: Real>(n: Vector<T, 3>, v: Vector<T, 3>) -> T {
+    let (along, half) = (n.dot(v), n[0].constant(0.5));
+    n.dot(n).mul_add(-half, half).mul_add(along, along)
+}
+
+/// The isolated column placed before or after its pair: a cyclic shift, which keeps handedness.
+#[inline(always)]
+pub(crate) fn arrange<T: Real, const N: usize>(
+    isolated: Vector<T, N>,
+    [p, q]: [Vector<T, N>; 2],
+    last: T::Mask,
+) -> [Vector<T, N>; 3] {
+    [
+        Vector::choose(last, p, isolated),
+        Vector::choose(last, q, p),
+        Vector::choose(last, isolated, q),
+    ]
+}
+
+/// [`arrange`] for the values that go with the columns.
+#[inline(always)]
+pub(crate) fn arrange_values<T: Real>(isolated: T, [p, q]: [T; 2], last: T::Mask) -> Vector<T, 3> {
+    Vector::choose(last, Vector([p, q, isolated]), Vector([isolated, p, q]))
+}
+
+/// Mends the order of singular values that rounding has swapped. The last keeps its sign.
+#[inline(always)]
+pub(crate) fn clamp_order<T: Real, const N: usize>(mut s: Vector<T, N>) -> Vector<T, N> {
+    for i in 1..N - 1 {
+        s.0[i] = s[i].min(s[i - 1]);
+    }
+    s.0[N - 1] = s[N - 1].abs().min(s[N - 2]).times_sign(s[N - 1]);
+    s
+}
+
+/// The unit quaternion (x, y, z, w) of a rotation, with w ≥ 0.
+#[inline(always)]
+pub(crate) fn quaternion_of<T: Real>(r: Square<T, 3>) -> Vector<T, 4> {
+    let one = r[0][0].constant(1.0);
+    let (xx, yy, zz) = (r[0][0], r[1][1], r[2][2]);
+    let (xy, xz, yz) = (r[0][1] + r[1][0], r[0][2] + r[2][0], r[1][2] + r[2][1]);
+    let (xw, yw, zw) = (r[1][2] - r[2][1], r[2][0] - r[0][2], r[0][1] - r[1][0]);
+    let x = Vector([one - zz + (xx - yy), xy, xz, xw]);
+    let y = Vector([xy, one - zz - (xx - yy), yz, yw]);
+    let z = Vector([xz, yz, one + zz - (xx + yy), zw]);
+    let w = Vector([xw, yw, zw, one + zz + (xx + yy)]);
+    let x_or_y = Vector::choose(yy.less_than(xx), x, y);
+    let z_or_w = Vector::choose((xx + yy).is_negative(), z, w);
+    let q = Vector::choose(zz.is_negative(), x_or_y, z_or_w).normalize();
+    q.times_sign(q[3])
+}

@@ -1,0 +1,58 @@
+//! The conformance cases and benchmarks that every matrix operation gets.
+
+use super::kernel::with_options;
+use super::operation::Operation;
+use crate::kernel::Kernel;
+use crate::kernel::case::{Case, bytes};
+use crate::linalg::check::families::{FAMILIES, Family, NON_FINITE, generate};
+use crate::linalg::options::{Layout, Options, Signs};
+
+/// Whole workgroups. The Gaussian matrix that ends each case starts another.
+pub(super) const COUNT: usize = 4096;
+
+const SIZES: [Layout; 2] = [Layout::Mat3, Layout::Mat2];
+
+pub(super) fn case<O: Operation>(
+    layout: Layout,
+    operation: O,
+    name: &str,
+    family: Family,
+    count: usize,
+) -> Case {
+    Case::new(&Kernel::matrix(layout, operation), name, move |random| {
+        vec![bytes(&generate(family, layout.size(), O::IS_SYMMETRIC, count, random))]
+    })
+}
+
+/// The operation at each size and in each sign convention that it has.
+pub(super) fn variants<O: Operation>() -> impl Iterator<Item = (Layout, O)> {
+    SIZES.into_iter().flat_map(|layout| {
+        [Signs::Signed, Signs::NonNegative].into_iter().filter_map(move |signs| {
+            let operation = O::new(Options { signs, ..Options::new(layout) }).ok()?;
+            (operation.signs() == signs).then_some((layout, operation))
+        })
+    })
+}
+
+/// Every variant on every family. Layouts and views only move words, so one family shows them.
+pub(crate) fn usual<O: Operation>() -> Vec<Case> {
+    let of =
+        |layout, operation, family: Family| case::<O>(layout, operation, family.0, family, COUNT);
+    let mut cases = Vec::new();
+    for (layout, operation) in variants::<O>() {
+        cases.extend(FAMILIES.iter().map(|&family| of(layout, operation, family)));
+        if operation.signs() == Signs::Signed {
+            cases.extend(of(layout, operation, NON_FINITE).in_records());
+        }
+    }
+    for layout in [Layout::Mat3A, Layout::Mat3RowMajor, Layout::Mat2RowMajor] {
+        cases.extend(
+            O::new(Options::new(layout)).map(|operation| of(layout, operation, NON_FINITE)),
+        );
+    }
+    cases
+}
+
+pub(crate) fn timed<O: Operation>() -> Vec<Kernel> {
+    SIZES.into_iter().flat_map(|layout| with_options::<O>(Options::new(layout))).collect()
+}

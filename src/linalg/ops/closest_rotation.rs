@@ -1,0 +1,48 @@
+//! The closest rotation.
+
+use super::polar;
+use super::prelude::*;
+
+/// The rotation nearest to `a` in the Frobenius norm, or one of them where several are.
+/// That of the zero matrix is the identity.
+pub fn closest_rotation<M: Matrix>(a: M) -> M {
+    one(a.floats()).matrix()
+}
+
+fn one(a: &[f32]) -> Words {
+    Words::of(Op, a)
+}
+
+impl Kernel {
+    /// The closest rotation. Writes `r`.
+    pub fn closest_rotation(layout: Layout) -> Self {
+        Self::matrix(layout, Op)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Op;
+
+impl Operation for Op {
+    const NAME: &str = "closest-rotation";
+    const OUTPUTS: &[Output] = &[Output::Matrix("r")];
+    const BOUNDS: &[Bound] = polar::Op::BOUNDS;
+
+    fn new(_: Options) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn wgsl(self, sp: &str) -> String {
+        format!("let r = {sp}_closest_rotation(a);")
+    }
+
+    #[inline(always)]
+    fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
+        results.matrix(work.factors.orthogonal_part());
+    }
+
+    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
+        errors.copy_from_slice(&it.rotation(it.matrix(0)));
+        it.has_right_sign(it.matrix(0))
+    }
+}

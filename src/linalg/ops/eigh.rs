@@ -1,0 +1,89 @@
+//! The eigendecomposition of a symmetric matrix.
+
+use glam::DMat3;
+
+use super::prelude::*;
+use crate::linalg::check::reference::eigenvalues;
+use crate::linalg::math::algebra::Square;
+use crate::linalg::math::method::Method;
+use crate::linalg::math::steps::{Scale, scale_of};
+
+/// The eigendecomposition of a symmetric matrix, which is `v * diag(w) * vᵀ`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Eigen<M: Matrix> {
+    /// The eigenvalues, ascending.
+    pub w: M::Values,
+    /// The eigenvectors, as the columns of a rotation.
+    pub v: M,
+}
+
+/// The eigendecomposition of the symmetric matrix with `a`'s lower triangle.
+pub fn eigh<M: Matrix>(a: M) -> Eigen<M> {
+    let mut words = one(a.floats());
+    Eigen { w: words.values::<M>(), v: words.matrix() }
+}
+
+fn one(a: &[f32]) -> Words {
+    Words::of(Op, a)
+}
+
+impl Kernel {
+    /// The eigendecomposition of the symmetric matrix with `a`'s lower triangle. Writes `w`,
+    /// ascending, and `v`, whose columns are the vectors.
+    pub fn eigh(layout: Layout) -> Self {
+        Self::matrix(layout, Op)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Op;
+
+impl Operation for Op {
+    const NAME: &str = "eigh";
+    const OUTPUTS: &[Output] = &[Output::Values("w"), Output::Matrix("v")];
+    const BOUNDS: &[Bound] = &[
+        Bound::eps("residual", 10.0, 40.0),
+        Bound::eps("orthogonality", 8.0, 32.0),
+        Bound::eps("values", 8.0, 24.0),
+    ];
+    const IS_SYMMETRIC: bool = true;
+
+    fn new(_: Options) -> Result<Self> {
+        Ok(Self)
+    }
+
+    fn wgsl(self, sp: &str) -> String {
+        format!("let eigen = {sp}_eigh(a); let w = eigen.w; let v = eigen.v;")
+    }
+
+    #[inline(always)]
+    fn prepare<T: Real, const N: usize>(self, a: Square<T, N>, work: &mut Work<T, N>) {
+        let symmetric = a.mirror_lower();
+        work.scale = Scale { poison: scale_of(a).poison, ..scale_of(symmetric) };
+        // The steps put the largest first, and the largest of −A is the smallest of A.
+        work.a = symmetric.scale(-work.scale.apply);
+    }
+
+    #[inline(always)]
+    fn method(self) -> Method {
+        Method::Eigen
+    }
+
+    #[inline(always)]
+    fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
+        let undo = work.scale.undo;
+        for i in 0..N {
+            results.number((undo.constant(0.0) - work.factors.s[i]) * undo);
+        }
+        results.matrix(work.factors.u);
+    }
+
+    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
+        let (w, v) = (it.vector(0), it.matrix(1));
+        errors[0] = it.residual(v * DMat3::from_diagonal(w) * v.transpose());
+        errors[1] = it.orthogonality(v);
+        errors[2] = it.values(w, eigenvalues(it.a, it.size));
+        w.as_ref()[..it.size].is_sorted() && it.has_right_sign(v)
+    }
+}

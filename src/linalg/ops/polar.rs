@@ -1,0 +1,70 @@
+//! The polar decomposition.
+
+use super::prelude::*;
+
+/// A polar decomposition: the matrix is `r * p`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Polar<M> {
+    /// The orthogonal factor.
+    pub r: M,
+    /// The stretch, which is exactly symmetric.
+    pub p: M,
+}
+
+/// The polar decomposition. If signed, `r` is the closest rotation; if not, `p` is positive
+/// semidefinite.
+pub fn polar<M: Matrix>(a: M, signs: Signs) -> Polar<M> {
+    let mut words = one(a.floats(), signs);
+    Polar { r: words.matrix(), p: words.matrix() }
+}
+
+fn one(a: &[f32], signs: Signs) -> Words {
+    Words::of(Op(signs), a)
+}
+
+impl Kernel {
+    /// The polar decomposition. Writes `r` and `p`, where `a = r * p`.
+    pub fn polar(layout: Layout, signs: Signs) -> Self {
+        Self::matrix(layout, Op(signs))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Op(Signs);
+
+impl Operation for Op {
+    const NAME: &str = "polar";
+    const OUTPUTS: &[Output] = &[Output::Matrix("r"), Output::Matrix("p")];
+    const BOUNDS: &[Bound] = &[
+        Bound::eps("residual", 12.0, 16.0),
+        Bound::eps("orthogonality", 12.0, 16.0),
+        Bound::eps("values", 12.0, 16.0),
+    ];
+
+    fn new(options: Options) -> Result<Self> {
+        Ok(Self(options.signs))
+    }
+
+    fn signs(self) -> Signs {
+        self.0
+    }
+
+    fn wgsl(self, sp: &str) -> String {
+        let form = if self.0 == Signs::Signed { "polar" } else { "polar_non_negative" };
+        format!("let polar = {sp}_{form}(a); let r = polar.r; let p = polar.p;")
+    }
+
+    #[inline(always)]
+    fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
+        let r = work.factors.with_signs(self.0).orthogonal_part();
+        results.matrix(r);
+        results.matrix((r.transpose() * work.a).symmetric_part().scale(work.scale.undo));
+    }
+
+    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
+        let (r, p) = (it.matrix(0), it.matrix(1));
+        errors.copy_from_slice(&it.polar(r, p));
+        it.has_right_sign(r) && p == p.transpose()
+    }
+}

@@ -1,0 +1,150 @@
+//! Any matrix operation on one matrix.
+
+use super::operation::{Operation, Results};
+use crate::lanes::{Real, each};
+use crate::linalg::math::algebra::{Square, Vector};
+use crate::linalg::math::direct::Work;
+use crate::linalg::math::method::Decompose;
+
+/// A column-major matrix: `[f32; 4]` for 2×2, `[f32; 9]` for 3×3.
+///
+/// These are what glam's `to_cols_array` gives and `from_cols_array` takes, in any version.
+pub trait Matrix: Copy + sealed::Floats<Self::Values> {
+    /// One number for each column: `[f32; 2]` or `[f32; 3]`.
+    type Values: Copy + std::fmt::Debug + PartialEq;
+}
+
+mod sealed {
+    pub trait Floats<Values> {
+        const SIZE: usize;
+        fn floats(&self) -> &[f32];
+        fn floats_of(values: &Values) -> &[f32];
+        fn matrix(floats: &[f32]) -> Self;
+        fn values(floats: &[f32]) -> Values;
+    }
+}
+
+macro_rules! impl_matrix {
+    ($($n:literal)*) => {$(
+        impl Matrix for [f32; $n * $n] {
+            type Values = [f32; $n];
+        }
+
+        impl sealed::Floats<[f32; $n]> for [f32; $n * $n] {
+            const SIZE: usize = $n;
+            #[inline]
+            fn floats(&self) -> &[f32] {
+                self
+            }
+            #[inline]
+            fn floats_of(values: &[f32; $n]) -> &[f32] {
+                values
+            }
+            #[inline]
+            fn matrix(floats: &[f32]) -> Self {
+                std::array::from_fn(|i| floats[i])
+            }
+            #[inline]
+            fn values(floats: &[f32]) -> [f32; $n] {
+                std::array::from_fn(|i| floats[i])
+            }
+        }
+    )*};
+}
+impl_matrix!(2 3);
+
+/// One matrix is a chain of dependent operations, which fused multiply-adds shorten.
+/// Its other lanes cost nothing.
+#[cfg(target_arch = "x86_64")]
+type Fast = crate::lanes::Wide<fearless_simd::Avx2>;
+#[cfg(not(target_arch = "x86_64"))]
+type Fast = f32;
+
+/// The numbers of all outputs, to be taken in order.
+#[derive(Default)]
+pub(super) struct Words {
+    pub floats: [f32; 21],
+    taken: usize,
+}
+
+impl Words {
+    /// `a` has 4 or 9 entries. Call this from a function that is not generic, so that it is
+    /// compiled with this crate, and not with the caller's settings.
+    #[inline(always)]
+    pub fn of(operation: impl Operation, a: &[f32]) -> Self {
+        if a.len() == 4 { Self::sized::<2>(operation, a) } else { Self::sized::<3>(operation, a) }
+    }
+
+    #[inline(always)]
+    fn sized<const N: usize>(operation: impl Operation, a: &[f32]) -> Self
+    where
+        Work<f32, N>: Decompose,
+        Work<Fast, N>: Decompose,
+    {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+            use fearless_simd::{f32x8, prelude::*};
+            return avx2.vectorize(
+                #[inline(always)]
+                || {
+                    Self::compute::<Fast, N>(
+                        crate::lanes::Wide(f32x8::splat(avx2, 0.0)),
+                        operation,
+                        a,
+                    )
+                },
+            );
+        }
+        Self::compute::<f32, N>(0.0, operation, a)
+    }
+
+    /// In the arithmetic of `like`.
+    #[inline(always)]
+    pub fn compute<T: Real, const N: usize>(like: T, operation: impl Operation, a: &[f32]) -> Self
+    where
+        Work<T, N>: Decompose,
+    {
+        let a = square(like, a);
+        let mut batch = [Work::new(a)];
+        operation.prepare(a, &mut batch[0]);
+        Work::decompose(operation.method(), &mut batch, |_| {});
+        let mut first =
+            FirstLanes { words: Self::default(), next: 0, poison: batch[0].scale.poison };
+        operation.finish(&batch[0], &mut first);
+        first.words
+    }
+
+    #[inline]
+    pub fn take(&mut self, count: usize) -> &[f32] {
+        self.taken += count;
+        &self.floats[self.taken - count..self.taken]
+    }
+
+    pub fn matrix<M: Matrix>(&mut self) -> M {
+        M::matrix(self.take(M::SIZE * M::SIZE))
+    }
+
+    pub fn values<M: Matrix>(&mut self) -> M::Values {
+        M::values(self.take(M::SIZE))
+    }
+}
+
+#[inline(always)]
+pub(super) fn square<T: Real, const N: usize>(like: T, floats: &[f32]) -> Square<T, N> {
+    let floats = &floats[..N * N];
+    Square(each!(column in N => Vector(each!(row in N => like.constant(floats[column * N + row])))))
+}
+
+struct FirstLanes<T> {
+    words: Words,
+    next: usize,
+    poison: T,
+}
+
+impl<T: Real> Results<T> for FirstLanes<T> {
+    #[inline(always)]
+    fn number(&mut self, number: T) {
+        self.words.floats[self.next] = number.or_bits(self.poison).first();
+        self.next += 1;
+    }
+}

@@ -1,0 +1,57 @@
+//! The singular values alone.
+
+use super::prelude::*;
+use crate::linalg::math::method::Method;
+
+/// The signed singular values alone, at a lower cost than [`svd`](crate::linalg::svd).
+pub fn singular_values<M: Matrix>(a: M) -> M::Values {
+    one(a.floats()).values::<M>()
+}
+
+fn one(a: &[f32]) -> Words {
+    Words::of(Op(Signs::Signed), a)
+}
+
+impl Kernel {
+    /// The singular values alone. Writes `s`.
+    pub fn singular_values(layout: Layout, signs: Signs) -> Self {
+        Self::matrix(layout, Op(signs))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Op(Signs);
+
+impl Operation for Op {
+    const NAME: &str = "singular-values";
+    const OUTPUTS: &[Output] = &[Output::Values("s")];
+    const BOUNDS: &[Bound] = &[Bound::eps("values", 4.0, 16.0)];
+
+    fn new(options: Options) -> Result<Self> {
+        Ok(Self(options.signs))
+    }
+
+    fn signs(self) -> Signs {
+        self.0
+    }
+
+    fn wgsl(self, sp: &str) -> String {
+        let size = if self.0 == Signs::Signed { "" } else { "abs" };
+        format!("let s = {size}({sp}_singular_values(a));")
+    }
+
+    #[inline(always)]
+    fn method(self) -> Method {
+        Method::Values
+    }
+
+    #[inline(always)]
+    fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
+        results.vector(work.factors.with_signs(self.0).s * work.scale.undo);
+    }
+
+    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
+        errors[0] = it.values(it.vector(0), it.singular_values());
+        it.is_ordered(it.vector(0))
+    }
+}

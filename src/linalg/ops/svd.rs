@@ -1,0 +1,142 @@
+//! The singular value decomposition, by the direct method.
+
+use glam::DMat3;
+
+use super::cases::{self, COUNT};
+use super::prelude::*;
+use super::single::square;
+use crate::kernel::case::Case;
+use crate::kernel::route::Route;
+use crate::linalg::check::families::{GAUSSIAN, INTEGERS, NON_FINITE, SCALED_ROTATION};
+use crate::linalg::math::algebra::Vector;
+use crate::linalg::math::steps::Factors;
+
+/// A singular value decomposition: the matrix is `u * diag(s) * vt`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Svd<M: Matrix> {
+    /// The left singular vectors, as columns.
+    pub u: M,
+    /// The singular values, largest in size first.
+    pub s: M::Values,
+    /// The right singular vectors, as rows.
+    pub vt: M,
+}
+
+/// The signed SVD: `u` and `vt` are rotations, and the last value has the determinant's sign.
+pub fn svd<M: Matrix>(a: M) -> Svd<M> {
+    let mut words = one(a.floats());
+    Svd { u: words.matrix(), s: words.values::<M>(), vt: words.matrix() }
+}
+
+fn one(a: &[f32]) -> Words {
+    Words::of(Op(Signs::Signed), a)
+}
+
+impl<M: Matrix> Svd<M> {
+    /// Multiplies the factors back together, after any edit of `s`.
+    pub fn recompose(&self) -> M {
+        match M::SIZE {
+            2 => M::matrix(self.factors::<2>().recompose().0.map(|column| column.0).as_flattened()),
+            _ => M::matrix(self.factors::<3>().recompose().0.map(|column| column.0).as_flattened()),
+        }
+    }
+
+    /// The same decomposition in NumPy's convention: see [`Signs::NonNegative`].
+    #[must_use]
+    pub fn non_negative(&self) -> Self {
+        match M::SIZE {
+            2 => self.with(self.factors::<2>().with_signs(Signs::NonNegative)),
+            _ => self.with(self.factors::<3>().with_signs(Signs::NonNegative)),
+        }
+    }
+
+    fn factors<const N: usize>(&self) -> Factors<f32, N> {
+        let s = Vector(std::array::from_fn(|i| M::floats_of(&self.s)[i]));
+        Factors { u: square(0.0, self.u.floats()), s, vt: square(0.0, self.vt.floats()) }
+    }
+
+    fn with<const N: usize>(&self, Factors { u, s, .. }: Factors<f32, N>) -> Self {
+        Self {
+            u: M::matrix(u.0.map(|column| column.0).as_flattened()),
+            s: M::values(&s.0),
+            vt: self.vt,
+        }
+    }
+}
+
+/// Each matrix kernel reads one port, `a`. See [`linalg`](crate::linalg) for their range and their
+/// treatment of NaN.
+impl Kernel {
+    /// The singular value decomposition by the direct method. Writes `u`, `s` and `vt`, where
+    /// `a = u * diag(s) * vt` and the values descend in size.
+    pub fn svd(layout: Layout, signs: Signs) -> Self {
+        Self::matrix(layout, Op(signs))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Op(pub Signs);
+
+impl Op {
+    /// The statements that follow a `call` which gives the signed SVD.
+    pub(super) fn wgsl_around(self, sp: &str, call: String) -> String {
+        let svd = if self.0 == Signs::Signed { call } else { format!("{sp}_non_negative({call})") };
+        format!("let svd = {svd}; let u = svd.u; let s = svd.s; let vt = svd.vt;")
+    }
+}
+
+impl Operation for Op {
+    const NAME: &str = "svd/direct";
+    const OUTPUTS: &[Output] = &[Output::Matrix("u"), Output::Values("s"), Output::Matrix("vt")];
+    const BOUNDS: &[Bound] = &[
+        Bound::eps("residual", 6.0, 20.0),
+        Bound::eps("orthogonality", 8.0, 32.0),
+        Bound::eps("values", 4.0, 16.0),
+    ];
+
+    fn new(options: Options) -> Result<Self> {
+        Ok(Self(options.signs))
+    }
+
+    fn signs(self) -> Signs {
+        self.0
+    }
+
+    fn wgsl(self, sp: &str) -> String {
+        self.wgsl_around(sp, format!("{sp}_svd(a)"))
+    }
+
+    #[inline(always)]
+    fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
+        let Factors { u, s, vt } = work.factors.with_signs(self.0);
+        results.matrix(u);
+        results.vector(s * work.scale.undo);
+        results.matrix(vt);
+    }
+
+    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
+        let (u, s, vt) = (it.matrix(0), it.vector(1), it.matrix(2));
+        errors[0] = it.residual(u * DMat3::from_diagonal(s) * vt);
+        errors[1] = it.orthogonality(u).max(it.orthogonality(vt.transpose()));
+        errors[2] = it.values(s, it.singular_values());
+        it.is_ordered(s) && it.has_right_sign(u) && it.has_right_sign(vt)
+    }
+}
+
+/// The usual cases, some larger ones, and both ways through a GPU's memory.
+pub(crate) fn cases() -> Vec<Case> {
+    let case =
+        |layout, name, family, count| cases::case(layout, Op(Signs::Signed), name, family, count);
+    let mut all = cases::usual::<Op>();
+    all.push(case(Layout::Mat3, "all-integers", INTEGERS, 5usize.pow(9)));
+    // Equal values are where errors run closest to their bounds, and only a large sample shows it.
+    all.push(case(Layout::Mat3, "many-rotations", SCALED_ROTATION, 1 << 20));
+    all.push(case(Layout::Mat3, "one", GAUSSIAN, 0));
+    for layout in [Layout::Mat3, Layout::Mat3A, Layout::Mat2] {
+        for (name, coalesced) in [("coalesced", true), ("uncoalesced", false)] {
+            all.push(case(layout, name, NON_FINITE, COUNT).by(Route::Forced { coalesced }));
+        }
+    }
+    all
+}
