@@ -32,6 +32,8 @@ pub mod linalg;
 
 #[doc(hidden)]
 pub mod catalogue;
+#[doc(hidden)]
+pub mod loss;
 
 mod cpu;
 

@@ -78,7 +78,7 @@ fn imports_point_one_way() {
         &["lanes"],
         &["kernel"],
         &["linalg", "codec", "fixed"],
-        &["catalogue"],
+        &["catalogue", "loss"],
         &["cpu"],
         &["shader"],
         &["record"],

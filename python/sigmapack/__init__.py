@@ -5,12 +5,14 @@ Contiguous float32 input is used in place. A matrix that holds NaN or infinity g
 
 Every function takes `device`: "auto", "cpu", "gpu", or part of an adapter's name. Each releases
 the GIL, and may be called from threads and from forked workers. Bad input raises ValueError or
-TypeError, and a device that fails raises RuntimeError.
+TypeError, and a device that fails raises RuntimeError. What is clipped or spoiled by rounding
+gets a LossWarning.
 """
 
 from ._codec import pack, unpack
 from ._fixed import normalize
 from ._linalg import EighResult, PolarResult, SVDResult, eigh, pinv, polar, svd, svdvals
+from ._loss import LossWarning
 from ._native import VERSION
 
 __version__ = VERSION
@@ -18,6 +20,7 @@ del VERSION
 
 __all__ = [
     "EighResult",
+    "LossWarning",
     "PolarResult",
     "SVDResult",
     "eigh",

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Floats, check_shape, float32, real, run
-from ._native import Kernel
+from ._loss import warn
+from ._native import Kernel, narrow, unpackable
 
 
 def pack(
@@ -20,15 +21,23 @@ def pack(
 
     `format` is "e4m11", "f16", "bf16", "unorm16" or "u16", or two of them with a comma between.
     A value out of range saturates unless the format has infinity, and NaN becomes zero unless it
-    has NaN.
+    has NaN. Either gets a LossWarning. float64 is rounded once, straight to the format.
 
     >>> pack([1.0, -1.0])
     array([168,   0,  40,   0], dtype=uint8)
     """
     values = real(pairs, "pairs")
     check_shape(values, "pairs", (2,))
+    kernel, floats = Kernel.pack(format, rounding), float32(values, "pairs")
+    exact: NDArray[np.float32 | np.float64] = floats.reshape(-1)
+    if not np.can_cast(values.dtype, np.float32):
+        exact = doubles = np.require(values, np.float64, "CA").reshape(-1)
+        narrow(format, rounding, doubles, floats.reshape(-1))
     texels = np.empty((*values.shape[:-1], 4), np.uint8)
-    run(Kernel.pack(format, rounding), device, [float32(values, "pairs")], [texels])
+    run(kernel, device, [floats], [texels])
+    clipped, nan = unpackable(format, np.require(exact, requirements="A"))
+    warn(clipped, values.shape, f"values clipped by {format}", "Rescale, or choose another format")
+    warn(nan, values.shape, "NaN values", "f16 and bf16 keep NaN, and the others store it as zero")
     return texels
 
 

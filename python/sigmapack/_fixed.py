@@ -1,12 +1,15 @@
 """Normalization in 16-bit fixed point."""
 
+import operator
+import warnings
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import check_shape, real, run
-from ._native import Kernel
+from ._loss import LossWarning, warn
+from ._native import TURN_DEGREES, Kernel, spoiled
 
 
 def normalize(
@@ -24,9 +27,12 @@ def normalize(
     point, and give float32. One `speed` is always in real units. An array of speeds is read as the
     vectors are, raw if it holds integers, and is broadcast over them.
 
+    Floats are rounded to fixed point first. If that zeroes or turns one, there is a LossWarning.
+
     >>> normalize([300, -400], speed=5)
     array([ 192, -256], dtype=int16)
     """
+    frac_bits = operator.index(frac_bits)
     if frac_bits not in range(16):
         raise ValueError(f"frac_bits must be from 0 to 15, not {frac_bits}")
     one = 1 << frac_bits
@@ -40,7 +46,29 @@ def normalize(
         inputs.append(_raw(np.broadcast_to(speeds, given.shape[:-1]), one, "speed"))
     result = np.empty(given.shape, np.int16)
     run(Kernel.normalize(given.shape[-1], method, shared), device, inputs, [result])
-    return result / np.float32(one) if given.dtype.kind == "f" else result
+
+    remedy = f"The input is rounded to steps of {1 / one} first: scale it up, or raise frac_bits"
+    if speeds.dtype.kind == "f":
+        stopped = _spoiled(speeds[..., None], _raw(speeds, one, "speed"))[0]
+        warn(stopped, speeds.shape, "speeds rounded to zero", remedy)
+    if given.dtype.kind != "f":
+        return result
+    zeroed, turned = _spoiled(given, inputs[0])
+    warn(zeroed, given.shape[:-1], "vectors rounded to zero", remedy)
+    warn(turned, given.shape[:-1], f"vectors turned by over {TURN_DEGREES:g} degrees", remedy)
+    if shared is None and speeds.dtype.kind != "f" and one > 1:
+        warnings.warn(
+            "the vectors are in real units, but the speeds are integers, which are raw: "
+            f"{one} means 1. If they are in real units too, pass floats",
+            LossWarning,
+            stacklevel=2,
+        )
+    return result / np.float32(one)
+
+
+def _spoiled(vectors: NDArray[Any], raw: NDArray[np.int16]) -> list[tuple[int, int]]:
+    real = np.require(vectors, np.float64, "CA").reshape(-1)
+    return spoiled(vectors.shape[-1], real, raw.reshape(-1))
 
 
 def _raw(values: NDArray[Any], one: int, name: str) -> NDArray[np.int16]:

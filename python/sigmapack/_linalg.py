@@ -71,16 +71,19 @@ def eigh(a: ArrayLike, UPLO: Literal["L", "U"] = "L", *, device: str = "auto") -
     """
     if UPLO not in ("L", "U"):
         raise ValueError(f"UPLO must be 'L' or 'U', not {UPLO!r}")
-    a = _matrices(a)
-    if UPLO == "U":
-        a = np.ascontiguousarray(a.swapaxes(-1, -2))
-    return EighResult(*_apply("eigh", a, device))
+    given = real(a, "a")
+    check_shape(given, "a", (3, 3), (2, 2))
+    lower = given if UPLO == "L" else given.swapaxes(-1, -2)
+    # Whatever is in the unread triangle must not matter. Only finite float32 is sure not to.
+    if lower.dtype != np.float32 or not np.isfinite(lower).all():
+        lower = np.tril(lower)
+    return EighResult(*_apply("eigh", _matrices(lower), device))
 
 
 def pinv(a: ArrayLike, rcond: float = DEFAULT_RCOND, *, device: str = "auto") -> Floats:
     """As `numpy.linalg.pinv`: values up to `rcond` times the largest count as zero.
 
-    The default, 1e-6, is just above float32's rounding.
+    The default, 1e-6, is just above float32's rounding. A cut gets no warning: it is the point.
     """
     return _apply("pinv", _matrices(a), device, rcond=rcond)[0]
 

@@ -5,6 +5,15 @@ from numpy.typing import NDArray
 
 VERSION: str
 DEFAULT_RCOND: float
+TURN_DEGREES: float
+
+def narrow(
+    format: str, rounding: str, values: NDArray[np.float64], narrowed: NDArray[np.float32]
+) -> None: ...
+def unpackable(format: str, values: NDArray[np.float32 | np.float64]) -> list[tuple[int, int]]: ...
+def spoiled(
+    size: int, real: NDArray[np.float64], raw: NDArray[np.int16]
+) -> list[tuple[int, int]]: ...
 
 class Kernel:
     @staticmethod

@@ -1,5 +1,6 @@
 //! Kernels on bytes. Shapes, types and conventions are the business of the Python half.
 
+mod loss;
 mod process;
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
@@ -32,10 +33,7 @@ impl Kernel {
 
     #[staticmethod]
     fn pack(format: &str, rounding: &str) -> PyResult<Self> {
-        let packing: Packing = format.parse().map_err(exception)?;
-        Ok(Self(sigmapack::Kernel::pack(
-            packing.with_rounding(rounding.parse().map_err(exception)?),
-        )))
+        Ok(Self(sigmapack::Kernel::pack(packing(format, rounding)?)))
     }
 
     #[staticmethod]
@@ -73,6 +71,11 @@ impl Kernel {
     }
 }
 
+fn packing(format: &str, rounding: &str) -> PyResult<Packing> {
+    let packing: Packing = format.parse().map_err(exception)?;
+    Ok(packing.with_rounding(rounding.parse().map_err(exception)?))
+}
+
 fn exception(error: sigmapack::Error) -> PyErr {
     match error.kind() {
         ErrorKind::Device => PyRuntimeError::new_err(error.to_string()),
@@ -84,5 +87,9 @@ fn exception(error: sigmapack::Error) -> PyErr {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("DEFAULT_RCOND", sigmapack::linalg::DEFAULT_RCOND)?;
+    module.add("TURN_DEGREES", sigmapack::loss::TURN_DEGREES)?;
+    module.add_function(wrap_pyfunction!(loss::narrow, module)?)?;
+    module.add_function(wrap_pyfunction!(loss::unpackable, module)?)?;
+    module.add_function(wrap_pyfunction!(loss::spoiled, module)?)?;
     module.add_class::<Kernel>()
 }

@@ -1,6 +1,7 @@
 """The command, on files that NumPy and Pillow really write and read."""
 
 import os
+import re
 import subprocess
 import zipfile
 from pathlib import Path
@@ -71,3 +72,41 @@ def test_a_png_rewritten_by_an_optimizer_gives_the_same_values():
         assert Image.open("small.png").mode in (mode, "RGB")
         run("unpack small.png -o back.npy")
         assert_array_equal(np.load("back.npy"), field)
+
+
+def complaint(arguments):
+    ran = subprocess.run([COMMAND, *arguments.split()], capture_output=True, text=True)
+    assert ran.returncode == 2
+    return ran.stderr
+
+
+def test_an_arrays_name_may_hold_a_colon():
+    np.savez("c:d.npz", **{"a:b": np.diag([4, 2]), "b": 0})
+    run("pinv c:d.npz:a:b -o out.npy")
+    assert_allclose(np.load("out.npy"), np.diag([0.25, 0.5]), atol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", ["f4,f4,f4", [("x", "f4")], [("v", "f4", 3)]])
+def test_a_structured_array_is_called_that(dtype):
+    np.save("s.npy", np.zeros(1, dtype))
+    assert "structured array" in complaint("normalize s.npy -o -")
+
+
+def test_nothing_from_a_file_reaches_the_terminal_raw():
+    np.savez("e.npz", **{"\x1b[31m\nerror: forged": 1, "b": 1})
+    Path("e.npy").write_bytes(b"\x93NUMPY\1\0\6\0\33[31m\n")
+    for name in ["e.npz", "e.npy"]:
+        message = complaint(f"svd {name} -o -")
+        assert "\x1b" not in message and message.count("\n") == 1
+
+
+def test_every_command_in_the_docs_works_as_typed():
+    Path("examples").symlink_to(ROOT / "examples")
+    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    blocks = [b for page in pages for b in re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)]
+    lines = re.findall(r"(?m)^(?:sigmapack|cargo run --release --) (.*)", "".join(blocks))
+    assert len(lines) >= 7
+    for line in lines:
+        # The suite itself runs in other tests.
+        listed = " --list" if line.startswith("conform") else ""
+        subprocess.run(f"'{COMMAND}' {line}{listed}", shell=True, check=True, capture_output=True)

@@ -97,7 +97,7 @@ impl Device {
     /// The CPU for `cpu`, and otherwise the best adapter that [`Adapter::find`] gives for `query`.
     ///
     /// # Errors
-    /// If no adapter matches, or it cannot be opened.
+    /// If `query` is empty, no adapter matches, or it cannot be opened.
     #[cfg(not(target_family = "wasm"))]
     pub fn select(query: &str) -> Result<Self> {
         pollster::block_on(Self::select_async(query))
@@ -105,6 +105,10 @@ impl Device {
 
     /// As `select`, without blocking.
     pub async fn select_async(query: &str) -> Result<Self> {
+        if query.trim().is_empty() {
+            let cause = "the device's name is empty: give cpu, gpu, or part of an adapter's name";
+            return Err(ErrorKind::Argument.because(cause));
+        }
         if query.eq_ignore_ascii_case("cpu") {
             return Ok(Self::cpu());
         }

@@ -27,6 +27,10 @@ pub(crate) trait Executor: WasmNotSendSync {
     /// Uploads, for runs with no transfer.
     #[cfg(all(feature = "conformance", not(target_family = "wasm")))]
     fn resident(&self, work: &Work<'_>) -> Result<Repeat<'_>>;
+
+    /// The driver's own copy of so many bytes between two buffers.
+    #[cfg(all(feature = "conformance", not(target_family = "wasm")))]
+    fn resident_copy(&self, bytes: u64) -> Result<Repeat<'_>>;
 }
 
 pub(crate) type Pending = Pin<Box<dyn Waiting>>;

@@ -66,6 +66,8 @@ impl Info {
             "gpu" => true,
             // As a part of a name, `gl` would find every adapter from Google.
             backend @ ("vulkan" | "metal" | "dx12" | "gl" | "webgpu") => self.backend == backend,
+            // Mesa's Vulkan driver for CPUs calls itself by the name of the GL one.
+            "lavapipe" => self.backend == "vulkan" && self.name.starts_with("llvmpipe"),
             part => self.to_string().to_lowercase().contains(part),
         }
     }

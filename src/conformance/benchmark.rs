@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::copy::Copy;
+use super::copy::{Copy, memcpy};
 use crate::batch::Device;
 use crate::batch::executor::Work;
 use crate::catalogue::ENTRIES;
@@ -34,7 +34,7 @@ const JUDGED_ONE_IN: usize = 32;
 pub struct Times {
     /// Of the kernel.
     pub kernel: f64,
-    /// Of a kernel that only copies the same bytes, timed in turn with it.
+    /// Of the fastest copy of as many bytes, on as many threads, timed in turn with it.
     pub copy: f64,
 }
 
@@ -72,9 +72,17 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     let mut trial = Trial::new(kernel, vec![varied_input(kernel, items)]);
     let copy = Kernel::new(Copy(kernel.clone()));
 
-    // The kernel runs last, so that the outputs are its own.
-    let from_memory = in_turn(items, |is_copy| {
-        trial.kernel = if is_copy { &copy } else { kernel }.clone();
+    // A plain copy reads half of the traffic and writes the other half.
+    let half = (items * kernel.traffic() / 2).next_multiple_of(4);
+    let is_cpu = device.executor.is_none();
+    let [from, mut to] = [1, 2].map(|byte| vec![byte; if is_cpu { half } else { 0 }]);
+
+    let from_memory = in_turn(items, |side| {
+        if side == Side::PlainCopy && is_cpu {
+            memcpy(&from, &mut to);
+            return Ok(());
+        }
+        trial.kernel = if side == Side::Kernel { kernel } else { &copy }.clone();
         device.run(&mut trial.job())
     })?;
     let mut job = trial.job();
@@ -89,12 +97,12 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
             let mut part = job.whole()?;
             let own = gpu.resident(&plain(&part))?;
             part.kernel = copy;
-            let runs = [own, gpu.resident(&plain(&part))?];
-            runs[0](1)?;
-            let once = seconds(|| runs[0](1))?;
-            let repeats = (SAMPLE_TIME.as_secs_f64() / once).clamp(1.0, 1000.0) as u32;
-            let times =
-                in_turn(items * repeats as usize, |is_copy| runs[usize::from(is_copy)](repeats))?;
+            let runs = [gpu.resident(&plain(&part))?, gpu.resident_copy(half as u64)?, own];
+            let own = &runs[Side::Kernel as usize];
+            own(1)?;
+            let repeats =
+                (SAMPLE_TIME.as_secs_f64() / seconds(|| own(1))?).clamp(1.0, 1000.0) as u32;
+            let times = in_turn(items * repeats as usize, |side| runs[side as usize](repeats))?;
             (times, Some(from_memory))
         }
     };
@@ -124,17 +132,28 @@ fn varied_input(kernel: &Kernel, items: usize) -> Vec<u8> {
     input
 }
 
-/// Alternates the copy and the kernel, so that both meet the same noise. One round warms up.
-fn in_turn(items: usize, mut run: impl FnMut(bool) -> Result<()>) -> Result<Times> {
-    let mut round = || Ok([seconds(|| run(true))?, seconds(|| run(false))?]);
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    /// A kernel with the same arrays.
+    LikeCopy,
+    /// The C library's or the driver's.
+    PlainCopy,
+    /// It runs last, so that the outputs are its own.
+    Kernel,
+}
+
+/// Alternates the copies and the kernel, so that all meet the same noise. One round warms up.
+fn in_turn(items: usize, mut run: impl FnMut(Side) -> Result<()>) -> Result<Times> {
+    let sides = [Side::LikeCopy, Side::PlainCopy, Side::Kernel];
+    let mut round = || sides.iter().map(|&side| seconds(|| run(side))).collect::<Result<Vec<_>>>();
     round()?;
     let rounds = (0..SAMPLES).map(|_| round()).collect::<Result<Vec<_>>>()?;
-    let [copy, kernel] = [0, 1].map(|side| {
-        let mut samples: Vec<_> = rounds.iter().map(|round| round[side]).collect();
+    let [like, plain, kernel] = sides.map(|side| {
+        let mut samples: Vec<_> = rounds.iter().map(|round| round[side as usize]).collect();
         samples.sort_by(f64::total_cmp);
         samples[SAMPLES / 2] * 1e9 / items as f64
     });
-    Ok(Times { kernel, copy })
+    Ok(Times { kernel, copy: like.min(plain) })
 }
 
 fn seconds(run: impl FnOnce() -> Result<()>) -> Result<f64> {

@@ -1,13 +1,23 @@
-//! The yardstick for speed: a kernel that moves another's bytes and computes nothing.
+//! The yardsticks for speed, which move a kernel's bytes and compute nothing.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
 
 use crate::kernel::Kernel;
 use crate::kernel::description::{Description, Program, Twin};
 use crate::kernel::signature::{Port, Signature};
+use crate::lanes::prefetch::fetch_ahead;
 
-/// The items that the twin moves at a time, few enough to stay in the nearest cache.
-const RUN: usize = 256;
+/// How far ahead a copy asks for memory.
+const AHEAD_BYTES: usize = 4096;
+
+/// The C library's copy, in one piece for each thread. At this size it may bypass the cache.
+pub(super) fn memcpy(from: &[u8], to: &mut [u8]) {
+    let piece = from.len().div_ceil(rayon::current_num_threads()).max(1);
+    to.par_chunks_mut(piece)
+        .zip(from.par_chunks(piece))
+        .for_each(|(to, from)| to.copy_from_slice(from));
+}
 
 /// Reads all of a kernel's one input, and writes all of its outputs.
 pub(super) struct Copy(pub Kernel);
@@ -36,8 +46,11 @@ impl Description for Copy {
         }
     }
 
-    fn twin(&self, _: Level) -> Option<Twin<'_>> {
-        Some(Twin::Items(Box::new(|inputs, outputs| self.copy(inputs, outputs))))
+    /// Goes through the arrays in step, with each fetched ahead as the twins do.
+    fn twin(&self, level: Level) -> Option<Twin<'_>> {
+        Some(Twin::Items(Box::new(
+            move |inputs, outputs| dispatch!(level, _simd => stream(inputs[0], outputs)),
+        )))
     }
 
     fn judge(&self, _: &[&[u8]], _: &[&[u8]], _: &mut [f64]) {
@@ -45,22 +58,27 @@ impl Description for Copy {
     }
 }
 
-impl Copy {
-    fn copy(&self, inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
-        let (input_size, sizes) = (self.0.input_sizes()[0], self.0.output_sizes());
-        for (run, input) in inputs[0].chunks(RUN * input_size).enumerate() {
-            let items = input.len() / input_size;
-            for (output, size) in outputs.iter_mut().zip(&sizes) {
-                let output = &mut output[run * RUN * size..][..items * size];
-                if sizes.len() == 1 {
-                    // A lone output may be the shorter, and the input must still be read whole.
-                    for piece in input.chunks(output.len()).skip(1) {
-                        std::hint::black_box(&mut *output)[..piece.len()].copy_from_slice(piece);
-                    }
-                }
-                for piece in std::hint::black_box(output).chunks_mut(input.len()) {
-                    piece.copy_from_slice(&input[..piece.len()]);
-                }
+#[inline(always)]
+fn stream(input: &[u8], outputs: &mut [&mut [u8]]) {
+    /// Each array holds a whole number of these, as it holds whole blocks.
+    type Line = [u8; 64];
+    const STEP_LINES: usize = 16;
+    let lines: &[Line] = input.as_chunks().0;
+    let steps = lines.len().div_ceil(STEP_LINES);
+    let mut mixed: Line = [0; 64];
+    for step in 0..steps {
+        for line in lines.iter().skip(step * STEP_LINES).take(STEP_LINES) {
+            fetch_ahead(line, AHEAD_BYTES);
+            for i in 0..64 {
+                mixed[i] ^= line[i];
+            }
+        }
+        for output in &mut *outputs {
+            let lines: &mut [Line] = output.as_chunks_mut().0;
+            let share = lines.len().div_ceil(steps);
+            for line in lines.iter_mut().skip(step * share).take(share) {
+                fetch_ahead(line, AHEAD_BYTES);
+                *line = mixed;
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use super::suite::run_batch;
 use super::{Report, Suite};
 use crate::batch::Device;
 use crate::batch::executor::{Executor, Pending, Repeat, Work};
@@ -19,6 +20,8 @@ enum Fault {
     Edit(&'static str, &'static str),
     LastItemUnwritten,
     Hang,
+    WritesNothing,
+    ReturnsItsInput,
 }
 
 struct Faulty(Arc<dyn Executor>, Fault);
@@ -31,6 +34,8 @@ impl Executor for Faulty {
     fn start(&self, work: &Work<'_>) -> Pending {
         let (from, to) = match self.1 {
             Fault::Hang => return Box::pin(std::future::pending()),
+            Fault::WritesNothing => return answer(|_| {}),
+            Fault::ReturnsItsInput => return answer(copy_input),
             Fault::Edit(from, to) => (from, to),
             Fault::LastItemUnwritten => {
                 let pending = self.0.start(work);
@@ -60,6 +65,40 @@ impl Executor for Faulty {
 
     fn resident(&self, work: &Work<'_>) -> Result<Repeat<'_>> {
         self.0.resident(work)
+    }
+
+    fn resident_copy(&self, bytes: u64) -> Result<Repeat<'_>> {
+        self.0.resident_copy(bytes)
+    }
+}
+
+/// Stands in for all that the device does.
+fn answer(write: fn(&mut Part<'_>)) -> Pending {
+    let collect = move |part: &mut Part<'_>| {
+        write(part);
+        Ok(())
+    };
+    Box::pin(async move { Ok(Box::new(collect) as _) })
+}
+
+/// Fills each output with its item's first input, cut short or repeated.
+fn copy_input(part: &mut Part<'_>) {
+    let (placements, first_output) =
+        (part.kernel.placements.clone(), part.kernel.signature().inputs().len());
+    let places: Vec<Vec<_>> =
+        placements.iter().map(|p| (0..p.port.bytes()).map(|at| p.place(at)).collect()).collect();
+    let mut input = Vec::new();
+    for item in 0..part.count {
+        input.clear();
+        input.extend(places[0].iter().map(|&place| part.items(0, item)[place]));
+        for port in first_output..placements.len() {
+            let output = part.items_mut(port, item);
+            placements[port].padding().for_each(|padding| output[padding].fill(0));
+            places[port]
+                .iter()
+                .zip(input.iter().cycle())
+                .for_each(|(&place, &byte)| output[place] = byte);
+        }
     }
 }
 
@@ -128,6 +167,22 @@ fn each_planted_fault_is_caught_by_its_results() {
         !verdicts.any(|verdict| verdict.failure.is_some())
     });
     assert_eq!(missed.map(|(name, ..)| *name).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_case_fails_on_a_device_that_writes_nothing_or_returns_its_input() {
+    let mut passed = Vec::new();
+    for fault in [Fault::WritesNothing, Fault::ReturnsItsInput] {
+        let device =
+            Device::with_executor(GPU.info().clone(), Faulty(GPU.executor.clone().unwrap(), fault));
+        for case in Suite::exhaustive().cases {
+            // One failing batch fails its case.
+            if pollster::block_on(run_batch(&case, 0, &device)).unwrap().passed() {
+                passed.push((case.id, fault));
+            }
+        }
+    }
+    assert!(passed.is_empty(), "{passed:?}");
 }
 
 #[test]

@@ -11,6 +11,12 @@ pub(crate) fn fetch_beyond(bytes: &[u8]) {
     }
 }
 
+/// Asks for the line that lies `distance` bytes past the start of `bytes`.
+#[inline(always)]
+pub(crate) fn fetch_ahead(bytes: &[u8], distance: usize) {
+    prefetch(bytes.as_ptr().addr() + distance);
+}
+
 /// Fetches the next block of some arrays, a little at a time, while this one is computed.
 ///
 /// Left alone, a block's loads and stores come in one burst and memory idles between bursts.

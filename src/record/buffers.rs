@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU64;
 use std::ops::Range;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 use super::dispatch::{Attachments, Dispatch};
 use super::pipelines::Pipelines;
@@ -40,7 +42,8 @@ impl Pipelines {
     ///
     /// # Errors
     /// As `bind` with `capacity` items; and if `count_buffer` lacks `STORAGE` usage or
-    /// `count_offset` is not at one of its words.
+    /// `count_offset` is not at one of its words; or if the adapter lacks wgpu's
+    /// `INDIRECT_EXECUTION` downlevel flag.
     pub fn bind_indirect(
         &self,
         kernel: &Kernel,
@@ -50,6 +53,7 @@ impl Pipelines {
         count_buffer: &wgpu::Buffer,
         count_offset: u64,
     ) -> Result<Dispatch> {
+        self.check_indirect_execution()?;
         let ports = self.attach_buffers(kernel, capacity, inputs, outputs)?;
         let name = format!("{}: the count", kernel.id());
         if !count_offset.is_multiple_of(4) {
@@ -63,6 +67,25 @@ impl Pipelines {
         let counts = wgpu::BufferBinding { size: NonZeroU64::new(lead + 4), ..counts };
         let launch = Launch { count: capacity, count_word: lead as u32 / 4, ..Launch::default() };
         self.dispatch(kernel, launch, ports, Some(counts))
+    }
+
+    /// A device does not tell its downlevel flags, but without this one it refuses such a buffer.
+    fn check_indirect_execution(&self) -> Result<()> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let (label, usage) = (Some("sigmapack probe"), wgpu::BufferUsages::INDIRECT);
+        let _probe = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label,
+            size: 4,
+            usage,
+            mapped_at_creation: false,
+        });
+        // Only a browser answers later, and its WebGPU always has the flag.
+        match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Some(_)) => Err(ErrorKind::Limit.because(
+                "a count on the GPU needs the downlevel flag INDIRECT_EXECUTION, which this adapter lacks: use `bind`",
+            )),
+            _ => Ok(()),
+        }
     }
 
     fn attach_buffers<'a>(

@@ -110,6 +110,6 @@ fn losses_are_reported_and_strict_refuses_them() {
     shell.save("in.npy", "<f4", "(5,)", &[1024.125, 5000.0, f32::NEG_INFINITY, f32::NAN, 0.5]);
     shell.fails(1, "pack in.npy -o out.png --strict").says("2 clipped, 1 NaN");
     assert!(!shell.path("out.png").exists());
-    shell.ok("pack in.npy -o out.png").says("worst error 1.25e-1, at the value 1024.125");
+    shell.ok("pack in.npy -o out.png").says("values were clipped");
     shell.ok("pack in.npy -o out.png --format f16").says("0 clipped, 1 NaN");
 }

@@ -2,6 +2,7 @@
 
 mod codec;
 mod conform;
+mod losses;
 mod matrices;
 mod normalize;
 mod output;

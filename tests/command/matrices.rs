@@ -97,7 +97,7 @@ fn bad_input_is_refused_with_its_cause() {
     shell.save("a.npy", "<f4", "(999999999999, 3, 3)", &[0f32; 9]);
     refused("truncated");
     shell.save("a.npy", "<f4", "(4611686018427387904, 0, 4, 3)", &[0f32; 0]);
-    refused("impossibly large");
+    refused("past the limits");
     shell.save("a.npy", "<f8", "(2, 4)", &[1.0, 0.0, 0.0, 1e-300, 0.0, 1e300, 0.0, 0.0]);
     refused("row 1 (counting from 0): f32 cannot hold a magnitude of 1e300");
     shell.save("a.npy", "<f8", "(2, 2)", &[1e-60; 4]);
@@ -131,4 +131,28 @@ fn each_command_has_an_example_in_its_help() {
         assert!(completions.contains(name));
     }
     assert!(shell.ok("shader codec --lang hlsl").out.contains("uint sp_e4m11_encode(float"));
+}
+
+#[test]
+fn a_sound_npy_that_is_not_read_is_not_called_damaged() {
+    let shell = Shell::new();
+    for (dtype, shape, cause) in [
+        ("<f16", "(2, 2)", "long doubles"),
+        ("<f4", "(4L, 4L)", "Python 2"),
+        ("=f4", "(4, 4)", "byte order"),
+        ("f4", "(4, 4)", "byte order"),
+    ] {
+        shell.save("a.npy", dtype, shape, &[0f32; 16]);
+        shell.fails(2, "svd a.npy -o -").says(cause).never_says("damaged");
+    }
+}
+
+#[test]
+fn a_device_is_named_as_the_docs_name_it_and_never_by_nothing() {
+    let shell = Shell::new();
+    shell.fails(2, "svd deformation.npy -o - --device=").says("empty");
+    let is_there = shell.ok("adapters").out.contains("on vulkan (llvmpipe");
+    let ran =
+        shell.fails(if is_there { 0 } else { 2 }, "svd deformation.npy -o - --device lavapipe");
+    ran.says(if is_there { "on vulkan (llvmpipe" } else { "no adapter matches" });
 }

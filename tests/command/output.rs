@@ -3,7 +3,7 @@
 #![cfg(unix)]
 
 use std::io::Read;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::shell::{Ran, Shell};
 
@@ -32,30 +32,39 @@ fn a_full_disk_leaves_the_earlier_output() {
     let shell = Shell::new();
     for (command, output) in [("svd", "out.npz"), ("pack", "out.png")] {
         shell.write(output, EARLIER);
-        // With its signal ignored, a limit on file size fails a write as a full disk does.
-        let script = format!(
-            "trap '' XFSZ; ulimit -f 16; exec \"$0\" {command} deformation.npy -o {output}"
-        );
-        let mut limited = Command::new("sh");
-        limited.args(["-c", &script, env!("CARGO_BIN_EXE_sigmapack")]).current_dir(shell.path(""));
-        Ran::of(&mut limited).exited(2).says("cannot write out.");
+        // A limit on file size fails a write as a full disk does.
+        let limited = format!("ulimit -f 16; exec $S {command} deformation.npy -o {output}");
+        shell.script(&limited).exited(2).says("cannot write out.");
         assert_eq!(shell.read(output), EARLIER);
     }
     assert_eq!(shell.listing(), ["deformation.npy", "out.npz", "out.png"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn ctrl_c_leaves_the_earlier_output_and_no_litter() {
+fn a_signal_leaves_the_earlier_output_and_no_litter() {
     let shell = Shell::new();
     shell.write("out.json", EARLIER);
-    let mut long = shell.command("conform --device cpu --exhaustive --json out.json");
-    let mut child = long.stderr(Stdio::piped()).spawn().unwrap();
-    // It names the device after it has begun its output.
-    child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    assert_eq!(shell.listing().len(), 3);
-    Ran::of(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())])).exited(0);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!((shell.listing().len(), shell.read("out.json")), (2, EARLIER.into()));
+    // Lower signals are delivered first, so an ignored one has passed by when the last ends it.
+    for (ignored, signals, status) in [
+        ("", "HUP", 129),
+        ("", "TERM", 143),
+        ("", "INT", 130),
+        ("", "QUIT", 131),
+        ("HUP,INT", "HUP INT TERM", 143),
+    ] {
+        // The tests themselves may have been started with some ignored.
+        let env = format!("env --default-signal --ignore-signal={ignored}");
+        let mut long =
+            shell.sh(&format!("exec {env} $S conform --device cpu --exhaustive --json out.json"));
+        let mut child = long.stderr(Stdio::piped()).spawn().unwrap();
+        // It names the device after it has begun its output.
+        child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        assert_eq!(shell.listing().len(), 3);
+        shell.script(&format!("for s in {signals}; do kill -$s {}; done", child.id())).exited(0);
+        assert_eq!(child.wait().unwrap().code(), Some(status), "{signals}");
+        assert_eq!((shell.listing().len(), shell.read("out.json")), (2, EARLIER.into()));
+    }
 }
 
 #[test]
@@ -79,4 +88,97 @@ fn a_link_stays_a_link_and_a_folder_keeps_its_other_files() {
     assert!(shell.path("link.npy").is_symlink() && shell.load::<f32>("real.npy").0 == [4096, 3, 3]);
     shell.ok("polar deformation.npy -o .");
     assert_eq!(shell.listing(), ["deformation.npy", "link.npy", "p.npy", "r.npy", "real.npy"]);
+}
+
+#[test]
+fn an_input_is_replaced_only_if_it_is_all_that_the_output_names() {
+    let shell = Shell::new();
+    shell.ok("polar deformation.npy -o x.npz");
+    shell.ok("svd deformation.npy -o d/");
+    let before = ["x.npz", "d/u.npy"].map(|name| shell.read(name));
+    shell.fails(2, "svd x.npz:p -o ./x.npz").says("its other arrays would be lost");
+    shell.fails(2, "svd d/u.npy -o d/").says("would replace the input");
+    shell.script("exec $S svd - -o d < d/u.npy").exited(2).says("would replace the input");
+    assert!(["x.npz", "d/u.npy"].map(|name| shell.read(name)) == before);
+    shell.ok("pinv d/u.npy -o d/u.npy");
+    shell.ok("pinv d/u.npy -o d/");
+}
+
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let shell = Shell::new();
+    shell
+        .script("mkdir d; echo keep > o.csv; echo keep > d/vt.npy; chmod 444 o.csv d/vt.npy")
+        .exited(0);
+    for (output, kept) in [("o.csv", "o.csv"), ("d/", "d/vt.npy")] {
+        shell.fails(2, &format!("svd deformation.npy -o {output}")).says("read-only");
+        assert_eq!(shell.read(kept), b"keep\n");
+    }
+    assert!(!shell.path("d/u.npy").exists());
+}
+
+#[test]
+fn a_link_to_nothing_is_written_through() {
+    let shell = Shell::new();
+    shell
+        .script("mkdir d; ln -s t.csv o.csv; ln -s ../t.npy d/s.npy; ln -s e f; ln -s loop loop")
+        .exited(0);
+    for output in ["o.csv", "d/", "f/"] {
+        shell.ok(&format!("svd deformation.npy -o {output}"));
+    }
+    assert!(["o.csv", "d/s.npy", "f"].iter().all(|link| shell.path(link).is_symlink()));
+    assert!(
+        shell.read("t.csv").starts_with(b"u00,") && shell.read("t.npy") == shell.read("e/s.npy")
+    );
+    shell.fails(2, "svd deformation.npy -o loop").says("circle");
+}
+
+#[test]
+fn new_values_beside_old_vectors_get_a_warning() {
+    let shell = Shell::new();
+    shell.ok("svd deformation.npy --values-only -o d/").never_says("warning");
+    shell.ok("svd deformation.npy -o d/").never_says("warning");
+    shell
+        .ok("svd deformation.npy --values-only -o d/")
+        .says("d/u.npy is from an earlier run")
+        .says("vt.npy");
+}
+
+#[test]
+fn a_descriptor_takes_a_table_whatever_is_behind_it() {
+    let shell = Shell::new();
+    shell.script("echo first > o.csv; exec $S svd deformation.npy -o /dev/fd/1 >> o.csv").exited(0);
+    assert!(shell.read("o.csv").starts_with(b"first\nu00,"));
+}
+
+#[test]
+fn a_closed_pipe_is_a_failure_if_a_verdict_or_a_named_output_is_lost() {
+    let shell = Shell::new();
+    for arguments in ["svd deformation.npy -o - --verify", "pack deformation.npy -o - --strict"] {
+        let (_, closed) = std::io::pipe().unwrap();
+        Ran::of(shell.command(arguments).stdout(closed)).exited(2).says("pipe");
+    }
+    let early = "mkfifo o.csv; head -c 1 o.csv > /dev/null & exec $S svd deformation.npy -o o.csv";
+    shell.script(early).exited(2).says("cannot write o.csv");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn limits_on_memory_are_errors_and_no_crashes() {
+    let shell = Shell::new();
+    let threads = "ulimit -v 200000; RAYON_NUM_THREADS=2000 exec $S svd deformation.npy -o o.npz";
+    shell.script(threads).exited(2).says("RAYON_NUM_THREADS");
+
+    shell.write("long.csv", "1,".repeat(25_000_000));
+    shell.write("wide.csv", "1,".repeat(8_000_000));
+    shell.save::<f64>("empty.npy", "<f8", "(0, 10000000000)", &[]);
+    shell.ok("pack empty.npy -o empty.png");
+    for (arguments, cause) in [
+        ("svd long.csv -o -", "line 1 is longer than the limit"),
+        ("svd wide.csv -o -", "line 1 has more than the limit"),
+        ("unpack empty.png -o empty.csv", "10000000000 columns is past the limit"),
+    ] {
+        let capped = format!("ulimit -v 1000000; RAYON_NUM_THREADS=2 exec $S {arguments}");
+        shell.script(&capped).exited(2).says(cause);
+    }
 }

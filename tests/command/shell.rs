@@ -65,6 +65,17 @@ impl Shell {
         command
     }
 
+    /// A line for `sh`, in which `$S` is the command.
+    pub fn sh(&self, line: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-c", line]).env("S", env!("CARGO_BIN_EXE_sigmapack")).current_dir(&self.0);
+        command
+    }
+
+    pub fn script(&self, line: &str) -> Ran {
+        Ran::of(&mut self.sh(line))
+    }
+
     /// Runs as on a machine with no GPU driver.
     pub fn without_drivers(&self, arguments: &str) -> Ran {
         Ran::of(self.command(arguments).env("WGPU_BACKEND", "noop"))
@@ -97,6 +108,12 @@ impl Ran {
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         assert!(self.err.contains(text), "no {text:?} in:\n{}", self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(!self.err.contains(text), "{text:?} in:\n{}", self.err);
         self
     }
 }

@@ -24,6 +24,14 @@ fn ordinary_files_give_the_clean_files_result() {
         ",0,1\n0,1.5,2\n1,-8,6\n",
         ",x,y\n,1.5,2\n,-8,6\n",
         "#,#\n1.5,2\n-8,6\n",
+        "#x,y\n#1,1\n1.5,2 #first\n#frame 2\n####\n\t\n-8,6,# last\n",
+        "Offsets,\n,\nx,y\n1.5,2\n-8,6\n",
+        "5\" of rain\n\"x\n(m)\",\"y \"\"#2\"\"\"\n1.5,2\n-8,6\n",
+        "x (m)   y (m)\n1.5 2\n-8 6\n",
+        "Unnamed: 0,x,y\n0,1.5,2\n1,-8,6\n",
+        ",Unnamed: 0,x,y\n0,7,1.5,2\n1,9,-8,6\n",
+        ",x,y\nfirst,1.5,2\nlast,-8,6\n",
+        "\"x\" \"y\"\n\"1\" 1.5 2\n\"b\" -8 6\n",
     ] {
         shell.write("table.csv", table);
         assert_eq!(Ran::of(&mut shell.command(COMMAND)).out, RESULT, "{table:?}");
@@ -52,6 +60,27 @@ fn broken_or_ambiguous_files_name_the_line_and_the_cause() {
         ("1,2\n\"3,4\n5,6\n", "line 2"),
         ("1,1e999\n", "f32 cannot hold 1e999"),
         ("# nothing\n", "no rows"),
+        ("3,4\n,\n6,8", "line 2: every cell is empty"),
+        ("3\t4\n\t\n6\t8", "line 2: every cell is empty"),
+        ("3,4\n\"\",\"\"\n6,8", "line 2: every cell is empty"),
+        ("x,y\n,\n6,8", "line 2: every cell is empty"),
+        ("speed\n\"\"\n6", "line 2: every cell is empty"),
+        ("3,1.#INF00", "line 1: column 2: \"1.#INF00\""),
+        ("3,4\n-1.#IND00,1.#QNAN", "line 2: column 1"),
+        ("x,y\nn/a,n/a\n3,4", "line 2: column 1: \"n/a\""),
+        ("x,y\n-,-\n3,4", "line 2: column 1"),
+        ("x,y\n<NA>,<NA>\n3,4", "line 2: column 1"),
+        ("x,y\nmissing,missing\n3,4", "line 2: it is text, and so is the header on line 1"),
+        ("#N/A no data\n3,4", "line 1: column 1"),
+        ("np.float32(1),np.float32(0)\n", "line 1: it is text, and no row of numbers follows"),
+        ("np.float32(1),np.float32(0)\nnp.float32(1),np.float32(0)\n", "line 2: it is text"),
+        ("a,\"b\n1,0", "line 1: a quote is never closed"),
+        ("x,y,z\n3,4,", "line 2: column 3: the cell is empty"),
+        (",x,y,z\n1,3,4,", "line 2: column 4: the cell is empty"),
+        ("x,y\n1,3,4", "line 2: it has 3 values, but the header on line 1 has 2 names"),
+        ("x,y,z\n3,4", "has 3 names"),
+        ("x y\n1 3 4", "has 2 names"),
+        ("l 2\n3 4", "may be a broken row"),
     ] {
         shell.write("table.csv", table);
         assert_eq!(shell.fails(2, COMMAND).says(cause).out, "", "{table:?}");
@@ -66,4 +95,42 @@ fn written_floats_read_back_to_the_bit() {
     shell.ok("svd inverse.npy -o from-npy.npz");
     shell.ok("svd inverse.tsv -o from-tsv.npz");
     assert!(shell.read("from-npy.npz") == shell.read("from-tsv.npz"));
+}
+
+#[test]
+fn a_spreadsheets_error_is_never_a_comment() {
+    let shell = Shell::new();
+    for error in ["#ERROR!", "#CALC!", "#NV", "#WERT!", "#N/D", "#n/a", "##", "#¡DIV/0!", "#ИМЯ?"]
+    {
+        for (table, line) in
+            [("3,4\n$,1", 2), ("3 4\n$ $", 2), ("$;1\n3;4", 1), ("$,$\n3,4", 1), ("3,4,$", 1)]
+        {
+            shell.write("table.csv", table.replace('$', error));
+            shell.fails(2, COMMAND).says(&format!("line {line}: column"));
+        }
+    }
+}
+
+#[test]
+fn what_is_skipped_or_might_be_a_header_gets_a_note() {
+    let shell = Shell::new();
+    for (table, note) in [
+        ("0,1\n3,4", "line 1 is read as data"),
+        ("Unnamed: 0,x,y\n1,3,4", "skipped as an index"),
+        ("\"x\" \"y\"\n\"1\" 3 4", "skipped as an index"),
+        ("3,4\n,\n,\n", "empty rows from line 2"),
+        ("x,y\n", "no rows follow"),
+    ] {
+        shell.write("table.csv", table);
+        shell.ok(COMMAND).says(note);
+    }
+}
+
+#[test]
+fn a_number_too_small_for_f64_is_no_zero() {
+    let shell = Shell::new();
+    shell.write("a.csv", "1e-400,0,0,1e-400\n");
+    shell.fails(2, "svd a.csv -o -").says("line 1: f32 cannot hold");
+    shell.write("a.csv", "1e-400,2,0.0e-400,0\n0e5,0,0,0\n");
+    assert_eq!(shell.ok("svd a.csv --values-only -o -").out.lines().count(), 3);
 }

@@ -128,6 +128,23 @@ impl Executor for Arc<Gpu> {
             self.wait()
         }))
     }
+
+    #[cfg(all(feature = "conformance", not(target_family = "wasm")))]
+    fn resident_copy(&self, bytes: u64) -> Result<crate::batch::executor::Repeat<'_>> {
+        let buffers = self.enter(|stager| Ok([(); 2].map(|()| stager.storage_buffer(bytes))))?;
+        Ok(Box::new(move |repeats| {
+            self.enter(|stager| {
+                let mut encoder =
+                    stager.pipelines.device.create_command_encoder(&Default::default());
+                (0..repeats).for_each(|_| {
+                    encoder.copy_buffer_to_buffer(&buffers[0], 0, &buffers[1], 0, bytes)
+                });
+                stager.queue.submit([encoder.finish()]);
+                Ok(())
+            })?;
+            self.wait()
+        }))
+    }
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {

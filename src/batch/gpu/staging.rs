@@ -115,10 +115,13 @@ impl Stager {
         Ok(Staged { pass, arrays })
     }
 
-    fn storage(&self, bytes: u64) -> Array {
+    pub fn storage_buffer(&self, bytes: u64) -> wgpu::Buffer {
         use wgpu::BufferUsages as Usage;
-        let buffer = self.buffer(bytes, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC);
-        Array::Buffer { buffer, bytes }
+        self.buffer(bytes, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC)
+    }
+
+    fn storage(&self, bytes: u64) -> Array {
+        Array::Buffer { buffer: self.storage_buffer(bytes), bytes }
     }
 
     fn texels(&self, work: &Work<'_>, (width, margin): (u32, u32), is_output: bool) -> Array {

@@ -90,6 +90,26 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+impl Command {
+    /// Whether it is no failure if the reader of its output leaves early, as `head` does. It is one
+    /// if a verdict was asked for, or the output has a name.
+    pub fn may_be_cut_short(&self) -> bool {
+        let is_glance = |files: &Files| files.output.as_os_str() == "-" && !files.verify;
+        match self {
+            Self::Svd(Svd { files, .. })
+            | Self::Polar { files, .. }
+            | Self::Eigh(files)
+            | Self::Pinv { files, .. }
+            | Self::Unpack { files, .. }
+            | Self::Normalize(Normalize { files, .. }) => is_glance(files),
+            Self::Pack(pack) => is_glance(&pack.files) && !pack.strict,
+            Self::Conform(conform) => conform.list,
+            Self::Bench(_) => false,
+            Self::Shader { .. } | Self::Adapters | Self::Completions { .. } => true,
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct Files {
     /// A .npy, a .npz (FILE.npz:NAME picks an array), a table with an item on each row, or - for

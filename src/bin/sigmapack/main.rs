@@ -1,11 +1,15 @@
 //! The `sigmapack` command. Data goes to standard output, and all else to standard error.
 
 /// Tells the user something on standard error. If that is closed, the work still goes on.
+///
+/// Text from a file or a driver may be in it, so nothing is left that a terminal would obey.
 macro_rules! note {
     ($($text:tt)*) => {{
         use std::io::Write as _;
         if !cfg!(test) {
-            let _ = writeln!(std::io::stderr(), $($text)*);
+            for line in format!($($text)*).split('\n') {
+                let _ = writeln!(std::io::stderr(), "{}", $crate::report::printable(line));
+            }
         }
     }};
 }
@@ -32,8 +36,10 @@ fn main() -> ExitCode {
     if let Err(error) = write::watch_signals() {
         note!("warning: Ctrl-C would leave a scratch folder behind: {error}");
     }
-    let Err(error) = commands::run(args::Command::parse()) else { return ExitCode::SUCCESS };
-    if is_closed_pipe(&error) {
+    let command = args::Command::parse();
+    let may_be_cut_short = command.may_be_cut_short();
+    let Err(error) = commands::run(command) else { return ExitCode::SUCCESS };
+    if may_be_cut_short && is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }
     note!("error: {error:#}");

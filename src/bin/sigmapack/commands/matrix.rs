@@ -1,20 +1,17 @@
 //! The catalogue's matrix operations.
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 use sigmapack::catalogue::{Options, matrix_kernel};
 use sigmapack::linalg::{DEFAULT_RCOND, Layout, Signs};
 use sigmapack::{Job, Port};
 
+use super::oddities::Oddities;
 use crate::args::Files;
-use crate::read::{Input, show_shape};
+use crate::read::{Input, Matrices, show_shape};
 use crate::run::Run;
 use crate::write::{Array, Element, Writer};
-
-/// The largest entry for which every result is sure to be finite.
-const LARGEST_ENTRY: f32 = 1e37;
-
-/// A gap across the diagonal of this share of the largest entry is more than rounding.
-const ASYMMETRY: f32 = 1e-4;
 
 /// An operation, with what its flags chose.
 pub struct Request {
@@ -40,19 +37,16 @@ impl Request {
         let ports = kernel.signature().outputs();
         let is_wanted = |port: &Port| self.only.is_none_or(|only| only == port.name());
         let arrays = ports.iter().filter(|port| is_wanted(port)).map(Array::of).collect();
-        let mut writer = Writer::create(&files.output, &leading, Element::F32, arrays)?;
+        let mut writer =
+            Writer::create(&files.output, &leading, Element::F32, arrays, &[&input.origin])?;
 
         let mut run = Run::start(files, &kernel, leading.iter().product())?;
-        let mut oddities =
-            Oddities { asymmetric: self.is_symmetric.then_some(0), ..Oddities::default() };
+        let form = Matrices { size, is_lower_only: self.is_symmetric };
+        let mut oddities = Oddities::new(form, layout, (self.name == "pinv").then_some(self.rcond));
         let (mut entries, mut results) = (Vec::new(), vec![Vec::<u8>::new(); ports.len()]);
         for count in run.batches() {
-            input.read_floats(count * size * size, Some(size * size), &mut entries)?;
-            if size == 3 {
-                oddities.count::<9>(&entries)
-            } else {
-                oddities.count::<4>(&entries)
-            }
+            input.read_matrices(count, form, &mut entries)?;
+            oddities.inspect(&mut entries)?;
             let mut job = Job::new(&kernel).read(&entries);
             for (result, bytes) in results.iter_mut().zip(kernel.output_sizes()) {
                 result.resize(count * bytes, 0);
@@ -63,8 +57,22 @@ impl Request {
             writer.append(&wanted.map(|(result, _)| &result[..]).collect::<Vec<_>>())?;
         }
         run.finish("matrices")?;
-        oddities.warn();
+        oddities.warn(&input);
+        if self.only.is_some() {
+            warn_of_stale_factors(&files.output);
+        }
         writer.commit()
+    }
+}
+
+fn warn_of_stale_factors(folder: &Path) {
+    for stale in
+        ["u.npy", "vt.npy"].map(|name| folder.join(name)).iter().filter(|path| path.exists())
+    {
+        note!(
+            "warning: {} is from an earlier run, and may not go with the new s.npy",
+            stale.display()
+        );
     }
 }
 
@@ -81,57 +89,16 @@ fn matrices(input: &Input) -> Result<(Vec<u64>, usize)> {
         [leading @ .., entries @ (4 | 9)] => {
             let size = entries.isqrt() as usize;
             note!("note: each row of {entries} is read as a {size}x{size} matrix, row by row");
+            if input.shape == [4, 4] {
+                note!(
+                    "warning: these 4 rows of 4 are taken for four 2x2 matrices. If they are one 4x4 \
+                     transform, give its top left 3x3 instead, as one row of 9"
+                );
+            }
             Ok((leading.into(), size))
         }
         _ => bail!(
             "{name} has shape {shape}, but must be (..., 3, 3), (..., 2, 2), or rows of 9 or 4"
         ),
-    }
-}
-
-/// Counts of the matrices that deserve a warning.
-#[derive(Default)]
-struct Oddities {
-    not_finite: u64,
-    huge: u64,
-    /// Counted only where symmetry is expected.
-    asymmetric: Option<u64>,
-}
-
-impl Oddities {
-    fn count<const ENTRIES: usize>(&mut self, entries: &[f32]) {
-        let size = ENTRIES.isqrt();
-        // As integers, magnitudes keep their order and NaN is the greatest.
-        let largest = |of: &[f32]| {
-            f32::from_bits(of.iter().fold(0, |most, entry| entry.abs().to_bits().max(most)))
-        };
-        if self.asymmetric.is_none() && largest(entries) <= LARGEST_ENTRY {
-            return;
-        }
-        for a in entries.as_chunks::<ENTRIES>().0 {
-            let largest = largest(a);
-            self.not_finite += u64::from(!largest.is_finite());
-            self.huge += u64::from(largest.is_finite() && largest > LARGEST_ENTRY);
-            if let Some(asymmetric) = &mut self.asymmetric {
-                let gap = |at: usize| (a[at] - a[at % size * size + at / size]).abs();
-                *asymmetric += u64::from((0..ENTRIES).any(|at| gap(at) > ASYMMETRY * largest));
-            }
-        }
-    }
-
-    fn warn(&self) {
-        for (count, what) in [
-            (self.not_finite, "NaN or infinity, and the results for those are all NaN"),
-            (self.huge, "an entry above 1e37, and the results for those may overflow"),
-        ] {
-            if count > 0 {
-                let subject = if count == 1 { "matrix holds" } else { "matrices hold" };
-                note!("warning: {count} {subject} {what}");
-            }
-        }
-        if let Some(count @ 1..) = self.asymmetric {
-            let subject = if count == 1 { "matrix is" } else { "matrices are" };
-            note!("warning: {count} {subject} not symmetric; only the lower triangle is read");
-        }
     }
 }

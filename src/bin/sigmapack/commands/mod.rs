@@ -5,10 +5,11 @@ mod codec;
 mod conform;
 mod matrix;
 mod normalize;
+mod oddities;
 
 use std::io::{Write, stdout};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use sigmapack::batch::{Adapter, Device};
 
@@ -17,6 +18,12 @@ use crate::report::printable;
 use matrix::Request;
 
 pub fn run(command: Command) -> Result<()> {
+    if !matches!(command, Command::Shader { .. } | Command::Adapters | Command::Completions { .. })
+    {
+        // Left to start on first use, the pool would panic where it cannot.
+        let started = rayon::ThreadPoolBuilder::new().build_global();
+        started.context("cannot start the threads: set RAYON_NUM_THREADS to fewer")?;
+    }
     match command {
         Command::Svd(svd) => {
             let name = match (svd.method, svd.values_only) {
@@ -66,7 +73,7 @@ fn adapters() -> Result<()> {
 fn targets(queries: &[String]) -> Result<Vec<Option<Adapter>>> {
     let mut targets: Vec<Option<Adapter>> = Vec::new();
     for query in queries {
-        let mut found = match query.to_lowercase().as_str() {
+        let mut found = match query.trim().to_lowercase().as_str() {
             "cpu" => vec![None],
             "gpu" => Adapter::find("gpu")?.into_iter().take(1).map(Some).collect(),
             "auto" => Adapter::find("gpu")?.into_iter().map(Some).collect(),

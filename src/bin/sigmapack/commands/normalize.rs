@@ -2,11 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use sigmapack::fixed::Speed;
+use sigmapack::loss::{Spoiled, TURN_DEGREES};
 use sigmapack::{Job, Kernel};
 
 use crate::args::Normalize;
 use crate::read::{Input, show_shape};
-use crate::run::Run;
+use crate::run::{Run, warn};
 use crate::write::{Array, Element, Writer};
 
 pub fn run(args: &Normalize) -> Result<()> {
@@ -31,12 +32,22 @@ pub fn run(args: &Normalize) -> Result<()> {
     };
     let element = if input.is_integer() { Element::I16 } else { Element::F32 };
     let array = Array::of(&kernel.signature().outputs()[0]);
-    let mut writer = Writer::create(&files.output, &leading, element, vec![array])?;
+    let origins: Vec<_> = [&input].into_iter().chain(&speeds).map(|input| &input.origin).collect();
+    let mut writer = Writer::create(&files.output, &leading, element, vec![array], &origins)?;
+    if !input.is_integer() && speeds.as_ref().is_some_and(Input::is_integer) && args.frac_bits > 0 {
+        note!(
+            "warning: the vectors are in real units, but the speeds are integers, which are raw: \
+             {} means 1. If they are in real units too, save them as floats",
+            real.one()
+        );
+    }
 
     let mut run = Run::start(files, &kernel, leading.iter().product())?;
+    let [mut spoiled, mut stopped] = [Spoiled::default(); 2];
     for count in run.batches() {
-        let vectors = real.read(&mut input, count, size)?;
-        let each = speeds.as_mut().map(|speeds| real.read(speeds, count, 1)).transpose()?;
+        let vectors = real.read(&mut input, count, size, &mut spoiled)?;
+        let each =
+            speeds.as_mut().map(|speeds| real.read(speeds, count, 1, &mut stopped)).transpose()?;
         let mut results = vec![0i16; count * size];
         let job = each.iter().fold(Job::new(&kernel).read(&vectors), |job, each| job.read(each));
         run.process(job.write(&mut results))?;
@@ -48,6 +59,25 @@ pub fn run(args: &Normalize) -> Result<()> {
         }
     }
     run.finish("vectors")?;
+
+    let remedy = format!(
+        "the input is rounded to steps of {} first, so scale it up or raise --frac-bits",
+        real.value(1)
+    );
+    let place = |index| input.row(index * size as u64, size);
+    warn(
+        spoiled.zeroed,
+        ["vector was rounded to zero", "vectors were rounded to zero"],
+        place,
+        &remedy,
+    );
+    let turned = ["vector was", "vectors were"]
+        .map(|what| format!("{what} turned by over {TURN_DEGREES} degrees"));
+    warn(spoiled.turned, [&turned[0], &turned[1]], place, &remedy);
+    if let Some(speeds) = &speeds {
+        let what = ["speed was rounded to zero", "speeds were rounded to zero"];
+        warn(stopped.zeroed, what, |index| speeds.row(index, 1), "raise --frac-bits");
+    }
     writer.commit()
 }
 
@@ -105,10 +135,20 @@ impl Units {
     }
 
     /// The next `count` rows of `size`: raw if the file holds integers, and otherwise converted.
-    fn read(self, input: &mut Input, count: usize, size: usize) -> Result<Vec<i16>> {
+    fn read(
+        self,
+        input: &mut Input,
+        count: usize,
+        size: usize,
+        spoiled: &mut Spoiled,
+    ) -> Result<Vec<i16>> {
         let units = if input.is_integer() { Self { frac_bits: 0 } } else { self };
         let (start, values) = (input.position(), input.read_exactly(count * size)?);
         let convert = |(at, value)| units.raw(value).with_context(|| input.place(at, size));
-        (start..).zip(values).map(convert).collect()
+        let raw = (start..).zip(values.iter().copied()).map(convert).collect::<Result<Vec<_>>>()?;
+        if !input.is_integer() {
+            spoiled.add(size, start / size as u64, &values, &raw);
+        }
+        Ok(raw)
     }
 }

@@ -1,5 +1,7 @@
 //! Arrays of numbers, from any of the files that hold them.
 
+mod lines;
+mod marks;
 mod npy;
 mod png;
 mod table;
@@ -8,7 +10,7 @@ mod tests;
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -18,10 +20,14 @@ use npy::{Number, Stored};
 /// NumPy's own limit.
 const MOST_DIMENSIONS: usize = 64;
 
+/// In a table that is read or written.
+pub const MOST_COLUMNS: usize = 1 << 20;
+
 /// An array that is read once, front to back in C order.
 pub struct Input {
     pub name: String,
     pub shape: Vec<u64>,
+    pub origin: Origin,
     stored: Stored,
     data: Box<dyn Read>,
     position: u64,
@@ -30,18 +36,40 @@ pub struct Input {
     told_of_rounding: bool,
 }
 
+/// The file that an input came from, so that an output does not destroy it unasked.
+#[derive(Default)]
+pub struct Origin {
+    /// With links followed.
+    pub path: Option<PathBuf>,
+    /// Whether it also holds arrays that were not read.
+    pub holds_more: bool,
+}
+
+impl Origin {
+    fn of(path: &Path) -> Self {
+        let path = if path == "-" { "/dev/stdin".as_ref() } else { path };
+        Self { path: path.canonicalize().ok(), holds_more: false }
+    }
+}
+
+/// Which entries of a file's matrices count.
+#[derive(Clone, Copy)]
+pub struct Matrices {
+    pub size: usize,
+    pub is_lower_only: bool,
+}
+
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
-        let member = path.to_str().and_then(|text| text.rsplit_once(':'));
-        let (file, member) = match member {
-            Some((archive, member)) if !path.exists() && Path::new(archive).is_file() => {
-                (Path::new(archive), Some(member))
-            }
-            _ => (path, None),
-        };
+        // Either the file's name or the array's may hold a colon.
+        let text = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
+        let mut splits =
+            text.rmatch_indices(':').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
+        let (file, member) = splits.find(|(archive, _)| archive.is_file()).unwrap_or((path, None));
         let name = name_of(path);
         let input = Self::parse(file, member).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, ..input })
+        let origin = Origin { holds_more: input.origin.holds_more, ..Origin::of(file) };
+        Ok(Self { name, origin, ..input })
     }
 
     fn parse(path: &Path, member: Option<&str>) -> Result<Self> {
@@ -50,7 +78,10 @@ impl Input {
         file.rewind()?;
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match &magic[..] {
-            [b'P', b'K', 3 | 5, ..] => npy::read(npy::extract(file, member)?),
+            [b'P', b'K', 3 | 5, ..] => {
+                let (array, holds_more) = npy::extract(file, member)?;
+                Ok(Self { origin: Origin { path: None, holds_more }, ..npy::read(array)? })
+            }
             _ if member.is_some() => bail!("only a .npz has named arrays"),
             b"\x93NUMPY" => npy::read(file),
             [0x89, b'P', b'N', b'G', ..] => bail!("it is a PNG: `sigmapack unpack` reads those"),
@@ -63,11 +94,24 @@ impl Input {
 
     fn new(shape: Vec<u64>, stored: Stored, data: impl Read + 'static) -> Self {
         let (name, data, lines) = (String::new(), Box::new(data), Vec::new());
-        Self { name, shape, stored, data, position: 0, lines, told_of_rounding: false }
+        Self {
+            name,
+            shape,
+            origin: Origin::default(),
+            stored,
+            data,
+            position: 0,
+            lines,
+            told_of_rounding: false,
+        }
     }
 
     pub fn is_integer(&self) -> bool {
         self.stored.number != Number::Float
+    }
+
+    pub fn is_f32(&self) -> bool {
+        self.stored == Stored::native(Number::Float, 4)
     }
 
     /// The number of values read so far.
@@ -77,12 +121,16 @@ impl Input {
 
     /// Where a user will find value number `at`, in rows of `size`.
     pub fn place(&self, at: u64, size: usize) -> String {
+        format!("{}, {}", self.name, self.row(at, size))
+    }
+
+    /// The same, without the file's name.
+    pub fn row(&self, at: u64, size: usize) -> String {
         match self.shape[..] {
             [_, columns] if !self.lines.is_empty() => {
-                let line = self.lines[(at / columns) as usize];
-                format!("{}, line {line}", self.name)
+                format!("line {}", self.lines[(at / columns) as usize])
             }
-            _ => format!("{}, row {} (counting from 0)", self.name, at / size as u64),
+            _ => format!("row {} (counting from 0)", at / size as u64),
         }
     }
 
@@ -98,37 +146,51 @@ impl Input {
         Ok(self.stored.decode(&bytes))
     }
 
-    /// Replaces `values` with the next `count`, and refuses those that `f32` cannot hold.
+    /// Replaces `values` with the next `count` of a file of `f32`.
+    pub fn read_f32(&mut self, count: usize, values: &mut Vec<f32>) -> Result<()> {
+        values.resize(count, 0.0);
+        self.fill(bytemuck::cast_slice_mut(values))
+    }
+
+    /// Refuses value number `at`, in rows of `size`, if it is finite and `f32` would not be.
+    pub fn check_magnitude(&self, value: f64, at: u64, size: usize) -> Result<()> {
+        ensure!(
+            (value as f32).is_finite() || !value.is_finite(),
+            "{}: f32 cannot hold a magnitude of {:e}; its range is 1.2e-38 to 3.4e38, so rescale the data",
+            self.place(at, size),
+            value.abs()
+        );
+        Ok(())
+    }
+
+    /// Replaces `values` with the next `count` matrices, and refuses those that `f32` cannot hold.
     ///
-    /// With `matrix` entries to a matrix, that includes a matrix whose every entry underflows. One
-    /// such entry beside larger ones is below their rounding, and passes as zero.
-    pub fn read_floats(
+    /// That includes a matrix whose every entry underflows. One such entry beside larger ones is
+    /// below their rounding, and passes as zero.
+    pub fn read_matrices(
         &mut self,
         count: usize,
-        matrix: Option<usize>,
+        form: Matrices,
         values: &mut Vec<f32>,
     ) -> Result<()> {
-        if self.stored == Stored::native(Number::Float, 4) {
-            values.resize(count, 0.0);
-            return self.fill(bytemuck::cast_slice_mut(values));
+        let (size, entries) = (form.size, form.size * form.size);
+        if self.is_f32() {
+            return self.read_f32(count * entries, values);
         }
-        let (start, exact) = (self.position, self.read_exactly(count)?);
+        let (start, exact) = (self.position, self.read_exactly(count * entries)?);
         values.clear();
         values.extend(exact.iter().map(|&value| value as f32));
-        let size = matrix.unwrap_or(1);
-        for (row, entries) in exact.chunks(size).enumerate() {
-            let finite = entries.iter().filter(|entry| entry.is_finite());
+        let read: Vec<_> =
+            (0..entries).filter(|at| !form.is_lower_only || at % size <= at / size).collect();
+        for (at, matrix) in (start..).step_by(entries).zip(exact.chunks(entries)) {
+            let finite = read.iter().map(|&entry| matrix[entry]).filter(|entry| entry.is_finite());
             let largest = finite.fold(0.0, |most: f64, entry| most.max(entry.abs()));
-            let underflows = largest > 0.0 && largest < f32::MIN_POSITIVE.into();
-            let vanishes = matrix.is_some() && underflows && self.stored.size == 8;
-            if vanishes || (largest as f32).is_infinite() {
-                let row_size = matrix.or(self.shape.last().map(|&last| last as usize)).unwrap_or(1);
-                bail!(
-                    "{}: f32 cannot hold a magnitude of {largest:e}; its range is 1.2e-38 to 3.4e38, \
-                     so rescale the data",
-                    self.place(start + (row * size) as u64, row_size)
-                );
-            }
+            self.check_magnitude(largest, at, entries)?;
+            ensure!(
+                largest == 0.0 || largest >= f32::MIN_POSITIVE.into() || self.stored.size < 8,
+                "{}: f32 cannot hold a matrix whose every entry is below 1.2e-38, so rescale the data",
+                self.place(at, entries)
+            );
         }
         let rounded =
             || exact.iter().zip(&*values).any(|(&wide, &narrow)| wide != f64::from(narrow));
@@ -165,7 +227,10 @@ fn spool(mut source: impl Read) -> Result<File> {
 /// Refuses a shape whose products could overflow, even around a zero.
 pub fn count_values(shape: &[u64]) -> Result<u64> {
     let bytes = shape.iter().try_fold(128u64, |bytes, &length| bytes.checked_mul(length.max(1)));
-    ensure!(bytes.is_some() && shape.len() <= MOST_DIMENSIONS, "the shape is impossibly large");
+    ensure!(
+        bytes.is_some() && shape.len() <= MOST_DIMENSIONS,
+        "its shape is past the limits of 64 dimensions and 2^57 values"
+    );
     Ok(shape.iter().product())
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{Cursor, Read, Seek};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use sigmapack::codec::Format;
 
@@ -12,6 +12,8 @@ use super::{Input, count_values, show_shape, spool};
 
 /// NumPy refuses longer headers too.
 const MOST_HEADER_BYTES: u64 = 10_000;
+
+const STRUCTURED: &str = "it is a structured array: save one field, or use numpy.lib.recfunctions.structured_to_unstructured";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Number {
@@ -33,15 +35,21 @@ impl Stored {
         Self { number, size, big_endian: cfg!(target_endian = "big") }
     }
 
-    fn of(dtype: &DType) -> Option<Self> {
-        let DType::Plain(plain) = dtype else { return None };
+    fn of(dtype: &DType) -> Result<Self> {
+        let DType::Plain(plain) = dtype else { bail!(STRUCTURED) };
         let (number, size) = match (plain.type_char(), plain.size_field() as usize) {
             (TypeChar::Float, size @ (2 | 4 | 8)) => (Number::Float, size),
             (TypeChar::Int, size @ (1 | 2 | 4 | 8)) => (Number::Signed, size),
             (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => (Number::Unsigned, size),
-            _ => return None,
+            (TypeChar::Float, _) => {
+                bail!("it holds long doubles, which are not read: save it as float64")
+            }
+            _ => bail!(
+                "it holds {}, but must hold float16, float32, float64 or integers",
+                dtype.descr()
+            ),
         };
-        Some(Self { number, size, big_endian: plain.endianness() == Endianness::Big })
+        Ok(Self { number, size, big_endian: plain.endianness() == Endianness::Big })
     }
 
     pub fn decode(self, bytes: &[u8]) -> Vec<f64> {
@@ -88,11 +96,9 @@ impl fmt::Display for Stored {
 }
 
 pub fn read(mut file: File) -> Result<Input> {
-    let header = header(&mut file).context("its header is damaged")?;
-    let dtype = header.dtype();
-    let stored = Stored::of(&dtype).with_context(|| {
-        format!("it holds {}, but must hold f16, f32, f64 or integers", dtype.descr())
-    })?;
+    let bytes = header_bytes(&mut file).context("its header is damaged")?;
+    let header = parse_header(&bytes)?;
+    let stored = Stored::of(&header.dtype())?;
     let shape = header.shape().to_vec();
     let promised = count_values(&shape)? * stored.size as u64;
     let present = file.metadata()?.len() - file.stream_position()?;
@@ -115,9 +121,8 @@ pub fn read(mut file: File) -> Result<Input> {
     Ok(Input::new(shape, stored, Cursor::new(reordered)))
 }
 
-/// Vets what the parser would trust: the length that it allocates, the nesting that it recurses
-/// through, and the numbers that it multiplies.
-fn header(file: &mut File) -> Result<NpyHeader> {
+/// The parser would allocate whatever length a header claims.
+fn header_bytes(file: &mut File) -> Result<Vec<u8>> {
     let mut start = [0; 12];
     file.read_exact(&mut start).context("the file ends inside it")?;
     let length = match start {
@@ -128,16 +133,33 @@ fn header(file: &mut File) -> Result<NpyHeader> {
     let mut bytes = vec![0; length as usize];
     file.rewind()?;
     file.read_exact(&mut bytes).context("the file ends inside it")?;
+    Ok(bytes)
+}
 
-    let text = String::from_utf8_lossy(&bytes[10..]);
-    ensure!(
-        text.matches(['(', '[', '{']).count() <= 4,
-        "it is not that of a plain array of numbers"
-    );
+/// Vets what the parser would trust: the nesting that it recurses through, and the numbers that it
+/// multiplies. Names the sound headers that it cannot read.
+fn parse_header(bytes: &[u8]) -> Result<NpyHeader> {
+    let text = String::from_utf8_lossy(bytes.get(10..).unwrap_or_default());
+    let descr = text.split_once("'descr':").map_or("", |(_, rest)| rest.trim_start());
+    ensure!(!descr.starts_with('['), STRUCTURED);
+    ensure!(text.matches(['(', '[', '{']).count() <= 4, "its header is damaged");
     let tuple = text.rsplit_once('(').map_or("", |(_, tuple)| tuple);
     let lengths = tuple.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
     count_values(&lengths.map(|digits| digits.parse().unwrap_or(u64::MAX)).collect::<Vec<_>>())?;
-    Ok(NpyHeader::from_reader(&bytes[..])?)
+    let remedy = "load it with NumPy and save it again";
+    // The parser's own message quotes the header, over several lines.
+    NpyHeader::from_reader(bytes).map_err(|error| match descr.as_bytes() {
+        _ if tuple.contains("L,") || tuple.contains("L)") => {
+            anyhow!("its shape is in Python 2's long integers, which are not read: {remedy}")
+        }
+        [b'\'', b'=' | b'a'..=b'z', ..] => {
+            anyhow!("its type does not say which byte order it is in: {remedy}")
+        }
+        _ => anyhow!(
+            "its header is damaged: {}",
+            error.to_string().lines().next().unwrap_or_default()
+        ),
+    })
 }
 
 fn to_c_order(fortran: &[u8], shape: &[u64], size: usize) -> Result<Vec<u8>> {
@@ -160,8 +182,9 @@ fn to_c_order(fortran: &[u8], shape: &[u64], size: usize) -> Result<Vec<u8>> {
     Ok(reordered)
 }
 
-/// The named array of a .npz, or its only one, as a nameless .npy whose checksum is checked.
-pub fn extract(file: File, member: Option<&str>) -> Result<File> {
+/// The named array of a .npz, or its only one, as a nameless .npy whose checksum is checked;
+/// and whether the archive holds more.
+pub fn extract(file: File, member: Option<&str>) -> Result<(File, bool)> {
     let mut archive = zip::ZipArchive::new(file).context("it is a damaged or truncated .npz")?;
     let files = archive.file_names().collect::<Result<Vec<_>, _>>()?;
     let names: Vec<_> = files.iter().filter_map(|file| file.strip_suffix(".npy")).collect();
@@ -169,11 +192,15 @@ pub fn extract(file: File, member: Option<&str>) -> Result<File> {
         (_, []) => bail!("it is a zip file with no .npy in it. Save a spreadsheet as CSV"),
         (None, [only]) => only,
         (None, _) => {
-            bail!("it holds the arrays {names:?}: choose one, as in FILE.npz:{}", names[0])
+            bail!(
+                "it holds the arrays {names:?}: choose one, as in FILE.npz:{}",
+                names[0].escape_debug()
+            )
         }
         (Some(name), _) if names.contains(&name) => name,
         (Some(name), _) => bail!("it has no array `{name}`, only {names:?}"),
     };
     let name = format!("{name}.npy");
-    spool(archive.by_name(&name)?)
+    let holds_more = archive.len() > 1;
+    Ok((spool(archive.by_name(&name)?)?, holds_more))
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use png::{BitDepth, ColorType, Decoder, Info, Reader, Transformations};
 use sigmapack::codec::Packing;
 
-use super::{name_of, seekable};
+use super::{Origin, name_of, seekable};
 use crate::sheet::{KEYWORD, Sheet, check_size};
 
 /// An interlaced image has no row ready before its last pass, so all of it is held in memory.
@@ -18,6 +18,7 @@ const DECODER_BYTES: usize = 256 << 20;
 
 pub struct PngReader {
     name: String,
+    pub origin: Origin,
     reader: Reader<BufReader<File>>,
     /// Decoded texels, of which the first `taken` bytes have been read.
     ready: Vec<u8>,
@@ -30,7 +31,7 @@ impl PngReader {
         let name = name_of(path);
         let (reader, sheet) =
             survey(path, fallback).with_context(|| format!("cannot read {name}"))?;
-        Ok((Self { name, reader, ready: Vec::new(), taken: 0 }, sheet))
+        Ok((Self { name, origin: Origin::of(path), reader, ready: Vec::new(), taken: 0 }, sheet))
     }
 
     /// Replaces `texels` with the next `count`.
@@ -79,6 +80,15 @@ fn survey(path: &Path, fallback: Packing) -> Result<(Reader<BufReader<File>>, Sh
         reader = start(&file)?;
     }
     let (width, height) = reader.info().size();
+    if text.is_none() {
+        note!(
+            "note: the PNG has no `{KEYWORD}` chunk, so it is read as {fallback} pairs, of shape ({height}, {width}, 2)"
+        );
+    }
+    let has_alpha = matches!(reader.info().color_type, ColorType::Rgba | ColorType::GrayscaleAlpha);
+    if !has_alpha && reader.info().trns.is_none() {
+        note!("note: the PNG has no alpha, so the low byte of every second value is read as 255");
+    }
     Ok((reader, Sheet::for_image(width, height, text.as_deref(), fallback)?))
 }
 

@@ -1,107 +1,169 @@
-//! Tables of numbers, as spreadsheets, pandas and `np.savetxt` write them.
+//! Tables of numbers, as spreadsheets, pandas, R and `np.savetxt` write them.
+//!
+//! The rows start at the first line of numbers, and all are alike. The line of text above them is
+//! the header, and must name their columns. Whatever else a file holds is refused.
 
 use std::io::{Cursor, Read};
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs_io::DecodeReaderBytes;
 
-use super::Input;
+use super::lines::{DELIMITERS, Line, is_number, lines, text, words};
+use super::marks::DecimalMarks;
 use super::npy::{Number, Stored};
-
-/// In order of precedence: with tabs or semicolons about, a comma is a decimal mark.
-const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
-
-/// Cells that start with `#` and are no comment. Dropping their rows would lose data.
-const SPREADSHEET_ERRORS: [&str; 8] =
-    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"];
+use super::{Input, MOST_COLUMNS};
 
 pub fn read(file: impl Read) -> Result<Input> {
-    let mut bytes = Vec::new();
-    DecodeReaderBytes::new(file).read_to_end(&mut bytes)?;
-    ensure!(!bytes.contains(&0), "it is neither a NumPy file nor a text table");
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\u{2212}', "-");
-    let lines = (1..).zip(text.split(['\n', '\r']).map(without_comment));
-    let (numbers, lines): (Vec<usize>, Vec<_>) =
-        lines.filter(|(_, line)| !line.trim().is_empty()).unzip();
+    let text = text(file)?;
+    let lines = lines(&text)?;
+    let starts_with_numbers =
+        |line: &&Line| words(line.text).take(2).map(is_number).min() == Some(true);
+    let sample =
+        lines.iter().find(starts_with_numbers).or(lines.last()).context("it holds no rows")?;
+    let delimiter =
+        DELIMITERS.into_iter().find(|&delimiter| sample.text.trim().contains(delimiter));
 
-    let first_row = lines.iter().find(|line| starts_with_number(line)).or(lines.last());
-    let first_row = first_row.context("it holds no rows")?.trim();
-    let delimiter = DELIMITERS.into_iter().find(|&delimiter| first_row.contains(delimiter));
-    let content = match delimiter {
-        Some(_) => lines.join("\n"),
-        None => lines.iter().map(|line| words(line) + "\n").collect(),
-    };
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter.unwrap_or(' ') as u8)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(content.as_bytes());
-
-    let mut table = Table::default();
-    for record in reader.into_records() {
-        let record = record?;
-        let line = numbers[record.position().map_or(0, |at| at.line() as usize - 1)];
-        let cells: Vec<_> = record.iter().map(|cell| cell.trim().trim_matches('"')).collect();
-        table.add(line, &cells).with_context(|| format!("line {line}"))?;
-    }
+    let mut table = Table { delimiter, ..Table::default() };
+    lines.into_iter().try_for_each(|line| table.add(line))?;
     table.finish()
 }
 
-fn without_comment(line: &str) -> &str {
-    let Some(at) = line.find('#') else { return line };
-    let rest = &line[at..];
-    // A column too narrow for its number is saved as a run of `#`.
-    let overflowed =
-        rest.starts_with("###") && rest.trim_start_matches('#').starts_with(DELIMITERS);
-    let is_cell = overflowed || SPREADSHEET_ERRORS.iter().any(|error| rest.starts_with(error));
-    let is_quoted = line[..at].matches('"').count() % 2 == 1;
-    if is_cell || is_quoted { line } else { &line[..at] }
-}
-
-/// Whether the line holds little but numbers, as no title or header does.
-fn starts_with_number(line: &str) -> bool {
-    let separator = |c: char| c.is_whitespace() || c == '"' || DELIMITERS.contains(&c);
-    let mut cells = line.split(separator).filter(|cell| !cell.is_empty()).take(2).peekable();
-    cells.peek().is_some() && cells.all(|cell| cell.parse::<f64>().is_ok())
-}
-
-fn words(line: &str) -> String {
-    line.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 #[derive(Default)]
-struct Table {
-    /// The values as native `f64`.
+struct Table<'a> {
+    delimiter: Option<char>,
+    /// The last line of text above the rows.
+    header: Option<Line<'a>>,
+    /// The first row of empty cells since the last other line.
+    gap: Option<usize>,
+    /// The columns to the left of the numbers, and whether they may hold anything.
+    margin: usize,
+    has_index: bool,
+    columns: usize,
+    /// The values as native `f64`, and the line of each row.
     bytes: Vec<u8>,
     lines: Vec<usize>,
-    columns: usize,
-    /// The empty columns to the left of the numbers.
-    margin: usize,
-    /// The last header's cells.
-    header: Vec<String>,
-    header_line: Option<usize>,
     marks: DecimalMarks,
 }
 
-impl Table {
-    fn add(&mut self, line: usize, cells: &[&str]) -> Result<()> {
-        let Some(last) = cells.iter().rposition(|cell| !cell.is_empty()) else { return Ok(()) };
-        let cells = &cells[..=last];
-        if self.lines.is_empty() {
-            if is_header(cells) {
-                self.header_line = Some(line);
-                self.header = cells.iter().map(|&cell| cell.into()).collect();
-                return Ok(());
-            }
-            self.begin(line, cells)?;
+impl<'a> Table<'a> {
+    fn add(&mut self, line: Line<'a>) -> Result<()> {
+        let (cells, number) = (line.cells(self.delimiter), line.number);
+        ensure!(
+            cells.len() <= MOST_COLUMNS,
+            "line {number} has more than the limit of 2^20 columns"
+        );
+        if cells.is_empty() {
+            let is_blank = self.delimiter != Some('\t') && line.text.trim().is_empty();
+            self.gap = self.gap.or((!is_blank).then_some(number));
+            return Ok(());
         }
+        if self.lines.is_empty() && !self.starts_the_rows(&cells) {
+            return self.add_text(line).with_context(|| format!("line {number}"));
+        }
+        let is_under_title = self.lines.is_empty()
+            && self
+                .header
+                .as_ref()
+                .is_some_and(|h| filled(&h.cells(self.delimiter)) < filled(&cells).min(2));
+        if let Some(gap) = self.gap.take().filter(|_| !is_under_title) {
+            bail!("line {gap}: every cell is empty. Remove the row, or write nan in its cells");
+        }
+        if self.lines.is_empty() {
+            self.begin(line, &cells).with_context(|| format!("line {number}"))?;
+        }
+        self.add_row(number, &cells).with_context(|| format!("line {number}"))
+    }
+
+    /// One number makes a row, unless spaces split it: then it may be a title, such as `2024 survey`.
+    fn starts_the_rows(&self, cells: &[&str]) -> bool {
+        let numbers = cells.iter().filter(|cell| is_number(cell)).count();
+        // Beside an unnamed index, pandas numbers the columns.
+        let is_numbered = self.header.is_none()
+            && cells.len() > 2
+            && is_unnamed(cells[0])
+            && counts_from_zero(&cells[1..]);
+        !is_numbered
+            && if self.delimiter.is_some() { numbers > 0 } else { 2 * numbers > cells.len() }
+    }
+
+    fn add_text(&mut self, line: Line<'a>) -> Result<()> {
+        let cells = line.cells(self.delimiter);
+        if let Some((column, cell)) = (1..).zip(&cells).find(|(_, cell)| is_missing(cell)) {
+            bail!("column {column}: {cell:?} is not a plain number");
+        }
+        if let Some(above) = &self.header {
+            let width = above.cells(self.delimiter).len();
+            ensure!(
+                width < 2
+                    || width != cells.len()
+                    || filled(&cells) < 2
+                    || above.number + 1 < line.number,
+                "it is text, and so is the header on line {}. Start all but one with #",
+                above.number
+            );
+        }
+        (self.header, self.gap) = (Some(line), None);
+        Ok(())
+    }
+
+    /// Takes the table's width from its first row, and holds the header to it.
+    fn begin(&mut self, line: Line, cells: &[&str]) -> Result<()> {
+        self.margin = cells.iter().take_while(|cell| cell.is_empty()).count();
+        if let Some(header) = &self.header {
+            note!("note: the text down to line {} is read as a header", header.number);
+            let names = header.cells(self.delimiter);
+            let unnamed = names.iter().take_while(|name| is_unnamed(name)).count();
+            let has_row_names = line.text.starts_with('"') && !line.text.trim_end().ends_with('"');
+            // Where spaces split it, a title or a name may be any number of words.
+            let is_title = match self.delimiter {
+                Some(_) => filled(&names) == 1,
+                None => names.len() == 1 || names.len().abs_diff(cells.len()) > 1,
+            };
+            let index = if names.len() == cells.len() {
+                ensure!(unnamed >= self.margin, "column {}: the cell is empty", unnamed + 1);
+                let is_value =
+                    |name: &&&str| self.delimiter.is_none() && !name.contains(char::is_alphabetic);
+                if let Some(name) = names[unnamed..].iter().find(is_value) {
+                    bail!("the line above it has {name:?} for a name, and may be a broken row");
+                }
+                unnamed
+            } else if names.len() + 1 == cells.len() && has_row_names {
+                1
+            } else {
+                let (named, values) = (names.len(), cells.len());
+                let is_cut_short = named > values && line.text.trim_end().ends_with(DELIMITERS);
+                ensure!(is_title || !is_cut_short, "column {}: the cell is empty", values + 1);
+                ensure!(
+                    is_title,
+                    "it has {values} values, but the header on line {} has {named} names. If that is a title, start it with #",
+                    header.number
+                );
+                0
+            };
+            if index > self.margin {
+                note!(
+                    "note: the first {index} column(s) have no name, and are skipped as an index"
+                );
+                (self.margin, self.has_index) = (index, true);
+            }
+        }
+        if counts_from_zero(cells) {
+            note!(
+                "note: line {} is read as data. If it numbers the columns, start it with #",
+                line.number
+            );
+        }
+        self.columns = cells.len() - self.margin;
+        Ok(())
+    }
+
+    fn add_row(&mut self, line: usize, cells: &[&str]) -> Result<()> {
         let (margin, row) = cells.split_at(self.margin.min(cells.len()));
         ensure!(
-            row.len() == self.columns && (self.has_index() || margin.concat().is_empty()),
+            row.len() == self.columns && (self.has_index || filled(margin) == 0),
             "it has {} values, but line {} has {}",
-            cells.iter().filter(|cell| !cell.is_empty()).count(),
+            filled(cells),
             self.lines[0],
-            self.columns + usize::from(self.has_index()),
+            self.columns + if self.has_index { self.margin } else { 0 },
         );
         for (column, cell) in (self.margin + 1..).zip(row) {
             let value = self.marks.parse(line, cell).with_context(|| format!("column {column}"))?;
@@ -111,104 +173,46 @@ impl Table {
         Ok(())
     }
 
-    /// Takes the table's width from its first row.
-    fn begin(&mut self, line: usize, cells: &[&str]) -> Result<()> {
-        if let Some(header) = self.header_line {
-            note!("note: the text down to line {header} is read as a header");
-        }
-        self.margin = cells.iter().take_while(|cell| cell.is_empty()).count();
-        let named = self.header.iter().skip_while(|name| name.is_empty()).count();
-        if self.margin == 0 && named + 1 == cells.len() && self.header.len() == cells.len() {
-            note!("note: the first column has no name, and is skipped as an index");
-            self.margin = 1;
-        } else {
-            let blank = self.header.len() - named;
-            ensure!(
-                named <= cells.len() - self.margin || blank >= self.margin,
-                "column {}: the cell is empty",
-                blank + 1
-            );
-            self.header.clear();
-        }
-        if cells.len() > 2 && counts_from_zero(cells) {
-            note!("note: line {line} is read as data. If it numbers the columns, start it with #");
-        }
-        self.columns = cells.len() - self.margin;
-        Ok(())
-    }
-
-    /// After the first row, a header is kept only for this.
-    fn has_index(&self) -> bool {
-        !self.header.is_empty()
-    }
-
-    fn finish(self) -> Result<Input> {
+    fn finish(mut self) -> Result<Input> {
         self.marks.check()?;
-        let columns = if self.lines.is_empty() { self.header.len() } else { self.columns };
-        ensure!(columns > 1 || !self.lines.is_empty(), "it holds no rows of numbers");
-        let shape = vec![self.lines.len() as u64, columns as u64];
+        if self.lines.is_empty() {
+            let header = self.header.as_ref().context("it holds no rows")?;
+            let names = header.cells(self.delimiter);
+            let is_plain =
+                |name: &&str| name.chars().all(|c| c.is_alphanumeric() || " _".contains(c));
+            ensure!(
+                names.len() > 1 && names.iter().all(is_plain) && self.gap.is_none(),
+                "line {}: it is text, and no row of numbers follows",
+                header.number
+            );
+            note!("note: line {} is read as a header, and no rows follow", header.number);
+            self.columns = names.iter().skip_while(|name| name.is_empty()).count();
+        } else if let Some(gap) = self.gap {
+            note!("note: the empty rows from line {gap} to the end are skipped");
+        }
+        let shape = vec![self.lines.len() as u64, self.columns as u64];
         let input = Input::new(shape, Stored::native(Number::Float, 8), Cursor::new(self.bytes));
         Ok(Input { lines: self.lines, told_of_rounding: true, ..input })
     }
 }
 
-/// A row of names, a title, or the numbered columns that pandas writes beside an index.
-fn is_header(cells: &[&str]) -> bool {
-    let is_name = |cell: &&str| {
-        let starts_with_letter =
-            cell.chars().find(|c| c.is_alphanumeric()).is_none_or(char::is_alphabetic);
-        let is_missing =
-            ["NA", "N/A", "null", "NULL", "None"].contains(cell) || cell.starts_with('#');
-        starts_with_letter && !is_missing && cell.parse::<f64>().is_err()
-    };
-    let is_title = matches!(cells, [text] if text.contains(' ') && text.matches(char::is_alphabetic).count() > 3);
-    is_title
-        || cells.iter().all(is_name)
-        || (cells.len() > 2 && cells[0].is_empty() && counts_from_zero(&cells[1..]))
+fn filled(cells: &[&str]) -> usize {
+    cells.iter().filter(|cell| !cell.is_empty()).count()
+}
+
+/// As pandas writes an index's name, and as it reads that back.
+fn is_unnamed(name: &str) -> bool {
+    name.is_empty() || name.starts_with("Unnamed: ")
+}
+
+/// What stands for a value that is missing, or is a number with a slip in it. No column is so named.
+fn is_missing(cell: &str) -> bool {
+    let bare = cell.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_marker =
+        ["na", "n/a", "null", "none", "nil"].iter().any(|marker| bare.eq_ignore_ascii_case(marker));
+    is_marker || (cell.starts_with('#') && cell.len() > 1) || ["-", "--", "?", "."].contains(&cell)
 }
 
 fn counts_from_zero(cells: &[&str]) -> bool {
     cells.iter().enumerate().all(|(index, cell)| *cell == index.to_string())
-}
-
-/// The first cell of each sort that bears on what `1,234` and `1.234` mean.
-#[derive(Default)]
-struct DecimalMarks {
-    point: Option<(usize, String)>,
-    comma: Option<(usize, String)>,
-    /// Whether some comma cannot be a separator of thousands.
-    comma_is_decimal: bool,
-}
-
-impl DecimalMarks {
-    fn parse(&mut self, line: usize, cell: &str) -> Result<f64> {
-        ensure!(!cell.is_empty(), "the cell is empty");
-        let Ok(value) = cell.replace(',', ".").parse::<f64>() else {
-            bail!("{cell:?} is not a plain number")
-        };
-        let has_digits = cell.contains(|c: char| c.is_ascii_digit());
-        ensure!(value.is_finite() || !has_digits, "f32 cannot hold {cell}");
-        if let Some((whole, fraction)) = cell.split_once(',') {
-            let whole = whole.trim_start_matches(['-', '+']);
-            let may_group = (1..=3).contains(&whole.len()) && !whole.starts_with('0');
-            self.comma_is_decimal |= !may_group || fraction.len() != 3;
-            self.comma.get_or_insert_with(|| (line, cell.into()));
-        } else if cell.contains('.') {
-            self.point.get_or_insert_with(|| (line, cell.into()));
-        }
-        Ok(value)
-    }
-
-    fn check(&self) -> Result<()> {
-        let Some((line, cell)) = &self.comma else { return Ok(()) };
-        let remedy = "save it with decimal points and no separators of thousands";
-        if let Some((other_line, other)) = &self.point {
-            bail!("line {line} has {cell:?} and line {other_line} has {other:?}: {remedy}");
-        }
-        ensure!(
-            self.comma_is_decimal,
-            "line {line}: the comma in {cell:?} could mark decimals or thousands: {remedy}"
-        );
-        Ok(())
-    }
 }

@@ -17,7 +17,7 @@ fn sound_file(extension: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("sound").with_extension(extension);
     let array = Array { name: "a", item: vec![2, 2] };
-    let mut writer = Writer::create(&path, &[3], Element::F32, vec![array]).unwrap();
+    let mut writer = Writer::create(&path, &[3], Element::F32, vec![array], &[]).unwrap();
     writer.append(&[bytemuck::cast_slice(&[1.5f32; 12])]).unwrap();
     writer.commit().unwrap();
     std::fs::read(path).unwrap()
@@ -30,7 +30,7 @@ fn read_all(path: &Path) -> anyhow::Result<()> {
         return reader.finish();
     }
     let mut input = Input::open(path)?;
-    input.read_floats(input.shape.iter().product::<u64>() as usize, None, &mut Vec::new())
+    input.read_exactly(input.shape.iter().product::<u64>() as usize).map(drop)
 }
 
 /// Any bytes, or those that mean something in a header or a table.

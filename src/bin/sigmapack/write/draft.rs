@@ -4,78 +4,112 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use super::scratch;
+use crate::read::Origin;
 
 /// Files written in a scratch folder beside their destination, and renamed into place at the end.
 pub struct Draft {
     pub files: Vec<File>,
     path: PathBuf,
     renames: Vec<(PathBuf, PathBuf)>,
-    /// Removes what is left in it when dropped.
-    scratch: Option<TempDir>,
+    /// Each removes what is left in it when dropped.
+    scratch: Vec<TempDir>,
 }
 
 impl Draft {
     /// A stream, such as `-` or a pipe, cannot be replaced and is written as it goes.
     pub fn file(path: &Path) -> Result<Self> {
-        let create = || {
-            ensure!(!path.is_dir(), "it is a folder");
-            if is_stream(path) {
-                let file = if path == "-" { standard_output()? } else { File::create(path)? };
-                return Ok(Self {
-                    files: vec![file],
-                    path: path.into(),
-                    renames: vec![],
-                    scratch: None,
-                });
+        Self::create(path, |draft| {
+            if path == "-" {
+                draft.files.push(standard_output()?);
+            } else if is_stream(path) {
+                draft.files.push(File::options().append(true).open(path)?);
+            } else {
+                draft.add_file(path)?;
             }
-            // Following a link keeps it a link.
-            let target = path.canonicalize().unwrap_or(path.into());
-            let scratch = scratch::create_in(parent(&target))?;
-            let draft = scratch.path().join("output");
-            Ok(Self {
-                files: vec![File::create(&draft)?],
-                path: path.into(),
-                renames: vec![(draft, target)],
-                scratch: Some(scratch),
-            })
-        };
-        create().with_context(|| failure(path))
+            Ok(())
+        })
     }
 
     /// Other files in an existing folder are left alone.
     pub fn folder(path: &Path, names: &[String]) -> Result<Self> {
-        let create = || {
-            ensure!(path.is_dir() || !path.exists(), "it is a file, and its name has no extension");
-            let scratch = scratch::create_in(if path.is_dir() { path } else { parent(path) })?;
-            let draft = scratch.path().join("output");
-            fs::create_dir(&draft)?;
-            let files = names.iter().map(|name| File::create(draft.join(name)));
-            let files = files.collect::<io::Result<_>>()?;
-            let renames: Vec<_> = if path.is_dir() {
-                names.iter().map(|name| (draft.join(name), path.join(name))).collect()
-            } else {
-                vec![(draft, path.into())]
-            };
-            for (_, target) in &renames {
-                ensure!(!target.is_dir(), "{} is a folder", target.display());
+        Self::create(path, |draft| {
+            if path.is_dir() {
+                return names
+                    .iter()
+                    .try_for_each(|name| draft.add_file(&path.join(name)).context(name.clone()));
             }
-            Ok(Self { files, path: path.into(), renames, scratch: Some(scratch) })
-        };
-        create().with_context(|| failure(path))
+            ensure!(!path.exists(), "it is a file, and its name has no extension");
+            let folder = draft.stand_in_for(follow_links(path.components().as_path())?)?;
+            fs::create_dir(&folder)?;
+            draft.files = names
+                .iter()
+                .map(|name| File::create(folder.join(name)))
+                .collect::<io::Result<_>>()?;
+            Ok(())
+        })
+    }
+
+    fn create(path: &Path, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
+        let mut draft = Self { files: vec![], path: path.into(), renames: vec![], scratch: vec![] };
+        fill(&mut draft).with_context(|| draft.failure())?;
+        Ok(draft)
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<()> {
+        let target = follow_links(path)?;
+        if let Ok(earlier) = fs::metadata(&target) {
+            ensure!(!earlier.is_dir(), "it is a folder");
+            ensure!(earlier.is_file(), "it is no plain file");
+            // A rename would not ask.
+            ensure!(!earlier.permissions().readonly(), "it is read-only");
+            File::options().append(true).open(&target)?;
+        }
+        let stand_in = self.stand_in_for(target)?;
+        self.files.push(File::create(stand_in)?);
+        Ok(())
+    }
+
+    /// The path that becomes `target` at the end.
+    fn stand_in_for(&mut self, target: PathBuf) -> Result<PathBuf> {
+        let scratch = scratch::create_in(parent(&target))?;
+        let stand_in = scratch.path().join("output");
+        self.scratch.push(scratch);
+        self.renames.push((stand_in.clone(), target));
+        Ok(stand_in)
+    }
+
+    /// Refuses to replace an input, unless the output is that very file and nothing else is in it.
+    pub fn spare(&self, inputs: &[&Origin]) -> Result<()> {
+        let targets = self.renames.iter().filter_map(|(_, target)| target.canonicalize().ok());
+        for target in targets {
+            for input in inputs.iter().filter(|input| input.path.as_ref() == Some(&target)) {
+                let failure = self.failure();
+                ensure!(
+                    !input.holds_more,
+                    "{failure}: it is the input, and its other arrays would be lost"
+                );
+                ensure!(
+                    !self.path.is_dir(),
+                    "{failure}: that would replace the input {}",
+                    target.display()
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Room for work, on the disk that the output is going to.
     pub fn nameless_file(&self) -> io::Result<File> {
-        self.scratch.as_ref().map_or_else(tempfile::tempfile, tempfile::tempfile_in)
+        self.scratch.first().map_or_else(tempfile::tempfile, tempfile::tempfile_in)
     }
 
     /// The context for an error in writing.
     pub fn failure(&self) -> String {
-        failure(&self.path)
+        format!("cannot write {}", self.path.display())
     }
 
     /// Writes the whole of a single file.
@@ -98,12 +132,23 @@ impl Draft {
     }
 }
 
+/// An open descriptor is one even if a file is behind it: its owner expects that very file written.
 pub fn is_stream(path: &Path) -> bool {
-    path == "-" || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+    let descriptors = ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc/self/fd"];
+    path == "-"
+        || descriptors.iter().any(|start| path.starts_with(start))
+        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-fn failure(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+/// Where a write to `path` lands, whether or not anything is there yet. So a link stays a link.
+fn follow_links(path: &Path) -> Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(next) = fs::read_link(&path) else { return Ok(path) };
+        path = parent(&path).join(next);
+    }
+    bail!("its links go round in a circle")
 }
 
 fn parent(path: &Path) -> &Path {

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use npyz::{AutoSerialize, WriterBuilder};
 
 pub use self::png::PngWriter;
+use crate::read::Origin;
 pub use draft::Draft;
 pub use scratch::watch_signals;
 
@@ -62,13 +63,14 @@ impl Writer {
         leading: &[u64],
         element: Element,
         arrays: Vec<Array>,
+        inputs: &[&Origin],
     ) -> Result<Self> {
         let headers = arrays.iter().map(|array| array.npy_header(leading, element));
         let headers = headers.collect::<io::Result<Vec<_>>>()?;
         let names: Vec<_> = arrays.iter().map(|array| format!("{}.npy", array.name)).collect();
         let extension = path.extension().map(|e| e.to_string_lossy().to_lowercase());
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-        let table = |delimiter| Format::Table(table::Table::new(delimiter, element, &arrays));
+        let table = |delimiter| table::Table::new(delimiter, element, &arrays).map(Format::Table);
 
         let (draft, format) = match extension.as_deref() {
             _ if is_folder => (Draft::folder(path, &names)?, Format::Npy),
@@ -85,14 +87,15 @@ impl Writer {
                 let archive = npz::Archive::new(&draft, names).with_context(|| draft.failure())?;
                 (draft, Format::Npz(Box::new(archive)))
             }
-            Some("csv") => (Draft::file(path)?, table(',')),
-            Some("tsv" | "txt") => (Draft::file(path)?, table('\t')),
-            None if draft::is_stream(path) => (Draft::file(path)?, table(',')),
+            Some("csv") => (Draft::file(path)?, table(',')?),
+            Some("tsv" | "txt") => (Draft::file(path)?, table('\t')?),
+            None if draft::is_stream(path) => (Draft::file(path)?, table(',')?),
             None => (Draft::folder(path, &names)?, Format::Npy),
             Some(other) => {
                 bail!("cannot write a .{other}: use .npz, .npy, .csv, .tsv or a folder/")
             }
         };
+        draft.spare(inputs)?;
         let mut writer = Self { draft, format };
         match &writer.format {
             Format::Table(table) => {

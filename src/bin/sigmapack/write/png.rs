@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use anyhow::{Context, Result, ensure};
 
 use super::draft::{Draft, is_stream};
+use crate::read::Origin;
 use crate::sheet::{KEYWORD, Sheet};
 
 const CHUNK_BYTES: usize = 1 << 20;
@@ -46,11 +47,12 @@ fn check<T>(
 }
 
 impl PngWriter {
-    pub fn create(path: &Path, sheet: &Sheet) -> Result<Self> {
+    pub fn create(path: &Path, sheet: &Sheet, input: &Origin) -> Result<Self> {
         let is_png =
             path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         ensure!(is_png || is_stream(path), "cannot write {}: `pack` writes a .png", path.display());
         let draft = Draft::file(path)?;
+        draft.spare(&[input])?;
         let (sender, errors) = channel();
         let file = Watched(draft.files[0].try_clone()?, sender);
         let mut encoder = png::Encoder::new(file, sheet.width, sheet.height);

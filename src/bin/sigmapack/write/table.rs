@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
+use anyhow::{Result, ensure};
 use bytemuck::pod_read_unaligned;
 
 use super::{Array, Element};
+use crate::read::MOST_COLUMNS;
 
 pub struct Table {
     delimiter: char,
@@ -16,9 +18,14 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(delimiter: char, element: Element, arrays: &[Array]) -> Self {
+    pub fn new(delimiter: char, element: Element, arrays: &[Array]) -> Result<Self> {
+        let columns: u64 = arrays.iter().map(|array| array.item.iter().product::<u64>()).sum();
+        ensure!(
+            columns <= MOST_COLUMNS as u64,
+            "{columns} columns is past the limit of 2^20 for a table: write a .npy"
+        );
         let arrays = arrays.iter().map(|array| (array.name, array.item.clone())).collect();
-        Self { delimiter, element, arrays, column: 0 }
+        Ok(Self { delimiter, element, arrays, column: 0 })
     }
 
     /// Names such as `s2`, and `u01` for row 0 and column 1.
