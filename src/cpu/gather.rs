@@ -24,12 +24,10 @@ fn copy(length: usize, count: usize, strides: [usize; 2], from: &[u8], to: &mut 
         _ if strides == [length; 2] => {
             to[..count * length].copy_from_slice(&from[..count * length])
         }
+        2 => copy_each(2, count, strides, from, to),
         4 => copy_each(4, count, strides, from, to),
         6 => copy_each(6, count, strides, from, to),
         8 => copy_each(8, count, strides, from, to),
-        12 => copy_each(12, count, strides, from, to),
-        16 => copy_each(16, count, strides, from, to),
-        36 => copy_each(36, count, strides, from, to),
         _ => copy_each(length, count, strides, from, to),
     }
 }

@@ -47,7 +47,7 @@ pub(crate) struct Program {
 /// A kernel on the CPU, with any scratch memory that it keeps between calls.
 pub(crate) enum Twin<'a> {
     /// Takes its 32-bit numbers already in lanes.
-    Lanes(Box<dyn FnMut(Block<'_>) + 'a>),
+    Lanes(Box<dyn FnMut(Block<'_, '_>) + 'a>),
     /// Takes packed items, in any whole number of blocks.
     Items(Box<ItemTwin<'a>>),
 }

@@ -54,7 +54,7 @@ impl Placement {
         Err(kind.because(cause))
     }
 
-    fn is_row_major(&self) -> bool {
+    pub fn is_row_major(&self) -> bool {
         self.arrangement.is_row_major() && self.port.is_matrix()
     }
 

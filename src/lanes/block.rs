@@ -2,7 +2,9 @@
 
 use fearless_simd::prelude::*;
 
+use super::each;
 use super::prefetch::Lookahead;
+use super::transpose::{from_lanes, to_lanes};
 
 /// The items in a block. It is also the workgroup size, and any multiple of it keeps every array
 /// aligned.
@@ -13,14 +15,116 @@ pub(crate) const BLOCK: usize = 64;
 #[repr(align(64))]
 pub(crate) struct Plane(pub [f32; BLOCK]);
 
-/// The planes of one port follow those of the last, and a matrix's are in column-major order.
-pub(crate) struct Block<'a> {
-    pub inputs: &'a [Plane],
-    pub outputs: &'a mut [Plane],
+pub(crate) struct Block<'a, 'b> {
+    pub memory: Memory<'a, 'b>,
     /// The items that matter. The other lanes hold leftovers.
     pub count: usize,
     /// For the twin to call on as it works.
     pub ahead: &'a Lookahead,
+}
+
+/// The two forms in which the driver offers a block. A twin is compiled for each, as [`Ports`].
+pub(crate) enum Memory<'a, 'b> {
+    Planes(Planes<'a>),
+    Tight(Tight<'a, 'b>),
+}
+
+/// Gives a twin its one input, and takes its outputs in order. Matrices are column-major.
+pub(crate) trait Ports {
+    /// Promises that the outputs have this many numbers in all, which may save bounds checks.
+    #[inline(always)]
+    fn expect(&mut self, _numbers: usize) {}
+
+    /// The input's `K` numbers, which are a matrix of `size` columns.
+    fn load<S: Simd, const K: usize>(&self, simd: S, vector: usize, size: usize) -> [S::f32s; K];
+
+    /// To an output, which is a vector if `size` is 1. `before` counts those before it, and their numbers.
+    fn store<S: Simd, const K: usize>(
+        &mut self,
+        vector: usize,
+        before: [usize; 2],
+        size: usize,
+        numbers: [S::f32s; K],
+    );
+}
+
+/// Any view, once the driver has moved it. The planes of one port follow those of the last.
+pub(crate) struct Planes<'a> {
+    pub inputs: &'a [Plane],
+    pub outputs: &'a mut [Plane],
+}
+
+/// Arrays with no gaps. They are transposed on the way, which is a tenth quicker than planes.
+pub(crate) struct Tight<'a, 'b> {
+    pub input: &'a [u8],
+    pub outputs: &'a mut [&'b mut [u8]],
+    /// The block's first item.
+    pub first: usize,
+    pub is_row_major: bool,
+}
+
+impl Ports for Planes<'_> {
+    #[inline(always)]
+    fn expect(&mut self, numbers: usize) {
+        self.outputs = &mut std::mem::take(&mut self.outputs)[..numbers];
+    }
+
+    #[inline(always)]
+    fn load<S: Simd, const K: usize>(&self, simd: S, vector: usize, _: usize) -> [S::f32s; K] {
+        let planes = &self.inputs[..K];
+        each!(i in K => planes[i].load(simd, vector))
+    }
+
+    #[inline(always)]
+    fn store<S: Simd, const K: usize>(
+        &mut self,
+        vector: usize,
+        before: [usize; 2],
+        _: usize,
+        numbers: [S::f32s; K],
+    ) {
+        for (plane, lanes) in self.outputs[before[1]..][..K].iter_mut().zip(numbers) {
+            plane.store::<S>(vector, lanes);
+        }
+    }
+}
+
+impl Tight<'_, '_> {
+    #[inline(always)]
+    fn reorder<T: Copy, const K: usize>(&self, size: usize, numbers: [T; K]) -> [T; K] {
+        if self.is_row_major && size > 1 {
+            each!(i in K => numbers[i % size * size + i / size])
+        } else {
+            numbers
+        }
+    }
+}
+
+impl Ports for Tight<'_, '_> {
+    #[inline(always)]
+    fn load<S: Simd, const K: usize>(&self, simd: S, vector: usize, size: usize) -> [S::f32s; K] {
+        let width = S::u8s::LEN;
+        let bytes = &self.input[(4 * self.first + vector * width) * K..][..K * width];
+        let memory =
+            each!(i in K => S::u8s::from_slice(simd, &bytes[i * width..][..width]).bitcast());
+        self.reorder(size, to_lanes::<S, K>(memory))
+    }
+
+    #[inline(always)]
+    fn store<S: Simd, const K: usize>(
+        &mut self,
+        vector: usize,
+        before: [usize; 2],
+        size: usize,
+        numbers: [S::f32s; K],
+    ) {
+        let (width, memory) = (S::u8s::LEN, from_lanes::<S, K>(self.reorder(size, numbers)));
+        let bytes =
+            &mut self.outputs[before[0]][(4 * self.first + vector * width) * K..][..K * width];
+        for i in 0..K {
+            memory[i].to_bytes().store_slice(&mut bytes[i * width..][..width]);
+        }
+    }
 }
 
 impl Plane {

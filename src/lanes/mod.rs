@@ -6,6 +6,7 @@
 
 pub(crate) mod block;
 pub(crate) mod prefetch;
+pub(crate) mod quads;
 mod real;
 pub(crate) mod transpose;
 mod wide;

@@ -20,40 +20,36 @@ pub(crate) fn fetch_ahead(bytes: &[u8], distance: usize) {
 /// Fetches the next block of some arrays, a little at a time, while this one is computed.
 ///
 /// Left alone, a block's loads and stores come in one burst and memory idles between bursts.
-pub(crate) struct Lookahead([Array; 4]);
-
-/// Addresses, which are never read through. One past the array's end is harmless.
-#[derive(Clone, Copy, Default)]
-struct Array {
-    next_block: usize,
-    block_bytes: usize,
+pub(crate) struct Lookahead {
+    /// Where each array's next block starts, and its size. Nothing is read through these, so one
+    /// past an array's end is harmless.
+    blocks: Vec<(usize, usize)>,
 }
 
 impl Lookahead {
-    /// For up to four arrays, each with the bytes from one of its blocks to the next.
+    /// Takes each array with the bytes from one of its blocks to the next.
     pub fn new<'a>(arrays: impl Iterator<Item = (&'a [u8], usize)>) -> Self {
-        let mut all = [Array::default(); 4];
-        for (array, (bytes, block_bytes)) in all.iter_mut().zip(arrays) {
-            *array = Array { next_block: bytes.as_ptr().addr() + block_bytes, block_bytes };
-        }
-        Self(all)
+        let blocks = arrays.map(|(bytes, size)| (bytes.as_ptr().addr() + size, size)).collect();
+        Self { blocks }
     }
 
     /// Moves on by a block.
     #[inline(always)]
     pub fn advance(&mut self) {
-        for array in &mut self.0 {
-            array.next_block += array.block_bytes;
+        for (start, size) in &mut self.blocks {
+            *start += *size;
         }
     }
 
     /// Asks for one of the next block's equal `parts`.
     #[inline(always)]
     pub fn fetch(&self, part: usize, parts: usize) {
-        for array in &self.0 {
-            let bytes = array.block_bytes / parts;
-            for line in 0..bytes.div_ceil(LINE_BYTES) {
-                prefetch(array.next_block + part * bytes + line * LINE_BYTES);
+        for &(start, size) in &self.blocks {
+            let mut address = start + size / parts * part;
+            let end = address + size / parts;
+            while address < end {
+                prefetch(address);
+                address += LINE_BYTES;
             }
         }
     }

@@ -40,11 +40,14 @@ pub(crate) struct Factors<T, const N: usize> {
 pub(crate) fn scale_of<T: Real, const N: usize>(a: Square<T, N>) -> Scale<T> {
     let like = a[0][0];
     let exponent_mask = like.constant(f32::INFINITY);
+    // A column at a time, since one long chain of maxima would hold up all that follows.
     let mut largest = like.constant_bits(25 << 23);
     for column in 0..N {
-        for row in 0..N {
-            largest = largest.max(a[column][row].and_bits(exponent_mask));
+        let mut in_column = a[column][0].and_bits(exponent_mask);
+        for row in 1..N {
+            in_column = in_column.max(a[column][row].and_bits(exponent_mask));
         }
+        largest = largest.max(in_column);
     }
     let finite = largest.less_than(exponent_mask);
     Scale {

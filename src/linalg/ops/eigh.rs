@@ -3,8 +3,9 @@
 use glam::DMat3;
 
 use super::prelude::*;
+use crate::lanes::each;
 use crate::linalg::check::reference::eigenvalues;
-use crate::linalg::math::algebra::Square;
+use crate::linalg::math::algebra::{Square, Vector};
 use crate::linalg::math::method::Method;
 use crate::linalg::math::steps::{Scale, scale_of};
 
@@ -73,9 +74,7 @@ impl Operation for Op {
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
         let undo = work.scale.undo;
-        for i in 0..N {
-            results.number((undo.constant(0.0) - work.factors.s[i]) * undo);
-        }
+        results.vector(Vector(each!(i in N => (undo.constant(0.0) - work.factors.s[i]) * undo)));
         results.matrix(work.factors.u);
     }
 

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::kernel::bounds::Bound;
-use crate::lanes::Real;
+use crate::lanes::{Real, each};
 use crate::linalg::check::subject::Subject;
 use crate::linalg::math::algebra::{Square, Vector};
 use crate::linalg::math::direct::Work;
@@ -64,21 +64,33 @@ pub(crate) enum Output {
     Quaternion(&'static str),
 }
 
-/// Takes a twin's results number by number, and makes them NaN where the input was not finite.
+impl Output {
+    /// How many numbers `outputs` hold, for matrices of `size`.
+    pub const fn numbers(outputs: &[Self], size: usize) -> usize {
+        let [first, rest @ ..] = outputs else { return 0 };
+        let own = match first {
+            Self::Matrix(_) => size * size,
+            Self::Values(_) => size,
+            Self::Quaternion(_) => 4,
+        };
+        own + Self::numbers(rest, size)
+    }
+}
+
+/// Takes a twin's outputs in order, and makes them NaN where the input was not finite.
 pub(crate) trait Results<T: Real> {
-    fn number(&mut self, number: T);
+    fn output<const K: usize>(&mut self, columns: usize, numbers: [T; K]);
 
     #[inline(always)]
     fn vector<const N: usize>(&mut self, vector: Vector<T, N>) {
-        for row in 0..N {
-            self.number(vector[row]);
-        }
+        self.output(1, vector.0);
     }
 
     #[inline(always)]
     fn matrix<const N: usize>(&mut self, matrix: Square<T, N>) {
-        for column in 0..N {
-            self.vector(matrix[column]);
+        match N {
+            2 => self.output(N, each!(i in 4 => matrix[i / N][i % N])),
+            _ => self.output(N, each!(i in 9 => matrix[i / N][i % N])),
         }
     }
 }

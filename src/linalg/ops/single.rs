@@ -143,8 +143,10 @@ struct FirstLanes<T> {
 
 impl<T: Real> Results<T> for FirstLanes<T> {
     #[inline(always)]
-    fn number(&mut self, number: T) {
-        self.words.floats[self.next] = number.or_bits(self.poison).first();
-        self.next += 1;
+    fn output<const K: usize>(&mut self, _: usize, numbers: [T; K]) {
+        for (float, number) in self.words.floats[self.next..].iter_mut().zip(numbers) {
+            *float = number.or_bits(self.poison).first();
+        }
+        self.next += K;
     }
 }

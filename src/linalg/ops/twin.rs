@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::operation::{Operation, Results};
+use super::operation::{Operation, Output, Results};
 use crate::kernel::description::Twin;
-use crate::lanes::block::{Block, Plane};
+use crate::lanes::block::{Block, Memory, Ports};
 use crate::lanes::prefetch::Lookahead;
 use crate::lanes::{Real, Wide, each};
 use crate::linalg::math::algebra::{Square, Vector};
@@ -23,21 +23,26 @@ fn of_size<S: Simd, const N: usize>(simd: S, operation: impl Operation) -> Twin<
 where
     Work<Wide<S>, N>: Decompose,
 {
-    let mut batch = Vec::new();
-    Twin::Lanes(Box::new(move |block| {
+    let mut batch = Vec::<Work<_, N>>::new();
+    Twin::Lanes(Box::new(move |Block { memory, count, ahead }| {
         simd.vectorize(
             #[inline(always)]
-            || run::<S, N>(simd, operation, &mut batch, block),
+            || match memory {
+                Memory::Planes(ports) => run(simd, operation, &mut batch, ports, count, ahead),
+                Memory::Tight(ports) => run(simd, operation, &mut batch, ports, count, ahead),
+            },
         );
     }))
 }
 
 #[inline(always)]
-fn run<S: Simd, const N: usize>(
+fn run<S: Simd, O: Operation, const N: usize>(
     simd: S,
-    operation: impl Operation,
+    operation: O,
     batch: &mut Vec<Work<Wide<S>, N>>,
-    Block { inputs, outputs, count, ahead }: Block<'_>,
+    mut ports: impl Ports,
+    count: usize,
+    ahead: &Lookahead,
 ) where
     Work<Wide<S>, N>: Decompose,
 {
@@ -45,16 +50,20 @@ fn run<S: Simd, const N: usize>(
     if batch.len() != vectors {
         batch.resize(vectors, Work::new(Square([Vector([zero; N]); N])));
     }
-    let inputs = &inputs[..N * N];
     for (vector, work) in batch.iter_mut().enumerate() {
-        let a =
-            each!(c in N => Vector(each!(r in N => Wide(inputs[c * N + r].load(simd, vector)))));
-        operation.prepare(Square(a), work);
+        let a = if N == 2 {
+            &ports.load::<S, 4>(simd, vector, N)[..]
+        } else {
+            &ports.load::<S, 9>(simd, vector, N)[..]
+        };
+        operation
+            .prepare(Square(each!(c in N => Vector(each!(r in N => Wide(a[c * N + r]))))), work);
     }
     decompose(simd, operation.method(), batch, ahead);
+    ports.expect(const { Output::numbers(O::OUTPUTS, N) });
     for (vector, work) in batch.iter().enumerate() {
         let poison = work.scale.poison;
-        operation.finish(work, &mut Planes { planes: outputs, next: 0, vector, poison });
+        operation.finish(work, &mut Stores { ports: &mut ports, vector, before: [0, 0], poison });
     }
 }
 
@@ -74,18 +83,19 @@ fn decompose<S: Simd, W: Decompose>(simd: S, method: Method, batch: &mut [W], ah
     );
 }
 
-/// One vector of each output plane.
-struct Planes<'a, S: Simd> {
-    planes: &'a mut [Plane],
-    next: usize,
+/// One vector's way to each output in turn.
+struct Stores<'a, S: Simd, P> {
+    ports: &'a mut P,
     vector: usize,
+    before: [usize; 2],
     poison: Wide<S>,
 }
 
-impl<S: Simd> Results<Wide<S>> for Planes<'_, S> {
+impl<S: Simd, P: Ports> Results<Wide<S>> for Stores<'_, S, P> {
     #[inline(always)]
-    fn number(&mut self, number: Wide<S>) {
-        self.planes[self.next].store::<S>(self.vector, number.or_bits(self.poison).0);
-        self.next += 1;
+    fn output<const K: usize>(&mut self, columns: usize, numbers: [Wide<S>; K]) {
+        let numbers = each!(i in K => numbers[i].or_bits(self.poison).0);
+        self.ports.store::<S, K>(self.vector, self.before, columns, numbers);
+        self.before = [self.before[0] + 1, self.before[1] + K];
     }
 }
