@@ -33,14 +33,14 @@ fn main() -> Result {
     let mut particles = before.clone();
     Job::new(&relax).update(&mut particles).run()?;
     println!("on the CPU");
-    check(&relax, &before, particles, Bounds::Tight)?;
+    check(&relax, &before, particles)?;
 
     let gpu = Gpu::open()?;
     let buffer = gpu.storage(&before);
     let both = [buffer.as_entire_buffer_binding()];
     let dispatch = Pipelines::new(&gpu.device).bind(&relax, COUNT, &both, &both)?;
     gpu.submit(|encoder| dispatch.record(&mut encoder.begin_compute_pass(&Default::default())));
-    check(&relax, &before, gpu.read(&buffer)?, Bounds::Hardware)
+    check(&relax, &before, gpu.read(&buffer)?)
 }
 
 /// Spun, stretched and sheared, each in its own way.
@@ -52,9 +52,9 @@ fn particle(index: u32) -> Particle {
     Particle { position: wave(0.01), mass: index as f32, f, velocity: wave(0.03) }
 }
 
-fn check(kernel: &Kernel, before: &[Particle], mut after: Vec<Particle>, bounds: Bounds) -> Result {
+fn check(kernel: &Kernel, before: &[Particle], mut after: Vec<Particle>) -> Result {
     // The same kernel finds its input in one slice and its output in the other.
-    let verdict = Job::new(kernel).read(before).write(&mut after).verify(bounds)?;
+    let verdict = Job::new(kernel).read(before).write(&mut after).verify(Bounds::Tight)?;
     println!("  {verdict}");
     assert!(verdict.passed());
     assert!(

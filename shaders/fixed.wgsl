@@ -29,13 +29,14 @@ fn sp_vec2_normalize_truncate(v: vec2i, speed: i32) -> vec2i {
 /// and often has the wrong sign: use it only to reproduce a game. Off the axes, where the original
 /// is undefined, a component of -32768 has size 32768 and a negative speed negates the result.
 fn sp_vec2_normalize_sgdk(v: vec2i, speed: i32) -> vec2i {
-    let size = abs(v);
+    let size = v * sign(v);
+    let pace = speed * sign(speed);
     let halves = size >> vec2u(1u);
     let sum = halves.x * halves.x + halves.y * halves.y;
     let log_sum = select(64 * sp_impl_sgdk_integer_log((sum + 511) >> 10u), sp_impl_sgdk_log(sum >> 4u), sum <= 523264);
-    let shared_log = sp_impl_sgdk_log(abs(speed)) - (log_sum >> 1u);
+    let shared_log = sp_impl_sgdk_log(pace) - (log_sum >> 1u);
     let logs = shared_log + vec2i(sp_impl_sgdk_log(size.x), sp_impl_sgdk_log(size.y));
-    let off_axis = min(sp_impl_sgdk_power(logs), vec2i(abs(speed))) * select(1, -1, speed < 0);
+    let off_axis = min(sp_impl_sgdk_power(logs), vec2i(pace)) * select(1, -1, speed < 0);
     return sp_impl_wrap(select(off_axis, vec2i(speed), v.x == 0 || v.y == 0) * sign(v));
 }
 
@@ -50,31 +51,34 @@ fn sp_fixed_pack(pair: vec2i) -> u32 {
     return (halves.x & 0xffffu) | (halves.y << 16u);
 }
 
+// This file has no integer abs, and no select on a vector of conditions: Microsoft's compilers refuse
+// what they translate to.
+
 // Floats only propose. Their estimate is within 0.05 of the truth on any device, which leaves two
 // candidates, and a comparison of 64-bit squares decides between them.
 fn sp_impl_normalize(v: vec3i, speed: i32, nearest: bool) -> vec3i {
-    let size = vec3u(abs(v));
+    let size = vec3u(v * sign(v));
     let square = size.x * size.x + size.y * size.y + size.z * size.z;
-    let scaled = size * u32(abs(speed));
+    let scaled = size * u32(speed * sign(speed));
     let estimate = vec3f(scaled) * inverseSqrt(f32(max(square, 1u)));
     var rounded: vec3u;
     if nearest {
         let below = min(vec3u(estimate), vec3u(32767u));
         let midpoint = 2u * below + 1u;
         let order = sp_impl_compare_products(midpoint * midpoint, vec3u(square), 2u * scaled, 2u * scaled);
-        rounded = below + vec3u(order);
+        rounded = below + order;
     } else {
         let closest = vec3u(estimate + 0.5);
-        rounded = closest - vec3u(sp_impl_compare_products(scaled, scaled, closest * closest, vec3u(square)));
+        rounded = closest - sp_impl_compare_products(scaled, scaled, closest * closest, vec3u(square));
     }
     return min(vec3i(rounded) * sign(v) * sign(speed), vec3i(32767));
 }
 
-// Whether a b < c d.
-fn sp_impl_compare_products(a: vec3u, b: vec3u, c: vec3u, d: vec3u) -> vec3<bool> {
+// 1 where a b < c d, and otherwise 0.
+fn sp_impl_compare_products(a: vec3u, b: vec3u, c: vec3u, d: vec3u) -> vec3u {
     let left = sp_impl_high_product(a, b);
     let right = sp_impl_high_product(c, d);
-    return select(left, a * b, left == right) < select(right, c * d, left == right);
+    return vec3u(left < right) | (vec3u(left == right) & vec3u(a * b < c * d));
 }
 
 // The upper 32 bits of a b, from 16-bit limbs.

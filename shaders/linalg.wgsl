@@ -19,7 +19,7 @@ struct SpMat2Eigen { w: vec2f, v: mat2x2f }
 // ---- 3x3 ----
 
 /// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
-/// Residual, orthogonality and values are within 6, 8 and 4 eps where roots round correctly.
+/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device.
 fn sp_mat3_svd(a: mat3x3f) -> SpMat3Svd {
     let scale = sp_impl_mat3_scale(a);
     return sp_impl_mat3_unscale(sp_impl_mat3_factors(a * scale.apply), scale);
@@ -41,10 +41,11 @@ fn sp_mat3_singular_values(a: mat3x3f) -> vec3f {
     let scale = sp_impl_mat3_scale(a);
     let scaled = a * scale.apply;
     let isolated = sp_impl_isolated_right_vector(scaled);
-    let b = scaled * sp_impl_complete_basis(isolated.axis);
+    let b = scaled * isolated.basis;
     let normal = cross(b[1], b[2]);
-    let pair = sp_impl_pair_values(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), length(normal));
-    var s = sp_impl_arrange_values(length(b[0]), pair, isolated.is_smallest);
+    let pair = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), dot(normal, normal));
+    let squares = sp_impl_arrange_values(dot(b[0], b[0]), pair, isolated.is_smallest);
+    var s = vec3f(sp_impl_root(squares.x), sp_impl_root(squares.y), sp_impl_root(squares.z));
     s.z *= sp_impl_sign(dot(b[0], normal));
     return sp_impl_vec3_or(sp_impl_clamp_order(s) * scale.undo, scale.poison);
 }
@@ -77,9 +78,10 @@ fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let scale = sp_impl_mat3_scale(symmetric);
     let poison = sp_impl_mat3_scale(a).poison;
     // The steps put the largest first, and the largest of -A is the smallest of A.
-    let m = symmetric * -scale.apply;
+    // The OR hides the product, which fast math would move after differences that can overflow.
+    let m = sp_impl_mat3_or(symmetric * -scale.apply, poison);
     let isolated = sp_impl_isolated_eigenvector(vec3f(m[0].x, m[1].y, m[2].z), vec3f(m[1].z, m[0].z, m[0].y));
-    let basis = sp_impl_complete_basis(isolated.axis);
+    let basis = isolated.basis;
     let b = m * basis;
     let pair = sp_impl_pair_eigen(dot(basis[1], b[1]), dot(basis[2], b[2]), dot(basis[2], b[1]));
     let w = sp_impl_arrange_values(dot(basis[0], b[0]), pair.w, isolated.is_smallest);
@@ -163,8 +165,9 @@ fn sp_mat2_singular_values(a: mat2x2f) -> vec2f {
     let scale = sp_impl_mat2_scale(a);
     let b = a * scale.apply;
     let area = b[0].x * b[1].y - b[0].y * b[1].x;
-    let s = sp_impl_pair_values(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area);
-    return sp_impl_vec2_or(vec2f(s.x, clamp(s.y, -s.x, s.x)) * scale.undo, scale.poison);
+    let squares = sp_impl_pair_squares(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area * area);
+    let s = vec2f(sp_impl_root(squares.x), sp_impl_root(squares.y));
+    return sp_impl_vec2_or(vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area)) * scale.undo, scale.poison);
 }
 
 /// The signed polar decomposition.
@@ -196,7 +199,7 @@ fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
     let symmetric = mat2x2f(a[0], vec2f(a[0].y, a[1].y));
     let scale = sp_impl_mat2_scale(symmetric);
     let poison = sp_impl_mat2_scale(a).poison;
-    let m = symmetric * -scale.apply;
+    let m = sp_impl_mat2_or(symmetric * -scale.apply, poison);
     let pair = sp_impl_pair_eigen(m[0].x, m[1].y, m[0].y);
     return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, poison), sp_impl_mat2_or(pair.v, poison));
 }
@@ -272,13 +275,51 @@ fn sp_impl_sign(x: f32) -> f32 {
     return bitcast<f32>((bitcast<u32>(x) & 0x80000000u) | 0x3f800000u);
 }
 
+// ---- Polishing ----
+//
+// Nearly all error would come from unit vectors that are a few roundings long or short, and a GPU's
+// roots and quotients may be 2.5 ULP off. One Newton step after each leaves about one rounding.
+
+// (1 - |v|^2) / 2: the share of itself by which a nearly unit vector is short.
+fn sp_impl_vec2_shortfall(v: vec2f) -> f32 {
+    return 0.5 * fma(-v.y, v.y, fma(-v.x, v.x, 1.0));
+}
+
+fn sp_impl_vec3_shortfall(v: vec3f) -> f32 {
+    return 0.5 * fma(-v.z, v.z, fma(-v.y, v.y, fma(-v.x, v.x, 1.0)));
+}
+
+fn sp_impl_vec2_polish(v: vec2f) -> vec2f {
+    return fma(v, vec2f(sp_impl_vec2_shortfall(v)), v);
+}
+
+fn sp_impl_vec3_polish(v: vec3f) -> vec3f {
+    return fma(v, vec3f(sp_impl_vec3_shortfall(v)), v);
+}
+
+fn sp_impl_vec4_polish(v: vec4f) -> vec4f {
+    return fma(v, vec4f(fma(-0.5 * v.w, v.w, sp_impl_vec3_shortfall(v.xyz))), v);
+}
+
+fn sp_impl_root(square: f32) -> f32 {
+    let unit = inverseSqrt(max(square, SP_IMPL_TINY));
+    let rough = square * unit;
+    return fma(fma(-rough, rough, square), 0.5 * unit, rough);
+}
+
+fn sp_impl_quotient(dividend: f32, divisor: f32) -> f32 {
+    let reciprocal = 1.0 / divisor;
+    let rough = dividend * reciprocal;
+    return fma(fma(-rough, divisor, dividend), reciprocal, rough);
+}
+
 // ---- The direct method ----
 
 // Splits off the best separated right singular vector, which is all that A^T A is trusted for,
 // then settles the other two from A itself with one exact rotation.
 fn sp_impl_mat3_factors(a: mat3x3f) -> SpMat3Svd {
     let isolated = sp_impl_isolated_right_vector(a);
-    let basis = sp_impl_complete_basis(isolated.axis);
+    let basis = isolated.basis;
     let images = a * basis;
     let gap = dot(images[1], images[1]) - dot(images[2], images[2]);
     let turn = sp_impl_diagonalizing_turn(gap, dot(images[1], images[2])).xy;
@@ -295,15 +336,15 @@ fn sp_impl_mat3_factors(a: mat3x3f) -> SpMat3Svd {
 }
 
 // The later columns of U are a few roundings from unit length. These two keep that error out of
-// the values, where it would pass 4 eps about once in a million matrices.
+// the values.
 fn sp_impl_length_across(n: vec3f, v: vec3f) -> f32 {
     let along = dot(n, v);
-    return sqrt(max(dot(v, v) - along * along, 0.0));
+    return sp_impl_root(max(dot(v, v) - along * along, 0.0));
 }
 
 fn sp_impl_length_along(n: vec3f, v: vec3f) -> f32 {
     let along = dot(n, v);
-    return along + along * (0.5 - 0.5 * dot(n, n));
+    return fma(sp_impl_vec3_shortfall(n), along, along);
 }
 
 fn sp_impl_mat2_factors(a: mat2x2f) -> SpMat2Svd {
@@ -315,7 +356,8 @@ fn sp_impl_mat2_factors(a: mat2x2f) -> SpMat2Svd {
     return SpMat2Svd(u, vec2f(first.z, clamp(dot(u[1], b[1]), -first.z, first.z)), transpose(v));
 }
 
-struct SpImplIsolated { axis: vec3f, is_smallest: bool }
+// A rotation whose first column is the isolated vector.
+struct SpImplIsolated { basis: mat3x3f, is_smallest: bool }
 
 fn sp_impl_isolated_right_vector(a: mat3x3f) -> SpImplIsolated {
     return sp_impl_isolated_eigenvector(
@@ -344,9 +386,21 @@ fn sp_impl_isolated_eigenvector(diagonal: vec3f, off: vec3f) -> SpImplIsolated {
     let shifted = d - select(size, -size, is_smallest);
     let minors = shifted.yzx * shifted.zxy - o * o;
     let mixed = o.yzx * o.zxy - shifted * o;
-    var best = select(vec3f(minors.x, mixed.zy), vec3f(mixed.z, minors.y, mixed.x), minors.x < minors.y);
-    best = select(best, vec3f(mixed.yx, minors.z), max(minors.x, minors.y) < minors.z);
-    return SpImplIsolated(best * inverseSqrt(dot(best, best)), is_smallest);
+    let z = f32(max(minors.x, minors.y) < minors.z);
+    let y = select(0.0, 1.0 - z, minors.x < minors.y);
+    let pivot = vec3f(1.0 - z - y, y, z);
+    let best = mat3x3f(vec3f(minors.x, mixed.zy), vec3f(mixed.z, minors.y, mixed.x), vec3f(mixed.yx, minors.z)) * pivot;
+    let axis = sp_impl_vec3_polish(best * inverseSqrt(dot(best, best)));
+    return SpImplIsolated(sp_impl_complete_basis_about(axis, pivot), is_smallest);
+}
+
+// A rotation whose first column is the unit vector n, from the reflection that takes `pivot` to -n.
+// That is the axis of n's largest component, which is positive. The reflection barely moves an axis
+// along which n is small, so a small column of A is not mixed with large ones, and keeps its digits.
+fn sp_impl_complete_basis_about(n: vec3f, pivot: vec3f) -> mat3x3f {
+    let k = sp_impl_quotient(-1.0, 1.0 + max(max(n.x, n.y), n.z));
+    let mirror = n + pivot;
+    return mat3x3f(n, mirror * (k * dot(n, pivot.zxy)) + pivot.zxy, mirror * (k * dot(n, pivot.yzx)) + pivot.yzx);
 }
 
 // The largest root of x^3 - 3x = 2r for r in [0, 1], to 7e-8: a minimax fit of 2 cos(acos(r) / 3).
@@ -361,7 +415,7 @@ fn sp_impl_largest_root(r: f32) -> f32 {
 // A rotation whose first column is the unit vector n. For the x axis it is the identity.
 fn sp_impl_complete_basis(n: vec3f) -> mat3x3f {
     let side = sp_impl_sign(n.x);
-    let k = n.yz * (-1.0 / (1.0 + abs(n.x)));
+    let k = n.yz * sp_impl_quotient(-1.0, 1.0 + abs(n.x));
     let mixed = k.x * n.z;
     return mat3x3f(
         n,
@@ -375,9 +429,9 @@ fn sp_impl_complete_basis(n: vec3f) -> mat3x3f {
 // SP_IMPL_TINY makes the turn of a multiple of the identity none at all.
 fn sp_impl_diagonalizing_turn(gap: f32, mixed: f32) -> vec3f {
     let twice = mixed + mixed;
-    let leg = sqrt(gap * gap + twice * twice + SP_IMPL_TINY) + abs(gap);
+    let leg = sp_impl_root(gap * gap + twice * twice + SP_IMPL_TINY) + abs(gap);
     let turn = select(vec2f(leg, twice), vec2f(twice, leg), gap < 0.0);
-    return vec3f(turn * inverseSqrt(dot(turn, turn)), mixed * twice / leg);
+    return vec3f(sp_impl_vec2_polish(turn * inverseSqrt(dot(turn, turn))), sp_impl_quotient(mixed * twice, leg));
 }
 
 // The eigenvalues of [p, mixed; mixed, q], here descending, and its eigenvectors.
@@ -386,11 +440,13 @@ fn sp_impl_pair_eigen(p: f32, q: f32, mixed: f32) -> SpMat2Eigen {
     return SpMat2Eigen(vec2f(max(p, q) + turn.z, min(p, q) - turn.z), sp_impl_plane_rotation(turn.xy));
 }
 
-// The singular values of two columns p and q. The smaller comes from the area that they span,
-// since the difference that would give it cancels.
-fn sp_impl_pair_values(pp: f32, qq: f32, pq: f32, area: f32) -> vec2f {
-    let square = 0.5 * (pp + qq) + length(vec2f(0.5 * (pp - qq), pq));
-    return vec2f(square, area) * inverseSqrt(max(square, SP_IMPL_TINY));
+// The squares of the singular values of two columns p and q. The smaller comes from the area that
+// they span, since the difference that would give it cancels. Orthogonal columns give their own.
+fn sp_impl_pair_squares(pp: f32, qq: f32, pq: f32, area_square: f32) -> vec2f {
+    let half_gap = abs(0.5 * (pp - qq));
+    let larger = max(pp, qq) + (sp_impl_root(half_gap * half_gap + pq * pq) - half_gap);
+    let smaller = sp_impl_quotient(area_square, max(larger, SP_IMPL_TINY));
+    return vec2f(larger, select(min(pp, qq), smaller, 0.0 < abs(pq)));
 }
 
 fn sp_impl_plane_rotation(turn: vec2f) -> mat2x2f {
@@ -415,7 +471,7 @@ fn sp_impl_arrange_values(isolated: f32, pair: vec2f, last: bool) -> vec3f {
 fn sp_impl_vec3_direction_and_length(v: vec3f) -> vec4f {
     let square = dot(v, v);
     let unit = inverseSqrt(max(square, SP_IMPL_TINY));
-    return vec4f(select(vec3f(1.0, 0.0, 0.0), v * unit, SP_IMPL_TINY < square), sqrt(square));
+    return vec4f(select(vec3f(1.0, 0.0, 0.0), sp_impl_vec3_polish(v * unit), SP_IMPL_TINY < square), sp_impl_root(square));
 }
 
 fn sp_impl_vec2_direction_and_length(v: vec2f) -> vec3f {
@@ -477,12 +533,18 @@ fn sp_impl_quaternion_of(r: mat3x3f) -> vec4f {
     let z = vec4f(sums.yx, 1.0 + d.z - (d.x + d.y), axis.z);
     let w = vec4f(axis, 1.0 + d.z + (d.x + d.y));
     let q = select(select(w, z, d.x + d.y < 0.0), select(y, x, d.y < d.x), d.z < 0.0);
-    return q * (inverseSqrt(dot(q, q)) * sp_impl_sign(q.w));
+    return sp_impl_vec4_polish(q * (inverseSqrt(dot(q, q)) * sp_impl_sign(q.w)));
 }
 
 fn sp_impl_invert_values(s: vec3f, rcond: f32) -> vec3f {
-    let kept = vec3f(max(s.x * rcond, SP_IMPL_TINY)) < abs(s);
-    return select(vec3f(0.0), 1.0 / select(vec3f(1.0), s, kept), kept);
+    let cutoff = max(s.x * rcond, SP_IMPL_TINY);
+    return vec3f(sp_impl_invert_above(s.x, cutoff), sp_impl_invert_above(s.y, cutoff), sp_impl_invert_above(s.z, cutoff));
+}
+
+// One number at a time, since HLSL 2021 has no ?: on a vector of conditions.
+fn sp_impl_invert_above(value: f32, cutoff: f32) -> f32 {
+    let kept = cutoff < abs(value);
+    return select(0.0, 1.0 / select(1.0, value, kept), kept);
 }
 
 // ---- The Jacobi method ----

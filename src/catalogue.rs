@@ -6,7 +6,7 @@ use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
 use crate::kernel::case::Case;
 use crate::linalg::ops;
-use crate::linalg::ops::cases::{timed, usual};
+use crate::linalg::ops::cases::{long_searches, timed, usual};
 use crate::linalg::ops::kernel::with_options;
 use crate::linalg::ops::operation::Operation;
 pub use crate::linalg::options::Options;
@@ -56,7 +56,7 @@ impl Entry {
             of_matrices,
             timed: timed::<O>,
             cases: usual::<O>,
-            exhaustive: Vec::new,
+            exhaustive: long_searches::<O>,
         }
     }
 }
@@ -79,4 +79,16 @@ pub(crate) fn quick_cases() -> Vec<Case> {
 
 pub(crate) fn exhaustive_cases() -> Vec<Case> {
     ENTRIES.iter().flat_map(|entry| (entry.exhaustive)()).collect()
+}
+
+/// The compute kernel whose cases start with `id`.
+#[cfg(feature = "translate")]
+pub(crate) fn kernel_by_id(id: &str) -> Result<Kernel> {
+    use crate::kernel::route::Route;
+    let mut cases =
+        quick_cases().into_iter().filter(|case| case.route == Route::Buffers && !case.is_shared);
+    cases.find(|case| case.kernel.id() == id).map(|case| case.kernel).ok_or_else(|| {
+        let hint = "an id, such as svd/mat3/direct, starts each of a kernel's cases in `sigmapack conform --list`";
+        ErrorKind::Argument.because(format!("no compute kernel has the id {id:?}: {hint}"))
+    })
 }

@@ -3,9 +3,8 @@
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use crate::Bounds;
 use crate::catalogue::{ENTRIES, exhaustive_cases, quick_cases};
-use crate::cpu::trial::Trial;
+use crate::cpu::rounds::Rounds;
 use crate::kernel::route::Route;
 
 fn levels() -> Vec<Level> {
@@ -23,27 +22,30 @@ fn levels() -> Vec<Level> {
 #[test]
 fn every_twin_passes_every_case_at_every_level() {
     quick_cases().par_iter().filter(|case| case.route == Route::Buffers).for_each(|case| {
-        let (fresh, mut judged) = (Trial::of(case, 0), Vec::new());
+        let mut judged = Vec::new();
         for level in levels() {
-            let mut trial = fresh.clone();
-            trial.job().run_at(level).unwrap();
-            // Most levels give the same bits, and the reference is slow.
-            if !judged.contains(&trial.arrays) {
-                let verdict = trial.verdict(&case.bounds, Bounds::Tight).unwrap();
-                assert!(
-                    verdict.count > 0 && verdict.passed(),
-                    "{} on {level:?}: {verdict}",
-                    case.id
-                );
-                judged.push(trial.arrays);
+            let (mut rounds, mut is_first) = (Rounds::new(case, 0), true);
+            while let Some(mut trial) = rounds.next_trial() {
+                trial.job().run_at(level).unwrap();
+                // Most levels give the same bits, and the reference is slow.
+                if std::mem::take(&mut is_first) {
+                    if judged.contains(&trial.arrays) {
+                        break;
+                    }
+                    judged.push(trial.arrays.clone());
+                }
+                rounds.judge(trial).unwrap();
             }
+            let verdict = rounds.verdict();
+            assert!(verdict.passed(), "{} on {level:?}: {verdict}", case.id);
         }
+        assert!(judged[0].iter().all(|array| !array.is_empty()), "{} has no items", case.id);
     });
 }
 
 #[test]
 fn exhaustive_cases_run_from_the_first_word_to_the_last() {
-    for case in exhaustive_cases() {
+    for case in exhaustive_cases().iter().filter(|case| case.search.is_none()) {
         let last = case.inputs(case.batches - 1).remove(0);
         assert_eq!(last.len() as u64 * u64::from(case.batches), 4 << 32, "{}", case.id);
         assert!(last.ends_with(&[0xff; 4]) && case.inputs(0)[0].starts_with(&[0; 4]));
@@ -52,7 +54,8 @@ fn exhaustive_cases_run_from_the_first_word_to_the_last() {
 
 #[test]
 fn ids_are_unique() {
-    let mut ids: Vec<_> = quick_cases().into_iter().map(|case| case.id).collect();
+    let mut ids: Vec<_> =
+        [quick_cases(), exhaustive_cases()].concat().into_iter().map(|case| case.id).collect();
     ids.sort();
     assert_eq!(ids.windows(2).find(|pair| pair[0] == pair[1]), None);
 }
@@ -120,4 +123,27 @@ fn imports_point_one_way() {
         }
     }
     assert!(imports > 100);
+}
+
+#[test]
+fn a_screen_passes_right_results_and_no_others() {
+    let mut random = crate::random::Random::new(0);
+    for case in exhaustive_cases().iter().filter(|case| case.is_screened) {
+        let (kernel, size) = (&case.kernel, case.kernel.input_sizes()[0]);
+        let input: Vec<_> = (0..2000)
+            .flat_map(|_| (random.bits() as i16 >> (random.bits() % 16)).to_ne_bytes())
+            .collect();
+        for item in input.chunks(size) {
+            let right = kernel.description.expected(&[item]).unwrap();
+            assert!(kernel.description.screen(item, &right), "{}", case.id);
+            let [x, y]: [i16; 2] = bytemuck::pod_read_unaligned(&right);
+            for wrong in [[x.wrapping_add(1), y], [x, y.wrapping_sub(1)], [x.wrapping_neg(), y]] {
+                assert!(
+                    wrong == [x, y] || !kernel.description.screen(item, bytemuck::bytes_of(&wrong)),
+                    "{}",
+                    case.id
+                );
+            }
+        }
+    }
 }

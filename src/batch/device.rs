@@ -40,9 +40,9 @@ impl Device {
         &self.info
     }
 
-    /// The error bounds that its results are held to.
+    /// The error bounds that its results are held to, which are those of every device.
     pub fn bounds(&self) -> Bounds {
-        self.info.bounds()
+        Bounds::Tight
     }
 
     /// Runs `job` to its end. On an adapter it goes in parts that fit the device's limits, each

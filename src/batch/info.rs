@@ -4,8 +4,6 @@ use std::fmt;
 
 use fearless_simd::Level;
 
-use crate::kernel::bounds::Bounds;
-
 /// The sort of a device, fastest first among adapters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -54,10 +52,6 @@ impl Info {
             _ => "fallback",
         };
         Self { name: "CPU".into(), backend: backend.into(), driver: String::new(), kind: Kind::Cpu }
-    }
-
-    pub(crate) fn bounds(&self) -> Bounds {
-        if self.kind >= Kind::Software { Bounds::Tight } else { Bounds::Hardware }
     }
 
     /// Whether `query` is `gpu`, this backend, or part of the displayed text, in any letter case.

@@ -3,7 +3,7 @@
 use bytemuck::pod_read_unaligned as read;
 use fearless_simd::Level;
 
-use super::{Packing, reference, twin};
+use super::{Format, Packing, Rounding, reference, twin};
 use crate::kernel::Kernel;
 use crate::kernel::description::{Description, Program, Twin};
 use crate::kernel::signature::{Port, Scalar, Signature};
@@ -35,7 +35,7 @@ impl Packing {
             Library::Codec.wgsl(),
             self.rounding.to_string().to_uppercase(),
         );
-        Program { source, parameter: 0 }
+        Program { source, parameter: None }
     }
 
     pub(super) fn reference_texel(self, pair: [f32; 2]) -> [u8; 4] {
@@ -73,6 +73,25 @@ impl Description for Pack {
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
         errors[0] =
             f64::from(self.0.reference_texel(read(inputs[0])) != read::<[u8; 4]>(outputs[0]));
+    }
+
+    /// The reference, compiled for one format at a time.
+    fn screen(&self, pairs: &[u8], texels: &[u8]) -> bool {
+        #[inline(always)]
+        fn all_in(format: Format, rounding: Rounding, values: &[u8], codes: &[u8]) -> bool {
+            let mut both = values.as_chunks().0.iter().zip(codes.as_chunks().0);
+            both.all(|(&value, code)| {
+                reference::encode(format, f32::from_ne_bytes(value), rounding).to_be_bytes()
+                    == *code
+            })
+        }
+        let rounding = self.0.rounding;
+        match self.0.formats {
+            [Format::E4m11, Format::E4m11] => all_in(Format::E4m11, rounding, pairs, texels),
+            [Format::F16, Format::F16] => all_in(Format::F16, rounding, pairs, texels),
+            [Format::Bf16, Format::Bf16] => all_in(Format::Bf16, rounding, pairs, texels),
+            [first, second] => first == second && all_in(first, rounding, pairs, texels),
+        }
     }
 
     fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {

@@ -35,6 +35,7 @@ pub(super) fn decode(format: Format, code: u16) -> f32 {
     if negative { -value } else { value }
 }
 
+#[inline(always)]
 pub(super) fn encode(format: Format, value: f32, rounding: Rounding) -> u16 {
     let nearest = rounding == Rounding::Nearest;
     // `as` truncates, saturates and turns NaN into zero. Adding 2^52 rounds, ties to even.

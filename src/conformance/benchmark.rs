@@ -86,7 +86,7 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
         device.run(&mut trial.job())
     })?;
     let mut job = trial.job();
-    let empty = Verdict::new(&kernel.description.bounds(), device.bounds());
+    let empty = Verdict::new(&kernel.description.bounds());
     let parts: Vec<_> = job.whole()?.split(1024).collect();
     let judged = parts.iter().rev().step_by(JUDGED_ONE_IN).map(|part| empty.clone().judge(part));
     let verdict = judged.fold(empty.clone(), Verdict::then);

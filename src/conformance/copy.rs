@@ -42,7 +42,7 @@ impl Description for Copy {
             .map(|word| format!("{} ^= {};\n", to[word % to.len()], from[word % from.len()]));
         Program {
             source: format!("fn sp_process() {{\n{}}}", String::from_iter(moves)),
-            parameter: 0,
+            parameter: None,
         }
     }
 

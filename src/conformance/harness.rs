@@ -148,7 +148,7 @@ impl Description for Checked {
     }
 
     fn bounds(&self) -> Vec<Bound> {
-        let within = |unit, bound| Bound { name: "error", unit, tight: bound, hardware: bound };
+        let within = |unit, bound| Bound { name: "error", unit, limit: bound };
         vec![match self.tolerance {
             Tolerance::Exact => Bound::EXACT,
             Tolerance::Ulp(bound) => within("ulp", bound.into()),

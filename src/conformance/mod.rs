@@ -15,6 +15,8 @@
 mod benchmark;
 #[cfg(not(target_family = "wasm"))]
 mod copy;
+#[cfg(test)]
+mod foreign;
 mod function;
 mod harness;
 mod profile;

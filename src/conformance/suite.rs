@@ -7,7 +7,7 @@ use super::profile::{self, Finding};
 use super::report::{Outcome, Report};
 use crate::batch::{Device, Info, Kind};
 use crate::catalogue;
-use crate::cpu::trial::Trial;
+use crate::cpu::rounds::Rounds;
 use crate::cpu::verdict::Verdict;
 use crate::error::Result;
 use crate::kernel::case::Case;
@@ -27,7 +27,7 @@ pub struct Suite {
 pub struct Progress<'a> {
     /// The case that is running.
     pub id: &'a str,
-    /// The batches finished. A quick case is one, and an exhaustive case 1,024.
+    /// The batches finished. A quick case is one, and an exhaustive case up to 1,024.
     pub done: u64,
     /// The batches in all.
     pub total: u64,
@@ -40,13 +40,13 @@ pub(super) enum Event {
 }
 
 impl Suite {
-    /// Every kernel on every family of inputs, in seconds.
+    /// Every kernel on every family of inputs, and a short search for each one's worst, in seconds.
     pub fn quick() -> Self {
         Self { cases: catalogue::quick_cases(), time_limit: Duration::from_secs(60) }
     }
 
-    /// The quick cases, then all 2^32 inputs of each encoder and of 2D normalization. It takes
-    /// minutes for each, most of them in the reference.
+    /// The quick cases, then long searches, and all 2^32 inputs of each encoder and of 2D
+    /// normalization. Those take minutes each, most of them in the reference.
     pub fn exhaustive() -> Self {
         let mut suite = Self::quick();
         suite.cases.extend(catalogue::exhaustive_cases());
@@ -117,11 +117,14 @@ pub(super) async fn run_cases(
 }
 
 pub(super) async fn run_batch(case: &Case, batch: u32, device: &Device) -> Result<Verdict> {
-    let mut trial = Trial::of(case, batch);
-    let mut job = trial.job();
-    job.route = case.route;
-    device.execute(&mut job, true).await?;
-    trial.verdict(&case.bounds, device.bounds())
+    let mut rounds = Rounds::new(case, batch);
+    while let Some(mut trial) = rounds.next_trial() {
+        let mut job = trial.job();
+        job.route = case.route;
+        device.execute(&mut job, true).await?;
+        rounds.judge(trial)?;
+    }
+    Ok(rounds.verdict())
 }
 
 /// Builds a report from events.

@@ -151,7 +151,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("256 for 255", "fragment/e4m11/nearest/round-trip", Edit("color * 255.0 + 0.5", "color * 256.0")),
         ("subnormals flushed", "unpack/f16", Edit("select(subnormal, 0u, size == 0u)", "0u")),
         ("last texel unwritten", "unpack/u16/unorm-texture", Fault::LastItemUnwritten),
-        ("floats decide the rounding", "normalize/vec2/nearest", Edit("below + vec3u(order)", "vec3u(estimate + 0.5)")),
+        ("floats decide the rounding", "normalize/vec2/nearest", Edit("below + order", "vec3u(estimate + 0.5)")),
         ("wrap for saturation", "normalize/vec2/nearest", Edit("sign(speed), vec3i(32767))", "sign(speed), vec3i(32768))")),
         ("SGDK's fault mended", "normalize/vec2/sgdk", Edit("sp_impl_floor_log(n & 0xffff) + select(0, 16, n > 0xffff)", "sp_impl_floor_log(n)")),
     ]
@@ -175,14 +175,26 @@ fn every_case_fails_on_a_device_that_writes_nothing_or_returns_its_input() {
     for fault in [Fault::WritesNothing, Fault::ReturnsItsInput] {
         let device =
             Device::with_executor(GPU.info().clone(), Faulty(GPU.executor.clone().unwrap(), fault));
-        for case in Suite::exhaustive().cases {
-            // One failing batch fails its case.
+        for mut case in Suite::exhaustive().cases {
+            // One failing round of one batch fails its case.
+            case.search.iter_mut().for_each(|search| search.rounds = 1);
             if pollster::block_on(run_batch(&case, 0, &device)).unwrap().passed() {
                 passed.push((case.id, fault));
             }
         }
     }
     assert!(passed.is_empty(), "{passed:?}");
+}
+
+#[test]
+fn a_search_finds_what_polishing_mends() {
+    let unpolished = Fault::Edit("return 0.5 * fma(", "return 0.0 * fma(");
+    let passes = |id: &str| {
+        let report = run(&Suite::exhaustive().filter(&format!("svd/mat3/direct/{id}")), unpolished);
+        println!("{}", report.outcomes[0]);
+        report.outcomes[0].verdict.as_ref().unwrap().passed()
+    };
+    assert!(!passes("long-search/orthogonality"));
 }
 
 #[test]

@@ -147,13 +147,14 @@ impl<'a> Job<'a> {
     /// As [`run`](Self::run); and if an output lies over an input, which a run destroys. Verify
     /// such a kernel with a job that reads a copy made beforehand.
     pub fn verify(&mut self, bounds: Bounds) -> Result<Verdict> {
-        self.verify_within(&self.kernel.description.bounds(), bounds)
+        let (Bounds::Tight | Bounds::Hardware) = bounds;
+        self.verify_within(&self.kernel.description.bounds())
     }
 
-    pub(crate) fn verify_within(&mut self, limits: &[Bound], bounds: Bounds) -> Result<Verdict> {
+    pub(crate) fn verify_within(&mut self, bounds: &[Bound]) -> Result<Verdict> {
         let (grain, whole) = (self.grain(), self.whole()?);
         verify::check_inputs_survive(&whole)?;
-        let empty = Verdict::new(limits, bounds);
+        let empty = Verdict::new(bounds);
         let parts = Vec::from_iter(whole.split(grain)).into_par_iter();
         Ok(parts.map(|part| empty.clone().judge(&part)).reduce(|| empty.clone(), Verdict::then))
     }

@@ -6,6 +6,7 @@ mod gather;
 pub(crate) mod job;
 pub(crate) mod part;
 mod planes;
+pub(crate) mod rounds;
 mod slices;
 pub(crate) mod trial;
 pub(crate) mod verdict;

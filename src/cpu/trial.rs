@@ -4,7 +4,7 @@ use super::job::Job;
 use super::verdict::{Failure, Measure, Verdict};
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::kernel::bounds::{Bound, Bounds};
+use crate::kernel::bounds::Bound;
 use crate::kernel::case::Case;
 use crate::kernel::placement::Placement;
 use crate::random::Random;
@@ -12,7 +12,6 @@ use crate::random::Random;
 /// Fills outputs before a run. As an `f32` it is 3.4e38: finite, and no kernel's right answer.
 pub(crate) const POISON: u8 = 0x7f;
 
-#[derive(Clone)]
 pub(crate) struct Trial {
     pub kernel: Kernel,
     /// One for each port, or one for all.
@@ -72,12 +71,12 @@ impl Trial {
     }
 
     /// After the run. In a record, the bytes that no output names must be as they were.
-    pub fn verdict(&mut self, limits: &[Bound], bounds: Bounds) -> Result<Verdict> {
-        let Some(before) = &self.before else { return self.job().verify_within(limits, bounds) };
+    pub fn verdict(&mut self, bounds: &[Bound]) -> Result<Verdict> {
+        let Some(before) = &self.before else { return self.job().verify_within(bounds) };
         let (signature, after) = (self.kernel.signature(), &mut self.arrays[0]);
         let outputs: Vec<_> = signature.outputs().iter().map(|port| port.name).collect();
         let job = signature.inputs().iter().fold(Job::new(&self.kernel), |job, _| job.read(before));
-        let mut verdict = job.share(&outputs, after).verify_within(limits, bounds)?;
+        let mut verdict = job.share(&outputs, after).verify_within(bounds)?;
 
         let stride = self.kernel.placements[0].stride;
         let mut is_named = vec![false; stride];

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::kernel::bounds::{Bound, Bounds};
+use crate::kernel::bounds::Bound;
 
 /// The worst of one kind of error over a batch.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,14 +49,10 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn new(limits: &[Bound], bounds: Bounds) -> Self {
-        let measure = |limit: &Bound| Measure {
-            name: limit.name,
-            unit: limit.unit,
-            worst: 0.0,
-            bound: if bounds == Bounds::Tight { limit.tight } else { limit.hardware },
-        };
-        Self { count: 0, failed: 0, measures: limits.iter().map(measure).collect(), failure: None }
+    pub(crate) fn new(bounds: &[Bound]) -> Self {
+        let measure =
+            |&Bound { name, unit, limit }| Measure { name, unit, worst: 0.0, bound: limit };
+        Self { count: 0, failed: 0, measures: bounds.iter().map(measure).collect(), failure: None }
     }
 
     /// Whether every item is within every bound.

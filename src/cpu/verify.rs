@@ -22,7 +22,12 @@ pub(super) fn check_inputs_survive(whole: &Part<'_>) -> Result<()> {
 
 impl Verdict {
     /// Fills an empty verdict.
-    pub(crate) fn judge(mut self, part: &Part<'_>) -> Self {
+    pub(crate) fn judge(self, part: &Part<'_>) -> Self {
+        self.judge_each(part, |_| {})
+    }
+
+    /// The same, and shows each item's errors to `watch`.
+    pub(super) fn judge_each(mut self, part: &Part<'_>, mut watch: impl FnMut(&[f64])) -> Self {
         let (kernel, first_output) = (&part.kernel, part.kernel.signature().inputs().len());
         let arrays: Vec<_> = (0..kernel.placements.len()).map(|port| packed(part, port)).collect();
         let mut item = vec![&[][..]; arrays.len()];
@@ -52,6 +57,7 @@ impl Verdict {
                     excess,
                 });
             }
+            watch(&errors);
             errors.fill(0.0);
         }
         self.count = part.count as u64;

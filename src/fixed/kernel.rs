@@ -61,8 +61,10 @@ impl<const N: usize> Description for Normalize<N> {
 
     fn program(&self) -> Program {
         let (speed, parameter) = match self.speed {
-            Speed::All(speed) => ("bitcast<i32>(sp_launch.parameter)", speed as u32),
-            Speed::Each => ("sp_fixed_unpack(speeds[0]).x", 0),
+            Speed::All(speed) => {
+                ("bitcast<i32>(sp_launch.parameter)", Some(("the raw speed", speed as u32)))
+            }
+            Speed::Each => ("sp_fixed_unpack(speeds[0]).x", None),
         };
         let (vector, words) = match N {
             2 => ("sp_fixed_unpack(vectors[0])", "sp_fixed_pack(v)"),
@@ -93,6 +95,16 @@ impl<const N: usize> Description for Normalize<N> {
 
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
         errors[0] = f64::from(self.reference(inputs).as_flattened() != outputs[0]);
+    }
+
+    fn screen(&self, vectors: &[u8], results: &[u8]) -> bool {
+        let Speed::All(speed) = self.speed else { return false };
+        let item =
+            |bytes: &[u8]| -> [i16; N] { std::array::from_fn(|i| read(&bytes[2 * i..][..2])) };
+        let mut both = vectors.chunks_exact(2 * N).zip(results.chunks_exact(2 * N));
+        both.all(|(vector, result)| {
+            reference::is_normalized(self.method, item(vector), speed, item(result))
+        })
     }
 
     fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {

@@ -20,6 +20,28 @@ pub(super) fn normalize<const N: usize>(method: Method, vector: [i16; N], speed:
     })
 }
 
+/// Whether [`normalize`] gives `result`. Most results are settled by the inequalities that define
+/// the rounding, which need no quotient or root.
+#[inline]
+pub(super) fn is_normalized<const N: usize>(
+    method: Method,
+    vector: [i16; N],
+    speed: i16,
+    result: [i16; N],
+) -> bool {
+    let square: u64 = vector.iter().map(|&component| i64::from(component).pow(2) as u64).sum();
+    let is_plainly_right = |(&component, &got): (&i16, &i16)| {
+        let scaled = i64::from(component) * i64::from(speed);
+        // Twice the exact size lies in [low, low + 2).
+        let low = 2 * i64::from(got).abs() - i64::from(method == Method::Nearest);
+        let [low, high] =
+            [low.max(0), low + 2].map(|edge| u128::from(edge.pow(2) as u64) * u128::from(square));
+        (low..high).contains(&(4 * scaled.pow(2) as u128)) && i64::from(got) * scaled >= 0
+    };
+    (method != Method::Sgdk && vector.iter().zip(&result).all(is_plainly_right))
+        || normalize(method, vector, speed) == result
+}
+
 fn sgdk([x, y]: [i64; 2], component: i64, speed: i64) -> i16 {
     let wrap = |n: i64| i64::from(n as i16);
     if x == 0 || y == 0 {

@@ -1,22 +1,21 @@
 //! How much error is allowed.
 
-/// Which of the documented error bounds results are held to. Exact kernels are exact under both.
+/// The error bounds that results are held to. Every device has the same, so both names mean those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Bounds {
-    /// For correctly rounded arithmetic: the CPU and software adapters.
+    /// Those of `docs/accuracy.md`.
     Tight,
-    /// For hardware GPUs, whose roots and quotients may be as far off as WGSL allows.
+    /// The same as [`Tight`](Self::Tight).
     Hardware,
 }
 
-/// One thing that a kernel's judge measures.
+/// One thing that a kernel's judge measures, and the most of it that is allowed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bound {
     pub name: &'static str,
     pub unit: &'static str,
-    pub tight: f64,
-    pub hardware: f64,
+    pub limit: f64,
 }
 
 impl Bound {
@@ -24,11 +23,11 @@ impl Bound {
 
     /// A rule that an item keeps (0) or breaks (1).
     pub const fn never(name: &'static str) -> Self {
-        Self { name, unit: "", tight: 0.0, hardware: 0.0 }
+        Self { name, unit: "", limit: 0.0 }
     }
 
     /// An error in units of 2^-23.
-    pub const fn eps(name: &'static str, tight: f64, hardware: f64) -> Self {
-        Self { name, unit: "eps", tight, hardware }
+    pub const fn eps(name: &'static str, limit: f64) -> Self {
+        Self { name, unit: "eps", limit }
     }
 }

@@ -24,7 +24,18 @@ pub(crate) struct Case {
     pub batches: u32,
     /// Whether all ports are fields of one record.
     pub is_shared: bool,
+    /// Whether its kernel may screen a batch before it is judged.
+    pub is_screened: bool,
+    pub search: Option<Search>,
     generator: Arc<Generator>,
+}
+
+/// Makes each batch a climb, from its inputs toward the worst for the device under test.
+#[derive(Clone, Copy)]
+pub(crate) struct Search {
+    /// Which of the bounds to press on.
+    pub measure: usize,
+    pub rounds: u32,
 }
 
 impl Case {
@@ -41,6 +52,8 @@ impl Case {
             bounds: kernel.description.bounds(),
             batches: 1,
             is_shared: false,
+            is_screened: false,
+            search: None,
             generator: Arc::new(move |random, _| inputs(random)),
         }
     }
@@ -48,10 +61,17 @@ impl Case {
     /// Every 32-bit word in turn, as the kernel's one input.
     pub fn exhaustive(kernel: &Kernel) -> Self {
         let size = u32::MAX / EXHAUSTIVE_BATCHES + 1;
-        let words = move |batch| (0..size).map(|word| batch * size + word).collect::<Vec<_>>();
+        let words = move |batch: u32| {
+            let mut words = vec![[0; 4]; size as usize];
+            (0..size)
+                .zip(&mut words)
+                .for_each(|(at, word)| *word = (batch * size + at).to_ne_bytes());
+            words.into_flattened()
+        };
         Self {
             batches: EXHAUSTIVE_BATCHES,
-            generator: Arc::new(move |_, batch| vec![bytes(&words(batch))]),
+            is_screened: true,
+            generator: Arc::new(move |_, batch| vec![words(batch)]),
             ..Self::new(kernel, "exhaustive", |_| Vec::new())
         }
     }
@@ -91,8 +111,16 @@ impl Case {
             .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
     }
 
+    pub fn random(&self, batch: u32) -> Random {
+        Random::new(u64::from(batch) << 32 | u64::from(self.seed()))
+    }
+
     pub fn inputs(&self, batch: u32) -> Vec<Vec<u8>> {
-        (self.generator)(&mut Random::new(u64::from(batch) << 32 | u64::from(self.seed())), batch)
+        self.draw(&mut self.random(batch), batch)
+    }
+
+    pub fn draw(&self, random: &mut Random, batch: u32) -> Vec<Vec<u8>> {
+        (self.generator)(random, batch)
     }
 }
 

@@ -28,6 +28,12 @@ pub(crate) trait Description: Send + Sync {
     /// Measures one item against the reference: one error for each bound, all zero on entry.
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]);
 
+    /// A quicker way to find that many items are all exact, for the 2^32 of an exhaustive case.
+    /// False leaves them to [`Self::judge`].
+    fn screen(&self, _input: &[u8], _output: &[u8]) -> bool {
+        false
+    }
+
     /// The right first output for one item, where only one is right.
     fn expected(&self, _inputs: &[&[u8]]) -> Option<Vec<u8>> {
         None
@@ -40,8 +46,8 @@ pub(crate) struct Program {
     /// Defines `fn sp_process()`, which turns one item's inputs into its outputs. Each port is a
     /// private `array<u32, _>` of the port's name. What follows an item in its last word is noise.
     pub source: String,
-    /// What the source reads as `sp_launch.parameter`.
-    pub parameter: u32,
+    /// What the source reads as `sp_launch.parameter`: its meaning, and its value.
+    pub parameter: Option<(&'static str, u32)>,
 }
 
 /// A kernel on the CPU, with any scratch memory that it keeps between calls.

@@ -13,6 +13,9 @@ pub(crate) trait Real:
 {
     type Mask: Copy;
 
+    /// Whether roots and quotients do, as on any CPU. A shader cannot know, so it mends its own.
+    const ROUNDS_CORRECTLY: bool = true;
+
     /// `value` in every lane. `self` only proves that the instruction set is there.
     fn constant(self, value: f32) -> Self;
     /// The value in the first lane.

@@ -101,7 +101,7 @@ impl Pipelines {
         let program = kernel.description.program();
         let pipeline = self.kernel(&kernel.id(), &program.source, &interface)?;
         let launch = Launch {
-            parameter: program.parameter,
+            parameter: program.parameter.map_or(0, |(_, value)| value),
             group_items: (BLOCK * interface.items_per_invocation()) as u32,
             grid_limit: self.limits.max_compute_workgroups_per_dimension,
             ..launch

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::launch::LAUNCH_WGSL;
+use crate::kernel::Kernel;
 use crate::kernel::placement::Placement;
 use crate::lanes::block::BLOCK;
 
@@ -42,6 +43,20 @@ pub(crate) struct Slot {
 }
 
 impl Interface {
+    /// Each port in a buffer of its own.
+    #[cfg_attr(not(any(test, feature = "translate")), allow(dead_code))]
+    pub fn apart(kernel: &Kernel) -> Self {
+        let slot = |(port, &placement)| Slot {
+            placement,
+            resource: port,
+            is_output: kernel.signature().is_output(port),
+        };
+        let slots: Vec<_> = kernel.placements.iter().enumerate().map(slot).collect();
+        let resource =
+            |slot: &Slot| if slot.is_output { Resource::Buffer } else { Resource::ReadOnlyBuffer };
+        Self { resources: slots.iter().map(resource).collect(), slots }
+    }
+
     /// Items that end inside a word go in pairs, so that no two invocations write one word.
     pub fn items_per_invocation(&self) -> usize {
         if self.slots.iter().all(|slot| slot.placement.stride.is_multiple_of(4)) { 1 } else { 2 }

@@ -8,11 +8,20 @@
 //! ```
 
 pub(crate) mod entry;
+#[cfg(feature = "translate")]
+mod export;
+#[cfg(feature = "translate")]
+mod language;
 pub(crate) mod launch;
 pub(crate) mod library;
+#[cfg(all(test, feature = "batch"))]
+mod tests;
 #[cfg(feature = "translate")]
 mod translate;
 
-pub use library::Library;
 #[cfg(feature = "translate")]
-pub use translate::Language;
+#[doc(hidden)]
+pub use export::kernel_source;
+#[cfg(feature = "translate")]
+pub use language::Language;
+pub use library::Library;

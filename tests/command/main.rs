@@ -6,5 +6,6 @@ mod losses;
 mod matrices;
 mod normalize;
 mod output;
+mod shader;
 mod shell;
 mod tables;

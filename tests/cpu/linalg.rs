@@ -6,7 +6,7 @@ use crate::{promises, seeded};
 
 #[test]
 fn the_twin_keeps_the_promises() {
-    promises::all(&|job| job.run().unwrap(), Bounds::Tight);
+    promises::all(&|job| job.run().unwrap());
 }
 
 #[test]
@@ -78,6 +78,40 @@ proptest! {
             } else {
                 prop_assert!(factor.iter().chain(&svd.s).all(|entry| entry.is_nan()));
             }
+        }
+    }
+}
+
+#[test]
+fn whole_number_diagonals_come_out_exact() {
+    use glam::{Mat3, Vec3};
+    let numbers = [0.0, 1.0, 2.0, 3.0, -7.0, 49.0, 4097.0, -5001.0, 1_000_003.0, 16_777_215.0];
+    let diagonals: Vec<_> = (0..1000)
+        .map(|i| Vec3::from([i % 10, i / 10 % 10, i / 100].map(|at| numbers[at])))
+        .collect();
+    let a: Vec<_> = diagonals.iter().copied().map(Mat3::from_diagonal).collect();
+    let batches = promises::both_values(&|job| job.run().unwrap(), &a);
+    for (i, diagonal) in diagonals.iter().enumerate() {
+        let (a, mut right, mut signed) =
+            (a[i].to_cols_array(), diagonal.abs().to_array(), diagonal.to_array());
+        right.sort_by(|a, b| b.total_cmp(a));
+        signed.sort_by(f32::total_cmp);
+        for s in [
+            batches[0][i],
+            batches[1][i],
+            linalg::svd(a).s.into(),
+            linalg::singular_values(a).into(),
+        ] {
+            assert_eq!(s.abs().to_array(), right, "{diagonal}");
+        }
+        assert_eq!(linalg::eigh(a).w, signed);
+        if diagonal.min_element() > 0.0 {
+            let polar = linalg::polar(a, Signs::Signed);
+            assert_eq!((polar.r, polar.p), (Mat3::IDENTITY.to_cols_array(), a));
+        }
+        let (plane, sizes) = ([diagonal.x, 0.0, 0.0, diagonal.y], diagonal.truncate().abs());
+        for s in [linalg::svd(plane).s, linalg::singular_values(plane)] {
+            assert_eq!(s.map(f32::abs), [sizes.max_element(), sizes.min_element()]);
         }
     }
 }

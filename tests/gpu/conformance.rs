@@ -25,7 +25,7 @@ fn every_adapter_passes_every_case() {
 fn every_adapter_keeps_the_promises() {
     for device in devices() {
         println!("{device}");
-        promises::all(&|job| device.run(job).unwrap(), device.bounds());
+        promises::all(&|job| device.run(job).unwrap());
     }
 }
 

@@ -82,6 +82,29 @@ fn their_signatures_are_pinned() {
 }
 
 #[test]
+fn the_translations_that_are_checked_in_are_current_and_keep_the_contracts() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/translated");
+    let forms = [
+        (Language::Hlsl, "hlsl"),
+        (Language::Glsl, "glsl"),
+        (Language::GlslEs, "es.glsl"),
+        (Language::Msl, "metal"),
+    ];
+    for (library, (language, extension)) in
+        Library::ALL.iter().flat_map(|l| forms.map(|form| (l, form)))
+    {
+        let stored = std::fs::read_to_string(format!("{folder}/{library}.{extension}")).unwrap();
+        assert!(
+            stored == library.translate(language).unwrap(),
+            "{library}.{extension}: run scripts/translate"
+        );
+        for contract in library.wgsl().lines().filter(|line| line.starts_with("///")) {
+            assert!(stored.contains(contract), "{library}.{extension} lacks {contract}");
+        }
+    }
+}
+
+#[test]
 fn translations_keep_every_name_and_add_no_entry_point() {
     for (&library, &language) in
         Library::ALL.iter().flat_map(|l| Language::ALL.iter().map(move |to| (l, to)))
@@ -97,7 +120,7 @@ fn translations_keep_every_name_and_add_no_entry_point() {
 }
 
 #[test]
-fn glslang_compiles_the_three_pasted_together() {
+fn glslang_compiles_the_three_pasted_together_twice() {
     let glsl = "out vec4 color; uniform float x; uniform sampler2D field;
         void main() {
             color = vec4(sp_mat3_svd(mat3(x)).s.y, sp_vec2_normalize_nearest(ivec2(x), 64).x,
@@ -105,7 +128,8 @@ fn glslang_compiles_the_three_pasted_together() {
         }";
     let hlsl = "Texture2D<float4> field;
         float4 main(float x : X) : SV_Target {
-            return float4(sp_mat3_svd((float3x3)x).s.y, sp_vec2_normalize_nearest((int2)x, 64).x,
+            float2x2 u = sp_mat2_svd((float2x2)x).u;
+            return float4(sp_mat3_svd((float3x3)x).s.y + u[1].x, sp_vec2_normalize_nearest((int2)x, 64).x,
                 sp_sample_bilinear(field, (float2)x, (uint2)SP_E4M11_FORMAT));
         }";
     let folder = tempfile::tempdir().unwrap();
@@ -115,7 +139,8 @@ fn glslang_compiles_the_three_pasted_together() {
         (Language::Glsl, "#version 460 core\n", glsl, &[]),
         (Language::Hlsl, "", hlsl, &["-D", "-V", "-e", "main"]),
     ] {
-        let pasted: String = Library::ALL.iter().map(|l| l.translate(language).unwrap()).collect();
+        let pasted: String =
+            Library::ALL.repeat(2).iter().map(|l| l.translate(language).unwrap()).collect();
         std::fs::write(folder.path().join("user.frag"), [version, &pasted, main].concat()).unwrap();
         let output = Command::new("glslangValidator")
             .args(flags)

@@ -5,17 +5,15 @@ use glam::{DQuat, DVec3, Mat3, Quat, Vec3};
 use sigmapack::codec::{Format, Packing, Rounding};
 use sigmapack::fixed::{Method, Speed};
 use sigmapack::linalg::{Layout, Signs};
-use sigmapack::{Bounds, Job, Kernel};
+use sigmapack::{Job, Kernel};
 
 pub type Run<'a> = &'a dyn Fn(&mut Job<'_>);
 
-pub fn all(run: Run<'_>, bounds: Bounds) {
-    // These three are promised where roots and quotients round correctly.
-    if bounds == Bounds::Tight {
-        the_identity_has_identity_factors(run);
-        graded_values_keep_their_own_precision(run);
-        rebuilding_does_not_drift(run);
-    }
+pub fn all(run: Run<'_>) {
+    the_identity_has_identity_factors(run);
+    graded_values_keep_their_own_precision(run);
+    a_small_column_keeps_its_digits(run);
+    rebuilding_does_not_drift(run);
     a_noisy_mesh_fits_its_rotation(run);
     the_original_e4m11_shader_is_reproduced(run);
     the_mega_drive_is_reproduced(run);
@@ -40,9 +38,40 @@ fn the_identity_has_identity_factors(run: Run<'_>) {
     }
 }
 
+/// From the SVD, and alone.
+pub fn both_values(run: Run<'_>, a: &[Mat3]) -> [Vec<Vec3>; 2] {
+    let mut alone = vec![Vec3::NAN; a.len()];
+    run(&mut Job::new(&Kernel::singular_values(Layout::Mat3, Signs::Signed))
+        .read(a)
+        .write(&mut alone));
+    [svd(run, a).1, alone]
+}
+
 fn graded_values_keep_their_own_precision(run: Run<'_>) {
-    let s = svd(run, &[Mat3::from_diagonal(Vec3::new(1e6, 1e-6, 1.0))]).1[0];
-    assert!((s / Vec3::new(1e6, 1.0, 1e-6)).abs_diff_eq(Vec3::ONE, 4.0 * f32::EPSILON), "{s}");
+    let spread = |i: u32| (DVec3::new(2.0, 3.0, 5.0).map(f64::sqrt) * f64::from(i)).fract();
+    let mut diagonals: Vec<_> =
+        (1..20_000).map(|i| spread(i).map(|x| 10f64.powf(1.0 - 6.0 * x)).as_vec3()).collect();
+    diagonals.extend([[1e6, 1e-6, 1.0], [1e-6, 9.0, 1e-3], [3e-7, 9.0, 0.09]].map(Vec3::from));
+    let a: Vec<_> = diagonals.iter().copied().map(Mat3::from_diagonal).collect();
+    for values in both_values(run, &a) {
+        for (s, diagonal) in values.iter().zip(&diagonals) {
+            let mut right = diagonal.to_array();
+            right.sort_by(|a, b| b.total_cmp(a));
+            assert!(
+                (s / Vec3::from(right)).abs_diff_eq(Vec3::ONE, 4.0 * f32::EPSILON),
+                "{s} for {diagonal}"
+            );
+        }
+    }
+}
+
+fn a_small_column_keeps_its_digits(run: Run<'_>) {
+    let [x, y, z] = [[1e-5, -2e-5, 0.0], [-3.0, -3.0, -1.0], [1.0, -2.0, -3.0]].map(Vec3::from);
+    let a = [Mat3::from_cols(x, y, z), Mat3::from_cols(z, x, y), Mat3::from_cols(y, z, x)];
+    for s in both_values(run, &a).concat() {
+        let right = a[0].as_dmat3().determinant() / f64::from(s.x) / f64::from(s.y);
+        assert!((f64::from(s.z) / right - 1.0).abs() < 1e-5, "{s}");
+    }
 }
 
 fn rebuilding_does_not_drift(run: Run<'_>) {

@@ -67,11 +67,15 @@ pub enum Command {
     #[command(after_help = "Example:\n  sigmapack conform --filter svd/mat3 --html report.html")]
     Conform(Conform),
 
-    /// Print a library of shader functions, ready to paste
+    /// Print a library of shader functions, or a whole compute shader, ready to paste
     #[command(after_help = "Example:\n  sigmapack shader codec --lang glsl-es > codec.glsl")]
     Shader {
         /// linalg, codec or fixed
-        library: Library,
+        #[arg(required_unless_present = "kernel")]
+        library: Option<Library>,
+        /// A kernel's id, such as svd/mat3/direct, which starts each of its conformance cases
+        #[arg(long, value_name = "ID", conflicts_with = "library")]
+        kernel: Option<String>,
         /// wgsl, glsl-es, glsl, hlsl or msl
         #[arg(long, default_value = "wgsl")]
         lang: Language,
@@ -189,7 +193,7 @@ pub struct Conform {
     /// Run the case with this id, or else all whose id contains it
     #[arg(long, value_name = "ID")]
     pub filter: Option<String>,
-    /// Add all 2^32 inputs of each encoder and of 2D normalization
+    /// Add long searches for the worst matrices, and all 2^32 inputs of each encoder and of 2D normalization
     #[arg(long)]
     pub exhaustive: bool,
     /// List the cases' ids, and run nothing

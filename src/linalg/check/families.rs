@@ -6,7 +6,7 @@ use crate::random::Random;
 
 /// Row-major inputs that have broken other libraries. A 2×2 one is in the top left corner.
 #[rustfmt::skip]
-const HARD: [[f64; 9]; 19] = {
+const HARD: [[f64; 9]; 28] = {
     const NAN: f64 = f64::NAN;
     const ROOT_HALF: f64 = std::f64::consts::FRAC_1_SQRT_2;
     [
@@ -29,6 +29,17 @@ const HARD: [[f64; 9]; 19] = {
         [-896., -896., 0., -19., -19., 0., 0., 0., 0.],
         [70., 0., 0., 0., 1. / 70., 0., 0., 0., 0.],
         [NAN, 0., 0., 0., 1., 0., 0., 0., 0.],
+        // These break the bounds unless unit vectors are polished.
+        [-2.012135, 0.1379072, -0.0146443015, 0.1379072, 1.5512614, -0.17788033, -0.0146443015, -0.17788033, -0.98264945],
+        [-0.6272841, 0.061007112, -0.13645779, 0.061007112, 1.7234329, 0.6755814, -0.13645779, 0.6755814, -0.2642346],
+        [0.10957923, 1.5766722, -0.2349473, 0.20476025, 0.33500573, 1.9756545, -0.5924326, -0.21363668, 0.37029508],
+        [0.58213085, -0.5387583, 0.25925872, -0.31194004, 0.5227799, 1.9310467, 0.4251452, 0.85864997, -0.02039386],
+        [0.03404247, -1.0008993, -2.6753147, -3.5025086, 0.21740547, -0.676023, 1.4220041, 0.5279142, -1.8504142],
+        [0.4834761, -2.079273, -0.0780134, -1.9827825, -0.49321622, 0.39516205, -0.02719207, 0.5125227, -0.23404518],
+        [-0.12852831, -0.15785323, 0.2745897, -1.333945, 0.33666548, 1.4524645, 1.2916644, -0.78052944, 1.3419924],
+        [-0.057716016, 0.13361529, 2.0414653, -0.78314304, 1.8352374, -0.11394468, -0.31676012, -0.25936803, -0.15340325],
+        // Its differences overflow unless they are taken after scaling.
+        [1e38, 0., 0., 0., -1e38, 0., 0., 0., -1e38],
     ]
 };
 
@@ -41,6 +52,14 @@ pub(crate) const SCALED_ROTATION: Family =
     ("scaled-rotation", |s| s.rotation() * s.random.uniform(1.0, 2.0));
 pub(crate) const INTEGERS: Family = ("integers", |s| s.integers());
 pub(crate) const NON_FINITE: Family = ("non-finite", |s| s.non_finite());
+
+/// Where errors run largest: no structure, close or equal values, and a spread of them.
+pub(crate) const SEARCH_STARTS: Family = ("search-starts", |s| match s.index % 6 {
+    0 => s.with_values(|r| [(); 3].map(|()| 1.0 + r.decades(-8.0, 0.0))),
+    1 => s.with_values(|r| [1.0, 1.0 + r.decades(-8.0, 0.0), r.uniform(0.0, 1.0)]),
+    2 => s.with_values(|r| [1.0, r.decades(-3.0, 0.0), r.decades(-3.0, 0.0)]),
+    _ => s.gaussian(),
+});
 
 pub(crate) const FAMILIES: &[Family] = &[
     GAUSSIAN,

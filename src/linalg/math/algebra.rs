@@ -35,7 +35,23 @@ impl<T: Real, const N: usize> Vector<T, N> {
 
     #[inline(always)]
     pub fn normalize(self) -> Self {
-        self * self.dot(self).inverse_sqrt()
+        (self * self.dot(self).inverse_sqrt()).polish()
+    }
+
+    /// (1 − |v|²) / 2: the share of itself by which a nearly unit vector is short.
+    #[inline(always)]
+    pub fn shortfall(self) -> T {
+        let mut rest = self[0].constant(1.0);
+        for i in 0..N {
+            rest = (-self[i]).mul_add(self[i], rest);
+        }
+        rest * rest.constant(0.5)
+    }
+
+    /// One Newton step towards unit length.
+    #[inline(always)]
+    pub fn polish(self) -> Self {
+        self.mul_add(self.shortfall(), self)
     }
 
     #[inline(always)]

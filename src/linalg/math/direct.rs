@@ -95,8 +95,9 @@ impl<T: Real> Direct for Work<T, 3> {
         for work in batch {
             let [isolated, p, q] = work.images;
             let normal = p.cross(q);
-            let pair = pair_values([p, q], normal.dot(normal).sqrt());
-            let mut s = arrange_values(isolated.dot(isolated).sqrt(), pair, work.is_smallest);
+            let pair = pair_squares([p, q], normal.dot(normal));
+            let squares = arrange_values(isolated.dot(isolated), pair, work.is_smallest);
+            let mut s = Vector(each!(i in 3 => root(squares[i])));
             s.0[2] = s[2].times_sign(isolated.dot(normal));
             work.factors.s = clamp_order(s);
         }
@@ -143,11 +144,12 @@ fn isolate<T: Real>(
     }
     meanwhile(2);
     for work in &mut *batch {
-        work.axis = work.symmetric.null_vector();
+        // The pivot waits where the plane will be.
+        [work.axis, work.plane[0]] = work.symmetric.null_vector();
     }
     meanwhile(3);
     for Work { a, axis, plane, images, .. } in batch {
-        *plane = complete_basis(*axis);
+        *plane = complete_basis_about(*axis, plane[0]);
         *images = [*a * *axis, *a * plane[0], *a * plane[1]];
     }
 }
@@ -174,7 +176,8 @@ impl<T: Real> Direct for Work<T, 2> {
         meanwhile(0);
         for Self { a, factors, .. } in batch {
             let area = a[0][0].mul_add(a[1][1], -(a[0][1] * a[1][0]));
-            factors.s = clamp_order(Vector(pair_values(a.0, area)));
+            let [larger, smaller] = pair_squares(a.0, area * area);
+            factors.s = clamp_order(Vector([root(larger), root(smaller).times_sign(area)]));
         }
     }
 

@@ -1,53 +1,52 @@
-//! The least accurate arithmetic that WGSL allows a GPU, for testing the hardware bounds.
+//! The least accurate arithmetic that WGSL allows a GPU.
 //!
-//! Each quotient is 2.5 ULP off and each reciprocal root 2, up or down at random. A root is the
-//! reciprocal of the latter, so it has both errors. Nothing is fused, and subnormals are flushed.
+//! Each quotient is 2.5 ULP off and each reciprocal root 2. A root is the reciprocal of the latter,
+//! so it has both errors. The direction of each follows from its operands, so that a search can
+//! exploit it as it would a real device's. Subnormals are flushed.
 
-use std::cell::RefCell;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use crate::lanes::Real;
 use crate::random::Random;
 
-thread_local!(static DIRECTIONS: RefCell<Random> = RefCell::new(Random::new(0)));
-
+/// `FUSED` says how multiply-adds are rounded.
 #[derive(Clone, Copy)]
-pub(crate) struct Noisy(pub f32);
+pub(crate) struct Noisy<const FUSED: bool>(pub f32);
 
-fn flush(value: f32) -> Noisy {
-    Noisy(if value.is_subnormal() { 0f32.copysign(value) } else { value })
+fn flush(value: f32) -> f32 {
+    if value.is_subnormal() { 0f32.copysign(value) } else { value }
 }
 
 /// The farthest float within `ulps` of `exact`.
-fn perturb(exact: f64, ulps: f64) -> Noisy {
+fn perturb(exact: f64, ulps: f64) -> f32 {
     if !(exact as f32).is_normal() {
         return flush(exact as f32);
     }
-    let ulp = (exact.abs().log2().floor() - 23.0).exp2();
-    let (steps, up) = (exact / ulp, DIRECTIONS.with_borrow_mut(Random::sign) > 0.0);
+    let ulp = f64::from_bits((exact.to_bits() & f64::INFINITY.to_bits()) - (23 << 52));
+    let (steps, up) = (exact / ulp, Random::new(exact.to_bits()).sign() > 0.0);
     flush((if up { (steps + ulps).floor() } else { (steps - ulps).ceil() } * ulp) as f32)
 }
 
 macro_rules! correctly_rounded {
     ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Noisy {
+        impl<const FUSED: bool> $operator for Noisy<FUSED> {
             type Output = Self;
             fn $method(self, other: Self) -> Self {
-                flush(flush(self.0).0.$method(flush(other.0).0))
+                Self(flush(flush(self.0).$method(flush(other.0))))
             }
         }
     )*};
 }
 correctly_rounded!(Add add, Sub sub, Mul mul);
 
-impl Div for Noisy {
+impl<const FUSED: bool> Div for Noisy<FUSED> {
     type Output = Self;
     fn div(self, other: Self) -> Self {
-        perturb(f64::from(self.0) / f64::from(other.0), 2.5)
+        Self(perturb(f64::from(self.0) / f64::from(other.0), 2.5))
     }
 }
 
-impl Neg for Noisy {
+impl<const FUSED: bool> Neg for Noisy<FUSED> {
     type Output = Self;
     fn neg(self) -> Self {
         Self(-self.0)
@@ -62,8 +61,9 @@ macro_rules! exact {
     )*};
 }
 
-impl Real for Noisy {
+impl<const FUSED: bool> Real for Noisy<FUSED> {
     type Mask = bool;
+    const ROUNDS_CORRECTLY: bool = false;
 
     exact!(min, max, and_bits, or_bits, xor_bits, sub_bits);
 
@@ -74,13 +74,13 @@ impl Real for Noisy {
         self.0
     }
     fn mul_add(self, factor: Self, term: Self) -> Self {
-        self * factor + term
+        if FUSED { self.fused_mul_add(factor, term) } else { self * factor + term }
     }
     fn fused_mul_add(self, factor: Self, term: Self) -> Self {
-        self * factor + term
+        Self(flush(flush(self.0).mul_add(flush(factor.0), flush(term.0))))
     }
     fn inverse_sqrt(self) -> Self {
-        perturb(f64::from(self.0).powf(-0.5), 2.0)
+        Self(perturb(f64::from(self.0).sqrt().recip(), 2.0))
     }
     fn sqrt(self) -> Self {
         Self(1.0) / self.inverse_sqrt()

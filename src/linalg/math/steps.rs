@@ -91,17 +91,21 @@ impl<T: Real> Deviation<T> {
         is_smallest
     }
 
-    /// After that shift: the unit eigenvector, as the best column of the adjugate.
+    /// After that shift: the unit eigenvector, as the best column of the adjugate, and the axis of
+    /// its largest component, which is positive.
     #[inline(always)]
-    pub fn null_vector(self) -> Vector<T, 3> {
+    pub fn null_vector(self) -> [Vector<T, 3>; 2] {
         let Self { diagonal: d, off: o } = self;
         let minors = each!(i in 3 => d[(i + 1) % 3].mul_add(d[(i + 2) % 3], -(o[i] * o[i])));
         let mixed = each!(i in 3 => o[(i + 1) % 3].mul_add(o[(i + 2) % 3], -(d[i] * o[i])));
-        let x = Vector([minors[0], mixed[2], mixed[1]]);
-        let y = Vector([mixed[2], minors[1], mixed[0]]);
-        let z = Vector([mixed[1], mixed[0], minors[2]]);
-        let best = Vector::choose(minors[0].less_than(minors[1]), y, x);
-        Vector::choose(minors[0].max(minors[1]).less_than(minors[2]), z, best).normalize()
+        let (zero, one) = (d[0].constant(0.0), d[0].constant(1.0));
+        let z = T::choose(minors[0].max(minors[1]).less_than(minors[2]), one, zero);
+        let y = T::choose(minors[0].less_than(minors[1]), one - z, zero);
+        let pivot = Vector([one - z - y, y, z]);
+        let adjugate = Square(
+            each!(i in 3 => Vector(each!(j in 3 => if i == j { minors[i] } else { mixed[3 - i - j] }))),
+        );
+        [(adjugate * pivot).normalize(), pivot]
     }
 }
 
@@ -115,12 +119,50 @@ fn largest_root<T: Real>(r: T) -> T {
     high.mul_add(square * square, low)
 }
 
+/// The root of `square`, to about one rounding on any device.
+#[inline(always)]
+pub(crate) fn root<T: Real>(square: T) -> T {
+    if T::ROUNDS_CORRECTLY {
+        return square.sqrt();
+    }
+    let unit = square.max(square.constant(TINY)).inverse_sqrt();
+    let rough = square * unit;
+    (-rough).mul_add(rough, square).mul_add(unit * unit.constant(0.5), rough)
+}
+
+/// `dividend / divisor`, likewise.
+#[inline(always)]
+pub(crate) fn quotient<T: Real>(dividend: T, divisor: T) -> T {
+    if T::ROUNDS_CORRECTLY {
+        return dividend / divisor;
+    }
+    let inverse = divisor.constant(1.0) / divisor;
+    let rough = dividend * inverse;
+    (-rough).mul_add(divisor, dividend).mul_add(inverse, rough)
+}
+
+/// As [`complete_basis`], by the reflection that takes `pivot` to −`n`. It barely moves an axis
+/// along which `n` is small, so a small column of A is not mixed with large ones.
+#[inline(always)]
+pub(crate) fn complete_basis_about<T: Real>(
+    n: Vector<T, 3>,
+    pivot: Vector<T, 3>,
+) -> [Vector<T, 3>; 2] {
+    let one = n[0].constant(1.0);
+    let k = quotient(-one, one + n[0].max(n[1]).max(n[2]));
+    let mirror = Vector(each!(i in 3 => n[i] + pivot[i]));
+    each!(shift in 2 => {
+        let axis = Vector(each!(i in 3 => pivot[(i + 2 - shift) % 3]));
+        mirror.mul_add(k * n.dot(axis), axis)
+    })
+}
+
 /// Two vectors that follow the unit vector `n` in a right-handed orthonormal basis.
 #[inline(always)]
 pub(crate) fn complete_basis<T: Real>(n: Vector<T, 3>) -> [Vector<T, 3>; 2] {
     let [x, y, z] = n.0;
     let one = x.constant(1.0);
-    let k = -one / (one + x.abs());
+    let k = quotient(-one, one + x.abs());
     let (ky, kz) = (k * y, k * z);
     let mixed = ky * z;
     [
@@ -134,9 +176,9 @@ pub(crate) fn complete_basis<T: Real>(n: Vector<T, 3>) -> [Vector<T, 3>; 2] {
 #[inline(always)]
 pub(crate) fn diagonalizing_turn<T: Real>(gap: T, mixed: T) -> (Vector<T, 2>, T) {
     let twice = mixed + mixed;
-    let long = gap.mul_add(gap, twice.mul_add(twice, gap.constant(TINY))).sqrt() + gap.abs();
+    let long = root(gap.mul_add(gap, twice.mul_add(twice, gap.constant(TINY)))) + gap.abs();
     let turn = Vector::choose(gap.is_negative(), Vector([twice, long]), Vector([long, twice]));
-    (turn.normalize(), mixed * twice / long)
+    (turn.normalize(), quotient(mixed * twice, long))
 }
 
 /// Two columns, rotated in their plane by a cosine and sine.
@@ -156,36 +198,39 @@ pub(crate) fn orthogonalizing_turn<T: Real, const N: usize>(
     diagonalizing_turn(p.dot(p) - q.dot(q), p.dot(q)).0
 }
 
-/// The two singular values of a pair of columns that span `area`.
+/// The squares of the two singular values of a pair of columns, given that of the area they span.
 #[inline(always)]
-pub(crate) fn pair_values<T: Real, const N: usize>([p, q]: [Vector<T, N>; 2], area: T) -> [T; 2] {
+pub(crate) fn pair_squares<T: Real, const N: usize>(
+    [p, q]: [Vector<T, N>; 2],
+    area_square: T,
+) -> [T; 2] {
     let (pp, qq, pq) = (p.dot(p), q.dot(q), p.dot(q));
-    let (half, half_gap) = (pp.constant(0.5), (pp - qq) * pp.constant(0.5));
-    let square = (pp + qq).mul_add(half, half_gap.mul_add(half_gap, pq * pq).sqrt());
-    let inverse = square.max(pp.constant(TINY)).inverse_sqrt();
-    [square * inverse, area * inverse]
+    let half_gap = ((pp - qq) * pp.constant(0.5)).abs();
+    let larger = pp.max(qq) + (root(half_gap.mul_add(half_gap, pq * pq)) - half_gap);
+    let smaller = quotient(area_square, larger.max(pp.constant(TINY)));
+    [larger, T::choose(pq.constant(0.0).less_than(pq.abs()), smaller, pp.min(qq))]
 }
 
 /// The direction and length of `v`. A vanishing vector points along x.
 #[inline(always)]
 pub(crate) fn direction_and_length<T: Real, const N: usize>(v: Vector<T, N>) -> (Vector<T, N>, T) {
     let (square, tiny) = (v.dot(v), v[0].constant(TINY));
-    let direction = v * square.inverse_sqrt();
-    (Vector::choose(tiny.less_than(square), direction, Vector::x_axis(tiny)), square.sqrt())
+    let direction = (v * square.inverse_sqrt()).polish();
+    (Vector::choose(tiny.less_than(square), direction, Vector::x_axis(tiny)), root(square))
 }
 
 /// The length of what is left of `v` across the unit vector `n`.
 #[inline(always)]
 pub(crate) fn length_across<T: Real>(n: Vector<T, 3>, v: Vector<T, 3>) -> T {
     let along = n.dot(v);
-    (-along).mul_add(along, v.dot(v)).max(along.constant(0.0)).sqrt()
+    root((-along).mul_add(along, v.dot(v)).max(along.constant(0.0)))
 }
 
 /// The signed length of `v` along `n`, whose own length may be a few roundings from one.
 #[inline(always)]
 pub(crate) fn length_along<T: Real>(n: Vector<T, 3>, v: Vector<T, 3>) -> T {
-    let (along, half) = (n.dot(v), n[0].constant(0.5));
-    n.dot(n).mul_add(-half, half).mul_add(along, along)
+    let along = n.dot(v);
+    n.shortfall().mul_add(along, along)
 }
 
 /// The isolated column placed before or after its pair: a cyclic shift, which keeps handedness.

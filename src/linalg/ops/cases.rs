@@ -3,8 +3,8 @@
 use super::kernel::with_options;
 use super::operation::Operation;
 use crate::kernel::Kernel;
-use crate::kernel::case::{Case, bytes};
-use crate::linalg::check::families::{FAMILIES, Family, NON_FINITE, generate};
+use crate::kernel::case::{Case, Search, bytes};
+use crate::linalg::check::families::{FAMILIES, Family, NON_FINITE, SEARCH_STARTS, generate};
 use crate::linalg::options::{Layout, Options, Signs};
 
 /// Whole workgroups. The Gaussian matrix that ends each case starts another.
@@ -34,7 +34,7 @@ pub(super) fn variants<O: Operation>() -> impl Iterator<Item = (Layout, O)> {
     })
 }
 
-/// Every variant on every family. Layouts and views only move words, so one family shows them.
+/// Every variant on every family, and short searches. Layouts and views only move words, so one family shows them.
 pub(crate) fn usual<O: Operation>() -> Vec<Case> {
     let of =
         |layout, operation, family: Family| case::<O>(layout, operation, family.0, family, COUNT);
@@ -50,7 +50,31 @@ pub(crate) fn usual<O: Operation>() -> Vec<Case> {
             O::new(Options::new(layout)).map(|operation| of(layout, operation, NON_FINITE)),
         );
     }
+    cases.extend(searches::<O>("search", 1, 16));
     cases
+}
+
+pub(crate) fn long_searches<O: Operation>() -> Vec<Case> {
+    searches::<O>("long-search", 8, 128).collect()
+}
+
+/// A search for each size and measure, of so many `climbs`. The sign convention rounds nothing.
+pub(super) fn searches<O: Operation>(
+    name: &str,
+    climbs: u32,
+    rounds: u32,
+) -> impl Iterator<Item = Case> {
+    /// With the Gaussian matrix and three variations for each, a round is 2,048.
+    const FRESH: usize = 511;
+    let signed = variants::<O>().filter(|(_, operation)| operation.signs() == Signs::Signed);
+    signed.flat_map(move |(layout, operation)| {
+        O::BOUNDS.iter().enumerate().map(move |(measure, bound)| {
+            let name = format!("{name}/{}", bound.name.replace(' ', "-"));
+            let mut case = case(layout, operation, &name, SEARCH_STARTS, FRESH);
+            (case.search, case.batches) = (Some(Search { measure, rounds }), climbs);
+            case
+        })
+    })
 }
 
 pub(crate) fn timed<O: Operation>() -> Vec<Kernel> {

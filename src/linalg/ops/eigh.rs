@@ -44,9 +44,9 @@ impl Operation for Op {
     const NAME: &str = "eigh";
     const OUTPUTS: &[Output] = &[Output::Values("w"), Output::Matrix("v")];
     const BOUNDS: &[Bound] = &[
-        Bound::eps("residual", 10.0, 40.0),
-        Bound::eps("orthogonality", 8.0, 32.0),
-        Bound::eps("values", 8.0, 24.0),
+        Bound::eps("residual", 10.0),
+        Bound::eps("orthogonality", 8.0),
+        Bound::eps("values", 8.0),
     ];
     const IS_SYMMETRIC: bool = true;
 

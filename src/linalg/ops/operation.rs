@@ -30,9 +30,9 @@ pub(crate) trait Operation: Copy + Send + Sync + 'static {
     /// start with `sp`, such as `sp_mat3`.
     fn wgsl(self, sp: &str) -> String;
 
-    /// What that WGSL reads as `sp_launch.parameter`.
-    fn parameter(self) -> u32 {
-        0
+    /// What that WGSL reads as `sp_launch.parameter`: its meaning, and its value.
+    fn parameter(self) -> Option<(&'static str, u32)> {
+        None
     }
 
     /// The twin's first step, which scales `a`.

@@ -37,7 +37,7 @@ pub(crate) struct Op {
 impl Operation for Op {
     const NAME: &str = "pinv";
     const OUTPUTS: &[Output] = &[Output::Matrix("pinv")];
-    const BOUNDS: &[Bound] = &[Bound::eps("error over condition", 16.0, 32.0)];
+    const BOUNDS: &[Bound] = &[Bound::eps("error over condition", 16.0)];
 
     fn new(Options { rcond, .. }: Options) -> Result<Self> {
         if !(0.0..f32::INFINITY).contains(&rcond) {
@@ -51,8 +51,8 @@ impl Operation for Op {
         format!("let pinv = {sp}_pinv(a, bitcast<f32>(sp_launch.parameter));")
     }
 
-    fn parameter(self) -> u32 {
-        self.rcond.to_bits()
+    fn parameter(self) -> Option<(&'static str, u32)> {
+        Some(("the bits of rcond as an f32", self.rcond.to_bits()))
     }
 
     #[inline(always)]

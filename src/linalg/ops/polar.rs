@@ -37,9 +37,9 @@ impl Operation for Op {
     const NAME: &str = "polar";
     const OUTPUTS: &[Output] = &[Output::Matrix("r"), Output::Matrix("p")];
     const BOUNDS: &[Bound] = &[
-        Bound::eps("residual", 12.0, 16.0),
-        Bound::eps("orthogonality", 12.0, 16.0),
-        Bound::eps("values", 12.0, 16.0),
+        Bound::eps("residual", 12.0),
+        Bound::eps("orthogonality", 12.0),
+        Bound::eps("values", 12.0),
     ];
 
     fn new(options: Options) -> Result<Self> {

@@ -25,7 +25,7 @@ pub(crate) struct Op(Signs);
 impl Operation for Op {
     const NAME: &str = "singular-values";
     const OUTPUTS: &[Output] = &[Output::Values("s")];
-    const BOUNDS: &[Bound] = &[Bound::eps("values", 4.0, 16.0)];
+    const BOUNDS: &[Bound] = &[Bound::eps("values", 4.0)];
 
     fn new(options: Options) -> Result<Self> {
         Ok(Self(options.signs))

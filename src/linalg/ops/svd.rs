@@ -89,11 +89,8 @@ impl Op {
 impl Operation for Op {
     const NAME: &str = "svd/direct";
     const OUTPUTS: &[Output] = &[Output::Matrix("u"), Output::Values("s"), Output::Matrix("vt")];
-    const BOUNDS: &[Bound] = &[
-        Bound::eps("residual", 6.0, 20.0),
-        Bound::eps("orthogonality", 8.0, 32.0),
-        Bound::eps("values", 4.0, 16.0),
-    ];
+    const BOUNDS: &[Bound] =
+        &[Bound::eps("residual", 6.0), Bound::eps("orthogonality", 8.0), Bound::eps("values", 4.0)];
 
     fn new(options: Options) -> Result<Self> {
         Ok(Self(options.signs))

@@ -15,9 +15,9 @@ const MAX_SWEEPS: u32 = 64;
 
 /// What it promises for Gaussian input.
 const GAUSSIAN_BOUNDS: [Bound; 4] = [
-    Bound::eps("residual", 16.0, 16.0),
-    Bound::eps("orthogonality", 24.0, 24.0),
-    Bound::eps("values", 10.0, 10.0),
+    Bound::eps("residual", 16.0),
+    Bound::eps("orthogonality", 24.0),
+    Bound::eps("values", 10.0),
     RULES,
 ];
 
@@ -49,9 +49,9 @@ impl Operation for Op {
     const OUTPUTS: &[Output] = svd::Op::OUTPUTS;
     // AᵀA hides whatever is below √eps of the largest value, and 1 / √eps is 2896.
     const BOUNDS: &[Bound] = &[
-        Bound::eps("residual", 4096.0, 4096.0),
-        Bound::eps("orthogonality", 24.0, 24.0),
-        Bound::eps("values", 4096.0, 4096.0),
+        Bound::eps("residual", 4096.0),
+        Bound::eps("orthogonality", 24.0),
+        Bound::eps("values", 4096.0),
     ];
 
     /// Unfused, which every CPU computes at full speed.
@@ -71,8 +71,8 @@ impl Operation for Op {
         self.svd.wgsl_around(sp, format!("{sp}_svd_jacobi(a, sp_launch.parameter, sp_launch.zero)"))
     }
 
-    fn parameter(self) -> u32 {
-        self.sweeps
+    fn parameter(self) -> Option<(&'static str, u32)> {
+        Some(("the number of sweeps", self.sweeps))
     }
 
     #[inline(always)]

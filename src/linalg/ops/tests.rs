@@ -1,68 +1,91 @@
-//! The operations on one item at a time, in exact and in the noisiest arithmetic.
+//! The operations on one item at a time, in plain and in the noisiest arithmetic.
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 
-use super::cases::{COUNT, case, variants};
+use super::cases::{COUNT, case, long_searches, searches, variants};
 use super::operation::Operation;
 use super::single::Words;
 use super::{closest_quat, closest_rotation, eigh, pinv, polar, singular_values, svd};
-use crate::cpu::trial::Trial;
+use crate::Verdict;
+use crate::cpu::rounds::Rounds;
+use crate::kernel::case::Case;
 use crate::lanes::Real;
 use crate::linalg::check::families::FAMILIES;
 use crate::linalg::math::noisy::Noisy;
-use crate::{Bounds, Verdict};
+use crate::linalg::{Layout, Signs};
 
-/// Whether every variant passes on every family, in the arithmetic of `like`.
-fn passes<O: Operation>(like: impl Real, bounds: Bounds) -> bool {
-    let verdicts = variants::<O>().map(|(layout, operation)| {
-        let verdicts = FAMILIES.iter().map(|&family| {
-            let case = case(layout, operation, family.0, family, COUNT);
-            let (mut trial, sizes) = (Trial::of(&case, 0), case.kernel.output_sizes());
-            let entries: Vec<f32> = pod_collect_to_vec(&trial.arrays[0]);
-            trial.arrays[1..].iter_mut().for_each(Vec::clear);
-            for a in entries.chunks(layout.size().pow(2)) {
-                let mut words = match layout.size() {
-                    2 => Words::compute::<_, 2>(like, operation, a),
-                    _ => Words::compute::<_, 3>(like, operation, a),
-                };
-                for (output, size) in trial.arrays[1..].iter_mut().zip(&sizes) {
-                    output.extend(cast_slice(words.take(size / 4)));
-                }
+/// One batch, in the arithmetic of `like`.
+fn run(like: impl Real, operation: impl Operation, case: &Case, batch: u32) -> Verdict {
+    let (mut rounds, sizes) = (Rounds::new(case, batch), case.kernel.output_sizes());
+    while let Some(mut trial) = rounds.next_trial() {
+        let entries: Vec<f32> = pod_collect_to_vec(&trial.arrays[0]);
+        trial.arrays[1..].iter_mut().for_each(Vec::clear);
+        for a in entries.chunks(case.kernel.input_sizes()[0] / 4) {
+            let mut words = match a.len() {
+                4 => Words::compute::<_, 2>(like, operation, a),
+                _ => Words::compute::<_, 3>(like, operation, a),
+            };
+            for (output, size) in trial.arrays[1..].iter_mut().zip(&sizes) {
+                output.extend(cast_slice(words.take(size / 4)));
             }
-            trial.verdict(&case.bounds, bounds).unwrap()
-        });
-        let verdict = verdicts.reduce(Verdict::then).unwrap();
-        println!("{} {layout:?}: {verdict}", O::NAME);
-        verdict.passed()
+        }
+        rounds.judge(trial).unwrap();
+    }
+    rounds.verdict()
+}
+
+/// Whether every variant passes on every family, and under search.
+fn passes<O: Operation>(like: impl Real, is_long: bool) -> bool {
+    let searches =
+        if is_long { long_searches::<O>() } else { searches::<O>("search", 1, 16).collect() };
+    let failures = variants::<O>().filter(|&(layout, operation): &(Layout, O)| {
+        let families: Vec<_> =
+            FAMILIES.iter().map(|&f| case(layout, operation, f.0, f, COUNT)).collect();
+        let own = searches.iter().filter(|search| search.kernel.id() == families[0].kernel.id());
+        let batches = families
+            .iter()
+            .chain(own)
+            .flat_map(|case| (0..case.batches).map(move |batch| (case, batch)));
+        let verdict = batches
+            .map(|(case, batch)| run(like, operation, case, batch))
+            .reduce(Verdict::then)
+            .unwrap();
+        if operation.signs() == Signs::Signed || !verdict.passed() {
+            println!("{}: {verdict}", families[0].kernel.id());
+        }
+        !verdict.passed()
     });
-    verdicts.filter(|passed| !passed).count() == 0
+    failures.count() == 0
 }
 
 /// The Jacobi method uses no root or quotient of the device's.
-fn check_all(like: impl Real, bounds: Bounds) {
+fn check_all(like: impl Real, is_long: bool) {
     let passed = [
-        passes::<svd::Op>(like, bounds),
-        passes::<singular_values::Op>(like, bounds),
-        passes::<polar::Op>(like, bounds),
-        passes::<closest_rotation::Op>(like, bounds),
-        passes::<closest_quat::Op>(like, bounds),
-        passes::<eigh::Op>(like, bounds),
-        passes::<pinv::Op>(like, bounds),
+        passes::<svd::Op>(like, is_long),
+        passes::<singular_values::Op>(like, is_long),
+        passes::<polar::Op>(like, is_long),
+        passes::<closest_rotation::Op>(like, is_long),
+        passes::<closest_quat::Op>(like, is_long),
+        passes::<eigh::Op>(like, is_long),
+        passes::<pinv::Op>(like, is_long),
     ];
     assert_eq!(passed, [true; 7]);
 }
 
 #[test]
-fn the_scalar_forms_keep_the_tight_bounds() {
-    check_all(0f32, Bounds::Tight);
+fn the_bounds_hold_for_the_scalar_forms() {
+    check_all(0f32, false);
 }
 
 #[test]
-fn the_hardware_bounds_hold_under_the_errors_that_wgsl_allows() {
-    check_all(Noisy(0.0), Bounds::Hardware);
+fn the_bounds_hold_under_the_errors_that_wgsl_allows() {
+    check_all(Noisy::<false>(0.0), false);
+    check_all(Noisy::<true>(0.0), false);
 }
 
 #[test]
-fn those_errors_do_break_the_tight_bounds() {
-    assert!(!passes::<svd::Op>(Noisy(0.0), Bounds::Tight));
+#[ignore = "slow: scripts/test-all runs it"]
+fn the_bounds_hold_under_those_errors_and_a_long_search() {
+    check_all(Noisy::<false>(0.0), true);
+    check_all(Noisy::<true>(0.0), true);
 }

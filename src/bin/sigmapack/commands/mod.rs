@@ -12,6 +12,7 @@ use std::io::{Write, stdout};
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use sigmapack::batch::{Adapter, Device};
+use sigmapack::shader::kernel_source;
 
 use crate::args::{Command, SvdMethod, signs};
 use crate::report::printable;
@@ -44,7 +45,10 @@ pub fn run(command: Command) -> Result<()> {
         Command::Normalize(normalize) => normalize::run(&normalize),
         Command::Conform(conform) => conform::run(&conform),
         Command::Bench(bench) => bench::run(&bench),
-        Command::Shader { library, lang } => print(library.translate(lang)?),
+        Command::Shader { library: Some(library), lang, .. } => print(library.translate(lang)?),
+        Command::Shader { kernel, lang, .. } => {
+            print(kernel_source(&kernel.unwrap_or_default(), lang)?)
+        }
         Command::Adapters => adapters(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

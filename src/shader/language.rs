@@ -1,0 +1,170 @@
+//! The shading languages, and naga's way to each.
+
+use std::fmt;
+use std::str::FromStr;
+
+use naga::back::{glsl, hlsl, msl};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{AddressSpace, Module, ResourceBinding, StorageAccess};
+
+use crate::error::{Error, ErrorKind, Result, by_name};
+
+/// A shading language. It displays and parses as `wgsl`, `glsl-es`, `glsl`, `hlsl` or `msl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Language {
+    /// The source itself, with its comments.
+    Wgsl,
+    /// GLSL ES 3.00, as in WebGL 2.
+    GlslEs,
+    /// GLSL 3.30 and later.
+    Glsl,
+    /// HLSL for shader model 5.0 and later.
+    Hlsl,
+    /// The Metal Shading Language.
+    Msl,
+}
+
+impl Language {
+    /// Every language.
+    pub const ALL: &[Self] = &[Self::Wgsl, Self::GlslEs, Self::Glsl, Self::Hlsl, Self::Msl];
+
+    /// `wgsl` in this language. Each binding keeps its number.
+    ///
+    /// With an entry point that computes, what it does not use is left out. GLSL needs one of
+    /// some stage, and has the lowest version that the stage allows.
+    pub(super) fn write(self, wgsl: &str) -> Result<String> {
+        let mut module = naga::front::wgsl::parse_str(wgsl).map_err(failed)?;
+        let validate = |module: &Module| {
+            Validator::new(ValidationFlags::all(), Capabilities::empty())
+                .validate(module)
+                .map_err(failed)
+        };
+        let mut info = validate(&module)?;
+        let computes =
+            module.entry_points.iter().any(|entry| entry.stage == naga::ShaderStage::Compute);
+        if computes {
+            naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+            info = validate(&module)?;
+        }
+        match self {
+            Self::Wgsl => Ok(wgsl.into()),
+            Self::GlslEs => write_glsl(
+                &module,
+                &info,
+                glsl::Version::new_gles(if computes { 310 } else { 300 }),
+            ),
+            Self::Glsl => {
+                write_glsl(&module, &info, glsl::Version::Desktop(if computes { 430 } else { 330 }))
+            }
+            Self::Hlsl => {
+                write_hlsl(&module, &info).map(|text| text.lines().filter_map(mend_hlsl).collect())
+            }
+            Self::Msl => write_msl(&module, &info),
+        }
+    }
+}
+
+/// Each bound variable, and whether it is written.
+fn bindings(module: &Module) -> impl Iterator<Item = (ResourceBinding, bool)> {
+    module.global_variables.iter().filter_map(|(_, variable)| {
+        let is_written = matches!(variable.space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE));
+        Some((variable.binding?, is_written))
+    })
+}
+
+fn write_glsl(module: &Module, info: &ModuleInfo, version: glsl::Version) -> Result<String> {
+    let binding_map = bindings(module).map(|(at, _)| (at, at.binding as u8)).collect();
+    let options = glsl::Options { version, binding_map, ..Default::default() };
+    let naga::EntryPoint { name, stage, .. } = &module.entry_points[0];
+    let entry =
+        glsl::PipelineOptions { shader_stage: *stage, entry_point: name.clone(), multiview: None };
+    let mut text = String::new();
+    glsl::Writer::new(&mut text, module, info, &options, &entry, Default::default())
+        .and_then(|mut writer| writer.write())
+        .map_err(failed)?;
+    Ok(text)
+}
+
+fn write_hlsl(module: &Module, info: &ModuleInfo) -> Result<String> {
+    let options = hlsl::Options {
+        shader_model: hlsl::ShaderModel::V5_0,
+        force_loop_bounding: false,
+        restrict_indexing: false,
+        ..Default::default()
+    };
+    let mut text = String::new();
+    hlsl::Writer::new(&mut text, &options, &Default::default())
+        .write(module, info, None)
+        .map_err(failed)?;
+    Ok(text)
+}
+
+/// naga lays every struct out for a buffer: it pads it, and splits a 2×2 member `m` into `m_0` and
+/// `m_1`. It also doubles the parentheses of a condition, of which DXC warns. No option stops it.
+fn mend_hlsl(line: &str) -> Option<String> {
+    let (indent, code) = line.split_at(line.len() - line.trim_start().len());
+    let member = code.strip_prefix("float2 ").and_then(|rest| rest.split_once("_0; float2 "));
+    let condition = code.strip_prefix("if ((").and_then(|rest| rest.strip_suffix(")) {"));
+    let code = match (member, condition) {
+        _ if code.starts_with("int _pad") || code.starts_with("int _end_pad") => return None,
+        (Some((name, _)), _) => format!("row_major float2x2 {name};"),
+        (_, Some(condition)) if !condition.contains('(') => format!("if ({condition}) {{"),
+        _ => code
+            .split('.')
+            .enumerate()
+            .map(|(i, piece)| if i == 0 { piece.into() } else { column_of(piece) })
+            .collect(),
+    };
+    Some(format!("{indent}{code}\n"))
+}
+
+/// What follows a dot, with `m_0` as `m[0]`.
+fn column_of(piece: &str) -> String {
+    let (name, rest) = piece
+        .split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
+    match name.rsplit_once('_') {
+        Some((member, column @ ("0" | "1"))) => format!(".{member}[{column}]{rest}"),
+        _ => format!(".{piece}"),
+    }
+}
+
+fn write_msl(module: &Module, info: &ModuleInfo) -> Result<String> {
+    let target = |(at, mutable): (ResourceBinding, bool)| {
+        (at, msl::BindTarget { buffer: Some(at.binding as u8), mutable, ..Default::default() })
+    };
+    let resources = msl::EntryPointResources {
+        resources: bindings(module).map(target).collect(),
+        sizes_buffer: Some(bindings(module).count() as u8),
+        ..Default::default()
+    };
+    let per_entry_point_map =
+        module.entry_points.iter().map(|entry| (entry.name.clone(), resources.clone())).collect();
+    let options =
+        msl::Options { per_entry_point_map, force_loop_bounding: false, ..Default::default() };
+    Ok(msl::write_string(module, info, &options, &Default::default()).map_err(failed)?.0)
+}
+
+fn failed(cause: impl fmt::Display) -> Error {
+    ErrorKind::Shader.because(format!("cannot translate the shader: {cause}"))
+}
+
+impl fmt::Display for Language {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Wgsl => "wgsl",
+            Self::GlslEs => "glsl-es",
+            Self::Glsl => "glsl",
+            Self::Hlsl => "hlsl",
+            Self::Msl => "msl",
+        })
+    }
+}
+
+impl FromStr for Language {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        by_name("language", Self::ALL, name)
+    }
+}

@@ -1,0 +1,142 @@
+"""build.py COMMAND FOLDER: puts the shaders through other people's compilers.
+
+It checks that DXC and FXC accept the HLSL. Then it leaves programs in FOLDER, one for each compiler
+and matrix kernel, for `src/conformance/foreign.rs` to judge. FOLDER must hold Microsoft's DLLs.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+TRANSLATED = HERE.parents[1] / "shaders/translated"
+COMMAND, FOLDER = (Path(argument).resolve() for argument in sys.argv[1:])
+WINE = {
+    "WINEPREFIX": str(FOLDER / "wine"),
+    "WINEDEBUG": "-all",
+    "WINEDLLOVERRIDES": "mscoree,mshtml=",
+}
+
+# Each kernel's id, its call, the type that returns, and its outputs: matrix, values or quaternion.
+KERNELS = [
+    ("svd/mat{n}/direct", "svd(a)", "SpMat{n}Svd", {".u": "m", ".s": "v", ".vt": "m"}),
+    ("singular-values/mat{n}", "singular_values(a)", "float{n}", {"": "v"}),
+    ("polar/mat{n}", "polar(a)", "SpMat{n}Polar", {".r": "m", ".p": "m"}),
+    ("closest-rotation/mat{n}", "closest_rotation(a)", "float{n}x{n}", {"": "m"}),
+    ("closest-quat/mat{n}", "closest_quat(a)", "float4", {"": "q"}),
+    ("eigh/mat{n}", "eigh(a)", "SpMat{n}Eigen", {".w": "v", ".v": "m"}),
+    ("pinv/mat{n}", "pinv(a, 1e-6)", "float{n}x{n}", {"": "m"}),
+]
+WHOLE = "svd/mat3/direct svd/mat3/jacobi eigh/mat2 pinv/mat3a pack/e4m11/nearest unpack/f16"
+WHOLE += " normalize/vec3/truncate/speeds normalize/vec2/sgdk/speed64"
+
+
+def run(*arguments):
+    subprocess.run([str(argument) for argument in arguments], cwd=FOLDER, check=True)
+
+
+def compile_hlsl(compiler, stage, entry, sources):
+    """The listing of each source."""
+    profile = f"{stage}_{5 if compiler == 'fxc' else 6}_0"
+    names = [name for i in range(len(sources)) for name in (f"{i}.hlsl", f"{i}.listing")]
+    for name, source in zip(names[::2], sources, strict=True):
+        (FOLDER / name).write_text(source)
+    # Wine's server would hold a pipe open.
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    line = ["wine", "hlslc.exe", compiler, profile, entry, *names]
+    status = subprocess.run(line, cwd=FOLDER, env=os.environ | WINE, **quiet).returncode
+    listings = [(FOLDER / name).read_text().replace("\0", "") for name in names[1::2]]
+    if status:
+        messages = [listing for listing in listings if "target triple" not in listing]
+        sys.exit(f"error: {compiler} refuses the HLSL:\n" + "\n".join(messages))
+    return listings
+
+
+def calls_of(library):
+    """A pixel shader that depends on every public function, with arguments it cannot foresee."""
+    text = (TRANSLATED / f"{library}.hlsl").read_text()
+    body = ""
+    for kind, name, parameters in re.findall(r"(?m)^(\w+) (sp_(?!impl)\w+)\((.*)\)$", text):
+        types = [parameter.rsplit(" ", 1)[0] for parameter in parameters.split(", ")]
+        arguments = ["field" if t.startswith("Texture") else f"({t})x" for t in types]
+        body += f"x += (float)({kind}){name}({', '.join(arguments)});\n"
+    assert body.count("\n") >= 7
+    return (
+        f"Texture2D<float4> field;\nfloat4 main(float x : X) : SV_Target {{\n{body}return x;\n}}\n"
+    )
+
+
+def check_acceptance():
+    libraries = ["linalg", "codec", "fixed"]
+    twice_over = "".join((TRANSLATED / f"{name}.hlsl").read_text() for name in libraries * 2)
+    whole = [[COMMAND, "shader", "--kernel", id, "--lang", "hlsl"] for id in WHOLE.split()]
+    whole = [subprocess.check_output(line, text=True) for line in whole]
+    for compiler in ["2018", "2021", "fxc"]:
+        compile_hlsl(compiler, "ps", "main", [twice_over + calls_of(name) for name in libraries])
+        compile_hlsl(compiler, "cs", "sp_main", whole)
+        print(f"{compiler}: three libraries and {len(whole)} whole kernels compile with no warning")
+
+
+def wrappers():
+    """Each kernel's file name, its sizes as flags, and statements from `input` to `output`."""
+    for n in (2, 3):
+        shapes = {
+            "m": [f"[{c}][{r}]" for c in range(n) for r in range(n)],
+            "v": [f"[{i}]" for i in range(n)],
+            "q": [f"[{i}]" for i in range(4)],
+        }
+        columns = [", ".join(f"input[{c * n + r}]" for r in range(n)) for c in range(n)]
+        a = f"float{n}x{n}({', '.join(f'float{n}({column})' for column in columns)})"
+        for id, call, kind, outputs in KERNELS:
+            numbers = [member + at for member, shape in outputs.items() for at in shapes[shape]]
+            body = f"float{n}x{n} a = {a};\n{kind.format(n=n)} f = sp_mat{n}_{call};\n"
+            body += "".join(f"output[{i}] = f{number};\n" for i, number in enumerate(numbers))
+            sizes = {"INPUTS": n * n, "OUTPUTS": len(numbers)}
+            yield id.format(n=n).replace("/", "_"), sizes, body
+
+
+def link(group, name, sizes, *parts):
+    """Never with fast math, which would flush subnormals in the whole process."""
+    (FOLDER / group).mkdir(exist_ok=True)
+    flags = [f"-D{key}={value}" for key, value in sizes.items()]
+    run("clang", "-O1", "-w", *flags, HERE / "filter.c", *parts, "-lm", "-o", f"{group}/{name}")
+
+
+def build_dxc():
+    """A vertex shader's inputs and outputs are scalar calls, so its listing is plain LLVM."""
+    library, kernels = (TRANSLATED / "linalg.hlsl").read_text(), list(wrappers())
+    head = "void main(float input[{INPUTS}] : A, out float output[{OUTPUTS}] : R)"
+    sources = [f"{library}{head.format(**sizes)} {{\n{body}}}" for _, sizes, body in kernels]
+    for (name, sizes, _), listing in zip(
+        kernels, compile_hlsl("2021", "vs", "main", sources), strict=True
+    ):
+        code = re.sub(r"(?m)^(target|!).*|, !.*| fast\b", "", listing).replace("@main", "@shader")
+        (FOLDER / "shader.ll").write_text(code)
+        link("dxc", name, sizes, "shader.ll", HERE / "dxil.c")
+
+
+def build_metal():
+    for name, sizes, body in wrappers():
+        (FOLDER / "shader.cpp").write_text(
+            f'#include "{TRANSLATED}/linalg.metal"\n' * 2
+            + "using namespace metal;\n"
+            + f'extern "C" void kernel(const float *input, float *output) {{\n{body}}}\n'
+        )
+        fast = ["-std=c++17", "-O2", "-ffast-math", "-march=native", "-w", f"-I{HERE}/metal"]
+        run("clang++", *fast, "-c", "shader.cpp")
+        link("metal", name, sizes, "shader.o")
+
+
+def build_lapack():
+    for name, sizes, _ in wrappers():
+        if name in ("svd_mat3_direct", "eigh_mat3"):
+            link("lapack", name, sizes, HERE / "lapack.c", "-llapack")
+
+
+run("x86_64-w64-mingw32-gcc", "-w", "-municode", HERE / "hlslc.c", "-o", "hlslc.exe", "-lole32")
+check_acceptance()
+build_dxc()
+build_metal()
+build_lapack()
