@@ -1,6 +1,6 @@
 //! Seeded numbers for test cases.
 
-/// SplitMix64. Its stream is fixed, so a case's seed names the same inputs in every release.
+/// SplitMix64. Its stream is fixed, so a case's seed names the same inputs on every run.
 pub(crate) struct Random(u64);
 
 impl Random {

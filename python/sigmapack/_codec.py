@@ -31,11 +31,11 @@ def pack(
     kernel, floats = Kernel.pack(format, rounding), float32(values, "pairs")
     exact: NDArray[np.float32 | np.float64] = floats.reshape(-1)
     if not np.can_cast(values.dtype, np.float32):
-        exact = doubles = np.require(values, np.float64, "CA").reshape(-1)
+        exact = doubles = np.require(values, np.float64, ["C", "A"]).reshape(-1)
         narrow(format, rounding, doubles, floats.reshape(-1))
     texels = np.empty((*values.shape[:-1], 4), np.uint8)
     run(kernel, device, [floats], [texels])
-    clipped, nan = unpackable(format, np.require(exact, requirements="A"))
+    clipped, nan = unpackable(format, np.require(exact, requirements=["A"]))
     warn(clipped, values.shape, f"values clipped by {format}", "Rescale, or choose another format")
     warn(nan, values.shape, "NaN values", "f16 and bf16 keep NaN, and the others store it as zero")
     return texels

@@ -67,7 +67,7 @@ def normalize(
 
 
 def _spoiled(vectors: NDArray[Any], raw: NDArray[np.int16]) -> list[tuple[int, int]]:
-    real = np.require(vectors, np.float64, "CA").reshape(-1)
+    real = np.require(vectors, np.float64, ["C", "A"]).reshape(-1)
     return spoiled(vectors.shape[-1], real, raw.reshape(-1))
 
 

@@ -38,7 +38,7 @@ def svd(
     method: Literal["direct", "jacobi"] = "direct",
     device: str = "auto",
 ) -> SVDResult:
-    """The singular value decomposition, as `numpy.linalg.svd`: S descends and is not negative.
+    """The singular value decomposition, in NumPy's convention: S descends and is not negative.
 
     With `signed`, U and Vh are rotations, and the last value has the determinant's sign. The
     "jacobi" method, for 3x3, is slower and less accurate but gives the same bits on every CPU.
@@ -52,12 +52,12 @@ def svd(
 
 
 def svdvals(a: ArrayLike, *, signed: bool = False, device: str = "auto") -> Floats:
-    """The S of `svd` alone, at a lower cost, as `numpy.linalg.svdvals`."""
+    """The S of `svd` alone, at a lower cost."""
     return _apply("singular-values", _matrices(a), device, signed)[0]
 
 
 def polar(a: ArrayLike, *, signed: bool = False, device: str = "auto") -> PolarResult:
-    """As `scipy.linalg.polar`: u is orthogonal and p positive semidefinite.
+    """In SciPy's convention: u is orthogonal and p positive semidefinite.
 
     With `signed`, u is the closest rotation even to a mirrored matrix, and p may be indefinite.
     """
@@ -65,7 +65,7 @@ def polar(a: ArrayLike, *, signed: bool = False, device: str = "auto") -> PolarR
 
 
 def eigh(a: ArrayLike, UPLO: Literal["L", "U"] = "L", *, device: str = "auto") -> EighResult:
-    """As `numpy.linalg.eigh`: values ascend, and vectors are the columns of a rotation.
+    """In NumPy's convention: values ascend, and vectors are the columns of a rotation.
 
     `UPLO` says whether the lower or the upper triangle is read.
     """
@@ -81,7 +81,7 @@ def eigh(a: ArrayLike, UPLO: Literal["L", "U"] = "L", *, device: str = "auto") -
 
 
 def pinv(a: ArrayLike, rcond: float = DEFAULT_RCOND, *, device: str = "auto") -> Floats:
-    """As `numpy.linalg.pinv`: values up to `rcond` times the largest count as zero.
+    """The pseudo-inverse: values up to `rcond` times the largest count as zero.
 
     The default, 1e-6, is just above float32's rounding. A cut gets no warning: it is the point.
     """

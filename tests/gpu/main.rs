@@ -2,6 +2,7 @@
 
 mod batch;
 mod conformance;
+mod downlevel;
 mod engine;
 mod harness;
 mod libraries;
