@@ -13,7 +13,7 @@ pub use crate::linalg::options::Options;
 use crate::{codec, fixed};
 
 pub(crate) const ENTRIES: &[Entry] = &[
-    Entry { cases: ops::svd::cases, ..Entry::matrix::<ops::svd::Op>() },
+    Entry { cases: ops::svd::cases, timed: ops::svd::timed, ..Entry::matrix::<ops::svd::Op>() },
     Entry { cases: ops::svd_jacobi::cases, ..Entry::matrix::<ops::svd_jacobi::Op>() },
     Entry::matrix::<ops::singular_values::Op>(),
     Entry::matrix::<ops::polar::Op>(),

@@ -35,7 +35,7 @@ impl Device {
         let bytes = kernel
             .placements
             .iter()
-            .map(|placement| placement.stride)
+            .map(|placement| placement.stride * placement.strips())
             .fold(0, usize::saturating_add);
         if count < FEWEST_GPU_ITEMS || !repays(count, bytes, probe(kernel) / threads) {
             return cpu("a GPU would not repay the transfer");

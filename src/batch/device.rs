@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::executor::{Executor, Work};
 use super::info::Info;
 use crate::cpu::job::Job;
+use crate::cpu::part::Region;
 use crate::error::Result;
 use crate::kernel::bounds::Bounds;
 use crate::lanes::block::BLOCK;
@@ -67,7 +68,7 @@ impl Device {
         if whole.count == 0 {
             return Ok(());
         }
-        let item_bytes: usize = whole.regions.iter().map(|region| region.stride).sum();
+        let item_bytes: usize = whole.regions.iter().map(Region::record_bytes).sum();
         let preferred = (PART_BYTES / item_bytes).max(1).next_multiple_of(2 * BLOCK);
         let limit = preferred.min(executor.capacity(&Work { part: &whole, route, poison }));
         let mut running = None;

@@ -62,6 +62,8 @@ pub(crate) fn quick() -> Vec<Case> {
             });
             if margin > 0 {
                 cases.extend(case.in_records());
+                let [apart, _] = case.in_planes(1004);
+                cases.push(apart);
             }
             cases.push(case.by(route));
         }

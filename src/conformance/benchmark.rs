@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::copy::{Copy, memcpy};
 use crate::batch::Device;
-use crate::batch::executor::Work;
+use crate::batch::executor::{Repeat, Work};
 use crate::catalogue::ENTRIES;
 use crate::cpu::part::Part;
 use crate::cpu::trial::Trial;
@@ -15,6 +15,7 @@ use crate::kernel::case::bytes;
 use crate::kernel::route::Route;
 use crate::kernel::signature::Scalar;
 use crate::random::Random;
+use crate::shader::interface::Interface;
 
 /// The bytes that one run moves: several times the cache of a CPU or a GPU.
 const TRAFFIC: usize = 192 << 20;
@@ -50,6 +51,9 @@ pub struct Timing {
     pub item_bytes: usize,
     /// With the data already on the device.
     pub resident: Times,
+    /// The resident time in the uncoalesced form and in the coalesced one, timed in turn, for a
+    /// kernel that has both on this device.
+    pub forms: Option<[f64; 2]>,
     /// From main memory and back. The CPU has no such trip.
     pub round_trip: Option<Times>,
     /// A sample of the outputs against the reference.
@@ -77,43 +81,44 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     let is_cpu = device.executor.is_none();
     let [from, mut to] = [1, 2].map(|byte| vec![byte; if is_cpu { half } else { 0 }]);
 
-    let from_memory = in_turn(items, |side| {
-        if side == Side::PlainCopy && is_cpu {
+    // The kernel runs last, so that the outputs are its own.
+    let [like, plain_copy, own] = in_turn(items, |side| {
+        if side == 1 && is_cpu {
             memcpy(&from, &mut to);
             return Ok(());
         }
-        trial.kernel = if side == Side::Kernel { kernel } else { &copy }.clone();
+        trial.kernel = [&copy, &copy, kernel][side].clone();
         device.run(&mut trial.job())
     })?;
+    let from_memory = Times { kernel: own, copy: like.min(plain_copy) };
     let mut job = trial.job();
     let empty = Verdict::new(&kernel.description.bounds());
     let parts: Vec<_> = job.whole()?.split(1024).collect();
     let judged = parts.iter().rev().step_by(JUDGED_ONE_IN).map(|part| empty.clone().judge(part));
     let verdict = judged.fold(empty.clone(), Verdict::then);
 
-    let (resident, round_trip) = match &device.executor {
-        None => (from_memory, None),
-        Some(gpu) => {
-            let mut part = job.whole()?;
-            let own = gpu.resident(&plain(&part))?;
-            part.kernel = copy;
-            let runs = [gpu.resident(&plain(&part))?, gpu.resident_copy(half as u64)?, own];
-            let own = &runs[Side::Kernel as usize];
-            own(1)?;
-            let repeats =
-                (SAMPLE_TIME.as_secs_f64() / seconds(|| own(1))?).clamp(1.0, 1000.0) as u32;
-            let times = in_turn(items * repeats as usize, |side| runs[side as usize](repeats))?;
-            (times, Some(from_memory))
-        }
+    let (id, item_bytes) = (kernel.id(), kernel.traffic());
+    let timing = Timing { id, items, item_bytes, resident: from_memory, forms: None, round_trip: None, verdict };
+    let Some(gpu) = &device.executor else { return Ok(timing) };
+
+    let mut part = job.whole()?;
+    let in_form = |part: &Part<'_>, coalesced| gpu.resident(&Work { route: Route::Forced { coalesced }, ..plain(part) });
+    let has_forms = Interface::apart(kernel).workgroup_bytes() > 0;
+    let forms = match has_forms {
+        true => Some(resident(items, [in_form(&part, false)?, in_form(&part, true)?])?),
+        false => None,
     };
-    Ok(Timing {
-        id: kernel.id(),
-        items,
-        item_bytes: kernel.traffic(),
-        resident,
-        round_trip,
-        verdict,
-    })
+    let own = gpu.resident(&plain(&part))?;
+    part.kernel = copy;
+    let [own, copies @ ..] = resident(items, [own, in_form(&part, false)?, in_form(&part, true)?, gpu.resident_copy(half as u64)?])?;
+    let resident = Times { kernel: own, copy: copies.into_iter().fold(f64::INFINITY, f64::min) };
+    Ok(Timing { resident, forms, round_trip: Some(from_memory), ..timing })
+}
+
+fn resident<const N: usize>(items: usize, runs: [Repeat<'_>; N]) -> Result<[f64; N]> {
+    runs[0](1)?;
+    let repeats = (SAMPLE_TIME.as_secs_f64() / seconds(|| runs[0](1))?).clamp(1.0, 1000.0) as u32;
+    in_turn(items * repeats as usize, |side| runs[side](repeats))
 }
 
 fn plain<'a>(part: &'a Part<'a>) -> Work<'a> {
@@ -132,28 +137,19 @@ fn varied_input(kernel: &Kernel, items: usize) -> Vec<u8> {
     input
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Side {
-    /// A kernel with the same arrays.
-    LikeCopy,
-    /// The C library's or the driver's.
-    PlainCopy,
-    /// It runs last, so that the outputs are its own.
-    Kernel,
-}
-
-/// Alternates the copies and the kernel, so that all meet the same noise. One round warms up.
-fn in_turn(items: usize, mut run: impl FnMut(Side) -> Result<()>) -> Result<Times> {
-    let sides = [Side::LikeCopy, Side::PlainCopy, Side::Kernel];
-    let mut round = || sides.iter().map(|&side| seconds(|| run(side))).collect::<Result<Vec<_>>>();
-    round()?;
-    let rounds = (0..SAMPLES).map(|_| round()).collect::<Result<Vec<_>>>()?;
-    let [like, plain, kernel] = sides.map(|side| {
-        let mut samples: Vec<_> = rounds.iter().map(|round| round[side as usize]).collect();
+/// The median nanoseconds for an item, for each of `N` sides. They alternate, so that all meet the
+/// same noise. One round warms up.
+fn in_turn<const N: usize>(items: usize, mut run: impl FnMut(usize) -> Result<()>) -> Result<[f64; N]> {
+    let mut samples = [[0.0; 1 + SAMPLES]; N];
+    for round in 0..=SAMPLES {
+        for (side, samples) in samples.iter_mut().enumerate() {
+            samples[round] = seconds(|| run(side))?;
+        }
+    }
+    Ok(samples.map(|[_, mut samples @ ..]| {
         samples.sort_by(f64::total_cmp);
         samples[SAMPLES / 2] * 1e9 / items as f64
-    });
-    Ok(Times { kernel, copy: like.min(plain) })
+    }))
 }
 
 fn seconds(run: impl FnOnce() -> Result<()>) -> Result<f64> {

@@ -52,14 +52,14 @@ impl Executor for Programs {
 
     fn start(&self, work: &Work<'_>) -> Pending {
         let mut input = tempfile::tempfile().unwrap();
-        input.write_all(work.part.items(0, 0)).and_then(|()| input.rewind()).unwrap();
+        input.write_all(work.part.at(0, 0, (0, 0))).and_then(|()| input.rewind()).unwrap();
         let ran = Command::new(self.path(&work.part.kernel)).stdin(input).output().unwrap();
         assert!(ran.status.success(), "{:?}: {}", work.part.kernel, ran.status);
         let collect = move |part: &mut Part<'_>| {
             let (sizes, mut rest) = (part.kernel.output_sizes(), &ran.stdout[..]);
             for item in 0..part.count {
                 for (port, &size) in (1..).zip(&sizes) {
-                    part.items_mut(port, item)[..size]
+                    part.at_mut(port, item, (0, 0))[..size]
                         .copy_from_slice(rest.split_off(..size).unwrap());
                 }
             }

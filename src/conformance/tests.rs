@@ -49,10 +49,14 @@ impl Executor for Faulty {
         };
         let mut kernel = work.part.kernel.clone();
         kernel.description = Arc::new(Edited(kernel.clone(), from, to));
-        let mut copies: Vec<_> = work.part.regions.iter().map(|r| r.bytes.get().to_vec()).collect();
-        let regions = work.part.regions.iter().zip(&mut copies).map(|(region, copy)| Region {
-            bytes: if region.bytes.is_written() { Bytes::Written(copy) } else { Bytes::Read(copy) },
-            ..*region
+        let copy = |region: &Region<'_>| region.strips.iter().map(|s| s.get().to_vec()).collect();
+        let mut copies: Vec<Vec<_>> = work.part.regions.iter().map(copy).collect();
+        let regions = work.part.regions.iter().zip(&mut copies).map(|(region, copies)| {
+            let strips = copies.iter_mut().map(|copy| match region.is_written() {
+                true => Bytes::Written(copy),
+                false => Bytes::Read(copy),
+            });
+            Region { strips: strips.collect(), ..*region }
         });
         let part = Part {
             kernel,
@@ -86,18 +90,18 @@ fn copy_input(part: &mut Part<'_>) {
     let (placements, first_output) =
         (part.kernel.placements.clone(), part.kernel.signature().inputs().len());
     let places: Vec<Vec<_>> =
-        placements.iter().map(|p| (0..p.port.bytes()).map(|at| p.place(at)).collect()).collect();
+        placements.iter().map(|p| (0..p.port.bytes()).map(|at| p.locate(at)).collect()).collect();
     let mut input = Vec::new();
     for item in 0..part.count {
         input.clear();
-        input.extend(places[0].iter().map(|&place| part.items(0, item)[place]));
+        input.extend(places[0].iter().map(|&place| part.at(0, item, place)[0]));
         for port in first_output..placements.len() {
-            let output = part.items_mut(port, item);
+            let output = part.at_mut(port, item, (0, 0));
             placements[port].padding().for_each(|padding| output[padding].fill(0));
             places[port]
                 .iter()
                 .zip(input.iter().cycle())
-                .for_each(|(&place, &byte)| output[place] = byte);
+                .for_each(|(&place, &byte)| part.at_mut(port, item, place)[0] = byte);
         }
     }
 }

@@ -1,20 +1,22 @@
 //! Copies items between their view and a tight row of them. The order of their numbers is kept.
 
-use crate::kernel::placement::Placement;
+use super::part::Part;
 
-/// From `count` items at the start of `spread`.
-pub(super) fn gather(placement: &Placement, count: usize, spread: &[u8], tight: &mut [u8]) {
-    let strides = [placement.stride, placement.port.bytes()];
+/// From `count` items of a port, starting with number `first`.
+pub(super) fn gather(part: &Part<'_>, port: usize, first: usize, count: usize, tight: &mut [u8]) {
+    let placement = part.kernel.placements[port];
+    let (length, strides) = (placement.run_bytes(), [placement.stride, placement.port.bytes()]);
     for (index, run) in placement.runs().enumerate() {
-        copy(run.len(), count, strides, &spread[run.start..], &mut tight[index * run.len()..]);
+        copy(length, count, strides, part.at(port, first, run), &mut tight[index * length..]);
     }
 }
 
-/// To `count` items at the start of `spread`, whose other bytes are left alone.
-pub(super) fn scatter(placement: &Placement, count: usize, tight: &[u8], spread: &mut [u8]) {
-    let strides = [placement.port.bytes(), placement.stride];
+/// To the same, whose other bytes are left alone.
+pub(super) fn scatter(part: &mut Part<'_>, port: usize, first: usize, count: usize, tight: &[u8]) {
+    let placement = part.kernel.placements[port];
+    let (length, strides) = (placement.run_bytes(), [placement.port.bytes(), placement.stride]);
     for (index, run) in placement.runs().enumerate() {
-        copy(run.len(), count, strides, &tight[index * run.len()..], &mut spread[run.start..]);
+        copy(length, count, strides, &tight[index * length..], part.at_mut(port, first, run));
     }
 }
 

@@ -14,7 +14,8 @@ pub(crate) struct Part<'a> {
 
 /// Records of one stride, from the first byte of a port in the first to the last in the last.
 pub(crate) struct Region<'a> {
-    pub bytes: Bytes<'a>,
+    /// Each plane of a planar view, or else one.
+    pub strips: Vec<Bytes<'a>>,
     pub stride: usize,
     /// Whether one port has all of it.
     pub is_filled: bool,
@@ -35,27 +36,44 @@ impl<'a> Part<'a> {
     pub fn split_off_front(&mut self, limit: usize) -> Self {
         let count = limit.min(self.count);
         self.count -= count;
-        let front = |Region { bytes, stride, is_filled }: &mut Region<'a>| {
-            let length = bytes.get().len();
-            let mut records = bytes.split_off_front(length.min(count * *stride));
-            let bytes = records.split_off_front(length - self.count * *stride);
-            Region { bytes, stride: *stride, is_filled: *is_filled }
+        let front = |Region { strips, stride, is_filled }: &mut Region<'a>| {
+            let strip = |bytes: &mut Bytes<'a>| {
+                let length = bytes.get().len();
+                let mut records = bytes.split_off_front(length.min(count * *stride));
+                records.split_off_front(length - self.count * *stride)
+            };
+            let strips = strips.iter_mut().map(strip).collect();
+            Region { strips, stride: *stride, is_filled: *is_filled }
         };
         let regions = self.regions.iter_mut().map(front).collect();
         Self { kernel: self.kernel.clone(), count, regions, homes: self.homes.clone() }
     }
 
-    /// The bytes from the start of a port's item number `first`.
-    pub fn items(&self, port: usize, first: usize) -> &[u8] {
+    /// The bytes of a port from a strip and a byte of its item number `item`.
+    #[inline]
+    pub fn at(&self, port: usize, item: usize, (strip, byte): (usize, usize)) -> &[u8] {
         let placement = &self.kernel.placements[port];
-        &self.regions[self.homes[port]].bytes.get()[placement.offset + first * placement.stride..]
+        let strip = self.regions[self.homes[port]].strips[strip].get();
+        &strip[placement.offset + item * placement.stride + byte..]
     }
 
     /// The same for an output.
-    pub fn items_mut(&mut self, port: usize, first: usize) -> &mut [u8] {
+    #[inline]
+    pub fn at_mut(&mut self, port: usize, item: usize, (strip, byte): (usize, usize)) -> &mut [u8] {
         let placement = &self.kernel.placements[port];
-        &mut self.regions[self.homes[port]].bytes.get_mut()
-            [placement.offset + first * placement.stride..]
+        let strip = self.regions[self.homes[port]].strips[strip].get_mut();
+        &mut strip[placement.offset + item * placement.stride + byte..]
+    }
+}
+
+impl Region<'_> {
+    pub fn is_written(&self) -> bool {
+        matches!(self.strips[0], Bytes::Written(_))
+    }
+
+    /// What one item takes of all strips.
+    pub fn record_bytes(&self) -> usize {
+        self.stride * self.strips.len()
     }
 }
 
@@ -73,10 +91,6 @@ impl<'a> Bytes<'a> {
             Self::Read(_) => &mut [],
             Self::Written(bytes) => bytes,
         }
-    }
-
-    pub fn is_written(&self) -> bool {
-        matches!(self, Self::Written(_))
     }
 
     pub(super) fn into_read(self) -> &'a [u8] {

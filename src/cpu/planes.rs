@@ -1,136 +1,131 @@
 //! Moves a block of one port's items between memory and planes.
 //!
-//! It goes four words at a time, which suits any stride. What does not fill a vector goes word by word.
+//! It goes four words at a time, which suits any stride. What does not fill a vector goes word by
+//! word, and what is a plane already is copied.
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use crate::kernel::placement::Placement;
-use crate::lanes::block::Plane;
+use super::part::Part;
+use crate::lanes::block::{BLOCK, Plane};
 use crate::lanes::each;
 use crate::lanes::quads::{load_quads, store_quads};
 
+/// For all of a kernel's inputs, or all of its outputs.
 pub(super) struct Mover {
+    /// Those of each port in turn, and then one of zeros that stands for padding.
+    pub planes: Vec<Plane>,
+    /// Between them they cover every word that belongs to a port.
+    quads: Vec<Quad>,
+}
+
+/// Up to four adjacent words of an item.
+struct Quad {
+    port: usize,
     stride: usize,
-    /// Each word of an item that belongs to the port: its byte, and its plane. They are in order.
-    words: Vec<(usize, usize)>,
-    /// Runs of up to four of those, which between them cover all.
-    quads: Vec<std::ops::Range<usize>>,
+    /// The strip and the byte of the first.
+    start: (usize, usize),
+    length: usize,
+    planes: [usize; 4],
 }
 
 impl Mover {
-    /// Movers for all inputs or all outputs, and their planes. The last plane stands for padding.
-    pub fn for_ports(placements: &[Placement]) -> (Vec<Self>, Vec<Plane>) {
+    pub fn new(part: &Part<'_>, ports: Range<usize>) -> Self {
+        let placements = &part.kernel.placements[ports.clone()];
         let spare = placements.iter().map(|placement| placement.port.bytes() / 4).sum();
-        let mut planes = 0..;
-        let mover = |placement: &Placement| {
-            let places = (0..placement.port.bytes()).step_by(4).map(|at| placement.place(at));
-            let padding = placement.padding().flat_map(|run| run.step_by(4)).map(|at| (at, spare));
-            let mut words: Vec<_> = places.zip(&mut planes).chain(padding).collect();
+        let (mut planes, mut words, mut quads) = (0.., Vec::new(), Vec::new());
+        for (port, placement) in ports.zip(placements) {
+            let places = (0..placement.port.bytes()).step_by(4).map(|at| placement.locate(at));
+            let padding = placement.padding().flat_map(|run| run.step_by(4));
+            words.clear();
+            words.extend(places.zip(&mut planes).chain(padding.map(|at| ((0, at), spare))));
             words.sort_unstable();
-            let (mut quads, mut start) = (Vec::new(), 0);
-            for run in words.chunk_by(|a, b| a.0 + 4 == b.0) {
+            for run in words.chunk_by(|&((strip, byte), _), &(next, _)| next == (strip, byte + 4)) {
                 // A run's last quad steps back, to be a whole one.
-                let (end, length) = (start + run.len(), run.len().min(4));
-                quads.extend(
-                    (start..end)
-                        .step_by(4)
-                        .map(|at| at.min(end - length))
-                        .map(|at| at..at + length),
-                );
-                start = end;
+                let length = run.len().min(4);
+                for at in (0..run.len()).step_by(4).map(|at| at.min(run.len() - length)) {
+                    let planes = each!(i in 4 => run[at + i % length].1);
+                    let stride = placement.stride;
+                    quads.push(Quad { port, stride, start: run[at].0, length, planes });
+                }
             }
-            Self { stride: placement.stride, words, quads }
-        };
-        (placements.iter().map(mover).collect(), vec![Plane::ZERO; spare + 1])
+        }
+        Self { planes: vec![Plane::ZERO; spare + 1], quads }
     }
 
-    /// From the first `count` of `items`.
+    /// From `count` items, starting with number `first`.
     #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S, count: usize, items: &[u8], planes: &mut [Plane]) {
-        let vectors = count / S::f32s::LEN;
+    pub fn load<S: Simd>(&mut self, simd: S, part: &Part<'_>, first: usize, count: usize) {
         for quad in &self.quads {
-            let words = &self.words[quad.clone()];
-            match words.len() {
-                4 => self.load_quad::<S, 4>(simd, vectors, words, items, planes),
-                3 => self.load_quad::<S, 3>(simd, vectors, words, items, planes),
-                2 => self.load_quad::<S, 2>(simd, vectors, words, items, planes),
-                _ => self.load_quad::<S, 1>(simd, vectors, words, items, planes),
-            }
-        }
-        for item in vectors * S::f32s::LEN..count {
-            for &(at, plane) in &self.words {
-                planes[plane].0[item] =
-                    bytemuck::pod_read_unaligned(&items[item * self.stride + at..][..4]);
+            let (items, planes) = (part.at(quad.port, first, quad.start), &mut self.planes[..]);
+            match quad.length {
+                1 if quad.stride == 4 && count == BLOCK => {
+                    planes[quad.planes[0]].0 = bytemuck::pod_read_unaligned(&items[..4 * BLOCK]);
+                }
+                4 => quad.load::<S, 4>(simd, count, items, planes),
+                3 => quad.load::<S, 3>(simd, count, items, planes),
+                2 => quad.load::<S, 2>(simd, count, items, planes),
+                _ => quad.load::<S, 1>(simd, count, items, planes),
             }
         }
     }
 
-    /// To the first `count` of `items`.
+    /// To the same.
     #[inline(always)]
-    pub fn store<S: Simd>(&self, simd: S, count: usize, planes: &[Plane], items: &mut [u8]) {
-        let vectors = count / S::f32s::LEN;
+    pub fn store<S: Simd>(&self, simd: S, part: &mut Part<'_>, first: usize, count: usize) {
         for quad in &self.quads {
-            let words = &self.words[quad.clone()];
-            match words.len() {
-                4 => self.store_quad::<S, 4>(simd, vectors, words, planes, items),
-                3 => self.store_quad::<S, 3>(simd, vectors, words, planes, items),
-                2 => self.store_quad::<S, 2>(simd, vectors, words, planes, items),
-                _ => self.store_quad::<S, 1>(simd, vectors, words, planes, items),
-            }
-        }
-        for item in vectors * S::f32s::LEN..count {
-            for &(at, plane) in &self.words {
-                items[item * self.stride + at..][..4]
-                    .copy_from_slice(&planes[plane].0[item].to_ne_bytes());
+            let (items, planes) = (part.at_mut(quad.port, first, quad.start), &self.planes[..]);
+            match quad.length {
+                1 if quad.stride == 4 && count == BLOCK => {
+                    items[..4 * BLOCK].copy_from_slice(bytemuck::bytes_of(&planes[quad.planes[0]].0));
+                }
+                4 => quad.store::<S, 4>(simd, count, planes, items),
+                3 => quad.store::<S, 3>(simd, count, planes, items),
+                2 => quad.store::<S, 2>(simd, count, planes, items),
+                _ => quad.store::<S, 1>(simd, count, planes, items),
             }
         }
     }
+}
 
+impl Quad {
     #[inline(always)]
-    fn load_quad<S: Simd, const K: usize>(
-        &self,
-        simd: S,
-        vectors: usize,
-        words: &[(usize, usize)],
-        items: &[u8],
-        planes: &mut [Plane],
-    ) {
-        let (order, stride, start) = (order::<K>(words, planes), self.stride, words[0].0);
+    fn load<S: Simd, const K: usize>(&self, simd: S, count: usize, items: &[u8], planes: &mut [Plane]) {
+        let (order, stride, vectors) = (self.order::<K>(planes), self.stride, count / S::f32s::LEN);
         for vector in 0..vectors {
-            let lanes =
-                load_quads::<S, K>(simd, &items[start + vector * S::f32s::LEN * stride..], stride);
+            let lanes = load_quads::<S, K>(simd, &items[vector * S::f32s::LEN * stride..], stride);
             for i in 0..K {
                 planes[order[i]].store::<S>(vector, lanes[i]);
             }
         }
+        for item in vectors * S::f32s::LEN..count {
+            let words: [f32; K] = bytemuck::pod_read_unaligned(&items[item * stride..][..4 * K]);
+            for i in 0..K {
+                planes[order[i]].0[item] = words[i];
+            }
+        }
     }
 
     #[inline(always)]
-    fn store_quad<S: Simd, const K: usize>(
-        &self,
-        simd: S,
-        vectors: usize,
-        words: &[(usize, usize)],
-        planes: &[Plane],
-        items: &mut [u8],
-    ) {
-        let (order, stride, start) = (order::<K>(words, planes), self.stride, words[0].0);
+    fn store<S: Simd, const K: usize>(&self, simd: S, count: usize, planes: &[Plane], items: &mut [u8]) {
+        let (order, stride, vectors) = (self.order::<K>(planes), self.stride, count / S::f32s::LEN);
         for vector in 0..vectors {
             let lanes = each!(i in K => planes[order[i]].load(simd, vector));
-            store_quads::<S, K>(
-                lanes,
-                &mut items[start + vector * S::f32s::LEN * stride..],
-                stride,
-            );
+            store_quads::<S, K>(lanes, &mut items[vector * S::f32s::LEN * stride..], stride);
+        }
+        for item in vectors * S::f32s::LEN..count {
+            let words = each!(i in K => planes[order[i]].0[item]);
+            items[item * stride..][..4 * K].copy_from_slice(bytemuck::bytes_of(&words));
         }
     }
-}
 
-/// The planes of `words`. Checking them here spares a loop its own checks.
-#[inline(always)]
-fn order<const K: usize>(words: &[(usize, usize)], planes: &[Plane]) -> [usize; K] {
-    each!(i in K => {
-        assert!(words[i].1 < planes.len());
-        words[i].1
-    })
+    /// Checking the planes here spares a loop its own checks.
+    #[inline(always)]
+    fn order<const K: usize>(&self, planes: &[Plane]) -> [usize; K] {
+        each!(i in K => {
+            assert!(self.planes[i] < planes.len());
+            self.planes[i]
+        })
+    }
 }

@@ -4,6 +4,7 @@ use super::element::Element;
 use super::part::{Bytes, Part, Region};
 use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
+use crate::kernel::placement::Placement;
 use crate::kernel::sharing::{self, Cluster};
 
 pub(super) struct Slice<'a> {
@@ -30,6 +31,7 @@ pub(super) fn resolve<'a>(
     let length = |port: usize| slices[homes[port]].bytes.get().len();
     let count = limit.map_or_else(|| common_count(kernel, length), Ok)?;
     for (port, placement) in kernel.placements.iter().enumerate() {
+        kernel.check_capacity(port, count)?;
         let (end, length) = (placement.end(count), length(port));
         if end > length as u64 {
             let cause = format!("needs {end} bytes for {count} items, but its slice has {length}");
@@ -95,7 +97,7 @@ fn check_types(kernel: &Kernel, slices: &[Slice<'_>], homes: &[usize]) -> Result
             let cause = format!("holds {wanted}, but its slice holds {found}");
             return Err(kernel.blame(port, ErrorKind::Argument, cause));
         }
-        if !stride.is_multiple_of(element.bytes) {
+        if placement.plane_pitch.is_none() && !stride.is_multiple_of(element.bytes) {
             let cause =
                 format!("has {}-byte elements, but an item is {stride} bytes", element.bytes);
             return Err(kernel.blame(port, ErrorKind::Length, cause));
@@ -109,7 +111,9 @@ fn common_count(kernel: &Kernel, length: impl Fn(usize) -> usize) -> Result<usiz
     let mut common = None;
     for (port, placement) in kernel.placements.iter().enumerate() {
         let (length, offset, stride) = (length(port), placement.offset, placement.stride);
-        let count = length.saturating_sub(offset).div_ceil(stride);
+        // The last plane is the one to run out.
+        let offset = offset.saturating_add((placement.strips() - 1) * placement.plane_pitch.unwrap_or(0));
+        let count = length.saturating_sub(offset).div_ceil(stride).min(placement.capacity());
         let cause = if count == 0 && length > 0 {
             format!("starts at byte {offset}, past the end of its {length} bytes")
         } else if placement.end(count) > length as u64 {
@@ -137,15 +141,24 @@ fn add_regions<'a>(whole: &mut Part<'a>, bytes: Bytes<'a>, cluster: &Cluster) {
             kernel.placements[port].offset -= start;
             homes[port] = regions.len();
         }
-        let is_filled = cluster.ports.len() == 1 && first.is_dense();
-        return regions.push(Region { bytes, stride: first.stride, is_filled });
+        let is_filled = cluster.ports.len() == 1 && first.fills_its_strips();
+        return regions.push(region(bytes, &first, *count, is_filled));
     }
     let bytes = bytes.into_read();
     for &port in &cluster.ports {
         let placement = &mut kernel.placements[port];
         let own = &bytes[placement.offset - start..placement.end(*count) as usize - start];
         (placement.offset, homes[port]) = (0, regions.len());
-        let (stride, is_filled) = (placement.stride, placement.is_dense());
-        regions.push(Region { bytes: Bytes::Read(own), stride, is_filled });
+        regions.push(region(Bytes::Read(own), placement, *count, placement.fills_its_strips()));
     }
+}
+
+/// Planes are cut apart, so that threads can each take a piece of every one.
+fn region<'a>(mut bytes: Bytes<'a>, like: &Placement, count: usize, is_filled: bool) -> Region<'a> {
+    let (stride, mut strips) = (like.stride, Vec::new());
+    while let Some(pitch) = like.plane_pitch.filter(|_| bytes.get().len() > count * stride) {
+        strips.push(bytes.split_off_front(pitch).split_off_front(count * stride));
+    }
+    strips.push(bytes);
+    Region { strips, stride, is_filled }
 }

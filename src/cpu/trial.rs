@@ -16,8 +16,8 @@ pub(crate) struct Trial {
     pub kernel: Kernel,
     /// One for each port, or one for all.
     pub arrays: Vec<Vec<u8>>,
-    /// The one for all, before the run.
-    before: Option<Vec<u8>>,
+    /// With one for all: the number of items, and the array before the run.
+    before: Option<(usize, Vec<u8>)>,
 }
 
 impl Trial {
@@ -48,7 +48,9 @@ impl Trial {
         // Noise between the fields shows a write even of what lay in another gap.
         let (first, mut random) = (kernel.placements[0], Random::new(0));
         let count = inputs[0].len() / first.port.bytes();
-        let mut records: Vec<_> = (0..count * first.stride).map(|_| random.bits() as u8).collect();
+        let end = kernel.placements.iter().map(|placement| placement.end(count)).max();
+        let length = (end.unwrap_or(0) as usize).next_multiple_of(first.stride);
+        let mut records: Vec<_> = (0..length).map(|_| random.bits() as u8).collect();
         for output in &kernel.placements[inputs.len()..] {
             place(output, &vec![POISON; count * output.port.bytes()], &mut records);
         }
@@ -57,40 +59,43 @@ impl Trial {
             .iter()
             .zip(&inputs)
             .for_each(|(input, items)| place(input, items, &mut records));
-        Self { kernel: kernel.clone(), before: Some(records.clone()), arrays: vec![records] }
+        Self { kernel: kernel.clone(), before: Some((count, records.clone())), arrays: vec![records] }
     }
 
     pub fn job(&mut self) -> Job<'_> {
         let job = Job::new(&self.kernel);
-        if self.before.is_some() {
-            return job.update(&mut self.arrays[0]);
+        if let Some((count, _)) = self.before {
+            return job.update(&mut self.arrays[0]).take(count);
         }
         let (inputs, outputs) = self.arrays.split_at_mut(self.kernel.signature().inputs().len());
         let job = inputs.iter().fold(job, |job, input| job.read(input));
         outputs.iter_mut().fold(job, |job, output| job.write(output))
     }
 
-    /// After the run. In a record, the bytes that no output names must be as they were.
+    /// After the run. In a shared array, the bytes that no output names must be as they were.
     pub fn verdict(&mut self, bounds: &[Bound]) -> Result<Verdict> {
-        let Some(before) = &self.before else { return self.job().verify_within(bounds) };
+        let Some((count, before)) = &self.before else { return self.job().verify_within(bounds) };
         let (signature, after) = (self.kernel.signature(), &mut self.arrays[0]);
         let outputs: Vec<_> = signature.outputs().iter().map(|port| port.name).collect();
         let job = signature.inputs().iter().fold(Job::new(&self.kernel), |job, _| job.read(before));
-        let mut verdict = job.share(&outputs, after).verify_within(bounds)?;
+        let mut verdict = job.share(&outputs, after).take(*count).verify_within(bounds)?;
 
-        let stride = self.kernel.placements[0].stride;
-        let mut is_named = vec![false; stride];
+        let mut unnamed = after.clone();
         for output in &self.kernel.placements[signature.inputs().len()..] {
-            output.owned().for_each(|run| is_named[output.offset..][run].fill(true));
+            for run in output.owned() {
+                for at in (0..*count).map(|item| output.offset + item * output.stride) {
+                    unnamed[at..][run.clone()].copy_from_slice(&before[at..][run.clone()]);
+                }
+            }
         }
-        let stray = (0..after.len()).find(|&at| after[at] != before[at] && !is_named[at % stride]);
+        let stray = unnamed.iter().zip(before).position(|(after, before)| after != before);
         let worst = f64::from(stray.is_some());
         verdict.measures.push(Measure { name: "stray writes", unit: "", worst, bound: 0.0 });
         if let Some(at) = stray {
             verdict.failed = verdict.failed.max(1);
             verdict.failure = Some(Failure {
-                index: (at / stride) as u64,
-                input: format!("byte {} of the record = {:#04x}", at % stride, before[at]),
+                index: (at / self.kernel.placements[0].stride % count) as u64,
+                input: format!("byte {at} of the array = {:#04x}", before[at]),
                 output: format!("{:#04x}", after[at]),
                 allowed: "no change, as no output names that byte".into(),
                 excess: f64::INFINITY,
@@ -102,8 +107,8 @@ impl Trial {
 
 fn place(placement: &Placement, packed: &[u8], array: &mut [u8]) {
     let places: Vec<_> = (0..placement.port.bytes()).map(|at| placement.place(at)).collect();
-    let items = array[placement.offset..].chunks_mut(placement.stride);
-    for (item, bytes) in items.zip(packed.chunks(places.len())) {
+    for (item, bytes) in packed.chunks(places.len()).enumerate() {
+        let item = &mut array[placement.offset + item * placement.stride..];
         places.iter().zip(bytes).for_each(|(&place, &byte)| item[place] = byte);
     }
 }

@@ -43,7 +43,7 @@ impl Verdict {
             let (inputs, outputs) = item.split_at(first_output);
             kernel.description.judge(inputs, outputs, &mut errors);
             let mut padding =
-                padding.iter().flat_map(|(port, bytes)| &part.items(*port, index)[bytes.clone()]);
+                padding.iter().flat_map(|(port, bytes)| &part.at(*port, index, (0, 0))[bytes.clone()]);
             if let (true, Some(rules)) = (padding.any(|&byte| byte != 0), errors.last_mut()) {
                 *rules = 1.0;
             }
@@ -94,13 +94,14 @@ impl Verdict {
 
 /// A port's items as a judge takes them. The driver has no part in this, so its faults show.
 fn packed<'a>(part: &'a Part<'_>, port: usize) -> Cow<'a, [u8]> {
-    let (placement, items) = (part.kernel.placements[port], part.items(port, 0));
+    let placement = part.kernel.placements[port];
     if placement.is_packed() {
-        return items.into();
+        return part.at(port, 0, (0, 0)).into();
     }
-    let places: Vec<_> = (0..placement.port.bytes()).map(|at| placement.place(at)).collect();
-    let items = items.chunks(placement.stride).take(part.count);
-    items.flat_map(|item| places.iter().map(|&place| item[place])).collect()
+    let places = (0..placement.port.bytes()).map(|at| part.at(port, 0, placement.locate(at)));
+    let places: Vec<_> = places.collect();
+    let item = |item: usize| places.iter().map(move |bytes| bytes[item * placement.stride]);
+    (0..part.count).flat_map(item).collect()
 }
 
 /// Numbers are shown in the order that the caller holds them.
@@ -108,7 +109,7 @@ fn show(part: &Part<'_>, ports: std::ops::Range<usize>, index: usize) -> String 
     let one = |port: usize| {
         let placement = part.kernel.placements[port];
         let mut item = vec![0; placement.port.bytes()];
-        gather(&placement, 1, part.items(port, index), &mut item);
+        gather(part, port, index, 1, &mut item);
         placement.port.show(&item)
     };
     ports.map(one).collect::<Vec<_>>().join("; ")

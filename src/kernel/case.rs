@@ -22,7 +22,7 @@ pub(crate) struct Case {
     pub route: Route,
     pub bounds: Vec<Bound>,
     pub batches: u32,
-    /// Whether all ports are fields of one record.
+    /// Whether all ports lie in one array.
     pub is_shared: bool,
     /// Whether its kernel may screen a batch before it is judged.
     pub is_screened: bool,
@@ -99,6 +99,29 @@ impl Case {
                 let view = View::new(8 + FIELD * if replaces { 0 } else { port }, stride);
                 let placed = placement.through(view.arranged(arrangements[port % 4]));
                 *placement = placed.expect("a field has room for any item");
+            }
+            Self { id: format!("{}/{name}", kernel.id()), kernel, is_shared: true, ..self.clone() }
+        })
+    }
+
+    /// The same inputs, of at most `capacity` items, with every port in one array of planes: `planar`,
+    /// and `planar-in-place`. A port of short numbers takes one plane for all of them.
+    pub fn in_planes(&self, capacity: usize) -> [Self; 2] {
+        /// Those of a 4×4 matrix, and a gap.
+        const PLANES: usize = 17;
+        let (signature, pitch) = (self.kernel.signature(), 4 * capacity);
+        [("planar", Arrangement::Packed), ("planar-in-place", Arrangement::RowMajorMat4Corner)].map(|(name, arrangement)| {
+            let mut kernel = self.kernel.clone();
+            for (port, placement) in kernel.placements.iter_mut().enumerate() {
+                let is_output = signature.is_output(port);
+                let replaces = name != "planar" && port == signature.inputs().len();
+                let offset = 4 + PLANES * pitch * if replaces { 0 } else { port };
+                let view = match placement.port.scalar.bytes() {
+                    ..4 => View::new(offset, 4),
+                    _ if is_output => View::planar(offset, pitch).arranged(arrangement),
+                    _ => View::planar(offset, pitch),
+                };
+                *placement = placement.through(view).expect("a plane has room for any number");
             }
             Self { id: format!("{}/{name}", kernel.id()), kernel, is_shared: true, ..self.clone() }
         })

@@ -86,7 +86,7 @@ impl Kernel {
 
     /// The bytes read and written for one item.
     pub(crate) fn traffic(&self) -> usize {
-        self.placements.iter().flat_map(Placement::owned).map(|run| run.len()).sum()
+        self.placements.iter().map(|p| if p.is_dense() { p.stride } else { p.port.bytes() }).sum()
     }
 
     pub(crate) fn port_named(&self, name: &str) -> Result<usize> {
@@ -104,6 +104,16 @@ impl Kernel {
         cause: impl std::fmt::Display,
     ) -> Error {
         kind.because(format!("{}: `{}` {cause}", self.id(), self.signature.ports[port].name))
+    }
+
+    /// Checks that `count` items fit each plane of a planar view.
+    pub(crate) fn check_capacity(&self, port: usize, count: usize) -> Result<()> {
+        let capacity = self.placements[port].capacity();
+        if count <= capacity {
+            return Ok(());
+        }
+        let cause = format!("has planes of {capacity} numbers, too short for {count} items");
+        Err(self.blame(port, ErrorKind::Length, cause))
     }
 
     pub(crate) fn check_array_counts(&self, inputs: usize, outputs: usize) -> Result<()> {

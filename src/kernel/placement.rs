@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::signature::Port;
-use super::view::{Arrangement, View};
+use super::view::{Arrangement, Spacing, View};
 use crate::error::{ErrorKind, Result};
 
 /// From one padded column or row to the next.
@@ -18,6 +18,8 @@ pub(crate) struct Placement {
     pub port: Port,
     pub offset: usize,
     pub stride: usize,
+    /// Of a planar view, where each number that an item would hold has a plane instead.
+    pub plane_pitch: Option<usize>,
     arrangement: Arrangement,
     /// A preset fills its array: an output's padding is written, as zero.
     is_preset: bool,
@@ -26,26 +28,39 @@ pub(crate) struct Placement {
 impl Placement {
     /// One item right after another.
     pub fn preset(port: Port, arrangement: Arrangement) -> Self {
-        let unspaced = Self { port, offset: 0, stride: 0, arrangement, is_preset: true };
+        let unspaced = Self { port, offset: 0, stride: 0, plane_pitch: None, arrangement, is_preset: true };
         Self { stride: unspaced.lines() * unspaced.pitch(), ..unspaced }
     }
 
     /// The same port through `view`. The error continues a sentence that names the port.
     pub fn through(self, view: View) -> Result<Self> {
-        let View { offset, stride, .. } = view;
-        let arrangement = view.arrangement.unwrap_or(self.arrangement);
-        let placed = Self { offset, stride, arrangement, is_preset: false, ..self };
-        let is_corner = arrangement.is_corner() && self.port.is_matrix();
-        let room = if is_corner { 4 * PADDED_PITCH } else { placed.span() };
-        let (kind, cause) = if !offset.is_multiple_of(4) {
+        let (offset, size) = (view.offset, self.port.scalar.bytes());
+        let (stride, plane_pitch) = match view.spacing {
+            Spacing::Items(stride) | Spacing::Structs(stride) => (stride, None),
+            Spacing::Planes(pitch) => (size, Some(pitch)),
+        };
+        let arrangement = view.arrangement.unwrap_or(match self.arrangement {
+            Arrangement::Padded if plane_pitch.is_some() => Arrangement::Packed,
+            own => own,
+        });
+        let placed = Self { offset, stride, plane_pitch, arrangement, is_preset: false, ..self };
+        let (what, step) = plane_pitch.map_or(("stride", stride), |pitch| ("pitch", pitch));
+        let room = match arrangement.is_corner() && self.port.is_matrix() {
+            _ if plane_pitch.is_some() => size,
+            true => 4 * PADDED_PITCH,
+            false => placed.span(),
+        };
+        let (kind, cause) = if plane_pitch.is_some() && size < 4 {
+            (ErrorKind::Argument, format!("holds {}, which is too short for planes", self.port.scalar))
+        } else if !offset.is_multiple_of(4) {
             (ErrorKind::Offset, format!("is at byte {offset}, which is no multiple of 4"))
-        } else if !stride.is_multiple_of(4) {
-            (ErrorKind::Offset, format!("has a stride of {stride}, which is no multiple of 4"))
+        } else if !step.is_multiple_of(4) {
+            (ErrorKind::Offset, format!("has a {what} of {step}, which is no multiple of 4"))
         } else if stride < room {
             (ErrorKind::Length, format!("has a stride of {stride}, but an item takes {room} bytes"))
-        } else if stride > LONGEST_STRIDE {
-            (ErrorKind::Limit, format!("has a stride of {stride}, and the limit is 2^30"))
-        } else if view.is_field && offset > stride - room {
+        } else if step > LONGEST_STRIDE || step.checked_mul(placed.strips()).is_none() {
+            (ErrorKind::Limit, format!("has a {what} of {step}, and the limit is 2^30"))
+        } else if matches!(view.spacing, Spacing::Structs(_)) && offset > stride - room {
             let cause = format!("takes {room} bytes from byte {offset}");
             (ErrorKind::Length, format!("{cause}, past the end of its {stride}-byte struct"))
         } else {
@@ -72,19 +87,52 @@ impl Placement {
         if self.arrangement.is_padded() { line.next_multiple_of(PADDED_PITCH) } else { line }
     }
 
-    /// Where byte `at` of the packed, column-major item lies, from the start of its item.
-    pub fn place(&self, at: usize) -> usize {
+    /// The stretches of memory that the items run through side by side: each plane, or else one.
+    pub fn strips(&self) -> usize {
+        self.split((self.lines() - 1) * self.pitch() + self.line_bytes() - 1).0 + 1
+    }
+
+    /// The most items that fit before one plane runs into the next.
+    pub fn capacity(&self) -> usize {
+        self.plane_pitch.filter(|_| self.strips() > 1).map_or(usize::MAX, |pitch| pitch / self.stride)
+    }
+
+    /// Where byte `at` of the packed, column-major item lies: its strip, and its byte of the
+    /// item's part there.
+    pub fn locate(&self, at: usize) -> (usize, usize) {
         let (size, rows) = (self.port.scalar.bytes(), self.port.extent[0]);
         let (column, row) = (at / size / rows, at / size % rows);
         let (line, along) = if self.is_row_major() { (row, column) } else { (column, row) };
-        line * self.pitch() + along * size + at % size
+        self.split(line * self.pitch() + along * size + at % size)
     }
 
-    /// The bytes of an item that hold its numbers, in order.
-    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> + Clone + use<> {
-        let (lines, bytes, pitch) = (self.lines(), self.line_bytes(), self.pitch());
-        let (runs, bytes) = if bytes == pitch { (1, lines * bytes) } else { (lines, bytes) };
-        (0..runs).map(move |run| run * pitch..run * pitch + bytes)
+    /// The same, from the item's first byte.
+    pub fn place(&self, at: usize) -> usize {
+        self.join(self.locate(at))
+    }
+
+    fn split(&self, byte: usize) -> (usize, usize) {
+        if self.plane_pitch.is_some() { (byte / self.stride, byte % self.stride) } else { (0, byte) }
+    }
+
+    fn join(&self, (strip, byte): (usize, usize)) -> usize {
+        strip * self.plane_pitch.unwrap_or(0) + byte
+    }
+
+    /// The length of the runs of adjacent bytes that hold an item's numbers.
+    pub fn run_bytes(&self) -> usize {
+        match self.plane_pitch {
+            Some(_) => self.stride,
+            None if self.line_bytes() == self.pitch() => self.port.bytes(),
+            None => self.line_bytes(),
+        }
+    }
+
+    /// The strip and the byte where each of those runs starts, in order.
+    pub fn runs(&self) -> impl Iterator<Item = (usize, usize)> + Clone + use<> {
+        let (own, line, pitch) = (*self, self.line_bytes(), self.pitch());
+        let starts = (0..self.lines() * line).step_by(self.run_bytes());
+        starts.map(move |at| own.split(at / line * pitch + at % line))
     }
 
     /// The bytes of an item that an output must set to zero.
@@ -96,17 +144,23 @@ impl Placement {
 
     /// The bytes of an item that belong to the port.
     pub fn owned(&self) -> impl Iterator<Item = Range<usize>> + Clone + use<> {
-        self.runs().chain(self.padding())
+        let (own, length) = (*self, self.run_bytes());
+        self.runs().map(move |run| own.join(run)..own.join(run) + length).chain(self.padding())
     }
 
     /// From an item's first byte to its last.
     pub fn span(&self) -> usize {
-        self.owned().map(|run| run.end).max().unwrap_or(0)
+        if self.is_preset { self.stride } else { self.owned().last().map_or(0, |run| run.end) }
     }
 
     /// Whether every byte from the first item to the last belongs to the port.
     pub fn is_dense(&self) -> bool {
         self.is_preset || self.stride == self.port.bytes()
+    }
+
+    /// Whether every byte of each strip belongs to the port.
+    pub fn fills_its_strips(&self) -> bool {
+        self.is_dense() || self.strips() * self.stride == self.port.bytes()
     }
 
     /// Whether the items lie as twins and judges take them: packed and column-major.

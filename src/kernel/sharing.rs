@@ -58,6 +58,11 @@ pub(crate) fn check(kernel: &Kernel, ranges: &[(usize, Range<u64>)]) -> Result<V
 fn broken_rule(kernel: &Kernel, pair: [&(usize, Range<u64>); 2]) -> Option<&'static str> {
     let [a, b] = pair.map(|(port, _)| kernel.placements[*port]);
     let [a_start, b_start] = pair.map(|(_, bytes)| bytes.start);
+    let outputs = pair.iter().filter(|(port, _)| kernel.signature().is_output(*port)).count();
+    if a.plane_pitch.is_some() || b.plane_pitch.is_some() {
+        let replaces = (a_start, a.plane_pitch) == (b_start, b.plane_pitch) && outputs < 2;
+        return (!replaces).then_some("planes may be shared only with an input that has the same view");
+    }
     let record = (a_start + a.span() as u64).max(b_start + b.span() as u64) - a_start.min(b_start);
     if a.stride != b.stride || record > a.stride as u64 {
         return Some("ports that interleave must have one stride, and lie within it");
@@ -68,7 +73,7 @@ fn broken_rule(kernel: &Kernel, pair: [&(usize, Range<u64>); 2]) -> Option<&'sta
             .map(|run| shift(run, b_start))
             .any(|second| first.start < second.end && second.start < first.end)
     });
-    match pair.iter().filter(|(port, _)| kernel.signature().is_output(*port)).count() {
+    match outputs {
         2 if meet => Some("two outputs cannot share a byte"),
         1 if meet && a_start != b_start => {
             Some("an output may lie over an input only from its start")

@@ -33,10 +33,17 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct View {
     pub(super) offset: usize,
-    pub(super) stride: usize,
+    pub(super) spacing: Spacing,
     pub(super) arrangement: Option<Arrangement>,
-    /// Whether an item must end within its struct.
-    pub(super) is_field: bool,
+}
+
+/// In bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Spacing {
+    Items(usize),
+    /// As `Items`, where an item must end within its struct.
+    Structs(usize),
+    Planes(usize),
 }
 
 /// Where each entry of a matrix lies within its item. A vector's numbers always follow each other.
@@ -58,12 +65,32 @@ pub enum Arrangement {
 impl View {
     /// Items every `stride` bytes, from byte `offset`. Both must be multiples of 4.
     pub const fn new(offset: usize, stride: usize) -> Self {
-        Self { offset, stride, arrangement: None, is_field: false }
+        Self { offset, spacing: Spacing::Items(stride), arrangement: None }
     }
 
     /// The field of each `T` that `offset_of!` finds at `offset`.
     pub const fn field<T>(offset: usize) -> Self {
-        Self { is_field: true, ..Self::new(offset, size_of::<T>()) }
+        Self { offset, spacing: Spacing::Structs(size_of::<T>()), arrangement: None }
+    }
+
+    /// Each number of an item in an array of its own, as SIMD code keeps them. These planes start
+    /// every `pitch` bytes from byte `offset`, in the order that an item has its numbers.
+    ///
+    /// It is the fastest view on a CPU, and a GPU merges its accesses unaided. Ports of 8-bit or
+    /// 16-bit numbers cannot have it.
+    ///
+    /// ```
+    /// use sigmapack::linalg::Layout;
+    /// use sigmapack::{Job, Kernel, View};
+    ///
+    /// let mut planes = [0f32, 2.0, -3.0, 0.0].map(|entry| [entry; 1000]);
+    /// let view = View::planar(0, size_of_val(&planes[0]));
+    /// Job::new(&Kernel::closest_rotation(Layout::Mat2).in_place(view)?).update(&mut planes).run()?;
+    /// assert_eq!(planes.map(|plane| plane[999]), [0.0, 1.0, -1.0, 0.0]);
+    /// # Ok::<(), sigmapack::Error>(())
+    /// ```
+    pub const fn planar(offset: usize, pitch: usize) -> Self {
+        Self { offset, spacing: Spacing::Planes(pitch), arrangement: None }
     }
 
     /// The same items, with their matrices arranged so, and not as the kernel's layout has them.

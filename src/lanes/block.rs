@@ -10,6 +10,9 @@ use super::transpose::{from_lanes, to_lanes};
 /// aligned.
 pub(crate) const BLOCK: usize = 64;
 
+/// The bytes of the widest vector.
+const WIDEST: usize = 64;
+
 /// One number of each item of a block.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -103,8 +106,12 @@ impl Tight<'_, '_> {
 impl Ports for Tight<'_, '_> {
     #[inline(always)]
     fn load<S: Simd, const K: usize>(&self, simd: S, vector: usize, size: usize) -> [S::f32s; K] {
-        let width = S::u8s::LEN;
-        let bytes = &self.input[(4 * self.first + vector * width) * K..][..K * width];
+        let (width, mut spare) = (S::u8s::LEN, None);
+        let rest = &self.input[(4 * self.first + vector * width) * K..];
+        let bytes = match rest.get(..K * width) {
+            Some(bytes) => bytes,
+            None => &spare.insert(padded::<K>(rest)).as_flattened()[..K * width],
+        };
         let memory =
             each!(i in K => S::u8s::from_slice(simd, &bytes[i * width..][..width]).bitcast());
         self.reorder(size, to_lanes::<S, K>(memory))
@@ -119,12 +126,26 @@ impl Ports for Tight<'_, '_> {
         numbers: [S::f32s; K],
     ) {
         let (width, memory) = (S::u8s::LEN, from_lanes::<S, K>(self.reorder(size, numbers)));
-        let bytes =
-            &mut self.outputs[before[0]][(4 * self.first + vector * width) * K..][..K * width];
+        let (rest, mut spare) = (&mut self.outputs[before[0]][(4 * self.first + vector * width) * K..], None);
+        let bytes = match rest.get_mut(..K * width) {
+            Some(bytes) => bytes,
+            None => &mut spare.insert([[0; WIDEST]; K]).as_flattened_mut()[..K * width],
+        };
         for i in 0..K {
             memory[i].to_bytes().store_slice(&mut bytes[i * width..][..width]);
         }
+        if let Some(spare) = &spare {
+            rest.copy_from_slice(&spare.as_flattened()[..rest.len()]);
+        }
     }
+}
+
+/// The last items of an array, which do not fill a vector, and then zeros.
+#[cold]
+fn padded<const K: usize>(rest: &[u8]) -> [[u8; WIDEST]; K] {
+    let mut bytes = [[0; WIDEST]; K];
+    bytes.as_flattened_mut()[..rest.len()].copy_from_slice(rest);
+    bytes
 }
 
 impl Plane {

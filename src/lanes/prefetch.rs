@@ -2,6 +2,9 @@
 
 const LINE_BYTES: usize = 64;
 
+/// What one word of each item of a block takes.
+const PIECE_LINES: usize = 4;
+
 /// Asks for the bytes that a loop over slices of this length will reach in a while.
 #[inline(always)]
 pub(crate) fn fetch_beyond(bytes: &[u8]) {
@@ -21,35 +24,34 @@ pub(crate) fn fetch_ahead(bytes: &[u8], distance: usize) {
 ///
 /// Left alone, a block's loads and stores come in one burst and memory idles between bursts.
 pub(crate) struct Lookahead {
-    /// Where each array's next block starts, and its size. Nothing is read through these, so one
-    /// past an array's end is harmless.
-    blocks: Vec<(usize, usize)>,
+    /// Where each piece of the first block starts, and the bytes to the same piece of the next.
+    /// Nothing is read through these, so one past an array's end is harmless.
+    pieces: Vec<(usize, usize)>,
+    next_block: usize,
 }
 
 impl Lookahead {
     /// Takes each array with the bytes from one of its blocks to the next.
     pub fn new<'a>(arrays: impl Iterator<Item = (&'a [u8], usize)>) -> Self {
-        let blocks = arrays.map(|(bytes, size)| (bytes.as_ptr().addr() + size, size)).collect();
-        Self { blocks }
+        let pieces = arrays.flat_map(|(bytes, size)| {
+            (0..size).step_by(PIECE_LINES * LINE_BYTES).map(move |at| (bytes.as_ptr().addr() + at, size))
+        });
+        Self { pieces: pieces.collect(), next_block: 1 }
     }
 
     /// Moves on by a block.
     #[inline(always)]
     pub fn advance(&mut self) {
-        for (start, size) in &mut self.blocks {
-            *start += *size;
-        }
+        self.next_block += 1;
     }
 
     /// Asks for one of the next block's equal `parts`.
     #[inline(always)]
     pub fn fetch(&self, part: usize, parts: usize) {
-        for &(start, size) in &self.blocks {
-            let mut address = start + size / parts * part;
-            let end = address + size / parts;
-            while address < end {
-                prefetch(address);
-                address += LINE_BYTES;
+        let count = self.pieces.len();
+        for &(start, size) in &self.pieces[count * part / parts..count * (part + 1) / parts] {
+            for line in 0..PIECE_LINES {
+                prefetch(start.wrapping_add(size * self.next_block + line * LINE_BYTES));
             }
         }
     }

@@ -10,7 +10,7 @@ use super::pipelines::Pipelines;
 use super::wgpu;
 use crate::error::{ErrorKind, Result};
 use crate::kernel::{Kernel, sharing};
-use crate::shader::entry::Resource;
+use crate::shader::interface::Resource;
 use crate::shader::launch::Launch;
 
 impl Pipelines {
@@ -128,6 +128,7 @@ impl Pipelines {
         let mut ranges = Vec::new();
         for &(port, binding) in ports {
             let placement = kernel.placements[port];
+            kernel.check_capacity(port, count as usize)?;
             self.check_binding(&name(port), binding, placement.end(count as usize))?;
             if count > 0 {
                 let Range { start, end } = placement.extent(count as usize);

@@ -5,7 +5,7 @@ use super::{mapped, wgpu};
 use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
 use crate::lanes::block::BLOCK;
-use crate::shader::entry::{Interface, Resource, Slot};
+use crate::shader::interface::{Interface, Resource, Slot};
 use crate::shader::launch::{LAUNCH_WGSL, Launch};
 
 const PREPARE_WGSL: &str = include_str!("../../shaders/entry/prepare.wgsl");

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::wgpu;
 use crate::error::{ErrorKind, Result};
 use crate::lanes::block::BLOCK;
-use crate::shader::entry::{Interface, Resource, Transfer};
+use crate::shader::entry::Transfer;
+use crate::shader::interface::{Interface, Resource};
 
 /// Binds kernels to your buffers and textures, on your device.
 ///
@@ -19,7 +20,7 @@ use crate::shader::entry::{Interface, Resource, Transfer};
 pub struct Pipelines {
     pub(crate) device: wgpu::Device,
     pub(crate) limits: wgpu::Limits,
-    pub(crate) transfer: Transfer,
+    transfer: Transfer,
     by_source: Arc<Mutex<HashMap<String, Pipeline>>>,
 }
 
@@ -39,6 +40,16 @@ impl Pipelines {
             transfer: if software { Transfer::Direct } else { Transfer::Coalesced },
             by_source: Arc::default(),
         }
+    }
+
+    /// The same pipelines, with the form of the kernels that are bound from now on chosen by you.
+    ///
+    /// The coalesced form passes packed 3×3 matrices through workgroup memory, so that a GPU can
+    /// merge its accesses. It is the default on hardware, and `sigmapack bench` times both. Results
+    /// are held to the same bounds, and other layouts and views have one form.
+    #[must_use]
+    pub fn coalesced(self, coalesced: bool) -> Self {
+        Self { transfer: if coalesced { Transfer::Coalesced } else { Transfer::Direct }, ..self }
     }
 
     /// The pipeline that runs `source` on `interface`.

@@ -7,7 +7,7 @@ use crate::codec::Packing;
 use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
 use crate::kernel::signature::Scalar;
-use crate::shader::entry::Resource;
+use crate::shader::interface::Resource;
 use crate::shader::launch::Launch;
 
 /// A rectangle of a texture's first mip level. A `&Texture` converts to the whole of it.

@@ -1,6 +1,7 @@
 //! A kernel's whole compute shader, for a host that has no Rust.
 
-use super::entry::{Interface, Transfer};
+use super::entry::Transfer;
+use super::interface::Interface;
 use super::language::Language;
 use crate::catalogue::kernel_by_id;
 use crate::error::Result;

@@ -7,9 +7,11 @@
 //! let source = [Library::Linalg.wgsl(), own].concat();
 //! ```
 
+mod access;
 pub(crate) mod entry;
 #[cfg(feature = "translate")]
 mod export;
+pub(crate) mod interface;
 #[cfg(feature = "translate")]
 mod language;
 pub(crate) mod launch;

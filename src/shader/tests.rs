@@ -3,7 +3,8 @@
 use wgpu31 as wgpu;
 use wgpu31::util::{BufferInitDescriptor, DeviceExt};
 
-use super::entry::{Interface, Transfer};
+use super::entry::Transfer;
+use super::interface::Interface;
 use super::launch::Launch;
 use crate::catalogue::quick_cases;
 use crate::lanes::block::BLOCK;

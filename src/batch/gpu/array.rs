@@ -5,11 +5,12 @@ use super::wgpu;
 const TEXEL_BYTES: u32 = 4;
 
 pub(super) enum Array {
-    Buffer { buffer: wgpu::Buffer, bytes: u64 },
+    /// Strips of `bytes` each, one every `pitch`.
+    Buffer { buffer: wgpu::Buffer, bytes: usize, strips: usize, pitch: usize },
     Texels { texture: wgpu::Texture, margin: u32, size: wgpu::Extent3d },
 }
 
-/// How an array lies in the readback buffer. A buffer is one row.
+/// How an array lies in the readback buffer. A strip is one row.
 pub(super) struct Rows {
     pub bytes: usize,
     pub stride: usize,
@@ -32,7 +33,7 @@ impl Array {
 
     pub fn rows(&self) -> Rows {
         let (bytes, count) = match self {
-            Self::Buffer { bytes, .. } => (*bytes as usize, 1),
+            Self::Buffer { bytes, strips, .. } => (*bytes, *strips),
             Self::Texels { size, .. } => {
                 ((size.width * TEXEL_BYTES) as usize, size.height as usize)
             }
@@ -41,25 +42,32 @@ impl Array {
         Rows { bytes, stride, count }
     }
 
-    /// Pads `data` with zeros to a whole word or row.
-    pub fn write(&self, queue: &wgpu::Queue, data: &[u8]) {
-        let rows = self.rows();
-        let mut data = std::borrow::Cow::from(data);
-        if data.len() < rows.bytes * rows.count {
-            data.to_mut().resize(rows.bytes * rows.count, 0);
-        }
-        match self {
-            Self::Buffer { buffer, .. } => queue.write_buffer(buffer, 0, &data),
-            Self::Texels { texture, margin, size } => {
-                queue.write_texture(corner(texture, *margin), &data, layout(0, rows.bytes), *size);
+    /// Pads each strip with zeros to a whole word or row.
+    pub fn write<'a>(&self, queue: &wgpu::Queue, strips: impl Iterator<Item = &'a [u8]>) {
+        let row = self.rows().bytes;
+        for (strip, mut data) in strips.map(std::borrow::Cow::from).enumerate() {
+            let length = data.len().next_multiple_of(row);
+            if data.len() < length {
+                data.to_mut().resize(length, 0);
+            }
+            match self {
+                Self::Buffer { buffer, pitch, .. } => {
+                    queue.write_buffer(buffer, (strip * pitch) as u64, &data);
+                }
+                Self::Texels { texture, margin, size } => {
+                    queue.write_texture(corner(texture, *margin), &data, layout(0, row), *size);
+                }
             }
         }
     }
 
     pub fn copy(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer, offset: u64) {
         match self {
-            Self::Buffer { buffer, bytes } => {
-                encoder.copy_buffer_to_buffer(buffer, 0, target, offset, *bytes);
+            Self::Buffer { buffer, bytes, strips, pitch } => {
+                for strip in 0..*strips {
+                    let [from, to] = [*pitch, self.rows().stride].map(|step| (strip * step) as u64);
+                    encoder.copy_buffer_to_buffer(buffer, from, target, offset + to, *bytes as u64);
+                }
             }
             Self::Texels { texture, margin, size } => {
                 let layout = layout(offset, self.rows().stride);

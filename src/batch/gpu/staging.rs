@@ -6,13 +6,12 @@ use super::array::Array;
 use super::fragment::Shade;
 use super::{Dispatch, Pipelines, Region, mapped, texel_format, texture_descriptor, wgpu};
 use crate::batch::executor::Work;
-use crate::cpu::part::Part;
+use crate::cpu::part::{self, Part};
 use crate::cpu::trial::POISON;
 use crate::error::Result;
 use crate::kernel::route::Route;
 use crate::kernel::signature::Scalar;
 use crate::lanes::block::BLOCK;
-use crate::shader::entry::Transfer;
 
 /// Enough for the arrays of the parts in flight.
 const SPARE_BUFFERS: usize = 12;
@@ -45,7 +44,9 @@ impl Stager {
 
     /// The most items that the device's limits allow in one part.
     pub fn capacity(&self, work: &Work<'_>) -> usize {
-        let strides = work.part.regions.iter().map(|region| region.stride as u64);
+        // Each plane is given a power of two.
+        let room = |region: &part::Region<'_>| region.record_bytes() * region.strips.len().min(2);
+        let strides = work.part.regions.iter().map(|region| room(region) as u64);
         let limits = &self.pipelines.limits;
         let bound = self.pipelines.binding_limit() / strides.clone().max().unwrap_or(1);
         // Halved, as buffers are sized in powers of two.
@@ -72,30 +73,37 @@ impl Stager {
 
     pub fn stage(&self, work: &Work<'_>) -> Result<Staged> {
         let (part, count) = (work.part, work.part.count as u32);
-        let (kernel, first_output) = (&part.kernel, part.kernel.signature().inputs().len());
+        let (mut kernel, first_output) = (part.kernel.clone(), part.kernel.signature().inputs().len());
         let mut arrays = Vec::new();
         for (index, region) in part.regions.iter().enumerate() {
-            let (bytes, is_written) = (region.bytes.get(), region.bytes.is_written());
+            let (bytes, is_written) = (region.strips[0].get().len().next_multiple_of(4), region.is_written());
             let mut ports = kernel.signature().ports.iter().zip(&part.homes);
             let has_texels = ports.any(|(port, home)| *home == index && port.scalar == Scalar::U8);
             let array = match self.fold(work.route) {
                 Some(fold) if has_texels && region.is_filled => self.texels(work, fold, is_written),
-                _ => self.storage(bytes.len().next_multiple_of(4) as u64),
+                _ => self.storage(bytes, region.strips.len()),
             };
             // What no output names must come back as it went.
             if !(is_written && region.is_filled) {
-                array.write(&self.queue, bytes);
+                array.write(&self.queue, region.strips.iter().map(part::Bytes::get));
             } else if work.poison {
-                array.write(&self.queue, &vec![POISON; array.rows().bytes * array.rows().count]);
+                let poison = vec![POISON; bytes];
+                array.write(&self.queue, region.strips.iter().map(|_| &poison[..]));
             }
             arrays.push((array, is_written));
         }
 
-        let mut pipelines = self.pipelines.clone();
-        if let Route::Forced { coalesced } = work.route {
-            pipelines.transfer = if coalesced { Transfer::Coalesced } else { Transfer::Direct };
-        }
+        let pipelines = match work.route {
+            Route::Forced { coalesced } => self.pipelines.clone().coalesced(coalesced),
+            _ => self.pipelines.clone(),
+        };
         let ports: Vec<_> = part.homes.iter().map(|&home| &arrays[home].0).collect();
+        for (placement, array) in kernel.placements.iter_mut().zip(&ports) {
+            if let (Some(own), Array::Buffer { pitch, .. }) = (&mut placement.plane_pitch, array) {
+                *own = *pitch;
+            }
+        }
+        let kernel = &kernel;
         let pass = match (ports[0], ports[first_output]) {
             (Array::Texels { texture: source, .. }, Array::Texels { texture: target, .. }) => {
                 Pass::Fragment(Shade::new(&pipelines.device, kernel, source, target))
@@ -120,8 +128,11 @@ impl Stager {
         self.buffer(bytes, Usage::STORAGE | Usage::COPY_DST | Usage::COPY_SRC)
     }
 
-    fn storage(&self, bytes: u64) -> Array {
-        Array::Buffer { buffer: self.storage_buffer(bytes), bytes }
+    /// The pitch is compiled into the shader, so it takes few values.
+    fn storage(&self, bytes: usize, strips: usize) -> Array {
+        let pitch = bytes.next_power_of_two();
+        let buffer = self.storage_buffer(((strips - 1) * pitch + bytes) as u64);
+        Array::Buffer { buffer, bytes, strips, pitch }
     }
 
     fn texels(&self, work: &Work<'_>, (width, margin): (u32, u32), is_output: bool) -> Array {
@@ -188,10 +199,11 @@ impl Stager {
     ) -> Result<()> {
         let view = mapped(readback.get_mapped_range(..))?;
         let mut rest = &view[..];
-        let regions = part.regions.iter_mut().filter(|region| region.bytes.is_written());
-        for (array, output) in staged.written().zip(regions.map(|region| region.bytes.get_mut())) {
+        let regions = part.regions.iter_mut().filter(|region| region.is_written());
+        for (array, region) in staged.written().zip(regions) {
             let rows = array.rows();
-            for (row, padded) in output.chunks_mut(rows.bytes).zip(rest.chunks(rows.stride)) {
+            let own = region.strips.iter_mut().flat_map(|strip| strip.get_mut().chunks_mut(rows.bytes));
+            for (row, padded) in own.zip(rest.chunks(rows.stride)) {
                 row.copy_from_slice(&padded[..row.len()]);
             }
             rest = &rest[rows.padded_bytes()..];

@@ -46,25 +46,26 @@ impl<T: Real, const N: usize> Work<T, N> {
     }
 }
 
-/// How often the longest decomposition calls `meanwhile`.
-pub(crate) const MOST_PAUSES: usize = 8;
+/// Called between stages, with the number of the pause and how many there will be.
+pub(crate) trait Meanwhile: Fn(usize, usize) + Copy {}
+impl<F: Fn(usize, usize) + Copy> Meanwhile for F {}
 
 /// What differs between 2×2 and 3×3 matrices: one function for each direct `Method`.
 pub(super) trait Direct: Sized {
-    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
-    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
-    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
+    fn factorize(batch: &mut [Self], meanwhile: impl Meanwhile);
+    fn find_values(batch: &mut [Self], meanwhile: impl Meanwhile);
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile);
 }
 
 impl<T: Real> Direct for Work<T, 3> {
     #[inline(always)]
-    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
-        isolate(batch, meanwhile, false);
-        meanwhile(4);
+    fn factorize(batch: &mut [Self], meanwhile: impl Meanwhile) {
+        isolate(batch, meanwhile, 8, false);
+        meanwhile(4, 8);
         for work in &mut *batch {
             work.turn = orthogonalizing_turn([work.images[1], work.images[2]]);
         }
-        meanwhile(5);
+        meanwhile(5, 8);
         for work in &mut *batch {
             let ([isolated, p, q], last) = (work.images, work.is_smallest);
             let v = arrange(work.axis, turn_pair(work.turn, work.plane), last);
@@ -74,13 +75,13 @@ impl<T: Real> Direct for Work<T, 3> {
         for Self { b, factors, .. } in &mut *batch {
             (factors.u.0[0], factors.s.0[0]) = direction_and_length(b[0]);
         }
-        meanwhile(6);
+        meanwhile(6, 8);
         for Self { b, factors, plane, turn, .. } in &mut *batch {
             *plane = complete_basis(factors.u[0]);
             *turn = Vector([plane[0].dot(b[1]), plane[1].dot(b[1])]);
             factors.s.0[1] = length_across(factors.u[0], b[1]);
         }
-        meanwhile(7);
+        meanwhile(7, 8);
         for Self { b, factors, plane, turn, .. } in batch {
             [factors.u.0[1], factors.u.0[2]] = turn_pair(direction_and_length(*turn).0, *plane);
             factors.s.0[2] = length_along(factors.u[2], b[2]);
@@ -89,9 +90,9 @@ impl<T: Real> Direct for Work<T, 3> {
     }
 
     #[inline(always)]
-    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
-        isolate(batch, meanwhile, false);
-        meanwhile(4);
+    fn find_values(batch: &mut [Self], meanwhile: impl Meanwhile) {
+        isolate(batch, meanwhile, 5, false);
+        meanwhile(4, 5);
         for work in batch {
             let [isolated, p, q] = work.images;
             let normal = p.cross(q);
@@ -104,16 +105,16 @@ impl<T: Real> Direct for Work<T, 3> {
     }
 
     #[inline(always)]
-    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
-        isolate(batch, meanwhile, true);
-        meanwhile(4);
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile) {
+        isolate(batch, meanwhile, 6, true);
+        meanwhile(4, 6);
         for Self { axis, plane, is_smallest, images, turn, factors, .. } in &mut *batch {
             let (p, q) = (plane[0].dot(images[1]), plane[1].dot(images[2]));
             let pair;
             (*turn, pair) = pair_eigen(p, q, plane[1].dot(images[1]));
             factors.s = arrange_values(axis.dot(images[0]), pair, *is_smallest);
         }
-        meanwhile(5);
+        meanwhile(5, 6);
         for Self { axis, plane, is_smallest, turn, factors: Factors { u, s, .. }, .. } in batch {
             *s = Vector([s[0].max(s[1]), s[1], s[2].min(s[1])]);
             *u = Square(arrange(*axis, turn_pair(*turn, *plane), *is_smallest));
@@ -126,10 +127,11 @@ impl<T: Real> Direct for Work<T, 3> {
 #[inline(always)]
 fn isolate<T: Real>(
     batch: &mut [Work<T, 3>],
-    meanwhile: impl Fn(usize) + Copy,
+    meanwhile: impl Meanwhile,
+    pauses: usize,
     is_symmetric: bool,
 ) {
-    meanwhile(0);
+    meanwhile(0, pauses);
     for Work { a, symmetric, .. } in &mut *batch {
         *symmetric = if is_symmetric {
             Deviation::new(Vector(each!(i in 3 => a[i][i])), Vector([a[1][2], a[0][2], a[0][1]]))
@@ -138,16 +140,16 @@ fn isolate<T: Real>(
             Deviation::new(Vector(each!(i in 3 => a[i].dot(a[i]))), off)
         };
     }
-    meanwhile(1);
+    meanwhile(1, pauses);
     for Work { symmetric, is_smallest, .. } in &mut *batch {
         *is_smallest = symmetric.subtract_isolated_eigenvalue();
     }
-    meanwhile(2);
+    meanwhile(2, pauses);
     for work in &mut *batch {
         // The pivot waits where the plane will be.
         [work.axis, work.plane[0]] = work.symmetric.null_vector();
     }
-    meanwhile(3);
+    meanwhile(3, pauses);
     for Work { a, axis, plane, images, .. } in batch {
         *plane = complete_basis_about(*axis, plane[0]);
         *images = [*a * *axis, *a * plane[0], *a * plane[1]];
@@ -156,12 +158,12 @@ fn isolate<T: Real>(
 
 impl<T: Real> Direct for Work<T, 2> {
     #[inline(always)]
-    fn factorize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
-        meanwhile(0);
+    fn factorize(batch: &mut [Self], meanwhile: impl Meanwhile) {
+        meanwhile(0, 2);
         for work in &mut *batch {
             work.turn = orthogonalizing_turn(work.a.0);
         }
-        meanwhile(1);
+        meanwhile(1, 2);
         for Self { a, turn, factors, .. } in batch {
             let b = turn_pair(*turn, a.0);
             let (first, largest) = direction_and_length(b[0]);
@@ -172,8 +174,8 @@ impl<T: Real> Direct for Work<T, 2> {
     }
 
     #[inline(always)]
-    fn find_values(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
-        meanwhile(0);
+    fn find_values(batch: &mut [Self], meanwhile: impl Meanwhile) {
+        meanwhile(0, 1);
         for Self { a, factors, .. } in batch {
             let area = a[0][0].mul_add(a[1][1], -(a[0][1] * a[1][0]));
             let [larger, smaller] = pair_squares(a.0, area * area);
@@ -182,8 +184,8 @@ impl<T: Real> Direct for Work<T, 2> {
     }
 
     #[inline(always)]
-    fn diagonalize(batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
-        meanwhile(0);
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile) {
+        meanwhile(0, 1);
         for Self { a, factors, .. } in batch {
             let (turn, pair) = pair_eigen(a[0][0], a[1][1], a[0][1]);
             (factors.s, factors.u) = (Vector(pair), plane_rotation(turn));

@@ -1,6 +1,6 @@
 //! The decompositions that operations are built on.
 
-use super::direct::{Direct, Work};
+use super::direct::{Direct, Meanwhile, Work};
 use super::jacobi::Jacobi;
 use crate::lanes::Real;
 use crate::linalg::options::Fma;
@@ -18,13 +18,13 @@ pub(crate) enum Method {
 }
 
 pub(crate) trait Decompose: Sized {
-    /// Leaves its results in `factors`, and calls `meanwhile` between stages with 0, 1, 2 and so on.
-    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Fn(usize) + Copy);
+    /// Leaves its results in `factors`.
+    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Meanwhile);
 }
 
 impl<T: Real> Decompose for Work<T, 3> {
     #[inline(always)]
-    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Meanwhile) {
         match method {
             Method::Jacobi { sweeps, fma: Fma::Fused } => Jacobi::<true>::factorize(batch, sweeps),
             Method::Jacobi { sweeps, .. } => Jacobi::<false>::factorize(batch, sweeps),
@@ -35,13 +35,13 @@ impl<T: Real> Decompose for Work<T, 3> {
 
 impl<T: Real> Decompose for Work<T, 2> {
     #[inline(always)]
-    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Fn(usize) + Copy) {
+    fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Meanwhile) {
         directly(method, batch, meanwhile);
     }
 }
 
 #[inline(always)]
-fn directly<W: Direct>(method: Method, batch: &mut [W], meanwhile: impl Fn(usize) + Copy) {
+fn directly<W: Direct>(method: Method, batch: &mut [W], meanwhile: impl Meanwhile) {
     match method {
         Method::Values => W::find_values(batch, meanwhile),
         Method::Eigen => W::diagonalize(batch, meanwhile),

@@ -4,6 +4,7 @@ use super::kernel::with_options;
 use super::operation::Operation;
 use crate::kernel::Kernel;
 use crate::kernel::case::{Case, Search, bytes};
+use crate::kernel::route::Route;
 use crate::linalg::check::families::{FAMILIES, Family, NON_FINITE, SEARCH_STARTS, generate};
 use crate::linalg::options::{Layout, Options, Signs};
 
@@ -44,6 +45,10 @@ pub(crate) fn usual<O: Operation>() -> Vec<Case> {
         if operation.signs() == Signs::Signed {
             cases.extend(of(layout, operation, NON_FINITE).in_records());
         }
+        if operation.signs() == Signs::Signed && layout == Layout::Mat3 {
+            cases.extend(of(layout, operation, NON_FINITE).in_planes(COUNT + 3));
+            cases.extend(both_forms(layout, operation));
+        }
     }
     for layout in [Layout::Mat3A, Layout::Mat3RowMajor, Layout::Mat2RowMajor] {
         cases.extend(
@@ -52,6 +57,13 @@ pub(crate) fn usual<O: Operation>() -> Vec<Case> {
     }
     cases.extend(searches::<O>("search", 1, 16));
     cases
+}
+
+/// Each way through a GPU's memory, whichever is the device's own.
+pub(super) fn both_forms(layout: Layout, operation: impl Operation) -> [Case; 2] {
+    [("coalesced", true), ("uncoalesced", false)].map(|(name, coalesced)| {
+        case(layout, operation, name, NON_FINITE, COUNT).by(Route::Forced { coalesced })
+    })
 }
 
 pub(crate) fn long_searches<O: Operation>() -> Vec<Case> {

@@ -107,7 +107,7 @@ impl Words {
         let a = square(like, a);
         let mut batch = [Work::new(a)];
         operation.prepare(a, &mut batch[0]);
-        Work::decompose(operation.method(), &mut batch, |_| {});
+        Work::decompose(operation.method(), &mut batch, |_, _| {});
         let mut first =
             FirstLanes { words: Self::default(), next: 0, poison: batch[0].scale.poison };
         operation.finish(&batch[0], &mut first);

@@ -2,12 +2,11 @@
 
 use glam::DMat3;
 
-use super::cases::{self, COUNT};
+use super::cases;
 use super::prelude::*;
 use super::single::square;
 use crate::kernel::case::Case;
-use crate::kernel::route::Route;
-use crate::linalg::check::families::{GAUSSIAN, INTEGERS, NON_FINITE, SCALED_ROTATION};
+use crate::linalg::check::families::{GAUSSIAN, INTEGERS, SCALED_ROTATION};
 use crate::linalg::math::algebra::Vector;
 use crate::linalg::math::steps::Factors;
 
@@ -121,7 +120,7 @@ impl Operation for Op {
     }
 }
 
-/// The usual cases, some larger ones, and both ways through a GPU's memory.
+/// The usual cases, and some larger ones.
 pub(crate) fn cases() -> Vec<Case> {
     let case =
         |layout, name, family, count| cases::case(layout, Op(Signs::Signed), name, family, count);
@@ -130,10 +129,13 @@ pub(crate) fn cases() -> Vec<Case> {
     // Equal values are where errors run closest to their bounds, and only a large sample shows it.
     all.push(case(Layout::Mat3, "many-rotations", SCALED_ROTATION, 1 << 20));
     all.push(case(Layout::Mat3, "one", GAUSSIAN, 0));
-    for layout in [Layout::Mat3, Layout::Mat3A, Layout::Mat2] {
-        for (name, coalesced) in [("coalesced", true), ("uncoalesced", false)] {
-            all.push(case(layout, name, NON_FINITE, COUNT).by(Route::Forced { coalesced }));
-        }
+    for layout in [Layout::Mat3A, Layout::Mat2] {
+        all.extend(cases::both_forms(layout, Op(Signs::Signed)));
     }
     all
+}
+
+/// The padded layout too, which has entry points of its own.
+pub(crate) fn timed() -> Vec<Kernel> {
+    [Layout::Mat3, Layout::Mat3A, Layout::Mat2].map(|layout| Kernel::svd(layout, Signs::Signed)).into()
 }

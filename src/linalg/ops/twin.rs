@@ -9,7 +9,7 @@ use crate::lanes::block::{Block, Memory, Ports};
 use crate::lanes::prefetch::Lookahead;
 use crate::lanes::{Real, Wide, each};
 use crate::linalg::math::algebra::{Square, Vector};
-use crate::linalg::math::direct::{MOST_PAUSES, Work};
+use crate::linalg::math::direct::Work;
 use crate::linalg::math::method::{Decompose, Method};
 
 pub(super) fn new(level: Level, size: usize, operation: impl Operation) -> Twin<'static> {
@@ -77,7 +77,7 @@ fn decompose<S: Simd, W: Decompose>(simd: S, method: Method, batch: &mut [W], ah
                 method,
                 batch,
                 #[inline(always)]
-                |pause| ahead.fetch(pause, MOST_PAUSES),
+                |pause, pauses| ahead.fetch(pause, pauses),
             );
         },
     );

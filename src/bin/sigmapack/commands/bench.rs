@@ -47,10 +47,11 @@ pub fn run(args: &Bench) -> Result<()> {
 fn heading(device: &Device) -> String {
     let columns = format!("{:>9} {:>8} {:>8}", "ns/item", "GB/s", "of copy");
     format!(
-        "\n{}\n{:36} {:>27}  {:>27}\n{:36} {columns}  {columns}  outputs\n",
+        "\n{}\n{:36} {:>27}  {:>21}  {:>27}\n{:36} {columns}  uncoalesced coalesced  {columns}  outputs\n",
         printable(device),
         "",
         "resident",
+        "resident, ns/item",
         "round trip",
         "kernel",
     )
@@ -62,9 +63,10 @@ fn row(timing: &Timing) -> String {
         format!("{:9.3} {rate:8.1} {:7.0}%", times.kernel, 100.0 * share)
     };
     format!(
-        "{:36} {}  {:>27}  {}\n",
+        "{:36} {}  {:>21}  {:>27}  {}\n",
         timing.id,
         columns(timing.resident),
+        timing.forms.map_or("-".into(), |[direct, staged]| format!("{direct:.3} {staged:9.3}")),
         timing.round_trip.map_or("-".into(), columns),
         if timing.verdict.passed() { "right".into() } else { timing.verdict.to_string() },
     )

@@ -56,6 +56,7 @@ pub fn benchmark(results: &[(Info, Vec<Timing>)]) -> Result<String> {
             "items": timing.items,
             "item_bytes": timing.item_bytes,
             "resident": times(timing.resident),
+            "forms": timing.forms.map(|[uncoalesced, coalesced]| json!({"uncoalesced": uncoalesced, "coalesced": coalesced})),
             "round_trip": timing.round_trip.map(times),
             "passed": timing.verdict.passed(),
         })
