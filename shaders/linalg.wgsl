@@ -1,4 +1,4 @@
-// sigmapack linalg: decompositions of 2x2 and 3x3 matrices. MIT OR Apache-2.0.
+// sigmapack linalg: decompositions of small matrices and of transforms. MIT OR Apache-2.0.
 //
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
@@ -15,6 +15,10 @@ struct SpMat2Polar { r: mat2x2f, p: mat2x2f }
 /// A = v * diag(w) * transpose(v), with w ascending and v a rotation.
 struct SpMat3Eigen { w: vec3f, v: mat3x3f }
 struct SpMat2Eigen { w: vec2f, v: mat2x2f }
+
+/// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
+/// shear is what those fail to rebuild of the 3x3 part A: |A - R diag(scale)| / |A|.
+struct SpTransform { translation: vec3f, rotation: vec4f, scale: vec3f, shear: f32 }
 
 // ---- 3x3 ----
 
@@ -70,6 +74,30 @@ fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_mat3_factors(a * scale.apply);
     return sp_impl_vec4_or(sp_impl_quaternion_of(svd.u * svd.vt), scale.poison);
+}
+
+/// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
+/// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
+/// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
+fn sp_mat3_rotation_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    let scale = sp_impl_mat3_scale(a);
+    let poison = scale.poison | sp_impl_mat3_scale(d).poison;
+    let svd = sp_impl_mat3_factors(a * scale.apply);
+    let m = transpose(svd.u) * d * transpose(svd.vt);
+    let skew = vec3f(m[1].z - m[2].y, m[2].x - m[0].z, m[0].y - m[1].x);
+    let k = skew * sp_impl_vec3_or(sp_impl_invert_sums(svd.s.yzx + svd.s.zxy, svd.s.x), poison);
+    let spin = mat3x3f(vec3f(0.0, k.z, -k.y), vec3f(-k.z, 0.0, k.x), vec3f(k.y, -k.x, 0.0));
+    return sp_impl_mat3_or(sp_impl_mat3_or(svd.u * spin * svd.vt, poison) * sp_impl_inverse_size(scale), poison);
+}
+
+/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
+fn sp_mat3_symmetric(xx: f32, xy: f32, xz: f32, yy: f32, yz: f32, zz: f32) -> mat3x3f {
+    return mat3x3f(vec3f(xx, xy, xz), vec3f(xy, yy, yz), vec3f(xz, yz, zz));
+}
+
+/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
+fn sp_mat3_eigvalsh(a: mat3x3f) -> vec3f {
+    return sp_mat3_eigh(a).w;
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
@@ -194,6 +222,27 @@ fn sp_mat2_closest_quat(a: mat2x2f) -> vec4f {
     return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.poison);
 }
 
+/// How fast the closest rotation changes as a moves along d.
+fn sp_mat2_rotation_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    let scale = sp_impl_mat2_scale(a);
+    let poison = scale.poison | sp_impl_mat2_scale(d).poison;
+    let svd = sp_impl_mat2_factors(a * scale.apply);
+    let m = transpose(svd.u) * d * transpose(svd.vt);
+    let k = (m[0].y - m[1].x) * sp_impl_vec3_or(sp_impl_invert_sums(vec3f(svd.s.x + svd.s.y), svd.s.x), poison).x;
+    let spin = mat2x2f(vec2f(0.0, k), vec2f(-k, 0.0));
+    return sp_impl_mat2_or(sp_impl_mat2_or(svd.u * spin * svd.vt, poison) * sp_impl_inverse_size(scale), poison);
+}
+
+/// The symmetric matrix with these entries.
+fn sp_mat2_symmetric(xx: f32, xy: f32, yy: f32) -> mat2x2f {
+    return mat2x2f(vec2f(xx, xy), vec2f(xy, yy));
+}
+
+/// The eigenvalues alone, ascending.
+fn sp_mat2_eigvalsh(a: mat2x2f) -> vec2f {
+    return sp_mat2_eigh(a).w;
+}
+
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
     let symmetric = mat2x2f(a[0], vec2f(a[0].y, a[1].y));
@@ -210,6 +259,84 @@ fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
     var svd = sp_impl_mat2_factors(a * scale.apply);
     svd.s = sp_impl_invert_values(vec3f(svd.s, 0.0), rcond).xy;
     return sp_impl_mat2_or(transpose(sp_mat2_recompose(svd)) * scale.apply, scale.poison);
+}
+
+// ---- Transforms ----
+
+/// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
+/// is that of a projective or a transposed matrix, and gives NaN.
+fn sp_mat4_decompose(m: mat4x4f) -> SpTransform {
+    let w = m[3].w;
+    let stray = vec3f(m[0].w, m[1].w, m[2].w);
+    let is_affine = max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < 1e-6 * abs(w) && 1e-30 <= abs(w) && abs(w) < 1e30;
+    let parts = sp_mat3_decompose(mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz) * sp_impl_sign(w));
+    let is_finite = sp_impl_mat3_scale(mat3x3f(stray, m[3].xyz, vec3f(w, parts.shear, 0.0))).poison == 0u;
+    let poison = select(0x7fc00000u, 0u, is_affine && is_finite);
+    let reciprocal = sp_impl_quotient(1.0, w);
+    let scale_and_shear = sp_impl_vec4_or(vec4f(parts.scale * abs(reciprocal), parts.shear), poison);
+    let translation = sp_impl_vec3_or(m[3].xyz * reciprocal, poison);
+    return SpTransform(translation, sp_impl_vec4_or(parts.rotation, poison), scale_and_shear.xyz, scale_and_shear.w);
+}
+
+/// The same with no translation. The rotation is the closest to the columns brought to unit length,
+/// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
+/// With no shear, each column is rebuilt within 12 eps of its own length.
+fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
+    let whole = sp_impl_mat3_scale(a);
+    let x = sp_impl_axis(a[0], whole.apply);
+    let y = sp_impl_axis(a[1], whole.apply);
+    let z = sp_impl_axis(a[2], whole.apply);
+    // Mirror first: the signed SVD would mirror a uniform scale along any direction it liked.
+    // Flat matrices have a volume of a few roundings, of either sign, and are no mirrors.
+    let volume = dot(x.direction, cross(y.direction, z.direction));
+    let side = sp_impl_sign(volume + 9.536743e-7);
+    let b = mat3x3f(x.direction * side, y.direction, z.direction);
+    let cosines = vec3f(dot(b[1], b[2]), dot(b[2], b[0]), dot(b[0], b[1]));
+
+    // Most transforms are rigid to within the root of eps. First order is then exact, and needs no SVD.
+    var rotation = sp_impl_quaternion_of(b);
+    var along = vec3f(1.0);
+    var losses = 0.25 * (cosines.yzx * cosines.yzx + cosines.zxy * cosines.zxy);
+    if max(0.5 - abs(volume), dot(cosines, cosines)) >= 1.4901161e-8 {
+        let svd = sp_impl_mat3_factors(b * 16777216.0);
+        rotation = sp_impl_quaternion_of(svd.u * svd.vt);
+        let r = sp_impl_matrix_of(rotation);
+        along = vec3f(dot(r[0], b[0]), dot(r[1], b[1]), dot(r[2], b[2]));
+        let lost = b - mat3x3f(r[0] * along.x, r[1] * along.y, r[2] * along.z);
+        losses = vec3f(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
+    }
+    let weights = vec3f(x.weight, y.weight, z.weight);
+    let shear = sp_impl_root(sp_impl_quotient(dot(weights * weights, losses), max(dot(weights, weights), SP_IMPL_TINY)));
+    let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.poison);
+    return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.poison), sp_impl_vec4_or(rotation, whole.poison), rest.xyz, rest.w);
+}
+
+/// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
+fn sp_mat4_compose(parts: SpTransform) -> mat4x4f {
+    let r = sp_impl_matrix_of(parts.rotation);
+    let s = parts.scale;
+    return mat4x4f(vec4f(r[0] * s.x, 0.0), vec4f(r[1] * s.y, 0.0), vec4f(r[2] * s.z, 0.0), vec4f(parts.translation, 1.0));
+}
+
+// A column is scaled on its own, so that scales far apart cost no accuracy. Its weight is its size
+// again, times the `shared_scale` of the whole matrix.
+struct SpImplAxis { direction: vec3f, size: f32, weight: f32 }
+
+fn sp_impl_axis(column: vec3f, shared_scale: f32) -> SpImplAxis {
+    let scale = sp_impl_scale(sp_impl_exponents(column));
+    let scaled = sp_impl_vec3_or(column * scale.apply, scale.poison);
+    let square = dot(scaled, scaled);
+    let size = sp_impl_root(square);
+    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo, size * (scale.undo * shared_scale));
+}
+
+fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {
+    let twice = q.xyz + q.xyz;
+    let diagonal = 1.0 - twice.yzx * q.yzx - twice.zxy * q.zxy;
+    let mixed = twice.yzx * q.zxy;
+    let lower = mixed + twice * q.w;
+    let upper = mixed - twice * q.w;
+    return mat3x3f(vec3f(diagonal.x, lower.z, upper.y), vec3f(upper.z, diagonal.y, lower.x), vec3f(lower.y, upper.x, diagonal.z));
 }
 
 // ---- Scaling and special values ----
@@ -521,7 +648,8 @@ fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
 }
 
 // Each candidate is the quaternion times four times one of its own components. The signs of the
-// diagonal pick one for which that component is at least a half.
+// diagonal pick one for which that component is at least a half. The quaternion of the closest
+// rotation is the main eigenvector of all four, so multiplying by them squares any error in r.
 fn sp_impl_quaternion_of(r: mat3x3f) -> vec4f {
     let d = vec3f(r[0].x, r[1].y, r[2].z);
     let lower = vec3f(r[1].z, r[2].x, r[0].y);
@@ -532,13 +660,25 @@ fn sp_impl_quaternion_of(r: mat3x3f) -> vec4f {
     let y = vec4f(sums.z, 1.0 - d.z - (d.x - d.y), sums.x, axis.y);
     let z = vec4f(sums.yx, 1.0 + d.z - (d.x + d.y), axis.z);
     let w = vec4f(axis, 1.0 + d.z + (d.x + d.y));
-    let q = select(select(w, z, d.x + d.y < 0.0), select(y, x, d.y < d.x), d.z < 0.0);
+    let rough = select(select(w, z, d.x + d.y < 0.0), select(y, x, d.y < d.x), d.z < 0.0);
+    let q = x * rough.x + y * rough.y + z * rough.z + w * rough.w;
     return sp_impl_vec4_polish(q * (inverseSqrt(dot(q, q)) * sp_impl_sign(q.w)));
 }
 
 fn sp_impl_invert_values(s: vec3f, rcond: f32) -> vec3f {
     let cutoff = max(s.x * rcond, SP_IMPL_TINY);
     return vec3f(sp_impl_invert_above(s.x, cutoff), sp_impl_invert_above(s.y, cutoff), sp_impl_invert_above(s.z, cutoff));
+}
+
+// 2^24 over each sum of two scaled values, which is near one, so that a small d stays in range.
+fn sp_impl_invert_sums(sums: vec3f, largest: f32) -> vec3f {
+    let cutoff = max(largest * 1e-6, SP_IMPL_TINY);
+    return 16777216.0 * vec3f(sp_impl_invert_above(sums.x, cutoff), sp_impl_invert_above(sums.y, cutoff), sp_impl_invert_above(sums.z, cutoff));
+}
+
+// What is then left of scale.apply.
+fn sp_impl_inverse_size(scale: SpImplScale) -> f32 {
+    return bitcast<f32>(bitcast<u32>(scale.apply) - (24u << 23u));
 }
 
 // One number at a time, since HLSL 2021 has no ?: on a vector of conditions.

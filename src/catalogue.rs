@@ -20,7 +20,10 @@ pub(crate) const ENTRIES: &[Entry] = &[
     Entry::matrix::<ops::closest_rotation::Op>(),
     Entry::matrix::<ops::closest_quat::Op>(),
     Entry::matrix::<ops::eigh::Op>(),
+    Entry::matrix::<ops::eigvalsh::Op>(),
     Entry { cases: ops::pinv::cases, ..Entry::matrix::<ops::pinv::Op>() },
+    Entry { cases: ops::decompose::cases, ..Entry::matrix::<ops::decompose::Op>() },
+    Entry::matrix::<ops::rotation_derivative::Op>(),
     Entry {
         name: "pack",
         of_matrices: None,

@@ -55,6 +55,7 @@ pub use cpu::verdict::{Failure, Measure, Verdict};
 pub use error::{Error, ErrorKind, Result};
 pub use kernel::Kernel;
 pub use kernel::bounds::Bounds;
+pub use kernel::order::TensorOrder;
 pub use kernel::signature::{Port, Scalar, Signature};
 pub use kernel::view::{Arrangement, View};
 #[cfg(wgpu)]

@@ -7,6 +7,13 @@ use crate::codec::{Format, Packing, Rounding};
 /// A vector that rounding turns by more than this many degrees has lost its direction.
 pub const TURN_DEGREES: f64 = 3.0;
 
+/// More shear than this is no rounding, even of a scene that was saved with five digits.
+pub const SHEAR: f64 = 1e-4;
+
+/// Of a transform that cannot be taken apart.
+pub const NOT_AFFINE: &str = "its last row is not (0, 0, 0, w), so its results are all NaN. \
+    If the translation is in that row, as in glTF's and OpenGL's column-major order, transpose it";
+
 /// Of the items that met with some loss: how many, and the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {

@@ -1,14 +1,12 @@
-"""Times the shader against `torch.linalg.svd`, both on data that is already on the GPU.
+"""Times `torch.linalg.svd` on data in the GPU's memory, beside a report of `sigmapack bench`.
 
-    python python/benches/against_torch.py target/release/sigmapack
+    python python/benches/against_torch.py bench.json
 
-With no CUDA device both sides run on the CPU, which only shows that the comparison works.
+It prints JSON. With no CUDA device it runs on the CPU, which only shows that it works.
 """
 
 import json
-import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 from statistics import median
@@ -32,24 +30,23 @@ def time_torch(device: str, count: int) -> tuple[float, float]:
     return median(times[1:]) * 1e9 / count, residual.max().item() * 2**23
 
 
-def time_ours(command: str, device: str) -> float:
-    """Nanoseconds for a matrix. The command fails if its outputs are wrong."""
-    with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder, "bench.json")
-        flags = ["--device", device, "--filter", "svd/mat3/direct", "--json", str(report)]
-        subprocess.run([command, "bench", *flags], check=True)
-        kernel = json.loads(report.read_text())["devices"][0]["kernels"][0]
-    return float(kernel["resident"]["ns_per_item"])
-
-
-def main(command: str) -> None:
+def main(report: Path) -> None:
+    kernels = json.loads(report.read_text())["devices"][0]["kernels"]
+    ours = next(k["resident"]["ns_per_item"] for k in kernels if k["id"] == "svd/mat3/direct")
     on_gpu = torch.cuda.is_available()
-    name = torch.cuda.get_device_name() if on_gpu else "cpu"
-    ours = time_ours(command, name)
-    theirs, residual = time_torch("cuda" if on_gpu else "cpu", 1 << 20)
-    print(f"on {name}: torch takes {theirs:.2f} ns, with a residual of {residual:.1f} eps")
-    print(f"sigmapack takes {ours:.3f} ns, and is {theirs / ours:.0f} times as fast")
+    theirs, residual = time_torch("cuda", 1 << 20) if on_gpu else time_torch("cpu", 1 << 17)
+    device = torch.cuda.get_device_name() if on_gpu else "cpu"
+    print(
+        json.dumps(
+            {
+                "device": device,
+                "ns_per_item": theirs,
+                "residual": residual,
+                "over_ours": theirs / ours,
+            }
+        )
+    )
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(Path(sys.argv[1]))

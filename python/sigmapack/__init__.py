@@ -1,7 +1,9 @@
 """Batched small-matrix decompositions, 16-bit codecs and fixed-point normalization.
 
-Matrices have shape (..., 3, 3) or (..., 2, 2). Results are float32, whatever the input's type.
-Contiguous float32 input is used in place. A matrix that holds NaN or infinity gives all NaN.
+Matrices have shape (..., 3, 3) or (..., 2, 2). They are computed in float32, whatever the input's
+type, unless `dtype=np.float64`, which runs on the CPU. Results go to `out=`, an array or a tuple of
+them, if it is given. No input is copied whole. A matrix that holds NaN or infinity gives all NaN.
+`sigmapack.linalg` is a drop-in for `numpy.linalg`.
 
 Every function takes `device`: "auto", "cpu", "gpu", or part of an adapter's name. Each releases
 the GIL, and may be called from threads and from forked workers. Bad input raises ValueError or
@@ -9,25 +11,40 @@ TypeError, and a device that fails raises RuntimeError. What is clipped or spoil
 gets a LossWarning.
 """
 
+from . import linalg
 from ._codec import pack, unpack
 from ._fixed import normalize
-from ._linalg import EighResult, PolarResult, SVDResult, eigh, pinv, polar, svd, svdvals
+from ._linalg import EighResult, PolarResult, SVDResult, eigh, eigvalsh, pinv, polar, svd, svdvals
 from ._loss import LossWarning
 from ._native import VERSION
+from ._transforms import (
+    DecomposeResult,
+    closest_quat,
+    closest_rotation,
+    decompose,
+    rotation_derivative,
+)
 
 __version__ = VERSION
 del VERSION
 
 __all__ = [
+    "DecomposeResult",
     "EighResult",
     "LossWarning",
     "PolarResult",
     "SVDResult",
+    "closest_quat",
+    "closest_rotation",
+    "decompose",
     "eigh",
+    "eigvalsh",
+    "linalg",
     "normalize",
     "pack",
     "pinv",
     "polar",
+    "rotation_derivative",
     "svd",
     "svdvals",
     "unpack",

@@ -12,7 +12,7 @@ Floats = NDArray[np.float32]
 
 
 def real(values: ArrayLike, name: str) -> NDArray[Any]:
-    if np.ma.is_masked(values):
+    if type(values) is not np.ndarray and np.ma.is_masked(values):
         raise TypeError(f"{name} has masked values: fill them first, with NaN if you like")
     array = np.asarray(values)
     if array.dtype.kind not in "fiu":
@@ -21,7 +21,8 @@ def real(values: ArrayLike, name: str) -> NDArray[Any]:
 
 
 def check_shape(array: NDArray[Any], name: str, *endings: tuple[int, ...]) -> None:
-    if not any(array.shape[-len(ending) :] == ending for ending in endings):
+    """The endings are of one length."""
+    if array.shape[-len(endings[0]) :] not in endings:
         wanted = " or ".join(f"(..., {', '.join(map(str, ending))})" for ending in endings)
         raise ValueError(f"{name} must have shape {wanted}, not {array.shape}")
 

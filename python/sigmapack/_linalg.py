@@ -3,32 +3,33 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
-from ._arrays import Floats, check_shape, float32, real, run
-from ._native import DEFAULT_RCOND, Kernel
+from ._apply import Array, Out, apply, operation
+from ._arrays import check_shape, real
+from ._native import USUAL_ORDERS
 
 
 class SVDResult(NamedTuple):
     """a = U @ diag(S) @ Vh"""
 
-    U: Floats
-    S: Floats
-    Vh: Floats
+    U: Array
+    S: Array
+    Vh: Array
 
 
 class PolarResult(NamedTuple):
     """a = u @ p"""
 
-    u: Floats
-    p: Floats
+    u: Array
+    p: Array
 
 
 class EighResult(NamedTuple):
     """a @ eigenvectors = eigenvectors @ diag(eigenvalues)"""
 
-    eigenvalues: Floats
-    eigenvectors: Floats
+    eigenvalues: Array
+    eigenvectors: Array
 
 
 def svd(
@@ -36,7 +37,9 @@ def svd(
     *,
     signed: bool = False,
     method: Literal["direct", "jacobi"] = "direct",
+    dtype: DTypeLike = np.float32,
     device: str = "auto",
+    out: Out = None,
 ) -> SVDResult:
     """The singular value decomposition, in NumPy's convention: S descends and is not negative.
 
@@ -48,64 +51,129 @@ def svd(
     """
     if method not in ("direct", "jacobi"):
         raise ValueError(f"method must be 'direct' or 'jacobi', not {method!r}")
-    return SVDResult(*_apply(f"svd/{method}", _matrices(a), device, signed))
+    return SVDResult(*of_squares("svd/" + method, a, dtype, device, out, signed))
 
 
-def svdvals(a: ArrayLike, *, signed: bool = False, device: str = "auto") -> Floats:
+def svdvals(
+    a: ArrayLike,
+    *,
+    signed: bool = False,
+    dtype: DTypeLike = np.float32,
+    device: str = "auto",
+    out: Out = None,
+) -> Array:
     """The S of `svd` alone, at a lower cost."""
-    return _apply("singular-values", _matrices(a), device, signed)[0]
+    return of_squares("singular-values", a, dtype, device, out, signed)[0]
 
 
-def polar(a: ArrayLike, *, signed: bool = False, device: str = "auto") -> PolarResult:
+def polar(
+    a: ArrayLike,
+    *,
+    signed: bool = False,
+    dtype: DTypeLike = np.float32,
+    device: str = "auto",
+    out: Out = None,
+) -> PolarResult:
     """In SciPy's convention: u is orthogonal and p positive semidefinite.
 
     With `signed`, u is the closest rotation even to a mirrored matrix, and p may be indefinite.
     """
-    return PolarResult(*_apply("polar", _matrices(a), device, signed))
+    return PolarResult(*of_squares("polar", a, dtype, device, out, signed))
 
 
-def eigh(a: ArrayLike, UPLO: Literal["L", "U"] = "L", *, device: str = "auto") -> EighResult:
+def eigh(
+    a: ArrayLike,
+    UPLO: Literal["L", "U"] = "L",
+    *,
+    packed: str | None = None,
+    dtype: DTypeLike = np.float32,
+    device: str = "auto",
+    out: Out = None,
+) -> EighResult:
     """In NumPy's convention: values ascend, and vectors are the columns of a rotation.
 
-    `UPLO` says whether the lower or the upper triangle is read.
+    `UPLO` says whether the lower or the upper triangle is read. With `packed`, each tensor is a row
+    of six numbers, or three in 2D, in the order named.
+
+    >>> eigh([5, 4, 0, 5, 0, 0], packed="xx,xy,xz,yy,yz,zz").eigenvalues.round(5) + 0
+    array([0., 1., 9.], dtype=float32)
     """
-    if UPLO not in ("L", "U"):
-        raise ValueError(f"UPLO must be 'L' or 'U', not {UPLO!r}")
-    given = real(a, "a")
-    check_shape(given, "a", (3, 3), (2, 2))
-    lower = given if UPLO == "L" else given.swapaxes(-1, -2)
-    # Whatever is in the unread triangle must not matter. Only finite float32 is sure not to.
-    if lower.dtype != np.float32 or not np.isfinite(lower).all():
-        lower = np.tril(lower)
-    return EighResult(*_apply("eigh", _matrices(lower), device))
+    return EighResult(*_of_symmetric("eigh", a, UPLO, packed, dtype, device, out))
 
 
-def pinv(a: ArrayLike, rcond: float = DEFAULT_RCOND, *, device: str = "auto") -> Floats:
+def eigvalsh(
+    a: ArrayLike,
+    UPLO: Literal["L", "U"] = "L",
+    *,
+    packed: str | None = None,
+    dtype: DTypeLike = np.float32,
+    device: str = "auto",
+    out: Out = None,
+) -> Array:
+    """The eigenvalues of `eigh` alone, at a lower cost."""
+    return _of_symmetric("eigvalsh", a, UPLO, packed, dtype, device, out)[0]
+
+
+def pinv(
+    a: ArrayLike,
+    rcond: float | None = None,
+    *,
+    dtype: DTypeLike = np.float32,
+    device: str = "auto",
+    out: Out = None,
+) -> Array:
     """The pseudo-inverse: values up to `rcond` times the largest count as zero.
 
-    The default, 1e-6, is just above float32's rounding. A cut gets no warning: it is the point.
+    The default is just above rounding: 1e-6, or 2e-15 in float64. A cut gets no warning: it is the
+    point.
     """
-    return _apply("pinv", _matrices(a), device, rcond=rcond)[0]
+    return of_squares("pinv", a, dtype, device, out, rcond=None if rcond is None else float(rcond))[
+        0
+    ]
 
 
-def _apply(
-    name: str, a: Floats, device: str, signed: bool = False, rcond: float = DEFAULT_RCOND
-) -> list[Floats]:
-    """The outputs of the catalogue's operation of that name."""
-    kernel = Kernel.matrix(name, a.shape[-1], signed, rcond)
-    outputs = [np.empty((*a.shape[:-2], *item), np.float32) for item in kernel.output_shapes()]
-    run(kernel, device, [a], outputs)
-    return outputs
+def squares(a: ArrayLike, name: str = "a") -> Array:
+    given = real(a, name)
+    check_shape(given, name, (3, 3), (2, 2))
+    return given
 
 
-def _matrices(a: ArrayLike) -> Floats:
+def of_squares(
+    name: str,
+    a: ArrayLike,
+    dtype: DTypeLike,
+    device: str,
+    out: Out,
+    signed: bool = False,
+    rcond: float | None = None,
+) -> list[Array]:
+    given = squares(a)
+    return apply(
+        operation(name, given.shape[-2:], np.dtype(dtype), signed, rcond), [given], device, out
+    )[0]
+
+
+def _of_symmetric(
+    name: str,
+    a: ArrayLike,
+    triangle: str,
+    packed: str | None,
+    dtype: DTypeLike,
+    device: str,
+    out: Out,
+) -> list[Array]:
+    if triangle not in ("L", "U"):
+        raise ValueError(f"UPLO must be 'L' or 'U', not {triangle!r}")
     given = real(a, "a")
-    check_shape(given, "a", (3, 3), (2, 2))
-    narrow = float32(given, "a")
-    # One tiny entry is below its neighbours' rounding, but a whole matrix of them would be lost.
-    if given.dtype.kind == "f" and given.itemsize > 4:
-        tiny = np.finfo(np.float32).tiny
-        largest = np.abs(given[np.abs(narrow[..., 0, 0]) < tiny]).max(axis=(-2, -1), initial=0)
-        if np.any((largest > 0) & (largest < tiny)):
-            raise ValueError("a has a matrix all below 1.2e-38, which float32 cannot hold")
-    return narrow
+    if packed is not None:
+        return apply(
+            operation(name, given.shape[-1:], np.dtype(dtype), packed=packed), [given], device, out
+        )[0]
+    if given.shape[-1:] in ((6,), (3,)) and given.shape[-2:] != (3, 3):
+        raise ValueError(
+            f"a has shape {given.shape}. If each row is a symmetric tensor, name their order with "
+            f"packed=, since a wrong one gives plausible nonsense. {USUAL_ORDERS}"
+        )
+    return of_squares(
+        name, given if triangle == "L" else squares(given).swapaxes(-1, -2), dtype, device, out
+    )

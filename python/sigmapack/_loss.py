@@ -6,7 +6,7 @@ import numpy as np
 
 
 class LossWarning(UserWarning):
-    """A value was clipped, or rounding spoiled a vector. The result is returned all the same."""
+    """A value was clipped, a vector spoiled or a transform refused. The rest is returned."""
 
 
 def warn(tally: tuple[int, int], shape: tuple[int, ...], what: str, remedy: str) -> None:

@@ -1,10 +1,12 @@
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 VERSION: str
-DEFAULT_RCOND: float
+USUAL_ORDERS: str
+NOT_AFFINE: str
 TURN_DEGREES: float
 
 def narrow(
@@ -17,17 +19,30 @@ def spoiled(
 
 class Kernel:
     @staticmethod
-    def matrix(name: str, size: int, signed: bool, rcond: float) -> Kernel: ...
-    @staticmethod
     def pack(format: str, rounding: str) -> Kernel: ...
     @staticmethod
     def unpack(format: str) -> Kernel: ...
     @staticmethod
     def normalize(size: int, method: str, speed: int | None) -> Kernel: ...
-    def output_shapes(self) -> list[list[int]]: ...
     def run(
         self,
         device: str,
         inputs: Sequence[NDArray[np.uint8]],
         outputs: Sequence[NDArray[np.uint8]],
     ) -> None: ...
+
+class MatrixKernel:
+    def __init__(
+        self,
+        name: str,
+        item: Sequence[int],
+        double: bool,
+        signed: bool,
+        rcond: float | None,
+        packed: str | None,
+    ) -> None: ...
+    def output_shapes(self) -> list[list[int]]: ...
+    def strided(self, strides: Sequence[int]) -> MatrixKernel | None: ...
+    def run(
+        self, device: str, inputs: Sequence[NDArray[Any]], outputs: Sequence[NDArray[Any]]
+    ) -> bool: ...

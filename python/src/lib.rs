@@ -1,15 +1,14 @@
 //! Kernels on bytes. Shapes, types and conventions are the business of the Python half.
 
 mod loss;
+mod matrix;
 mod process;
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use sigmapack::catalogue::{Options, matrix_kernel};
 use sigmapack::codec::Packing;
 use sigmapack::fixed::Speed;
-use sigmapack::linalg::{Layout, Signs};
 use sigmapack::{ErrorKind, Job};
 
 use process::Process;
@@ -19,18 +18,6 @@ struct Kernel(sigmapack::Kernel);
 
 #[pymethods]
 impl Kernel {
-    #[staticmethod]
-    fn matrix(name: &str, size: usize, signed: bool, rcond: f32) -> PyResult<Self> {
-        let layout = if size == 3 { Layout::Mat3RowMajor } else { Layout::Mat2RowMajor };
-        let signs = if signed { Signs::Signed } else { Signs::NonNegative };
-        matrix_kernel(name, Options { layout, signs, rcond }).map(Self).map_err(exception)
-    }
-
-    /// The shape of one item of each output.
-    fn output_shapes(&self) -> Vec<Vec<usize>> {
-        self.0.signature().outputs().iter().map(|port| port.shape().into()).collect()
-    }
-
     #[staticmethod]
     fn pack(format: &str, rounding: &str) -> PyResult<Self> {
         Ok(Self(sigmapack::Kernel::pack(packing(format, rounding)?)))
@@ -86,10 +73,12 @@ fn exception(error: sigmapack::Error) -> PyErr {
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add("DEFAULT_RCOND", sigmapack::linalg::DEFAULT_RCOND)?;
+    module.add("USUAL_ORDERS", sigmapack::TensorOrder::USUAL)?;
+    module.add("NOT_AFFINE", sigmapack::loss::NOT_AFFINE)?;
     module.add("TURN_DEGREES", sigmapack::loss::TURN_DEGREES)?;
     module.add_function(wrap_pyfunction!(loss::narrow, module)?)?;
     module.add_function(wrap_pyfunction!(loss::unpackable, module)?)?;
     module.add_function(wrap_pyfunction!(loss::spoiled, module)?)?;
+    module.add_class::<matrix::MatrixKernel>()?;
     module.add_class::<Kernel>()
 }

@@ -105,6 +105,6 @@ def test_bad_input_names_its_cause(arguments, error, cause):
 
 
 def test_the_docstrings_examples_run():
-    for module in (sigmapack._linalg, sigmapack._codec, sigmapack._fixed):
+    for module in (sigmapack._linalg, sigmapack._transforms, sigmapack._codec, sigmapack._fixed):
         failed, tried = doctest.testmod(module)
         assert tried and not failed

@@ -1,4 +1,4 @@
-// sigmapack linalg: decompositions of 2x2 and 3x3 matrices. MIT OR Apache-2.0.
+// sigmapack linalg: decompositions of small matrices and of transforms. MIT OR Apache-2.0.
 //
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
@@ -38,6 +38,14 @@ struct SpMat2Eigen {
     vec2 w;
     mat2x2 v;
 };
+/// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
+/// shear is what those fail to rebuild of the 3x3 part A: |A - R diag(scale)| / |A|.
+struct SpTransform {
+    vec3 translation;
+    vec4 rotation;
+    vec3 scale;
+    float shear;
+};
 struct SpImplScale {
     float apply;
     float undo;
@@ -56,12 +64,17 @@ struct SpImplColumn {
     vec3 b;
     vec3 basis;
 };
+struct SpImplAxis {
+    vec3 direction;
+    float size;
+    float weight;
+};
 const float SP_IMPL_TINY = 7.888609e-31;
 
 
 SpImplScale sp_impl_scale(uvec3 exponents) {
-    uint largest = max(max(exponents.x, exponents.y), max(exponents.z, 209715200u));
-    return SpImplScale(uintBitsToFloat((2332033024u - largest)), uintBitsToFloat((largest - 201326592u)), ((largest == 2139095040u) ? 2143289344u : 0u));
+    uint largest_1 = max(max(exponents.x, exponents.y), max(exponents.z, 209715200u));
+    return SpImplScale(uintBitsToFloat((2332033024u - largest_1)), uintBitsToFloat((largest_1 - 201326592u)), ((largest_1 == 2139095040u) ? 2143289344u : 0u));
 }
 
 uvec3 sp_impl_exponents(vec3 v) {
@@ -127,12 +140,12 @@ SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal, vec3 off) {
     float first = ((gaps.x + gaps.y) * 0.33333334);
     vec3 deviation = vec3(first, (vec2(first) - gaps));
     float unit = inversesqrt((((dot(deviation, deviation) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
-    vec3 d_1 = (deviation * unit);
+    vec3 d_3 = (deviation * unit);
     vec3 o = (off * unit);
-    float r_2 = ((0.5 * (((d_1.x * d_1.y) * d_1.z) - dot(d_1, (o * o)))) + ((o.x * o.y) * o.z));
+    float r_2 = ((0.5 * (((d_3.x * d_3.y) * d_3.z) - dot(d_3, (o * o)))) + ((o.x * o.y) * o.z));
     bool is_smallest = (r_2 < 0.0);
     float _e45 = sp_impl_largest_root(abs(r_2));
-    vec3 shifted = (d_1 - vec3((is_smallest ? -(_e45) : _e45)));
+    vec3 shifted = (d_3 - vec3((is_smallest ? -(_e45) : _e45)));
     vec3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     vec3 mixed_3 = ((o.yzx * o.zxy) - (shifted * o));
     float z_15 = float((max(minors.x, minors.y) < minors.z));
@@ -208,15 +221,15 @@ vec3 sp_impl_vec2_direction_and_length(vec2 v_7) {
 }
 
 float sp_impl_length_across(vec3 n_2, vec3 v_8) {
-    float along = dot(n_2, v_8);
-    float _e8 = sp_impl_root(max((dot(v_8, v_8) - (along * along)), 0.0));
+    float along_1 = dot(n_2, v_8);
+    float _e8 = sp_impl_root(max((dot(v_8, v_8) - (along_1 * along_1)), 0.0));
     return _e8;
 }
 
 float sp_impl_length_along(vec3 n_3, vec3 v_9) {
-    float along_1 = dot(n_3, v_9);
+    float along_2 = dot(n_3, v_9);
     float _e3 = sp_impl_vec3_shortfall(n_3);
-    return (_e3 * along_1 + along_1);
+    return (_e3 * along_2 + along_2);
 }
 
 vec3 sp_impl_clamp_order(vec3 s) {
@@ -357,19 +370,20 @@ vec4 sp_impl_vec4_polish(vec4 v_11) {
 }
 
 vec4 sp_impl_quaternion_of(mat3x3 r_1) {
-    vec3 d_2 = vec3(r_1[0].x, r_1[1].y, r_1[2].z);
+    vec3 d_4 = vec3(r_1[0].x, r_1[1].y, r_1[2].z);
     vec3 lower_1 = vec3(r_1[1].z, r_1[2].x, r_1[0].y);
     vec3 upper = vec3(r_1[2].y, r_1[0].z, r_1[1].x);
-    vec3 sums = (lower_1 + upper);
+    vec3 sums_1 = (lower_1 + upper);
     vec3 axis = (lower_1 - upper);
-    vec4 x_3 = vec4(((1.0 - d_2.z) + (d_2.x - d_2.y)), sums.zy, axis.x);
-    vec4 y_3 = vec4(sums.z, ((1.0 - d_2.z) - (d_2.x - d_2.y)), sums.x, axis.y);
-    vec4 z_16 = vec4(sums.yx, ((1.0 + d_2.z) - (d_2.x + d_2.y)), axis.z);
-    vec4 w_2 = vec4(axis, ((1.0 + d_2.z) + (d_2.x + d_2.y)));
-    vec4 q_6 = ((d_2.z < 0.0) ? ((d_2.y < d_2.x) ? x_3 : y_3) : (((d_2.x + d_2.y) < 0.0) ? z_16 : w_2));
-    float _e80 = sp_impl_sign(q_6.w);
-    vec4 _e83 = sp_impl_vec4_polish((q_6 * (inversesqrt(dot(q_6, q_6)) * _e80)));
-    return _e83;
+    vec4 x_3 = vec4(((1.0 - d_4.z) + (d_4.x - d_4.y)), sums_1.zy, axis.x);
+    vec4 y_3 = vec4(sums_1.z, ((1.0 - d_4.z) - (d_4.x - d_4.y)), sums_1.x, axis.y);
+    vec4 z_16 = vec4(sums_1.yx, ((1.0 + d_4.z) - (d_4.x + d_4.y)), axis.z);
+    vec4 w_2 = vec4(axis, ((1.0 + d_4.z) + (d_4.x + d_4.y)));
+    vec4 rough_3 = ((d_4.z < 0.0) ? ((d_4.y < d_4.x) ? x_3 : y_3) : (((d_4.x + d_4.y) < 0.0) ? z_16 : w_2));
+    vec4 q_7 = ((((x_3 * rough_3.x) + (y_3 * rough_3.y)) + (z_16 * rough_3.z)) + (w_2 * rough_3.w));
+    float _e91 = sp_impl_sign(q_7.w);
+    vec4 _e94 = sp_impl_vec4_polish((q_7 * (inversesqrt(dot(q_7, q_7)) * _e91)));
+    return _e94;
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
@@ -379,6 +393,48 @@ vec4 sp_mat3_closest_quat(mat3x3 a_9) {
     vec4 _e8 = sp_impl_quaternion_of((_e4.u * _e4.vt));
     vec4 _e10 = sp_impl_vec4_or(_e8, _e1.poison);
     return _e10;
+}
+
+float sp_impl_invert_above(float value, float cutoff) {
+    bool kept = (cutoff < abs(value));
+    return (kept ? (1.0 / (kept ? value : 1.0)) : 0.0);
+}
+
+vec3 sp_impl_invert_sums(vec3 sums, float largest) {
+    float cutoff_1 = max((largest * 1e-6), SP_IMPL_TINY);
+    float _e7 = sp_impl_invert_above(sums.x, cutoff_1);
+    float _e9 = sp_impl_invert_above(sums.y, cutoff_1);
+    float _e11 = sp_impl_invert_above(sums.z, cutoff_1);
+    return (16777216.0 * vec3(_e7, _e9, _e11));
+}
+
+float sp_impl_inverse_size(SpImplScale scale_1) {
+    return uintBitsToFloat((floatBitsToUint(scale_1.apply) - 201326592u));
+}
+
+/// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
+/// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
+/// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
+mat3x3 sp_mat3_rotation_derivative(mat3x3 a_10, mat3x3 d) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_10);
+    SpImplScale _e4 = sp_impl_mat3_scale(d);
+    uint poison = (_e2.poison | _e4.poison);
+    SpMat3Svd _e9 = sp_impl_mat3_factors((a_10 * _e2.apply));
+    mat3x3 m_5 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
+    vec3 skew = vec3((m_5[1].z - m_5[2].y), (m_5[2].x - m_5[0].z), (m_5[0].y - m_5[1].x));
+    vec3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
+    vec3 _e40 = sp_impl_vec3_or(_e39, poison);
+    vec3 k_1 = (skew * _e40);
+    mat3x3 spin = mat3x3(vec3(0.0, k_1.z, -(k_1.y)), vec3(-(k_1.z), 0.0, k_1.x), vec3(k_1.y, -(k_1.x), 0.0));
+    mat3x3 _e62 = sp_impl_mat3_or(((_e9.u * spin) * _e9.vt), poison);
+    float _e63 = sp_impl_inverse_size(_e2);
+    mat3x3 _e65 = sp_impl_mat3_or((_e62 * _e63), poison);
+    return _e65;
+}
+
+/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
+mat3x3 sp_mat3_symmetric(float xx, float xy, float xz, float yy, float yz, float zz) {
+    return mat3x3(vec3(xx, xy, xz), vec3(xy, yy, yz), vec3(xz, yz, zz));
 }
 
 mat2x2 sp_impl_plane_rotation(vec2 turn_1) {
@@ -392,12 +448,12 @@ SpMat2Eigen sp_impl_pair_eigen(float p, float q, float mixed_1) {
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat3Eigen sp_mat3_eigh(mat3x3 a_10) {
-    mat3x3 symmetric = mat3x3(a_10[0], vec3(a_10[0].y, a_10[1].yz), vec3(a_10[0].z, a_10[1].z, a_10[2].z));
+SpMat3Eigen sp_mat3_eigh(mat3x3 a_11) {
+    mat3x3 symmetric = mat3x3(a_11[0], vec3(a_11[0].y, a_11[1].yz), vec3(a_11[0].z, a_11[1].z, a_11[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    SpImplScale _e16 = sp_impl_mat3_scale(a_10);
-    uint poison = _e16.poison;
-    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), poison);
+    SpImplScale _e16 = sp_impl_mat3_scale(a_11);
+    uint poison_1 = _e16.poison;
+    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), poison_1);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(vec3(_e21[0].x, _e21[1].y, _e21[2].z), vec3(_e21[1].z, _e21[0].z, _e21[0].y));
     mat3x3 basis_1 = _e36.basis;
     mat3x3 b_3 = (_e21 * basis_1);
@@ -406,29 +462,30 @@ SpMat3Eigen sp_mat3_eigh(mat3x3 a_10) {
     vec3 ordered = vec3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
     mat3x3 _e65 = sp_impl_turn_pair(_e48.v[0], basis_1);
     mat3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
-    vec3 _e71 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison);
-    mat3x3 _e72 = sp_impl_mat3_or(_e67, poison);
+    vec3 _e71 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison_1);
+    mat3x3 _e72 = sp_impl_mat3_or(_e67, poison_1);
     return SpMat3Eigen(_e71, _e72);
 }
 
-float sp_impl_invert_above(float value, float cutoff) {
-    bool kept = (cutoff < abs(value));
-    return (kept ? (1.0 / (kept ? value : 1.0)) : 0.0);
+/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
+vec3 sp_mat3_eigvalsh(mat3x3 a_12) {
+    SpMat3Eigen _e1 = sp_mat3_eigh(a_12);
+    return _e1.w;
 }
 
 vec3 sp_impl_invert_values(vec3 s_2, float rcond) {
-    float cutoff_1 = max((s_2.x * rcond), SP_IMPL_TINY);
-    float _e7 = sp_impl_invert_above(s_2.x, cutoff_1);
-    float _e9 = sp_impl_invert_above(s_2.y, cutoff_1);
-    float _e11 = sp_impl_invert_above(s_2.z, cutoff_1);
+    float cutoff_2 = max((s_2.x * rcond), SP_IMPL_TINY);
+    float _e7 = sp_impl_invert_above(s_2.x, cutoff_2);
+    float _e9 = sp_impl_invert_above(s_2.y, cutoff_2);
+    float _e11 = sp_impl_invert_above(s_2.z, cutoff_2);
     return vec3(_e7, _e9, _e11);
 }
 
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero: 1e-6 is usual.
-mat3x3 sp_mat3_pinv(mat3x3 a_11, float rcond_1) {
+mat3x3 sp_mat3_pinv(mat3x3 a_13, float rcond_1) {
     SpMat3Svd svd_4 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
-    SpImplScale _e2 = sp_impl_mat3_scale(a_11);
-    SpMat3Svd _e5 = sp_impl_mat3_factors((a_11 * _e2.apply));
+    SpImplScale _e2 = sp_impl_mat3_scale(a_13);
+    SpMat3Svd _e5 = sp_impl_mat3_factors((a_13 * _e2.apply));
     svd_4 = _e5;
     vec3 _e9 = svd_4.s;
     vec3 _e10 = sp_impl_invert_values(_e9, rcond_1);
@@ -447,15 +504,15 @@ float sp_impl_pin(float x_1, uint z_1) {
     return uintBitsToFloat((floatBitsToUint(x_1) + z_1));
 }
 
-float sp_impl_pinned_products(float a_12, float b, float c, float d, uint z_2) {
-    float _e6 = sp_impl_pin((c * d), z_2);
-    float _e8 = sp_impl_pin((a_12 * b + _e6), z_2);
+float sp_impl_pinned_products(float a_14, float b, float c, float d_1, uint z_2) {
+    float _e6 = sp_impl_pin((c * d_1), z_2);
+    float _e8 = sp_impl_pin((a_14 * b + _e6), z_2);
     return _e8;
 }
 
-float sp_impl_pinned_dot(vec3 a_13, vec3 b_1, uint z_3) {
-    float _e9 = sp_impl_pinned_products(a_13.y, b_1.y, a_13.x, b_1.x, z_3);
-    float _e11 = sp_impl_pin((a_13.z * b_1.z + _e9), z_3);
+float sp_impl_pinned_dot(vec3 a_15, vec3 b_1, uint z_3) {
+    float _e9 = sp_impl_pinned_products(a_15.y, b_1.y, a_15.x, b_1.x, z_3);
+    float _e11 = sp_impl_pin((a_15.z * b_1.z + _e9), z_3);
     return _e11;
 }
 
@@ -497,21 +554,21 @@ vec2 sp_impl_pinned_turn(vec2 turn_2, float p_1, float q_1, uint z_7) {
 }
 
 SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_8) {
-    vec3 d_3 = state.diagonal;
+    vec3 d_5 = state.diagonal;
     vec3 o_1 = state.off;
-    float _e7 = sp_impl_pin((d_3.x - d_3.y), z_8);
+    float _e7 = sp_impl_pin((d_5.x - d_5.y), z_8);
     vec2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_8);
     float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_8);
     float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_8);
     vec2 whole = vec2(_e15, _e21);
-    vec2 _e25 = sp_impl_pinned_turn(whole, d_3.x, o_1.z, z_8);
-    vec2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_3.y, z_8);
+    vec2 _e25 = sp_impl_pinned_turn(whole, d_5.x, o_1.z, z_8);
+    vec2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_5.y, z_8);
     vec2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_8);
     vec2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_8);
     vec2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_8);
     vec2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_8);
     vec2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_8);
-    return SpImplSweep(vec3(_e34.y, d_3.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
+    return SpImplSweep(vec3(_e34.y, d_5.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
 }
 
 vec3 sp_impl_rotation_entries(vec3 q_2, float w, uint z_9) {
@@ -581,23 +638,23 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float piv
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd, but equals the CPU twin to the bit if `opaque_zero` is a
 /// zero that the compiler cannot see, such as one from a uniform.
-SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_14, uint sweeps, uint opaque_zero) {
+SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_16, uint sweeps, uint opaque_zero) {
     SpImplSweep state_1 = SpImplSweep(vec3(0.0), vec3(0.0), vec4(0.0));
     uint sweep = 0u;
     SpImplColumn x_2 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn y_1 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn w_1 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplScale _e3 = sp_impl_mat3_scale(a_14);
-    vec3 _e6 = sp_impl_pinned_scale(a_14[0], _e3.apply, opaque_zero);
-    vec3 _e9 = sp_impl_pinned_scale(a_14[1], _e3.apply, opaque_zero);
-    vec3 _e12 = sp_impl_pinned_scale(a_14[2], _e3.apply, opaque_zero);
-    mat3x3 m_4 = mat3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_4[0], m_4[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_4[1], m_4[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_4[2], m_4[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_4[1], m_4[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_4[2], m_4[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_4[0], m_4[1], opaque_zero);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_16);
+    vec3 _e6 = sp_impl_pinned_scale(a_16[0], _e3.apply, opaque_zero);
+    vec3 _e9 = sp_impl_pinned_scale(a_16[1], _e3.apply, opaque_zero);
+    vec3 _e12 = sp_impl_pinned_scale(a_16[2], _e3.apply, opaque_zero);
+    mat3x3 m_6 = mat3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_6[0], m_6[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_6[1], m_6[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_6[2], m_6[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_6[1], m_6[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_6[2], m_6[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_6[0], m_6[1], opaque_zero);
     state_1 = SpImplSweep(vec3(_e16, _e19, _e22), vec3(_e26, _e29, _e32), vec4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -621,7 +678,7 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_14, uint sweeps, uint opaque_zero) {
     }
     vec4 _e53 = state_1.q;
     mat3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    mat3x3 rows_1 = transpose(m_4);
+    mat3x3 rows_1 = transpose(m_6);
     vec3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = SpImplColumn(_e57, _e54[0]);
     vec3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -662,18 +719,18 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_14, uint sweeps, uint opaque_zero) {
     return _e144;
 }
 
-SpImplScale sp_impl_mat2_scale(mat2x2 a_15) {
-    uvec3 _e3 = sp_impl_exponents(a_15[0].xyy);
-    uvec3 _e6 = sp_impl_exponents(a_15[1].xyy);
+SpImplScale sp_impl_mat2_scale(mat2x2 a_17) {
+    uvec3 _e3 = sp_impl_exponents(a_17[0].xyy);
+    uvec3 _e6 = sp_impl_exponents(a_17[1].xyy);
     SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
     return _e8;
 }
 
-SpMat2Svd sp_impl_mat2_factors(mat2x2 a_16) {
-    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_16[0], a_16[0]) - dot(a_16[1], a_16[1])), dot(a_16[0], a_16[1]));
+SpMat2Svd sp_impl_mat2_factors(mat2x2 a_18) {
+    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_18[0], a_18[0]) - dot(a_18[1], a_18[1])), dot(a_18[0], a_18[1]));
     vec2 turn_8 = _e11.xy;
     mat2x2 _e13 = sp_impl_plane_rotation(turn_8);
-    mat2x2 b_5 = (a_16 * _e13);
+    mat2x2 b_5 = (a_18 * _e13);
     vec3 _e16 = sp_impl_vec2_direction_and_length(b_5[0]);
     mat2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
     return SpMat2Svd(_e18, vec2(_e16.z, clamp(dot(_e18[1], b_5[1]), -(_e16.z), _e16.z)), transpose(_e13));
@@ -690,9 +747,9 @@ mat2x2 sp_impl_mat2_or(mat2x2 m_3, uint bits_4) {
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(mat2x2 a_17) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_17);
-    SpMat2Svd _e4 = sp_impl_mat2_factors((a_17 * _e1.apply));
+SpMat2Svd sp_mat2_svd(mat2x2 a_19) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_19);
+    SpMat2Svd _e4 = sp_impl_mat2_factors((a_19 * _e1.apply));
     vec2 _e9 = sp_impl_vec2_or((_e4.s * _e1.undo), _e1.poison);
     mat2x2 _e12 = sp_impl_mat2_or(_e4.u, _e1.poison);
     mat2x2 _e15 = sp_impl_mat2_or(_e4.vt, _e1.poison);
@@ -712,9 +769,9 @@ mat2x2 sp_mat2_recompose(SpMat2Svd svd_6) {
 }
 
 /// The signed singular values alone.
-vec2 sp_mat2_singular_values(mat2x2 a_18) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_18);
-    mat2x2 b_6 = (a_18 * _e1.apply);
+vec2 sp_mat2_singular_values(mat2x2 a_20) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_20);
+    mat2x2 b_6 = (a_20 * _e1.apply);
     float area = ((b_6[0].x * b_6[1].y) - (b_6[0].y * b_6[1].x));
     vec2 _e25 = sp_impl_pair_squares(dot(b_6[0], b_6[0]), dot(b_6[1], b_6[1]), dot(b_6[0], b_6[1]), (area * area));
     float _e27 = sp_impl_root(_e25.x);
@@ -725,10 +782,10 @@ vec2 sp_mat2_singular_values(mat2x2 a_18) {
     return _e41;
 }
 
-SpMat2Polar sp_impl_mat2_polar(mat2x2 a_19, bool non_negative_1) {
+SpMat2Polar sp_impl_mat2_polar(mat2x2 a_21, bool non_negative_1) {
     SpMat2Svd svd_7 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
-    SpImplScale _e2 = sp_impl_mat2_scale(a_19);
-    mat2x2 scaled_2 = (a_19 * _e2.apply);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_21);
+    mat2x2 scaled_2 = (a_21 * _e2.apply);
     SpMat2Svd _e5 = sp_impl_mat2_factors(scaled_2);
     svd_7 = _e5;
     if (non_negative_1) {
@@ -738,8 +795,8 @@ SpMat2Polar sp_impl_mat2_polar(mat2x2 a_19, bool non_negative_1) {
     }
     mat2x2 _e10 = svd_7.u;
     mat2x2 _e12 = svd_7.vt;
-    mat2x2 rough_3 = (_e10 * _e12);
-    mat2x2 r_4 = (rough_3 + ((rough_3 * (mat2x2(vec2(1.0, 0.0), vec2(0.0, 1.0)) - (transpose(rough_3) * rough_3))) * 0.5));
+    mat2x2 rough_4 = (_e10 * _e12);
+    mat2x2 r_4 = (rough_4 + ((rough_4 * (mat2x2(vec2(1.0, 0.0), vec2(0.0, 1.0)) - (transpose(rough_4) * rough_4))) * 0.5));
     mat2x2 product_1 = (transpose(r_4) * scaled_2);
     float off_2 = ((product_1[0].y + product_1[1].x) * 0.5);
     mat2x2 p_6 = (mat2x2(vec2(product_1[0].x, off_2), vec2(off_2, product_1[1].y)) * _e2.undo);
@@ -749,27 +806,27 @@ SpMat2Polar sp_impl_mat2_polar(mat2x2 a_19, bool non_negative_1) {
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(mat2x2 a_20) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_20, false);
+SpMat2Polar sp_mat2_polar(mat2x2 a_22) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_22, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_21) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_21, true);
+SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_23) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_23, true);
     return _e2;
 }
 
 /// The rotation nearest to a.
-mat2x2 sp_mat2_closest_rotation(mat2x2 a_22) {
-    SpMat2Polar _e1 = sp_mat2_polar(a_22);
+mat2x2 sp_mat2_closest_rotation(mat2x2 a_24) {
+    SpMat2Polar _e1 = sp_mat2_polar(a_24);
     return _e1.r;
 }
 
 /// The closest rotation as a unit quaternion about z.
-vec4 sp_mat2_closest_quat(mat2x2 a_23) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_23);
-    SpMat2Svd _e4 = sp_impl_mat2_factors((a_23 * _e1.apply));
+vec4 sp_mat2_closest_quat(mat2x2 a_25) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_25);
+    SpMat2Svd _e4 = sp_impl_mat2_factors((a_25 * _e1.apply));
     mat2x2 r_5 = (_e4.u * _e4.vt);
     mat3x3 in_space = mat3x3(vec3(r_5[0], 0.0), vec3(r_5[1], 0.0), vec3(0.0, 0.0, 1.0));
     vec4 _e19 = sp_impl_quaternion_of(in_space);
@@ -777,24 +834,52 @@ vec4 sp_mat2_closest_quat(mat2x2 a_23) {
     return _e21;
 }
 
+/// How fast the closest rotation changes as a moves along d.
+mat2x2 sp_mat2_rotation_derivative(mat2x2 a_26, mat2x2 d_2) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_26);
+    SpImplScale _e4 = sp_impl_mat2_scale(d_2);
+    uint poison_2 = (_e2.poison | _e4.poison);
+    SpMat2Svd _e9 = sp_impl_mat2_factors((a_26 * _e2.apply));
+    mat2x2 m_7 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
+    vec3 _e29 = sp_impl_invert_sums(vec3((_e9.s.x + _e9.s.y)), _e9.s.x);
+    vec3 _e30 = sp_impl_vec3_or(_e29, poison_2);
+    float k_2 = ((m_7[0].y - m_7[1].x) * _e30.x);
+    mat2x2 spin_1 = mat2x2(vec2(0.0, k_2), vec2(-(k_2), 0.0));
+    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), poison_2);
+    float _e44 = sp_impl_inverse_size(_e2);
+    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), poison_2);
+    return _e46;
+}
+
+/// The symmetric matrix with these entries.
+mat2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1) {
+    return mat2x2(vec2(xx_1, xy_1), vec2(xy_1, yy_1));
+}
+
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(mat2x2 a_24) {
-    mat2x2 symmetric_1 = mat2x2(a_24[0], vec2(a_24[0].y, a_24[1].y));
+SpMat2Eigen sp_mat2_eigh(mat2x2 a_27) {
+    mat2x2 symmetric_1 = mat2x2(a_27[0], vec2(a_27[0].y, a_27[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    SpImplScale _e9 = sp_impl_mat2_scale(a_24);
-    uint poison_1 = _e9.poison;
-    mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), poison_1);
+    SpImplScale _e9 = sp_impl_mat2_scale(a_27);
+    uint poison_3 = _e9.poison;
+    mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), poison_3);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
-    vec2 _e26 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_1);
-    mat2x2 _e28 = sp_impl_mat2_or(_e21.v, poison_1);
+    vec2 _e26 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_3);
+    mat2x2 _e28 = sp_impl_mat2_or(_e21.v, poison_3);
     return SpMat2Eigen(_e26, _e28);
 }
 
+/// The eigenvalues alone, ascending.
+vec2 sp_mat2_eigvalsh(mat2x2 a_28) {
+    SpMat2Eigen _e1 = sp_mat2_eigh(a_28);
+    return _e1.w;
+}
+
 /// The pseudo-inverse.
-mat2x2 sp_mat2_pinv(mat2x2 a_25, float rcond_2) {
+mat2x2 sp_mat2_pinv(mat2x2 a_29, float rcond_2) {
     SpMat2Svd svd_8 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
-    SpImplScale _e2 = sp_impl_mat2_scale(a_25);
-    SpMat2Svd _e5 = sp_impl_mat2_factors((a_25 * _e2.apply));
+    SpImplScale _e2 = sp_impl_mat2_scale(a_29);
+    SpMat2Svd _e5 = sp_impl_mat2_factors((a_29 * _e2.apply));
     svd_8 = _e5;
     vec2 _e9 = svd_8.s;
     vec3 _e12 = sp_impl_invert_values(vec3(_e9, 0.0), rcond_2);
@@ -803,6 +888,112 @@ mat2x2 sp_mat2_pinv(mat2x2 a_25, float rcond_2) {
     mat2x2 _e15 = sp_mat2_recompose(_e14);
     mat2x2 _e20 = sp_impl_mat2_or((transpose(_e15) * _e2.apply), _e2.poison);
     return _e20;
+}
+
+SpImplAxis sp_impl_axis(vec3 column, float shared_scale) {
+    uvec3 _e2 = sp_impl_exponents(column);
+    SpImplScale _e3 = sp_impl_scale(_e2);
+    vec3 _e7 = sp_impl_vec3_or((column * _e3.apply), _e3.poison);
+    float square_4 = dot(_e7, _e7);
+    float _e9 = sp_impl_root(square_4);
+    return SpImplAxis((_e7 * inversesqrt(max(square_4, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * (_e3.undo * shared_scale)));
+}
+
+mat3x3 sp_impl_matrix_of(vec4 q_6) {
+    vec3 twice_1 = (q_6.xyz + q_6.xyz);
+    vec3 diagonal_2 = ((vec3(1.0) - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy));
+    vec3 mixed_5 = (twice_1.yzx * q_6.zxy);
+    vec3 lower_2 = (mixed_5 + (twice_1 * q_6.w));
+    vec3 upper_1 = (mixed_5 - (twice_1 * q_6.w));
+    return mat3x3(vec3(diagonal_2.x, lower_2.z, upper_1.y), vec3(upper_1.z, diagonal_2.y, lower_2.x), vec3(lower_2.y, upper_1.x, diagonal_2.z));
+}
+
+/// The same with no translation. The rotation is the closest to the columns brought to unit length,
+/// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
+/// With no shear, each column is rebuilt within 12 eps of its own length.
+SpTransform sp_mat3_decompose(mat3x3 a_30) {
+    vec4 rotation = vec4(0.0);
+    vec3 along = vec3(1.0);
+    vec3 losses = vec3(0.0);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_30);
+    SpImplAxis _e4 = sp_impl_axis(a_30[0], _e1.apply);
+    SpImplAxis _e7 = sp_impl_axis(a_30[1], _e1.apply);
+    SpImplAxis _e10 = sp_impl_axis(a_30[2], _e1.apply);
+    float volume = dot(_e4.direction, cross(_e7.direction, _e10.direction));
+    float _e18 = sp_impl_sign((volume + 9.536743e-7));
+    mat3x3 b_7 = mat3x3((_e4.direction * _e18), _e7.direction, _e10.direction);
+    vec3 cosines = vec3(dot(b_7[1], b_7[2]), dot(b_7[2], b_7[0]), dot(b_7[0], b_7[1]));
+    vec4 _e34 = sp_impl_quaternion_of(b_7);
+    rotation = _e34;
+    losses = (0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy)));
+    if ((max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8)) {
+        SpMat3Svd _e58 = sp_impl_mat3_factors((b_7 * 16777216.0));
+        vec4 _e62 = sp_impl_quaternion_of((_e58.u * _e58.vt));
+        rotation = _e62;
+        vec4 _e63 = rotation;
+        mat3x3 _e64 = sp_impl_matrix_of(_e63);
+        along = vec3(dot(_e64[0], b_7[0]), dot(_e64[1], b_7[1]), dot(_e64[2], b_7[2]));
+        float _e77 = along.x;
+        float _e81 = along.y;
+        float _e85 = along.z;
+        mat3x3 lost = (b_7 - mat3x3((_e64[0] * _e77), (_e64[1] * _e81), (_e64[2] * _e85)));
+        losses = vec3(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
+    }
+    vec3 weights = vec3(_e4.weight, _e7.weight, _e10.weight);
+    vec3 _e104 = losses;
+    float _e109 = sp_impl_quotient(dot((weights * weights), _e104), max(dot(weights, weights), SP_IMPL_TINY));
+    float _e110 = sp_impl_root(_e109);
+    vec3 _e116 = along;
+    vec4 _e120 = sp_impl_vec4_or(vec4((vec3((_e4.size * _e18), _e7.size, _e10.size) * _e116), _e110), _e1.poison);
+    vec3 _e124 = sp_impl_vec3_or(vec3(0.0), _e1.poison);
+    vec4 _e125 = rotation;
+    vec4 _e127 = sp_impl_vec4_or(_e125, _e1.poison);
+    return SpTransform(_e124, _e127, _e120.xyz, _e120.w);
+}
+
+/// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
+/// is that of a projective or a transposed matrix, and gives NaN.
+SpTransform sp_mat4_decompose(mat4x4 m_4) {
+    bool local = false;
+    bool local_1 = false;
+    bool local_2 = false;
+    float w_3 = m_4[3].w;
+    vec3 stray = vec3(m_4[0].w, m_4[1].w, m_4[2].w);
+    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_3)))) {
+        local = (1e-30 <= abs(w_3));
+    } else {
+        local = false;
+    }
+    bool _e28 = local;
+    if (_e28) {
+        local_1 = (abs(w_3) < 1e30);
+    } else {
+        local_1 = false;
+    }
+    bool is_affine = local_1;
+    float _e43 = sp_impl_sign(w_3);
+    SpTransform _e45 = sp_mat3_decompose((mat3x3(m_4[0].xyz, m_4[1].xyz, m_4[2].xyz) * _e43));
+    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_4[3].xyz, vec3(w_3, _e45.shear, 0.0)));
+    bool is_finite = (_e52.poison == 0u);
+    if (is_affine) {
+        local_2 = is_finite;
+    } else {
+        local_2 = false;
+    }
+    bool _e61 = local_2;
+    uint poison_4 = (_e61 ? 0u : 2143289344u);
+    float _e64 = sp_impl_quotient(1.0, w_3);
+    vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), poison_4);
+    vec3 _e74 = sp_impl_vec3_or((m_4[3].xyz * _e64), poison_4);
+    vec4 _e76 = sp_impl_vec4_or(_e45.rotation, poison_4);
+    return SpTransform(_e74, _e76, _e70.xyz, _e70.w);
+}
+
+/// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
+mat4x4 sp_mat4_compose(SpTransform parts) {
+    mat3x3 _e2 = sp_impl_matrix_of(parts.rotation);
+    vec3 s_5 = parts.scale;
+    return mat4x4(vec4((_e2[0] * s_5.x), 0.0), vec4((_e2[1] * s_5.y), 0.0), vec4((_e2[2] * s_5.z), 0.0), vec4(parts.translation, 1.0));
 }
 
 #endif

@@ -1,4 +1,4 @@
-// sigmapack linalg: decompositions of 2x2 and 3x3 matrices. MIT OR Apache-2.0.
+// sigmapack linalg: decompositions of small matrices and of transforms. MIT OR Apache-2.0.
 //
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
@@ -44,6 +44,15 @@ struct SpMat2Eigen {
     row_major float2x2 v;
 };
 
+/// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
+/// shear is what those fail to rebuild of the 3x3 part A: |A - R diag(scale)| / |A|.
+struct SpTransform {
+    float3 translation;
+    float4 rotation;
+    float3 scale;
+    float shear;
+};
+
 struct SpImplScale {
     float apply;
     float undo;
@@ -66,6 +75,12 @@ struct SpImplColumn {
     float3 basis;
 };
 
+struct SpImplAxis {
+    float3 direction;
+    float size;
+    float weight;
+};
+
 static const float SP_IMPL_TINY = 7.888609e-31;
 
 SpImplScale ConstructSpImplScale(float arg0, float arg1, uint arg2) {
@@ -78,8 +93,8 @@ SpImplScale ConstructSpImplScale(float arg0, float arg1, uint arg2) {
 
 SpImplScale sp_impl_scale(uint3 exponents)
 {
-    uint largest = max(max(exponents.x, exponents.y), max(exponents.z, 209715200u));
-    const SpImplScale spimplscale = ConstructSpImplScale(asfloat((2332033024u - largest)), asfloat((largest - 201326592u)), ((largest == 2139095040u) ? 2143289344u : 0u));
+    uint largest_1 = max(max(exponents.x, exponents.y), max(exponents.z, 209715200u));
+    const SpImplScale spimplscale = ConstructSpImplScale(asfloat((2332033024u - largest_1)), asfloat((largest_1 - 201326592u)), ((largest_1 == 2139095040u) ? 2143289344u : 0u));
     return spimplscale;
 }
 
@@ -174,12 +189,12 @@ SpImplIsolated sp_impl_isolated_eigenvector(float3 diagonal, float3 off)
     float first = ((gaps.x + gaps.y) * 0.33333334);
     float3 deviation = float3(first, ((first).xx - gaps));
     float unit = rsqrt((((dot(deviation, deviation) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
-    float3 d_1 = (deviation * unit);
+    float3 d_3 = (deviation * unit);
     float3 o = (off * unit);
-    float r_2 = ((0.5 * (((d_1.x * d_1.y) * d_1.z) - dot(d_1, (o * o)))) + ((o.x * o.y) * o.z));
+    float r_2 = ((0.5 * (((d_3.x * d_3.y) * d_3.z) - dot(d_3, (o * o)))) + ((o.x * o.y) * o.z));
     bool is_smallest = (r_2 < 0.0);
     const float _e45 = sp_impl_largest_root(abs(r_2));
-    float3 shifted = (d_1 - ((is_smallest ? -(_e45) : _e45)).xxx);
+    float3 shifted = (d_3 - ((is_smallest ? -(_e45) : _e45)).xxx);
     float3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     float3 mixed_3 = ((o.yzx * o.zxy) - (shifted * o));
     float z_15 = float((max(minors.x, minors.y) < minors.z));
@@ -269,16 +284,16 @@ float3 sp_impl_vec2_direction_and_length(float2 v_7)
 
 float sp_impl_length_across(float3 n_2, float3 v_8)
 {
-    float along = dot(n_2, v_8);
-    const float _e8 = sp_impl_root(max((dot(v_8, v_8) - (along * along)), 0.0));
+    float along_1 = dot(n_2, v_8);
+    const float _e8 = sp_impl_root(max((dot(v_8, v_8) - (along_1 * along_1)), 0.0));
     return _e8;
 }
 
 float sp_impl_length_along(float3 n_3, float3 v_9)
 {
-    float along_1 = dot(n_3, v_9);
+    float along_2 = dot(n_3, v_9);
     const float _e3 = sp_impl_vec3_shortfall(n_3);
-    return mad(_e3, along_1, along_1);
+    return mad(_e3, along_2, along_2);
 }
 
 float3 sp_impl_clamp_order(float3 s)
@@ -449,19 +464,20 @@ float4 sp_impl_vec4_polish(float4 v_11)
 
 float4 sp_impl_quaternion_of(float3x3 r_1)
 {
-    float3 d_2 = float3(r_1[0].x, r_1[1].y, r_1[2].z);
+    float3 d_4 = float3(r_1[0].x, r_1[1].y, r_1[2].z);
     float3 lower_1 = float3(r_1[1].z, r_1[2].x, r_1[0].y);
     float3 upper = float3(r_1[2].y, r_1[0].z, r_1[1].x);
-    float3 sums = (lower_1 + upper);
+    float3 sums_1 = (lower_1 + upper);
     float3 axis = (lower_1 - upper);
-    float4 x_3 = float4(((1.0 - d_2.z) + (d_2.x - d_2.y)), sums.zy, axis.x);
-    float4 y_3 = float4(sums.z, ((1.0 - d_2.z) - (d_2.x - d_2.y)), sums.x, axis.y);
-    float4 z_16 = float4(sums.yx, ((1.0 + d_2.z) - (d_2.x + d_2.y)), axis.z);
-    float4 w_2 = float4(axis, ((1.0 + d_2.z) + (d_2.x + d_2.y)));
-    float4 q_6 = ((d_2.z < 0.0) ? ((d_2.y < d_2.x) ? x_3 : y_3) : (((d_2.x + d_2.y) < 0.0) ? z_16 : w_2));
-    const float _e80 = sp_impl_sign(q_6.w);
-    const float4 _e83 = sp_impl_vec4_polish((q_6 * (rsqrt(dot(q_6, q_6)) * _e80)));
-    return _e83;
+    float4 x_3 = float4(((1.0 - d_4.z) + (d_4.x - d_4.y)), sums_1.zy, axis.x);
+    float4 y_3 = float4(sums_1.z, ((1.0 - d_4.z) - (d_4.x - d_4.y)), sums_1.x, axis.y);
+    float4 z_16 = float4(sums_1.yx, ((1.0 + d_4.z) - (d_4.x + d_4.y)), axis.z);
+    float4 w_2 = float4(axis, ((1.0 + d_4.z) + (d_4.x + d_4.y)));
+    float4 rough_3 = ((d_4.z < 0.0) ? ((d_4.y < d_4.x) ? x_3 : y_3) : (((d_4.x + d_4.y) < 0.0) ? z_16 : w_2));
+    float4 q_7 = ((((x_3 * rough_3.x) + (y_3 * rough_3.y)) + (z_16 * rough_3.z)) + (w_2 * rough_3.w));
+    const float _e91 = sp_impl_sign(q_7.w);
+    const float4 _e94 = sp_impl_vec4_polish((q_7 * (rsqrt(dot(q_7, q_7)) * _e91)));
+    return _e94;
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
@@ -472,6 +488,53 @@ float4 sp_mat3_closest_quat(float3x3 a_9)
     const float4 _e8 = sp_impl_quaternion_of(mul(_e4.vt, _e4.u));
     const float4 _e10 = sp_impl_vec4_or(_e8, _e1.poison);
     return _e10;
+}
+
+float sp_impl_invert_above(float value, float cutoff)
+{
+    bool kept = (cutoff < abs(value));
+    return (kept ? (1.0 / (kept ? value : 1.0)) : 0.0);
+}
+
+float3 sp_impl_invert_sums(float3 sums, float largest)
+{
+    float cutoff_1 = max((largest * 1e-6), SP_IMPL_TINY);
+    const float _e7 = sp_impl_invert_above(sums.x, cutoff_1);
+    const float _e9 = sp_impl_invert_above(sums.y, cutoff_1);
+    const float _e11 = sp_impl_invert_above(sums.z, cutoff_1);
+    return (16777216.0 * float3(_e7, _e9, _e11));
+}
+
+float sp_impl_inverse_size(SpImplScale scale_1)
+{
+    return asfloat((asuint(scale_1.apply) - 201326592u));
+}
+
+/// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
+/// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
+/// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
+float3x3 sp_mat3_rotation_derivative(float3x3 a_10, float3x3 d)
+{
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_10);
+    const SpImplScale _e4 = sp_impl_mat3_scale(d);
+    uint poison = (_e2.poison | _e4.poison);
+    const SpMat3Svd _e9 = sp_impl_mat3_factors(mul(_e2.apply, a_10));
+    float3x3 m_5 = mul(transpose(_e9.vt), mul(d, transpose(_e9.u)));
+    float3 skew = float3((m_5[1].z - m_5[2].y), (m_5[2].x - m_5[0].z), (m_5[0].y - m_5[1].x));
+    const float3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
+    const float3 _e40 = sp_impl_vec3_or(_e39, poison);
+    float3 k_1 = (skew * _e40);
+    float3x3 spin = float3x3(float3(0.0, k_1.z, -(k_1.y)), float3(-(k_1.z), 0.0, k_1.x), float3(k_1.y, -(k_1.x), 0.0));
+    const float3x3 _e62 = sp_impl_mat3_or(mul(_e9.vt, mul(spin, _e9.u)), poison);
+    const float _e63 = sp_impl_inverse_size(_e2);
+    const float3x3 _e65 = sp_impl_mat3_or(mul(_e63, _e62), poison);
+    return _e65;
+}
+
+/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
+float3x3 sp_mat3_symmetric(float xx, float xy, float xz, float yy, float yz, float zz)
+{
+    return float3x3(float3(xx, xy, xz), float3(xy, yy, yz), float3(xz, yz, zz));
 }
 
 float2x2 sp_impl_plane_rotation(float2 turn_1)
@@ -526,13 +589,13 @@ void SetMatScalarvOnSpMat2Eigen(SpMat2Eigen obj, float scalar, uint mat_idx, uin
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat3Eigen sp_mat3_eigh(float3x3 a_10)
+SpMat3Eigen sp_mat3_eigh(float3x3 a_11)
 {
-    float3x3 symmetric = float3x3(a_10[0], float3(a_10[0].y, a_10[1].yz), float3(a_10[0].z, a_10[1].z, a_10[2].z));
+    float3x3 symmetric = float3x3(a_11[0], float3(a_11[0].y, a_11[1].yz), float3(a_11[0].z, a_11[1].z, a_11[2].z));
     const SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    const SpImplScale _e16 = sp_impl_mat3_scale(a_10);
-    uint poison = _e16.poison;
-    const float3x3 _e21 = sp_impl_mat3_or(mul(-(_e15.apply), symmetric), poison);
+    const SpImplScale _e16 = sp_impl_mat3_scale(a_11);
+    uint poison_1 = _e16.poison;
+    const float3x3 _e21 = sp_impl_mat3_or(mul(-(_e15.apply), symmetric), poison_1);
     const SpImplIsolated _e36 = sp_impl_isolated_eigenvector(float3(_e21[0].x, _e21[1].y, _e21[2].z), float3(_e21[1].z, _e21[0].z, _e21[0].y));
     float3x3 basis_1 = _e36.basis;
     float3x3 b_3 = mul(basis_1, _e21);
@@ -541,34 +604,35 @@ SpMat3Eigen sp_mat3_eigh(float3x3 a_10)
     float3 ordered = float3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
     const float3x3 _e65 = sp_impl_turn_pair(GetMatvOnSpMat2Eigen(_e48)[0], basis_1);
     const float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
-    const float3 _e71 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison);
-    const float3x3 _e72 = sp_impl_mat3_or(_e67, poison);
+    const float3 _e71 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison_1);
+    const float3x3 _e72 = sp_impl_mat3_or(_e67, poison_1);
     const SpMat3Eigen spmat3eigen = ConstructSpMat3Eigen(_e71, _e72);
     return spmat3eigen;
 }
 
-float sp_impl_invert_above(float value, float cutoff)
+/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
+float3 sp_mat3_eigvalsh(float3x3 a_12)
 {
-    bool kept = (cutoff < abs(value));
-    return (kept ? (1.0 / (kept ? value : 1.0)) : 0.0);
+    const SpMat3Eigen _e1 = sp_mat3_eigh(a_12);
+    return _e1.w;
 }
 
 float3 sp_impl_invert_values(float3 s_2, float rcond)
 {
-    float cutoff_1 = max((s_2.x * rcond), SP_IMPL_TINY);
-    const float _e7 = sp_impl_invert_above(s_2.x, cutoff_1);
-    const float _e9 = sp_impl_invert_above(s_2.y, cutoff_1);
-    const float _e11 = sp_impl_invert_above(s_2.z, cutoff_1);
+    float cutoff_2 = max((s_2.x * rcond), SP_IMPL_TINY);
+    const float _e7 = sp_impl_invert_above(s_2.x, cutoff_2);
+    const float _e9 = sp_impl_invert_above(s_2.y, cutoff_2);
+    const float _e11 = sp_impl_invert_above(s_2.z, cutoff_2);
     return float3(_e7, _e9, _e11);
 }
 
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero: 1e-6 is usual.
-float3x3 sp_mat3_pinv(float3x3 a_11, float rcond_1)
+float3x3 sp_mat3_pinv(float3x3 a_13, float rcond_1)
 {
     SpMat3Svd svd_4 = (SpMat3Svd)0;
 
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_11);
-    const SpMat3Svd _e5 = sp_impl_mat3_factors(mul(_e2.apply, a_11));
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_13);
+    const SpMat3Svd _e5 = sp_impl_mat3_factors(mul(_e2.apply, a_13));
     svd_4 = _e5;
     float3 _e9 = svd_4.s;
     const float3 _e10 = sp_impl_invert_values(_e9, rcond_1);
@@ -589,17 +653,17 @@ float sp_impl_pin(float x_1, uint z_1)
     return asfloat((asuint(x_1) + z_1));
 }
 
-float sp_impl_pinned_products(float a_12, float b, float c, float d, uint z_2)
+float sp_impl_pinned_products(float a_14, float b, float c, float d_1, uint z_2)
 {
-    const float _e6 = sp_impl_pin((c * d), z_2);
-    const float _e8 = sp_impl_pin(mad(a_12, b, _e6), z_2);
+    const float _e6 = sp_impl_pin((c * d_1), z_2);
+    const float _e8 = sp_impl_pin(mad(a_14, b, _e6), z_2);
     return _e8;
 }
 
-float sp_impl_pinned_dot(float3 a_13, float3 b_1, uint z_3)
+float sp_impl_pinned_dot(float3 a_15, float3 b_1, uint z_3)
 {
-    const float _e9 = sp_impl_pinned_products(a_13.y, b_1.y, a_13.x, b_1.x, z_3);
-    const float _e11 = sp_impl_pin(mad(a_13.z, b_1.z, _e9), z_3);
+    const float _e9 = sp_impl_pinned_products(a_15.y, b_1.y, a_15.x, b_1.x, z_3);
+    const float _e11 = sp_impl_pin(mad(a_15.z, b_1.z, _e9), z_3);
     return _e11;
 }
 
@@ -654,21 +718,21 @@ SpImplSweep ConstructSpImplSweep(float3 arg0, float3 arg1, float4 arg2) {
 
 SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_8)
 {
-    float3 d_3 = state.diagonal;
+    float3 d_5 = state.diagonal;
     float3 o_1 = state.off;
-    const float _e7 = sp_impl_pin((d_3.x - d_3.y), z_8);
+    const float _e7 = sp_impl_pin((d_5.x - d_5.y), z_8);
     const float2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_8);
     const float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_8);
     const float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_8);
     float2 whole = float2(_e15, _e21);
-    const float2 _e25 = sp_impl_pinned_turn(whole, d_3.x, o_1.z, z_8);
-    const float2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_3.y, z_8);
+    const float2 _e25 = sp_impl_pinned_turn(whole, d_5.x, o_1.z, z_8);
+    const float2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_5.y, z_8);
     const float2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_8);
     const float2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_8);
     const float2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_8);
     const float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_8);
     const float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_8);
-    const SpImplSweep spimplsweep = ConstructSpImplSweep(float3(_e34.y, d_3.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
+    const SpImplSweep spimplsweep = ConstructSpImplSweep(float3(_e34.y, d_5.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
     return spimplsweep;
 }
 
@@ -752,7 +816,7 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float piv
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd, but equals the CPU twin to the bit if `opaque_zero` is a
 /// zero that the compiler cannot see, such as one from a uniform.
-SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_14, uint sweeps, uint opaque_zero)
+SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_16, uint sweeps, uint opaque_zero)
 {
     SpImplSweep state_1 = (SpImplSweep)0;
     uint sweep = 0u;
@@ -760,17 +824,17 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_14, uint sweeps, uint opaque_zero)
     SpImplColumn y_1 = (SpImplColumn)0;
     SpImplColumn w_1 = (SpImplColumn)0;
 
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_14);
-    const float3 _e6 = sp_impl_pinned_scale(a_14[0], _e3.apply, opaque_zero);
-    const float3 _e9 = sp_impl_pinned_scale(a_14[1], _e3.apply, opaque_zero);
-    const float3 _e12 = sp_impl_pinned_scale(a_14[2], _e3.apply, opaque_zero);
-    float3x3 m_4 = float3x3(_e6, _e9, _e12);
-    const float _e16 = sp_impl_pinned_dot(m_4[0], m_4[0], opaque_zero);
-    const float _e19 = sp_impl_pinned_dot(m_4[1], m_4[1], opaque_zero);
-    const float _e22 = sp_impl_pinned_dot(m_4[2], m_4[2], opaque_zero);
-    const float _e26 = sp_impl_pinned_dot(m_4[1], m_4[2], opaque_zero);
-    const float _e29 = sp_impl_pinned_dot(m_4[2], m_4[0], opaque_zero);
-    const float _e32 = sp_impl_pinned_dot(m_4[0], m_4[1], opaque_zero);
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_16);
+    const float3 _e6 = sp_impl_pinned_scale(a_16[0], _e3.apply, opaque_zero);
+    const float3 _e9 = sp_impl_pinned_scale(a_16[1], _e3.apply, opaque_zero);
+    const float3 _e12 = sp_impl_pinned_scale(a_16[2], _e3.apply, opaque_zero);
+    float3x3 m_6 = float3x3(_e6, _e9, _e12);
+    const float _e16 = sp_impl_pinned_dot(m_6[0], m_6[0], opaque_zero);
+    const float _e19 = sp_impl_pinned_dot(m_6[1], m_6[1], opaque_zero);
+    const float _e22 = sp_impl_pinned_dot(m_6[2], m_6[2], opaque_zero);
+    const float _e26 = sp_impl_pinned_dot(m_6[1], m_6[2], opaque_zero);
+    const float _e29 = sp_impl_pinned_dot(m_6[2], m_6[0], opaque_zero);
+    const float _e32 = sp_impl_pinned_dot(m_6[0], m_6[1], opaque_zero);
     state_1 = ConstructSpImplSweep(float3(_e16, _e19, _e22), float3(_e26, _e29, _e32), float4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -794,7 +858,7 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_14, uint sweeps, uint opaque_zero)
     }
     float4 _e53 = state_1.q;
     const float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    float3x3 rows_1 = transpose(m_4);
+    float3x3 rows_1 = transpose(m_6);
     const float3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = ConstructSpImplColumn(_e57, _e54[0]);
     const float3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -836,10 +900,10 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_14, uint sweeps, uint opaque_zero)
     return spmat3svd_4;
 }
 
-SpImplScale sp_impl_mat2_scale(float2x2 a_15)
+SpImplScale sp_impl_mat2_scale(float2x2 a_17)
 {
-    const uint3 _e3 = sp_impl_exponents(a_15[0].xyy);
-    const uint3 _e6 = sp_impl_exponents(a_15[1].xyy);
+    const uint3 _e3 = sp_impl_exponents(a_17[0].xyy);
+    const uint3 _e6 = sp_impl_exponents(a_17[1].xyy);
     const SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
     const SpImplScale spimplscale_2 = _e8;
     return spimplscale_2;
@@ -855,12 +919,12 @@ SpMat2Svd ConstructSpMat2Svd(float2x2 arg0, float2 arg1, float2x2 arg2) {
     return ret;
 }
 
-SpMat2Svd sp_impl_mat2_factors(float2x2 a_16)
+SpMat2Svd sp_impl_mat2_factors(float2x2 a_18)
 {
-    const float3 _e11 = sp_impl_diagonalizing_turn((dot(a_16[0], a_16[0]) - dot(a_16[1], a_16[1])), dot(a_16[0], a_16[1]));
+    const float3 _e11 = sp_impl_diagonalizing_turn((dot(a_18[0], a_18[0]) - dot(a_18[1], a_18[1])), dot(a_18[0], a_18[1]));
     float2 turn_8 = _e11.xy;
     const float2x2 _e13 = sp_impl_plane_rotation(turn_8);
-    float2x2 b_5 = mul(_e13, a_16);
+    float2x2 b_5 = mul(_e13, a_18);
     const float3 _e16 = sp_impl_vec2_direction_and_length(b_5[0]);
     const float2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
     const SpMat2Svd spmat2svd = ConstructSpMat2Svd(_e18, float2(_e16.z, clamp(dot(_e18[1], b_5[1]), -(_e16.z), _e16.z)), transpose(_e13));
@@ -926,10 +990,10 @@ void SetMatScalarvtOnSpMat2Svd(SpMat2Svd obj, float scalar, uint mat_idx, uint v
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(float2x2 a_17)
+SpMat2Svd sp_mat2_svd(float2x2 a_19)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_17);
-    const SpMat2Svd _e4 = sp_impl_mat2_factors(mul(_e1.apply, a_17));
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_19);
+    const SpMat2Svd _e4 = sp_impl_mat2_factors(mul(_e1.apply, a_19));
     const float2 _e9 = sp_impl_vec2_or((_e4.s * _e1.undo), _e1.poison);
     const float2x2 _e12 = sp_impl_mat2_or(GetMatuOnSpMat2Svd(_e4), _e1.poison);
     const float2x2 _e15 = sp_impl_mat2_or(GetMatvtOnSpMat2Svd(_e4), _e1.poison);
@@ -953,10 +1017,10 @@ float2x2 sp_mat2_recompose(SpMat2Svd svd_6)
 }
 
 /// The signed singular values alone.
-float2 sp_mat2_singular_values(float2x2 a_18)
+float2 sp_mat2_singular_values(float2x2 a_20)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_18);
-    float2x2 b_6 = mul(_e1.apply, a_18);
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_20);
+    float2x2 b_6 = mul(_e1.apply, a_20);
     float area = ((b_6[0].x * b_6[1].y) - (b_6[0].y * b_6[1].x));
     const float2 _e25 = sp_impl_pair_squares(dot(b_6[0], b_6[0]), dot(b_6[1], b_6[1]), dot(b_6[0], b_6[1]), (area * area));
     const float _e27 = sp_impl_root(_e25.x);
@@ -976,12 +1040,12 @@ SpMat2Polar ConstructSpMat2Polar(float2x2 arg0, float2x2 arg1) {
     return ret;
 }
 
-SpMat2Polar sp_impl_mat2_polar(float2x2 a_19, bool non_negative_1)
+SpMat2Polar sp_impl_mat2_polar(float2x2 a_21, bool non_negative_1)
 {
     SpMat2Svd svd_7 = (SpMat2Svd)0;
 
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_19);
-    float2x2 scaled_2 = mul(_e2.apply, a_19);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_21);
+    float2x2 scaled_2 = mul(_e2.apply, a_21);
     const SpMat2Svd _e5 = sp_impl_mat2_factors(scaled_2);
     svd_7 = _e5;
     if (non_negative_1) {
@@ -991,8 +1055,8 @@ SpMat2Polar sp_impl_mat2_polar(float2x2 a_19, bool non_negative_1)
     }
     float2x2 _e10 = GetMatuOnSpMat2Svd(svd_7);
     float2x2 _e12 = GetMatvtOnSpMat2Svd(svd_7);
-    float2x2 rough_3 = mul(_e12, _e10);
-    float2x2 r_4 = (rough_3 + mul(0.5, mul((float2x2(float2(1.0, 0.0), float2(0.0, 1.0)) - mul(rough_3, transpose(rough_3))), rough_3)));
+    float2x2 rough_4 = mul(_e12, _e10);
+    float2x2 r_4 = (rough_4 + mul(0.5, mul((float2x2(float2(1.0, 0.0), float2(0.0, 1.0)) - mul(rough_4, transpose(rough_4))), rough_4)));
     float2x2 product_1 = mul(scaled_2, transpose(r_4));
     float off_2 = ((product_1[0].y + product_1[1].x) * 0.5);
     float2x2 p_6 = mul(_e2.undo, float2x2(float2(product_1[0].x, off_2), float2(off_2, product_1[1].y)));
@@ -1003,17 +1067,17 @@ SpMat2Polar sp_impl_mat2_polar(float2x2 a_19, bool non_negative_1)
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(float2x2 a_20)
+SpMat2Polar sp_mat2_polar(float2x2 a_22)
 {
-    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_20, false);
+    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_22, false);
     const SpMat2Polar spmat2polar_1 = _e2;
     return spmat2polar_1;
 }
 
 /// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_21)
+SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_23)
 {
-    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_21, true);
+    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_23, true);
     const SpMat2Polar spmat2polar_2 = _e2;
     return spmat2polar_2;
 }
@@ -1042,17 +1106,17 @@ void SetMatScalarrOnSpMat2Polar(SpMat2Polar obj, float scalar, uint mat_idx, uin
 }
 
 /// The rotation nearest to a.
-float2x2 sp_mat2_closest_rotation(float2x2 a_22)
+float2x2 sp_mat2_closest_rotation(float2x2 a_24)
 {
-    const SpMat2Polar _e1 = sp_mat2_polar(a_22);
+    const SpMat2Polar _e1 = sp_mat2_polar(a_24);
     return GetMatrOnSpMat2Polar(_e1);
 }
 
 /// The closest rotation as a unit quaternion about z.
-float4 sp_mat2_closest_quat(float2x2 a_23)
+float4 sp_mat2_closest_quat(float2x2 a_25)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_23);
-    const SpMat2Svd _e4 = sp_impl_mat2_factors(mul(_e1.apply, a_23));
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_25);
+    const SpMat2Svd _e4 = sp_impl_mat2_factors(mul(_e1.apply, a_25));
     float2x2 r_5 = mul(GetMatvtOnSpMat2Svd(_e4), GetMatuOnSpMat2Svd(_e4));
     float3x3 in_space = float3x3(float3(r_5[0], 0.0), float3(r_5[1], 0.0), float3(0.0, 0.0, 1.0));
     const float4 _e19 = sp_impl_quaternion_of(in_space);
@@ -1060,28 +1124,59 @@ float4 sp_mat2_closest_quat(float2x2 a_23)
     return _e21;
 }
 
-/// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(float2x2 a_24)
+/// How fast the closest rotation changes as a moves along d.
+float2x2 sp_mat2_rotation_derivative(float2x2 a_26, float2x2 d_2)
 {
-    float2x2 symmetric_1 = float2x2(a_24[0], float2(a_24[0].y, a_24[1].y));
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_26);
+    const SpImplScale _e4 = sp_impl_mat2_scale(d_2);
+    uint poison_2 = (_e2.poison | _e4.poison);
+    const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_26));
+    float2x2 m_7 = mul(transpose(GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(GetMatuOnSpMat2Svd(_e9))));
+    const float3 _e29 = sp_impl_invert_sums(((_e9.s.x + _e9.s.y)).xxx, _e9.s.x);
+    const float3 _e30 = sp_impl_vec3_or(_e29, poison_2);
+    float k_2 = ((m_7[0].y - m_7[1].x) * _e30.x);
+    float2x2 spin_1 = float2x2(float2(0.0, k_2), float2(-(k_2), 0.0));
+    const float2x2 _e43 = sp_impl_mat2_or(mul(GetMatvtOnSpMat2Svd(_e9), mul(spin_1, GetMatuOnSpMat2Svd(_e9))), poison_2);
+    const float _e44 = sp_impl_inverse_size(_e2);
+    const float2x2 _e46 = sp_impl_mat2_or(mul(_e44, _e43), poison_2);
+    return _e46;
+}
+
+/// The symmetric matrix with these entries.
+float2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1)
+{
+    return float2x2(float2(xx_1, xy_1), float2(xy_1, yy_1));
+}
+
+/// The eigendecomposition of the symmetric matrix with a's lower triangle.
+SpMat2Eigen sp_mat2_eigh(float2x2 a_27)
+{
+    float2x2 symmetric_1 = float2x2(a_27[0], float2(a_27[0].y, a_27[1].y));
     const SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    const SpImplScale _e9 = sp_impl_mat2_scale(a_24);
-    uint poison_1 = _e9.poison;
-    const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), poison_1);
+    const SpImplScale _e9 = sp_impl_mat2_scale(a_27);
+    uint poison_3 = _e9.poison;
+    const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), poison_3);
     const SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
-    const float2 _e26 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_1);
-    const float2x2 _e28 = sp_impl_mat2_or(GetMatvOnSpMat2Eigen(_e21), poison_1);
+    const float2 _e26 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_3);
+    const float2x2 _e28 = sp_impl_mat2_or(GetMatvOnSpMat2Eigen(_e21), poison_3);
     const SpMat2Eigen spmat2eigen_1 = ConstructSpMat2Eigen(_e26, _e28);
     return spmat2eigen_1;
 }
 
+/// The eigenvalues alone, ascending.
+float2 sp_mat2_eigvalsh(float2x2 a_28)
+{
+    const SpMat2Eigen _e1 = sp_mat2_eigh(a_28);
+    return _e1.w;
+}
+
 /// The pseudo-inverse.
-float2x2 sp_mat2_pinv(float2x2 a_25, float rcond_2)
+float2x2 sp_mat2_pinv(float2x2 a_29, float rcond_2)
 {
     SpMat2Svd svd_8 = (SpMat2Svd)0;
 
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_25);
-    const SpMat2Svd _e5 = sp_impl_mat2_factors(mul(_e2.apply, a_25));
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_29);
+    const SpMat2Svd _e5 = sp_impl_mat2_factors(mul(_e2.apply, a_29));
     svd_8 = _e5;
     float2 _e9 = svd_8.s;
     const float3 _e12 = sp_impl_invert_values(float3(_e9, 0.0), rcond_2);
@@ -1090,6 +1185,139 @@ float2x2 sp_mat2_pinv(float2x2 a_25, float rcond_2)
     const float2x2 _e15 = sp_mat2_recompose(_e14);
     const float2x2 _e20 = sp_impl_mat2_or(mul(_e2.apply, transpose(_e15)), _e2.poison);
     return _e20;
+}
+
+SpImplAxis ConstructSpImplAxis(float3 arg0, float arg1, float arg2) {
+    SpImplAxis ret = (SpImplAxis)0;
+    ret.direction = arg0;
+    ret.size = arg1;
+    ret.weight = arg2;
+    return ret;
+}
+
+SpImplAxis sp_impl_axis(float3 column, float shared_scale)
+{
+    const uint3 _e2 = sp_impl_exponents(column);
+    const SpImplScale _e3 = sp_impl_scale(_e2);
+    const float3 _e7 = sp_impl_vec3_or((column * _e3.apply), _e3.poison);
+    float square_4 = dot(_e7, _e7);
+    const float _e9 = sp_impl_root(square_4);
+    const SpImplAxis spimplaxis = ConstructSpImplAxis((_e7 * rsqrt(max(square_4, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * (_e3.undo * shared_scale)));
+    return spimplaxis;
+}
+
+float3x3 sp_impl_matrix_of(float4 q_6)
+{
+    float3 twice_1 = (q_6.xyz + q_6.xyz);
+    float3 diagonal_2 = (((1.0).xxx - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy));
+    float3 mixed_5 = (twice_1.yzx * q_6.zxy);
+    float3 lower_2 = (mixed_5 + (twice_1 * q_6.w));
+    float3 upper_1 = (mixed_5 - (twice_1 * q_6.w));
+    return float3x3(float3(diagonal_2.x, lower_2.z, upper_1.y), float3(upper_1.z, diagonal_2.y, lower_2.x), float3(lower_2.y, upper_1.x, diagonal_2.z));
+}
+
+SpTransform ConstructSpTransform(float3 arg0, float4 arg1, float3 arg2, float arg3) {
+    SpTransform ret = (SpTransform)0;
+    ret.translation = arg0;
+    ret.rotation = arg1;
+    ret.scale = arg2;
+    ret.shear = arg3;
+    return ret;
+}
+
+/// The same with no translation. The rotation is the closest to the columns brought to unit length,
+/// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
+/// With no shear, each column is rebuilt within 12 eps of its own length.
+SpTransform sp_mat3_decompose(float3x3 a_30)
+{
+    float4 rotation = (float4)0;
+    float3 along = (1.0).xxx;
+    float3 losses = (float3)0;
+
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_30);
+    const SpImplAxis _e4 = sp_impl_axis(a_30[0], _e1.apply);
+    const SpImplAxis _e7 = sp_impl_axis(a_30[1], _e1.apply);
+    const SpImplAxis _e10 = sp_impl_axis(a_30[2], _e1.apply);
+    float volume = dot(_e4.direction, cross(_e7.direction, _e10.direction));
+    const float _e18 = sp_impl_sign((volume + 9.536743e-7));
+    float3x3 b_7 = float3x3((_e4.direction * _e18), _e7.direction, _e10.direction);
+    float3 cosines = float3(dot(b_7[1], b_7[2]), dot(b_7[2], b_7[0]), dot(b_7[0], b_7[1]));
+    const float4 _e34 = sp_impl_quaternion_of(b_7);
+    rotation = _e34;
+    losses = (0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy)));
+    if ((max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8)) {
+        const SpMat3Svd _e58 = sp_impl_mat3_factors(mul(16777216.0, b_7));
+        const float4 _e62 = sp_impl_quaternion_of(mul(_e58.vt, _e58.u));
+        rotation = _e62;
+        float4 _e63 = rotation;
+        const float3x3 _e64 = sp_impl_matrix_of(_e63);
+        along = float3(dot(_e64[0], b_7[0]), dot(_e64[1], b_7[1]), dot(_e64[2], b_7[2]));
+        float _e77 = along.x;
+        float _e81 = along.y;
+        float _e85 = along.z;
+        float3x3 lost = (b_7 - float3x3((_e64[0] * _e77), (_e64[1] * _e81), (_e64[2] * _e85)));
+        losses = float3(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
+    }
+    float3 weights = float3(_e4.weight, _e7.weight, _e10.weight);
+    float3 _e104 = losses;
+    const float _e109 = sp_impl_quotient(dot((weights * weights), _e104), max(dot(weights, weights), SP_IMPL_TINY));
+    const float _e110 = sp_impl_root(_e109);
+    float3 _e116 = along;
+    const float4 _e120 = sp_impl_vec4_or(float4((float3((_e4.size * _e18), _e7.size, _e10.size) * _e116), _e110), _e1.poison);
+    const float3 _e124 = sp_impl_vec3_or((0.0).xxx, _e1.poison);
+    float4 _e125 = rotation;
+    const float4 _e127 = sp_impl_vec4_or(_e125, _e1.poison);
+    const SpTransform sptransform = ConstructSpTransform(_e124, _e127, _e120.xyz, _e120.w);
+    return sptransform;
+}
+
+/// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
+/// is that of a projective or a transposed matrix, and gives NaN.
+SpTransform sp_mat4_decompose(float4x4 m_4)
+{
+    bool local = (bool)0;
+    bool local_1 = (bool)0;
+    bool local_2 = (bool)0;
+
+    float w_3 = m_4[3].w;
+    float3 stray = float3(m_4[0].w, m_4[1].w, m_4[2].w);
+    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_3)))) {
+        local = (1e-30 <= abs(w_3));
+    } else {
+        local = false;
+    }
+    bool _e28 = local;
+    if (_e28) {
+        local_1 = (abs(w_3) < 1e30);
+    } else {
+        local_1 = false;
+    }
+    bool is_affine = local_1;
+    const float _e43 = sp_impl_sign(w_3);
+    const SpTransform _e45 = sp_mat3_decompose(mul(_e43, float3x3(m_4[0].xyz, m_4[1].xyz, m_4[2].xyz)));
+    const SpImplScale _e52 = sp_impl_mat3_scale(float3x3(stray, m_4[3].xyz, float3(w_3, _e45.shear, 0.0)));
+    bool is_finite = (_e52.poison == 0u);
+    if (is_affine) {
+        local_2 = is_finite;
+    } else {
+        local_2 = false;
+    }
+    bool _e61 = local_2;
+    uint poison_4 = (_e61 ? 0u : 2143289344u);
+    const float _e64 = sp_impl_quotient(1.0, w_3);
+    const float4 _e70 = sp_impl_vec4_or(float4((_e45.scale * abs(_e64)), _e45.shear), poison_4);
+    const float3 _e74 = sp_impl_vec3_or((m_4[3].xyz * _e64), poison_4);
+    const float4 _e76 = sp_impl_vec4_or(_e45.rotation, poison_4);
+    const SpTransform sptransform_1 = ConstructSpTransform(_e74, _e76, _e70.xyz, _e70.w);
+    return sptransform_1;
+}
+
+/// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
+float4x4 sp_mat4_compose(SpTransform parts)
+{
+    const float3x3 _e2 = sp_impl_matrix_of(parts.rotation);
+    float3 s_5 = parts.scale;
+    return float4x4(float4((_e2[0] * s_5.x), 0.0), float4((_e2[1] * s_5.y), 0.0), float4((_e2[2] * s_5.z), 0.0), float4(parts.translation, 1.0));
 }
 
 #endif

@@ -1,4 +1,4 @@
-// sigmapack linalg: decompositions of 2x2 and 3x3 matrices. MIT OR Apache-2.0.
+// sigmapack linalg: decompositions of small matrices and of transforms. MIT OR Apache-2.0.
 //
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
@@ -44,6 +44,14 @@ struct SpMat2Eigen {
     metal::float2 w;
     metal::float2x2 v;
 };
+/// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
+/// shear is what those fail to rebuild of the 3x3 part A: |A - R diag(scale)| / |A|.
+struct SpTransform {
+    metal::float3 translation;
+    metal::float4 rotation;
+    metal::packed_float3 scale;
+    float shear;
+};
 struct SpImplScale {
     float apply;
     float undo;
@@ -63,13 +71,19 @@ struct SpImplColumn {
     metal::float3 b;
     metal::float3 basis;
 };
+struct SpImplAxis {
+    metal::packed_float3 direction;
+    float size;
+    float weight;
+    char _pad3[12];
+};
 constant float SP_IMPL_TINY = 0.0000000000000000000000000000007888609;
 
 inline SpImplScale sp_impl_scale(
     metal::uint3 exponents
 ) {
-    uint largest = metal::max(metal::max(exponents.x, exponents.y), metal::max(exponents.z, 209715200u));
-    return SpImplScale {as_type<float>(2332033024u - largest), as_type<float>(largest - 201326592u), (largest == 2139095040u) ? 2143289344u : 0u};
+    uint largest_1 = metal::max(metal::max(exponents.x, exponents.y), metal::max(exponents.z, 209715200u));
+    return SpImplScale {as_type<float>(2332033024u - largest_1), as_type<float>(largest_1 - 201326592u), (largest_1 == 2139095040u) ? 2143289344u : 0u};
 }
 
 inline metal::uint3 sp_impl_exponents(
@@ -163,12 +177,12 @@ inline SpImplIsolated sp_impl_isolated_eigenvector(
     float first = (gaps.x + gaps.y) * 0.33333334;
     metal::float3 deviation = metal::float3(first, metal::float2(first) - gaps);
     float unit = metal::rsqrt(((metal::dot(deviation, deviation) * 0.16666667) + (metal::dot(off, off) * 0.33333334)) + SP_IMPL_TINY);
-    metal::float3 d_1 = deviation * unit;
+    metal::float3 d_3 = deviation * unit;
     metal::float3 o = off * unit;
-    float r_2 = (0.5 * (((d_1.x * d_1.y) * d_1.z) - metal::dot(d_1, o * o))) + ((o.x * o.y) * o.z);
+    float r_2 = (0.5 * (((d_3.x * d_3.y) * d_3.z) - metal::dot(d_3, o * o))) + ((o.x * o.y) * o.z);
     bool is_smallest = r_2 < 0.0;
     float _e45 = sp_impl_largest_root(metal::abs(r_2));
-    metal::float3 shifted = d_1 - metal::float3(is_smallest ? -(_e45) : _e45);
+    metal::float3 shifted = d_3 - metal::float3(is_smallest ? -(_e45) : _e45);
     metal::float3 minors = (shifted.yzx * shifted.zxy) - (o * o);
     metal::float3 mixed_3 = (o.yzx * o.zxy) - (shifted * o);
     float z_15 = static_cast<float>(metal::max(minors.x, minors.y) < minors.z);
@@ -272,8 +286,8 @@ inline float sp_impl_length_across(
     metal::float3 n_2,
     metal::float3 v_8
 ) {
-    float along = metal::dot(n_2, v_8);
-    float _e8 = sp_impl_root(metal::max(metal::dot(v_8, v_8) - (along * along), 0.0));
+    float along_1 = metal::dot(n_2, v_8);
+    float _e8 = sp_impl_root(metal::max(metal::dot(v_8, v_8) - (along_1 * along_1), 0.0));
     return _e8;
 }
 
@@ -281,9 +295,9 @@ inline float sp_impl_length_along(
     metal::float3 n_3,
     metal::float3 v_9
 ) {
-    float along_1 = metal::dot(n_3, v_9);
+    float along_2 = metal::dot(n_3, v_9);
     float _e3 = sp_impl_vec3_shortfall(n_3);
-    return metal::fma(_e3, along_1, along_1);
+    return metal::fma(_e3, along_2, along_2);
 }
 
 inline metal::float3 sp_impl_clamp_order(
@@ -461,19 +475,20 @@ inline metal::float4 sp_impl_vec4_polish(
 inline metal::float4 sp_impl_quaternion_of(
     metal::float3x3 r_1
 ) {
-    metal::float3 d_2 = metal::float3(r_1[0].x, r_1[1].y, r_1[2].z);
+    metal::float3 d_4 = metal::float3(r_1[0].x, r_1[1].y, r_1[2].z);
     metal::float3 lower_1 = metal::float3(r_1[1].z, r_1[2].x, r_1[0].y);
     metal::float3 upper = metal::float3(r_1[2].y, r_1[0].z, r_1[1].x);
-    metal::float3 sums = lower_1 + upper;
+    metal::float3 sums_1 = lower_1 + upper;
     metal::float3 axis = lower_1 - upper;
-    metal::float4 x_3 = metal::float4((1.0 - d_2.z) + (d_2.x - d_2.y), sums.zy, axis.x);
-    metal::float4 y_3 = metal::float4(sums.z, (1.0 - d_2.z) - (d_2.x - d_2.y), sums.x, axis.y);
-    metal::float4 z_16 = metal::float4(sums.yx, (1.0 + d_2.z) - (d_2.x + d_2.y), axis.z);
-    metal::float4 w_2 = metal::float4(axis, (1.0 + d_2.z) + (d_2.x + d_2.y));
-    metal::float4 q_6 = (d_2.z < 0.0) ? ((d_2.y < d_2.x) ? x_3 : y_3) : (((d_2.x + d_2.y) < 0.0) ? z_16 : w_2);
-    float _e80 = sp_impl_sign(q_6.w);
-    metal::float4 _e83 = sp_impl_vec4_polish(q_6 * (metal::rsqrt(metal::dot(q_6, q_6)) * _e80));
-    return _e83;
+    metal::float4 x_3 = metal::float4((1.0 - d_4.z) + (d_4.x - d_4.y), sums_1.zy, axis.x);
+    metal::float4 y_3 = metal::float4(sums_1.z, (1.0 - d_4.z) - (d_4.x - d_4.y), sums_1.x, axis.y);
+    metal::float4 z_16 = metal::float4(sums_1.yx, (1.0 + d_4.z) - (d_4.x + d_4.y), axis.z);
+    metal::float4 w_2 = metal::float4(axis, (1.0 + d_4.z) + (d_4.x + d_4.y));
+    metal::float4 rough_3 = (d_4.z < 0.0) ? ((d_4.y < d_4.x) ? x_3 : y_3) : (((d_4.x + d_4.y) < 0.0) ? z_16 : w_2);
+    metal::float4 q_7 = (((x_3 * rough_3.x) + (y_3 * rough_3.y)) + (z_16 * rough_3.z)) + (w_2 * rough_3.w);
+    float _e91 = sp_impl_sign(q_7.w);
+    metal::float4 _e94 = sp_impl_vec4_polish(q_7 * (metal::rsqrt(metal::dot(q_7, q_7)) * _e91));
+    return _e94;
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
@@ -485,6 +500,66 @@ inline metal::float4 sp_mat3_closest_quat(
     metal::float4 _e8 = sp_impl_quaternion_of(_e4.u * _e4.vt);
     metal::float4 _e10 = sp_impl_vec4_or(_e8, _e1.poison);
     return _e10;
+}
+
+inline float sp_impl_invert_above(
+    float value,
+    float cutoff
+) {
+    bool kept = cutoff < metal::abs(value);
+    return kept ? (1.0 / (kept ? value : 1.0)) : 0.0;
+}
+
+inline metal::float3 sp_impl_invert_sums(
+    metal::float3 sums,
+    float largest
+) {
+    float cutoff_1 = metal::max(largest * 0.000001, SP_IMPL_TINY);
+    float _e7 = sp_impl_invert_above(sums.x, cutoff_1);
+    float _e9 = sp_impl_invert_above(sums.y, cutoff_1);
+    float _e11 = sp_impl_invert_above(sums.z, cutoff_1);
+    return 16777216.0 * metal::float3(_e7, _e9, _e11);
+}
+
+inline float sp_impl_inverse_size(
+    SpImplScale scale_1
+) {
+    return as_type<float>(as_type<uint>(scale_1.apply) - 201326592u);
+}
+
+/// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
+/// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
+/// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
+inline metal::float3x3 sp_mat3_rotation_derivative(
+    metal::float3x3 a_10,
+    metal::float3x3 d
+) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_10);
+    SpImplScale _e4 = sp_impl_mat3_scale(d);
+    uint poison = _e2.poison | _e4.poison;
+    SpMat3Svd _e9 = sp_impl_mat3_factors(a_10 * _e2.apply);
+    metal::float3x3 m_5 = (metal::transpose(_e9.u) * d) * metal::transpose(_e9.vt);
+    metal::float3 skew = metal::float3(m_5[1].z - m_5[2].y, m_5[2].x - m_5[0].z, m_5[0].y - m_5[1].x);
+    metal::float3 _e39 = sp_impl_invert_sums(_e9.s.yzx + _e9.s.zxy, _e9.s.x);
+    metal::float3 _e40 = sp_impl_vec3_or(_e39, poison);
+    metal::float3 k_1 = skew * _e40;
+    metal::float3x3 spin = metal::float3x3(metal::float3(0.0, k_1.z, -(k_1.y)), metal::float3(-(k_1.z), 0.0, k_1.x), metal::float3(k_1.y, -(k_1.x), 0.0));
+    metal::float3x3 _e62 = sp_impl_mat3_or((_e9.u * spin) * _e9.vt, poison);
+    float _e63 = sp_impl_inverse_size(_e2);
+    metal::float3x3 _e65 = sp_impl_mat3_or(_e62 * _e63, poison);
+    return _e65;
+}
+
+/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
+inline metal::float3x3 sp_mat3_symmetric(
+    float xx,
+    float xy,
+    float xz,
+    float yy,
+    float yz,
+    float zz
+) {
+    return metal::float3x3(metal::float3(xx, xy, xz), metal::float3(xy, yy, yz), metal::float3(xz, yz, zz));
 }
 
 inline metal::float2x2 sp_impl_plane_rotation(
@@ -505,13 +580,13 @@ inline SpMat2Eigen sp_impl_pair_eigen(
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 inline SpMat3Eigen sp_mat3_eigh(
-    metal::float3x3 a_10
+    metal::float3x3 a_11
 ) {
-    metal::float3x3 symmetric = metal::float3x3(a_10[0], metal::float3(a_10[0].y, a_10[1].yz), metal::float3(a_10[0].z, a_10[1].z, a_10[2].z));
+    metal::float3x3 symmetric = metal::float3x3(a_11[0], metal::float3(a_11[0].y, a_11[1].yz), metal::float3(a_11[0].z, a_11[1].z, a_11[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    SpImplScale _e16 = sp_impl_mat3_scale(a_10);
-    uint poison = _e16.poison;
-    metal::float3x3 _e21 = sp_impl_mat3_or(symmetric * -(_e15.apply), poison);
+    SpImplScale _e16 = sp_impl_mat3_scale(a_11);
+    uint poison_1 = _e16.poison;
+    metal::float3x3 _e21 = sp_impl_mat3_or(symmetric * -(_e15.apply), poison_1);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(metal::float3(_e21[0].x, _e21[1].y, _e21[2].z), metal::float3(_e21[1].z, _e21[0].z, _e21[0].y));
     metal::float3x3 basis_1 = _e36.basis;
     metal::float3x3 b_3 = _e21 * basis_1;
@@ -520,38 +595,38 @@ inline SpMat3Eigen sp_mat3_eigh(
     metal::float3 ordered = metal::float3(metal::max(_e54.x, _e54.y), _e54.y, metal::min(_e54.z, _e54.y));
     metal::float3x3 _e65 = sp_impl_turn_pair(_e48.v[0], basis_1);
     metal::float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
-    metal::float3 _e71 = sp_impl_vec3_or(-(ordered) * _e15.undo, poison);
-    metal::float3x3 _e72 = sp_impl_mat3_or(_e67, poison);
+    metal::float3 _e71 = sp_impl_vec3_or(-(ordered) * _e15.undo, poison_1);
+    metal::float3x3 _e72 = sp_impl_mat3_or(_e67, poison_1);
     return SpMat3Eigen {_e71, _e72};
 }
 
-inline float sp_impl_invert_above(
-    float value,
-    float cutoff
+/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
+inline metal::float3 sp_mat3_eigvalsh(
+    metal::float3x3 a_12
 ) {
-    bool kept = cutoff < metal::abs(value);
-    return kept ? (1.0 / (kept ? value : 1.0)) : 0.0;
+    SpMat3Eigen _e1 = sp_mat3_eigh(a_12);
+    return _e1.w;
 }
 
 inline metal::float3 sp_impl_invert_values(
     metal::float3 s_2,
     float rcond
 ) {
-    float cutoff_1 = metal::max(s_2.x * rcond, SP_IMPL_TINY);
-    float _e7 = sp_impl_invert_above(s_2.x, cutoff_1);
-    float _e9 = sp_impl_invert_above(s_2.y, cutoff_1);
-    float _e11 = sp_impl_invert_above(s_2.z, cutoff_1);
+    float cutoff_2 = metal::max(s_2.x * rcond, SP_IMPL_TINY);
+    float _e7 = sp_impl_invert_above(s_2.x, cutoff_2);
+    float _e9 = sp_impl_invert_above(s_2.y, cutoff_2);
+    float _e11 = sp_impl_invert_above(s_2.z, cutoff_2);
     return metal::float3(_e7, _e9, _e11);
 }
 
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero: 1e-6 is usual.
 inline metal::float3x3 sp_mat3_pinv(
-    metal::float3x3 a_11,
+    metal::float3x3 a_13,
     float rcond_1
 ) {
     SpMat3Svd svd_4 = {};
-    SpImplScale _e2 = sp_impl_mat3_scale(a_11);
-    SpMat3Svd _e5 = sp_impl_mat3_factors(a_11 * _e2.apply);
+    SpImplScale _e2 = sp_impl_mat3_scale(a_13);
+    SpMat3Svd _e5 = sp_impl_mat3_factors(a_13 * _e2.apply);
     svd_4 = _e5;
     metal::float3 _e9 = svd_4.s;
     metal::float3 _e10 = sp_impl_invert_values(_e9, rcond_1);
@@ -578,24 +653,24 @@ inline float sp_impl_pin(
 }
 
 inline float sp_impl_pinned_products(
-    float a_12,
+    float a_14,
     float b,
     float c,
-    float d,
+    float d_1,
     uint z_2
 ) {
-    float _e6 = sp_impl_pin(c * d, z_2);
-    float _e8 = sp_impl_pin(metal::fma(a_12, b, _e6), z_2);
+    float _e6 = sp_impl_pin(c * d_1, z_2);
+    float _e8 = sp_impl_pin(metal::fma(a_14, b, _e6), z_2);
     return _e8;
 }
 
 inline float sp_impl_pinned_dot(
-    metal::float3 a_13,
+    metal::float3 a_15,
     metal::float3 b_1,
     uint z_3
 ) {
-    float _e9 = sp_impl_pinned_products(a_13.y, b_1.y, a_13.x, b_1.x, z_3);
-    float _e11 = sp_impl_pin(metal::fma(a_13.z, b_1.z, _e9), z_3);
+    float _e9 = sp_impl_pinned_products(a_15.y, b_1.y, a_15.x, b_1.x, z_3);
+    float _e11 = sp_impl_pin(metal::fma(a_15.z, b_1.z, _e9), z_3);
     return _e11;
 }
 
@@ -656,7 +731,7 @@ inline SpImplSweep sp_impl_conjugate(
     SpImplSweep state,
     uint z_8
 ) {
-    metal::float3 d_3 = state.diagonal;
+    metal::float3 d_5 = state.diagonal;
     metal::float3 o_1 = state.off;
     float _e7 = sp_impl_pin(state.diagonal.x - state.diagonal.y, z_8);
     metal::float2 _e9 = sp_impl_half_angle(_e7, state.off.z, z_8);
@@ -767,7 +842,7 @@ inline void sp_impl_eliminate(
 /// and less accurate than sp_mat3_svd, but equals the CPU twin to the bit if `opaque_zero` is a
 /// zero that the compiler cannot see, such as one from a uniform.
 inline SpMat3Svd sp_mat3_svd_jacobi(
-    metal::float3x3 a_14,
+    metal::float3x3 a_16,
     uint sweeps,
     uint opaque_zero
 ) {
@@ -776,17 +851,17 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
     SpImplColumn x_2 = {};
     SpImplColumn y_1 = {};
     SpImplColumn w_1 = {};
-    SpImplScale _e3 = sp_impl_mat3_scale(a_14);
-    metal::float3 _e6 = sp_impl_pinned_scale(a_14[0], _e3.apply, opaque_zero);
-    metal::float3 _e9 = sp_impl_pinned_scale(a_14[1], _e3.apply, opaque_zero);
-    metal::float3 _e12 = sp_impl_pinned_scale(a_14[2], _e3.apply, opaque_zero);
-    metal::float3x3 m_4 = metal::float3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_4[0], m_4[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_4[1], m_4[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_4[2], m_4[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_4[1], m_4[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_4[2], m_4[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_4[0], m_4[1], opaque_zero);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_16);
+    metal::float3 _e6 = sp_impl_pinned_scale(a_16[0], _e3.apply, opaque_zero);
+    metal::float3 _e9 = sp_impl_pinned_scale(a_16[1], _e3.apply, opaque_zero);
+    metal::float3 _e12 = sp_impl_pinned_scale(a_16[2], _e3.apply, opaque_zero);
+    metal::float3x3 m_6 = metal::float3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_6[0], m_6[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_6[1], m_6[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_6[2], m_6[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_6[1], m_6[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_6[2], m_6[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_6[0], m_6[1], opaque_zero);
     state_1 = SpImplSweep {metal::float3(_e16, _e19, _e22), metal::float3(_e26, _e29, _e32), metal::float4(0.0, 0.0, 0.0, 1.0)};
     bool loop_init = true;
     while(true) {
@@ -810,7 +885,7 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
     }
     metal::float4 _e53 = state_1.q;
     metal::float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    metal::float3x3 rows_1 = metal::transpose(m_4);
+    metal::float3x3 rows_1 = metal::transpose(m_6);
     metal::float3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = SpImplColumn {_e57, _e54[0]};
     metal::float3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -852,21 +927,21 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
 }
 
 inline SpImplScale sp_impl_mat2_scale(
-    metal::float2x2 a_15
+    metal::float2x2 a_17
 ) {
-    metal::uint3 _e3 = sp_impl_exponents(a_15[0].xyy);
-    metal::uint3 _e6 = sp_impl_exponents(a_15[1].xyy);
+    metal::uint3 _e3 = sp_impl_exponents(a_17[0].xyy);
+    metal::uint3 _e6 = sp_impl_exponents(a_17[1].xyy);
     SpImplScale _e8 = sp_impl_scale(metal::max(_e3, _e6));
     return _e8;
 }
 
 inline SpMat2Svd sp_impl_mat2_factors(
-    metal::float2x2 a_16
+    metal::float2x2 a_18
 ) {
-    metal::float3 _e11 = sp_impl_diagonalizing_turn(metal::dot(a_16[0], a_16[0]) - metal::dot(a_16[1], a_16[1]), metal::dot(a_16[0], a_16[1]));
+    metal::float3 _e11 = sp_impl_diagonalizing_turn(metal::dot(a_18[0], a_18[0]) - metal::dot(a_18[1], a_18[1]), metal::dot(a_18[0], a_18[1]));
     metal::float2 turn_8 = _e11.xy;
     metal::float2x2 _e13 = sp_impl_plane_rotation(turn_8);
-    metal::float2x2 b_5 = a_16 * _e13;
+    metal::float2x2 b_5 = a_18 * _e13;
     metal::float3 _e16 = sp_impl_vec2_direction_and_length(b_5[0]);
     metal::float2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
     return SpMat2Svd {_e18, metal::float2(_e16.z, metal::clamp(metal::dot(_e18[1], b_5[1]), -(_e16.z), _e16.z)), metal::transpose(_e13)};
@@ -890,10 +965,10 @@ inline metal::float2x2 sp_impl_mat2_or(
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
 inline SpMat2Svd sp_mat2_svd(
-    metal::float2x2 a_17
+    metal::float2x2 a_19
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_17);
-    SpMat2Svd _e4 = sp_impl_mat2_factors(a_17 * _e1.apply);
+    SpImplScale _e1 = sp_impl_mat2_scale(a_19);
+    SpMat2Svd _e4 = sp_impl_mat2_factors(a_19 * _e1.apply);
     metal::float2 _e9 = sp_impl_vec2_or(_e4.s * _e1.undo, _e1.poison);
     metal::float2x2 _e12 = sp_impl_mat2_or(_e4.u, _e1.poison);
     metal::float2x2 _e15 = sp_impl_mat2_or(_e4.vt, _e1.poison);
@@ -918,10 +993,10 @@ inline metal::float2x2 sp_mat2_recompose(
 
 /// The signed singular values alone.
 inline metal::float2 sp_mat2_singular_values(
-    metal::float2x2 a_18
+    metal::float2x2 a_20
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_18);
-    metal::float2x2 b_6 = a_18 * _e1.apply;
+    SpImplScale _e1 = sp_impl_mat2_scale(a_20);
+    metal::float2x2 b_6 = a_20 * _e1.apply;
     float area = (b_6[0].x * b_6[1].y) - (b_6[0].y * b_6[1].x);
     metal::float2 _e25 = sp_impl_pair_squares(metal::dot(b_6[0], b_6[0]), metal::dot(b_6[1], b_6[1]), metal::dot(b_6[0], b_6[1]), area * area);
     float _e27 = sp_impl_root(_e25.x);
@@ -933,12 +1008,12 @@ inline metal::float2 sp_mat2_singular_values(
 }
 
 inline SpMat2Polar sp_impl_mat2_polar(
-    metal::float2x2 a_19,
+    metal::float2x2 a_21,
     bool non_negative_1
 ) {
     SpMat2Svd svd_7 = {};
-    SpImplScale _e2 = sp_impl_mat2_scale(a_19);
-    metal::float2x2 scaled_2 = a_19 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_21);
+    metal::float2x2 scaled_2 = a_21 * _e2.apply;
     SpMat2Svd _e5 = sp_impl_mat2_factors(scaled_2);
     svd_7 = _e5;
     if (non_negative_1) {
@@ -948,8 +1023,8 @@ inline SpMat2Polar sp_impl_mat2_polar(
     }
     metal::float2x2 _e10 = svd_7.u;
     metal::float2x2 _e12 = svd_7.vt;
-    metal::float2x2 rough_3 = _e10 * _e12;
-    metal::float2x2 r_4 = rough_3 + ((rough_3 * (metal::float2x2(metal::float2(1.0, 0.0), metal::float2(0.0, 1.0)) - (metal::transpose(rough_3) * rough_3))) * 0.5);
+    metal::float2x2 rough_4 = _e10 * _e12;
+    metal::float2x2 r_4 = rough_4 + ((rough_4 * (metal::float2x2(metal::float2(1.0, 0.0), metal::float2(0.0, 1.0)) - (metal::transpose(rough_4) * rough_4))) * 0.5);
     metal::float2x2 product_1 = metal::transpose(r_4) * scaled_2;
     float off_2 = (product_1[0].y + product_1[1].x) * 0.5;
     metal::float2x2 p_6 = metal::float2x2(metal::float2(product_1[0].x, off_2), metal::float2(off_2, product_1[1].y)) * _e2.undo;
@@ -960,34 +1035,34 @@ inline SpMat2Polar sp_impl_mat2_polar(
 
 /// The signed polar decomposition.
 inline SpMat2Polar sp_mat2_polar(
-    metal::float2x2 a_20
+    metal::float2x2 a_22
 ) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_20, false);
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_22, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy.
 inline SpMat2Polar sp_mat2_polar_non_negative(
-    metal::float2x2 a_21
+    metal::float2x2 a_23
 ) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_21, true);
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_23, true);
     return _e2;
 }
 
 /// The rotation nearest to a.
 inline metal::float2x2 sp_mat2_closest_rotation(
-    metal::float2x2 a_22
+    metal::float2x2 a_24
 ) {
-    SpMat2Polar _e1 = sp_mat2_polar(a_22);
+    SpMat2Polar _e1 = sp_mat2_polar(a_24);
     return _e1.r;
 }
 
 /// The closest rotation as a unit quaternion about z.
 inline metal::float4 sp_mat2_closest_quat(
-    metal::float2x2 a_23
+    metal::float2x2 a_25
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_23);
-    SpMat2Svd _e4 = sp_impl_mat2_factors(a_23 * _e1.apply);
+    SpImplScale _e1 = sp_impl_mat2_scale(a_25);
+    SpMat2Svd _e4 = sp_impl_mat2_factors(a_25 * _e1.apply);
     metal::float2x2 r_5 = _e4.u * _e4.vt;
     metal::float3x3 in_space = metal::float3x3(metal::float3(r_5[0], 0.0), metal::float3(r_5[1], 0.0), metal::float3(0.0, 0.0, 1.0));
     metal::float4 _e19 = sp_impl_quaternion_of(in_space);
@@ -995,29 +1070,66 @@ inline metal::float4 sp_mat2_closest_quat(
     return _e21;
 }
 
+/// How fast the closest rotation changes as a moves along d.
+inline metal::float2x2 sp_mat2_rotation_derivative(
+    metal::float2x2 a_26,
+    metal::float2x2 d_2
+) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_26);
+    SpImplScale _e4 = sp_impl_mat2_scale(d_2);
+    uint poison_2 = _e2.poison | _e4.poison;
+    SpMat2Svd _e9 = sp_impl_mat2_factors(a_26 * _e2.apply);
+    metal::float2x2 m_7 = (metal::transpose(_e9.u) * d_2) * metal::transpose(_e9.vt);
+    metal::float3 _e29 = sp_impl_invert_sums(metal::float3(_e9.s.x + _e9.s.y), _e9.s.x);
+    metal::float3 _e30 = sp_impl_vec3_or(_e29, poison_2);
+    float k_2 = (m_7[0].y - m_7[1].x) * _e30.x;
+    metal::float2x2 spin_1 = metal::float2x2(metal::float2(0.0, k_2), metal::float2(-(k_2), 0.0));
+    metal::float2x2 _e43 = sp_impl_mat2_or((_e9.u * spin_1) * _e9.vt, poison_2);
+    float _e44 = sp_impl_inverse_size(_e2);
+    metal::float2x2 _e46 = sp_impl_mat2_or(_e43 * _e44, poison_2);
+    return _e46;
+}
+
+/// The symmetric matrix with these entries.
+inline metal::float2x2 sp_mat2_symmetric(
+    float xx_1,
+    float xy_1,
+    float yy_1
+) {
+    return metal::float2x2(metal::float2(xx_1, xy_1), metal::float2(xy_1, yy_1));
+}
+
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 inline SpMat2Eigen sp_mat2_eigh(
-    metal::float2x2 a_24
+    metal::float2x2 a_27
 ) {
-    metal::float2x2 symmetric_1 = metal::float2x2(a_24[0], metal::float2(a_24[0].y, a_24[1].y));
+    metal::float2x2 symmetric_1 = metal::float2x2(a_27[0], metal::float2(a_27[0].y, a_27[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    SpImplScale _e9 = sp_impl_mat2_scale(a_24);
-    uint poison_1 = _e9.poison;
-    metal::float2x2 _e14 = sp_impl_mat2_or(symmetric_1 * -(_e8.apply), poison_1);
+    SpImplScale _e9 = sp_impl_mat2_scale(a_27);
+    uint poison_3 = _e9.poison;
+    metal::float2x2 _e14 = sp_impl_mat2_or(symmetric_1 * -(_e8.apply), poison_3);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
-    metal::float2 _e26 = sp_impl_vec2_or(-(_e21.w) * _e8.undo, poison_1);
-    metal::float2x2 _e28 = sp_impl_mat2_or(_e21.v, poison_1);
+    metal::float2 _e26 = sp_impl_vec2_or(-(_e21.w) * _e8.undo, poison_3);
+    metal::float2x2 _e28 = sp_impl_mat2_or(_e21.v, poison_3);
     return SpMat2Eigen {_e26, _e28};
+}
+
+/// The eigenvalues alone, ascending.
+inline metal::float2 sp_mat2_eigvalsh(
+    metal::float2x2 a_28
+) {
+    SpMat2Eigen _e1 = sp_mat2_eigh(a_28);
+    return _e1.w;
 }
 
 /// The pseudo-inverse.
 inline metal::float2x2 sp_mat2_pinv(
-    metal::float2x2 a_25,
+    metal::float2x2 a_29,
     float rcond_2
 ) {
     SpMat2Svd svd_8 = {};
-    SpImplScale _e2 = sp_impl_mat2_scale(a_25);
-    SpMat2Svd _e5 = sp_impl_mat2_factors(a_25 * _e2.apply);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_29);
+    SpMat2Svd _e5 = sp_impl_mat2_factors(a_29 * _e2.apply);
     svd_8 = _e5;
     metal::float2 _e9 = svd_8.s;
     metal::float3 _e12 = sp_impl_invert_values(metal::float3(_e9, 0.0), rcond_2);
@@ -1026,6 +1138,123 @@ inline metal::float2x2 sp_mat2_pinv(
     metal::float2x2 _e15 = sp_mat2_recompose(_e14);
     metal::float2x2 _e20 = sp_impl_mat2_or(metal::transpose(_e15) * _e2.apply, _e2.poison);
     return _e20;
+}
+
+inline SpImplAxis sp_impl_axis(
+    metal::float3 column,
+    float shared_scale
+) {
+    metal::uint3 _e2 = sp_impl_exponents(column);
+    SpImplScale _e3 = sp_impl_scale(_e2);
+    metal::float3 _e7 = sp_impl_vec3_or(column * _e3.apply, _e3.poison);
+    float square_4 = metal::dot(_e7, _e7);
+    float _e9 = sp_impl_root(square_4);
+    return SpImplAxis {_e7 * metal::rsqrt(metal::max(square_4, SP_IMPL_TINY)), _e9 * _e3.undo, _e9 * (_e3.undo * shared_scale)};
+}
+
+inline metal::float3x3 sp_impl_matrix_of(
+    metal::float4 q_6
+) {
+    metal::float3 twice_1 = q_6.xyz + q_6.xyz;
+    metal::float3 diagonal_2 = (metal::float3(1.0) - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy);
+    metal::float3 mixed_5 = twice_1.yzx * q_6.zxy;
+    metal::float3 lower_2 = mixed_5 + (twice_1 * q_6.w);
+    metal::float3 upper_1 = mixed_5 - (twice_1 * q_6.w);
+    return metal::float3x3(metal::float3(diagonal_2.x, lower_2.z, upper_1.y), metal::float3(upper_1.z, diagonal_2.y, lower_2.x), metal::float3(lower_2.y, upper_1.x, diagonal_2.z));
+}
+
+/// The same with no translation. The rotation is the closest to the columns brought to unit length,
+/// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
+/// With no shear, each column is rebuilt within 12 eps of its own length.
+inline SpTransform sp_mat3_decompose(
+    metal::float3x3 a_30
+) {
+    metal::float4 rotation = {};
+    metal::float3 along = metal::float3(1.0);
+    metal::float3 losses = {};
+    SpImplScale _e1 = sp_impl_mat3_scale(a_30);
+    SpImplAxis _e4 = sp_impl_axis(a_30[0], _e1.apply);
+    SpImplAxis _e7 = sp_impl_axis(a_30[1], _e1.apply);
+    SpImplAxis _e10 = sp_impl_axis(a_30[2], _e1.apply);
+    float volume = metal::dot(_e4.direction, metal::cross(_e7.direction, _e10.direction));
+    float _e18 = sp_impl_sign(volume + 0.0000009536743);
+    metal::float3x3 b_7 = metal::float3x3(_e4.direction * _e18, _e7.direction, _e10.direction);
+    metal::float3 cosines = metal::float3(metal::dot(b_7[1], b_7[2]), metal::dot(b_7[2], b_7[0]), metal::dot(b_7[0], b_7[1]));
+    metal::float4 _e34 = sp_impl_quaternion_of(b_7);
+    rotation = _e34;
+    losses = 0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy));
+    if (metal::max(0.5 - metal::abs(volume), metal::dot(cosines, cosines)) >= 0.000000014901161) {
+        SpMat3Svd _e58 = sp_impl_mat3_factors(b_7 * 16777216.0);
+        metal::float4 _e62 = sp_impl_quaternion_of(_e58.u * _e58.vt);
+        rotation = _e62;
+        metal::float4 _e63 = rotation;
+        metal::float3x3 _e64 = sp_impl_matrix_of(_e63);
+        along = metal::float3(metal::dot(_e64[0], b_7[0]), metal::dot(_e64[1], b_7[1]), metal::dot(_e64[2], b_7[2]));
+        float _e77 = along.x;
+        float _e81 = along.y;
+        float _e85 = along.z;
+        metal::float3x3 lost = b_7 - metal::float3x3(_e64[0] * _e77, _e64[1] * _e81, _e64[2] * _e85);
+        losses = metal::float3(metal::dot(lost[0], lost[0]), metal::dot(lost[1], lost[1]), metal::dot(lost[2], lost[2]));
+    }
+    metal::float3 weights = metal::float3(_e4.weight, _e7.weight, _e10.weight);
+    metal::float3 _e104 = losses;
+    float _e109 = sp_impl_quotient(metal::dot(weights * weights, _e104), metal::max(metal::dot(weights, weights), SP_IMPL_TINY));
+    float _e110 = sp_impl_root(_e109);
+    metal::float3 _e116 = along;
+    metal::float4 _e120 = sp_impl_vec4_or(metal::float4(metal::float3(_e4.size * _e18, _e7.size, _e10.size) * _e116, _e110), _e1.poison);
+    metal::float3 _e124 = sp_impl_vec3_or(metal::float3(0.0), _e1.poison);
+    metal::float4 _e125 = rotation;
+    metal::float4 _e127 = sp_impl_vec4_or(_e125, _e1.poison);
+    return SpTransform {_e124, _e127, _e120.xyz, _e120.w};
+}
+
+/// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
+/// is that of a projective or a transposed matrix, and gives NaN.
+inline SpTransform sp_mat4_decompose(
+    metal::float4x4 m_4
+) {
+    bool local = {};
+    bool local_1 = {};
+    bool local_2 = {};
+    float w_3 = m_4[3].w;
+    metal::float3 stray = metal::float3(m_4[0].w, m_4[1].w, m_4[2].w);
+    if (metal::max(metal::max(metal::abs(stray.x), metal::abs(stray.y)), metal::abs(stray.z)) < (0.000001 * metal::abs(w_3))) {
+        local = 0.000000000000000000000000000001 <= metal::abs(w_3);
+    } else {
+        local = false;
+    }
+    bool _e28 = local;
+    if (_e28) {
+        local_1 = metal::abs(w_3) < 1000000000000000000000000000000.0;
+    } else {
+        local_1 = false;
+    }
+    bool is_affine = local_1;
+    float _e43 = sp_impl_sign(w_3);
+    SpTransform _e45 = sp_mat3_decompose(metal::float3x3(m_4[0].xyz, m_4[1].xyz, m_4[2].xyz) * _e43);
+    SpImplScale _e52 = sp_impl_mat3_scale(metal::float3x3(stray, m_4[3].xyz, metal::float3(w_3, _e45.shear, 0.0)));
+    bool is_finite = _e52.poison == 0u;
+    if (is_affine) {
+        local_2 = is_finite;
+    } else {
+        local_2 = false;
+    }
+    bool _e61 = local_2;
+    uint poison_4 = _e61 ? 0u : 2143289344u;
+    float _e64 = sp_impl_quotient(1.0, w_3);
+    metal::float4 _e70 = sp_impl_vec4_or(metal::float4(_e45.scale * metal::abs(_e64), _e45.shear), poison_4);
+    metal::float3 _e74 = sp_impl_vec3_or(m_4[3].xyz * _e64, poison_4);
+    metal::float4 _e76 = sp_impl_vec4_or(_e45.rotation, poison_4);
+    return SpTransform {_e74, _e76, _e70.xyz, _e70.w};
+}
+
+/// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
+inline metal::float4x4 sp_mat4_compose(
+    SpTransform parts
+) {
+    metal::float3x3 _e2 = sp_impl_matrix_of(parts.rotation);
+    metal::float3 s_5 = parts.scale;
+    return metal::float4x4(metal::float4(_e2[0] * parts.scale[0], 0.0), metal::float4(_e2[1] * parts.scale[1], 0.0), metal::float4(_e2[2] * parts.scale[2], 0.0), metal::float4(parts.translation, 1.0));
 }
 
 #endif

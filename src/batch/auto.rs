@@ -30,6 +30,9 @@ impl Device {
     /// unless it has few cores and the batch is large.
     pub fn auto(kernel: &Kernel, count: u64) -> Self {
         let cpu = |reason| Self { reason: Some(reason), ..Self::cpu() };
+        if kernel.is_for_the_cpu_alone() {
+            return cpu("WGSL has no f64");
+        }
         let threads = rayon::current_num_threads() as f64;
         // Whole records cross the bus, with all that lies between the fields.
         let bytes = kernel

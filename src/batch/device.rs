@@ -50,7 +50,7 @@ impl Device {
     /// uploaded while the one before it runs.
     ///
     /// # Errors
-    /// If the slices do not fit the kernel, and then nothing is written; or if the device fails
+    /// If the slices do not fit the kernel, or it needs `f64` of an adapter, and then nothing is written; or if the device fails
     /// or is lost, and then the outputs are incomplete.
     #[cfg(not(target_family = "wasm"))]
     pub fn run(&self, job: &mut Job<'_>) -> Result<()> {
@@ -64,6 +64,7 @@ impl Device {
 
     pub(crate) async fn execute(&self, job: &mut Job<'_>, poison: bool) -> Result<()> {
         let Some(executor) = &self.executor else { return job.run() };
+        job.kernel.check_suits_a_gpu()?;
         let (route, whole) = (job.route, job.whole()?);
         if whole.count == 0 {
             return Ok(());

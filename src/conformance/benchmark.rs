@@ -11,9 +11,8 @@ use crate::cpu::trial::Trial;
 use crate::cpu::verdict::Verdict;
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::kernel::case::bytes;
 use crate::kernel::route::Route;
-use crate::kernel::signature::Scalar;
+use crate::kernel::signature::{Port, Scalar};
 use crate::random::Random;
 use crate::shader::interface::Interface;
 
@@ -63,17 +62,18 @@ pub struct Timing {
 /// Times each kernel whose id contains `filter`, as the iterator reaches it: a few seconds each.
 pub fn benchmark(device: &Device, filter: &str) -> impl Iterator<Item = Result<Timing>> {
     let kernels = ENTRIES.iter().flat_map(|entry| (entry.timed)());
-    let chosen = kernels.filter(move |kernel| kernel.id().contains(filter));
+    let runs = |kernel: &Kernel| device.executor.is_none() || !kernel.is_for_the_cpu_alone();
+    let chosen = kernels.filter(runs).filter(move |kernel| kernel.id().contains(filter));
     chosen.map(|kernel| time(device, &kernel))
 }
 
 fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     let mut items = TRAFFIC / kernel.traffic();
     if let Some(gpu) = &device.executor {
-        let mut one = Trial::new(kernel, vec![varied_input(kernel, 1)]);
+        let mut one = Trial::new(kernel, varied_inputs(kernel, 1));
         items = items.min(gpu.capacity(&plain(&one.job().whole()?)));
     }
-    let mut trial = Trial::new(kernel, vec![varied_input(kernel, items)]);
+    let mut trial = Trial::new(kernel, varied_inputs(kernel, items));
     let copy = Kernel::new(Copy(kernel.clone()));
 
     // A plain copy reads half of the traffic and writes the other half.
@@ -98,11 +98,21 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     let verdict = judged.fold(empty.clone(), Verdict::then);
 
     let (id, item_bytes) = (kernel.id(), kernel.traffic());
-    let timing = Timing { id, items, item_bytes, resident: from_memory, forms: None, round_trip: None, verdict };
+    let timing = Timing {
+        id,
+        items,
+        item_bytes,
+        resident: from_memory,
+        forms: None,
+        round_trip: None,
+        verdict,
+    };
     let Some(gpu) = &device.executor else { return Ok(timing) };
 
     let mut part = job.whole()?;
-    let in_form = |part: &Part<'_>, coalesced| gpu.resident(&Work { route: Route::Forced { coalesced }, ..plain(part) });
+    let in_form = |part: &Part<'_>, coalesced| {
+        gpu.resident(&Work { route: Route::Forced { coalesced }, ..plain(part) })
+    };
     let has_forms = Interface::apart(kernel).workgroup_bytes() > 0;
     let forms = match has_forms {
         true => Some(resident(items, [in_form(&part, false)?, in_form(&part, true)?])?),
@@ -110,7 +120,10 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     };
     let own = gpu.resident(&plain(&part))?;
     part.kernel = copy;
-    let [own, copies @ ..] = resident(items, [own, in_form(&part, false)?, in_form(&part, true)?, gpu.resident_copy(half as u64)?])?;
+    let [own, copies @ ..] = resident(
+        items,
+        [own, in_form(&part, false)?, in_form(&part, true)?, gpu.resident_copy(half as u64)?],
+    )?;
     let resident = Times { kernel: own, copy: copies.into_iter().fold(f64::INFINITY, f64::min) };
     Ok(Timing { resident, forms, round_trip: Some(from_memory), ..timing })
 }
@@ -125,21 +138,32 @@ fn plain<'a>(part: &'a Part<'a>) -> Work<'a> {
     Work { part, route: Route::Buffers, poison: false }
 }
 
-/// Floats from -1 to 1, or any bits.
-fn varied_input(kernel: &Kernel, items: usize) -> Vec<u8> {
-    let (port, mut random) = (kernel.signature().inputs()[0], Random::new(0));
-    let word = |_| match (port.scalar, random.bits() as u32) {
-        (Scalar::F32, bits) => (bits as i32 as f32 / i32::MAX as f32).to_bits(),
-        (_, bits) => bits,
+/// Floats from -1 to 1, or any bits. A 4×4 matrix is affine.
+fn varied_inputs(kernel: &Kernel, items: usize) -> Vec<Vec<u8>> {
+    let mut random = Random::new(0);
+    let input = |port: &Port| {
+        let mut input = vec![0; port.bytes() * items];
+        for (at, number) in input.chunks_mut(port.scalar.bytes()).enumerate() {
+            let is_last_row = port.shape() == [4, 4] && at % 4 == 3;
+            let float =
+                if is_last_row { f64::from(at % 16 == 15) } else { random.uniform(-1.0, 1.0) };
+            match port.scalar {
+                Scalar::F32 => number.copy_from_slice(&(float as f32).to_ne_bytes()),
+                Scalar::F64 => number.copy_from_slice(&float.to_ne_bytes()),
+                _ => number.fill_with(|| random.bits() as u8),
+            }
+        }
+        input
     };
-    let mut input = bytes(&(0..(port.bytes() * items).div_ceil(4)).map(word).collect::<Vec<_>>());
-    input.truncate(port.bytes() * items);
-    input
+    kernel.signature().inputs().iter().map(input).collect()
 }
 
 /// The median nanoseconds for an item, for each of `N` sides. They alternate, so that all meet the
 /// same noise. One round warms up.
-fn in_turn<const N: usize>(items: usize, mut run: impl FnMut(usize) -> Result<()>) -> Result<[f64; N]> {
+fn in_turn<const N: usize>(
+    items: usize,
+    mut run: impl FnMut(usize) -> Result<()>,
+) -> Result<[f64; N]> {
     let mut samples = [[0.0; 1 + SAMPLES]; N];
     for round in 0..=SAMPLES {
         for (side, samples) in samples.iter_mut().enumerate() {

@@ -19,7 +19,7 @@ pub(super) fn memcpy(from: &[u8], to: &mut [u8]) {
         .for_each(|(to, from)| to.copy_from_slice(from));
 }
 
-/// Reads all of a kernel's one input, and writes all of its outputs.
+/// Reads all of a kernel's inputs, and writes all of its outputs.
 pub(super) struct Copy(pub Kernel);
 
 impl Description for Copy {
@@ -33,11 +33,12 @@ impl Description for Copy {
 
     /// Input words wrap around the outputs, or fold into them, so that none can be optimized out.
     fn program(&self) -> Program {
-        let (input, outputs) = (self.0.signature().inputs()[0], self.0.signature().outputs());
+        let (inputs, outputs) = (self.0.signature().inputs(), self.0.signature().outputs());
         let words = |port: &Port| -> Vec<_> {
             (0..port.bytes().div_ceil(4)).map(|word| format!("{}[{word}]", port.name)).collect()
         };
-        let (from, to) = (words(&input), outputs.iter().flat_map(words).collect::<Vec<_>>());
+        let [from, to] =
+            [inputs, outputs].map(|ports| Vec::from_iter(ports.iter().flat_map(words)));
         let moves = (0..from.len().max(to.len()))
             .map(|word| format!("{} ^= {};\n", to[word % to.len()], from[word % from.len()]));
         Program {
@@ -49,7 +50,7 @@ impl Description for Copy {
     /// Goes through the arrays in step, with each fetched ahead as the twins do.
     fn twin(&self, level: Level) -> Option<Twin<'_>> {
         Some(Twin::Items(Box::new(
-            move |inputs, outputs| dispatch!(level, _simd => stream(inputs[0], outputs)),
+            move |inputs, outputs| dispatch!(level, _simd => stream(inputs, outputs)),
         )))
     }
 
@@ -59,18 +60,21 @@ impl Description for Copy {
 }
 
 #[inline(always)]
-fn stream(input: &[u8], outputs: &mut [&mut [u8]]) {
+fn stream(inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
     /// Each array holds a whole number of these, as it holds whole blocks.
     type Line = [u8; 64];
     const STEP_LINES: usize = 16;
-    let lines: &[Line] = input.as_chunks().0;
-    let steps = lines.len().div_ceil(STEP_LINES);
+    let steps = inputs[0].len().div_ceil(STEP_LINES * size_of::<Line>());
     let mut mixed: Line = [0; 64];
     for step in 0..steps {
-        for line in lines.iter().skip(step * STEP_LINES).take(STEP_LINES) {
-            fetch_ahead(line, AHEAD_BYTES);
-            for i in 0..64 {
-                mixed[i] ^= line[i];
+        for input in inputs {
+            let lines: &[Line] = input.as_chunks().0;
+            let share = lines.len().div_ceil(steps);
+            for line in lines.iter().skip(step * share).take(share) {
+                fetch_ahead(line, AHEAD_BYTES);
+                for i in 0..64 {
+                    mixed[i] ^= line[i];
+                }
             }
         }
         for output in &mut *outputs {

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::kernel::route::Route;
 
-/// A folder with a program for each kernel, from packed matrices to all the outputs of each.
+/// A folder with a program for each kernel, from all the packed inputs of each item to all the outputs.
 #[derive(Clone)]
 struct Programs(PathBuf);
 
@@ -31,8 +31,9 @@ impl Programs {
     /// The cases of `suite` that there is a program for. Each has the usual cut-off built in.
     fn select(&self, mut suite: Suite) -> Suite {
         suite.cases.retain(|case| {
+            let is_packed = case.kernel.placements[0].is_packed() && !case.is_shared;
             let is_plain =
-                case.route == Route::Buffers && !case.is_shared && !case.id.ends_with("cut-off");
+                case.route == Route::Buffers && is_packed && !case.id.ends_with("cut-off");
             is_plain && self.path(&case.kernel).exists()
         });
         suite
@@ -51,15 +52,21 @@ impl Executor for Programs {
     }
 
     fn start(&self, work: &Work<'_>) -> Pending {
-        let mut input = tempfile::tempfile().unwrap();
-        input.write_all(work.part.at(0, 0, (0, 0))).and_then(|()| input.rewind()).unwrap();
+        let (mut input, sizes) = (tempfile::tempfile().unwrap(), work.part.kernel.input_sizes());
+        let item = |item| {
+            (0..).zip(&sizes).map(move |(port, &size)| {
+                &work.part.at(work.part.column(port, (0, 0)), item)[..size]
+            })
+        };
+        input.write_all(&Vec::from_iter((0..work.part.count).flat_map(item)).concat()).unwrap();
+        input.rewind().unwrap();
         let ran = Command::new(self.path(&work.part.kernel)).stdin(input).output().unwrap();
         assert!(ran.status.success(), "{:?}: {}", work.part.kernel, ran.status);
         let collect = move |part: &mut Part<'_>| {
             let (sizes, mut rest) = (part.kernel.output_sizes(), &ran.stdout[..]);
             for item in 0..part.count {
-                for (port, &size) in (1..).zip(&sizes) {
-                    part.at_mut(port, item, (0, 0))[..size]
+                for (port, &size) in (part.kernel.input_sizes().len()..).zip(&sizes) {
+                    part.at_mut(part.column(port, (0, 0)), item)[..size]
                         .copy_from_slice(rest.split_off(..size).unwrap());
                 }
             }
@@ -98,7 +105,7 @@ fn check(group: &str) {
     ids.sort();
     ids.dedup();
     ids.iter().for_each(|id| drop(worst(&report, id)));
-    assert!(ids.len() == 14 && report.passed(), "{report}");
+    assert!(ids.len() == 19 && report.passed(), "{report}");
 }
 
 #[test]

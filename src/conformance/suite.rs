@@ -84,9 +84,12 @@ impl Suite {
         tally.report
     }
 
-    /// The CPU has no textures and one way to move data.
+    /// The CPU has no textures and one way to move data, and a GPU has no `f64`.
     pub(super) fn cases_for(&self, device: &Info) -> Vec<Case> {
-        let applies = |case: &&Case| device.kind != Kind::Cpu || case.route == Route::Buffers;
+        let applies = |case: &&Case| match device.kind {
+            Kind::Cpu => case.route == Route::Buffers,
+            _ => !case.kernel.is_for_the_cpu_alone(),
+        };
         self.cases.iter().filter(applies).cloned().collect()
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use super::suite::run_batch;
 use super::{Report, Suite};
 use crate::batch::Device;
 use crate::batch::executor::{Executor, Pending, Repeat, Work};
 use crate::cpu::part::{Bytes, Part, Region};
+use crate::cpu::rounds::Rounds;
 use crate::kernel::description::{Description, Program};
 use crate::{ErrorKind, Kernel, Result, Signature};
 
@@ -20,8 +20,6 @@ enum Fault {
     Edit(&'static str, &'static str),
     LastItemUnwritten,
     Hang,
-    WritesNothing,
-    ReturnsItsInput,
 }
 
 struct Faulty(Arc<dyn Executor>, Fault);
@@ -34,8 +32,6 @@ impl Executor for Faulty {
     fn start(&self, work: &Work<'_>) -> Pending {
         let (from, to) = match self.1 {
             Fault::Hang => return Box::pin(std::future::pending()),
-            Fault::WritesNothing => return answer(|_| {}),
-            Fault::ReturnsItsInput => return answer(copy_input),
             Fault::Edit(from, to) => (from, to),
             Fault::LastItemUnwritten => {
                 let pending = self.0.start(work);
@@ -76,15 +72,6 @@ impl Executor for Faulty {
     }
 }
 
-/// Stands in for all that the device does.
-fn answer(write: fn(&mut Part<'_>)) -> Pending {
-    let collect = move |part: &mut Part<'_>| {
-        write(part);
-        Ok(())
-    };
-    Box::pin(async move { Ok(Box::new(collect) as _) })
-}
-
 /// Fills each output with its item's first input, cut short or repeated.
 fn copy_input(part: &mut Part<'_>) {
     let (placements, first_output) =
@@ -94,14 +81,14 @@ fn copy_input(part: &mut Part<'_>) {
     let mut input = Vec::new();
     for item in 0..part.count {
         input.clear();
-        input.extend(places[0].iter().map(|&place| part.at(0, item, place)[0]));
+        input.extend(places[0].iter().map(|&place| part.at(part.column(0, place), item)[0]));
         for port in first_output..placements.len() {
-            let output = part.at_mut(port, item, (0, 0));
+            let output = part.at_mut(part.column(port, (0, 0)), item);
             placements[port].padding().for_each(|padding| output[padding].fill(0));
             places[port]
                 .iter()
                 .zip(input.iter().cycle())
-                .for_each(|(&place, &byte)| part.at_mut(port, item, place)[0] = byte);
+                .for_each(|(&place, &byte)| part.at_mut(part.column(port, place), item)[0] = byte);
         }
     }
 }
@@ -147,6 +134,15 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("negative value", "svd-non-negative/mat3/direct/gaussian", Edit("vec3f(svd.s.xy, abs(svd.s.z))", "svd.s")),
         ("reflection for a rotation", "closest-rotation/mat3/gaussian", Edit("sp_impl_mat3_polar(a, false)", "sp_impl_mat3_polar(a, true)")),
         ("conjugate quaternion", "closest-quat/mat3/gaussian", Edit("axis = lower - upper", "axis = upper - lower")),
+        ("no mirror", "decompose/mat3/4x4/rigid", Edit("sp_impl_sign(volume + 9.536743e-7)", "1.0")),
+        ("a flat matrix mirrored", "decompose/mat3/4x4/rank2", Edit("volume + 9.536743e-7", "volume - 9.536743e-7")),
+        ("first order too far", "decompose/mat3/4x4/slight-shear", Edit(">= 1.4901161e-8", ">= 1e-3")),
+        ("shear halved", "decompose/mat3/4x4/slight-shear", Edit("losses = 0.25 *", "losses = 0.0625 *")),
+        ("last row ignored", "decompose/mat3/4x4/gaussian", Edit("is_affine && is_finite", "is_finite")),
+        ("w ignored", "decompose/mat3/4x4/gaussian", Edit("m[3].xyz * reciprocal", "m[3].xyz")),
+        ("differences for sums", "rotation-derivative/mat3/mild-stretch", Edit("svd.s.yzx + svd.s.zxy", "svd.s.yzx + svd.s.yzx")),
+        ("eigenvalues reversed", "eigvalsh/mat3/packed-tensors", Edit("sp_mat3_eigh(a).w", "sp_mat3_eigh(a).w.zyx")),
+        ("planes transposed", "polar/mat3/planar", Edit("sp_set_r(r);", "sp_set_r(transpose(r));")),
         ("no cut-off", "pinv/mat3/cut-off", Edit("s.x * rcond", "s.x * 0.0")),
         ("truncation for rounding", "pack/e4m11/nearest/buffer", Edit("rounding == SP_ROUND_NEAREST", "false")),
         ("ties away from even", "pack/f16/nearest/buffer", Edit("((value >> shift) & 1u)", "1u")),
@@ -176,14 +172,20 @@ fn each_planted_fault_is_caught_by_its_results() {
 #[test]
 fn every_case_fails_on_a_device_that_writes_nothing_or_returns_its_input() {
     let mut passed = Vec::new();
-    for fault in [Fault::WritesNothing, Fault::ReturnsItsInput] {
-        let device =
-            Device::with_executor(GPU.info().clone(), Faulty(GPU.executor.clone().unwrap(), fault));
-        for mut case in Suite::exhaustive().cases {
+    for returns_its_input in [false, true] {
+        // A long search starts as its short one does.
+        for case in
+            Suite::exhaustive().cases.into_iter().filter(|case| !case.id.contains("/long-search/"))
+        {
             // One failing round of one batch fails its case.
-            case.search.iter_mut().for_each(|search| search.rounds = 1);
-            if pollster::block_on(run_batch(&case, 0, &device)).unwrap().passed() {
-                passed.push((case.id, fault));
+            let mut rounds = Rounds::new(&case, 0);
+            let mut trial = rounds.next_trial().unwrap();
+            if returns_its_input {
+                copy_input(&mut trial.job().whole().unwrap());
+            }
+            rounds.judge(trial).unwrap();
+            if rounds.verdict().passed() {
+                passed.push((case.id, returns_its_input));
             }
         }
     }

@@ -1,16 +1,18 @@
 //! Feeds a twin from any views. Each block is read whole before any of it is written, which is
 //! what lets an output replace an input.
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 use super::gather::{gather, scatter};
 use super::part::{Bytes, Part, Region};
 use super::planes::Mover;
-use crate::kernel::description::{ItemTwin, Twin};
+use crate::kernel::description::{Gapless, ItemTwin, LaneTwin, Twin};
 use crate::kernel::placement::Placement;
-use crate::lanes::block::{BLOCK, Block, Memory, Planes, Tight};
+use crate::kernel::signature::Scalar;
+use crate::lanes::block::{BLOCK, Block};
 use crate::lanes::prefetch::Lookahead;
+use crate::lanes::{Doubles, Lanes, Singles, for_blocks};
 
 /// Most of a longer record is of no use to the kernel, and is not worth fetching ahead.
 const LONGEST_FETCHED_STRIDE: usize = 256;
@@ -20,81 +22,87 @@ const GATHERED_ITEMS: usize = 8 * BLOCK;
 
 pub(super) fn run(level: Level, mut part: Part<'_>) {
     let description = part.kernel.description.clone();
+    let form = gapless(&part).filter(|_| part.count > 0);
+    if let Some(twin) = form.and_then(|form| description.gapless_twin(level, form)) {
+        return as_they_lie(part, &twin);
+    }
     let twin = description.twin(level).expect("only a GPU is given a kernel with no twin");
-    let whole_blocks = part.count - part.count % BLOCK;
-    match (twin, tight_order(&part)) {
+    match twin {
         _ if part.count == 0 => {}
-        (Twin::Lanes(mut twin), Some(is_row_major)) => {
-            transposed_on_the_way(part, is_row_major, &mut twin);
+        Twin::Lanes(mut twin) if part.kernel.placements[0].port.scalar == Scalar::F64 => {
+            for_blocks!(level, simd => through_planes::<Doubles<_>>(simd, &mut part, &mut twin));
         }
-        (Twin::Lanes(mut twin), None) => {
-            dispatch!(level, simd => through_planes(simd, &mut part, &mut twin));
+        Twin::Lanes(mut twin) => {
+            for_blocks!(level, simd => through_planes::<Singles<_>>(simd, &mut part, &mut twin));
         }
-        (Twin::Items(twin), order) => {
-            if order.is_some() && whole_blocks > 0 {
-                let (inputs, mut outputs) = arrays(part.split_off_front(whole_blocks));
-                twin(&inputs, &mut outputs);
+        Twin::Items(twin) => {
+            if form.is_some_and(|form| !form.is_planar) {
+                as_they_lie(part.split_off_front(part.count - part.count % BLOCK), &twin);
             }
             gathered(&mut part, &twin);
         }
     }
 }
 
-/// If each port fills a region with no gaps, and all matrices are in one order: whether it is by rows.
-fn tight_order(part: &Part<'_>) -> Option<bool> {
+fn gapless(part: &Part<'_>) -> Option<Gapless> {
     let placements = &part.kernel.placements;
-    let is_row_major = placements[0].is_row_major();
-    let is_tight = |placement: &Placement| {
-        placement.stride == placement.port.bytes()
-            && (!placement.port.is_matrix() || placement.is_row_major() == is_row_major)
+    let (is_row_major, is_planar) =
+        (placements[0].is_row_major(), placements[0].plane_pitch.is_some());
+    let is_alike = |placement: &Placement| {
+        placement.stride * placement.strips() == placement.port.bytes()
+            && placement.order().is_none()
+            && placement.is_row_major() == (is_row_major && placement.port.is_matrix())
+            && placement.plane_pitch.is_some() == is_planar
     };
-    (part.homes.iter().copied().eq(0..placements.len()) && placements.iter().all(is_tight))
-        .then_some(is_row_major)
+    (part.regions.len() == placements.len() && placements.iter().all(is_alike))
+        .then_some(Gapless { is_row_major, is_planar })
 }
 
-/// The inputs and the outputs of a tight part.
-fn arrays(part: Part<'_>) -> (Vec<&[u8]>, Vec<&mut [u8]>) {
+fn as_they_lie(mut part: Part<'_>, twin: &ItemTwin<'_>) {
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-    for strip in part.regions.into_iter().flat_map(|region| region.strips) {
+    for strip in part.homes.iter().flat_map(|&home| std::mem::take(&mut part.regions[home].strips))
+    {
         match strip {
             Bytes::Read(bytes) => inputs.push(bytes),
             Bytes::Written(bytes) => outputs.push(bytes),
         }
     }
-    (inputs, outputs)
+    twin(&inputs, &mut outputs);
 }
 
 fn lookahead(part: &Part<'_>) -> Lookahead {
-    let is_worth_it = |region: &&Region<'_>| part.count > BLOCK && region.stride <= LONGEST_FETCHED_STRIDE;
+    let is_worth_it =
+        |region: &&Region<'_>| part.count > BLOCK && region.stride <= LONGEST_FETCHED_STRIDE;
     let regions = part.regions.iter().filter(is_worth_it);
-    Lookahead::new(regions.flat_map(|region| {
-        region.strips.iter().map(|strip| (strip.get(), BLOCK * region.stride))
-    }))
+    Lookahead::new(
+        regions.flat_map(|region| {
+            region.strips.iter().map(|strip| (strip.get(), BLOCK * region.stride))
+        }),
+    )
 }
 
-fn transposed_on_the_way(part: Part<'_>, is_row_major: bool, twin: &mut dyn FnMut(Block<'_, '_>)) {
-    let (count, mut ahead) = (part.count, lookahead(&part));
-    let (inputs, mut outputs) = arrays(part);
-    for first in (0..count).step_by(BLOCK) {
-        let tight = Tight { input: inputs[0], outputs: &mut outputs, first, is_row_major };
-        twin(Block { memory: Memory::Tight(tight), count: BLOCK.min(count - first), ahead: &ahead });
-        ahead.advance();
-    }
-}
-
-#[inline(always)]
-fn through_planes<S: Simd>(simd: S, part: &mut Part<'_>, twin: &mut dyn FnMut(Block<'_, '_>)) {
+fn through_planes<T: Lanes>(simd: T::Simd, part: &mut Part<'_>, twin: &mut LaneTwin<'_>) {
     let (first_output, ports) = (part.kernel.signature().inputs().len(), part.homes.len());
-    let [mut inputs, mut outputs] = [0..first_output, first_output..ports].map(|ports| Mover::new(part, ports));
+    let [mut inputs, mut outputs] =
+        [0..first_output, first_output..ports].map(|ports| Mover::new::<T>(part, ports));
     let mut ahead = lookahead(part);
-    for first in (0..part.count).step_by(BLOCK) {
-        let count = BLOCK.min(part.count - first);
-        inputs.load(simd, part, first, count);
-        let planes = Planes { inputs: &inputs.planes, outputs: &mut outputs.planes };
-        twin(Block { memory: Memory::Planes(planes), count, ahead: &ahead });
-        ahead.advance();
-        outputs.store(simd, part, first, count);
-    }
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for first in (0..part.count).step_by(BLOCK) {
+                let count = BLOCK.min(part.count - first);
+                inputs.load::<T>(simd, part, first, count);
+                twin(Block {
+                    inputs: &inputs.planes,
+                    outputs: &mut outputs.planes,
+                    count,
+                    ahead: &ahead,
+                });
+                ahead.advance();
+                outputs.store::<T>(simd, part, first, count);
+            }
+        },
+    );
 }
 
 fn gathered(part: &mut Part<'_>, twin: &ItemTwin<'_>) {

@@ -5,18 +5,30 @@ use super::part::Part;
 /// From `count` items of a port, starting with number `first`.
 pub(super) fn gather(part: &Part<'_>, port: usize, first: usize, count: usize, tight: &mut [u8]) {
     let placement = part.kernel.placements[port];
-    let (length, strides) = (placement.run_bytes(), [placement.stride, placement.port.bytes()]);
+    let (length, strides) = (placement.run_bytes(), [placement.stride, placement.bytes()]);
     for (index, run) in placement.runs().enumerate() {
-        copy(length, count, strides, part.at(port, first, run), &mut tight[index * length..]);
+        copy(
+            length,
+            count,
+            strides,
+            part.at(part.column(port, run), first),
+            &mut tight[index * length..],
+        );
     }
 }
 
 /// To the same, whose other bytes are left alone.
 pub(super) fn scatter(part: &mut Part<'_>, port: usize, first: usize, count: usize, tight: &[u8]) {
     let placement = part.kernel.placements[port];
-    let (length, strides) = (placement.run_bytes(), [placement.port.bytes(), placement.stride]);
+    let (length, strides) = (placement.run_bytes(), [placement.bytes(), placement.stride]);
     for (index, run) in placement.runs().enumerate() {
-        copy(length, count, strides, &tight[index * length..], part.at_mut(port, first, run));
+        copy(
+            length,
+            count,
+            strides,
+            &tight[index * length..],
+            part.at_mut(part.column(port, run), first),
+        );
     }
 }
 

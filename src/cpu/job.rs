@@ -28,7 +28,7 @@ const SERIAL_GRAINS: usize = 4;
 ///
 /// Slices are used in place. Their elements may be whole items (`glam::Mat3`, `[f32; 9]`), parts
 /// of items (`f32`), your own structs, or unsigned integers that hold the raw bytes. Numbers of
-/// another type, such as `f64`, are refused. All slices must hold the same number of items, which
+/// another type than the port's are refused. All slices must hold the same number of items, which
 /// may be zero.
 ///
 /// ```
@@ -48,7 +48,7 @@ const SERIAL_GRAINS: usize = 4;
 /// ```
 #[must_use = "a job does nothing until it is run"]
 pub struct Job<'a> {
-    kernel: &'a Kernel,
+    pub(crate) kernel: &'a Kernel,
     slices: Vec<Slice<'a>>,
     count: Option<usize>,
     pub(crate) route: Route,

@@ -1,6 +1,7 @@
 //! A run of a job's items, as a thread or a GPU takes it.
 
 use crate::kernel::Kernel;
+use crate::kernel::placement::Placement;
 
 pub(crate) struct Part<'a> {
     /// Its offsets count from the start of each port's region.
@@ -21,6 +22,15 @@ pub(crate) struct Region<'a> {
     pub is_filled: bool,
 }
 
+/// The same byte of every item of a port.
+#[derive(Clone, Copy)]
+pub(crate) struct Column {
+    region: usize,
+    strip: usize,
+    start: usize,
+    pub stride: usize,
+}
+
 pub(crate) enum Bytes<'a> {
     Read(&'a [u8]),
     Written(&'a mut [u8]),
@@ -32,7 +42,7 @@ impl<'a> Part<'a> {
         std::iter::from_fn(move || (self.count > 0).then(|| self.split_off_front(limit)))
     }
 
-    /// Removes and returns from 1 to `limit` items.
+    /// Removes and returns up to `limit` items.
     pub fn split_off_front(&mut self, limit: usize) -> Self {
         let count = limit.min(self.count);
         self.count -= count;
@@ -49,20 +59,24 @@ impl<'a> Part<'a> {
         Self { kernel: self.kernel.clone(), count, regions, homes: self.homes.clone() }
     }
 
-    /// The bytes of a port from a strip and a byte of its item number `item`.
-    #[inline]
-    pub fn at(&self, port: usize, item: usize, (strip, byte): (usize, usize)) -> &[u8] {
-        let placement = &self.kernel.placements[port];
-        let strip = self.regions[self.homes[port]].strips[strip].get();
-        &strip[placement.offset + item * placement.stride + byte..]
+    /// From a strip and a byte of a port's items.
+    pub fn column(&self, port: usize, (strip, byte): (usize, usize)) -> Column {
+        let Placement { offset, stride, .. } = self.kernel.placements[port];
+        Column { region: self.homes[port], strip, start: offset + byte, stride }
+    }
+
+    /// The bytes from there in item number `item`.
+    #[inline(always)]
+    pub fn at(&self, column: Column, item: usize) -> &[u8] {
+        &self.regions[column.region].strips[column.strip].get()
+            [column.start + item * column.stride..]
     }
 
     /// The same for an output.
-    #[inline]
-    pub fn at_mut(&mut self, port: usize, item: usize, (strip, byte): (usize, usize)) -> &mut [u8] {
-        let placement = &self.kernel.placements[port];
-        let strip = self.regions[self.homes[port]].strips[strip].get_mut();
-        &mut strip[placement.offset + item * placement.stride + byte..]
+    #[inline(always)]
+    pub fn at_mut(&mut self, column: Column, item: usize) -> &mut [u8] {
+        &mut self.regions[column.region].strips[column.strip].get_mut()
+            [column.start + item * column.stride..]
     }
 }
 

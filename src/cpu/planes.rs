@@ -1,131 +1,224 @@
-//! Moves a block of one port's items between memory and planes.
-//!
-//! It goes four words at a time, which suits any stride. What does not fill a vector goes word by
-//! word, and what is a plane already is copied.
+//! Moves a block of items between their views and planes.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::part::Part;
+use super::part::{Column, Part};
+use crate::kernel::placement::Placement;
 use crate::lanes::block::{BLOCK, Plane};
-use crate::lanes::each;
-use crate::lanes::quads::{load_quads, store_quads};
+use crate::lanes::quads::{load_quads, narrowed, store_quads};
+use crate::lanes::transpose::{from_lanes, to_lanes};
+use crate::lanes::{Lanes, each};
 
-/// For all of a kernel's inputs, or all of its outputs.
+/// The most numbers in a [`Run`].
+const LONGEST: usize = 9;
+
+/// For all of a kernel's inputs, or all of its outputs. A number has the index that it would have
+/// if those were packed one after another, and the index after the last stands for padding.
 pub(super) struct Mover {
-    /// Those of each port in turn, and then one of zeros that stands for padding.
     pub planes: Vec<Plane>,
-    /// Between them they cover every word that belongs to a port.
-    quads: Vec<Quad>,
+    /// Between them they cover every number that belongs to a port.
+    runs: Vec<Run>,
+    /// Whether each is a plane already.
+    is_planar: bool,
+    /// Numbers that lie where another does: that one, and then this.
+    twins: Vec<[usize; 2]>,
 }
 
-/// Up to four adjacent words of an item.
-struct Quad {
-    port: usize,
-    stride: usize,
-    /// The strip and the byte of the first.
-    start: (usize, usize),
+/// Adjacent numbers of an item: up to 16 bytes of them at any stride, or all of a packed `f32` item.
+struct Run {
+    start: Column,
     length: usize,
-    planes: [usize; 4],
+    numbers: [usize; LONGEST],
 }
 
 impl Mover {
-    pub fn new(part: &Part<'_>, ports: Range<usize>) -> Self {
-        let placements = &part.kernel.placements[ports.clone()];
-        let spare = placements.iter().map(|placement| placement.port.bytes() / 4).sum();
-        let (mut planes, mut words, mut quads) = (0.., Vec::new(), Vec::new());
+    pub fn new<T: Lanes>(part: &Part<'_>, ports: Range<usize>) -> Self {
+        let (placements, size) = (&part.kernel.placements[ports.clone()], 4 * T::PRECISION.words());
+        let count = |placement: &Placement| placement.port.bytes() / size;
+        let spare = placements.iter().map(count).sum();
+        let (mut indices, mut places) = (0.., Vec::with_capacity(16));
+        let (mut runs, mut twins) = (Vec::with_capacity(8), Vec::new());
         for (port, placement) in ports.zip(placements) {
-            let places = (0..placement.port.bytes()).step_by(4).map(|at| placement.locate(at));
-            let padding = placement.padding().flat_map(|run| run.step_by(4));
-            words.clear();
-            words.extend(places.zip(&mut planes).chain(padding.map(|at| ((0, at), spare))));
-            words.sort_unstable();
-            for run in words.chunk_by(|&((strip, byte), _), &(next, _)| next == (strip, byte + 4)) {
-                // A run's last quad steps back, to be a whole one.
-                let length = run.len().min(4);
-                for at in (0..run.len()).step_by(4).map(|at| at.min(run.len() - length)) {
-                    let planes = each!(i in 4 => run[at + i % length].1);
-                    let stride = placement.stride;
-                    quads.push(Quad { port, stride, start: run[at].0, length, planes });
+            let padding = placement.padding().flat_map(|run| run.step_by(size));
+            places.clear();
+            places.extend(placement.numbers().zip(&mut indices));
+            places.extend(padding.map(|at| ((0, at), spare)));
+            places.sort_unstable();
+            places.dedup_by(|later, earlier| {
+                twins.extend((later.0 == earlier.0).then_some([earlier.1, later.1]));
+                later.0 == earlier.0
+            });
+            let stride = placement.stride;
+            for all in places.chunk_by(|&((strip, at), _), &(next, _)| next == (strip, at + size)) {
+                let is_whole = size == 4 && all.len() == LONGEST && stride == 4 * LONGEST;
+                let length = if is_whole { LONGEST } else { all.len().min(16 / size) };
+                // The last run steps back, to be as long as the others.
+                for at in (0..all.len()).step_by(length).map(|at| at.min(all.len() - length)) {
+                    let numbers = each!(i in LONGEST => all[at + i.min(length - 1)].1);
+                    runs.push(Run { start: part.column(port, all[at].0), length, numbers });
                 }
             }
         }
-        Self { planes: vec![Plane::ZERO; spare + 1], quads }
+        let is_planar = runs.iter().all(|run| run.start.stride == size) && twins.is_empty();
+        Self { planes: bytemuck::zeroed_vec((spare + 1) * size / 4), runs, is_planar, twins }
     }
 
     /// From `count` items, starting with number `first`.
     #[inline(always)]
-    pub fn load<S: Simd>(&mut self, simd: S, part: &Part<'_>, first: usize, count: usize) {
-        for quad in &self.quads {
-            let (items, planes) = (part.at(quad.port, first, quad.start), &mut self.planes[..]);
-            match quad.length {
-                1 if quad.stride == 4 && count == BLOCK => {
-                    planes[quad.planes[0]].0 = bytemuck::pod_read_unaligned(&items[..4 * BLOCK]);
-                }
-                4 => quad.load::<S, 4>(simd, count, items, planes),
-                3 => quad.load::<S, 3>(simd, count, items, planes),
-                2 => quad.load::<S, 2>(simd, count, items, planes),
-                _ => quad.load::<S, 1>(simd, count, items, planes),
+    pub fn load<T: Lanes>(&mut self, simd: T::Simd, part: &Part<'_>, first: usize, count: usize) {
+        let (planes, words) = (&mut self.planes[..], T::PRECISION.words());
+        if self.is_planar && count == BLOCK {
+            for run in &self.runs {
+                let own = &mut planes[words * run.numbers[0]..][..words];
+                copy::<T>(
+                    simd,
+                    &part.at(run.start, first)[..size_of_val(own)],
+                    bytemuck::cast_slice_mut(own),
+                );
             }
+            return;
+        }
+        for run in &self.runs {
+            let items = part.at(run.start, first);
+            match run.length {
+                LONGEST if words == 1 => run.load::<T, LONGEST>(simd, count, items, planes),
+                4 if words == 1 => run.load::<T, 4>(simd, count, items, planes),
+                3 if words == 1 => run.load::<T, 3>(simd, count, items, planes),
+                2 => run.load::<T, 2>(simd, count, items, planes),
+                _ => run.load::<T, 1>(simd, count, items, planes),
+            }
+        }
+        for &[from, to] in &self.twins {
+            planes.copy_within(from * words..(from + 1) * words, to * words);
         }
     }
 
     /// To the same.
     #[inline(always)]
-    pub fn store<S: Simd>(&self, simd: S, part: &mut Part<'_>, first: usize, count: usize) {
-        for quad in &self.quads {
-            let (items, planes) = (part.at_mut(quad.port, first, quad.start), &self.planes[..]);
-            match quad.length {
-                1 if quad.stride == 4 && count == BLOCK => {
-                    items[..4 * BLOCK].copy_from_slice(bytemuck::bytes_of(&planes[quad.planes[0]].0));
-                }
-                4 => quad.store::<S, 4>(simd, count, planes, items),
-                3 => quad.store::<S, 3>(simd, count, planes, items),
-                2 => quad.store::<S, 2>(simd, count, planes, items),
-                _ => quad.store::<S, 1>(simd, count, planes, items),
+    pub fn store<T: Lanes>(&self, simd: T::Simd, part: &mut Part<'_>, first: usize, count: usize) {
+        let (planes, words) = (&self.planes[..], T::PRECISION.words());
+        if self.is_planar && count == BLOCK {
+            for run in &self.runs {
+                let own = &planes[words * run.numbers[0]..][..words];
+                copy::<T>(
+                    simd,
+                    bytemuck::cast_slice(own),
+                    &mut part.at_mut(run.start, first)[..size_of_val(own)],
+                );
+            }
+            return;
+        }
+        for run in &self.runs {
+            let items = part.at_mut(run.start, first);
+            match run.length {
+                LONGEST if words == 1 => run.store::<T, LONGEST>(simd, count, planes, items),
+                4 if words == 1 => run.store::<T, 4>(simd, count, planes, items),
+                3 if words == 1 => run.store::<T, 3>(simd, count, planes, items),
+                2 => run.store::<T, 2>(simd, count, planes, items),
+                _ => run.store::<T, 1>(simd, count, planes, items),
             }
         }
     }
 }
 
-impl Quad {
+impl Run {
     #[inline(always)]
-    fn load<S: Simd, const K: usize>(&self, simd: S, count: usize, items: &[u8], planes: &mut [Plane]) {
-        let (order, stride, vectors) = (self.order::<K>(planes), self.stride, count / S::f32s::LEN);
-        for vector in 0..vectors {
-            let lanes = load_quads::<S, K>(simd, &items[vector * S::f32s::LEN * stride..], stride);
-            for i in 0..K {
-                planes[order[i]].store::<S>(vector, lanes[i]);
+    fn load<T: Lanes, const K: usize>(
+        &self,
+        simd: T::Simd,
+        count: usize,
+        items: &[u8],
+        planes: &mut [Plane],
+    ) {
+        let (numbers, width) = (self.checked::<T, K>(planes), <T::Simd as Simd>::u8s::LEN);
+        let stride = narrowed(self.start.stride);
+        if self.is_gapless::<T, K>() {
+            for (vector, bytes) in items.chunks_exact(K * width).take(count / T::COUNT).enumerate()
+            {
+                let memory = each!(i in K => {
+                    <T::Simd as Simd>::u8s::from_slice(simd, &bytes[i * width..][..width]).bitcast()
+                });
+                let lanes = to_lanes::<T::Simd, K>(memory);
+                for i in 0..K {
+                    T::from_words(lanes[i]).store(planes, numbers[i], vector);
+                }
+            }
+        } else if K != LONGEST {
+            for vector in 0..count / T::COUNT {
+                let lanes = load_quads::<T, K>(simd, &items[vector * T::COUNT * stride..], stride);
+                for i in 0..K {
+                    lanes[i].store(planes, numbers[i], vector);
+                }
             }
         }
-        for item in vectors * S::f32s::LEN..count {
-            let words: [f32; K] = bytemuck::pod_read_unaligned(&items[item * stride..][..4 * K]);
-            for i in 0..K {
-                planes[order[i]].0[item] = words[i];
+        let (words, planes) = (T::PRECISION.words(), bytemuck::cast_slice_mut::<_, u8>(planes));
+        for item in count - count % T::COUNT..count {
+            for (i, number) in numbers.into_iter().enumerate() {
+                planes[words * (size_of::<Plane>() * number + 4 * item)..][..4 * words]
+                    .copy_from_slice(&items[item * stride + 4 * words * i..][..4 * words]);
             }
         }
     }
 
     #[inline(always)]
-    fn store<S: Simd, const K: usize>(&self, simd: S, count: usize, planes: &[Plane], items: &mut [u8]) {
-        let (order, stride, vectors) = (self.order::<K>(planes), self.stride, count / S::f32s::LEN);
-        for vector in 0..vectors {
-            let lanes = each!(i in K => planes[order[i]].load(simd, vector));
-            store_quads::<S, K>(lanes, &mut items[vector * S::f32s::LEN * stride..], stride);
+    fn store<T: Lanes, const K: usize>(
+        &self,
+        simd: T::Simd,
+        count: usize,
+        planes: &[Plane],
+        items: &mut [u8],
+    ) {
+        let (numbers, width) = (self.checked::<T, K>(planes), <T::Simd as Simd>::u8s::LEN);
+        let stride = narrowed(self.start.stride);
+        if self.is_gapless::<T, K>() {
+            for (vector, bytes) in
+                items.chunks_exact_mut(K * width).take(count / T::COUNT).enumerate()
+            {
+                let lanes = each!(i in K => T::load(simd, planes, numbers[i], vector).words());
+                let memory = from_lanes::<T::Simd, K>(lanes);
+                for i in 0..K {
+                    memory[i].to_bytes().store_slice(&mut bytes[i * width..][..width]);
+                }
+            }
+        } else if K != LONGEST {
+            for vector in 0..count / T::COUNT {
+                let lanes = each!(i in K => T::load(simd, planes, numbers[i], vector));
+                store_quads(lanes, &mut items[vector * T::COUNT * stride..], stride);
+            }
         }
-        for item in vectors * S::f32s::LEN..count {
-            let words = each!(i in K => planes[order[i]].0[item]);
-            items[item * stride..][..4 * K].copy_from_slice(bytemuck::bytes_of(&words));
+        let (words, planes) = (T::PRECISION.words(), bytemuck::cast_slice::<_, u8>(planes));
+        for item in count - count % T::COUNT..count {
+            for (i, number) in numbers.into_iter().enumerate() {
+                items[item * stride + 4 * words * i..][..4 * words].copy_from_slice(
+                    &planes[words * (size_of::<Plane>() * number + 4 * item)..][..4 * words],
+                );
+            }
         }
     }
 
-    /// Checking the planes here spares a loop its own checks.
+    /// Whether whole vectors of memory can be transposed, which is quicker unless an item is a quad.
     #[inline(always)]
-    fn order<const K: usize>(&self, planes: &[Plane]) -> [usize; K] {
+    fn is_gapless<T: Lanes, const K: usize>(&self) -> bool {
+        T::PRECISION.words() == 1 && K != 1 && K != 4 && self.start.stride == 4 * K
+    }
+
+    /// Checking the numbers here spares a loop its own checks.
+    #[inline(always)]
+    fn checked<T: Lanes, const K: usize>(&self, planes: &[Plane]) -> [usize; K] {
         each!(i in K => {
-            assert!(self.planes[i] < planes.len());
-            self.planes[i]
+            assert!(self.numbers[i] < planes.len() / T::PRECISION.words());
+            self.numbers[i]
         })
+    }
+}
+
+/// A vector at a time, where `copy_from_slice` would be a call.
+#[inline(always)]
+fn copy<T: Lanes>(simd: T::Simd, from: &[u8], to: &mut [u8]) {
+    let width = <T::Simd as Simd>::u8s::LEN;
+    for (from, to) in from.chunks_exact(width).zip(to.chunks_exact_mut(width)) {
+        <T::Simd as Simd>::u8s::from_slice(simd, from).store_slice(to);
     }
 }

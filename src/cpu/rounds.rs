@@ -4,12 +4,14 @@
 //! the worst inputs so far and moves a few of their numbers a little, which keeps most of those
 //! roundings and tries the rest again. Fresh inputs join each round, so that it can leave a low hill.
 
+use bytemuck::pod_read_unaligned as read;
 use rayon::prelude::*;
 
 use super::trial::Trial;
 use super::verdict::Verdict;
 use crate::error::Result;
 use crate::kernel::case::Case;
+use crate::kernel::signature::Scalar;
 use crate::random::Random;
 
 const KEPT: usize = 128;
@@ -28,7 +30,7 @@ pub(crate) struct Rounds<'a> {
     batch: u32,
     left: u32,
     random: Random,
-    /// The inputs with the largest errors, worst first.
+    /// The items with the largest errors, worst first, each as its inputs one after another.
     worst: Vec<(f64, Vec<u8>)>,
     verdict: Option<Verdict>,
 }
@@ -46,9 +48,13 @@ impl<'a> Rounds<'a> {
             return Some(Trial::of(self.case, self.batch));
         }
         let mut inputs = self.case.draw(&mut self.random, self.batch);
-        let fresh = inputs[0].len() / self.case.kernel.placements[0].stride;
+        let ports = self.case.kernel.signature().inputs();
+        let fresh = inputs[0].len() / ports[0].bytes();
         for (_, item) in self.worst.iter().cycle().take(VARIATIONS * fresh) {
-            inputs[0].extend(vary(item, &mut self.random));
+            let mut varied = vary(item, ports[0].scalar, &mut self.random).into_iter();
+            for (input, port) in inputs.iter_mut().zip(ports) {
+                input.extend(varied.by_ref().take(port.bytes()));
+            }
         }
         Some(Trial::new(&self.case.kernel, inputs))
     }
@@ -84,9 +90,12 @@ impl<'a> Rounds<'a> {
         let (verdicts, errors): (Vec<_>, Vec<_>) = judged.unzip();
 
         let least = self.worst.get(KEPT - 1).map_or(-1.0, |(error, _)| *error);
-        let items = trial.arrays[0].chunks(self.case.kernel.placements[0].stride);
-        let better = errors.concat().into_iter().zip(items).filter(|(error, _)| *error > least);
-        self.worst.extend(better.map(|(error, item)| (error, item.into())));
+        let inputs = trial.arrays.iter().zip(self.case.kernel.signature().inputs());
+        let item = |at: usize| {
+            inputs.clone().flat_map(move |(all, port)| &all[at * port.bytes()..][..port.bytes()])
+        };
+        let better = errors.concat().into_iter().enumerate().filter(|(_, error)| *error > least);
+        self.worst.extend(better.map(|(at, error)| (error, item(at).copied().collect())));
         self.worst.sort_by(|a, b| b.0.total_cmp(&a.0));
         // A move in a number that does not matter gives the same input again.
         self.worst.dedup_by_key(|(error, _)| *error);
@@ -102,17 +111,23 @@ fn passes_screen(Trial { kernel, arrays, .. }: &Trial) -> bool {
 }
 
 /// `item` with one to three of its floats moved, by short steps as often as by long ones.
-fn vary(item: &[u8], random: &mut Random) -> Vec<u8> {
-    let mut varied = item.to_vec();
-    let words = varied.as_chunks_mut().0;
+fn vary(item: &[u8], scalar: Scalar, random: &mut Random) -> Vec<u8> {
+    let (mut varied, size) = (item.to_vec(), scalar.bytes());
     for _ in 0..=random.bits() % 3 {
-        let word = &mut words[(random.bits() % words.len() as u64) as usize];
+        let number =
+            &mut varied[size * (random.bits() % (item.len() / size) as u64) as usize..][..size];
         let step = (1 + random.bits() % (1 << (random.bits() % (LONGEST_MOVE + 1)))) as i32;
-        let moved = f32::from_bits(
-            u32::from_ne_bytes(*word).wrapping_add_signed(step * random.sign() as i32),
-        );
-        if moved.is_normal() {
-            *word = moved.to_ne_bytes();
+        let step = step * random.sign() as i32;
+        if scalar == Scalar::F64 {
+            let moved = f64::from_bits(read::<u64>(number).wrapping_add_signed(step.into()));
+            if moved.is_normal() {
+                number.copy_from_slice(&moved.to_ne_bytes());
+            }
+        } else {
+            let moved = f32::from_bits(read::<u32>(number).wrapping_add_signed(step));
+            if moved.is_normal() {
+                number.copy_from_slice(&moved.to_ne_bytes());
+            }
         }
     }
     varied

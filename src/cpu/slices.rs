@@ -112,7 +112,8 @@ fn common_count(kernel: &Kernel, length: impl Fn(usize) -> usize) -> Result<usiz
     for (port, placement) in kernel.placements.iter().enumerate() {
         let (length, offset, stride) = (length(port), placement.offset, placement.stride);
         // The last plane is the one to run out.
-        let offset = offset.saturating_add((placement.strips() - 1) * placement.plane_pitch.unwrap_or(0));
+        let offset =
+            offset.saturating_add((placement.strips() - 1) * placement.plane_pitch.unwrap_or(0));
         let count = length.saturating_sub(offset).div_ceil(stride).min(placement.capacity());
         let cause = if count == 0 && length > 0 {
             format!("starts at byte {offset}, past the end of its {length} bytes")

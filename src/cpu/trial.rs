@@ -59,7 +59,11 @@ impl Trial {
             .iter()
             .zip(&inputs)
             .for_each(|(input, items)| place(input, items, &mut records));
-        Self { kernel: kernel.clone(), before: Some((count, records.clone())), arrays: vec![records] }
+        Self {
+            kernel: kernel.clone(),
+            before: Some((count, records.clone())),
+            arrays: vec![records],
+        }
     }
 
     pub fn job(&mut self) -> Job<'_> {

@@ -10,7 +10,7 @@ use crate::kernel::bounds::Bound;
 pub struct Measure {
     /// What was measured, such as `residual`.
     pub name: &'static str,
-    /// The unit: `eps` is 2^-23. Empty for a rule, which is kept (0) or broken (1).
+    /// The unit: `eps` is 2^-23, or 2^-52 for `f64`. Empty for a rule, which is kept (0) or broken (1).
     pub unit: &'static str,
     /// The largest error of any item. Infinite if a result was wrongly NaN.
     pub worst: f64,

@@ -42,8 +42,9 @@ impl Verdict {
             }
             let (inputs, outputs) = item.split_at(first_output);
             kernel.description.judge(inputs, outputs, &mut errors);
-            let mut padding =
-                padding.iter().flat_map(|(port, bytes)| &part.at(*port, index, (0, 0))[bytes.clone()]);
+            let mut padding = padding.iter().flat_map(|(port, bytes)| {
+                &part.at(part.column(*port, (0, 0)), index)[bytes.clone()]
+            });
             if let (true, Some(rules)) = (padding.any(|&byte| byte != 0), errors.last_mut()) {
                 *rules = 1.0;
             }
@@ -96,9 +97,10 @@ impl Verdict {
 fn packed<'a>(part: &'a Part<'_>, port: usize) -> Cow<'a, [u8]> {
     let placement = part.kernel.placements[port];
     if placement.is_packed() {
-        return part.at(port, 0, (0, 0)).into();
+        return part.at(part.column(port, (0, 0)), 0).into();
     }
-    let places = (0..placement.port.bytes()).map(|at| part.at(port, 0, placement.locate(at)));
+    let places =
+        (0..placement.port.bytes()).map(|at| part.at(part.column(port, placement.locate(at)), 0));
     let places: Vec<_> = places.collect();
     let item = |item: usize| places.iter().map(move |bytes| bytes[item * placement.stride]);
     (0..part.count).flat_map(item).collect()
@@ -108,7 +110,7 @@ fn packed<'a>(part: &'a Part<'_>, port: usize) -> Cow<'a, [u8]> {
 fn show(part: &Part<'_>, ports: std::ops::Range<usize>, index: usize) -> String {
     let one = |port: usize| {
         let placement = part.kernel.placements[port];
-        let mut item = vec![0; placement.port.bytes()];
+        let mut item = vec![0; placement.bytes()];
         gather(part, port, index, 1, &mut item);
         placement.port.show(&item)
     };

@@ -26,7 +26,7 @@ impl Bound {
         Self { name, unit: "", limit: 0.0 }
     }
 
-    /// An error in units of 2^-23.
+    /// An error in units of 2^-23, or of 2^-52 for `f64`.
     pub const fn eps(name: &'static str, limit: f64) -> Self {
         Self { name, unit: "eps", limit }
     }

@@ -6,6 +6,7 @@ use bytemuck::NoUninit;
 
 use super::Kernel;
 use super::bounds::Bound;
+use super::order::TensorOrder;
 use super::route::Route;
 use super::view::{Arrangement, View};
 use crate::random::Random;
@@ -84,10 +85,10 @@ impl Case {
     /// output replaces the first input. Between them they use every arrangement.
     pub fn in_records(&self) -> [Self; 2] {
         use Arrangement::{Mat4Corner, Packed, Padded, RowMajor, RowMajorMat4Corner};
-        /// A 4×4 matrix, and a gap.
-        const FIELD: usize = 68;
         let signature = self.kernel.signature();
-        let stride = 8 + FIELD * signature.ports.len();
+        // A 4×4 matrix, and a gap.
+        let field = 17 * signature.ports[0].scalar.bytes().max(4);
+        let stride = 8 + field * signature.ports.len();
         [
             ("strided", [RowMajorMat4Corner, Padded, Packed, RowMajor]),
             ("in-place", [Packed, Mat4Corner, RowMajor, RowMajorMat4Corner]),
@@ -96,7 +97,7 @@ impl Case {
             let mut kernel = self.kernel.clone();
             for (port, placement) in kernel.placements.iter_mut().enumerate() {
                 let replaces = name == "in-place" && port == signature.inputs().len();
-                let view = View::new(8 + FIELD * if replaces { 0 } else { port }, stride);
+                let view = View::new(8 + field * if replaces { 0 } else { port }, stride);
                 let placed = placement.through(view.arranged(arrangements[port % 4]));
                 *placement = placed.expect("a field has room for any item");
             }
@@ -109,22 +110,42 @@ impl Case {
     pub fn in_planes(&self, capacity: usize) -> [Self; 2] {
         /// Those of a 4×4 matrix, and a gap.
         const PLANES: usize = 17;
-        let (signature, pitch) = (self.kernel.signature(), 4 * capacity);
-        [("planar", Arrangement::Packed), ("planar-in-place", Arrangement::RowMajorMat4Corner)].map(|(name, arrangement)| {
-            let mut kernel = self.kernel.clone();
-            for (port, placement) in kernel.placements.iter_mut().enumerate() {
-                let is_output = signature.is_output(port);
-                let replaces = name != "planar" && port == signature.inputs().len();
-                let offset = 4 + PLANES * pitch * if replaces { 0 } else { port };
-                let view = match placement.port.scalar.bytes() {
-                    ..4 => View::new(offset, 4),
-                    _ if is_output => View::planar(offset, pitch).arranged(arrangement),
-                    _ => View::planar(offset, pitch),
-                };
-                *placement = placement.through(view).expect("a plane has room for any number");
-            }
-            Self { id: format!("{}/{name}", kernel.id()), kernel, is_shared: true, ..self.clone() }
-        })
+        let (signature, pitch) = (
+            self.kernel.signature(),
+            capacity * self.kernel.placements[0].port.scalar.bytes().max(4),
+        );
+        [("planar", Arrangement::Packed), ("planar-in-place", Arrangement::RowMajorMat4Corner)].map(
+            |(name, arrangement)| {
+                let mut kernel = self.kernel.clone();
+                for (port, placement) in kernel.placements.iter_mut().enumerate() {
+                    let is_output = signature.is_output(port);
+                    let replaces = name != "planar" && port == signature.inputs().len();
+                    let offset = 4 + PLANES * pitch * if replaces { 0 } else { port };
+                    let view = match placement.port.scalar.bytes() {
+                        ..4 => View::new(offset, 4),
+                        _ if is_output => View::planar(offset, pitch).arranged(arrangement),
+                        _ => View::planar(offset, pitch),
+                    };
+                    *placement = placement.through(view).expect("a plane has room for any number");
+                }
+                Self {
+                    id: format!("{}/{name}", kernel.id()),
+                    kernel,
+                    is_shared: true,
+                    ..self.clone()
+                }
+            },
+        )
+    }
+
+    /// The same inputs, with the first as a packed symmetric tensor.
+    pub fn in_tensors(&self, order: &str) -> Self {
+        let (input, order) =
+            (self.kernel.placements[0].port, order.parse::<TensorOrder>().expect("it is an order"));
+        let view = View::new(0, order.numbers() * input.scalar.bytes())
+            .arranged(Arrangement::Symmetric(order));
+        let kernel = self.kernel.clone().view(input.name, view).expect("the order is of this size");
+        Self { id: format!("{}/packed-tensors", kernel.id()), kernel, ..self.clone() }
     }
 
     /// The FNV-1a hash of the id, so that adding a case changes no other's inputs.

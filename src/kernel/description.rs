@@ -20,6 +20,11 @@ pub(crate) trait Description: Send + Sync {
         None
     }
 
+    /// A quicker one, for any number of items in arrays that have no gaps. Each plane is an array.
+    fn gapless_twin(&self, _level: Level, _form: Gapless) -> Option<Box<ItemTwin<'_>>> {
+        None
+    }
+
     /// What [`Self::judge`] measures, and how much of each is allowed.
     fn bounds(&self) -> Vec<Bound> {
         vec![Bound::EXACT]
@@ -40,6 +45,13 @@ pub(crate) trait Description: Send + Sync {
     }
 }
 
+/// How all of a kernel's ports lie, where each fills memory of its own.
+#[derive(Clone, Copy)]
+pub(crate) struct Gapless {
+    pub is_row_major: bool,
+    pub is_planar: bool,
+}
+
 /// A kernel's shader, short of its entry point.
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -52,10 +64,12 @@ pub(crate) struct Program {
 
 /// A kernel on the CPU, with any scratch memory that it keeps between calls.
 pub(crate) enum Twin<'a> {
-    /// Takes its 32-bit numbers already in lanes.
-    Lanes(Box<dyn FnMut(Block<'_, '_>) + 'a>),
+    /// Takes its floats already in lanes.
+    Lanes(Box<LaneTwin<'a>>),
     /// Takes packed items, in any whole number of blocks.
     Items(Box<ItemTwin<'a>>),
 }
+
+pub(crate) type LaneTwin<'a> = dyn FnMut(Block<'_>) + 'a;
 
 pub(crate) type ItemTwin<'a> = dyn Fn(&[&[u8]], &mut [&mut [u8]]) + 'a;

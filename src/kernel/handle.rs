@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::description::Description;
 use super::placement::Placement;
-use super::signature::Signature;
+use super::signature::{Scalar, Signature};
 use super::view::{Arrangement, View};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -62,11 +62,18 @@ impl Kernel {
     ///
     /// # Errors
     /// If there is no such port, the offset or the stride is no multiple of 4, or an item does
-    /// not fit the stride or its struct.
+    /// not fit the stride or its struct; or if the port cannot have such a view.
     pub fn view(mut self, port: &str, view: View) -> Result<Self> {
         let port = self.port_named(port)?;
         let placed = self.placements[port].through(view);
         self.placements[port] = placed.map_err(|error| self.blame(port, error.kind(), error))?;
+        if self.signature.is_output(port) && self.placements[port].order().is_some() {
+            return Err(self.blame(
+                port,
+                ErrorKind::Argument,
+                "is an output, which cannot be a packed tensor",
+            ));
+        }
         Ok(self)
     }
 
@@ -86,7 +93,7 @@ impl Kernel {
 
     /// The bytes read and written for one item.
     pub(crate) fn traffic(&self) -> usize {
-        self.placements.iter().map(|p| if p.is_dense() { p.stride } else { p.port.bytes() }).sum()
+        self.placements.iter().map(|p| if p.is_dense() { p.stride } else { p.bytes() }).sum()
     }
 
     pub(crate) fn port_named(&self, name: &str) -> Result<usize> {
@@ -104,6 +111,20 @@ impl Kernel {
         cause: impl std::fmt::Display,
     ) -> Error {
         kind.because(format!("{}: `{}` {cause}", self.id(), self.signature.ports[port].name))
+    }
+
+    pub(crate) fn is_for_the_cpu_alone(&self) -> bool {
+        self.placements[0].port.scalar == Scalar::F64
+    }
+
+    /// Refuses `f64`, which a GPU could only narrow.
+    pub(crate) fn check_suits_a_gpu(&self) -> Result<()> {
+        if !self.is_for_the_cpu_alone() {
+            return Ok(());
+        }
+        let cause =
+            format!("{} computes in f64, which WGSL does not have: use the CPU, or f32", self.id());
+        Err(ErrorKind::Argument.because(cause))
     }
 
     /// Checks that `count` items fit each plane of a planar view.

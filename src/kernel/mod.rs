@@ -5,6 +5,7 @@ pub(crate) mod bounds;
 pub(crate) mod case;
 pub(crate) mod description;
 mod handle;
+pub(crate) mod order;
 pub(crate) mod placement;
 pub(crate) mod route;
 pub(crate) mod sharing;

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::order::TensorOrder;
 use super::signature::Port;
 use super::view::{Arrangement, Spacing, View};
 use crate::error::{ErrorKind, Result};
 
-/// From one padded column or row to the next.
-const PADDED_PITCH: usize = 16;
+/// The numbers from one padded column or row to the next.
+const PADDED: usize = 4;
 
 /// So that a shader can count an invocation's bytes in 32 bits.
 const LONGEST_STRIDE: usize = 1 << 30;
@@ -28,7 +29,8 @@ pub(crate) struct Placement {
 impl Placement {
     /// One item right after another.
     pub fn preset(port: Port, arrangement: Arrangement) -> Self {
-        let unspaced = Self { port, offset: 0, stride: 0, plane_pitch: None, arrangement, is_preset: true };
+        let unspaced =
+            Self { port, offset: 0, stride: 0, plane_pitch: None, arrangement, is_preset: true };
         Self { stride: unspaced.lines() * unspaced.pitch(), ..unspaced }
     }
 
@@ -47,11 +49,19 @@ impl Placement {
         let (what, step) = plane_pitch.map_or(("stride", stride), |pitch| ("pitch", pitch));
         let room = match arrangement.is_corner() && self.port.is_matrix() {
             _ if plane_pitch.is_some() => size,
-            true => 4 * PADDED_PITCH,
+            true => PADDED * PADDED * size,
             false => placed.span(),
         };
         let (kind, cause) = if plane_pitch.is_some() && size < 4 {
-            (ErrorKind::Argument, format!("holds {}, which is too short for planes", self.port.scalar))
+            (
+                ErrorKind::Argument,
+                format!("holds {}, which is too short for planes", self.port.scalar),
+            )
+        } else if let Some(order) =
+            placed.order().filter(|order| [order.size(); 2] != self.port.extent)
+        {
+            let [rows, columns] = self.port.extent;
+            (ErrorKind::Argument, format!("is {rows}x{columns}, which {order} does not describe"))
         } else if !offset.is_multiple_of(4) {
             (ErrorKind::Offset, format!("is at byte {offset}, which is no multiple of 4"))
         } else if !step.is_multiple_of(4) {
@@ -73,18 +83,30 @@ impl Placement {
         self.arrangement.is_row_major() && self.port.is_matrix()
     }
 
+    /// Of a symmetric matrix that is stored as one line.
+    pub fn order(&self) -> Option<TensorOrder> {
+        let Arrangement::Symmetric(order) = self.arrangement else { return None };
+        Some(order)
+    }
+
     pub fn lines(&self) -> usize {
-        self.port.extent[usize::from(!self.is_row_major())]
+        self.order().map_or(self.port.extent[usize::from(!self.is_row_major())], |_| 1)
+    }
+
+    /// Those of an item's numbers, as they are stored.
+    pub fn bytes(&self) -> usize {
+        self.lines() * self.line_bytes()
     }
 
     pub fn line_bytes(&self) -> usize {
-        self.port.extent[usize::from(self.is_row_major())] * self.port.scalar.bytes()
+        let numbers = self.port.extent[usize::from(self.is_row_major())];
+        self.order().map_or(numbers, TensorOrder::numbers) * self.port.scalar.bytes()
     }
 
     /// From one line to the next.
     pub fn pitch(&self) -> usize {
-        let line = self.line_bytes();
-        if self.arrangement.is_padded() { line.next_multiple_of(PADDED_PITCH) } else { line }
+        let is_padded = self.arrangement.is_padded() && !self.port.shape().is_empty();
+        if is_padded { PADDED * self.port.scalar.bytes() } else { self.line_bytes() }
     }
 
     /// The stretches of memory that the items run through side by side: each plane, or else one.
@@ -94,16 +116,33 @@ impl Placement {
 
     /// The most items that fit before one plane runs into the next.
     pub fn capacity(&self) -> usize {
-        self.plane_pitch.filter(|_| self.strips() > 1).map_or(usize::MAX, |pitch| pitch / self.stride)
+        self.plane_pitch
+            .filter(|_| self.strips() > 1)
+            .map_or(usize::MAX, |pitch| pitch / self.stride)
     }
 
     /// Where byte `at` of the packed, column-major item lies: its strip, and its byte of the
     /// item's part there.
     pub fn locate(&self, at: usize) -> (usize, usize) {
         let (size, rows) = (self.port.scalar.bytes(), self.port.extent[0]);
-        let (column, row) = (at / size / rows, at / size % rows);
-        let (line, along) = if self.is_row_major() { (row, column) } else { (column, row) };
-        self.split(line * self.pitch() + along * size + at % size)
+        let (strip, byte) = self.entry(at / size % rows, at / size / rows);
+        (strip, byte + at % size)
+    }
+
+    /// The same for the start of each number in turn.
+    pub fn numbers(&self) -> impl Iterator<Item = (usize, usize)> {
+        let [rows, columns] = self.port.extent;
+        (0..columns).flat_map(move |column| (0..rows).map(move |row| self.entry(row, column)))
+    }
+
+    #[inline]
+    fn entry(&self, row: usize, column: usize) -> (usize, usize) {
+        let (line, along) = match self.order() {
+            Some(order) => (0, order.position(row, column)),
+            None if self.is_row_major() => (row, column),
+            None => (column, row),
+        };
+        self.split(line * self.pitch() + along * self.port.scalar.bytes())
     }
 
     /// The same, from the item's first byte.
@@ -112,7 +151,11 @@ impl Placement {
     }
 
     fn split(&self, byte: usize) -> (usize, usize) {
-        if self.plane_pitch.is_some() { (byte / self.stride, byte % self.stride) } else { (0, byte) }
+        if self.plane_pitch.is_some() {
+            (byte / self.stride, byte % self.stride)
+        } else {
+            (0, byte)
+        }
     }
 
     fn join(&self, (strip, byte): (usize, usize)) -> usize {
@@ -123,7 +166,7 @@ impl Placement {
     pub fn run_bytes(&self) -> usize {
         match self.plane_pitch {
             Some(_) => self.stride,
-            None if self.line_bytes() == self.pitch() => self.port.bytes(),
+            None if self.line_bytes() == self.pitch() => self.bytes(),
             None => self.line_bytes(),
         }
     }
@@ -155,17 +198,17 @@ impl Placement {
 
     /// Whether every byte from the first item to the last belongs to the port.
     pub fn is_dense(&self) -> bool {
-        self.is_preset || self.stride == self.port.bytes()
+        self.is_preset || self.stride == self.bytes()
     }
 
     /// Whether every byte of each strip belongs to the port.
     pub fn fills_its_strips(&self) -> bool {
-        self.is_dense() || self.strips() * self.stride == self.port.bytes()
+        self.is_dense() || self.strips() * self.stride == self.bytes()
     }
 
     /// Whether the items lie as twins and judges take them: packed and column-major.
     pub fn is_packed(&self) -> bool {
-        self.stride == self.port.bytes() && !self.is_row_major()
+        self.stride == self.port.bytes() && !self.is_row_major() && self.order().is_none()
     }
 
     /// The bytes that `count` items reach over. It saturates.

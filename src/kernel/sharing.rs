@@ -61,7 +61,8 @@ fn broken_rule(kernel: &Kernel, pair: [&(usize, Range<u64>); 2]) -> Option<&'sta
     let outputs = pair.iter().filter(|(port, _)| kernel.signature().is_output(*port)).count();
     if a.plane_pitch.is_some() || b.plane_pitch.is_some() {
         let replaces = (a_start, a.plane_pitch) == (b_start, b.plane_pitch) && outputs < 2;
-        return (!replaces).then_some("planes may be shared only with an input that has the same view");
+        return (!replaces)
+            .then_some("planes may be shared only with an input that has the same view");
     }
     let record = (a_start + a.span() as u64).max(b_start + b.span() as u64) - a_start.min(b_start);
     if a.stride != b.stride || record > a.stride as u64 {

@@ -36,6 +36,8 @@ pub enum Scalar {
     I16,
     /// `u8`: a channel of a texel.
     U8,
+    /// `f64`, which only the CPU has.
+    F64,
 }
 
 impl Signature {
@@ -73,8 +75,8 @@ impl Port {
         Self { name, scalar, extent: [length, 1], rank: 1 }
     }
 
-    pub(crate) const fn matrix(name: &'static str, size: usize) -> Self {
-        Self { name, scalar: Scalar::F32, extent: [size, size], rank: 2 }
+    pub(crate) const fn matrix(name: &'static str, scalar: Scalar, extent: [usize; 2]) -> Self {
+        Self { name, scalar, extent, rank: 2 }
     }
 
     /// Its name, such as `vt`.
@@ -106,6 +108,7 @@ impl Port {
         let scalars = item.chunks_exact(self.scalar.bytes());
         let decimal = scalars.clone().map(|bytes| match self.scalar {
             Scalar::F32 => format!("{:?}", read::<f32>(bytes)),
+            Scalar::F64 => format!("{:?}", read::<f64>(bytes)),
             _ => self.scalar.value(bytes).to_string(),
         });
         let hex = scalars.map(|bytes| bytes.iter().rev().map(|b| format!("{b:02x}")).collect());
@@ -124,6 +127,7 @@ impl Scalar {
             Self::U8 => 1,
             Self::I16 => 2,
             Self::F32 | Self::U32 | Self::I32 => 4,
+            Self::F64 => 8,
         }
     }
 
@@ -135,6 +139,7 @@ impl Scalar {
             Self::I32 => "i32",
             Self::I16 => "i16",
             Self::U8 => "u8",
+            Self::F64 => "f64",
         }
     }
 
@@ -146,6 +151,7 @@ impl Scalar {
             Self::I32 => read::<i32>(bytes).into(),
             Self::I16 => read::<i16>(bytes).into(),
             Self::U8 => bytes[0].into(),
+            Self::F64 => read(bytes),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Where a caller says that a port's items lie.
 
+use super::order::TensorOrder;
+
 /// Where a port's items lie in a slice or a buffer: a field of a struct, say.
 ///
 /// Give it to [`Kernel::view`](crate::Kernel::view) or
@@ -52,7 +54,7 @@ pub(super) enum Spacing {
 pub enum Arrangement {
     /// Column after column: glam's `Mat3` and `Mat2`.
     Packed,
-    /// A column every 16 bytes: glam's `Mat3A`, WGSL's `mat3x3f`.
+    /// A column every four numbers: glam's `Mat3A`, WGSL's `mat3x3f`.
     Padded,
     /// Row after row, as in NumPy.
     RowMajor,
@@ -60,6 +62,8 @@ pub enum Arrangement {
     Mat4Corner,
     /// The top left corner of a row-major 4×4 matrix.
     RowMajorMat4Corner,
+    /// A symmetric matrix as its six distinct entries, or three in 2D. It is for inputs alone.
+    Symmetric(TensorOrder),
 }
 
 impl View {
@@ -76,7 +80,7 @@ impl View {
     /// Each number of an item in an array of its own, as SIMD code keeps them. These planes start
     /// every `pitch` bytes from byte `offset`, in the order that an item has its numbers.
     ///
-    /// It is the fastest view on a CPU, and a GPU merges its accesses unaided. Ports of 8-bit or
+    /// A CPU needs no transposition for it, and a GPU merges its accesses unaided. Ports of 8-bit or
     /// 16-bit numbers cannot have it.
     ///
     /// ```
@@ -110,6 +114,6 @@ impl Arrangement {
     }
 
     pub(super) const fn is_padded(self) -> bool {
-        !matches!(self, Self::Packed | Self::RowMajor)
+        self.is_corner() || matches!(self, Self::Padded)
     }
 }

@@ -34,7 +34,9 @@ impl Lookahead {
     /// Takes each array with the bytes from one of its blocks to the next.
     pub fn new<'a>(arrays: impl Iterator<Item = (&'a [u8], usize)>) -> Self {
         let pieces = arrays.flat_map(|(bytes, size)| {
-            (0..size).step_by(PIECE_LINES * LINE_BYTES).map(move |at| (bytes.as_ptr().addr() + at, size))
+            (0..size)
+                .step_by(PIECE_LINES * LINE_BYTES)
+                .map(move |at| (bytes.as_ptr().addr() + at, size))
         });
         Self { pieces: pieces.collect(), next_block: 1 }
     }

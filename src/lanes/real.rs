@@ -2,7 +2,9 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-/// Lanes of `f32`. Methods that end in `_bits` treat each lane as an integer.
+use super::Precision;
+
+/// Lanes of floats. Methods that end in `_bits` treat each lane as an integer.
 pub(crate) trait Real:
     Copy
     + Add<Output = Self>
@@ -13,11 +15,16 @@ pub(crate) trait Real:
 {
     type Mask: Copy;
 
+    const PRECISION: Precision = Precision::Single;
+
     /// Whether roots and quotients do, as on any CPU. A shader cannot know, so it mends its own.
     const ROUNDS_CORRECTLY: bool = true;
 
+    const ESTIMATES: bool = false;
+
     /// `value` in every lane. `self` only proves that the instruction set is there.
-    fn constant(self, value: f32) -> Self;
+    fn constant(self, value: f64) -> Self;
+    fn constant_bits(self, bits: u64) -> Self;
     /// The value in the first lane.
     fn first(self) -> f32;
     /// `self * factor + term`, fused where that is faster.
@@ -30,6 +37,8 @@ pub(crate) trait Real:
     fn less_than(self, other: Self) -> Self::Mask;
     /// `yes` where `mask` holds, else `no`.
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// Whether it holds in every lane.
+    fn all(mask: Self::Mask) -> bool;
 
     fn and_bits(self, other: Self) -> Self;
     fn or_bits(self, other: Self) -> Self;
@@ -37,14 +46,17 @@ pub(crate) trait Real:
     fn sub_bits(self, other: Self) -> Self;
     fn halve_bits(self) -> Self;
 
+    /// 2^-100, or 2^-900 in `f64`: a sum of squares below this counts as zero.
     #[inline(always)]
-    fn constant_bits(self, bits: u32) -> Self {
-        self.constant(f32::from_bits(bits))
+    fn tiny(self) -> Self {
+        self.constant(
+            const { Self::PRECISION.pick(f64::from_bits(923 << 52), f64::from_bits(123 << 52)) },
+        )
     }
 
     #[inline(always)]
     fn abs(self) -> Self {
-        self.and_bits(self.constant_bits(0x7fff_ffff))
+        self.and_bits(self.constant_bits(Self::PRECISION.pick(i32::MAX as u64, i64::MAX as u64)))
     }
 
     /// `self`, negated where `sign` has its sign bit set.
@@ -62,6 +74,12 @@ pub(crate) trait Real:
     fn inverse_sqrt(self) -> Self {
         self.constant(1.0) / self.sqrt()
     }
+
+    /// The same, or with [`Self::ESTIMATES`] just its first 11 bits.
+    #[inline(always)]
+    fn quick_inverse_sqrt(self) -> Self {
+        self.inverse_sqrt()
+    }
 }
 
 impl Real for f32 {
@@ -69,8 +87,12 @@ impl Real for f32 {
     type Mask = u32;
 
     #[inline(always)]
-    fn constant(self, value: f32) -> Self {
-        value
+    fn constant(self, value: f64) -> Self {
+        value as f32
+    }
+    #[inline(always)]
+    fn constant_bits(self, bits: u64) -> Self {
+        Self::from_bits(bits as u32)
     }
     #[inline(always)]
     fn first(self) -> f32 {
@@ -103,6 +125,10 @@ impl Real for f32 {
     #[inline(always)]
     fn choose(mask: u32, yes: Self, no: Self) -> Self {
         Self::from_bits((yes.to_bits() & mask) | (no.to_bits() & !mask))
+    }
+    #[inline(always)]
+    fn all(mask: u32) -> bool {
+        mask != 0
     }
     #[inline(always)]
     fn and_bits(self, other: Self) -> Self {

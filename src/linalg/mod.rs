@@ -1,6 +1,6 @@
-//! Decompositions of 2×2 and 3×3 `f32` matrices.
+//! Decompositions of 2×2 and 3×3 matrices, and of transforms.
 //!
-//! The functions here take one matrix. For a batch, make a [`Kernel`](crate::Kernel) of the same
+//! The functions here take one `f32` matrix. For a batch, or `f64`, make a [`Kernel`](crate::Kernel) of the same
 //! name, which is some twenty times as fast for each.
 //!
 //! ```
@@ -25,6 +25,7 @@
 //! - Below 1e-30 results stay finite and in order, and rotations stay rotations, but subnormal
 //!   entries and results may count as zero. A pseudo-inverse may overflow.
 //! - Above 1e37 a value or an entry of P may overflow to infinity. Rotations stay right.
+//! - In `f64` those two limits are 1e-290 and 1e300.
 //! - A matrix that holds NaN or infinity gives NaN in every result.
 //!
 //! The last bits of results may differ between devices and between releases.
@@ -36,10 +37,13 @@ pub(crate) mod options;
 
 pub use ops::closest_quat::closest_quat;
 pub use ops::closest_rotation::closest_rotation;
+pub use ops::decompose::{Transform, decompose};
 pub use ops::eigh::{Eigen, eigh};
+pub use ops::eigvalsh::eigvalsh;
 pub use ops::pinv::pinv;
 pub use ops::polar::{Polar, polar};
+pub use ops::rotation_derivative::rotation_derivative;
 pub use ops::single::Matrix;
 pub use ops::singular_values::singular_values;
 pub use ops::svd::{Svd, svd};
-pub use options::{DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Signs};
+pub use options::{DEFAULT_RCOND, DEFAULT_RCOND_F64, DEFAULT_SWEEPS, Fma, Layout, Shape, Signs};

@@ -1,15 +1,19 @@
 //! What a caller can choose of a matrix operation.
 
 use crate::kernel::view::Arrangement;
+use crate::lanes::Precision;
 
 /// The usual relative cut-off for a pseudo-inverse: about eight times the precision of `f32`.
 pub const DEFAULT_RCOND: f32 = 1e-6;
 
+/// The same for `f64`.
+pub const DEFAULT_RCOND_F64: f32 = 2e-15;
+
 /// The usual number of sweeps for the Jacobi method. More gain nothing.
 pub const DEFAULT_SWEEPS: u32 = 6;
 
-/// The size of a batch's matrices, and how they lie in each port that has no
-/// [`View`](crate::View).
+/// The size and precision of a batch's matrices, and how they lie in each port that has no
+/// [`View`](crate::View). Those that start with `D` hold `f64`, and run on the CPU alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layout {
@@ -24,6 +28,14 @@ pub enum Layout {
     Mat2RowMajor,
     /// 36 bytes, row-major, as in NumPy. Values take 12 bytes.
     Mat3RowMajor,
+    /// 32 bytes, column-major: glam's `DMat2`. Values take 16 bytes.
+    DMat2,
+    /// 72 bytes, column-major: glam's `DMat3`. Values take 24 bytes.
+    DMat3,
+    /// As `DMat2`, but row-major.
+    DMat2RowMajor,
+    /// As `DMat3`, but row-major.
+    DMat3RowMajor,
 }
 
 impl Layout {
@@ -35,12 +47,48 @@ impl Layout {
             Self::Mat3A => ("mat3a", 3, Arrangement::Padded),
             Self::Mat2RowMajor => ("mat2-rows", 2, Arrangement::RowMajor),
             Self::Mat3RowMajor => ("mat3-rows", 3, Arrangement::RowMajor),
+            Self::DMat2 => ("dmat2", 2, Arrangement::Packed),
+            Self::DMat3 => ("dmat3", 3, Arrangement::Packed),
+            Self::DMat2RowMajor => ("dmat2-rows", 2, Arrangement::RowMajor),
+            Self::DMat3RowMajor => ("dmat3-rows", 3, Arrangement::RowMajor),
         }
     }
 
     /// Rows, and columns.
     pub(super) const fn size(self) -> usize {
         self.parts().1
+    }
+
+    pub(super) const fn precision(self) -> Precision {
+        match self {
+            Self::DMat2 | Self::DMat3 | Self::DMat2RowMajor | Self::DMat3RowMajor => {
+                Precision::Double
+            }
+            _ => Precision::Single,
+        }
+    }
+}
+
+/// How much of a 4×4 transform is stored. The [`Layout`] gives its order, padding and precision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shape {
+    /// 3×3, with no translation: glam's `Mat3`.
+    Linear,
+    /// Three rows of four: glam's `Affine3`, or with `Layout::Mat3A` its `Affine3A`.
+    Affine,
+    /// 4×4: glam's `Mat4`.
+    Homogeneous,
+}
+
+impl Shape {
+    /// Its rows and columns.
+    pub(super) const fn extent(self) -> [usize; 2] {
+        match self {
+            Self::Linear => [3, 3],
+            Self::Affine => [3, 4],
+            Self::Homogeneous => [4, 4],
+        }
     }
 }
 
@@ -72,12 +120,31 @@ pub struct Options {
     /// For the SVD, the values and the polar decomposition.
     pub signs: Signs,
     /// For the pseudo-inverse.
-    pub rcond: f32,
+    pub rcond: f64,
+    /// For the decomposition of a transform.
+    pub shape: Shape,
 }
 
 impl Options {
     /// The usual ones.
     pub const fn new(layout: Layout) -> Self {
-        Self { layout, signs: Signs::Signed, rcond: DEFAULT_RCOND }
+        let rcond = layout.precision().pick(DEFAULT_RCOND, DEFAULT_RCOND_F64) as f64;
+        Self { layout, signs: Signs::Signed, rcond, shape: Shape::Homogeneous }
+    }
+
+    /// The usual ones for row-major items of so many rows and columns, in `f64` or `f32`.
+    pub const fn by_rows(extent: [usize; 2], is_double: bool) -> Self {
+        let layout = match (extent[0], is_double) {
+            (2, false) => Layout::Mat2RowMajor,
+            (2, true) => Layout::DMat2RowMajor,
+            (_, false) => Layout::Mat3RowMajor,
+            (_, true) => Layout::DMat3RowMajor,
+        };
+        let shape = match extent {
+            [4, _] => Shape::Homogeneous,
+            [_, 4] => Shape::Affine,
+            _ => Shape::Linear,
+        };
+        Self { shape, ..Self::new(layout) }
     }
 }

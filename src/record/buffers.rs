@@ -95,6 +95,7 @@ impl Pipelines {
         inputs: &[wgpu::BufferBinding<'a>],
         outputs: &[wgpu::BufferBinding<'a>],
     ) -> Result<Attachments<'a>> {
+        kernel.check_suits_a_gpu()?;
         kernel.check_array_counts(inputs.len(), outputs.len())?;
         let given: Vec<_> = inputs.iter().chain(outputs).collect();
         let mut attachments = Attachments::default();

@@ -31,7 +31,9 @@ impl Interface {
     /// Whether it holds nothing but whole `vec4`s of its ports.
     fn is_wide(&self, resource: usize) -> bool {
         let mut slots = self.slots.iter().filter(|slot| slot.resource == resource);
-        slots.all(|slot| slot.placement.is_dense() && (slot.placement.offset | slot.placement.stride) % 16 == 0)
+        slots.all(|slot| {
+            slot.placement.is_dense() && (slot.placement.offset | slot.placement.stride) % 16 == 0
+        })
     }
 
     fn accesses(&self) -> impl Iterator<Item = Access> {
@@ -47,7 +49,8 @@ impl Interface {
     /// A whole compute shader, with the entry point `sp_main`.
     pub fn shader(&self, source: &str, transfer: Transfer) -> String {
         let items = self.items_per_invocation();
-        let tile_words = if transfer == Transfer::Coalesced { self.workgroup_bytes() / 4 } else { 0 };
+        let tile_words =
+            if transfer == Transfer::Coalesced { self.workgroup_bytes() / 4 } else { 0 };
         let (staged, direct): (Vec<_>, Vec<_>) =
             self.accesses().partition(|access| tile_words > 0 && self.gains_by_a_tile(access));
 
@@ -95,7 +98,9 @@ impl Interface {
             Resource::Buffer => ("<storage, read_write>", array),
             Resource::SampledTexture { uint: false } => ("", "texture_2d<f32>"),
             Resource::SampledTexture { uint: true } => ("", "texture_2d<u32>"),
-            Resource::StorageTexture { uint: false } => ("", "texture_storage_2d<rgba8unorm, write>"),
+            Resource::StorageTexture { uint: false } => {
+                ("", "texture_storage_2d<rgba8unorm, write>")
+            }
             Resource::StorageTexture { uint: true } => ("", "texture_storage_2d<rgba8uint, write>"),
         };
         format!("@group(0) @binding({}) var{space} sp_bound{resource}: {kind};\n", resource + 1)
@@ -109,8 +114,15 @@ fn staging(ports: &[Access], outputs: bool) -> String {
     if whole.is_empty() {
         return whole;
     }
-    let last = each(ports, outputs, |port| if outputs { port.store(1, Words::OfFirst) } else { port.load(0) });
-    format!("if sp_first + {BLOCK}u <= sp_launch.count {{\n{whole}}} else if sp_has_item {{\n{last}}}\n")
+    let last =
+        each(
+            ports,
+            outputs,
+            |port| if outputs { port.store(1, Words::OfFirst) } else { port.load(0) },
+        );
+    format!(
+        "if sp_first + {BLOCK}u <= sp_launch.count {{\n{whole}}} else if sp_has_item {{\n{last}}}\n"
+    )
 }
 
 /// The text for each of the inputs among `ports`, or each of the outputs.

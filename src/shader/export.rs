@@ -15,6 +15,7 @@ use crate::lanes::block::BLOCK;
 /// If no kernel has that id.
 pub fn kernel_source(id: &str, language: Language) -> Result<String> {
     let kernel = kernel_by_id(id)?;
+    kernel.check_suits_a_gpu()?;
     let (program, interface) = (kernel.description.program(), Interface::apart(&kernel));
     let text = language.write(&interface.shader(&program.source, Transfer::Direct))?;
 

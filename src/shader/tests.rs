@@ -50,6 +50,8 @@ fn no_entry_point_reads_or_writes_out_of_bounds() {
         "svd/mat3/direct/one",
         "eigh/mat3a/non-finite",
         "polar/mat2/strided",
+        "decompose/mat3/4x4/rigid",
+        "closest-quat/mat3/planar",
         "pack/u16/nearest/buffer",
     ];
     let cases = quick_cases().into_iter().filter(|case| {
@@ -59,7 +61,7 @@ fn no_entry_point_reads_or_writes_out_of_bounds() {
                 .any(|end| case.id.ends_with(&format!("nearest/{end}")))
     });
     let kernels: Vec<_> = cases.map(|case| case.kernel).collect();
-    assert_eq!(kernels.len(), 8);
+    assert_eq!(kernels.len(), 10);
     for (kernel, transfer) in
         kernels.iter().flat_map(|k| [(k, Transfer::Direct), (k, Transfer::Coalesced)])
     {

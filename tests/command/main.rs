@@ -9,3 +9,4 @@ mod output;
 mod shader;
 mod shell;
 mod tables;
+mod transforms;

@@ -34,6 +34,12 @@ fn every_command_verifies() {
         "polar --signed",
         "eigh",
         "pinv --rcond 0.5",
+        "rotation",
+        "rotation --quat",
+        "decompose",
+        "eigh --values-only",
+        "svd --precision f64",
+        "decompose --precision f64",
     ] {
         shell
             .ok(&format!("{command} deformation.npy -o out.npz --verify"))
@@ -101,7 +107,7 @@ fn bad_input_is_refused_with_its_cause() {
     shell.save("a.npy", "<f8", "(2, 4)", &[1.0, 0.0, 0.0, 1e-300, 0.0, 1e300, 0.0, 0.0]);
     refused("row 1 (counting from 0): f32 cannot hold a magnitude of 1e300");
     shell.save("a.npy", "<f8", "(2, 2)", &[1e-60; 4]);
-    refused("1e-60");
+    refused("row 0 (counting from 0): f32 cannot hold a matrix whose every entry is below");
     assert!(!shell.path("out.npz").exists());
     shell.fails(2, "svd deformation.npy -o out.npy").says("write a .npz");
 }
@@ -124,7 +130,7 @@ fn each_command_has_an_example_in_its_help() {
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names: Vec<_> =
         listed.map_while(|line| line.split_whitespace().next()).filter(|n| *n != "help").collect();
-    assert_eq!(names.len(), 12);
+    assert_eq!(names.len(), 14);
     for name in names {
         let help = shell.ok(&format!("{name} --help")).out;
         assert!(help.split("Example:").nth(1).unwrap().contains(&format!("sigmapack {name}")));
@@ -155,4 +161,34 @@ fn a_device_is_named_as_the_docs_name_it_and_never_by_nothing() {
     let ran =
         shell.fails(if is_there { 0 } else { 2 }, "svd deformation.npy -o - --device lavapipe");
     ran.says(if is_there { "on vulkan (llvmpipe" } else { "no adapter matches" });
+}
+
+#[test]
+fn f64_keeps_its_digits_and_never_goes_to_a_gpu() {
+    let shell = Shell::new();
+    shell.write("shift.csv", "1,0,1920,0,1,1080,0,0,1\n");
+    shell.ok("pinv shift.csv -o -").says("lost a singular value").says("add --precision f64");
+    shell
+        .ok("pinv shift.csv -o inverse.npy --precision f64 --verify")
+        .never_says("warning")
+        .never_says("f32");
+    let right = [1.0, 0.0, -1920.0, 0.0, 1.0, -1080.0, 0.0, 0.0, 1.0];
+    assert!(
+        shell
+            .load::<f64>("inverse.npy")
+            .1
+            .iter()
+            .zip(right)
+            .all(|(got, right)| (got - right).abs() < 1e-5)
+    );
+
+    shell.write("huge.csv", "1.23456789012345e200,0,0,0\n");
+    shell.fails(2, "svd huge.csv -o -").says("add --precision f64");
+    assert_eq!(
+        shell.ok("svd huge.csv -o - --precision f64 --values-only").out,
+        "s0,s1\n1.23456789012345e200,0.0\n"
+    );
+    shell.fails(2, "svd huge.csv -o s.npz --precision f64 --device gpu").says("WGSL does not have");
+    shell.fails(2, "svd shift.csv -o - --precision f64 --method jacobi").says("for f32");
+    assert!(!shell.path("s.npz").exists());
 }

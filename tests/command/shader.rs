@@ -80,18 +80,14 @@ fn glslang_compiles_kernels() {
         "unpack/u16,e4m11",
         "normalize/vec3/nearest/speeds",
     ] {
-        for (language, flags) in [("glsl", ""), ("glsl-es", ""), ("hlsl", "-D -V -e sp_main")] {
+        // Its HLSL has no cast to an array. Microsoft's compilers get these in scripts/test-all.
+        for language in ["glsl", "glsl-es"] {
             shell.write(
                 "kernel.comp",
                 shell.ok(&format!("shader --kernel {id} --lang {language}")).out,
             );
             let mut glslang = Command::new("glslangValidator");
-            let ran = Ran::of(
-                glslang
-                    .args(flags.split_whitespace())
-                    .arg("kernel.comp")
-                    .current_dir(shell.path("")),
-            );
+            let ran = Ran::of(glslang.arg("kernel.comp").current_dir(shell.path("")));
             assert_eq!(ran.code, Some(0), "{id} as {language}: {}", ran.out);
         }
         let metal = shell.ok(&format!("shader --kernel {id} --lang msl")).out;

@@ -27,10 +27,12 @@ KERNELS = [
     ("closest-rotation/mat{n}", "closest_rotation(a)", "float{n}x{n}", {"": "m"}),
     ("closest-quat/mat{n}", "closest_quat(a)", "float4", {"": "q"}),
     ("eigh/mat{n}", "eigh(a)", "SpMat{n}Eigen", {".w": "v", ".v": "m"}),
+    ("eigvalsh/mat{n}", "eigvalsh(a)", "float{n}", {"": "v"}),
     ("pinv/mat{n}", "pinv(a, 1e-6)", "float{n}x{n}", {"": "m"}),
 ]
 WHOLE = "svd/mat3/direct svd/mat3/jacobi eigh/mat2 pinv/mat3a pack/e4m11/nearest unpack/f16"
 WHOLE += " normalize/vec3/truncate/speeds normalize/vec2/sgdk/speed64"
+WHOLE += " decompose/mat3/4x4 decompose/mat3a/3x4 rotation-derivative/mat2"
 
 
 def run(*arguments):
@@ -79,6 +81,16 @@ def check_acceptance():
         print(f"{compiler}: three libraries and {len(whole)} whole kernels compile with no warning")
 
 
+def matrix(n, first=0):
+    columns = [", ".join(f"input[{first + c * n + r}]" for r in range(n)) for c in range(n)]
+    return f"float{n}x{n}({', '.join(f'float{n}({column})' for column in columns)})"
+
+
+def wrapper(id, inputs, statement, numbers):
+    body = statement + "".join(f"output[{i}] = f{number};\n" for i, number in enumerate(numbers))
+    return id.replace("/", "_"), {"INPUTS": inputs, "OUTPUTS": len(numbers)}, body
+
+
 def wrappers():
     """Each kernel's file name, its sizes as flags, and statements from `input` to `output`."""
     for n in (2, 3):
@@ -87,14 +99,16 @@ def wrappers():
             "v": [f"[{i}]" for i in range(n)],
             "q": [f"[{i}]" for i in range(4)],
         }
-        columns = [", ".join(f"input[{c * n + r}]" for r in range(n)) for c in range(n)]
-        a = f"float{n}x{n}({', '.join(f'float{n}({column})' for column in columns)})"
         for id, call, kind, outputs in KERNELS:
             numbers = [member + at for member, shape in outputs.items() for at in shapes[shape]]
-            body = f"float{n}x{n} a = {a};\n{kind.format(n=n)} f = sp_mat{n}_{call};\n"
-            body += "".join(f"output[{i}] = f{number};\n" for i, number in enumerate(numbers))
-            sizes = {"INPUTS": n * n, "OUTPUTS": len(numbers)}
-            yield id.format(n=n).replace("/", "_"), sizes, body
+            body = f"float{n}x{n} a = {matrix(n)};\n{kind.format(n=n)} f = sp_mat{n}_{call};\n"
+            yield wrapper(id.format(n=n), n * n, body, numbers)
+        body = f"float{n}x{n} f = sp_mat{n}_rotation_derivative({matrix(n)}, {matrix(n, n * n)});"
+        yield wrapper(f"rotation-derivative/mat{n}", 2 * n * n, body, shapes["m"])
+    parts = {"translation": 3, "rotation": 4, "scale": 3}
+    numbers = [f".{part}[{i}]" for part, length in parts.items() for i in range(length)]
+    body = f"SpTransform f = sp_mat4_decompose({matrix(4)});\n"
+    yield wrapper("decompose/mat3/4x4", 16, body, [*numbers, ".shear"])
 
 
 def link(group, name, sizes, *parts):

@@ -7,6 +7,29 @@ use crate::{promises, seeded};
 #[test]
 fn the_twin_keeps_the_promises() {
     promises::all(&|job| job.run().unwrap());
+    crate::transforms::all(&|job| job.run().unwrap());
+}
+
+#[test]
+fn doubles_keep_their_digits_through_a_view() {
+    use glam::{DMat3, DMat4, DVec2, DVec3};
+    use sigmapack::{Arrangement, View};
+    let pose = DMat4::from_translation(DVec3::X) * DMat4::from_rotation_y(0.5);
+    let mut all = [pose * DMat4::from_scale(DVec3::new(1e200, 2e200, 3e200)); 77];
+    let corner = View::field::<DMat4>(0).arranged(Arrangement::Mat4Corner);
+    Job::new(&Kernel::closest_rotation(Layout::DMat3).in_place(corner).unwrap())
+        .update(&mut all)
+        .run()
+        .unwrap();
+    assert!(all.iter().all(|m| m.abs_diff_eq(pose, 1e-15)));
+
+    let (shift, mut inverse) =
+        ([DMat3::from_translation(DVec2::new(1920.0, 1080.0))], [DMat3::NAN]);
+    let pinv = Kernel::pinv(Layout::DMat3, linalg::DEFAULT_RCOND_F64).unwrap();
+    Job::new(&pinv).read(&shift).write(&mut inverse).run().unwrap();
+    assert!(inverse[0].abs_diff_eq(shift[0].inverse(), 1e-5));
+    let singles = Job::new(&pinv).read(&[0f32; 18]).write(&mut inverse).run();
+    assert!(singles.unwrap_err().to_string().contains("`a` holds f64, but its slice holds f32"));
 }
 
 #[test]
@@ -25,6 +48,8 @@ fn single_matrices_give_the_textbook_answers() {
     assert!(close(&linalg::polar(a, Signs::NonNegative).p, &[3.0, 0.0, 0.0, 2.0]));
     assert!(close(&linalg::pinv(a, 1e-6), &[0.0, 0.5, 1.0 / 3.0, 0.0]));
     assert!(close(&linalg::eigh(a).w, &[-3.0, 3.0]), "only the lower triangle counts");
+    assert!(close(&linalg::eigvalsh(a), &[-3.0, 3.0]));
+    assert!(close(&linalg::rotation_derivative([2.0, 0.0, 0.0, 2.0], a), &[0.0, 0.25, -0.25, 0.0]));
     assert_eq!(linalg::closest_rotation([0.0; 9]), glam::Mat3::IDENTITY.to_cols_array());
 }
 

@@ -7,6 +7,8 @@ mod linalg;
 mod misfits;
 #[path = "../support/promises.rs"]
 mod promises;
+#[path = "../support/transforms.rs"]
+mod transforms;
 #[path = "../support/views.rs"]
 mod views;
 

@@ -156,3 +156,41 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn planes_must_be_long_enough_and_apart() {
+    use ErrorKind::{Argument, Length, Offset, Overlap};
+    let (mut planes, kernel) = ([[1f32; 10]; 18], Kernel::closest_rotation(Layout::Mat3));
+    let at = |r| kernel.clone().view("a", View::planar(0, 40))?.view("r", r);
+    let mut run = |r, count| Job::new(&at(r)?).update(&mut planes).take(count).run();
+    refused(run(View::planar(360, 40), 11), Length, "`a` has planes of 10 numbers");
+    refused(run(View::planar(364, 40), 10), Length, "`r` needs 724 bytes");
+    refused(run(View::planar(40, 40), 10), Overlap, "the same view");
+    refused(run(View::planar(0, 44), 10), Overlap, "the same view");
+    refused(run(View::new(0, 40), 10), Overlap, "the same view");
+    refused(run(View::planar(0, 42), 10), Offset, "`r` has a pitch of 42");
+    refused(
+        Kernel::pack(Packing::default()).view("texels", View::planar(0, 40)),
+        Argument,
+        "too short",
+    );
+    assert_eq!(planes, [[1.0; 10]; 18]);
+}
+
+#[test]
+fn a_tensors_order_names_each_entry_once() {
+    let packed = |order: &str, port| {
+        let view = View::new(0, 24).arranged(Arrangement::Symmetric(order.parse()?));
+        polar().view(port, view)
+    };
+    for (order, port, cause) in [
+        ("voigt", "a", "xx,yy,zz,yz,xz,xy  Voigt"),
+        ("xx,xy,xz,yy,yz,yx", "a", "yx twice"),
+        ("xx,yy,zz", "a", "\"zz\" is no entry of a 2x2"),
+        ("xx,yy,yx", "a", "`a` is 3x3, which xx,yy,xy does not describe"),
+        ("xx,xy,xz,yy,yz,zz", "r", "`r` is an output"),
+    ] {
+        refused(packed(order, port), ErrorKind::Argument, cause);
+    }
+    assert!(packed("XX XY XZ, YY, ZY, ZZ", "a").is_ok());
+}

@@ -79,3 +79,12 @@ fn views_give_the_bits_of_packed_data() {
         crate::views::all(&|job| device.run(job).unwrap());
     }
 }
+
+#[test]
+fn an_adapter_refuses_f64_and_auto_takes_the_cpu() {
+    let (kernel, mut w) = (Kernel::eigvalsh(sigmapack::linalg::Layout::DMat2), [0f64; 2]);
+    let refusal =
+        devices()[0].run(&mut Job::new(&kernel).read(&[1f64; 4]).write(&mut w)).unwrap_err();
+    assert!(refusal.to_string().contains("f64, which WGSL does not have") && w == [0.0; 2]);
+    assert!(Device::auto(&kernel, u64::MAX).to_string().ends_with("WGSL has no f64"));
+}

@@ -10,9 +10,10 @@ fn finding<'a>(report: &'a Report, id: &str) -> &'a str {
 #[test]
 fn every_adapter_passes_every_case() {
     let suite = Suite::quick();
+    let cases = suite.ids().filter(|id| !id.contains("/dmat")).count();
     for device in devices() {
         let report = suite.run(device, |_| {});
-        assert!(report.passed() && report.outcomes.len() == suite.ids().count(), "{report}");
+        assert!(report.passed() && report.outcomes.len() == cases, "{report}");
         assert_eq!(finding(&report, "unorm8-survives"), "yes");
         if device.info().kind == Kind::Software {
             let form = if finding(&report, "fma-fused") == "yes" { "fused" } else { "unfused" };
@@ -26,6 +27,7 @@ fn every_adapter_keeps_the_promises() {
     for device in devices() {
         println!("{device}");
         promises::all(&|job| device.run(job).unwrap());
+        crate::transforms::all(&|job| device.run(job).unwrap());
     }
 }
 

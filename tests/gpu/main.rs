@@ -8,6 +8,8 @@ mod harness;
 mod libraries;
 #[path = "../support/promises.rs"]
 mod promises;
+#[path = "../support/transforms.rs"]
+mod transforms;
 #[path = "../support/views.rs"]
 mod views;
 

@@ -22,8 +22,10 @@ pub fn all(run: Run<'_>) {
         a_quaternion_replaces_the_start_of_its_matrix(run, count);
         short_integers_keep_their_neighbours(run, count);
         texels_lie_beside_their_pairs(run, count);
+        each_number_has_a_plane(run, count);
     }
     records_longer_than_a_part_of_a_job(run);
+    each_number_has_a_plane(run, 240_001);
 }
 
 fn matrices(count: usize) -> Vec<Mat3> {
@@ -123,6 +125,22 @@ fn texels_lie_beside_their_pairs(run: Run<'_>, count: usize) {
         assert_eq!(cell[..3], [i as f32, -0.5, 9.0]);
         assert_eq!(cast_slice::<_, u8>(&cell[3..]), packing.encode([i as f32, -0.5]));
     }
+}
+
+fn each_number_has_a_plane(run: Run<'_>, count: usize) {
+    let (a, pitch) = (matrices(count), count + 3);
+    let in_planes = |all: &[Mat3]| {
+        let plane = |entry: usize| all.iter().map(move |m| m.as_ref()[entry]).chain([7.0; 3]);
+        (0..9).flat_map(plane).collect::<Vec<_>>()
+    };
+    let (right, view) = (rotations(run, &a), View::planar(0, 4 * pitch));
+    let (mut planes, mut apart, mut packed) = (in_planes(&a), vec![7.0; 9 * pitch], a.clone());
+    let kernel = Kernel::closest_rotation(Layout::Mat3).view("a", view).unwrap();
+    run(&mut Job::new(&kernel).read(&planes).write(&mut packed).take(count));
+    let kernel = kernel.view("r", view).unwrap();
+    run(&mut Job::new(&kernel).read(&planes).write(&mut apart).take(count));
+    run(&mut Job::new(&kernel).update(&mut planes).take(count));
+    assert!(packed == right && apart == in_planes(&right) && planes == apart, "{count} items");
 }
 
 fn records_longer_than_a_part_of_a_job(run: Run<'_>) {

@@ -5,7 +5,7 @@ mod contest;
 mod gpu;
 mod lanes;
 #[cfg(feature = "unreleased")]
-mod strided;
+mod unreleased;
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ fn main() {
             #[cfg(feature = "gpu")]
             let found = found.or_else(|| gpu::by_name(name));
             #[cfg(feature = "unreleased")]
-            let found = found.or_else(|| strided::by_name(name));
+            let found = found.or_else(|| unreleased::by_name(name));
             (found.unwrap_or_else(|| panic!("no contender is called {name}")), None)
         });
         let time = contender.sample();

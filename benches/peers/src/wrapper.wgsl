@@ -21,7 +21,7 @@ fn store_columns(at: u32, u: vec3f, vt: vec3f) {
 }
 
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn wrapped(@builtin(global_invocation_id) id: vec3u) {
     let at = 9u * id.x;
     var a = mat3x3f(load_column(at), load_column(at + 3u), load_column(at + 6u));
     if CHAIN > 1 {

@@ -6,8 +6,17 @@ const TEXEL_BYTES: u32 = 4;
 
 pub(super) enum Array {
     /// Strips of `bytes` each, one every `pitch`.
-    Buffer { buffer: wgpu::Buffer, bytes: usize, strips: usize, pitch: usize },
-    Texels { texture: wgpu::Texture, margin: u32, size: wgpu::Extent3d },
+    Buffer {
+        buffer: wgpu::Buffer,
+        bytes: usize,
+        strips: usize,
+        pitch: usize,
+    },
+    Texels {
+        texture: wgpu::Texture,
+        margin: u32,
+        size: wgpu::Extent3d,
+    },
 }
 
 /// How an array lies in the readback buffer. A strip is one row.

@@ -73,10 +73,12 @@ impl Stager {
 
     pub fn stage(&self, work: &Work<'_>) -> Result<Staged> {
         let (part, count) = (work.part, work.part.count as u32);
-        let (mut kernel, first_output) = (part.kernel.clone(), part.kernel.signature().inputs().len());
+        let (mut kernel, first_output) =
+            (part.kernel.clone(), part.kernel.signature().inputs().len());
         let mut arrays = Vec::new();
         for (index, region) in part.regions.iter().enumerate() {
-            let (bytes, is_written) = (region.strips[0].get().len().next_multiple_of(4), region.is_written());
+            let (bytes, is_written) =
+                (region.strips[0].get().len().next_multiple_of(4), region.is_written());
             let mut ports = kernel.signature().ports.iter().zip(&part.homes);
             let has_texels = ports.any(|(port, home)| *home == index && port.scalar == Scalar::U8);
             let array = match self.fold(work.route) {
@@ -202,7 +204,8 @@ impl Stager {
         let regions = part.regions.iter_mut().filter(|region| region.is_written());
         for (array, region) in staged.written().zip(regions) {
             let rows = array.rows();
-            let own = region.strips.iter_mut().flat_map(|strip| strip.get_mut().chunks_mut(rows.bytes));
+            let own =
+                region.strips.iter_mut().flat_map(|strip| strip.get_mut().chunks_mut(rows.bytes));
             for (row, padded) in own.zip(rest.chunks(rows.stride)) {
                 row.copy_from_slice(&padded[..row.len()]);
             }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
+use sigmapack::TensorOrder;
 use sigmapack::codec::{Packing, Rounding};
 use sigmapack::fixed::Method;
-use sigmapack::linalg::{DEFAULT_RCOND, Signs};
+use sigmapack::linalg::Signs;
 use sigmapack::shader::{Language, Library};
 
 /// Small-matrix SVD, 16-bit texture codecs and fixed-point normalization, on any GPU or CPU.
@@ -21,24 +22,47 @@ pub enum Command {
     #[command(after_help = "Example:\n  sigmapack polar deformation.npy -o polar.npz --signed")]
     Polar {
         #[command(flatten)]
-        files: Files,
+        matrices: Matrices,
         /// Make r the closest rotation, even if p is then indefinite
         #[arg(long)]
         signed: bool,
     },
 
+    /// The closest rotation r to each matrix
+    #[command(after_help = "Example:\n  sigmapack rotation deformation.npy -o turns.npy --quat")]
+    Rotation {
+        #[command(flatten)]
+        matrices: Matrices,
+        /// Write it as a unit quaternion q: x, y, z, w, with w >= 0
+        #[arg(long)]
+        quat: bool,
+    },
+
+    /// Split 4x4, 3x4 or 3x3 transforms into translation, rotation (x, y, z, w), scale and shear
+    #[command(after_help = "Example:\n  sigmapack decompose nodes.npy -o parts.npz")]
+    Decompose(Matrices),
+
     /// Eigenvalues w (ascending) and vectors v (columns) of symmetric matrices
     #[command(after_help = "Example:\n  sigmapack eigh stress.csv -o eigen.csv")]
-    Eigh(Files),
+    Eigh {
+        #[command(flatten)]
+        matrices: Matrices,
+        /// Write w alone
+        #[arg(long)]
+        values_only: bool,
+        /// Read rows of six numbers (three in 2D) in this order, such as xx,xy,xz,yy,yz,zz
+        #[arg(long, value_name = "ORDER")]
+        packed: Option<TensorOrder>,
+    },
 
     /// Pseudo-inverses of matrices
     #[command(after_help = "Example:\n  sigmapack pinv moments.npy -o inverse.npy --rcond 1e-4")]
     Pinv {
         #[command(flatten)]
-        files: Files,
-        /// Treat singular values up to this share of the largest as zero
-        #[arg(long, default_value_t = DEFAULT_RCOND, allow_negative_numbers = true)]
-        rcond: f32,
+        matrices: Matrices,
+        /// Treat singular values up to this share of the largest as zero [default: 1e-6, or 2e-15 in f64]
+        #[arg(long, allow_negative_numbers = true)]
+        rcond: Option<f64>,
     },
 
     /// Pack numbers, two to a texel, into an RGBA PNG
@@ -100,12 +124,15 @@ impl Command {
     pub fn may_be_cut_short(&self) -> bool {
         let is_glance = |files: &Files| files.output.as_os_str() == "-" && !files.verify;
         match self {
-            Self::Svd(Svd { files, .. })
-            | Self::Polar { files, .. }
-            | Self::Eigh(files)
-            | Self::Pinv { files, .. }
-            | Self::Unpack { files, .. }
-            | Self::Normalize(Normalize { files, .. }) => is_glance(files),
+            Self::Svd(Svd { matrices, .. })
+            | Self::Polar { matrices, .. }
+            | Self::Rotation { matrices, .. }
+            | Self::Decompose(matrices)
+            | Self::Eigh { matrices, .. }
+            | Self::Pinv { matrices, .. } => is_glance(&matrices.files),
+            Self::Unpack { files, .. } | Self::Normalize(Normalize { files, .. }) => {
+                is_glance(files)
+            }
             Self::Pack(pack) => is_glance(&pack.files) && !pack.strict,
             Self::Conform(conform) => conform.list,
             Self::Bench(_) => false,
@@ -131,9 +158,26 @@ pub struct Files {
 }
 
 #[derive(Args)]
-pub struct Svd {
+pub struct Matrices {
     #[command(flatten)]
     pub files: Files,
+    /// The numbers to compute and write in
+    #[arg(long, value_enum, default_value = "f32")]
+    pub precision: Precision,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Precision {
+    /// On any device
+    F32,
+    /// On the CPU alone
+    F64,
+}
+
+#[derive(Args)]
+pub struct Svd {
+    #[command(flatten)]
+    pub matrices: Matrices,
     #[arg(long, value_enum, default_value = "direct")]
     pub method: SvdMethod,
     /// Make u and vt rotations, and give the last value the determinant's sign

@@ -2,6 +2,8 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
+use super::subject::range;
+use crate::lanes::Precision;
 use crate::random::Random;
 
 /// Row-major inputs that have broken other libraries. A 2×2 one is in the top left corner.
@@ -47,18 +49,48 @@ const HARD: [[f64; 9]; 28] = {
 pub(crate) type Family = (&'static str, fn(&mut Source<'_>) -> DMat3);
 
 pub(crate) const GAUSSIAN: Family = ("gaussian", |s| s.gaussian());
-pub(crate) const SCALED: Family = ("scaled", |s| s.gaussian() * s.random.decades(-29.0, 30.0));
+pub(crate) const SCALED: Family = ("scaled", |s| {
+    let [low, high] = s.precision.pick([-29.0, 30.0], [-289.0, 299.0]);
+    s.gaussian() * s.random.decades(low, high)
+});
 pub(crate) const SCALED_ROTATION: Family =
     ("scaled-rotation", |s| s.rotation() * s.random.uniform(1.0, 2.0));
 pub(crate) const INTEGERS: Family = ("integers", |s| s.integers());
 pub(crate) const NON_FINITE: Family = ("non-finite", |s| s.non_finite());
 
 /// Where errors run largest: no structure, close or equal values, and a spread of them.
-pub(crate) const SEARCH_STARTS: Family = ("search-starts", |s| match s.index % 6 {
-    0 => s.with_values(|r| [(); 3].map(|()| 1.0 + r.decades(-8.0, 0.0))),
-    1 => s.with_values(|r| [1.0, 1.0 + r.decades(-8.0, 0.0), r.uniform(0.0, 1.0)]),
-    2 => s.with_values(|r| [1.0, r.decades(-3.0, 0.0), r.decades(-3.0, 0.0)]),
+pub(crate) const SEARCH_STARTS: Family = ("search-starts", |s| match (s.index % 6, s.digits()) {
+    (0, digits) => s.with_values(|r| [(); 3].map(|()| 1.0 + r.decades(-digits, 0.0))),
+    (1, digits) => s.with_values(|r| [1.0, 1.0 + r.decades(-digits, 0.0), r.uniform(0.0, 1.0)]),
+    (2, _) => s.with_values(|r| [1.0, r.decades(-3.0, 0.0), r.decades(-3.0, 0.0)]),
     _ => s.gaussian(),
+});
+
+/// What `f64` gets beside [`FAMILIES`], since those stop where `f32` does.
+pub(crate) const DEEPER: &[Family] = &[
+    ("identity-1e-15", |s| DMat3::IDENTITY + s.gaussian() * 1e-15),
+    ("condition-1e14", |s| s.with_condition(14.0)),
+    ("twenty-decades", |s| s.with_values(|r| [(); 3].map(|()| r.decades(-20.0, 0.0)))),
+    ("wild-entries", |s| s.entries(|r| r.gaussian() * r.decades(-140.0, 140.0))),
+];
+
+/// Transforms as scenes have them.
+pub(crate) const TRANSFORMS: &[Family] = &[
+    ("rigid", |s| s.scaled_axes()),
+    ("slight-shear", |s| {
+        let decades = -s.digits();
+        (DMat3::IDENTITY + s.gaussian() * s.random.decades(decades, -1.0)) * s.scaled_axes()
+    }),
+    ("flattened", |s| {
+        let lost = s.three(|r| f64::from(r.bits() % 3 > 0));
+        DMat3::from_diagonal(lost) * s.scaled_axes()
+    }),
+];
+
+/// Where an implicit solver works.
+pub(crate) const MILD_STRETCH: Family = ("mild-stretch", |s| {
+    let values = s.three(|r| [1.0, 0.501, 1.999, r.uniform(0.5, 2.0)][r.bits() as usize % 4]);
+    s.rotation() * DMat3::from_diagonal(values) * s.rotation()
 });
 
 pub(crate) const FAMILIES: &[Family] = &[
@@ -75,14 +107,23 @@ pub(crate) const FAMILIES: &[Family] = &[
     ("two-equal", |s| s.with_values(|r| [1.0, 1.0, r.decades(-2.0, 2.0)])),
     ("all-equal", |s| s.with_values(|_| [1.0; 3])),
     ("nine-decades", |s| s.with_values(|r| [(); 3].map(|()| r.decades(-9.0, 0.0)))),
-    ("clustered", |s| s.with_values(|r| [(); 3].map(|()| 1.0 + r.decades(-8.0, 0.0)))),
+    ("clustered", |s| {
+        let digits = s.digits();
+        s.with_values(|r| [(); 3].map(|()| 1.0 + r.decades(-digits, 0.0)))
+    }),
     ("scaled-columns", |s| {
         s.gaussian() * DMat3::from_diagonal(s.three(|r| r.decades(-12.0, 12.0)))
     }),
     ("scaled-entries", |s| s.entries(|r| r.gaussian() * r.decades(-15.0, 15.0))),
     SCALED,
-    ("range-ends", |s| s.with_largest([1.000001e-30, 0.999999e37][s.index % 2])),
-    ("out-of-range", |s| s.with_largest([1e-44, 1e-38, 1e-33, 3.4e38][s.index % 4])),
+    ("range-ends", |s| {
+        s.with_largest(range(s.precision)[s.index % 2] * [1.000001, 0.999999][s.index % 2])
+    }),
+    ("out-of-range", |s| {
+        let sizes =
+            s.precision.pick([1e-44, 1e-38, 1e-33, 3.4e38], [1e-323, 2e-308, 1e-299, 1.79e308]);
+        s.with_largest(sizes[s.index % 4])
+    }),
     INTEGERS,
     ("deformation", |s| s.deformation()),
     ("hard", |s| DMat3::from_cols_array(&HARD[s.index % HARD.len()]).transpose()),
@@ -91,35 +132,26 @@ pub(crate) const FAMILIES: &[Family] = &[
 
 /// What a family draws from.
 pub(crate) struct Source<'a> {
-    random: &'a mut Random,
-    size: usize,
+    pub random: &'a mut Random,
+    pub size: usize,
+    pub precision: Precision,
     /// Whether built matrices should be symmetric, so that their spectrum reaches `eigh`.
-    symmetric: bool,
-    index: usize,
-}
-
-/// `count` members of a family, packed and column-major, and then one Gaussian matrix.
-///
-/// A family may be its own answer, as rotations are to the closest rotation. The last matrix is
-/// not, so that no case passes on a device that returns its input.
-pub(crate) fn generate(
-    family: Family,
-    size: usize,
-    symmetric: bool,
-    count: usize,
-    random: &mut Random,
-) -> Vec<f32> {
-    let mut source = Source { random, size, symmetric, index: 0 };
-    let mut entries = Vec::with_capacity((count + 1) * size * size);
-    for (_, member) in std::iter::repeat_n(family, count).chain([GAUSSIAN]) {
-        let matrix = member(&mut source);
-        entries.extend((0..size * size).map(|at| matrix.col(at / size)[at % size] as f32));
-        source.index += 1;
-    }
-    entries
+    pub symmetric: bool,
+    pub index: usize,
 }
 
 impl Source<'_> {
+    /// The decades after which a difference is lost.
+    fn digits(&self) -> f64 {
+        self.precision.pick(8.0, 17.0)
+    }
+
+    /// A rotation of scales over twelve decades, with mirrors and zeros.
+    fn scaled_axes(&mut self) -> DMat3 {
+        let scales = self.three(|r| r.sign() * r.decades(-6.0, 6.0) * f64::from(r.bits() % 8 > 0));
+        self.rotation() * DMat3::from_diagonal(scales)
+    }
+
     fn entries(&mut self, entry: impl Fn(&mut Random) -> f64) -> DMat3 {
         DMat3::from_cols_array(&[(); 9].map(|()| entry(self.random)))
     }
@@ -128,7 +160,7 @@ impl Source<'_> {
         DVec3::from_array([(); 3].map(|()| entry(self.random)))
     }
 
-    fn gaussian(&mut self) -> DMat3 {
+    pub fn gaussian(&mut self) -> DMat3 {
         self.entries(Random::gaussian)
     }
 
@@ -183,4 +215,9 @@ impl Source<'_> {
         matrix.col_mut(entry / self.size)[entry % self.size] = specials[self.index % 8];
         matrix
     }
+}
+
+/// The top left of `matrix`, column by column.
+pub(crate) fn corner(matrix: DMat3, size: usize) -> impl Iterator<Item = f64> {
+    (0..size * size).map(move |at| matrix.col(at / size)[at % size])
 }

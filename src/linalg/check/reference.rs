@@ -1,100 +1,109 @@
-//! The reference: Jacobi iteration in `f64`, to convergence. A 2×2 matrix is padded with zeros.
+//! The reference: Jacobi iteration in wider numbers, to convergence. A matrix's largest entry must
+//! be near enough to one for its cube to fit.
 
-use glam::{DMat3, DVec3};
+use super::matrix::{Matrix, Triple};
+use super::wider::Wider;
 
 const PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
 
-/// Convergence is quadratic: six sweeps are the most that are seen.
+/// Convergence is quadratic: seven sweeps are the most that are seen.
 const MAX_SWEEPS: usize = 16;
 
-/// Far below what `f32` can show, and far enough above `f64`'s rounding to be reached.
-const CONVERGED: f64 = 1e-14;
+/// Of eps: far below what a result can show, and far enough above the wider rounding to be reached.
+const CONVERGED: f64 = 1e-5;
 
-/// An SVD as `A v[i] = images[i]`, with orthogonal images, longest first.
-pub(crate) struct Reference {
-    images: [DVec3; 3],
-    v: [DVec3; 3],
+/// An SVD as `A v = images`, whose columns are orthogonal, longest first.
+pub(crate) struct Reference<F> {
+    images: Matrix<F>,
+    v: Matrix<F>,
     /// The singular values. The last of the matrix's own has the determinant's sign.
-    pub signed_values: DVec3,
+    pub signed_values: Triple<F>,
 }
 
-impl Reference {
+impl<F: Wider> Reference<F> {
     /// Hestenes' one-sided method on the leading `size` columns.
-    pub fn new(a: DMat3, size: usize) -> Self {
-        let (mut b, mut v) = (a, DMat3::IDENTITY);
-        let negligible = (1e-20 * norm(a)).powi(2);
+    pub fn new(a: Matrix<F>, size: usize) -> Self {
+        let (mut b, mut v, eps) = (a, Matrix::identity(), F::THAN.eps());
+        let negligible = (eps.powi(3) * a.norm()).powi(2);
         for _ in 0..MAX_SWEEPS {
             let mut converged = true;
             for (p, q) in PAIRS {
-                let (pp, qq) = (b.col(p).length_squared(), b.col(q).length_squared());
-                let pq = b.col(p).dot(b.col(q));
-                if pq.abs() > CONVERGED * (pp * qq).sqrt() && pp.min(qq) > negligible {
-                    let turn = jacobi_rotation(p, q, pp - qq, pq);
-                    (b, v, converged) = (b * turn, v * turn, false);
+                let [pp, qq, pq] = [b.0[p].dot(b.0[p]), b.0[q].dot(b.0[q]), b.0[p].dot(b.0[q])];
+                let is_skew = pq.rough().abs() > CONVERGED * eps * (pp.rough() * qq.rough()).sqrt();
+                if is_skew && pp.rough().min(qq.rough()) > negligible {
+                    let turn = Turn::new(p, q, pp - qq, pq);
+                    (b, v, converged) = (turn.columns(b), turn.columns(v), false);
                 }
             }
             if converged {
                 break;
             }
         }
-        let mut order = [0, 1, 2];
-        order.sort_by(|&i, &j| b.col(j).length_squared().total_cmp(&b.col(i).length_squared()));
-        let images = order.map(|i| b.col(i));
-        let mut signed_values = DVec3::from_array(images.map(DVec3::length));
-        if with_unit_corner(b, size).determinant() < 0.0 {
-            signed_values[size - 1] *= -1.0;
+        let sign = b.with_unit_corner(size).determinant().rough().signum();
+        let mut signed_values = Triple::new(|i| b.0[i].length());
+        for (i, j) in [(0, 1), (1, 2), (0, 1)] {
+            if (signed_values.0[i] - signed_values.0[j]).rough() < 0.0 {
+                signed_values.0.swap(i, j);
+                b.0.swap(i, j);
+                v.0.swap(i, j);
+            }
         }
-        Self { images, v: order.map(|i| v.col(i)), signed_values }
+        signed_values.0[size - 1] = signed_values.0[size - 1] * sign.into();
+        Self { images: b, v, signed_values }
     }
 
     /// The pseudo-inverse that keeps the `rank` largest values.
-    pub fn pinv(&self, rank: usize) -> DMat3 {
-        let term = |i: usize| {
-            let row = self.images[i] / self.images[i].length_squared();
-            DMat3::from_cols(self.v[i] * row.x, self.v[i] * row.y, self.v[i] * row.z)
+    pub fn pinv(&self, rank: usize) -> Matrix<F> {
+        let Self { images, v, .. } = *self;
+        let weight = |i: usize| {
+            if i < rank { F::from(1.0) / images.0[i].dot(images.0[i]) } else { 0.0.into() }
         };
-        (0..rank).map(term).sum()
+        v.scale_columns(Triple::new(weight)) * images.transpose()
+    }
+
+    /// The closest rotation, where only one is closest.
+    pub fn rotation(&self, size: usize) -> Matrix<F> {
+        let right_handed = |Matrix([x, y, _]): Matrix<F>| {
+            let (x, z) = (x.unit(), Matrix::identity().0[2]);
+            let y = if size == 2 { z.cross(x) } else { y.unit() };
+            Matrix([x, y, x.cross(y)])
+        };
+        right_handed(self.images) * right_handed(self.v).transpose()
     }
 }
 
 /// The eigenvalues of a symmetric matrix, ascending, by the two-sided method.
-pub(crate) fn eigenvalues(mut a: DMat3, size: usize) -> DVec3 {
-    let negligible = CONVERGED * norm(a);
+pub(crate) fn eigenvalues<F: Wider>(mut a: Matrix<F>, size: usize) -> Triple<F> {
+    let negligible = CONVERGED * F::THAN.eps() * a.norm();
     for (p, q) in PAIRS.into_iter().cycle().take(3 * MAX_SWEEPS) {
-        if a.col(p)[q].abs() > negligible {
-            let turn = jacobi_rotation(p, q, a.col(p)[p] - a.col(q)[q], a.col(p)[q]);
-            a = turn.transpose() * a * turn;
+        if a.entry(p, q).rough().abs() > negligible {
+            let turn = Turn::new(p, q, a.entry(p, p) - a.entry(q, q), a.entry(p, q));
+            a = turn.columns(turn.columns(a).transpose());
         }
     }
-    ascending(a.diagonal(), size)
+    a.diagonal().ascending(size)
 }
 
-/// `values` with the first `size` sorted.
-pub(crate) fn ascending(mut values: DVec3, size: usize) -> DVec3 {
-    values.as_mut()[..size].sort_by(f64::total_cmp);
-    values
+/// A rotation by at most 45° in the plane of two axes.
+struct Turn<F> {
+    axes: (usize, usize),
+    cos: F,
+    sin: F,
 }
 
-/// The rotation by at most 45° that diagonalizes a symmetric matrix in the plane of `p` and `q`.
-fn jacobi_rotation(p: usize, q: usize, gap: f64, mixed: f64) -> DMat3 {
-    let cotangent = gap / (2.0 * mixed);
-    let tangent = cotangent.signum() / (cotangent.abs() + (cotangent * cotangent + 1.0).sqrt());
-    let cos = (1.0 + tangent * tangent).sqrt().recip();
-    let mut turn = DMat3::IDENTITY;
-    (turn.col_mut(p)[p], turn.col_mut(p)[q]) = (cos, cos * tangent);
-    (turn.col_mut(q)[p], turn.col_mut(q)[q]) = (-cos * tangent, cos);
-    turn
-}
-
-/// A padded 2×2 matrix as a transform of space that leaves z alone.
-pub(crate) fn with_unit_corner(mut a: DMat3, size: usize) -> DMat3 {
-    if size == 2 {
-        a.z_axis = DVec3::Z;
+impl<F: Wider> Turn<F> {
+    /// The one that diagonalizes a symmetric matrix there, given the gap between its diagonal entries.
+    fn new(p: usize, q: usize, gap: F, mixed: F) -> Self {
+        let (one, cotangent) = (F::from(1.0), gap / (mixed + mixed));
+        let size = cotangent.abs() + (cotangent * cotangent + one).sqrt();
+        let tangent = F::from(cotangent.rough().signum()) / size;
+        let cos = one / (one + tangent * tangent).sqrt();
+        Self { axes: (p, q), cos, sin: cos * tangent }
     }
-    a
-}
 
-/// The Frobenius norm.
-pub(crate) fn norm(a: DMat3) -> f64 {
-    a.to_cols_array().iter().map(|x| x * x).sum::<f64>().sqrt()
+    fn columns(&self, mut m: Matrix<F>) -> Matrix<F> {
+        let Self { axes: (p, q), cos, sin } = *self;
+        (m.0[p], m.0[q]) = (m.0[p] * cos + m.0[q] * sin, m.0[q] * cos - m.0[p] * sin);
+        m
+    }
 }

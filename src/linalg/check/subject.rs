@@ -1,111 +1,119 @@
 //! Measures of matrix results. Factors are not unique, so they are judged by what they must satisfy.
 
-use glam::{DMat3, DVec3};
-
-use super::reference::{Reference, ascending, eigenvalues, norm, with_unit_corner};
-use crate::kernel::signature::Scalar;
+use super::matrix::{Matrix, Triple, largest};
+use super::reference::{Reference, eigenvalues};
+use super::wider::Wider;
+use crate::lanes::Precision;
 use crate::linalg::options::Signs;
 
-pub(crate) const EPS: f64 = f32::EPSILON as f64;
-
-/// The least largest entry for which the bounds are promised in full.
-const SMALLEST: f64 = 1e-30;
-
-/// What a matrix can lose if each subnormal entry and result counts as zero.
-pub(crate) const FLUSHED: f64 = 8.0 * f32::MIN_POSITIVE as f64;
-
-/// A finite input and its results, padded to 3×3 with zeros. Errors are relative.
-pub(crate) struct Subject<'a> {
-    pub a: DMat3,
-    pub size: usize,
-    pub signs: Signs,
-    pub outputs: &'a [&'a [u8]],
+/// The least and the greatest largest entry for which the bounds are promised in full.
+pub(crate) const fn range(precision: Precision) -> [f64; 2] {
+    precision.pick([1e-30, 1e37], [1e-290, 1e300])
 }
 
-impl Subject<'_> {
-    pub fn matrix(&self, output: usize) -> DMat3 {
-        read_matrix(self.size, self.outputs[output])
+/// The power of two that brings the largest of `numbers` near one.
+pub(crate) fn unit_for(numbers: &[f64]) -> f64 {
+    f64::from_bits((2046 - (largest(numbers).to_bits() >> 52).clamp(23, 2023)) << 52)
+}
+
+/// A finite input and its results. Errors are relative.
+pub(crate) struct Subject<'a, F> {
+    /// The first input, times `unit`.
+    pub a: Matrix<F>,
+    pub unit: f64,
+    pub size: usize,
+    pub signs: Signs,
+    /// The numbers of all inputs, and of each output.
+    pub inputs: &'a [f64],
+    pub outputs: &'a [&'a [f64]],
+}
+
+impl<F: Wider> Subject<'_, F> {
+    /// An output that does not grow with `a`.
+    pub fn factor(&self, output: usize) -> Matrix<F> {
+        self.matrix(output, 1.0)
     }
 
-    pub fn vector(&self, output: usize) -> DVec3 {
-        DVec3::from_array(read_floats(self.outputs[output]))
+    pub fn matrix(&self, output: usize, factor: f64) -> Matrix<F> {
+        Matrix::of(self.outputs[output], self.size, self.size, factor)
     }
 
-    /// The absolute error that is excused, which within the range is none.
+    /// An output that does, at the scale of `a`.
+    pub fn values(&self, output: usize) -> Triple<F> {
+        Triple::of(self.outputs[output], self.unit)
+    }
+
+    /// The largest entry, as it was given.
+    pub fn magnitude(&self) -> f64 {
+        largest(self.a.rough().as_flattened()) / self.unit
+    }
+
+    /// The absolute error that is excused. Within the range it is none, and below it what is lost
+    /// if each subnormal entry and result counts as zero.
     pub fn slack(&self) -> f64 {
-        let largest = self.a.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max);
-        if largest > 0.0 && largest < SMALLEST { FLUSHED } else { 0.0 }
+        let is_below = self.magnitude() > 0.0 && self.magnitude() < range(F::THAN)[0];
+        if is_below { 8.0 * F::THAN.normal_range()[0] * self.unit } else { 0.0 }
     }
 
     /// No error is no error, even in a matrix of zeros.
     fn ratio(&self, error: f64, size: f64) -> f64 {
-        let may_overflow = norm(self.a) > 0.999 * f64::from(f32::MAX);
-        let is_infinite = |word: &[u8]| Scalar::F32.value(word).is_infinite();
-        let overflowed = || self.outputs.iter().any(|output| output.chunks(4).any(is_infinite));
+        let may_overflow = || self.a.norm() > 0.999 * F::THAN.normal_range()[1] * self.unit;
+        let overflowed = self.outputs.iter().any(|output| largest(output).is_infinite());
         let error = error - self.slack();
-        if error <= 0.0 || (may_overflow && overflowed()) { 0.0 } else { error / size }
+        if error <= 0.0 || (overflowed && may_overflow()) { 0.0 } else { error / size }
     }
 
     /// The exact singular values, in this sign convention.
-    pub fn singular_values(&self) -> DVec3 {
+    pub fn singular_values(&self) -> Triple<F> {
         let values = Reference::new(self.a, self.size).signed_values;
-        if self.signs == Signs::Signed { values } else { values.abs() }
+        if self.signs == Signs::Signed { values } else { Triple(values.0.map(F::abs)) }
     }
 
     /// The largest error among `values`, over the largest of the exact ones.
-    pub fn values(&self, values: DVec3, exact: DVec3) -> f64 {
-        self.ratio((values - exact).abs().max_element(), exact.abs().max_element())
+    pub fn error_in(&self, values: Triple<F>, exact: Triple<F>) -> f64 {
+        self.ratio((values - exact).largest(), exact.largest())
     }
 
-    pub fn residual(&self, rebuilt: DMat3) -> f64 {
-        self.ratio(norm(self.a - rebuilt), norm(self.a))
+    pub fn residual(&self, rebuilt: Matrix<F>) -> f64 {
+        self.ratio((self.a - rebuilt).norm(), self.a.norm())
     }
 
-    pub fn orthogonality(&self, q: DMat3) -> f64 {
-        let q = with_unit_corner(q, self.size);
-        norm(q.transpose() * q - DMat3::IDENTITY)
+    pub fn orthogonality(&self, q: Matrix<F>) -> f64 {
+        let q = q.with_unit_corner(self.size);
+        (q.transpose() * q - Matrix::identity()).norm()
     }
 
-    pub fn has_right_sign(&self, q: DMat3) -> bool {
-        self.signs == Signs::NonNegative || with_unit_corner(q, self.size).determinant() > 0.0
+    pub fn has_right_sign(&self, q: Matrix<F>) -> bool {
+        self.signs == Signs::NonNegative
+            || q.with_unit_corner(self.size).determinant().rough() > 0.0
     }
 
-    pub fn is_ordered(&self, mut s: DVec3) -> bool {
-        if self.signs == Signs::Signed {
-            s[self.size - 1] = s[self.size - 1].abs();
-        }
-        s.x >= s.y && s.y >= s.z && s.z >= 0.0
+    /// Of singular values.
+    pub fn is_ordered(&self, output: usize) -> bool {
+        let [others @ .., last] = self.outputs[output] else { return false };
+        let last = if self.signs == Signs::Signed { last.abs() } else { *last };
+        others.iter().chain(&[last, 0.0]).is_sorted_by(|a, b| a >= b)
     }
 
     /// Residual, orthogonality and values. R is the closest of its kind exactly when P's
     /// eigenvalues are the singular values.
-    pub fn polar(&self, r: DMat3, p: DMat3) -> [f64; 3] {
-        let exact = ascending(self.singular_values(), self.size);
-        [self.residual(r * p), self.orthogonality(r), self.values(eigenvalues(p, self.size), exact)]
+    pub fn polar(&self, r: Matrix<F>, p: Matrix<F>) -> [f64; 3] {
+        let exact = self.singular_values().ascending(self.size);
+        [
+            self.residual(r * p),
+            self.orthogonality(r),
+            self.error_in(eigenvalues(p, self.size), exact),
+        ]
     }
 
     /// The same for R alone.
-    pub fn rotation(&self, r: DMat3) -> [f64; 3] {
+    pub fn rotation(&self, r: Matrix<F>) -> [f64; 3] {
         let stretch = r.transpose() * self.a;
-        self.polar(r, (stretch + stretch.transpose()) * 0.5)
+        self.polar(r, (stretch + stretch.transpose()).scale(0.5.into()))
     }
 }
 
-/// The floats in `bytes`, followed by zeros.
-pub(crate) fn read_floats<const N: usize>(bytes: &[u8]) -> [f64; N] {
-    std::array::from_fn(|i| bytes.get(4 * i..4 * i + 4).map_or(0.0, |word| Scalar::F32.value(word)))
-}
-
-pub(crate) fn read_matrix(size: usize, bytes: &[u8]) -> DMat3 {
-    DMat3::from_cols_array_2d(
-        &[0, 1, 2]
-            .map(|column| read_floats(bytes.chunks(4 * size).nth(column).unwrap_or_default())),
-    )
-}
-
-/// The symmetric matrix with this one's lower triangle.
-pub(crate) fn mirror_lower(a: DMat3) -> DMat3 {
-    DMat3::from_cols_array_2d(
-        &[0, 1, 2].map(|c| [0, 1, 2].map(|r| a.col(usize::min(c, r))[usize::max(c, r)])),
-    )
+/// |q|² − 1.
+pub(crate) fn excess_square<F: Wider>(q: &[f64]) -> f64 {
+    q.iter().fold(F::from(-1.0), |sum, &x| sum + F::from(x) * F::from(x)).rough()
 }

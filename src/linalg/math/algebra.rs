@@ -35,7 +35,13 @@ impl<T: Real, const N: usize> Vector<T, N> {
 
     #[inline(always)]
     pub fn normalize(self) -> Self {
-        (self * self.dot(self).inverse_sqrt()).polish()
+        let rough = self * self.dot(self).quick_inverse_sqrt();
+        // A Newton step towards unit length, with one more term after an estimate.
+        let short = rough.shortfall();
+        rough.mul_add(
+            if T::ESTIMATES { (short * short.constant(1.5)).mul_add(short, short) } else { short },
+            rough,
+        )
     }
 
     /// (1 − |v|²) / 2: the share of itself by which a nearly unit vector is short.
@@ -46,12 +52,6 @@ impl<T: Real, const N: usize> Vector<T, N> {
             rest = (-self[i]).mul_add(self[i], rest);
         }
         rest * rest.constant(0.5)
-    }
-
-    /// One Newton step towards unit length.
-    #[inline(always)]
-    pub fn polish(self) -> Self {
-        self.mul_add(self.shortfall(), self)
     }
 
     #[inline(always)]

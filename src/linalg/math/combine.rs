@@ -1,19 +1,32 @@
 //! From factors to other results.
 
 use super::algebra::{Square, Vector};
-use super::steps::{Factors, TINY};
+use super::steps::Factors;
 use crate::lanes::{Real, each};
 use crate::linalg::options::Signs;
 
 impl<T: Real, const N: usize> Factors<T, N> {
-    /// Converts signed factors to the given convention.
+    /// U of these signed factors, in the given convention.
     #[inline(always)]
-    pub fn with_signs(mut self, signs: Signs) -> Self {
-        let last = self.s[N - 1];
-        let flip = last.and_bits(last.constant(if signs == Signs::Signed { 0.0 } else { -0.0 }));
-        self.u.0[N - 1] = Vector(each!(row in N => self.u[N - 1][row].xor_bits(flip)));
-        self.s.0[N - 1] = last.xor_bits(flip);
-        self
+    pub fn left(&self, signs: Signs) -> Square<T, N> {
+        let flip = self.flip(signs);
+        Square(
+            each!(i in N => Vector(each!(j in N => if i == N - 1 { self.u[i][j].xor_bits(flip) } else { self.u[i][j] }))),
+        )
+    }
+
+    /// The values, likewise.
+    #[inline(always)]
+    pub fn values(&self, signs: Signs) -> Vector<T, N> {
+        Vector(
+            each!(i in N => if i == N - 1 { self.s[i].xor_bits(self.flip(signs)) } else { self.s[i] }),
+        )
+    }
+
+    /// The sign bit that moves from the last value to U.
+    #[inline(always)]
+    fn flip(&self, signs: Signs) -> T {
+        self.s[N - 1].and_bits(self.s[0].constant(if signs == Signs::Signed { 0.0 } else { -0.0 }))
     }
 
     #[inline(always)]
@@ -23,17 +36,35 @@ impl<T: Real, const N: usize> Factors<T, N> {
 
     /// The closest orthogonal matrix. U Vᵀ carries the errors of both factors, so it is mended.
     #[inline(always)]
-    pub fn orthogonal_part(self) -> Square<T, N> {
-        (self.u * self.vt).reorthogonalize()
+    pub fn orthogonal_part(&self, signs: Signs) -> Square<T, N> {
+        (self.left(signs) * self.vt).reorthogonalize()
     }
 
     #[inline(always)]
-    pub fn invert_values(self, rcond: f32) -> Self {
+    pub fn invert_values(self, rcond: f64) -> Self {
         let s = self.s;
         let (zero, one) = (s[0].constant(0.0), s[0].constant(1.0));
-        let cutoff = (s[0] * s[0].constant(rcond)).max(s[0].constant(TINY));
+        let cutoff = (s[0] * s[0].constant(rcond)).max(s[0].tiny());
         let s = Vector(each!(i in N => T::choose(cutoff.less_than(s[i].abs()), one / s[i], zero)));
         Self { s, ..self }
+    }
+
+    /// How U Vᵀ changes as the matrix moves along `d`, times `factor`. A pair of values whose sum
+    /// is at most `cutoff` adds nothing.
+    #[inline(always)]
+    pub fn turn_along(self, d: Square<T, N>, factor: T, cutoff: T) -> Square<T, N> {
+        let Self { u, s, vt } = self;
+        let (m, zero) = (u.transpose() * d * vt.transpose(), factor.constant(0.0));
+        let mut k = Square([Vector([zero; N]); N]);
+        for i in 1..N {
+            for j in 0..i {
+                let sum = s[i] + s[j];
+                k.0[j].0[i] =
+                    (m[j][i] - m[i][j]) * T::choose(cutoff.less_than(sum), factor / sum, zero);
+                k.0[i].0[j] = -k[j][i];
+            }
+        }
+        u * k * vt
     }
 }
 
@@ -43,7 +74,7 @@ impl<T: Real, const N: usize> Square<T, N> {
     fn reorthogonalize(self) -> Self {
         let half = self[0][0].constant(0.5);
         let defect = Self(each!(i in N => Vector(each!(j in N => {
-            half.constant(f32::from(i == j)) - self[i].dot(self[j])
+            half.constant(f64::from(i == j)) - self[i].dot(self[j])
         }))));
         let correction = self * defect.mirror_lower();
         Self(each!(i in N => correction[i].mul_add(half, self[i])))
@@ -55,11 +86,11 @@ impl<T: Real, const N: usize> Square<T, N> {
         Self(each!(i in N => Vector(each!(j in N => (self[i][j] + self[j][i]) * half))))
     }
 
-    /// The same transform of space: a 2×2 matrix leaves z alone.
+    /// The same transform in `M` dimensions, which leaves any new axis alone.
     #[inline(always)]
-    pub fn in_space(self) -> Square<T, 3> {
-        Square(each!(i in 3 => Vector(each!(j in 3 => {
-            if i < N && j < N { self[i][j] } else { self[0][0].constant(f32::from(i == j)) }
+    pub fn resized<const M: usize>(self) -> Square<T, M> {
+        Square(each!(i in M => Vector(each!(j in M => {
+            if i < N && j < N { self[i][j] } else { self[0][0].constant(f64::from(i == j)) }
         }))))
     }
 }

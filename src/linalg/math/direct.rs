@@ -6,6 +6,7 @@
 
 use super::algebra::{Square, Vector};
 use super::steps::*;
+use super::transform::Columns;
 use crate::lanes::{Real, each};
 
 /// A matrix, and all that the stages so far have found out about it.
@@ -14,6 +15,8 @@ pub(crate) struct Work<T: Real, const N: usize> {
     pub a: Square<T, N>,
     pub scale: Scale<T>,
     pub factors: Factors<T, N>,
+    /// Of a transform, whose unit columns are then `a`.
+    pub columns: Columns<T>,
     symmetric: Deviation<T>,
     /// The isolated vector, and two that complete it to a basis.
     axis: Vector<T, N>,
@@ -30,12 +33,18 @@ impl<T: Real, const N: usize> Work<T, N> {
     /// All but `a` is a placeholder, which some stage overwrites before another reads it.
     #[inline(always)]
     pub fn new(a: Square<T, N>) -> Self {
-        let (x, v) = (a[0][0], a[0]);
+        let (x, v, three) = (a[0][0], a[0], Vector([a[0][0]; 3]));
         Self {
             a,
             scale: Scale { apply: x, undo: x, poison: x },
             factors: Factors { u: a, s: v, vt: a },
-            symmetric: Deviation { diagonal: Vector([x; 3]), off: Vector([x; 3]) },
+            columns: Columns {
+                lengths: three,
+                weights: three,
+                cosines: three,
+                is_rigid: x.is_negative(),
+            },
+            symmetric: Deviation { diagonal: three, off: three },
             axis: v,
             plane: [v; 2],
             is_smallest: x.is_negative(),
@@ -43,6 +52,12 @@ impl<T: Real, const N: usize> Work<T, N> {
             b: [v; 3],
             turn: Vector([x; 2]),
         }
+    }
+
+    #[inline(always)]
+    pub fn scale_and_set(&mut self, a: Square<T, N>) {
+        self.scale = scale_of(a);
+        self.a = a.scale(self.scale.apply);
     }
 }
 
@@ -54,7 +69,7 @@ impl<F: Fn(usize, usize) + Copy> Meanwhile for F {}
 pub(super) trait Direct: Sized {
     fn factorize(batch: &mut [Self], meanwhile: impl Meanwhile);
     fn find_values(batch: &mut [Self], meanwhile: impl Meanwhile);
-    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile);
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile, with_vectors: bool);
 }
 
 impl<T: Real> Direct for Work<T, 3> {
@@ -105,19 +120,23 @@ impl<T: Real> Direct for Work<T, 3> {
     }
 
     #[inline(always)]
-    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile) {
-        isolate(batch, meanwhile, 6, true);
-        meanwhile(4, 6);
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile, with_vectors: bool) {
+        let pauses = 5 + usize::from(with_vectors);
+        isolate(batch, meanwhile, pauses, true);
+        meanwhile(4, pauses);
         for Self { axis, plane, is_smallest, images, turn, factors, .. } in &mut *batch {
             let (p, q) = (plane[0].dot(images[1]), plane[1].dot(images[2]));
             let pair;
             (*turn, pair) = pair_eigen(p, q, plane[1].dot(images[1]));
-            factors.s = arrange_values(axis.dot(images[0]), pair, *is_smallest);
+            let w = arrange_values(axis.dot(images[0]), pair, *is_smallest);
+            factors.s = Vector([w[0].max(w[1]), w[1], w[2].min(w[1])]);
         }
-        meanwhile(5, 6);
-        for Self { axis, plane, is_smallest, turn, factors: Factors { u, s, .. }, .. } in batch {
-            *s = Vector([s[0].max(s[1]), s[1], s[2].min(s[1])]);
-            *u = Square(arrange(*axis, turn_pair(*turn, *plane), *is_smallest));
+        if with_vectors {
+            meanwhile(5, pauses);
+            for Self { axis, plane, is_smallest, turn, factors, .. } in batch {
+                factors.u =
+                    Square(arrange(*axis, turn_pair(turn.normalize(), *plane), *is_smallest));
+            }
         }
     }
 }
@@ -184,16 +203,19 @@ impl<T: Real> Direct for Work<T, 2> {
     }
 
     #[inline(always)]
-    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile) {
+    fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile, with_vectors: bool) {
         meanwhile(0, 1);
         for Self { a, factors, .. } in batch {
             let (turn, pair) = pair_eigen(a[0][0], a[1][1], a[0][1]);
-            (factors.s, factors.u) = (Vector(pair), plane_rotation(turn));
+            factors.s = Vector(pair);
+            if with_vectors {
+                factors.u = plane_rotation(turn.normalize());
+            }
         }
     }
 }
 
-/// The turn that diagonalizes [p, mixed; mixed, q], and its eigenvalues, descending.
+/// The turn that diagonalizes [p, mixed; mixed, q], not yet normalized, and its eigenvalues, descending.
 #[inline(always)]
 fn pair_eigen<T: Real>(p: T, q: T, mixed: T) -> (Vector<T, 2>, [T; 2]) {
     let (turn, shift) = diagonalizing_turn(p - q, mixed);

@@ -4,17 +4,17 @@
 
 use super::algebra::{Square, Vector};
 use super::direct::Work;
-use super::steps::{Factors, TINY, clamp_order};
+use super::steps::{Factors, clamp_order};
 use crate::lanes::block::BLOCK;
 use crate::lanes::{Real, each};
 
 /// 3 + √8: below this ratio of squares, the approximate half angle beats a fixed π/8.
-const GAMMA: f32 = 5.828_427;
-const COS_PI_OVER_8: f32 = 0.923_879_5;
-const SIN_PI_OVER_8: f32 = 0.382_683_43;
+const GAMMA: f64 = 5.828_427;
+const COS_PI_OVER_8: f64 = 0.923_879_5;
+const SIN_PI_OVER_8: f64 = 0.382_683_43;
 
 /// 2^-60: a turn whose squared tangent is smaller is not made.
-const NEGLIGIBLE: f32 = f32::from_bits(67 << 23);
+const NEGLIGIBLE: f64 = f32::from_bits(67 << 23) as f64;
 
 /// The vectors in a block, at the narrowest SIMD.
 const MOST_VECTORS: usize = BLOCK / 4;
@@ -69,7 +69,7 @@ impl<const FUSED: bool> Jacobi<FUSED> {
 
         let mut r = b.transpose();
         let mut u =
-            Square(each!(i in 3 => Vector(each!(j in 3 => state.w.constant(f32::from(i == j))))));
+            Square(each!(i in 3 => Vector(each!(j in 3 => state.w.constant(f64::from(i == j))))));
         Self::eliminate(&mut r, &mut u, 0, 1);
         Self::eliminate(&mut r, &mut u, 0, 2);
         Self::eliminate(&mut r, &mut u, 1, 2);
@@ -103,7 +103,7 @@ impl<const FUSED: bool> Jacobi<FUSED> {
         let exact = Vector([c, mixed]) * Self::inverse_sqrt(cc + ss);
         let fixed = Vector([c.constant(COS_PI_OVER_8), c.constant(SIN_PI_OVER_8)]);
         let turn = Vector::choose((ss * c.constant(GAMMA)).less_than(cc), exact, fixed);
-        let threshold = (cc * c.constant(NEGLIGIBLE)).max(c.constant(TINY));
+        let threshold = (cc * c.constant(NEGLIGIBLE)).max(c.tiny());
         Vector::choose(threshold.less_than(ss), turn, Vector::x_axis(c)).0
     }
 
@@ -141,8 +141,7 @@ impl<const FUSED: bool> Jacobi<FUSED> {
         let (pivot, below) = (rows[p][p], rows[q][p]);
         let square = Self::mad(pivot, pivot, below * below);
         let unit = Vector([pivot, below]) * Self::inverse_sqrt(square);
-        let turn =
-            Vector::choose(pivot.constant(TINY).less_than(square), unit, Vector::x_axis(pivot));
+        let turn = Vector::choose(pivot.tiny().less_than(square), unit, Vector::x_axis(pivot));
         for m in [rows, u] {
             for i in 0..3 {
                 [m.0[p].0[i], m.0[q].0[i]] = Self::turn(turn.0, m[p][i], m[q][i]);
@@ -153,7 +152,7 @@ impl<const FUSED: bool> Jacobi<FUSED> {
     /// Three Newton steps from a guess made of the bit pattern.
     #[inline(always)]
     fn inverse_sqrt<T: Real>(x: T) -> T {
-        let x = x.max(x.constant(TINY));
+        let x = x.max(x.tiny());
         let half = x.constant(0.5);
         let mut y = x.constant_bits(0x5f37_5a82).sub_bits(x.halve_bits());
         for _ in 0..3 {

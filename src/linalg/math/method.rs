@@ -11,8 +11,8 @@ pub(crate) enum Method {
     Factors,
     /// The signed singular values alone.
     Values,
-    /// For symmetric matrices: the eigenvalues, descending, as `s`, and the vectors as `u`.
-    Eigen,
+    /// For symmetric matrices: the eigenvalues, descending, as `s`, and any vectors as `u`.
+    Eigen { with_vectors: bool },
     /// The signed SVD of 3×3 matrices, from sums and products alone.
     Jacobi { sweeps: u32, fma: Fma },
 }
@@ -25,11 +25,16 @@ pub(crate) trait Decompose: Sized {
 impl<T: Real> Decompose for Work<T, 3> {
     #[inline(always)]
     fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Meanwhile) {
-        match method {
-            Method::Jacobi { sweeps, fma: Fma::Fused } => Jacobi::<true>::factorize(batch, sweeps),
-            Method::Jacobi { sweeps, .. } => Jacobi::<false>::factorize(batch, sweeps),
-            _ => directly(method, batch, meanwhile),
+        if const { T::PRECISION.words() == 1 } {
+            match method {
+                Method::Jacobi { sweeps, fma: Fma::Fused } => {
+                    return Jacobi::<true>::factorize(batch, sweeps);
+                }
+                Method::Jacobi { sweeps, .. } => return Jacobi::<false>::factorize(batch, sweeps),
+                _ => {}
+            }
         }
+        directly(method, batch, meanwhile);
     }
 }
 
@@ -44,7 +49,7 @@ impl<T: Real> Decompose for Work<T, 2> {
 fn directly<W: Direct>(method: Method, batch: &mut [W], meanwhile: impl Meanwhile) {
     match method {
         Method::Values => W::find_values(batch, meanwhile),
-        Method::Eigen => W::diagonalize(batch, meanwhile),
+        Method::Eigen { with_vectors } => W::diagonalize(batch, meanwhile, with_vectors),
         Method::Factors | Method::Jacobi { .. } => W::factorize(batch, meanwhile),
     }
 }

@@ -8,4 +8,6 @@ mod jacobi;
 pub(super) mod method;
 #[cfg(test)]
 pub(super) mod noisy;
+pub(super) mod quaternion;
 pub(super) mod steps;
+pub(super) mod transform;

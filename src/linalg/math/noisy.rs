@@ -67,8 +67,14 @@ impl<const FUSED: bool> Real for Noisy<FUSED> {
 
     exact!(min, max, and_bits, or_bits, xor_bits, sub_bits);
 
-    fn constant(self, value: f32) -> Self {
-        Self(value)
+    fn constant(self, value: f64) -> Self {
+        Self(value as f32)
+    }
+    fn constant_bits(self, bits: u64) -> Self {
+        Self(self.0.constant_bits(bits))
+    }
+    fn all(mask: bool) -> bool {
+        mask
     }
     fn first(self) -> f32 {
         self.0

@@ -4,11 +4,8 @@
 use super::algebra::{Square, Vector};
 use crate::lanes::{Real, each};
 
-/// 2^-100: a sum of squares below this counts as zero.
-pub(crate) const TINY: f32 = f32::from_bits(27 << 23);
-
 /// The largest root of β³ − 3β = 2r for r in [0, 1], to 7e-8: a minimax fit of 2 cos(acos(r) / 3).
-const ROOT_POLYNOMIAL: [f32; 8] = [
+const ROOT_POLYNOMIAL: [f64; 8] = [
     1.732_050_8,
     0.333_330_4,
     -0.096_159_324,
@@ -19,7 +16,7 @@ const ROOT_POLYNOMIAL: [f32; 8] = [
     0.001_107_382_1,
 ];
 
-/// The power of two that brings a matrix's largest entry to [2^24, 2^25).
+/// The power of two that brings the largest entry to [2^24, 2^25), or in `f64` to [2^53, 2^54).
 #[derive(Clone, Copy)]
 pub(crate) struct Scale<T> {
     pub apply: T,
@@ -38,22 +35,35 @@ pub(crate) struct Factors<T, const N: usize> {
 
 #[inline(always)]
 pub(crate) fn scale_of<T: Real, const N: usize>(a: Square<T, N>) -> Scale<T> {
-    let like = a[0][0];
-    let exponent_mask = like.constant(f32::INFINITY);
     // A column at a time, since one long chain of maxima would hold up all that follows.
-    let mut largest = like.constant_bits(25 << 23);
-    for column in 0..N {
-        let mut in_column = a[column][0].and_bits(exponent_mask);
-        for row in 1..N {
-            in_column = in_column.max(a[column][row].and_bits(exponent_mask));
-        }
-        largest = largest.max(in_column);
+    let mut largest = largest_power(a[0]);
+    for column in 1..N {
+        largest = largest.max(largest_power(a[column]));
     }
-    let finite = largest.less_than(exponent_mask);
+    scale_for(largest)
+}
+
+/// The largest entry in size, rounded down to a power of two. NaN counts as infinity.
+#[inline(always)]
+pub(crate) fn largest_power<T: Real, const N: usize>(v: Vector<T, N>) -> T {
+    let exponent_mask = v[0].constant(f64::INFINITY);
+    let mut largest = v[0].and_bits(exponent_mask);
+    for i in 1..N {
+        largest = largest.max(v[i].and_bits(exponent_mask));
+    }
+    largest
+}
+
+#[inline(always)]
+pub(crate) fn scale_for<T: Real>(power: T) -> Scale<T> {
+    let (shift, bias) = (T::PRECISION.mantissa_bits(), T::PRECISION.bias());
+    let top = shift + 1;
+    let largest = power.max(power.constant_bits((top + 1) << shift));
+    let finite = largest.less_than(power.constant(f64::INFINITY));
     Scale {
-        apply: like.constant_bits(278 << 23).sub_bits(largest),
-        undo: largest.sub_bits(like.constant_bits(24 << 23)),
-        poison: T::choose(finite, like.constant(0.0), like.constant_bits(0x7fc0_0000)),
+        apply: power.constant_bits((2 * bias + top) << shift).sub_bits(largest),
+        undo: largest.sub_bits(power.constant_bits(top << shift)),
+        poison: T::choose(finite, power.constant(0.0), power.constant(f64::NAN)),
     }
 }
 
@@ -72,7 +82,7 @@ impl<T: Real> Deviation<T> {
         let (gap_y, gap_z) = (diagonal[0] - diagonal[1], diagonal[0] - diagonal[2]);
         let first = (gap_y + gap_z) * like.constant(1.0 / 3.0);
         let d = Vector([first, first - gap_y, first - gap_z]);
-        let spread = off.dot(off).mul_add(like.constant(1.0 / 3.0), like.constant(TINY));
+        let spread = off.dot(off).mul_add(like.constant(1.0 / 3.0), like.tiny());
         let unit = d.dot(d).mul_add(like.constant(1.0 / 6.0), spread).inverse_sqrt();
         Self { diagonal: d * unit, off: off * unit }
     }
@@ -116,7 +126,16 @@ fn largest_root<T: Real>(r: T) -> T {
     let pairs = each!(i in 4 => r.mul_add(r.constant(c[2 * i + 1]), r.constant(c[2 * i])));
     let square = r * r;
     let (low, high) = (pairs[1].mul_add(square, pairs[0]), pairs[3].mul_add(square, pairs[2]));
-    high.mul_add(square * square, low)
+    let mut root = high.mul_add(square * square, low);
+    if const { T::PRECISION.words() == 2 } {
+        // Two Newton steps, which can share a slope.
+        let (three, twice) = (r.constant(3.0), r + r);
+        let inverse_slope = r.constant(1.0) / (three * root).mul_add(root, -three);
+        for _ in 0..2 {
+            root = (-root).mul_add(root, three).mul_add(root, twice).mul_add(inverse_slope, root);
+        }
+    }
+    root
 }
 
 /// The root of `square`, to about one rounding on any device.
@@ -125,7 +144,7 @@ pub(crate) fn root<T: Real>(square: T) -> T {
     if T::ROUNDS_CORRECTLY {
         return square.sqrt();
     }
-    let unit = square.max(square.constant(TINY)).inverse_sqrt();
+    let unit = square.max(square.tiny()).inverse_sqrt();
     let rough = square * unit;
     (-rough).mul_add(rough, square).mul_add(unit * unit.constant(0.5), rough)
 }
@@ -171,14 +190,14 @@ pub(crate) fn complete_basis<T: Real>(n: Vector<T, 3>) -> [Vector<T, 3>; 2] {
     ]
 }
 
-/// For the symmetric matrix [p, m; m, q], given as `gap` = p − q and `mixed` = m: the cosine and
-/// sine that diagonalize it, larger eigenvalue first, and how far that lies above max(p, q).
+/// For the symmetric matrix [p, m; m, q], given as `gap` = p − q and `mixed` = m: a multiple of the
+/// cosine and sine that diagonalize it, larger eigenvalue first, and how far that lies above max(p, q).
 #[inline(always)]
 pub(crate) fn diagonalizing_turn<T: Real>(gap: T, mixed: T) -> (Vector<T, 2>, T) {
     let twice = mixed + mixed;
-    let long = root(gap.mul_add(gap, twice.mul_add(twice, gap.constant(TINY)))) + gap.abs();
+    let long = root(gap.mul_add(gap, twice.mul_add(twice, gap.tiny()))) + gap.abs();
     let turn = Vector::choose(gap.is_negative(), Vector([twice, long]), Vector([long, twice]));
-    (turn.normalize(), quotient(mixed * twice, long))
+    (turn, quotient(mixed * twice, long))
 }
 
 /// Two columns, rotated in their plane by a cosine and sine.
@@ -195,7 +214,7 @@ pub(crate) fn turn_pair<T: Real, const N: usize>(
 pub(crate) fn orthogonalizing_turn<T: Real, const N: usize>(
     [p, q]: [Vector<T, N>; 2],
 ) -> Vector<T, 2> {
-    diagonalizing_turn(p.dot(p) - q.dot(q), p.dot(q)).0
+    diagonalizing_turn(p.dot(p) - q.dot(q), p.dot(q)).0.normalize()
 }
 
 /// The squares of the two singular values of a pair of columns, given that of the area they span.
@@ -207,16 +226,15 @@ pub(crate) fn pair_squares<T: Real, const N: usize>(
     let (pp, qq, pq) = (p.dot(p), q.dot(q), p.dot(q));
     let half_gap = ((pp - qq) * pp.constant(0.5)).abs();
     let larger = pp.max(qq) + (root(half_gap.mul_add(half_gap, pq * pq)) - half_gap);
-    let smaller = quotient(area_square, larger.max(pp.constant(TINY)));
+    let smaller = quotient(area_square, larger.max(pp.tiny()));
     [larger, T::choose(pq.constant(0.0).less_than(pq.abs()), smaller, pp.min(qq))]
 }
 
 /// The direction and length of `v`. A vanishing vector points along x.
 #[inline(always)]
 pub(crate) fn direction_and_length<T: Real, const N: usize>(v: Vector<T, N>) -> (Vector<T, N>, T) {
-    let (square, tiny) = (v.dot(v), v[0].constant(TINY));
-    let direction = (v * square.inverse_sqrt()).polish();
-    (Vector::choose(tiny.less_than(square), direction, Vector::x_axis(tiny)), root(square))
+    let (square, tiny) = (v.dot(v), v[0].tiny());
+    (Vector::choose(tiny.less_than(square), v.normalize(), Vector::x_axis(tiny)), root(square))
 }
 
 /// The length of what is left of `v` across the unit vector `n`.
@@ -261,21 +279,4 @@ pub(crate) fn clamp_order<T: Real, const N: usize>(mut s: Vector<T, N>) -> Vecto
     }
     s.0[N - 1] = s[N - 1].abs().min(s[N - 2]).times_sign(s[N - 1]);
     s
-}
-
-/// The unit quaternion (x, y, z, w) of a rotation, with w ≥ 0.
-#[inline(always)]
-pub(crate) fn quaternion_of<T: Real>(r: Square<T, 3>) -> Vector<T, 4> {
-    let one = r[0][0].constant(1.0);
-    let (xx, yy, zz) = (r[0][0], r[1][1], r[2][2]);
-    let (xy, xz, yz) = (r[0][1] + r[1][0], r[0][2] + r[2][0], r[1][2] + r[2][1]);
-    let (xw, yw, zw) = (r[1][2] - r[2][1], r[2][0] - r[0][2], r[0][1] - r[1][0]);
-    let x = Vector([one - zz + (xx - yy), xy, xz, xw]);
-    let y = Vector([xy, one - zz - (xx - yy), yz, yw]);
-    let z = Vector([xz, yz, one + zz - (xx + yy), zw]);
-    let w = Vector([xw, yw, zw, one + zz + (xx + yy)]);
-    let x_or_y = Vector::choose(yy.less_than(xx), x, y);
-    let z_or_w = Vector::choose((xx + yy).is_negative(), z, w);
-    let q = Vector::choose(zz.is_negative(), x_or_y, z_or_w).normalize();
-    q.times_sign(q[3])
 }

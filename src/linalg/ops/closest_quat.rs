@@ -1,21 +1,20 @@
 //! The closest rotation, as a quaternion.
 
-use glam::{DMat3, DQuat};
-
 use super::polar;
 use super::prelude::*;
-use crate::linalg::check::subject::read_floats;
-use crate::linalg::math::steps::quaternion_of;
+use crate::linalg::check::matrix;
+use crate::linalg::check::subject::excess_square;
+use crate::linalg::math::quaternion::quaternion_of;
 
 /// [`closest_rotation`](crate::linalg::closest_rotation) as a unit quaternion (x, y, z, w) with
 /// w ≥ 0. A 2×2 matrix turns about z.
 pub fn closest_quat<M: Matrix>(a: M) -> [f32; 4] {
-    let [x, y, z, w, ..] = one(a.floats()).floats;
+    let [x, y, z, w, ..] = one(M::SIZE, a.floats()).floats;
     [x, y, z, w]
 }
 
-fn one(a: &[f32]) -> Words {
-    Words::of(Op, a)
+fn one(size: usize, a: &[f32]) -> Words {
+    Words::of(Op, size, a)
 }
 
 impl Kernel {
@@ -43,13 +42,13 @@ impl Operation for Op {
 
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
-        results.vector(quaternion_of((work.factors.u * work.factors.vt).in_space()));
+        results.vector(quaternion_of((work.factors.u * work.factors.vt).resized()));
     }
 
-    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
-        let q = DQuat::from_array(read_floats(it.outputs[0]));
-        errors.copy_from_slice(&it.rotation(DMat3::from_quat(q.normalize())));
-        errors[1] = (q.length_squared() - 1.0).abs();
-        q.w >= 0.0 && (it.size == 3 || (q.x == 0.0 && q.y == 0.0))
+    fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+        let q = it.outputs[0];
+        errors.copy_from_slice(&it.rotation(matrix::Matrix::of_quaternion(q)));
+        errors[1] = excess_square::<F>(q).abs();
+        q[3] >= 0.0 && (it.size == 3 || q[..2] == [0.0; 2])
     }
 }

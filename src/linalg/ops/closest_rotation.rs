@@ -6,11 +6,11 @@ use super::prelude::*;
 /// The rotation nearest to `a` in the Frobenius norm, or one of them where several are.
 /// That of the zero matrix is the identity.
 pub fn closest_rotation<M: Matrix>(a: M) -> M {
-    one(a.floats()).matrix()
+    one(M::SIZE, a.floats()).matrix()
 }
 
-fn one(a: &[f32]) -> Words {
-    Words::of(Op, a)
+fn one(size: usize, a: &[f32]) -> Words {
+    Words::of(Op, size, a)
 }
 
 impl Kernel {
@@ -38,11 +38,11 @@ impl Operation for Op {
 
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
-        results.matrix(work.factors.orthogonal_part());
+        results.matrix(&work.factors.orthogonal_part(Signs::Signed));
     }
 
-    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
-        errors.copy_from_slice(&it.rotation(it.matrix(0)));
-        it.has_right_sign(it.matrix(0))
+    fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+        errors.copy_from_slice(&it.rotation(it.factor(0)));
+        it.has_right_sign(it.factor(0))
     }
 }

@@ -1,11 +1,9 @@
 //! The eigendecomposition of a symmetric matrix.
 
-use glam::DMat3;
-
 use super::prelude::*;
 use crate::lanes::each;
 use crate::linalg::check::reference::eigenvalues;
-use crate::linalg::math::algebra::{Square, Vector};
+use crate::linalg::math::algebra::Vector;
 use crate::linalg::math::method::Method;
 use crate::linalg::math::steps::{Scale, scale_of};
 
@@ -21,12 +19,12 @@ pub struct Eigen<M: Matrix> {
 
 /// The eigendecomposition of the symmetric matrix with `a`'s lower triangle.
 pub fn eigh<M: Matrix>(a: M) -> Eigen<M> {
-    let mut words = one(a.floats());
+    let mut words = one(M::SIZE, a.floats());
     Eigen { w: words.values::<M>(), v: words.matrix() }
 }
 
-fn one(a: &[f32]) -> Words {
-    Words::of(Op, a)
+fn one(size: usize, a: &[f32]) -> Words {
+    Words::of(Op, size, a)
 }
 
 impl Kernel {
@@ -59,7 +57,8 @@ impl Operation for Op {
     }
 
     #[inline(always)]
-    fn prepare<T: Real, const N: usize>(self, a: Square<T, N>, work: &mut Work<T, N>) {
+    fn prepare<T: Real, const N: usize>(self, given: impl Given<T>, work: &mut Work<T, N>) {
+        let a = given.square::<N>(0, N);
         let symmetric = a.mirror_lower();
         work.scale = Scale { poison: scale_of(a).poison, ..scale_of(symmetric) };
         // The steps put the largest first, and the largest of −A is the smallest of A.
@@ -68,21 +67,26 @@ impl Operation for Op {
 
     #[inline(always)]
     fn method(self) -> Method {
-        Method::Eigen
+        Method::Eigen { with_vectors: true }
     }
 
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
-        let undo = work.scale.undo;
-        results.vector(Vector(each!(i in N => (undo.constant(0.0) - work.factors.s[i]) * undo)));
-        results.matrix(work.factors.u);
+        results.vector(values(work));
+        results.matrix(&work.factors.u);
     }
 
-    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
-        let (w, v) = (it.vector(0), it.matrix(1));
-        errors[0] = it.residual(v * DMat3::from_diagonal(w) * v.transpose());
+    fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+        let (w, v) = (it.values(0), it.factor(1));
+        errors[0] = it.residual(v.scale_columns(w) * v.transpose());
         errors[1] = it.orthogonality(v);
-        errors[2] = it.values(w, eigenvalues(it.a, it.size));
-        w.as_ref()[..it.size].is_sorted() && it.has_right_sign(v)
+        errors[2] = it.error_in(w, eigenvalues(it.a, it.size));
+        it.outputs[0].is_sorted() && it.has_right_sign(v)
     }
+}
+
+#[inline(always)]
+pub(super) fn values<T: Real, const N: usize>(work: &Work<T, N>) -> Vector<T, N> {
+    let undo = work.scale.undo;
+    Vector(each!(i in N => (undo.constant(0.0) - work.factors.s[i]) * undo))
 }

@@ -15,12 +15,12 @@ pub struct Polar<M> {
 /// The polar decomposition. If signed, `r` is the closest rotation; if not, `p` is positive
 /// semidefinite.
 pub fn polar<M: Matrix>(a: M, signs: Signs) -> Polar<M> {
-    let mut words = one(a.floats(), signs);
+    let mut words = one(M::SIZE, a.floats(), signs);
     Polar { r: words.matrix(), p: words.matrix() }
 }
 
-fn one(a: &[f32], signs: Signs) -> Words {
-    Words::of(Op(signs), a)
+fn one(size: usize, a: &[f32], signs: Signs) -> Words {
+    Words::of(Op(signs), size, a)
 }
 
 impl Kernel {
@@ -57,14 +57,14 @@ impl Operation for Op {
 
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
-        let r = work.factors.with_signs(self.0).orthogonal_part();
-        results.matrix(r);
-        results.matrix((r.transpose() * work.a).symmetric_part().scale(work.scale.undo));
+        let r = work.factors.orthogonal_part(self.0);
+        results.matrix(&r);
+        results.matrix(&(r.transpose() * work.a).symmetric_part().scale(work.scale.undo));
     }
 
-    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
-        let (r, p) = (it.matrix(0), it.matrix(1));
+    fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+        let (r, p) = (it.factor(0), it.matrix(1, it.unit));
         errors.copy_from_slice(&it.polar(r, p));
-        it.has_right_sign(r) && p == p.transpose()
+        it.has_right_sign(r) && p.rough() == p.transpose().rough()
     }
 }

@@ -1,8 +1,8 @@
 //! Any matrix operation on one matrix.
 
-use super::operation::{Operation, Results};
+use super::operation::{Given, Operation, Results};
 use crate::lanes::{Real, each};
-use crate::linalg::math::algebra::{Square, Vector};
+use crate::linalg::math::algebra::Square;
 use crate::linalg::math::direct::Work;
 use crate::linalg::math::method::Decompose;
 
@@ -56,7 +56,7 @@ impl_matrix!(2 3);
 /// One matrix is a chain of dependent operations, which fused multiply-adds shorten.
 /// Its other lanes cost nothing.
 #[cfg(target_arch = "x86_64")]
-type Fast = crate::lanes::Wide<fearless_simd::Avx2>;
+type Fast = crate::lanes::Singles<fearless_simd::Avx2>;
 #[cfg(not(target_arch = "x86_64"))]
 type Fast = f32;
 
@@ -68,49 +68,55 @@ pub(super) struct Words {
 }
 
 impl Words {
-    /// `a` has 4 or 9 entries. Call this from a function that is not generic, so that it is
+    /// From the numbers of all inputs. Call this from a function that is not generic, so that it is
     /// compiled with this crate, and not with the caller's settings.
     #[inline(always)]
-    pub fn of(operation: impl Operation, a: &[f32]) -> Self {
-        if a.len() == 4 { Self::sized::<2>(operation, a) } else { Self::sized::<3>(operation, a) }
+    pub fn of<O: Operation>(operation: O, size: usize, inputs: &[f32]) -> Self {
+        if const { O::HAS_2X2 } && size == 2 {
+            return Self::sized::<2>(operation, inputs);
+        }
+        Self::sized::<3>(operation, inputs)
     }
 
     #[inline(always)]
-    fn sized<const N: usize>(operation: impl Operation, a: &[f32]) -> Self
+    fn sized<const N: usize>(operation: impl Operation, inputs: &[f32]) -> Self
     where
         Work<f32, N>: Decompose,
         Work<Fast, N>: Decompose,
     {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
-            use fearless_simd::{f32x8, prelude::*};
-            return avx2.vectorize(
+            use crate::lanes::Lanes;
+            return fearless_simd::Simd::vectorize(
+                avx2,
                 #[inline(always)]
-                || {
-                    Self::compute::<Fast, N>(
-                        crate::lanes::Wide(f32x8::splat(avx2, 0.0)),
-                        operation,
-                        a,
-                    )
-                },
+                || Self::compute::<Fast, N>(Fast::zero(avx2), operation, inputs),
             );
         }
-        Self::compute::<f32, N>(0.0, operation, a)
+        Self::compute::<f32, N>(0.0, operation, inputs)
     }
 
     /// In the arithmetic of `like`.
     #[inline(always)]
-    pub fn compute<T: Real, const N: usize>(like: T, operation: impl Operation, a: &[f32]) -> Self
+    pub fn compute<T: Real, const N: usize>(
+        like: T,
+        operation: impl Operation,
+        inputs: &[f32],
+    ) -> Self
     where
         Work<T, N>: Decompose,
     {
-        let a = square(like, a);
-        let mut batch = [Work::new(a)];
-        operation.prepare(a, &mut batch[0]);
-        Work::decompose(operation.method(), &mut batch, |_, _| {});
-        let mut first =
-            FirstLanes { words: Self::default(), next: 0, poison: batch[0].scale.poison };
+        let given = Floats { like, inputs };
+        let mut batch = [Work::new(given.square(0, N))];
+        operation.prepare(given, &mut batch[0]);
+        if !operation.is_settled(&batch[0]) {
+            Work::decompose(operation.method(), &mut batch, |_, _| {});
+        }
+        let mut first = FirstLanes { given, words: Self::default(), next: 0 };
         operation.finish(&batch[0], &mut first);
+        if batch[0].scale.poison.first().is_nan() {
+            first.words.floats.fill(f32::NAN);
+        }
         first.words
     }
 
@@ -130,23 +136,38 @@ impl Words {
 }
 
 #[inline(always)]
-pub(super) fn square<T: Real, const N: usize>(like: T, floats: &[f32]) -> Square<T, N> {
-    let floats = &floats[..N * N];
-    Square(each!(column in N => Vector(each!(row in N => like.constant(floats[column * N + row])))))
+pub(super) fn square<const N: usize>(inputs: &[f32]) -> Square<f32, N> {
+    Floats { like: 0.0, inputs }.square(0, N)
 }
 
-struct FirstLanes<T> {
+#[derive(Clone, Copy)]
+struct Floats<'a, T> {
+    like: T,
+    inputs: &'a [f32],
+}
+
+impl<T: Real> Given<T> for Floats<'_, T> {
+    #[inline(always)]
+    fn number(self, at: usize) -> T {
+        self.like.constant_bits(self.inputs[at].to_bits().into())
+    }
+}
+
+struct FirstLanes<'a, T> {
+    given: Floats<'a, T>,
     words: Words,
     next: usize,
-    poison: T,
 }
 
-impl<T: Real> Results<T> for FirstLanes<T> {
+impl<T: Real> Results<T> for FirstLanes<'_, T> {
+    #[inline(always)]
+    fn given(&self) -> impl Given<T> {
+        self.given
+    }
+
     #[inline(always)]
     fn output<const K: usize>(&mut self, _: usize, numbers: [T; K]) {
-        for (float, number) in self.words.floats[self.next..].iter_mut().zip(numbers) {
-            *float = number.or_bits(self.poison).first();
-        }
+        self.words.floats[self.next..][..K].copy_from_slice(&each!(i in K => numbers[i].first()));
         self.next += K;
     }
 }

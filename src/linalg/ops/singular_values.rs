@@ -5,11 +5,11 @@ use crate::linalg::math::method::Method;
 
 /// The signed singular values alone, at a lower cost than [`svd`](crate::linalg::svd).
 pub fn singular_values<M: Matrix>(a: M) -> M::Values {
-    one(a.floats()).values::<M>()
+    one(M::SIZE, a.floats()).values::<M>()
 }
 
-fn one(a: &[f32]) -> Words {
-    Words::of(Op(Signs::Signed), a)
+fn one(size: usize, a: &[f32]) -> Words {
+    Words::of(Op(Signs::Signed), size, a)
 }
 
 impl Kernel {
@@ -47,11 +47,11 @@ impl Operation for Op {
 
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
-        results.vector(work.factors.with_signs(self.0).s * work.scale.undo);
+        results.vector(work.factors.values(self.0) * work.scale.undo);
     }
 
-    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
-        errors[0] = it.values(it.vector(0), it.singular_values());
-        it.is_ordered(it.vector(0))
+    fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+        errors[0] = it.error_in(it.values(0), it.singular_values());
+        it.is_ordered(0)
     }
 }

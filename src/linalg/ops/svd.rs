@@ -1,7 +1,5 @@
 //! The singular value decomposition, by the direct method.
 
-use glam::DMat3;
-
 use super::cases;
 use super::prelude::*;
 use super::single::square;
@@ -24,12 +22,12 @@ pub struct Svd<M: Matrix> {
 
 /// The signed SVD: `u` and `vt` are rotations, and the last value has the determinant's sign.
 pub fn svd<M: Matrix>(a: M) -> Svd<M> {
-    let mut words = one(a.floats());
+    let mut words = one(M::SIZE, a.floats());
     Svd { u: words.matrix(), s: words.values::<M>(), vt: words.matrix() }
 }
 
-fn one(a: &[f32]) -> Words {
-    Words::of(Op(Signs::Signed), a)
+fn one(size: usize, a: &[f32]) -> Words {
+    Words::of(Op(Signs::Signed), size, a)
 }
 
 impl<M: Matrix> Svd<M> {
@@ -45,17 +43,19 @@ impl<M: Matrix> Svd<M> {
     #[must_use]
     pub fn non_negative(&self) -> Self {
         match M::SIZE {
-            2 => self.with(self.factors::<2>().with_signs(Signs::NonNegative)),
-            _ => self.with(self.factors::<3>().with_signs(Signs::NonNegative)),
+            2 => self.flipped::<2>(),
+            _ => self.flipped::<3>(),
         }
     }
 
     fn factors<const N: usize>(&self) -> Factors<f32, N> {
         let s = Vector(std::array::from_fn(|i| M::floats_of(&self.s)[i]));
-        Factors { u: square(0.0, self.u.floats()), s, vt: square(0.0, self.vt.floats()) }
+        Factors { u: square(self.u.floats()), s, vt: square(self.vt.floats()) }
     }
 
-    fn with<const N: usize>(&self, Factors { u, s, .. }: Factors<f32, N>) -> Self {
+    fn flipped<const N: usize>(&self) -> Self {
+        let factors = self.factors::<N>();
+        let (u, s) = (factors.left(Signs::NonNegative), factors.values(Signs::NonNegative));
         Self {
             u: M::matrix(u.0.map(|column| column.0).as_flattened()),
             s: M::values(&s.0),
@@ -105,18 +105,17 @@ impl Operation for Op {
 
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
-        let Factors { u, s, vt } = work.factors.with_signs(self.0);
-        results.matrix(u);
-        results.vector(s * work.scale.undo);
-        results.matrix(vt);
+        results.matrix(&work.factors.left(self.0));
+        results.vector(work.factors.values(self.0) * work.scale.undo);
+        results.matrix(&work.factors.vt);
     }
 
-    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
-        let (u, s, vt) = (it.matrix(0), it.vector(1), it.matrix(2));
-        errors[0] = it.residual(u * DMat3::from_diagonal(s) * vt);
+    fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+        let (u, s, vt) = (it.factor(0), it.values(1), it.factor(2));
+        errors[0] = it.residual(u.scale_columns(s) * vt);
         errors[1] = it.orthogonality(u).max(it.orthogonality(vt.transpose()));
-        errors[2] = it.values(s, it.singular_values());
-        it.is_ordered(s) && it.has_right_sign(u) && it.has_right_sign(vt)
+        errors[2] = it.error_in(s, it.singular_values());
+        it.is_ordered(1) && it.has_right_sign(u) && it.has_right_sign(vt)
     }
 }
 
@@ -137,5 +136,7 @@ pub(crate) fn cases() -> Vec<Case> {
 
 /// The padded layout too, which has entry points of its own.
 pub(crate) fn timed() -> Vec<Kernel> {
-    [Layout::Mat3, Layout::Mat3A, Layout::Mat2].map(|layout| Kernel::svd(layout, Signs::Signed)).into()
+    [Layout::Mat3, Layout::Mat3A, Layout::Mat2, Layout::DMat3, Layout::DMat2]
+        .map(|layout| Kernel::svd(layout, Signs::Signed))
+        .into()
 }

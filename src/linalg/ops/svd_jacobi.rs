@@ -6,6 +6,7 @@ use super::prelude::*;
 use super::svd;
 use crate::error::ErrorKind;
 use crate::kernel::case::Case;
+use crate::lanes::Precision;
 use crate::linalg::check::families::{FAMILIES, GAUSSIAN, SCALED};
 use crate::linalg::math::method::Method;
 use crate::linalg::options::{DEFAULT_SWEEPS, Fma};
@@ -26,7 +27,7 @@ impl Kernel {
     /// accurate, but uses only `+` and `*`, so that a GPU can equal the CPU bit for bit.
     ///
     /// # Errors
-    /// If the layout is 2×2, or `sweeps` is not from 1 to 64.
+    /// If the layout is 2×2 or of `f64`, or `sweeps` is not from 1 to 64.
     pub fn svd_jacobi(layout: Layout, signs: Signs, sweeps: u32, fma: Fma) -> Result<Self> {
         let usual = Op::new(Options { signs, ..Options::new(layout) })?;
         if !(1..=MAX_SWEEPS).contains(&sweeps) {
@@ -53,12 +54,19 @@ impl Operation for Op {
         Bound::eps("orthogonality", 24.0),
         Bound::eps("values", 4096.0),
     ];
+    const HAS_2X2: bool = false;
+    const HAS_F64: bool = false;
+    const IS_FUSED: bool = false;
 
     /// Unfused, which every CPU computes at full speed.
     fn new(options: Options) -> Result<Self> {
         if options.layout.size() != 3 {
             return Err(ErrorKind::Argument
                 .because("the Jacobi method is for 3×3 matrices: use the direct method for 2×2"));
+        }
+        if options.layout.precision() == Precision::Double {
+            return Err(ErrorKind::Argument
+                .because("the Jacobi method is for f32: use the direct method for f64"));
         }
         Ok(Self { svd: svd::Op(options.signs), sweeps: DEFAULT_SWEEPS, fma: Fma::Unfused })
     }
@@ -85,7 +93,7 @@ impl Operation for Op {
         self.svd.finish(work, results);
     }
 
-    fn judge(self, it: &Subject<'_>, errors: &mut [f64]) -> bool {
+    fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
         self.svd.judge(it, errors)
     }
 }

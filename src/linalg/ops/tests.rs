@@ -2,15 +2,14 @@
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 
-use super::cases::{COUNT, case, long_searches, searches, variants};
+use super::cases::{COUNT, case, families, long_searches, quick_searches, variants};
 use super::operation::Operation;
 use super::single::Words;
-use super::{closest_quat, closest_rotation, eigh, pinv, polar, singular_values, svd};
+use super::*;
 use crate::Verdict;
 use crate::cpu::rounds::Rounds;
 use crate::kernel::case::Case;
-use crate::lanes::Real;
-use crate::linalg::check::families::FAMILIES;
+use crate::lanes::{Precision, Real};
 use crate::linalg::math::noisy::Noisy;
 use crate::linalg::{Layout, Signs};
 
@@ -18,14 +17,17 @@ use crate::linalg::{Layout, Signs};
 fn run(like: impl Real, operation: impl Operation, case: &Case, batch: u32) -> Verdict {
     let (mut rounds, sizes) = (Rounds::new(case, batch), case.kernel.output_sizes());
     while let Some(mut trial) = rounds.next_trial() {
-        let entries: Vec<f32> = pod_collect_to_vec(&trial.arrays[0]);
-        trial.arrays[1..].iter_mut().for_each(Vec::clear);
-        for a in entries.chunks(case.kernel.input_sizes()[0] / 4) {
-            let mut words = match a.len() {
-                4 => Words::compute::<_, 2>(like, operation, a),
-                _ => Words::compute::<_, 3>(like, operation, a),
+        let (inputs, outputs) = trial.arrays.split_at_mut(case.kernel.input_sizes().len());
+        let bytes = case.kernel.input_sizes()[0];
+        outputs.iter_mut().for_each(Vec::clear);
+        for at in (0..inputs[0].len()).step_by(bytes) {
+            let item: Vec<f32> =
+                inputs.iter().flat_map(|all| pod_collect_to_vec(&all[at..][..bytes])).collect();
+            let mut words = match bytes {
+                16 => Words::compute::<_, 2>(like, operation, &item),
+                _ => Words::compute::<_, 3>(like, operation, &item),
             };
-            for (output, size) in trial.arrays[1..].iter_mut().zip(&sizes) {
+            for (output, size) in outputs.iter_mut().zip(&sizes) {
                 output.extend(cast_slice(words.take(size / 4)));
             }
         }
@@ -36,11 +38,11 @@ fn run(like: impl Real, operation: impl Operation, case: &Case, batch: u32) -> V
 
 /// Whether every variant passes on every family, and under search.
 fn passes<O: Operation>(like: impl Real, is_long: bool) -> bool {
-    let searches =
-        if is_long { long_searches::<O>() } else { searches::<O>("search", 1, 16).collect() };
-    let failures = variants::<O>().filter(|&(layout, operation): &(Layout, O)| {
+    let searches = if is_long { long_searches::<O>() } else { quick_searches::<O>() };
+    let singles = variants::<O>().filter(|(layout, _)| layout.precision() == Precision::Single);
+    let failures = singles.filter(|&(layout, operation): &(Layout, O)| {
         let families: Vec<_> =
-            FAMILIES.iter().map(|&f| case(layout, operation, f.0, f, COUNT)).collect();
+            families::<O>(layout).map(|f| case(layout, operation, f.0, f, COUNT)).collect();
         let own = searches.iter().filter(|search| search.kernel.id() == families[0].kernel.id());
         let batches = families
             .iter()
@@ -76,8 +78,11 @@ fn check_all(like: impl Real) {
         passes::<closest_rotation::Op>(like, false),
         passes::<closest_quat::Op>(like, false),
         passes::<pinv::Op>(like, false),
+        passes::<eigvalsh::Op>(like, false),
+        passes::<decompose::Op>(like, false),
+        passes::<rotation_derivative::Op>(like, false),
     ];
-    assert_eq!(passed, [true; 4]);
+    assert_eq!(passed, [true; 7]);
 }
 
 #[test]

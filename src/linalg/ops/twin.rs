@@ -1,75 +1,94 @@
 //! Any matrix operation on a block of lanes.
 
+use fearless_simd::Level;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
-use super::operation::{Operation, Output, Results};
+use super::operation::{Given, Operation, Output, Results};
 use crate::kernel::description::Twin;
-use crate::lanes::block::{Block, Memory, Ports};
+use crate::lanes::block::{Block, Plane};
 use crate::lanes::prefetch::Lookahead;
-use crate::lanes::{Real, Wide, each};
+use crate::lanes::{Doubles, Lanes, Precision, Singles, for_blocks};
 use crate::linalg::math::algebra::{Square, Vector};
 use crate::linalg::math::direct::Work;
 use crate::linalg::math::method::{Decompose, Method};
+use crate::linalg::options::Layout;
 
-pub(super) fn new(level: Level, size: usize, operation: impl Operation) -> Twin<'static> {
-    match size {
-        2 => dispatch!(level, simd => of_size::<_, 2>(simd, operation)),
-        _ => dispatch!(level, simd => of_size::<_, 3>(simd, operation)),
+pub(super) fn new<O: Operation>(level: Level, layout: Layout, operation: O) -> Twin<'static> {
+    if const { O::HAS_F64 } && layout.precision() == Precision::Double {
+        return for_blocks!(level, simd => in_lanes::<Doubles<_>, O>(simd, layout.size(), operation));
     }
+    for_blocks!(level, simd => in_lanes::<Singles<_>, O>(simd, layout.size(), operation))
 }
 
-fn of_size<S: Simd, const N: usize>(simd: S, operation: impl Operation) -> Twin<'static>
+fn in_lanes<T: Lanes, O: Operation>(simd: T::Simd, size: usize, operation: O) -> Twin<'static> {
+    if const { O::HAS_2X2 } && size == 2 {
+        return of_size::<T, O, 2>(simd, operation);
+    }
+    of_size::<T, O, 3>(simd, operation)
+}
+
+fn of_size<T: Lanes, O: Operation, const N: usize>(simd: T::Simd, operation: O) -> Twin<'static>
 where
-    Work<Wide<S>, N>: Decompose,
+    Work<T, N>: Decompose,
 {
-    let mut batch = Vec::<Work<_, N>>::new();
-    Twin::Lanes(Box::new(move |Block { memory, count, ahead }| {
+    let mut batch = Vec::new();
+    Twin::Lanes(Box::new(move |block| {
+        resize::<T, N>(simd, &mut batch, block.count.div_ceil(T::COUNT));
         simd.vectorize(
             #[inline(always)]
-            || match memory {
-                Memory::Planes(ports) => run(simd, operation, &mut batch, ports, count, ahead),
-                Memory::Tight(ports) => run(simd, operation, &mut batch, ports, count, ahead),
-            },
+            || run(simd, operation, &mut batch, block),
         );
     }))
 }
 
 #[inline(always)]
-fn run<S: Simd, O: Operation, const N: usize>(
-    simd: S,
+fn run<T: Lanes, O: Operation, const N: usize>(
+    simd: T::Simd,
     operation: O,
-    batch: &mut Vec<Work<Wide<S>, N>>,
-    mut ports: impl Ports,
-    count: usize,
-    ahead: &Lookahead,
+    batch: &mut [Work<T, N>],
+    Block { inputs, outputs, ahead, .. }: Block<'_>,
 ) where
-    Work<Wide<S>, N>: Decompose,
+    Work<T, N>: Decompose,
 {
-    let (zero, vectors) = (Wide(S::f32s::splat(simd, 0.0)), count.div_ceil(S::f32s::LEN));
-    if batch.len() != vectors {
-        batch.resize(vectors, Work::new(Square([Vector([zero; N]); N])));
-    }
+    let (mut poison, mut is_settled) = (T::zero(simd), true);
     for (vector, work) in batch.iter_mut().enumerate() {
-        let a = if N == 2 {
-            &ports.load::<S, 4>(simd, vector, N)[..]
-        } else {
-            &ports.load::<S, 9>(simd, vector, N)[..]
-        };
-        operation
-            .prepare(Square(each!(c in N => Vector(each!(r in N => Wide(a[c * N + r]))))), work);
+        operation.prepare(Loads { simd, inputs, vector }, work);
+        poison = poison.or_bits(work.scale.poison);
+        is_settled &= operation.is_settled(work);
     }
-    decompose(simd, operation.method(), batch, ahead);
-    ports.expect(const { Output::numbers(O::OUTPUTS, N) });
+    if is_settled {
+        ahead.fetch(0, 1);
+    } else {
+        decompose(simd, operation.method(), batch, ahead);
+    }
+    let outputs = &mut outputs[..const { Output::numbers(O::OUTPUTS, N) * T::PRECISION.words() }];
     for (vector, work) in batch.iter().enumerate() {
-        let poison = work.scale.poison;
-        operation.finish(work, &mut Stores { ports: &mut ports, vector, before: [0, 0], poison });
+        operation
+            .finish(work, &mut Stores { given: Loads { simd, inputs, vector }, outputs, next: 0 });
+    }
+    if !T::all(poison.less_than(poison.constant(1.0))) {
+        spread_poison(simd, batch, outputs);
     }
 }
 
-/// Not inlined, so that all operations share one copy of the bulk of the code.
+// These three are not inlined, so that all operations share one copy of the bulk of the code.
+
 #[inline(never)]
-fn decompose<S: Simd, W: Decompose>(simd: S, method: Method, batch: &mut [W], ahead: &Lookahead) {
+pub(super) fn resize<T: Lanes, const N: usize>(
+    simd: T::Simd,
+    batch: &mut Vec<Work<T, N>>,
+    vectors: usize,
+) {
+    batch.resize_with(vectors, || Work::new(Square([Vector([T::zero(simd); N]); N])));
+}
+
+#[inline(never)]
+pub(super) fn decompose<S: Simd, W: Decompose>(
+    simd: S,
+    method: Method,
+    batch: &mut [W],
+    ahead: &Lookahead,
+) {
     simd.vectorize(
         #[inline(always)]
         || {
@@ -78,24 +97,72 @@ fn decompose<S: Simd, W: Decompose>(simd: S, method: Method, batch: &mut [W], ah
                 batch,
                 #[inline(always)]
                 |pause, pauses| ahead.fetch(pause, pauses),
-            );
+            )
         },
     );
 }
 
-/// One vector's way to each output in turn.
-struct Stores<'a, S: Simd, P> {
-    ports: &'a mut P,
-    vector: usize,
-    before: [usize; 2],
-    poison: Wide<S>,
+#[inline(never)]
+fn spread_poison<T: Lanes, const N: usize>(
+    simd: T::Simd,
+    batch: &[Work<T, N>],
+    outputs: &mut [Plane],
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for at in 0..outputs.len() / T::PRECISION.words() {
+                for (vector, work) in batch.iter().enumerate() {
+                    T::load(simd, outputs, at, vector)
+                        .or_bits(work.scale.poison)
+                        .store(outputs, at, vector);
+                }
+            }
+        },
+    );
 }
 
-impl<S: Simd, P: Ports> Results<Wide<S>> for Stores<'_, S, P> {
+/// One vector of each input.
+#[derive(Clone, Copy)]
+struct Loads<'a, S> {
+    simd: S,
+    inputs: &'a [Plane],
+    vector: usize,
+}
+
+impl<T: Lanes> Given<T> for Loads<'_, T::Simd> {
     #[inline(always)]
-    fn output<const K: usize>(&mut self, columns: usize, numbers: [Wide<S>; K]) {
-        let numbers = each!(i in K => numbers[i].or_bits(self.poison).0);
-        self.ports.store::<S, K>(self.vector, self.before, columns, numbers);
-        self.before = [self.before[0] + 1, self.before[1] + K];
+    fn number(self, at: usize) -> T {
+        T::load(self.simd, self.inputs, at, self.vector)
+    }
+}
+
+/// Its way to each output in turn.
+struct Stores<'a, S> {
+    given: Loads<'a, S>,
+    outputs: &'a mut [Plane],
+    next: usize,
+}
+
+impl<T: Lanes> Results<T> for Stores<'_, T::Simd> {
+    #[inline(always)]
+    fn given(&self) -> impl Given<T> {
+        self.given
+    }
+
+    #[inline(always)]
+    fn output<const K: usize>(&mut self, _: usize, numbers: [T; K]) {
+        for (at, number) in numbers.iter().enumerate() {
+            number.store(self.outputs, self.next + at, self.given.vector);
+        }
+        self.next += K;
+    }
+
+    /// A column at a time, so that no more than that waits in registers.
+    #[inline(always)]
+    fn matrix<const N: usize>(&mut self, matrix: &Square<T, N>) {
+        for column in 0..N {
+            self.vector(matrix[column]);
+        }
     }
 }

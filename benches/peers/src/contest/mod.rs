@@ -2,6 +2,7 @@
 
 pub mod codec;
 pub mod normalize;
+pub mod others;
 pub mod packed;
 pub mod svd;
 
@@ -19,10 +20,13 @@ pub trait Contender {
 
     /// One sample of the nanoseconds for an item, after a run that warms the cache.
     fn sample(&mut self) -> f64 {
-        self.run();
+        let each = self.run();
         let (start, mut items) = (Instant::now(), 0);
         while start.elapsed() < SAMPLE_TIME {
-            items += self.run();
+            // The clock takes as long as a small batch.
+            for _ in 0..(1000 / each).max(1) {
+                items += self.run();
+            }
         }
         start.elapsed().as_secs_f64() * 1e9 / items as f64
     }
@@ -48,7 +52,7 @@ impl<I, O> Contender for Slices<I, O> {
 }
 
 pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
-    [svd::by_name, packed::by_name, codec::by_name, normalize::by_name]
+    [svd::by_name, packed::by_name, others::by_name, codec::by_name, normalize::by_name]
         .iter()
         .find_map(|find| find(name))
 }

@@ -10,7 +10,7 @@ use super::{Contender, uniform};
 
 struct Packed {
     kernel: Kernel,
-    a: Vec<f32>,
+    a: Vec<u8>,
     outputs: Vec<Vec<u8>>,
 }
 
@@ -24,13 +24,17 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
         "pinv" => Kernel::pinv(Layout::Mat3RowMajor, DEFAULT_RCOND).ok()?,
         _ => return None,
     };
-    let a =
+    let a: Vec<_> =
         std::iter::repeat_with(uniform()).take(IN_CACHE * kernel.input_sizes()[0] / 4).collect();
-    let outputs = kernel.output_sizes().iter().map(|size| vec![1; IN_CACHE * size]).collect();
-    Some(Box::new(Packed { kernel, a, outputs }))
+    Some(contender(kernel, bytemuck::cast_slice(&a)))
 }
 
-fn job<'a>(kernel: &'a Kernel, a: &'a [f32], outputs: &'a mut [Vec<u8>]) -> Job<'a> {
+pub fn contender(kernel: Kernel, a: &[u8]) -> Box<dyn Contender> {
+    let outputs = kernel.output_sizes().iter().map(|size| vec![1; IN_CACHE * size]).collect();
+    Box::new(Packed { kernel, a: a.into(), outputs })
+}
+
+fn job<'a>(kernel: &'a Kernel, a: &'a [u8], outputs: &'a mut [Vec<u8>]) -> Job<'a> {
     outputs.iter_mut().fold(Job::new(kernel).read(a), |job, output| job.write(output))
 }
 

@@ -1,5 +1,7 @@
 //! 3×3 SVD, from and to slices of glam matrices. The error is the residual, in eps.
 
+use std::sync::LazyLock;
+
 use glam::{DMat3, Mat3, Vec3};
 use sigmapack::linalg::{self, Layout, Signs};
 use sigmapack::{Job, Kernel};
@@ -15,26 +17,28 @@ pub struct Factors {
     pub vt: Vec<Mat3>,
 }
 
+/// A name may end in a count, as in `svd*64`.
 pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
+    let (name, count) = name
+        .split_once('*')
+        .map_or(Some((name, IN_CACHE)), |(name, count)| Some((name, count.parse().ok()?)))?;
     Some(match name {
-        "svd" => contender(IN_CACHE, serial),
-        "svd-1m" => contender(1_000_000, serial),
-        "svd-10m" => contender(10_000_000, serial),
-        "svd-threads" => contender(IN_CACHE, |a, out| with_job(a, out, |job| job.run())),
-        "svd-scalar" => contender(IN_CACHE, |a, out| {
+        "svd" => contender(count, serial),
+        "svd-threads" => contender(count, |a, out| with_job(a, out, |job| job.run())),
+        "svd-scalar" => contender(count, |a, out| {
             out.fill(a, |a| {
                 let svd = linalg::svd(a);
                 (svd.u, svd.s, svd.vt)
             });
         }),
-        "nalgebra" => contender(IN_CACHE, |a, out| {
+        "nalgebra" => contender(count, |a, out| {
             out.fill(a, |a| {
                 let svd = nalgebra::Matrix3::from_column_slice(&a).svd(true, true);
                 let flat = |m: Option<nalgebra::Matrix3<f32>>| bytemuck::cast(m.unwrap().data.0);
                 (flat(svd.u), svd.singular_values.into(), flat(svd.v_t))
             });
         }),
-        "glamx" => contender(IN_CACHE, |a, out| {
+        "glamx" => contender(count, |a, out| {
             out.fill(a, |a| {
                 let svd = glamx::MatExt::svd(&glamx::Mat3::from_cols_array(&a));
                 (svd.u.to_cols_array(), svd.s.to_array(), svd.vt.to_cols_array())
@@ -60,8 +64,8 @@ fn serial(a: &[Mat3], out: &mut Factors) {
 }
 
 fn with_job(a: &[Mat3], out: &mut Factors, run: fn(&mut Job<'_>) -> sigmapack::Result<()>) {
-    let kernel = Kernel::svd(Layout::Mat3, Signs::Signed);
-    run(&mut Job::new(&kernel).read(a).write(&mut out.u).write(&mut out.s).write(&mut out.vt))
+    static KERNEL: LazyLock<Kernel> = LazyLock::new(|| Kernel::svd(Layout::Mat3, Signs::Signed));
+    run(&mut Job::new(&KERNEL).read(a).write(&mut out.u).write(&mut out.s).write(&mut out.vt))
         .unwrap();
 }
 

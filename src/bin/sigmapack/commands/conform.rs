@@ -42,7 +42,10 @@ pub fn run(args: &Conform) -> Result<()> {
 
     let mut reports: Vec<_> = targets.iter().map(|target| check(&suite, target.as_ref())).collect();
     reports.retain(|report| !report.outcomes.is_empty());
-    ensure!(!reports.is_empty(), "the cases that match `{filter}` are for adapters, not the CPU");
+    ensure!(
+        !reports.is_empty(),
+        "the cases that match `{filter}` are for another device: f64 needs --device cpu, and textures and forms are for adapters, not the CPU"
+    );
     for (draft, render) in drafts {
         draft.save(render(&reports)?.as_bytes())?;
     }

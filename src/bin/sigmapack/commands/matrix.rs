@@ -2,103 +2,92 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use sigmapack::catalogue::{Options, matrix_kernel};
-use sigmapack::linalg::{DEFAULT_RCOND, Layout, Signs};
-use sigmapack::{Job, Port};
+use sigmapack::linalg::Signs;
+use sigmapack::{Arrangement, Job, Port, View};
 
 use super::oddities::Oddities;
-use crate::args::Files;
-use crate::read::{Input, Matrices, show_shape};
+use super::shapes::Reads;
+use crate::args::{Files, Matrices, Precision};
+use crate::read::{Float, Input};
 use crate::run::Run;
 use crate::write::{Array, Element, Writer};
 
 /// An operation, with what its flags chose.
 pub struct Request {
     pub name: &'static str,
+    pub reads: Reads,
     pub signs: Signs,
-    pub rcond: f32,
+    pub rcond: Option<f64>,
     /// The one output to save, if not all are wanted.
     pub only: Option<&'static str>,
-    pub is_symmetric: bool,
 }
 
 impl Request {
     pub fn new(name: &'static str) -> Self {
-        Self { name, signs: Signs::Signed, rcond: DEFAULT_RCOND, only: None, is_symmetric: false }
+        Self { name, reads: Reads::Squares, signs: Signs::Signed, rcond: None, only: None }
     }
 
-    pub fn run(self, files: &Files) -> Result<()> {
+    pub fn run(self, Matrices { files, precision }: &Matrices) -> Result<()> {
+        match precision {
+            Precision::F32 => self.run_in::<f32>(files, Element::F32),
+            Precision::F64 => self.run_in::<f64>(files, Element::F64),
+        }
+    }
+
+    fn run_in<T: Float>(self, files: &Files, element: Element) -> Result<()> {
         let mut input = Input::open(&files.input)?;
-        let (leading, size) = matrices(&input)?;
-        let layout = if size == 3 { Layout::Mat3RowMajor } else { Layout::Mat2RowMajor };
-        let kernel =
-            matrix_kernel(self.name, Options { layout, signs: self.signs, rcond: self.rcond })?;
+        let (leading, items) = self.reads.find(&input)?;
+        let usual = Options::by_rows(items.extent, size_of::<T>() == 8);
+        let options =
+            Options { signs: self.signs, rcond: self.rcond.unwrap_or(usual.rcond), ..usual };
+        let mut kernel = matrix_kernel(self.name, options)?;
+        if let Reads::Symmetric(Some(order)) = self.reads {
+            let view = View::new(0, items.numbers * size_of::<T>());
+            kernel = kernel.view("a", view.arranged(Arrangement::Symmetric(order)))?;
+        }
         let ports = kernel.signature().outputs();
         let is_wanted = |port: &Port| self.only.is_none_or(|only| only == port.name());
         let arrays = ports.iter().filter(|port| is_wanted(port)).map(Array::of).collect();
         let mut writer =
-            Writer::create(&files.output, &leading, Element::F32, arrays, &[&input.origin])?;
+            Writer::create(&files.output, &leading, element, arrays, &[&input.origin])?;
 
         let mut run = Run::start(files, &kernel, leading.iter().product())?;
-        let form = Matrices { size, is_lower_only: self.is_symmetric };
-        let mut oddities = Oddities::new(form, layout, (self.name == "pinv").then_some(self.rcond));
-        let (mut entries, mut results) = (Vec::new(), vec![Vec::<u8>::new(); ports.len()]);
+        let mut oddities = Oddities::new(items, (self.name == "pinv").then_some(options));
+        let (mut entries, mut results) = (Vec::<T>::new(), vec![Vec::<T>::new(); ports.len()]);
         for count in run.batches() {
-            input.read_matrices(count, form, &mut entries)?;
+            T::read(&mut input, count, items, &mut entries)?;
             oddities.inspect(&mut entries)?;
             let mut job = Job::new(&kernel).read(&entries);
             for (result, bytes) in results.iter_mut().zip(kernel.output_sizes()) {
-                result.resize(count * bytes, 0);
+                result.resize(count * bytes / size_of::<T>(), T::zeroed());
                 job = job.write(result);
             }
             run.process(job)?;
+            if let (Reads::Transforms, Some(shears)) = (self.reads, results.last()) {
+                oddities.inspect_transforms(&entries, shears);
+            }
             let wanted = results.iter().zip(ports).filter(|(_, port)| is_wanted(port));
-            writer.append(&wanted.map(|(result, _)| &result[..]).collect::<Vec<_>>())?;
+            writer.append(
+                &wanted.map(|(result, _)| bytemuck::cast_slice(result)).collect::<Vec<_>>(),
+            )?;
         }
         run.finish("matrices")?;
-        oddities.warn(&input);
-        if self.only.is_some() {
-            warn_of_stale_factors(&files.output);
+        oddities.warn::<T>(&input);
+        if let Some(only) = self.only {
+            warn_of_stale_factors(&files.output, only);
         }
         writer.commit()
     }
 }
 
-fn warn_of_stale_factors(folder: &Path) {
-    for stale in
-        ["u.npy", "vt.npy"].map(|name| folder.join(name)).iter().filter(|path| path.exists())
-    {
+fn warn_of_stale_factors(folder: &Path, written: &str) {
+    let factors: &[_] = if written == "w" { &["v.npy"] } else { &["u.npy", "vt.npy"] };
+    for stale in factors.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
         note!(
-            "warning: {} is from an earlier run, and may not go with the new s.npy",
+            "warning: {} is from an earlier run, and may not go with the new {written}.npy",
             stale.display()
         );
-    }
-}
-
-/// The input's leading dimensions, and the size of its matrices.
-fn matrices(input: &Input) -> Result<(Vec<u64>, usize)> {
-    let (name, shape) = (&input.name, show_shape(&input.shape));
-    match &input.shape[..] {
-        [leading @ .., 3, 3] => Ok((leading.into(), 3)),
-        [leading @ .., 2, 2] => Ok((leading.into(), 2)),
-        [_, .., 3 | 4, 4] | [_, .., 9, 9] => bail!(
-            "{name} has shape {shape}, which could be matrices larger than 3x3. \
-             If each row is one small matrix, reshape it to (..., 2, 2) or (..., 3, 3)"
-        ),
-        [leading @ .., entries @ (4 | 9)] => {
-            let size = entries.isqrt() as usize;
-            note!("note: each row of {entries} is read as a {size}x{size} matrix, row by row");
-            if input.shape == [4, 4] {
-                note!(
-                    "warning: these 4 rows of 4 are taken for four 2x2 matrices. If they are one 4x4 \
-                     transform, give its top left 3x3 instead, as one row of 9"
-                );
-            }
-            Ok((leading.into(), size))
-        }
-        _ => bail!(
-            "{name} has shape {shape}, but must be (..., 3, 3), (..., 2, 2), or rows of 9 or 4"
-        ),
     }
 }

@@ -6,6 +6,7 @@ mod conform;
 mod matrix;
 mod normalize;
 mod oddities;
+mod shapes;
 
 use std::io::{Write, stdout};
 
@@ -17,6 +18,7 @@ use sigmapack::shader::kernel_source;
 use crate::args::{Command, SvdMethod, signs};
 use crate::report::printable;
 use matrix::Request;
+use shapes::Reads;
 
 pub fn run(command: Command) -> Result<()> {
     if !matches!(command, Command::Shader { .. } | Command::Adapters | Command::Completions { .. })
@@ -33,13 +35,25 @@ pub fn run(command: Command) -> Result<()> {
                 (SvdMethod::Jacobi, _) => "svd/jacobi",
             };
             let only = svd.values_only.then_some("s");
-            Request { signs: signs(svd.signed), only, ..Request::new(name) }.run(&svd.files)
+            Request { signs: signs(svd.signed), only, ..Request::new(name) }.run(&svd.matrices)
         }
-        Command::Polar { files, signed } => {
-            Request { signs: signs(signed), ..Request::new("polar") }.run(&files)
+        Command::Polar { matrices, signed } => {
+            Request { signs: signs(signed), ..Request::new("polar") }.run(&matrices)
         }
-        Command::Eigh(files) => Request { is_symmetric: true, ..Request::new("eigh") }.run(&files),
-        Command::Pinv { files, rcond } => Request { rcond, ..Request::new("pinv") }.run(&files),
+        Command::Rotation { matrices, quat } => {
+            Request::new(if quat { "closest-quat" } else { "closest-rotation" }).run(&matrices)
+        }
+        Command::Decompose(matrices) => {
+            Request { reads: Reads::Transforms, ..Request::new("decompose") }.run(&matrices)
+        }
+        Command::Eigh { matrices, values_only, packed } => {
+            let request = Request::new(if values_only { "eigvalsh" } else { "eigh" });
+            Request { reads: Reads::Symmetric(packed), only: values_only.then_some("w"), ..request }
+                .run(&matrices)
+        }
+        Command::Pinv { matrices, rcond } => {
+            Request { rcond, ..Request::new("pinv") }.run(&matrices)
+        }
         Command::Pack(pack) => codec::pack(&pack),
         Command::Unpack { files, format } => codec::unpack(&files, format),
         Command::Normalize(normalize) => normalize::run(&normalize),

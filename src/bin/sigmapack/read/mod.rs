@@ -2,6 +2,7 @@
 
 mod lines;
 mod marks;
+mod matrices;
 mod npy;
 mod png;
 mod table;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 pub use self::png::PngReader;
+pub use matrices::{Float, Items};
 use npy::{Number, Stored};
 
 /// NumPy's own limit.
@@ -50,13 +52,6 @@ impl Origin {
         let path = if path == "-" { "/dev/stdin".as_ref() } else { path };
         Self { path: path.canonicalize().ok(), holds_more: false }
     }
-}
-
-/// Which entries of a file's matrices count.
-#[derive(Clone, Copy)]
-pub struct Matrices {
-    pub size: usize,
-    pub is_lower_only: bool,
 }
 
 impl Input {
@@ -160,45 +155,6 @@ impl Input {
             self.place(at, size),
             value.abs()
         );
-        Ok(())
-    }
-
-    /// Replaces `values` with the next `count` matrices, and refuses those that `f32` cannot hold.
-    ///
-    /// That includes a matrix whose every entry underflows. One such entry beside larger ones is
-    /// below their rounding, and passes as zero.
-    pub fn read_matrices(
-        &mut self,
-        count: usize,
-        form: Matrices,
-        values: &mut Vec<f32>,
-    ) -> Result<()> {
-        let (size, entries) = (form.size, form.size * form.size);
-        if self.is_f32() {
-            return self.read_f32(count * entries, values);
-        }
-        let (start, exact) = (self.position, self.read_exactly(count * entries)?);
-        values.clear();
-        values.extend(exact.iter().map(|&value| value as f32));
-        let read: Vec<_> =
-            (0..entries).filter(|at| !form.is_lower_only || at % size <= at / size).collect();
-        for (at, matrix) in (start..).step_by(entries).zip(exact.chunks(entries)) {
-            let finite = read.iter().map(|&entry| matrix[entry]).filter(|entry| entry.is_finite());
-            let largest = finite.fold(0.0, |most: f64, entry| most.max(entry.abs()));
-            self.check_magnitude(largest, at, entries)?;
-            ensure!(
-                largest == 0.0 || largest >= f32::MIN_POSITIVE.into() || self.stored.size < 8,
-                "{}: f32 cannot hold a matrix whose every entry is below 1.2e-38, so rescale the data",
-                self.place(at, entries)
-            );
-        }
-        let rounded =
-            || exact.iter().zip(&*values).any(|(&wide, &narrow)| wide != f64::from(narrow));
-        let is_f64 = !self.is_integer() && self.stored.size == 8;
-        if !self.told_of_rounding && (is_f64 || (self.is_integer() && rounded())) {
-            self.told_of_rounding = true;
-            note!("note: {} holds {}, which is computed in f32", self.name, self.stored);
-        }
         Ok(())
     }
 }

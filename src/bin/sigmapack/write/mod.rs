@@ -20,6 +20,7 @@ pub use scratch::watch_signals;
 #[derive(Clone, Copy)]
 pub enum Element {
     F32,
+    F64,
     I16,
 }
 
@@ -38,6 +39,7 @@ impl Array {
     fn npy_header(&self, leading: &[u64], element: Element) -> io::Result<Vec<u8>> {
         let dtype = match element {
             Element::F32 => f32::default_dtype(),
+            Element::F64 => f64::default_dtype(),
             Element::I16 => i16::default_dtype(),
         };
         let options = npyz::WriteOptions::new_header_only().dtype(dtype);

@@ -43,6 +43,7 @@ impl Table {
     pub fn rows(&mut self, arrays: &[&[u8]]) -> String {
         let size = match self.element {
             Element::F32 => 4,
+            Element::F64 => 8,
             Element::I16 => 2,
         };
         let widths = self.arrays.iter().map(|(_, item)| item.iter().product::<u64>() as usize);
@@ -68,6 +69,7 @@ impl Element {
         let start = text.len();
         let _ = match self {
             Self::I16 => write!(text, "{}", pod_read_unaligned::<i16>(cell)),
+            Self::F64 => write!(text, "{:?}", pod_read_unaligned::<f64>(cell)),
             Self::F32 => write!(text, "{:?}", pod_read_unaligned::<f32>(cell)),
         };
         // Readers parse to f64 and round again, which takes 7.038531e-26 to its neighbour.
