@@ -5,9 +5,10 @@
 
 mod common;
 
+use common::lockstep::{compare_adapters, hash};
 use common::{Picture, Result};
 use glam::{I16Vec2, i16vec2};
-use sigmapack::batch::{Adapter, Device};
+use sigmapack::batch::Device;
 use sigmapack::fixed::{Fix16, Method, Speed};
 use sigmapack::{Job, Kernel};
 
@@ -31,17 +32,7 @@ fn chase(device: &Device, mut draw: impl FnMut(i32, &[I16Vec2])) -> Result<u64> 
         positions.iter_mut().zip(&steps).for_each(|(position, step)| *position += step);
         draw(frame, &positions);
     }
-    let words = positions.iter().flat_map(I16Vec2::to_array).map(|word| u64::from(word as u16));
-    Ok(words.fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3)))
-}
-
-fn compare_adapters(expected: u64) -> Result {
-    for adapter in Adapter::find("gpu")? {
-        let hash = chase(&adapter.open()?, |_, _| {})?;
-        println!("{hash:016x} on {}", adapter.info());
-        assert_eq!(hash, expected);
-    }
-    Ok(())
+    Ok(hash(bytemuck::cast_slice(&positions)))
 }
 
 fn main() -> Result {
@@ -53,12 +44,11 @@ fn main() -> Result {
             picture.blend(at, [70 + age / 3 * 2, 190, 255 - age], 0.2);
         }
     })?;
-    println!("{hash:016x} on the CPU");
-    compare_adapters(hash)?;
+    compare_adapters(hash, |device| chase(device, |_, _| {}))?;
     picture.save("swarm.png")
 }
 
 #[test]
 fn every_device_ends_in_the_same_state() -> Result {
-    compare_adapters(chase(&Device::cpu(), |_, _| {})?)
+    compare_adapters(chase(&Device::cpu(), |_, _| {})?, |device| chase(device, |_, _| {}))
 }

@@ -1,7 +1,8 @@
-// sigmapack fixed: speed * v / |v| in 16-bit fixed point. MIT OR Apache-2.0.
+// sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
 //
-// Components and speeds are raw integers from -32768 to 32767. Results are in the speed's units,
-// so any Q format works, and every device gives the same bits. The zero vector gives zero.
+// Components and speeds are raw integers: from -32768 to 32767, or any for normalize32 and length.
+// Results are in the speed's units, so any Q format works, and every device gives the same bits.
+// The zero vector gives zero.
 // Names that start with sp_impl_ are private and may change.
 
 /// Each component correctly rounded. The result may be a little longer than the speed.
@@ -23,6 +24,41 @@ fn sp_vec2_normalize_nearest(v: vec2i, speed: i32) -> vec2i {
 /// sp_vec3_normalize_truncate in two dimensions.
 fn sp_vec2_normalize_truncate(v: vec2i, speed: i32) -> vec2i {
     return sp_impl_normalize(vec3i(v, 0), speed, false).xy;
+}
+
+/// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
+fn sp_vec3_normalize32_nearest(v: vec3i, speed: i32) -> vec3i {
+    return sp_impl_normalize_wide(v, speed, true);
+}
+
+/// sp_vec3_normalize_truncate for any 32-bit numbers. +2^31 saturates.
+fn sp_vec3_normalize32_truncate(v: vec3i, speed: i32) -> vec3i {
+    return sp_impl_normalize_wide(v, speed, false);
+}
+
+/// sp_vec3_normalize32_nearest in two dimensions.
+fn sp_vec2_normalize32_nearest(v: vec2i, speed: i32) -> vec2i {
+    return sp_impl_normalize_wide(vec3i(v, 0), speed, true).xy;
+}
+
+/// sp_vec3_normalize32_truncate in two dimensions.
+fn sp_vec2_normalize32_truncate(v: vec2i, speed: i32) -> vec2i {
+    return sp_impl_normalize_wide(vec3i(v, 0), speed, false).xy;
+}
+
+/// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
+fn sp_vec3_length(v: vec3i) -> u32 {
+    let square = sp_impl_wide_square(v);
+    let estimate = sp_impl_wide_float(square) * inverseSqrt(max(sp_impl_wide_float(square), 1.0));
+    let rough = u32(estimate);
+    let excess = sp_impl_wide_difference(square, vec4u(sp_impl_long_product(rough, rough), 0u, 0u));
+    let below = rough + bitcast<u32>(i32(floor(excess / max(estimate + f32(rough), 1.0))));
+    return below + u32(sp_impl_wide_difference(square, vec4u(sp_impl_long_product(below, below + 1u), 0u, 0u)) > 0.0);
+}
+
+/// sp_vec3_length in two dimensions.
+fn sp_vec2_length(v: vec2i) -> u32 {
+    return sp_vec3_length(vec3i(v, 0));
 }
 
 /// The log-space routine on SGDK's fix16, bit for bit as on a Mega Drive. It is far from exact,
@@ -88,6 +124,83 @@ fn sp_impl_high_product(a: vec3u, b: vec3u) -> vec3u {
     let first = (a >> limb) * (b & low) + (((a & low) * (b & low)) >> limb);
     let second = (a & low) * (b >> limb) + (first & low);
     return (a >> limb) * (b >> limb) + (first >> limb) + (second >> limb);
+}
+
+// In 32 bits an estimate is up to 1,024 off. The exact remainder of its square corrects that to
+// within 0.01, and then a comparison decides as above. A vec2u is 64 bits and a vec4u 128, low first.
+fn sp_impl_normalize_wide(v: vec3i, speed: i32, nearest: bool) -> vec3i {
+    let square = sp_impl_wide_square(v);
+    return vec3i(
+        sp_impl_wide_component(v.x, speed, square, nearest),
+        sp_impl_wide_component(v.y, speed, square, nearest),
+        sp_impl_wide_component(v.z, speed, square, nearest),
+    );
+}
+
+fn sp_impl_wide_component(component: i32, speed: i32, square: vec4u, nearest: bool) -> i32 {
+    let scaled = sp_impl_long_product(sp_impl_size(component), sp_impl_size(speed));
+    let unit = inverseSqrt(max(sp_impl_wide_float(square), 1.0));
+    let estimate = sp_impl_wide_float(vec4u(scaled, 0u, 0u)) * unit;
+    let rough = u32(estimate);
+    let goal = sp_impl_wide_product(scaled, scaled);
+    let correction = sp_impl_wide_excess(goal, rough, square) * (unit * unit) / max(estimate + f32(rough), 1e-20);
+    var size: u32;
+    if nearest {
+        let below = min(rough + bitcast<u32>(i32(floor(correction))), 0x7fffffffu);
+        let fourfold = (goal << vec4u(2u)) | (vec4u(0u, goal.xyz) >> vec4u(30u));
+        size = below + u32(sp_impl_wide_excess(fourfold, 2u * below + 1u, square) > 0.0);
+    } else {
+        let closest = rough + bitcast<u32>(i32(floor(correction + 0.5)));
+        size = closest - u32(sp_impl_wide_excess(goal, closest, square) < 0.0);
+    }
+    return bitcast<i32>(select(min(size, 0x7fffffffu), 0u - size, (component ^ speed) < 0));
+}
+
+// goal - n^2 square, with the exact sign.
+fn sp_impl_wide_excess(goal: vec4u, n: u32, square: vec4u) -> f32 {
+    return sp_impl_wide_difference(goal, sp_impl_wide_product(sp_impl_long_product(n, n), square.xy));
+}
+
+// In unsigned arithmetic, since negating -2^31 is undefined in some languages.
+fn sp_impl_size(n: i32) -> u32 {
+    return select(bitcast<u32>(n), 0u - bitcast<u32>(n), n < 0);
+}
+
+fn sp_impl_wide_square(v: vec3i) -> vec4u {
+    let size = vec3u(sp_impl_size(v.x), sp_impl_size(v.y), sp_impl_size(v.z));
+    let low = size * size;
+    let high = sp_impl_high_product(size, size);
+    let two = low.x + low.y;
+    return vec4u(two + low.z, high.x + high.y + high.z + u32(two < low.x) + u32(two + low.z < two), 0u, 0u);
+}
+
+fn sp_impl_long_product(a: u32, b: u32) -> vec2u {
+    return vec2u(a * b, sp_impl_high_product(vec3u(a), vec3u(b)).x);
+}
+
+fn sp_impl_wide_product(a: vec2u, b: vec2u) -> vec4u {
+    let outer = vec4u(sp_impl_long_product(a.x, b.x), sp_impl_long_product(a.y, b.y));
+    let partial = sp_impl_wide_sum(outer, vec4u(0u, sp_impl_long_product(a.x, b.y), 0u));
+    return sp_impl_wide_sum(partial, vec4u(0u, sp_impl_long_product(a.y, b.x), 0u));
+}
+
+fn sp_impl_wide_sum(a: vec4u, b: vec4u) -> vec4u {
+    let sum = a + b;
+    let into_y = u32(sum.x < a.x);
+    let into_z = u32(sum.y < a.y || sum.y + into_y < into_y);
+    return sum + vec4u(0u, into_y, into_z, u32(sum.z < a.z || sum.z + into_z < into_z));
+}
+
+// a - b, for numbers under 2^120 apart. The complement of a + ~b is b - a.
+fn sp_impl_wide_difference(a: vec4u, b: vec4u) -> f32 {
+    let less_one = sp_impl_wide_sum(a, ~b);
+    let is_above = less_one.w < 0x80000000u;
+    let size = sp_impl_wide_float(select(~less_one, less_one, is_above));
+    return select(-size, size + 1.0, is_above);
+}
+
+fn sp_impl_wide_float(n: vec4u) -> f32 {
+    return dot(vec4f(n), vec4f(1.0, 0x1p32f, 0x1p64f, 0x1p96f));
 }
 
 // floor(log2(n)), and 0 for 0. Exact below 2^24, where conversion to f32 is.

@@ -2,6 +2,7 @@
 //
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
+// Their last bits, and the signs of vectors, may differ by device: see the reproducible method.
 // Names that start with sp_impl_, SpImpl or SP_IMPL_ are private and may change.
 
 /// A = u * diag(s) * vt, with s descending in size.
@@ -127,8 +128,8 @@ fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
-/// and less accurate than sp_mat3_svd, but equals the CPU twin to the bit if `opaque_zero` is a
-/// zero that the compiler cannot see, such as one from a uniform.
+/// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
+/// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
 fn sp_mat3_svd_jacobi(a: mat3x3f, sweeps: u32, opaque_zero: u32) -> SpMat3Svd {
     let z = opaque_zero;
     let scale = sp_impl_mat3_scale(a);

@@ -3,12 +3,14 @@
 //! It is public only for the last two, and is no part of the API.
 
 use crate::error::{ErrorKind, Result};
+use crate::fixed::{Method, Speed, Speed32};
 use crate::kernel::Kernel;
 use crate::kernel::case::Case;
 use crate::linalg::ops;
 use crate::linalg::ops::cases::{long_searches, timed, usual};
 use crate::linalg::ops::kernel::with_options;
 use crate::linalg::ops::operation::Operation;
+use crate::linalg::ops::reproducible::{self, Pinnable};
 pub use crate::linalg::options::Options;
 use crate::{codec, fixed};
 
@@ -24,6 +26,12 @@ pub(crate) const ENTRIES: &[Entry] = &[
     Entry { cases: ops::pinv::cases, ..Entry::matrix::<ops::pinv::Op>() },
     Entry { cases: ops::decompose::cases, ..Entry::matrix::<ops::decompose::Op>() },
     Entry::matrix::<ops::rotation_derivative::Op>(),
+    Entry::reproducible::<ops::svd::Op>(),
+    Entry::reproducible::<ops::polar::Op>(),
+    Entry::reproducible::<ops::closest_rotation::Op>(),
+    Entry::reproducible::<ops::closest_quat::Op>(),
+    Entry::reproducible::<ops::eigh::Op>(),
+    Entry::reproducible::<ops::pinv::Op>(),
     Entry {
         name: "pack",
         of_matrices: None,
@@ -37,6 +45,20 @@ pub(crate) const ENTRIES: &[Entry] = &[
         timed: fixed::cases::timed,
         cases: fixed::cases::quick,
         exhaustive: fixed::cases::exhaustive,
+    },
+    Entry {
+        name: "normalize32",
+        of_matrices: None,
+        timed: fixed::cases32::timed,
+        cases: fixed::cases32::quick,
+        exhaustive: Vec::new,
+    },
+    Entry {
+        name: "length",
+        of_matrices: None,
+        timed: fixed::length::timed,
+        cases: fixed::length::cases,
+        exhaustive: Vec::new,
     },
 ];
 
@@ -62,6 +84,15 @@ impl Entry {
             exhaustive: long_searches::<O>,
         }
     }
+
+    /// Its kernels are made from those of the direct method, and so not by name.
+    const fn reproducible<O: Pinnable>() -> Self {
+        Self {
+            of_matrices: None,
+            cases: reproducible::cases::<O>,
+            ..Self::matrix::<reproducible::Op<O>>()
+        }
+    }
 }
 
 /// The kernel of the matrix operation called `name`, such as `polar` or `svd/jacobi`.
@@ -73,6 +104,38 @@ pub fn matrix_kernel(name: &str, options: Options) -> Result<Kernel> {
     new.ok_or_else(|| {
         ErrorKind::Argument.because(format!("no matrix operation is called {name:?}"))
     })?(options)
+}
+
+/// The kernel that scales vectors of `size` and so many `bits` to one raw speed, or else each to its own.
+///
+/// # Errors
+/// If the method is not for such vectors.
+pub fn normalize_kernel(
+    size: usize,
+    bits: u8,
+    method: Method,
+    speed: Option<i32>,
+) -> Result<Kernel> {
+    let (short, long) = (
+        speed.map_or(Speed::Each, |raw| Speed::All(raw as i16)),
+        speed.map_or(Speed32::Each, Speed32::All),
+    );
+    match (size, bits) {
+        (2, 16) => Ok(Kernel::normalize_vec2(method, short)),
+        (_, 16) => Kernel::normalize_vec3(method, short),
+        (2, _) => Kernel::normalize32_vec2(method, long),
+        _ => Kernel::normalize32_vec3(method, long),
+    }
+}
+
+/// The kernel for the lengths of such vectors.
+pub fn length_kernel(size: usize, bits: u8) -> Kernel {
+    match (size, bits) {
+        (2, 16) => Kernel::length_vec2(),
+        (_, 16) => Kernel::length_vec3(),
+        (2, _) => Kernel::length32_vec2(),
+        _ => Kernel::length32_vec3(),
+    }
 }
 
 /// Every case but the exhaustive ones.

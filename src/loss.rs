@@ -111,7 +111,7 @@ pub struct Spoiled {
 
 impl Spoiled {
     /// Takes in vectors of `size`, as given and as rounded. The first has the index `start`.
-    pub fn add(&mut self, size: usize, start: u64, real: &[f64], raw: &[i16]) {
+    pub fn add(&mut self, size: usize, start: u64, real: &[f64], raw: &[i32]) {
         let least = TURN_DEGREES.to_radians().cos().powi(2);
         for (index, (real, raw)) in
             (start..).zip(real.chunks_exact(size).zip(raw.chunks_exact(size)))

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each example uses a part")]
 
+pub mod lockstep;
+
 use std::error::Error;
 
 use sigmapack::wgpu_31::wgpu;

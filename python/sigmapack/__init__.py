@@ -3,6 +3,7 @@
 Matrices have shape (..., 3, 3) or (..., 2, 2). They are computed in float32, whatever the input's
 type, unless `dtype=np.float64`, which runs on the CPU. Results go to `out=`, an array or a tuple of
 them, if it is given. No input is copied whole. A matrix that holds NaN or infinity gives all NaN.
+`method="reproducible"` gives the same bits on every machine, at about half the speed.
 `sigmapack.linalg` is a drop-in for `numpy.linalg`.
 
 Every function takes `device`: "auto", "cpu", "gpu", or part of an adapter's name. Each releases
@@ -13,7 +14,7 @@ gets a LossWarning.
 
 from . import linalg
 from ._codec import pack, unpack
-from ._fixed import normalize
+from ._fixed import length, normalize
 from ._linalg import EighResult, PolarResult, SVDResult, eigh, eigvalsh, pinv, polar, svd, svdvals
 from ._loss import LossWarning
 from ._native import VERSION
@@ -39,6 +40,7 @@ __all__ = [
     "decompose",
     "eigh",
     "eigvalsh",
+    "length",
     "linalg",
     "normalize",
     "pack",

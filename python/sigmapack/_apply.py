@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -14,6 +14,7 @@ from ._native import MatrixKernel
 
 Array = NDArray[Any]
 Out = Array | Sequence[Array | None] | None
+Method = Literal["direct", "reproducible"]
 SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 # What must be copied goes this many items at a time.
@@ -36,11 +37,16 @@ def operation(
     signed: bool = False,
     rcond: float | None = None,
     packed: str | None = None,
+    method: str = "direct",
 ) -> Operation:
     """The catalogue's operation of that name, on items of that shape."""
     if dtype not in (SINGLE, DOUBLE):
         raise ValueError(f"dtype must be float32 or float64, not {dtype}")
     kernel = MatrixKernel(name, item, dtype == DOUBLE, signed, rcond, packed)
+    if method == "reproducible":
+        kernel = kernel.reproducible()
+    elif method != "direct":
+        raise ValueError(f"method must be 'direct' or 'reproducible', not {method!r}")
     shapes = [tuple(shape) for shape in kernel.output_shapes()]
     return Operation(kernel, dtype, len(item), shapes, name.startswith("eig") and not packed)
 

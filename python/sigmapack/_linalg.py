@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._apply import Array, Out, apply, operation
+from ._apply import Array, Method, Out, apply, operation
 from ._arrays import check_shape, real
 from ._native import USUAL_ORDERS
 
@@ -36,7 +36,7 @@ def svd(
     a: ArrayLike,
     *,
     signed: bool = False,
-    method: Literal["direct", "jacobi"] = "direct",
+    method: Literal["direct", "reproducible", "jacobi"] = "direct",
     dtype: DTypeLike = np.float32,
     device: str = "auto",
     out: Out = None,
@@ -44,14 +44,16 @@ def svd(
     """The singular value decomposition, in NumPy's convention: S descends and is not negative.
 
     With `signed`, U and Vh are rotations, and the last value has the determinant's sign. The
-    "jacobi" method, for 3x3, is slower and less accurate but gives the same bits on every CPU.
+    "jacobi" method, for 3x3, is slower and less accurate than the other two.
 
     >>> svd([[0, 2], [4, 0]], signed=True).S
     array([ 4., -2.], dtype=float32)
     """
-    if method not in ("direct", "jacobi"):
-        raise ValueError(f"method must be 'direct' or 'jacobi', not {method!r}")
-    return SVDResult(*of_squares("svd/" + method, a, dtype, device, out, signed))
+    if method not in ("direct", "reproducible", "jacobi"):
+        raise ValueError(f"method must be 'direct', 'reproducible' or 'jacobi', not {method!r}")
+    if method == "jacobi":
+        return SVDResult(*of_squares("svd/jacobi", a, dtype, device, out, signed))
+    return SVDResult(*of_squares("svd/direct", a, dtype, device, out, signed, method=method))
 
 
 def svdvals(
@@ -70,7 +72,7 @@ def polar(
     a: ArrayLike,
     *,
     signed: bool = False,
-    dtype: DTypeLike = np.float32,
+    method: Method = "direct", dtype: DTypeLike = np.float32,
     device: str = "auto",
     out: Out = None,
 ) -> PolarResult:
@@ -78,7 +80,7 @@ def polar(
 
     With `signed`, u is the closest rotation even to a mirrored matrix, and p may be indefinite.
     """
-    return PolarResult(*of_squares("polar", a, dtype, device, out, signed))
+    return PolarResult(*of_squares("polar", a, dtype, device, out, signed, method=method))
 
 
 def eigh(
@@ -86,7 +88,7 @@ def eigh(
     UPLO: Literal["L", "U"] = "L",
     *,
     packed: str | None = None,
-    dtype: DTypeLike = np.float32,
+    method: Method = "direct", dtype: DTypeLike = np.float32,
     device: str = "auto",
     out: Out = None,
 ) -> EighResult:
@@ -98,7 +100,7 @@ def eigh(
     >>> eigh([5, 4, 0, 5, 0, 0], packed="xx,xy,xz,yy,yz,zz").eigenvalues.round(5) + 0
     array([0., 1., 9.], dtype=float32)
     """
-    return EighResult(*_of_symmetric("eigh", a, UPLO, packed, dtype, device, out))
+    return EighResult(*_of_symmetric("eigh", a, UPLO, packed, dtype, device, out, method))
 
 
 def eigvalsh(
@@ -118,7 +120,7 @@ def pinv(
     a: ArrayLike,
     rcond: float | None = None,
     *,
-    dtype: DTypeLike = np.float32,
+    method: Method = "direct", dtype: DTypeLike = np.float32,
     device: str = "auto",
     out: Out = None,
 ) -> Array:
@@ -127,9 +129,8 @@ def pinv(
     The default is just above rounding: 1e-6, or 2e-15 in float64. A cut gets no warning: it is the
     point.
     """
-    return of_squares("pinv", a, dtype, device, out, rcond=None if rcond is None else float(rcond))[
-        0
-    ]
+    cutoff = None if rcond is None else float(rcond)
+    return of_squares("pinv", a, dtype, device, out, rcond=cutoff, method=method)[0]
 
 
 def squares(a: ArrayLike, name: str = "a") -> Array:
@@ -146,11 +147,11 @@ def of_squares(
     out: Out,
     signed: bool = False,
     rcond: float | None = None,
+    method: Method = "direct",
 ) -> list[Array]:
     given = squares(a)
-    return apply(
-        operation(name, given.shape[-2:], np.dtype(dtype), signed, rcond), [given], device, out
-    )[0]
+    op = operation(name, given.shape[-2:], np.dtype(dtype), signed, rcond, method=method)
+    return apply(op, [given], device, out)[0]
 
 
 def _of_symmetric(
@@ -161,19 +162,18 @@ def _of_symmetric(
     dtype: DTypeLike,
     device: str,
     out: Out,
+    method: Method = "direct",
 ) -> list[Array]:
     if triangle not in ("L", "U"):
         raise ValueError(f"UPLO must be 'L' or 'U', not {triangle!r}")
     given = real(a, "a")
     if packed is not None:
-        return apply(
-            operation(name, given.shape[-1:], np.dtype(dtype), packed=packed), [given], device, out
-        )[0]
+        op = operation(name, given.shape[-1:], np.dtype(dtype), packed=packed, method=method)
+        return apply(op, [given], device, out)[0]
     if given.shape[-1:] in ((6,), (3,)) and given.shape[-2:] != (3, 3):
         raise ValueError(
             f"a has shape {given.shape}. If each row is a symmetric tensor, name their order with "
             f"packed=, since a wrong one gives plausible nonsense. {USUAL_ORDERS}"
         )
-    return of_squares(
-        name, given if triangle == "L" else squares(given).swapaxes(-1, -2), dtype, device, out
-    )
+    lower = given if triangle == "L" else squares(given).swapaxes(-1, -2)
+    return of_squares(name, lower, dtype, device, out, method=method)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._apply import Array, Out, apply, operation
+from ._apply import Array, Method, Out, apply, operation
 from ._arrays import check_shape, real
 from ._linalg import of_squares, squares
 from ._loss import warn
@@ -55,17 +55,17 @@ def decompose(
 
 
 def closest_rotation(
-    a: ArrayLike, *, dtype: DTypeLike = np.float32, device: str = "auto", out: Out = None
+    a: ArrayLike, *, method: Method = "direct", dtype: DTypeLike = np.float32, device: str = "auto", out: Out = None
 ) -> Array:
     """The rotation nearest to each 3x3 or 2x2 matrix in the Frobenius norm, even to a mirror."""
-    return of_squares("closest-rotation", a, dtype, device, out)[0]
+    return of_squares("closest-rotation", a, dtype, device, out, method=method)[0]
 
 
 def closest_quat(
-    a: ArrayLike, *, dtype: DTypeLike = np.float32, device: str = "auto", out: Out = None
+    a: ArrayLike, *, method: Method = "direct", dtype: DTypeLike = np.float32, device: str = "auto", out: Out = None
 ) -> Array:
     """The same as a unit quaternion. A 2x2 matrix turns about z."""
-    return of_squares("closest-quat", a, dtype, device, out)[0]
+    return of_squares("closest-quat", a, dtype, device, out, method=method)[0]
 
 
 def rotation_derivative(

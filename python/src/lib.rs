@@ -7,8 +7,8 @@ mod process;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use sigmapack::catalogue::{length_kernel, normalize_kernel};
 use sigmapack::codec::Packing;
-use sigmapack::fixed::Speed;
 use sigmapack::{ErrorKind, Job};
 
 use process::Process;
@@ -29,13 +29,14 @@ impl Kernel {
     }
 
     #[staticmethod]
-    fn normalize(size: usize, method: &str, speed: Option<i16>) -> PyResult<Self> {
-        let (method, speed) =
-            (method.parse().map_err(exception)?, speed.map_or(Speed::Each, Speed::All));
-        match size {
-            2 => Ok(Self(sigmapack::Kernel::normalize_vec2(method, speed))),
-            _ => sigmapack::Kernel::normalize_vec3(method, speed).map(Self).map_err(exception),
-        }
+    fn normalize(size: usize, bits: u8, method: &str, speed: Option<i32>) -> PyResult<Self> {
+        let method = method.parse().map_err(exception)?;
+        normalize_kernel(size, bits, method, speed).map(Self).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn length(size: usize, bits: u8) -> Self {
+        Self(length_kernel(size, bits))
     }
 
     fn run(

@@ -53,7 +53,7 @@ pub fn spoiled(
     python: Python<'_>,
     size: usize,
     real: PyReadonlyArray1<'_, f64>,
-    raw: PyReadonlyArray1<'_, i16>,
+    raw: PyReadonlyArray1<'_, i32>,
 ) -> PyResult<Tallies> {
     let (real, raw, mut found) = (real.as_slice()?, raw.as_slice()?, Spoiled::default());
     python.detach(|| found.add(size, 0, real, raw));

@@ -53,6 +53,10 @@ impl MatrixKernel {
         kernel.and_then(|kernel| kernel.view("a", view)).map(Self).map_err(exception)
     }
 
+    fn reproducible(&self) -> PyResult<Self> {
+        self.0.reproducible().map(Self).map_err(exception)
+    }
+
     /// The shape of one item of each output.
     fn output_shapes(&self) -> Vec<Vec<usize>> {
         self.0.signature().outputs().iter().map(|port| port.shape().into()).collect()

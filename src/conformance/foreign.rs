@@ -99,13 +99,13 @@ fn worst(report: &Report, id: &str) -> Vec<f64> {
 fn check(group: &str) {
     let programs = Programs::of(group);
     let mut suite = programs.select(Suite::exhaustive());
-    suite.cases.retain(|case| case.batches == 1 || case.id.starts_with("svd/mat3/"));
+    suite.cases.retain(|case| case.batches == 1 || case.id.starts_with("svd/mat3/direct"));
     let report = programs.run(&suite);
     let mut ids: Vec<_> = suite.cases.iter().map(|case| case.kernel.id()).collect();
     ids.sort();
     ids.dedup();
     ids.iter().for_each(|id| drop(worst(&report, id)));
-    assert!(ids.len() == 19 && report.passed(), "{report}");
+    assert!(ids.len() == 31 && report.passed(), "{report}");
 }
 
 #[test]

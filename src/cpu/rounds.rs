@@ -60,7 +60,7 @@ impl<'a> Rounds<'a> {
     }
 
     pub fn judge(&mut self, mut trial: Trial) -> Result<()> {
-        let verdict = match self.case.search {
+        let mut verdict = match self.case.search {
             Some(search) => self.keep_the_worst(&mut trial, search.measure)?,
             None if self.case.is_screened && passes_screen(&trial) => {
                 let count = trial.arrays[0].len() / trial.kernel.placements[0].stride;
@@ -68,6 +68,9 @@ impl<'a> Rounds<'a> {
             }
             None => trial.verdict(&self.case.bounds)?,
         };
+        if let Some(right) = self.case.hash {
+            trial.check_hash(right, &mut verdict);
+        }
         self.verdict = Some(match self.verdict.take() {
             Some(earlier) => earlier.then(verdict),
             None => verdict,

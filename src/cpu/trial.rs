@@ -5,7 +5,7 @@ use super::verdict::{Failure, Measure, Verdict};
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::kernel::bounds::Bound;
-use crate::kernel::case::Case;
+use crate::kernel::case::{Case, hash};
 use crate::kernel::placement::Placement;
 use crate::random::Random;
 
@@ -106,6 +106,23 @@ impl Trial {
             });
         }
         Ok(verdict)
+    }
+
+    /// Adds to the verdict whether the outputs have the `right` hash.
+    pub fn check_hash(&self, right: u64, verdict: &mut Verdict) {
+        let found = hash(self.arrays[self.kernel.signature().inputs().len()..].iter().flatten());
+        let worst = f64::from(found != right);
+        verdict.measures.push(Measure { name: "wrong hash", unit: "", worst, bound: 0.0 });
+        if found != right && verdict.passed() {
+            verdict.failed = 1;
+            verdict.failure = Some(Failure {
+                index: 0,
+                input: "all of the case's items".into(),
+                output: format!("results with the hash {found:#018x}"),
+                allowed: format!("{right:#018x}, which they have on every machine"),
+                excess: f64::INFINITY,
+            });
+        }
     }
 }
 

@@ -1,6 +1,6 @@
-//! `speed * v / |v|` in 16-bit fixed point, with the same bits on every machine.
+//! `speed * v / |v|` and `|v|` in 16- and 32-bit fixed point, with the same bits on every machine.
 //!
-//! Vectors and speeds are raw `i16`. The result is in the speed's units, so any Q format works.
+//! Vectors and speeds are raw `i16` or `i32`. The result is in the speed's units, so any Q format works.
 //! The zero vector gives zero.
 //!
 //! ```
@@ -17,8 +17,11 @@
 //! ```
 
 pub(crate) mod cases;
+pub(crate) mod cases32;
 mod fix16;
 mod kernel;
+pub(crate) mod length;
+mod normalize32;
 mod reference;
 #[cfg(test)]
 mod tests;
@@ -28,6 +31,8 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use fix16::Fix16;
+pub use length::{length_vec2, length_vec3, length32_vec2, length32_vec3};
+pub use normalize32::{Speed32, normalize32_vec2, normalize32_vec3};
 
 use crate::error::{Error, ErrorKind, Result, by_name};
 
@@ -35,13 +40,13 @@ use crate::error::{Error, ErrorKind, Result, by_name};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Each component correctly rounded; +32768 saturates to 32767. The result may be a little
+    /// Each component correctly rounded; +2^15, or +2^31, saturates. The result may be a little
     /// longer than the speed.
     #[default]
     Nearest,
     /// Each component rounded toward zero, so never longer than the speed.
     Truncate,
-    /// A log-space routine on SGDK's `fix16`, bit for bit as on a Mega Drive. 2D only. It is far
+    /// A log-space routine on SGDK's `fix16`, bit for bit as on a Mega Drive. 2D and 16 bits only. It is far
     /// from exact, and often has the wrong sign: use it only to reproduce a game.
     ///
     /// Off the axes, where the original is undefined, a component of −32768 has size 32768 and a

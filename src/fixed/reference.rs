@@ -20,6 +20,27 @@ pub(super) fn normalize<const N: usize>(method: Method, vector: [i16; N], speed:
     })
 }
 
+/// The same in 32 bits, to nearest or toward zero.
+pub(super) fn normalize32<const N: usize>(
+    is_nearest: bool,
+    vector: [i32; N],
+    speed: i32,
+) -> [i32; N] {
+    vector.map(|component| {
+        let scaled = i128::from(component) * i128::from(speed);
+        let twice = (4 * scaled.pow(2) / square(vector).max(1)).isqrt();
+        ((twice + i128::from(is_nearest)) / 2 * scaled.signum()).min(i32::MAX.into()) as i32
+    })
+}
+
+pub(super) fn length<const N: usize>(vector: [i32; N]) -> u32 {
+    (((4 * square(vector)).isqrt() + 1) / 2) as u32
+}
+
+fn square<const N: usize>(vector: [i32; N]) -> i128 {
+    vector.iter().map(|&component| i128::from(component).pow(2)).sum()
+}
+
 /// Whether [`normalize`] gives `result`. Most results are settled by the inequalities that define
 /// the rounding, which need no quotient or root.
 #[inline]

@@ -28,6 +28,8 @@ pub(crate) struct Case {
     /// Whether its kernel may screen a batch before it is judged.
     pub is_screened: bool,
     pub search: Option<Search>,
+    /// The [`hash`] that its outputs must have, one after another.
+    pub hash: Option<u64>,
     generator: Arc<Generator>,
 }
 
@@ -55,6 +57,7 @@ impl Case {
             is_shared: false,
             is_screened: false,
             search: None,
+            hash: None,
             generator: Arc::new(move |random, _| inputs(random)),
         }
     }
@@ -170,4 +173,11 @@ impl Case {
 
 pub(crate) fn bytes<T: NoUninit>(items: &[T]) -> Vec<u8> {
     bytemuck::cast_slice(items).to_vec()
+}
+
+/// FNV-1a.
+pub(crate) fn hash<'a>(bytes: impl Iterator<Item = &'a u8>) -> u64 {
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }

@@ -1,5 +1,7 @@
 //! The three forms of a kernel. None of them knows about views.
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
 
 use super::bounds::Bound;
@@ -22,6 +24,11 @@ pub(crate) trait Description: Send + Sync {
 
     /// A quicker one, for any number of items in arrays that have no gaps. Each plane is an array.
     fn gapless_twin(&self, _level: Level, _form: Gapless) -> Option<Box<ItemTwin<'_>>> {
+        None
+    }
+
+    /// The same operation by the reproducible method, if it has one.
+    fn reproducible(&self) -> Option<Arc<dyn Description>> {
         None
     }
 

@@ -38,6 +38,8 @@ pub enum Scalar {
     U8,
     /// `f64`, which only the CPU has.
     F64,
+    /// `u16`: a raw length.
+    U16,
 }
 
 impl Signature {
@@ -125,7 +127,7 @@ impl Scalar {
     pub(crate) const fn bytes(self) -> usize {
         match self {
             Self::U8 => 1,
-            Self::I16 => 2,
+            Self::I16 | Self::U16 => 2,
             Self::F32 | Self::U32 | Self::I32 => 4,
             Self::F64 => 8,
         }
@@ -138,6 +140,7 @@ impl Scalar {
             Self::U32 => "u32",
             Self::I32 => "i32",
             Self::I16 => "i16",
+            Self::U16 => "u16",
             Self::U8 => "u8",
             Self::F64 => "f64",
         }
@@ -150,6 +153,7 @@ impl Scalar {
             Self::U32 => read::<u32>(bytes).into(),
             Self::I32 => read::<i32>(bytes).into(),
             Self::I16 => read::<i16>(bytes).into(),
+            Self::U16 => read::<u16>(bytes).into(),
             Self::U8 => bytes[0].into(),
             Self::F64 => read(bytes),
         }

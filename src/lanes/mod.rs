@@ -5,6 +5,7 @@
 //! function that `dispatch!` makes.
 
 pub(crate) mod block;
+mod pinned;
 mod precision;
 pub(crate) mod prefetch;
 pub(crate) mod quads;
@@ -12,6 +13,7 @@ mod real;
 pub(crate) mod transpose;
 mod wide;
 
+pub(crate) use pinned::Pinned;
 pub(crate) use precision::Precision;
 pub(crate) use real::Real;
 pub(crate) use wide::{Doubles, Lanes, Singles};

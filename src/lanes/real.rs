@@ -22,6 +22,9 @@ pub(crate) trait Real:
 
     const ESTIMATES: bool = false;
 
+    /// Whether this is the arithmetic of the reproducible method.
+    const IS_PINNED: bool = false;
+
     /// `value` in every lane. `self` only proves that the instruction set is there.
     fn constant(self, value: f64) -> Self;
     fn constant_bits(self, bits: u64) -> Self;
@@ -59,10 +62,21 @@ pub(crate) trait Real:
         self.and_bits(self.constant_bits(Self::PRECISION.pick(i32::MAX as u64, i64::MAX as u64)))
     }
 
+    #[inline(always)]
+    fn sign_bit(self) -> Self {
+        self.and_bits(self.constant(-0.0))
+    }
+
     /// `self`, negated where `sign` has its sign bit set.
     #[inline(always)]
     fn times_sign(self, sign: Self) -> Self {
-        self.xor_bits(sign.and_bits(self.constant(-0.0)))
+        self.xor_bits(sign.sign_bit())
+    }
+
+    /// `self` times a power of two, as the last step to a result.
+    #[inline(always)]
+    fn unscale(self, power: Self) -> Self {
+        self * power
     }
 
     #[inline(always)]

@@ -28,12 +28,14 @@
 //! - In `f64` those two limits are 1e-290 and 1e300.
 //! - A matrix that holds NaN or infinity gives NaN in every result.
 //!
-//! The last bits of results may differ between devices and between releases.
+//! The last bits of results, and the signs of vectors, may differ between devices and between
+//! releases, unless they are from the [`reproducible`] method.
 
 mod check;
 mod math;
 pub(crate) mod ops;
 pub(crate) mod options;
+pub mod reproducible;
 
 pub use ops::closest_quat::closest_quat;
 pub use ops::closest_rotation::closest_rotation;

@@ -13,7 +13,7 @@ pub enum Library {
     Linalg,
     /// 16-bit formats in RGBA8 texels.
     Codec,
-    /// Fixed-point normalization.
+    /// Normalization and length in fixed point.
     Fixed,
 }
 
@@ -25,7 +25,11 @@ impl Library {
     /// `Sp` or `SP_`, so libraries can be joined to each other and to your code.
     pub const fn wgsl(self) -> &'static str {
         match self {
-            Self::Linalg => include_str!("../../shaders/linalg.wgsl"),
+            Self::Linalg => concat!(
+                include_str!("../../shaders/linalg.wgsl"),
+                "\n",
+                include_str!("../../shaders/linalg_reproducible.wgsl")
+            ),
             Self::Codec => include_str!("../../shaders/codec.wgsl"),
             Self::Fixed => include_str!("../../shaders/fixed.wgsl"),
         }

@@ -53,6 +53,7 @@ fn no_entry_point_reads_or_writes_out_of_bounds() {
         "decompose/mat3/4x4/rigid",
         "closest-quat/mat3/planar",
         "pack/u16/nearest/buffer",
+        "length/vec3/edges",
     ];
     let cases = quick_cases().into_iter().filter(|case| {
         shapes.contains(&&case.id[..])
@@ -61,7 +62,7 @@ fn no_entry_point_reads_or_writes_out_of_bounds() {
                 .any(|end| case.id.ends_with(&format!("nearest/{end}")))
     });
     let kernels: Vec<_> = cases.map(|case| case.kernel).collect();
-    assert_eq!(kernels.len(), 10);
+    assert_eq!(kernels.len(), 14);
     for (kernel, transfer) in
         kernels.iter().flat_map(|k| [(k, Transfer::Direct), (k, Transfer::Coalesced)])
     {

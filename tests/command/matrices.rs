@@ -192,3 +192,21 @@ fn f64_keeps_its_digits_and_never_goes_to_a_gpu() {
     shell.fails(2, "svd shift.csv -o - --precision f64 --method jacobi").says("for f32");
     assert!(!shell.path("s.npz").exists());
 }
+
+#[test]
+fn the_reproducible_method_writes_one_table_on_every_device() {
+    let shell = Shell::new();
+    shell.write("a.csv", "0.1,2,-3,0.4,5e-9,6,7,-0.8,9\n1,0,0,0,1,0,0,0,1\n");
+    for command in
+        ["svd", "svd --values-only", "polar", "rotation --quat", "eigh --values-only", "pinv"]
+    {
+        let [cpu, gpu] = ["cpu", "gpu"].map(|device| {
+            let ran = shell.ok(&format!(
+                "{command} a.csv -o - --method reproducible --verify --device {device}"
+            ));
+            ran.says("wrong bits: none").out
+        });
+        assert_eq!(cpu, gpu, "{command}");
+    }
+    shell.fails(2, "polar a.csv -o - --method reproducible --precision f64").says("in f32");
+}

@@ -48,3 +48,25 @@ fn what_does_not_fit_is_an_error_and_never_wraps() {
     shell.fails(2, "normalize real.csv -o out.npy").says("NaN does not fit");
     shell.fails(2, "normalize real.csv -o out.npy --speed 600").says("--speed: 600");
 }
+
+#[test]
+fn both_commands_have_32_bits() {
+    let shell = Shell::new();
+    shell.save("raw.npy", "<i4", "(2, 3)", &[3 << 16, 4 << 16, 0, i32::MIN, i32::MIN, i32::MIN]);
+    shell.write("real.csv", "30000,-0.5\n");
+    for device in ["cpu", "gpu"] {
+        let flags = format!("-o out.npy --bits 32 --verify --device {device}");
+        shell.ok(&format!("normalize raw.npy {flags}"));
+        assert_eq!(shell.load::<i32>("out.npy").1, [39322, 52429, 0, -37837, -37837, -37837]);
+        shell.ok(&format!("length raw.npy {flags}"));
+        assert_eq!(shell.load::<u32>("out.npy"), (vec![2], vec![327_680, 3_719_550_787]));
+        shell.ok(&format!("normalize real.csv --speed 30000 --method truncate {flags}"));
+        assert_eq!(shell.load::<f64>("out.npy").1, [30000.0 - 1.0 / 65536.0, -0.5 + 1.0 / 65536.0]);
+    }
+    shell.fails(2, "length real.csv -o out.npy").says("try --bits 32");
+    shell.fails(2, "length real.csv -o out.npy --bits 32 --frac-bits 32").says("0 to 31");
+    shell.fails(2, "normalize real.csv -o out.npy --bits 32 --method sgdk").says("16 bits");
+    shell.save("short.npy", "<i2", "(3,)", &[i16::MIN; 3]);
+    shell.ok("length short.npy -o out.npy");
+    assert_eq!(shell.load::<u16>("out.npy"), (vec![], vec![56756]));
+}

@@ -30,9 +30,16 @@ KERNELS = [
     ("eigvalsh/mat{n}", "eigvalsh(a)", "float{n}", {"": "v"}),
     ("pinv/mat{n}", "pinv(a, 1e-6)", "float{n}x{n}", {"": "m"}),
 ]
+# These take an opaque zero, and have a hash.
+KERNELS += [
+    (id.removesuffix("/direct") + "/reproducible", re.sub(r"\((.*)\)", r"_reproducible(\1, zero)", call), *rest)
+    for id, call, *rest in KERNELS
+    if not id.startswith(("singular", "eigvalsh"))
+]
 WHOLE = "svd/mat3/direct svd/mat3/jacobi eigh/mat2 pinv/mat3a pack/e4m11/nearest unpack/f16"
 WHOLE += " normalize/vec3/truncate/speeds normalize/vec2/sgdk/speed64"
 WHOLE += " decompose/mat3/4x4 decompose/mat3a/3x4 rotation-derivative/mat2"
+WHOLE += " svd/mat3/reproducible normalize32/vec3/nearest/speeds length/vec2"
 
 
 def run(*arguments):
@@ -121,7 +128,7 @@ def link(group, name, sizes, *parts):
 def build_dxc():
     """A vertex shader's inputs and outputs are scalar calls, so its listing is plain LLVM."""
     library, kernels = (TRANSLATED / "linalg.hlsl").read_text(), list(wrappers())
-    head = "void main(float input[{INPUTS}] : A, out float output[{OUTPUTS}] : R)"
+    head = "void main(float input[{INPUTS}] : A, uint zero : Z, out float output[{OUTPUTS}] : R)"
     sources = [f"{library}{head.format(**sizes)} {{\n{body}}}" for _, sizes, body in kernels]
     for (name, sizes, _), listing in zip(
         kernels, compile_hlsl("2021", "vs", "main", sources), strict=True
@@ -135,7 +142,7 @@ def build_metal():
     for name, sizes, body in wrappers():
         (FOLDER / "shader.cpp").write_text(
             f'#include "{TRANSLATED}/linalg.metal"\n' * 2
-            + "using namespace metal;\n"
+            + "using namespace metal;\nunsigned zero;\n"
             + f'extern "C" void kernel(const float *input, float *output) {{\n{body}}}\n'
         )
         fast = ["-std=c++17", "-O2", "-ffast-math", "-march=native", "-w", f"-I{HERE}/metal"]

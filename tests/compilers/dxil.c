@@ -19,6 +19,8 @@ void kernel(const float *from, float *to) {
 
 OPERATION(float, load, (int code, int signal, int row), "loadInput.f32") { return input[row]; }
 
+OPERATION(unsigned, zero, (int code), "loadInput.i32") { return 0; }
+
 OPERATION(void, store, (int code, int signal, int row, char column, float value), "storeOutput.f32") {
     output[row] = value;
 }
@@ -49,7 +51,7 @@ OPERATION(float, binary, (int code, float a, float b), "binary.f32") {
     return code == 35 ? fmaxf(a, b) : fminf(a, b);
 }
 
-OPERATION(unsigned, larger, (int code, unsigned a, unsigned b), "binary.i32") {
-    if (code != 39) abort();
-    return a > b ? a : b;
+OPERATION(unsigned, extreme, (int code, unsigned a, unsigned b), "binary.i32") {
+    if (code != 39 && code != 40) abort();
+    return (a > b) == (code == 39) ? a : b;
 }

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use sigmapack::fixed::Method::{self, Nearest, Sgdk, Truncate};
-use sigmapack::fixed::{Fix16, Speed, normalize_vec2, normalize_vec3};
+use sigmapack::fixed::{self, Fix16, Speed, normalize_vec2, normalize_vec3};
 use sigmapack::{Job, Kernel};
 
 use crate::seeded;
@@ -102,4 +102,22 @@ proptest! {
         prop_assert!(normalize(vector, speed, Nearest).iter().all(|&c| square(c) <= square(speed)));
         prop_assert!(normalize(vector, speed, Truncate).map(square).iter().sum::<i64>() <= square(speed));
     }
+}
+
+#[test]
+fn the_bits_are_pinned_in_32() {
+    const MIN: i32 = i32::MIN;
+    for (vector, speed, nearest, length) in [
+        ([196_608, 262_144], 65536, [39322, 52429], 327_680),
+        ([1, 1], 65536, [46341, 46341], 1),
+        ([-1, 0], MIN, [i32::MAX, 0], 1),
+        ([0, 0], -5, [0, 0], 0),
+    ] {
+        assert_eq!(fixed::normalize32_vec2(vector, speed, Nearest).unwrap(), nearest);
+        assert_eq!(fixed::length32_vec2(vector), length);
+    }
+    assert_eq!(fixed::normalize32_vec3([MIN; 3], 65536, Truncate).unwrap(), [-37837; 3]);
+    assert_eq!(fixed::length32_vec3([MIN; 3]), 3_719_550_787);
+    assert_eq!((fixed::length_vec2([4, 2]), fixed::length_vec3([4, 2, 1])), (4, 5));
+    assert!(fixed::normalize32_vec2([1, 1], 1, Sgdk).is_err());
 }

@@ -140,3 +140,32 @@ fn whole_number_diagonals_come_out_exact() {
         }
     }
 }
+
+#[test]
+fn one_reproducible_matrix_has_the_bits_of_its_kernel() {
+    use sigmapack::linalg::reproducible as one;
+    let a = [0.1f32, 2.0, -3.0, 0.4, 5e-9, 6.0, -7.0, -0.8, -9.0];
+    let bits = |numbers: &[&[f32]]| Vec::from_iter(numbers.concat().iter().map(|x| x.to_bits()));
+    let of = |kernel: Kernel| {
+        let kernel = kernel.reproducible().unwrap();
+        let mut outputs =
+            Vec::from_iter(kernel.output_sizes().iter().map(|size| vec![0u32; size / 4]));
+        outputs
+            .iter_mut()
+            .fold(Job::new(&kernel).read(&a), |job, output| job.write(output))
+            .run()
+            .unwrap();
+        outputs.concat()
+    };
+    for signs in [Signs::Signed, Signs::NonNegative] {
+        let (svd, polar) = (one::svd(a, signs), one::polar(a, signs));
+        assert_eq!(bits(&[&svd.u, &svd.s, &svd.vt]), of(Kernel::svd(Layout::Mat3, signs)));
+        assert_eq!(bits(&[&polar.r, &polar.p]), of(Kernel::polar(Layout::Mat3, signs)));
+    }
+    assert_eq!(bits(&[&one::eigh(a).w, &one::eigh(a).v]), of(Kernel::eigh(Layout::Mat3)));
+    assert_eq!(bits(&[&one::closest_quat(a)]), of(Kernel::closest_quat(Layout::Mat3)));
+    assert_eq!(bits(&[&one::pinv(a, 0.5)]), of(Kernel::pinv(Layout::Mat3, 0.5).unwrap()));
+    let identity = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0];
+    assert_eq!(one::closest_rotation(identity), identity);
+    assert!(Kernel::eigvalsh(Layout::Mat3).reproducible().is_err());
+}

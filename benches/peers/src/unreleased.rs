@@ -3,11 +3,12 @@
 use std::hint::black_box;
 
 use bytemuck::cast_slice;
-use sigmapack::linalg::{Layout, Shape, Signs};
+use sigmapack::fixed::{Method, Speed32};
+use sigmapack::linalg::{DEFAULT_SWEEPS, Fma, Layout, Shape, Signs};
 use sigmapack::{Bounds, Job, Kernel, View};
 
 use crate::contest::svd::{IN_CACHE, matrices};
-use crate::contest::{Contender, others, packed};
+use crate::contest::{Contender, normalize, others, packed};
 
 /// All ports of the 3×3 SVD in one array.
 struct Shared(Kernel, Vec<f32>);
@@ -31,6 +32,19 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
             let a: Vec<_> = matrices(IN_CACHE).iter().map(glam::Mat3::as_dmat3).collect();
             packed::contender(Kernel::svd(Layout::DMat3, Signs::Signed), cast_slice(&a))
         }
+        "svd-reproducible" => {
+            let kernel = Kernel::svd(Layout::Mat3, Signs::Signed).reproducible().ok()?;
+            packed::contender(kernel, cast_slice(&matrices(IN_CACHE)))
+        }
+        "svd-jacobi" => {
+            let kernel =
+                Kernel::svd_jacobi(Layout::Mat3, Signs::Signed, DEFAULT_SWEEPS, Fma::Fused).ok()?;
+            packed::contender(kernel, cast_slice(&matrices(IN_CACHE)))
+        }
+        "normalize32" => normalize::in_32_bits(|from, to| {
+            let kernel = Kernel::normalize32_vec2(Method::Nearest, Speed32::All(1 << 16)).unwrap();
+            Job::new(&kernel).read(from).write(to).run_serial().unwrap();
+        }),
         "eigvalsh" => {
             packed::contender(Kernel::eigvalsh(Layout::Mat3), cast_slice(&matrices(IN_CACHE)))
         }

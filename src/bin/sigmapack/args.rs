@@ -23,6 +23,8 @@ pub enum Command {
     Polar {
         #[command(flatten)]
         matrices: Matrices,
+        #[arg(long, value_enum, default_value = "direct")]
+        method: MatrixMethod,
         /// Make r the closest rotation, even if p is then indefinite
         #[arg(long)]
         signed: bool,
@@ -33,6 +35,8 @@ pub enum Command {
     Rotation {
         #[command(flatten)]
         matrices: Matrices,
+        #[arg(long, value_enum, default_value = "direct")]
+        method: MatrixMethod,
         /// Write it as a unit quaternion q: x, y, z, w, with w >= 0
         #[arg(long)]
         quat: bool,
@@ -47,6 +51,8 @@ pub enum Command {
     Eigh {
         #[command(flatten)]
         matrices: Matrices,
+        #[arg(long, value_enum, default_value = "direct")]
+        method: MatrixMethod,
         /// Write w alone
         #[arg(long)]
         values_only: bool,
@@ -60,6 +66,8 @@ pub enum Command {
     Pinv {
         #[command(flatten)]
         matrices: Matrices,
+        #[arg(long, value_enum, default_value = "direct")]
+        method: MatrixMethod,
         /// Treat singular values up to this share of the largest as zero [default: 1e-6, or 2e-15 in f64]
         #[arg(long, allow_negative_numbers = true)]
         rcond: Option<f64>,
@@ -81,11 +89,22 @@ pub enum Command {
         format: Option<Packing>,
     },
 
-    /// Scale 2D or 3D vectors to a speed, in 16-bit fixed point
+    /// Scale 2D or 3D vectors to a speed, in fixed point
     ///
     /// An integer .npy holds raw values. Floats and tables hold real units.
     #[command(after_help = "Example:\n  sigmapack normalize offsets.npy -o steps.npy --speed 2.5")]
     Normalize(Normalize),
+
+    /// The lengths of 2D or 3D vectors, correctly rounded, in fixed point
+    ///
+    /// An integer .npy holds raw values, and gives unsigned ones. Floats and tables hold real units.
+    #[command(after_help = "Example:\n  sigmapack length offsets.npy -o distances.npy --bits 32")]
+    Length {
+        #[command(flatten)]
+        files: Files,
+        #[command(flatten)]
+        format: QFormat,
+    },
 
     /// Check that adapters compute the right thing
     #[command(after_help = "Example:\n  sigmapack conform --filter svd/mat3 --html report.html")]
@@ -130,9 +149,9 @@ impl Command {
             | Self::Decompose(matrices)
             | Self::Eigh { matrices, .. }
             | Self::Pinv { matrices, .. } => is_glance(&matrices.files),
-            Self::Unpack { files, .. } | Self::Normalize(Normalize { files, .. }) => {
-                is_glance(files)
-            }
+            Self::Unpack { files, .. }
+            | Self::Length { files, .. }
+            | Self::Normalize(Normalize { files, .. }) => is_glance(files),
             Self::Pack(pack) => is_glance(&pack.files) && !pack.strict,
             Self::Conform(conform) => conform.list,
             Self::Bench(_) => false,
@@ -189,10 +208,20 @@ pub struct Svd {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum SvdMethod {
-    /// The faster and the more accurate
+pub enum MatrixMethod {
+    /// The fastest
     Direct,
-    /// McAdams et al., for 3x3 results that repeat to the bit across devices
+    /// As accurate, with the same bits on every device
+    Reproducible,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum SvdMethod {
+    /// The fastest
+    Direct,
+    /// As accurate, with the same bits on every device
+    Reproducible,
+    /// McAdams et al., for 3x3: slower, and less accurate
     Jacobi,
 }
 
@@ -221,12 +250,29 @@ pub struct Normalize {
     /// A speed for each vector, read as the input is
     #[arg(long, value_name = "FILE", conflicts_with = "speed")]
     pub speeds: Option<PathBuf>,
-    /// nearest, truncate or sgdk (2D only)
+    /// nearest, truncate or sgdk (2D and 16 bits only)
     #[arg(long, default_value = "nearest")]
     pub method: Method,
-    /// The bits after the binary point
-    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u8).range(0..=15))]
-    pub frac_bits: u8,
+    #[command(flatten)]
+    pub format: QFormat,
+}
+
+#[derive(Args)]
+pub struct QFormat {
+    /// The width of a number
+    #[arg(long, value_enum, default_value = "16")]
+    pub bits: Bits,
+    /// The bits after the binary point [default: 6, or 16 with --bits 32]
+    #[arg(long)]
+    pub frac_bits: Option<u8>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Bits {
+    #[value(name = "16")]
+    Short = 16,
+    #[value(name = "32")]
+    Long = 32,
 }
 
 #[derive(Args)]

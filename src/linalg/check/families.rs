@@ -58,6 +58,10 @@ pub(crate) const SCALED_ROTATION: Family =
 pub(crate) const INTEGERS: Family = ("integers", |s| s.integers());
 pub(crate) const NON_FINITE: Family = ("non-finite", |s| s.non_finite());
 
+pub(crate) const ANY_BITS: Family = ("any-bits", |s| {
+    DMat3::from_cols_array(&any_bits(s.random).map(|bits| f32::from_bits(bits).into()))
+});
+
 /// Where errors run largest: no structure, close or equal values, and a spread of them.
 pub(crate) const SEARCH_STARTS: Family = ("search-starts", |s| match (s.index % 6, s.digits()) {
     (0, digits) => s.with_values(|r| [(); 3].map(|()| 1.0 + r.decades(-digits, 0.0))),
@@ -220,4 +224,16 @@ impl Source<'_> {
 /// The top left of `matrix`, column by column.
 pub(crate) fn corner(matrix: DMat3, size: usize) -> impl Iterator<Item = f64> {
     (0..size * size).map(move |at| matrix.col(at / size)[at % size])
+}
+
+/// The bits of a matrix whose entries are spread over anything from one binade to all, anywhere in
+/// the range. Some have few digits, and some are zeros, subnormals, infinities and NaN of either sign.
+pub(crate) fn any_bits(random: &mut Random) -> [u32; 9] {
+    let (top, spread) = (random.bits() % 256, 1 << (random.bits() % 9));
+    let (digits, zeros) = ([0x7f_ffff, 0x60_0000][random.bits() as usize % 2], random.bits() % 8);
+    [(); 9].map(|()| {
+        let exponent = top.saturating_sub(random.bits() % spread) as u32;
+        let bits = (random.bits() as u32 & (1 << 31 | digits)) | exponent << 23;
+        if random.bits() % 16 < zeros { bits & 1 << 31 } else { bits }
+    })
 }

@@ -63,6 +63,11 @@ impl<T: Real, const N: usize> Vector<T, N> {
     pub fn times_sign(self, sign: T) -> Self {
         Self(each!(i in N => self[i].times_sign(sign)))
     }
+
+    #[inline(always)]
+    pub fn unscale(self, power: T) -> Self {
+        Self(each!(i in N => self[i].unscale(power)))
+    }
 }
 
 impl<T: Real> Vector<T, 3> {
@@ -97,6 +102,11 @@ impl<T: Real, const N: usize> Square<T, N> {
     #[inline(always)]
     pub fn scale(self, factor: T) -> Self {
         Self(each!(i in N => self[i] * factor))
+    }
+
+    #[inline(always)]
+    pub fn unscale(self, power: T) -> Self {
+        Self(each!(i in N => self[i].unscale(power)))
     }
 }
 

@@ -26,7 +26,11 @@ impl<T: Real, const N: usize> Factors<T, N> {
     /// The sign bit that moves from the last value to U.
     #[inline(always)]
     fn flip(&self, signs: Signs) -> T {
-        self.s[N - 1].and_bits(self.s[0].constant(if signs == Signs::Signed { 0.0 } else { -0.0 }))
+        self.s[N - 1].sign_bit().and_bits(self.s[0].constant(if signs == Signs::Signed {
+            0.0
+        } else {
+            -0.0
+        }))
     }
 
     #[inline(always)]

@@ -25,7 +25,7 @@ pub(crate) trait Decompose: Sized {
 impl<T: Real> Decompose for Work<T, 3> {
     #[inline(always)]
     fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Meanwhile) {
-        if const { T::PRECISION.words() == 1 } {
+        if const { T::PRECISION.words() == 1 && !T::IS_PINNED } {
             match method {
                 Method::Jacobi { sweeps, fma: Fma::Fused } => {
                     return Jacobi::<true>::factorize(batch, sweeps);
@@ -34,22 +34,22 @@ impl<T: Real> Decompose for Work<T, 3> {
                 _ => {}
             }
         }
-        directly(method, batch, meanwhile);
+        directly::<T, _>(method, batch, meanwhile);
     }
 }
 
 impl<T: Real> Decompose for Work<T, 2> {
     #[inline(always)]
     fn decompose(method: Method, batch: &mut [Self], meanwhile: impl Meanwhile) {
-        directly(method, batch, meanwhile);
+        directly::<T, _>(method, batch, meanwhile);
     }
 }
 
 #[inline(always)]
-fn directly<W: Direct>(method: Method, batch: &mut [W], meanwhile: impl Meanwhile) {
+fn directly<T: Real, W: Direct>(method: Method, batch: &mut [W], meanwhile: impl Meanwhile) {
     match method {
-        Method::Values => W::find_values(batch, meanwhile),
+        Method::Values if const { !T::IS_PINNED } => W::find_values(batch, meanwhile),
         Method::Eigen { with_vectors } => W::diagonalize(batch, meanwhile, with_vectors),
-        Method::Factors | Method::Jacobi { .. } => W::factorize(batch, meanwhile),
+        _ => W::factorize(batch, meanwhile),
     }
 }

@@ -9,9 +9,16 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use crate::lanes::Real;
 use crate::random::Random;
 
-/// `FUSED` says how multiply-adds are rounded.
-#[derive(Clone, Copy)]
-pub(crate) struct Noisy<const FUSED: bool>(pub f32);
+/// `FUSED` says whether every product is fused with the sum that it goes into. For that, a product
+/// carries what its rounding left out.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Noisy<const FUSED: bool>(f32, f64);
+
+impl<const FUSED: bool> Noisy<FUSED> {
+    fn new(value: f32) -> Self {
+        Self(value, 0.0)
+    }
+}
 
 fn flush(value: f32) -> f32 {
     if value.is_subnormal() { 0f32.copysign(value) } else { value }
@@ -27,36 +34,52 @@ fn perturb(exact: f64, ulps: f64) -> f32 {
     flush((if up { (steps + ulps).floor() } else { (steps - ulps).ceil() } * ulp) as f32)
 }
 
-macro_rules! correctly_rounded {
-    ($($operator:ident $method:ident),*) => {$(
-        impl<const FUSED: bool> $operator for Noisy<FUSED> {
-            type Output = Self;
-            fn $method(self, other: Self) -> Self {
-                Self(flush(flush(self.0).$method(flush(other.0))))
-            }
-        }
-    )*};
+impl<const FUSED: bool> Add for Noisy<FUSED> {
+    type Output = Self;
+    /// Of two products, only the first can be fused.
+    fn add(self, other: Self) -> Self {
+        let (sum, left_out) =
+            (f64::from(flush(self.0)) + f64::from(flush(other.0)), [self.1, other.1]);
+        Self::new(flush(
+            left_out.iter().find(|rest| rest.is_normal()).map_or(sum, |rest| sum + rest) as f32,
+        ))
+    }
 }
-correctly_rounded!(Add add, Sub sub, Mul mul);
+
+impl<const FUSED: bool> Sub for Noisy<FUSED> {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl<const FUSED: bool> Mul for Noisy<FUSED> {
+    type Output = Self;
+    fn mul(self, other: Self) -> Self {
+        let exact = f64::from(flush(self.0)) * f64::from(flush(other.0));
+        let rounded = flush(exact as f32);
+        Self(rounded, if FUSED { exact - f64::from(rounded) } else { 0.0 })
+    }
+}
 
 impl<const FUSED: bool> Div for Noisy<FUSED> {
     type Output = Self;
     fn div(self, other: Self) -> Self {
-        Self(perturb(f64::from(self.0) / f64::from(other.0), 2.5))
+        Self::new(perturb(f64::from(self.0) / f64::from(other.0), 2.5))
     }
 }
 
 impl<const FUSED: bool> Neg for Noisy<FUSED> {
     type Output = Self;
     fn neg(self) -> Self {
-        Self(-self.0)
+        Self(-self.0, -self.1)
     }
 }
 
 macro_rules! exact {
     ($($method:ident),*) => {$(
         fn $method(self, other: Self) -> Self {
-            Self(Real::$method(self.0, other.0))
+            Self::new(Real::$method(self.0, other.0))
         }
     )*};
 }
@@ -68,10 +91,10 @@ impl<const FUSED: bool> Real for Noisy<FUSED> {
     exact!(min, max, and_bits, or_bits, xor_bits, sub_bits);
 
     fn constant(self, value: f64) -> Self {
-        Self(value as f32)
+        Self::new(value as f32)
     }
     fn constant_bits(self, bits: u64) -> Self {
-        Self(self.0.constant_bits(bits))
+        Self::new(self.0.constant_bits(bits))
     }
     fn all(mask: bool) -> bool {
         mask
@@ -80,24 +103,24 @@ impl<const FUSED: bool> Real for Noisy<FUSED> {
         self.0
     }
     fn mul_add(self, factor: Self, term: Self) -> Self {
-        if FUSED { self.fused_mul_add(factor, term) } else { self * factor + term }
+        self * factor + term
     }
     fn fused_mul_add(self, factor: Self, term: Self) -> Self {
-        Self(flush(flush(self.0).mul_add(flush(factor.0), flush(term.0))))
+        Self::new(flush(flush(self.0).mul_add(flush(factor.0), flush(term.0))))
     }
     fn inverse_sqrt(self) -> Self {
-        Self(perturb(f64::from(self.0).sqrt().recip(), 2.0))
+        Self::new(perturb(f64::from(self.0).sqrt().recip(), 2.0))
     }
     fn sqrt(self) -> Self {
-        Self(1.0) / self.inverse_sqrt()
+        Self::new(1.0) / self.inverse_sqrt()
     }
     fn less_than(self, other: Self) -> bool {
-        self.0 < other.0
+        flush(self.0) < flush(other.0)
     }
     fn choose(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
     }
     fn halve_bits(self) -> Self {
-        Self(self.0.halve_bits())
+        Self::new(self.0.halve_bits())
     }
 }

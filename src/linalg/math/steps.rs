@@ -63,7 +63,11 @@ pub(crate) fn scale_for<T: Real>(power: T) -> Scale<T> {
     Scale {
         apply: power.constant_bits((2 * bias + top) << shift).sub_bits(largest),
         undo: largest.sub_bits(power.constant_bits(top << shift)),
-        poison: T::choose(finite, power.constant(0.0), power.constant(f64::NAN)),
+        poison: T::choose(
+            finite,
+            power.constant(0.0),
+            power.constant_bits(T::PRECISION.pick(0x7fc << 20, 0x7ff8 << 48)),
+        ),
     }
 }
 
@@ -144,7 +148,7 @@ pub(crate) fn root<T: Real>(square: T) -> T {
     if T::ROUNDS_CORRECTLY {
         return square.sqrt();
     }
-    let unit = square.max(square.tiny()).inverse_sqrt();
+    let unit = square.max(square.tiny()).quick_inverse_sqrt();
     let rough = square * unit;
     (-rough).mul_add(rough, square).mul_add(unit * unit.constant(0.5), rough)
 }

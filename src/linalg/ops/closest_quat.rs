@@ -36,6 +36,10 @@ impl Operation for Op {
         Ok(Self)
     }
 
+    fn reproducible(self, layout: Layout) -> Option<Kernel> {
+        Some(Kernel::matrix(layout, reproducible::Op(self)))
+    }
+
     fn wgsl(self, sp: &str) -> String {
         format!("let q = {sp}_closest_quat(a);")
     }
@@ -50,5 +54,13 @@ impl Operation for Op {
         errors.copy_from_slice(&it.rotation(matrix::Matrix::of_quaternion(q)));
         errors[1] = excess_square::<F>(q).abs();
         q[3] >= 0.0 && (it.size == 3 || q[..2] == [0.0; 2])
+    }
+}
+
+impl Pinnable for Op {
+    const HASHES: [u64; 2] = [0, 0];
+
+    fn pinned_wgsl(self, sp: &str) -> String {
+        format!("let q = {sp}_closest_quat_reproducible(a, sp_launch.zero);")
     }
 }

@@ -32,6 +32,10 @@ impl Operation for Op {
         Ok(Self)
     }
 
+    fn reproducible(self, layout: Layout) -> Option<Kernel> {
+        Some(Kernel::matrix(layout, reproducible::Op(self)))
+    }
+
     fn wgsl(self, sp: &str) -> String {
         format!("let r = {sp}_closest_rotation(a);")
     }
@@ -44,5 +48,13 @@ impl Operation for Op {
     fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
         errors.copy_from_slice(&it.rotation(it.factor(0)));
         it.has_right_sign(it.factor(0))
+    }
+}
+
+impl Pinnable for Op {
+    const HASHES: [u64; 2] = [0, 0];
+
+    fn pinned_wgsl(self, sp: &str) -> String {
+        format!("let r = {sp}_closest_rotation_reproducible(a, sp_launch.zero);")
     }
 }

@@ -52,6 +52,10 @@ impl Operation for Op {
         Ok(Self)
     }
 
+    fn reproducible(self, layout: Layout) -> Option<Kernel> {
+        Some(Kernel::matrix(layout, reproducible::Op(self)))
+    }
+
     fn wgsl(self, sp: &str) -> String {
         format!("let eigen = {sp}_eigh(a); let w = eigen.w; let v = eigen.v;")
     }
@@ -85,8 +89,18 @@ impl Operation for Op {
     }
 }
 
+impl Pinnable for Op {
+    const HASHES: [u64; 2] = [0, 0];
+
+    fn pinned_wgsl(self, sp: &str) -> String {
+        format!(
+            "let eigen = {sp}_eigh_reproducible(a, sp_launch.zero); let w = eigen.w; let v = eigen.v;"
+        )
+    }
+}
+
 #[inline(always)]
 pub(super) fn values<T: Real, const N: usize>(work: &Work<T, N>) -> Vector<T, N> {
     let undo = work.scale.undo;
-    Vector(each!(i in N => (undo.constant(0.0) - work.factors.s[i]) * undo))
+    Vector(each!(i in N => (undo.constant(0.0) - work.factors.s[i]).unscale(undo)))
 }

@@ -1,8 +1,12 @@
 //! Any matrix operation as a kernel.
 
+use std::sync::Arc;
+
+use bytemuck::cast_slice;
 use fearless_simd::Level;
 
 use super::operation::{Operation, Output};
+use super::single::Words;
 use super::{gapless, twin};
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -44,6 +48,7 @@ struct MatrixKernel<O> {
 impl<O: Operation> Description for MatrixKernel<O> {
     fn id(&self) -> String {
         let (name, method) = O::NAME.split_at(O::NAME.find('/').unwrap_or(O::NAME.len()));
+        let method = if O::IS_PINNED { "/reproducible" } else { method };
         let signs = if self.operation.signs() == Signs::Signed { "" } else { "-non-negative" };
         format!("{name}{signs}/{}{method}{}", self.layout.parts().0, self.operation.variant())
     }
@@ -87,10 +92,22 @@ impl<O: Operation> Description for MatrixKernel<O> {
     }
 
     fn bounds(&self) -> Vec<Bound> {
-        [O::BOUNDS, &[RULES]].concat()
+        [O::BOUNDS, if O::IS_PINNED { &[Bound::EXACT, RULES] } else { &[RULES] }].concat()
+    }
+
+    fn reproducible(&self) -> Option<Arc<dyn Description>> {
+        Some(self.operation.reproducible(self.layout)?.description)
     }
 
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+        if const { O::IS_PINNED } {
+            // The judge's own arithmetic is scalar, so it checks the twins' lanes too.
+            let a: Vec<f32> = bytemuck::pod_collect_to_vec(inputs[0]);
+            let mut right = Words::pinned(self.operation, self.layout.size(), &a);
+            let differs =
+                |output: &&[u8]| cast_slice::<_, u8>(right.take(output.len() / 4)) != *output;
+            errors[O::BOUNDS.len()] = f64::from(outputs.iter().any(differs));
+        }
         match self.layout.precision() {
             Precision::Double if const { O::HAS_F64 } => {
                 self.judge_in::<DoubleDouble>(inputs, outputs, errors)
@@ -129,7 +146,7 @@ impl<O: Operation> MatrixKernel<O> {
                 self.operation.judge(&Subject { a, unit, size, signs, inputs, outputs }, errors);
             errors.iter_mut().for_each(|error| *error /= F::THAN.eps());
         }
-        rules[0] = f64::from(!kept);
+        rules[usize::from(O::IS_PINNED)] = f64::from(!kept);
     }
 }
 

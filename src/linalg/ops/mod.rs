@@ -5,6 +5,7 @@ pub(crate) mod cases;
 mod gapless;
 pub(crate) mod kernel;
 pub(crate) mod operation;
+pub(crate) mod reproducible;
 pub(crate) mod single;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ pub(crate) mod svd_jacobi;
 /// What an operation's file is written in.
 mod prelude {
     pub(super) use super::operation::{Given, Operation, Output, Results};
+    pub(super) use super::reproducible::{self, Pinnable};
     pub(super) use super::single::{Matrix, Words};
     pub(super) use crate::error::Result;
     pub(super) use crate::kernel::Kernel;

@@ -3,6 +3,7 @@
 use glam::DMat3;
 
 use crate::error::Result;
+use crate::kernel::Kernel;
 use crate::kernel::bounds::Bound;
 use crate::lanes::{Real, each};
 use crate::linalg::check::families::{Family, SEARCH_STARTS, Source, corner};
@@ -11,7 +12,7 @@ use crate::linalg::check::wider::Wider;
 use crate::linalg::math::algebra::{Square, Vector};
 use crate::linalg::math::direct::Work;
 use crate::linalg::math::method::Method;
-use crate::linalg::options::{Options, Signs};
+use crate::linalg::options::{Layout, Options, Signs};
 
 /// An operation on a matrix, `a`, whose top left 2×2 or 3×3 is decomposed.
 pub(crate) trait Operation: Copy + Send + Sync + 'static {
@@ -23,6 +24,9 @@ pub(crate) trait Operation: Copy + Send + Sync + 'static {
     /// Whether it reads the lower triangle alone, as a symmetric matrix.
     const IS_SYMMETRIC: bool = false;
 
+    /// Whether its twin is to run in pinned arithmetic.
+    const IS_PINNED: bool = false;
+
     /// Whether there is code for 2×2 matrices, and for `f64`. If not, `new` must refuse them.
     const HAS_2X2: bool = true;
     const HAS_F64: bool = true;
@@ -33,6 +37,11 @@ pub(crate) trait Operation: Copy + Send + Sync + 'static {
     const FAMILIES: &[Family] = &[];
 
     fn new(options: Options) -> Result<Self>;
+
+    /// Its kernel by the reproducible method, if it has one.
+    fn reproducible(self, _layout: Layout) -> Option<Kernel> {
+        None
+    }
 
     /// What ends its ids.
     fn variant(self) -> &'static str {

@@ -34,6 +34,13 @@ pub(crate) struct Op {
     rcond: f64,
 }
 
+impl Op {
+    /// With a cut-off whose product with a value can neither overflow nor be subnormal.
+    pub fn pinned(rcond: f64) -> reproducible::Op<Self> {
+        reproducible::Op(Self { rcond: if rcond as f32 >= 1e-30 { rcond.min(1.0) } else { 0.0 } })
+    }
+}
+
 impl Operation for Op {
     const NAME: &str = "pinv";
     const OUTPUTS: &[Output] = &[Output::Matrix("pinv")];
@@ -47,6 +54,10 @@ impl Operation for Op {
         Ok(Self { rcond })
     }
 
+    fn reproducible(self, layout: Layout) -> Option<Kernel> {
+        Some(Kernel::matrix(layout, Self::pinned(self.rcond)))
+    }
+
     fn wgsl(self, sp: &str) -> String {
         format!("let pinv = {sp}_pinv(a, bitcast<f32>(sp_launch.parameter));")
     }
@@ -58,7 +69,7 @@ impl Operation for Op {
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
         let inverse = work.factors.invert_values(self.rcond).recompose().transpose();
-        results.matrix(&inverse.scale(work.scale.apply));
+        results.matrix(&inverse.unscale(work.scale.apply));
     }
 
     /// The relative error, over the condition number of what is kept.
@@ -92,6 +103,16 @@ impl Operation for Op {
             .map(error_at)
             .fold(f64::INFINITY, f64::min);
         true
+    }
+}
+
+impl Pinnable for Op {
+    const HASHES: [u64; 2] = [0, 0];
+
+    fn pinned_wgsl(self, sp: &str) -> String {
+        format!(
+            "let pinv = {sp}_pinv_reproducible(a, bitcast<f32>(sp_launch.parameter), sp_launch.zero);"
+        )
     }
 }
 

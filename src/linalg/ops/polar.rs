@@ -31,7 +31,7 @@ impl Kernel {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Op(Signs);
+pub(crate) struct Op(pub Signs);
 
 impl Operation for Op {
     const NAME: &str = "polar";
@@ -50,6 +50,10 @@ impl Operation for Op {
         self.0
     }
 
+    fn reproducible(self, layout: Layout) -> Option<Kernel> {
+        Some(Kernel::matrix(layout, reproducible::Op(self)))
+    }
+
     fn wgsl(self, sp: &str) -> String {
         let form = if self.0 == Signs::Signed { "polar" } else { "polar_non_negative" };
         format!("let polar = {sp}_{form}(a); let r = polar.r; let p = polar.p;")
@@ -59,12 +63,23 @@ impl Operation for Op {
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
         let r = work.factors.orthogonal_part(self.0);
         results.matrix(&r);
-        results.matrix(&(r.transpose() * work.a).symmetric_part().scale(work.scale.undo));
+        results.matrix(&(r.transpose() * work.a).symmetric_part().unscale(work.scale.undo));
     }
 
     fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
         let (r, p) = (it.factor(0), it.matrix(1, it.unit));
         errors.copy_from_slice(&it.polar(r, p));
         it.has_right_sign(r) && p.rough() == p.transpose().rough()
+    }
+}
+
+impl Pinnable for Op {
+    const HASHES: [u64; 2] = [0, 0];
+
+    fn pinned_wgsl(self, sp: &str) -> String {
+        let form = if self.0 == Signs::Signed { "polar" } else { "polar_non_negative" };
+        format!(
+            "let polar = {sp}_{form}_reproducible(a, sp_launch.zero); let r = polar.r; let p = polar.p;"
+        )
     }
 }

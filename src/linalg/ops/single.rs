@@ -1,7 +1,7 @@
 //! Any matrix operation on one matrix.
 
 use super::operation::{Given, Operation, Results};
-use crate::lanes::{Real, each};
+use crate::lanes::{Pinned, Real, each};
 use crate::linalg::math::algebra::Square;
 use crate::linalg::math::direct::Work;
 use crate::linalg::math::method::Decompose;
@@ -62,7 +62,7 @@ type Fast = f32;
 
 /// The numbers of all outputs, to be taken in order.
 #[derive(Default)]
-pub(super) struct Words {
+pub(crate) struct Words {
     pub floats: [f32; 21],
     taken: usize,
 }
@@ -76,6 +76,15 @@ impl Words {
             return Self::sized::<2>(operation, inputs);
         }
         Self::sized::<3>(operation, inputs)
+    }
+
+    /// The same for an operation in pinned arithmetic.
+    #[inline(never)]
+    pub fn pinned(operation: impl Operation, size: usize, inputs: &[f32]) -> Self {
+        match size {
+            2 => Self::compute::<_, 2>(Pinned(0.0), operation, inputs),
+            _ => Self::compute::<_, 3>(Pinned(0.0), operation, inputs),
+        }
     }
 
     #[inline(always)]

@@ -22,8 +22,7 @@ pub struct Svd<M: Matrix> {
 
 /// The signed SVD: `u` and `vt` are rotations, and the last value has the determinant's sign.
 pub fn svd<M: Matrix>(a: M) -> Svd<M> {
-    let mut words = one(M::SIZE, a.floats());
-    Svd { u: words.matrix(), s: words.values::<M>(), vt: words.matrix() }
+    Svd::from_words(one(M::SIZE, a.floats()))
 }
 
 fn one(size: usize, a: &[f32]) -> Words {
@@ -31,6 +30,10 @@ fn one(size: usize, a: &[f32]) -> Words {
 }
 
 impl<M: Matrix> Svd<M> {
+    pub(crate) fn from_words(mut words: Words) -> Self {
+        Self { u: words.matrix(), s: words.values::<M>(), vt: words.matrix() }
+    }
+
     /// Multiplies the factors back together, after any edit of `s`.
     pub fn recompose(&self) -> M {
         match M::SIZE {
@@ -99,6 +102,10 @@ impl Operation for Op {
         self.0
     }
 
+    fn reproducible(self, layout: Layout) -> Option<Kernel> {
+        Some(Kernel::matrix(layout, reproducible::Op(self)))
+    }
+
     fn wgsl(self, sp: &str) -> String {
         self.wgsl_around(sp, format!("{sp}_svd(a)"))
     }
@@ -106,7 +113,7 @@ impl Operation for Op {
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
         results.matrix(&work.factors.left(self.0));
-        results.vector(work.factors.values(self.0) * work.scale.undo);
+        results.vector(work.factors.values(self.0).unscale(work.scale.undo));
         results.matrix(&work.factors.vt);
     }
 
@@ -116,6 +123,15 @@ impl Operation for Op {
         errors[1] = it.orthogonality(u).max(it.orthogonality(vt.transpose()));
         errors[2] = it.error_in(s, it.singular_values());
         it.is_ordered(1) && it.has_right_sign(u) && it.has_right_sign(vt)
+    }
+}
+
+impl Pinnable for Op {
+    const HASHES: [u64; 2] = [0, 0];
+
+    fn pinned_wgsl(self, sp: &str) -> String {
+        let form = if self.0 == Signs::Signed { "svd" } else { "svd_non_negative" };
+        Self(Signs::Signed).wgsl_around(sp, format!("{sp}_{form}_reproducible(a, sp_launch.zero)"))
     }
 }
 

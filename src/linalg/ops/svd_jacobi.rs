@@ -24,7 +24,8 @@ const GAUSSIAN_BOUNDS: [Bound; 4] = [
 
 impl Kernel {
     /// As [`svd`](Self::svd), by the Jacobi method of McAdams et al. It is slower and less
-    /// accurate, but uses only `+` and `*`, so that a GPU can equal the CPU bit for bit.
+    /// accurate, and its bits depend on whether a device fuses `fma`. For the same bits everywhere,
+    /// see [`reproducible`](Self::reproducible).
     ///
     /// # Errors
     /// If the layout is 2×2 or of `f64`, or `sweeps` is not from 1 to 64.

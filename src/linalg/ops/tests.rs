@@ -4,13 +4,15 @@ use bytemuck::{cast_slice, pod_collect_to_vec};
 
 use super::cases::{COUNT, case, families, long_searches, quick_searches, variants};
 use super::operation::Operation;
+use super::reproducible::Pinnable;
 use super::single::Words;
 use super::*;
 use crate::Verdict;
 use crate::cpu::rounds::Rounds;
 use crate::kernel::case::Case;
-use crate::lanes::{Precision, Real};
+use crate::lanes::{Pinned, Precision, Real};
 use crate::linalg::math::noisy::Noisy;
+use crate::linalg::options::Options;
 use crate::linalg::{Layout, Signs};
 
 /// One batch, in the arithmetic of `like`.
@@ -92,13 +94,35 @@ fn the_bounds_hold_for_the_scalar_forms() {
 
 #[test]
 fn the_bounds_hold_under_the_errors_that_wgsl_allows() {
-    check_all(Noisy::<false>(0.0));
-    check_all(Noisy::<true>(0.0));
+    check_all(Noisy::<false>::default());
+    check_all(Noisy::<true>::default());
+}
+
+/// Whether it gives its frozen bits.
+fn is_frozen<O: Pinnable>(like: impl Real) -> bool {
+    let cases = reproducible::cases::<O>().into_iter().filter(|case| case.hash.is_some());
+    let operation = reproducible::Op::<O>::new(Options::new(Layout::Mat3)).unwrap();
+    cases.filter(|case| run(like, operation, case, 0).passed()).count() == 2
+}
+
+#[test]
+fn flushing_and_fusing_at_every_operation_change_no_pinned_bit() {
+    let like = Pinned(Noisy::<true>::default());
+    let frozen = [
+        is_frozen::<svd::Op>(like),
+        is_frozen::<polar::Op>(like),
+        is_frozen::<closest_rotation::Op>(like),
+        is_frozen::<closest_quat::Op>(like),
+        is_frozen::<eigh::Op>(like),
+        is_frozen::<pinv::Op>(like),
+    ];
+    assert_eq!(frozen, [true; 6]);
+    assert!(!is_frozen::<svd::Op>(like.0));
 }
 
 #[test]
 #[ignore = "slow: scripts/test-all runs it"]
 fn the_bounds_hold_under_those_errors_and_a_long_search() {
-    check_the_closest(Noisy::<false>(0.0), true);
-    check_the_closest(Noisy::<true>(0.0), true);
+    check_the_closest(Noisy::<false>::default(), true);
+    check_the_closest(Noisy::<true>::default(), true);
 }

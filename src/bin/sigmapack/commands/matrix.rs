@@ -9,7 +9,7 @@ use sigmapack::{Arrangement, Job, Port, View};
 
 use super::oddities::Oddities;
 use super::shapes::Reads;
-use crate::args::{Files, Matrices, Precision};
+use crate::args::{Files, Matrices, MatrixMethod, Precision};
 use crate::read::{Float, Input};
 use crate::run::Run;
 use crate::write::{Array, Element, Writer};
@@ -17,6 +17,7 @@ use crate::write::{Array, Element, Writer};
 /// An operation, with what its flags chose.
 pub struct Request {
     pub name: &'static str,
+    pub method: MatrixMethod,
     pub reads: Reads,
     pub signs: Signs,
     pub rcond: Option<f64>,
@@ -26,7 +27,11 @@ pub struct Request {
 
 impl Request {
     pub fn new(name: &'static str) -> Self {
-        Self { name, reads: Reads::Squares, signs: Signs::Signed, rcond: None, only: None }
+        Self::by(MatrixMethod::Direct, name)
+    }
+
+    pub fn by(method: MatrixMethod, name: &'static str) -> Self {
+        Self { name, method, reads: Reads::Squares, signs: Signs::Signed, rcond: None, only: None }
     }
 
     pub fn run(self, Matrices { files, precision }: &Matrices) -> Result<()> {
@@ -43,6 +48,9 @@ impl Request {
         let options =
             Options { signs: self.signs, rcond: self.rcond.unwrap_or(usual.rcond), ..usual };
         let mut kernel = matrix_kernel(self.name, options)?;
+        if self.method == MatrixMethod::Reproducible {
+            kernel = kernel.reproducible()?;
+        }
         if let Reads::Symmetric(Some(order)) = self.reads {
             let view = View::new(0, items.numbers * size_of::<T>());
             kernel = kernel.view("a", view.arranged(Arrangement::Symmetric(order)))?;

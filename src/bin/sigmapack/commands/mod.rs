@@ -3,10 +3,11 @@
 mod bench;
 mod codec;
 mod conform;
+mod fixed;
 mod matrix;
-mod normalize;
 mod oddities;
 mod shapes;
+mod units;
 
 use std::io::{Write, stdout};
 
@@ -15,7 +16,7 @@ use clap::CommandFactory;
 use sigmapack::batch::{Adapter, Device};
 use sigmapack::shader::kernel_source;
 
-use crate::args::{Command, SvdMethod, signs};
+use crate::args::{Command, MatrixMethod, SvdMethod, signs};
 use crate::report::printable;
 use matrix::Request;
 use shapes::Reads;
@@ -29,34 +30,40 @@ pub fn run(command: Command) -> Result<()> {
     }
     match command {
         Command::Svd(svd) => {
-            let name = match (svd.method, svd.values_only) {
-                (SvdMethod::Direct, false) => "svd/direct",
-                (SvdMethod::Direct, true) => "singular-values",
-                (SvdMethod::Jacobi, _) => "svd/jacobi",
+            let request = match (svd.method, svd.values_only) {
+                (SvdMethod::Direct, false) => Request::new("svd/direct"),
+                (SvdMethod::Direct, true) => Request::new("singular-values"),
+                (SvdMethod::Reproducible, _) => {
+                    Request::by(MatrixMethod::Reproducible, "svd/direct")
+                }
+                (SvdMethod::Jacobi, _) => Request::new("svd/jacobi"),
             };
             let only = svd.values_only.then_some("s");
-            Request { signs: signs(svd.signed), only, ..Request::new(name) }.run(&svd.matrices)
+            Request { signs: signs(svd.signed), only, ..request }.run(&svd.matrices)
         }
-        Command::Polar { matrices, signed } => {
-            Request { signs: signs(signed), ..Request::new("polar") }.run(&matrices)
+        Command::Polar { matrices, method, signed } => {
+            Request { signs: signs(signed), ..Request::by(method, "polar") }.run(&matrices)
         }
-        Command::Rotation { matrices, quat } => {
-            Request::new(if quat { "closest-quat" } else { "closest-rotation" }).run(&matrices)
+        Command::Rotation { matrices, method, quat } => {
+            Request::by(method, if quat { "closest-quat" } else { "closest-rotation" })
+                .run(&matrices)
         }
         Command::Decompose(matrices) => {
             Request { reads: Reads::Transforms, ..Request::new("decompose") }.run(&matrices)
         }
-        Command::Eigh { matrices, values_only, packed } => {
-            let request = Request::new(if values_only { "eigvalsh" } else { "eigh" });
-            Request { reads: Reads::Symmetric(packed), only: values_only.then_some("w"), ..request }
-                .run(&matrices)
+        Command::Eigh { matrices, method, values_only, packed } => {
+            let name =
+                if values_only && method == MatrixMethod::Direct { "eigvalsh" } else { "eigh" };
+            let (reads, only) = (Reads::Symmetric(packed), values_only.then_some("w"));
+            Request { reads, only, ..Request::by(method, name) }.run(&matrices)
         }
-        Command::Pinv { matrices, rcond } => {
-            Request { rcond, ..Request::new("pinv") }.run(&matrices)
+        Command::Pinv { matrices, method, rcond } => {
+            Request { rcond, ..Request::by(method, "pinv") }.run(&matrices)
         }
         Command::Pack(pack) => codec::pack(&pack),
         Command::Unpack { files, format } => codec::unpack(&files, format),
-        Command::Normalize(normalize) => normalize::run(&normalize),
+        Command::Normalize(normalize) => fixed::normalize(&normalize),
+        Command::Length { files, format } => fixed::length(&files, &format),
         Command::Conform(conform) => conform::run(&conform),
         Command::Bench(bench) => bench::run(&bench),
         Command::Shader { library: Some(library), lang, .. } => print(library.translate(lang)?),

@@ -1,6 +1,7 @@
 //! Writes arrays a batch at a time, to whichever kind of file the path names.
 
 mod draft;
+mod element;
 mod npz;
 mod png;
 mod scratch;
@@ -10,19 +11,13 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use npyz::{AutoSerialize, WriterBuilder};
+use npyz::WriterBuilder;
 
 pub use self::png::PngWriter;
 use crate::read::Origin;
 pub use draft::Draft;
+pub use element::Element;
 pub use scratch::watch_signals;
-
-#[derive(Clone, Copy)]
-pub enum Element {
-    F32,
-    F64,
-    I16,
-}
 
 /// An output. Its shape is the leading dimensions that all share, then `item`.
 pub struct Array {
@@ -37,12 +32,7 @@ impl Array {
 
     /// The start of its .npy, which its native bytes follow.
     fn npy_header(&self, leading: &[u64], element: Element) -> io::Result<Vec<u8>> {
-        let dtype = match element {
-            Element::F32 => f32::default_dtype(),
-            Element::F64 => f64::default_dtype(),
-            Element::I16 => i16::default_dtype(),
-        };
-        let options = npyz::WriteOptions::new_header_only().dtype(dtype);
+        let options = npyz::WriteOptions::new_header_only().dtype(element.dtype());
         options.shape(&[leading, &self.item].concat()).writer(Vec::new()).write_header_only()
     }
 }

@@ -1,9 +1,6 @@
 //! Arrays side by side as text, an item on each row.
 
-use std::fmt::Write;
-
 use anyhow::{Result, ensure};
-use bytemuck::pod_read_unaligned;
 
 use super::{Array, Element};
 use crate::read::MOST_COLUMNS;
@@ -41,11 +38,7 @@ impl Table {
     }
 
     pub fn rows(&mut self, arrays: &[&[u8]]) -> String {
-        let size = match self.element {
-            Element::F32 => 4,
-            Element::F64 => 8,
-            Element::I16 => 2,
-        };
+        let size = self.element.bytes();
         let widths = self.arrays.iter().map(|(_, item)| item.iter().product::<u64>() as usize);
         let widths: Vec<_> = widths.collect();
         let row_width: usize = widths.iter().sum();
@@ -61,23 +54,5 @@ impl Table {
             }
         }
         text
-    }
-}
-
-impl Element {
-    fn write(self, text: &mut String, cell: &[u8]) {
-        let start = text.len();
-        let _ = match self {
-            Self::I16 => write!(text, "{}", pod_read_unaligned::<i16>(cell)),
-            Self::F64 => write!(text, "{:?}", pod_read_unaligned::<f64>(cell)),
-            Self::F32 => write!(text, "{:?}", pod_read_unaligned::<f32>(cell)),
-        };
-        // Readers parse to f64 and round again, which takes 7.038531e-26 to its neighbour.
-        if let (Self::F32, Ok(read)) = (self, text[start..].parse::<f64>()) {
-            let value = pod_read_unaligned::<f32>(cell);
-            if value.is_finite() && read as f32 != value {
-                text.replace_range(start.., &format!("{:?}", f64::from(value)));
-            }
-        }
     }
 }
