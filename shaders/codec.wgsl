@@ -14,6 +14,8 @@ const SP_BF16_FORMAT: u32 = 2u;
 const SP_UNORM16_FORMAT: u32 = 3u;
 /// The whole numbers 0 to 65,535.
 const SP_U16_FORMAT: u32 = 4u;
+/// -1 to 1 in steps of 1 / 32,767, as a two's complement integer.
+const SP_SNORM16_FORMAT: u32 = 5u;
 
 /// To the nearest code, ties to even.
 const SP_ROUND_NEAREST: u32 = 0u;
@@ -62,10 +64,14 @@ fn sp_encode_bits(bits: u32, format: u32, rounding: u32) -> u32 {
     if format == SP_BF16_FORMAT {
         return sign_bit | select(sp_impl_round_shift(size, 16u, nearest), (size >> 16u) | 0x40u, is_nan);
     }
+    if format == SP_SNORM16_FORMAT {
+        let steps = sp_impl_fraction_encode(select(size, 0u, is_nan), 15u, nearest);
+        return select(steps, (0u - steps) & 0xffffu, sign_bit != 0u);
+    }
     // Negatives and NaN lie above infinity as integers.
     let positive = select(bits, 0u, bits > 0x7f800000u);
     if format == SP_UNORM16_FORMAT {
-        return sp_impl_unorm_encode(min(positive, 0x3f800000u), nearest);
+        return sp_impl_fraction_encode(positive, 16u, nearest);
     }
     let whole = min(positive, 0x477fff00u); // 65535.0
     return sp_impl_round_shift(sp_impl_significand(whole), min(150u - (whole >> 23u), 31u), nearest);
@@ -86,7 +92,10 @@ fn sp_decode_bits(code: u32, format: u32) -> u32 {
         return (code << 16u) | select(0u, 0x400000u, size > 0x7f80u);
     }
     if format == SP_UNORM16_FORMAT {
-        return sp_impl_unorm_decode(code & 0xffffu);
+        return sp_impl_fraction_decode(code & 0xffffu, 16u);
+    }
+    if format == SP_SNORM16_FORMAT {
+        return sign_bit | sp_impl_fraction_decode(select(size, min(0x8000u - size, 0x7fffu), sign_bit != 0u), 15u);
     }
     return bitcast<u32>(f32(code & 0xffffu));
 }
@@ -163,20 +172,22 @@ fn sp_impl_widen(size: u32, mantissa_bits: u32, lowest: u32) -> u32 {
     return select(normal, select(subnormal, 0u, size == 0u), size < (1u << mantissa_bits));
 }
 
-// `size` is the bits of a value in [0, 1].
-fn sp_impl_unorm_encode(size: u32, nearest: bool) -> u32 {
-    // The top 32 of the 40 bits of significand * 65535. The only tie, 0.5, goes up to even.
+// For a format in which 2^bits - 1 is one. `unclamped` is the bits of a positive value.
+fn sp_impl_fraction_encode(unclamped: u32, bits: u32, nearest: bool) -> u32 {
+    // The top 32 bits of significand * (2^bits - 1). The only tie, 0.5, goes up to even.
+    let size = min(unclamped, 0x3f800000u);
     let significand = sp_impl_significand(size);
-    let product = (significand << 8u) - ((significand + 255u) >> 8u);
-    let shift = 141u - (size >> 23u);
+    let product = (significand << 8u) - ((significand - 1u) >> (bits - 8u)) - 1u;
+    let shift = 157u - bits - (size >> 23u);
     let code = select(0u, ((product >> min(shift, 31u)) + 1u) >> 1u, shift < 32u);
     // Truncation compares with the decoded value, so that decoding and encoding never creeps.
-    return code - u32(!nearest && sp_impl_unorm_decode(code) > size);
+    return code - u32(!nearest && sp_impl_fraction_decode(code, bits) > size);
 }
 
-// code / 65535, correctly rounded: in binary that is the 16 bits of the code, repeating for ever.
-fn sp_impl_unorm_decode(code: u32) -> u32 {
+// code / (2^bits - 1), correctly rounded: in binary that is the bits of the code, repeating for ever.
+fn sp_impl_fraction_decode(code: u32, bits: u32) -> u32 {
     let exponent = bitcast<u32>(f32(code | 1u)) >> 23u;
-    let digits = (code * 65537u) << (142u - exponent);
-    return select(((exponent - 17u) << 23u) + (digits >> 8u) + ((digits >> 7u) & 1u), 0u, code == 0u);
+    let top = code << (158u - exponent);
+    let digits = top | (top >> bits);
+    return select(((exponent - bits - 1u) << 23u) + (digits >> 8u) + ((digits >> 7u) & 1u), 0u, code == 0u);
 }

@@ -40,6 +40,13 @@ pub(crate) const ENTRIES: &[Entry] = &[
         exhaustive: codec::cases::exhaustive,
     },
     Entry {
+        name: "pack-fitted",
+        of_matrices: None,
+        timed: codec::fitted::timed,
+        cases: codec::fitted::cases,
+        exhaustive: Vec::new,
+    },
+    Entry {
         name: "normalize",
         of_matrices: None,
         timed: fixed::cases::timed,

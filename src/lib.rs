@@ -39,6 +39,10 @@ mod cpu;
 
 pub mod shader;
 
+#[cfg(feature = "raster")]
+#[doc(hidden)]
+pub mod raster;
+
 #[cfg(feature = "batch")]
 pub mod batch;
 #[cfg(wgpu)]

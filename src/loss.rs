@@ -74,7 +74,8 @@ pub fn narrow_for(packing: Packing, values: &[f64], narrow: &mut [f32]) {
     let (formats, rounding) = (packing.formats(), packing.rounding());
     for (index, (&value, narrow)) in values.iter().zip(narrow).enumerate() {
         *narrow = match formats[index % 2] {
-            Format::Unorm16 => Format::Unorm16.decode(unorm_code(value, rounding)),
+            Format::Unorm16 => fraction(value, 65535.0, rounding),
+            Format::Snorm16 => fraction(value.abs(), 32767.0, rounding).copysign(value as f32),
             _ => round_to_odd(value),
         };
     }
@@ -90,14 +91,15 @@ fn round_to_odd(value: f64) -> f32 {
     f32::from_bits(toward_zero | 1)
 }
 
-/// Its boundaries are not binary fractions, so the product is taken exactly: 65535 x = t − x.
-fn unorm_code(value: f64, rounding: Rounding) -> u16 {
+/// The value of a code of a format whose code `one` is 1. Its boundaries are not binary fractions,
+/// so the product is taken exactly, as t − x.
+fn fraction(value: f64, one: f64, rounding: Rounding) -> f32 {
     let x = if value > 0.0 { value.min(1.0) } else { 0.0 };
-    let rounded = (x * 65536.0).round_ties_even();
-    let nearest = rounded as u32 - u32::from(x > x * 65536.0 - rounded + 0.5);
+    let (t, decode) = (x * (one + 1.0), |code: f64| code as f32 / one as f32);
+    let nearest = t.round_ties_even() - f64::from(x > t - t.round_ties_even() + 0.5);
     // A code's own value must truncate to it, as an `f32` or as an `f64`.
-    let own = f64::from(Format::Unorm16.decode(nearest as u16)).min(f64::from(nearest) / 65535.0);
-    nearest as u16 - u16::from(rounding == Rounding::Truncate && own > x)
+    let own = f64::from(decode(nearest)).min(nearest / one);
+    decode(nearest - f64::from(rounding == Rounding::Truncate && own > x))
 }
 
 /// Real vectors that their rounding to fixed point has spoiled.

@@ -83,7 +83,7 @@ fn imports_point_one_way() {
         &["linalg", "codec", "fixed"],
         &["catalogue", "loss"],
         &["cpu"],
-        &["shader"],
+        &["shader", "raster"],
         &["record"],
         &["batch"],
         &["conformance"],

@@ -6,7 +6,7 @@ them, if it is given. No input is copied whole. A matrix that holds NaN or infin
 `method="reproducible"` gives the same bits on every machine, at about half the speed.
 `sigmapack.linalg` is a drop-in for `numpy.linalg`.
 
-Every function takes `device`: "auto", "cpu", "gpu", or part of an adapter's name. Each releases
+Every function on arrays takes `device`: "auto", "cpu", "gpu", or part of an adapter's name. Each releases
 the GIL, and may be called from threads and from forked workers. Bad input raises ValueError or
 TypeError, and a device that fails raises RuntimeError. What is clipped or spoiled by rounding
 gets a LossWarning.
@@ -18,6 +18,7 @@ from ._fixed import length, normalize
 from ._linalg import EighResult, PolarResult, SVDResult, eigh, eigvalsh, pinv, polar, svd, svdvals
 from ._loss import LossWarning
 from ._native import VERSION
+from ._png import read_png, write_png
 from ._transforms import (
     DecomposeResult,
     closest_quat,
@@ -46,8 +47,10 @@ __all__ = [
     "pack",
     "pinv",
     "polar",
+    "read_png",
     "rotation_derivative",
     "svd",
     "svdvals",
     "unpack",
+    "write_png",
 ]

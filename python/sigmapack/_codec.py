@@ -19,7 +19,7 @@ def pack(
 ) -> NDArray[np.uint8]:
     """Packs shape (..., 2) into RGBA bytes of shape (..., 4), the same on every device.
 
-    `format` is "e4m11", "f16", "bf16", "unorm16" or "u16", or two of them with a comma between.
+    `format` is "e4m11", "f16", "bf16", "unorm16", "snorm16" or "u16", or two with a comma between.
     A value out of range saturates unless the format has infinity, and NaN becomes zero unless it
     has NaN. Either gets a LossWarning. float64 is rounded once, straight to the format.
 

@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -49,3 +50,25 @@ class MatrixKernel:
     def run(
         self, device: str, inputs: Sequence[NDArray[Any]], outputs: Sequence[NDArray[Any]]
     ) -> bool: ...
+
+class Png:
+    def __init__(
+        self,
+        format: tuple[str, str] | None,
+        image: str | None,
+        range: Sequence[Sequence[float]] | None,
+        step: Sequence[float],
+        nodata: float | None,
+    ) -> None: ...
+    def write(
+        self,
+        path: str | PathLike[str],
+        shape: Sequence[int],
+        piece: Callable[[int, int], NDArray[np.float64]],
+    ) -> tuple[str, tuple[int, int], str, tuple[int, int]]: ...
+    def read(
+        self,
+        path: str | PathLike[str],
+        start: Callable[[list[int], bool], None],
+        take: Callable[[int, NDArray[np.float64]], None],
+    ) -> list[str]: ...

@@ -2,6 +2,7 @@
 
 mod loss;
 mod matrix;
+mod png;
 mod process;
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
@@ -80,6 +81,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(loss::narrow, module)?)?;
     module.add_function(wrap_pyfunction!(loss::unpackable, module)?)?;
     module.add_function(wrap_pyfunction!(loss::spoiled, module)?)?;
+    module.add_class::<png::Png>()?;
     module.add_class::<matrix::MatrixKernel>()?;
     module.add_class::<Kernel>()
 }

@@ -9,7 +9,7 @@ use crate::kernel::route::Route;
 /// An id beside a distance.
 const MIXED: Packing = Packing::mixed(Format::U16, Format::E4m11);
 
-const ROUTES: [(&str, Route); 3] = [
+pub(super) const ROUTES: [(&str, Route); 3] = [
     ("buffer", Route::Buffers),
     ("unorm-texture", Route::Texture { uint: false, width: 509, margin: 0 }),
     ("uint-texture", Route::Texture { uint: true, width: 509, margin: 0 }),
@@ -80,7 +80,7 @@ pub(crate) fn exhaustive() -> Vec<Case> {
 }
 
 /// Texels that hold each code once in each half.
-fn every_code() -> Vec<u8> {
+pub(super) fn every_code() -> Vec<u8> {
     (0..=u16::MAX).flat_map(|code| [code, !code]).flat_map(u16::to_be_bytes).collect()
 }
 

@@ -9,8 +9,8 @@ use crate::kernel::description::{Description, Program, Twin};
 use crate::kernel::signature::{Port, Scalar, Signature};
 use crate::shader::library::Library;
 
-const PAIRS: Port = Port::vector("pairs", Scalar::F32, 2);
-const TEXELS: Port = Port::vector("texels", Scalar::U8, 4);
+pub(super) const PAIRS: Port = Port::vector("pairs", Scalar::F32, 2);
+pub(super) const TEXELS: Port = Port::vector("texels", Scalar::U8, 4);
 
 /// Codec kernels. An item is one texel: two `f32`, or its R, G, B and A bytes.
 impl Kernel {

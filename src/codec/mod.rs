@@ -17,6 +17,8 @@
 //! ```
 
 pub(crate) mod cases;
+mod fit;
+pub(crate) mod fitted;
 mod fragment;
 mod kernel;
 mod reference;
@@ -25,6 +27,8 @@ mod twin;
 
 use std::fmt;
 use std::str::FromStr;
+
+pub use fit::Fit;
 
 use crate::error::{Error, Result, by_name};
 
@@ -45,6 +49,8 @@ pub enum Format {
     Unorm16,
     /// The whole numbers 0 to 65,535.
     U16,
+    /// −1 to 1 in steps of 1 / 32,767, as a two's complement integer. −1, 0 and 1 are exact.
+    Snorm16,
 }
 
 /// How a value between two codes is encoded. It displays and parses as its name in lower case.
@@ -67,7 +73,8 @@ pub struct Packing {
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[Self::E4m11, Self::F16, Self::Bf16, Self::Unorm16, Self::U16];
+    pub const ALL: &[Self] =
+        &[Self::E4m11, Self::F16, Self::Bf16, Self::Unorm16, Self::U16, Self::Snorm16];
 
     /// The lowest and highest finite values that the format holds.
     pub const fn range(self) -> std::ops::RangeInclusive<f32> {
@@ -76,6 +83,7 @@ impl Format {
             Self::F16 => (0xfbff, 0x7bff),
             Self::Bf16 => (0xff7f, 0x7f7f),
             Self::Unorm16 | Self::U16 => (0, 0xffff),
+            Self::Snorm16 => (0x8001, 0x7fff),
         };
         self.decode(lowest)..=self.decode(highest)
     }
@@ -137,6 +145,7 @@ impl fmt::Display for Format {
             Self::Bf16 => "bf16",
             Self::Unorm16 => "unorm16",
             Self::U16 => "u16",
+            Self::Snorm16 => "snorm16",
         })
     }
 }

@@ -8,7 +8,7 @@ const fn float_layout(format: Format) -> Option<(i32, i32, u32)> {
         Format::E4m11 => Some((11, -15, 0x8000)),
         Format::F16 => Some((10, -24, 0x7c00)),
         Format::Bf16 => Some((7, -133, 0x7f80)),
-        Format::Unorm16 | Format::U16 => None,
+        Format::Unorm16 | Format::U16 | Format::Snorm16 => None,
     }
 }
 
@@ -18,7 +18,11 @@ fn two_to(power: i32) -> f64 {
 
 pub(super) fn decode(format: Format, code: u16) -> f32 {
     let Some((mantissa_bits, smallest, infinity)) = float_layout(format) else {
-        return (f64::from(code) / if format == Format::Unorm16 { 65535.0 } else { 1.0 }) as f32;
+        return match format {
+            Format::Unorm16 => f64::from(code) / 65535.0,
+            Format::Snorm16 => (f64::from(code as i16) / 32767.0).max(-1.0),
+            _ => f64::from(code),
+        } as f32;
     };
     let size = u32::from(code & 0x7fff);
     let (exponent, mantissa) = (size >> mantissa_bits, size % (1 << mantissa_bits));
@@ -42,11 +46,15 @@ pub(super) fn encode(format: Format, value: f32, rounding: Rounding) -> u16 {
     let whole =
         |steps: f64| if nearest { (steps + two_to(52) - two_to(52)) as u32 } else { steps as u32 };
     let Some((mantissa_bits, smallest, infinity)) = float_layout(format) else {
-        let unorm = format == Format::Unorm16;
-        let code = whole(f64::from(value) * if unorm { 65535.0 } else { 1.0 }).min(65535) as u16;
-        // A decoded unorm may lie just under its exact value, and must still truncate to its code.
-        let next = code.saturating_add(1);
-        return if unorm && !nearest && decode(format, next) <= value { next } else { code };
+        let (size, factor, last) = match format {
+            Format::Unorm16 => (value, 65535.0, 65535),
+            Format::Snorm16 => (value.abs(), 32767.0, 32767),
+            _ => (value, 1.0, 65535),
+        };
+        let code = whole(f64::from(size) * factor).min(last.into()) as u16;
+        // A decoded fraction may lie just under its exact value, and must still truncate to its code.
+        let code = code + u16::from(!nearest && code < last && decode(format, code + 1) <= size);
+        return if value < 0.0 { code.wrapping_neg() } else { code };
     };
 
     let size = f64::from(value).abs();

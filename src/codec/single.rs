@@ -32,7 +32,10 @@ impl Format {
             }
             Self::Bf16 if is_nan => (bits >> 16) | 0x40,
             Self::Bf16 => sign | round_shift(size, 16, nearest),
-            Self::Unorm16 => unorm_encode(min(positive, 1f32.to_bits()), nearest),
+            Self::Unorm16 => fraction_encode(positive, 65535, nearest),
+            Self::Snorm16 if is_nan => 0,
+            Self::Snorm16 if sign == 0 => fraction_encode(size, 32767, nearest),
+            Self::Snorm16 => fraction_encode(size, 32767, nearest).wrapping_neg(),
             Self::U16 => {
                 let whole = min(positive, 65535f32.to_bits());
                 round_shift(significand(whole), min(150 - (whole >> 23), 31), nearest)
@@ -41,7 +44,7 @@ impl Format {
         code as u16
     }
 
-    /// The value of `code`: exact, but for `Unorm16`, which is correctly rounded. A signalling NaN
+    /// The value of `code`: exact, but for `Unorm16` and `Snorm16`, which are correctly rounded. A signalling NaN
     /// comes back quiet.
     pub const fn decode(self, code: u16) -> f32 {
         let code = code as u32;
@@ -54,7 +57,10 @@ impl Format {
             Self::F16 => sign | F16.widen(size),
             Self::Bf16 if size > 0x7f80 => (code | 0x40) << 16,
             Self::Bf16 => code << 16,
-            Self::Unorm16 => unorm_decode(code),
+            Self::Unorm16 => fraction_decode(code, 65535),
+            Self::Snorm16 => {
+                sign | fraction_decode(min((code as i16).unsigned_abs() as u32, 32767), 32767)
+            }
             Self::U16 => (code as f32).to_bits(),
         })
     }
@@ -82,14 +88,16 @@ impl SmallFloat {
     }
 }
 
-const fn unorm_encode(size: u32, nearest: bool) -> u32 {
-    let product = significand(size) as u64 * 65535;
+/// For a format whose code `one` is 1.
+const fn fraction_encode(size: u32, one: u32, nearest: bool) -> u32 {
+    let size = min(size, 1f32.to_bits());
+    let product = significand(size) as u64 * one as u64;
     let code = ((product >> min(149 - (size >> 23), 63)) as u32).div_ceil(2);
-    code - (!nearest && unorm_decode(code) > size) as u32
+    code - (!nearest && fraction_decode(code, one) > size) as u32
 }
 
-const fn unorm_decode(code: u32) -> u32 {
-    (code as f32 / 65535.0).to_bits()
+const fn fraction_decode(code: u32, one: u32) -> u32 {
+    (code as f32 / one as f32).to_bits()
 }
 
 const fn round_shift(value: u32, shift: u32, nearest: bool) -> u32 {

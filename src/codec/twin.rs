@@ -105,21 +105,26 @@ fn encode<S: Simd, const NEAREST: bool>(format: Format, bits: S::u32s) -> S::u32
         Format::Bf16 => {
             sign | is_nan.select((size >> 16) | 0x40, round_shift::<S, NEAREST>(size, 16))
         }
-        Format::Unorm16 => {
-            // 65535 x = t − x, where t, its rounding and what that leaves over are all exact.
-            let x = S::f32s::from_bits(positive.min(1f32.to_bits()));
-            let t = x * 65536.0;
-            let rounded = round::<S, true>(t);
-            let left_over = t - to_float::<S>(rounded);
-            let code = x.simd_gt(left_over + 0.5).select(rounded - 1, rounded);
-            if NEAREST {
-                code
-            } else {
-                (to_float::<S>(code) / 65535.0).simd_gt(x).select(code - 1, code)
-            }
+        Format::Unorm16 => fraction::<S, NEAREST>(positive, 65535.0),
+        Format::Snorm16 => {
+            let code =
+                fraction::<S, NEAREST>(is_nan.select(S::u32s::splat(simd, 0), size), 32767.0);
+            sign.simd_eq(0).select(code, (!code + 1) & 0xffff)
         }
         Format::U16 => round::<S, NEAREST>(S::f32s::from_bits(positive.min(65535f32.to_bits()))),
     }
+}
+
+/// For a format whose code `one` is 1. That times x is t − x, where t, its rounding and what that
+/// leaves over are all exact.
+#[inline(always)]
+fn fraction<S: Simd, const NEAREST: bool>(size: S::u32s, one: f32) -> S::u32s {
+    let x = S::f32s::from_bits(size.min(1f32.to_bits()));
+    let t = x * (one + 1.0);
+    let rounded = round::<S, true>(t);
+    let left_over = t - to_float::<S>(rounded);
+    let code = x.simd_gt(left_over + 0.5).select(rounded - 1, rounded);
+    if NEAREST { code } else { (to_float::<S>(code) / one).simd_gt(x).select(code - 1, code) }
 }
 
 #[inline(always)]
@@ -138,6 +143,9 @@ fn decode<S: Simd>(format: Format, code: S::u32s) -> S::u32s {
         Format::Bf16 => signed.simd_gt(0x7f80).select(code | 0x40, code) << 16,
         Format::Unorm16 => (to_float::<S>(code) / 65535.0).to_bits(),
         Format::U16 => to_float::<S>(code).to_bits(),
+        Format::Snorm16 => (((code << 16).cast_signed() >> 16).max(-32767).to_float::<S::f32s>()
+            / 32767.0)
+            .to_bits(),
     }
 }
 

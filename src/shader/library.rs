@@ -11,7 +11,7 @@ use crate::error::{Error, Result, by_name};
 pub enum Library {
     /// SVD, polar and eigen decompositions, and the pseudo-inverse.
     Linalg,
-    /// 16-bit formats in RGBA8 texels.
+    /// 16-bit formats in RGBA8 texels, and rasters.
     Codec,
     /// Normalization and length in fixed point.
     Fixed,
@@ -30,7 +30,11 @@ impl Library {
                 "\n",
                 include_str!("../../shaders/linalg_reproducible.wgsl")
             ),
-            Self::Codec => include_str!("../../shaders/codec.wgsl"),
+            Self::Codec => concat!(
+                include_str!("../../shaders/codec.wgsl"),
+                "\n",
+                include_str!("../../shaders/codec_raster.wgsl")
+            ),
             Self::Fixed => include_str!("../../shaders/fixed.wgsl"),
         }
     }

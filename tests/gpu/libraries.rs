@@ -172,3 +172,14 @@ fn compose_undoes_decompose_and_tensors_take_their_entries_by_name() {
         assert!(verdict.unwrap_or_else(|error| panic!("{error}")).passed(), "{name}");
     }
 }
+
+#[test]
+fn glslang_compiles_the_codec_for_webgl_1() {
+    let folder = tempfile::tempdir().unwrap();
+    let main = "uniform sampler2D field; void main() { gl_FragColor = sp_texel_encode(sp_texel_decode(texture2D(field, vec2(0)))); }";
+    let text = ["#version 100\n", include_str!("../../shaders/codec_es100.glsl"), main].concat();
+    std::fs::write(folder.path().join("user.frag"), text).unwrap();
+    let output =
+        Command::new("glslangValidator").arg("user.frag").current_dir(&folder).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+}

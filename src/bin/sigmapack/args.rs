@@ -7,6 +7,7 @@ use sigmapack::TensorOrder;
 use sigmapack::codec::{Packing, Rounding};
 use sigmapack::fixed::Method;
 use sigmapack::linalg::Signs;
+use sigmapack::raster::Image;
 use sigmapack::shader::{Language, Library};
 
 /// Small-matrix SVD, 16-bit texture codecs and fixed-point normalization, on any GPU or CPU.
@@ -73,20 +74,23 @@ pub enum Command {
         rcond: Option<f64>,
     },
 
-    /// Pack numbers, two to a texel, into an RGBA PNG
-    #[command(after_help = "Example:\n  sigmapack pack flow.npy -o flow.png --format e4m11")]
+    /// Pack numbers into a PNG, in a 16-bit format or fitted to their range
+    #[command(
+        after_help = "Example:\n  sigmapack pack flow.npy -o flow.png --format e4m11\n  sigmapack pack heights.npy -o heights.png --image opaque --step 0.5 --nodata -9999"
+    )]
     #[command(mut_arg("output", |arg| arg.help("The .png to write")))]
     Pack(Pack),
 
     /// Turn a packed PNG back into numbers
-    #[command(after_help = "Example:\n  sigmapack unpack flow.png -o flow.npy")]
+    #[command(
+        after_help = "Example:\n  sigmapack unpack flow.png -o flow.npy\n  sigmapack unpack tile.png -o heights.npy --image terrarium"
+    )]
     #[command(mut_arg("input", |arg| arg.help("A PNG, or - for standard input")))]
     Unpack {
         #[command(flatten)]
         files: Files,
-        /// The format of a PNG that does not name its own [default: e4m11]
-        #[arg(long, value_name = "FORMAT[,SECOND]")]
-        format: Option<Packing>,
+        #[command(flatten, next_help_heading = "For a PNG that does not describe itself")]
+        codes: Codes,
     },
 
     /// Scale 2D or 3D vectors to a speed, in fixed point
@@ -119,9 +123,9 @@ pub enum Command {
         /// A kernel's id, such as svd/mat3/direct, which starts each of its conformance cases
         #[arg(long, value_name = "ID", conflicts_with = "library")]
         kernel: Option<String>,
-        /// wgsl, glsl-es, glsl, hlsl or msl
-        #[arg(long, default_value = "wgsl")]
-        lang: Language,
+        /// wgsl, glsl-es, glsl, hlsl or msl; or glsl-es-100, which has e4m11 for WebGL 1
+        #[arg(long, default_value = "wgsl", value_parser = lang)]
+        lang: Lang,
     },
 
     /// List the devices that --device can choose
@@ -229,15 +233,52 @@ pub enum SvdMethod {
 pub struct Pack {
     #[command(flatten)]
     pub files: Files,
-    /// e4m11, f16, bf16, unorm16 or u16. Name two for the two halves of a texel
-    #[arg(long, default_value = "e4m11", value_name = "FORMAT[,SECOND]")]
-    pub format: Packing,
-    /// nearest or truncate
-    #[arg(long, default_value = "nearest")]
-    pub round: Rounding,
-    /// Fail, and write nothing, if a value is clipped or NaN
+    #[command(flatten)]
+    pub codes: Codes,
+    /// For a format: nearest or truncate [default: nearest]
+    #[arg(long)]
+    pub round: Option<Rounding>,
+    /// A value that means no data. As NaN does, it takes the top code of a fitted range
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    pub nodata: Option<f64>,
+    /// Fail, and write nothing, if a value is clipped, or is NaN in a format
     #[arg(long)]
     pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct Codes {
+    /// e4m11, f16, bf16, unorm16, snorm16 or u16. Name two for the two halves of a texel [default: e4m11]
+    #[arg(long, value_name = "FORMAT[,SECOND]")]
+    pub format: Option<Packing>,
+    /// In place of a format: spread the codes over this range, one for each component
+    #[arg(long, value_name = "auto|LO:HI[,LO:HI]", allow_hyphen_values = true, value_parser = ranges)]
+    pub range: Option<Ranges>,
+    /// The distance between two codes' values. A coarser one makes a smaller file
+    #[arg(long, value_name = "S[,S]", value_delimiter = ',', allow_negative_numbers = true)]
+    pub step: Vec<f64>,
+    /// rgba; or with a pixel for each cell: opaque, gray16, terrain-rgb or terrarium [default: rgba]
+    #[arg(long)]
+    pub image: Option<Image>,
+}
+
+/// None for `auto`.
+#[derive(Clone)]
+pub struct Ranges(pub Vec<[f64; 2]>);
+
+fn ranges(text: &str) -> Result<Ranges, &'static str> {
+    let range = |ends: &str| {
+        let (low, high) = ends.split_once(':')?;
+        Some([low.trim().parse().ok()?, high.trim().parse().ok()?])
+    };
+    let ranges = if text.eq_ignore_ascii_case("auto") {
+        Some(Vec::new())
+    } else {
+        text.split(',').map(range).collect()
+    };
+    ranges
+        .map(Ranges)
+        .ok_or("it must be auto, or such as -20:30.5, or two of those with a comma between")
 }
 
 #[derive(Args)]
@@ -319,4 +360,19 @@ pub struct Bench {
 
 pub fn signs(signed: bool) -> Signs {
     if signed { Signs::Signed } else { Signs::NonNegative }
+}
+
+#[derive(Clone, Copy)]
+pub enum Lang {
+    Translated(Language),
+    GlslEs100,
+}
+
+fn lang(name: &str) -> Result<Lang, String> {
+    match name.trim().eq_ignore_ascii_case("glsl-es-100") {
+        true => Ok(Lang::GlslEs100),
+        false => {
+            name.parse().map(Lang::Translated).map_err(|error| format!("{error}, glsl-es-100"))
+        }
+    }
 }

@@ -19,7 +19,6 @@ mod commands;
 mod read;
 mod report;
 mod run;
-mod sheet;
 mod write;
 
 use std::io;

@@ -48,10 +48,33 @@ impl Run {
         })
     }
 
-    /// The number of items in each batch.
+    /// For work that has no kernel, and is done in `f64` whatever the device.
+    pub fn on_cpu(files: &Files, count: u64) -> Result<Self> {
+        if !["auto", "cpu"].contains(&files.device.to_lowercase().as_str()) {
+            Device::select(&files.device)?;
+            note!("note: a fitted range or a terrain image is converted in f64, on the CPU");
+        }
+        let (device, batch) = (Device::cpu(), CPU_BATCH_BYTES / 32);
+        Ok(Self {
+            device,
+            count,
+            batch,
+            verify: false,
+            verdict: None,
+            computing: Duration::ZERO,
+            bar: progress_bar(count),
+        })
+    }
+
+    /// The number of items in each batch. Taking one moves the progress bar.
     pub fn batches(&self) -> impl Iterator<Item = usize> + use<> {
         let (count, batch) = (self.count, self.batch);
-        (0..count).step_by(batch).map(move |start| (count - start).min(batch as u64) as usize)
+        let bar = self.bar.downgrade();
+        let show = move |start: &u64| bar.upgrade().iter().for_each(|bar| bar.set_position(*start));
+        (0..count)
+            .step_by(batch)
+            .inspect(show)
+            .map(move |start| (count - start).min(batch as u64) as usize)
     }
 
     pub fn process(&mut self, mut job: Job<'_>) -> Result<()> {
@@ -65,7 +88,6 @@ impl Run {
                 None => next,
             });
         }
-        self.bar.inc(self.batch as u64);
         Ok(())
     }
 
@@ -74,7 +96,9 @@ impl Run {
         drop(self.bar);
         let (count, seconds) = (self.count, self.computing.as_secs_f64());
         let millions = if count == 0 { 0.0 } else { count as f64 / seconds / 1e6 };
-        note!("{count} {items} in {:.2} ms: {millions:.3} million a second", seconds * 1e3);
+        if millions.is_finite() {
+            note!("{count} {items} in {:.2} ms: {millions:.3} million a second", seconds * 1e3);
+        }
         let Some(verdict) = self.verdict else { return Ok(()) };
         note!("verified: {verdict}");
         anyhow::ensure!(verdict.passed(), CheckFailed("verification failed; nothing was saved"));

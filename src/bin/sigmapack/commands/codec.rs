@@ -1,58 +1,111 @@
 //! `pack` and `unpack`.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use sigmapack::Kernel;
 use sigmapack::codec::Packing;
-use sigmapack::loss::{Unpackable, narrow_for};
-use sigmapack::{Job, Kernel};
+use sigmapack::loss::Unpackable;
+use sigmapack::raster::{Coding, Flags, Losses, PngReader, PngWriter, Sheet, Survey};
 
 use crate::CheckFailed;
-use crate::args::{Files, Pack};
-use crate::read::{Input, PngReader};
-use crate::run::{Run, warn};
-use crate::sheet::Sheet;
-use crate::write::{Array, Element, PngWriter, Writer};
+use crate::args::{Codes, Files, Pack};
+use crate::read::{Input, Origin, name_of, seekable};
+use crate::run::{Run, progress_bar, warn};
+use crate::write::{Array, Draft, Element, Writer, is_stream};
+
+/// The values that are surveyed at a time.
+const PIECE: u64 = 1 << 18;
+
+fn flags(Codes { format, range, step, image }: &Codes) -> Flags {
+    Flags {
+        format: *format,
+        image: *image,
+        range: range.clone().map(|ranges| ranges.0),
+        step: step.clone(),
+        nodata: None,
+    }
+}
+
+fn start(files: &Files, sheet: &Sheet, kernel: fn(Packing) -> Kernel) -> Result<Run> {
+    match sheet.coding {
+        Coding::Formats(packing) => Run::start(files, &kernel(packing), sheet.texels()),
+        _ => Run::on_cpu(files, sheet.texels()),
+    }
+}
 
 pub fn pack(pack: &Pack) -> Result<()> {
-    let packing = pack.format.with_rounding(pack.round);
-    let mut input = Input::open(&pack.files.input)?;
-    let sheet = Sheet::for_shape(&input.shape, packing)?;
-    let mut writer = PngWriter::create(&pack.files.output, &sheet, &input.origin)?;
+    let (files, path) = (&pack.files, &pack.files.output);
+    let rounded =
+        pack.round.map(|round| pack.codes.format.unwrap_or_default().with_rounding(round));
+    let flags =
+        Flags { format: rounded.or(pack.codes.format), nodata: pack.nodata, ..flags(&pack.codes) };
+    let mut input = Input::open(&files.input)?;
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(is_png || is_stream(path), "cannot write {}: `pack` writes a .png", path.display());
+    let sheet = flags.for_array(&input.shape.clone(), || survey(&mut input, &flags))?;
+    let draft = Draft::file(path)?;
+    draft.spare(&[&input.origin])?;
+    let mut writer =
+        PngWriter::new(draft.files[0].try_clone()?, &sheet).with_context(|| draft.failure())?;
 
-    let (kernel, inverse) = (Kernel::pack(packing), Kernel::unpack(packing));
-    let mut run = Run::start(&pack.files, &kernel, sheet.texels())?;
-    let (mut values, mut texels, mut stored) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut losses, row) =
-        (Losses::default(), input.shape.last().map_or(1, |&last| last as usize));
+    let mut run = start(files, &sheet, Kernel::pack)?;
+    let (mut losses, mut met_nodata) = (Losses::default(), false);
     for count in run.batches() {
-        let start = input.position();
-        let present = (sheet.values() - start).min(2 * count as u64) as usize;
-        let mut exact = Vec::new();
-        if input.is_f32() {
-            input.read_f32(present, &mut values)?;
-        } else {
-            exact = input.read_exactly(present)?;
-            (start..)
-                .zip(&exact)
-                .try_for_each(|(at, &value)| input.check_magnitude(value, at, row))?;
-            values.resize(present, 0.0);
-            narrow_for(packing, &exact, &mut values);
-        }
-        values.resize(2 * count, 0.0);
-        texels.resize(4 * count, 0u8);
-        stored.resize(2 * count, 0f32);
-        let job = Job::new(&kernel).read(&values).write(&mut texels);
-        run.process(job.through_texture(sheet.width))?;
-        Job::new(&inverse).read(&texels).write(&mut stored).run()?;
-        match input.is_f32() {
-            true => losses.add(packing, start, &values[..present], &stored),
-            false => losses.add(packing, start, &exact, &stored),
-        }
-        writer.append(&texels)?;
+        let first = input.position();
+        let mut values = input
+            .read_exactly((sheet.values() - first).min((sheet.per_texel * count) as u64) as usize)?;
+        met_nodata |= flags.mark_nodata(&mut values);
+        (first..)
+            .zip(&values)
+            .try_for_each(|(at, &value)| input.check_magnitude(value, at, row(&input)))?;
+        let texels = sheet.encode((first, &values), count, &mut losses, |job| {
+            run.process(job.through_texture(sheet.width))
+        })?;
+        writer.append(&texels).with_context(|| draft.failure())?;
     }
     run.finish("texels")?;
+    if let Some(nodata) = flags.nodata.filter(|nodata| !met_nodata && !nodata.is_nan()) {
+        note!("note: no value is {nodata:?}, which --nodata names");
+    }
+    let is_lossy = report(&sheet, &input, losses);
+    ensure!(
+        !losses.is_faulty,
+        CheckFailed("a value moved by more than its step explains; nothing was saved")
+    );
+    if files.verify && !matches!(sheet.coding, Coding::Formats(_)) {
+        note!("verified: every value in range comes back within its step's bound");
+    }
+    ensure!(
+        !(pack.strict && is_lossy),
+        CheckFailed("values were clipped or NaN, so --strict saved nothing")
+    );
+    writer.finish().with_context(|| draft.failure())?;
+    draft.commit()
+}
 
-    let Losses { worst, worst_at, unpackable: Unpackable { clipped, nan } } = losses;
-    note!("{}x{} texels of {packing}", sheet.width, sheet.height);
+fn row(input: &Input) -> usize {
+    input.shape.last().map_or(1, |&last| last as usize)
+}
+
+fn survey(input: &mut Input, flags: &Flags) -> Result<Survey> {
+    let (mut survey, count) = (Survey::default(), input.shape.iter().product::<u64>());
+    let bar = progress_bar(count).with_message("finding the range");
+    while input.position() < count {
+        let mut values = input.read_exactly(PIECE.min(count - input.position()) as usize)?;
+        flags.mark_nodata(&mut values);
+        survey.add(&values);
+        bar.set_position(input.position());
+    }
+    input.rewind().map(|()| survey)
+}
+
+/// Tells what was written and lost, and whether anything was.
+fn report(sheet: &Sheet, input: &Input, losses: Losses) -> bool {
+    let Losses { worst: (worst, worst_at), unpackable: Unpackable { clipped, nan }, .. } = losses;
+    let (width, height) = sheet.pixels();
+    note!(
+        "{width}x{height} pixels. If its metadata is stripped, unpack it with: {}",
+        sheet.flags()
+    );
     // The shortest digits that give back the file's own number.
     let worst_at =
         if input.is_f32() { format!("{:?}", worst_at as f32) } else { format!("{worst_at:?}") };
@@ -62,77 +115,66 @@ pub fn pack(pack: &Pack) -> Result<()> {
         clipped.count,
         nan.count
     );
-    let place = |at| format!("{}, value {}", input.row(at, row), at % row as u64);
-    let format = packing.formats()[(clipped.first % 2) as usize];
-    let (lowest, highest) = format.range().into_inner();
-    let remedy = format!(
-        "{format} holds {lowest:?} to {highest:?}, so rescale the data or choose another --format"
-    );
-    warn(clipped, ["value was clipped", "values were clipped"], place, &remedy);
+
+    let place = |at| format!("{}, value {}", input.row(at, row(input)), at % row(input) as u64);
+    let (remedy, of_nan) = match sheet.coding {
+        Coding::Formats(_) => (
+            "so try --range auto, or another --format",
+            Some("--range auto, --format f16 and bf16 keep NaN, and the others store it as zero"),
+        ),
+        Coding::Fitted(_) => ("so widen it, or name what means no data with --nodata", None),
+        Coding::Heights => (
+            "so name what means no data with --nodata",
+            Some(
+                "they take the top code, which comes back as NaN here, but which other programs read as a height",
+            ),
+        ),
+    };
     warn(
-        nan,
-        ["value is NaN", "values are NaN"],
+        clipped,
+        ["value was clipped", "values were clipped"],
         place,
-        "--format f16 and bf16 keep NaN, and the others store it as zero",
+        &format!("{}, {remedy}", sheet.limits(clipped.first)),
     );
-    let lossy = CheckFailed("values were clipped or NaN, so --strict saved nothing");
-    ensure!(!pack.strict || clipped.count + nan.count == 0, lossy);
-    writer.commit()
+    of_nan.inspect(|fate| warn(nan, ["value is NaN", "values are NaN"], place, fate));
+    clipped.count > 0 || (nan.count > 0 && matches!(sheet.coding, Coding::Formats(_)))
 }
 
-#[derive(Default)]
-struct Losses {
-    /// Among all values but NaN, and the value that has it.
-    worst: f64,
-    worst_at: f64,
-    unpackable: Unpackable,
-}
-
-impl Losses {
-    fn add<T: Copy + Into<f64>>(
-        &mut self,
-        packing: Packing,
-        start: u64,
-        values: &[T],
-        stored: &[f32],
-    ) {
-        self.unpackable.add(packing, start, values);
-        for (value, &stored) in values.iter().map(|&value| value.into()).zip(stored) {
-            let error = (f64::from(stored) - value).abs();
-            if error > self.worst {
-                (self.worst, self.worst_at) = (error, value);
-            }
-        }
-    }
-}
-
-pub fn unpack(files: &Files, format: Option<Packing>) -> Result<()> {
-    let (mut png, sheet) = PngReader::open(&files.input, format.unwrap_or_default())?;
-    if let Some(format) = format.filter(|format| *format != sheet.packing) {
-        bail!("the PNG says that it holds {}, not {format}: leave out --format", sheet.packing);
-    }
+pub fn unpack(files: &Files, codes: &Codes) -> Result<()> {
+    let (flags, failure) = (flags(codes), || format!("cannot read {}", name_of(&files.input)));
+    let mut png = seekable(&files.input)
+        .and_then(|file| PngReader::open(&file, &flags))
+        .with_context(failure)?;
+    png.guesses.iter().for_each(|guess| note!("note: {guess}"));
+    let sheet = png.sheet.clone();
     // In a table, the last dimension runs along each row.
     let (leading, item) = sheet.shape.split_at(match sheet.shape.len() {
         dimensions @ (0 | 1) => dimensions,
         dimensions => dimensions - 1,
     });
-    let array = Array { name: "values", item: item.into() };
+    let (array, element) = (
+        Array { name: "values", item: item.into() },
+        if sheet.needs_f64() { Element::F64 } else { Element::F32 },
+    );
     let mut writer =
-        Writer::create(&files.output, leading, Element::F32, vec![array], &[&png.origin])?;
+        Writer::create(&files.output, leading, element, vec![array], &[&Origin::of(&files.input)])?;
 
-    let kernel = Kernel::unpack(sheet.packing);
-    let mut run = Run::start(files, &kernel, sheet.texels())?;
-    let (mut texels, mut values, mut left) = (Vec::new(), Vec::new(), sheet.values());
+    let mut run = start(files, &sheet, Kernel::unpack)?;
+    let mut left = sheet.values();
     for count in run.batches() {
-        png.read(count, &mut texels)?;
-        values.resize(2 * count, 0f32);
-        let job = Job::new(&kernel).read(&texels).write(&mut values);
-        run.process(job.through_texture(sheet.width))?;
-        let present = left.min(2 * count as u64) as usize;
-        left -= present as u64;
-        writer.append(&[bytemuck::cast_slice(&values[..present])])?;
+        let texels = png.read(count).with_context(failure)?;
+        let mut values =
+            sheet.decode(&texels, |job| run.process(job.through_texture(sheet.width)))?;
+        if files.verify {
+            sheet
+                .verify(&values, &texels)
+                .context(CheckFailed("verification failed; nothing was saved"))?;
+        }
+        values.truncate(left.min(values.len() as u64) as usize);
+        left -= values.len() as u64;
+        writer.append(&[&element.floats(values.into_iter())])?;
     }
-    png.finish()?;
     run.finish("texels")?;
+    png.finish().with_context(failure)?.inspect(|guess| note!("note: {guess}"));
     writer.commit()
 }

@@ -14,9 +14,9 @@ use std::io::{Write, stdout};
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use sigmapack::batch::{Adapter, Device};
-use sigmapack::shader::kernel_source;
+use sigmapack::shader::{Library, kernel_source};
 
-use crate::args::{Command, MatrixMethod, SvdMethod, signs};
+use crate::args::{Command, Lang, MatrixMethod, SvdMethod, signs};
 use crate::report::printable;
 use matrix::Request;
 use shapes::Reads;
@@ -61,15 +61,23 @@ pub fn run(command: Command) -> Result<()> {
             Request { rcond, ..Request::by(method, "pinv") }.run(&matrices)
         }
         Command::Pack(pack) => codec::pack(&pack),
-        Command::Unpack { files, format } => codec::unpack(&files, format),
+        Command::Unpack { files, codes } => codec::unpack(&files, &codes),
         Command::Normalize(normalize) => fixed::normalize(&normalize),
         Command::Length { files, format } => fixed::length(&files, &format),
         Command::Conform(conform) => conform::run(&conform),
         Command::Bench(bench) => bench::run(&bench),
-        Command::Shader { library: Some(library), lang, .. } => print(library.translate(lang)?),
-        Command::Shader { kernel, lang, .. } => {
-            print(kernel_source(&kernel.unwrap_or_default(), lang)?)
-        }
+        Command::Shader { library, kernel, lang } => match (library, lang) {
+            (Some(library), Lang::Translated(lang)) => print(library.translate(lang)?),
+            (None, Lang::Translated(lang)) => {
+                print(kernel_source(&kernel.unwrap_or_default(), lang)?)
+            }
+            (Some(Library::Codec), Lang::GlslEs100) => {
+                print(include_str!("../../../../shaders/codec_es100.glsl"))
+            }
+            (_, Lang::GlslEs100) => {
+                bail!("GLSL ES 1.00 has no integers, so only `codec` is written for it")
+            }
+        },
         Command::Adapters => adapters(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

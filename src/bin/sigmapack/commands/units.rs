@@ -37,11 +37,8 @@ impl Units {
 
     /// Raw numbers of the type `raw`, as [`float`](Self::float)s.
     pub fn floats(self, raw: Element, numbers: &[u8]) -> Vec<u8> {
-        let values = numbers.chunks(raw.bytes()).map(|number| raw.value(number) / self.one());
-        match self.bits {
-            16 => values.flat_map(|value| (value as f32).to_ne_bytes()).collect(),
-            _ => values.flat_map(f64::to_ne_bytes).collect(),
-        }
+        self.float()
+            .floats(numbers.chunks(raw.bytes()).map(|number| raw.value(number) / self.one()))
     }
 
     fn raw(self, value: f64) -> Result<i32> {

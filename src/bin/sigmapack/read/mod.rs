@@ -4,7 +4,6 @@ mod lines;
 mod marks;
 mod matrices;
 mod npy;
-mod png;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -15,23 +14,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use self::png::PngReader;
 pub use matrices::{Float, Items};
 use npy::{Number, Stored};
-
-/// NumPy's own limit.
-const MOST_DIMENSIONS: usize = 64;
+pub use sigmapack::raster::{count_values, show_shape};
 
 /// In a table that is read or written.
 pub const MOST_COLUMNS: usize = 1 << 20;
 
-/// An array that is read once, front to back in C order.
+trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
+
+/// An array that is read front to back in C order.
 pub struct Input {
     pub name: String,
     pub shape: Vec<u64>,
     pub origin: Origin,
     stored: Stored,
-    data: Box<dyn Read>,
+    data: Box<dyn Source>,
     position: u64,
     /// For a table, the line of each row.
     lines: Vec<usize>,
@@ -48,7 +47,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    fn of(path: &Path) -> Self {
+    pub fn of(path: &Path) -> Self {
         let path = if path == "-" { "/dev/stdin".as_ref() } else { path };
         Self { path: path.canonicalize().ok(), holds_more: false }
     }
@@ -87,7 +86,7 @@ impl Input {
         }
     }
 
-    fn new(shape: Vec<u64>, stored: Stored, data: impl Read + 'static) -> Self {
+    fn new(shape: Vec<u64>, stored: Stored, data: impl Source + 'static) -> Self {
         let (name, data, lines) = (String::new(), Box::new(data), Vec::new());
         Self {
             name,
@@ -112,6 +111,12 @@ impl Input {
     /// The number of values read so far.
     pub fn position(&self) -> u64 {
         self.position
+    }
+
+    /// Goes back to the first value.
+    pub fn rewind(&mut self) -> Result<()> {
+        let bytes = std::mem::take(&mut self.position) * self.stored.size as u64;
+        Ok(self.data.seek_relative(-(bytes as i64))?)
     }
 
     /// Where a user will find value number `at`, in rows of `size`.
@@ -159,12 +164,12 @@ impl Input {
     }
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     if path == "-" { "standard input".into() } else { path.display().to_string() }
 }
 
 /// Opens a file. A pipe is first copied to a nameless file, so that its length is known.
-fn seekable(path: &Path) -> Result<File> {
+pub fn seekable(path: &Path) -> Result<File> {
     if path == "-" {
         return spool(io::stdin());
     }
@@ -178,20 +183,4 @@ fn spool(mut source: impl Read) -> Result<File> {
     io::copy(&mut source, &mut file)?;
     file.rewind()?;
     Ok(file)
-}
-
-/// Refuses a shape whose products could overflow, even around a zero.
-pub fn count_values(shape: &[u64]) -> Result<u64> {
-    let bytes = shape.iter().try_fold(128u64, |bytes, &length| bytes.checked_mul(length.max(1)));
-    ensure!(
-        bytes.is_some() && shape.len() <= MOST_DIMENSIONS,
-        "its shape is past the limits of 64 dimensions and 2^57 values"
-    );
-    Ok(shape.iter().product())
-}
-
-/// As Python writes a tuple.
-pub fn show_shape(shape: &[u64]) -> String {
-    let lengths: Vec<_> = shape.iter().map(u64::to_string).collect();
-    format!("({}{})", lengths.join(", "), if shape.len() == 1 { "," } else { "" })
 }

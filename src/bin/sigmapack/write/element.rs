@@ -48,6 +48,14 @@ impl Element {
         }
     }
 
+    /// The bytes of `values`, for one of the two floats.
+    pub fn floats(self, values: impl Iterator<Item = f64>) -> Vec<u8> {
+        match self {
+            Self::F64 => values.flat_map(f64::to_ne_bytes).collect(),
+            _ => values.flat_map(|value| (value as f32).to_ne_bytes()).collect(),
+        }
+    }
+
     pub(super) fn dtype(self) -> DType {
         match self {
             Self::F32 => f32::default_dtype(),

@@ -3,7 +3,6 @@
 mod draft;
 mod element;
 mod npz;
-mod png;
 mod scratch;
 mod table;
 
@@ -13,9 +12,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use npyz::WriterBuilder;
 
-pub use self::png::PngWriter;
 use crate::read::Origin;
-pub use draft::Draft;
+pub use draft::{Draft, is_stream};
 pub use element::Element;
 pub use scratch::watch_signals;
 
@@ -81,7 +79,7 @@ impl Writer {
             }
             Some("csv") => (Draft::file(path)?, table(',')?),
             Some("tsv" | "txt") => (Draft::file(path)?, table('\t')?),
-            None if draft::is_stream(path) => (Draft::file(path)?, table(',')?),
+            None if is_stream(path) => (Draft::file(path)?, table(',')?),
             None => (Draft::folder(path, &names)?, Format::Npy),
             Some(other) => {
                 bail!("cannot write a .{other}: use .npz, .npy, .csv, .tsv or a folder/")

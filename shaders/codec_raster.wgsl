@@ -1,0 +1,84 @@
+// ---- Rasters: the rest of codec, which follows codec.wgsl ----
+
+/// Two codes in a texel, as the other formats have them.
+const SP_RGBA_IMAGE: u32 = 0u;
+/// One code, in R and G.
+const SP_OPAQUE_IMAGE: u32 = 1u;
+/// The high bytes of two codes in R and G, and their low bytes half the image's height further down.
+const SP_STACKED_IMAGE: u32 = 2u;
+/// One code, in an r16unorm texture.
+const SP_GRAY16_IMAGE: u32 = 3u;
+/// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
+const SP_GRAY_ALPHA_IMAGE: u32 = 4u;
+/// Mapbox's heights, in metres. The raster's other members are not read.
+const SP_TERRAIN_RGB_IMAGE: u32 = 5u;
+/// Mapzen's heights, likewise.
+const SP_TERRARIUM_IMAGE: u32 = 6u;
+
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
+/// `nodata` is the code of a missing value, 65535, or else 65536. `kind` is one of the images above.
+struct SpRaster { low: vec2f, quantum: vec2f, nodata: vec2u, kind: u32 }
+
+/// Two components, of which a raster may use only x. `coverage` is the share of each that is data:
+/// 1, or 0 for a missing value, which is then 0 too. WGSL has no NaN to rely on.
+struct SpCell { value: vec2f, coverage: vec2f }
+
+/// The values of two codes.
+fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
+    if raster.kind == SP_TERRAIN_RGB_IMAGE {
+        return sp_impl_cell((vec2f(codes) - 100000.0) * 0.1, codes, vec2u(0xffffffu));
+    }
+    if raster.kind == SP_TERRARIUM_IMAGE {
+        return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, codes, vec2u(0xffffffu));
+    }
+    return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, raster.nodata);
+}
+
+/// The raster's width and height, in cells.
+fn sp_raster_size(texels: texture_2d<f32>, raster: SpRaster) -> vec2i {
+    return vec2i(textureDimensions(texels, 0) >> vec2u(0u, u32(raster.kind == SP_STACKED_IMAGE)));
+}
+
+/// One cell, from level 0 of an unorm texture.
+fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpCell {
+    let color = textureLoad(texels, cell, 0);
+    let bytes = vec4u(color * 255.0 + 0.5);
+    var codes = sp_bytes_to_codes(bytes);
+    if raster.kind == SP_OPAQUE_IMAGE {
+        codes = codes.xx;
+    } else if raster.kind == SP_STACKED_IMAGE {
+        let below = textureLoad(texels, cell + vec2i(0, sp_raster_size(texels, raster).y), 0);
+        codes = (bytes.xy << vec2u(8u)) | vec2u(below.xy * 255.0 + 0.5);
+    } else if raster.kind == SP_GRAY16_IMAGE {
+        codes = vec2u(color.xx * 65535.0 + 0.5);
+    } else if raster.kind == SP_GRAY_ALPHA_IMAGE {
+        codes = sp_bytes_to_codes(bytes.xwxw);
+    } else if raster.kind != SP_RGBA_IMAGE {
+        codes = (codes.xx << vec2u(8u)) | bytes.zz;
+    }
+    return sp_raster_decode(codes, raster);
+}
+
+/// Blends the four cells around `uv`, clamped to the edge, and leaves missing values out of the
+/// blend. A coverage under one half marks the missing cells' own area.
+fn sp_raster_sample(texels: texture_2d<f32>, uv: vec2f, raster: SpRaster) -> SpCell {
+    let size = vec2f(sp_raster_size(texels, raster));
+    let position = clamp(uv * size - 0.5, vec2f(0.0), size - 1.0);
+    let low = vec2i(position);
+    let high = vec2i(ceil(position));
+    let weight = position - floor(position);
+    let top = sp_impl_blend(sp_raster_load(texels, low, raster), sp_raster_load(texels, vec2i(high.x, low.y), raster), weight.x);
+    let bottom = sp_impl_blend(sp_raster_load(texels, vec2i(low.x, high.y), raster), sp_raster_load(texels, high, raster), weight.x);
+    let all_four = sp_impl_blend(top, bottom, weight.y);
+    return SpCell(all_four.value / max(all_four.coverage, vec2f(1e-30)), all_four.coverage);
+}
+
+fn sp_impl_cell(value: vec2f, codes: vec2u, nodata: vec2u) -> SpCell {
+    let coverage = vec2f(codes != nodata);
+    return SpCell(value * coverage, coverage);
+}
+
+// Two products, since `mix` may take a difference, which would leave a trace of a missing value.
+fn sp_impl_blend(a: SpCell, b: SpCell, weight: f32) -> SpCell {
+    return SpCell(a.value * (1.0 - weight) + b.value * weight, a.coverage * (1.0 - weight) + b.coverage * weight);
+}

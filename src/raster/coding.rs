@@ -1,0 +1,170 @@
+//! Between a sheet's values and its texels.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+
+use super::Sheet;
+use crate::codec::{Fit, Packing};
+use crate::cpu::job::Job;
+use crate::kernel::Kernel;
+use crate::loss::{Unpackable, narrow_for};
+
+/// How values become codes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coding {
+    /// By a kernel, on any device.
+    Formats(Packing),
+    /// In `f64`, on the CPU: one fit for each half of a texel.
+    Fitted([Fit; 2]),
+    /// As the terrain image says, likewise.
+    Heights,
+}
+
+/// What packing lost.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Losses {
+    /// The largest error of any value but NaN, and the value that has it.
+    pub worst: (f64, f64),
+    /// What was clipped, and what is NaN.
+    pub unpackable: Unpackable,
+    /// Whether a value that was not clipped is further from its code's than a step explains.
+    pub is_faulty: bool,
+}
+
+impl Sheet {
+    /// The `count` texels that hold `values`, the first of which is number `start`.
+    /// `run` runs the kernel, if the coding has one.
+    ///
+    /// # Errors
+    /// Those of `run`.
+    pub fn encode(
+        &self,
+        (start, values): (u64, &[f64]),
+        count: usize,
+        losses: &mut Losses,
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let mut texels = vec![0; 4 * count];
+        let places = texels.chunks_exact_mut(4 / self.per_texel).zip(values).enumerate();
+        match self.coding {
+            Coding::Formats(packing) => {
+                let mut pairs = vec![0.0; 2 * count];
+                narrow_for(packing, values, &mut pairs);
+                run(Job::new(&Kernel::pack(packing)).read(&pairs).write(&mut texels))?;
+                losses.unpackable.add(packing, start, values);
+            }
+            Coding::Fitted(fits) => {
+                places.for_each(|(at, (place, &value))| {
+                    place[..2].copy_from_slice(&fits[at % 2].encode(value).to_be_bytes())
+                });
+            }
+            Coding::Heights => {
+                places.for_each(|(_, (place, &value))| {
+                    place[..3].copy_from_slice(&self.image.code_of(value).to_be_bytes()[1..])
+                });
+            }
+        }
+        let stored = self.decode(&texels, |mut job| Ok(job.run_serial()?))?;
+        for (at, (&value, stored)) in (start..).zip(values.iter().zip(stored)) {
+            let error = (stored - value).abs();
+            if error > losses.worst.0 {
+                losses.worst = (error, value);
+            }
+            if let Some((range, allowed)) = self.promise(at) {
+                losses.unpackable.nan.add(at, value.is_nan());
+                losses.unpackable.clipped.add(at, !value.is_nan() && !range.contains(&value));
+                losses.is_faulty |= stored.is_nan() != value.is_nan()
+                    || (range.contains(&value) && error > allowed);
+            }
+        }
+        Ok(texels)
+    }
+
+    /// The values in `texels`, with any padding. `run` is as for [`encode`](Self::encode).
+    ///
+    /// # Errors
+    /// Those of `run`.
+    pub fn decode(
+        &self,
+        texels: &[u8],
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<Vec<f64>> {
+        let places = texels.chunks_exact(4 / self.per_texel).enumerate();
+        Ok(match self.coding {
+            Coding::Formats(packing) => {
+                let mut pairs = vec![0f32; texels.len() / 2];
+                run(Job::new(&Kernel::unpack(packing)).read(texels).write(&mut pairs))?;
+                pairs.into_iter().map(f64::from).collect()
+            }
+            Coding::Fitted(fits) => places
+                .map(|(at, code)| fits[at % 2].decode(u16::from_be_bytes([code[0], code[1]])))
+                .collect(),
+            Coding::Heights => places
+                .map(|(_, rgb)| {
+                    self.image.height_of(u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]))
+                })
+                .collect(),
+        })
+    }
+
+    /// Checks that `values`, as they were decoded, pack to `texels` again. A kernel has its reference.
+    ///
+    /// # Errors
+    /// If they do not.
+    pub fn verify(&self, values: &[f64], texels: &[u8]) -> Result<()> {
+        if !matches!(self.coding, Coding::Formats(_)) {
+            let again =
+                self.encode((0, values), texels.len() / 4, &mut Losses::default(), |_| Ok(()))?;
+            ensure!(
+                again == texels,
+                "some codes lie past the range, so the values would not pack to the same pixels"
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether `f32` would blur its steps.
+    pub fn needs_f64(&self) -> bool {
+        let is_fine =
+            |fit: &Fit| fit.range().start().abs().max(fit.range().end().abs()) * 1e-6 > fit.step();
+        matches!(self.coding, Coding::Fitted(fits) if fits.iter().any(is_fine))
+    }
+
+    /// What to tell of a clipped value, which is number `at`.
+    pub fn limits(&self, at: u64) -> String {
+        let half = (at % 2) as usize;
+        match self.coding {
+            Coding::Formats(packing) => {
+                let format = packing.formats()[half];
+                format!("{format} holds {:?} to {:?}", format.range().start(), format.range().end())
+            }
+            Coding::Fitted(fits) => format!(
+                "the range is {:?} to {:?}",
+                fits[half].range().start(),
+                fits[half].range().end()
+            ),
+            Coding::Heights => format!(
+                "{} holds {:?} to {:?}",
+                self.image,
+                self.image.heights().start(),
+                self.image.heights().end()
+            ),
+        }
+    }
+
+    /// The values that number `at` may have, and how far it may move. `f64` adds a little.
+    fn promise(&self, at: u64) -> Option<(RangeInclusive<f64>, f64)> {
+        match self.coding {
+            Coding::Formats(_) => None,
+            Coding::Fitted(fits) => {
+                let fit = fits[(at % 2) as usize];
+                Some((fit.range(), fit.step() * 0.500_001 + fit.decode(0).abs() * 1e-15))
+            }
+            Coding::Heights => Some((
+                self.image.heights(),
+                if self.image == super::Image::Terrarium { 1.0 / 256.0 } else { 0.050_001 },
+            )),
+        }
+    }
+}
