@@ -45,9 +45,9 @@ impl Png {
         piece: Py<PyAny>,
     ) -> PyResult<(String, Tally, String, Tally)> {
         let values = |first: u64, count: u64| {
-            let mut values = Python::attach(|python| -> PyResult<_> {
+            let mut values = Python::attach(|python| -> PyResult<Vec<f64>> {
                 let array = piece.bind(python).call1((first, count))?;
-                Ok(array.extract::<PyReadonlyArray1<'_, f64>>()?.to_vec()?)
+                Ok(array.extract::<PyReadonlyArray1<'_, f64>>()?.as_slice()?.to_vec())
             })?;
             self.0.mark_nodata(&mut values);
             anyhow::Ok(values)

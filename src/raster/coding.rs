@@ -46,7 +46,7 @@ impl Sheet {
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<u8>> {
         let mut texels = vec![0; 4 * count];
-        let places = texels.chunks_exact_mut(4 / self.per_texel).zip(values).enumerate();
+        let places = texels.chunks_exact_mut(4 / self.per_texel).zip(values);
         match self.coding {
             Coding::Formats(packing) => {
                 let mut pairs = vec![0.0; 2 * count];
@@ -55,12 +55,12 @@ impl Sheet {
                 losses.unpackable.add(packing, start, values);
             }
             Coding::Fitted(fits) => {
-                places.for_each(|(at, (place, &value))| {
+                places.enumerate().for_each(|(at, (place, &value))| {
                     place[..2].copy_from_slice(&fits[at % 2].encode(value).to_be_bytes())
                 });
             }
             Coding::Heights => {
-                places.for_each(|(_, (place, &value))| {
+                places.for_each(|(place, &value)| {
                     place[..3].copy_from_slice(&self.image.code_of(value).to_be_bytes()[1..])
                 });
             }
@@ -90,7 +90,7 @@ impl Sheet {
         texels: &[u8],
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<f64>> {
-        let places = texels.chunks_exact(4 / self.per_texel).enumerate();
+        let places = texels.chunks_exact(4 / self.per_texel);
         Ok(match self.coding {
             Coding::Formats(packing) => {
                 let mut pairs = vec![0f32; texels.len() / 2];
@@ -98,12 +98,11 @@ impl Sheet {
                 pairs.into_iter().map(f64::from).collect()
             }
             Coding::Fitted(fits) => places
+                .enumerate()
                 .map(|(at, code)| fits[at % 2].decode(u16::from_be_bytes([code[0], code[1]])))
                 .collect(),
             Coding::Heights => places
-                .map(|(_, rgb)| {
-                    self.image.height_of(u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]))
-                })
+                .map(|rgb| self.image.height_of(u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]])))
                 .collect(),
         })
     }

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use anyhow::Context;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use sigmapack::codec::Packing;
+use sigmapack::raster::{Flags, PngReader};
 
-use super::{Input, PngReader};
+use super::Input;
 use crate::write::{Array, Element, Writer};
 
 fn sound_file(extension: &str) -> Vec<u8> {
@@ -25,9 +26,12 @@ fn sound_file(extension: &str) -> Vec<u8> {
 
 fn read_all(path: &Path) -> anyhow::Result<()> {
     if path.ends_with("file.png") {
-        let (mut reader, sheet) = PngReader::open(path, Packing::default())?;
-        reader.read(sheet.texels() as usize, &mut Vec::new())?;
-        return reader.finish();
+        let read = || {
+            let mut reader = PngReader::open(&std::fs::File::open(path)?, &Flags::default())?;
+            reader.read(reader.sheet.texels() as usize)?;
+            reader.finish().map(drop)
+        };
+        return read().context("file.png");
     }
     let mut input = Input::open(path)?;
     input.read_exactly(input.shape.iter().product::<u64>() as usize).map(drop)

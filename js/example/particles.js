@@ -1,0 +1,127 @@
+// Particles that live in an RGBA8 texture, as unorm16 positions, and leave fading trails.
+
+import { toWebGLTexture } from "../src/png.js";
+import { glslEs } from "../src/shaders/codec.js";
+
+/** From calm to the fastest wind. */
+export const RAMP = [[16, 28, 58], [24, 92, 128], [44, 158, 140], [214, 208, 110]];
+
+const SIDE = 72;
+
+const COMMON = `#version 300 es
+${glslEs}
+uniform highp sampler2D wind, state;
+uniform SpRaster raster;
+uniform float fastest, seed;
+const uvec2 POSITION = uvec2(SP_UNORM16_FORMAT);
+`;
+
+const COVER = `out vec2 uv;
+void main() {
+  uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+  gl_Position = vec4(uv * vec2(2, -2) - vec2(1, -1), 0, 1);
+}`;
+
+const MOVE = `float random(float salt) {
+  uint n = uint(gl_FragCoord.x) * 1973u + uint(gl_FragCoord.y) * 9277u + uint(seed + salt) * 26699u;
+  for (int i = 0; i < 2; i++) n = (n ^ (n >> 15)) * 0x2c1b3c6du;
+  return float(n >> 8) / 16777216.0;
+}
+void main() {
+  vec2 position = sp_texel_decode(texelFetch(state, ivec2(gl_FragCoord.xy), 0), POSITION);
+  SpCell here = sp_raster_sample(wind, position, raster);
+  position += here.value * vec2(0.0016, -0.0032) / fastest;
+  bool is_lost = here.coverage.x < 0.5 || any(greaterThanEqual(abs(position - 0.5), vec2(0.5)));
+  if (seed == 0.0 || is_lost || random(0.0) < 0.008) position = vec2(random(1.0), random(2.0));
+  color = sp_texel_encode(position, POSITION, SP_ROUND_NEAREST);
+}`;
+
+const PLACE = `out vec2 uv;
+void main() {
+  uv = sp_texel_decode(texelFetch(state, ivec2(gl_VertexID % ${SIDE}, gl_VertexID / ${SIDE}), 0), POSITION);
+  gl_Position = vec4(uv * 2.0 - 1.0, 0, 1);
+  gl_PointSize = 1.5;
+}`;
+
+const SHOW = `const vec3 RAMP[4] = vec3[](${RAMP.map((color) => `vec3(${color}) / 255.0`)});
+void main() {
+  SpCell here = sp_raster_sample(wind, uv, raster);
+  float along = min(3.0 * length(here.value) / fastest, 2.999);
+  vec3 speed = mix(RAMP[int(along)], RAMP[int(along) + 1], fract(along));
+  color = vec4(here.coverage.x < 0.5 ? vec3(58.0 / 255.0) : mix(speed, vec3(1), 0.6 * texture(state, uv).r), 1);
+}`;
+
+/** @type {(gl: WebGL2RenderingContext, vertex: string, fragment: string) => WebGLProgram} */
+function link(gl, vertex, fragment) {
+  const program = gl.createProgram();
+  for (const [index, source] of [vertex, `in vec2 uv;\nout vec4 color;\n${fragment}`].entries()) {
+    const shader = /** @type {WebGLShader} */ (gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
+    gl.shaderSource(shader, COMMON + source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(`a shader does not compile: ${gl.getProgramInfoLog(program)}`);
+  return program;
+}
+
+/** @typedef {{texture: WebGLTexture | null, framebuffer: WebGLFramebuffer | null, width: number, height: number}} Target */
+
+/** @type {(gl: WebGL2RenderingContext, width: number, height: number) => Target} */
+function target(gl, width, height) {
+  const [texture, framebuffer] = [gl.createTexture(), gl.createFramebuffer()];
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, width, height);
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+  return { texture, framebuffer, width, height };
+}
+
+/** @type {(gl: WebGL2RenderingContext, png: import("../src/png.js").PackedPng, fastest: number) => void} */
+export function animate(gl, png, fastest) {
+  const { raster } = png;
+  if (!raster) throw new Error("the wind is not fitted to a range");
+  const [move, fade, mark, show] = [[COVER, MOVE], [COVER, "void main() { color = vec4(0.025); }"], [PLACE, "void main() { color = vec4(1); }"], [COVER, SHOW]]
+    .map(([vertex, fragment]) => link(gl, vertex, fragment));
+  const { width, height } = gl.canvas;
+  const [trails, screen] = [target(gl, width, height), { texture: null, framebuffer: null, width, height }];
+  let [positions, spare, seed, earlier] = [target(gl, SIDE, SIDE), target(gl, SIDE, SIDE), 0, 0];
+  gl.activeTexture(gl.TEXTURE1);
+  gl.bindTexture(gl.TEXTURE_2D, toWebGLTexture(gl, png));
+  gl.activeTexture(gl.TEXTURE0);
+  gl.disable(gl.DITHER);
+  gl.blendEquation(gl.FUNC_REVERSE_SUBTRACT);
+  gl.blendFunc(gl.ONE, gl.ONE);
+
+  /** @type {(program: WebGLProgram, from: Target, to: Target) => void} */
+  const draw = (program, from, to) => {
+    const at = (/** @type {string} */ name) => gl.getUniformLocation(program, name);
+    gl.useProgram(program);
+    gl.uniform1i(at("wind"), 1);
+    gl.uniform2fv(at("raster.low"), raster.low);
+    gl.uniform2fv(at("raster.quantum"), raster.quantum);
+    gl.uniform2uiv(at("raster.nodata"), raster.nodata);
+    gl.uniform1ui(at("raster.kind"), raster.kind);
+    gl.uniform1f(at("fastest"), fastest);
+    gl.uniform1f(at("seed"), seed);
+    gl.bindTexture(gl.TEXTURE_2D, from.texture);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, to.framebuffer);
+    gl.viewport(0, 0, to.width, to.height);
+    gl[program === fade ? "enable" : "disable"](gl.BLEND);
+    gl.drawArrays(program === mark ? gl.POINTS : gl.TRIANGLES, 0, program === mark ? SIDE * SIDE : 3);
+  };
+  /** Sixty steps a second, whatever the display's rate is. @type {(now: number) => void} */
+  const frame = (now) => {
+    const steps = Math.floor(now * 0.06) - Math.floor(earlier * 0.06);
+    for (let step = 0; step < Math.min(steps, 6); step++) {
+      draw(move, positions, spare);
+      [positions, spare, seed] = [spare, positions, (seed % 3e6) + 3];
+      draw(fade, positions, trails);
+      draw(mark, positions, trails);
+    }
+    draw(show, trails, screen);
+    earlier = now;
+    requestAnimationFrame(frame);
+  };
+  requestAnimationFrame(frame);
+}

@@ -1,0 +1,128 @@
+// Numbers as 16-bit codes, two to an RGBA texel, with the bytes that every sigmapack device gives.
+
+/** @typedef {"nearest" | "truncate"} Rounding */
+
+/**
+ * @typedef {object} Codec
+ * @property {(value: number, rounding: Rounding) => number} encode
+ * @property {(code: number) => number} decode
+ */
+
+/** For a size that is not negative. Ties go to even. @type {(size: number, rounding: Rounding) => number} */
+function whole(size, rounding) {
+  const below = Math.floor(size);
+  const isUp = size - below > 0.5 || (size - below === 0.5 && below % 2 === 1);
+  return below + Number(rounding === "nearest" && isUp);
+}
+
+/** @type {(value: number) => boolean} */
+const hasSign = (value) => value < 0 || Object.is(value, -0);
+
+/** The sizes of a float whose least step is 2^`least`. @type {(bits: number, least: number) => Codec} */
+function sizes(bits, least) {
+  const double = new DataView(new ArrayBuffer(8));
+  return {
+    encode(size, rounding) {
+      double.setFloat64(0, size);
+      const step = Math.max(least, (double.getUint16(0) >> 4) - 1023 - bits);
+      return (step - least) * 2 ** bits + whole(size / power(step), rounding);
+    },
+    decode(code) {
+      const above = Math.max((code >> bits) - 1, 0);
+      return (code - (above << bits)) * power(least + above);
+    },
+  };
+}
+
+/** 2 ** n need not be exact. */
+const POWERS = Array.from({ length: 1300 }, (_, i) => (i < 200 ? 1 / Number(1n << BigInt(200 - i)) : Number(1n << BigInt(i - 200))));
+
+/** @type {(n: number) => number} */
+const power = (n) => POWERS[n + 200];
+
+/** @type {(bits: number, least: number, infinity: number) => Codec} */
+function ieee(bits, least, infinity) {
+  const finite = sizes(bits, least);
+  return {
+    encode(value, rounding) {
+      if (Number.isNaN(value)) return infinity | (1 << (bits - 1));
+      const last = infinity - Number(rounding === "truncate");
+      const size = Number.isFinite(value) ? Math.min(finite.encode(Math.abs(value), rounding), last) : infinity;
+      return size | (hasSign(value) ? 0x8000 : 0);
+    },
+    decode(code) {
+      const size = code & 0x7fff;
+      if (size > infinity) return NaN;
+      return (size === infinity ? Infinity : finite.decode(size)) * (code < 0x8000 ? 1 : -1);
+    },
+  };
+}
+
+/** For a format whose code `one` is 1. That times x is t - x, which is compared exactly.
+ * @type {(value: number, one: number, rounding: Rounding) => number} */
+function fraction(value, one, rounding) {
+  const x = value > 0 ? Math.min(value, 1) : 0;
+  const rounded = whole(x * (one + 1), "nearest");
+  const code = rounded - Number(x > x * (one + 1) - rounded + 0.5);
+  // A code's own value must truncate to it, in either precision.
+  return code - Number(rounding === "truncate" && Math.min(code / one, Math.fround(code / one)) > x);
+}
+
+const E4M11 = sizes(11, -15);
+
+/** @type {Record<string, Codec>} */
+const FORMATS = {
+  e4m11: {
+    encode: (value, rounding) => E4M11.encode(Math.min(Math.abs(value), 2047.5) || 0, rounding) | (value < 0 ? 0 : 0x8000),
+    decode: (code) => (code < 0x8000 ? 0 - E4M11.decode(code) : E4M11.decode(code - 0x8000)),
+  },
+  f16: ieee(10, -24, 0x7c00),
+  bf16: ieee(7, -133, 0x7f80),
+  unorm16: { encode: (value, rounding) => fraction(value, 65535, rounding), decode: (code) => code / 65535 },
+  snorm16: {
+    encode: (value, rounding) => (Math.sign(value) * fraction(Math.abs(value), 32767, rounding)) & 0xffff,
+    decode: (code) => Math.max(((code << 16) >> 16) / 32767, -1),
+  },
+  u16: { encode: (value, rounding) => whole(value > 0 ? Math.min(value, 65535) : 0, rounding), decode: (code) => code },
+};
+
+/** @type {(format: string) => Codec[]} */
+function halves(format) {
+  const names = format.split(",").map((name) => name.trim().toLowerCase());
+  if (names.length > 2 || !names.every((name) => Object.hasOwn(FORMATS, name))) {
+    throw new RangeError(`unknown format "${format}": choose one or two of ${Object.keys(FORMATS).join(", ")}`);
+  }
+  return [FORMATS[names[0]], FORMATS[names[names.length - 1]]];
+}
+
+/**
+ * Packs pairs of numbers into RGBA bytes. Each is rounded once. A format with no infinity
+ * saturates, and one with no NaN stores that as zero.
+ *
+ * @param {ArrayLike<number>} pairs
+ * @param {string} [format] e4m11, f16, bf16, unorm16, snorm16 or u16, or two with a comma between
+ * @param {Rounding} [rounding]
+ * @returns {Uint8Array}
+ */
+export function encode(pairs, format = "e4m11", rounding = "nearest") {
+  if (pairs.length % 2) throw new RangeError(`a texel holds two numbers, and there are ${pairs.length}`);
+  if (rounding !== "nearest" && rounding !== "truncate") {
+    throw new RangeError(`unknown rounding "${rounding}": choose nearest or truncate`);
+  }
+  const [codecs, bytes] = [halves(format), new DataView(new ArrayBuffer(2 * pairs.length))];
+  for (let i = 0; i < pairs.length; i++) bytes.setUint16(2 * i, codecs[i % 2].encode(pairs[i], rounding));
+  return new Uint8Array(bytes.buffer);
+}
+
+/**
+ * The pairs of numbers in RGBA bytes.
+ *
+ * @param {ArrayLike<number>} bytes
+ * @param {string} [format] as for `encode`
+ * @returns {Float32Array}
+ */
+export function decode(bytes, format = "e4m11") {
+  if (bytes.length % 4) throw new RangeError(`a texel is four bytes, and there are ${bytes.length}`);
+  const codecs = halves(format);
+  return new Float32Array(bytes.length / 2).map((_, i) => codecs[i % 2].decode((bytes[2 * i] << 8) | bytes[2 * i + 1]));
+}

@@ -1,0 +1,39 @@
+// The command, in a scratch folder, as the authority on every byte.
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import { COMMAND } from "../tools/command.js";
+
+export const folder = mkdtempSync(join(tmpdir(), "sigmapack-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+export const FORMATS = ["e4m11", "f16", "bf16", "unorm16", "snorm16", "u16"];
+
+/** RGBA bytes with each code once in each half. */
+export const EVERY_CODE = Uint8Array.from({ length: 4 << 16 }, (_, i) => [i >> 10, i >> 2, ~i >> 10, ~i >> 2][i % 4]);
+
+export const sigmapack = (line) => execFileSync(COMMAND, line.split(" "), { cwd: folder, stdio: "pipe" });
+
+export function save(name, values, shape) {
+  const header = `{'descr': '<f${values.BYTES_PER_ELEMENT}', 'fortran_order': False, 'shape': (${shape},), }`.padEnd(117);
+  const start = Buffer.from(`\x93NUMPY\x01\x00\x76\x00${header}\n`, "latin1");
+  writeFileSync(join(folder, name), Buffer.concat([start, new Uint8Array(values.buffer)]));
+}
+
+export function load(name) {
+  const bytes = readFileSync(join(folder, name));
+  return new Float32Array(Uint8Array.from(bytes.subarray(10 + bytes.readUInt16LE(8))).buffer);
+}
+
+/** Writes NAME.png, and gives what `unpack` makes of it. */
+export function pack(name, values, shape, flags) {
+  save("in.npy", values, shape);
+  sigmapack(`pack in.npy -o ${name}.png ${flags}`);
+  sigmapack(`unpack ${name}.png -o out.npy`);
+  return load("out.npy");
+}
+
+export const firstDifference = (a, b) => (a.length === b.length ? a.findIndex((value, i) => !Object.is(value, b[i])) : "lengths");
