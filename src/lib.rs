@@ -51,6 +51,10 @@ mod versions;
 #[cfg(feature = "conformance")]
 pub mod conformance;
 
+#[cfg(feature = "report")]
+#[doc(hidden)]
+pub mod report;
+
 #[cfg(test)]
 mod tests;
 
@@ -71,4 +75,6 @@ pub use versions::*;
 #[doc = include_str!("../docs/engines.md")]
 #[doc = include_str!("../docs/conformance.md")]
 #[doc = include_str!("../docs/fixed-point.md")]
+#[doc = include_str!("../docs/transforms.md")]
+#[doc = include_str!("../docs/reproducibility.md")]
 mod manual {}

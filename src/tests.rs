@@ -76,7 +76,7 @@ fn every_entry_has_kernels_and_cases_for_them_in_records_too() {
 
 #[test]
 fn imports_point_one_way() {
-    const LAYERS: [&[&str]; 10] = [
+    const LAYERS: [&[&str]; 11] = [
         &["error", "random"],
         &["lanes"],
         &["kernel"],
@@ -87,6 +87,7 @@ fn imports_point_one_way() {
         &["record"],
         &["batch"],
         &["conformance"],
+        &["report"],
     ];
     let layer = |name: &str| LAYERS.iter().position(|names| names.contains(&name));
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");

@@ -72,7 +72,8 @@ def polar(
     a: ArrayLike,
     *,
     signed: bool = False,
-    method: Method = "direct", dtype: DTypeLike = np.float32,
+    method: Method = "direct",
+    dtype: DTypeLike = np.float32,
     device: str = "auto",
     out: Out = None,
 ) -> PolarResult:
@@ -88,7 +89,8 @@ def eigh(
     UPLO: Literal["L", "U"] = "L",
     *,
     packed: str | None = None,
-    method: Method = "direct", dtype: DTypeLike = np.float32,
+    method: Method = "direct",
+    dtype: DTypeLike = np.float32,
     device: str = "auto",
     out: Out = None,
 ) -> EighResult:
@@ -120,7 +122,8 @@ def pinv(
     a: ArrayLike,
     rcond: float | None = None,
     *,
-    method: Method = "direct", dtype: DTypeLike = np.float32,
+    method: Method = "direct",
+    dtype: DTypeLike = np.float32,
     device: str = "auto",
     out: Out = None,
 ) -> Array:

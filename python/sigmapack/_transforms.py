@@ -55,14 +55,24 @@ def decompose(
 
 
 def closest_rotation(
-    a: ArrayLike, *, method: Method = "direct", dtype: DTypeLike = np.float32, device: str = "auto", out: Out = None
+    a: ArrayLike,
+    *,
+    method: Method = "direct",
+    dtype: DTypeLike = np.float32,
+    device: str = "auto",
+    out: Out = None,
 ) -> Array:
     """The rotation nearest to each 3x3 or 2x2 matrix in the Frobenius norm, even to a mirror."""
     return of_squares("closest-rotation", a, dtype, device, out, method=method)[0]
 
 
 def closest_quat(
-    a: ArrayLike, *, method: Method = "direct", dtype: DTypeLike = np.float32, device: str = "auto", out: Out = None
+    a: ArrayLike,
+    *,
+    method: Method = "direct",
+    dtype: DTypeLike = np.float32,
+    device: str = "auto",
+    out: Out = None,
 ) -> Array:
     """The same as a unit quaternion. A 2x2 matrix turns about z."""
     return of_squares("closest-quat", a, dtype, device, out, method=method)[0]

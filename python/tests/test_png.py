@@ -18,7 +18,9 @@ def field(*shape):
     """Smooth at every scale, as terrain is."""
     noise = np.random.default_rng(0).standard_normal((6, *shape))
     blurs = [(2**i, 2**i, 0)[: len(shape)] for i in range(6)]
-    return sum(gaussian_filter(n, blur) * 3 * blur[0] ** 2 for n, blur in zip(noise, blurs, strict=True))
+    return sum(
+        gaussian_filter(n, blur) * 3 * blur[0] ** 2 for n, blur in zip(noise, blurs, strict=True)
+    )
 
 
 @pytest.fixture
@@ -43,7 +45,12 @@ def strip(path):
 
 @pytest.mark.parametrize(
     ("shape", "image"),
-    [((300, 500, 2), "rgba"), ((300, 500, 2), "opaque"), ((90, 70), "opaque"), ((90, 70), "gray16")],
+    [
+        ((300, 500, 2), "rgba"),
+        ((300, 500, 2), "opaque"),
+        ((90, 70), "opaque"),
+        ((90, 70), "gray16"),
+    ],
 )
 def test_a_fitted_range_is_within_half_a_step_and_keeps_gaps(command, shape, image):
     values = (field(*shape) * ([1, 100] if len(shape) == 3 else 1) + 7).astype(np.float32)
@@ -68,10 +75,22 @@ def test_a_fitted_range_is_within_half_a_step_and_keeps_gaps(command, shape, ima
 
 def test_each_image_has_the_pixels_of_its_definition(command):
     for values, keywords, right in [
-        ([[0, -412.3, 5137.26]], {"image": "terrain-rgb"}, [[[1, 134, 160], [1, 118, 133], [2, 79, 77]]]),
-        ([[1000.25, -9.5, 2523.266]], {"image": "terrarium"}, [[[131, 232, 64], [127, 246, 128], [137, 219, 68]]]),
+        (
+            [[0, -412.3, 5137.26]],
+            {"image": "terrain-rgb"},
+            [[[1, 134, 160], [1, 118, 133], [2, 79, 77]]],
+        ),
+        (
+            [[1000.25, -9.5, 2523.266]],
+            {"image": "terrarium"},
+            [[[131, 232, 64], [127, 246, 128], [137, 219, 68]]],
+        ),
         ([[100, 350.5], [1234, 2100]], {"image": "gray16"}, [[0, 8208], [37158, 65535]]),
-        ([[-3, 510, np.nan]], {"image": "opaque", "step": 1}, [[[0, 0, 0], [2, 1, 0], [255, 255, 0]]]),
+        (
+            [[-3, 510, np.nan]],
+            {"image": "opaque", "step": 1},
+            [[[0, 0, 0], [2, 1, 0], [255, 255, 0]]],
+        ),
         ([[[258, 772]]], {"image": "opaque", "range": (0, 65535)}, [[[1, 3, 0]], [[2, 4, 0]]]),
         ([[[-1, 0], [0.25, 1]]], {"format": "snorm16"}, [[[128, 1, 0, 0], [32, 0, 127, 255]]]),
     ]:
@@ -117,7 +136,13 @@ def test_odd_data_comes_back(command):
     for values in [np.full((2, 2), 1e30), np.full((2, 2), np.nan), masked, 1e9 + np.eye(2)]:
         sigmapack.write_png("a.png", values, image="gray16")
         right = np.ma.filled(values.astype(float), np.nan)
-        assert np.allclose(sigmapack.read_png("a.png"), right, rtol=0, atol=1e-4 + 1e23 * (right.flat[0] == 1e30), equal_nan=True)
+        assert np.allclose(
+            sigmapack.read_png("a.png"),
+            right,
+            rtol=0,
+            atol=1e-4 + 1e23 * (right.flat[0] == 1e30),
+            equal_nan=True,
+        )
 
 
 def test_losses_and_guesses_are_told(command):

@@ -55,7 +55,7 @@ impl Info {
     }
 
     /// Whether `query` is `gpu`, this backend, or part of the displayed text, in any letter case.
-    pub(super) fn matches(&self, query: &str) -> bool {
+    pub(crate) fn matches(&self, query: &str) -> bool {
         match query.to_lowercase().as_str() {
             "gpu" => true,
             // As a part of a name, `gl` would find every adapter from Google.

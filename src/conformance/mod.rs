@@ -19,6 +19,7 @@ mod copy;
 mod foreign;
 mod function;
 mod harness;
+pub(crate) mod pattern;
 mod profile;
 mod report;
 mod suite;

@@ -13,7 +13,7 @@ use crate::error::Result;
 pub struct Outcome {
     /// The case's stable name, such as `svd/mat3/direct/rank1`.
     pub id: String,
-    /// The seed of its inputs, which follows from the id.
+    /// The seed of its inputs, which follows from the id and the suite's seed.
     pub seed: u32,
     /// The results against the reference, or why the device gave none.
     pub verdict: Result<Verdict>,

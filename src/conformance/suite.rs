@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::pattern::Pattern;
 use super::profile::{self, Finding};
 use super::report::{Outcome, Report};
 use crate::batch::{Device, Info, Kind};
@@ -16,7 +17,7 @@ use crate::kernel::route::Route;
 /// Seeded cases for every kernel, judged by the references.
 #[derive(Clone)]
 pub struct Suite {
-    pub(super) cases: Vec<Case>,
+    pub(crate) cases: Vec<Case>,
     #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser cannot block"))]
     pub(super) time_limit: Duration,
 }
@@ -54,10 +55,29 @@ impl Suite {
     }
 
     /// Keeps the case whose id is `text` if there is one, and otherwise all whose id contains it.
+    /// With a `*`, which stands for anything, it keeps those whose whole id fits.
     #[must_use]
-    pub fn filter(mut self, text: &str) -> Self {
-        let exact = self.ids().any(|id| id == text);
-        self.cases.retain(|case| if exact { case.id == text } else { case.id.contains(text) });
+    pub fn filter(self, text: &str) -> Self {
+        self.select(&[text], &[])
+    }
+
+    /// Keeps the cases that any of `filters` would, or all if there is none, less those of `skips`.
+    #[must_use]
+    pub fn select<T: AsRef<str>>(mut self, filters: &[T], skips: &[T]) -> Self {
+        let [filters, skips] = [filters, skips].map(|texts| {
+            Vec::from_iter(texts.iter().map(|text| Pattern::new(text.as_ref(), self.ids())))
+        });
+        let any = |patterns: &[Pattern], case: &Case| {
+            patterns.iter().any(|pattern| pattern.matches(&case.id))
+        };
+        self.cases.retain(|case| (filters.is_empty() || any(&filters, case)) && !any(&skips, case));
+        self
+    }
+
+    /// Draws other inputs for every case that draws any. Zero gives the usual ones.
+    #[must_use]
+    pub fn seed(mut self, seed: u32) -> Self {
+        self.cases.iter_mut().for_each(|case| case.salt = seed);
         self
     }
 
@@ -74,13 +94,26 @@ impl Suite {
 
     /// As `run`, with no time limit, yielding while the GPU works.
     pub async fn run_async(&self, device: &Device, progress: impl FnMut(Progress<'_>)) -> Report {
+        self.run_until(device, progress, || false).await
+    }
+
+    /// The same, for the web page, which has a button that ends it early. It is no part of the API.
+    #[doc(hidden)]
+    pub async fn run_until(
+        &self,
+        device: &Device,
+        progress: impl FnMut(Progress<'_>),
+        is_stopped: impl Fn() -> bool,
+    ) -> Report {
         let cases = self.cases_for(device.info());
         let mut tally = Tally::new(device.info(), &cases, progress);
         let record = |event| {
             tally.record(event);
-            ControlFlow::Continue(())
+            if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let _ = run_cases(&cases, device, record).await;
+        if run_cases(&cases, device, record).await.is_break() {
+            tally.record(Event::Profile(profile::probe(device).await.unwrap_or_default()));
+        }
         tally.report
     }
 

@@ -142,7 +142,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("w ignored", "decompose/mat3/4x4/gaussian", Edit("m[3].xyz * reciprocal", "m[3].xyz")),
         ("differences for sums", "rotation-derivative/mat3/mild-stretch", Edit("svd.s.yzx + svd.s.zxy", "svd.s.yzx + svd.s.yzx")),
         ("eigenvalues reversed", "eigvalsh/mat3/packed-tensors", Edit("sp_mat3_eigh(a).w", "sp_mat3_eigh(a).w.zyx")),
-        ("a write between planes", "polar/mat3/planar", Edit("sp_set_p(p);", "sp_set_p(p); sp_bound0[4098] = 0u;")),
+        ("planes transposed", "polar/mat3/planar", Edit("sp_set_r(r);", "sp_set_r(transpose(r));")),
         ("sums regrouped", "svd/mat3/reproducible/gaussian", Edit("(a.z, b.z, sp_impl_mad(a.y, b.y,", "(a.y, b.y, sp_impl_mad(a.z, b.z,")),
         ("small products kept", "eigh/mat3/reproducible/any-bits", Edit("abs(product) < 1.9721523e-31", "false")),
         ("a zero's sign kept", "svd/mat2/reproducible/frozen", Edit("select(poison, bits, poison == 0u && size", "select(poison | (bits & 0x80000000u), bits, poison == 0u && size")),

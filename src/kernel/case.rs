@@ -30,6 +30,8 @@ pub(crate) struct Case {
     pub search: Option<Search>,
     /// The [`hash`] that its outputs must have, one after another.
     pub hash: Option<u64>,
+    /// Any but zero draws other inputs.
+    pub salt: u32,
     generator: Arc<Generator>,
 }
 
@@ -58,6 +60,7 @@ impl Case {
             is_screened: false,
             search: None,
             hash: None,
+            salt: 0,
             generator: Arc::new(move |random, _| inputs(random)),
         }
     }
@@ -151,11 +154,16 @@ impl Case {
         Self { id: format!("{}/packed-tensors", kernel.id()), kernel, ..self.clone() }
     }
 
-    /// The FNV-1a hash of the id, so that adding a case changes no other's inputs.
+    /// The same case on just these `inputs`.
+    pub fn on(&self, inputs: Vec<Vec<u8>>) -> Self {
+        let generator = Arc::new(move |_: &mut Random, _| inputs.clone());
+        Self { generator, search: None, batches: 1, hash: None, ..self.clone() }
+    }
+
+    /// From the FNV-1a hash of the id, so that adding a case changes no other's inputs.
     pub fn seed(&self) -> u32 {
-        self.id
-            .bytes()
-            .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+        let mix = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        self.id.bytes().fold(0x811c_9dc5, mix) ^ self.salt.wrapping_mul(0x9e37_79b1)
     }
 
     pub fn random(&self, batch: u32) -> Random {

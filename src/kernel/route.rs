@@ -11,3 +11,14 @@ pub(crate) enum Route {
     /// From one texture to another, through a fragment shader.
     Fragment,
 }
+
+impl Route {
+    /// The width and margin with which it lays items out in a texture, if it has one.
+    pub fn fold(self) -> Option<(u32, u32)> {
+        match self {
+            Self::Buffers | Self::Forced { .. } => None,
+            Self::Texture { width, margin, .. } => Some((width, margin)),
+            Self::Fragment => Some((512, 0)),
+        }
+    }
+}

@@ -5,6 +5,9 @@ use super::interface::{Interface, Resource};
 use super::launch::LAUNCH_WGSL;
 use crate::lanes::block::BLOCK;
 
+/// Follows a program that has `sp_shade`, in place of a compute entry point.
+pub(crate) const FRAGMENT_WGSL: &str = include_str!("../../shaders/entry/fragment.wgsl");
+
 /// How items travel between buffers and invocations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Transfer {

@@ -62,3 +62,61 @@ fn bench_checks_what_it_times() {
     assert!(report["passed"] == true && cpu["item_bytes"] == 32 && cpu["round_trip"].is_null());
     assert!(gpu["resident"]["share_of_copy"].is_f64() && gpu["round_trip"]["gb_per_s"].is_f64());
 }
+
+#[test]
+fn patterns_choose_and_skip_cases() {
+    let shell = Shell::new();
+    let list = |flags: &str| shell.ok(&format!("conform --list {flags}")).out.replace('\n', " ");
+    assert_eq!(
+        list("--filter svd/*2/direct/rank* --filter eigh/mat3/hard --skip dmat --skip *0"),
+        "svd/mat2/direct/rank2 svd/mat2/direct/rank1 eigh/mat3/hard "
+    );
+    assert_eq!(
+        list("--filter polar/mat3/planar* --skip polar/mat3/planar"),
+        "polar/mat3/planar-in-place "
+    );
+    shell.fails(2, "conform --filter rank1 --filter mat3/*").says("no case matches `mat3/*`");
+    shell.fails(2, "conform --filter rank1 --skip *").says("leaves no case");
+}
+
+#[test]
+fn a_nightly_run_has_seeds_known_failures_and_yesterdays_report() {
+    let shell = Shell::new();
+    let conform =
+        |flags: &str| format!("conform --device gpu --filter svd/mat3/direct/rank1 {flags}");
+    let report = |flags: &str| -> Value {
+        shell.ok(&conform(&format!("--json r.json {flags}")));
+        serde_json::from_slice(&shell.read("r.json")).unwrap()
+    };
+    let [usual, fresh, again] = ["", "--seed 5", "--seed 5 --compare r.json"].map(report);
+    let measures = |report: &Value| report["devices"][0]["cases"][0]["measures"].clone();
+    assert!(measures(&usual) != measures(&fresh) && measures(&fresh) == measures(&again));
+    assert!(
+        fresh["seed"] == 5
+            && fresh["wgpu"] == "31"
+            && fresh["date"].as_str().unwrap().ends_with('Z')
+    );
+    assert_eq!(again["devices"][0]["changes"][0], "nothing changed");
+
+    shell.write(
+        "released.json",
+        include_str!("../data/conformance_version1.json")
+            .replace(r#"survives": "yes"#, r#"survives": "no"#),
+    );
+    assert!(
+        shell
+            .ok(&conform("--compare released.json"))
+            .out
+            .contains("unorm8-survives is yes, and was no")
+    );
+    shell.write("known.txt", "\u{feff}rank1 @ another card\r\n");
+    shell.ok(&conform("--expect known.txt"));
+    shell.fails(2, &conform("--compare known.txt")).says("known.txt: it is no JSON");
+    shell.write("known.txt", "*/rank1");
+    assert!(
+        shell
+            .fails(1, &conform("--expect known.txt"))
+            .out
+            .contains("unexpected pass: svd/mat3/direct/rank1")
+    );
+}

@@ -32,7 +32,11 @@ KERNELS = [
 ]
 # These take an opaque zero, and have a hash.
 KERNELS += [
-    (id.removesuffix("/direct") + "/reproducible", re.sub(r"\((.*)\)", r"_reproducible(\1, zero)", call), *rest)
+    (
+        id.removesuffix("/direct") + "/reproducible",
+        re.sub(r"\((.*)\)", r"_reproducible(\1, zero)", call),
+        *rest,
+    )
     for id, call, *rest in KERNELS
     if not id.startswith(("singular", "eigvalsh"))
 ]

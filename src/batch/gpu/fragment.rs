@@ -2,8 +2,7 @@
 
 use super::wgpu;
 use crate::kernel::Kernel;
-
-const FRAGMENT_WGSL: &str = include_str!("../../../shaders/entry/fragment.wgsl");
+use crate::shader::entry::FRAGMENT_WGSL;
 
 pub(super) struct Shade {
     pipeline: wgpu::RenderPipeline,

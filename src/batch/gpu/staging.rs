@@ -16,8 +16,6 @@ use crate::lanes::block::BLOCK;
 /// Enough for the arrays of the parts in flight.
 const SPARE_BUFFERS: usize = 12;
 
-const FRAGMENT_WIDTH: u32 = 512;
-
 pub(super) struct Stager {
     pub pipelines: Pipelines,
     pub queue: wgpu::Queue,
@@ -63,11 +61,7 @@ impl Stager {
 
     /// The width and margin with which this route lays items out in a texture.
     fn fold(&self, route: Route) -> Option<(u32, u32)> {
-        let (width, margin) = match route {
-            Route::Buffers | Route::Forced { .. } => return None,
-            Route::Texture { width, margin, .. } => (width, margin),
-            Route::Fragment => (FRAGMENT_WIDTH, 0),
-        };
+        let (width, margin) = route.fold()?;
         Some((width.min(self.pipelines.limits.max_texture_dimension_2d - margin), margin))
     }
 

@@ -111,7 +111,9 @@ pub enum Command {
     },
 
     /// Check that adapters compute the right thing
-    #[command(after_help = "Example:\n  sigmapack conform --filter svd/mat3 --html report.html")]
+    #[command(
+        after_help = "Example:\n  sigmapack conform --filter svd/mat3 --html report.html\n  sigmapack conform --expect known.txt --compare yesterday.json --json today.json"
+    )]
     Conform(Conform),
 
     /// Print a library of shader functions, or a whole compute shader, ready to paste
@@ -321,9 +323,25 @@ pub struct Conform {
     /// cpu, gpu (the best adapter), or part of a name. May be repeated [default: every adapter]
     #[arg(long)]
     pub device: Vec<String>,
-    /// Run the case with this id, or else all whose id contains it
+    /// Run the case with this id, or else all whose id contains it; or all that fit it, if it has a
+    /// wildcard *. May be repeated
     #[arg(long, value_name = "ID")]
-    pub filter: Option<String>,
+    pub filter: Vec<String>,
+    /// Leave out such cases. May be repeated
+    #[arg(long, value_name = "ID")]
+    pub skip: Vec<String>,
+    /// Draw other inputs than the usual ones, which are those of 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u32,
+    /// Known failures, which do not fail the run: on each line `PATTERN [@ ADAPTER] [# comment]`
+    #[arg(long, value_name = "FILE")]
+    pub expect: Option<PathBuf>,
+    /// Show what changed since this JSON report, and fail only for a new failure
+    #[arg(long, value_name = "OLD.json")]
+    pub compare: Option<PathBuf>,
+    /// Write each case's shader, bindings, inputs, outputs and expected values to a new folder
+    #[arg(long, value_name = "FOLDER")]
+    pub dump: Option<PathBuf>,
     /// Add long searches for the worst matrices, and all 2^32 inputs of each encoder and of 2D normalization
     #[arg(long)]
     pub exhaustive: bool,

@@ -8,7 +8,7 @@ macro_rules! note {
         use std::io::Write as _;
         if !cfg!(test) {
             for line in format!($($text)*).split('\n') {
-                let _ = writeln!(std::io::stderr(), "{}", $crate::report::printable(line));
+                let _ = writeln!(std::io::stderr(), "{}", sigmapack::report::printable(line));
             }
         }
     }};
@@ -17,7 +17,6 @@ macro_rules! note {
 mod args;
 mod commands;
 mod read;
-mod report;
 mod run;
 mod write;
 

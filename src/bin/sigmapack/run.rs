@@ -6,11 +6,11 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sigmapack::batch::{Device, Kind};
 use sigmapack::loss::Tally;
+use sigmapack::report::printable;
 use sigmapack::{Job, Kernel, Verdict};
 
 use crate::CheckFailed;
 use crate::args::Files;
-use crate::report::printable;
 
 /// A batch on the CPU stays in cache from reading to writing.
 const CPU_BATCH_BYTES: usize = 4 << 20;

@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use sigmapack::batch::{Adapter, Device};
 use sigmapack::conformance::{Times, Timing, benchmark};
+use sigmapack::report::{json, printable};
 
-use super::{print, targets};
+use super::{circumstances, print, targets};
 use crate::CheckFailed;
 use crate::args::Bench;
-use crate::report::{json, printable};
 use crate::write::Draft;
 
 pub fn run(args: &Bench) -> Result<()> {
@@ -37,7 +37,9 @@ pub fn run(args: &Bench) -> Result<()> {
         results.push((device.info().clone(), timings));
     }
     if let Some(draft) = draft {
-        draft.save(json::benchmark(&results)?.as_bytes())?;
+        draft.save(
+            json::benchmark(&results, circumstances().each_ref().map(String::as_str)).as_bytes(),
+        )?;
     }
     let right = results.iter().flat_map(|(_, timings)| timings).all(|t| t.verdict.passed());
     ensure!(right, CheckFailed("some outputs were wrong"));

@@ -1,17 +1,19 @@
 //! `conform`.
 
-use std::io::{IsTerminal, stderr};
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, stderr};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use encoding_rs_io::DecodeReaderBytes;
 use indicatif::HumanDuration;
 use sigmapack::batch::{Adapter, Device};
 use sigmapack::conformance::{Progress, Report, Suite};
+use sigmapack::report::{Earlier, Expected, Run, dump, html, json, junit, printable, terminal};
 
-use super::{print, targets};
+use super::{circumstances, print, targets};
 use crate::args::Conform;
-use crate::report::{html, json, junit, printable, terminal};
 use crate::run::progress_bar;
 use crate::write::Draft;
 use crate::{CheckFailed, is_closed_pipe};
@@ -19,16 +21,15 @@ use crate::{CheckFailed, is_closed_pipe};
 /// Without a terminal, a long run says how far it is this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
-type Render = fn(&[Report]) -> Result<String>;
+type Render = fn(&Run) -> String;
 
 pub fn run(args: &Conform) -> Result<()> {
-    let filter = args.filter.as_deref().unwrap_or_default();
-    let suite = if args.exhaustive { Suite::exhaustive() } else { Suite::quick() };
-    let suite = suite.filter(filter).time_limit(Duration::from_secs(args.time_limit.into()));
-    ensure!(suite.ids().next().is_some(), "no case matches `{filter}`; --list shows their ids");
+    let suite = select(args)?;
     if args.list {
         return print(suite.ids().flat_map(|id| [id, "\n"]).collect::<String>());
     }
+    let expected = read(&args.expect, Expected::parse)?.unwrap_or_default();
+    let earlier = read(&args.compare, Earlier::parse)?;
 
     let every = ["auto".to_owned()];
     let targets = targets(if args.device.is_empty() { &every } else { &args.device })?;
@@ -40,19 +41,104 @@ pub fn run(args: &Conform) -> Result<()> {
         .filter_map(|(path, render)| Some(Draft::file(path.as_ref()?).map(|draft| (draft, render))))
         .collect::<Result<Vec<_>>>()?;
 
-    let mut reports: Vec<_> = targets.iter().map(|target| check(&suite, target.as_ref())).collect();
-    reports.retain(|report| !report.outcomes.is_empty());
+    if let Some(folder) = &args.dump {
+        let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
+        let is_empty =
+            entries.with_context(|| format!("cannot write {}", folder.display()))?.next().is_none();
+        ensure!(
+            is_empty,
+            "{} is not empty, and a dump must not be mixed with other files",
+            folder.display()
+        );
+    }
+
+    let [date, system] = circumstances();
+    let checked = targets.iter().map(|target| (target, check(&suite, target.as_ref())));
+    let (targets, reports): (Vec<_>, Vec<_>) =
+        checked.filter(|(_, report)| !report.outcomes.is_empty()).unzip();
     ensure!(
         !reports.is_empty(),
-        "the cases that match `{filter}` are for another device: f64 needs --device cpu, and textures and forms are for adapters, not the CPU"
+        "the chosen cases are for another device: f64 needs --device cpu, and textures and forms are for adapters, not the CPU"
     );
+    let run = Run { reports, date, system, seed: args.seed, is_stopped: false, expected, earlier };
     for (draft, render) in drafts {
-        draft.save(render(&reports)?.as_bytes())?;
+        draft.save(render(&run).as_bytes())?;
     }
     // A reader that left early must not turn a failure into a success.
-    let printed = print(terminal::render(&reports));
-    printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
-    ensure!(reports.iter().all(Report::passed), CheckFailed("some cases failed"));
+    print(terminal::render(&run))
+        .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+    if let Some(folder) = &args.dump {
+        for (number, (target, report)) in (1..).zip(targets.iter().zip(&run.reports)) {
+            save_dump(
+                &folder.join(format!("device{number}")),
+                &suite,
+                target.as_ref(),
+                &run,
+                report,
+            )?;
+        }
+    }
+    let cause = if run.passed() {
+        "some known failures now pass"
+    } else {
+        "some cases failed, or known failures now pass"
+    };
+    ensure!(
+        run.is_accepted(),
+        CheckFailed(if args.expect.is_some() { cause } else { "some cases failed" })
+    );
+    Ok(())
+}
+
+fn select(args: &Conform) -> Result<Suite> {
+    let all = if args.exhaustive { Suite::exhaustive() } else { Suite::quick() };
+    let picks_none = |pattern: &&String| all.clone().filter(pattern).ids().next().is_none();
+    if let Some(filter) = args.filter.iter().find(picks_none) {
+        anyhow::bail!("no case matches `{filter}`; --list shows their ids");
+    }
+    args.skip
+        .iter()
+        .filter(picks_none)
+        .for_each(|skip| note!("note: no case matches --skip `{skip}`"));
+    let suite = all.select(&args.filter, &args.skip).seed(args.seed);
+    ensure!(suite.ids().next().is_some(), "--skip leaves no case");
+    Ok(suite.time_limit(Duration::from_secs(args.time_limit.into())))
+}
+
+fn read<T>(path: &Option<PathBuf>, parse: fn(&str) -> Result<T>) -> Result<Option<T>> {
+    let parsed =
+        |path: &PathBuf| parse(&io::read_to_string(DecodeReaderBytes::new(File::open(path)?))?);
+    path.as_ref()
+        .map(|path| parsed(path).with_context(|| format!("cannot read {}", path.display())))
+        .transpose()
+}
+
+fn save_dump(
+    folder: &Path,
+    suite: &Suite,
+    adapter: Option<&Adapter>,
+    run: &Run,
+    report: &Report,
+) -> Result<()> {
+    // A device that hung once would hang this thread.
+    let answered = report.outcomes.iter().all(|outcome| outcome.verdict.is_ok());
+    let device = answered.then(|| adapter.map_or(Ok(Device::cpu()), Adapter::open)).transpose()?;
+    let bar = progress_bar(report.outcomes.len() as u64).with_message("dumping");
+    for outcome in bar.wrap_iter(report.outcomes.iter()) {
+        let case = folder.join(outcome.id.replace(['/', ':'], "_"));
+        for (name, bytes) in dump::files(suite, device.as_ref(), (run, report, outcome))? {
+            let path = case.join(name);
+            let written = fs::create_dir_all(path.parent().unwrap_or(&case))
+                .and_then(|()| fs::write(&path, bytes));
+            written.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+    }
+    note!(
+        "dumped {} cases to {}{}",
+        report.outcomes.len(),
+        folder.display(),
+        if answered { "" } else { ", with no outputs, as the device failed" }
+    );
     Ok(())
 }
 

@@ -14,10 +14,10 @@ use std::io::{Write, stdout};
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
 use sigmapack::batch::{Adapter, Device};
+use sigmapack::report::printable;
 use sigmapack::shader::{Library, kernel_source};
 
 use crate::args::{Command, Lang, MatrixMethod, SvdMethod, signs};
-use crate::report::printable;
 use matrix::Request;
 use shapes::Reads;
 
@@ -91,6 +91,15 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut out = stdout().lock();
     out.write_all(text.as_ref())?;
     Ok(out.flush()?)
+}
+
+/// The date and the system, for a report.
+fn circumstances() -> [String; 2] {
+    use std::env::consts::{ARCH, OS};
+    [
+        humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
+        format!("{OS} {ARCH}"),
+    ]
 }
 
 fn adapters() -> Result<()> {

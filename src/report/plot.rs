@@ -1,10 +1,10 @@
 //! Dot plots of one kernel's errors: a panel for each measure, a row for each family.
 
 use maud::{Markup, html};
-use sigmapack::Measure;
-use sigmapack::conformance::{Outcome, Report};
 
 use super::{keys, printable};
+use crate::conformance::{Outcome, Report};
+use crate::cpu::verdict::Measure;
 
 const LABELS: f64 = 170.0;
 const PANEL: f64 = 230.0;
@@ -22,14 +22,16 @@ pub fn color(device: usize) -> &'static str {
 
 /// An id without its family.
 pub fn kernel(id: &str) -> &str {
-    id.rsplit_once('/').map_or(id, |(kernel, _)| kernel)
+    let mut cuts =
+        ["/search/", "/long-search/"].into_iter().filter_map(|search| id.split_once(search));
+    cuts.next().or(id.rsplit_once('/')).map_or(id, |(kernel, _)| kernel)
 }
 
 fn graded(outcome: &Outcome) -> impl Iterator<Item = &Measure> {
     outcome.verdict.iter().flat_map(|verdict| &verdict.measures).filter(|m| m.bound > 0.0)
 }
 
-/// Nothing for an exact kernel. Bounds differ by device and family, so the axis is their share.
+/// Nothing for an exact kernel. Bounds differ by family, so the axis is their share.
 pub fn plots(reports: &[Report], name: &str) -> Option<Markup> {
     let mut ids = keys(reports, |id| id);
     ids.retain(|id| kernel(id) == name);

@@ -1,27 +1,31 @@
 //! The JSON reports. Keys are only ever added; `docs/conformance.md` describes them.
 
-use anyhow::Result;
 use serde_json::{Value, json};
-use sigmapack::batch::{Info, Kind};
-use sigmapack::conformance::{Outcome, Report, Times, Timing};
 
-use super::rerun;
+use super::Run;
+use super::run::WGPU;
+use crate::batch::{Info, Kind};
+use crate::conformance::{Outcome, Report};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
-pub fn conformance(reports: &[Report]) -> Result<String> {
-    let devices = reports.iter().map(|report| {
+/// The report of `conform`.
+pub fn conformance(run: &Run) -> String {
+    let devices = run.reports.iter().map(|report| {
         let mut device = identity(&report.device);
         device["passed"] = report.passed().into();
         let profile = report.profile.iter().map(|found| (found.id.into(), json!(found.value)));
         device["profile"] = Value::Object(profile.collect());
-        device["cases"] = report.outcomes.iter().map(|o| case(&report.device, o)).collect();
+        device["cases"] =
+            report.outcomes.iter().map(|outcome| case(run, report, outcome)).collect();
+        device["changes"] = json!(run.earlier.as_ref().map(|earlier| earlier.changes(run, report)));
         device
     });
-    document("conformance", reports.iter().all(Report::passed), devices.collect())
+    let own = json!({"accepted": run.is_accepted(), "stopped": run.is_stopped, "seed": run.seed, "devices": devices.collect::<Value>()});
+    document("conformance", run.passed(), [&run.date, &run.system], own)
 }
 
-fn case(device: &Info, outcome: &Outcome) -> Value {
+pub(super) fn case(run: &Run, report: &Report, outcome: &Outcome) -> Value {
     let verdict = outcome.verdict.as_ref().ok();
     let measures = verdict.iter().flat_map(|verdict| &verdict.measures);
     let measures = measures
@@ -38,11 +42,18 @@ fn case(device: &Info, outcome: &Outcome) -> Value {
         "measures": measures.collect::<Value>(),
         "failure": failure,
         "error": outcome.verdict.as_ref().err().map(ToString::to_string),
-        "rerun": (!outcome.passed()).then(|| rerun(device, &outcome.id)),
+        "rerun": (!outcome.passed()).then(|| run.rerun(&report.device, &outcome.id)),
+        "standing": run.standing(report, outcome).name(),
     })
 }
 
-pub fn benchmark(results: &[(Info, Vec<Timing>)]) -> Result<String> {
+/// The report of `bench`, at a date and on a system.
+#[cfg(not(target_family = "wasm"))]
+pub fn benchmark(
+    results: &[(Info, Vec<crate::conformance::Timing>)],
+    circumstances: [&str; 2],
+) -> String {
+    use crate::conformance::{Times, Timing};
     let kernel = |timing: &Timing| {
         let times = |times: Times| {
             json!({
@@ -67,27 +78,30 @@ pub fn benchmark(results: &[(Info, Vec<Timing>)]) -> Result<String> {
         device
     });
     let passed = results.iter().flat_map(|(_, timings)| timings).all(|t| t.verdict.passed());
-    document("benchmark", passed, devices.collect())
+    document("benchmark", passed, circumstances, json!({"devices": devices.collect::<Value>()}))
 }
 
-fn identity(info: &Info) -> Value {
+pub(super) fn identity(info: &Info) -> Value {
     let kind = match info.kind {
         Kind::DiscreteGpu => "discrete-gpu",
         Kind::IntegratedGpu => "integrated-gpu",
         Kind::Software => "software",
         Kind::Cpu => "cpu",
-        _ => "other-gpu",
+        Kind::OtherGpu => "other-gpu",
     };
     json!({"name": info.name, "backend": info.backend, "driver": info.driver, "kind": kind})
 }
 
-fn document(report: &str, passed: bool, devices: Value) -> Result<String> {
-    let document = json!({
-        "report": report,
-        "version": VERSION,
-        "sigmapack": env!("CARGO_PKG_VERSION"),
-        "passed": passed,
-        "devices": devices,
-    });
-    Ok(serde_json::to_string_pretty(&document)? + "\n")
+fn document(report: &str, passed: bool, [date, system]: [&str; 2], mut own: Value) -> String {
+    for (key, value) in [
+        ("report", report),
+        ("sigmapack", env!("CARGO_PKG_VERSION")),
+        ("wgpu", WGPU),
+        ("date", date),
+        ("system", system),
+    ] {
+        own[key] = value.into();
+    }
+    (own["version"], own["passed"]) = (VERSION.into(), passed.into());
+    format!("{own:#}\n")
 }

@@ -1,39 +1,32 @@
 //! Conformance reports in each format. Text from a driver stays text in all of them.
+//!
+//! It is public only for the command and the web page, and is no part of the API.
 
+mod compare;
+#[cfg(not(target_family = "wasm"))]
+pub mod dump;
+mod expect;
 pub mod html;
 pub mod json;
 pub mod junit;
 mod plot;
+mod run;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::fmt::Display;
 
-use sigmapack::batch::{Info, Kind};
-use sigmapack::conformance::{Outcome, Report};
+pub use compare::Earlier;
+pub use expect::Expected;
+pub use run::Run;
+
+use crate::conformance::{Outcome, Report};
 
 /// `text` with nothing that a terminal would obey.
 pub fn printable(text: impl Display) -> String {
     text.to_string().replace(char::is_control, "\u{fffd}")
-}
-
-/// The shell command that runs one case on one device.
-fn rerun(device: &Info, id: &str) -> String {
-    let name = if device.kind == Kind::Cpu { "cpu".into() } else { device.to_string() };
-    // Any part of a name selects it, so the longest part that can be typed will do.
-    let name = name.split(char::is_control).max_by_key(|part| part.len()).unwrap_or_default();
-    let exhaustive = if id.ends_with("exhaustive") { " --exhaustive" } else { "" };
-    format!(
-        "sigmapack conform --device='{}' --filter {id}{exhaustive}",
-        name.replace('\'', r"'\''")
-    )
-}
-
-/// A failure in full, with the command that repeats it.
-fn explain(device: &Info, outcome: &Outcome) -> String {
-    let lines: Vec<_> = outcome.to_string().lines().map(printable).collect();
-    format!("{}\n  rerun:    {}", lines.join("\n"), rerun(device, &outcome.id))
 }
 
 /// The largest error as a share of its bound. An exact case has none.
@@ -44,13 +37,8 @@ fn share_of_bound(outcome: &Outcome) -> Option<f64> {
 
 /// Each key of any report's cases, once, in the suite's order.
 fn keys<'a>(reports: &'a [Report], key: impl Fn(&'a str) -> &'a str) -> Vec<&'a str> {
-    let mut keys = Vec::new();
-    for key in reports.iter().flat_map(|report| &report.outcomes).map(|outcome| key(&outcome.id)) {
-        if !keys.contains(&key) {
-            keys.push(key);
-        }
-    }
-    keys
+    let (mut seen, outcomes) = (HashSet::new(), reports.iter().flat_map(|report| &report.outcomes));
+    outcomes.map(|outcome| key(&outcome.id)).filter(|key| seen.insert(*key)).collect()
 }
 
 /// The first part of an id, such as `svd`.

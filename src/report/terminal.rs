@@ -1,13 +1,14 @@
 //! The table that `conform` prints.
 
-use sigmapack::conformance::Report;
-
-use super::{explain, findings, keys, operation, printable, summary};
+use super::{Run, findings, keys, operation, printable, summary};
+use crate::conformance::Report;
 
 /// With more cases than this, a row stands for a whole operation.
 const MOST_ROWS: usize = 40;
 
-pub fn render(reports: &[Report]) -> String {
+/// The table, then all that calls for attention.
+pub fn render(run: &Run) -> String {
+    let reports = &run.reports[..];
     let few = keys(reports, |id| id).len() <= MOST_ROWS;
     let key: fn(&str) -> &str = if few { |id| id } else { operation };
     let heading =
@@ -32,12 +33,20 @@ pub fn render(reports: &[Report]) -> String {
         text += "\n";
     }
 
-    for (number, report) in (1..).zip(reports) {
-        for outcome in report.outcomes.iter().filter(|outcome| !outcome.passed()) {
-            text += &format!("\n[{number}] {}\n", explain(&report.device, outcome));
-        }
+    for (device, outcome, standing) in run.remarkable() {
+        text += &format!(
+            "\n[{}] {}\n",
+            device + 1,
+            run.explain(&reports[device].device, outcome, standing)
+        );
     }
-    text += "\n";
+    for (earlier, (number, report)) in run.earlier.iter().cycle().zip((1..).zip(reports)) {
+        text += &format!(
+            "\n[{number}] since the earlier report:\n  {}\n",
+            earlier.changes(run, report).join("\n  ")
+        );
+    }
+    text += &format!("\n{}\n", run.circumstances());
     for (number, Report { device, outcomes, .. }) in (1..).zip(reports) {
         let passed = outcomes.iter().filter(|outcome| outcome.passed()).count();
         let (name, kind, total) = (printable(device), device.kind, outcomes.len());

@@ -1,14 +1,22 @@
 //! One page with no scripts and no links out: devices side by side, and plots.
 
-use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use sigmapack::conformance::Report;
 
 use super::plot::{color, kernel, plots};
-use super::{explain, findings, keys, operation, printable, summary};
+use super::run::Standing;
+use super::{Run, findings, keys, operation, printable, summary};
+use crate::conformance::Report;
 
-pub fn render(reports: &[Report]) -> Result<String> {
-    let passed = reports.iter().all(Report::passed);
+/// The whole page.
+pub fn render(run: &Run) -> String {
+    let (reports, is_accepted) = (&run.reports[..], run.is_accepted());
+    let headline = match (run.passed(), is_accepted) {
+        _ if run.is_stopped => "stopped early",
+        (true, true) => "all pass",
+        (true, false) => "unexpected passes",
+        (false, true) => "only known failures",
+        (false, false) => "failures",
+    };
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -18,13 +26,20 @@ pub fn render(reports: &[Report]) -> Result<String> {
             style { (PreEscaped(include_str!("page.css"))) }
             h1 {
                 "sigmapack " (env!("CARGO_PKG_VERSION")) " conformance: "
-                span.pass[passed].fail[!passed] { @if passed { "all pass" } @else { "failures" } }
+                span.pass[is_accepted].fail[!is_accepted] { (headline) }
             }
+            p { (run.circumstances()) }
             (results(reports, "operation", operation))
             p { "Each cell has the cases run, and the worst error as a share of its bound." }
-            @for report in reports {
-                @for outcome in report.outcomes.iter().filter(|outcome| !outcome.passed()) {
-                    pre { b { (printable(&report.device)) } "\n" (explain(&report.device, outcome)) }
+            @for (device, outcome, standing) in run.remarkable() {
+                @let device = &reports[device].device;
+                pre.known[standing == Standing::KnownFailure] { b { (printable(device)) } "\n" (run.explain(device, outcome, standing)) }
+            }
+            @if let Some(earlier) = &run.earlier {
+                h2 { "Since the earlier report" }
+                @for report in reports {
+                    p { b { (printable(&report.device)) } }
+                    ul { @for change in earlier.changes(run, report) { li { (change) } } }
                 }
             }
             (profile(reports))
@@ -32,7 +47,7 @@ pub fn render(reports: &[Report]) -> Result<String> {
             details { summary { "Every case" } (results(reports, "case", |id| id)) }
         }
     };
-    Ok(page.into_string())
+    page.into_string()
 }
 
 fn heading(reports: &[Report], title: &str) -> Markup {
@@ -96,7 +111,7 @@ fn errors(reports: &[Report]) -> Markup {
     html! {
         @if !figures.is_empty() {
             h2 { "Error by family of inputs" }
-            p { "The worst of each family. The red line is the bound, and eps is 2" sup { "-23" } "." }
+            p { "The worst of each family. The red line is the bound, and eps is 2" sup { "-23" } ", or 2" sup { "-52" } " in f64." }
             p.legend {
                 @for (index, report) in reports.iter().enumerate() {
                     span { (key(index)) (printable(&report.device)) }
