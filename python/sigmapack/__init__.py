@@ -6,10 +6,10 @@ them, if it is given. No input is copied whole. A matrix that holds NaN or infin
 `method="reproducible"` gives the same bits on every machine, at about half the speed.
 `sigmapack.linalg` is a drop-in for `numpy.linalg`.
 
-Every function on arrays takes `device`: "auto", "cpu", "gpu", or part of an adapter's name. Each releases
-the GIL, and may be called from threads and from forked workers. Bad input raises ValueError or
-TypeError, and a device that fails raises RuntimeError. What is clipped or spoiled by rounding
-gets a LossWarning.
+Every function but those for PNGs takes `device`: "auto", "cpu", "gpu", or part of an adapter's
+name. Each releases the GIL, and may be called from threads and from forked workers. Bad input
+raises ValueError or TypeError, and a device that fails raises RuntimeError. What is clipped,
+guessed or spoiled by rounding gets a LossWarning.
 """
 
 from . import linalg

@@ -37,7 +37,7 @@ def svd(
     """As `numpy.linalg.svd`."""
     ours = _run("svd/direct" if compute_uv else "singular-values", a, "S" if hermitian else "L")
     if not ours:
-        return np.linalg.svd(a, full_matrices, compute_uv, hermitian)
+        return np.linalg.svd(a, full_matrices, compute_uv, hermitian)  # type: ignore[call-overload]
     return _SVDResult(_like(a, ours[0]), ours[1], _like(a, ours[2])) if compute_uv else ours[0]
 
 

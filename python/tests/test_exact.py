@@ -50,7 +50,9 @@ def test_32_bits_are_rounded_as_pythons_integers_say(device):
     assert_array_equal(sigmapack.length([[3.0, 4.0]], device=device), np.float32([5]), strict=True)
 
 
-@pytest.mark.parametrize("name", "svd polar eigh pinv closest_rotation closest_quat".split())
+@pytest.mark.parametrize(
+    "name", ["svd", "polar", "eigh", "pinv", "closest_rotation", "closest_quat"]
+)
 def test_the_reproducible_method_has_one_answer(name):
     a = np.random.default_rng(0).integers(0, 2**32, (5000, 3, 3), np.uint32).view(np.float32)
     a[::2] = np.random.default_rng(0).standard_normal((2500, 3, 3))

@@ -9,9 +9,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
 from scipy.ndimage import gaussian_filter
+from test_command import COMMAND
 
 import sigmapack
-from test_command import COMMAND
 
 
 def field(*shape):

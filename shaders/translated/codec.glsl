@@ -9,6 +9,20 @@
 #ifndef SP_CODEC_INCLUDED
 #define SP_CODEC_INCLUDED
 
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
+/// `nodata` is the code of a missing value, 65535, or else 65536. `kind` is one of the images above.
+struct SpRaster {
+    vec2 low;
+    vec2 quantum;
+    uvec2 nodata;
+    uint kind;
+};
+/// Two components, of which a raster may use only x. `coverage` is the share of each that is data:
+/// 1, or 0 for a missing value, which is then 0 too. WGSL has no NaN to rely on.
+struct SpCell {
+    vec2 value;
+    vec2 coverage;
+};
 /// Sign (1 is positive), 4 exponent and 11 mantissa bits. Up to 2047.5, in steps down to 2^-15.
 const uint SP_E4M11_FORMAT = 0u;
 /// IEEE 754 half precision.
@@ -19,10 +33,26 @@ const uint SP_BF16_FORMAT = 2u;
 const uint SP_UNORM16_FORMAT = 3u;
 /// The whole numbers 0 to 65,535.
 const uint SP_U16_FORMAT = 4u;
+/// -1 to 1 in steps of 1 / 32,767, as a two's complement integer.
+const uint SP_SNORM16_FORMAT = 5u;
 /// To the nearest code, ties to even.
 const uint SP_ROUND_NEAREST = 0u;
 /// Toward zero.
 const uint SP_ROUND_TRUNCATE = 1u;
+/// Two codes in a texel, as the other formats have them.
+const uint SP_RGBA_IMAGE = 0u;
+/// One code, in R and G.
+const uint SP_OPAQUE_IMAGE = 1u;
+/// The high bytes of two codes in R and G, and their low bytes half the image's height further down.
+const uint SP_STACKED_IMAGE = 2u;
+/// One code, in an r16unorm texture.
+const uint SP_GRAY16_IMAGE = 3u;
+/// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
+const uint SP_GRAY_ALPHA_IMAGE = 4u;
+/// Mapbox's heights, in metres. The raster's other members are not read.
+const uint SP_TERRAIN_RGB_IMAGE = 5u;
+/// Mapzen's heights, likewise.
+const uint SP_TERRARIUM_IMAGE = 6u;
 
 
 uint sp_impl_round_shift(uint value, uint shift, bool nearest) {
@@ -42,35 +72,37 @@ uint sp_impl_narrow(uint size_1, uint mantissa_bits, uint lowest, bool nearest_1
     return (((exponent - lowest) << mantissa_bits) + _e18);
 }
 
-uint sp_impl_unorm_decode(uint code) {
+uint sp_impl_fraction_decode(uint code, uint bits) {
     uint exponent_1 = (floatBitsToUint(float((code | 1u))) >> 23u);
-    uint digits = ((code * 65537u) << (142u - exponent_1));
-    return ((code == 0u) ? 0u : ((((exponent_1 - 17u) << 23u) + (digits >> 8u)) + ((digits >> 7u) & 1u)));
+    uint top = (code << (158u - exponent_1));
+    uint digits = (top | (top >> bits));
+    return ((code == 0u) ? 0u : (((((exponent_1 - bits) - 1u) << 23u) + (digits >> 8u)) + ((digits >> 7u) & 1u)));
 }
 
-uint sp_impl_unorm_encode(uint size_2, bool nearest_2) {
+uint sp_impl_fraction_encode(uint unclamped, uint bits_1, bool nearest_2) {
     bool local = false;
-    uint _e2 = sp_impl_significand(size_2);
-    uint product = ((_e2 << 8u) - ((_e2 + 255u) >> 8u));
-    uint shift_2 = (141u - (size_2 >> 23u));
+    uint size_3 = min(unclamped, 1065353216u);
+    uint _e5 = sp_impl_significand(size_3);
+    uint product = (((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u);
+    uint shift_2 = ((157u - bits_1) - (size_3 >> 23u));
     uint code_4 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
     if (!(nearest_2)) {
-        uint _e28 = sp_impl_unorm_decode(code_4);
-        local = (_e28 > size_2);
+        uint _e35 = sp_impl_fraction_decode(code_4, bits_1);
+        local = (_e35 > size_3);
     } else {
         local = false;
     }
-    bool _e31 = local;
-    return (code_4 - uint(_e31));
+    bool _e38 = local;
+    return (code_4 - uint(_e38));
 }
 
 /// sp_encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
 /// an f32, so use this form where those must be exact.
-uint sp_encode_bits(uint bits, uint format, uint rounding) {
+uint sp_encode_bits(uint bits_2, uint format, uint rounding) {
     bool local_1 = false;
     bool local_2 = false;
-    uint size_4 = (bits & 2147483647u);
-    uint sign_bit = ((bits >> 16u) & 32768u);
+    uint size_4 = (bits_2 & 2147483647u);
+    uint sign_bit = ((bits_2 >> 16u) & 32768u);
     bool is_nan = (size_4 > 2139095040u);
     bool nearest_3 = (rounding == SP_ROUND_NEAREST);
     if ((format == SP_E4M11_FORMAT)) {
@@ -100,15 +132,19 @@ uint sp_encode_bits(uint bits, uint format, uint rounding) {
         uint _e59 = sp_impl_round_shift(size_4, 16u, nearest_3);
         return (sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e59));
     }
-    uint positive = ((bits > 2139095040u) ? 0u : bits);
+    if ((format == SP_SNORM16_FORMAT)) {
+        uint _e71 = sp_impl_fraction_encode((is_nan ? 0u : size_4), 15u, nearest_3);
+        return ((sign_bit != 0u) ? ((0u - _e71) & 65535u) : _e71);
+    }
+    uint positive = ((bits_2 > 2139095040u) ? 0u : bits_2);
     if ((format == SP_UNORM16_FORMAT)) {
-        uint _e74 = sp_impl_unorm_encode(min(positive, 1065353216u), nearest_3);
-        return _e74;
+        uint _e86 = sp_impl_fraction_encode(positive, 16u, nearest_3);
+        return _e86;
     }
     uint whole = min(positive, 1199570688u);
-    uint _e77 = sp_impl_significand(whole);
-    uint _e84 = sp_impl_round_shift(_e77, min((150u - (whole >> 23u)), 31u), nearest_3);
-    return _e84;
+    uint _e89 = sp_impl_significand(whole);
+    uint _e96 = sp_impl_round_shift(_e89, min((150u - (whole >> 23u)), 31u), nearest_3);
+    return _e96;
 }
 
 /// Encodes `value` in any format. Where the format has no infinity it saturates, and where it
@@ -125,10 +161,10 @@ uint sp_e4m11_encode(float value_2) {
     return _e3;
 }
 
-uint sp_impl_widen(uint size_3, uint mantissa_bits_1, uint lowest_1) {
-    uint normal = ((size_3 << (23u - mantissa_bits_1)) + ((lowest_1 - 1u) << 23u));
-    uint subnormal = (floatBitsToUint(float(size_3)) - (((127u + mantissa_bits_1) - lowest_1) << 23u));
-    return ((size_3 < (1u << mantissa_bits_1)) ? ((size_3 == 0u) ? 0u : subnormal) : normal);
+uint sp_impl_widen(uint size_2, uint mantissa_bits_1, uint lowest_1) {
+    uint normal = ((size_2 << (23u - mantissa_bits_1)) + ((lowest_1 - 1u) << 23u));
+    uint subnormal = (floatBitsToUint(float(size_2)) - (((127u + mantissa_bits_1) - lowest_1) << 23u));
+    return ((size_2 < (1u << mantissa_bits_1)) ? ((size_2 == 0u) ? 0u : subnormal) : normal);
 }
 
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
@@ -148,8 +184,12 @@ uint sp_decode_bits(uint code_1, uint format_2) {
         return ((code_1 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u));
     }
     if ((format_2 == SP_UNORM16_FORMAT)) {
-        uint _e51 = sp_impl_unorm_decode((code_1 & 65535u));
-        return _e51;
+        uint _e52 = sp_impl_fraction_decode((code_1 & 65535u), 16u);
+        return _e52;
+    }
+    if ((format_2 == SP_SNORM16_FORMAT)) {
+        uint _e63 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_5), 32767u) : size_5), 15u);
+        return (sign_bit_1 | _e63);
     }
     return floatBitsToUint(float((code_1 & 65535u)));
 }
@@ -211,7 +251,7 @@ vec2 sp_sample_bilinear(sampler2D texels, vec2 uv, uvec2 formats_2) {
     vec2 position = clamp(((uv * size_6) - vec2(0.5)), vec2(0.0), (size_6 - vec2(1.0)));
     ivec2 low = ivec2(position);
     ivec2 high = ivec2(ceil(position));
-    vec2 weight = (position - floor(position));
+    vec2 weight_1 = (position - floor(position));
     vec4 _e22 = texelFetch(texels, low, 0);
     vec2 _e23 = sp_texel_decode(_e22, formats_2);
     vec4 _e28 = texelFetch(texels, ivec2(high.x, low.y), 0);
@@ -220,7 +260,90 @@ vec2 sp_sample_bilinear(sampler2D texels, vec2 uv, uvec2 formats_2) {
     vec2 _e35 = sp_texel_decode(_e34, formats_2);
     vec4 _e37 = texelFetch(texels, high, 0);
     vec2 _e38 = sp_texel_decode(_e37, formats_2);
-    return mix(mix(_e23, _e29, weight.x), mix(_e35, _e38, weight.x), weight.y);
+    return mix(mix(_e23, _e29, weight_1.x), mix(_e35, _e38, weight_1.x), weight_1.y);
+}
+
+SpCell sp_impl_cell(vec2 value_3, uvec2 codes_2, uvec2 nodata) {
+    vec2 coverage = vec2(notEqual(codes_2, nodata));
+    return SpCell((value_3 * coverage), coverage);
+}
+
+/// The values of two codes.
+SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
+    if ((raster.kind == SP_TERRAIN_RGB_IMAGE)) {
+        SpCell _e13 = sp_impl_cell(((vec2(codes_3) - vec2(100000.0)) * 0.1), codes_3, uvec2(16777215u));
+        return _e13;
+    }
+    if ((raster.kind == SP_TERRARIUM_IMAGE)) {
+        SpCell _e25 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), codes_3, uvec2(16777215u));
+        return _e25;
+    }
+    SpCell _e32 = sp_impl_cell((raster.low + (vec2(codes_3) * raster.quantum)), codes_3, raster.nodata);
+    return _e32;
+}
+
+/// The raster's width and height, in cells.
+ivec2 sp_raster_size(sampler2D texels_1, SpRaster raster_1) {
+    return ivec2((uvec2(textureSize(texels_1, 0).xy) >> uvec2(0u, uint((raster_1.kind == SP_STACKED_IMAGE)))));
+}
+
+/// One cell, from level 0 of an unorm texture.
+SpCell sp_raster_load(sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
+    uvec2 codes_4 = uvec2(0u);
+    vec4 color_2 = texelFetch(texels_2, cell, 0);
+    uvec4 bytes_1 = uvec4(((color_2 * 255.0) + vec4(0.5)));
+    uvec2 _e11 = sp_bytes_to_codes(bytes_1);
+    codes_4 = _e11;
+    if ((raster_2.kind == SP_OPAQUE_IMAGE)) {
+        uvec2 _e16 = codes_4;
+        codes_4 = _e16.xx;
+    } else {
+        if ((raster_2.kind == SP_STACKED_IMAGE)) {
+            ivec2 _e21 = sp_raster_size(texels_2, raster_2);
+            vec4 below = texelFetch(texels_2, (cell + ivec2(0, _e21.y)), 0);
+            codes_4 = ((bytes_1.xy << uvec2(8u)) | uvec2(((below.xy * 255.0) + vec2(0.5))));
+        } else {
+            if ((raster_2.kind == SP_GRAY16_IMAGE)) {
+                codes_4 = uvec2(((color_2.xx * 65535.0) + vec2(0.5)));
+            } else {
+                if ((raster_2.kind == SP_GRAY_ALPHA_IMAGE)) {
+                    uvec2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
+                    codes_4 = _e54;
+                } else {
+                    if ((raster_2.kind != SP_RGBA_IMAGE)) {
+                        uvec2 _e58 = codes_4;
+                        codes_4 = ((_e58.xx << uvec2(8u)) | bytes_1.zz);
+                    }
+                }
+            }
+        }
+    }
+    uvec2 _e65 = codes_4;
+    SpCell _e66 = sp_raster_decode(_e65, raster_2);
+    return _e66;
+}
+
+SpCell sp_impl_blend(SpCell a, SpCell b, float weight) {
+    return SpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
+}
+
+/// Blends the four cells around `uv`, clamped to the edge, and leaves missing values out of the
+/// blend. A coverage under one half marks the missing cells' own area.
+SpCell sp_raster_sample(sampler2D texels_3, vec2 uv_1, SpRaster raster_3) {
+    ivec2 _e3 = sp_raster_size(texels_3, raster_3);
+    vec2 size_7 = vec2(_e3);
+    vec2 position_1 = clamp(((uv_1 * size_7) - vec2(0.5)), vec2(0.0), (size_7 - vec2(1.0)));
+    ivec2 low_1 = ivec2(position_1);
+    ivec2 high_1 = ivec2(ceil(position_1));
+    vec2 weight_2 = (position_1 - floor(position_1));
+    SpCell _e20 = sp_raster_load(texels_3, low_1, raster_3);
+    SpCell _e24 = sp_raster_load(texels_3, ivec2(high_1.x, low_1.y), raster_3);
+    SpCell _e26 = sp_impl_blend(_e20, _e24, weight_2.x);
+    SpCell _e30 = sp_raster_load(texels_3, ivec2(low_1.x, high_1.y), raster_3);
+    SpCell _e31 = sp_raster_load(texels_3, high_1, raster_3);
+    SpCell _e33 = sp_impl_blend(_e30, _e31, weight_2.x);
+    SpCell _e35 = sp_impl_blend(_e26, _e33, weight_2.y);
+    return SpCell((_e35.value / max(_e35.coverage, vec2(1e-30))), _e35.coverage);
 }
 
 #endif

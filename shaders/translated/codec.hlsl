@@ -9,6 +9,22 @@
 #ifndef SP_CODEC_INCLUDED
 #define SP_CODEC_INCLUDED
 
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
+/// `nodata` is the code of a missing value, 65535, or else 65536. `kind` is one of the images above.
+struct SpRaster {
+    float2 low;
+    float2 quantum;
+    uint2 nodata;
+    uint kind;
+};
+
+/// Two components, of which a raster may use only x. `coverage` is the share of each that is data:
+/// 1, or 0 for a missing value, which is then 0 too. WGSL has no NaN to rely on.
+struct SpCell {
+    float2 value;
+    float2 coverage;
+};
+
 /// Sign (1 is positive), 4 exponent and 11 mantissa bits. Up to 2047.5, in steps down to 2^-15.
 static const uint SP_E4M11_FORMAT = 0u;
 /// IEEE 754 half precision.
@@ -19,10 +35,26 @@ static const uint SP_BF16_FORMAT = 2u;
 static const uint SP_UNORM16_FORMAT = 3u;
 /// The whole numbers 0 to 65,535.
 static const uint SP_U16_FORMAT = 4u;
+/// -1 to 1 in steps of 1 / 32,767, as a two's complement integer.
+static const uint SP_SNORM16_FORMAT = 5u;
 /// To the nearest code, ties to even.
 static const uint SP_ROUND_NEAREST = 0u;
 /// Toward zero.
 static const uint SP_ROUND_TRUNCATE = 1u;
+/// Two codes in a texel, as the other formats have them.
+static const uint SP_RGBA_IMAGE = 0u;
+/// One code, in R and G.
+static const uint SP_OPAQUE_IMAGE = 1u;
+/// The high bytes of two codes in R and G, and their low bytes half the image's height further down.
+static const uint SP_STACKED_IMAGE = 2u;
+/// One code, in an r16unorm texture.
+static const uint SP_GRAY16_IMAGE = 3u;
+/// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
+static const uint SP_GRAY_ALPHA_IMAGE = 4u;
+/// Mapbox's heights, in metres. The raster's other members are not read.
+static const uint SP_TERRAIN_RGB_IMAGE = 5u;
+/// Mapzen's heights, likewise.
+static const uint SP_TERRARIUM_IMAGE = 6u;
 
 uint sp_impl_round_shift(uint value, uint shift, bool nearest)
 {
@@ -44,40 +76,42 @@ uint sp_impl_narrow(uint size_1, uint mantissa_bits, uint lowest, bool nearest_1
     return (((exponent - lowest) << mantissa_bits) + _e18);
 }
 
-uint sp_impl_unorm_decode(uint code)
+uint sp_impl_fraction_decode(uint code, uint bits)
 {
     uint exponent_1 = (asuint(float((code | 1u))) >> 23u);
-    uint digits = ((code * 65537u) << (142u - exponent_1));
-    return ((code == 0u) ? 0u : ((((exponent_1 - 17u) << 23u) + (digits >> 8u)) + ((digits >> 7u) & 1u)));
+    uint top = (code << (158u - exponent_1));
+    uint digits = (top | (top >> bits));
+    return ((code == 0u) ? 0u : (((((exponent_1 - bits) - 1u) << 23u) + (digits >> 8u)) + ((digits >> 7u) & 1u)));
 }
 
-uint sp_impl_unorm_encode(uint size_2, bool nearest_2)
+uint sp_impl_fraction_encode(uint unclamped, uint bits_1, bool nearest_2)
 {
     bool local = (bool)0;
 
-    const uint _e2 = sp_impl_significand(size_2);
-    uint product = ((_e2 << 8u) - ((_e2 + 255u) >> 8u));
-    uint shift_2 = (141u - (size_2 >> 23u));
+    uint size_3 = min(unclamped, 1065353216u);
+    const uint _e5 = sp_impl_significand(size_3);
+    uint product = (((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u);
+    uint shift_2 = ((157u - bits_1) - (size_3 >> 23u));
     uint code_4 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
     if (!(nearest_2)) {
-        const uint _e28 = sp_impl_unorm_decode(code_4);
-        local = (_e28 > size_2);
+        const uint _e35 = sp_impl_fraction_decode(code_4, bits_1);
+        local = (_e35 > size_3);
     } else {
         local = false;
     }
-    bool _e31 = local;
-    return (code_4 - uint(_e31));
+    bool _e38 = local;
+    return (code_4 - uint(_e38));
 }
 
 /// sp_encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
 /// an f32, so use this form where those must be exact.
-uint sp_encode_bits(uint bits, uint format, uint rounding)
+uint sp_encode_bits(uint bits_2, uint format, uint rounding)
 {
     bool local_1 = (bool)0;
     bool local_2 = (bool)0;
 
-    uint size_4 = (bits & 2147483647u);
-    uint sign_bit = ((bits >> 16u) & 32768u);
+    uint size_4 = (bits_2 & 2147483647u);
+    uint sign_bit = ((bits_2 >> 16u) & 32768u);
     bool is_nan = (size_4 > 2139095040u);
     bool nearest_3 = (rounding == SP_ROUND_NEAREST);
     if (format == SP_E4M11_FORMAT) {
@@ -107,15 +141,19 @@ uint sp_encode_bits(uint bits, uint format, uint rounding)
         const uint _e59 = sp_impl_round_shift(size_4, 16u, nearest_3);
         return (sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e59));
     }
-    uint positive = ((bits > 2139095040u) ? 0u : bits);
+    if (format == SP_SNORM16_FORMAT) {
+        const uint _e71 = sp_impl_fraction_encode((is_nan ? 0u : size_4), 15u, nearest_3);
+        return ((sign_bit != 0u) ? ((0u - _e71) & 65535u) : _e71);
+    }
+    uint positive = ((bits_2 > 2139095040u) ? 0u : bits_2);
     if (format == SP_UNORM16_FORMAT) {
-        const uint _e74 = sp_impl_unorm_encode(min(positive, 1065353216u), nearest_3);
-        return _e74;
+        const uint _e86 = sp_impl_fraction_encode(positive, 16u, nearest_3);
+        return _e86;
     }
     uint whole = min(positive, 1199570688u);
-    const uint _e77 = sp_impl_significand(whole);
-    const uint _e84 = sp_impl_round_shift(_e77, min((150u - (whole >> 23u)), 31u), nearest_3);
-    return _e84;
+    const uint _e89 = sp_impl_significand(whole);
+    const uint _e96 = sp_impl_round_shift(_e89, min((150u - (whole >> 23u)), 31u), nearest_3);
+    return _e96;
 }
 
 /// Encodes `value` in any format. Where the format has no infinity it saturates, and where it
@@ -134,11 +172,11 @@ uint sp_e4m11_encode(float value_2)
     return _e3;
 }
 
-uint sp_impl_widen(uint size_3, uint mantissa_bits_1, uint lowest_1)
+uint sp_impl_widen(uint size_2, uint mantissa_bits_1, uint lowest_1)
 {
-    uint normal = ((size_3 << (23u - mantissa_bits_1)) + ((lowest_1 - 1u) << 23u));
-    uint subnormal = (asuint(float(size_3)) - (((127u + mantissa_bits_1) - lowest_1) << 23u));
-    return ((size_3 < (1u << mantissa_bits_1)) ? ((size_3 == 0u) ? 0u : subnormal) : normal);
+    uint normal = ((size_2 << (23u - mantissa_bits_1)) + ((lowest_1 - 1u) << 23u));
+    uint subnormal = (asuint(float(size_2)) - (((127u + mantissa_bits_1) - lowest_1) << 23u));
+    return ((size_2 < (1u << mantissa_bits_1)) ? ((size_2 == 0u) ? 0u : subnormal) : normal);
 }
 
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
@@ -159,8 +197,12 @@ uint sp_decode_bits(uint code_1, uint format_2)
         return ((code_1 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u));
     }
     if (format_2 == SP_UNORM16_FORMAT) {
-        const uint _e51 = sp_impl_unorm_decode((code_1 & 65535u));
-        return _e51;
+        const uint _e52 = sp_impl_fraction_decode((code_1 & 65535u), 16u);
+        return _e52;
+    }
+    if (format_2 == SP_SNORM16_FORMAT) {
+        const uint _e63 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_5), 32767u) : size_5), 15u);
+        return (sign_bit_1 | _e63);
     }
     return asuint(float((code_1 & 65535u)));
 }
@@ -246,7 +288,7 @@ float2 sp_sample_bilinear(Texture2D<float4> texels, float2 uv, uint2 formats_2)
     float2 position = clamp(((uv * size_6) - (0.5).xx), (0.0).xx, (size_6 - (1.0).xx));
     int2 low = sp_impl_codec_f2i32(position);
     int2 high = sp_impl_codec_f2i32(ceil(position));
-    float2 weight = (position - floor(position));
+    float2 weight_1 = (position - floor(position));
     float4 _e22 = texels.Load(int3(low, int(0)));
     const float2 _e23 = sp_texel_decode(_e22, formats_2);
     float4 _e28 = texels.Load(int3(int2(high.x, low.y), int(0)));
@@ -255,7 +297,115 @@ float2 sp_sample_bilinear(Texture2D<float4> texels, float2 uv, uint2 formats_2)
     const float2 _e35 = sp_texel_decode(_e34, formats_2);
     float4 _e37 = texels.Load(int3(high, int(0)));
     const float2 _e38 = sp_texel_decode(_e37, formats_2);
-    return lerp(lerp(_e23, _e29, weight.x), lerp(_e35, _e38, weight.x), weight.y);
+    return lerp(lerp(_e23, _e29, weight_1.x), lerp(_e35, _e38, weight_1.x), weight_1.y);
+}
+
+SpCell ConstructSpCell(float2 arg0, float2 arg1) {
+    SpCell ret = (SpCell)0;
+    ret.value = arg0;
+    ret.coverage = arg1;
+    return ret;
+}
+
+SpCell sp_impl_cell(float2 value_3, uint2 codes_2, uint2 nodata)
+{
+    float2 coverage = float2((codes_2 != nodata));
+    const SpCell spcell = ConstructSpCell((value_3 * coverage), coverage);
+    return spcell;
+}
+
+/// The values of two codes.
+SpCell sp_raster_decode(uint2 codes_3, SpRaster raster)
+{
+    if (raster.kind == SP_TERRAIN_RGB_IMAGE) {
+        const SpCell _e13 = sp_impl_cell(((float2(codes_3) - (100000.0).xx) * 0.1), codes_3, (16777215u).xx);
+        const SpCell spcell_1 = _e13;
+        return spcell_1;
+    }
+    if (raster.kind == SP_TERRARIUM_IMAGE) {
+        const SpCell _e25 = sp_impl_cell(((float2(codes_3) - (8388608.0).xx) * 0.00390625), codes_3, (16777215u).xx);
+        const SpCell spcell_2 = _e25;
+        return spcell_2;
+    }
+    const SpCell _e32 = sp_impl_cell((raster.low + (float2(codes_3) * raster.quantum)), codes_3, raster.nodata);
+    const SpCell spcell_3 = _e32;
+    return spcell_3;
+}
+
+/// The raster's width and height, in cells.
+int2 sp_raster_size(Texture2D<float4> texels_1, SpRaster raster_1)
+{
+    return int2((NagaMipDimensions2D(texels_1, int(0)) >> uint2(0u, uint((raster_1.kind == SP_STACKED_IMAGE)))));
+}
+
+uint2 sp_impl_codec_f2u32(float2 value) {
+    return uint2(clamp(value, 0.0, 4294967000.0));
+}
+
+/// One cell, from level 0 of an unorm texture.
+SpCell sp_raster_load(Texture2D<float4> texels_2, int2 cell, SpRaster raster_2)
+{
+    uint2 codes_4 = (uint2)0;
+
+    float4 color_2 = texels_2.Load(int3(cell, int(0)));
+    uint4 bytes_1 = sp_impl_codec_f2u32(((color_2 * 255.0) + (0.5).xxxx));
+    const uint2 _e11 = sp_bytes_to_codes(bytes_1);
+    codes_4 = _e11;
+    if (raster_2.kind == SP_OPAQUE_IMAGE) {
+        uint2 _e16 = codes_4;
+        codes_4 = _e16.xx;
+    } else {
+        if (raster_2.kind == SP_STACKED_IMAGE) {
+            const int2 _e21 = sp_raster_size(texels_2, raster_2);
+            float4 below = texels_2.Load(int3(asint(asuint(cell) + asuint(int2(int(0), _e21.y))), int(0)));
+            codes_4 = ((bytes_1.xy << (8u).xx) | sp_impl_codec_f2u32(((below.xy * 255.0) + (0.5).xx)));
+        } else {
+            if (raster_2.kind == SP_GRAY16_IMAGE) {
+                codes_4 = sp_impl_codec_f2u32(((color_2.xx * 65535.0) + (0.5).xx));
+            } else {
+                if (raster_2.kind == SP_GRAY_ALPHA_IMAGE) {
+                    const uint2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
+                    codes_4 = _e54;
+                } else {
+                    if (raster_2.kind != SP_RGBA_IMAGE) {
+                        uint2 _e58 = codes_4;
+                        codes_4 = ((_e58.xx << (8u).xx) | bytes_1.zz);
+                    }
+                }
+            }
+        }
+    }
+    uint2 _e65 = codes_4;
+    const SpCell _e66 = sp_raster_decode(_e65, raster_2);
+    const SpCell spcell_4 = _e66;
+    return spcell_4;
+}
+
+SpCell sp_impl_blend(SpCell a, SpCell b, float weight)
+{
+    const SpCell spcell_5 = ConstructSpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
+    return spcell_5;
+}
+
+/// Blends the four cells around `uv`, clamped to the edge, and leaves missing values out of the
+/// blend. A coverage under one half marks the missing cells' own area.
+SpCell sp_raster_sample(Texture2D<float4> texels_3, float2 uv_1, SpRaster raster_3)
+{
+    const int2 _e3 = sp_raster_size(texels_3, raster_3);
+    float2 size_7 = float2(_e3);
+    float2 position_1 = clamp(((uv_1 * size_7) - (0.5).xx), (0.0).xx, (size_7 - (1.0).xx));
+    int2 low_1 = sp_impl_codec_f2i32(position_1);
+    int2 high_1 = sp_impl_codec_f2i32(ceil(position_1));
+    float2 weight_2 = (position_1 - floor(position_1));
+    const SpCell _e20 = sp_raster_load(texels_3, low_1, raster_3);
+    const SpCell _e24 = sp_raster_load(texels_3, int2(high_1.x, low_1.y), raster_3);
+    const SpCell _e26 = sp_impl_blend(_e20, _e24, weight_2.x);
+    const SpCell _e30 = sp_raster_load(texels_3, int2(low_1.x, high_1.y), raster_3);
+    const SpCell _e31 = sp_raster_load(texels_3, high_1, raster_3);
+    const SpCell _e33 = sp_impl_blend(_e30, _e31, weight_2.x);
+    const SpCell _e35 = sp_impl_blend(_e26, _e33, weight_2.y);
+    const SpCell spcell_6 = ConstructSpCell((_e35.value / max(_e35.coverage, (1e-30).xx)), _e35.coverage);
+    return spcell_6;
 }
 
 #endif

@@ -32,7 +32,8 @@ impl<T: Real> Pinned<T> {
     }
 
     /// A Newton step from `y` towards the reciprocal root.
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline(never))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn root_step(self, y: Self) -> Self {
         let half = self.constant(0.5);
         y + y.times(half - self.max(self.tiny()).times(half).times(y).times(y))
@@ -61,7 +62,8 @@ impl<T: Real> Sub for Pinned<T> {
 
 impl<T: Real> Mul for Pinned<T> {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline(never))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mul(self, other: Self) -> Self {
         let product = self.times(other);
         Self::choose(
@@ -149,6 +151,11 @@ impl<T: Real> Real for Pinned<T> {
     fn quick_inverse_sqrt(self) -> Self {
         let guess = self.constant_bits(0x5f37_5a82).sub_bits(self.max(self.tiny()).halve_bits());
         self.root_step(self.root_step(guess))
+    }
+    /// 2^-76. In a larger sum of squares, a dropped product is under a rounding.
+    #[inline(always)]
+    fn tiny(self) -> Self {
+        self.constant(LEAST_PRODUCT * f64::from(1 << 26))
     }
     #[inline(always)]
     fn sign_bit(self) -> Self {

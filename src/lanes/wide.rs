@@ -53,10 +53,12 @@ fn estimate<S: Simd>(squares: S::f32s) -> S::f32s {
     )
 }
 
-/// Defines methods as expressions on the vectors of their arguments.
+/// Defines methods as expressions on the vectors of their arguments. A debug build calls them, which
+/// is slower, but builds in far less time.
 macro_rules! on_vectors {
     ($($name:ident($first:ident $(, $rest:ident)*) = $body:expr;)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(debug_assertions, inline(never))]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         fn $name(self $(, Self($rest): Self)*) -> Self {
             let $first = self.0;
             Self($body)
@@ -108,12 +110,14 @@ macro_rules! wide {
                 self.inverse_sqrt()
             }
 
-            #[inline(always)]
+            #[cfg_attr(debug_assertions, inline(never))]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn constant(self, value: f64) -> Self {
                 Self(S::$floats::splat(self.0.token(), value as $float))
             }
 
-            #[inline(always)]
+            #[cfg_attr(debug_assertions, inline(never))]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn constant_bits(self, bits: u64) -> Self {
                 Self(S::$floats::splat(self.0.token(), $float::from_bits(bits as _)))
             }
@@ -123,12 +127,14 @@ macro_rules! wide {
                 self.0[0] as f32
             }
 
-            #[inline(always)]
+            #[cfg_attr(debug_assertions, inline(never))]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn less_than(self, other: Self) -> Self::Mask {
                 self.0.simd_lt(other.0)
             }
 
-            #[inline(always)]
+            #[cfg_attr(debug_assertions, inline(never))]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self {
                 Self(mask.select(yes.0, no.0))
             }

@@ -1,0 +1,3 @@
+export { decode, encode } from "./codec.js";
+export { bindKernel, runKernel } from "./matrix.js";
+export { decodePixels, loadPng, toWebGLTexture, toWebGPUTexture } from "./png.js";

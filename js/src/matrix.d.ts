@@ -1,0 +1,26 @@
+/**
+ * Binds a kernel to storage buffers once. The result records it into a compute pass, on every frame,
+ * and replaces that pass's pipeline and bind group 0.
+ *
+ * @param {GPUDevice} device
+ * @param {string} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack conform --list`
+ * @param {Record<string, GPUBuffer>} buffers one for each port, such as `{a, u, s, vt}`
+ * @param {{count: number, rcond?: number}} options the number of items, and the cut-off of `pinv`
+ * @returns {(pass: GPUComputePassEncoder) => void}
+ */
+export function bindKernel(device: GPUDevice, id: string, buffers: Record<string, GPUBuffer>, { count, rcond }: {
+    count: number;
+    rcond?: number;
+}): (pass: GPUComputePassEncoder) => void;
+/**
+ * Runs a kernel on arrays, and reads its outputs back.
+ *
+ * @param {GPUDevice} device
+ * @param {string} id as for `bindKernel`
+ * @param {Record<string, Float32Array<ArrayBuffer>>} inputs such as `{a}`
+ * @param {{rcond?: number}} [options]
+ * @returns {Promise<Record<string, Float32Array>>} such as `{u, s, vt}`
+ */
+export function runKernel(device: GPUDevice, id: string, inputs: Record<string, Float32Array<ArrayBuffer>>, options?: {
+    rcond?: number;
+}): Promise<Record<string, Float32Array>>;

@@ -1,0 +1,6 @@
+/** @type {string} */
+export const wgsl: string;
+/** @type {string} */
+export const glslEs: string;
+/** @type {string} */
+export const glslEs100: string;

@@ -1,0 +1,4 @@
+/** @type {string} */
+export const wgsl: string;
+/** @type {string} */
+export const glslEs: string;
