@@ -136,9 +136,12 @@ impl Flags {
             None => {
                 let [low, high] = survey.extents[half].unwrap_or_default();
                 // On a multiple of the step, so that values on that grid stay as they are.
-                let start = step
-                    .filter(|step| step.is_normal())
-                    .map_or(low, |step| ((low / step).floor() * step).min(low));
+                let multiple = |step: f64| {
+                    // A quotient gives -25.7 where a product would give -25.700000000000003.
+                    let steps = (low / step).floor();
+                    if step < 1.0 { steps / step.recip() } else { steps * step }
+                };
+                let start = step.filter(|step| step.is_normal()).map_or(low, multiple).min(low);
                 Fit::new(start, high).context(
                     "the data cannot be fitted: if an end of it means no data, name that value",
                 )?

@@ -78,7 +78,7 @@ test("each kind of dump runs alone, and gives its outputs", async () => {
   const cases = ["polar/mat3/reproducible/coalesced", "pinv/mat2/reproducible/in-place", "eigh/mat3/reproducible/planar", "length/vec3/random", "pack/u16,e4m11/nearest/region", "unpack/f16/uint-texture", "fragment/u16/nearest/decode/all-codes"];
   sigmapack(`conform --device gpu --dump dump --filter ${cases.join(" --filter ")}`);
   assert.throws(() => sigmapack("conform --device gpu --dump dump"), /not empty/);
-  const page = await openPackage("package.json");
+  const page = await openPackage("test/browser/blank.html");
   for (const id of cases) {
     const own = `${folder}/dump/device1/${id.replaceAll("/", "_")}`;
     const files = Object.fromEntries(readdirSync(own).map((name) => [name, readFileSync(`${own}/${name}`, "base64")]));

@@ -10,7 +10,7 @@ import { EVERY_CODE, FORMATS, firstDifference, folder, load, pack, save, sigmapa
 import { browse, text } from "./chromium.js";
 
 const open = await browse(".");
-const page = await open("package.json");
+const page = await open("test/browser/blank.html");
 const call = (name, ...values) => page.evaluate(async (name, values) => (await import("/test/browser/routes.js"))[name](...values), name, values);
 const file = (name) => readFileSync(`${folder}/${name}.png`).toString("base64");
 const read = async (route, name, fallback) => new Float32Array(Uint32Array.from((await call("read", route, file(name), fallback)).split(",")).buffer);

@@ -39,7 +39,7 @@ function draw(version, png, fragment, [width, height]) {
 function bitsOf({ format, raster }, [float, uint, load, cast]) {
   if (format) return `sp_decode_bits(sp_color_to_codes(${load}(texels, cell, 0))[i % 2], SP_${format.toUpperCase()}_FORMAT)`;
   const cell = `sp_raster_load(texels, cell, SpRaster(${float}(${raster.low}), ${float}(${raster.quantum}), ${uint}(${raster.nodata}), ${raster.kind}u))`;
-  return `(${cast}(${cell}.value[i % 2]) | ${uint}(1.0 - ${cell}.coverage)[i % 2] * 0x7fc00000u)`;
+  return `(${cast}(${cell}.value[i % 2]) | (${uint}(1.0 - ${cell}.coverage)[i % 2] * 0x7fc00000u))`;
 }
 
 async function compute(png, count, expression) {

@@ -74,7 +74,7 @@ impl Operation for Op {
 }
 
 impl Pinnable for Op {
-    const HASHES: [u64; 2] = [0, 0];
+    const HASHES: [u64; 2] = [0x73a6_bde2_3436_1e2f, 0x0e31_a048_6020_adb0];
 
     fn pinned_wgsl(self, sp: &str) -> String {
         let form = if self.0 == Signs::Signed { "polar" } else { "polar_non_negative" };

@@ -127,7 +127,7 @@ impl Operation for Op {
 }
 
 impl Pinnable for Op {
-    const HASHES: [u64; 2] = [0, 0];
+    const HASHES: [u64; 2] = [0x3afe_8e65_102f_f701, 0xc6c8_dea4_430b_eb07];
 
     fn pinned_wgsl(self, sp: &str) -> String {
         let form = if self.0 == Signs::Signed { "svd" } else { "svd_non_negative" };
