@@ -328,7 +328,9 @@ fn sp_impl_axis(column: vec3f, shared_scale: f32) -> SpImplAxis {
     let scaled = sp_impl_vec3_or(column * scale.apply, scale.poison);
     let square = dot(scaled, scaled);
     let size = sp_impl_root(square);
-    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo, size * (scale.undo * shared_scale));
+    // The OR hides this product, which fast math would take after one that can overflow.
+    let share = bitcast<f32>(bitcast<u32>(scale.undo * shared_scale) | scale.poison);
+    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo, size * share);
 }
 
 fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {

@@ -100,20 +100,16 @@ fn sp_impl_corner(a: mat3x3f) -> mat2x2f {
 
 // ---- Its arithmetic ----
 //
-// Sums and products alone, each pinned, so that none is fused or regrouped. A product below 2^-102
-// is dropped. Every number is then a multiple of 2^-125, and so is every sum: none is subnormal, and
-// flushing has nothing to change. No step looks at the sign of a zero.
-
-// 2^-76: a sum of squares below this counts as zero. Above it, a dropped product is under a rounding.
-const SP_IMPL_NEGLIGIBLE: f32 = 1.323489e-23;
+// Sums and products alone, each pinned, so that none is fused or regrouped. Every product has 2^-100
+// added and taken away, which swallows a subnormal and leaves a multiple of 2^-124. Then so is every
+// sum: none is subnormal, and flushing has nothing to change. No step looks at the sign of a zero.
 
 fn sp_impl_add(a: f32, b: f32, z: u32) -> f32 {
     return sp_impl_pin(a + b, z);
 }
 
 fn sp_impl_mul(a: f32, b: f32, z: u32) -> f32 {
-    let product = sp_impl_pin(a * b, z);
-    return select(product, 0.0, abs(product) < 1.9721523e-31);
+    return sp_impl_add(sp_impl_add(sp_impl_pin(a * b, z), SP_IMPL_TINY, z), -SP_IMPL_TINY, z);
 }
 
 fn sp_impl_mad(a: f32, b: f32, c: f32, z: u32) -> f32 {
@@ -150,18 +146,18 @@ fn sp_impl_side(x: f32) -> f32 {
 
 // Newton steps from guesses made of the bit pattern. Two give 17 bits, which polishing completes.
 fn sp_impl_quick_inverse_root(square: f32, z: u32) -> f32 {
-    let guess = bitcast<f32>(0x5f375a82u - (bitcast<u32>(max(square, SP_IMPL_NEGLIGIBLE)) >> 1u));
+    let guess = bitcast<f32>(0x5f375a82u - (bitcast<u32>(max(square, SP_IMPL_TINY)) >> 1u));
     return sp_impl_root_step(square, sp_impl_root_step(square, guess, z), z);
 }
 
 fn sp_impl_root_step(square: f32, y: f32, z: u32) -> f32 {
-    let halved = sp_impl_pin(max(square, SP_IMPL_NEGLIGIBLE) * 0.5, z);
+    let halved = sp_impl_pin(max(square, SP_IMPL_TINY) * 0.5, z);
     let defect = sp_impl_add(0.5, -sp_impl_pin(sp_impl_pin(halved * y, z) * y, z), z);
     return sp_impl_add(y, sp_impl_pin(y * defect, z), z);
 }
 
 fn sp_impl_reciprocal(divisor: f32, z: u32) -> f32 {
-    let x = max(abs(divisor), SP_IMPL_NEGLIGIBLE);
+    let x = max(abs(divisor), SP_IMPL_TINY);
     let guess = bitcast<f32>(0x7ef311c7u - bitcast<u32>(x));
     let y = sp_impl_reciprocal_step(x, sp_impl_reciprocal_step(x, sp_impl_reciprocal_step(x, guess, z), z), z);
     return select(y, -y, divisor < 0.0);
@@ -223,12 +219,12 @@ fn sp_impl_pinned_normalize(v: vec3f, z: u32) -> vec3f {
 
 fn sp_impl_pinned_direction_and_length(v: vec3f, z: u32) -> vec4f {
     let square = sp_impl_dot(v, v, z);
-    return vec4f(select(vec3f(1.0, 0.0, 0.0), sp_impl_pinned_normalize(v, z), SP_IMPL_NEGLIGIBLE < square), sp_impl_pinned_root(square, z));
+    return vec4f(select(vec3f(1.0, 0.0, 0.0), sp_impl_pinned_normalize(v, z), SP_IMPL_TINY < square), sp_impl_pinned_root(square, z));
 }
 
 fn sp_impl_pinned_diagonalizing_turn(gap: f32, mixed: f32, z: u32) -> vec3f {
     let twice = sp_impl_add(mixed, mixed, z);
-    let square = sp_impl_mad(gap, gap, sp_impl_mad(twice, twice, SP_IMPL_NEGLIGIBLE, z), z);
+    let square = sp_impl_mad(gap, gap, sp_impl_mad(twice, twice, SP_IMPL_TINY, z), z);
     let leg = sp_impl_add(sp_impl_pinned_root(square, z), abs(gap), z);
     let turn = sp_impl_pinned_normalize(select(vec3f(leg, twice, 0.0), vec3f(twice, leg, 0.0), gap < 0.0), z);
     return vec3f(turn.xy, sp_impl_pinned_quotient(sp_impl_mul(mixed, twice, z), leg, z));
@@ -258,7 +254,7 @@ fn sp_impl_pinned_isolated_eigenvector(diagonal: vec3f, off: vec3f, z: u32) -> S
     let gaps = sp_impl_vec3_add(diagonal.xxx, -diagonal, z);
     let first = sp_impl_mul(sp_impl_add(gaps.y, gaps.z, z), 0.33333334, z);
     let deviation = vec3f(first, sp_impl_vec3_add(vec3f(first), -gaps, z).yz);
-    let across = sp_impl_mad(sp_impl_dot(off, off, z), 0.33333334, SP_IMPL_NEGLIGIBLE, z);
+    let across = sp_impl_mad(sp_impl_dot(off, off, z), 0.33333334, SP_IMPL_TINY, z);
     let spread = sp_impl_mad(sp_impl_dot(deviation, deviation, z), 0.16666667, across, z);
     let unit = vec3f(sp_impl_root_step(spread, sp_impl_quick_inverse_root(spread, z), z));
     let d = sp_impl_vec3_mul(deviation, unit, z);
@@ -436,7 +432,7 @@ fn sp_impl_pinned_over(column: vec3f, value: f32, cutoff: f32, z: u32) -> vec3f 
 fn sp_impl_pinned_pinv(a: mat3x3f, is_flat: bool, rcond: f32, z: u32) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_pinned_factors(sp_impl_mat3_scale_in(a, scale.apply, z), is_flat, false, z);
-    let cutoff = max(sp_impl_mul(svd.s.x, select(0.0, min(rcond, 1.0), rcond >= 1e-30), z), SP_IMPL_NEGLIGIBLE);
+    let cutoff = max(sp_impl_mul(svd.s.x, select(0.0, min(rcond, 1.0), rcond >= 1e-30), z), SP_IMPL_TINY);
     let left = mat3x3f(
         sp_impl_pinned_over(svd.u[0], svd.s.x, cutoff, z),
         sp_impl_pinned_over(svd.u[1], svd.s.y, cutoff, z),

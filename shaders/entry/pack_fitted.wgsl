@@ -37,7 +37,7 @@ fn in_units(bits: u32, exponent: i32) -> vec2u {
 // Floats propose the nearest boundary, and integers say on which side of it the value lies.
 fn fit_code(bits: u32, fit: Fit) -> u32 {
     let above = less(in_units(bits, fit.exponent), fit.start);
-    let n = u32(dot(vec2f(above), vec2f(1.0, 0x1p32f)) / dot(vec2f(fit.quantum), vec2f(1.0, 0x1p32f)) + 0.5);
+    let n = u32(dot(vec2f(above), vec2f(1.0, 4.2949673e9)) / dot(vec2f(fit.quantum), vec2f(1.0, 4.2949673e9)) + 0.5);
     let carry = (n * (fit.quantum.x >> 16u) + ((n * (fit.quantum.x & 0xffffu)) >> 16u)) >> 16u;
     let code = n - (less(above, n * fit.quantum + vec2u(0u, carry)).y >> 31u);
     let clamped = select(select(code, fit.last, ordered(bits) > fit.highest), 0u, ordered(bits) < fit.lowest);

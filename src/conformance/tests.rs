@@ -144,7 +144,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("eigenvalues reversed", "eigvalsh/mat3/packed-tensors", Edit("sp_mat3_eigh(a).w", "sp_mat3_eigh(a).w.zyx")),
         ("planes transposed", "polar/mat3/planar", Edit("sp_set_r(r);", "sp_set_r(transpose(r));")),
         ("sums regrouped", "svd/mat3/reproducible/gaussian", Edit("(a.z, b.z, sp_impl_mad(a.y, b.y,", "(a.y, b.y, sp_impl_mad(a.z, b.z,")),
-        ("small products kept", "eigh/mat3/reproducible/any-bits", Edit("abs(product) < 1.9721523e-31", "false")),
+        ("small products kept", "eigh/mat3/reproducible/any-bits", Edit("SP_IMPL_TINY, z), -SP_IMPL_TINY, z)", "0.0, z), 0.0, z)")),
         ("a zero's sign kept", "svd/mat2/reproducible/frozen", Edit("select(poison, bits, poison == 0u && size", "select(poison | (bits & 0x80000000u), bits, poison == 0u && size")),
         ("floats decide in 32 bits", "normalize32/vec3/nearest/speeds/near-boundary", Edit("sp_impl_wide_excess(fourfold, 2u * below + 1u, square) > 0.0", "fract(correction) > 0.5")),
         ("a lost carry", "normalize32/vec2/truncate/speeds", Edit("u32(sum.x < a.x)", "0u")),

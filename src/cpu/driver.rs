@@ -12,7 +12,7 @@ use crate::kernel::placement::Placement;
 use crate::kernel::signature::Scalar;
 use crate::lanes::block::{BLOCK, Block};
 use crate::lanes::prefetch::Lookahead;
-use crate::lanes::{Doubles, Lanes, Singles, for_blocks};
+use crate::lanes::{Doubles, Native, Singles, for_blocks};
 
 /// Most of a longer record is of no use to the kernel, and is not worth fetching ahead.
 const LONGEST_FETCHED_STRIDE: usize = 256;
@@ -81,7 +81,7 @@ fn lookahead(part: &Part<'_>) -> Lookahead {
     )
 }
 
-fn through_planes<T: Lanes>(simd: T::Simd, part: &mut Part<'_>, twin: &mut LaneTwin<'_>) {
+fn through_planes<T: Native>(simd: T::Simd, part: &mut Part<'_>, twin: &mut LaneTwin<'_>) {
     let (first_output, ports) = (part.kernel.signature().inputs().len(), part.homes.len());
     let [mut inputs, mut outputs] =
         [0..first_output, first_output..ports].map(|ports| Mover::new::<T>(part, ports));

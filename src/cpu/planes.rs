@@ -9,7 +9,7 @@ use crate::kernel::placement::Placement;
 use crate::lanes::block::{BLOCK, Plane};
 use crate::lanes::quads::{load_quads, narrowed, store_quads};
 use crate::lanes::transpose::{from_lanes, to_lanes};
-use crate::lanes::{Lanes, each};
+use crate::lanes::{Native, each};
 
 /// The most numbers in a [`Run`].
 const LONGEST: usize = 9;
@@ -34,7 +34,7 @@ struct Run {
 }
 
 impl Mover {
-    pub fn new<T: Lanes>(part: &Part<'_>, ports: Range<usize>) -> Self {
+    pub fn new<T: Native>(part: &Part<'_>, ports: Range<usize>) -> Self {
         let (placements, size) = (&part.kernel.placements[ports.clone()], 4 * T::PRECISION.words());
         let count = |placement: &Placement| placement.port.bytes() / size;
         let spare = placements.iter().map(count).sum();
@@ -67,7 +67,7 @@ impl Mover {
 
     /// From `count` items, starting with number `first`.
     #[inline(always)]
-    pub fn load<T: Lanes>(&mut self, simd: T::Simd, part: &Part<'_>, first: usize, count: usize) {
+    pub fn load<T: Native>(&mut self, simd: T::Simd, part: &Part<'_>, first: usize, count: usize) {
         let (planes, words) = (&mut self.planes[..], T::PRECISION.words());
         if self.is_planar && count == BLOCK {
             for run in &self.runs {
@@ -97,7 +97,7 @@ impl Mover {
 
     /// To the same.
     #[inline(always)]
-    pub fn store<T: Lanes>(&self, simd: T::Simd, part: &mut Part<'_>, first: usize, count: usize) {
+    pub fn store<T: Native>(&self, simd: T::Simd, part: &mut Part<'_>, first: usize, count: usize) {
         let (planes, words) = (&self.planes[..], T::PRECISION.words());
         if self.is_planar && count == BLOCK {
             for run in &self.runs {
@@ -125,7 +125,7 @@ impl Mover {
 
 impl Run {
     #[inline(always)]
-    fn load<T: Lanes, const K: usize>(
+    fn load<T: Native, const K: usize>(
         &self,
         simd: T::Simd,
         count: usize,
@@ -163,7 +163,7 @@ impl Run {
     }
 
     #[inline(always)]
-    fn store<T: Lanes, const K: usize>(
+    fn store<T: Native, const K: usize>(
         &self,
         simd: T::Simd,
         count: usize,
@@ -200,13 +200,13 @@ impl Run {
 
     /// Whether whole vectors of memory can be transposed, which is quicker unless an item is a quad.
     #[inline(always)]
-    fn is_gapless<T: Lanes, const K: usize>(&self) -> bool {
+    fn is_gapless<T: Native, const K: usize>(&self) -> bool {
         T::PRECISION.words() == 1 && K != 1 && K != 4 && self.start.stride == 4 * K
     }
 
     /// Checking the numbers here spares a loop its own checks.
     #[inline(always)]
-    fn checked<T: Lanes, const K: usize>(&self, planes: &[Plane]) -> [usize; K] {
+    fn checked<T: Native, const K: usize>(&self, planes: &[Plane]) -> [usize; K] {
         each!(i in K => {
             assert!(self.numbers[i] < planes.len() / T::PRECISION.words());
             self.numbers[i]
@@ -216,7 +216,7 @@ impl Run {
 
 /// A vector at a time, where `copy_from_slice` would be a call.
 #[inline(always)]
-fn copy<T: Lanes>(simd: T::Simd, from: &[u8], to: &mut [u8]) {
+fn copy<T: Native>(simd: T::Simd, from: &[u8], to: &mut [u8]) {
     let width = <T::Simd as Simd>::u8s::LEN;
     for (from, to) in from.chunks_exact(width).zip(to.chunks_exact_mut(width)) {
         <T::Simd as Simd>::u8s::from_slice(simd, from).store_slice(to);

@@ -11,12 +11,14 @@ pub(crate) mod prefetch;
 pub(crate) mod quads;
 mod real;
 pub(crate) mod transpose;
+mod twice;
 mod wide;
 
 pub(crate) use pinned::Pinned;
 pub(crate) use precision::Precision;
 pub(crate) use real::Real;
-pub(crate) use wide::{Doubles, Lanes, Singles};
+pub(crate) use twice::Twice;
+pub(crate) use wide::{Doubles, Lanes, Native, Singles};
 
 /// `[value; N]` with `value` evaluated for each index. `array::from_fn` might not be inlined.
 macro_rules! each {

@@ -1,17 +1,17 @@
 //! The reproducible method's arithmetic. `shaders/linalg_reproducible.wgsl` has the same.
 //!
 //! Devices differ in whether they fuse, in their roots and quotients, in subnormals and in the sign
-//! of zero. So this has only sums and products, each rounded on its own. A product below 2^-102 is
-//! dropped: every number is then a multiple of 2^-125, and so is every sum, so none is subnormal.
-//! No operation looks at the sign of a zero.
+//! of zero. So this has only sums and products, each rounded on its own. Every product has [`FLOOR`]
+//! added and taken away, which swallows a subnormal and leaves a multiple of 2^-124. Then so is every
+//! sum, and none is subnormal. No operation looks at the sign of a zero.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use fearless_simd::Simd;
-
+use super::block::Plane;
 use super::{Lanes, Real};
 
-const LEAST_PRODUCT: f64 = f32::from_bits(25 << 23) as f64;
+/// 2^-100.
+const FLOOR: f64 = f32::from_bits(27 << 23) as f64;
 
 /// Lanes of `f32`.
 #[derive(Clone, Copy)]
@@ -65,12 +65,7 @@ impl<T: Real> Mul for Pinned<T> {
     #[cfg_attr(debug_assertions, inline(never))]
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn mul(self, other: Self) -> Self {
-        let product = self.times(other);
-        Self::choose(
-            product.abs().less_than(self.constant(LEAST_PRODUCT)),
-            self.constant(0.0),
-            product,
-        )
+        self.times(other) + self.constant(FLOOR) - self.constant(FLOOR)
     }
 }
 
@@ -152,11 +147,6 @@ impl<T: Real> Real for Pinned<T> {
         let guess = self.constant_bits(0x5f37_5a82).sub_bits(self.max(self.tiny()).halve_bits());
         self.root_step(self.root_step(guess))
     }
-    /// 2^-76. In a larger sum of squares, a dropped product is under a rounding.
-    #[inline(always)]
-    fn tiny(self) -> Self {
-        self.constant(LEAST_PRODUCT * f64::from(1 << 26))
-    }
     #[inline(always)]
     fn sign_bit(self) -> Self {
         Self::choose(self.is_negative(), self.constant(-0.0), self.constant(0.0))
@@ -176,11 +166,11 @@ impl<T: Lanes> Lanes for Pinned<T> {
         Self(T::zero(simd))
     }
     #[inline(always)]
-    fn from_words(words: <T::Simd as Simd>::f32s) -> Self {
-        Self(T::from_words(words))
+    fn load(simd: T::Simd, planes: &[Plane], at: usize, vector: usize) -> Self {
+        Self(T::load(simd, planes, at, vector))
     }
     #[inline(always)]
-    fn words(self) -> <T::Simd as Simd>::f32s {
-        self.0.words()
+    fn store(self, planes: &mut [Plane], at: usize, vector: usize) {
+        self.0.store(planes, at, vector);
     }
 }

@@ -6,13 +6,13 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Lanes, each};
+use super::{Native, each};
 
 const MOST_BYTES: usize = 64;
 
 /// The first `K` numbers of as many items as there are lanes.
 #[inline(always)]
-pub(crate) fn load_quads<T: Lanes, const K: usize>(
+pub(crate) fn load_quads<T: Native, const K: usize>(
     simd: T::Simd,
     items: &[u8],
     stride: usize,
@@ -32,7 +32,7 @@ pub(crate) fn load_quads<T: Lanes, const K: usize>(
 
 /// The inverse of [`load_quads`]. No other byte is written.
 #[inline(always)]
-pub(crate) fn store_quads<T: Lanes, const K: usize>(
+pub(crate) fn store_quads<T: Native, const K: usize>(
     numbers: [T; K],
     items: &mut [u8],
     stride: usize,
@@ -51,7 +51,7 @@ pub(crate) fn store_quads<T: Lanes, const K: usize>(
 
 /// The bytes that are moved of an item, and the numbers in 128 bits.
 #[inline(always)]
-const fn shape<T: Lanes, const K: usize>() -> (usize, usize) {
+const fn shape<T: Native, const K: usize>() -> (usize, usize) {
     (4 * K * T::PRECISION.words(), 4 / T::PRECISION.words())
 }
 
@@ -62,13 +62,13 @@ pub(crate) fn narrowed(stride: usize) -> usize {
 }
 
 #[inline(always)]
-fn reach<T: Lanes, const K: usize>(stride: usize) -> usize {
+fn reach<T: Native, const K: usize>(stride: usize) -> usize {
     (T::COUNT - 1) * narrowed(stride) + shape::<T, K>().0
 }
 
 /// Of `f64`s, only the first two vectors count.
 #[inline(always)]
-fn transpose<T: Lanes>([a, b, c, d]: [T; 4]) -> [T; 4] {
+fn transpose<T: Native>([a, b, c, d]: [T; 4]) -> [T; 4] {
     const HALVES: [[usize; 4]; 2] = [[0, 1, 4, 5], [2, 3, 6, 7]];
     if const { T::PRECISION.words() == 2 } {
         return [pick(a, b, HALVES[0]), pick(a, b, HALVES[1]), c, d];
@@ -85,7 +85,7 @@ fn transpose<T: Lanes>([a, b, c, d]: [T; 4]) -> [T; 4] {
 
 /// In each part, these of the four words of `a` followed by the four of `b`.
 #[inline(always)]
-fn pick<S: Simd, T: Lanes<Simd = S>>(a: T, b: T, words: [usize; 4]) -> T {
+fn pick<S: Simd, T: Native<Simd = S>>(a: T, b: T, words: [usize; 4]) -> T {
     let (a, b, mut bytes, mut from_b) = (a.words(), b.words(), [0; MOST_BYTES], 0);
     for lane in 0..S::f32s::LEN {
         let first = 4 * (words[lane % 4] % 4) as u8;

@@ -13,25 +13,22 @@ pub(crate) trait Lanes: Real + 'static {
     const COUNT: usize;
 
     fn zero(simd: Self::Simd) -> Self;
+    /// A vector of the items' number `at`.
+    fn load(simd: Self::Simd, planes: &[Plane], at: usize, vector: usize) -> Self;
+    fn store(self, planes: &mut [Plane], at: usize, vector: usize);
+}
+
+/// Lanes that fill one native vector, whose words can be shuffled.
+pub(crate) trait Native: Lanes {
     fn from_words(words: <Self::Simd as Simd>::f32s) -> Self;
     fn words(self) -> <Self::Simd as Simd>::f32s;
+}
 
-    /// The plane that has this vector of the items' number `at`. An `f64` takes two planes.
-    #[inline(always)]
-    fn plane(at: usize, vector: usize) -> usize {
-        let words = Self::PRECISION.words();
-        at * words + vector * Self::COUNT * words / BLOCK % words
-    }
-
-    #[inline(always)]
-    fn load(simd: Self::Simd, planes: &[Plane], at: usize, vector: usize) -> Self {
-        Self::from_words(planes[Self::plane(at, vector)].load(simd, vector))
-    }
-
-    #[inline(always)]
-    fn store(self, planes: &mut [Plane], at: usize, vector: usize) {
-        planes[Self::plane(at, vector)].store::<Self::Simd>(vector, self.words());
-    }
+/// The plane that has this vector of the items' number `at`. An `f64` takes two planes.
+#[inline(always)]
+fn plane<T: Lanes>(at: usize, vector: usize) -> usize {
+    let words = T::PRECISION.words();
+    at * words + vector * T::COUNT * words / BLOCK % words
 }
 
 /// AVX2's estimate of the reciprocal root. Its last bits are the maker's choice.
@@ -167,6 +164,18 @@ macro_rules! wide {
                 Self(S::$floats::splat(simd, 0.0))
             }
 
+            #[inline(always)]
+            fn load(simd: S, planes: &[Plane], at: usize, vector: usize) -> Self {
+                Self::from_words(planes[plane::<Self>(at, vector)].load(simd, vector))
+            }
+
+            #[inline(always)]
+            fn store(self, planes: &mut [Plane], at: usize, vector: usize) {
+                planes[plane::<Self>(at, vector)].store::<S>(vector, self.words());
+            }
+        }
+
+        impl<S: Simd> Native for $name<S> {
             #[inline(always)]
             fn from_words(words: S::f32s) -> Self {
                 Self(words.bitcast())

@@ -143,9 +143,12 @@ def build_dxc():
 
 
 def build_metal():
+    # Metal has no double, which is what C++ would make of these literals.
+    text = (TRANSLATED / "linalg.metal").read_text()
+    (FOLDER / "linalg.metal").write_text(re.sub(r"\b\d+\.\d+(e-?\d+)?\b", r"\g<0>f", text))
     for name, sizes, body in wrappers():
         (FOLDER / "shader.cpp").write_text(
-            f'#include "{TRANSLATED}/linalg.metal"\n' * 2
+            '#include "linalg.metal"\n' * 2
             + "using namespace metal;\nunsigned zero;\n"
             + f'extern "C" void kernel(const float *input, float *output) {{\n{body}}}\n'
         )

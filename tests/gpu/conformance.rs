@@ -7,9 +7,15 @@ fn finding<'a>(report: &'a Report, id: &str) -> &'a str {
     &report.profile.iter().find(|finding| finding.id == id).expect(id).value
 }
 
+/// The reproducible shaders are slow to compile, so only the cases that try all bit patterns run
+/// here. `scripts/test-all stacks` runs the rest.
 #[test]
-fn every_adapter_passes_every_case() {
-    let suite = Suite::quick();
+fn every_adapter_passes_the_suite() {
+    let all = Suite::quick();
+    let is_left = |id: &&str| {
+        id.contains("/reproducible/") && !id.ends_with("/frozen") && !id.ends_with("/any-bits")
+    };
+    let suite = all.clone().select(&[], &Vec::from_iter(all.ids().filter(is_left)));
     let cases = suite.ids().filter(|id| !id.contains("/dmat")).count();
     for device in devices() {
         let report = suite.run(device, |_| {});

@@ -58,7 +58,7 @@ impl Operation for Op {
 }
 
 impl Pinnable for Op {
-    const HASHES: [u64; 2] = [0x8a18_7bc9_4887_5bc0, 0x468c_5828_8ac1_88a9];
+    const HASHES: [u64; 2] = [0x6b8a_2ade_3863_d739, 0x6d6c_18ad_efc8_0b58];
 
     fn pinned_wgsl(self, sp: &str) -> String {
         format!("let q = {sp}_closest_quat_reproducible(a, sp_launch.zero);")

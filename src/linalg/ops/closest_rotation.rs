@@ -52,7 +52,7 @@ impl Operation for Op {
 }
 
 impl Pinnable for Op {
-    const HASHES: [u64; 2] = [0x1636_d2ab_f28b_40bd, 0xbe97_28ec_58a5_fe62];
+    const HASHES: [u64; 2] = [0x212b_c9a6_1785_8ca3, 0x32f0_1e93_8a46_4132];
 
     fn pinned_wgsl(self, sp: &str) -> String {
         format!("let r = {sp}_closest_rotation_reproducible(a, sp_launch.zero);")

@@ -90,7 +90,7 @@ impl Operation for Op {
 }
 
 impl Pinnable for Op {
-    const HASHES: [u64; 2] = [0xd3d4_9efa_3ffc_efec, 0x9d55_5c8f_f204_02e8];
+    const HASHES: [u64; 2] = [0x4674_03ab_4dce_84a0, 0xa601_e1bc_5c4a_c518];
 
     fn pinned_wgsl(self, sp: &str) -> String {
         format!(

@@ -10,7 +10,7 @@ use crate::kernel::description::{Gapless, ItemTwin};
 use crate::lanes::block::BLOCK;
 use crate::lanes::prefetch::Lookahead;
 use crate::lanes::transpose::{from_lanes, to_lanes};
-use crate::lanes::{Lanes, Real, Singles, each, for_blocks};
+use crate::lanes::{Native, Real, Singles, each, for_blocks};
 use crate::linalg::math::direct::Work;
 use crate::linalg::math::method::Decompose;
 

@@ -107,7 +107,7 @@ impl Operation for Op {
 }
 
 impl Pinnable for Op {
-    const HASHES: [u64; 2] = [0xe8ac_0fd4_ef84_c2b9, 0xddcb_c5af_4906_b542];
+    const HASHES: [u64; 2] = [0xee6d_fe40_007b_45f1, 0x1ab9_79c1_ccb5_6143];
 
     fn pinned_wgsl(self, sp: &str) -> String {
         format!(

@@ -74,7 +74,7 @@ impl Operation for Op {
 }
 
 impl Pinnable for Op {
-    const HASHES: [u64; 2] = [0x73a6_bde2_3436_1e2f, 0x0e31_a048_6020_adb0];
+    const HASHES: [u64; 2] = [0xac66_6544_4ac9_0311, 0x0bc7_e7d9_2e12_f7b1];
 
     fn pinned_wgsl(self, sp: &str) -> String {
         let form = if self.0 == Signs::Signed { "polar" } else { "polar_non_negative" };

@@ -127,7 +127,7 @@ impl Operation for Op {
 }
 
 impl Pinnable for Op {
-    const HASHES: [u64; 2] = [0x3afe_8e65_102f_f701, 0xc6c8_dea4_430b_eb07];
+    const HASHES: [u64; 2] = [0x90b9_e9e9_4c6b_785e, 0xcfd8_dffc_d51e_27fd];
 
     fn pinned_wgsl(self, sp: &str) -> String {
         let form = if self.0 == Signs::Signed { "svd" } else { "svd_non_negative" };

@@ -7,7 +7,7 @@ use super::operation::{Given, Operation, Output, Results};
 use crate::kernel::description::Twin;
 use crate::lanes::block::{Block, Plane};
 use crate::lanes::prefetch::Lookahead;
-use crate::lanes::{Doubles, Lanes, Pinned, Precision, Singles, for_blocks};
+use crate::lanes::{Doubles, Lanes, Pinned, Precision, Singles, Twice, for_blocks};
 use crate::linalg::math::algebra::{Square, Vector};
 use crate::linalg::math::direct::Work;
 use crate::linalg::math::method::{Decompose, Method};
@@ -15,7 +15,7 @@ use crate::linalg::options::Layout;
 
 pub(super) fn new<O: Operation>(level: Level, layout: Layout, operation: O) -> Twin<'static> {
     if const { O::IS_PINNED } {
-        return for_blocks!(level, simd => in_lanes::<Pinned<Singles<_>>, O>(simd, layout.size(), operation));
+        return for_blocks!(level, simd => in_lanes::<Pinned<Twice<Singles<_>>>, O>(simd, layout.size(), operation));
     }
     if const { O::HAS_F64 } && layout.precision() == Precision::Double {
         return for_blocks!(level, simd => in_lanes::<Doubles<_>, O>(simd, layout.size(), operation));
