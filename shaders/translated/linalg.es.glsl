@@ -74,7 +74,6 @@ struct SpImplAxis {
     float weight;
 };
 const float SP_IMPL_TINY = 7.888609e-31;
-const float SP_IMPL_NEGLIGIBLE = 1.323489e-23;
 
 
 SpImplScale sp_impl_scale(uvec3 exponents) {
@@ -901,7 +900,8 @@ SpImplAxis sp_impl_axis(vec3 column, float shared_scale) {
     vec3 _e7 = sp_impl_vec3_or((column * _e3.apply), _e3.poison);
     float square_7 = dot(_e7, _e7);
     float _e9 = sp_impl_root(square_7);
-    return SpImplAxis((_e7 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * (_e3.undo * shared_scale)));
+    float share = uintBitsToFloat((floatBitsToUint((_e3.undo * shared_scale)) | _e3.poison));
+    return SpImplAxis((_e7 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * share));
 }
 
 mat3x3 sp_impl_matrix_of(vec4 q_6) {
@@ -1008,7 +1008,9 @@ float sp_impl_add(float a_31, float b_2, uint z_15) {
 
 float sp_impl_mul(float a_32, float b_3, uint z_16) {
     float _e4 = sp_impl_pin((a_32 * b_3), z_16);
-    return ((abs(_e4) < 1.9721523e-31) ? 0.0 : _e4);
+    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_16);
+    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_16);
+    return _e8;
 }
 
 float sp_impl_mad(float a_33, float b_4, float c_1, uint z_17) {
@@ -1025,7 +1027,7 @@ float sp_impl_dot(vec3 a_34, vec3 b_5, uint z_18) {
 }
 
 float sp_impl_root_step(float square_2, float y_2, uint z_19) {
-    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_NEGLIGIBLE) * 0.5), z_19);
+    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_19);
     float _e10 = sp_impl_pin((_e7 * y_2), z_19);
     float _e12 = sp_impl_pin((_e10 * y_2), z_19);
     float _e14 = sp_impl_add(0.5, -(_e12), z_19);
@@ -1035,7 +1037,7 @@ float sp_impl_root_step(float square_2, float y_2, uint z_19) {
 }
 
 float sp_impl_quick_inverse_root(float square_3, uint z_20) {
-    float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_3, SP_IMPL_NEGLIGIBLE)) >> 1u)));
+    float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_3, SP_IMPL_TINY)) >> 1u)));
     float _e10 = sp_impl_root_step(square_3, guess_1, z_20);
     float _e11 = sp_impl_root_step(square_3, _e10, z_20);
     return _e11;
@@ -1093,7 +1095,7 @@ float sp_impl_reciprocal_step(float x_3, float y_3, uint z_27) {
 }
 
 float sp_impl_reciprocal(float divisor_1, uint z_28) {
-    float x_8 = max(abs(divisor_1), SP_IMPL_NEGLIGIBLE);
+    float x_8 = max(abs(divisor_1), SP_IMPL_TINY);
     float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_8)));
     float _e9 = sp_impl_reciprocal_step(x_8, guess_2, z_28);
     float _e10 = sp_impl_reciprocal_step(x_8, _e9, z_28);
@@ -1111,7 +1113,7 @@ float sp_impl_pinned_quotient(float dividend_1, float divisor_2, uint z_29) {
 
 vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_30) {
     float _e3 = sp_impl_add(mixed_3, mixed_3, z_30);
-    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_NEGLIGIBLE, z_30);
+    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_30);
     float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_30);
     float _e7 = sp_impl_pinned_root(_e6, z_30);
     float _e9 = sp_impl_add(_e7, abs(gap_2), z_30);
@@ -1142,7 +1144,7 @@ vec4 sp_impl_pinned_direction_and_length(vec3 v_17, uint z_33) {
     float _e2 = sp_impl_dot(v_17, v_17, z_33);
     vec3 _e7 = sp_impl_pinned_normalize(v_17, z_33);
     float _e11 = sp_impl_pinned_root(_e2, z_33);
-    return vec4(((SP_IMPL_NEGLIGIBLE < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
+    return vec4(((SP_IMPL_TINY < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
 }
 
 mat3x3 sp_impl_turn_about_z(vec2 turn_5) {
@@ -1191,7 +1193,7 @@ SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_1, vec3 off_1, 
     vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_37);
     vec3 deviation_1 = vec3(_e10, _e13.yz);
     float _e16 = sp_impl_dot(off_1, off_1, z_37);
-    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_NEGLIGIBLE, z_37);
+    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_37);
     float _e20 = sp_impl_dot(deviation_1, deviation_1, z_37);
     float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_37);
     float _e23 = sp_impl_quick_inverse_root(_e22, z_37);
@@ -1522,7 +1524,7 @@ mat3x3 sp_impl_pinned_pinv(mat3x3 a_56, bool is_flat_6, float rcond_3, uint z_53
     mat3x3 _e6 = sp_impl_mat3_scale_in(a_56, _e4.apply, z_53);
     SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_53);
     float _e17 = sp_impl_mul(_e8.s.x, ((rcond_3 >= 1e-30) ? min(rcond_3, 1.0) : 0.0), z_53);
-    float cutoff_4 = max(_e17, SP_IMPL_NEGLIGIBLE);
+    float cutoff_4 = max(_e17, SP_IMPL_TINY);
     vec3 _e24 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_4, z_53);
     vec3 _e29 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_4, z_53);
     vec3 _e34 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_53);

@@ -83,7 +83,6 @@ struct SpImplAxis {
 };
 
 static const float SP_IMPL_TINY = 7.888609e-31;
-static const float SP_IMPL_NEGLIGIBLE = 1.323489e-23;
 
 SpImplScale ConstructSpImplScale(float arg0, float arg1, uint arg2) {
     SpImplScale ret = (SpImplScale)0;
@@ -1204,7 +1203,8 @@ SpImplAxis sp_impl_axis(float3 column, float shared_scale)
     const float3 _e7 = sp_impl_vec3_or((column * _e3.apply), _e3.poison);
     float square_7 = dot(_e7, _e7);
     const float _e9 = sp_impl_root(square_7);
-    const SpImplAxis spimplaxis = ConstructSpImplAxis((_e7 * rsqrt(max(square_7, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * (_e3.undo * shared_scale)));
+    float share = asfloat((asuint((_e3.undo * shared_scale)) | _e3.poison));
+    const SpImplAxis spimplaxis = ConstructSpImplAxis((_e7 * rsqrt(max(square_7, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * share));
     return spimplaxis;
 }
 
@@ -1331,7 +1331,9 @@ float sp_impl_add(float a_31, float b_2, uint z_15)
 float sp_impl_mul(float a_32, float b_3, uint z_16)
 {
     const float _e4 = sp_impl_pin((a_32 * b_3), z_16);
-    return ((abs(_e4) < 1.9721523e-31) ? 0.0 : _e4);
+    const float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_16);
+    const float _e8 = sp_impl_add(_e6, -7.888609e-31, z_16);
+    return _e8;
 }
 
 float sp_impl_mad(float a_33, float b_4, float c_1, uint z_17)
@@ -1351,7 +1353,7 @@ float sp_impl_dot(float3 a_34, float3 b_5, uint z_18)
 
 float sp_impl_root_step(float square_2, float y_2, uint z_19)
 {
-    const float _e7 = sp_impl_pin((max(square_2, SP_IMPL_NEGLIGIBLE) * 0.5), z_19);
+    const float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_19);
     const float _e10 = sp_impl_pin((_e7 * y_2), z_19);
     const float _e12 = sp_impl_pin((_e10 * y_2), z_19);
     const float _e14 = sp_impl_add(0.5, -(_e12), z_19);
@@ -1362,7 +1364,7 @@ float sp_impl_root_step(float square_2, float y_2, uint z_19)
 
 float sp_impl_quick_inverse_root(float square_3, uint z_20)
 {
-    float guess_1 = asfloat((1597463170u - (asuint(max(square_3, SP_IMPL_NEGLIGIBLE)) >> 1u)));
+    float guess_1 = asfloat((1597463170u - (asuint(max(square_3, SP_IMPL_TINY)) >> 1u)));
     const float _e10 = sp_impl_root_step(square_3, guess_1, z_20);
     const float _e11 = sp_impl_root_step(square_3, _e10, z_20);
     return _e11;
@@ -1428,7 +1430,7 @@ float sp_impl_reciprocal_step(float x_3, float y_3, uint z_27)
 
 float sp_impl_reciprocal(float divisor_1, uint z_28)
 {
-    float x_8 = max(abs(divisor_1), SP_IMPL_NEGLIGIBLE);
+    float x_8 = max(abs(divisor_1), SP_IMPL_TINY);
     float guess_2 = asfloat((2129859015u - asuint(x_8)));
     const float _e9 = sp_impl_reciprocal_step(x_8, guess_2, z_28);
     const float _e10 = sp_impl_reciprocal_step(x_8, _e9, z_28);
@@ -1448,7 +1450,7 @@ float sp_impl_pinned_quotient(float dividend_1, float divisor_2, uint z_29)
 float3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_30)
 {
     const float _e3 = sp_impl_add(mixed_3, mixed_3, z_30);
-    const float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_NEGLIGIBLE, z_30);
+    const float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_30);
     const float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_30);
     const float _e7 = sp_impl_pinned_root(_e6, z_30);
     const float _e9 = sp_impl_add(_e7, abs(gap_2), z_30);
@@ -1482,7 +1484,7 @@ float4 sp_impl_pinned_direction_and_length(float3 v_17, uint z_33)
     const float _e2 = sp_impl_dot(v_17, v_17, z_33);
     const float3 _e7 = sp_impl_pinned_normalize(v_17, z_33);
     const float _e11 = sp_impl_pinned_root(_e2, z_33);
-    return float4(((SP_IMPL_NEGLIGIBLE < _e2) ? _e7 : float3(1.0, 0.0, 0.0)), _e11);
+    return float4(((SP_IMPL_TINY < _e2) ? _e7 : float3(1.0, 0.0, 0.0)), _e11);
 }
 
 float3x3 sp_impl_turn_about_z(float2 turn_5)
@@ -1538,7 +1540,7 @@ SpImplIsolated sp_impl_pinned_isolated_eigenvector(float3 diagonal_1, float3 off
     const float3 _e13 = sp_impl_vec3_add((_e10).xxx, -(_e5), z_37);
     float3 deviation_1 = float3(_e10, _e13.yz);
     const float _e16 = sp_impl_dot(off_1, off_1, z_37);
-    const float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_NEGLIGIBLE, z_37);
+    const float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_37);
     const float _e20 = sp_impl_dot(deviation_1, deviation_1, z_37);
     const float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_37);
     const float _e23 = sp_impl_quick_inverse_root(_e22, z_37);
@@ -1909,7 +1911,7 @@ float3x3 sp_impl_pinned_pinv(float3x3 a_56, bool is_flat_6, float rcond_3, uint 
     const float3x3 _e6 = sp_impl_mat3_scale_in(a_56, _e4.apply, z_53);
     const SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_53);
     const float _e17 = sp_impl_mul(_e8.s.x, ((rcond_3 >= 1e-30) ? min(rcond_3, 1.0) : 0.0), z_53);
-    float cutoff_4 = max(_e17, SP_IMPL_NEGLIGIBLE);
+    float cutoff_4 = max(_e17, SP_IMPL_TINY);
     const float3 _e24 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_4, z_53);
     const float3 _e29 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_4, z_53);
     const float3 _e34 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_53);

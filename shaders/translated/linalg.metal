@@ -79,7 +79,6 @@ struct SpImplAxis {
     char _pad3[12];
 };
 constant float SP_IMPL_TINY = 0.0000000000000000000000000000007888609;
-constant float SP_IMPL_NEGLIGIBLE = 0.00000000000000000000001323489;
 
 inline SpImplScale sp_impl_scale(
     metal::uint3 exponents
@@ -1151,7 +1150,8 @@ inline SpImplAxis sp_impl_axis(
     metal::float3 _e7 = sp_impl_vec3_or(column * _e3.apply, _e3.poison);
     float square_7 = metal::dot(_e7, _e7);
     float _e9 = sp_impl_root(square_7);
-    return SpImplAxis {_e7 * metal::rsqrt(metal::max(square_7, SP_IMPL_TINY)), _e9 * _e3.undo, _e9 * (_e3.undo * shared_scale)};
+    float share = as_type<float>(as_type<uint>(_e3.undo * shared_scale) | _e3.poison);
+    return SpImplAxis {_e7 * metal::rsqrt(metal::max(square_7, SP_IMPL_TINY)), _e9 * _e3.undo, _e9 * share};
 }
 
 inline metal::float3x3 sp_impl_matrix_of(
@@ -1274,7 +1274,9 @@ inline float sp_impl_mul(
     uint z_16
 ) {
     float _e4 = sp_impl_pin(a_32 * b_3, z_16);
-    return (metal::abs(_e4) < 0.00000000000000000000000000000019721523) ? 0.0 : _e4;
+    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_16);
+    float _e8 = sp_impl_add(_e6, -0.0000000000000000000000000000007888609, z_16);
+    return _e8;
 }
 
 inline float sp_impl_mad(
@@ -1304,7 +1306,7 @@ inline float sp_impl_root_step(
     float y_2,
     uint z_19
 ) {
-    float _e7 = sp_impl_pin(metal::max(square_2, SP_IMPL_NEGLIGIBLE) * 0.5, z_19);
+    float _e7 = sp_impl_pin(metal::max(square_2, SP_IMPL_TINY) * 0.5, z_19);
     float _e10 = sp_impl_pin(_e7 * y_2, z_19);
     float _e12 = sp_impl_pin(_e10 * y_2, z_19);
     float _e14 = sp_impl_add(0.5, -(_e12), z_19);
@@ -1317,7 +1319,7 @@ inline float sp_impl_quick_inverse_root(
     float square_3,
     uint z_20
 ) {
-    float guess_1 = as_type<float>(1597463170u - (as_type<uint>(metal::max(square_3, SP_IMPL_NEGLIGIBLE)) >> 1u));
+    float guess_1 = as_type<float>(1597463170u - (as_type<uint>(metal::max(square_3, SP_IMPL_TINY)) >> 1u));
     float _e10 = sp_impl_root_step(square_3, guess_1, z_20);
     float _e11 = sp_impl_root_step(square_3, _e10, z_20);
     return _e11;
@@ -1404,7 +1406,7 @@ inline float sp_impl_reciprocal(
     float divisor_1,
     uint z_28
 ) {
-    float x_8 = metal::max(metal::abs(divisor_1), SP_IMPL_NEGLIGIBLE);
+    float x_8 = metal::max(metal::abs(divisor_1), SP_IMPL_TINY);
     float guess_2 = as_type<float>(2129859015u - as_type<uint>(x_8));
     float _e9 = sp_impl_reciprocal_step(x_8, guess_2, z_28);
     float _e10 = sp_impl_reciprocal_step(x_8, _e9, z_28);
@@ -1430,7 +1432,7 @@ inline metal::float3 sp_impl_pinned_diagonalizing_turn(
     uint z_30
 ) {
     float _e3 = sp_impl_add(mixed_3, mixed_3, z_30);
-    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_NEGLIGIBLE, z_30);
+    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_30);
     float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_30);
     float _e7 = sp_impl_pinned_root(_e6, z_30);
     float _e9 = sp_impl_add(_e7, metal::abs(gap_2), z_30);
@@ -1472,7 +1474,7 @@ inline metal::float4 sp_impl_pinned_direction_and_length(
     float _e2 = sp_impl_dot(v_17, v_17, z_33);
     metal::float3 _e7 = sp_impl_pinned_normalize(v_17, z_33);
     float _e11 = sp_impl_pinned_root(_e2, z_33);
-    return metal::float4((SP_IMPL_NEGLIGIBLE < _e2) ? _e7 : metal::float3(1.0, 0.0, 0.0), _e11);
+    return metal::float4((SP_IMPL_TINY < _e2) ? _e7 : metal::float3(1.0, 0.0, 0.0), _e11);
 }
 
 inline metal::float3x3 sp_impl_turn_about_z(
@@ -1540,7 +1542,7 @@ inline SpImplIsolated sp_impl_pinned_isolated_eigenvector(
     metal::float3 _e13 = sp_impl_vec3_add(metal::float3(_e10), -(_e5), z_37);
     metal::float3 deviation_1 = metal::float3(_e10, _e13.yz);
     float _e16 = sp_impl_dot(off_1, off_1, z_37);
-    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_NEGLIGIBLE, z_37);
+    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_37);
     float _e20 = sp_impl_dot(deviation_1, deviation_1, z_37);
     float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_37);
     float _e23 = sp_impl_quick_inverse_root(_e22, z_37);
@@ -1974,7 +1976,7 @@ inline metal::float3x3 sp_impl_pinned_pinv(
     metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_56, _e4.apply, z_53);
     SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_53);
     float _e17 = sp_impl_mul(_e8.s.x, (rcond_3 >= 0.000000000000000000000000000001) ? metal::min(rcond_3, 1.0) : 0.0, z_53);
-    float cutoff_4 = metal::max(_e17, SP_IMPL_NEGLIGIBLE);
+    float cutoff_4 = metal::max(_e17, SP_IMPL_TINY);
     metal::float3 _e24 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_4, z_53);
     metal::float3 _e29 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_4, z_53);
     metal::float3 _e34 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_53);

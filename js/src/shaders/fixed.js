@@ -203,7 +203,7 @@ fn sp_impl_wide_difference(a: vec4u, b: vec4u) -> f32 {
 }
 
 fn sp_impl_wide_float(n: vec4u) -> f32 {
-    return dot(vec4f(n), vec4f(1.0, 0x1p32f, 0x1p64f, 0x1p96f));
+    return dot(vec4f(n), vec4f(1.0, 4.2949673e9, 1.8446744e19, 7.9228163e28));
 }
 
 // floor(log2(n)), and 0 for 0. Exact below 2^24, where conversion to f32 is.

@@ -331,7 +331,9 @@ fn sp_impl_axis(column: vec3f, shared_scale: f32) -> SpImplAxis {
     let scaled = sp_impl_vec3_or(column * scale.apply, scale.poison);
     let square = dot(scaled, scaled);
     let size = sp_impl_root(square);
-    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo, size * (scale.undo * shared_scale));
+    // The OR hides this product, which fast math would take after one that can overflow.
+    let share = bitcast<f32>(bitcast<u32>(scale.undo * shared_scale) | scale.poison);
+    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo, size * share);
 }
 
 fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {
@@ -926,20 +928,16 @@ fn sp_impl_corner(a: mat3x3f) -> mat2x2f {
 
 // ---- Its arithmetic ----
 //
-// Sums and products alone, each pinned, so that none is fused or regrouped. A product below 2^-102
-// is dropped. Every number is then a multiple of 2^-125, and so is every sum: none is subnormal, and
-// flushing has nothing to change. No step looks at the sign of a zero.
-
-// 2^-76: a sum of squares below this counts as zero. Above it, a dropped product is under a rounding.
-const SP_IMPL_NEGLIGIBLE: f32 = 1.323489e-23;
+// Sums and products alone, each pinned, so that none is fused or regrouped. Every product has 2^-100
+// added and taken away, which swallows a subnormal and leaves a multiple of 2^-124. Then so is every
+// sum: none is subnormal, and flushing has nothing to change. No step looks at the sign of a zero.
 
 fn sp_impl_add(a: f32, b: f32, z: u32) -> f32 {
     return sp_impl_pin(a + b, z);
 }
 
 fn sp_impl_mul(a: f32, b: f32, z: u32) -> f32 {
-    let product = sp_impl_pin(a * b, z);
-    return select(product, 0.0, abs(product) < 1.9721523e-31);
+    return sp_impl_add(sp_impl_add(sp_impl_pin(a * b, z), SP_IMPL_TINY, z), -SP_IMPL_TINY, z);
 }
 
 fn sp_impl_mad(a: f32, b: f32, c: f32, z: u32) -> f32 {
@@ -976,18 +974,18 @@ fn sp_impl_side(x: f32) -> f32 {
 
 // Newton steps from guesses made of the bit pattern. Two give 17 bits, which polishing completes.
 fn sp_impl_quick_inverse_root(square: f32, z: u32) -> f32 {
-    let guess = bitcast<f32>(0x5f375a82u - (bitcast<u32>(max(square, SP_IMPL_NEGLIGIBLE)) >> 1u));
+    let guess = bitcast<f32>(0x5f375a82u - (bitcast<u32>(max(square, SP_IMPL_TINY)) >> 1u));
     return sp_impl_root_step(square, sp_impl_root_step(square, guess, z), z);
 }
 
 fn sp_impl_root_step(square: f32, y: f32, z: u32) -> f32 {
-    let halved = sp_impl_pin(max(square, SP_IMPL_NEGLIGIBLE) * 0.5, z);
+    let halved = sp_impl_pin(max(square, SP_IMPL_TINY) * 0.5, z);
     let defect = sp_impl_add(0.5, -sp_impl_pin(sp_impl_pin(halved * y, z) * y, z), z);
     return sp_impl_add(y, sp_impl_pin(y * defect, z), z);
 }
 
 fn sp_impl_reciprocal(divisor: f32, z: u32) -> f32 {
-    let x = max(abs(divisor), SP_IMPL_NEGLIGIBLE);
+    let x = max(abs(divisor), SP_IMPL_TINY);
     let guess = bitcast<f32>(0x7ef311c7u - bitcast<u32>(x));
     let y = sp_impl_reciprocal_step(x, sp_impl_reciprocal_step(x, sp_impl_reciprocal_step(x, guess, z), z), z);
     return select(y, -y, divisor < 0.0);
@@ -1049,12 +1047,12 @@ fn sp_impl_pinned_normalize(v: vec3f, z: u32) -> vec3f {
 
 fn sp_impl_pinned_direction_and_length(v: vec3f, z: u32) -> vec4f {
     let square = sp_impl_dot(v, v, z);
-    return vec4f(select(vec3f(1.0, 0.0, 0.0), sp_impl_pinned_normalize(v, z), SP_IMPL_NEGLIGIBLE < square), sp_impl_pinned_root(square, z));
+    return vec4f(select(vec3f(1.0, 0.0, 0.0), sp_impl_pinned_normalize(v, z), SP_IMPL_TINY < square), sp_impl_pinned_root(square, z));
 }
 
 fn sp_impl_pinned_diagonalizing_turn(gap: f32, mixed: f32, z: u32) -> vec3f {
     let twice = sp_impl_add(mixed, mixed, z);
-    let square = sp_impl_mad(gap, gap, sp_impl_mad(twice, twice, SP_IMPL_NEGLIGIBLE, z), z);
+    let square = sp_impl_mad(gap, gap, sp_impl_mad(twice, twice, SP_IMPL_TINY, z), z);
     let leg = sp_impl_add(sp_impl_pinned_root(square, z), abs(gap), z);
     let turn = sp_impl_pinned_normalize(select(vec3f(leg, twice, 0.0), vec3f(twice, leg, 0.0), gap < 0.0), z);
     return vec3f(turn.xy, sp_impl_pinned_quotient(sp_impl_mul(mixed, twice, z), leg, z));
@@ -1084,7 +1082,7 @@ fn sp_impl_pinned_isolated_eigenvector(diagonal: vec3f, off: vec3f, z: u32) -> S
     let gaps = sp_impl_vec3_add(diagonal.xxx, -diagonal, z);
     let first = sp_impl_mul(sp_impl_add(gaps.y, gaps.z, z), 0.33333334, z);
     let deviation = vec3f(first, sp_impl_vec3_add(vec3f(first), -gaps, z).yz);
-    let across = sp_impl_mad(sp_impl_dot(off, off, z), 0.33333334, SP_IMPL_NEGLIGIBLE, z);
+    let across = sp_impl_mad(sp_impl_dot(off, off, z), 0.33333334, SP_IMPL_TINY, z);
     let spread = sp_impl_mad(sp_impl_dot(deviation, deviation, z), 0.16666667, across, z);
     let unit = vec3f(sp_impl_root_step(spread, sp_impl_quick_inverse_root(spread, z), z));
     let d = sp_impl_vec3_mul(deviation, unit, z);
@@ -1262,7 +1260,7 @@ fn sp_impl_pinned_over(column: vec3f, value: f32, cutoff: f32, z: u32) -> vec3f 
 fn sp_impl_pinned_pinv(a: mat3x3f, is_flat: bool, rcond: f32, z: u32) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_pinned_factors(sp_impl_mat3_scale_in(a, scale.apply, z), is_flat, false, z);
-    let cutoff = max(sp_impl_mul(svd.s.x, select(0.0, min(rcond, 1.0), rcond >= 1e-30), z), SP_IMPL_NEGLIGIBLE);
+    let cutoff = max(sp_impl_mul(svd.s.x, select(0.0, min(rcond, 1.0), rcond >= 1e-30), z), SP_IMPL_TINY);
     let left = mat3x3f(
         sp_impl_pinned_over(svd.u[0], svd.s.x, cutoff, z),
         sp_impl_pinned_over(svd.u[1], svd.s.y, cutoff, z),
@@ -1349,7 +1347,6 @@ struct SpImplAxis {
     float weight;
 };
 const float SP_IMPL_TINY = 7.888609e-31;
-const float SP_IMPL_NEGLIGIBLE = 1.323489e-23;
 
 
 SpImplScale sp_impl_scale(uvec3 exponents) {
@@ -2176,7 +2173,8 @@ SpImplAxis sp_impl_axis(vec3 column, float shared_scale) {
     vec3 _e7 = sp_impl_vec3_or((column * _e3.apply), _e3.poison);
     float square_7 = dot(_e7, _e7);
     float _e9 = sp_impl_root(square_7);
-    return SpImplAxis((_e7 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * (_e3.undo * shared_scale)));
+    float share = uintBitsToFloat((floatBitsToUint((_e3.undo * shared_scale)) | _e3.poison));
+    return SpImplAxis((_e7 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * share));
 }
 
 mat3x3 sp_impl_matrix_of(vec4 q_6) {
@@ -2283,7 +2281,9 @@ float sp_impl_add(float a_31, float b_2, uint z_15) {
 
 float sp_impl_mul(float a_32, float b_3, uint z_16) {
     float _e4 = sp_impl_pin((a_32 * b_3), z_16);
-    return ((abs(_e4) < 1.9721523e-31) ? 0.0 : _e4);
+    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_16);
+    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_16);
+    return _e8;
 }
 
 float sp_impl_mad(float a_33, float b_4, float c_1, uint z_17) {
@@ -2300,7 +2300,7 @@ float sp_impl_dot(vec3 a_34, vec3 b_5, uint z_18) {
 }
 
 float sp_impl_root_step(float square_2, float y_2, uint z_19) {
-    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_NEGLIGIBLE) * 0.5), z_19);
+    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_19);
     float _e10 = sp_impl_pin((_e7 * y_2), z_19);
     float _e12 = sp_impl_pin((_e10 * y_2), z_19);
     float _e14 = sp_impl_add(0.5, -(_e12), z_19);
@@ -2310,7 +2310,7 @@ float sp_impl_root_step(float square_2, float y_2, uint z_19) {
 }
 
 float sp_impl_quick_inverse_root(float square_3, uint z_20) {
-    float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_3, SP_IMPL_NEGLIGIBLE)) >> 1u)));
+    float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_3, SP_IMPL_TINY)) >> 1u)));
     float _e10 = sp_impl_root_step(square_3, guess_1, z_20);
     float _e11 = sp_impl_root_step(square_3, _e10, z_20);
     return _e11;
@@ -2368,7 +2368,7 @@ float sp_impl_reciprocal_step(float x_3, float y_3, uint z_27) {
 }
 
 float sp_impl_reciprocal(float divisor_1, uint z_28) {
-    float x_8 = max(abs(divisor_1), SP_IMPL_NEGLIGIBLE);
+    float x_8 = max(abs(divisor_1), SP_IMPL_TINY);
     float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_8)));
     float _e9 = sp_impl_reciprocal_step(x_8, guess_2, z_28);
     float _e10 = sp_impl_reciprocal_step(x_8, _e9, z_28);
@@ -2386,7 +2386,7 @@ float sp_impl_pinned_quotient(float dividend_1, float divisor_2, uint z_29) {
 
 vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_30) {
     float _e3 = sp_impl_add(mixed_3, mixed_3, z_30);
-    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_NEGLIGIBLE, z_30);
+    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_30);
     float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_30);
     float _e7 = sp_impl_pinned_root(_e6, z_30);
     float _e9 = sp_impl_add(_e7, abs(gap_2), z_30);
@@ -2417,7 +2417,7 @@ vec4 sp_impl_pinned_direction_and_length(vec3 v_17, uint z_33) {
     float _e2 = sp_impl_dot(v_17, v_17, z_33);
     vec3 _e7 = sp_impl_pinned_normalize(v_17, z_33);
     float _e11 = sp_impl_pinned_root(_e2, z_33);
-    return vec4(((SP_IMPL_NEGLIGIBLE < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
+    return vec4(((SP_IMPL_TINY < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
 }
 
 mat3x3 sp_impl_turn_about_z(vec2 turn_5) {
@@ -2466,7 +2466,7 @@ SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_1, vec3 off_1, 
     vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_37);
     vec3 deviation_1 = vec3(_e10, _e13.yz);
     float _e16 = sp_impl_dot(off_1, off_1, z_37);
-    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_NEGLIGIBLE, z_37);
+    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_37);
     float _e20 = sp_impl_dot(deviation_1, deviation_1, z_37);
     float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_37);
     float _e23 = sp_impl_quick_inverse_root(_e22, z_37);
@@ -2797,7 +2797,7 @@ mat3x3 sp_impl_pinned_pinv(mat3x3 a_56, bool is_flat_6, float rcond_3, uint z_53
     mat3x3 _e6 = sp_impl_mat3_scale_in(a_56, _e4.apply, z_53);
     SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_53);
     float _e17 = sp_impl_mul(_e8.s.x, ((rcond_3 >= 1e-30) ? min(rcond_3, 1.0) : 0.0), z_53);
-    float cutoff_4 = max(_e17, SP_IMPL_NEGLIGIBLE);
+    float cutoff_4 = max(_e17, SP_IMPL_TINY);
     vec3 _e24 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_4, z_53);
     vec3 _e29 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_4, z_53);
     vec3 _e34 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_53);
