@@ -74,7 +74,8 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
         items = items.min(gpu.capacity(&plain(&one.job().whole()?)));
     }
     let mut trial = Trial::new(kernel, varied_inputs(kernel, items));
-    let copy = Kernel::new(Copy(kernel.clone()));
+    let mut copy = Kernel::new(Copy(kernel.clone()));
+    copy.placements.clone_from(&kernel.placements);
 
     // A plain copy reads half of the traffic and writes the other half.
     let half = (items * kernel.traffic() / 2).next_multiple_of(4);

@@ -61,6 +61,8 @@ fn bench_checks_what_it_times() {
     let [cpu, gpu] = [0, 1].map(|device| &report["devices"][device]["kernels"][0]);
     assert!(report["passed"] == true && cpu["item_bytes"] == 32 && cpu["round_trip"].is_null());
     assert!(gpu["resident"]["share_of_copy"].is_f64() && gpu["round_trip"]["gb_per_s"].is_f64());
+    // The copy that it is timed beside must have its padding too.
+    assert!(shell.ok("bench --device cpu --filter svd/mat3a").out.contains("right"));
 }
 
 #[test]

@@ -25,7 +25,8 @@ pub fn create_in(folder: &Path) -> Result<TempDir> {
 fn end(signal: i32) -> ! {
     let folders = folders();
     folders.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
-    std::process::exit(128 + signal);
+    // `std::process::exit` would run a driver's destructors under the threads that still use it.
+    signal_hook::low_level::exit(128 + signal);
 }
 
 /// Call it before any other thread starts, so that all inherit the blocked signals.
