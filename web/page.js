@@ -38,15 +38,15 @@ function explain({ id, error, failure }) {
 
 /** @type {(reports: string[]) => void} */
 function show([json, html]) {
-  const { stopped, devices } = JSON.parse(json);
-  /** @type {{name: string, profile: Record<string, string>, cases: Case[]}} */
-  const { name, profile, cases } = devices[0];
+  const { stopped, system, devices } = JSON.parse(json);
+  /** @type {{profile: Record<string, string>, cases: Case[]}} */
+  const { profile, cases } = devices[0];
   const failed = cases.filter((outcome) => !outcome.passed);
   const result = failed.length ? `${failed.length} of ${cases.length} cases fail` : `all ${cases.length} cases pass`;
-  say(`${stopped ? "Stopped early. So far" : "Done"}: ${result}, on ${name}.`, failed.length ? "fail" : stopped ? "" : "pass");
+  say(`${stopped ? "Stopped early. So far" : "Done"}: ${result}.`, failed.length ? "fail" : stopped ? "" : "pass");
   find("failures").replaceChildren(...failed.map(explain));
   const rows = Object.entries(profile).map((cells) => element("tr", ...cells.map((cell) => element("td", cell))));
-  if (rows.length) find("profile").replaceChildren(element("h2", "Device profile"), element("p", "What WGSL leaves to the driver. No answer is a failure."), element("table", ...rows));
+  if (rows.length) find("profile").replaceChildren(element("h2", "Device profile"), element("p", system), element("p", "What WGSL leaves to the driver. No answer is a failure."), element("table", ...rows));
   for (const [id, text, type] of [["json", json, "application/json"], ["html", html, "text/html"]]) {
     const link = /** @type {HTMLAnchorElement} */ (find(id));
     URL.revokeObjectURL(link.href);

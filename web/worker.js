@@ -14,7 +14,10 @@ async function run({ device, filters, system }) {
     postMessage({ progress: { id, done, total } });
     return isStopped;
   };
-  return suite.conform(device, filters, new Date().toISOString(), system, progress);
+  // Most browsers give an adapter no name, but do tell its maker and its kind.
+  const info = device === "gpu" ? (await navigator.gpu?.requestAdapter())?.info : undefined;
+  const adapter = info ? `, with ${info.vendor} ${info.architecture}` : "";
+  return suite.conform(device, filters, new Date().toISOString(), system + adapter, progress);
 }
 
 addEventListener("message", async (/** @type {MessageEvent<Request | "stop">} */ { data }) => {

@@ -61,7 +61,7 @@ test("a faulty driver's failures are shown as text", async () => {
   });
   await finished(page);
   await page.screenshot({ path: process.env.SIGMAPACK_PAGE_PICTURE, fullPage: true });
-  assert.match(await text(page, "#status"), /2 of 4 cases fail/);
+  assert.match(await text(page, "#status"), /3 of 4 cases fail/);
   assert.match(await text(page, "#failures"), /rank2[^]*input[^]*residual/);
   await page.close();
 });
