@@ -36,7 +36,8 @@ impl Programs {
                 case.route == Route::Buffers && is_packed && !case.id.ends_with("cut-off");
             is_plain && self.path(&case.kernel).exists()
         });
-        suite
+        // A climb starts a process for each round, which is slow on a busy machine.
+        suite.time_limit(std::time::Duration::from_secs(600))
     }
 
     fn run(self, suite: &Suite) -> Report {
