@@ -10,14 +10,16 @@ const SP_STACKED_IMAGE: u32 = 2u;
 const SP_GRAY16_IMAGE: u32 = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 const SP_GRAY_ALPHA_IMAGE: u32 = 4u;
-/// Mapbox's heights, in metres. The raster's other members are not read.
+/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
+/// members are not read.
 const SP_TERRAIN_RGB_IMAGE: u32 = 5u;
 /// Mapzen's heights, likewise.
 const SP_TERRARIUM_IMAGE: u32 = 6u;
 
-/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
-/// `nodata` is the code of a missing value, 65535, or else 65536. `kind` is one of the images above.
-struct SpRaster { low: vec2f, quantum: vec2f, nodata: vec2u, kind: u32 }
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
+/// the range's step, which is a function's name in shaders.
+/// `nodata` is the code of a missing value, 65535, or else 65536. `image` is one of those above.
+struct SpRaster { low: vec2f, quantum: vec2f, nodata: vec2u, image: u32 }
 
 /// Two components, of which a raster may use only x. `coverage` is the share of each that is data:
 /// 1, or 0 for a missing value, which is then 0 too. WGSL has no NaN to rely on.
@@ -25,10 +27,10 @@ struct SpCell { value: vec2f, coverage: vec2f }
 
 /// The values of two codes.
 fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
-    if raster.kind == SP_TERRAIN_RGB_IMAGE {
+    if raster.image == SP_TERRAIN_RGB_IMAGE {
         return sp_impl_cell((vec2f(codes) - 100000.0) * 0.1, codes, vec2u(0xffffffu));
     }
-    if raster.kind == SP_TERRARIUM_IMAGE {
+    if raster.image == SP_TERRARIUM_IMAGE {
         return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, codes, vec2u(0xffffffu));
     }
     return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, raster.nodata);
@@ -36,7 +38,7 @@ fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
 
 /// The raster's width and height, in cells.
 fn sp_raster_size(texels: texture_2d<f32>, raster: SpRaster) -> vec2i {
-    return vec2i(textureDimensions(texels, 0) >> vec2u(0u, u32(raster.kind == SP_STACKED_IMAGE)));
+    return vec2i(textureDimensions(texels, 0) >> vec2u(0u, u32(raster.image == SP_STACKED_IMAGE)));
 }
 
 /// One cell, from level 0 of an unorm texture.
@@ -44,17 +46,17 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
     let color = textureLoad(texels, cell, 0);
     let bytes = vec4u(color * 255.0 + 0.5);
     var codes = sp_bytes_to_codes(bytes);
-    if raster.kind == SP_OPAQUE_IMAGE {
+    if raster.image == SP_OPAQUE_IMAGE {
         codes = codes.xx;
-    } else if raster.kind == SP_STACKED_IMAGE {
+    } else if raster.image == SP_STACKED_IMAGE {
         let below = textureLoad(texels, cell + vec2i(0, sp_raster_size(texels, raster).y), 0);
         codes = (bytes.xy << vec2u(8u)) | vec2u(below.xy * 255.0 + 0.5);
-    } else if raster.kind == SP_GRAY16_IMAGE {
+    } else if raster.image == SP_GRAY16_IMAGE {
         codes = vec2u(color.xx * 65535.0 + 0.5);
-    } else if raster.kind == SP_GRAY_ALPHA_IMAGE {
+    } else if raster.image == SP_GRAY_ALPHA_IMAGE {
         codes = sp_bytes_to_codes(bytes.xwxw);
-    } else if raster.kind != SP_RGBA_IMAGE {
-        codes = (codes.xx << vec2u(8u)) | bytes.zz;
+    } else if raster.image != SP_RGBA_IMAGE {
+        codes = select((codes.xx << vec2u(8u)) | bytes.zz, vec2u(0xffffffu), bytes.w == 0u);
     }
     return sp_raster_decode(codes, raster);
 }

@@ -101,7 +101,7 @@ export function animate(gl, png, fastest) {
     gl.uniform2fv(at("raster.low"), raster.low);
     gl.uniform2fv(at("raster.quantum"), raster.quantum);
     gl.uniform2uiv(at("raster.nodata"), raster.nodata);
-    gl.uniform1ui(at("raster.kind"), raster.kind);
+    gl.uniform1ui(at("raster.image"), raster.image);
     gl.uniform1f(at("fastest"), fastest);
     gl.uniform1f(at("seed"), seed);
     gl.bindTexture(gl.TEXTURE_2D, from.texture);

@@ -1,4 +1,5 @@
 /**
+ * Fetches and decodes a PNG with its bytes intact, and tells what they mean.
  * @param {string | URL | Blob} source
  * @param {Description} [fallback] for a PNG that does not describe itself
  * @returns {Promise<PackedPng>}
@@ -55,7 +56,7 @@ export type Raster = {
     low: number[];
     quantum: number[];
     nodata: number[];
-    kind: number;
+    image: number;
 };
 export type PackedPng = {
     /**

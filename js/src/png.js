@@ -15,7 +15,7 @@ import { decode } from "./codec.js";
 
 /**
  * The members of the shader library's `SpRaster`.
- * @typedef {{low: number[], quantum: number[], nodata: number[], kind: number}} Raster
+ * @typedef {{low: number[], quantum: number[], nodata: number[], image: number}} Raster
  */
 
 /**
@@ -33,6 +33,7 @@ const [RGBA, OPAQUE, STACKED, GRAY16, GRAY_ALPHA, TERRAIN_RGB, TERRARIUM] = [0, 
 const NEWEST_VERSION = 2;
 
 /**
+ * Fetches and decodes a PNG with its bytes intact, and tells what they mean.
  * @param {string | URL | Blob} source
  * @param {Description} [fallback] for a PNG that does not describe itself
  * @returns {Promise<PackedPng>}
@@ -66,7 +67,7 @@ function interpret({ format, image = "rgba", range, step, shape }, { width, heig
     throw new RangeError(`the PNG is ${width}x${height}, which shape ${shape} was not packed as: was it cropped or resized?`);
   }
   const plain = { shape: shape ?? cells, format: null, raster: null, range: null };
-  if (kind >= TERRAIN_RGB) return { ...plain, raster: { low: [0, 0], quantum: [0, 0], nodata: [0, 0], kind } };
+  if (kind >= TERRAIN_RGB) return { ...plain, raster: { low: [0, 0], quantum: [0, 0], nodata: [0, 0], image: kind } };
   if (kind === RGBA && !range) return { ...plain, format: format ?? "e4m11" };
   if (!range) throw new TypeError(`the ${image} image needs a range`);
 
@@ -74,7 +75,7 @@ function interpret({ format, image = "rgba", range, step, shape }, { width, heig
   const quantum = ranges.map(([low, high], i) => step?.[i] ?? step?.[0] ?? (high - low) / 65535);
   // The top code stands for no data, unless the range reaches it.
   const nodata = ranges.map(([low, high], i) => (Math.round((high - low) / quantum[i]) < 65535 ? 65535 : 65536));
-  return { ...plain, range: ranges, raster: { low: ranges.map(([low]) => low), quantum, nodata, kind } };
+  return { ...plain, range: ranges, raster: { low: ranges.map(([low]) => low), quantum, nodata, image: kind } };
 }
 
 /**
@@ -123,9 +124,9 @@ function checkSize({ width, height }, limit) {
  */
 export function decodePixels(pixels, { shape, format, raster }) {
   const values = new Float32Array(shape.reduce((count, length) => count * length, 1));
-  if (pixels.length < (raster?.kind ? 4 : 2) * values.length) throw new RangeError(`${pixels.length} bytes are too few for shape ${shape}`);
+  if (pixels.length < (raster?.image ? 4 : 2) * values.length) throw new RangeError(`${pixels.length} bytes are too few for shape ${shape}`);
   if (!raster) return decode(pixels, format ?? undefined).slice(0, values.length);
-  const { low, quantum, nodata, kind } = raster;
+  const { low, quantum, nodata, image: kind } = raster;
   return values.map((_, i) => {
     if (kind >= TERRAIN_RGB) {
       const code = (pixels[4 * i] << 16) | (pixels[4 * i + 1] << 8) | pixels[4 * i + 2];

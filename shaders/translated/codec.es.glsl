@@ -12,13 +12,14 @@
 precision highp float;
 precision highp int;
 
-/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
-/// `nodata` is the code of a missing value, 65535, or else 65536. `kind` is one of the images above.
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
+/// the range's step, which is a function's name in shaders.
+/// `nodata` is the code of a missing value, 65535, or else 65536. `image` is one of those above.
 struct SpRaster {
     vec2 low;
     vec2 quantum;
     uvec2 nodata;
-    uint kind;
+    uint image;
 };
 /// Two components, of which a raster may use only x. `coverage` is the share of each that is data:
 /// 1, or 0 for a missing value, which is then 0 too. WGSL has no NaN to rely on.
@@ -52,7 +53,8 @@ const uint SP_STACKED_IMAGE = 2u;
 const uint SP_GRAY16_IMAGE = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 const uint SP_GRAY_ALPHA_IMAGE = 4u;
-/// Mapbox's heights, in metres. The raster's other members are not read.
+/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
+/// members are not read.
 const uint SP_TERRAIN_RGB_IMAGE = 5u;
 /// Mapzen's heights, likewise.
 const uint SP_TERRARIUM_IMAGE = 6u;
@@ -273,11 +275,11 @@ SpCell sp_impl_cell(vec2 value_3, uvec2 codes_2, uvec2 nodata) {
 
 /// The values of two codes.
 SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
-    if ((raster.kind == SP_TERRAIN_RGB_IMAGE)) {
+    if ((raster.image == SP_TERRAIN_RGB_IMAGE)) {
         SpCell _e13 = sp_impl_cell(((vec2(codes_3) - vec2(100000.0)) * 0.1), codes_3, uvec2(16777215u));
         return _e13;
     }
-    if ((raster.kind == SP_TERRARIUM_IMAGE)) {
+    if ((raster.image == SP_TERRARIUM_IMAGE)) {
         SpCell _e25 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), codes_3, uvec2(16777215u));
         return _e25;
     }
@@ -287,7 +289,7 @@ SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
 
 /// The raster's width and height, in cells.
 ivec2 sp_raster_size(highp sampler2D texels_1, SpRaster raster_1) {
-    return ivec2((uvec2(textureSize(texels_1, 0).xy) >> uvec2(0u, uint((raster_1.kind == SP_STACKED_IMAGE)))));
+    return ivec2((uvec2(textureSize(texels_1, 0).xy) >> uvec2(0u, uint((raster_1.image == SP_STACKED_IMAGE)))));
 }
 
 /// One cell, from level 0 of an unorm texture.
@@ -297,33 +299,33 @@ SpCell sp_raster_load(highp sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
     uvec4 bytes_1 = uvec4(((color_2 * 255.0) + vec4(0.5)));
     uvec2 _e11 = sp_bytes_to_codes(bytes_1);
     codes_4 = _e11;
-    if ((raster_2.kind == SP_OPAQUE_IMAGE)) {
+    if ((raster_2.image == SP_OPAQUE_IMAGE)) {
         uvec2 _e16 = codes_4;
         codes_4 = _e16.xx;
     } else {
-        if ((raster_2.kind == SP_STACKED_IMAGE)) {
+        if ((raster_2.image == SP_STACKED_IMAGE)) {
             ivec2 _e21 = sp_raster_size(texels_2, raster_2);
             vec4 below = texelFetch(texels_2, (cell + ivec2(0, _e21.y)), 0);
             codes_4 = ((bytes_1.xy << uvec2(8u)) | uvec2(((below.xy * 255.0) + vec2(0.5))));
         } else {
-            if ((raster_2.kind == SP_GRAY16_IMAGE)) {
+            if ((raster_2.image == SP_GRAY16_IMAGE)) {
                 codes_4 = uvec2(((color_2.xx * 65535.0) + vec2(0.5)));
             } else {
-                if ((raster_2.kind == SP_GRAY_ALPHA_IMAGE)) {
+                if ((raster_2.image == SP_GRAY_ALPHA_IMAGE)) {
                     uvec2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
                     codes_4 = _e54;
                 } else {
-                    if ((raster_2.kind != SP_RGBA_IMAGE)) {
+                    if ((raster_2.image != SP_RGBA_IMAGE)) {
                         uvec2 _e58 = codes_4;
-                        codes_4 = ((_e58.xx << uvec2(8u)) | bytes_1.zz);
+                        codes_4 = ((bytes_1.w == 0u) ? uvec2(16777215u) : ((_e58.xx << uvec2(8u)) | bytes_1.zz));
                     }
                 }
             }
         }
     }
-    uvec2 _e65 = codes_4;
-    SpCell _e66 = sp_raster_decode(_e65, raster_2);
-    return _e66;
+    uvec2 _e71 = codes_4;
+    SpCell _e72 = sp_raster_decode(_e71, raster_2);
+    return _e72;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight) {

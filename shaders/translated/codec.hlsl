@@ -9,13 +9,14 @@
 #ifndef SP_CODEC_INCLUDED
 #define SP_CODEC_INCLUDED
 
-/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
-/// `nodata` is the code of a missing value, 65535, or else 65536. `kind` is one of the images above.
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
+/// the range's step, which is a function's name in shaders.
+/// `nodata` is the code of a missing value, 65535, or else 65536. `image` is one of those above.
 struct SpRaster {
     float2 low;
     float2 quantum;
     uint2 nodata;
-    uint kind;
+    uint image;
 };
 
 /// Two components, of which a raster may use only x. `coverage` is the share of each that is data:
@@ -51,7 +52,8 @@ static const uint SP_STACKED_IMAGE = 2u;
 static const uint SP_GRAY16_IMAGE = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 static const uint SP_GRAY_ALPHA_IMAGE = 4u;
-/// Mapbox's heights, in metres. The raster's other members are not read.
+/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
+/// members are not read.
 static const uint SP_TERRAIN_RGB_IMAGE = 5u;
 /// Mapzen's heights, likewise.
 static const uint SP_TERRARIUM_IMAGE = 6u;
@@ -317,12 +319,12 @@ SpCell sp_impl_cell(float2 value_3, uint2 codes_2, uint2 nodata)
 /// The values of two codes.
 SpCell sp_raster_decode(uint2 codes_3, SpRaster raster)
 {
-    if (raster.kind == SP_TERRAIN_RGB_IMAGE) {
+    if (raster.image == SP_TERRAIN_RGB_IMAGE) {
         const SpCell _e13 = sp_impl_cell(((float2(codes_3) - (100000.0).xx) * 0.1), codes_3, (16777215u).xx);
         const SpCell spcell_1 = _e13;
         return spcell_1;
     }
-    if (raster.kind == SP_TERRARIUM_IMAGE) {
+    if (raster.image == SP_TERRARIUM_IMAGE) {
         const SpCell _e25 = sp_impl_cell(((float2(codes_3) - (8388608.0).xx) * 0.00390625), codes_3, (16777215u).xx);
         const SpCell spcell_2 = _e25;
         return spcell_2;
@@ -335,7 +337,7 @@ SpCell sp_raster_decode(uint2 codes_3, SpRaster raster)
 /// The raster's width and height, in cells.
 int2 sp_raster_size(Texture2D<float4> texels_1, SpRaster raster_1)
 {
-    return int2((NagaMipDimensions2D(texels_1, int(0)) >> uint2(0u, uint((raster_1.kind == SP_STACKED_IMAGE)))));
+    return int2((NagaMipDimensions2D(texels_1, int(0)) >> uint2(0u, uint((raster_1.image == SP_STACKED_IMAGE)))));
 }
 
 uint2 sp_impl_codec_f2u32(float2 value) {
@@ -351,33 +353,33 @@ SpCell sp_raster_load(Texture2D<float4> texels_2, int2 cell, SpRaster raster_2)
     uint4 bytes_1 = sp_impl_codec_f2u32(((color_2 * 255.0) + (0.5).xxxx));
     const uint2 _e11 = sp_bytes_to_codes(bytes_1);
     codes_4 = _e11;
-    if (raster_2.kind == SP_OPAQUE_IMAGE) {
+    if (raster_2.image == SP_OPAQUE_IMAGE) {
         uint2 _e16 = codes_4;
         codes_4 = _e16.xx;
     } else {
-        if (raster_2.kind == SP_STACKED_IMAGE) {
+        if (raster_2.image == SP_STACKED_IMAGE) {
             const int2 _e21 = sp_raster_size(texels_2, raster_2);
             float4 below = texels_2.Load(int3(asint(asuint(cell) + asuint(int2(int(0), _e21.y))), int(0)));
             codes_4 = ((bytes_1.xy << (8u).xx) | sp_impl_codec_f2u32(((below.xy * 255.0) + (0.5).xx)));
         } else {
-            if (raster_2.kind == SP_GRAY16_IMAGE) {
+            if (raster_2.image == SP_GRAY16_IMAGE) {
                 codes_4 = sp_impl_codec_f2u32(((color_2.xx * 65535.0) + (0.5).xx));
             } else {
-                if (raster_2.kind == SP_GRAY_ALPHA_IMAGE) {
+                if (raster_2.image == SP_GRAY_ALPHA_IMAGE) {
                     const uint2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
                     codes_4 = _e54;
                 } else {
-                    if (raster_2.kind != SP_RGBA_IMAGE) {
+                    if (raster_2.image != SP_RGBA_IMAGE) {
                         uint2 _e58 = codes_4;
-                        codes_4 = ((_e58.xx << (8u).xx) | bytes_1.zz);
+                        codes_4 = ((bytes_1.w == 0u) ? (16777215u).xx : ((_e58.xx << (8u).xx) | bytes_1.zz));
                     }
                 }
             }
         }
     }
-    uint2 _e65 = codes_4;
-    const SpCell _e66 = sp_raster_decode(_e65, raster_2);
-    const SpCell spcell_4 = _e66;
+    uint2 _e71 = codes_4;
+    const SpCell _e72 = sp_raster_decode(_e71, raster_2);
+    const SpCell spcell_4 = _e72;
     return spcell_4;
 }
 

@@ -15,13 +15,14 @@
 
 using metal::uint;
 
-/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
-/// `nodata` is the code of a missing value, 65535, or else 65536. `kind` is one of the images above.
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
+/// the range's step, which is a function's name in shaders.
+/// `nodata` is the code of a missing value, 65535, or else 65536. `image` is one of those above.
 struct SpRaster {
     metal::float2 low;
     metal::float2 quantum;
     metal::uint2 nodata;
-    uint kind;
+    uint image;
     char _pad4[4];
 };
 /// Two components, of which a raster may use only x. `coverage` is the share of each that is data:
@@ -56,7 +57,8 @@ constant uint SP_STACKED_IMAGE = 2u;
 constant uint SP_GRAY16_IMAGE = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 constant uint SP_GRAY_ALPHA_IMAGE = 4u;
-/// Mapbox's heights, in metres. The raster's other members are not read.
+/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
+/// members are not read.
 constant uint SP_TERRAIN_RGB_IMAGE = 5u;
 /// Mapzen's heights, likewise.
 constant uint SP_TERRARIUM_IMAGE = 6u;
@@ -350,11 +352,11 @@ inline SpCell sp_raster_decode(
     metal::uint2 codes_3,
     SpRaster raster
 ) {
-    if (raster.kind == SP_TERRAIN_RGB_IMAGE) {
+    if (raster.image == SP_TERRAIN_RGB_IMAGE) {
         SpCell _e13 = sp_impl_cell((static_cast<metal::float2>(codes_3) - metal::float2(100000.0)) * 0.1, codes_3, metal::uint2(16777215u));
         return _e13;
     }
-    if (raster.kind == SP_TERRARIUM_IMAGE) {
+    if (raster.image == SP_TERRARIUM_IMAGE) {
         SpCell _e25 = sp_impl_cell((static_cast<metal::float2>(codes_3) - metal::float2(8388608.0)) * 0.00390625, codes_3, metal::uint2(16777215u));
         return _e25;
     }
@@ -367,7 +369,7 @@ inline metal::int2 sp_raster_size(
     metal::texture2d<float, metal::access::sample> texels_1,
     SpRaster raster_1
 ) {
-    return static_cast<metal::int2>(metal::uint2(texels_1.get_width(0), texels_1.get_height(0)) >> metal::uint2(0u, static_cast<uint>(raster_1.kind == SP_STACKED_IMAGE)));
+    return static_cast<metal::int2>(metal::uint2(texels_1.get_width(0), texels_1.get_height(0)) >> metal::uint2(0u, static_cast<uint>(raster_1.image == SP_STACKED_IMAGE)));
 }
 
 inline metal::uint2 sp_impl_codec_f2u32(metal::float2 value) {
@@ -385,33 +387,33 @@ inline SpCell sp_raster_load(
     metal::uint4 bytes_1 = sp_impl_codec_f2u32((color_2 * 255.0) + metal::float4(0.5));
     metal::uint2 _e11 = sp_bytes_to_codes(bytes_1);
     codes_4 = _e11;
-    if (raster_2.kind == SP_OPAQUE_IMAGE) {
+    if (raster_2.image == SP_OPAQUE_IMAGE) {
         metal::uint2 _e16 = codes_4;
         codes_4 = _e16.xx;
     } else {
-        if (raster_2.kind == SP_STACKED_IMAGE) {
+        if (raster_2.image == SP_STACKED_IMAGE) {
             metal::int2 _e21 = sp_raster_size(texels_2, raster_2);
             metal::float4 below = texels_2.read(metal::uint2(as_type<metal::int2>(as_type<metal::uint2>(cell) + as_type<metal::uint2>(metal::int2(0, _e21.y)))), 0);
             codes_4 = (bytes_1.xy << metal::uint2(8u)) | sp_impl_codec_f2u32((below.xy * 255.0) + metal::float2(0.5));
         } else {
-            if (raster_2.kind == SP_GRAY16_IMAGE) {
+            if (raster_2.image == SP_GRAY16_IMAGE) {
                 codes_4 = sp_impl_codec_f2u32((color_2.xx * 65535.0) + metal::float2(0.5));
             } else {
-                if (raster_2.kind == SP_GRAY_ALPHA_IMAGE) {
+                if (raster_2.image == SP_GRAY_ALPHA_IMAGE) {
                     metal::uint2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
                     codes_4 = _e54;
                 } else {
-                    if (raster_2.kind != SP_RGBA_IMAGE) {
+                    if (raster_2.image != SP_RGBA_IMAGE) {
                         metal::uint2 _e58 = codes_4;
-                        codes_4 = (_e58.xx << metal::uint2(8u)) | bytes_1.zz;
+                        codes_4 = (bytes_1.w == 0u) ? metal::uint2(16777215u) : ((_e58.xx << metal::uint2(8u)) | bytes_1.zz);
                     }
                 }
             }
         }
     }
-    metal::uint2 _e65 = codes_4;
-    SpCell _e66 = sp_raster_decode(_e65, raster_2);
-    return _e66;
+    metal::uint2 _e71 = codes_4;
+    SpCell _e72 = sp_raster_decode(_e71, raster_2);
+    return _e72;
 }
 
 inline SpCell sp_impl_blend(

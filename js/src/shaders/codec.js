@@ -207,14 +207,16 @@ const SP_STACKED_IMAGE: u32 = 2u;
 const SP_GRAY16_IMAGE: u32 = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 const SP_GRAY_ALPHA_IMAGE: u32 = 4u;
-/// Mapbox's heights, in metres. The raster's other members are not read.
+/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
+/// members are not read.
 const SP_TERRAIN_RGB_IMAGE: u32 = 5u;
 /// Mapzen's heights, likewise.
 const SP_TERRARIUM_IMAGE: u32 = 6u;
 
-/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
-/// \`nodata\` is the code of a missing value, 65535, or else 65536. \`kind\` is one of the images above.
-struct SpRaster { low: vec2f, quantum: vec2f, nodata: vec2u, kind: u32 }
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
+/// the range's step, which is a function's name in shaders.
+/// \`nodata\` is the code of a missing value, 65535, or else 65536. \`image\` is one of those above.
+struct SpRaster { low: vec2f, quantum: vec2f, nodata: vec2u, image: u32 }
 
 /// Two components, of which a raster may use only x. \`coverage\` is the share of each that is data:
 /// 1, or 0 for a missing value, which is then 0 too. WGSL has no NaN to rely on.
@@ -222,10 +224,10 @@ struct SpCell { value: vec2f, coverage: vec2f }
 
 /// The values of two codes.
 fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
-    if raster.kind == SP_TERRAIN_RGB_IMAGE {
+    if raster.image == SP_TERRAIN_RGB_IMAGE {
         return sp_impl_cell((vec2f(codes) - 100000.0) * 0.1, codes, vec2u(0xffffffu));
     }
-    if raster.kind == SP_TERRARIUM_IMAGE {
+    if raster.image == SP_TERRARIUM_IMAGE {
         return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, codes, vec2u(0xffffffu));
     }
     return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, raster.nodata);
@@ -233,7 +235,7 @@ fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
 
 /// The raster's width and height, in cells.
 fn sp_raster_size(texels: texture_2d<f32>, raster: SpRaster) -> vec2i {
-    return vec2i(textureDimensions(texels, 0) >> vec2u(0u, u32(raster.kind == SP_STACKED_IMAGE)));
+    return vec2i(textureDimensions(texels, 0) >> vec2u(0u, u32(raster.image == SP_STACKED_IMAGE)));
 }
 
 /// One cell, from level 0 of an unorm texture.
@@ -241,17 +243,17 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
     let color = textureLoad(texels, cell, 0);
     let bytes = vec4u(color * 255.0 + 0.5);
     var codes = sp_bytes_to_codes(bytes);
-    if raster.kind == SP_OPAQUE_IMAGE {
+    if raster.image == SP_OPAQUE_IMAGE {
         codes = codes.xx;
-    } else if raster.kind == SP_STACKED_IMAGE {
+    } else if raster.image == SP_STACKED_IMAGE {
         let below = textureLoad(texels, cell + vec2i(0, sp_raster_size(texels, raster).y), 0);
         codes = (bytes.xy << vec2u(8u)) | vec2u(below.xy * 255.0 + 0.5);
-    } else if raster.kind == SP_GRAY16_IMAGE {
+    } else if raster.image == SP_GRAY16_IMAGE {
         codes = vec2u(color.xx * 65535.0 + 0.5);
-    } else if raster.kind == SP_GRAY_ALPHA_IMAGE {
+    } else if raster.image == SP_GRAY_ALPHA_IMAGE {
         codes = sp_bytes_to_codes(bytes.xwxw);
-    } else if raster.kind != SP_RGBA_IMAGE {
-        codes = (codes.xx << vec2u(8u)) | bytes.zz;
+    } else if raster.image != SP_RGBA_IMAGE {
+        codes = select((codes.xx << vec2u(8u)) | bytes.zz, vec2u(0xffffffu), bytes.w == 0u);
     }
     return sp_raster_decode(codes, raster);
 }
@@ -296,13 +298,14 @@ export const glslEs = `// sigmapack codec: two 16-bit values in one RGBA8 texel.
 precision highp float;
 precision highp int;
 
-/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum.
-/// \`nodata\` is the code of a missing value, 65535, or else 65536. \`kind\` is one of the images above.
+/// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
+/// the range's step, which is a function's name in shaders.
+/// \`nodata\` is the code of a missing value, 65535, or else 65536. \`image\` is one of those above.
 struct SpRaster {
     vec2 low;
     vec2 quantum;
     uvec2 nodata;
-    uint kind;
+    uint image;
 };
 /// Two components, of which a raster may use only x. \`coverage\` is the share of each that is data:
 /// 1, or 0 for a missing value, which is then 0 too. WGSL has no NaN to rely on.
@@ -336,7 +339,8 @@ const uint SP_STACKED_IMAGE = 2u;
 const uint SP_GRAY16_IMAGE = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 const uint SP_GRAY_ALPHA_IMAGE = 4u;
-/// Mapbox's heights, in metres. The raster's other members are not read.
+/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
+/// members are not read.
 const uint SP_TERRAIN_RGB_IMAGE = 5u;
 /// Mapzen's heights, likewise.
 const uint SP_TERRARIUM_IMAGE = 6u;
@@ -557,11 +561,11 @@ SpCell sp_impl_cell(vec2 value_3, uvec2 codes_2, uvec2 nodata) {
 
 /// The values of two codes.
 SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
-    if ((raster.kind == SP_TERRAIN_RGB_IMAGE)) {
+    if ((raster.image == SP_TERRAIN_RGB_IMAGE)) {
         SpCell _e13 = sp_impl_cell(((vec2(codes_3) - vec2(100000.0)) * 0.1), codes_3, uvec2(16777215u));
         return _e13;
     }
-    if ((raster.kind == SP_TERRARIUM_IMAGE)) {
+    if ((raster.image == SP_TERRARIUM_IMAGE)) {
         SpCell _e25 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), codes_3, uvec2(16777215u));
         return _e25;
     }
@@ -571,7 +575,7 @@ SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
 
 /// The raster's width and height, in cells.
 ivec2 sp_raster_size(highp sampler2D texels_1, SpRaster raster_1) {
-    return ivec2((uvec2(textureSize(texels_1, 0).xy) >> uvec2(0u, uint((raster_1.kind == SP_STACKED_IMAGE)))));
+    return ivec2((uvec2(textureSize(texels_1, 0).xy) >> uvec2(0u, uint((raster_1.image == SP_STACKED_IMAGE)))));
 }
 
 /// One cell, from level 0 of an unorm texture.
@@ -581,33 +585,33 @@ SpCell sp_raster_load(highp sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
     uvec4 bytes_1 = uvec4(((color_2 * 255.0) + vec4(0.5)));
     uvec2 _e11 = sp_bytes_to_codes(bytes_1);
     codes_4 = _e11;
-    if ((raster_2.kind == SP_OPAQUE_IMAGE)) {
+    if ((raster_2.image == SP_OPAQUE_IMAGE)) {
         uvec2 _e16 = codes_4;
         codes_4 = _e16.xx;
     } else {
-        if ((raster_2.kind == SP_STACKED_IMAGE)) {
+        if ((raster_2.image == SP_STACKED_IMAGE)) {
             ivec2 _e21 = sp_raster_size(texels_2, raster_2);
             vec4 below = texelFetch(texels_2, (cell + ivec2(0, _e21.y)), 0);
             codes_4 = ((bytes_1.xy << uvec2(8u)) | uvec2(((below.xy * 255.0) + vec2(0.5))));
         } else {
-            if ((raster_2.kind == SP_GRAY16_IMAGE)) {
+            if ((raster_2.image == SP_GRAY16_IMAGE)) {
                 codes_4 = uvec2(((color_2.xx * 65535.0) + vec2(0.5)));
             } else {
-                if ((raster_2.kind == SP_GRAY_ALPHA_IMAGE)) {
+                if ((raster_2.image == SP_GRAY_ALPHA_IMAGE)) {
                     uvec2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
                     codes_4 = _e54;
                 } else {
-                    if ((raster_2.kind != SP_RGBA_IMAGE)) {
+                    if ((raster_2.image != SP_RGBA_IMAGE)) {
                         uvec2 _e58 = codes_4;
-                        codes_4 = ((_e58.xx << uvec2(8u)) | bytes_1.zz);
+                        codes_4 = ((bytes_1.w == 0u) ? uvec2(16777215u) : ((_e58.xx << uvec2(8u)) | bytes_1.zz));
                     }
                 }
             }
         }
     }
-    uvec2 _e65 = codes_4;
-    SpCell _e66 = sp_raster_decode(_e65, raster_2);
-    return _e66;
+    uvec2 _e71 = codes_4;
+    SpCell _e72 = sp_raster_decode(_e71, raster_2);
+    return _e72;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight) {

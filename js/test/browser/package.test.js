@@ -54,6 +54,16 @@ for (const [image, shape, step] of [["rgba", [256, 256, 2], 1], ["opaque", [256,
   });
 }
 
+test("a transparent pixel of a terrain tile is a gap on each route, as it is to the command", async () => {
+  pack("tile", new Float32Array([0x8001, 0x80ff, 0, 0, 0x8002, 0x00ff, 0x8003, 0]), [2, 2, 2], "--format u16");
+  execFileSync("optipng", ["-quiet", "-nx", "-strip", "all", `${folder}/tile.png`]);
+  sigmapack("unpack tile.png -o tile.npy --image terrarium");
+  assert.deepEqual([...load("tile.npy")], [1.5, NaN, 2, NaN]);
+  for (const route of ["webgpu", "webgl2", "script"]) {
+    assert.deepEqual([...(await read(route, "tile", { image: "terrarium" }))], [1.5, NaN, 2, NaN], route);
+  }
+});
+
 test("the bilinear sample leaves missing cells out of its blend", async () => {
   pack("gaps", new Float32Array([10, 1, NaN, 2, 20, 3, 60, 6]), [2, 2, 2], "--image opaque --step 1");
   assert.deepEqual(await call("sample", file("gaps"), [0.5, 0.5]), [30, 3, 0.75, 1]);

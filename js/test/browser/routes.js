@@ -38,7 +38,7 @@ function draw(version, png, fragment, [width, height]) {
 /** An expression, in either language, for the bits of number `i` of the array, at `cell`. */
 function bitsOf({ format, raster }, [float, uint, load, cast]) {
   if (format) return `sp_decode_bits(sp_color_to_codes(${load}(texels, cell, 0))[i % 2], SP_${format.toUpperCase()}_FORMAT)`;
-  const cell = `sp_raster_load(texels, cell, SpRaster(${float}(${raster.low}), ${float}(${raster.quantum}), ${uint}(${raster.nodata}), ${raster.kind}u))`;
+  const cell = `sp_raster_load(texels, cell, SpRaster(${float}(${raster.low}), ${float}(${raster.quantum}), ${uint}(${raster.nodata}), ${raster.image}u))`;
   return `(${cast}(${cell}.value[i % 2]) | (${uint}(1.0 - ${cell}.coverage)[i % 2] * 0x7fc00000u))`;
 }
 
@@ -125,7 +125,7 @@ export async function encodeInWebGL1(bytes, factor) {
 /** The value and coverage of x and y at `uv`. */
 export async function sample(bytes, uv) {
   const [png] = await open(bytes);
-  const { low, quantum, nodata, kind } = png.raster;
-  const cell = `sp_raster_sample(texels, vec2f(${uv}), SpRaster(vec2f(${low}), vec2f(${quantum}), vec2u(${nodata}), ${kind}u))`;
+  const { low, quantum, nodata, image } = png.raster;
+  const cell = `sp_raster_sample(texels, vec2f(${uv}), SpRaster(vec2f(${low}), vec2f(${quantum}), vec2u(${nodata}), ${image}u))`;
   return [...(await compute(png, 4, `bitcast<u32>(vec4f(${cell}.value, ${cell}.coverage)[i])`))];
 }
