@@ -1,6 +1,4 @@
 //! The one list of operations. Conformance, the benchmarks, the command and Python read it.
-//!
-//! It is public only for the last two, and is no part of the API.
 
 use crate::error::{ErrorKind, Result};
 use crate::fixed::{Method, Speed, Speed32};
@@ -35,36 +33,36 @@ pub(crate) const ENTRIES: &[Entry] = &[
     Entry {
         name: "pack",
         of_matrices: None,
-        timed: codec::cases::timed,
-        cases: codec::cases::quick,
-        exhaustive: codec::cases::exhaustive,
+        timed: codec::cases::formats::timed,
+        cases: codec::cases::formats::quick,
+        exhaustive: codec::cases::formats::exhaustive,
     },
     Entry {
         name: "pack-fitted",
         of_matrices: None,
-        timed: codec::fitted::timed,
-        cases: codec::fitted::cases,
+        timed: codec::cases::fitted::timed,
+        cases: codec::cases::fitted::quick,
         exhaustive: Vec::new,
     },
     Entry {
         name: "normalize",
         of_matrices: None,
-        timed: fixed::cases::timed,
-        cases: fixed::cases::quick,
-        exhaustive: fixed::cases::exhaustive,
+        timed: fixed::cases::normalize::timed,
+        cases: fixed::cases::normalize::quick,
+        exhaustive: fixed::cases::normalize::exhaustive,
     },
     Entry {
         name: "normalize32",
         of_matrices: None,
-        timed: fixed::cases32::timed,
-        cases: fixed::cases32::quick,
+        timed: fixed::cases::normalize32::timed,
+        cases: fixed::cases::normalize32::quick,
         exhaustive: Vec::new,
     },
     Entry {
         name: "length",
         of_matrices: None,
-        timed: fixed::length::timed,
-        cases: fixed::length::cases,
+        timed: fixed::cases::length::timed,
+        cases: fixed::cases::length::quick,
         exhaustive: Vec::new,
     },
 ];

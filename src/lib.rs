@@ -30,18 +30,15 @@ pub mod codec;
 pub mod fixed;
 pub mod linalg;
 
-#[doc(hidden)]
-pub mod catalogue;
-#[doc(hidden)]
-pub mod loss;
+mod catalogue;
+mod loss;
 
 mod cpu;
 
 pub mod shader;
 
 #[cfg(feature = "raster")]
-#[doc(hidden)]
-pub mod raster;
+mod raster;
 
 #[cfg(feature = "batch")]
 pub mod batch;
@@ -52,8 +49,10 @@ mod versions;
 pub mod conformance;
 
 #[cfg(feature = "report")]
+mod report;
+
 #[doc(hidden)]
-pub mod report;
+pub mod internal;
 
 #[cfg(test)]
 mod tests;

@@ -103,7 +103,7 @@ fn imports_point_one_way() {
         let own = if own == "versions" { "batch" } else { own };
         if layer(own).is_none() || path.ends_with("tests.rs") {
             assert!(
-                ["bin", "lib"].contains(&own) || path.ends_with("tests.rs"),
+                ["bin", "internal", "lib"].contains(&own) || path.ends_with("tests.rs"),
                 "{own} is in no layer"
             );
             continue;

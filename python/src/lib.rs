@@ -8,8 +8,8 @@ mod process;
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use sigmapack::catalogue::{length_kernel, normalize_kernel};
 use sigmapack::codec::Packing;
+use sigmapack::internal::catalogue::{length_kernel, normalize_kernel};
 use sigmapack::{ErrorKind, Job};
 
 use process::Process;
@@ -75,9 +75,9 @@ fn exception(error: sigmapack::Error) -> PyErr {
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add("USUAL_ORDERS", sigmapack::TensorOrder::USUAL)?;
-    module.add("NOT_AFFINE", sigmapack::loss::NOT_AFFINE)?;
-    module.add("TURN_DEGREES", sigmapack::loss::TURN_DEGREES)?;
+    module.add("USUAL_ORDERS", sigmapack::internal::USUAL_ORDERS)?;
+    module.add("NOT_AFFINE", sigmapack::internal::loss::NOT_AFFINE)?;
+    module.add("TURN_DEGREES", sigmapack::internal::loss::TURN_DEGREES)?;
     module.add_function(wrap_pyfunction!(loss::narrow, module)?)?;
     module.add_function(wrap_pyfunction!(loss::unpackable, module)?)?;
     module.add_function(wrap_pyfunction!(loss::spoiled, module)?)?;

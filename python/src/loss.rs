@@ -2,7 +2,8 @@
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
-use sigmapack::loss::{Spoiled, Tally, Unpackable, narrow_for};
+use sigmapack::internal::loss::{Spoiled, Tally, Unpackable};
+use sigmapack::internal::narrow_for;
 
 use crate::packing;
 

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sigmapack::catalogue::{Options, matrix_kernel};
+use sigmapack::internal::catalogue::{Options, matrix_kernel};
 use sigmapack::linalg::Signs;
 use sigmapack::{Arrangement, Job, Kernel, Scalar, TensorOrder, View};
 
@@ -54,7 +54,7 @@ impl MatrixKernel {
     }
 
     fn reproducible(&self) -> PyResult<Self> {
-        self.0.reproducible().map(Self).map_err(exception)
+        self.0.clone().reproducible().map(Self).map_err(exception)
     }
 
     /// The shape of one item of each output.

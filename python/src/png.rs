@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sigmapack::raster::{Coding, Flags, Losses, PngReader, PngWriter, Survey};
+use sigmapack::internal::raster::{Coding, Flags, Losses, PngReader, PngWriter, Survey};
 
 use crate::{exception, packing};
 

@@ -57,7 +57,7 @@ impl Info {
     /// Whether `query` is `gpu`, this backend, or part of the displayed text, in any letter case.
     pub(crate) fn matches(&self, query: &str) -> bool {
         match query.to_lowercase().as_str() {
-            "gpu" => true,
+            "gpu" => self.kind != Kind::Cpu,
             // As a part of a name, `gl` would find every adapter from Google.
             backend @ ("vulkan" | "metal" | "dx12" | "gl" | "webgpu") => self.backend == backend,
             // Mesa's Vulkan driver for CPUs calls itself by the name of the GL one.

@@ -18,9 +18,10 @@
 
 pub(crate) mod cases;
 mod fit;
-pub(crate) mod fitted;
+mod fitted;
 mod fragment;
 mod kernel;
+pub(crate) mod narrow;
 mod reference;
 mod single;
 mod twin;

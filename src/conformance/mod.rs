@@ -22,9 +22,10 @@ mod harness;
 pub(crate) mod pattern;
 mod profile;
 mod report;
-mod suite;
+pub(crate) mod suite;
 #[cfg(not(target_family = "wasm"))]
 mod supervise;
+mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -35,4 +36,5 @@ pub use harness::check_shader;
 pub use harness::{Tolerance, check_shader_async};
 pub use profile::Finding;
 pub use report::{Outcome, Report};
-pub use suite::{Progress, Suite};
+pub use suite::Suite;
+pub use tally::Progress;

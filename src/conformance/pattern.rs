@@ -1,5 +1,19 @@
 //! The one syntax that picks cases.
 
+use super::Suite;
+
+/// Keeps the cases that fit any of `filters`, or all if there is none, less those that fit any of `skips`.
+pub fn select<T: AsRef<str>>(mut suite: Suite, filters: &[T], skips: &[T]) -> Suite {
+    let [filters, skips] = [filters, skips].map(|texts| {
+        Vec::from_iter(texts.iter().map(|text| Pattern::new(text.as_ref(), suite.ids())))
+    });
+    let any = |patterns: &[Pattern], id: &str| patterns.iter().any(|pattern| pattern.matches(id));
+    suite
+        .cases
+        .retain(|case| (filters.is_empty() || any(&filters, &case.id)) && !any(&skips, &case.id));
+    suite
+}
+
 /// Picks ids. With a `*` in it, which stands for any text, it must fit a whole id.
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern(String);

@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::pattern::Pattern;
-use super::profile::{self, Finding};
-use super::report::{Outcome, Report};
+use super::pattern::select;
+use super::profile;
+use super::report::Report;
+use super::tally::{Event, Progress, Tally};
 use crate::batch::{Device, Info, Kind};
 use crate::catalogue;
 use crate::cpu::rounds::Rounds;
@@ -20,24 +21,6 @@ pub struct Suite {
     pub(crate) cases: Vec<Case>,
     #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser cannot block"))]
     pub(super) time_limit: Duration,
-}
-
-/// How far a run has come, in batches of work.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress<'a> {
-    /// The case that is running.
-    pub id: &'a str,
-    /// The batches finished. A quick case is one, and an exhaustive case up to 1,024.
-    pub done: u64,
-    /// The batches in all.
-    pub total: u64,
-}
-
-/// What a run tells whoever watches it.
-pub(super) enum Event {
-    Batch(Result<Verdict>),
-    Profile(Vec<Finding>),
 }
 
 impl Suite {
@@ -58,20 +41,7 @@ impl Suite {
     /// With a `*`, which stands for anything, it keeps those whose whole id fits.
     #[must_use]
     pub fn filter(self, text: &str) -> Self {
-        self.select(&[text], &[])
-    }
-
-    /// Keeps the cases that any of `filters` would, or all if there is none, less those of `skips`.
-    #[must_use]
-    pub fn select<T: AsRef<str>>(mut self, filters: &[T], skips: &[T]) -> Self {
-        let [filters, skips] = [filters, skips].map(|texts| {
-            Vec::from_iter(texts.iter().map(|text| Pattern::new(text.as_ref(), self.ids())))
-        });
-        let any = |patterns: &[Pattern], case: &Case| {
-            patterns.iter().any(|pattern| pattern.matches(&case.id))
-        };
-        self.cases.retain(|case| (filters.is_empty() || any(&filters, case)) && !any(&skips, case));
-        self
+        select(self, &[text], &[])
     }
 
     /// Draws other inputs for every case that draws any. Zero gives the usual ones.
@@ -94,27 +64,7 @@ impl Suite {
 
     /// As `run`, with no time limit, yielding while the GPU works.
     pub async fn run_async(&self, device: &Device, progress: impl FnMut(Progress<'_>)) -> Report {
-        self.run_until(device, progress, || false).await
-    }
-
-    /// The same, for the web page, which has a button that ends it early. It is no part of the API.
-    #[doc(hidden)]
-    pub async fn run_until(
-        &self,
-        device: &Device,
-        progress: impl FnMut(Progress<'_>),
-        is_stopped: impl Fn() -> bool,
-    ) -> Report {
-        let cases = self.cases_for(device.info());
-        let mut tally = Tally::new(device.info(), &cases, progress);
-        let record = |event| {
-            tally.record(event);
-            if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        if run_cases(&cases, device, record).await.is_break() {
-            tally.record(Event::Profile(profile::probe(device).await.unwrap_or_default()));
-        }
-        tally.report
+        run_until(self, device, progress, || false).await
     }
 
     /// The CPU has no textures and one way to move data, and a GPU has no `f64`.
@@ -131,6 +81,25 @@ impl std::fmt::Debug for Suite {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.ids()).finish()
     }
+}
+
+/// As [`Suite::run_async`], for the web page, which has a button that ends it early.
+pub async fn run_until(
+    suite: &Suite,
+    device: &Device,
+    progress: impl FnMut(Progress<'_>),
+    is_stopped: impl Fn() -> bool,
+) -> Report {
+    let cases = suite.cases_for(device.info());
+    let mut tally = Tally::new(device.info(), &cases, progress);
+    let record = |event| {
+        tally.record(event);
+        if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    if run_cases(&cases, device, record).await.is_break() {
+        tally.record(Event::Profile(profile::probe(device).await.unwrap_or_default()));
+    }
+    tally.report
 }
 
 /// Tells of each batch in order. A case ends at its first error.
@@ -152,7 +121,7 @@ pub(super) async fn run_cases(
     tell(Event::Profile(profile::probe(device).await.unwrap_or_default()))
 }
 
-pub(super) async fn run_batch(case: &Case, batch: u32, device: &Device) -> Result<Verdict> {
+async fn run_batch(case: &Case, batch: u32, device: &Device) -> Result<Verdict> {
     let mut rounds = Rounds::new(case, batch);
     while let Some(mut trial) = rounds.next_trial() {
         let mut job = trial.job();
@@ -161,53 +130,4 @@ pub(super) async fn run_batch(case: &Case, batch: u32, device: &Device) -> Resul
         rounds.judge(trial)?;
     }
     Ok(rounds.verdict())
-}
-
-/// Builds a report from events.
-pub(super) struct Tally<'a, F> {
-    pub report: Report,
-    /// The running case, then those to come.
-    pub pending: &'a [Case],
-    /// The running case's finished batches.
-    so_far: Option<(u32, Verdict)>,
-    total: u64,
-    progress: F,
-}
-
-impl<'a, F: FnMut(Progress<'_>)> Tally<'a, F> {
-    pub fn new(device: &Info, cases: &'a [Case], progress: F) -> Self {
-        let report = Report { device: device.clone(), outcomes: Vec::new(), profile: Vec::new() };
-        Self { report, pending: cases, so_far: None, total: batches(cases), progress }
-    }
-
-    pub fn record(&mut self, event: Event) {
-        let verdict = match event {
-            Event::Profile(profile) => return self.report.profile = profile,
-            Event::Batch(verdict) => verdict,
-        };
-        let case = &self.pending[0];
-        let merged = verdict.map(|verdict| match self.so_far.take() {
-            Some((done, earlier)) => (done + 1, earlier.then(verdict)),
-            None => (1, verdict),
-        });
-        match merged {
-            Ok((done, verdict)) if done < case.batches => self.so_far = Some((done, verdict)),
-            finished => {
-                let verdict = finished.map(|(_, verdict)| verdict);
-                self.report.outcomes.push(Outcome {
-                    id: case.id.clone(),
-                    seed: case.seed(),
-                    verdict,
-                });
-                (self.pending, self.so_far) = (&self.pending[1..], None);
-            }
-        }
-        let begun = self.so_far.as_ref().map_or(0, |(done, _)| u64::from(*done));
-        let done = self.total - batches(self.pending) + begun;
-        (self.progress)(Progress { id: &case.id, done, total: self.total });
-    }
-}
-
-fn batches(cases: &[Case]) -> u64 {
-    cases.iter().map(|case| u64::from(case.batches)).sum()
 }

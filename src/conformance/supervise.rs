@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::report::Report;
-use super::suite::{Event, Progress, Suite, Tally, run_cases};
+use super::suite::{Suite, run_cases};
+use super::tally::{Event, Progress, Tally};
 use crate::batch::{Adapter, Device, Info};
 use crate::error::{ErrorKind, Result};
 

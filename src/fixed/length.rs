@@ -1,16 +1,12 @@
 //! The length of a vector, correctly rounded. It is unsigned, so that it always fits.
 
-use bytemuck::pod_read_unaligned as read;
 use fearless_simd::{Level, dispatch};
 
-use super::cases32::{COUNT, any_size, edges};
-use super::normalize32::WHOLE;
+use super::raw::{WHOLE, narrow, vector, widen};
 use super::reference;
 use crate::kernel::Kernel;
-use crate::kernel::case::Case;
 use crate::kernel::description::{Description, Program, Twin};
 use crate::kernel::signature::{Port, Scalar, Signature};
-use crate::random::Random;
 use crate::shader::library::Library;
 
 /// The length of one 2D vector, correctly rounded, in the vector's own units.
@@ -59,19 +55,6 @@ impl Kernel {
 /// Of vectors of `N` numbers, of `BYTES` each.
 struct Length<const N: usize, const BYTES: usize>;
 
-#[inline(always)]
-fn widen(bytes: &[u8]) -> i32 {
-    if bytes.len() == 2 { read::<i16>(bytes).into() } else { read(bytes) }
-}
-
-#[inline(always)]
-fn narrow(number: u32, bytes: &mut [u8]) {
-    match bytes.len() {
-        2 => bytes.copy_from_slice(&(number as u16).to_ne_bytes()),
-        _ => bytes.copy_from_slice(&number.to_ne_bytes()),
-    }
-}
-
 impl<const N: usize, const BYTES: usize> Description for Length<N, BYTES> {
     fn id(&self) -> String {
         format!("length{}/vec{N}", if BYTES == 2 { "" } else { "32" })
@@ -108,12 +91,7 @@ impl<const N: usize, const BYTES: usize> Description for Length<N, BYTES> {
 
     fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
         let mut length = vec![0; BYTES];
-        narrow(
-            reference::length::<N>(std::array::from_fn(|i| {
-                widen(&inputs[0][BYTES * i..][..BYTES])
-            })),
-            &mut length,
-        );
+        narrow(reference::length(vector::<N>(inputs[0])), &mut length);
         Some(length)
     }
 }
@@ -133,48 +111,4 @@ fn lengths<const N: usize, const BYTES: usize>(vectors: &[u8], lengths: &mut [u8
         let n = u64::from((rough.sqrt() - 0.5 + WHOLE).to_bits() as u32);
         narrow(n as u32 + u32::from(n * n + n < square), length);
     }
-}
-
-pub(crate) fn timed() -> Vec<Kernel> {
-    vec![
-        Kernel::length_vec2(),
-        Kernel::length_vec3(),
-        Kernel::length32_vec2(),
-        Kernel::length32_vec3(),
-    ]
-}
-
-pub(crate) fn cases() -> Vec<Case> {
-    let mut cases = Vec::new();
-    for kernel in timed() {
-        let port = kernel.signature().inputs()[0];
-        let (size, width) = (port.shape()[0], port.scalar().bytes());
-        let case = |name, family: fn(u32, &mut Random) -> Vec<[i32; 3]>| {
-            Case::new(&kernel, name, move |random| {
-                let vectors = family(8 * width as u32, random);
-                let mut bytes = vec![0; vectors.len() * size * width];
-                let numbers = vectors.iter().flat_map(|vector| &vector[..size]);
-                numbers
-                    .zip(bytes.chunks_mut(width))
-                    .for_each(|(&number, bytes)| narrow(number as u32, bytes));
-                vec![bytes]
-            })
-        };
-        let random = case("random", |bits, random| {
-            (0..COUNT).map(|_| [(); 3].map(|()| any_size(bits, random))).collect()
-        });
-        cases.extend(random.in_records());
-        cases.extend([
-            random,
-            case("edges", |bits, _| edges(bits)),
-            case("near-boundary", near_boundary),
-        ]);
-    }
-    cases
-}
-
-/// Squares of n² + n and n² + n + 1, which are the nearest that any can be to a midpoint's.
-fn near_boundary(bits: u32, _: &mut Random) -> Vec<[i32; 3]> {
-    let roots = 1..=(i32::MAX >> (32 - bits)).isqrt();
-    roots.flat_map(|k| [[k * k, k, 0], [1 - k * k, k, 0], [-k, k * k, 1]]).collect()
 }

@@ -17,22 +17,22 @@
 //! ```
 
 pub(crate) mod cases;
-pub(crate) mod cases32;
 mod fix16;
-mod kernel;
-pub(crate) mod length;
-mod normalize32;
+mod length;
+mod normalize;
+mod raw;
 mod reference;
 #[cfg(test)]
 mod tests;
 mod twin;
+mod twin32;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use fix16::Fix16;
 pub use length::{length_vec2, length_vec3, length32_vec2, length32_vec3};
-pub use normalize32::{Speed32, normalize32_vec2, normalize32_vec3};
+pub use normalize::{normalize_vec2, normalize_vec3, normalize32_vec2, normalize32_vec3};
 
 use crate::error::{Error, ErrorKind, Result, by_name};
 
@@ -64,31 +64,43 @@ pub enum Speed {
     Each,
 }
 
+/// Where a 32-bit kernel gets its speeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Speed32 {
+    /// One raw speed for the whole batch.
+    All(i32),
+    /// One `i32` for each vector, from a second input.
+    Each,
+}
+
+impl Speed {
+    fn shared(self) -> Option<i32> {
+        if let Self::All(speed) = self { Some(speed.into()) } else { None }
+    }
+}
+
+impl Speed32 {
+    fn shared(self) -> Option<i32> {
+        if let Self::All(speed) = self { Some(speed) } else { None }
+    }
+}
+
 impl Method {
     /// Every method.
     pub const ALL: &[Self] = &[Self::Nearest, Self::Truncate, Self::Sgdk];
 
     fn in_space(self) -> Result<Self> {
-        match self {
-            Self::Sgdk => Err(ErrorKind::Argument
-                .because("the sgdk method is for 2D vectors: use nearest or truncate in 3D")),
-            exact => Ok(exact),
-        }
+        self.exact("the sgdk method is for 2D vectors: use nearest or truncate in 3D")
     }
-}
 
-/// Normalizes one 2D vector. For many, [`Kernel::normalize_vec2`](crate::Kernel::normalize_vec2)
-/// is much faster.
-pub fn normalize_vec2(vector: [i16; 2], speed: i16, method: Method) -> [i16; 2] {
-    reference::normalize(method, vector, speed)
-}
+    fn in_32_bits(self) -> Result<Self> {
+        self.exact("the sgdk method is for 16 bits: use nearest or truncate in 32")
+    }
 
-/// Normalizes one 3D vector.
-///
-/// # Errors
-/// If `method` is [`Method::Sgdk`].
-pub fn normalize_vec3(vector: [i16; 3], speed: i16, method: Method) -> Result<[i16; 3]> {
-    Ok(reference::normalize(method.in_space()?, vector, speed))
+    fn exact(self, refusal: &str) -> Result<Self> {
+        if self == Self::Sgdk { Err(ErrorKind::Argument.because(refusal)) } else { Ok(self) }
+    }
 }
 
 impl fmt::Display for Method {

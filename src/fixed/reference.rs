@@ -22,10 +22,11 @@ pub(super) fn normalize<const N: usize>(method: Method, vector: [i16; N], speed:
 
 /// The same in 32 bits, to nearest or toward zero.
 pub(super) fn normalize32<const N: usize>(
-    is_nearest: bool,
+    method: Method,
     vector: [i32; N],
     speed: i32,
 ) -> [i32; N] {
+    let is_nearest = method == Method::Nearest;
     vector.map(|component| {
         let scaled = i128::from(component) * i128::from(speed);
         let twice = (4 * scaled.pow(2) / square(vector).max(1)).isqrt();

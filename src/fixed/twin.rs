@@ -1,4 +1,4 @@
-//! Normalization on SIMD lanes. `shaders/fixed.wgsl` has the same steps, and explains them.
+//! Normalization in 16 bits, on SIMD lanes. `shaders/fixed.wgsl` has the same steps, and explains them.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -9,7 +9,7 @@ use crate::lanes::transpose::{from_lanes, to_lanes};
 /// Raw speeds: one for all vectors, or the bytes of one for each.
 #[derive(Clone, Copy)]
 pub(super) enum Speeds<'a> {
-    All(i16),
+    All(i32),
     Each(&'a [u8]),
 }
 
@@ -36,7 +36,7 @@ fn normalize_slice<S: Simd, const N: usize>(
     let steps = vectors.chunks_exact(N * bytes).zip(output.chunks_exact_mut(N * bytes));
     for (step, (vectors, output)) in steps.enumerate() {
         let speeds = match speeds {
-            Speeds::All(speed) => [S::i32s::splat(simd, speed.into()); 2],
+            Speeds::All(speed) => [S::i32s::splat(simd, speed); 2],
             Speeds::Each(speeds) => load(simd, &speeds[step * bytes..]),
         };
         let mut groups = [[S::f32s::splat(simd, 0.0); N]; 2];

@@ -7,6 +7,15 @@ use crate::error::{Error, ErrorKind, Result};
 
 const AXES: [char; 3] = ['x', 'y', 'z'];
 
+/// For a message to someone who must choose.
+pub const USUAL_ORDERS: &str = "The usual orders are:
+  xx,xy,xz,yy,yz,zz  3D Gaussian splatting, FSL
+  xx,xy,yy,xz,yz,zz  dipy, NIfTI, ANTs
+  xx,yy,zz,xy,xz,yz  MRtrix, Abaqus
+  xx,yy,zz,yz,xz,xy  Voigt (halve the last three of an engineering strain first)
+  xx,yy,zz,xy,yz,xz  ParaView
+  xx,xy,yy or xx,yy,xy in 2D";
+
 /// The order of the six numbers of a symmetric 3×3 matrix, or of the three of a 2×2 one.
 ///
 /// It displays and parses as their names, such as `xx,xy,xz,yy,yz,zz`. Several orders are in use,
@@ -32,16 +41,6 @@ pub struct TensorOrder {
 }
 
 impl TensorOrder {
-    /// For a message to someone who must choose.
-    #[doc(hidden)]
-    pub const USUAL: &str = "The usual orders are:
-  xx,xy,xz,yy,yz,zz  3D Gaussian splatting, FSL
-  xx,xy,yy,xz,yz,zz  dipy, NIfTI, ANTs
-  xx,yy,zz,xy,xz,yz  MRtrix, Abaqus
-  xx,yy,zz,yz,xz,xy  Voigt (halve the last three of an engineering strain first)
-  xx,yy,zz,xy,yz,xz  ParaView
-  xx,xy,yy or xx,yy,xy in 2D";
-
     /// The matrix's rows, and columns: 2 or 3.
     pub fn size(self) -> usize {
         self.size.into()
@@ -62,7 +61,7 @@ impl FromStr for TensorOrder {
     /// Commas or spaces part the names, and `yx` is `xy`.
     fn from_str(text: &str) -> Result<Self> {
         let refusal =
-            |cause: String| ErrorKind::Argument.because(format!("{cause}. {}", Self::USUAL));
+            |cause: String| ErrorKind::Argument.because(format!("{cause}. {USUAL_ORDERS}"));
         let lower = text.to_lowercase();
         let names: Vec<_> = lower.split([',', ' ']).filter(|name| !name.is_empty()).collect();
         let size = match names.len() {

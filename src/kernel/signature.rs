@@ -160,6 +160,16 @@ impl Scalar {
     }
 }
 
+/// The size of one number.
+pub const fn scalar_bytes(scalar: Scalar) -> usize {
+    scalar.bytes()
+}
+
+/// The number held in `bytes`.
+pub fn scalar_value(scalar: Scalar, bytes: &[u8]) -> f64 {
+    scalar.value(bytes)
+}
+
 impl std::fmt::Display for Scalar {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(self.name())

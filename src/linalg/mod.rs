@@ -1,7 +1,7 @@
 //! Decompositions of 2×2 and 3×3 matrices, and of transforms.
 //!
 //! The functions here take one `f32` matrix. For a batch, or `f64`, make a [`Kernel`](crate::Kernel) of the same
-//! name, which is some twenty times as fast for each.
+//! name, which is some ten times as fast for each.
 //!
 //! ```
 //! use glam::{Mat3, Quat, Vec3};

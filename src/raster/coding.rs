@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, ensure};
 
 use super::Sheet;
+use crate::codec::narrow::narrow_for;
 use crate::codec::{Fit, Packing};
 use crate::cpu::job::Job;
 use crate::kernel::Kernel;
-use crate::loss::{Unpackable, narrow_for};
+use crate::loss::Unpackable;
 
 /// How values become codes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,25 +46,9 @@ impl Sheet {
         losses: &mut Losses,
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<u8>> {
-        let mut texels = vec![0; 4 * count];
-        let places = texels.chunks_exact_mut(4 / self.per_texel).zip(values);
-        match self.coding {
-            Coding::Formats(packing) => {
-                let mut pairs = vec![0.0; 2 * count];
-                narrow_for(packing, values, &mut pairs);
-                run(Job::new(&Kernel::pack(packing)).read(&pairs).write(&mut texels))?;
-                losses.unpackable.add(packing, start, values);
-            }
-            Coding::Fitted(fits) => {
-                places.enumerate().for_each(|(at, (place, &value))| {
-                    place[..2].copy_from_slice(&fits[at % 2].encode(value).to_be_bytes())
-                });
-            }
-            Coding::Heights => {
-                places.for_each(|(place, &value)| {
-                    place[..3].copy_from_slice(&self.image.code_of(value).to_be_bytes()[1..])
-                });
-            }
+        let texels = self.texels_of(values, count, run)?;
+        if let Coding::Formats(packing) = self.coding {
+            losses.unpackable.add(packing, start, values);
         }
         let stored = self.decode(&texels, |mut job| Ok(job.run_serial()?))?;
         for (at, (&value, stored)) in (start..).zip(values.iter().zip(stored)) {
@@ -76,6 +61,34 @@ impl Sheet {
                 losses.unpackable.clipped.add(at, !value.is_nan() && !range.contains(&value));
                 losses.is_faulty |= stored.is_nan() != value.is_nan()
                     || (range.contains(&value) && error > allowed);
+            }
+        }
+        Ok(texels)
+    }
+
+    fn texels_of(
+        &self,
+        values: &[f64],
+        count: usize,
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let mut texels = vec![0; 4 * count];
+        let places = texels.chunks_exact_mut(4 / self.per_texel).zip(values);
+        match self.coding {
+            Coding::Formats(packing) => {
+                let mut pairs = vec![0.0; 2 * count];
+                narrow_for(packing, values, &mut pairs);
+                run(Job::new(&Kernel::pack(packing)).read(&pairs).write(&mut texels))?;
+            }
+            Coding::Fitted(fits) => {
+                for (at, (place, &value)) in places.enumerate() {
+                    place[..2].copy_from_slice(&fits[at % 2].encode(value).to_be_bytes());
+                }
+            }
+            Coding::Heights => {
+                for (place, &value) in places {
+                    place[..3].copy_from_slice(&self.image.code_of(value).to_be_bytes()[1..]);
+                }
             }
         }
         Ok(texels)
@@ -113,8 +126,7 @@ impl Sheet {
     /// If they do not.
     pub fn verify(&self, values: &[f64], texels: &[u8]) -> Result<()> {
         if !matches!(self.coding, Coding::Formats(_)) {
-            let again =
-                self.encode((0, values), texels.len() / 4, &mut Losses::default(), |_| Ok(()))?;
+            let again = self.texels_of(values, texels.len() / 4, |_| Ok(()))?;
             ensure!(
                 again == texels,
                 "some codes lie past the range, so the values would not pack to the same pixels"

@@ -1,6 +1,4 @@
-//! Arrays as PNGs that describe themselves.
-//!
-//! It is public only for the command and Python, and is no part of the API.
+//! Arrays as PNGs that describe themselves, for the command and Python.
 
 mod chunk;
 mod coding;

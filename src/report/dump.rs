@@ -11,6 +11,7 @@ use crate::conformance::{Outcome, Report, Suite};
 use crate::cpu::rounds::Rounds;
 use crate::cpu::trial::Trial;
 use crate::kernel::case::Case;
+use crate::kernel::placement::Placement;
 use crate::kernel::route::Route;
 use crate::kernel::signature::Scalar;
 use crate::lanes::block::BLOCK;
@@ -23,6 +24,9 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// WebGPU's default.
 const GRID_LIMIT: u32 = 65_535;
+
+const DRAW: &str =
+    "three vertices of sp_vertex and sp_main, with the written texture as the target";
 
 /// Runs the case of `outcome` again on `device`, and gives its files. For a failure, `worst/` has
 /// the same for the worst item alone. A case that got no answer is not run, and has no outputs.
@@ -106,23 +110,56 @@ impl Dump<'_> {
     fn files(&self, case: &Case) -> Result<Files> {
         let (kernel, inputs) = (&case.kernel, case.inputs(0));
         let count = inputs[0].len() / kernel.placements[0].port.bytes();
-        let [before, mut expected, mut returned] = [(); 3].map(|()| Trial::of(case, 0));
-        match case.route {
-            Route::Fragment => {
-                expected.arrays[1] = inputs[0]
-                    .chunks(4)
-                    .flat_map(|texel| kernel.description.expected(&[texel]))
-                    .flatten()
-                    .collect()
-            }
-            _ => expected.job().run()?,
+        let (interface, mut files) = (interface(case), Files::new());
+        let mut bindings = self.bindings(case, &interface, count as u32, &mut files)?;
+
+        let mut about = self.about.clone();
+        about["signature"] = kernel.signature().to_string().into();
+        about["count"] = count.into();
+        if case.route == Route::Fragment {
+            about["draw"] = DRAW.into();
+            bindings[1]["binding"] = Value::Null;
+            let source = kernel.description.program().source + FRAGMENT_WGSL;
+            files.insert("shader.wgsl".into(), source.into());
+        } else if !kernel.is_for_the_cpu_alone() {
+            let (source, launch) = self.dispatch(case, &interface, count as u32);
+            about["workgroups"] = json!([launch.grid()[0], launch.grid()[1], 1]);
+            bindings.insert(0, json!({"binding": 0, "is_uniform": true, "input": "launch.bin"}));
+            files.insert("launch.bin".into(), bytemuck::bytes_of(&launch.words()).into());
+            files.insert("shader.wgsl".into(), source.into());
         }
+        about["bindings"] = bindings.into();
+        files.insert("case.json".into(), format!("{about:#}\n").into());
+        Ok(files)
+    }
+
+    /// The arrays before the run, after it on the CPU, and after it on any device.
+    fn states(&self, case: &Case) -> Result<Vec<(&'static str, Trial)>> {
+        let [before, mut expected, mut returned] = [(); 3].map(|()| Trial::of(case, 0));
+        if case.route == Route::Fragment {
+            let texels = before.arrays[0].chunks(4);
+            let wanted = texels.flat_map(|texel| case.kernel.description.expected(&[texel]));
+            expected.arrays[1] = wanted.flatten().collect();
+        } else {
+            expected.job().run()?;
+        }
+        let mut states = vec![("input", before), ("expected", expected)];
         if let Some(device) = self.device {
             Self::execute(device, case, &mut returned)?;
+            states.push(("output", returned));
         }
+        Ok(states)
+    }
 
-        let (interface, mut files, mut bindings) = (interface(case), Files::new(), Vec::new());
-        let (width, margin) = case.route.fold().unwrap_or_default();
+    /// Describes each resource, and adds its states to `files`.
+    fn bindings(
+        &self,
+        case: &Case,
+        interface: &Interface,
+        count: u32,
+        files: &mut Files,
+    ) -> Result<Vec<Value>> {
+        let (states, mut bindings) = (self.states(case)?, Vec::new());
         let first_binding = usize::from(case.route != Route::Fragment);
         for (index, resource) in interface.resources.iter().enumerate() {
             let slots = Vec::from_iter(
@@ -130,76 +167,56 @@ impl Dump<'_> {
             );
             let (array, is_written) = (slots[0].0, slots.iter().any(|(_, slot)| slot.is_output));
             let name = if case.is_shared { "records" } else { slots[0].1.placement.port.name };
-            let states = [
-                ("input", Some(&before)),
-                ("expected", is_written.then_some(&expected)),
-                ("output", self.device.and(is_written.then_some(&returned))),
-            ];
             let mut binding = json!({"binding": index + first_binding, "is_written": is_written});
-            for (state, trial) in
-                states.into_iter().filter_map(|(state, trial)| Some((state, trial?)))
-            {
+            for (state, trial) in if is_written { &states[..] } else { &states[..1] } {
                 let mut bytes = trial.arrays[array].clone();
                 bytes.resize(bytes.len().next_multiple_of(4), 0);
                 binding[state] = format!("{name}.{state}.bin").into();
                 files.insert(format!("{name}.{state}.bin"), bytes);
             }
-            binding["ports"] = slots.iter().map(|(_, slot)| {
-                let placement = slot.placement;
-                let numbers = (0..placement.port.bytes()).step_by(placement.port.scalar.bytes()).map(|at| placement.offset + placement.place(at));
-                json!({"name": placement.port.name, "stride": placement.stride, "offsets": Vec::from_iter(numbers)})
-            }).collect();
+            binding["ports"] = slots.iter().map(|(_, slot)| port(&slot.placement)).collect();
             if let Resource::SampledTexture { uint } | Resource::StorageTexture { uint } = *resource
             {
-                let size = [width + margin, (count as u32).div_ceil(width) + margin];
-                binding["texture"] = json!({"format": if uint { "rgba8uint" } else { "rgba8unorm" }, "size": size, "origin": [margin, margin], "row": width});
+                let (width, margin) = case.route.fold().unwrap_or_default();
+                binding["texture"] = json!({
+                    "format": if uint { "rgba8uint" } else { "rgba8unorm" },
+                    "size": [width + margin, count.div_ceil(width) + margin],
+                    "origin": [margin, margin],
+                    "row": width,
+                });
             }
             bindings.push(binding);
         }
-
-        let mut about = self.about.clone();
-        (about["signature"], about["count"]) =
-            (kernel.signature().to_string().into(), count.into());
-        if !kernel.is_for_the_cpu_alone() {
-            let program = kernel.description.program();
-            let source = if case.route == Route::Fragment {
-                about["draw"] = "three vertices of sp_vertex and sp_main, with the written texture as the target".into();
-                bindings[1]["binding"] = Value::Null;
-                program.source + FRAGMENT_WGSL
-            } else {
-                let (parameter, group_items) = (
-                    program.parameter.map_or(0, |(_, value)| value),
-                    (BLOCK * interface.items_per_invocation()) as u32,
-                );
-                let launch = Launch {
-                    count: count as u32,
-                    origin: [margin; 2],
-                    width,
-                    parameter,
-                    group_items,
-                    grid_limit: GRID_LIMIT,
-                    count_word: 0,
-                };
-                files.insert("launch.bin".into(), bytemuck::bytes_of(&launch.words()).into());
-                bindings
-                    .insert(0, json!({"binding": 0, "is_uniform": true, "input": "launch.bin"}));
-                about["workgroups"] = json!([launch.grid()[0], launch.grid()[1], 1]);
-                let is_coalesced = if let Route::Forced { coalesced } = case.route {
-                    coalesced
-                } else {
-                    !self.is_software
-                };
-                interface.shader(
-                    &program.source,
-                    if is_coalesced { Transfer::Coalesced } else { Transfer::Direct },
-                )
-            };
-            files.insert("shader.wgsl".into(), source.into());
-        }
-        about["bindings"] = bindings.into();
-        files.insert("case.json".into(), format!("{about:#}\n").into());
-        Ok(files)
+        Ok(bindings)
     }
+
+    /// The compute shader in the form that the device got, and its uniform.
+    fn dispatch(&self, case: &Case, interface: &Interface, count: u32) -> (String, Launch) {
+        let program = case.kernel.description.program();
+        let (width, margin) = case.route.fold().unwrap_or_default();
+        let launch = Launch {
+            count,
+            origin: [margin; 2],
+            width,
+            parameter: program.parameter.map_or(0, |(_, value)| value),
+            group_items: (BLOCK * interface.items_per_invocation()) as u32,
+            grid_limit: GRID_LIMIT,
+            count_word: 0,
+        };
+        let is_coalesced = match case.route {
+            Route::Forced { coalesced } => coalesced,
+            _ => !self.is_software,
+        };
+        let transfer = if is_coalesced { Transfer::Coalesced } else { Transfer::Direct };
+        (interface.shader(&program.source, transfer), launch)
+    }
+}
+
+/// Where a port's numbers lie in its resource.
+fn port(placement: &Placement) -> Value {
+    let numbers = (0..placement.port.bytes()).step_by(placement.port.scalar.bytes());
+    let offsets = Vec::from_iter(numbers.map(|at| placement.offset + placement.place(at)));
+    json!({"name": placement.port.name, "stride": placement.stride, "offsets": offsets})
 }
 
 /// A resource for each of a trial's arrays.

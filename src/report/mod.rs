@@ -1,6 +1,4 @@
 //! Conformance reports in each format. Text from a driver stays text in all of them.
-//!
-//! It is public only for the command and the web page, and is no part of the API.
 
 mod compare;
 #[cfg(not(target_family = "wasm"))]

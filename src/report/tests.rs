@@ -92,6 +92,10 @@ fn a_known_failure_is_shown_and_accepted_on_its_own_adapter() {
     assert!(terminal::render(&known).contains("known failure: svd/mat2/direct/rank2"));
     assert!(!with("*/rank2 @ Bob").is_accepted() && !with("rank").is_accepted());
     assert!(terminal::render(&with("rank")).contains("unexpected pass: svd/mat2/direct/rank0"));
+    let mut on_cpu = with("*/rank2 @ gpu");
+    assert!(on_cpu.is_accepted());
+    on_cpu.reports[0].device.kind = Kind::Cpu;
+    assert!(!on_cpu.is_accepted());
     for (text, cause) in [
         ("\nrank9", "line 2: no case"),
         ("rank2 llvmpipe", "one pattern"),

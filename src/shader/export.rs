@@ -9,8 +9,6 @@ use crate::lanes::block::BLOCK;
 
 /// The shader of the kernel with this id, after a comment that says how to bind and dispatch it.
 ///
-/// It is public only for the command, and is no part of the API.
-///
 /// # Errors
 /// If no kernel has that id.
 pub fn kernel_source(id: &str, language: Language) -> Result<String> {

@@ -10,7 +10,7 @@
 mod access;
 pub(crate) mod entry;
 #[cfg(feature = "translate")]
-mod export;
+pub(crate) mod export;
 pub(crate) mod interface;
 #[cfg(feature = "translate")]
 mod language;
@@ -21,9 +21,6 @@ mod tests;
 #[cfg(feature = "translate")]
 mod translate;
 
-#[cfg(feature = "translate")]
-#[doc(hidden)]
-pub use export::kernel_source;
 #[cfg(feature = "translate")]
 pub use language::Language;
 pub use library::Library;

@@ -1,5 +1,6 @@
 use sigmapack::batch::{Adapter, Kind};
 use sigmapack::conformance::{Report, Suite};
+use sigmapack::internal::conformance::select;
 
 use crate::{devices, promises};
 
@@ -15,7 +16,7 @@ fn every_adapter_passes_the_suite() {
     let is_left = |id: &&str| {
         id.contains("/reproducible/") && !id.ends_with("/frozen") && !id.ends_with("/any-bits")
     };
-    let suite = all.clone().select(&[], &Vec::from_iter(all.ids().filter(is_left)));
+    let suite = select(all.clone(), &[], &Vec::from_iter(all.ids().filter(is_left)));
     let cases = suite.ids().filter(|id| !id.contains("/dmat")).count();
     for device in devices() {
         let report = suite.run(device, |_| {});

@@ -5,7 +5,8 @@ use std::cell::Cell;
 use js_sys::Function;
 use sigmapack::batch::Device;
 use sigmapack::conformance::{Progress, Suite};
-use sigmapack::report::{Run, html, json};
+use sigmapack::internal::conformance::{run_until, select};
+use sigmapack::internal::report::{Run, html, json};
 use wasm_bindgen::prelude::*;
 
 /// Runs the cases that fit any of `filters`, and gives the JSON and the HTML report.
@@ -35,7 +36,7 @@ pub async fn conform(
         is_stopped.set(done < total && answer.is_ok_and(|stop| stop.is_truthy()));
     };
     let report =
-        Suite::quick().select(&filters, &[]).run_until(&device, tell, || is_stopped.get()).await;
+        run_until(&select(Suite::quick(), &filters, &[]), &device, tell, || is_stopped.get()).await;
     if report.outcomes.is_empty() {
         return Err(JsError::new(
             "the chosen cases are for the other device: f64 is for the CPU, and textures are for the GPU",

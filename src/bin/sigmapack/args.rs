@@ -6,8 +6,8 @@ use clap::{Args, Parser, ValueEnum};
 use sigmapack::TensorOrder;
 use sigmapack::codec::{Packing, Rounding};
 use sigmapack::fixed::Method;
+use sigmapack::internal::raster::Image;
 use sigmapack::linalg::Signs;
-use sigmapack::raster::Image;
 use sigmapack::shader::{Language, Library};
 
 /// Small-matrix SVD, 16-bit texture codecs and fixed-point normalization, on any GPU or CPU.

@@ -8,7 +8,7 @@ macro_rules! note {
         use std::io::Write as _;
         if !cfg!(test) {
             for line in format!($($text)*).split('\n') {
-                let _ = writeln!(std::io::stderr(), "{}", sigmapack::report::printable(line));
+                let _ = writeln!(std::io::stderr(), "{}", sigmapack::internal::report::printable(line));
             }
         }
     }};
@@ -18,6 +18,7 @@ mod args;
 mod commands;
 mod read;
 mod run;
+mod tell;
 mod write;
 
 use std::io;

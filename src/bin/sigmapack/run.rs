@@ -3,14 +3,14 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use sigmapack::batch::{Device, Kind};
-use sigmapack::loss::Tally;
-use sigmapack::report::printable;
+use sigmapack::internal::report::printable;
 use sigmapack::{Job, Kernel, Verdict};
 
 use crate::CheckFailed;
 use crate::args::Files;
+use crate::tell::progress_bar;
 
 /// A batch on the CPU stays in cache from reading to writing.
 const CPU_BATCH_BYTES: usize = 4 << 20;
@@ -37,15 +37,7 @@ impl Run {
         note!("device: {}", printable(&device));
         let bytes = if device.info().kind == Kind::Cpu { CPU_BATCH_BYTES } else { GPU_BATCH_BYTES };
         let item: usize = kernel.input_sizes().iter().chain(&kernel.output_sizes()).sum();
-        Ok(Self {
-            device,
-            count,
-            batch: (bytes / item).next_multiple_of(1024),
-            verify: files.verify,
-            verdict: None,
-            computing: Duration::ZERO,
-            bar: progress_bar(count),
-        })
+        Ok(Self::new(device, count, (bytes / item).next_multiple_of(1024), files.verify))
     }
 
     /// For work that has no kernel, and is done in `f64` whatever the device.
@@ -54,16 +46,12 @@ impl Run {
             Device::select(&files.device)?;
             note!("note: a fitted range or a terrain image is converted in f64, on the CPU");
         }
-        let (device, batch) = (Device::cpu(), CPU_BATCH_BYTES / 32);
-        Ok(Self {
-            device,
-            count,
-            batch,
-            verify: false,
-            verdict: None,
-            computing: Duration::ZERO,
-            bar: progress_bar(count),
-        })
+        Ok(Self::new(Device::cpu(), count, CPU_BATCH_BYTES / 32, false))
+    }
+
+    fn new(device: Device, count: u64, batch: usize, verify: bool) -> Self {
+        let (computing, bar) = (Duration::ZERO, progress_bar(count));
+        Self { device, count, batch, verify, verdict: None, computing, bar }
     }
 
     /// The number of items in each batch. Taking one moves the progress bar.
@@ -103,27 +91,5 @@ impl Run {
         note!("verified: {verdict}");
         anyhow::ensure!(verdict.passed(), CheckFailed("verification failed; nothing was saved"));
         Ok(())
-    }
-}
-
-/// It draws only on a terminal, and clears itself when dropped.
-pub fn progress_bar(length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%, {eta} left  {wide_msg}");
-    ProgressBar::new(length)
-        .with_style(style.expect("the template is valid"))
-        .with_finish(ProgressFinish::AndClear)
-}
-
-/// Tells of a loss, if there was one. `what` follows the count, for one item and for several, and
-/// `place` says where an item is.
-pub fn warn(tally: Tally, what: [&str; 2], place: impl Fn(u64) -> String, consequence: &str) {
-    match tally.count {
-        0 => {}
-        1 => note!("warning: 1 {}, at {}: {consequence}", what[0], place(tally.first)),
-        count => note!(
-            "warning: {count} {}, the first at {}: {consequence}",
-            what[1],
-            place(tally.first)
-        ),
     }
 }

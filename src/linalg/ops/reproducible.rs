@@ -29,16 +29,15 @@ impl Kernel {
     /// # Errors
     /// Unless it is the direct `svd`, `polar`, `closest_rotation`, `closest_quat`, `eigh` or `pinv`,
     /// in `f32`.
-    pub fn reproducible(&self) -> Result<Self> {
+    pub fn reproducible(mut self) -> Result<Self> {
         let found = self.description.reproducible().filter(|_| !self.is_for_the_cpu_alone());
-        let mut kernel = self.clone();
-        kernel.description = found.ok_or_else(|| {
+        self.description = found.ok_or_else(|| {
             ErrorKind::Argument.because(format!(
                 "{} has no reproducible method: svd, polar, rotation, eigh and pinv have, in f32",
                 self.id()
             ))
         })?;
-        Ok(kernel)
+        Ok(self)
     }
 }
 

@@ -1,11 +1,12 @@
 //! `bench`.
 
 use anyhow::{Result, ensure};
-use sigmapack::batch::{Adapter, Device};
+use sigmapack::batch::Device;
 use sigmapack::conformance::{Times, Timing, benchmark};
-use sigmapack::report::{json, printable};
+use sigmapack::internal::report::{json, printable};
 
-use super::{circumstances, print, targets};
+use super::devices::{adapters, circumstances, targets};
+use super::print;
 use crate::CheckFailed;
 use crate::args::Bench;
 use crate::write::Draft;
@@ -13,8 +14,7 @@ use crate::write::Draft;
 pub fn run(args: &Bench) -> Result<()> {
     let filter = args.filter.as_deref().unwrap_or_default();
     let targets = if args.device.is_empty() {
-        let adapters = Adapter::find("gpu").inspect_err(|none| note!("{none}")).unwrap_or_default();
-        [None].into_iter().chain(adapters.into_iter().map(Some)).collect()
+        [None].into_iter().chain(adapters().into_iter().map(Some)).collect()
     } else {
         targets(&args.device)?
     };

@@ -1,16 +1,17 @@
 //! `pack` and `unpack`.
 
 use anyhow::{Context, Result, ensure};
-use sigmapack::Kernel;
 use sigmapack::codec::Packing;
-use sigmapack::loss::Unpackable;
-use sigmapack::raster::{Coding, Flags, Losses, PngReader, PngWriter, Sheet, Survey};
+use sigmapack::internal::loss::Unpackable;
+use sigmapack::internal::raster::{Coding, Flags, Losses, PngReader, PngWriter, Sheet, Survey};
+use sigmapack::{Kernel, Scalar};
 
 use crate::CheckFailed;
 use crate::args::{Codes, Files, Pack};
 use crate::read::{Input, Origin, name_of, seekable};
-use crate::run::{Run, progress_bar, warn};
-use crate::write::{Array, Draft, Element, Writer, is_stream};
+use crate::run::Run;
+use crate::tell::{progress_bar, warn};
+use crate::write::{Array, Draft, Writer, float_bytes, is_stream};
 
 /// The values that are surveyed at a time.
 const PIECE: u64 = 1 << 18;
@@ -152,12 +153,12 @@ pub fn unpack(files: &Files, codes: &Codes) -> Result<()> {
         dimensions @ (0 | 1) => dimensions,
         dimensions => dimensions - 1,
     });
-    let (array, element) = (
+    let (array, scalar) = (
         Array { name: "values", item: item.into() },
-        if sheet.needs_f64() { Element::F64 } else { Element::F32 },
+        if sheet.needs_f64() { Scalar::F64 } else { Scalar::F32 },
     );
     let mut writer =
-        Writer::create(&files.output, leading, element, vec![array], &[&Origin::of(&files.input)])?;
+        Writer::create(&files.output, leading, scalar, vec![array], &[&Origin::of(&files.input)])?;
 
     let mut run = start(files, &sheet, Kernel::unpack)?;
     let mut left = sheet.values();
@@ -172,7 +173,7 @@ pub fn unpack(files: &Files, codes: &Codes) -> Result<()> {
         }
         values.truncate(left.min(values.len() as u64) as usize);
         left -= values.len() as u64;
-        writer.append(&[&element.floats(values.into_iter())])?;
+        writer.append(&[&float_bytes(scalar, values.into_iter())])?;
     }
     run.finish("texels")?;
     png.finish().with_context(failure)?.inspect(|guess| note!("note: {guess}"));

@@ -10,11 +10,15 @@ use encoding_rs_io::DecodeReaderBytes;
 use indicatif::HumanDuration;
 use sigmapack::batch::{Adapter, Device};
 use sigmapack::conformance::{Progress, Report, Suite};
-use sigmapack::report::{Earlier, Expected, Run, dump, html, json, junit, printable, terminal};
+use sigmapack::internal::conformance::select;
+use sigmapack::internal::report::{
+    Earlier, Expected, Run, dump, html, json, junit, printable, terminal,
+};
 
-use super::{circumstances, print, targets};
+use super::devices::{circumstances, targets};
+use super::print;
 use crate::args::Conform;
-use crate::run::progress_bar;
+use crate::tell::progress_bar;
 use crate::write::Draft;
 use crate::{CheckFailed, is_closed_pipe};
 
@@ -24,7 +28,7 @@ const LOG_INTERVAL: Duration = Duration::from_secs(30);
 type Render = fn(&Run) -> String;
 
 pub fn run(args: &Conform) -> Result<()> {
-    let suite = select(args)?;
+    let suite = chosen(args)?;
     if args.list {
         return print(suite.ids().flat_map(|id| [id, "\n"]).collect::<String>());
     }
@@ -90,7 +94,7 @@ pub fn run(args: &Conform) -> Result<()> {
     Ok(())
 }
 
-fn select(args: &Conform) -> Result<Suite> {
+fn chosen(args: &Conform) -> Result<Suite> {
     let all = if args.exhaustive { Suite::exhaustive() } else { Suite::quick() };
     let picks_none = |pattern: &&String| all.clone().filter(pattern).ids().next().is_none();
     if let Some(filter) = args.filter.iter().find(picks_none) {
@@ -100,7 +104,7 @@ fn select(args: &Conform) -> Result<Suite> {
         .iter()
         .filter(picks_none)
         .for_each(|skip| note!("note: no case matches --skip `{skip}`"));
-    let suite = all.select(&args.filter, &args.skip).seed(args.seed);
+    let suite = select(all, &args.filter, &args.skip).seed(args.seed);
     ensure!(suite.ids().next().is_some(), "--skip leaves no case");
     Ok(suite.time_limit(Duration::from_secs(args.time_limit.into())))
 }

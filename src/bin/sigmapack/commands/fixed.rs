@@ -1,15 +1,16 @@
 //! `normalize` and `length`.
 
 use anyhow::{Result, bail, ensure};
-use sigmapack::catalogue::{length_kernel, normalize_kernel};
-use sigmapack::loss::{Spoiled, TURN_DEGREES};
+use sigmapack::internal::catalogue::{length_kernel, normalize_kernel};
+use sigmapack::internal::loss::{Spoiled, TURN_DEGREES};
 use sigmapack::{Job, Kernel};
 
 use super::units::Units;
 use crate::args::{Files, Normalize, QFormat};
 use crate::read::{Input, show_shape};
-use crate::run::{Run, warn};
-use crate::write::{Array, Element, Writer};
+use crate::run::Run;
+use crate::tell::warn;
+use crate::write::{Array, Writer};
 
 /// An input, as vectors of `size`.
 struct Vectors {
@@ -63,12 +64,12 @@ impl Vectors {
     fn run(self, files: &Files, kernel: &Kernel, mut speeds: Option<Input>) -> Result<()> {
         let Self { mut input, leading, size, units } = self;
         let port = &kernel.signature().outputs()[0];
-        let raw = Element::of(port.scalar());
-        let element = if input.is_integer() { raw } else { units.float() };
+        let raw = port.scalar();
+        let scalar = if input.is_integer() { raw } else { units.float() };
         let origins: Vec<_> =
             [&input].into_iter().chain(&speeds).map(|input| &input.origin).collect();
         let mut writer =
-            Writer::create(&files.output, &leading, element, vec![Array::of(port)], &origins)?;
+            Writer::create(&files.output, &leading, scalar, vec![Array::of(port)], &origins)?;
 
         let mut run = Run::start(files, kernel, leading.iter().product())?;
         let [mut spoiled, mut stopped] = [Spoiled::default(); 2];

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use sigmapack::catalogue::{Options, matrix_kernel};
+use sigmapack::internal::catalogue::{Options, matrix_kernel};
 use sigmapack::linalg::Signs;
 use sigmapack::{Arrangement, Job, Port, View};
 
@@ -12,7 +12,7 @@ use super::shapes::Reads;
 use crate::args::{Files, Matrices, MatrixMethod, Precision};
 use crate::read::{Float, Input};
 use crate::run::Run;
-use crate::write::{Array, Element, Writer};
+use crate::write::{Array, Writer};
 
 /// An operation, with what its flags chose.
 pub struct Request {
@@ -36,12 +36,12 @@ impl Request {
 
     pub fn run(self, Matrices { files, precision }: &Matrices) -> Result<()> {
         match precision {
-            Precision::F32 => self.run_in::<f32>(files, Element::F32),
-            Precision::F64 => self.run_in::<f64>(files, Element::F64),
+            Precision::F32 => self.run_in::<f32>(files),
+            Precision::F64 => self.run_in::<f64>(files),
         }
     }
 
-    fn run_in<T: Float>(self, files: &Files, element: Element) -> Result<()> {
+    fn run_in<T: Float>(self, files: &Files) -> Result<()> {
         let mut input = Input::open(&files.input)?;
         let (leading, items) = self.reads.find(&input)?;
         let usual = Options::by_rows(items.extent, size_of::<T>() == 8);
@@ -59,7 +59,7 @@ impl Request {
         let is_wanted = |port: &Port| self.only.is_none_or(|only| only == port.name());
         let arrays = ports.iter().filter(|port| is_wanted(port)).map(Array::of).collect();
         let mut writer =
-            Writer::create(&files.output, &leading, element, arrays, &[&input.origin])?;
+            Writer::create(&files.output, &leading, ports[0].scalar(), arrays, &[&input.origin])?;
 
         let mut run = Run::start(files, &kernel, leading.iter().product())?;
         let mut oddities = Oddities::new(items, (self.name == "pinv").then_some(options));

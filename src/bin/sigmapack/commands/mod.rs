@@ -3,6 +3,7 @@
 mod bench;
 mod codec;
 mod conform;
+mod devices;
 mod fixed;
 mod matrix;
 mod oddities;
@@ -13,9 +14,8 @@ use std::io::{Write, stdout};
 
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
-use sigmapack::batch::{Adapter, Device};
-use sigmapack::report::printable;
-use sigmapack::shader::{Library, kernel_source};
+use sigmapack::internal::kernel_source;
+use sigmapack::shader::Library;
 
 use crate::args::{Command, Lang, MatrixMethod, SvdMethod, signs};
 use matrix::Request;
@@ -78,7 +78,7 @@ pub fn run(command: Command) -> Result<()> {
                 bail!("GLSL ES 1.00 has no integers, so only `codec` is written for it")
             }
         },
-        Command::Adapters => adapters(),
+        Command::Adapters => devices::list(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "sigmapack", &mut script);
@@ -91,40 +91,4 @@ fn print(text: impl AsRef<[u8]>) -> Result<()> {
     let mut out = stdout().lock();
     out.write_all(text.as_ref())?;
     Ok(out.flush()?)
-}
-
-/// The date and the system, for a report.
-fn circumstances() -> [String; 2] {
-    use std::env::consts::{ARCH, OS};
-    [
-        humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
-        format!("{OS} {ARCH}"),
-    ]
-}
-
-fn adapters() -> Result<()> {
-    let adapters = Adapter::find("gpu").inspect_err(|none| note!("{none}")).unwrap_or_default();
-    let cpu = Device::cpu();
-    for info in adapters.iter().map(Adapter::info).chain([cpu.info()]) {
-        print(format!("{:<17} {}\n", info.kind, printable(info)))?;
-    }
-    Ok(())
-}
-
-/// The devices that `--device` flags name, each once. `None` is the CPU.
-fn targets(queries: &[String]) -> Result<Vec<Option<Adapter>>> {
-    let mut targets: Vec<Option<Adapter>> = Vec::new();
-    for query in queries {
-        let mut found = match query.trim().to_lowercase().as_str() {
-            "cpu" => vec![None],
-            "gpu" => Adapter::find("gpu")?.into_iter().take(1).map(Some).collect(),
-            "auto" => Adapter::find("gpu")?.into_iter().map(Some).collect(),
-            "" => bail!("--device is empty"),
-            _ => Adapter::find(query)?.into_iter().map(Some).collect(),
-        };
-        let info = |target: &Option<Adapter>| target.as_ref().map(|adapter| adapter.info().clone());
-        found.retain(|new| targets.iter().all(|old| info(old) != info(new)));
-        targets.extend(found);
-    }
-    Ok(targets)
 }

@@ -1,13 +1,13 @@
 //! The matrices that deserve a warning.
 
 use anyhow::Result;
-use sigmapack::catalogue::Options;
+use sigmapack::internal::catalogue::Options;
+use sigmapack::internal::loss::{NOT_AFFINE, SHEAR, Tally};
 use sigmapack::linalg::Signs;
-use sigmapack::loss::{NOT_AFFINE, SHEAR, Tally};
 use sigmapack::{Job, Kernel};
 
 use crate::read::{Float, Input, Items};
-use crate::run::warn;
+use crate::tell::warn;
 
 /// A gap across the diagonal of this share of the largest entry is more than rounding.
 const ASYMMETRY: f64 = 1e-4;

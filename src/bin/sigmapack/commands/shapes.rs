@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 use sigmapack::TensorOrder;
+use sigmapack::internal::USUAL_ORDERS;
 
 use crate::read::{Input, Items, show_shape};
 
@@ -54,8 +55,7 @@ fn squares(input: &Input, is_symmetric: bool) -> Result<(&[u64], [usize; 2])> {
         }
         [.., numbers @ (3 | 6)] if is_symmetric => bail!(
             "{name} has rows of {numbers} numbers. If each is a symmetric tensor, name their order with \
-             --packed, since a wrong one gives plausible nonsense. {}",
-            TensorOrder::USUAL
+             --packed, since a wrong one gives plausible nonsense. {USUAL_ORDERS}"
         ),
         _ => bail!(
             "{name} has shape {shape}, but must be (..., 3, 3), (..., 2, 2), or rows of 9 or 4"

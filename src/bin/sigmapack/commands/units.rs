@@ -1,11 +1,13 @@
 //! Between real units and raw fixed point.
 
 use anyhow::{Context, Result, ensure};
-use sigmapack::loss::Spoiled;
+use sigmapack::Scalar;
+use sigmapack::internal::loss::Spoiled;
+use sigmapack::internal::{scalar_bytes, scalar_value};
 
 use crate::args::QFormat;
 use crate::read::Input;
-use crate::write::Element;
+use crate::write::float_bytes;
 
 /// A Q format.
 #[derive(Clone, Copy)]
@@ -31,14 +33,14 @@ impl Units {
     }
 
     /// The float that holds every number exactly.
-    pub fn float(self) -> Element {
-        if self.bits == 16 { Element::F32 } else { Element::F64 }
+    pub fn float(self) -> Scalar {
+        if self.bits == 16 { Scalar::F32 } else { Scalar::F64 }
     }
 
     /// Raw numbers of the type `raw`, as [`float`](Self::float)s.
-    pub fn floats(self, raw: Element, numbers: &[u8]) -> Vec<u8> {
-        self.float()
-            .floats(numbers.chunks(raw.bytes()).map(|number| raw.value(number) / self.one()))
+    pub fn floats(self, raw: Scalar, numbers: &[u8]) -> Vec<u8> {
+        let raws = numbers.chunks(scalar_bytes(raw)).map(|number| scalar_value(raw, number));
+        float_bytes(self.float(), raws.map(|number| number / self.one()))
     }
 
     fn raw(self, value: f64) -> Result<i32> {

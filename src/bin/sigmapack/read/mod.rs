@@ -16,7 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use matrices::{Float, Items};
 use npy::{Number, Stored};
-pub use sigmapack::raster::{count_values, show_shape};
+pub use sigmapack::internal::raster::{count_values, show_shape};
 
 /// In a table that is read or written.
 pub const MOST_COLUMNS: usize = 1 << 20;

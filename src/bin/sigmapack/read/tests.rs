@@ -6,10 +6,11 @@ use anyhow::Context;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use sigmapack::raster::{Flags, PngReader};
+use sigmapack::Scalar;
+use sigmapack::internal::raster::{Flags, PngReader};
 
 use super::Input;
-use crate::write::{Array, Element, Writer};
+use crate::write::{Array, Writer};
 
 fn sound_file(extension: &str) -> Vec<u8> {
     if extension == "png" {
@@ -18,7 +19,7 @@ fn sound_file(extension: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("sound").with_extension(extension);
     let array = Array { name: "a", item: vec![2, 2] };
-    let mut writer = Writer::create(&path, &[3], Element::F32, vec![array], &[]).unwrap();
+    let mut writer = Writer::create(&path, &[3], Scalar::F32, vec![array], &[]).unwrap();
     writer.append(&[bytemuck::cast_slice(&[1.5f32; 12])]).unwrap();
     writer.commit().unwrap();
     std::fs::read(path).unwrap()

@@ -1,8 +1,8 @@
 //! Writes arrays a batch at a time, to whichever kind of file the path names.
 
 mod draft;
-mod element;
 mod npz;
+mod numbers;
 mod scratch;
 mod table;
 
@@ -11,10 +11,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use npyz::WriterBuilder;
+use sigmapack::Scalar;
 
 use crate::read::Origin;
 pub use draft::{Draft, is_stream};
-pub use element::Element;
+pub use numbers::float_bytes;
 pub use scratch::watch_signals;
 
 /// An output. Its shape is the leading dimensions that all share, then `item`.
@@ -29,8 +30,8 @@ impl Array {
     }
 
     /// The start of its .npy, which its native bytes follow.
-    fn npy_header(&self, leading: &[u64], element: Element) -> io::Result<Vec<u8>> {
-        let options = npyz::WriteOptions::new_header_only().dtype(element.dtype());
+    fn npy_header(&self, leading: &[u64], scalar: Scalar) -> io::Result<Vec<u8>> {
+        let options = npyz::WriteOptions::new_header_only().dtype(numbers::dtype(scalar));
         options.shape(&[leading, &self.item].concat()).writer(Vec::new()).write_header_only()
     }
 }
@@ -51,16 +52,16 @@ impl Writer {
     pub fn create(
         path: &Path,
         leading: &[u64],
-        element: Element,
+        scalar: Scalar,
         arrays: Vec<Array>,
         inputs: &[&Origin],
     ) -> Result<Self> {
-        let headers = arrays.iter().map(|array| array.npy_header(leading, element));
+        let headers = arrays.iter().map(|array| array.npy_header(leading, scalar));
         let headers = headers.collect::<io::Result<Vec<_>>>()?;
         let names: Vec<_> = arrays.iter().map(|array| format!("{}.npy", array.name)).collect();
         let extension = path.extension().map(|e| e.to_string_lossy().to_lowercase());
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-        let table = |delimiter| table::Table::new(delimiter, element, &arrays).map(Format::Table);
+        let table = |delimiter| table::Table::new(delimiter, scalar, &arrays).map(Format::Table);
 
         let (draft, format) = match extension.as_deref() {
             _ if is_folder => (Draft::folder(path, &names)?, Format::Npy),

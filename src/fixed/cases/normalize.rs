@@ -1,6 +1,6 @@
-//! The normalization kernels' conformance cases.
+//! The cases of normalization in 16 bits.
 
-use super::{Method, Speed};
+use crate::fixed::{Method, Speed};
 use crate::kernel::Kernel;
 use crate::kernel::case::{Case, bytes};
 use crate::kernel::route::Route;

@@ -1,7 +1,7 @@
-//! The codec kernels' conformance cases.
+//! The cases of the 16-bit formats.
 
-use super::fragment::{Fragment, Shade};
-use super::{Format, Packing, Rounding, reference};
+use crate::codec::fragment::{Fragment, Shade};
+use crate::codec::{Format, Packing, Rounding, reference};
 use crate::kernel::Kernel;
 use crate::kernel::case::{Case, bytes};
 use crate::kernel::route::Route;
@@ -85,7 +85,7 @@ pub(super) fn every_code() -> Vec<u8> {
 }
 
 /// The bits of each code's value and of each midpoint, with their neighbours, then special values.
-pub(super) fn boundaries(format: Format) -> Vec<u32> {
+fn boundaries(format: Format) -> Vec<u32> {
     let mut edges = Vec::new();
     for code in 0..=u16::MAX {
         let value = f64::from(reference::decode(format, code));

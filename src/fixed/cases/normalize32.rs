@@ -1,6 +1,6 @@
-//! The conformance cases of normalization in 32 bits.
+//! The cases of normalization in 32 bits.
 
-use super::{Method, Speed32};
+use crate::fixed::{Method, Speed32};
 use crate::kernel::Kernel;
 use crate::kernel::case::{Case, bytes};
 use crate::random::Random;

@@ -1,0 +1,4 @@
+//! The conformance cases, and the kernels that are timed.
+
+pub(crate) mod fitted;
+pub(crate) mod formats;
