@@ -14,8 +14,8 @@
 //!
 //! Matrices are column-major, as in glam and WGSL, unless a layout says otherwise.
 
-// The build with every feature finds dead code. Any other leaves some layer's support unused.
-#![cfg_attr(not(feature = "conformance"), allow(dead_code))]
+// The command's build finds dead code. Any smaller one leaves some layer's support unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 // Each module imports only from those before it, and from the shader libraries' text.
 mod error;
