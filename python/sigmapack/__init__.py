@@ -3,7 +3,7 @@
 Matrices have shape (..., 3, 3) or (..., 2, 2). They are computed in float32, whatever the input's
 type, unless `dtype=np.float64`, which runs on the CPU. Results go to `out=`, an array or a tuple of
 them, if it is given. No input is copied whole. A matrix that holds NaN or infinity gives all NaN.
-`method="reproducible"` gives the same bits on every machine, at about half the speed.
+`method="reproducible"` gives the same bits on every machine, at under half the speed.
 `sigmapack.linalg` is a drop-in for `numpy.linalg`.
 
 Every function but those for PNGs takes `device`: "auto", "cpu", "gpu", or part of an adapter's
