@@ -122,7 +122,12 @@ fn flushing_and_fusing_at_every_operation_change_no_pinned_bit() {
 
 #[test]
 #[ignore = "slow: scripts/test-all runs it"]
-fn the_bounds_hold_under_those_errors_and_a_long_search() {
+fn the_bounds_hold_under_unfused_errors_and_a_long_search() {
     check_the_closest(Noisy::<false>::default(), true);
+}
+
+#[test]
+#[ignore = "slow: scripts/test-all runs it"]
+fn the_bounds_hold_under_fused_errors_and_a_long_search() {
     check_the_closest(Noisy::<true>::default(), true);
 }
