@@ -8,6 +8,7 @@ use crate::batch::Device;
 use crate::batch::executor::{Executor, Pending, Repeat, Work};
 use crate::cpu::part::{Bytes, Part, Region};
 use crate::cpu::rounds::Rounds;
+use crate::kernel::case::Case;
 use crate::kernel::description::{Description, Program};
 use crate::{ErrorKind, Kernel, Result, Signature};
 
@@ -178,30 +179,45 @@ fn each_planted_fault_is_caught_by_its_results() {
     assert_eq!(missed.map(|(name, ..)| *name).collect::<Vec<_>>(), [""; 0]);
 }
 
-#[test]
-fn every_case_fails_on_a_device_that_writes_nothing_or_returns_its_input() {
+/// Each must fail on a device that writes nothing, and on one that returns its input.
+fn assert_idle_devices_fail(cases: &[Case]) {
     let mut passed = Vec::new();
     for returns_its_input in [false, true] {
-        // A long search starts as its short one does.
-        for case in
-            Suite::exhaustive().cases.into_iter().filter(|case| !case.id.contains("/long-search/"))
-        {
+        for case in cases {
             // One failing round of one batch fails its case.
-            let mut rounds = Rounds::new(&case, 0);
+            let mut rounds = Rounds::new(case, 0);
             let mut trial = rounds.next_trial().unwrap();
             if returns_its_input {
                 copy_input(&mut trial.job().whole().unwrap());
             }
             rounds.judge(trial).unwrap();
             if rounds.verdict().passed() {
-                passed.push((case.id, returns_its_input));
+                passed.push((&case.id, returns_its_input));
             }
         }
     }
-    assert!(passed.is_empty(), "{passed:?}");
+    assert!(!cases.is_empty() && passed.is_empty(), "{passed:?}");
 }
 
 #[test]
+fn a_case_of_each_kernel_fails_on_an_idle_device() {
+    let mut cases = Suite::quick().cases;
+    let mut kernels = std::collections::HashSet::new();
+    cases.retain(|case| kernels.insert(case.kernel.id().to_owned()));
+    assert_idle_devices_fail(&cases);
+}
+
+#[test]
+#[ignore = "slow: scripts/test-all runs it"]
+fn every_case_fails_on_an_idle_device() {
+    let mut cases = Suite::exhaustive().cases;
+    // A long search starts as its short one does.
+    cases.retain(|case| !case.id.contains("/long-search/"));
+    assert_idle_devices_fail(&cases);
+}
+
+#[test]
+#[ignore = "slow: scripts/test-all runs it"]
 fn a_search_finds_what_polishing_mends() {
     let unpolished = Fault::Edit("return 0.5 * fma(", "return 0.0 * fma(");
     let passes = |id: &str| {
