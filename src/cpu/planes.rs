@@ -11,8 +11,9 @@ use crate::lanes::quads::{load_quads, narrowed, store_quads};
 use crate::lanes::transpose::{from_lanes, to_lanes};
 use crate::lanes::{Native, each};
 
-/// The most numbers in a [`Run`].
-const LONGEST: usize = 9;
+/// The numbers in a `Mat3`, and in a `Mat3A`, which is the longest [`Run`].
+const PACKED: usize = 9;
+const PADDED: usize = 12;
 
 /// For all of a kernel's inputs, or all of its outputs. A number has the index that it would have
 /// if those were packed one after another, and the index after the last stands for padding.
@@ -26,11 +27,11 @@ pub(super) struct Mover {
     twins: Vec<[usize; 2]>,
 }
 
-/// Adjacent numbers of an item: up to 16 bytes of them at any stride, or all of a packed `f32` item.
+/// Adjacent numbers of an item: up to 16 bytes of them at any stride, or all of an `f32` matrix.
 struct Run {
     start: Column,
     length: usize,
-    numbers: [usize; LONGEST],
+    numbers: [usize; PADDED],
 }
 
 impl Mover {
@@ -52,11 +53,12 @@ impl Mover {
             });
             let stride = placement.stride;
             for all in places.chunk_by(|&((strip, at), _), &(next, _)| next == (strip, at + size)) {
-                let is_whole = size == 4 && all.len() == LONGEST && stride == 4 * LONGEST;
-                let length = if is_whole { LONGEST } else { all.len().min(16 / size) };
+                let is_matrix = all.len() == PACKED || (all.len() == PADDED && is_wide::<T>());
+                let is_whole = is_matrix && size == 4 && stride == 4 * all.len();
+                let length = if is_whole { all.len() } else { all.len().min(16 / size) };
                 // The last run steps back, to be as long as the others.
                 for at in (0..all.len()).step_by(length).map(|at| at.min(all.len() - length)) {
-                    let numbers = each!(i in LONGEST => all[at + i.min(length - 1)].1);
+                    let numbers = each!(i in PADDED => all[at + i.min(length - 1)].1);
                     runs.push(Run { start: part.column(port, all[at].0), length, numbers });
                 }
             }
@@ -83,7 +85,10 @@ impl Mover {
         for run in &self.runs {
             let items = part.at(run.start, first);
             match run.length {
-                LONGEST if words == 1 => run.load::<T, LONGEST>(simd, count, items, planes),
+                PADDED if const { is_wide::<T>() } => {
+                    run.load::<T, PADDED>(simd, count, items, planes)
+                }
+                PACKED if words == 1 => run.load::<T, PACKED>(simd, count, items, planes),
                 4 if words == 1 => run.load::<T, 4>(simd, count, items, planes),
                 3 if words == 1 => run.load::<T, 3>(simd, count, items, planes),
                 2 => run.load::<T, 2>(simd, count, items, planes),
@@ -113,7 +118,10 @@ impl Mover {
         for run in &self.runs {
             let items = part.at_mut(run.start, first);
             match run.length {
-                LONGEST if words == 1 => run.store::<T, LONGEST>(simd, count, planes, items),
+                PADDED if const { is_wide::<T>() } => {
+                    run.store::<T, PADDED>(simd, count, planes, items)
+                }
+                PACKED if words == 1 => run.store::<T, PACKED>(simd, count, planes, items),
                 4 if words == 1 => run.store::<T, 4>(simd, count, planes, items),
                 3 if words == 1 => run.store::<T, 3>(simd, count, planes, items),
                 2 => run.store::<T, 2>(simd, count, planes, items),
@@ -145,7 +153,7 @@ impl Run {
                     T::from_words(lanes[i]).store(planes, numbers[i], vector);
                 }
             }
-        } else if K != LONGEST {
+        } else if const { K < PACKED } {
             for vector in 0..count / T::COUNT {
                 let lanes = load_quads::<T, K>(simd, &items[vector * T::COUNT * stride..], stride);
                 for i in 0..K {
@@ -182,7 +190,7 @@ impl Run {
                     memory[i].to_bytes().store_slice(&mut bytes[i * width..][..width]);
                 }
             }
-        } else if K != LONGEST {
+        } else if const { K < PACKED } {
             for vector in 0..count / T::COUNT {
                 let lanes = each!(i in K => T::load(simd, planes, numbers[i], vector));
                 store_quads(lanes, &mut items[vector * T::COUNT * stride..], stride);
@@ -198,10 +206,13 @@ impl Run {
         }
     }
 
-    /// Whether whole vectors of memory can be transposed, which is quicker unless an item is a quad.
+    /// Whether whole vectors of memory are transposed.
     #[inline(always)]
     fn is_gapless<T: Native, const K: usize>(&self) -> bool {
-        T::PRECISION.words() == 1 && K != 1 && K != 4 && self.start.stride == 4 * K
+        T::PRECISION.words() == 1
+            && K != 1
+            && (K != 4 || is_wide::<T>())
+            && self.start.stride == 4 * K
     }
 
     /// Checking the numbers here spares a loop its own checks.
@@ -212,6 +223,12 @@ impl Run {
             self.numbers[i]
         })
     }
+}
+
+/// Items made of quads are quickest to move a quad at a time, unless a vector holds four of them.
+#[inline(always)]
+const fn is_wide<T: Native>() -> bool {
+    T::COUNT == 16
 }
 
 /// A vector at a time, where `copy_from_slice` would be a call.

@@ -56,7 +56,7 @@ pub(crate) use for_blocks;
 /// registers, where it would otherwise copy them about, and takes less time over it.
 #[inline(always)]
 pub(crate) fn unrolled<T: Copy, const N: usize>(value: impl Fn(usize) -> T) -> [T; N] {
-    const { assert!(N <= 9) };
+    const { assert!(N <= 12) };
     let mut all = [value(0); N];
     macro_rules! fill {
         ($($i:literal)*) => {$(
@@ -65,6 +65,6 @@ pub(crate) fn unrolled<T: Copy, const N: usize>(value: impl Fn(usize) -> T) -> [
             }
         )*};
     }
-    fill!(1 2 3 4 5 6 7 8);
+    fill!(1 2 3 4 5 6 7 8 9 10 11);
     all
 }
