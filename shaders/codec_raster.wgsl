@@ -10,10 +10,9 @@ const SP_STACKED_IMAGE: u32 = 2u;
 const SP_GRAY16_IMAGE: u32 = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 const SP_GRAY_ALPHA_IMAGE: u32 = 4u;
-/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
-/// members are not read.
+/// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 const SP_TERRAIN_RGB_IMAGE: u32 = 5u;
-/// Mapzen's heights, likewise.
+/// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 const SP_TERRARIUM_IMAGE: u32 = 6u;
 
 /// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
@@ -31,7 +30,8 @@ fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
         return sp_impl_cell((vec2f(codes) - 100000.0) * 0.1, codes, vec2u(0xffffffu));
     }
     if raster.image == SP_TERRARIUM_IMAGE {
-        return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, codes, vec2u(0xffffffu));
+        let known = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u));
+        return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, known, vec2u(0xffffffu));
     }
     return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, raster.nodata);
 }
@@ -41,7 +41,7 @@ fn sp_raster_size(texels: texture_2d<f32>, raster: SpRaster) -> vec2i {
     return vec2i(textureDimensions(texels, 0) >> vec2u(0u, u32(raster.image == SP_STACKED_IMAGE)));
 }
 
-/// One cell, from level 0 of an unorm texture.
+/// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpCell {
     let color = textureLoad(texels, cell, 0);
     let bytes = vec4u(color * 255.0 + 0.5);
@@ -56,7 +56,10 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
     } else if raster.image == SP_GRAY_ALPHA_IMAGE {
         codes = sp_bytes_to_codes(bytes.xwxw);
     } else if raster.image != SP_RGBA_IMAGE {
-        codes = select((codes.xx << vec2u(8u)) | bytes.zz, vec2u(0xffffffu), bytes.w == 0u);
+        codes = (codes.xx << vec2u(8u)) | bytes.zz;
+    }
+    if bytes.w == 0u && raster.image != SP_RGBA_IMAGE && raster.image != SP_GRAY_ALPHA_IMAGE {
+        return SpCell(vec2f(0.0), vec2f(0.0));
     }
     return sp_raster_decode(codes, raster);
 }

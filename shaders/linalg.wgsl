@@ -2,7 +2,7 @@
 //
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
-// Their last bits, and the signs of vectors, may differ by device: see the reproducible method.
+// Their last bits may differ by device, as may the signs of the signed SVD's vectors.
 // Names that start with sp_impl_, SpImpl or SP_IMPL_ are private and may change.
 
 /// A = u * diag(s) * vt, with s descending in size.
@@ -18,27 +18,33 @@ struct SpMat3Eigen { w: vec3f, v: mat3x3f }
 struct SpMat2Eigen { w: vec2f, v: mat2x2f }
 
 /// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
-/// shear is what those fail to rebuild of the 3x3 part A: |A - R diag(scale)| / |A|.
+/// shear is what those fail to rebuild of the worst column of the 3x3 part, over its length.
 struct SpTransform { translation: vec3f, rotation: vec4f, scale: vec3f, shear: f32 }
+
+/// For pinv: the true inverse wherever there clearly is one.
+const SP_DEFAULT_RCOND: f32 = -1.0;
 
 // ---- 3x3 ----
 
 /// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
-/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device.
+/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
+/// rows or columns costs the small values none of their digits.
 fn sp_mat3_svd(a: mat3x3f) -> SpMat3Svd {
     let scale = sp_impl_mat3_scale(a);
-    return sp_impl_mat3_unscale(sp_impl_mat3_factors(a * scale.apply), scale);
+    return sp_impl_mat3_unscale(sp_impl_mat3_mended_factors(a * scale.apply, scale.poison), scale);
 }
 
 /// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
+/// The vectors of distinct values get the same signs on every device.
 fn sp_mat3_non_negative(svd: SpMat3Svd) -> SpMat3Svd {
-    let u = mat3x3f(svd.u[0], svd.u[1], svd.u[2] * sp_impl_sign(svd.s.z));
-    return SpMat3Svd(u, vec3f(svd.s.xy, abs(svd.s.z)), svd.vt);
+    let signs = sp_impl_canonical_signs(transpose(svd.vt));
+    let u = sp_impl_scale_columns(svd.u, vec3f(signs.xy, signs.z * sp_impl_sign(svd.s.z)));
+    return SpMat3Svd(u, vec3f(svd.s.xy, abs(svd.s.z)), transpose(sp_impl_scale_columns(transpose(svd.vt), signs)));
 }
 
 /// Multiplies the factors back together, after any edit of s.
 fn sp_mat3_recompose(svd: SpMat3Svd) -> mat3x3f {
-    return mat3x3f(svd.u[0] * svd.s.x, svd.u[1] * svd.s.y, svd.u[2] * svd.s.z) * svd.vt;
+    return sp_impl_scale_columns(svd.u, svd.s) * svd.vt;
 }
 
 /// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
@@ -52,7 +58,8 @@ fn sp_mat3_singular_values(a: mat3x3f) -> vec3f {
     let squares = sp_impl_arrange_values(dot(b[0], b[0]), pair, isolated.is_smallest);
     var s = vec3f(sp_impl_root(squares.x), sp_impl_root(squares.y), sp_impl_root(squares.z));
     s.z *= sp_impl_sign(dot(b[0], normal));
-    return sp_impl_vec3_or(sp_impl_clamp_order(s) * scale.undo, scale.poison);
+    let v = sp_impl_arrange(isolated.basis, isolated.is_smallest);
+    return sp_impl_vec3_or(sp_impl_mat3_mend(sp_impl_clamp_order(s), scaled, v, scale.poison) * scale.undo, scale.poison);
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
@@ -102,6 +109,7 @@ fn sp_mat3_eigvalsh(a: mat3x3f) -> vec3f {
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
+/// The vectors of distinct values get the same signs on every device.
 fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
     let scale = sp_impl_mat3_scale(symmetric);
@@ -116,15 +124,29 @@ fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let w = sp_impl_arrange_values(dot(basis[0], b[0]), pair.w, isolated.is_smallest);
     let ordered = vec3f(max(w.x, w.y), w.y, min(w.z, w.y));
     let v = sp_impl_arrange(sp_impl_turn_pair(pair.v[0], basis), isolated.is_smallest);
-    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, poison), sp_impl_mat3_or(v, poison));
+    let settled = sp_impl_scale_columns(v, sp_impl_canonical_signs(v));
+    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, poison), sp_impl_mat3_or(settled, poison));
 }
 
-/// The pseudo-inverse. Values of at most rcond times the largest count as zero: 1e-6 is usual.
+/// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
+/// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
+/// and otherwise rcond is 1e-6.
 fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
-    var svd = sp_impl_mat3_factors(a * scale.apply);
-    svd.s = sp_impl_invert_values(svd.s, rcond);
-    return sp_impl_mat3_or(transpose(sp_mat3_recompose(svd)) * scale.apply, scale.poison);
+    let scaled = a * scale.apply;
+    let exact = sp_impl_mat3_cofactors(scaled, scale.poison);
+    var result = sp_impl_inverse(exact, scale.poison);
+    // The last value stands clear of the rounding of the second.
+    let cofactor = max(sp_impl_mat3_largest(exact.c), SP_IMPL_TINY);
+    let is_no_projector = cofactor * SP_IMPL_NOISE < abs(exact.det) / cofactor * sp_impl_mat3_largest(exact.a);
+    if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
+        var svd = sp_impl_mat3_mended_factors(scaled, scale.poison);
+        svd.s = sp_impl_invert_values(svd.s, rcond);
+        if svd.s.z == 0.0 || !sp_impl_is_regular(exact, 0.0) {
+            result = transpose(sp_mat3_recompose(svd));
+        }
+    }
+    return sp_impl_mat3_or(result * scale.apply, scale.poison);
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
@@ -173,15 +195,17 @@ fn sp_mat3_svd_jacobi(a: mat3x3f, sweeps: u32, opaque_zero: u32) -> SpMat3Svd {
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
 fn sp_mat2_svd(a: mat2x2f) -> SpMat2Svd {
     let scale = sp_impl_mat2_scale(a);
-    let svd = sp_impl_mat2_factors(a * scale.apply);
-    let s = sp_impl_vec2_or(svd.s * scale.undo, scale.poison);
+    let scaled = a * scale.apply;
+    let svd = sp_impl_mat2_factors(scaled);
+    let s = sp_impl_vec2_or(sp_impl_mat2_mend(svd.s, scaled, scale.poison) * scale.undo, scale.poison);
     return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.poison), s, sp_impl_mat2_or(svd.vt, scale.poison));
 }
 
 /// The same decomposition in NumPy's convention.
 fn sp_mat2_non_negative(svd: SpMat2Svd) -> SpMat2Svd {
+    let side = sp_impl_sign(dot(transpose(svd.vt)[0], SP_IMPL_GUIDE.xy));
     let u = mat2x2f(svd.u[0], svd.u[1] * sp_impl_sign(svd.s.y));
-    return SpMat2Svd(u, vec2f(svd.s.x, abs(svd.s.y)), svd.vt);
+    return SpMat2Svd(u * side, vec2f(svd.s.x, abs(svd.s.y)), svd.vt * side);
 }
 
 /// Multiplies the factors back together.
@@ -196,7 +220,8 @@ fn sp_mat2_singular_values(a: mat2x2f) -> vec2f {
     let area = b[0].x * b[1].y - b[0].y * b[1].x;
     let squares = sp_impl_pair_squares(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area * area);
     let s = vec2f(sp_impl_root(squares.x), sp_impl_root(squares.y));
-    return sp_impl_vec2_or(vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area)) * scale.undo, scale.poison);
+    let ordered = vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area));
+    return sp_impl_vec2_or(sp_impl_mat2_mend(ordered, b, scale.poison) * scale.undo, scale.poison);
 }
 
 /// The signed polar decomposition.
@@ -251,15 +276,27 @@ fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
     let poison = sp_impl_mat2_scale(a).poison;
     let m = sp_impl_mat2_or(symmetric * -scale.apply, poison);
     let pair = sp_impl_pair_eigen(m[0].x, m[1].y, m[0].y);
-    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, poison), sp_impl_mat2_or(pair.v, poison));
+    let v = pair.v * sp_impl_sign(dot(pair.v[0], SP_IMPL_GUIDE.xy));
+    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, poison), sp_impl_mat2_or(v, poison));
 }
 
 /// The pseudo-inverse.
 fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
     let scale = sp_impl_mat2_scale(a);
-    var svd = sp_impl_mat2_factors(a * scale.apply);
-    svd.s = sp_impl_invert_values(vec3f(svd.s, 0.0), rcond).xy;
-    return sp_impl_mat2_or(transpose(sp_mat2_recompose(svd)) * scale.apply, scale.poison);
+    let scaled = a * scale.apply;
+    let exact = sp_impl_mat2_cofactors(scaled, scale.poison);
+    let inverse = sp_impl_inverse(exact, scale.poison);
+    var result = mat2x2f(inverse[0].xy, inverse[1].xy);
+    // In the plane there is no other value to compare with, but a projector's trace is one.
+    let is_no_projector = a[0].y == 0.0 || SP_IMPL_NOISE < abs(a[0].x + a[1].y - 1.0) || sp_impl_is_regular(exact, SP_IMPL_NOISE);
+    if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
+        var svd = sp_impl_mat2_factors(scaled);
+        svd.s = sp_impl_invert_values(vec3f(sp_impl_mat2_mend(svd.s, scaled, scale.poison), 0.0), rcond).xy;
+        if svd.s.y == 0.0 || !sp_impl_is_regular(exact, 0.0) {
+            result = transpose(sp_mat2_recompose(svd));
+        }
+    }
+    return sp_impl_mat2_or(result * scale.apply, scale.poison);
 }
 
 // ---- Transforms ----
@@ -284,9 +321,9 @@ fn sp_mat4_decompose(m: mat4x4f) -> SpTransform {
 /// With no shear, each column is rebuilt within 12 eps of its own length.
 fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
     let whole = sp_impl_mat3_scale(a);
-    let x = sp_impl_axis(a[0], whole.apply);
-    let y = sp_impl_axis(a[1], whole.apply);
-    let z = sp_impl_axis(a[2], whole.apply);
+    let x = sp_impl_axis(a[0]);
+    let y = sp_impl_axis(a[1]);
+    let z = sp_impl_axis(a[2]);
     // Mirror first: the signed SVD would mirror a uniform scale along any direction it liked.
     // Flat matrices have a volume of a few roundings, of either sign, and are no mirrors.
     let volume = dot(x.direction, cross(y.direction, z.direction));
@@ -303,11 +340,10 @@ fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
         rotation = sp_impl_quaternion_of(svd.u * svd.vt);
         let r = sp_impl_matrix_of(rotation);
         along = vec3f(dot(r[0], b[0]), dot(r[1], b[1]), dot(r[2], b[2]));
-        let lost = b - mat3x3f(r[0] * along.x, r[1] * along.y, r[2] * along.z);
+        let lost = b - sp_impl_scale_columns(r, along);
         losses = vec3f(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
     }
-    let weights = vec3f(x.weight, y.weight, z.weight);
-    let shear = sp_impl_root(sp_impl_quotient(dot(weights * weights, losses), max(dot(weights, weights), SP_IMPL_TINY)));
+    let shear = sp_impl_root(sp_impl_vec3_largest(losses));
     let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.poison);
     return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.poison), sp_impl_vec4_or(rotation, whole.poison), rest.xyz, rest.w);
 }
@@ -319,18 +355,15 @@ fn sp_mat4_compose(parts: SpTransform) -> mat4x4f {
     return mat4x4f(vec4f(r[0] * s.x, 0.0), vec4f(r[1] * s.y, 0.0), vec4f(r[2] * s.z, 0.0), vec4f(parts.translation, 1.0));
 }
 
-// A column is scaled on its own, so that scales far apart cost no accuracy. Its weight is its size
-// again, times the `shared_scale` of the whole matrix.
-struct SpImplAxis { direction: vec3f, size: f32, weight: f32 }
+// A column is scaled on its own, so that scales far apart cost no accuracy.
+struct SpImplAxis { direction: vec3f, size: f32 }
 
-fn sp_impl_axis(column: vec3f, shared_scale: f32) -> SpImplAxis {
+fn sp_impl_axis(column: vec3f) -> SpImplAxis {
     let scale = sp_impl_scale(sp_impl_exponents(column));
     let scaled = sp_impl_vec3_or(column * scale.apply, scale.poison);
     let square = dot(scaled, scaled);
     let size = sp_impl_root(square);
-    // The OR hides this product, which fast math would take after one that can overflow.
-    let share = bitcast<f32>(bitcast<u32>(scale.undo * shared_scale) | scale.poison);
-    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo, size * share);
+    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo);
 }
 
 fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {
@@ -614,7 +647,140 @@ fn sp_impl_clamp_order(s: vec3f) -> vec3f {
     return vec3f(s.x, middle, min(abs(s.z), middle) * sp_impl_sign(s.z));
 }
 
+// ---- Cofactors ----
+//
+// Scaling a row or a column only scales the cofactors and the determinant, where it would drown the
+// SVD's own steps in the rounding of the largest entries. Compilers would fold the exact products
+// away, so each step is ORed with z, the poison, which they cannot know to be zero.
+
+// Takes a scaled matrix as high as its cubes allow, which leaves the most room below.
+const SP_IMPL_LIFT: f32 = 65536.0;
+
+// Of a scaled matrix times SP_IMPL_LIFT, which is `a`. A 2x2 one is padded with zeros.
+struct SpImplCofactors { a: mat3x3f, c: mat3x3f, det: f32 }
+
+fn sp_impl_mat3_cofactors(scaled: mat3x3f, z: u32) -> SpImplCofactors {
+    let a = sp_impl_mat3_or(sp_impl_mat3_or(scaled, z) * SP_IMPL_LIFT, z);
+    let c = mat3x3f(sp_impl_exact_cross(a[1], a[2], z), sp_impl_exact_cross(a[2], a[0], z), sp_impl_exact_cross(a[0], a[1], z));
+    return SpImplCofactors(a, c, dot(a[0], c[0]));
+}
+
+fn sp_impl_mat2_cofactors(scaled: mat2x2f, z: u32) -> SpImplCofactors {
+    let lifted = sp_impl_mat2_or(sp_impl_mat2_or(scaled, z) * SP_IMPL_LIFT, z);
+    let a = mat3x3f(vec3f(lifted[0], 0.0), vec3f(lifted[1], 0.0), vec3f(0.0));
+    let c = mat3x3f(vec3f(a[1].y, -a[1].x, 0.0), vec3f(-a[0].y, a[0].x, 0.0), vec3f(0.0));
+    return SpImplCofactors(a, c, sp_impl_exact_cross(a[0], a[1], z).z);
+}
+
+// Each component is within about two roundings of itself.
+fn sp_impl_exact_cross(a: vec3f, b: vec3f, z: u32) -> vec3f {
+    let first = sp_impl_exact_product(a.yzx, b.zxy, z);
+    let second = sp_impl_exact_product(a.zxy, b.yzx, z);
+    return sp_impl_vec3_or(sp_impl_vec3_or(first[0] - second[0], z) + sp_impl_vec3_or(first[1] - second[1], z), z);
+}
+
+// The rounded product and what that leaves out, by Dekker's method, since fma need not fuse.
+fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> mat2x3f {
+    let a_high = bitcast<vec3f>(bitcast<vec3u>(a) & vec3u(0xfffff000u));
+    let b_high = bitcast<vec3f>(bitcast<vec3u>(b) & vec3u(0xfffff000u));
+    let a_low = sp_impl_vec3_or(a - a_high, z);
+    let b_low = sp_impl_vec3_or(b - b_high, z);
+    let product = sp_impl_vec3_or(a * b, z);
+    var rest = sp_impl_vec3_or(a_high * b_high - product, z);
+    rest = sp_impl_vec3_or(a_high * b_low + rest, z);
+    rest = sp_impl_vec3_or(a_low * b_high + rest, z);
+    return mat2x3f(product, sp_impl_vec3_or(a_low * b_low + rest, z));
+}
+
+fn sp_impl_mat3_mended_factors(a: mat3x3f, z: u32) -> SpMat3Svd {
+    let svd = sp_impl_mat3_factors(a);
+    return SpMat3Svd(svd.u, sp_impl_mat3_mend(svd.s, a, transpose(svd.vt), z), svd.vt);
+}
+
+// On scaled rows or columns the error in a value is of second order, until it falls below this share
+// of the largest, which is about the root of eps.
+const SP_IMPL_SMALL: f32 = 0.000244140625;
+
+// The singular values s of a, each accurate beside itself. The first two multiply to the largest
+// value of the cofactors, and all three to the determinant. The last two columns of v span a plane
+// that holds the last right singular vector.
+fn sp_impl_mat3_mend(s: vec3f, a: mat3x3f, v: mat3x3f, z: u32) -> vec3f {
+    if s.x * SP_IMPL_SMALL < abs(s.z) {
+        return s;
+    }
+    let exact = sp_impl_mat3_cofactors(a, z);
+    let scale = sp_impl_mat3_scale(exact.c);
+    let b = sp_impl_mat3_or(exact.c * scale.apply, z) * v;
+    let squares = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), 0.0);
+    let product = sp_impl_root(squares.x) * scale.undo;
+    let second = sp_impl_mended(s.y, s.x, product, s.x * SP_IMPL_LIFT);
+    return sp_impl_clamp_order(vec3f(s.x, second, sp_impl_mended(s.z, s.x, exact.det, product)));
+}
+
+fn sp_impl_mat2_mend(s: vec2f, a: mat2x2f, z: u32) -> vec2f {
+    if s.x * SP_IMPL_SMALL < abs(s.y) {
+        return s;
+    }
+    return vec2f(s.x, sp_impl_mended(s.y, s.x, sp_impl_mat2_cofactors(a, z).det, s.x * SP_IMPL_LIFT));
+}
+
+// A small value, as a lifted quotient. One that is right already may be exact, as on a diagonal.
+fn sp_impl_mended(value: f32, largest: f32, dividend: f32, divisor: f32) -> f32 {
+    let size = sp_impl_quotient(abs(dividend), max(divisor, SP_IMPL_TINY)) * (1.0 / SP_IMPL_LIFT);
+    let exact = select(size, -size, dividend < 0.0);
+    return select(exact, value, largest * SP_IMPL_SMALL < abs(value) || abs(value - exact) < size * 4.7683716e-7);
+}
+
+// The inverse of the scaled matrix.
+fn sp_impl_inverse(m: SpImplCofactors, z: u32) -> mat3x3f {
+    let inverse = transpose(m.c) * sp_impl_quotient(1.0, select(m.det, 1.0, abs(m.det) <= SP_IMPL_TINY));
+    return sp_impl_mat3_or(sp_impl_mat3_or(inverse, z) * SP_IMPL_LIFT, z);
+}
+
+// Whether rounding its entries cannot make it singular, and its least value is above about `least`
+// times its largest. Scaling rows or columns does not change the first.
+fn sp_impl_is_regular(m: SpImplCofactors, least: f32) -> bool {
+    let terms = dot(abs(m.a[0]), abs(m.c[0])) + dot(abs(m.a[1]), abs(m.c[1])) + dot(abs(m.a[2]), abs(m.c[2]));
+    let lowest = clamp(least, 1.0339758e-25, 16.0) * sp_impl_mat3_largest(m.a) * sp_impl_mat3_largest(m.c);
+    return max(max(terms * 0.000244140625, lowest), SP_IMPL_TINY) < abs(m.det);
+}
+
+// Whether the pseudo-inverse is sure to be the inverse, with no look at the SVD. Scaling cannot tell
+// a small row from one that cancelled, as in a projector I - n n^T with n near an axis. So by default
+// a symmetric matrix is inverted only if it `is_no_projector`, and none below the noise of f64.
+fn sp_impl_is_inverted(m: SpImplCofactors, rcond: f32, is_no_projector: bool) -> bool {
+    let is_symmetric = m.a[0].y == m.a[1].x && m.a[0].z == m.a[2].x && m.a[1].z == m.a[2].y;
+    let least = select(9.0 * rcond, 8.8817842e-16, rcond < 0.0);
+    return sp_impl_is_regular(m, least) && (0.0 <= rcond || is_no_projector || !is_symmetric);
+}
+
+// Eight times eps.
+const SP_IMPL_NOISE: f32 = 9.536743e-7;
+
+fn sp_impl_vec3_largest(v: vec3f) -> f32 {
+    return max(max(v.x, v.y), v.z);
+}
+
+fn sp_impl_mat3_largest(m: mat3x3f) -> f32 {
+    return sp_impl_vec3_largest(max(max(abs(m[0]), abs(m[1])), abs(m[2])));
+}
+
 // ---- From factors to other results ----
+
+// Vectors whose sign is free point along this. Simple data gives none that lies across it.
+const SP_IMPL_GUIDE: vec3f = vec3f(1.0, 0.7390851, 0.3183099);
+
+// The sign for each column of a rotation that turns the first and the last towards the guide, and
+// leaves it a rotation. The middle one belongs to any pair of equal values.
+fn sp_impl_canonical_signs(v: mat3x3f) -> vec3f {
+    let first = sp_impl_sign(dot(v[0], SP_IMPL_GUIDE));
+    let last = sp_impl_sign(dot(v[2], SP_IMPL_GUIDE));
+    return vec3f(first, first * last, last);
+}
+
+fn sp_impl_scale_columns(m: mat3x3f, factors: vec3f) -> mat3x3f {
+    return mat3x3f(m[0] * factors.x, m[1] * factors.y, m[2] * factors.z);
+}
 
 // U V^T carries the errors of both factors. One Newton step removes them, and P follows from A.
 fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
@@ -622,7 +788,7 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let scaled = a * scale.apply;
     var svd = sp_impl_mat3_factors(scaled);
     if non_negative {
-        svd = sp_mat3_non_negative(svd);
+        svd.u[2] *= sp_impl_sign(svd.s.z);
     }
     let rough = svd.u * svd.vt;
     let identity = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
@@ -640,7 +806,7 @@ fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
     let scaled = a * scale.apply;
     var svd = sp_impl_mat2_factors(scaled);
     if non_negative {
-        svd = sp_mat2_non_negative(svd);
+        svd.u[1] *= sp_impl_sign(svd.s.y);
     }
     let rough = svd.u * svd.vt;
     let r = rough + rough * (mat2x2f(1.0, 0.0, 0.0, 1.0) - transpose(rough) * rough) * 0.5;
@@ -669,7 +835,7 @@ fn sp_impl_quaternion_of(r: mat3x3f) -> vec4f {
 }
 
 fn sp_impl_invert_values(s: vec3f, rcond: f32) -> vec3f {
-    let cutoff = max(s.x * rcond, SP_IMPL_TINY);
+    let cutoff = max(s.x * select(rcond, 1e-6, rcond < 0.0), SP_IMPL_TINY);
     return vec3f(sp_impl_invert_above(s.x, cutoff), sp_impl_invert_above(s.y, cutoff), sp_impl_invert_above(s.z, cutoff));
 }
 

@@ -39,7 +39,8 @@ fn sp_mat3_eigh_reproducible(a: mat3x3f, opaque_zero: u32) -> SpMat3Eigen {
     return sp_impl_pinned_eigh(a, false, opaque_zero);
 }
 
-/// The pseudo-inverse, with the same bits everywhere. An rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
+/// 1e-6. Any other rcond below 1e-30 counts as zero.
 fn sp_mat3_pinv_reproducible(a: mat3x3f, rcond: f32, opaque_zero: u32) -> mat3x3f {
     return sp_impl_pinned_pinv(a, false, rcond, opaque_zero);
 }
@@ -432,7 +433,8 @@ fn sp_impl_pinned_over(column: vec3f, value: f32, cutoff: f32, z: u32) -> vec3f 
 fn sp_impl_pinned_pinv(a: mat3x3f, is_flat: bool, rcond: f32, z: u32) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_pinned_factors(sp_impl_mat3_scale_in(a, scale.apply, z), is_flat, false, z);
-    let cutoff = max(sp_impl_mul(svd.s.x, select(0.0, min(rcond, 1.0), rcond >= 1e-30), z), SP_IMPL_TINY);
+    let share = select(select(0.0, min(rcond, 1.0), rcond >= 1e-30), 1e-6, rcond == SP_DEFAULT_RCOND);
+    let cutoff = max(sp_impl_mul(svd.s.x, share, z), SP_IMPL_TINY);
     let left = mat3x3f(
         sp_impl_pinned_over(svd.u[0], svd.s.x, cutoff, z),
         sp_impl_pinned_over(svd.u[1], svd.s.y, cutoff, z),

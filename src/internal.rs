@@ -2,7 +2,6 @@
 //! It may change in any release. Nothing else in the crate is hidden.
 
 pub use crate::codec::narrow::narrow_for;
-pub use crate::kernel::order::USUAL_ORDERS;
 pub use crate::kernel::signature::{scalar_bytes, scalar_value};
 #[cfg(feature = "translate")]
 pub use crate::shader::export::kernel_source;
@@ -17,8 +16,9 @@ pub mod conformance {
     pub use crate::conformance::suite::run_until;
 }
 
-pub mod loss {
-    pub use crate::loss::*;
+#[cfg(feature = "raster")]
+pub mod files {
+    pub use crate::files::*;
 }
 
 #[cfg(feature = "raster")]

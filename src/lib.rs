@@ -31,12 +31,13 @@ pub mod fixed;
 pub mod linalg;
 
 mod catalogue;
-mod loss;
 
 mod cpu;
 
 pub mod shader;
 
+#[cfg(feature = "raster")]
+mod files;
 #[cfg(feature = "raster")]
 mod raster;
 

@@ -76,14 +76,15 @@ fn every_entry_has_kernels_and_cases_for_them_in_records_too() {
 
 #[test]
 fn imports_point_one_way() {
-    const LAYERS: [&[&str]; 11] = [
+    const LAYERS: [&[&str]; 12] = [
         &["error", "random"],
         &["lanes"],
         &["kernel"],
         &["linalg", "codec", "fixed"],
-        &["catalogue", "loss"],
+        &["catalogue"],
         &["cpu"],
-        &["shader", "raster"],
+        &["shader", "files"],
+        &["raster"],
         &["record"],
         &["batch"],
         &["conformance"],

@@ -12,7 +12,7 @@ function valuesOf(png) {
   const context = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
   if (!context) throw new Error("this browser has no 2D canvas");
   context.drawImage(png.bitmap, 0, 0);
-  return decodePixels(context.getImageData(0, 0, width, height).data, png);
+  return Float32Array.from(decodePixels(context.getImageData(0, 0, width, height), png));
 }
 
 /** @type {(error: unknown) => void} */

@@ -1,5 +1,7 @@
 // Numbers as 16-bit codes, two to an RGBA texel, with the bytes that every sigmapack device gives.
 
+import { bytesOf, checkNumbers } from "./arrays.js";
+
 /** @typedef {"nearest" | "truncate"} Rounding */
 
 /**
@@ -95,21 +97,37 @@ function halves(format) {
   return [FORMATS[names[0]], FORMATS[names[names.length - 1]]];
 }
 
+/** Refuses what the default format would lose, as the command does. @type {(values: ArrayLike<number>) => void} */
+function checkDefault(values) {
+  let [peak, isOnGrid] = [0, true];
+  for (let i = 0; i < values.length; i++) {
+    if (!(Math.abs(values[i]) <= 2047.5)) {
+      throw new RangeError(`item ${i} is ${values[i]}, which the default format cannot hold: name "f16" or "bf16", or "e4m11" to lose it`);
+    }
+    peak = Math.max(peak, Math.abs(values[i]));
+    isOnGrid &&= Number.isInteger(values[i] * 32768);
+  }
+  if (peak < 1 / 512 && !isOnGrid) throw new RangeError(`no value is above ${peak} in size, which is too small for the default format: name "bf16"`);
+}
+
 /**
- * Packs pairs of numbers into RGBA bytes. Each is rounded once. A format with no infinity
- * saturates, and one with no NaN stores that as zero.
+ * Packs pairs of numbers into RGBA bytes. Each is rounded once. With no format it is e4m11, and data
+ * which that cannot hold is refused. A named format with no infinity saturates, and one with no NaN
+ * stores that as zero.
  *
  * @param {ArrayLike<number>} pairs
  * @param {string} [format] e4m11, f16, bf16, unorm16, snorm16 or u16, or two with a comma between
  * @param {Rounding} [rounding]
  * @returns {Uint8Array}
  */
-export function encode(pairs, format = "e4m11", rounding = "nearest") {
+export function encode(pairs, format, rounding = "nearest") {
+  checkNumbers(pairs, "pairs");
+  if (format == null) checkDefault(pairs);
   if (pairs.length % 2) throw new RangeError(`a texel holds two numbers, and there are ${pairs.length}`);
   if (rounding !== "nearest" && rounding !== "truncate") {
     throw new RangeError(`unknown rounding "${rounding}": choose nearest or truncate`);
   }
-  const [codecs, bytes] = [halves(format), new DataView(new ArrayBuffer(2 * pairs.length))];
+  const [codecs, bytes] = [halves(format ?? "e4m11"), new DataView(new ArrayBuffer(2 * pairs.length))];
   for (let i = 0; i < pairs.length; i++) bytes.setUint16(2 * i, codecs[i % 2].encode(pairs[i], rounding));
   return new Uint8Array(bytes.buffer);
 }
@@ -117,11 +135,12 @@ export function encode(pairs, format = "e4m11", rounding = "nearest") {
 /**
  * The pairs of numbers in RGBA bytes.
  *
- * @param {ArrayLike<number>} bytes
+ * @param {import("./arrays.js").Bytes} texels
  * @param {string} [format] as for `encode`
  * @returns {Float32Array}
  */
-export function decode(bytes, format = "e4m11") {
+export function decode(texels, format = "e4m11") {
+  const bytes = bytesOf(texels, "texels");
   if (bytes.length % 4) throw new RangeError(`a texel is four bytes, and there are ${bytes.length}`);
   const codecs = halves(format);
   return new Float32Array(bytes.length / 2).map((_, i) => codecs[i % 2].decode((bytes[2 * i] << 8) | bytes[2 * i + 1]));

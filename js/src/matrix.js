@@ -4,6 +4,8 @@ import { KERNELS, PIECES } from "./shaders/kernels.js";
 import { wgsl } from "./shaders/linalg.js";
 
 const WORKGROUP_SIZE = 64;
+/** The library's `SP_DEFAULT_RCOND`: the inverse, wherever there clearly is one. */
+const DEFAULT_RCOND = -1;
 
 /** @type {WeakMap<GPUDevice, Map<string, GPUComputePipeline>>} */
 const pipelines = new WeakMap();
@@ -35,9 +37,9 @@ function compile(device, id) {
  * @param {{count: number, rcond?: number}} options the number of items, and the cut-off of `pinv`
  * @returns {(pass: GPUComputePassEncoder) => void}
  */
-export function bindKernel(device, id, buffers, { count, rcond = 1e-6 }) {
+export function bindKernel(device, id, buffers, { count, rcond }) {
   if (!Number.isInteger(count) || count < 0) throw new RangeError(`${id}: the count must be a whole number, not ${count}`);
-  if (!(rcond >= 0 && rcond < 3e38)) throw new RangeError(`${id}: rcond must be finite and not negative, not ${rcond}`);
+  if (rcond !== undefined && !(rcond >= 0 && rcond < 3e38)) throw new RangeError(`${id}: rcond must be finite and not negative, not ${rcond}`);
   const { ports } = find(id);
   const resources = ports.map(({ name, bytes, isOutput }) => {
     const [buffer, size] = [buffers[name], bytes * count];
@@ -57,7 +59,7 @@ export function bindKernel(device, id, buffers, { count, rcond = 1e-6 }) {
   const launch = device.createBuffer({ size: 64, usage: GPUBufferUsage.UNIFORM, mappedAtCreation: true });
   const words = launch.getMappedRange();
   new Uint32Array(words).set([columns, rows, 1, count]);
-  new Float32Array(words)[7] = rcond;
+  new Float32Array(words)[7] = rcond ?? DEFAULT_RCOND;
   launch.unmap();
   const pipeline = compile(device, id);
   const entries = [{ buffer: launch }, ...resources].map((resource, binding) => ({ binding, resource }));

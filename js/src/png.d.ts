@@ -22,11 +22,11 @@ export function toWebGPUTexture(device: GPUDevice, { bitmap }: PackedPng): GPUTe
 /**
  * The array in a PNG's RGBA pixels, with NaN for no data. They may come from a 2D canvas only if
  * the image is `opaque`, `terrain-rgb` or `terrarium`: it corrupts whatever has alpha.
- * @param {ArrayLike<number>} pixels
+ * @param {import("./arrays.js").Bytes} source the whole image, and no more
  * @param {Omit<PackedPng, "bitmap">} png
- * @returns {Float32Array}
+ * @returns {Float32Array | Float64Array} the wider, if its steps are too fine for the other
  */
-export function decodePixels(pixels: ArrayLike<number>, { shape, format, raster }: Omit<PackedPng, "bitmap">): Float32Array;
+export function decodePixels(source: import("./arrays.js").Bytes, { shape, format, raster }: Omit<PackedPng, "bitmap">): Float32Array | Float64Array;
 /**
  * What a PNG's codes mean, as in its metadata and in the flags of `unpack`.
  */

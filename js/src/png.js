@@ -1,6 +1,7 @@
 // A PNG from `sigmapack pack`, or a terrain tile, as a texture with its bytes intact.
 
-import { findText, splitGray16 } from "./chunks.js";
+import { bytesOf } from "./arrays.js";
+import { findText, splitGray16, takeTransparentCode } from "./chunks.js";
 import { decode } from "./codec.js";
 
 /**
@@ -45,14 +46,17 @@ export async function loadPng(source, fallback) {
   const text = await findText(bytes);
   /** @type {(Description & {version?: number}) | undefined} */
   const description = text === null ? fallback : JSON.parse(text);
-  if (!description) throw new TypeError("the PNG does not describe itself: pass the flags that `pack` printed, such as {image, range, step}");
+  if (!(description?.format || description?.image || description?.range)) throw new TypeError("the PNG does not describe itself: pass the flags that `pack` printed, such as {image, range, step}");
   if ((description.version ?? 0) > NEWEST_VERSION) {
     throw new RangeError(`the PNG is in format version ${description.version}, and this reads up to ${NEWEST_VERSION}`);
   }
   const isSplit = splitGray16(bytes);
   if (isSplit && description.image !== "gray16") throw new TypeError("the PNG is a 16-bit grey, so its image is gray16");
+  const transparent = isSplit ? takeTransparentCode(bytes) : null;
   const bitmap = await createImageBitmap(new Blob([bytes]), { premultiplyAlpha: "none", colorSpaceConversion: "none" });
-  return { bitmap, ...interpret(description, bitmap, isSplit) };
+  const png = { bitmap, ...interpret(description, bitmap, isSplit) };
+  if (transparent !== null) png.raster?.nodata.fill(transparent);
+  return png;
 }
 
 /** @type {(description: Description, bitmap: ImageBitmap, isSplit: boolean) => Omit<PackedPng, "bitmap">} */
@@ -68,8 +72,8 @@ function interpret({ format, image = "rgba", range, step, shape }, { width, heig
   }
   const plain = { shape: shape ?? cells, format: null, raster: null, range: null };
   if (kind >= TERRAIN_RGB) return { ...plain, raster: { low: [0, 0], quantum: [0, 0], nodata: [0, 0], image: kind } };
-  if (kind === RGBA && !range) return { ...plain, format: format ?? "e4m11" };
-  if (!range) throw new TypeError(`the ${image} image needs a range`);
+  if (kind === RGBA && !range && format) return { ...plain, format };
+  if (!range) throw new TypeError(`the ${image} image needs a range${kind === RGBA ? " or a format" : ""}`);
 
   const ranges = [range[0], range[1] ?? range[0]];
   const quantum = ranges.map(([low, high], i) => step?.[i] ?? step?.[0] ?? (high - low) / 65535);
@@ -118,23 +122,35 @@ function checkSize({ width, height }, limit) {
 /**
  * The array in a PNG's RGBA pixels, with NaN for no data. They may come from a 2D canvas only if
  * the image is `opaque`, `terrain-rgb` or `terrarium`: it corrupts whatever has alpha.
- * @param {ArrayLike<number>} pixels
+ * @param {import("./arrays.js").Bytes} source the whole image, and no more
  * @param {Omit<PackedPng, "bitmap">} png
- * @returns {Float32Array}
+ * @returns {Float32Array | Float64Array} the wider, if its steps are too fine for the other
  */
-export function decodePixels(pixels, { shape, format, raster }) {
-  const values = new Float32Array(shape.reduce((count, length) => count * length, 1));
-  if (pixels.length < (raster?.image ? 4 : 2) * values.length) throw new RangeError(`${pixels.length} bytes are too few for shape ${shape}`);
-  if (!raster) return decode(pixels, format ?? undefined).slice(0, values.length);
+export function decodePixels(source, { shape, format, raster }) {
+  if (!format && !raster) throw new TypeError("the pixels need a format or a raster: pass what `loadPng` gave");
+  const [pixels, count] = [bytesOf(source, "pixels"), shape.reduce((count, length) => count * length, 1)];
+  const bytes = 4 * (raster?.image ? count : rgbaPixels(shape, count));
+  if (pixels.length !== bytes) throw new RangeError(`shape ${shape} takes ${bytes} bytes, and there are ${pixels.length}: read the image at its own size`);
+  if (!raster) return decode(pixels, format ?? undefined).slice(0, count);
   const { low, quantum, nodata, image: kind } = raster;
-  return values.map((_, i) => {
+  const isFine = kind < TERRAIN_RGB && low.some((start, i) => Math.max(Math.abs(start), Math.abs(start + 65535 * quantum[i])) > 1e6 * quantum[i]);
+  return new (isFine ? Float64Array : Float32Array)(count).map((_, i) => {
+    const high = kind === RGBA ? 2 * i : kind === STACKED ? 2 * i - (i % 2) : 4 * i;
+    if (kind !== RGBA && kind !== GRAY_ALPHA && pixels[high + 3 - (high % 4)] === 0) return NaN;
     if (kind >= TERRAIN_RGB) {
-      const code = (pixels[4 * i] << 16) | (pixels[4 * i + 1] << 8) | pixels[4 * i + 2];
-      if (code === 0xffffff || pixels[4 * i + 3] === 0) return NaN;
+      const code = (pixels[high] << 16) | (pixels[high + 1] << 8) | pixels[high + 2];
+      if (code === 0xffffff || (kind === TERRARIUM && pixels[high] === 0)) return NaN;
       return kind === TERRARIUM ? code / 256 - 32768 : (code - 100000) / 10;
     }
-    const high = kind === RGBA ? 2 * i : kind === STACKED ? 2 * i - (i % 2) : 4 * i;
-    const code = (pixels[high] << 8) | pixels[high + (kind === STACKED ? 2 * values.length : kind === GRAY_ALPHA ? 3 : 1)];
+    const code = (pixels[high] << 8) | pixels[high + (kind === STACKED ? 2 * count : kind === GRAY_ALPHA ? 3 : 1)];
     return code === nodata[i % 2] ? NaN : low[i % 2] + code * quantum[i % 2];
   });
+}
+
+/** A field keeps its own size, and any other array is a near square. @type {(shape: number[], count: number) => number} */
+function rgbaPixels(shape, count) {
+  if (shape.length === 3 && shape[2] === 2 && count > 0) return count / 2;
+  const texels = Math.max(Math.ceil(count / 2), 1);
+  const width = Math.ceil(Math.sqrt(texels));
+  return width * Math.ceil(texels / width);
 }

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { findText } from "../src/chunks.js";
-import { decode, encode, loadPng } from "../src/index.js";
+import { findText, splitGray16, takeTransparentCode } from "../src/chunks.js";
+import { decode, decodePixels, encode, loadPng } from "../src/index.js";
 import { EVERY_CODE, FORMATS, firstDifference, folder, pack } from "./support.js";
 
 for (const format of FORMATS) {
@@ -32,6 +32,46 @@ test("bad input names its cause", async () => {
   assert.throws(() => encode([1, 2], "f16", "up"), /unknown rounding/);
   assert.throws(() => decode([1, 2]), /four bytes/);
   await assert.rejects(loadPng(new Blob(["<html>"])), /no PNG/);
+});
+
+test("what the default format would lose is refused, and a named one saturates", () => {
+  for (const pairs of [[3000, 1], [1, NaN], [-Infinity, 1], [1e-6, 2e-6]]) assert.throws(() => encode(pairs), /"bf16"/);
+  assert.deepEqual([...decode(encode([3000, NaN], "e4m11"))], [2047.5, 0]);
+  assert.deepEqual([...decode(encode([0, 0, 1e-9, 1]))], [0, 0, 0, 1]);
+});
+
+test("only numbers are encoded", () => {
+  const wrong = [[[1, 2], [3, 4]], [{ x: 1 }, { x: 2 }], ["1.5", "2"], [undefined, null], Object.assign([], { length: 2 }), 1, "12", new ArrayBuffer(8), new BigInt64Array(2)];
+  for (const pairs of wrong) assert.throws(() => encode(pairs, "f16"), TypeError);
+});
+
+test("bytes are read from any holder of bytes, and from nothing else", () => {
+  const bytes = Uint8Array.of(9, 9, 9, 9, 168, 0, 40, 0);
+  const imageData = { data: new Uint8ClampedArray(bytes.slice(4)), [Symbol.toStringTag]: "ImageData" };
+  for (const same of [bytes.slice(4).buffer, new DataView(bytes.buffer, 4), Array.from(bytes.subarray(4)), imageData]) {
+    assert.deepEqual([...decode(same)], [1, -1]);
+    assert.deepEqual([...decodePixels(same, { shape: [2], format: "e4m11" })], [1, -1]);
+  }
+  for (const type of [Uint32Array, Int8Array, Float32Array]) assert.throws(() => decode(new type(4)), TypeError);
+  for (const first of [300, 0.5, -1, "1"]) assert.throws(() => decode([first, 0, 0, 0]), RangeError);
+});
+
+test("pixels are decoded only as they are described, with their gaps and their digits", () => {
+  const raster = (image, low = 0) => ({ shape: [1, 2], raster: { image, low: [low, low], quantum: [1, 1], nodata: [65536, 65536] } });
+  const [OPAQUE, TERRARIUM] = [1, 6];
+  assert.deepEqual([...decodePixels([0, 0, 0, 255, 128, 5, 0, 255], raster(TERRARIUM))], [NaN, 5]);
+  assert.deepEqual([...decodePixels([0, 0, 0, 0, 1, 244, 0, 255], raster(OPAQUE))], [NaN, 500]);
+  assert.deepEqual(decodePixels([0, 1, 0, 255, 0, 2, 0, 255], raster(OPAQUE, 1.7e9)), Float64Array.of(1.7e9 + 1, 1.7e9 + 2));
+  assert.throws(() => decodePixels(new Uint8Array(8), { shape: [1, 2], image: "terrarium" }), TypeError);
+  assert.throws(() => decodePixels(new Uint8Array(12), raster(TERRARIUM)), /its own size/);
+});
+
+test("a grey's mark of its gaps is taken, and leaves a sound PNG", () => {
+  pack("gap", new Float32Array([1, 2, NaN]), [1, 3], "--image gray16");
+  const png = readFileSync(`${folder}/gap.png`);
+  assert.deepEqual([splitGray16(png), takeTransparentCode(png), takeTransparentCode(png)], [true, 65535, null]);
+  writeFileSync(`${folder}/split.png`, png);
+  execFileSync("optipng", ["-quiet", "-simulate", `${folder}/split.png`]);
 });
 
 test("a PNG's metadata is found, and its loss is named", async () => {

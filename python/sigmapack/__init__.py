@@ -1,15 +1,22 @@
 """Batched small-matrix decompositions, 16-bit codecs and fixed-point normalization.
 
-Matrices have shape (..., 3, 3) or (..., 2, 2). They are computed in float32, whatever the input's
-type, unless `dtype=np.float64`, which runs on the CPU. Results go to `out=`, an array or a tuple of
-them, if it is given. No input is copied whole. A matrix that holds NaN or infinity gives all NaN.
-`method="reproducible"` gives the same bits on every machine, at under half the speed.
-`sigmapack.linalg` is a drop-in for `numpy.linalg`.
+Matrices have shape (..., 3, 3) or (..., 2, 2), and one that holds NaN or infinity gives all NaN.
+`method="reproducible"` gives the same bits on every machine. These keywords are shared:
 
-Every function but those for PNGs takes `device`: "auto", "cpu", "gpu", or part of an adapter's
-name. Each releases the GIL, and may be called from threads and from forked workers. Bad input
-raises ValueError or TypeError, and a device that fails raises RuntimeError. What is clipped,
-guessed or spoiled by rounding gets a LossWarning.
+- `dtype`: precision follows the input, so float32 and float16 give float32, and all else float64.
+  A GPU, the reproducible or Jacobi method, or a float32 `out` chooses float32.
+- `out`: an array, or a tuple of them, for the results of a matrix function.
+- `shape`: such as "2x2", if each matrix is a row of numbers, or if they lie one below another.
+- `columns`: the names or numbers of the columns to read, in order. A data frame whose names
+  contradict the reading by position is refused.
+- `device`: "auto", "cpu", "gpu", or part of an adapter's name.
+
+`sigmapack.linalg` is a drop-in for `numpy.linalg`. The functions here have NumPy's and SciPy's
+conventions, but not their `full_matrices`, `compute_uv`, `hermitian` and `rtol`.
+
+An array is converted a piece at a time. Each function releases the GIL, and may be called from
+threads and from forked workers. Bad input raises ValueError or TypeError, and a device that fails
+raises RuntimeError. What a format or a precision that you named has lost gets a LossWarning.
 """
 
 from . import linalg

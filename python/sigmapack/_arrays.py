@@ -1,44 +1,99 @@
-"""From whatever callers pass to the bytes that kernels take."""
+"""From whatever callers pass to plain arrays, and those in pieces."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._native import Kernel
+from ._native import find_columns
 
-Floats = NDArray[np.float32]
+Array = NDArray[Any]
+Columns = Sequence[str | int] | str | None
+# A table's column names, and whether the caller chose them.
+Names = tuple[tuple[str, ...], bool] | None
+
+# What must be copied goes this many items at a time.
+PIECE = 1 << 15
 
 
-def real(values: ArrayLike, name: str) -> NDArray[Any]:
-    if type(values) is not np.ndarray and np.ma.is_masked(values):
-        raise TypeError(f"{name} has masked values: fill them first, with NaN if you like")
+def real(values: ArrayLike, name: str) -> Array:
+    """Refuses what would lose a part of its meaning as bare numbers."""
+    if type(values) is not np.ndarray:
+        for part in parts(values):
+            if np.ma.is_masked(part):
+                raise TypeError(f"{name} has masked values: fill them first, with NaN if you like")
+            if has_meaning(part):
+                raise TypeError(
+                    f"{name} is a {type(part).__name__}, whose units or meaning would be lost: "
+                    "pass its bare numbers"
+                )
     array = np.asarray(values)
     if array.dtype.kind not in "fiu":
         raise TypeError(f"{name} must hold floats or integers, not {array.dtype}")
     return array
 
 
-def check_shape(array: NDArray[Any], name: str, *endings: tuple[int, ...]) -> None:
-    """The endings are of one length."""
-    if array.shape[-len(endings[0]) :] not in endings:
-        wanted = " or ".join(f"(..., {', '.join(map(str, ending))})" for ending in endings)
-        raise ValueError(f"{name} must have shape {wanted}, not {array.shape}")
+def parts(values: object) -> Iterator[object]:
+    """All that lies in nested lists and tuples, but for plain numbers."""
+    level = [values]
+    # No array has more dimensions, and a list may hold itself.
+    for _ in range(65):
+        kinds = set(map(type, level)) - {int, float}
+        if not kinds <= {list, tuple}:
+            yield from (part for part in level if not isinstance(part, list | tuple))
+        if not any(issubclass(kind, list | tuple) for kind in kinds):
+            return
+        level = list(chain.from_iterable(p for p in level if isinstance(p, list | tuple)))
 
 
-def float32(array: NDArray[Any], name: str) -> Floats:
-    """Copies only what is not contiguous float32 already."""
-    try:
-        with np.errstate(all="ignore", over="raise"):
-            return np.ascontiguousarray(array, dtype=np.float32)
-    except FloatingPointError:
-        raise ValueError(f"{name} has values above 3.4e38, which float32 cannot hold") from None
+def has_meaning(array: object) -> bool:
+    """Whether it has units, or is a subclass with rules of its own for NumPy's functions."""
+    kind = type(array)
+    if issubclass(kind, np.ndarray):
+        return kind.__array_function__ is not np.ndarray.__array_function__
+    return hasattr(kind, "units") or hasattr(kind, "unit")
 
 
-def run(
-    kernel: Kernel, device: str, inputs: Sequence[NDArray[Any]], outputs: Sequence[NDArray[Any]]
-) -> None:
-    """The arrays must be contiguous."""
-    reads, writes = ([a.reshape(-1).view(np.uint8) for a in side] for side in (inputs, outputs))
-    kernel.run(device, reads, writes)
+def table(values: Any, name: str, columns: Columns) -> tuple[Array, Names]:
+    """The chosen columns of a data frame, a structured array or an array, and their names."""
+    if type(values) is np.ndarray and columns is None:
+        return real(values, name), None
+    fields = getattr(getattr(values, "dtype", None), "names", None)
+    labels = list(fields or getattr(values, "columns", ()))
+    names = tuple(labels) if labels and all(isinstance(x, str) for x in labels) else None
+    if columns is None:
+        return real(values, name), names and (names, False)
+    chosen = columns.split(",") if isinstance(columns, str) else [str(x) for x in columns]
+    if names is None:
+        array = np.atleast_1d(real(values, name))
+        return array[..., find_columns(name, chosen, None, array.shape[-1])], None
+    found = tuple(names[at] for at in find_columns(name, chosen, names, len(names)))
+    return np.stack([real(values[label], name) for label in found], axis=-1), (found, True)
+
+
+def check_width(array: Array, name: str, width: int) -> None:
+    if array.shape[-1:] != (width,):
+        raise ValueError(f"{name} must have shape (..., {width}), not {array.shape}")
+
+
+def pieces(leading: tuple[int, ...]) -> Iterator[tuple[Any, ...]]:
+    """Indices that between them take every item once, in order."""
+    if math.prod(leading) <= PIECE:
+        yield (...,)
+    elif (step := PIECE // math.prod(leading[1:])) > 0:
+        yield from ((slice(first, first + step),) for first in range(0, leading[0], step))
+    else:
+        yield from ((first, *rest) for first in range(leading[0]) for rest in pieces(leading[1:]))
+
+
+def is_ready(array: Array, dtype: DTypeLike) -> bool:
+    """Whether a kernel can take it with no copy."""
+    return bool(array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned)
+
+
+def flat(array: Array, dtype: DTypeLike) -> Array:
+    """Copies only what is not ready."""
+    return np.require(array, dtype, ["C", "A"]).reshape(-1)

@@ -2,12 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._apply import Array, Method, Out, apply, operation
-from ._arrays import check_shape, real
-from ._native import USUAL_ORDERS
+from ._apply import Choices, Out, apply, outputs_for
+from ._arrays import Array, Columns
+from ._call import Method, Shape, call, prepare
 
 
 class SVDResult(NamedTuple):
@@ -19,7 +18,7 @@ class SVDResult(NamedTuple):
 
 
 class PolarResult(NamedTuple):
-    """a = u @ p"""
+    """a = u @ p, or p @ u from the left."""
 
     u: Array
     p: Array
@@ -37,7 +36,9 @@ def svd(
     *,
     signed: bool = False,
     method: Literal["direct", "reproducible", "jacobi"] = "direct",
-    dtype: DTypeLike = np.float32,
+    shape: Shape = None,
+    columns: Columns = None,
+    dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
 ) -> SVDResult:
@@ -47,41 +48,55 @@ def svd(
     "jacobi" method, for 3x3, is slower and less accurate than the other two.
 
     >>> svd([[0, 2], [4, 0]], signed=True).S
-    array([ 4., -2.], dtype=float32)
+    array([ 4., -2.])
     """
-    if method not in ("direct", "reproducible", "jacobi"):
-        raise ValueError(f"method must be 'direct', 'reproducible' or 'jacobi', not {method!r}")
-    if method == "jacobi":
-        return SVDResult(*of_squares("svd/jacobi", a, dtype, device, out, signed))
-    return SVDResult(*of_squares("svd/direct", a, dtype, device, out, signed, method=method))
+    choices = Choices("svd/direct", device, method, bool(signed))
+    return SVDResult(*call(choices, a, shape, columns, dtype, out))
 
 
 def svdvals(
     a: ArrayLike,
     *,
     signed: bool = False,
-    dtype: DTypeLike = np.float32,
+    shape: Shape = None,
+    columns: Columns = None,
+    dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
 ) -> Array:
     """The S of `svd` alone, at a lower cost."""
-    return of_squares("singular-values", a, dtype, device, out, signed)[0]
+    choices = Choices("singular-values", device, signed=bool(signed))
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def polar(
     a: ArrayLike,
+    side: Literal["right", "left"] = "right",
     *,
     signed: bool = False,
     method: Method = "direct",
-    dtype: DTypeLike = np.float32,
+    shape: Shape = None,
+    columns: Columns = None,
+    dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
 ) -> PolarResult:
     """In SciPy's convention: u is orthogonal and p positive semidefinite.
 
-    With `signed`, u is the closest rotation even to a mirrored matrix, and p may be indefinite.
+    On the "right" a = u @ p, and on the "left" a = p @ u. With `signed`, u is the closest rotation
+    even to a mirrored matrix, and p may be indefinite.
     """
-    return PolarResult(*of_squares("polar", a, dtype, device, out, signed, method=method))
+    if side not in ("right", "left"):
+        raise ValueError(f"side must be 'right' or 'left', not {side!r}")
+    op, items = prepare(
+        Choices("polar", device, method, bool(signed)), a, shape, columns, dtype, out
+    )
+    u, p = outputs_for(op, out)
+    if side == "right":
+        apply(op, [items], [u, p], out is not None)
+    else:
+        apply(op, [items.swapaxes(-1, -2)], [u.swapaxes(-1, -2), p], out is not None)
+    return PolarResult(u, p)
 
 
 def eigh(
@@ -90,7 +105,9 @@ def eigh(
     *,
     packed: str | None = None,
     method: Method = "direct",
-    dtype: DTypeLike = np.float32,
+    shape: Shape = None,
+    columns: Columns = None,
+    dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
 ) -> EighResult:
@@ -100,9 +117,10 @@ def eigh(
     of six numbers, or three in 2D, in the order named.
 
     >>> eigh([5, 4, 0, 5, 0, 0], packed="xx,xy,xz,yy,yz,zz").eigenvalues.round(5) + 0
-    array([0., 1., 9.], dtype=float32)
+    array([0., 1., 9.])
     """
-    return EighResult(*_of_symmetric("eigh", a, UPLO, packed, dtype, device, out, method))
+    choices = Choices("eigh", device, method, packed=packed)
+    return EighResult(*call(choices, a, shape, columns, dtype, out, _is_upper(UPLO, packed)))
 
 
 def eigvalsh(
@@ -110,12 +128,15 @@ def eigvalsh(
     UPLO: Literal["L", "U"] = "L",
     *,
     packed: str | None = None,
-    dtype: DTypeLike = np.float32,
+    shape: Shape = None,
+    columns: Columns = None,
+    dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
 ) -> Array:
     """The eigenvalues of `eigh` alone, at a lower cost."""
-    return _of_symmetric("eigvalsh", a, UPLO, packed, dtype, device, out)[0]
+    choices = Choices("eigvalsh", device, packed=packed)
+    return call(choices, a, shape, columns, dtype, out, _is_upper(UPLO, packed))[0]
 
 
 def pinv(
@@ -123,60 +144,25 @@ def pinv(
     rcond: float | None = None,
     *,
     method: Method = "direct",
-    dtype: DTypeLike = np.float32,
+    shape: Shape = None,
+    columns: Columns = None,
+    dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
 ) -> Array:
-    """The pseudo-inverse: values up to `rcond` times the largest count as zero.
+    """The inverse of a matrix that clearly has one, however its rows and columns are scaled, and
+    the pseudo-inverse of any other.
 
-    The default is just above rounding: 1e-6, or 2e-15 in float64. A cut gets no warning: it is the
-    point.
+    With `rcond`, it is NumPy's: singular values up to `rcond` times the largest count as zero.
+
+    >>> pinv([[1, 0, 1920], [0, 1, 1080], [0, 0, 1]])[:, 2]
+    array([-1.92e+03, -1.08e+03,  1.00e+00])
     """
-    cutoff = None if rcond is None else float(rcond)
-    return of_squares("pinv", a, dtype, device, out, rcond=cutoff, method=method)[0]
+    choices = Choices("pinv", device, method, rcond=None if rcond is None else float(rcond))
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
-def squares(a: ArrayLike, name: str = "a") -> Array:
-    given = real(a, name)
-    check_shape(given, name, (3, 3), (2, 2))
-    return given
-
-
-def of_squares(
-    name: str,
-    a: ArrayLike,
-    dtype: DTypeLike,
-    device: str,
-    out: Out,
-    signed: bool = False,
-    rcond: float | None = None,
-    method: Method = "direct",
-) -> list[Array]:
-    given = squares(a)
-    op = operation(name, given.shape[-2:], np.dtype(dtype), signed, rcond, method=method)
-    return apply(op, [given], device, out)[0]
-
-
-def _of_symmetric(
-    name: str,
-    a: ArrayLike,
-    triangle: str,
-    packed: str | None,
-    dtype: DTypeLike,
-    device: str,
-    out: Out,
-    method: Method = "direct",
-) -> list[Array]:
+def _is_upper(triangle: str, packed: str | None) -> bool:
     if triangle not in ("L", "U"):
         raise ValueError(f"UPLO must be 'L' or 'U', not {triangle!r}")
-    given = real(a, "a")
-    if packed is not None:
-        op = operation(name, given.shape[-1:], np.dtype(dtype), packed=packed, method=method)
-        return apply(op, [given], device, out)[0]
-    if given.shape[-1:] in ((6,), (3,)) and given.shape[-2:] != (3, 3):
-        raise ValueError(
-            f"a has shape {given.shape}. If each row is a symmetric tensor, name their order with "
-            f"packed=, since a wrong one gives plausible nonsense. {USUAL_ORDERS}"
-        )
-    lower = given if triangle == "L" else squares(given).swapaxes(-1, -2)
-    return of_squares(name, lower, dtype, device, out, method=method)
+    return triangle == "U" and packed is None

@@ -1,18 +1,18 @@
-"""Telling the caller of what was lost."""
+"""Telling the caller of what a choice of theirs has lost."""
 
+import sys
 import warnings
-
-import numpy as np
+from collections.abc import Iterable
 
 
 class LossWarning(UserWarning):
-    """A value was clipped, a vector spoiled or a transform refused. The rest is returned."""
+    """A named format or precision lost a value, or a transform has no parts."""
 
 
-def warn(tally: tuple[int, int], shape: tuple[int, ...], what: str, remedy: str) -> None:
-    """For a count and the first flat index in `shape`. It blames the caller's caller."""
-    count, first = tally
-    if count:
-        index = [int(at) for at in np.unravel_index(first, shape)]
-        where = f", the first at {index}" if index else ""
-        warnings.warn(f"{what}: {count}{where}. {remedy}", LossWarning, stacklevel=3)
+def warn(sentences: Iterable[str]) -> None:
+    """Blames the nearest caller outside this package."""
+    for sentence in sentences:
+        frame, level = sys._getframe(), 1
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            frame, level = frame.f_back, level + 1
+        warnings.warn(sentence, LossWarning, stacklevel=level)

@@ -1,74 +1,83 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 VERSION: str
-USUAL_ORDERS: str
-NOT_AFFINE: str
-TURN_DEGREES: float
 
-def narrow(
-    format: str, rounding: str, values: NDArray[np.float64], narrowed: NDArray[np.float32]
-) -> None: ...
-def unpackable(format: str, values: NDArray[np.float32 | np.float64]) -> list[tuple[int, int]]: ...
-def spoiled(
-    size: int, real: NDArray[np.float64], raw: NDArray[np.int32]
-) -> list[tuple[int, int]]: ...
+_Array: TypeAlias = NDArray[Any]
+_Bytes: TypeAlias = NDArray[np.uint8]
+_Doubles: TypeAlias = NDArray[np.float64]
+_Names: TypeAlias = tuple[Sequence[str], bool] | None
 
-class Kernel:
-    @staticmethod
-    def pack(format: str, rounding: str) -> Kernel: ...
-    @staticmethod
-    def unpack(format: str) -> Kernel: ...
-    @staticmethod
-    def normalize(size: int, bits: int, method: str, speed: int | None) -> Kernel: ...
-    @staticmethod
-    def length(size: int, bits: int) -> Kernel: ...
-    def run(
-        self,
-        device: str,
-        inputs: Sequence[NDArray[np.uint8]],
-        outputs: Sequence[NDArray[np.uint8]],
-    ) -> None: ...
+def find_columns(
+    name: str, chosen: Sequence[str], names: Sequence[str] | None, width: int
+) -> list[int]: ...
+def unpack(device: str, format: str, texels: _Bytes, values: NDArray[np.float32]) -> None: ...
 
-class MatrixKernel:
+class Packer:
+    def __init__(self, format: str | None, rounding: str) -> None: ...
+    def pack(self, device: str, values: _Array, texels: _Bytes) -> None: ...
+    def finish(self, shape: Sequence[int]) -> list[str]: ...
+
+class VectorPlan:
     def __init__(
         self,
-        name: str,
-        item: Sequence[int],
-        double: bool,
-        signed: bool,
-        rcond: float | None,
-        packed: str | None,
+        shape: Sequence[int],
+        names: _Names,
+        are_raw: bool,
+        units: tuple[int, int | None],
+        normalize: tuple[str, float | None, bool] | None,
     ) -> None: ...
-    def reproducible(self) -> MatrixKernel: ...
-    def output_shapes(self) -> list[list[int]]: ...
-    def strided(self, strides: Sequence[int]) -> MatrixKernel | None: ...
     def run(
-        self, device: str, inputs: Sequence[NDArray[Any]], outputs: Sequence[NDArray[Any]]
+        self, device: str, first: int, vectors: _Doubles, speeds: _Doubles | None
+    ) -> _Bytes: ...
+    def run_raw(self, device: str, inputs: Sequence[_Bytes], output: _Bytes) -> None: ...
+
+class Findings: ...
+
+class MatrixPlan:
+    leading: list[int]
+    item: list[int]
+    is_double: bool
+    has_doubts: bool
+    is_plain: bool
+    def __init__(
+        self, choices: object, shape: Sequence[int], names: _Names, is_single: bool
+    ) -> None: ...
+    def output_shapes(self) -> list[list[int]]: ...
+    def check(self, first: int, items: _Array) -> None: ...
+    def run(
+        self, inputs: Sequence[_Array], outputs: Sequence[_Array], findings: Findings | None
     ) -> bool: ...
+    def run_strided(
+        self, strides: Sequence[int], input: _Array, outputs: Sequence[_Array]
+    ) -> bool | None: ...
+    def warnings(self, findings: Findings) -> list[str]: ...
 
 class Png:
     def __init__(
         self,
-        format: tuple[str, str] | None,
+        format: str | None,
+        rounding: str | None,
         image: str | None,
         range: Sequence[Sequence[float]] | None,
         step: Sequence[float],
         nodata: float | None,
+        fill: float | None,
     ) -> None: ...
     def write(
         self,
         path: str | PathLike[str],
         shape: Sequence[int],
-        piece: Callable[[int, int], NDArray[np.float64]],
-    ) -> tuple[str, tuple[int, int], str, tuple[int, int]]: ...
+        names: _Names,
+        piece: Callable[[int, int], _Doubles],
+    ) -> tuple[str, list[str]]: ...
     def read(
         self,
         path: str | PathLike[str],
         start: Callable[[list[int], bool], None],
-        take: Callable[[int, NDArray[np.float64]], None],
+        take: Callable[[int, _Doubles], None],
     ) -> list[str]: ...

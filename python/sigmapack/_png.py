@@ -1,24 +1,20 @@
 """Arrays as PNGs that describe themselves, exactly as `sigmapack pack` and `unpack` have them."""
 
-import shutil
-import tempfile
-import warnings
-from os import PathLike
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import real
-from ._loss import LossWarning, warn
+from ._arrays import Array, Columns, parts, real, table
+from ._files import File, readable, replacing
+from ._loss import warn
 from ._native import Png
 
 Image = Literal["rgba", "opaque", "gray16", "terrain-rgb", "terrarium"]
 
 
 def write_png(
-    path: str | PathLike[str],
+    path: File,
     values: ArrayLike,
     format: str | None = None,
     *,
@@ -26,64 +22,76 @@ def write_png(
     range: Literal["auto"] | ArrayLike | None = None,
     step: ArrayLike | None = None,
     nodata: float | None = None,
+    fill: float | None = None,
     image: Image | None = None,
+    columns: Columns = None,
 ) -> str:
     """Packs an array, and returns the flags with which the command reads it if it is stripped.
 
-    By default it is in a `format`, as for `pack`. Any of the later keywords fits the codes to the
-    data instead: `range` is "auto", (low, high) or one such pair for each component, and `step` is
-    the distance between codes. NaN, masked values and `nodata` then come back as NaN. An `image`
-    other than "rgba" has a pixel for each cell of (H, W). The file appears whole or not at all.
+    By default it is in a `format`, as for `pack`. A `range`, a `step`, `nodata` or an `image` fits
+    the codes to the data instead: `range` is "auto", (low, high) or one such pair for each
+    component, and `step` is the distance between codes. NaN, masked values and `nodata` then come
+    back as NaN, unless `fill` takes their place. An `image` other than "rgba" has a pixel for each
+    cell of (H, W). `path` may be a file object. A file appears whole or not at all.
     """
-    mask = np.ma.getmask(values)
-    array = real(np.ma.getdata(values), "values")
-    named = (format or "e4m11", rounding or "nearest") if format or rounding else None
-    png = Png(named, image, _ranges(range), _steps(step), nodata)
+    array, names = table(_data(values), "values", columns)
+    has_gaps = any(map(np.ma.is_masked, parts(values)))
+    mask = table(_mask(values), "values", columns)[0] if has_gaps else None
+    png = Png(format, rounding, image, _ranges(range), _steps(step), nodata, fill)
 
     def piece(first: int, count: int) -> NDArray[np.float64]:
         numbers = np.array(array.flat[first : first + count], np.float64)
-        if isinstance(mask, np.ndarray):
-            numbers[mask.flat[first : first + count]] = np.nan
+        if mask is not None:
+            numbers[mask.flat[first : first + count] != 0] = np.nan
         return numbers
 
-    target = Path(path).resolve()
-    with tempfile.TemporaryDirectory(prefix=".sigmapack-", dir=target.parent) as folder:
-        draft = Path(folder, "output")
-        flags, clipped, limits, nan = png.write(draft, array.shape, piece)
-        warn(clipped, array.shape, "values clipped", f"Here {limits}: try range='auto', or nodata=")
-        warn(nan, array.shape, "NaN values", "A fitted range, f16 and bf16 keep NaN for any reader")
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+    with replacing(path) as draft:
+        flags, losses = png.write(draft, array.shape, names, piece)
+        warn(losses)
     return flags
 
 
 def read_png(
-    path: str | PathLike[str],
+    path: File,
     format: str | None = None,
     *,
     range: ArrayLike | None = None,
     step: ArrayLike | None = None,
+    nodata: float | None = None,
+    fill: float | None = None,
     image: Image | None = None,
-) -> NDArray[Any]:
+) -> Array:
     """The array in a packed PNG: float32, or float64 if its steps are too fine for that.
 
-    The keywords are for a PNG that does not describe itself, such as a terrain tile.
+    A PNG that does not describe itself, such as a terrain tile, is refused unless the keywords do.
+    Gaps, and any value of `nodata`, come back as NaN or as `fill`. `path` may be a file object.
     """
-    array: NDArray[Any] = np.empty(0)
+    array: Array = np.empty(0)
 
     def start(shape: list[int], needs_f64: bool) -> None:
         nonlocal array
         array = np.empty(shape, np.float64 if needs_f64 else np.float32)
 
     def take(first: int, values: NDArray[np.float64]) -> None:
-        room = array.reshape(-1)[first : first + len(values)]
-        room[:] = values[: len(room)]
+        array.reshape(-1)[first : first + len(values)] = values
 
-    png = Png((format, "nearest") if format else None, image, _ranges(range), _steps(step), None)
-    for guess in png.read(path, start, take):
-        warnings.warn(guess, LossWarning, stacklevel=2)
+    png = Png(format, None, image, _ranges(range), _steps(step), nodata, fill)
+    with readable(path) as file:
+        warn(png.read(file, start, take))
     return array
+
+
+def _data(values: Any) -> Any:
+    """What lies under the masks, through nested lists."""
+    if isinstance(values, list | tuple) and any(map(np.ma.isMA, parts(values))):
+        return [_data(member) for member in values]
+    return values.data if np.ma.isMA(values) else values
+
+
+def _mask(values: Any) -> Any:
+    if isinstance(values, list | tuple):
+        return [_mask(member) for member in values]
+    return np.ma.getmaskarray(values).view(np.uint8)
 
 
 def _ranges(given: ArrayLike | None) -> list[list[float]] | None:

@@ -1,118 +1,118 @@
 """A drop-in for `numpy.linalg`: import `linalg` from sigmapack in place of NumPy.
 
-`svd`, `svdvals`, `eigh`, `eigvalsh` and `pinv` have NumPy's signatures, results and errors. Real
-2x2 and 3x3 matrices run on sigmapack's kernels, in float32 if they hold that and else in float64.
-All other input, and every other name, is NumPy's. What still differs:
-
-- The signs of vectors, and the vectors of equal values, are not NumPy's.
-- NumPy computes float32 input in float64, and rounds. So its last bits are better, and `pinv`'s
-  default cut-off is 1e-6 for float32 here, since NumPy's 1e-15 would invert rounding errors.
+`svd`, `svdvals`, `eigh`, `eigvalsh` and `pinv` have NumPy's signatures, results and errors. Plain
+arrays of real 2x2 and 3x3 matrices run on sigmapack's kernels, in float64 as in NumPy. All other
+input, and every other name, is NumPy's. Only the signs of vectors, and the vectors of equal values,
+may differ.
 """
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy import linalg as _numpy
 
-from ._apply import DOUBLE, SINGLE, Array, apply, operation
+from ._apply import DOUBLE, SINGLE, Choices, operation, run
+from ._arrays import Array
 
 # NumPy does not export these.
-_SVDResult: Any = type(np.linalg.svd([[1]]))
-_EighResult: Any = type(np.linalg.eigh([[1]]))
+_TUPLES: dict[str, Any] = {"svd/direct": type(_numpy.svd([[1]])), "eigh": type(_numpy.eigh([[1]]))}
 _NO_VALUE: Any = vars(np)["_NoValue"]
 
-_PRECISIONS = {"f": SINGLE} | dict.fromkeys("d?" + np.typecodes["AllInteger"], DOUBLE)
+_RESULTS = {"f": SINGLE} | dict.fromkeys("d?" + np.typecodes["AllInteger"], DOUBLE)
 
-__all__ = list(np.linalg.__all__)
+__all__ = list(_numpy.__all__)
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(np.linalg, name)
+    return getattr(_numpy, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def svd(
     a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False
 ) -> Any:
     """As `numpy.linalg.svd`."""
-    ours = _run("svd/direct" if compute_uv else "singular-values", a, "S" if hermitian else "L")
-    if not ours:
-        return np.linalg.svd(a, full_matrices, compute_uv, hermitian)  # type: ignore[call-overload]
-    return _SVDResult(_like(a, ours[0]), ours[1], _like(a, ours[2])) if compute_uv else ours[0]
+    theirs = partial(
+        _numpy.svd, full_matrices=full_matrices, compute_uv=compute_uv, hermitian=hermitian
+    )
+    return _run(
+        "svd/direct" if compute_uv else "singular-values", a, theirs, "S" if hermitian else "L"
+    )
 
 
 def svdvals(x: Any, /) -> Any:
     """As `numpy.linalg.svdvals`."""
-    return svd(x, compute_uv=False)
+    return _run("singular-values", x, _numpy.svdvals, "L")
 
 
 def eigh(a: Any, UPLO: Any = "L") -> Any:
     """As `numpy.linalg.eigh`."""
-    ours = _run("eigh", a, UPLO.upper()) if UPLO in ("L", "U", "l", "u") else None
-    return _EighResult(ours[0], _like(a, ours[1])) if ours else np.linalg.eigh(a, UPLO)
+    theirs = partial(_numpy.eigh, UPLO=UPLO)
+    return _run("eigh", a, theirs, UPLO.upper()) if UPLO in ("L", "U", "l", "u") else theirs(a)
 
 
 def eigvalsh(a: Any, UPLO: Any = "L") -> Any:
     """As `numpy.linalg.eigvalsh`."""
-    ours = _run("eigvalsh", a, UPLO.upper()) if UPLO in ("L", "U", "l", "u") else None
-    return ours[0] if ours else np.linalg.eigvalsh(a, UPLO)
+    theirs = partial(_numpy.eigvalsh, UPLO=UPLO)
+    return _run("eigvalsh", a, theirs, UPLO.upper()) if UPLO in ("L", "U", "l", "u") else theirs(a)
 
 
 def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = _NO_VALUE) -> Any:
     """As `numpy.linalg.pinv`."""
+    theirs = partial(_numpy.pinv, rcond=rcond, hermitian=hermitian, rtol=rtol)
     given = _small(a)
-    if given is not None and (rcond is None or rtol is _NO_VALUE):
-        dtype, reading = _PRECISIONS[given.dtype.char], "S" if hermitian else "L"
-        cut = rtol if rcond is None else rcond
-        if cut is _NO_VALUE:
-            cut = 1e-6 if dtype == SINGLE else 1e-15
-        elif cut is None:
-            cut = given.shape[-1] * np.finfo(given.dtype).eps
-        if np.ndim(cut) == 0 and 0 <= cut <= 1:
-            if ours := _run("pinv", given, reading, float(cut)):
-                return _like(a, ours[0])
-        elif ours := _run("svd/direct", given, reading):
-            u, s, vh = ours
-            kept = s > np.asarray(cut)[..., None] * s[..., :1]
-            inverse = np.divide(1, s, out=np.zeros_like(s), where=kept)
-            return _like(a, vh.swapaxes(-1, -2) @ (inverse[..., None] * u.swapaxes(-1, -2)))
-    tolerance = {} if rtol is _NO_VALUE else {"rtol": rtol}
-    return np.linalg.pinv(
-        a, 1e-15 if rcond is None and not tolerance else rcond, hermitian, **tolerance
-    )
+    if given is None or (rcond is not None and rtol is not _NO_VALUE):
+        return theirs(a)
+    cut = rtol if rcond is None else rcond
+    if cut is _NO_VALUE:
+        cut = 1e-15
+    elif cut is None:
+        cut = given.shape[-1] * np.finfo(given.dtype).eps
+    if np.ndim(cut) == 0 and 0 <= cut <= 1:
+        return _run("pinv", given, theirs, "S" if hermitian else "L", float(cut))
+    u, s, vh = svd(given, hermitian=hermitian)
+    kept = s > np.asarray(cut)[..., None] * s[..., :1]
+    inverse = np.divide(1, s, out=np.zeros_like(s), where=kept)
+    return vh.swapaxes(-1, -2) @ (inverse[..., None] * u.swapaxes(-1, -2))
 
 
 def _small(a: Any) -> Array | None:
-    """The array, if the kernels can take it. Another library's keeps its own dispatch."""
-    if not isinstance(a, np.ndarray) and hasattr(a, "__array_function__"):
+    """The array, if the kernels can take it. A subclass or another library's keeps its own ways."""
+    if type(a) is not np.ndarray and (
+        hasattr(a, "__array_function__") or hasattr(a, "__array_wrap__")
+    ):
         return None
     given = np.asarray(a)
-    return (
-        given if given.shape[-2:] in ((3, 3), (2, 2)) and given.dtype.char in _PRECISIONS else None
-    )
+    return given if given.shape[-2:] in ((3, 3), (2, 2)) and given.dtype.char in _RESULTS else None
 
 
-def _run(name: str, a: Any, reading: str, rcond: float | None = None) -> list[Array] | None:
-    """The results, from `a` as it is (L), transposed (U), or made symmetric from below (S).
+def _run(
+    name: str, a: Any, theirs: Callable[[Any], Any], reading: str, rcond: float | None = None
+) -> Any:
+    """From `a` as it is (L), transposed (U), or made symmetric from below (S).
 
-    None leaves it to NumPy, which also decides what NaN and infinity lead to.
+    NumPy's function takes what the kernels do not, and decides what NaN and infinity lead to.
     """
-    given = _small(a)
-    if given is None:
-        return None
+    given = read = _small(a)
+    if given is None or read is None:
+        return theirs(a)
     if reading == "U":
-        given = given.swapaxes(-1, -2)
+        read = given.swapaxes(-1, -2)
     elif reading == "S":
-        given = np.where(np.tri(given.shape[-1], dtype=bool), given, given.swapaxes(-1, -2))
-    op = operation(name, given.shape[-2:], _PRECISIONS[given.dtype.char], False, rcond)
-    results, has_nan = apply(op, [given], "cpu")
-    return None if has_nan else results
-
-
-def _like(a: Any, result: Array) -> Any:
-    """In the class of `a`, such as `numpy.matrix`."""
-    return (
-        result
-        if type(a) is np.ndarray or not hasattr(a, "__array_wrap__")
-        else a.__array_wrap__(result)
-    )
+        read = np.where(np.tri(given.shape[-1], dtype=bool), given, given.swapaxes(-1, -2))
+    op = operation(Choices(name, "cpu", rcond=rcond), given.shape, None, False)
+    results = [np.empty(shape, _RESULTS[given.dtype.char]) for shape in op.output_shapes]
+    if not run(op, [read], results, None, False):
+        values = min(results, key=np.size).reshape(*op.leading, -1)
+        lost = ~np.isfinite(values.sum(axis=-1))
+        found = theirs(given[lost])
+        for result, part in zip(results, found if len(results) > 1 else [found], strict=True):
+            result[lost] = part
+    return _TUPLES[name](*results) if name in _TUPLES else results[0]

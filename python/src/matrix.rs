@@ -1,71 +1,160 @@
 //! The catalogue's matrix operations, on arrays of floats.
 
-use bytemuck::Pod;
-use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
-use pyo3::exceptions::PyValueError;
+use anyhow::bail;
+use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray};
 use pyo3::prelude::*;
-use sigmapack::internal::catalogue::{Options, matrix_kernel};
+use sigmapack::internal::files::matrices::{self, Float, Method, Plan, Request};
+use sigmapack::internal::files::shapes::{Items, Reads};
 use sigmapack::linalg::Signs;
-use sigmapack::{Arrangement, Job, Kernel, Scalar, TensorOrder, View};
+use sigmapack::{Arrangement, Job, Kernel, View};
 
-use crate::exception;
 use crate::process::Process;
+use crate::words::{Argument, raised};
+use crate::{Names, outline};
 
-type Arrays<'py> = Vec<Bound<'py, PyUntypedArray>>;
+type Array<'py> = Bound<'py, PyUntypedArray>;
 
-#[pyclass(frozen)]
-pub struct MatrixKernel(Kernel);
+/// The keywords of one call.
+#[derive(FromPyObject)]
+struct Choices {
+    name: String,
+    method: String,
+    signed: bool,
+    rcond: Option<f64>,
+    packed: Option<String>,
+    shape: Option<String>,
+    dim: Option<usize>,
+    is_double: Option<bool>,
+    device: String,
+}
+
+impl Choices {
+    fn plan(
+        &self,
+        shape: Vec<u64>,
+        names: Names,
+        is_single: bool,
+    ) -> anyhow::Result<(Plan, Items)> {
+        let method = match &*self.method {
+            "direct" => Method::Direct,
+            "reproducible" => Method::Reproducible,
+            "jacobi" if self.name == "svd/direct" => Method::Jacobi,
+            other => bail!(
+                "method must be 'direct', 'reproducible' or, for `svd`, 'jacobi', and not {other:?}"
+            ),
+        };
+        let reads = match &*self.name {
+            "decompose" => Reads::Transforms,
+            "eigh" | "eigvalsh" => {
+                Reads::Symmetric(self.packed.as_deref().map(str::parse).transpose()?)
+            }
+            _ => Reads::Squares,
+        };
+        let extent = self.shape.as_deref().map(str::parse).transpose()?;
+        let items = outline(shape, names)
+            .matrices(reads, extent, false)
+            .map_err(|error| error.context("a"))?;
+        let Self { ref name, ref device, rcond, dim, is_double, .. } = *self;
+        let signs = if self.signed { Signs::Signed } else { Signs::NonNegative };
+        let request = Request { name, method, signs, rcond, reads, dim, is_double, device };
+        Ok((request.plan(&items, is_single)?, items))
+    }
+}
+
+/// What became of the items of one call so far.
+#[pyclass]
+#[derive(Default)]
+pub struct Findings(matrices::Findings);
 
 #[pymethods]
-impl MatrixKernel {
-    /// `item` is the shape of an item of the input, which is one row if it is `packed`.
+impl Findings {
     #[new]
-    fn new(
-        name: &str,
-        item: Vec<usize>,
-        double: bool,
-        signed: bool,
-        rcond: Option<f64>,
-        packed: Option<&str>,
-    ) -> PyResult<Self> {
-        let order: Option<TensorOrder> = packed.map(str::parse).transpose().map_err(exception)?;
-        let extent = match (&item[..], order) {
-            (&[rows, columns], None) => [rows, columns],
-            (&[numbers], Some(order)) if 2 * numbers == order.size() * (order.size() + 1) => {
-                [order.size(); 2]
-            }
-            _ => {
-                return Err(PyValueError::new_err(format!(
-                    "a has rows of {item:?}, which packed={:?} does not name",
-                    packed.unwrap_or_default()
-                )));
-            }
-        };
-        let (usual, signs) = (
-            Options::by_rows(extent, double),
-            if signed { Signs::Signed } else { Signs::NonNegative },
-        );
-        let kernel =
-            matrix_kernel(name, Options { signs, rcond: rcond.unwrap_or(usual.rcond), ..usual });
-        let Some(order) = order else { return kernel.map(Self).map_err(exception) };
-        let view = View::new(0, item[0] * if double { 8 } else { 4 })
-            .arranged(Arrangement::Symmetric(order));
-        kernel.and_then(|kernel| kernel.view("a", view)).map(Self).map_err(exception)
+    fn new() -> Self {
+        Self::default()
     }
+}
 
-    fn reproducible(&self) -> PyResult<Self> {
-        self.0.clone().reproducible().map(Self).map_err(exception)
+#[pyclass(frozen)]
+pub struct MatrixPlan {
+    plan: Plan,
+    device: String,
+    /// The dimensions that count the items.
+    #[pyo3(get)]
+    leading: Vec<u64>,
+    /// The shape of one, as the kernel takes it.
+    #[pyo3(get)]
+    item: Vec<usize>,
+    #[pyo3(get)]
+    is_double: bool,
+    /// Whether `check` can refuse anything.
+    #[pyo3(get)]
+    has_doubts: bool,
+    /// Whether the kernel takes the items as they are.
+    #[pyo3(get)]
+    is_plain: bool,
+}
+
+#[pymethods]
+impl MatrixPlan {
+    #[new]
+    fn new(choices: Choices, shape: Vec<u64>, names: Names, is_single: bool) -> PyResult<Self> {
+        let (plan, items) = choices.plan(shape, names, is_single).map_err(raised)?;
+        Ok(Self {
+            item: if choices.packed.is_some() { vec![items.numbers] } else { items.extent.into() },
+            leading: items.leading,
+            device: choices.device,
+            is_double: plan.is_double,
+            has_doubts: plan.has_doubts(),
+            is_plain: !plan.in_the_plane,
+            plan,
+        })
     }
 
     /// The shape of one item of each output.
     fn output_shapes(&self) -> Vec<Vec<usize>> {
-        self.0.signature().outputs().iter().map(|port| port.shape().into()).collect()
+        self.plan.outputs().into_iter().map(|(_, shape)| shape).collect()
     }
 
-    /// The same, for a first input with these strides in numbers: of items, rows and columns. None
-    /// if no view has them.
-    fn strided(&self, strides: [isize; 3]) -> Option<Self> {
-        let (port, [item, rows, columns]) = (self.0.signature().inputs()[0], strides);
+    /// Refuses a piece, which starts at item number `first`, if a choice must be made for it.
+    fn check(&self, first: u64, items: Array<'_>) -> PyResult<()> {
+        let checked = match self.is_double {
+            true => self.plan.check(items.cast::<PyArrayDyn<f64>>()?.try_readonly()?.as_slice()?),
+            false => self.plan.check(items.cast::<PyArrayDyn<f32>>()?.try_readonly()?.as_slice()?),
+        };
+        checked.map_err(|refusal| Argument("a", &self.leading).raised(first, refusal))
+    }
+
+    /// On the next piece, in contiguous arrays. With no `findings`, results that are not finite pass.
+    fn run(
+        &self,
+        inputs: Vec<Array<'_>>,
+        outputs: Vec<Array<'_>>,
+        findings: Option<&mut Findings>,
+    ) -> PyResult<bool> {
+        self.dispatch(&self.plan.kernel, &inputs, &outputs, findings)
+    }
+
+    /// On memory in which the first input has these strides in numbers: of items, rows and columns.
+    /// None if no view has them.
+    fn run_strided(
+        &self,
+        strides: [isize; 3],
+        input: Array<'_>,
+        outputs: Vec<Array<'_>>,
+    ) -> PyResult<Option<bool>> {
+        self.strided(strides)
+            .map(|kernel| self.dispatch(&kernel, &[input], &outputs, None))
+            .transpose()
+    }
+
+    fn warnings(&self, findings: &Findings) -> Vec<String> {
+        Argument("a", &self.leading).warnings(findings.0.of_the_results())
+    }
+}
+
+impl MatrixPlan {
+    fn strided(&self, [item, rows, columns]: [isize; 3]) -> Option<Kernel> {
+        let port = self.plan.kernel.signature().inputs()[0];
         let arrangement = match (rows, columns) {
             (_, 1) if rows == port.shape()[1] as isize => Arrangement::RowMajor,
             (1, _) if columns == port.shape()[0] as isize => Arrangement::Packed,
@@ -73,57 +162,55 @@ impl MatrixKernel {
             (1, 4) => Arrangement::Mat4Corner,
             _ => return None,
         };
-        let stride = usize::try_from(item).ok()? * if port.scalar() == Scalar::F64 { 8 } else { 4 };
-        self.0.clone().view(port.name(), View::new(0, stride).arranged(arrangement)).ok().map(Self)
+        let stride = usize::try_from(item).ok()? * if self.is_double { 8 } else { 4 };
+        self.plan.kernel.clone().view(port.name(), View::new(0, stride).arranged(arrangement)).ok()
     }
 
-    /// On contiguous arrays of the kernel's numbers. Tells whether any item came out as NaN.
-    fn run(
+    /// Tells whether every result is finite.
+    fn dispatch(
         &self,
-        python: Python<'_>,
-        device: &str,
-        inputs: Arrays<'_>,
-        outputs: Arrays<'_>,
+        kernel: &Kernel,
+        inputs: &[Array<'_>],
+        outputs: &[Array<'_>],
+        findings: Option<&mut Findings>,
     ) -> PyResult<bool> {
-        match self.0.signature().inputs()[0].scalar() {
-            Scalar::F64 => self.run_in::<f64>(python, device, inputs, outputs),
-            _ => self.run_in::<f32>(python, device, inputs, outputs),
-        }
+        let run = if self.is_double { Self::run_in::<f64> } else { Self::run_in::<f32> };
+        run(self, kernel, inputs, outputs, findings)
     }
-}
 
-impl MatrixKernel {
-    fn run_in<T: Element + Pod + Into<f64>>(
+    fn run_in<T: Element + Float>(
         &self,
-        python: Python<'_>,
-        device: &str,
-        inputs: Arrays<'_>,
-        outputs: Arrays<'_>,
+        kernel: &Kernel,
+        inputs: &[Array<'_>],
+        outputs: &[Array<'_>],
+        findings: Option<&mut Findings>,
     ) -> PyResult<bool> {
-        // All of an item's results are NaN or none are, so the shortest output tells.
-        let ports = self.0.signature().outputs().iter().map(|port| port.shape().iter().product());
-        let (numbers, shortest): (usize, _) = ports.zip(0..).min().unwrap_or((1, 0));
-        let count = outputs.get(shortest).map_or(0, |output| output.len() / numbers);
-
+        let python = inputs[0].py();
         let inputs =
             inputs.iter().map(|array| Ok(array.cast::<PyArrayDyn<T>>()?.try_readonly()?));
-        let inputs = inputs.collect::<PyResult<Vec<_>>>()?;
         let outputs =
             outputs.iter().map(|array| Ok(array.cast::<PyArrayDyn<T>>()?.try_readwrite()?));
-        let mut outputs = outputs.collect::<PyResult<Vec<_>>>()?;
-        let mut job = Job::new(&self.0).take(count);
-        for input in &inputs {
-            job = job.read(input.as_slice()?);
-        }
-        for output in &mut outputs {
-            job = job.write(output.as_slice_mut()?);
-        }
-        let process = Process::current(python)?;
-        python.detach(|| process.run(device, &self.0, count, &mut job))?;
-        Ok(outputs[shortest]
-            .as_slice()?
-            .iter()
-            .step_by(numbers)
-            .any(|&number| number.into().is_nan()))
+        let (inputs, mut outputs) =
+            (inputs.collect::<PyResult<Vec<_>>>()?, outputs.collect::<PyResult<Vec<_>>>()?);
+        let inputs = inputs.iter().map(|input| input.as_slice()).collect::<Result<Vec<_>, _>>()?;
+        let mut outputs = outputs
+            .iter_mut()
+            .map(|output| output.as_slice_mut())
+            .collect::<Result<Vec<_>, _>>()?;
+
+        let count = outputs[0].len() / self.plan.outputs()[0].1.iter().product::<usize>();
+        let (process, first) =
+            (Process::current(python)?, findings.as_ref().map_or(0, |findings| findings.0.count));
+        let run = |job: Job<'_>| process.run(&self.device, kernel, count, job);
+        let is_finite = python.detach(|| match findings {
+            Some(findings) => self.plan.run(&inputs, &mut outputs, &mut findings.0, run),
+            None => {
+                let job =
+                    inputs.iter().fold(Job::new(kernel).take(count), |job, input| job.read(input));
+                run(outputs.iter_mut().fold(job, |job, output| job.write(output)))?;
+                Ok(self.plan.is_all_finite(&outputs))
+            }
+        });
+        is_finite.map_err(|error| Argument("a", &self.leading).raised(first, error))
     }
 }

@@ -4,90 +4,75 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use numpy::{PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use sigmapack::internal::raster::{Coding, Flags, Losses, PngReader, PngWriter, Survey};
+use sigmapack::Job;
+use sigmapack::codec::Packing;
+use sigmapack::internal::raster::{Flags, Packer, Unpacker, Values};
 
-use crate::{exception, packing};
+use crate::words::{Argument, raised, with_keywords};
+use crate::{Names, outline};
 
-/// The texels that are converted at a time.
+/// The texels that are read at a time.
 const PIECE: u64 = 1 << 17;
 
 /// The keywords of one call.
 #[pyclass(frozen)]
 pub struct Png(Flags);
 
-/// A count and the first index.
-type Tally = (u64, u64);
+/// An array's shape, and a function of `first` and `count` that gives so many values as `float64`.
+struct Pieces(Vec<u64>, Py<PyAny>);
+
+impl Values for Pieces {
+    fn shape(&self) -> Vec<u64> {
+        self.0.clone()
+    }
+
+    fn read(&mut self, first: u64, count: usize) -> anyhow::Result<Vec<f64>> {
+        Ok(Python::attach(|python| -> PyResult<Vec<f64>> {
+            let array = self.1.bind(python).call1((first, count))?;
+            Ok(array.extract::<PyReadonlyArray1<'_, f64>>()?.as_slice()?.to_vec())
+        })?)
+    }
+}
 
 #[pymethods]
 impl Png {
     #[new]
     fn new(
-        format: Option<(String, String)>,
+        format: Option<&str>,
+        rounding: Option<&str>,
         image: Option<&str>,
         range: Option<Vec<[f64; 2]>>,
         step: Vec<f64>,
         nodata: Option<f64>,
+        fill: Option<f64>,
     ) -> PyResult<Self> {
-        let format = format.map(|(format, rounding)| packing(&format, &rounding)).transpose()?;
-        let image = image.map(str::parse).transpose().map_err(exception)?;
-        Ok(Self(Flags { format, image, range, step, nodata }))
+        let format = format.map(str::parse).transpose().map_err(raised)?.map(Packing::formats);
+        let rounding = rounding.map(str::parse).transpose().map_err(raised)?;
+        let image = image.map(str::parse).transpose().map_err(raised)?;
+        Ok(Self(Flags { format, rounding, image, range, step, nodata, fill }))
     }
 
-    /// `piece(first, count)` gives that many values as `float64`. Returns the flags that decode the
-    /// file, what was clipped and the limits that it met, and the NaN that others will not see as such.
+    /// Returns the flags that decode the file, and the warnings.
     fn write(
         &self,
         python: Python<'_>,
         path: PathBuf,
         shape: Vec<u64>,
+        names: Names,
         piece: Py<PyAny>,
-    ) -> PyResult<(String, Tally, String, Tally)> {
-        let values = |first: u64, count: u64| {
-            let mut values = Python::attach(|python| -> PyResult<Vec<f64>> {
-                let array = piece.bind(python).call1((first, count))?;
-                Ok(array.extract::<PyReadonlyArray1<'_, f64>>()?.as_slice()?.to_vec())
-            })?;
-            self.0.mark_nodata(&mut values);
-            anyhow::Ok(values)
-        };
-        let survey = || {
-            let mut survey = Survey::default();
-            for first in (0..shape.iter().product()).step_by(PIECE as usize) {
-                survey.add(&values(first, PIECE)?);
-            }
-            Ok(survey)
-        };
+    ) -> PyResult<(String, Vec<String>)> {
+        let (values, mut pieces) = (Argument("values", &shape), Pieces(shape.clone(), piece));
         let write = || {
-            let (sheet, mut losses) = (self.0.for_array(&shape, survey)?, Losses::default());
-            let (mut writer, each) =
-                (PngWriter::new(File::create(path)?, &sheet)?, sheet.per_texel as u64);
-            for first in (0..sheet.texels()).step_by(PIECE as usize) {
-                let (count, values) = (
-                    PIECE.min(sheet.texels() - first) as usize,
-                    values(each * first, each * PIECE)?,
-                );
-                writer.append(&sheet.encode(
-                    (each * first, &values),
-                    count,
-                    &mut losses,
-                    |mut job| Ok(job.run_serial()?),
-                )?)?;
-            }
-            writer.finish()?;
-            let (clipped, nan) = (losses.unpackable.clipped, losses.unpackable.nan);
-            let nan = if matches!(sheet.coding, Coding::Fitted(_)) {
-                (0, 0)
-            } else {
-                (nan.count, nan.first)
-            };
-            Ok((sheet.flags(), (clipped.count, clipped.first), sheet.limits(clipped.first), nan))
+            self.0.check_header(outline(shape.clone(), names).header.as_ref())?;
+            let packer = Packer::new(&mut pieces, &self.0)?;
+            let flags = packer.sheet.flags();
+            anyhow::Ok((flags, values.warnings(packer.write(File::create(path)?, run)?.warnings)))
         };
-        python.detach(write).map_err(raised)
+        python.detach(write).map_err(|error| values.raised(0, error))
     }
 
-    /// Calls `start(shape, needs_f64)`, and then `take(first, values)` for each piece. Returns the guesses.
+    /// Calls `start(shape, needs_f64)`, and then `take(first, values)` for each piece. Returns the warnings.
     fn read(
         &self,
         python: Python<'_>,
@@ -96,34 +81,22 @@ impl Png {
         take: Bound<'_, PyAny>,
     ) -> PyResult<Vec<String>> {
         let mut png =
-            python.detach(|| PngReader::open(&File::open(path)?, &self.0)).map_err(raised)?;
-        let (sheet, mut guesses) = (png.sheet.clone(), std::mem::take(&mut png.guesses));
+            python.detach(|| Unpacker::open(&File::open(path)?, &self.0)).map_err(raised)?;
+        let (sheet, warning) = (png.sheet.clone(), png.warning.take());
         start.call1((&sheet.shape, sheet.needs_f64()))?;
         for first in (0..sheet.texels()).step_by(PIECE as usize) {
-            let next = || {
-                sheet.decode(&png.read(PIECE.min(sheet.texels() - first) as usize)?, |mut job| {
-                    Ok(job.run_serial()?)
-                })
-            };
+            let values = python
+                .detach(|| png.read(PIECE.min(sheet.texels() - first) as usize, false, run)?);
             take.call1((
                 first * sheet.per_texel as u64,
-                PyArray1::from_vec(python, python.detach(next).map_err(raised)?),
+                PyArray1::from_vec(python, values.map_err(raised)?),
             ))?;
         }
-        guesses.extend(png.finish().map_err(raised)?);
-        Ok(guesses)
+        png.finish().map_err(raised)?;
+        Ok(warning.iter().map(|warning| with_keywords(warning)).collect())
     }
 }
 
-/// Python's own exception, an `OSError` for the system's, or else a `ValueError`.
-fn raised(error: anyhow::Error) -> PyErr {
-    let error = match error.downcast::<PyErr>() {
-        Ok(own) => return own,
-        Err(error) => error,
-    };
-    match error.root_cause().downcast_ref::<std::io::Error>().and_then(std::io::Error::raw_os_error)
-    {
-        Some(code) => std::io::Error::from_raw_os_error(code).into(),
-        None => PyValueError::new_err(format!("{error:#}")),
-    }
+fn run(mut job: Job<'_>) -> anyhow::Result<()> {
+    Ok(job.run_serial()?)
 }

@@ -10,8 +10,6 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use sigmapack::batch::{Device, Kind};
 use sigmapack::{Job, Kernel};
 
-use crate::exception;
-
 /// Fewer items take less time than handing them to another thread.
 const SERIAL_ITEMS: usize = 4096;
 
@@ -54,24 +52,29 @@ impl Process {
         device: &str,
         kernel: &Kernel,
         count: usize,
-        job: &mut Job<'_>,
-    ) -> PyResult<()> {
-        match self.adapter(&device.to_lowercase(), kernel, count)? {
-            Some(device) => device.run(job),
+        mut job: Job<'_>,
+    ) -> anyhow::Result<()> {
+        Ok(match self.adapter(device, kernel, count)? {
+            Some(device) => device.run(&mut job),
             None if count <= SERIAL_ITEMS => job.run_serial(),
             None => self.pool.install(|| job.run()),
-        }
-        .map_err(exception)
+        }?)
     }
 
     /// `None` stands for the CPU.
-    fn adapter(&self, query: &str, kernel: &Kernel, count: usize) -> PyResult<Option<Device>> {
+    pub fn adapter(
+        &self,
+        device: &str,
+        kernel: &Kernel,
+        count: usize,
+    ) -> anyhow::Result<Option<Device>> {
+        let query = &*device.to_lowercase();
         let is_auto = query == "auto";
         if query == "cpu" || (is_auto && (self.is_forked || count <= SERIAL_ITEMS)) {
             return Ok(None);
         }
         if self.inherited_driver {
-            return Err(PyRuntimeError::new_err(
+            anyhow::bail!(PyRuntimeError::new_err(
                 "a GPU driver does not survive a fork: use device='cpu', or the 'spawn' start method",
             ));
         }
@@ -84,7 +87,7 @@ impl Process {
             None if is_auto => self.pool.install(|| Device::auto(kernel, count as u64)),
             None => {
                 self.has_driver.store(true, Ordering::SeqCst);
-                Device::select(query).map_err(exception)?
+                Device::select(query)?
             }
         };
         let is_adapter = device.info().kind != Kind::Cpu;

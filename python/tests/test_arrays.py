@@ -14,12 +14,12 @@ RANDOM = np.random.default_rng(0)
 @pytest.mark.parametrize("size", [2, 3])
 def test_float64_keeps_its_digits_and_its_range(size):
     a = RANDOM.standard_normal((1000, size, size))
-    u, s, vh = sigmapack.svd(a * 1e250, dtype=np.float64)
+    u, s, vh = sigmapack.svd(a * 1e250)
     assert_allclose(u * (s / 1e250)[:, None] @ vh, a, atol=1e-14, rtol=0)
     assert_allclose(sigmapack.eigvalsh(a, dtype=float), np.linalg.eigvalsh(a), atol=1e-14, rtol=0)
     shift = np.array([[1, 0, 1920], [0, 1, 1080], [0, 0, 1]])
     assert_allclose(sigmapack.pinv(shift, dtype="f8"), np.linalg.inv(shift), atol=1e-5)
-    with pytest.raises(ValueError, match="WGSL does not have"):
+    with pytest.raises(ValueError, match="computes in f32"):
         sigmapack.svd(a, dtype="f8", device="gpu")
     with pytest.raises(ValueError, match="float32 or float64"):
         sigmapack.svd(a, dtype="f2")
@@ -72,6 +72,7 @@ def test_a_wrong_out_is_named_and_left_alone():
         ((r, r), "overlap"),
         ((r, r[1:].copy()), "shape"),
         ((r, r.astype("f8")), "float32"),
+        ((r, np.ma.array(a, mask=True)), "plain arrays"),
         ((r, np.broadcast_to(a[0], a.shape)), "read-only"),
     ]:
         with pytest.raises((ValueError, TypeError), match=cause):

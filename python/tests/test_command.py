@@ -43,7 +43,7 @@ def test_numpy_rebuilds_the_input_from_the_npz():
 def test_every_type_and_order_is_read(dtype, order):
     np.save("a.npy", WHOLE.astype(dtype, order=order))
     run("pinv a.npy -o out.npy")
-    assert_array_equal(np.load("out.npy"), sigmapack.pinv(WHOLE), strict=True)
+    assert_array_equal(np.load("out.npy"), sigmapack.pinv(WHOLE.astype(dtype)), strict=True)
 
 
 def test_archives_tables_and_later_header_versions_are_read():
@@ -57,7 +57,7 @@ def test_archives_tables_and_later_header_versions_are_read():
     expected = sigmapack.pinv(rows.reshape(-1, 3, 3)).reshape(-1, 9)
     for name in ["one.npz", "two.npz:a", "plain.txt", "headed.csv", "v3.npy"]:
         run(f"pinv {name} -o out.csv")
-        assert_array_equal(np.loadtxt("out.csv", "f4", delimiter=",", skiprows=1), expected)
+        assert_array_equal(np.loadtxt("out.csv", delimiter=",", skiprows=1), expected)
 
 
 def test_a_png_rewritten_by_an_optimizer_gives_the_same_values():

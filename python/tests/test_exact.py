@@ -50,6 +50,7 @@ def test_32_bits_are_rounded_as_pythons_integers_say(device):
     assert_array_equal(sigmapack.length([[3.0, 4.0]], device=device), np.float32([5]), strict=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*overflow f32")
 @pytest.mark.parametrize(
     "name", ["svd", "polar", "eigh", "pinv", "closest_rotation", "closest_quat"]
 )
@@ -58,7 +59,7 @@ def test_the_reproducible_method_has_one_answer(name):
     a[::2] = np.random.default_rng(0).standard_normal((2500, 3, 3))
 
     def bits(**keywords):
-        results = getattr(sigmapack, name)(a, **keywords)
+        results = getattr(sigmapack, name)(a, *[1e-6] * (name == "pinv"), dtype="f4", **keywords)
         return b"".join(part.tobytes() for part in results)
 
     on_cpu = bits(method="reproducible", device="cpu")
@@ -73,9 +74,9 @@ def test_the_reproducible_method_has_one_answer(name):
         (lambda: sigmapack.pack([1, 2], "f17"), ValueError, "e4m11"),
         (lambda: sigmapack.unpack([0.5] * 4), TypeError, "bytes"),
         (lambda: sigmapack.unpack([256] * 4), ValueError, "0 to 255"),
-        (lambda: sigmapack.normalize([[0, 0], [40000, 0]]), ValueError, r"\[1, 0\].*32767"),
-        (lambda: sigmapack.normalize([np.nan, 0]), ValueError, "-512 to 511.984375"),
-        (lambda: sigmapack.normalize([1, 0], 512), ValueError, "speed is 512"),
+        (lambda: sigmapack.normalize([[0, 0], [40000, 0]]), ValueError, r"vectors\[1\].*32767"),
+        (lambda: sigmapack.normalize([np.nan, 0]), ValueError, "holds NaN"),
+        (lambda: sigmapack.normalize([1, 0], 512), ValueError, "`speed=`: 512"),
         (lambda: sigmapack.normalize([[1, 0]], [1, 2]), ValueError, "broadcast"),
         (lambda: sigmapack.normalize([1, 0], frac_bits=16), ValueError, "frac_bits"),
         (lambda: sigmapack.normalize([1, 0], bits=32, method="sgdk"), ValueError, "16 bits"),

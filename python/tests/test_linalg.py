@@ -70,7 +70,7 @@ def test_any_real_array_gives_the_same_result():
     frozen = np.frombuffer(b"\0" + a.astype("f4").tobytes(), "f4", offset=1).reshape(a.shape)
     strided = np.repeat(a.astype("f4"), 2, axis=-1)[..., ::2]
     for same in [a, a.tolist(), a.astype(">f8"), np.asfortranarray(a), strided, frozen]:
-        assert_array_equal(sigmapack.svdvals(same), expected)
+        assert_array_equal(sigmapack.svdvals(same, dtype="f4"), expected)
     assert sigmapack.svd(np.empty((0, 5, 2, 2)), device="gpu").S.shape == (0, 5, 2)
 
 
@@ -86,17 +86,17 @@ def test_contiguous_float32_is_not_copied():
 @pytest.mark.parametrize(
     ("arguments", "error", "cause"),
     [
-        ({"a": np.eye(4)}, ValueError, r"not \(4, 4\)"),
+        ({"a": np.eye(4)}, ValueError, 'shape="2x2"'),
         ({"a": 1.0}, ValueError, "shape"),
         ({"a": np.eye(2) * 1j}, TypeError, "complex"),
         ({"a": None}, TypeError, "object"),
         ({"a": np.ma.masked_equal(np.eye(2), 0)}, TypeError, "masked"),
-        ({"a": np.eye(2) * 1e300}, ValueError, "cannot hold"),
-        ({"a": np.eye(2) * 1e-300}, ValueError, "cannot hold"),
+        ({"a": np.eye(2) * 1e300, "dtype": "f4"}, ValueError, "cannot hold"),
+        ({"a": np.eye(2) * 1e-300, "device": "gpu"}, ValueError, "cannot hold"),
         ({"a": np.eye(2), "method": "jacobi"}, ValueError, "direct method"),
         ({"a": np.eye(2), "method": "polar"}, ValueError, "method"),
         ({"a": np.eye(2), "device": "abacus"}, ValueError, "abacus"),
-        ({"a": np.eye(2), "device": 0}, TypeError, "int"),
+        ({"a": np.eye(2), "device": 0}, TypeError, "device"),
     ],
 )
 def test_bad_input_names_its_cause(arguments, error, cause):

@@ -24,26 +24,17 @@ def test_pack_tells_of_clipping_and_nan_once(dtype):
     field = np.ones((3, 4, 2), dtype)
     field[1, 2, 1] = field[2, 0, 0] = 3000
     field[2, 3, 1] = np.nan
-    clipped, nan = warned(lambda: sigmapack.pack(field))
-    assert "clipped by e4m11: 2, the first at [1, 2, 1]" in clipped
-    assert "NaN values: 1, the first at [2, 3, 1]" in nan
+    clipped, nan = warned(lambda: sigmapack.pack(field, "e4m11"))
+    assert "2 values were clipped, the first at pairs[1, 2, 1]" in clipped
+    assert "1 value is NaN, at pairs[2, 3, 1]" in nan
+    assert "became zero" in warned(lambda: sigmapack.pack([1e-6, 2e-6], "e4m11"))[0]
     assert issubclass(LossWarning, UserWarning)
     sigmapack.pack([np.inf, 65535], "f16,u16")
 
 
-def test_normalize_tells_of_spoiled_vectors_and_raw_speeds():
-    vectors = [[0, 0], [3, 4], [0.003, 0.004], [0.01, 0.02]]
-    zeroed, turned = warned(lambda: sigmapack.normalize(vectors))
-    assert "rounded to zero: 1, the first at [2]" in zeroed and "raise frac_bits" in zeroed
-    assert "turned by over 3 degrees: 1, the first at [3]" in turned
-    sigmapack.normalize(vectors, frac_bits=12)
-    assert "64 means 1" in warned(lambda: sigmapack.normalize([[3.0, 4.0]], [5]))[0]
-    assert "speeds rounded to zero" in warned(lambda: sigmapack.normalize([3, 4], 0.001))[0]
-    assert sigmapack.normalize([[3.0, 4.0]], [5.0]).tolist() == [[3, 4]]
-
-
-def test_pinv_cuts_without_a_word():
-    assert sigmapack.pinv(np.diag([1, 1e-9]))[1, 1] == 0
+def test_a_transposed_transform_is_named_even_in_place():
+    a = np.float32([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [5, 6, 7, 1]])
+    assert "transposed" in warned(lambda: sigmapack.decompose(a, out=(a[0, :3], *[None] * 3)))[0]
 
 
 @pytest.mark.parametrize("frac_bits", [np.int8(7), np.uint8(8), np.int16(15)])
@@ -90,7 +81,7 @@ def test_eigh_reads_nothing_of_the_other_triangle(dtype):
         assert sigmapack.eigh(a).eigenvalues.tolist() == [1, 2]
         assert sigmapack.eigh(a.T, "U").eigenvalues.tolist() == [1, 2]
     with pytest.raises(ValueError, match="cannot hold"):
-        sigmapack.eigh([[1e-50, 1], [0, 2e-50]])
+        sigmapack.eigh([[1e-50, 1], [0, 2e-50]], dtype="f4")
 
 
 def test_an_empty_device_name_is_refused():

@@ -32,16 +32,15 @@ def on_our_kernels(request):
         def __getattr__(self, name):
             return getattr(np, name)
 
-    def counted(name, *arguments):
-        results = run(name, *arguments)
-        reached.update([name] if results else [])
-        return results
+    def counted(choices, *arguments):
+        reached.add(choices.name)
+        return operation(choices, *arguments)
 
-    run, reached = linalg._run, set()
+    operation, reached = linalg.operation, set()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(theirs, "linalg", linalg)
         patch.setattr(theirs, "np", Numpy())
-        patch.setattr(linalg, "_run", counted)
+        patch.setattr(linalg, "operation", counted)
         yield
     assert reached >= KERNELS[request.cls.__name__]
 
@@ -54,7 +53,7 @@ for name in KERNELS:
 
 def test_their_test_of_rtol(monkeypatch):
     monkeypatch.setattr(np.linalg, "pinv", linalg.pinv, raising=True)
-    monkeypatch.setattr(linalg, "np", type("Numpy", (), vars(np) | {"linalg": np.linalg._linalg}))
+    monkeypatch.setattr(linalg, "_numpy", np.linalg._linalg)
     theirs.test_pinv_rtol_arg()
 
 
@@ -109,3 +108,28 @@ def test_pinv_takes_a_cut_off_for_each_matrix_and_never_inverts_rounding():
     for dtype in "fd":
         singular = np.arange(1, 10, dtype=dtype).reshape(3, 3)
         assert_allclose(linalg.pinv(singular), np.linalg.pinv(singular), atol=1e-5)
+
+
+def test_float32_is_computed_in_float64_with_numpys_cut_off():
+    for a in np.float32([[[1e4, 0], [0, 1e-4]], [[1, 1], [1, 1.000001]]]):
+        assert_allclose(linalg.pinv(a), np.linalg.pinv(a), rtol=1e-6, strict=True)
+    a = np.arange(1, 10, dtype="f4").reshape(3, 3)
+    assert linalg.svdvals(a)[2] < 1e-14 and abs(linalg.eigvalsh(a.T @ a)[0]) < 1e-12
+
+
+def test_a_subclass_goes_to_numpy():
+    class Metres(np.ndarray):
+        def __array_function__(self, function, types, arguments, keywords):
+            return function.__name__
+
+    assert [getattr(linalg, name)(np.eye(2).view(Metres)) for name in FIVE] == FIVE
+    assert "norm" in dir(linalg)
+
+
+def test_only_what_is_not_finite_goes_to_numpy(monkeypatch):
+    a = np.random.default_rng(0).standard_normal((5, 7, 3, 3))
+    a[2, 3, 1, 1] = np.inf
+    right, numpys, seen = np.linalg.svdvals(a), np.linalg.svdvals, []
+    monkeypatch.setattr(np.linalg, "svdvals", lambda x: seen.append(x.shape) or numpys(x))
+    assert_allclose(linalg.svdvals(a), right)
+    assert seen == [(1, 3, 3)]

@@ -1,13 +1,16 @@
 """Rasters through Python and the command, against Pillow and the formats' own definitions."""
 
+import io
 import json
+import os
 import shlex
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from PIL import Image
+from PIL import Image, PngImagePlugin
 from scipy.ndimage import gaussian_filter
 from test_command import COMMAND
 
@@ -102,9 +105,12 @@ def test_each_image_has_the_pixels_of_its_definition(command):
 
 @pytest.mark.parametrize("image", ["terrarium", "terrain-rgb"])
 def test_other_peoples_tiles_pack_back_to_the_same_pixels(command, image):
-    tile = np.random.default_rng(0).integers(0, [150, 256, 256], (64, 64, 3)).astype(np.uint8)
+    tile = (
+        np.random.default_rng(0).integers([1, 0, 0], [150, 256, 256], (64, 64, 3)).astype(np.uint8)
+    )
+    tile[..., 0] = tile[..., 0] % 2 + (127 if image == "terrarium" else 1)
     Image.fromarray(tile).save("tile.png")
-    assert "terrarium" in command("unpack tile.png -o wrong.npy")
+    assert "terrarium" in command("unpack tile.png -o wrong.npy", 2)
     command(f"unpack tile.png -o heights.npy --image {image}")
     codes = tile @ np.array([65536, 256, 1])
     right = codes / 256 - 32768 if image == "terrarium" else (codes - 100000) / 10
@@ -145,15 +151,14 @@ def test_odd_data_comes_back(command):
         )
 
 
-def test_losses_and_guesses_are_told(command):
+def test_losses_are_told_and_nothing_is_guessed(command):
     np.save("peak.npy", [[0.0, 3751.0]])
-    assert "--range auto" in command("pack peak.npy -o a.png")
+    assert "--range auto" in command("pack peak.npy -o a.png", 2)
     assert "1 value was clipped" in command("pack peak.npy -o a.png --image opaque --range 0:100")
-    assert "no value is -1.0" in command("pack peak.npy -o a.png --image opaque --nodata -1")
-    with pytest.warns(sigmapack.LossWarning, match=r"clipped: 1, the first at \[0, 1\]"):
+    with pytest.warns(sigmapack.LossWarning, match=r"clipped, at values\[0, 1\]"):
         sigmapack.write_png("a.png", [[0, 3751]], range=(0, 100), image="opaque")
     strip("a.png")
-    assert "give the step too" in command("unpack a.png -o b.npy --image opaque --range 0:100")
+    assert "--step" in command("unpack a.png -o b.npy --image opaque --range 0:100", 2)
     assert "give its range" in command("unpack a.png -o b.npy --image opaque", 2)
     assert "no gray16 image has" in command("unpack a.png -o b.npy --image gray16 --range 0:1", 2)
 
@@ -175,3 +180,41 @@ def test_flags_that_cannot_work_are_refused(command, tmp_path, flags, cause):
     np.save("peak.npy", [[0.0, 3751.0, 1.0]])
     assert cause in command(f"pack peak.npy -o a.png {flags}", 2)
     assert not (tmp_path / "a.png").exists()
+
+
+def test_a_transparent_grey_is_a_gap(tmp_path):
+    Image.fromarray(np.uint16([[0, 500]])).save(tmp_path / "g.png", transparency=0)
+    found = sigmapack.read_png(tmp_path / "g.png", image="gray16", range=(0, 65535))
+    assert_array_equal(found, [[np.nan, 500]])
+
+
+def test_a_png_that_lost_its_description_or_its_alpha_is_refused(command):
+    sigmapack.write_png("p.png", [1, 2], "f16")
+    Image.open("p.png").save("bare.png")
+    with pytest.raises(ValueError, match='format="e4m11"'):
+        sigmapack.read_png("bare.png")
+    assert sigmapack.read_png("bare.png", "f16").tolist() == [[[1, 2]]]
+    text = PngImagePlugin.PngInfo()
+    text.add_text("sigmapack", Image.open("p.png").text["sigmapack"])
+    Image.open("p.png").convert("RGB").save("rgb.png", pnginfo=text)
+    with pytest.raises(ValueError, match="lost its alpha"):
+        sigmapack.read_png("rgb.png")
+
+
+def test_file_objects_and_pipes_get_the_bytes_and_other_files_are_spared(command, tmp_path):
+    sigmapack.write_png(memory := io.BytesIO(), [1, 2])
+    assert sigmapack.read_png(io.BytesIO(memory.getvalue())).tolist() == [1, 2]
+    os.mkfifo("pipe")
+    with ThreadPoolExecutor() as pool:
+        reading = pool.submit(sigmapack.read_png, "pipe")
+        sigmapack.write_png("pipe", [3, 4])
+        assert reading.result().tolist() == [3, 4] and (tmp_path / "pipe").is_fifo()
+    for name, error in [("data.npy", ValueError), ("kept.png", PermissionError)]:
+        (tmp_path / name).touch(0o444 if error is PermissionError else 0o644)
+        with pytest.raises(error, match=name):
+            sigmapack.write_png(name, [1, 2])
+        assert (tmp_path / name).read_bytes() == b""
+    with pytest.raises(FileNotFoundError, match=r"'no\.png'"):
+        sigmapack.read_png("no.png")
+    with pytest.raises(FileNotFoundError, match=r"'no/p\.png'"):
+        sigmapack.write_png("no/p.png", [1])

@@ -36,7 +36,7 @@ def test_a_transposed_transform_is_named():
     m = np.tile(np.eye(4), (2, 3, 1, 1))
     m[1, 1, 3, :3] = 5
     with pytest.warns(
-        sigmapack.LossWarning, match=r"projective or transposed: 1, the first at \[1, 1\]"
+        sigmapack.LossWarning, match=r"1 matrix is projective or transposed, at a\[1, 1\]"
     ):
         assert np.isnan(sigmapack.decompose(m).shear).sum() == 1
     with pytest.raises(ValueError, match="transposed"):
@@ -54,7 +54,7 @@ def test_packed_tensors_need_their_order(device):
     )
     with pytest.raises(ValueError, match=r"(?s)packed=.*dipy.*Voigt"):
         sigmapack.eigvalsh(six)
-    with pytest.raises(ValueError, match="does not name"):
+    with pytest.raises(ValueError, match="needs rows of 3"):
         sigmapack.eigh(six, packed="xx,xy,yy")
 
 

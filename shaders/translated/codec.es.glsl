@@ -53,10 +53,9 @@ const uint SP_STACKED_IMAGE = 2u;
 const uint SP_GRAY16_IMAGE = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 const uint SP_GRAY_ALPHA_IMAGE = 4u;
-/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
-/// members are not read.
+/// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 const uint SP_TERRAIN_RGB_IMAGE = 5u;
-/// Mapzen's heights, likewise.
+/// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 const uint SP_TERRARIUM_IMAGE = 6u;
 
 
@@ -280,11 +279,12 @@ SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
         return _e13;
     }
     if ((raster.image == SP_TERRARIUM_IMAGE)) {
-        SpCell _e25 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), codes_3, uvec2(16777215u));
-        return _e25;
+        uvec2 known = uvec2(((codes_3.x < 65536u) ? 16777215u : codes_3.x), ((codes_3.y < 65536u) ? 16777215u : codes_3.y));
+        SpCell _e38 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), known, uvec2(16777215u));
+        return _e38;
     }
-    SpCell _e32 = sp_impl_cell((raster.low + (vec2(codes_3) * raster.quantum)), codes_3, raster.nodata);
-    return _e32;
+    SpCell _e45 = sp_impl_cell((raster.low + (vec2(codes_3) * raster.quantum)), codes_3, raster.nodata);
+    return _e45;
 }
 
 /// The raster's width and height, in cells.
@@ -292,9 +292,11 @@ ivec2 sp_raster_size(highp sampler2D texels_1, SpRaster raster_1) {
     return ivec2((uvec2(textureSize(texels_1, 0).xy) >> uvec2(0u, uint((raster_1.image == SP_STACKED_IMAGE)))));
 }
 
-/// One cell, from level 0 of an unorm texture.
+/// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 SpCell sp_raster_load(highp sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
     uvec2 codes_4 = uvec2(0u);
+    bool local_3 = false;
+    bool local_4 = false;
     vec4 color_2 = texelFetch(texels_2, cell, 0);
     uvec4 bytes_1 = uvec4(((color_2 * 255.0) + vec4(0.5)));
     uvec2 _e11 = sp_bytes_to_codes(bytes_1);
@@ -317,15 +319,30 @@ SpCell sp_raster_load(highp sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
                 } else {
                     if ((raster_2.image != SP_RGBA_IMAGE)) {
                         uvec2 _e58 = codes_4;
-                        codes_4 = ((bytes_1.w == 0u) ? uvec2(16777215u) : ((_e58.xx << uvec2(8u)) | bytes_1.zz));
+                        codes_4 = ((_e58.xx << uvec2(8u)) | bytes_1.zz);
                     }
                 }
             }
         }
     }
-    uvec2 _e71 = codes_4;
-    SpCell _e72 = sp_raster_decode(_e71, raster_2);
-    return _e72;
+    if ((bytes_1.w == 0u)) {
+        local_3 = (raster_2.image != SP_RGBA_IMAGE);
+    } else {
+        local_3 = false;
+    }
+    bool _e74 = local_3;
+    if (_e74) {
+        local_4 = (raster_2.image != SP_GRAY_ALPHA_IMAGE);
+    } else {
+        local_4 = false;
+    }
+    bool _e81 = local_4;
+    if (_e81) {
+        return SpCell(vec2(0.0), vec2(0.0));
+    }
+    uvec2 _e87 = codes_4;
+    SpCell _e88 = sp_raster_decode(_e87, raster_2);
+    return _e88;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight) {

@@ -52,10 +52,9 @@ static const uint SP_STACKED_IMAGE = 2u;
 static const uint SP_GRAY16_IMAGE = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 static const uint SP_GRAY_ALPHA_IMAGE = 4u;
-/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
-/// members are not read.
+/// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 static const uint SP_TERRAIN_RGB_IMAGE = 5u;
-/// Mapzen's heights, likewise.
+/// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 static const uint SP_TERRARIUM_IMAGE = 6u;
 
 uint sp_impl_round_shift(uint value, uint shift, bool nearest)
@@ -325,12 +324,13 @@ SpCell sp_raster_decode(uint2 codes_3, SpRaster raster)
         return spcell_1;
     }
     if (raster.image == SP_TERRARIUM_IMAGE) {
-        const SpCell _e25 = sp_impl_cell(((float2(codes_3) - (8388608.0).xx) * 0.00390625), codes_3, (16777215u).xx);
-        const SpCell spcell_2 = _e25;
+        uint2 known = uint2(((codes_3.x < 65536u) ? 16777215u : codes_3.x), ((codes_3.y < 65536u) ? 16777215u : codes_3.y));
+        const SpCell _e38 = sp_impl_cell(((float2(codes_3) - (8388608.0).xx) * 0.00390625), known, (16777215u).xx);
+        const SpCell spcell_2 = _e38;
         return spcell_2;
     }
-    const SpCell _e32 = sp_impl_cell((raster.low + (float2(codes_3) * raster.quantum)), codes_3, raster.nodata);
-    const SpCell spcell_3 = _e32;
+    const SpCell _e45 = sp_impl_cell((raster.low + (float2(codes_3) * raster.quantum)), codes_3, raster.nodata);
+    const SpCell spcell_3 = _e45;
     return spcell_3;
 }
 
@@ -344,10 +344,12 @@ uint2 sp_impl_codec_f2u32(float2 value) {
     return uint2(clamp(value, 0.0, 4294967000.0));
 }
 
-/// One cell, from level 0 of an unorm texture.
+/// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 SpCell sp_raster_load(Texture2D<float4> texels_2, int2 cell, SpRaster raster_2)
 {
     uint2 codes_4 = (uint2)0;
+    bool local_3 = (bool)0;
+    bool local_4 = (bool)0;
 
     float4 color_2 = texels_2.Load(int3(cell, int(0)));
     uint4 bytes_1 = sp_impl_codec_f2u32(((color_2 * 255.0) + (0.5).xxxx));
@@ -371,22 +373,38 @@ SpCell sp_raster_load(Texture2D<float4> texels_2, int2 cell, SpRaster raster_2)
                 } else {
                     if (raster_2.image != SP_RGBA_IMAGE) {
                         uint2 _e58 = codes_4;
-                        codes_4 = ((bytes_1.w == 0u) ? (16777215u).xx : ((_e58.xx << (8u).xx) | bytes_1.zz));
+                        codes_4 = ((_e58.xx << (8u).xx) | bytes_1.zz);
                     }
                 }
             }
         }
     }
-    uint2 _e71 = codes_4;
-    const SpCell _e72 = sp_raster_decode(_e71, raster_2);
-    const SpCell spcell_4 = _e72;
-    return spcell_4;
+    if (bytes_1.w == 0u) {
+        local_3 = (raster_2.image != SP_RGBA_IMAGE);
+    } else {
+        local_3 = false;
+    }
+    bool _e74 = local_3;
+    if (_e74) {
+        local_4 = (raster_2.image != SP_GRAY_ALPHA_IMAGE);
+    } else {
+        local_4 = false;
+    }
+    bool _e81 = local_4;
+    if (_e81) {
+        const SpCell spcell_4 = ConstructSpCell((0.0).xx, (0.0).xx);
+        return spcell_4;
+    }
+    uint2 _e87 = codes_4;
+    const SpCell _e88 = sp_raster_decode(_e87, raster_2);
+    const SpCell spcell_5 = _e88;
+    return spcell_5;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight)
 {
-    const SpCell spcell_5 = ConstructSpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
-    return spcell_5;
+    const SpCell spcell_6 = ConstructSpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
+    return spcell_6;
 }
 
 /// Blends the four cells around `uv`, clamped to the edge, and leaves missing values out of the
@@ -406,8 +424,8 @@ SpCell sp_raster_sample(Texture2D<float4> texels_3, float2 uv_1, SpRaster raster
     const SpCell _e31 = sp_raster_load(texels_3, high_1, raster_3);
     const SpCell _e33 = sp_impl_blend(_e30, _e31, weight_2.x);
     const SpCell _e35 = sp_impl_blend(_e26, _e33, weight_2.y);
-    const SpCell spcell_6 = ConstructSpCell((_e35.value / max(_e35.coverage, (1e-30).xx)), _e35.coverage);
-    return spcell_6;
+    const SpCell spcell_7 = ConstructSpCell((_e35.value / max(_e35.coverage, (1e-30).xx)), _e35.coverage);
+    return spcell_7;
 }
 
 #endif

@@ -57,10 +57,9 @@ constant uint SP_STACKED_IMAGE = 2u;
 constant uint SP_GRAY16_IMAGE = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 constant uint SP_GRAY_ALPHA_IMAGE = 4u;
-/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
-/// members are not read.
+/// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 constant uint SP_TERRAIN_RGB_IMAGE = 5u;
-/// Mapzen's heights, likewise.
+/// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 constant uint SP_TERRARIUM_IMAGE = 6u;
 
 inline uint sp_impl_round_shift(
@@ -357,11 +356,12 @@ inline SpCell sp_raster_decode(
         return _e13;
     }
     if (raster.image == SP_TERRARIUM_IMAGE) {
-        SpCell _e25 = sp_impl_cell((static_cast<metal::float2>(codes_3) - metal::float2(8388608.0)) * 0.00390625, codes_3, metal::uint2(16777215u));
-        return _e25;
+        metal::uint2 known = metal::uint2((codes_3.x < 65536u) ? 16777215u : codes_3.x, (codes_3.y < 65536u) ? 16777215u : codes_3.y);
+        SpCell _e38 = sp_impl_cell((static_cast<metal::float2>(codes_3) - metal::float2(8388608.0)) * 0.00390625, known, metal::uint2(16777215u));
+        return _e38;
     }
-    SpCell _e32 = sp_impl_cell(raster.low + (static_cast<metal::float2>(codes_3) * raster.quantum), codes_3, raster.nodata);
-    return _e32;
+    SpCell _e45 = sp_impl_cell(raster.low + (static_cast<metal::float2>(codes_3) * raster.quantum), codes_3, raster.nodata);
+    return _e45;
 }
 
 /// The raster's width and height, in cells.
@@ -376,13 +376,15 @@ inline metal::uint2 sp_impl_codec_f2u32(metal::float2 value) {
     return static_cast<metal::uint2>(metal::clamp(value, 0.0, 4294967000.0));
 }
 
-/// One cell, from level 0 of an unorm texture.
+/// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 inline SpCell sp_raster_load(
     metal::texture2d<float, metal::access::sample> texels_2,
     metal::int2 cell,
     SpRaster raster_2
 ) {
     metal::uint2 codes_4 = {};
+    bool local_3 = {};
+    bool local_4 = {};
     metal::float4 color_2 = texels_2.read(metal::uint2(cell), 0);
     metal::uint4 bytes_1 = sp_impl_codec_f2u32((color_2 * 255.0) + metal::float4(0.5));
     metal::uint2 _e11 = sp_bytes_to_codes(bytes_1);
@@ -405,15 +407,30 @@ inline SpCell sp_raster_load(
                 } else {
                     if (raster_2.image != SP_RGBA_IMAGE) {
                         metal::uint2 _e58 = codes_4;
-                        codes_4 = (bytes_1.w == 0u) ? metal::uint2(16777215u) : ((_e58.xx << metal::uint2(8u)) | bytes_1.zz);
+                        codes_4 = (_e58.xx << metal::uint2(8u)) | bytes_1.zz;
                     }
                 }
             }
         }
     }
-    metal::uint2 _e71 = codes_4;
-    SpCell _e72 = sp_raster_decode(_e71, raster_2);
-    return _e72;
+    if (bytes_1.w == 0u) {
+        local_3 = raster_2.image != SP_RGBA_IMAGE;
+    } else {
+        local_3 = false;
+    }
+    bool _e74 = local_3;
+    if (_e74) {
+        local_4 = raster_2.image != SP_GRAY_ALPHA_IMAGE;
+    } else {
+        local_4 = false;
+    }
+    bool _e81 = local_4;
+    if (_e81) {
+        return SpCell {metal::float2(0.0), metal::float2(0.0)};
+    }
+    metal::uint2 _e87 = codes_4;
+    SpCell _e88 = sp_raster_decode(_e87, raster_2);
+    return _e88;
 }
 
 inline SpCell sp_impl_blend(

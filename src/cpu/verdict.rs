@@ -101,9 +101,12 @@ impl fmt::Display for Failure {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.failed {
-            0 => write!(f, "all {} items pass", self.count)?,
-            failed => write!(f, "{failed} of {} items FAIL", self.count)?,
+        match (self.failed, self.count) {
+            (0, 1) => write!(f, "the one item passes")?,
+            (0, count) => write!(f, "all {count} items pass")?,
+            (_, 1) => write!(f, "the one item FAILS")?,
+            (1, count) => write!(f, "1 of {count} items FAILS")?,
+            (failed, count) => write!(f, "{failed} of {count} items FAIL")?,
         }
         for (position, measure) in self.measures.iter().enumerate() {
             write!(f, "{} {measure}", if position == 0 { ":" } else { "," })?;

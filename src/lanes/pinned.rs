@@ -123,6 +123,14 @@ impl<T: Real> Real for Pinned<T> {
         T::all(mask)
     }
     #[inline(always)]
+    fn both(first: T::Mask, second: T::Mask) -> T::Mask {
+        T::both(first, second)
+    }
+    #[inline(always)]
+    fn either(first: T::Mask, second: T::Mask) -> T::Mask {
+        T::either(first, second)
+    }
+    #[inline(always)]
     fn halve_bits(self) -> Self {
         Self(self.0.halve_bits())
     }

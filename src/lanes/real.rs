@@ -22,6 +22,9 @@ pub(crate) trait Real:
 
     const ESTIMATES: bool = false;
 
+    /// Whether [`Self::mul_add`] rounds once.
+    const FUSES: bool = false;
+
     /// Whether this is the arithmetic of the reproducible method.
     const IS_PINNED: bool = false;
 
@@ -42,6 +45,8 @@ pub(crate) trait Real:
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// Whether it holds in every lane.
     fn all(mask: Self::Mask) -> bool;
+    fn both(first: Self::Mask, second: Self::Mask) -> Self::Mask;
+    fn either(first: Self::Mask, second: Self::Mask) -> Self::Mask;
 
     fn and_bits(self, other: Self) -> Self;
     fn or_bits(self, other: Self) -> Self;
@@ -143,6 +148,14 @@ impl Real for f32 {
     #[inline(always)]
     fn all(mask: u32) -> bool {
         mask != 0
+    }
+    #[inline(always)]
+    fn both(first: u32, second: u32) -> u32 {
+        first & second
+    }
+    #[inline(always)]
+    fn either(first: u32, second: u32) -> u32 {
+        first | second
     }
     #[inline(always)]
     fn and_bits(self, other: Self) -> Self {

@@ -71,6 +71,14 @@ impl<T: Real> Real for Twice<T> {
     fn all(mask: Self::Mask) -> bool {
         T::all(mask[0]) && T::all(mask[1])
     }
+    #[inline(always)]
+    fn both(first: Self::Mask, second: Self::Mask) -> Self::Mask {
+        [T::both(first[0], second[0]), T::both(first[1], second[1])]
+    }
+    #[inline(always)]
+    fn either(first: Self::Mask, second: Self::Mask) -> Self::Mask {
+        [T::either(first[0], second[0]), T::either(first[1], second[1])]
+    }
 }
 
 impl<T: Lanes> Lanes for Twice<T> {

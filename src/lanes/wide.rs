@@ -96,6 +96,7 @@ macro_rules! wide {
         impl<S: Simd> Real for $name<S> {
             type Mask = S::$mask;
             const PRECISION: Precision = Precision::$precision;
+            const FUSES: bool = cfg!(target_arch = "aarch64") || (cfg!(target_arch = "x86_64") && S::f32s::LEN >= 8);
             const ESTIMATES: bool = cfg!(target_arch = "x86_64") && size_of::<$float>() == 4 && S::f32s::LEN == 8;
 
             #[cfg(target_arch = "x86_64")]
@@ -139,6 +140,15 @@ macro_rules! wide {
             #[inline(always)]
             fn all(mask: Self::Mask) -> bool {
                 mask.all_true()
+            }
+
+            #[inline(always)]
+            fn both(first: Self::Mask, second: Self::Mask) -> Self::Mask {
+                first & second
+            }
+            #[inline(always)]
+            fn either(first: Self::Mask, second: Self::Mask) -> Self::Mask {
+                first | second
             }
 
             on_vectors! {

@@ -28,8 +28,9 @@
 //! - In `f64` those two limits are 1e-290 and 1e300.
 //! - A matrix that holds NaN or infinity gives NaN in every result.
 //!
-//! The last bits of results, and the signs of vectors, may differ between devices and between
-//! releases, unless they are from the [`reproducible`] method.
+//! The last bits of results may differ between devices and between releases, unless they are from
+//! the [`reproducible`] method. So may the signs of the signed SVD's vectors. Those of [`eigh`], and
+//! of the SVD in NumPy's convention, follow one rule on every device.
 
 mod check;
 mod math;
@@ -42,10 +43,10 @@ pub use ops::closest_rotation::closest_rotation;
 pub use ops::decompose::{Transform, decompose};
 pub use ops::eigh::{Eigen, eigh};
 pub use ops::eigvalsh::eigvalsh;
-pub use ops::pinv::pinv;
+pub use ops::pinv::{is_invertible, pinv};
 pub use ops::polar::{Polar, polar};
 pub use ops::rotation_derivative::rotation_derivative;
 pub use ops::single::Matrix;
 pub use ops::singular_values::singular_values;
 pub use ops::svd::{Svd, svd};
-pub use options::{DEFAULT_RCOND, DEFAULT_RCOND_F64, DEFAULT_SWEEPS, Fma, Layout, Shape, Signs};
+pub use options::{DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Rcond, Shape, Signs};

@@ -3,11 +3,49 @@
 use crate::kernel::view::Arrangement;
 use crate::lanes::Precision;
 
-/// The usual relative cut-off for a pseudo-inverse: about eight times the precision of `f32`.
-pub const DEFAULT_RCOND: f32 = 1e-6;
+/// Which singular values a pseudo-inverse counts as zero. A number converts to [`Rcond::Relative`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Rcond {
+    /// None, if the matrix is clearly not singular, whatever the scale of its rows and columns.
+    /// Otherwise those of at most 1e-6 of the largest, or 2e-15 in `f64`.
+    #[default]
+    Auto,
+    /// Those of at most this share of the largest, as in NumPy.
+    Relative(f64),
+}
 
-/// The same for `f64`.
-pub const DEFAULT_RCOND_F64: f32 = 2e-15;
+/// The usual choice: the true inverse wherever there clearly is one.
+pub const DEFAULT_RCOND: Rcond = Rcond::Auto;
+
+impl From<f64> for Rcond {
+    fn from(share: f64) -> Self {
+        Self::Relative(share)
+    }
+}
+
+impl From<f32> for Rcond {
+    fn from(share: f32) -> Self {
+        Self::Relative(share.into())
+    }
+}
+
+impl Rcond {
+    /// The share of the largest value up to which an SVD's values are cut.
+    pub(super) const fn share(self, precision: Precision) -> f64 {
+        match self {
+            Self::Auto => precision.pick(1e-6f32, 2e-15) as f64,
+            Self::Relative(share) => share,
+        }
+    }
+}
+
+/// Vectors whose sign is free point along this. Simple data gives none that lies across it.
+#[expect(
+    clippy::approx_constant,
+    reason = "any direction that no tidy vector is normal to will do"
+)]
+pub(super) const SIGN_GUIDE: [f64; 3] = [1.0, 0.739_085_1, 0.318_309_9];
 
 /// The usual number of sweeps for the Jacobi method. More gain nothing.
 pub const DEFAULT_SWEEPS: u32 = 6;
@@ -120,7 +158,7 @@ pub struct Options {
     /// For the SVD, the values and the polar decomposition.
     pub signs: Signs,
     /// For the pseudo-inverse.
-    pub rcond: f64,
+    pub rcond: Rcond,
     /// For the decomposition of a transform.
     pub shape: Shape,
 }
@@ -128,8 +166,7 @@ pub struct Options {
 impl Options {
     /// The usual ones.
     pub const fn new(layout: Layout) -> Self {
-        let rcond = layout.precision().pick(DEFAULT_RCOND, DEFAULT_RCOND_F64) as f64;
-        Self { layout, signs: Signs::Signed, rcond, shape: Shape::Homogeneous }
+        Self { layout, signs: Signs::Signed, rcond: Rcond::Auto, shape: Shape::Homogeneous }
     }
 
     /// The usual ones for row-major items of so many rows and columns, in `f64` or `f32`.

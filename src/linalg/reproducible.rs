@@ -18,7 +18,7 @@
 
 use super::ops::reproducible::Op;
 use super::ops::single::Words;
-use super::{Eigen, Matrix, Polar, Signs, Svd, ops};
+use super::{Eigen, Matrix, Polar, Rcond, Signs, Svd, ops};
 
 /// The singular value decomposition, in either sign convention.
 pub fn svd<M: Matrix>(a: M, signs: Signs) -> Svd<M> {
@@ -48,9 +48,10 @@ pub fn eigh<M: Matrix>(a: M) -> Eigen<M> {
     Eigen { w: words.values::<M>(), v: words.matrix() }
 }
 
-/// The pseudo-inverse. An `rcond` below 1e-30 counts as zero.
-pub fn pinv<M: Matrix>(a: M, rcond: f32) -> M {
-    one(Call::Pinv(rcond), M::SIZE, a.floats()).matrix()
+/// The pseudo-inverse, always from the SVD: [`Rcond::Auto`] is 1e-6 here, even for a matrix that is
+/// only badly scaled. An `rcond` below 1e-30 counts as zero.
+pub fn pinv<M: Matrix>(a: M, rcond: impl Into<Rcond>) -> M {
+    one(Call::Pinv(rcond.into()), M::SIZE, a.floats()).matrix()
 }
 
 enum Call {
@@ -58,7 +59,7 @@ enum Call {
     Polar(Signs),
     Quat,
     Eigh,
-    Pinv(f32),
+    Pinv(Rcond),
 }
 
 /// Not generic, so that it is compiled with this crate's settings.
@@ -68,6 +69,6 @@ fn one(call: Call, size: usize, a: &[f32]) -> Words {
         Call::Polar(signs) => Words::pinned(Op(ops::polar::Op(signs)), size, a),
         Call::Quat => Words::pinned(Op(ops::closest_quat::Op), size, a),
         Call::Eigh => Words::pinned(Op(ops::eigh::Op), size, a),
-        Call::Pinv(rcond) => Words::pinned(ops::pinv::Op::pinned(rcond.into()), size, a),
+        Call::Pinv(rcond) => Words::pinned(ops::pinv::Op::pinned(rcond), size, a),
     }
 }

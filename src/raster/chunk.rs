@@ -3,8 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Coding, Flags, Image, Sheet, Survey, show_shape};
-use crate::codec::Format;
+use super::survey::Survey;
+use super::{Coding, Flags, Image, Sheet};
+use crate::codec::{Format, Packing};
+use crate::files::words::show_shape;
 
 pub(super) const KEYWORD: &str = "sigmapack";
 
@@ -23,12 +25,18 @@ struct Chunk {
     range: Option<Vec<[f64; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     step: Option<Vec<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uses_alpha: Option<bool>,
 }
 
 impl Sheet {
     pub(super) fn chunk(&self) -> Result<String> {
-        let mut chunk =
-            Chunk { version: NEWEST, shape: Some(self.shape.clone()), ..Chunk::default() };
+        let mut chunk = Chunk {
+            version: NEWEST,
+            shape: Some(self.shape.clone()),
+            uses_alpha: self.uses_alpha,
+            ..Chunk::default()
+        };
         match self.coding {
             Coding::Formats(packing) => {
                 chunk.format = Some(packing.to_string());
@@ -83,14 +91,16 @@ impl Chunk {
             self.format.is_some() || has_range || image.is_some_and(Image::is_terrain),
             "it has no format and no range"
         );
-        let format = self.format.map(|names| names.parse()).transpose()?;
+        let format = self.format.map(|names| names.parse().map(Packing::formats)).transpose()?;
         let flags = Flags {
             format,
             image,
             range: self.range,
             step: self.step.unwrap_or_default(),
-            nodata: None,
+            ..Flags::default()
         };
-        flags.for_array(&self.shape.context("it has no shape")?, || Ok(Survey::default()))
+        let shape = self.shape.context("it has no shape")?;
+        let sheet = flags.for_array(&shape, || Ok(Survey::new(&shape)))?;
+        Ok(Sheet { uses_alpha: self.uses_alpha.filter(|_| sheet.image == Image::Rgba), ..sheet })
     }
 }

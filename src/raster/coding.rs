@@ -9,7 +9,6 @@ use crate::codec::narrow::narrow_for;
 use crate::codec::{Fit, Packing};
 use crate::cpu::job::Job;
 use crate::kernel::Kernel;
-use crate::loss::Unpackable;
 
 /// How values become codes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,51 +21,9 @@ pub enum Coding {
     Heights,
 }
 
-/// What packing lost.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Losses {
-    /// The largest error of any value but NaN, and the value that has it.
-    pub worst: (f64, f64),
-    /// What was clipped, and what is NaN.
-    pub unpackable: Unpackable,
-    /// Whether a value that was not clipped is further from its code's than a step explains.
-    pub is_faulty: bool,
-}
-
 impl Sheet {
-    /// The `count` texels that hold `values`, the first of which is number `start`.
-    /// `run` runs the kernel, if the coding has one.
-    ///
-    /// # Errors
-    /// Those of `run`.
-    pub fn encode(
-        &self,
-        (start, values): (u64, &[f64]),
-        count: usize,
-        losses: &mut Losses,
-        run: impl FnOnce(Job<'_>) -> Result<()>,
-    ) -> Result<Vec<u8>> {
-        let texels = self.texels_of(values, count, run)?;
-        if let Coding::Formats(packing) = self.coding {
-            losses.unpackable.add(packing, start, values);
-        }
-        let stored = self.decode(&texels, |mut job| Ok(job.run_serial()?))?;
-        for (at, (&value, stored)) in (start..).zip(values.iter().zip(stored)) {
-            let error = (stored - value).abs();
-            if error > losses.worst.0 {
-                losses.worst = (error, value);
-            }
-            if let Some((range, allowed)) = self.promise(at) {
-                losses.unpackable.nan.add(at, value.is_nan());
-                losses.unpackable.clipped.add(at, !value.is_nan() && !range.contains(&value));
-                losses.is_faulty |= stored.is_nan() != value.is_nan()
-                    || (range.contains(&value) && error > allowed);
-            }
-        }
-        Ok(texels)
-    }
-
-    fn texels_of(
+    /// The `count` texels that hold `values`. `run` runs the kernel, if the coding has one.
+    pub(super) fn encode(
         &self,
         values: &[f64],
         count: usize,
@@ -95,10 +52,7 @@ impl Sheet {
     }
 
     /// The values in `texels`, with any padding. `run` is as for [`encode`](Self::encode).
-    ///
-    /// # Errors
-    /// Those of `run`.
-    pub fn decode(
+    pub(super) fn decode(
         &self,
         texels: &[u8],
         run: impl FnOnce(Job<'_>) -> Result<()>,
@@ -121,12 +75,9 @@ impl Sheet {
     }
 
     /// Checks that `values`, as they were decoded, pack to `texels` again. A kernel has its reference.
-    ///
-    /// # Errors
-    /// If they do not.
-    pub fn verify(&self, values: &[f64], texels: &[u8]) -> Result<()> {
+    pub(super) fn verify(&self, values: &[f64], texels: &[u8]) -> Result<()> {
         if !matches!(self.coding, Coding::Formats(_)) {
-            let again = self.texels_of(values, texels.len() / 4, |_| Ok(()))?;
+            let again = self.encode(values, texels.len() / 4, |_| Ok(()))?;
             ensure!(
                 again == texels,
                 "some codes lie past the range, so the values would not pack to the same pixels"
@@ -142,30 +93,8 @@ impl Sheet {
         matches!(self.coding, Coding::Fitted(fits) if fits.iter().any(is_fine))
     }
 
-    /// What to tell of a clipped value, which is number `at`.
-    pub fn limits(&self, at: u64) -> String {
-        let half = (at % 2) as usize;
-        match self.coding {
-            Coding::Formats(packing) => {
-                let format = packing.formats()[half];
-                format!("{format} holds {:?} to {:?}", format.range().start(), format.range().end())
-            }
-            Coding::Fitted(fits) => format!(
-                "the range is {:?} to {:?}",
-                fits[half].range().start(),
-                fits[half].range().end()
-            ),
-            Coding::Heights => format!(
-                "{} holds {:?} to {:?}",
-                self.image,
-                self.image.heights().start(),
-                self.image.heights().end()
-            ),
-        }
-    }
-
     /// The values that number `at` may have, and how far it may move. `f64` adds a little.
-    fn promise(&self, at: u64) -> Option<(RangeInclusive<f64>, f64)> {
+    pub(super) fn promise(&self, at: u64) -> Option<(RangeInclusive<f64>, f64)> {
         match self.coding {
             Coding::Formats(_) => None,
             Coding::Fitted(fits) => {

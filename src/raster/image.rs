@@ -21,7 +21,7 @@ pub enum Image {
     Terrarium,
 }
 
-/// No real height comes near the top of 24 bits, so here it stands for NaN.
+/// No real height comes near the top of 24 bits, so in our older files it stands for NaN.
 const NO_HEIGHT: u32 = 0xff_ffff;
 
 impl Image {
@@ -49,8 +49,14 @@ impl Image {
         }
     }
 
+    pub(super) fn other_terrain(self) -> Self {
+        if self == Self::Terrarium { Self::TerrainRgb } else { Self::Terrarium }
+    }
+
+    /// Those that every reader takes for heights. In Terrarium, a red of zero is a gap.
     pub(super) fn heights(self) -> std::ops::RangeInclusive<f64> {
-        self.height_of(0)..=self.height_of(NO_HEIGHT - 1)
+        self.height_of(if self == Self::Terrarium { 1 << 16 } else { 0 })
+            ..=self.height_of(NO_HEIGHT - 1)
     }
 }
 

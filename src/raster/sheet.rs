@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Coding, Image};
+use crate::files::words::show_shape;
 
 const MOST_PIXELS: u64 = 1 << 30;
 const MOST_COLUMNS: u64 = 1 << 24;
@@ -26,6 +27,10 @@ pub struct Sheet {
     pub coding: Coding,
     /// The values in a texel.
     pub per_texel: usize,
+    /// Of RGBA: whether any value needs an alpha other than 255, if that is known.
+    pub(super) uses_alpha: Option<bool>,
+    /// Of a fitted range that is being written: whether any value is missing.
+    pub(super) has_gaps: bool,
 }
 
 impl Sheet {
@@ -56,6 +61,8 @@ impl Sheet {
             image,
             coding,
             per_texel,
+            uses_alpha: None,
+            has_gaps: false,
         })
     }
 
@@ -96,10 +103,4 @@ pub fn count_values(shape: &[u64]) -> Result<u64> {
         "its shape is past the limits of 64 dimensions and 2^57 values"
     );
     Ok(shape.iter().product())
-}
-
-/// As Python writes a tuple.
-pub fn show_shape(shape: &[u64]) -> String {
-    let lengths: Vec<_> = shape.iter().map(u64::to_string).collect();
-    format!("({}{})", lengths.join(", "), if shape.len() == 1 { "," } else { "" })
 }

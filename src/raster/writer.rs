@@ -12,8 +12,11 @@ use super::{Image, Sheet};
 
 const CHUNK_BYTES: usize = 1 << 20;
 
+/// The highest level saves a few percent, and takes many times as long: too long beyond a tile's size.
+const MOST_SQUEEZED_PIXELS: u64 = 1 << 19;
+
 /// Writes as texels come.
-pub struct PngWriter {
+pub(super) struct PngWriter {
     stream: png::StreamWriter<'static, Watched>,
     errors: Receiver<io::Error>,
     /// The first so many bytes of a texel are its pixel.
@@ -49,9 +52,6 @@ fn check<T>(
 
 impl PngWriter {
     /// Writes the header and the text chunk.
-    ///
-    /// # Errors
-    /// The file's, as for each method.
     pub fn new(file: File, sheet: &Sheet) -> Result<Self> {
         let (color, depth, pixel_bytes) = match sheet.image {
             Image::Rgba => (ColorType::Rgba, BitDepth::Eight, 4),
@@ -62,7 +62,15 @@ impl PngWriter {
         let mut encoder = png::Encoder::new(Watched(file, sender), width, height);
         encoder.set_color(color);
         encoder.set_depth(depth);
-        encoder.set_compression(png::Compression::High);
+        let is_small = u64::from(width) * u64::from(height) <= MOST_SQUEEZED_PIXELS;
+        encoder.set_compression(if is_small {
+            png::Compression::High
+        } else {
+            png::Compression::Balanced
+        });
+        if sheet.image == Image::Gray16 && sheet.has_gaps {
+            encoder.set_trns(&[0xff; 2][..]);
+        }
         encoder.add_text_chunk(KEYWORD.into(), sheet.chunk()?)?;
         let stream =
             encoder.write_header().and_then(|w| w.into_stream_writer_with_size(CHUNK_BYTES));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::json::VERSION;
+use super::json::{VERSION, kind_name};
 use super::{Run, printable};
 use crate::conformance::Report;
 
@@ -19,6 +19,9 @@ const MOST_GROWN: usize = 20;
 #[derive(Deserialize)]
 pub struct Earlier {
     devices: Vec<Device>,
+    /// What `--device` chose of them. With nothing, every adapter.
+    #[serde(skip)]
+    queries: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -26,6 +29,7 @@ struct Device {
     name: String,
     backend: String,
     driver: String,
+    kind: String,
     profile: HashMap<String, String>,
     cases: Vec<Case>,
 }
@@ -42,6 +46,18 @@ struct Case {
 struct Measure {
     name: String,
     worst: Option<f64>,
+}
+
+impl Device {
+    fn is(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl std::fmt::Display for Device {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} on {} ({})", self.name, self.backend, self.driver)
+    }
 }
 
 impl Earlier {
@@ -61,6 +77,39 @@ impl Earlier {
             document["version"]
         );
         serde_json::from_value(document).context("it is damaged")
+    }
+
+    /// For a run on the devices that these `--device` flags name, which need not find the others.
+    #[must_use]
+    pub fn among(self, queries: &[String]) -> Self {
+        Self { queries: queries.iter().map(|query| query.trim().to_lowercase()).collect(), ..self }
+    }
+
+    /// The devices that the run should have found again, and did not.
+    pub(super) fn vanished(&self, run: &Run) -> Vec<String> {
+        let found =
+            Vec::from_iter(run.reports.iter().filter_map(|report| self.counterpart(run, report)));
+        let is_found = |old: &Device| {
+            found.iter().filter(|new| new.is(old)).count()
+                >= self.devices.iter().filter(|twin| twin.is(old)).count()
+        };
+        let rank = |kind: &str| ["software", "cpu"].iter().position(|lesser| *lesser == kind);
+        let best =
+            run.reports.iter().map(|report| rank(kind_name(report.device.kind))).min().flatten();
+        let is_asked_for = |old: &Device| match &self.queries[..] {
+            [] => old.kind != "cpu",
+            queries => queries.iter().any(|query| match query.as_str() {
+                "auto" => old.kind != "cpu",
+                "cpu" => false,
+                "gpu" => rank(&old.kind) < best,
+                part => old.to_string().to_lowercase().contains(part),
+            }),
+        };
+        self.devices
+            .iter()
+            .filter(|old| is_asked_for(old) && !is_found(old))
+            .map(printable)
+            .collect()
     }
 
     /// The same device in the earlier run. A new driver may rename it, so each likeness is tried in
@@ -84,8 +133,12 @@ impl Earlier {
                     .filter(|old| like([&old.name, &old.backend, &old.driver]) == own),
             );
             let rivals = run.reports.iter().filter(|other| like(names(other)) == own).count();
-            // Two cards of one model are alike in all.
-            olds.first().copied().filter(|_| rank == 0 || (olds.len(), rivals) == (1, 1))
+            // Two cards of one model are alike in all. A software adapter never stands in for a card.
+            let is_alike = |old: &&Device| rank < 3 || old.kind == kind_name(report.device.kind);
+            olds.first()
+                .copied()
+                .filter(|_| rank == 0 || (olds.len(), rivals) == (1, 1))
+                .filter(is_alike)
         })
     }
 
@@ -103,7 +156,7 @@ impl Earlier {
         if [&old.name, &old.backend, &old.driver]
             != [&report.device.name, &report.device.backend, &report.device.driver]
         {
-            lines.push(format!("the device was {} on {} ({})", old.name, old.backend, old.driver));
+            lines.push(format!("the device was {old}"));
         }
         let cases: HashMap<_, _> = old.cases.iter().map(|case| (&case.id, case)).collect();
         for outcome in &report.outcomes {
@@ -151,6 +204,14 @@ impl Earlier {
                     finding.id, finding.value
                 ));
             }
+        }
+        let unknown =
+            report.outcomes.iter().filter(|outcome| !cases.contains_key(&outcome.id)).count();
+        if unknown > 0 {
+            lines.push(format!(
+                "not compared, as the earlier report lacks them: {unknown} of {} cases",
+                report.outcomes.len()
+            ));
         }
         if lines.is_empty() {
             lines.push("nothing changed".into());

@@ -21,7 +21,7 @@ pub fn conformance(run: &Run) -> String {
         device["changes"] = json!(run.earlier.as_ref().map(|earlier| earlier.changes(run, report)));
         device
     });
-    let own = json!({"accepted": run.is_accepted(), "stopped": run.is_stopped, "seed": run.seed, "devices": devices.collect::<Value>()});
+    let own = json!({"accepted": run.is_accepted(), "stopped": run.is_stopped, "seed": run.seed, "vanished": run.vanished(), "devices": devices.collect::<Value>()});
     document("conformance", run.passed(), [&run.date, &run.system], own)
 }
 
@@ -81,15 +81,18 @@ pub fn benchmark(
     document("benchmark", passed, circumstances, json!({"devices": devices.collect::<Value>()}))
 }
 
-pub(super) fn identity(info: &Info) -> Value {
-    let kind = match info.kind {
+pub(super) fn kind_name(kind: Kind) -> &'static str {
+    match kind {
         Kind::DiscreteGpu => "discrete-gpu",
         Kind::IntegratedGpu => "integrated-gpu",
         Kind::Software => "software",
         Kind::Cpu => "cpu",
         Kind::OtherGpu => "other-gpu",
-    };
-    json!({"name": info.name, "backend": info.backend, "driver": info.driver, "kind": kind})
+    }
+}
+
+pub(super) fn identity(info: &Info) -> Value {
+    json!({"name": info.name, "backend": info.backend, "driver": info.driver, "kind": kind_name(info.kind)})
 }
 
 fn document(report: &str, passed: bool, [date, system]: [&str; 2], mut own: Value) -> String {

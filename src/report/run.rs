@@ -51,7 +51,13 @@ impl Run {
     /// Whether nothing calls for attention: every failure is known, and all that is listed fails.
     pub fn is_accepted(&self) -> bool {
         !self.is_stopped
+            && self.vanished().is_empty()
             && self.remarkable().all(|(.., standing)| standing == Standing::KnownFailure)
+    }
+
+    /// The devices of the earlier report that this run looked for and did not find.
+    pub fn vanished(&self) -> Vec<String> {
+        self.earlier.as_ref().map(|earlier| earlier.vanished(self)).unwrap_or_default()
     }
 
     pub(super) fn standing(&self, report: &Report, outcome: &Outcome) -> Standing {

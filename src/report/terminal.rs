@@ -46,11 +46,15 @@ pub fn render(run: &Run) -> String {
             earlier.changes(run, report).join("\n  ")
         );
     }
+    text.extend(
+        run.vanished().iter().map(|device| format!("\ngone since the earlier report: {device}\n")),
+    );
     text += &format!("\n{}\n", run.circumstances());
     for (number, Report { device, outcomes, .. }) in (1..).zip(reports) {
         let passed = outcomes.iter().filter(|outcome| outcome.passed()).count();
         let (name, kind, total) = (printable(device), device.kind, outcomes.len());
-        text += &format!("[{number}] {name}, {kind}: {passed} of {total} cases pass\n");
+        let cases = if total == 1 { "case passes" } else { "cases pass" };
+        text += &format!("[{number}] {name}, {kind}: {passed} of {total} {cases}\n");
     }
     text
 }

@@ -3,33 +3,6 @@ use crate::shell::Shell;
 /// What `tests/data/version1.png` holds, as `u16,e4m11`.
 const STORED: [f32; 5] = [54321.0, -0.75, 7.0, 2047.5, 1.0];
 
-fn texels(shell: &Shell, name: &str) -> ((u32, u32), Vec<u8>) {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(shell.read(name))).read_info().unwrap();
-    let mut texels = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut texels).unwrap();
-    (reader.info().size(), texels)
-}
-
-fn save_png(
-    shell: &Shell,
-    size: [u32; 2],
-    color: png::ColorType,
-    chunk: Option<&str>,
-    data: &[u8],
-) {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
-    encoder.set_color(color);
-    let mut writer = encoder.write_header().unwrap();
-    writer.write_image_data(data).unwrap();
-    // After the image and compressed: the least usual place for it.
-    if let Some(text) = chunk {
-        writer.write_text_chunk(&png::text_metadata::ZTXtChunk::new("sigmapack", text)).unwrap();
-    }
-    writer.finish().unwrap();
-    shell.write("other.png", bytes);
-}
-
 #[test]
 fn a_field_becomes_its_own_texels_on_every_device() {
     let shell = Shell::new();
@@ -37,10 +10,7 @@ fn a_field_becomes_its_own_texels_on_every_device() {
     shell.save("field.npy", "<f4", "(2, 3, 2)", &field);
     for device in ["cpu", "gpu"] {
         shell.ok(&format!("pack field.npy -o field.png --strict --verify --device {device}"));
-        assert_eq!(
-            texels(&shell, "field.png"),
-            ((3, 2), [168, 0, 40, 0, 168, 0, 168, 0].repeat(3))
-        );
+        assert_eq!(shell.texels("field.png"), ((3, 2), [168, 0, 40, 0, 168, 0, 168, 0].repeat(3)));
         shell.ok(&format!("unpack field.png -o back.npy --verify --device {device}"));
         assert_eq!(shell.load::<f32>("back.npy"), (vec![2, 3, 2], field.clone()));
     }
@@ -65,8 +35,8 @@ fn a_version_1_png_opens_and_is_still_what_pack_writes() {
     shell.ok("unpack stored.png -o out.npy");
     assert_eq!(shell.load::<f32>("out.npy"), (vec![5], STORED.into()));
     shell.ok("pack out.npy -o again.png --format u16,e4m11");
-    assert_eq!(texels(&shell, "again.png"), texels(&shell, "stored.png"));
-    let chunk = "tEXtsigmapack\0{\"version\":1,\"format\":\"u16,e4m11\",\"shape\":[5]}";
+    assert_eq!(shell.texels("again.png"), shell.texels("stored.png"));
+    let chunk = "tEXtsigmapack\0{\"version\":1,\"format\":\"u16,e4m11\",\"shape\":[5]";
     assert!(String::from_utf8_lossy(&shell.read("again.png")).contains(chunk));
     shell.fails(2, "unpack stored.png -o out.npy --format f16").says("holds u16,e4m11");
 }
@@ -74,15 +44,14 @@ fn a_version_1_png_opens_and_is_still_what_pack_writes() {
 #[test]
 fn other_programs_pngs_are_read() {
     let shell = Shell::new();
-    save_png(&shell, [1, 1], png::ColorType::Rgb, None, &[168, 0, 168]);
-    shell.ok("unpack other.png -o out.npy");
+    shell.save_png([1, 1], png::ColorType::Rgb, None, &[168, 0, 168]);
+    shell.ok("unpack other.png -o out.npy --format e4m11").says("no alpha");
     assert_eq!(shell.load::<f32>("out.npy"), (vec![1, 1, 2], vec![1.0, 1.0 + 255.0 / 2048.0]));
-    save_png(&shell, [1, 1], png::ColorType::Grayscale, None, &[1]);
+    shell.save_png([1, 1], png::ColorType::Grayscale, None, &[1]);
     shell.ok("unpack other.png -o out.npy --format u16");
     assert_eq!(shell.load::<f32>("out.npy").1, [257.0, 511.0]);
 
-    let with_chunk =
-        |text| save_png(&shell, [1, 1], png::ColorType::Rgba, Some(text), &[0, 9, 0, 0]);
+    let with_chunk = |text| shell.save_png([1, 1], png::ColorType::Rgba, Some(text), &[0, 9, 0, 0]);
     with_chunk(r#"{"version":1,"format":"u16","shape":[1],"added later":0}"#);
     assert_eq!(shell.ok("unpack other.png -o -").out, "values\n9.0\n");
     for (text, cause) in [
@@ -109,8 +78,8 @@ fn a_png_past_the_limit_is_refused_from_its_header() {
 fn losses_are_reported_and_strict_refuses_them() {
     let shell = Shell::new();
     shell.save("in.npy", "<f4", "(5,)", &[1024.125, 5000.0, f32::NEG_INFINITY, f32::NAN, 0.5]);
-    shell.fails(1, "pack in.npy -o out.png --strict").says("2 clipped, 1 NaN");
+    shell.fails(1, "pack in.npy -o out.png --format e4m11 --strict").says("1 value is NaN");
     assert!(!shell.path("out.png").exists());
-    shell.ok("pack in.npy -o out.png").says("values were clipped");
-    shell.ok("pack in.npy -o out.png --format f16").says("0 clipped, 1 NaN");
+    shell.ok("pack in.npy -o out.png --format e4m11").says("2 values were clipped");
+    shell.ok("pack in.npy -o out.png --format f16").never_says("warning");
 }

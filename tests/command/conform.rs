@@ -17,7 +17,7 @@ fn extends(new: &Value, old: &Value) -> bool {
 fn reports_are_written_and_the_json_extends_version_1() {
     let shell = Shell::new();
     let ran = shell.ok("conform --device gpu --filter svd/mat3/direct/rank1 --json r.json --junit r.xml --html r.html");
-    assert!(ran.out.contains("1 of 1 cases pass") && ran.out.contains("fma-fused"), "{}", ran.out);
+    assert!(ran.out.contains("1 of 1 case passes") && ran.out.contains("fma-fused"), "{}", ran.out);
     let new: Value = serde_json::from_slice(&shell.read("r.json")).unwrap();
     let old: Value =
         serde_json::from_str(include_str!("../data/conformance_version1.json")).unwrap();
@@ -121,4 +121,43 @@ fn a_nightly_run_has_seeds_known_failures_and_yesterdays_report() {
             .out
             .contains("unexpected pass: svd/mat3/direct/rank1")
     );
+}
+
+#[test]
+fn a_device_that_vanished_fails_the_comparison() {
+    let (shell, conform) = (Shell::new(), "conform --filter svd/mat2/direct/rank1");
+    shell.ok(&format!("{conform} --device gpu --json old.json"));
+    let mut report: Value = serde_json::from_slice(&shell.read("old.json")).unwrap();
+    let device = &mut report["devices"][0];
+    (device["name"], device["kind"], device["driver"]) =
+        ("Card X".into(), "discrete-gpu".into(), "x".into());
+    shell.write("old.json", report.to_string());
+    for flags in ["", "--device gpu", "--json old.json"] {
+        let ran = shell.fails(1, &format!("{conform} --compare old.json {flags}"));
+        assert!((ran.out + &ran.err).contains("Card X"), "{flags}");
+    }
+    assert!(String::from_utf8_lossy(&shell.read("old.json")).contains("Card X"));
+}
+
+#[test]
+fn reports_spare_the_inputs_and_each_other() {
+    let (shell, conform) = (Shell::new(), "conform --device cpu --filter svd/mat2/direct/rank1");
+    shell.write("known.txt", "# none\n");
+    let ran = shell.ok(&format!("{conform} --json -"));
+    assert!(serde_json::from_str::<Value>(&ran.out).is_ok() && ran.err.contains("pass"));
+    shell.write("old.json", ran.out);
+    for flags in [
+        "--expect known.txt --json known.txt",
+        "--compare old.json --html ./old.json",
+        "--json r --junit ./r",
+    ] {
+        shell.fails(2, &format!("{conform} {flags}"));
+    }
+    assert_eq!(shell.read("known.txt"), b"# none\n");
+    let ran = shell.ok("conform --device cpu --filter svd/mat2/direct/rank2 --compare old.json");
+    assert!(!ran.out.contains("nothing changed"), "{}", ran.out);
+    let ran = crate::shell::Ran::of(
+        &mut shell.command(&format!("{conform} --filter pack/f16/nearest/uint-texture")),
+    );
+    ran.says("uint-texture");
 }

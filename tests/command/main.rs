@@ -2,10 +2,11 @@
 
 mod codec;
 mod conform;
-mod losses;
+mod defaults;
 mod matrices;
 mod normalize;
 mod output;
+mod rasters;
 mod shader;
 mod shell;
 mod tables;

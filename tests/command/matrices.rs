@@ -5,10 +5,10 @@ use crate::shell::Shell;
 #[test]
 fn the_main_job_rebuilds_its_input_on_the_cpu_and_on_an_adapter() {
     let shell = Shell::new();
-    for (device, named) in [("auto", "device: CPU"), ("gpu", "device: "), ("CPU", "device: CPU")] {
+    for device in ["auto", "gpu", "CPU"] {
         let ran = shell.ok(&format!("svd deformation.npy -o svd/ --verify --device {device}"));
-        let ran = ran.says(named).says("4096 matrices").says("million a second").says("residual");
-        assert_eq!(ran.err.contains("SIMD twin"), device != "gpu");
+        let ran = ran.says("4096 matrices").says("residual");
+        assert_eq!(ran.err.contains("on CPU"), device != "gpu");
         let [a, u, s, vt] = ["deformation", "svd/u", "svd/s", "svd/vt"]
             .map(|n| shell.load::<f32>(&format!("{n}.npy")));
         assert_eq!((u.0, s.0), (vec![4096, 3, 3], vec![4096, 3]));
@@ -32,14 +32,14 @@ fn every_command_verifies() {
         "svd --method jacobi",
         "polar",
         "polar --signed",
-        "eigh",
+        "eigh --triangle lower",
         "pinv --rcond 0.5",
         "rotation",
         "rotation --quat",
-        "decompose",
-        "eigh --values-only",
+        "decompose --dim 3",
+        "eigh --values-only --triangle upper",
         "svd --precision f64",
-        "decompose --precision f64",
+        "decompose --dim 3 --precision f64",
     ] {
         shell
             .ok(&format!("{command} deformation.npy -o out.npz --verify"))
@@ -52,7 +52,7 @@ fn every_command_verifies() {
 #[test]
 fn without_a_driver_the_cpu_does_the_job() {
     let shell = Shell::new();
-    shell.without_drivers("svd deformation.npy -o svd.npz").exited(0).says("device: CPU");
+    shell.without_drivers("svd deformation.npy -o svd.npz -v").exited(0).says("on CPU");
     shell
         .without_drivers("svd deformation.npy -o svd.npz --device gpu")
         .exited(2)
@@ -63,14 +63,14 @@ fn without_a_driver_the_cpu_does_the_job() {
 #[test]
 fn odd_matrices_are_counted_in_warnings() {
     let shell = Shell::new();
-    shell.write("odd.csv", "nan,0,0,1\n2,0,0,1\n1,inf,0,1\n1e38,0,0,0\n");
+    shell.write("odd.csv", "nan,0,0,1\n2,0,0,1\n1,inf,0,1\n3e38,3e38,0,0\n");
     let ran = shell
-        .ok("svd odd.csv -o - --values-only")
+        .ok("svd odd.csv -o - --values-only --precision f32 --shape 2x2")
         .says("2 matrices hold NaN")
-        .says("1 matrix holds an entry above");
+        .says("1 matrix overflows f32, at line 4");
     assert!(ran.out.starts_with("s0,s1\nNaN,NaN\n2.0,1.0\nNaN,NaN\n"), "{}", ran.out);
     shell.write("skew.csv", "1,2,2,1\n1,2,3,1\n");
-    shell.ok("eigh skew.csv -o -").says("1 matrix is not symmetric");
+    shell.fails(2, "eigh skew.csv -o -").says("line 2 of skew.csv: the matrix is not symmetric");
 }
 
 #[test]
@@ -92,10 +92,10 @@ fn leading_dimensions_are_kept() {
 #[test]
 fn bad_input_is_refused_with_its_cause() {
     let shell = Shell::new();
-    let refused = |cause| shell.fails(2, "svd a.npy -o out.npz").says(cause);
+    let refused = |cause| shell.fails(2, "svd a.npy -o out.npz --precision f32").says(cause);
     refused("cannot read a.npy");
     shell.save("a.npy", "<f4", "(2, 4, 4)", &[0f32; 32]);
-    refused("larger than 3x3");
+    refused("could be 4x4 matrices");
     shell.save("a.npy", "<f4", "(5,)", &[0f32; 5]);
     refused("shape (5,)");
     shell.save("a.npy", "<c8", "(2, 2)", &[0f32; 8]);
@@ -105,9 +105,11 @@ fn bad_input_is_refused_with_its_cause() {
     shell.save("a.npy", "<f4", "(4611686018427387904, 0, 4, 3)", &[0f32; 0]);
     refused("past the limits");
     shell.save("a.npy", "<f8", "(2, 4)", &[1.0, 0.0, 0.0, 1e-300, 0.0, 1e300, 0.0, 0.0]);
-    refused("row 1 (counting from 0): f32 cannot hold a magnitude of 1e300");
+    refused(
+        "row 1 (counting from 0) of a.npy: f32 cannot hold a matrix whose largest entry is 1e300",
+    );
     shell.save("a.npy", "<f8", "(2, 2)", &[1e-60; 4]);
-    refused("row 0 (counting from 0): f32 cannot hold a matrix whose every entry is below");
+    refused("largest entry is 1e-60");
     assert!(!shell.path("out.npz").exists());
     shell.fails(2, "svd deformation.npy -o out.npy").says("write a .npz");
 }
@@ -159,47 +161,22 @@ fn a_device_is_named_as_the_docs_name_it_and_never_by_nothing() {
     shell.fails(2, "svd deformation.npy -o - --device=").says("empty");
     let is_there = shell.ok("adapters").out.contains("on vulkan (llvmpipe");
     let ran =
-        shell.fails(if is_there { 0 } else { 2 }, "svd deformation.npy -o - --device lavapipe");
+        shell.fails(if is_there { 0 } else { 2 }, "svd deformation.npy -o - -v --device lavapipe");
     ran.says(if is_there { "on vulkan (llvmpipe" } else { "no adapter matches" });
-}
-
-#[test]
-fn f64_keeps_its_digits_and_never_goes_to_a_gpu() {
-    let shell = Shell::new();
-    shell.write("shift.csv", "1,0,1920,0,1,1080,0,0,1\n");
-    shell.ok("pinv shift.csv -o -").says("lost a singular value").says("add --precision f64");
-    shell
-        .ok("pinv shift.csv -o inverse.npy --precision f64 --verify")
-        .never_says("warning")
-        .never_says("f32");
-    let right = [1.0, 0.0, -1920.0, 0.0, 1.0, -1080.0, 0.0, 0.0, 1.0];
-    assert!(
-        shell
-            .load::<f64>("inverse.npy")
-            .1
-            .iter()
-            .zip(right)
-            .all(|(got, right)| (got - right).abs() < 1e-5)
-    );
-
-    shell.write("huge.csv", "1.23456789012345e200,0,0,0\n");
-    shell.fails(2, "svd huge.csv -o -").says("add --precision f64");
-    assert_eq!(
-        shell.ok("svd huge.csv -o - --precision f64 --values-only").out,
-        "s0,s1\n1.23456789012345e200,0.0\n"
-    );
-    shell.fails(2, "svd huge.csv -o s.npz --precision f64 --device gpu").says("WGSL does not have");
-    shell.fails(2, "svd shift.csv -o - --precision f64 --method jacobi").says("for f32");
-    assert!(!shell.path("s.npz").exists());
 }
 
 #[test]
 fn the_reproducible_method_writes_one_table_on_every_device() {
     let shell = Shell::new();
     shell.write("a.csv", "0.1,2,-3,0.4,5e-9,6,7,-0.8,9\n1,0,0,0,1,0,0,0,1\n");
-    for command in
-        ["svd", "svd --values-only", "polar", "rotation --quat", "eigh --values-only", "pinv"]
-    {
+    for command in [
+        "svd",
+        "svd --values-only",
+        "polar",
+        "rotation --quat",
+        "eigh --values-only --triangle lower",
+        "pinv",
+    ] {
         let [cpu, gpu] = ["cpu", "gpu"].map(|device| {
             let ran = shell.ok(&format!(
                 "{command} a.csv -o - --method reproducible --verify --device {device}"

@@ -42,11 +42,13 @@ fn what_does_not_fit_is_an_error_and_never_wraps() {
         .says("row 1")
         .says("40000")
         .says("-32768 to 32767");
-    shell.write("real.csv", "x,y\n1,2\n512,0\n");
-    shell.fails(2, "normalize real.csv -o out.npy").says("line 3").says("-512 to 511.984375");
-    shell.write("real.csv", "1,nan\n");
-    shell.fails(2, "normalize real.csv -o out.npy").says("NaN does not fit");
-    shell.fails(2, "normalize real.csv -o out.npy --speed 600").says("--speed: 600");
+    shell.refuses(
+        "length",
+        "x,y\n1,2\n1024,0\n",
+        "line 3 of in.csv: a length of 1024.0 does not fit",
+    );
+    shell.refuses("normalize", "1,nan\n", "holds NaN");
+    shell.fails(2, "normalize in.csv -o out.npy --speed 600").says("`--speed`: 600");
 }
 
 #[test]
@@ -63,7 +65,7 @@ fn both_commands_have_32_bits() {
         shell.ok(&format!("normalize real.csv --speed 30000 --method truncate {flags}"));
         assert_eq!(shell.load::<f64>("out.npy").1, [30000.0 - 1.0 / 65536.0, -0.5 + 1.0 / 65536.0]);
     }
-    shell.fails(2, "length real.csv -o out.npy").says("try --bits 32");
+    shell.fails(2, "length real.csv -o out.npy").says("try `--bits 32`");
     shell.fails(2, "length real.csv -o out.npy --bits 32 --frac-bits 32").says("0 to 31");
     shell.fails(2, "normalize real.csv -o out.npy --bits 32 --method sgdk").says("16 bits");
     shell.save("short.npy", "<i2", "(3,)", &[i16::MIN; 3]);

@@ -17,11 +17,9 @@ fn an_error_late_in_the_input_leaves_the_earlier_output() {
     shell.save("late.npy", "<f8", "(300000, 2, 2)", &values);
     for output in ["out.npz", "out.csv"] {
         shell.write(output, EARLIER);
-        let ran = shell.fails(2, &format!("svd late.npy -o {output}")).says("row 299999");
-        assert_eq!(
-            (ran.err.matches("computed in f32").count(), shell.read(output)),
-            (1, EARLIER.into())
-        );
+        let ran =
+            shell.fails(2, &format!("svd late.npy -o {output} --precision f32")).says("row 299999");
+        assert_eq!((ran.err.lines().count(), shell.read(output)), (1, EARLIER.into()));
     }
     shell.fails(2, "svd late.npy -o folder/");
     assert_eq!(shell.listing(), ["deformation.npy", "late.npy", "out.csv", "out.npz"]);
@@ -96,7 +94,7 @@ fn an_input_is_replaced_only_if_it_is_all_that_the_output_names() {
     shell.ok("polar deformation.npy -o x.npz");
     shell.ok("svd deformation.npy -o d/");
     let before = ["x.npz", "d/u.npy"].map(|name| shell.read(name));
-    shell.fails(2, "svd x.npz:p -o ./x.npz").says("its other arrays would be lost");
+    shell.fails(2, "svd x.npz:p -o ./x.npz").says("would be lost");
     shell.fails(2, "svd d/u.npy -o d/").says("would replace the input");
     shell.script("exec $S svd - -o d < d/u.npy").exited(2).says("would replace the input");
     assert!(["x.npz", "d/u.npy"].map(|name| shell.read(name)) == before);

@@ -59,6 +59,70 @@ impl Shell {
         (file.shape().into(), file.into_vec().unwrap())
     }
 
+    pub fn texels(&self, name: &str) -> ((u32, u32), Vec<u8>) {
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(self.read(name))).read_info().unwrap();
+        let mut texels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut texels).unwrap();
+        (reader.info().size(), texels)
+    }
+
+    pub fn save_png(
+        &self,
+        size: [u32; 2],
+        color: png::ColorType,
+        chunk: Option<&str>,
+        data: &[u8],
+    ) {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
+        encoder.set_color(color);
+        let mut writer = encoder.write_header().unwrap();
+        writer.write_image_data(data).unwrap();
+        // After the image and compressed: the least usual place for it.
+        if let Some(text) = chunk {
+            writer
+                .write_text_chunk(&png::text_metadata::ZTXtChunk::new("sigmapack", text))
+                .unwrap();
+        }
+        writer.finish().unwrap();
+        self.write("other.png", bytes);
+    }
+
+    /// The numbers that a command prints for a table, with no warning.
+    #[track_caller]
+    pub fn numbers(&self, command: &str, table: &str) -> Vec<f64> {
+        self.write("in.csv", table);
+        let ran = self.ok(&format!("{command} in.csv -o -")).never_says("warning");
+        ran.out
+            .lines()
+            .skip(1)
+            .flat_map(|row| row.split(','))
+            .map(|cell| cell.parse().unwrap())
+            .collect()
+    }
+
+    /// Each number is within this `share` of its right value, or of one if that is zero.
+    #[track_caller]
+    pub fn gives(&self, command: &str, table: &str, right: &[f64], share: f64) {
+        let found = self.numbers(command, table);
+        let is_close = |(found, &right): (&f64, &f64)| {
+            (found - right).abs() <= share * if right == 0.0 { 1.0 } else { right.abs() }
+        };
+        assert!(
+            found.len() == right.len() && found.iter().zip(right).all(is_close),
+            "{command} of {table:?} gives {found:?}"
+        );
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, command: &str, table: &str, remedy: &str) {
+        let output = if command.starts_with("pack") { "refused.png" } else { "refused.npz" };
+        self.write("in.csv", table);
+        self.fails(2, &format!("{command} in.csv -o {output}")).says(remedy);
+        assert!(!self.path(output).exists());
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sigmapack"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);

@@ -38,7 +38,7 @@ fn ordinary_files_give_the_clean_files_result() {
     }
     let utf16 = "\u{feff}x\ty\r\n1.5\t2\r\n-8\t6\r\n".encode_utf16().flat_map(u16::to_le_bytes);
     shell.write("table.csv", utf16.collect::<Vec<_>>());
-    assert_eq!(shell.ok(COMMAND).says("line 1 is read as a header").out, RESULT);
+    assert_eq!(shell.ok(COMMAND).out, RESULT);
     let piped = File::open(shell.path("table.csv")).unwrap();
     assert_eq!(Ran::of(shell.command("normalize - -o - --speed 5").stdin(piped)).out, RESULT);
 }
@@ -47,7 +47,7 @@ fn ordinary_files_give_the_clean_files_result() {
 fn broken_or_ambiguous_files_name_the_line_and_the_cause() {
     let shell = Shell::new();
     for (table, cause) in [
-        ("1,2\n\n# gap\n3\n", "line 4: it has 1 values, but line 1 has 2"),
+        ("1,2\n\n# gap\n3\n", "line 4: it has 1 value, but line 1 has 2"),
         ("1,2,3\n4,,6\n", "line 2: column 2: the cell is empty"),
         ("x,y,z\n,2,3\n,5,6\n", "line 2: column 1: the cell is empty"),
         ("1,2\n3,4\ntotal,6\n", "line 3: column 1: \"total\" is not a plain number"),
@@ -58,7 +58,7 @@ fn broken_or_ambiguous_files_name_the_line_and_the_cause() {
         ("1,234;2\n3;4\n", "line 1: the comma in \"1,234\" could mark decimals or thousands"),
         ("1,5;2\n3.25;4\n", "line 1 has \"1,5\" and line 2 has \"3.25\""),
         ("1,2\n\"3,4\n5,6\n", "line 2"),
-        ("1,1e999\n", "f32 cannot hold 1e999"),
+        ("1,1e999\n", "f64 cannot hold 1e999"),
         ("# nothing\n", "no rows"),
         ("3,4\n,\n6,8", "line 2: every cell is empty"),
         ("3\t4\n\t\n6\t8", "line 2: every cell is empty"),
@@ -93,7 +93,7 @@ fn written_floats_read_back_to_the_bit() {
     shell.ok("pinv deformation.npy -o inverse.npy");
     shell.ok("pinv deformation.npy -o inverse.tsv");
     shell.ok("svd inverse.npy -o from-npy.npz");
-    shell.ok("svd inverse.tsv -o from-tsv.npz");
+    shell.ok("svd inverse.tsv -o from-tsv.npz --precision f32");
     assert!(shell.read("from-npy.npz") == shell.read("from-tsv.npz"));
 }
 
@@ -112,25 +112,24 @@ fn a_spreadsheets_error_is_never_a_comment() {
 }
 
 #[test]
-fn what_is_skipped_or_might_be_a_header_gets_a_note() {
+fn empty_rows_at_the_end_hold_nothing() {
     let shell = Shell::new();
-    for (table, note) in [
-        ("0,1\n3,4", "line 1 is read as data"),
-        ("Unnamed: 0,x,y\n1,3,4", "skipped as an index"),
-        ("\"x\" \"y\"\n\"1\" 3 4", "skipped as an index"),
-        ("3,4\n,\n,\n", "empty rows from line 2"),
-        ("x,y\n", "no rows follow"),
-    ] {
-        shell.write("table.csv", table);
-        shell.ok(COMMAND).says(note);
-    }
+    shell.gives("length", "3,4\n,\n,\n", &[5.0], 0.0);
+    shell.gives("length", "x,y\n", &[], 0.0);
+}
+
+#[test]
+fn a_long_table_is_read_in_little_memory() {
+    let shell = Shell::new();
+    shell.write("long.csv", "3,4\n".repeat(3_000_000));
+    // The numbers alone are 48 MB.
+    shell.script("ulimit -d 40000; RAYON_NUM_THREADS=1 $S length long.csv -o out.npy").exited(0);
+    assert!(shell.load::<f32>("out.npy").1 == vec![5.0; 3_000_000]);
 }
 
 #[test]
 fn a_number_too_small_for_f64_is_no_zero() {
     let shell = Shell::new();
-    shell.write("a.csv", "1e-400,0,0,1e-400\n");
-    shell.fails(2, "svd a.csv -o -").says("line 1: f32 cannot hold");
-    shell.write("a.csv", "1e-400,2,0.0e-400,0\n0e5,0,0,0\n");
-    assert_eq!(shell.ok("svd a.csv --values-only -o -").out.lines().count(), 3);
+    shell.refuses("svd", "1e-400,2,0,0\n", "line 1: column 1: f64 cannot hold");
+    shell.gives("svd --values-only", "0,2,0.0e-400,0\n0e5,0,0,0\n", &[2.0, 0.0, 0.0, 0.0], 0.0);
 }

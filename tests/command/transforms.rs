@@ -41,7 +41,7 @@ fn shear_and_a_wrong_last_row_are_named() {
         "1,0,0,0, 0,1,0,0, 0,0,-1,-0.2, 0,0,-1,0",
     ];
     shell.write("m.csv", rows.join("\n"));
-    let ran = shell.ok("decompose m.csv -o -").says("1 matrix has shear, at line 2").says("3.0e-1");
+    let ran = shell.ok("decompose m.csv -o -").says("1 has shear, from line 2");
     let ran = ran.says("2 matrices are projective or transposed, the first at line 3");
     assert!(ran.out.ends_with("NaN,NaN\n"));
 }

@@ -25,7 +25,7 @@ fn doubles_keep_their_digits_through_a_view() {
 
     let (shift, mut inverse) =
         ([DMat3::from_translation(DVec2::new(1920.0, 1080.0))], [DMat3::NAN]);
-    let pinv = Kernel::pinv(Layout::DMat3, linalg::DEFAULT_RCOND_F64).unwrap();
+    let pinv = Kernel::pinv(Layout::DMat3, linalg::DEFAULT_RCOND).unwrap();
     Job::new(&pinv).read(&shift).write(&mut inverse).run().unwrap();
     assert!(inverse[0].abs_diff_eq(shift[0].inverse(), 1e-5));
     let singles = Job::new(&pinv).read(&[0f32; 18]).write(&mut inverse).run();

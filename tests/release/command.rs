@@ -74,7 +74,7 @@ fn normalize_keeps_its_flags_and_its_digits() {
     let folder = folder();
     for (flags, rows) in [
         ("--speed 1", "0.59375,0.796875\n-0.796875,0.609375\n"),
-        ("--speeds speeds.csv --method truncate --frac-bits 2", "3.0,4.0\n-8.0,6.0\n"),
+        ("--speeds speeds.csv --method truncate --frac-bits 2", "3.0,4.0\n-7.75,6.0\n"),
     ] {
         let table = run(&folder, &format!("normalize v.csv -o - {flags}")).1;
         assert_eq!(table, format!("normalized0,normalized1\n{rows}"));

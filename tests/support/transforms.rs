@@ -89,7 +89,9 @@ fn zero_scales_shear_and_last_rows_follow_the_rule(run: Run<'_>) {
     // Each of the two columns is half of their 36.87° out of square.
     let half = 0.75f32.atan() / 2.0;
     assert!(q[1].abs_diff_eq(Quat::from_rotation_z(-half), 1e-6));
-    assert!((shear[1] - half.sin() * (10.25f32 / 11.25).sqrt()).abs() < 1e-6);
+    assert!((shear[1] - half.sin()).abs() < 1e-6);
+    let beside_a_long_column = sheared * Mat4::from_scale(Vec3::new(1.0, 1.0, 1e5));
+    assert!((decompose(run, &[beside_a_long_column]).3[0] - half.sin()).abs() < 1e-6);
     assert!(s[2].abs_diff_eq(Vec3::new(-2.0, 2.0, 2.0), 1e-6));
     assert!(q[3].abs_diff_eq(Quat::IDENTITY, 1e-7) && s[3] == Vec3::ZERO && shear[3] == 0.0);
     assert!(t[5].is_nan() && q[5].is_nan() && s[5].is_nan() && shear[5].is_nan());

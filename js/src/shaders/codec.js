@@ -207,10 +207,9 @@ const SP_STACKED_IMAGE: u32 = 2u;
 const SP_GRAY16_IMAGE: u32 = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 const SP_GRAY_ALPHA_IMAGE: u32 = 4u;
-/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
-/// members are not read.
+/// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 const SP_TERRAIN_RGB_IMAGE: u32 = 5u;
-/// Mapzen's heights, likewise.
+/// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 const SP_TERRARIUM_IMAGE: u32 = 6u;
 
 /// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
@@ -228,7 +227,8 @@ fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
         return sp_impl_cell((vec2f(codes) - 100000.0) * 0.1, codes, vec2u(0xffffffu));
     }
     if raster.image == SP_TERRARIUM_IMAGE {
-        return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, codes, vec2u(0xffffffu));
+        let known = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u));
+        return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, known, vec2u(0xffffffu));
     }
     return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, raster.nodata);
 }
@@ -238,7 +238,7 @@ fn sp_raster_size(texels: texture_2d<f32>, raster: SpRaster) -> vec2i {
     return vec2i(textureDimensions(texels, 0) >> vec2u(0u, u32(raster.image == SP_STACKED_IMAGE)));
 }
 
-/// One cell, from level 0 of an unorm texture.
+/// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpCell {
     let color = textureLoad(texels, cell, 0);
     let bytes = vec4u(color * 255.0 + 0.5);
@@ -253,7 +253,10 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
     } else if raster.image == SP_GRAY_ALPHA_IMAGE {
         codes = sp_bytes_to_codes(bytes.xwxw);
     } else if raster.image != SP_RGBA_IMAGE {
-        codes = select((codes.xx << vec2u(8u)) | bytes.zz, vec2u(0xffffffu), bytes.w == 0u);
+        codes = (codes.xx << vec2u(8u)) | bytes.zz;
+    }
+    if bytes.w == 0u && raster.image != SP_RGBA_IMAGE && raster.image != SP_GRAY_ALPHA_IMAGE {
+        return SpCell(vec2f(0.0), vec2f(0.0));
     }
     return sp_raster_decode(codes, raster);
 }
@@ -339,10 +342,9 @@ const uint SP_STACKED_IMAGE = 2u;
 const uint SP_GRAY16_IMAGE = 3u;
 /// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
 const uint SP_GRAY_ALPHA_IMAGE = 4u;
-/// Mapbox's heights, in metres. White and transparent cells are missing, and the raster's other
-/// members are not read.
+/// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 const uint SP_TERRAIN_RGB_IMAGE = 5u;
-/// Mapzen's heights, likewise.
+/// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 const uint SP_TERRARIUM_IMAGE = 6u;
 
 
@@ -566,11 +568,12 @@ SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
         return _e13;
     }
     if ((raster.image == SP_TERRARIUM_IMAGE)) {
-        SpCell _e25 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), codes_3, uvec2(16777215u));
-        return _e25;
+        uvec2 known = uvec2(((codes_3.x < 65536u) ? 16777215u : codes_3.x), ((codes_3.y < 65536u) ? 16777215u : codes_3.y));
+        SpCell _e38 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), known, uvec2(16777215u));
+        return _e38;
     }
-    SpCell _e32 = sp_impl_cell((raster.low + (vec2(codes_3) * raster.quantum)), codes_3, raster.nodata);
-    return _e32;
+    SpCell _e45 = sp_impl_cell((raster.low + (vec2(codes_3) * raster.quantum)), codes_3, raster.nodata);
+    return _e45;
 }
 
 /// The raster's width and height, in cells.
@@ -578,9 +581,11 @@ ivec2 sp_raster_size(highp sampler2D texels_1, SpRaster raster_1) {
     return ivec2((uvec2(textureSize(texels_1, 0).xy) >> uvec2(0u, uint((raster_1.image == SP_STACKED_IMAGE)))));
 }
 
-/// One cell, from level 0 of an unorm texture.
+/// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 SpCell sp_raster_load(highp sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
     uvec2 codes_4 = uvec2(0u);
+    bool local_3 = false;
+    bool local_4 = false;
     vec4 color_2 = texelFetch(texels_2, cell, 0);
     uvec4 bytes_1 = uvec4(((color_2 * 255.0) + vec4(0.5)));
     uvec2 _e11 = sp_bytes_to_codes(bytes_1);
@@ -603,15 +608,30 @@ SpCell sp_raster_load(highp sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
                 } else {
                     if ((raster_2.image != SP_RGBA_IMAGE)) {
                         uvec2 _e58 = codes_4;
-                        codes_4 = ((bytes_1.w == 0u) ? uvec2(16777215u) : ((_e58.xx << uvec2(8u)) | bytes_1.zz));
+                        codes_4 = ((_e58.xx << uvec2(8u)) | bytes_1.zz);
                     }
                 }
             }
         }
     }
-    uvec2 _e71 = codes_4;
-    SpCell _e72 = sp_raster_decode(_e71, raster_2);
-    return _e72;
+    if ((bytes_1.w == 0u)) {
+        local_3 = (raster_2.image != SP_RGBA_IMAGE);
+    } else {
+        local_3 = false;
+    }
+    bool _e74 = local_3;
+    if (_e74) {
+        local_4 = (raster_2.image != SP_GRAY_ALPHA_IMAGE);
+    } else {
+        local_4 = false;
+    }
+    bool _e81 = local_4;
+    if (_e81) {
+        return SpCell(vec2(0.0), vec2(0.0));
+    }
+    uvec2 _e87 = codes_4;
+    SpCell _e88 = sp_raster_decode(_e87, raster_2);
+    return _e88;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight) {

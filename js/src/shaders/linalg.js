@@ -5,7 +5,7 @@ export const wgsl = `// sigmapack linalg: decompositions of small matrices and o
 //
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
-// Their last bits, and the signs of vectors, may differ by device: see the reproducible method.
+// Their last bits may differ by device, as may the signs of the signed SVD's vectors.
 // Names that start with sp_impl_, SpImpl or SP_IMPL_ are private and may change.
 
 /// A = u * diag(s) * vt, with s descending in size.
@@ -21,27 +21,33 @@ struct SpMat3Eigen { w: vec3f, v: mat3x3f }
 struct SpMat2Eigen { w: vec2f, v: mat2x2f }
 
 /// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
-/// shear is what those fail to rebuild of the 3x3 part A: |A - R diag(scale)| / |A|.
+/// shear is what those fail to rebuild of the worst column of the 3x3 part, over its length.
 struct SpTransform { translation: vec3f, rotation: vec4f, scale: vec3f, shear: f32 }
+
+/// For pinv: the true inverse wherever there clearly is one.
+const SP_DEFAULT_RCOND: f32 = -1.0;
 
 // ---- 3x3 ----
 
 /// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
-/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device.
+/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
+/// rows or columns costs the small values none of their digits.
 fn sp_mat3_svd(a: mat3x3f) -> SpMat3Svd {
     let scale = sp_impl_mat3_scale(a);
-    return sp_impl_mat3_unscale(sp_impl_mat3_factors(a * scale.apply), scale);
+    return sp_impl_mat3_unscale(sp_impl_mat3_mended_factors(a * scale.apply, scale.poison), scale);
 }
 
 /// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
+/// The vectors of distinct values get the same signs on every device.
 fn sp_mat3_non_negative(svd: SpMat3Svd) -> SpMat3Svd {
-    let u = mat3x3f(svd.u[0], svd.u[1], svd.u[2] * sp_impl_sign(svd.s.z));
-    return SpMat3Svd(u, vec3f(svd.s.xy, abs(svd.s.z)), svd.vt);
+    let signs = sp_impl_canonical_signs(transpose(svd.vt));
+    let u = sp_impl_scale_columns(svd.u, vec3f(signs.xy, signs.z * sp_impl_sign(svd.s.z)));
+    return SpMat3Svd(u, vec3f(svd.s.xy, abs(svd.s.z)), transpose(sp_impl_scale_columns(transpose(svd.vt), signs)));
 }
 
 /// Multiplies the factors back together, after any edit of s.
 fn sp_mat3_recompose(svd: SpMat3Svd) -> mat3x3f {
-    return mat3x3f(svd.u[0] * svd.s.x, svd.u[1] * svd.s.y, svd.u[2] * svd.s.z) * svd.vt;
+    return sp_impl_scale_columns(svd.u, svd.s) * svd.vt;
 }
 
 /// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
@@ -55,7 +61,8 @@ fn sp_mat3_singular_values(a: mat3x3f) -> vec3f {
     let squares = sp_impl_arrange_values(dot(b[0], b[0]), pair, isolated.is_smallest);
     var s = vec3f(sp_impl_root(squares.x), sp_impl_root(squares.y), sp_impl_root(squares.z));
     s.z *= sp_impl_sign(dot(b[0], normal));
-    return sp_impl_vec3_or(sp_impl_clamp_order(s) * scale.undo, scale.poison);
+    let v = sp_impl_arrange(isolated.basis, isolated.is_smallest);
+    return sp_impl_vec3_or(sp_impl_mat3_mend(sp_impl_clamp_order(s), scaled, v, scale.poison) * scale.undo, scale.poison);
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
@@ -105,6 +112,7 @@ fn sp_mat3_eigvalsh(a: mat3x3f) -> vec3f {
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
+/// The vectors of distinct values get the same signs on every device.
 fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
     let scale = sp_impl_mat3_scale(symmetric);
@@ -119,15 +127,29 @@ fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let w = sp_impl_arrange_values(dot(basis[0], b[0]), pair.w, isolated.is_smallest);
     let ordered = vec3f(max(w.x, w.y), w.y, min(w.z, w.y));
     let v = sp_impl_arrange(sp_impl_turn_pair(pair.v[0], basis), isolated.is_smallest);
-    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, poison), sp_impl_mat3_or(v, poison));
+    let settled = sp_impl_scale_columns(v, sp_impl_canonical_signs(v));
+    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, poison), sp_impl_mat3_or(settled, poison));
 }
 
-/// The pseudo-inverse. Values of at most rcond times the largest count as zero: 1e-6 is usual.
+/// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
+/// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
+/// and otherwise rcond is 1e-6.
 fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
-    var svd = sp_impl_mat3_factors(a * scale.apply);
-    svd.s = sp_impl_invert_values(svd.s, rcond);
-    return sp_impl_mat3_or(transpose(sp_mat3_recompose(svd)) * scale.apply, scale.poison);
+    let scaled = a * scale.apply;
+    let exact = sp_impl_mat3_cofactors(scaled, scale.poison);
+    var result = sp_impl_inverse(exact, scale.poison);
+    // The last value stands clear of the rounding of the second.
+    let cofactor = max(sp_impl_mat3_largest(exact.c), SP_IMPL_TINY);
+    let is_no_projector = cofactor * SP_IMPL_NOISE < abs(exact.det) / cofactor * sp_impl_mat3_largest(exact.a);
+    if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
+        var svd = sp_impl_mat3_mended_factors(scaled, scale.poison);
+        svd.s = sp_impl_invert_values(svd.s, rcond);
+        if svd.s.z == 0.0 || !sp_impl_is_regular(exact, 0.0) {
+            result = transpose(sp_mat3_recompose(svd));
+        }
+    }
+    return sp_impl_mat3_or(result * scale.apply, scale.poison);
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
@@ -176,15 +198,17 @@ fn sp_mat3_svd_jacobi(a: mat3x3f, sweeps: u32, opaque_zero: u32) -> SpMat3Svd {
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
 fn sp_mat2_svd(a: mat2x2f) -> SpMat2Svd {
     let scale = sp_impl_mat2_scale(a);
-    let svd = sp_impl_mat2_factors(a * scale.apply);
-    let s = sp_impl_vec2_or(svd.s * scale.undo, scale.poison);
+    let scaled = a * scale.apply;
+    let svd = sp_impl_mat2_factors(scaled);
+    let s = sp_impl_vec2_or(sp_impl_mat2_mend(svd.s, scaled, scale.poison) * scale.undo, scale.poison);
     return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.poison), s, sp_impl_mat2_or(svd.vt, scale.poison));
 }
 
 /// The same decomposition in NumPy's convention.
 fn sp_mat2_non_negative(svd: SpMat2Svd) -> SpMat2Svd {
+    let side = sp_impl_sign(dot(transpose(svd.vt)[0], SP_IMPL_GUIDE.xy));
     let u = mat2x2f(svd.u[0], svd.u[1] * sp_impl_sign(svd.s.y));
-    return SpMat2Svd(u, vec2f(svd.s.x, abs(svd.s.y)), svd.vt);
+    return SpMat2Svd(u * side, vec2f(svd.s.x, abs(svd.s.y)), svd.vt * side);
 }
 
 /// Multiplies the factors back together.
@@ -199,7 +223,8 @@ fn sp_mat2_singular_values(a: mat2x2f) -> vec2f {
     let area = b[0].x * b[1].y - b[0].y * b[1].x;
     let squares = sp_impl_pair_squares(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area * area);
     let s = vec2f(sp_impl_root(squares.x), sp_impl_root(squares.y));
-    return sp_impl_vec2_or(vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area)) * scale.undo, scale.poison);
+    let ordered = vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area));
+    return sp_impl_vec2_or(sp_impl_mat2_mend(ordered, b, scale.poison) * scale.undo, scale.poison);
 }
 
 /// The signed polar decomposition.
@@ -254,15 +279,27 @@ fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
     let poison = sp_impl_mat2_scale(a).poison;
     let m = sp_impl_mat2_or(symmetric * -scale.apply, poison);
     let pair = sp_impl_pair_eigen(m[0].x, m[1].y, m[0].y);
-    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, poison), sp_impl_mat2_or(pair.v, poison));
+    let v = pair.v * sp_impl_sign(dot(pair.v[0], SP_IMPL_GUIDE.xy));
+    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, poison), sp_impl_mat2_or(v, poison));
 }
 
 /// The pseudo-inverse.
 fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
     let scale = sp_impl_mat2_scale(a);
-    var svd = sp_impl_mat2_factors(a * scale.apply);
-    svd.s = sp_impl_invert_values(vec3f(svd.s, 0.0), rcond).xy;
-    return sp_impl_mat2_or(transpose(sp_mat2_recompose(svd)) * scale.apply, scale.poison);
+    let scaled = a * scale.apply;
+    let exact = sp_impl_mat2_cofactors(scaled, scale.poison);
+    let inverse = sp_impl_inverse(exact, scale.poison);
+    var result = mat2x2f(inverse[0].xy, inverse[1].xy);
+    // In the plane there is no other value to compare with, but a projector's trace is one.
+    let is_no_projector = a[0].y == 0.0 || SP_IMPL_NOISE < abs(a[0].x + a[1].y - 1.0) || sp_impl_is_regular(exact, SP_IMPL_NOISE);
+    if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
+        var svd = sp_impl_mat2_factors(scaled);
+        svd.s = sp_impl_invert_values(vec3f(sp_impl_mat2_mend(svd.s, scaled, scale.poison), 0.0), rcond).xy;
+        if svd.s.y == 0.0 || !sp_impl_is_regular(exact, 0.0) {
+            result = transpose(sp_mat2_recompose(svd));
+        }
+    }
+    return sp_impl_mat2_or(result * scale.apply, scale.poison);
 }
 
 // ---- Transforms ----
@@ -287,9 +324,9 @@ fn sp_mat4_decompose(m: mat4x4f) -> SpTransform {
 /// With no shear, each column is rebuilt within 12 eps of its own length.
 fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
     let whole = sp_impl_mat3_scale(a);
-    let x = sp_impl_axis(a[0], whole.apply);
-    let y = sp_impl_axis(a[1], whole.apply);
-    let z = sp_impl_axis(a[2], whole.apply);
+    let x = sp_impl_axis(a[0]);
+    let y = sp_impl_axis(a[1]);
+    let z = sp_impl_axis(a[2]);
     // Mirror first: the signed SVD would mirror a uniform scale along any direction it liked.
     // Flat matrices have a volume of a few roundings, of either sign, and are no mirrors.
     let volume = dot(x.direction, cross(y.direction, z.direction));
@@ -306,11 +343,10 @@ fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
         rotation = sp_impl_quaternion_of(svd.u * svd.vt);
         let r = sp_impl_matrix_of(rotation);
         along = vec3f(dot(r[0], b[0]), dot(r[1], b[1]), dot(r[2], b[2]));
-        let lost = b - mat3x3f(r[0] * along.x, r[1] * along.y, r[2] * along.z);
+        let lost = b - sp_impl_scale_columns(r, along);
         losses = vec3f(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
     }
-    let weights = vec3f(x.weight, y.weight, z.weight);
-    let shear = sp_impl_root(sp_impl_quotient(dot(weights * weights, losses), max(dot(weights, weights), SP_IMPL_TINY)));
+    let shear = sp_impl_root(sp_impl_vec3_largest(losses));
     let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.poison);
     return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.poison), sp_impl_vec4_or(rotation, whole.poison), rest.xyz, rest.w);
 }
@@ -322,18 +358,15 @@ fn sp_mat4_compose(parts: SpTransform) -> mat4x4f {
     return mat4x4f(vec4f(r[0] * s.x, 0.0), vec4f(r[1] * s.y, 0.0), vec4f(r[2] * s.z, 0.0), vec4f(parts.translation, 1.0));
 }
 
-// A column is scaled on its own, so that scales far apart cost no accuracy. Its weight is its size
-// again, times the \`shared_scale\` of the whole matrix.
-struct SpImplAxis { direction: vec3f, size: f32, weight: f32 }
+// A column is scaled on its own, so that scales far apart cost no accuracy.
+struct SpImplAxis { direction: vec3f, size: f32 }
 
-fn sp_impl_axis(column: vec3f, shared_scale: f32) -> SpImplAxis {
+fn sp_impl_axis(column: vec3f) -> SpImplAxis {
     let scale = sp_impl_scale(sp_impl_exponents(column));
     let scaled = sp_impl_vec3_or(column * scale.apply, scale.poison);
     let square = dot(scaled, scaled);
     let size = sp_impl_root(square);
-    // The OR hides this product, which fast math would take after one that can overflow.
-    let share = bitcast<f32>(bitcast<u32>(scale.undo * shared_scale) | scale.poison);
-    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo, size * share);
+    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo);
 }
 
 fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {
@@ -617,7 +650,140 @@ fn sp_impl_clamp_order(s: vec3f) -> vec3f {
     return vec3f(s.x, middle, min(abs(s.z), middle) * sp_impl_sign(s.z));
 }
 
+// ---- Cofactors ----
+//
+// Scaling a row or a column only scales the cofactors and the determinant, where it would drown the
+// SVD's own steps in the rounding of the largest entries. Compilers would fold the exact products
+// away, so each step is ORed with z, the poison, which they cannot know to be zero.
+
+// Takes a scaled matrix as high as its cubes allow, which leaves the most room below.
+const SP_IMPL_LIFT: f32 = 65536.0;
+
+// Of a scaled matrix times SP_IMPL_LIFT, which is \`a\`. A 2x2 one is padded with zeros.
+struct SpImplCofactors { a: mat3x3f, c: mat3x3f, det: f32 }
+
+fn sp_impl_mat3_cofactors(scaled: mat3x3f, z: u32) -> SpImplCofactors {
+    let a = sp_impl_mat3_or(sp_impl_mat3_or(scaled, z) * SP_IMPL_LIFT, z);
+    let c = mat3x3f(sp_impl_exact_cross(a[1], a[2], z), sp_impl_exact_cross(a[2], a[0], z), sp_impl_exact_cross(a[0], a[1], z));
+    return SpImplCofactors(a, c, dot(a[0], c[0]));
+}
+
+fn sp_impl_mat2_cofactors(scaled: mat2x2f, z: u32) -> SpImplCofactors {
+    let lifted = sp_impl_mat2_or(sp_impl_mat2_or(scaled, z) * SP_IMPL_LIFT, z);
+    let a = mat3x3f(vec3f(lifted[0], 0.0), vec3f(lifted[1], 0.0), vec3f(0.0));
+    let c = mat3x3f(vec3f(a[1].y, -a[1].x, 0.0), vec3f(-a[0].y, a[0].x, 0.0), vec3f(0.0));
+    return SpImplCofactors(a, c, sp_impl_exact_cross(a[0], a[1], z).z);
+}
+
+// Each component is within about two roundings of itself.
+fn sp_impl_exact_cross(a: vec3f, b: vec3f, z: u32) -> vec3f {
+    let first = sp_impl_exact_product(a.yzx, b.zxy, z);
+    let second = sp_impl_exact_product(a.zxy, b.yzx, z);
+    return sp_impl_vec3_or(sp_impl_vec3_or(first[0] - second[0], z) + sp_impl_vec3_or(first[1] - second[1], z), z);
+}
+
+// The rounded product and what that leaves out, by Dekker's method, since fma need not fuse.
+fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> mat2x3f {
+    let a_high = bitcast<vec3f>(bitcast<vec3u>(a) & vec3u(0xfffff000u));
+    let b_high = bitcast<vec3f>(bitcast<vec3u>(b) & vec3u(0xfffff000u));
+    let a_low = sp_impl_vec3_or(a - a_high, z);
+    let b_low = sp_impl_vec3_or(b - b_high, z);
+    let product = sp_impl_vec3_or(a * b, z);
+    var rest = sp_impl_vec3_or(a_high * b_high - product, z);
+    rest = sp_impl_vec3_or(a_high * b_low + rest, z);
+    rest = sp_impl_vec3_or(a_low * b_high + rest, z);
+    return mat2x3f(product, sp_impl_vec3_or(a_low * b_low + rest, z));
+}
+
+fn sp_impl_mat3_mended_factors(a: mat3x3f, z: u32) -> SpMat3Svd {
+    let svd = sp_impl_mat3_factors(a);
+    return SpMat3Svd(svd.u, sp_impl_mat3_mend(svd.s, a, transpose(svd.vt), z), svd.vt);
+}
+
+// On scaled rows or columns the error in a value is of second order, until it falls below this share
+// of the largest, which is about the root of eps.
+const SP_IMPL_SMALL: f32 = 0.000244140625;
+
+// The singular values s of a, each accurate beside itself. The first two multiply to the largest
+// value of the cofactors, and all three to the determinant. The last two columns of v span a plane
+// that holds the last right singular vector.
+fn sp_impl_mat3_mend(s: vec3f, a: mat3x3f, v: mat3x3f, z: u32) -> vec3f {
+    if s.x * SP_IMPL_SMALL < abs(s.z) {
+        return s;
+    }
+    let exact = sp_impl_mat3_cofactors(a, z);
+    let scale = sp_impl_mat3_scale(exact.c);
+    let b = sp_impl_mat3_or(exact.c * scale.apply, z) * v;
+    let squares = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), 0.0);
+    let product = sp_impl_root(squares.x) * scale.undo;
+    let second = sp_impl_mended(s.y, s.x, product, s.x * SP_IMPL_LIFT);
+    return sp_impl_clamp_order(vec3f(s.x, second, sp_impl_mended(s.z, s.x, exact.det, product)));
+}
+
+fn sp_impl_mat2_mend(s: vec2f, a: mat2x2f, z: u32) -> vec2f {
+    if s.x * SP_IMPL_SMALL < abs(s.y) {
+        return s;
+    }
+    return vec2f(s.x, sp_impl_mended(s.y, s.x, sp_impl_mat2_cofactors(a, z).det, s.x * SP_IMPL_LIFT));
+}
+
+// A small value, as a lifted quotient. One that is right already may be exact, as on a diagonal.
+fn sp_impl_mended(value: f32, largest: f32, dividend: f32, divisor: f32) -> f32 {
+    let size = sp_impl_quotient(abs(dividend), max(divisor, SP_IMPL_TINY)) * (1.0 / SP_IMPL_LIFT);
+    let exact = select(size, -size, dividend < 0.0);
+    return select(exact, value, largest * SP_IMPL_SMALL < abs(value) || abs(value - exact) < size * 4.7683716e-7);
+}
+
+// The inverse of the scaled matrix.
+fn sp_impl_inverse(m: SpImplCofactors, z: u32) -> mat3x3f {
+    let inverse = transpose(m.c) * sp_impl_quotient(1.0, select(m.det, 1.0, abs(m.det) <= SP_IMPL_TINY));
+    return sp_impl_mat3_or(sp_impl_mat3_or(inverse, z) * SP_IMPL_LIFT, z);
+}
+
+// Whether rounding its entries cannot make it singular, and its least value is above about \`least\`
+// times its largest. Scaling rows or columns does not change the first.
+fn sp_impl_is_regular(m: SpImplCofactors, least: f32) -> bool {
+    let terms = dot(abs(m.a[0]), abs(m.c[0])) + dot(abs(m.a[1]), abs(m.c[1])) + dot(abs(m.a[2]), abs(m.c[2]));
+    let lowest = clamp(least, 1.0339758e-25, 16.0) * sp_impl_mat3_largest(m.a) * sp_impl_mat3_largest(m.c);
+    return max(max(terms * 0.000244140625, lowest), SP_IMPL_TINY) < abs(m.det);
+}
+
+// Whether the pseudo-inverse is sure to be the inverse, with no look at the SVD. Scaling cannot tell
+// a small row from one that cancelled, as in a projector I - n n^T with n near an axis. So by default
+// a symmetric matrix is inverted only if it \`is_no_projector\`, and none below the noise of f64.
+fn sp_impl_is_inverted(m: SpImplCofactors, rcond: f32, is_no_projector: bool) -> bool {
+    let is_symmetric = m.a[0].y == m.a[1].x && m.a[0].z == m.a[2].x && m.a[1].z == m.a[2].y;
+    let least = select(9.0 * rcond, 8.8817842e-16, rcond < 0.0);
+    return sp_impl_is_regular(m, least) && (0.0 <= rcond || is_no_projector || !is_symmetric);
+}
+
+// Eight times eps.
+const SP_IMPL_NOISE: f32 = 9.536743e-7;
+
+fn sp_impl_vec3_largest(v: vec3f) -> f32 {
+    return max(max(v.x, v.y), v.z);
+}
+
+fn sp_impl_mat3_largest(m: mat3x3f) -> f32 {
+    return sp_impl_vec3_largest(max(max(abs(m[0]), abs(m[1])), abs(m[2])));
+}
+
 // ---- From factors to other results ----
+
+// Vectors whose sign is free point along this. Simple data gives none that lies across it.
+const SP_IMPL_GUIDE: vec3f = vec3f(1.0, 0.7390851, 0.3183099);
+
+// The sign for each column of a rotation that turns the first and the last towards the guide, and
+// leaves it a rotation. The middle one belongs to any pair of equal values.
+fn sp_impl_canonical_signs(v: mat3x3f) -> vec3f {
+    let first = sp_impl_sign(dot(v[0], SP_IMPL_GUIDE));
+    let last = sp_impl_sign(dot(v[2], SP_IMPL_GUIDE));
+    return vec3f(first, first * last, last);
+}
+
+fn sp_impl_scale_columns(m: mat3x3f, factors: vec3f) -> mat3x3f {
+    return mat3x3f(m[0] * factors.x, m[1] * factors.y, m[2] * factors.z);
+}
 
 // U V^T carries the errors of both factors. One Newton step removes them, and P follows from A.
 fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
@@ -625,7 +791,7 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let scaled = a * scale.apply;
     var svd = sp_impl_mat3_factors(scaled);
     if non_negative {
-        svd = sp_mat3_non_negative(svd);
+        svd.u[2] *= sp_impl_sign(svd.s.z);
     }
     let rough = svd.u * svd.vt;
     let identity = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
@@ -643,7 +809,7 @@ fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
     let scaled = a * scale.apply;
     var svd = sp_impl_mat2_factors(scaled);
     if non_negative {
-        svd = sp_mat2_non_negative(svd);
+        svd.u[1] *= sp_impl_sign(svd.s.y);
     }
     let rough = svd.u * svd.vt;
     let r = rough + rough * (mat2x2f(1.0, 0.0, 0.0, 1.0) - transpose(rough) * rough) * 0.5;
@@ -672,7 +838,7 @@ fn sp_impl_quaternion_of(r: mat3x3f) -> vec4f {
 }
 
 fn sp_impl_invert_values(s: vec3f, rcond: f32) -> vec3f {
-    let cutoff = max(s.x * rcond, SP_IMPL_TINY);
+    let cutoff = max(s.x * select(rcond, 1e-6, rcond < 0.0), SP_IMPL_TINY);
     return vec3f(sp_impl_invert_above(s.x, cutoff), sp_impl_invert_above(s.y, cutoff), sp_impl_invert_above(s.z, cutoff));
 }
 
@@ -867,7 +1033,8 @@ fn sp_mat3_eigh_reproducible(a: mat3x3f, opaque_zero: u32) -> SpMat3Eigen {
     return sp_impl_pinned_eigh(a, false, opaque_zero);
 }
 
-/// The pseudo-inverse, with the same bits everywhere. An rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
+/// 1e-6. Any other rcond below 1e-30 counts as zero.
 fn sp_mat3_pinv_reproducible(a: mat3x3f, rcond: f32, opaque_zero: u32) -> mat3x3f {
     return sp_impl_pinned_pinv(a, false, rcond, opaque_zero);
 }
@@ -1260,7 +1427,8 @@ fn sp_impl_pinned_over(column: vec3f, value: f32, cutoff: f32, z: u32) -> vec3f 
 fn sp_impl_pinned_pinv(a: mat3x3f, is_flat: bool, rcond: f32, z: u32) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_pinned_factors(sp_impl_mat3_scale_in(a, scale.apply, z), is_flat, false, z);
-    let cutoff = max(sp_impl_mul(svd.s.x, select(0.0, min(rcond, 1.0), rcond >= 1e-30), z), SP_IMPL_TINY);
+    let share = select(select(0.0, min(rcond, 1.0), rcond >= 1e-30), 1e-6, rcond == SP_DEFAULT_RCOND);
+    let cutoff = max(sp_impl_mul(svd.s.x, share, z), SP_IMPL_TINY);
     let left = mat3x3f(
         sp_impl_pinned_over(svd.u[0], svd.s.x, cutoff, z),
         sp_impl_pinned_over(svd.u[1], svd.s.y, cutoff, z),
@@ -1275,7 +1443,7 @@ export const glslEs = `// sigmapack linalg: decompositions of small matrices and
 //
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
-// Their last bits, and the signs of vectors, may differ by device: see the reproducible method.
+// Their last bits may differ by device, as may the signs of the signed SVD's vectors.
 // Names that start with sp_impl_, SpImpl or SP_IMPL_ are private and may change.
 //
 // Generated by \`sigmapack shader linalg --lang glsl-es\`. In every language m[i] is column i.
@@ -1316,7 +1484,7 @@ struct SpMat2Eigen {
     mat2x2 v;
 };
 /// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
-/// shear is what those fail to rebuild of the 3x3 part A: |A - R diag(scale)| / |A|.
+/// shear is what those fail to rebuild of the worst column of the 3x3 part, over its length.
 struct SpTransform {
     vec3 translation;
     vec4 rotation;
@@ -1332,6 +1500,11 @@ struct SpImplIsolated {
     mat3x3 basis;
     bool is_smallest;
 };
+struct SpImplCofactors {
+    mat3x3 a;
+    mat3x3 c;
+    float det;
+};
 struct SpImplSweep {
     vec3 diagonal;
     vec3 off;
@@ -1344,14 +1517,19 @@ struct SpImplColumn {
 struct SpImplAxis {
     vec3 direction;
     float size;
-    float weight;
 };
+/// For pinv: the true inverse wherever there clearly is one.
+const float SP_DEFAULT_RCOND = -1.0;
 const float SP_IMPL_TINY = 7.888609e-31;
+const float SP_IMPL_SMALL = 0.00024414063;
+const float SP_IMPL_LIFT = 65536.0;
+const vec3 SP_IMPL_GUIDE = vec3(1.0, 0.7390851, 0.3183099);
+const float SP_IMPL_NOISE = 9.536743e-7;
 
 
 SpImplScale sp_impl_scale(uvec3 exponents) {
-    uint largest_1 = max(max(exponents.x, exponents.y), max(exponents.z, 209715200u));
-    return SpImplScale(uintBitsToFloat((2332033024u - largest_1)), uintBitsToFloat((largest_1 - 201326592u)), ((largest_1 == 2139095040u) ? 2143289344u : 0u));
+    uint largest_2 = max(max(exponents.x, exponents.y), max(exponents.z, 209715200u));
+    return SpImplScale(uintBitsToFloat((2332033024u - largest_2)), uintBitsToFloat((largest_2 - 201326592u)), ((largest_2 == 2139095040u) ? 2143289344u : 0u));
 }
 
 uvec3 sp_impl_exponents(vec3 v) {
@@ -1425,9 +1603,9 @@ SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal, vec3 off) {
     vec3 shifted = (d_3 - vec3((is_smallest ? -(_e45) : _e45)));
     vec3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     vec3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
-    float z_54 = float((max(minors.x, minors.y) < minors.z));
-    float y_4 = ((minors.x < minors.y) ? (1.0 - z_54) : 0.0);
-    vec3 pivot_2 = vec3(((1.0 - z_54) - y_4), y_4, z_54);
+    float z_62 = float((max(minors.x, minors.y) < minors.z));
+    float y_4 = ((minors.x < minors.y) ? (1.0 - z_62) : 0.0);
+    vec3 pivot_2 = vec3(((1.0 - z_62) - y_4), y_4, z_62);
     vec3 best = (mat3x3(vec3(minors.x, mixed_5.zy), vec3(mixed_5.z, minors.y, mixed_5.x), vec3(mixed_5.yx, minors.z)) * pivot_2);
     vec3 _e92 = sp_impl_vec3_polish((best * inversesqrt(dot(best, best))));
     mat3x3 _e93 = sp_impl_complete_basis_about(_e92, pivot_2);
@@ -1532,30 +1710,48 @@ SpMat3Svd sp_impl_mat3_factors(mat3x3 a_2) {
     mat3x3 _e35 = sp_impl_turn_pair(_e33.xy, _e25);
     float _e39 = sp_impl_length_across(_e35[0], _e18[1]);
     float _e42 = sp_impl_length_along(_e35[2], _e18[2]);
-    vec3 s_3 = vec3(_e23.w, _e39, _e42);
-    vec3 _e44 = sp_impl_clamp_order(s_3);
+    vec3 s_5 = vec3(_e23.w, _e39, _e42);
+    vec3 _e44 = sp_impl_clamp_order(s_5);
     return SpMat3Svd(_e35, _e44, transpose(_e21));
 }
 
-/// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
-/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device.
-SpMat3Svd sp_mat3_svd(mat3x3 a_3) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_3);
-    SpMat3Svd _e4 = sp_impl_mat3_factors((a_3 * _e1.apply));
-    SpMat3Svd _e5 = sp_impl_mat3_unscale(_e4, _e1);
-    return _e5;
+mat2x3 sp_impl_exact_product(vec3 a_3, vec3 b, uint z) {
+    vec3 rest = vec3(0.0);
+    vec3 a_high = uintBitsToFloat((floatBitsToUint(a_3) & uvec3(4294963200u)));
+    vec3 b_high = uintBitsToFloat((floatBitsToUint(b) & uvec3(4294963200u)));
+    vec3 _e14 = sp_impl_vec3_or((a_3 - a_high), z);
+    vec3 _e16 = sp_impl_vec3_or((b - b_high), z);
+    vec3 _e18 = sp_impl_vec3_or((a_3 * b), z);
+    vec3 _e21 = sp_impl_vec3_or(((a_high * b_high) - _e18), z);
+    rest = _e21;
+    vec3 _e24 = rest;
+    vec3 _e26 = sp_impl_vec3_or(((a_high * _e16) + _e24), z);
+    rest = _e26;
+    vec3 _e28 = rest;
+    vec3 _e30 = sp_impl_vec3_or(((_e14 * b_high) + _e28), z);
+    rest = _e30;
+    vec3 _e32 = rest;
+    vec3 _e34 = sp_impl_vec3_or(((_e14 * _e16) + _e32), z);
+    return mat2x3(_e18, _e34);
 }
 
-/// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
-SpMat3Svd sp_mat3_non_negative(SpMat3Svd svd_1) {
-    float _e9 = sp_impl_sign(svd_1.s.z);
-    mat3x3 u = mat3x3(svd_1.u[0], svd_1.u[1], (svd_1.u[2] * _e9));
-    return SpMat3Svd(u, vec3(svd_1.s.xy, abs(svd_1.s.z)), svd_1.vt);
+vec3 sp_impl_exact_cross(vec3 a_4, vec3 b_1, uint z_1) {
+    mat2x3 _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
+    mat2x3 _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
+    vec3 _e12 = sp_impl_vec3_or((_e5[0] - _e8[0]), z_1);
+    vec3 _e16 = sp_impl_vec3_or((_e5[1] - _e8[1]), z_1);
+    vec3 _e18 = sp_impl_vec3_or((_e12 + _e16), z_1);
+    return _e18;
 }
 
-/// Multiplies the factors back together, after any edit of s.
-mat3x3 sp_mat3_recompose(SpMat3Svd svd_2) {
-    return (mat3x3((svd_2.u[0] * svd_2.s.x), (svd_2.u[1] * svd_2.s.y), (svd_2.u[2] * svd_2.s.z)) * svd_2.vt);
+SpImplCofactors sp_impl_mat3_cofactors(mat3x3 scaled, uint z_2) {
+    mat3x3 _e2 = sp_impl_mat3_or(scaled, z_2);
+    mat3x3 _e5 = sp_impl_mat3_or((_e2 * SP_IMPL_LIFT), z_2);
+    vec3 _e8 = sp_impl_exact_cross(_e5[1], _e5[2], z_2);
+    vec3 _e11 = sp_impl_exact_cross(_e5[2], _e5[0], z_2);
+    vec3 _e14 = sp_impl_exact_cross(_e5[0], _e5[1], z_2);
+    mat3x3 c_3 = mat3x3(_e8, _e11, _e14);
+    return SpImplCofactors(_e5, c_3, dot(_e5[0], c_3[0]));
 }
 
 vec2 sp_impl_pair_squares(float pp, float qq, float pq, float area_square) {
@@ -1566,84 +1762,160 @@ vec2 sp_impl_pair_squares(float pp, float qq, float pq, float area_square) {
     return vec2(larger, ((0.0 < abs(pq)) ? _e17 : min(pp, qq)));
 }
 
+float sp_impl_mended(float value, float largest, float dividend_1, float divisor_1) {
+    bool local = false;
+    float _e7 = sp_impl_quotient(abs(dividend_1), max(divisor_1, SP_IMPL_TINY));
+    float size = (_e7 * 1.5258789e-5);
+    float exact = ((dividend_1 < 0.0) ? -(size) : size);
+    if (!(((largest * SP_IMPL_SMALL) < abs(value)))) {
+        local = (abs((value - exact)) < (size * 4.7683716e-7));
+    } else {
+        local = true;
+    }
+    bool _e27 = local;
+    return (_e27 ? value : exact);
+}
+
+vec3 sp_impl_mat3_mend(vec3 s_1, mat3x3 a_5, mat3x3 v_10, uint z_3) {
+    if (((s_1.x * SP_IMPL_SMALL) < abs(s_1.z))) {
+        return s_1;
+    }
+    SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_5, z_3);
+    SpImplScale _e12 = sp_impl_mat3_scale(_e10.c);
+    mat3x3 _e16 = sp_impl_mat3_or((_e10.c * _e12.apply), z_3);
+    mat3x3 b_14 = (_e16 * v_10);
+    vec2 _e28 = sp_impl_pair_squares(dot(b_14[1], b_14[1]), dot(b_14[2], b_14[2]), dot(b_14[1], b_14[2]), 0.0);
+    float _e30 = sp_impl_root(_e28.x);
+    float product = (_e30 * _e12.undo);
+    float _e38 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
+    float _e43 = sp_impl_mended(s_1.z, s_1.x, _e10.det, product);
+    vec3 _e45 = sp_impl_clamp_order(vec3(s_1.x, _e38, _e43));
+    return _e45;
+}
+
+SpMat3Svd sp_impl_mat3_mended_factors(mat3x3 a_6, uint z_4) {
+    SpMat3Svd _e2 = sp_impl_mat3_factors(a_6);
+    vec3 _e7 = sp_impl_mat3_mend(_e2.s, a_6, transpose(_e2.vt), z_4);
+    return SpMat3Svd(_e2.u, _e7, _e2.vt);
+}
+
+/// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
+/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
+/// rows or columns costs the small values none of their digits.
+SpMat3Svd sp_mat3_svd(mat3x3 a_7) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_7);
+    SpMat3Svd _e5 = sp_impl_mat3_mended_factors((a_7 * _e1.apply), _e1.poison);
+    SpMat3Svd _e6 = sp_impl_mat3_unscale(_e5, _e1);
+    return _e6;
+}
+
+vec3 sp_impl_canonical_signs(mat3x3 v_11) {
+    float _e4 = sp_impl_sign(dot(v_11[0], SP_IMPL_GUIDE));
+    float _e8 = sp_impl_sign(dot(v_11[2], SP_IMPL_GUIDE));
+    return vec3(_e4, (_e4 * _e8), _e8);
+}
+
+mat3x3 sp_impl_scale_columns(mat3x3 m_3, vec3 factors) {
+    return mat3x3((m_3[0] * factors.x), (m_3[1] * factors.y), (m_3[2] * factors.z));
+}
+
+/// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
+/// The vectors of distinct values get the same signs on every device.
+SpMat3Svd sp_mat3_non_negative(SpMat3Svd svd_1) {
+    vec3 _e3 = sp_impl_canonical_signs(transpose(svd_1.vt));
+    float _e9 = sp_impl_sign(svd_1.s.z);
+    mat3x3 _e12 = sp_impl_scale_columns(svd_1.u, vec3(_e3.xy, (_e3.z * _e9)));
+    mat3x3 _e21 = sp_impl_scale_columns(transpose(svd_1.vt), _e3);
+    return SpMat3Svd(_e12, vec3(svd_1.s.xy, abs(svd_1.s.z)), transpose(_e21));
+}
+
+/// Multiplies the factors back together, after any edit of s.
+mat3x3 sp_mat3_recompose(SpMat3Svd svd_2) {
+    mat3x3 _e3 = sp_impl_scale_columns(svd_2.u, svd_2.s);
+    return (_e3 * svd_2.vt);
+}
+
 vec3 sp_impl_arrange_values(float isolated, vec2 pair, bool last_1) {
     return (last_1 ? vec3(pair, isolated) : vec3(isolated, pair));
 }
 
 /// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
-vec3 sp_mat3_singular_values(mat3x3 a_4) {
-    vec3 s_1 = vec3(0.0);
-    SpImplScale _e1 = sp_impl_mat3_scale(a_4);
-    mat3x3 scaled = (a_4 * _e1.apply);
-    SpImplIsolated _e4 = sp_impl_isolated_right_vector(scaled);
-    mat3x3 b_12 = (scaled * _e4.basis);
-    vec3 normal = cross(b_12[1], b_12[2]);
-    vec2 _e20 = sp_impl_pair_squares(dot(b_12[1], b_12[1]), dot(b_12[2], b_12[2]), dot(b_12[1], b_12[2]), dot(normal, normal));
-    vec3 _e25 = sp_impl_arrange_values(dot(b_12[0], b_12[0]), _e20, _e4.is_smallest);
+vec3 sp_mat3_singular_values(mat3x3 a_8) {
+    vec3 s_2 = vec3(0.0);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_8);
+    mat3x3 scaled_2 = (a_8 * _e1.apply);
+    SpImplIsolated _e4 = sp_impl_isolated_right_vector(scaled_2);
+    mat3x3 b_15 = (scaled_2 * _e4.basis);
+    vec3 normal = cross(b_15[1], b_15[2]);
+    vec2 _e20 = sp_impl_pair_squares(dot(b_15[1], b_15[1]), dot(b_15[2], b_15[2]), dot(b_15[1], b_15[2]), dot(normal, normal));
+    vec3 _e25 = sp_impl_arrange_values(dot(b_15[0], b_15[0]), _e20, _e4.is_smallest);
     float _e27 = sp_impl_root(_e25.x);
     float _e29 = sp_impl_root(_e25.y);
     float _e31 = sp_impl_root(_e25.z);
-    s_1 = vec3(_e27, _e29, _e31);
-    float _e35 = s_1.z;
-    float _e38 = sp_impl_sign(dot(b_12[0], normal));
-    s_1.z = (_e35 * _e38);
-    vec3 _e40 = s_1;
-    vec3 _e41 = sp_impl_clamp_order(_e40);
-    vec3 _e45 = sp_impl_vec3_or((_e41 * _e1.undo), _e1.poison);
-    return _e45;
+    s_2 = vec3(_e27, _e29, _e31);
+    float _e35 = s_2.z;
+    float _e38 = sp_impl_sign(dot(b_15[0], normal));
+    s_2.z = (_e35 * _e38);
+    mat3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
+    vec3 _e43 = s_2;
+    vec3 _e44 = sp_impl_clamp_order(_e43);
+    vec3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.poison);
+    vec3 _e50 = sp_impl_vec3_or((_e46 * _e1.undo), _e1.poison);
+    return _e50;
 }
 
-SpMat3Polar sp_impl_mat3_polar(mat3x3 a_5, bool non_negative) {
+SpMat3Polar sp_impl_mat3_polar(mat3x3 a_9, bool non_negative) {
     SpMat3Svd svd_3 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
-    SpImplScale _e2 = sp_impl_mat3_scale(a_5);
-    mat3x3 scaled_1 = (a_5 * _e2.apply);
-    SpMat3Svd _e5 = sp_impl_mat3_factors(scaled_1);
+    SpImplScale _e2 = sp_impl_mat3_scale(a_9);
+    mat3x3 scaled_3 = (a_9 * _e2.apply);
+    SpMat3Svd _e5 = sp_impl_mat3_factors(scaled_3);
     svd_3 = _e5;
     if (non_negative) {
-        SpMat3Svd _e7 = svd_3;
-        SpMat3Svd _e8 = sp_mat3_non_negative(_e7);
-        svd_3 = _e8;
+        vec3 _e9 = svd_3.u[2];
+        float _e12 = svd_3.s.z;
+        float _e13 = sp_impl_sign(_e12);
+        svd_3.u[2] = (_e9 * _e13);
     }
-    mat3x3 _e10 = svd_3.u;
-    mat3x3 _e12 = svd_3.vt;
-    mat3x3 rough_2 = (_e10 * _e12);
+    mat3x3 _e16 = svd_3.u;
+    mat3x3 _e18 = svd_3.vt;
+    mat3x3 rough_2 = (_e16 * _e18);
     mat3x3 identity = mat3x3(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
     mat3x3 r_5 = (rough_2 + ((rough_2 * (identity - (transpose(rough_2) * rough_2))) * 0.5));
-    mat3x3 product = (transpose(r_5) * scaled_1);
-    vec3 diagonal_2 = (vec3(product[0].x, product[1].y, product[2].z) * _e2.undo);
-    vec3 lower = vec3(product[1].z, product[0].z, product[0].y);
-    vec3 off_2 = (((lower + vec3(product[2].y, product[2].x, product[1].x)) * 0.5) * _e2.undo);
+    mat3x3 product_1 = (transpose(r_5) * scaled_3);
+    vec3 diagonal_2 = (vec3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
+    vec3 lower = vec3(product_1[1].z, product_1[0].z, product_1[0].y);
+    vec3 off_2 = (((lower + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
     mat3x3 p_7 = mat3x3(vec3(diagonal_2.x, off_2.zy), vec3(off_2.z, diagonal_2.y, off_2.x), vec3(off_2.yx, diagonal_2.z));
-    mat3x3 _e76 = sp_impl_mat3_or(r_5, _e2.poison);
-    mat3x3 _e78 = sp_impl_mat3_or(p_7, _e2.poison);
-    return SpMat3Polar(_e76, _e78);
+    mat3x3 _e82 = sp_impl_mat3_or(r_5, _e2.poison);
+    mat3x3 _e84 = sp_impl_mat3_or(p_7, _e2.poison);
+    return SpMat3Polar(_e82, _e84);
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
-SpMat3Polar sp_mat3_polar(mat3x3 a_6) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_6, false);
+SpMat3Polar sp_mat3_polar(mat3x3 a_10) {
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_10, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
-SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_7) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_7, true);
+SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_11) {
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_11, true);
     return _e2;
 }
 
 /// The rotation nearest to a in the Frobenius norm. That of the zero matrix is the identity.
-mat3x3 sp_mat3_closest_rotation(mat3x3 a_8) {
-    SpMat3Polar _e1 = sp_mat3_polar(a_8);
+mat3x3 sp_mat3_closest_rotation(mat3x3 a_12) {
+    SpMat3Polar _e1 = sp_mat3_polar(a_12);
     return _e1.r;
 }
 
-vec4 sp_impl_vec4_or(vec4 v_10, uint bits_2) {
-    return uintBitsToFloat((floatBitsToUint(v_10) | uvec4(bits_2)));
+vec4 sp_impl_vec4_or(vec4 v_12, uint bits_2) {
+    return uintBitsToFloat((floatBitsToUint(v_12) | uvec4(bits_2)));
 }
 
-vec4 sp_impl_vec4_polish(vec4 v_11) {
-    float _e6 = sp_impl_vec3_shortfall(v_11.xyz);
-    return (v_11 * vec4(((-0.5 * v_11.w) * v_11.w + _e6)) + v_11);
+vec4 sp_impl_vec4_polish(vec4 v_13) {
+    float _e6 = sp_impl_vec3_shortfall(v_13.xyz);
+    return (v_13 * vec4(((-0.5 * v_13.w) * v_13.w + _e6)) + v_13);
 }
 
 vec4 sp_impl_quaternion_of(mat3x3 r_1) {
@@ -1654,31 +1926,31 @@ vec4 sp_impl_quaternion_of(mat3x3 r_1) {
     vec3 axis_1 = (lower_1 - upper);
     vec4 x_6 = vec4(((1.0 - d_4.z) + (d_4.x - d_4.y)), sums_1.zy, axis_1.x);
     vec4 y_5 = vec4(sums_1.z, ((1.0 - d_4.z) - (d_4.x - d_4.y)), sums_1.x, axis_1.y);
-    vec4 z_55 = vec4(sums_1.yx, ((1.0 + d_4.z) - (d_4.x + d_4.y)), axis_1.z);
+    vec4 z_63 = vec4(sums_1.yx, ((1.0 + d_4.z) - (d_4.x + d_4.y)), axis_1.z);
     vec4 w_2 = vec4(axis_1, ((1.0 + d_4.z) + (d_4.x + d_4.y)));
-    vec4 rough_3 = ((d_4.z < 0.0) ? ((d_4.y < d_4.x) ? x_6 : y_5) : (((d_4.x + d_4.y) < 0.0) ? z_55 : w_2));
-    vec4 q_9 = ((((x_6 * rough_3.x) + (y_5 * rough_3.y)) + (z_55 * rough_3.z)) + (w_2 * rough_3.w));
+    vec4 rough_3 = ((d_4.z < 0.0) ? ((d_4.y < d_4.x) ? x_6 : y_5) : (((d_4.x + d_4.y) < 0.0) ? z_63 : w_2));
+    vec4 q_9 = ((((x_6 * rough_3.x) + (y_5 * rough_3.y)) + (z_63 * rough_3.z)) + (w_2 * rough_3.w));
     float _e91 = sp_impl_sign(q_9.w);
     vec4 _e94 = sp_impl_vec4_polish((q_9 * (inversesqrt(dot(q_9, q_9)) * _e91)));
     return _e94;
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
-vec4 sp_mat3_closest_quat(mat3x3 a_9) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_9);
-    SpMat3Svd _e4 = sp_impl_mat3_factors((a_9 * _e1.apply));
+vec4 sp_mat3_closest_quat(mat3x3 a_13) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_13);
+    SpMat3Svd _e4 = sp_impl_mat3_factors((a_13 * _e1.apply));
     vec4 _e8 = sp_impl_quaternion_of((_e4.u * _e4.vt));
     vec4 _e10 = sp_impl_vec4_or(_e8, _e1.poison);
     return _e10;
 }
 
-float sp_impl_invert_above(float value, float cutoff) {
-    bool kept = (cutoff < abs(value));
-    return (kept ? (1.0 / (kept ? value : 1.0)) : 0.0);
+float sp_impl_invert_above(float value_1, float cutoff) {
+    bool kept = (cutoff < abs(value_1));
+    return (kept ? (1.0 / (kept ? value_1 : 1.0)) : 0.0);
 }
 
-vec3 sp_impl_invert_sums(vec3 sums, float largest) {
-    float cutoff_2 = max((largest * 1e-6), SP_IMPL_TINY);
+vec3 sp_impl_invert_sums(vec3 sums, float largest_1) {
+    float cutoff_2 = max((largest_1 * 1e-6), SP_IMPL_TINY);
     float _e7 = sp_impl_invert_above(sums.x, cutoff_2);
     float _e9 = sp_impl_invert_above(sums.y, cutoff_2);
     float _e11 = sp_impl_invert_above(sums.z, cutoff_2);
@@ -1692,13 +1964,13 @@ float sp_impl_inverse_size(SpImplScale scale_1) {
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
-mat3x3 sp_mat3_rotation_derivative(mat3x3 a_10, mat3x3 d) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_10);
+mat3x3 sp_mat3_rotation_derivative(mat3x3 a_14, mat3x3 d) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_14);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
     uint poison_3 = (_e2.poison | _e4.poison);
-    SpMat3Svd _e9 = sp_impl_mat3_factors((a_10 * _e2.apply));
-    mat3x3 m_8 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
-    vec3 skew = vec3((m_8[1].z - m_8[2].y), (m_8[2].x - m_8[0].z), (m_8[0].y - m_8[1].x));
+    SpMat3Svd _e9 = sp_impl_mat3_factors((a_14 * _e2.apply));
+    mat3x3 m_13 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
+    vec3 skew = vec3((m_13[1].z - m_13[2].y), (m_13[2].x - m_13[0].z), (m_13[0].y - m_13[1].x));
     vec3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
     vec3 _e40 = sp_impl_vec3_or(_e39, poison_3);
     vec3 k_1 = (skew * _e40);
@@ -1725,188 +1997,284 @@ SpMat2Eigen sp_impl_pair_eigen(float p, float q, float mixed_1) {
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat3Eigen sp_mat3_eigh(mat3x3 a_11) {
-    mat3x3 symmetric = mat3x3(a_11[0], vec3(a_11[0].y, a_11[1].yz), vec3(a_11[0].z, a_11[1].z, a_11[2].z));
+/// The vectors of distinct values get the same signs on every device.
+SpMat3Eigen sp_mat3_eigh(mat3x3 a_15) {
+    mat3x3 symmetric = mat3x3(a_15[0], vec3(a_15[0].y, a_15[1].yz), vec3(a_15[0].z, a_15[1].z, a_15[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    SpImplScale _e16 = sp_impl_mat3_scale(a_11);
+    SpImplScale _e16 = sp_impl_mat3_scale(a_15);
     uint poison_4 = _e16.poison;
     mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), poison_4);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(vec3(_e21[0].x, _e21[1].y, _e21[2].z), vec3(_e21[1].z, _e21[0].z, _e21[0].y));
     mat3x3 basis_1 = _e36.basis;
-    mat3x3 b_13 = (_e21 * basis_1);
-    SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_13[1]), dot(basis_1[2], b_13[2]), dot(basis_1[2], b_13[1]));
-    vec3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_13[0]), _e48.w, _e36.is_smallest);
+    mat3x3 b_16 = (_e21 * basis_1);
+    SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_16[1]), dot(basis_1[2], b_16[2]), dot(basis_1[2], b_16[1]));
+    vec3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_16[0]), _e48.w, _e36.is_smallest);
     vec3 ordered = vec3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
     mat3x3 _e65 = sp_impl_turn_pair(_e48.v[0], basis_1);
     mat3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
-    vec3 _e71 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison_4);
-    mat3x3 _e72 = sp_impl_mat3_or(_e67, poison_4);
-    return SpMat3Eigen(_e71, _e72);
+    vec3 _e68 = sp_impl_canonical_signs(_e67);
+    mat3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
+    vec3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison_4);
+    mat3x3 _e74 = sp_impl_mat3_or(_e69, poison_4);
+    return SpMat3Eigen(_e73, _e74);
 }
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
-vec3 sp_mat3_eigvalsh(mat3x3 a_12) {
-    SpMat3Eigen _e1 = sp_mat3_eigh(a_12);
+vec3 sp_mat3_eigvalsh(mat3x3 a_16) {
+    SpMat3Eigen _e1 = sp_mat3_eigh(a_16);
     return _e1.w;
 }
 
-vec3 sp_impl_invert_values(vec3 s_2, float rcond) {
-    float cutoff_3 = max((s_2.x * rcond), SP_IMPL_TINY);
-    float _e7 = sp_impl_invert_above(s_2.x, cutoff_3);
-    float _e9 = sp_impl_invert_above(s_2.y, cutoff_3);
-    float _e11 = sp_impl_invert_above(s_2.z, cutoff_3);
-    return vec3(_e7, _e9, _e11);
-}
-
-/// The pseudo-inverse. Values of at most rcond times the largest count as zero: 1e-6 is usual.
-mat3x3 sp_mat3_pinv(mat3x3 a_13, float rcond_1) {
-    SpMat3Svd svd_4 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
-    SpImplScale _e2 = sp_impl_mat3_scale(a_13);
-    SpMat3Svd _e5 = sp_impl_mat3_factors((a_13 * _e2.apply));
-    svd_4 = _e5;
-    vec3 _e9 = svd_4.s;
-    vec3 _e10 = sp_impl_invert_values(_e9, rcond_1);
-    svd_4.s = _e10;
-    SpMat3Svd _e11 = svd_4;
-    mat3x3 _e12 = sp_mat3_recompose(_e11);
-    mat3x3 _e17 = sp_impl_mat3_or((transpose(_e12) * _e2.apply), _e2.poison);
+mat3x3 sp_impl_inverse(SpImplCofactors m_4, uint z_5) {
+    float _e12 = sp_impl_quotient(1.0, ((abs(m_4.det) <= SP_IMPL_TINY) ? 1.0 : m_4.det));
+    mat3x3 inverse_ = (transpose(m_4.c) * _e12);
+    mat3x3 _e14 = sp_impl_mat3_or(inverse_, z_5);
+    mat3x3 _e17 = sp_impl_mat3_or((_e14 * SP_IMPL_LIFT), z_5);
     return _e17;
 }
 
-vec3 sp_impl_pinned_scale(vec3 v_12, float factor, uint z) {
-    return uintBitsToFloat((floatBitsToUint((v_12 * factor)) + uvec3(z)));
+float sp_impl_vec3_largest(vec3 v_14) {
+    return max(max(v_14.x, v_14.y), v_14.z);
 }
 
-float sp_impl_pin(float x_1, uint z_1) {
-    return uintBitsToFloat((floatBitsToUint(x_1) + z_1));
+float sp_impl_mat3_largest(mat3x3 m_5) {
+    float _e9 = sp_impl_vec3_largest(max(max(abs(m_5[0]), abs(m_5[1])), abs(m_5[2])));
+    return _e9;
 }
 
-float sp_impl_pinned_products(float a_14, float b, float c, float d_1, uint z_2) {
-    float _e6 = sp_impl_pin((c * d_1), z_2);
-    float _e8 = sp_impl_pin((a_14 * b + _e6), z_2);
+bool sp_impl_is_regular(SpImplCofactors m_6, float least) {
+    float terms = ((dot(abs(m_6.a[0]), abs(m_6.c[0])) + dot(abs(m_6.a[1]), abs(m_6.c[1]))) + dot(abs(m_6.a[2]), abs(m_6.c[2])));
+    float _e29 = sp_impl_mat3_largest(m_6.a);
+    float _e32 = sp_impl_mat3_largest(m_6.c);
+    float lowest = ((clamp(least, 1.0339758e-25, 16.0) * _e29) * _e32);
+    return (max(max((terms * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_6.det));
+}
+
+bool sp_impl_is_inverted(SpImplCofactors m_7, float rcond, bool is_no_projector) {
+    bool local_1 = false;
+    bool local_2 = false;
+    bool local_3 = false;
+    bool local_4 = false;
+    bool local_5 = false;
+    if ((m_7.a[0].y == m_7.a[1].x)) {
+        local_1 = (m_7.a[0].z == m_7.a[2].x);
+    } else {
+        local_1 = false;
+    }
+    bool _e20 = local_1;
+    if (_e20) {
+        local_2 = (m_7.a[1].z == m_7.a[2].y);
+    } else {
+        local_2 = false;
+    }
+    bool is_symmetric = local_2;
+    float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
+    bool _e38 = sp_impl_is_regular(m_7, least_1);
+    if (_e38) {
+        if (!((0.0 <= rcond))) {
+            local_4 = is_no_projector;
+        } else {
+            local_4 = true;
+        }
+        bool _e47 = local_4;
+        if (!(_e47)) {
+            local_5 = !(is_symmetric);
+        } else {
+            local_5 = true;
+        }
+        bool _e53 = local_5;
+        local_3 = _e53;
+    } else {
+        local_3 = false;
+    }
+    bool _e55 = local_3;
+    return _e55;
+}
+
+vec3 sp_impl_invert_values(vec3 s_3, float rcond_1) {
+    float cutoff_3 = max((s_3.x * ((rcond_1 < 0.0) ? 1e-6 : rcond_1)), SP_IMPL_TINY);
+    float _e11 = sp_impl_invert_above(s_3.x, cutoff_3);
+    float _e13 = sp_impl_invert_above(s_3.y, cutoff_3);
+    float _e15 = sp_impl_invert_above(s_3.z, cutoff_3);
+    return vec3(_e11, _e13, _e15);
+}
+
+/// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
+/// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
+/// and otherwise rcond is 1e-6.
+mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
+    mat3x3 result = mat3x3(0.0);
+    SpMat3Svd svd_4 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
+    bool local_6 = false;
+    SpImplScale _e2 = sp_impl_mat3_scale(a_17);
+    mat3x3 scaled_4 = (a_17 * _e2.apply);
+    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.poison);
+    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    result = _e8;
+    float _e11 = sp_impl_mat3_largest(_e6.c);
+    float cofactor = max(_e11, SP_IMPL_TINY);
+    float _e20 = sp_impl_mat3_largest(_e6.a);
+    bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < ((abs(_e6.det) / cofactor) * _e20));
+    bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
+    if (!(_e23)) {
+        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.poison);
+        svd_4 = _e26;
+        vec3 _e30 = svd_4.s;
+        vec3 _e31 = sp_impl_invert_values(_e30, rcond_2);
+        svd_4.s = _e31;
+        float _e34 = svd_4.s.z;
+        if (!((_e34 == 0.0))) {
+            bool _e41 = sp_impl_is_regular(_e6, 0.0);
+            local_6 = !(_e41);
+        } else {
+            local_6 = true;
+        }
+        bool _e44 = local_6;
+        if (_e44) {
+            SpMat3Svd _e45 = svd_4;
+            mat3x3 _e46 = sp_mat3_recompose(_e45);
+            result = transpose(_e46);
+        }
+    }
+    mat3x3 _e48 = result;
+    mat3x3 _e52 = sp_impl_mat3_or((_e48 * _e2.apply), _e2.poison);
+    return _e52;
+}
+
+vec3 sp_impl_pinned_scale(vec3 v_15, float factor, uint z_6) {
+    return uintBitsToFloat((floatBitsToUint((v_15 * factor)) + uvec3(z_6)));
+}
+
+float sp_impl_pin(float x_1, uint z_7) {
+    return uintBitsToFloat((floatBitsToUint(x_1) + z_7));
+}
+
+float sp_impl_pinned_products(float a_18, float b_2, float c, float d_1, uint z_8) {
+    float _e6 = sp_impl_pin((c * d_1), z_8);
+    float _e8 = sp_impl_pin((a_18 * b_2 + _e6), z_8);
     return _e8;
 }
 
-float sp_impl_pinned_dot(vec3 a_15, vec3 b_1, uint z_3) {
-    float _e9 = sp_impl_pinned_products(a_15.y, b_1.y, a_15.x, b_1.x, z_3);
-    float _e11 = sp_impl_pin((a_15.z * b_1.z + _e9), z_3);
+float sp_impl_pinned_dot(vec3 a_19, vec3 b_3, uint z_9) {
+    float _e9 = sp_impl_pinned_products(a_19.y, b_3.y, a_19.x, b_3.x, z_9);
+    float _e11 = sp_impl_pin((a_19.z * b_3.z + _e9), z_9);
     return _e11;
 }
 
-float sp_impl_newton_step(float halved, float y, uint z_4) {
-    float _e4 = sp_impl_pin((halved * y), z_4);
-    float _e8 = sp_impl_pin((-(_e4) * y + 0.5), z_4);
-    float _e9 = sp_impl_pin(y, z_4);
-    float _e11 = sp_impl_pin((y * _e8 + _e9), z_4);
+float sp_impl_newton_step(float halved, float y, uint z_10) {
+    float _e4 = sp_impl_pin((halved * y), z_10);
+    float _e8 = sp_impl_pin((-(_e4) * y + 0.5), z_10);
+    float _e9 = sp_impl_pin(y, z_10);
+    float _e11 = sp_impl_pin((y * _e8 + _e9), z_10);
     return _e11;
 }
 
-float sp_impl_pinned_inverse_sqrt(float square_1, uint z_5) {
+float sp_impl_pinned_inverse_sqrt(float square_1, uint z_11) {
     float x_7 = max(square_1, SP_IMPL_TINY);
-    float _e6 = sp_impl_pin((x_7 * 0.5), z_5);
+    float _e6 = sp_impl_pin((x_7 * 0.5), z_11);
     float guess = uintBitsToFloat((1597463170u - (floatBitsToUint(x_7) >> 1u)));
-    float _e13 = sp_impl_newton_step(_e6, guess, z_5);
-    float _e14 = sp_impl_newton_step(_e6, _e13, z_5);
-    float _e15 = sp_impl_newton_step(_e6, _e14, z_5);
+    float _e13 = sp_impl_newton_step(_e6, guess, z_11);
+    float _e14 = sp_impl_newton_step(_e6, _e13, z_11);
+    float _e15 = sp_impl_newton_step(_e6, _e14, z_11);
     return _e15;
 }
 
-vec2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_6) {
-    float _e4 = sp_impl_pin((gap_1 + gap_1), z_6);
-    float _e6 = sp_impl_pin((_e4 * _e4), z_6);
-    float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_6);
-    float _e10 = sp_impl_pin((_e6 + _e8), z_6);
-    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_6);
-    vec3 _e14 = sp_impl_pinned_scale(vec3(_e4, mixed_2, 0.0), _e11, z_6);
-    vec2 exact = _e14.xy;
-    float _e21 = sp_impl_pin((_e8 * 5.828427), z_6);
-    vec2 turn_8 = ((_e21 < _e6) ? exact : vec2(0.9238795, 0.38268343));
+vec2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_12) {
+    float _e4 = sp_impl_pin((gap_1 + gap_1), z_12);
+    float _e6 = sp_impl_pin((_e4 * _e4), z_12);
+    float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_12);
+    float _e10 = sp_impl_pin((_e6 + _e8), z_12);
+    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_12);
+    vec3 _e14 = sp_impl_pinned_scale(vec3(_e4, mixed_2, 0.0), _e11, z_12);
+    vec2 exact_1 = _e14.xy;
+    float _e21 = sp_impl_pin((_e8 * 5.828427), z_12);
+    vec2 turn_8 = ((_e21 < _e6) ? exact_1 : vec2(0.9238795, 0.38268343));
     return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_8 : vec2(1.0, 0.0));
 }
 
-vec2 sp_impl_pinned_turn(vec2 turn_2, float p_1, float q_1, uint z_7) {
-    float _e6 = sp_impl_pinned_products(turn_2.x, p_1, turn_2.y, q_1, z_7);
-    float _e10 = sp_impl_pinned_products(turn_2.x, q_1, -(turn_2.y), p_1, z_7);
+vec2 sp_impl_pinned_turn(vec2 turn_2, float p_1, float q_1, uint z_13) {
+    float _e6 = sp_impl_pinned_products(turn_2.x, p_1, turn_2.y, q_1, z_13);
+    float _e10 = sp_impl_pinned_products(turn_2.x, q_1, -(turn_2.y), p_1, z_13);
     return vec2(_e6, _e10);
 }
 
-SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_8) {
+SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_14) {
     vec3 d_5 = state.diagonal;
     vec3 o_1 = state.off;
-    float _e7 = sp_impl_pin((d_5.x - d_5.y), z_8);
-    vec2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_8);
-    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_8);
-    float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_8);
+    float _e7 = sp_impl_pin((d_5.x - d_5.y), z_14);
+    vec2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_14);
+    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_14);
+    float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_14);
     vec2 whole = vec2(_e15, _e21);
-    vec2 _e25 = sp_impl_pinned_turn(whole, d_5.x, o_1.z, z_8);
-    vec2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_5.y, z_8);
-    vec2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_8);
-    vec2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_8);
-    vec2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_8);
-    vec2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_8);
-    vec2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_8);
+    vec2 _e25 = sp_impl_pinned_turn(whole, d_5.x, o_1.z, z_14);
+    vec2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_5.y, z_14);
+    vec2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_14);
+    vec2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_14);
+    vec2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_14);
+    vec2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_14);
+    vec2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_14);
     return SpImplSweep(vec3(_e34.y, d_5.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
 }
 
-vec3 sp_impl_rotation_entries(vec3 q_2, float w, uint z_9) {
-    vec3 _e4 = sp_impl_pinned_scale(q_2, 2.0, z_9);
-    float _e7 = sp_impl_pinned_products(w, w, q_2.x, q_2.x, z_9);
-    float _e12 = sp_impl_pinned_products(q_2.y, q_2.y, q_2.z, q_2.z, z_9);
-    float _e14 = sp_impl_pin((_e7 - _e12), z_9);
-    float _e18 = sp_impl_pinned_products(_e4.x, q_2.y, _e4.z, w, z_9);
-    float _e23 = sp_impl_pinned_products(_e4.x, q_2.y, -(_e4.z), w, z_9);
+vec3 sp_impl_rotation_entries(vec3 q_2, float w, uint z_15) {
+    vec3 _e4 = sp_impl_pinned_scale(q_2, 2.0, z_15);
+    float _e7 = sp_impl_pinned_products(w, w, q_2.x, q_2.x, z_15);
+    float _e12 = sp_impl_pinned_products(q_2.y, q_2.y, q_2.z, q_2.z, z_15);
+    float _e14 = sp_impl_pin((_e7 - _e12), z_15);
+    float _e18 = sp_impl_pinned_products(_e4.x, q_2.y, _e4.z, w, z_15);
+    float _e23 = sp_impl_pinned_products(_e4.x, q_2.y, -(_e4.z), w, z_15);
     return vec3(_e14, _e18, _e23);
 }
 
-mat3x3 sp_impl_rotation_of(vec4 raw, uint z_10) {
-    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_10);
-    float _e8 = sp_impl_pin((raw.w * raw.w + _e6), z_10);
-    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_10);
-    vec3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_10);
-    float _e14 = sp_impl_pin((raw.w * _e9), z_10);
-    vec3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_10);
-    vec3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_10);
-    vec3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_10);
+mat3x3 sp_impl_rotation_of(vec4 raw, uint z_16) {
+    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_16);
+    float _e8 = sp_impl_pin((raw.w * raw.w + _e6), z_16);
+    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_16);
+    vec3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_16);
+    float _e14 = sp_impl_pin((raw.w * _e9), z_16);
+    vec3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_16);
+    vec3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_16);
+    vec3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_16);
     return mat3x3(vec3(_e16.x, _e16.y, _e20.z), vec3(_e16.z, _e18.x, _e18.y), vec3(_e20.y, _e18.z, _e20.x));
 }
 
-vec3 sp_impl_pinned_apply(mat3x3 rows, vec3 v_13, uint z_11) {
-    float _e4 = sp_impl_pinned_dot(rows[0], v_13, z_11);
-    float _e6 = sp_impl_pinned_dot(rows[1], v_13, z_11);
-    float _e8 = sp_impl_pinned_dot(rows[2], v_13, z_11);
+vec3 sp_impl_pinned_apply(mat3x3 rows, vec3 v_16, uint z_17) {
+    float _e4 = sp_impl_pinned_dot(rows[0], v_16, z_17);
+    float _e6 = sp_impl_pinned_dot(rows[1], v_16, z_17);
+    float _e8 = sp_impl_pinned_dot(rows[2], v_16, z_17);
     return vec3(_e4, _e6, _e8);
 }
 
-void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_3, uint z_12) {
+void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_3, uint z_18) {
     SpImplColumn first_1 = p_2;
     SpImplColumn second = q_3;
-    float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_12);
-    float _e10 = sp_impl_pinned_dot(second.b, second.b, z_12);
+    float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_18);
+    float _e10 = sp_impl_pinned_dot(second.b, second.b, z_18);
     bool swap = (_e7 < _e10);
     p_2 = SpImplColumn((swap ? second.b : first_1.b), (swap ? second.basis : first_1.basis));
     q_3 = SpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
     return;
 }
 
-mat2x3 sp_impl_pinned_turn_vectors(vec2 turn_3, vec3 p_3, vec3 q_4, uint z_13) {
-    vec2 _e6 = sp_impl_pinned_turn(turn_3, p_3.x, q_4.x, z_13);
-    vec2 _e9 = sp_impl_pinned_turn(turn_3, p_3.y, q_4.y, z_13);
-    vec2 _e12 = sp_impl_pinned_turn(turn_3, p_3.z, q_4.z, z_13);
+mat2x3 sp_impl_pinned_turn_vectors(vec2 turn_3, vec3 p_3, vec3 q_4, uint z_19) {
+    vec2 _e6 = sp_impl_pinned_turn(turn_3, p_3.x, q_4.x, z_19);
+    vec2 _e9 = sp_impl_pinned_turn(turn_3, p_3.y, q_4.y, z_19);
+    vec2 _e12 = sp_impl_pinned_turn(turn_3, p_3.z, q_4.z, z_19);
     return transpose(mat3x2(_e6, _e9, _e12));
 }
 
-void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float pivot_1, float below, uint z_14) {
-    float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_14);
-    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_14);
-    vec3 _e9 = sp_impl_pinned_scale(vec3(pivot_1, below, 0.0), _e8, z_14);
+void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float pivot_1, float below, uint z_20) {
+    float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_20);
+    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_20);
+    vec3 _e9 = sp_impl_pinned_scale(vec3(pivot_1, below, 0.0), _e8, z_20);
     vec2 unit_3 = _e9.xy;
     vec2 turn_9 = ((SP_IMPL_TINY < _e5) ? unit_3 : vec2(1.0, 0.0));
     vec3 _e18 = p_4.b;
     vec3 _e20 = q_5.b;
-    mat2x3 _e21 = sp_impl_pinned_turn_vectors(turn_9, _e18, _e20, z_14);
+    mat2x3 _e21 = sp_impl_pinned_turn_vectors(turn_9, _e18, _e20, z_20);
     vec3 _e23 = p_4.basis;
     vec3 _e25 = q_5.basis;
-    mat2x3 _e26 = sp_impl_pinned_turn_vectors(turn_9, _e23, _e25, z_14);
+    mat2x3 _e26 = sp_impl_pinned_turn_vectors(turn_9, _e23, _e25, z_20);
     p_4 = SpImplColumn(_e21[0], _e26[0]);
     q_5 = SpImplColumn(_e21[1], _e26[1]);
     return;
@@ -1915,23 +2283,23 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float piv
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd. If \`opaque_zero\` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_16, uint sweeps, uint opaque_zero) {
+SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_20, uint sweeps, uint opaque_zero) {
     SpImplSweep state_1 = SpImplSweep(vec3(0.0), vec3(0.0), vec4(0.0));
     uint sweep = 0u;
     SpImplColumn x_2 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn y_1 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn w_1 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplScale _e3 = sp_impl_mat3_scale(a_16);
-    vec3 _e6 = sp_impl_pinned_scale(a_16[0], _e3.apply, opaque_zero);
-    vec3 _e9 = sp_impl_pinned_scale(a_16[1], _e3.apply, opaque_zero);
-    vec3 _e12 = sp_impl_pinned_scale(a_16[2], _e3.apply, opaque_zero);
-    mat3x3 m_9 = mat3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_9[0], m_9[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_9[1], m_9[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_9[2], m_9[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_9[1], m_9[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_9[2], m_9[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_9[0], m_9[1], opaque_zero);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_20);
+    vec3 _e6 = sp_impl_pinned_scale(a_20[0], _e3.apply, opaque_zero);
+    vec3 _e9 = sp_impl_pinned_scale(a_20[1], _e3.apply, opaque_zero);
+    vec3 _e12 = sp_impl_pinned_scale(a_20[2], _e3.apply, opaque_zero);
+    mat3x3 m_14 = mat3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_14[0], m_14[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_14[1], m_14[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_14[2], m_14[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_14[1], m_14[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_14[2], m_14[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_14[0], m_14[1], opaque_zero);
     state_1 = SpImplSweep(vec3(_e16, _e19, _e22), vec3(_e26, _e29, _e32), vec4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -1955,7 +2323,7 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_16, uint sweeps, uint opaque_zero) {
     }
     vec4 _e53 = state_1.q;
     mat3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    mat3x3 rows_1 = transpose(m_9);
+    mat3x3 rows_1 = transpose(m_14);
     vec3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = SpImplColumn(_e57, _e54[0]);
     vec3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -1968,14 +2336,14 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_16, uint sweeps, uint opaque_zero) {
     vec3 _e72 = x_2.b;
     vec3 _e74 = y_1.b;
     vec3 _e76 = w_1.b;
-    mat3x3 b_14 = transpose(mat3x3(_e72, _e74, _e76));
+    mat3x3 b_17 = transpose(mat3x3(_e72, _e74, _e76));
     vec3 _e80 = x_2.basis;
     vec3 _e82 = y_1.basis;
     vec3 _e84 = w_1.basis;
     mat3x3 vt = transpose(mat3x3(_e80, _e82, _e84));
-    x_2 = SpImplColumn(b_14[0], vec3(1.0, 0.0, 0.0));
-    y_1 = SpImplColumn(b_14[1], vec3(0.0, 1.0, 0.0));
-    w_1 = SpImplColumn(b_14[2], vec3(0.0, 0.0, 1.0));
+    x_2 = SpImplColumn(b_17[0], vec3(1.0, 0.0, 0.0));
+    y_1 = SpImplColumn(b_17[1], vec3(0.0, 1.0, 0.0));
+    w_1 = SpImplColumn(b_17[2], vec3(0.0, 0.0, 1.0));
     float _e107 = x_2.b.x;
     float _e110 = y_1.b.x;
     sp_impl_eliminate(x_2, y_1, _e107, _e110, opaque_zero);
@@ -1996,48 +2364,69 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_16, uint sweeps, uint opaque_zero) {
     return _e144;
 }
 
-SpImplScale sp_impl_mat2_scale(mat2x2 a_17) {
-    uvec3 _e3 = sp_impl_exponents(a_17[0].xyy);
-    uvec3 _e6 = sp_impl_exponents(a_17[1].xyy);
+SpImplScale sp_impl_mat2_scale(mat2x2 a_21) {
+    uvec3 _e3 = sp_impl_exponents(a_21[0].xyy);
+    uvec3 _e6 = sp_impl_exponents(a_21[1].xyy);
     SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
     return _e8;
 }
 
-SpMat2Svd sp_impl_mat2_factors(mat2x2 a_18) {
-    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_18[0], a_18[0]) - dot(a_18[1], a_18[1])), dot(a_18[0], a_18[1]));
+SpMat2Svd sp_impl_mat2_factors(mat2x2 a_22) {
+    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_22[0], a_22[0]) - dot(a_22[1], a_22[1])), dot(a_22[0], a_22[1]));
     vec2 turn_10 = _e11.xy;
     mat2x2 _e13 = sp_impl_plane_rotation(turn_10);
-    mat2x2 b_15 = (a_18 * _e13);
-    vec3 _e16 = sp_impl_vec2_direction_and_length(b_15[0]);
+    mat2x2 b_18 = (a_22 * _e13);
+    vec3 _e16 = sp_impl_vec2_direction_and_length(b_18[0]);
     mat2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
-    return SpMat2Svd(_e18, vec2(_e16.z, clamp(dot(_e18[1], b_15[1]), -(_e16.z), _e16.z)), transpose(_e13));
+    return SpMat2Svd(_e18, vec2(_e16.z, clamp(dot(_e18[1], b_18[1]), -(_e16.z), _e16.z)), transpose(_e13));
 }
 
-vec2 sp_impl_vec2_or(vec2 v_14, uint bits_3) {
-    return uintBitsToFloat((floatBitsToUint(v_14) | uvec2(bits_3)));
+vec2 sp_impl_vec2_or(vec2 v_17, uint bits_3) {
+    return uintBitsToFloat((floatBitsToUint(v_17) | uvec2(bits_3)));
 }
 
-mat2x2 sp_impl_mat2_or(mat2x2 m_3, uint bits_4) {
-    vec2 _e3 = sp_impl_vec2_or(m_3[0], bits_4);
-    vec2 _e5 = sp_impl_vec2_or(m_3[1], bits_4);
+mat2x2 sp_impl_mat2_or(mat2x2 m_8, uint bits_4) {
+    vec2 _e3 = sp_impl_vec2_or(m_8[0], bits_4);
+    vec2 _e5 = sp_impl_vec2_or(m_8[1], bits_4);
     return mat2x2(_e3, _e5);
 }
 
+SpImplCofactors sp_impl_mat2_cofactors(mat2x2 scaled_1, uint z_21) {
+    mat2x2 _e2 = sp_impl_mat2_or(scaled_1, z_21);
+    mat2x2 _e5 = sp_impl_mat2_or((_e2 * SP_IMPL_LIFT), z_21);
+    mat3x3 a_73 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
+    mat3x3 c_4 = mat3x3(vec3(a_73[1].y, -(a_73[1].x), 0.0), vec3(-(a_73[0].y), a_73[0].x, 0.0), vec3(0.0));
+    vec3 _e34 = sp_impl_exact_cross(a_73[0], a_73[1], z_21);
+    return SpImplCofactors(a_73, c_4, _e34.z);
+}
+
+vec2 sp_impl_mat2_mend(vec2 s_4, mat2x2 a_23, uint z_22) {
+    if (((s_4.x * SP_IMPL_SMALL) < abs(s_4.y))) {
+        return s_4;
+    }
+    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_23, z_22);
+    float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, (s_4.x * SP_IMPL_LIFT));
+    return vec2(s_4.x, _e17);
+}
+
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(mat2x2 a_19) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_19);
-    SpMat2Svd _e4 = sp_impl_mat2_factors((a_19 * _e1.apply));
-    vec2 _e9 = sp_impl_vec2_or((_e4.s * _e1.undo), _e1.poison);
-    mat2x2 _e12 = sp_impl_mat2_or(_e4.u, _e1.poison);
-    mat2x2 _e15 = sp_impl_mat2_or(_e4.vt, _e1.poison);
-    return SpMat2Svd(_e12, _e9, _e15);
+SpMat2Svd sp_mat2_svd(mat2x2 a_24) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_24);
+    mat2x2 scaled_5 = (a_24 * _e1.apply);
+    SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
+    vec2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.poison);
+    vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.poison);
+    mat2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.poison);
+    mat2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.poison);
+    return SpMat2Svd(_e14, _e11, _e17);
 }
 
 /// The same decomposition in NumPy's convention.
 SpMat2Svd sp_mat2_non_negative(SpMat2Svd svd_5) {
-    float _e7 = sp_impl_sign(svd_5.s.y);
-    mat2x2 u_1 = mat2x2(svd_5.u[0], (svd_5.u[1] * _e7));
-    return SpMat2Svd(u_1, vec2(svd_5.s.x, abs(svd_5.s.y)), svd_5.vt);
+    float _e8 = sp_impl_sign(dot(transpose(svd_5.vt)[0], vec2(1.0, 0.7390851)));
+    float _e15 = sp_impl_sign(svd_5.s.y);
+    mat2x2 u = mat2x2(svd_5.u[0], (svd_5.u[1] * _e15));
+    return SpMat2Svd((u * _e8), vec2(svd_5.s.x, abs(svd_5.s.y)), (svd_5.vt * _e8));
 }
 
 /// Multiplies the factors back together.
@@ -2046,64 +2435,67 @@ mat2x2 sp_mat2_recompose(SpMat2Svd svd_6) {
 }
 
 /// The signed singular values alone.
-vec2 sp_mat2_singular_values(mat2x2 a_20) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_20);
-    mat2x2 b_16 = (a_20 * _e1.apply);
-    float area = ((b_16[0].x * b_16[1].y) - (b_16[0].y * b_16[1].x));
-    vec2 _e25 = sp_impl_pair_squares(dot(b_16[0], b_16[0]), dot(b_16[1], b_16[1]), dot(b_16[0], b_16[1]), (area * area));
+vec2 sp_mat2_singular_values(mat2x2 a_25) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_25);
+    mat2x2 b_19 = (a_25 * _e1.apply);
+    float area = ((b_19[0].x * b_19[1].y) - (b_19[0].y * b_19[1].x));
+    vec2 _e25 = sp_impl_pair_squares(dot(b_19[0], b_19[0]), dot(b_19[1], b_19[1]), dot(b_19[0], b_19[1]), (area * area));
     float _e27 = sp_impl_root(_e25.x);
     float _e29 = sp_impl_root(_e25.y);
-    vec2 s_4 = vec2(_e27, _e29);
+    vec2 s_6 = vec2(_e27, _e29);
     float _e35 = sp_impl_sign(area);
-    vec2 _e41 = sp_impl_vec2_or((vec2(s_4.x, (min(s_4.y, s_4.x) * _e35)) * _e1.undo), _e1.poison);
-    return _e41;
+    vec2 ordered_1 = vec2(s_6.x, (min(s_6.y, s_6.x) * _e35));
+    vec2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.poison);
+    vec2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.poison);
+    return _e43;
 }
 
-SpMat2Polar sp_impl_mat2_polar(mat2x2 a_21, bool non_negative_1) {
+SpMat2Polar sp_impl_mat2_polar(mat2x2 a_26, bool non_negative_1) {
     SpMat2Svd svd_7 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
-    SpImplScale _e2 = sp_impl_mat2_scale(a_21);
-    mat2x2 scaled_2 = (a_21 * _e2.apply);
-    SpMat2Svd _e5 = sp_impl_mat2_factors(scaled_2);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_26);
+    mat2x2 scaled_6 = (a_26 * _e2.apply);
+    SpMat2Svd _e5 = sp_impl_mat2_factors(scaled_6);
     svd_7 = _e5;
     if (non_negative_1) {
-        SpMat2Svd _e7 = svd_7;
-        SpMat2Svd _e8 = sp_mat2_non_negative(_e7);
-        svd_7 = _e8;
+        vec2 _e9 = svd_7.u[1];
+        float _e12 = svd_7.s.y;
+        float _e13 = sp_impl_sign(_e12);
+        svd_7.u[1] = (_e9 * _e13);
     }
-    mat2x2 _e10 = svd_7.u;
-    mat2x2 _e12 = svd_7.vt;
-    mat2x2 rough_4 = (_e10 * _e12);
+    mat2x2 _e16 = svd_7.u;
+    mat2x2 _e18 = svd_7.vt;
+    mat2x2 rough_4 = (_e16 * _e18);
     mat2x2 r_6 = (rough_4 + ((rough_4 * (mat2x2(vec2(1.0, 0.0), vec2(0.0, 1.0)) - (transpose(rough_4) * rough_4))) * 0.5));
-    mat2x2 product_1 = (transpose(r_6) * scaled_2);
-    float off_3 = ((product_1[0].y + product_1[1].x) * 0.5);
-    mat2x2 p_8 = (mat2x2(vec2(product_1[0].x, off_3), vec2(off_3, product_1[1].y)) * _e2.undo);
-    mat2x2 _e47 = sp_impl_mat2_or(r_6, _e2.poison);
-    mat2x2 _e49 = sp_impl_mat2_or(p_8, _e2.poison);
-    return SpMat2Polar(_e47, _e49);
+    mat2x2 product_2 = (transpose(r_6) * scaled_6);
+    float off_3 = ((product_2[0].y + product_2[1].x) * 0.5);
+    mat2x2 p_8 = (mat2x2(vec2(product_2[0].x, off_3), vec2(off_3, product_2[1].y)) * _e2.undo);
+    mat2x2 _e53 = sp_impl_mat2_or(r_6, _e2.poison);
+    mat2x2 _e55 = sp_impl_mat2_or(p_8, _e2.poison);
+    return SpMat2Polar(_e53, _e55);
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(mat2x2 a_22) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_22, false);
+SpMat2Polar sp_mat2_polar(mat2x2 a_27) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_27, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_23) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_23, true);
+SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_28) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_28, true);
     return _e2;
 }
 
 /// The rotation nearest to a.
-mat2x2 sp_mat2_closest_rotation(mat2x2 a_24) {
-    SpMat2Polar _e1 = sp_mat2_polar(a_24);
+mat2x2 sp_mat2_closest_rotation(mat2x2 a_29) {
+    SpMat2Polar _e1 = sp_mat2_polar(a_29);
     return _e1.r;
 }
 
 /// The closest rotation as a unit quaternion about z.
-vec4 sp_mat2_closest_quat(mat2x2 a_25) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_25);
-    SpMat2Svd _e4 = sp_impl_mat2_factors((a_25 * _e1.apply));
+vec4 sp_mat2_closest_quat(mat2x2 a_30) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_30);
+    SpMat2Svd _e4 = sp_impl_mat2_factors((a_30 * _e1.apply));
     mat2x2 r_7 = (_e4.u * _e4.vt);
     mat3x3 in_space = mat3x3(vec3(r_7[0], 0.0), vec3(r_7[1], 0.0), vec3(0.0, 0.0, 1.0));
     vec4 _e19 = sp_impl_quaternion_of(in_space);
@@ -2112,15 +2504,15 @@ vec4 sp_mat2_closest_quat(mat2x2 a_25) {
 }
 
 /// How fast the closest rotation changes as a moves along d.
-mat2x2 sp_mat2_rotation_derivative(mat2x2 a_26, mat2x2 d_2) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_26);
+mat2x2 sp_mat2_rotation_derivative(mat2x2 a_31, mat2x2 d_2) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_31);
     SpImplScale _e4 = sp_impl_mat2_scale(d_2);
     uint poison_5 = (_e2.poison | _e4.poison);
-    SpMat2Svd _e9 = sp_impl_mat2_factors((a_26 * _e2.apply));
-    mat2x2 m_10 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
+    SpMat2Svd _e9 = sp_impl_mat2_factors((a_31 * _e2.apply));
+    mat2x2 m_15 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
     vec3 _e29 = sp_impl_invert_sums(vec3((_e9.s.x + _e9.s.y)), _e9.s.x);
     vec3 _e30 = sp_impl_vec3_or(_e29, poison_5);
-    float k_2 = ((m_10[0].y - m_10[1].x) * _e30.x);
+    float k_2 = ((m_15[0].y - m_15[1].x) * _e30.x);
     mat2x2 spin_1 = mat2x2(vec2(0.0, k_2), vec2(-(k_2), 0.0));
     mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), poison_5);
     float _e44 = sp_impl_inverse_size(_e2);
@@ -2134,47 +2526,85 @@ mat2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1) {
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(mat2x2 a_27) {
-    mat2x2 symmetric_1 = mat2x2(a_27[0], vec2(a_27[0].y, a_27[1].y));
+SpMat2Eigen sp_mat2_eigh(mat2x2 a_32) {
+    mat2x2 symmetric_1 = mat2x2(a_32[0], vec2(a_32[0].y, a_32[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    SpImplScale _e9 = sp_impl_mat2_scale(a_27);
+    SpImplScale _e9 = sp_impl_mat2_scale(a_32);
     uint poison_6 = _e9.poison;
     mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), poison_6);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
-    vec2 _e26 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_6);
-    mat2x2 _e28 = sp_impl_mat2_or(_e21.v, poison_6);
-    return SpMat2Eigen(_e26, _e28);
+    float _e29 = sp_impl_sign(dot(_e21.v[0], vec2(1.0, 0.7390851)));
+    mat2x2 v_24 = (_e21.v * _e29);
+    vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_6);
+    mat2x2 _e36 = sp_impl_mat2_or(v_24, poison_6);
+    return SpMat2Eigen(_e35, _e36);
 }
 
 /// The eigenvalues alone, ascending.
-vec2 sp_mat2_eigvalsh(mat2x2 a_28) {
-    SpMat2Eigen _e1 = sp_mat2_eigh(a_28);
+vec2 sp_mat2_eigvalsh(mat2x2 a_33) {
+    SpMat2Eigen _e1 = sp_mat2_eigh(a_33);
     return _e1.w;
 }
 
 /// The pseudo-inverse.
-mat2x2 sp_mat2_pinv(mat2x2 a_29, float rcond_2) {
+mat2x2 sp_mat2_pinv(mat2x2 a_34, float rcond_3) {
+    mat2x2 result_1 = mat2x2(0.0);
+    bool local_7 = false;
+    bool local_8 = false;
     SpMat2Svd svd_8 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
-    SpImplScale _e2 = sp_impl_mat2_scale(a_29);
-    SpMat2Svd _e5 = sp_impl_mat2_factors((a_29 * _e2.apply));
-    svd_8 = _e5;
-    vec2 _e9 = svd_8.s;
-    vec3 _e12 = sp_impl_invert_values(vec3(_e9, 0.0), rcond_2);
-    svd_8.s = _e12.xy;
-    SpMat2Svd _e14 = svd_8;
-    mat2x2 _e15 = sp_mat2_recompose(_e14);
-    mat2x2 _e20 = sp_impl_mat2_or((transpose(_e15) * _e2.apply), _e2.poison);
-    return _e20;
+    bool local_9 = false;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_34);
+    mat2x2 scaled_7 = (a_34 * _e2.apply);
+    SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.poison);
+    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    result_1 = mat2x2(_e8[0].xy, _e8[1].xy);
+    if (!((a_34[0].y == 0.0))) {
+        local_7 = (SP_IMPL_NOISE < abs(((a_34[0].x + a_34[1].y) - 1.0)));
+    } else {
+        local_7 = true;
+    }
+    bool _e33 = local_7;
+    if (!(_e33)) {
+        bool _e38 = sp_impl_is_regular(_e6, SP_IMPL_NOISE);
+        local_8 = _e38;
+    } else {
+        local_8 = true;
+    }
+    bool is_no_projector_2 = local_8;
+    bool _e41 = sp_impl_is_inverted(_e6, rcond_3, is_no_projector_2);
+    if (!(_e41)) {
+        SpMat2Svd _e43 = sp_impl_mat2_factors(scaled_7);
+        svd_8 = _e43;
+        vec2 _e47 = svd_8.s;
+        vec2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.poison);
+        vec3 _e52 = sp_impl_invert_values(vec3(_e49, 0.0), rcond_3);
+        svd_8.s = _e52.xy;
+        float _e56 = svd_8.s.y;
+        if (!((_e56 == 0.0))) {
+            bool _e63 = sp_impl_is_regular(_e6, 0.0);
+            local_9 = !(_e63);
+        } else {
+            local_9 = true;
+        }
+        bool _e66 = local_9;
+        if (_e66) {
+            SpMat2Svd _e67 = svd_8;
+            mat2x2 _e68 = sp_mat2_recompose(_e67);
+            result_1 = transpose(_e68);
+        }
+    }
+    mat2x2 _e70 = result_1;
+    mat2x2 _e74 = sp_impl_mat2_or((_e70 * _e2.apply), _e2.poison);
+    return _e74;
 }
 
-SpImplAxis sp_impl_axis(vec3 column, float shared_scale) {
-    uvec3 _e2 = sp_impl_exponents(column);
-    SpImplScale _e3 = sp_impl_scale(_e2);
-    vec3 _e7 = sp_impl_vec3_or((column * _e3.apply), _e3.poison);
-    float square_7 = dot(_e7, _e7);
-    float _e9 = sp_impl_root(square_7);
-    float share = uintBitsToFloat((floatBitsToUint((_e3.undo * shared_scale)) | _e3.poison));
-    return SpImplAxis((_e7 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e9 * _e3.undo), (_e9 * share));
+SpImplAxis sp_impl_axis(vec3 column) {
+    uvec3 _e1 = sp_impl_exponents(column);
+    SpImplScale _e2 = sp_impl_scale(_e1);
+    vec3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.poison);
+    float square_7 = dot(_e6, _e6);
+    float _e8 = sp_impl_root(square_7);
+    return SpImplAxis((_e6 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e8 * _e2.undo));
 }
 
 mat3x3 sp_impl_matrix_of(vec4 q_6) {
@@ -2189,80 +2619,78 @@ mat3x3 sp_impl_matrix_of(vec4 q_6) {
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
 /// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
 /// With no shear, each column is rebuilt within 12 eps of its own length.
-SpTransform sp_mat3_decompose(mat3x3 a_30) {
+SpTransform sp_mat3_decompose(mat3x3 a_35) {
     vec4 rotation = vec4(0.0);
     vec3 along = vec3(1.0);
     vec3 losses = vec3(0.0);
-    SpImplScale _e1 = sp_impl_mat3_scale(a_30);
-    SpImplAxis _e4 = sp_impl_axis(a_30[0], _e1.apply);
-    SpImplAxis _e7 = sp_impl_axis(a_30[1], _e1.apply);
-    SpImplAxis _e10 = sp_impl_axis(a_30[2], _e1.apply);
-    float volume = dot(_e4.direction, cross(_e7.direction, _e10.direction));
-    float _e18 = sp_impl_sign((volume + 9.536743e-7));
-    mat3x3 b_17 = mat3x3((_e4.direction * _e18), _e7.direction, _e10.direction);
-    vec3 cosines = vec3(dot(b_17[1], b_17[2]), dot(b_17[2], b_17[0]), dot(b_17[0], b_17[1]));
-    vec4 _e34 = sp_impl_quaternion_of(b_17);
-    rotation = _e34;
+    SpImplScale _e1 = sp_impl_mat3_scale(a_35);
+    SpImplAxis _e3 = sp_impl_axis(a_35[0]);
+    SpImplAxis _e5 = sp_impl_axis(a_35[1]);
+    SpImplAxis _e7 = sp_impl_axis(a_35[2]);
+    float volume = dot(_e3.direction, cross(_e5.direction, _e7.direction));
+    float _e15 = sp_impl_sign((volume + 9.536743e-7));
+    mat3x3 b_20 = mat3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
+    vec3 cosines = vec3(dot(b_20[1], b_20[2]), dot(b_20[2], b_20[0]), dot(b_20[0], b_20[1]));
+    vec4 _e31 = sp_impl_quaternion_of(b_20);
+    rotation = _e31;
     losses = (0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy)));
     if ((max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8)) {
-        SpMat3Svd _e58 = sp_impl_mat3_factors((b_17 * 16777216.0));
-        vec4 _e62 = sp_impl_quaternion_of((_e58.u * _e58.vt));
-        rotation = _e62;
-        vec4 _e63 = rotation;
-        mat3x3 _e64 = sp_impl_matrix_of(_e63);
-        along = vec3(dot(_e64[0], b_17[0]), dot(_e64[1], b_17[1]), dot(_e64[2], b_17[2]));
-        float _e77 = along.x;
-        float _e81 = along.y;
-        float _e85 = along.z;
-        mat3x3 lost = (b_17 - mat3x3((_e64[0] * _e77), (_e64[1] * _e81), (_e64[2] * _e85)));
+        SpMat3Svd _e55 = sp_impl_mat3_factors((b_20 * 16777216.0));
+        vec4 _e59 = sp_impl_quaternion_of((_e55.u * _e55.vt));
+        rotation = _e59;
+        vec4 _e60 = rotation;
+        mat3x3 _e61 = sp_impl_matrix_of(_e60);
+        along = vec3(dot(_e61[0], b_20[0]), dot(_e61[1], b_20[1]), dot(_e61[2], b_20[2]));
+        vec3 _e72 = along;
+        mat3x3 _e73 = sp_impl_scale_columns(_e61, _e72);
+        mat3x3 lost = (b_20 - _e73);
         losses = vec3(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
     }
-    vec3 weights = vec3(_e4.weight, _e7.weight, _e10.weight);
-    vec3 _e104 = losses;
-    float _e109 = sp_impl_quotient(dot((weights * weights), _e104), max(dot(weights, weights), SP_IMPL_TINY));
-    float _e110 = sp_impl_root(_e109);
-    vec3 _e116 = along;
-    vec4 _e120 = sp_impl_vec4_or(vec4((vec3((_e4.size * _e18), _e7.size, _e10.size) * _e116), _e110), _e1.poison);
-    vec3 _e124 = sp_impl_vec3_or(vec3(0.0), _e1.poison);
-    vec4 _e125 = rotation;
-    vec4 _e127 = sp_impl_vec4_or(_e125, _e1.poison);
-    return SpTransform(_e124, _e127, _e120.xyz, _e120.w);
+    vec3 _e85 = losses;
+    float _e86 = sp_impl_vec3_largest(_e85);
+    float _e87 = sp_impl_root(_e86);
+    vec3 _e93 = along;
+    vec4 _e97 = sp_impl_vec4_or(vec4((vec3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.poison);
+    vec3 _e101 = sp_impl_vec3_or(vec3(0.0), _e1.poison);
+    vec4 _e102 = rotation;
+    vec4 _e104 = sp_impl_vec4_or(_e102, _e1.poison);
+    return SpTransform(_e101, _e104, _e97.xyz, _e97.w);
 }
 
 /// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
 /// is that of a projective or a transposed matrix, and gives NaN.
-SpTransform sp_mat4_decompose(mat4x4 m_4) {
-    bool local = false;
-    bool local_1 = false;
-    bool local_2 = false;
-    float w_3 = m_4[3].w;
-    vec3 stray = vec3(m_4[0].w, m_4[1].w, m_4[2].w);
+SpTransform sp_mat4_decompose(mat4x4 m_9) {
+    bool local_10 = false;
+    bool local_11 = false;
+    bool local_12 = false;
+    float w_3 = m_9[3].w;
+    vec3 stray = vec3(m_9[0].w, m_9[1].w, m_9[2].w);
     if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_3)))) {
-        local = (1e-30 <= abs(w_3));
+        local_10 = (1e-30 <= abs(w_3));
     } else {
-        local = false;
+        local_10 = false;
     }
-    bool _e28 = local;
+    bool _e28 = local_10;
     if (_e28) {
-        local_1 = (abs(w_3) < 1e30);
+        local_11 = (abs(w_3) < 1e30);
     } else {
-        local_1 = false;
+        local_11 = false;
     }
-    bool is_affine = local_1;
+    bool is_affine = local_11;
     float _e43 = sp_impl_sign(w_3);
-    SpTransform _e45 = sp_mat3_decompose((mat3x3(m_4[0].xyz, m_4[1].xyz, m_4[2].xyz) * _e43));
-    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_4[3].xyz, vec3(w_3, _e45.shear, 0.0)));
+    SpTransform _e45 = sp_mat3_decompose((mat3x3(m_9[0].xyz, m_9[1].xyz, m_9[2].xyz) * _e43));
+    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_9[3].xyz, vec3(w_3, _e45.shear, 0.0)));
     bool is_finite = (_e52.poison == 0u);
     if (is_affine) {
-        local_2 = is_finite;
+        local_12 = is_finite;
     } else {
-        local_2 = false;
+        local_12 = false;
     }
-    bool _e61 = local_2;
+    bool _e61 = local_12;
     uint poison_7 = (_e61 ? 0u : 2143289344u);
     float _e64 = sp_impl_quotient(1.0, w_3);
     vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), poison_7);
-    vec3 _e74 = sp_impl_vec3_or((m_4[3].xyz * _e64), poison_7);
+    vec3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), poison_7);
     vec4 _e76 = sp_impl_vec4_or(_e45.rotation, poison_7);
     return SpTransform(_e74, _e76, _e70.xyz, _e70.w);
 }
@@ -2270,153 +2698,153 @@ SpTransform sp_mat4_decompose(mat4x4 m_4) {
 /// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
 mat4x4 sp_mat4_compose(SpTransform parts) {
     mat3x3 _e2 = sp_impl_matrix_of(parts.rotation);
-    vec3 s_5 = parts.scale;
-    return mat4x4(vec4((_e2[0] * s_5.x), 0.0), vec4((_e2[1] * s_5.y), 0.0), vec4((_e2[2] * s_5.z), 0.0), vec4(parts.translation, 1.0));
+    vec3 s_7 = parts.scale;
+    return mat4x4(vec4((_e2[0] * s_7.x), 0.0), vec4((_e2[1] * s_7.y), 0.0), vec4((_e2[2] * s_7.z), 0.0), vec4(parts.translation, 1.0));
 }
 
-float sp_impl_add(float a_31, float b_2, uint z_15) {
-    float _e4 = sp_impl_pin((a_31 + b_2), z_15);
+float sp_impl_add(float a_36, float b_4, uint z_23) {
+    float _e4 = sp_impl_pin((a_36 + b_4), z_23);
     return _e4;
 }
 
-float sp_impl_mul(float a_32, float b_3, uint z_16) {
-    float _e4 = sp_impl_pin((a_32 * b_3), z_16);
-    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_16);
-    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_16);
+float sp_impl_mul(float a_37, float b_5, uint z_24) {
+    float _e4 = sp_impl_pin((a_37 * b_5), z_24);
+    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_24);
+    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_24);
     return _e8;
 }
 
-float sp_impl_mad(float a_33, float b_4, float c_1, uint z_17) {
-    float _e4 = sp_impl_mul(a_33, b_4, z_17);
-    float _e5 = sp_impl_add(_e4, c_1, z_17);
+float sp_impl_mad(float a_38, float b_6, float c_1, uint z_25) {
+    float _e4 = sp_impl_mul(a_38, b_6, z_25);
+    float _e5 = sp_impl_add(_e4, c_1, z_25);
     return _e5;
 }
 
-float sp_impl_dot(vec3 a_34, vec3 b_5, uint z_18) {
-    float _e9 = sp_impl_mul(a_34.x, b_5.x, z_18);
-    float _e10 = sp_impl_mad(a_34.y, b_5.y, _e9, z_18);
-    float _e11 = sp_impl_mad(a_34.z, b_5.z, _e10, z_18);
+float sp_impl_dot(vec3 a_39, vec3 b_7, uint z_26) {
+    float _e9 = sp_impl_mul(a_39.x, b_7.x, z_26);
+    float _e10 = sp_impl_mad(a_39.y, b_7.y, _e9, z_26);
+    float _e11 = sp_impl_mad(a_39.z, b_7.z, _e10, z_26);
     return _e11;
 }
 
-float sp_impl_root_step(float square_2, float y_2, uint z_19) {
-    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_19);
-    float _e10 = sp_impl_pin((_e7 * y_2), z_19);
-    float _e12 = sp_impl_pin((_e10 * y_2), z_19);
-    float _e14 = sp_impl_add(0.5, -(_e12), z_19);
-    float _e16 = sp_impl_pin((y_2 * _e14), z_19);
-    float _e17 = sp_impl_add(y_2, _e16, z_19);
+float sp_impl_root_step(float square_2, float y_2, uint z_27) {
+    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_27);
+    float _e10 = sp_impl_pin((_e7 * y_2), z_27);
+    float _e12 = sp_impl_pin((_e10 * y_2), z_27);
+    float _e14 = sp_impl_add(0.5, -(_e12), z_27);
+    float _e16 = sp_impl_pin((y_2 * _e14), z_27);
+    float _e17 = sp_impl_add(y_2, _e16, z_27);
     return _e17;
 }
 
-float sp_impl_quick_inverse_root(float square_3, uint z_20) {
+float sp_impl_quick_inverse_root(float square_3, uint z_28) {
     float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_3, SP_IMPL_TINY)) >> 1u)));
-    float _e10 = sp_impl_root_step(square_3, guess_1, z_20);
-    float _e11 = sp_impl_root_step(square_3, _e10, z_20);
+    float _e10 = sp_impl_root_step(square_3, guess_1, z_28);
+    float _e11 = sp_impl_root_step(square_3, _e10, z_28);
     return _e11;
 }
 
-float sp_impl_pinned_root(float square_4, uint z_21) {
-    float _e2 = sp_impl_quick_inverse_root(square_4, z_21);
-    float _e3 = sp_impl_mul(square_4, _e2, z_21);
-    float _e5 = sp_impl_mad(-(_e3), _e3, square_4, z_21);
-    float _e7 = sp_impl_mul(_e2, 0.5, z_21);
-    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_21);
+float sp_impl_pinned_root(float square_4, uint z_29) {
+    float _e2 = sp_impl_quick_inverse_root(square_4, z_29);
+    float _e3 = sp_impl_mul(square_4, _e2, z_29);
+    float _e5 = sp_impl_mad(-(_e3), _e3, square_4, z_29);
+    float _e7 = sp_impl_mul(_e2, 0.5, z_29);
+    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_29);
     return _e8;
 }
 
-vec3 sp_impl_vec3_mul(vec3 a_35, vec3 b_6, uint z_22) {
-    float _e5 = sp_impl_mul(a_35.x, b_6.x, z_22);
-    float _e8 = sp_impl_mul(a_35.y, b_6.y, z_22);
-    float _e11 = sp_impl_mul(a_35.z, b_6.z, z_22);
+vec3 sp_impl_vec3_mul(vec3 a_40, vec3 b_8, uint z_30) {
+    float _e5 = sp_impl_mul(a_40.x, b_8.x, z_30);
+    float _e8 = sp_impl_mul(a_40.y, b_8.y, z_30);
+    float _e11 = sp_impl_mul(a_40.z, b_8.z, z_30);
     return vec3(_e5, _e8, _e11);
 }
 
-vec3 sp_impl_vec3_add(vec3 a_36, vec3 b_7, uint z_23) {
-    return uintBitsToFloat((floatBitsToUint((a_36 + b_7)) + uvec3(z_23)));
+vec3 sp_impl_vec3_add(vec3 a_41, vec3 b_9, uint z_31) {
+    return uintBitsToFloat((floatBitsToUint((a_41 + b_9)) + uvec3(z_31)));
 }
 
-vec3 sp_impl_vec3_mad(vec3 a_37, float b_8, vec3 c_2, uint z_24) {
-    vec3 _e5 = sp_impl_vec3_mul(a_37, vec3(b_8), z_24);
-    vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_24);
+vec3 sp_impl_vec3_mad(vec3 a_42, float b_10, vec3 c_2, uint z_32) {
+    vec3 _e5 = sp_impl_vec3_mul(a_42, vec3(b_10), z_32);
+    vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_32);
     return _e6;
 }
 
-float sp_impl_pinned_rest(vec3 v_15, uint z_25) {
-    float _e12 = sp_impl_mad(-(v_15.x), v_15.x, 1.0, z_25);
-    float _e13 = sp_impl_mad(-(v_15.y), v_15.y, _e12, z_25);
-    float _e14 = sp_impl_mad(-(v_15.z), v_15.z, _e13, z_25);
+float sp_impl_pinned_rest(vec3 v_18, uint z_33) {
+    float _e12 = sp_impl_mad(-(v_18.x), v_18.x, 1.0, z_33);
+    float _e13 = sp_impl_mad(-(v_18.y), v_18.y, _e12, z_33);
+    float _e14 = sp_impl_mad(-(v_18.z), v_18.z, _e13, z_33);
     return _e14;
 }
 
-vec3 sp_impl_pinned_normalize(vec3 v_16, uint z_26) {
-    float _e2 = sp_impl_dot(v_16, v_16, z_26);
-    float _e3 = sp_impl_quick_inverse_root(_e2, z_26);
-    vec3 _e5 = sp_impl_vec3_mul(v_16, vec3(_e3), z_26);
-    float _e6 = sp_impl_pinned_rest(_e5, z_26);
-    float _e8 = sp_impl_mul(_e6, 0.5, z_26);
-    vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_26);
+vec3 sp_impl_pinned_normalize(vec3 v_19, uint z_34) {
+    float _e2 = sp_impl_dot(v_19, v_19, z_34);
+    float _e3 = sp_impl_quick_inverse_root(_e2, z_34);
+    vec3 _e5 = sp_impl_vec3_mul(v_19, vec3(_e3), z_34);
+    float _e6 = sp_impl_pinned_rest(_e5, z_34);
+    float _e8 = sp_impl_mul(_e6, 0.5, z_34);
+    vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_34);
     return _e9;
 }
 
-float sp_impl_reciprocal_step(float x_3, float y_3, uint z_27) {
-    float _e5 = sp_impl_pin((x_3 * y_3), z_27);
-    float _e7 = sp_impl_add(1.0, -(_e5), z_27);
-    float _e9 = sp_impl_pin((y_3 * _e7), z_27);
-    float _e10 = sp_impl_add(y_3, _e9, z_27);
+float sp_impl_reciprocal_step(float x_3, float y_3, uint z_35) {
+    float _e5 = sp_impl_pin((x_3 * y_3), z_35);
+    float _e7 = sp_impl_add(1.0, -(_e5), z_35);
+    float _e9 = sp_impl_pin((y_3 * _e7), z_35);
+    float _e10 = sp_impl_add(y_3, _e9, z_35);
     return _e10;
 }
 
-float sp_impl_reciprocal(float divisor_1, uint z_28) {
-    float x_8 = max(abs(divisor_1), SP_IMPL_TINY);
+float sp_impl_reciprocal(float divisor_2, uint z_36) {
+    float x_8 = max(abs(divisor_2), SP_IMPL_TINY);
     float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_8)));
-    float _e9 = sp_impl_reciprocal_step(x_8, guess_2, z_28);
-    float _e10 = sp_impl_reciprocal_step(x_8, _e9, z_28);
-    float _e11 = sp_impl_reciprocal_step(x_8, _e10, z_28);
-    return ((divisor_1 < 0.0) ? -(_e11) : _e11);
+    float _e9 = sp_impl_reciprocal_step(x_8, guess_2, z_36);
+    float _e10 = sp_impl_reciprocal_step(x_8, _e9, z_36);
+    float _e11 = sp_impl_reciprocal_step(x_8, _e10, z_36);
+    return ((divisor_2 < 0.0) ? -(_e11) : _e11);
 }
 
-float sp_impl_pinned_quotient(float dividend_1, float divisor_2, uint z_29) {
-    float _e3 = sp_impl_reciprocal(divisor_2, z_29);
-    float _e4 = sp_impl_mul(dividend_1, _e3, z_29);
-    float _e6 = sp_impl_mad(-(_e4), divisor_2, dividend_1, z_29);
-    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_29);
+float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_37) {
+    float _e3 = sp_impl_reciprocal(divisor_3, z_37);
+    float _e4 = sp_impl_mul(dividend_2, _e3, z_37);
+    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_37);
+    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_37);
     return _e7;
 }
 
-vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_30) {
-    float _e3 = sp_impl_add(mixed_3, mixed_3, z_30);
-    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_30);
-    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_30);
-    float _e7 = sp_impl_pinned_root(_e6, z_30);
-    float _e9 = sp_impl_add(_e7, abs(gap_2), z_30);
-    vec3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? vec3(_e3, _e9, 0.0) : vec3(_e9, _e3, 0.0)), z_30);
-    float _e19 = sp_impl_mul(mixed_3, _e3, z_30);
-    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_30);
+vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_38) {
+    float _e3 = sp_impl_add(mixed_3, mixed_3, z_38);
+    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_38);
+    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_38);
+    float _e7 = sp_impl_pinned_root(_e6, z_38);
+    float _e9 = sp_impl_add(_e7, abs(gap_2), z_38);
+    vec3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? vec3(_e3, _e9, 0.0) : vec3(_e9, _e3, 0.0)), z_38);
+    float _e19 = sp_impl_mul(mixed_3, _e3, z_38);
+    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_38);
     return vec3(_e17.xy, _e20);
 }
 
-vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_5, vec3 q_7, uint z_31) {
-    float _e3 = sp_impl_dot(p_5, p_5, z_31);
-    float _e4 = sp_impl_dot(q_7, q_7, z_31);
-    float _e6 = sp_impl_add(_e3, -(_e4), z_31);
-    float _e7 = sp_impl_dot(p_5, q_7, z_31);
-    vec3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_31);
+vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_5, vec3 q_7, uint z_39) {
+    float _e3 = sp_impl_dot(p_5, p_5, z_39);
+    float _e4 = sp_impl_dot(q_7, q_7, z_39);
+    float _e6 = sp_impl_add(_e3, -(_e4), z_39);
+    float _e7 = sp_impl_dot(p_5, q_7, z_39);
+    vec3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_39);
     return _e8.xy;
 }
 
-mat3x3 sp_impl_pinned_turn_pair(vec2 turn_4, mat3x3 m_5, uint z_32) {
-    vec3 _e8 = sp_impl_vec3_mul(m_5[1], turn_4.xxx, z_32);
-    vec3 _e9 = sp_impl_vec3_mad(m_5[2], turn_4.y, _e8, z_32);
-    vec3 _e15 = sp_impl_vec3_mul(m_5[2], turn_4.xxx, z_32);
-    vec3 _e16 = sp_impl_vec3_mad(m_5[1], -(turn_4.y), _e15, z_32);
-    return mat3x3(m_5[0], _e9, _e16);
+mat3x3 sp_impl_pinned_turn_pair(vec2 turn_4, mat3x3 m_10, uint z_40) {
+    vec3 _e8 = sp_impl_vec3_mul(m_10[1], turn_4.xxx, z_40);
+    vec3 _e9 = sp_impl_vec3_mad(m_10[2], turn_4.y, _e8, z_40);
+    vec3 _e15 = sp_impl_vec3_mul(m_10[2], turn_4.xxx, z_40);
+    vec3 _e16 = sp_impl_vec3_mad(m_10[1], -(turn_4.y), _e15, z_40);
+    return mat3x3(m_10[0], _e9, _e16);
 }
 
-vec4 sp_impl_pinned_direction_and_length(vec3 v_17, uint z_33) {
-    float _e2 = sp_impl_dot(v_17, v_17, z_33);
-    vec3 _e7 = sp_impl_pinned_normalize(v_17, z_33);
-    float _e11 = sp_impl_pinned_root(_e2, z_33);
+vec4 sp_impl_pinned_direction_and_length(vec3 v_20, uint z_41) {
+    float _e2 = sp_impl_dot(v_20, v_20, z_41);
+    vec3 _e7 = sp_impl_pinned_normalize(v_20, z_41);
+    float _e11 = sp_impl_pinned_root(_e2, z_41);
     return vec4(((SP_IMPL_TINY < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
 }
 
@@ -2428,12 +2856,12 @@ float sp_impl_side(float x_4) {
     return ((x_4 < 0.0) ? -1.0 : 1.0);
 }
 
-SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_38, bool non_negative_2, uint z_34) {
-    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_38[0], a_38[1], z_34);
-    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_38[2], a_38[0], a_38[1]), z_34);
-    vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_34);
+SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_43, bool non_negative_2, uint z_42) {
+    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_43[0], a_43[1], z_42);
+    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_43[2], a_43[0], a_43[1]), z_42);
+    vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_42);
     mat3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
-    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_34);
+    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_42);
     float second_1 = clamp(_e17, -(_e12.w), _e12.w);
     float _e22 = sp_impl_side(second_1);
     float flip = (non_negative_2 ? _e22 : 1.0);
@@ -2441,180 +2869,180 @@ SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_38, bool non_negative_2, uint z_3
     return SpMat3Svd(mat3x3(_e14[0], (_e14[1] * flip), _e14[2]), vec3(_e12.w, (second_1 * flip), 0.0), transpose(_e34));
 }
 
-float sp_impl_pinned_largest_root(float r_2, uint z_35) {
-    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_2, vec3(1.7320508, -0.096159324, -0.028654806), z_35);
-    float _e11 = sp_impl_mul(r_2, r_2, z_35);
-    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_35);
-    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_35);
-    float _e17 = sp_impl_mul(_e11, _e11, z_35);
-    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_35);
-    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_35);
+float sp_impl_pinned_largest_root(float r_2, uint z_43) {
+    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_2, vec3(1.7320508, -0.096159324, -0.028654806), z_43);
+    float _e11 = sp_impl_mul(r_2, r_2, z_43);
+    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_43);
+    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_43);
+    float _e17 = sp_impl_mul(_e11, _e11, z_43);
+    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_43);
+    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_43);
     return _e21;
 }
 
-vec3 sp_impl_apply(mat3x3 m_6, vec3 v_18, uint z_36) {
-    vec3 _e9 = sp_impl_vec3_mul(m_6[0], v_18.xxx, z_36);
-    vec3 _e10 = sp_impl_vec3_mad(m_6[1], v_18.y, _e9, z_36);
-    vec3 _e11 = sp_impl_vec3_mad(m_6[2], v_18.z, _e10, z_36);
+vec3 sp_impl_apply(mat3x3 m_11, vec3 v_21, uint z_44) {
+    vec3 _e9 = sp_impl_vec3_mul(m_11[0], v_21.xxx, z_44);
+    vec3 _e10 = sp_impl_vec3_mad(m_11[1], v_21.y, _e9, z_44);
+    vec3 _e11 = sp_impl_vec3_mad(m_11[2], v_21.z, _e10, z_44);
     return _e11;
 }
 
-SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_1, vec3 off_1, uint z_37) {
-    vec3 _e5 = sp_impl_vec3_add(diagonal_1.xxx, -(diagonal_1), z_37);
-    float _e8 = sp_impl_add(_e5.y, _e5.z, z_37);
-    float _e10 = sp_impl_mul(_e8, 0.33333334, z_37);
-    vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_37);
+SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_1, vec3 off_1, uint z_45) {
+    vec3 _e5 = sp_impl_vec3_add(diagonal_1.xxx, -(diagonal_1), z_45);
+    float _e8 = sp_impl_add(_e5.y, _e5.z, z_45);
+    float _e10 = sp_impl_mul(_e8, 0.33333334, z_45);
+    vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_45);
     vec3 deviation_1 = vec3(_e10, _e13.yz);
-    float _e16 = sp_impl_dot(off_1, off_1, z_37);
-    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_37);
-    float _e20 = sp_impl_dot(deviation_1, deviation_1, z_37);
-    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_37);
-    float _e23 = sp_impl_quick_inverse_root(_e22, z_37);
-    float _e24 = sp_impl_root_step(_e22, _e23, z_37);
+    float _e16 = sp_impl_dot(off_1, off_1, z_45);
+    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_45);
+    float _e20 = sp_impl_dot(deviation_1, deviation_1, z_45);
+    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_45);
+    float _e23 = sp_impl_quick_inverse_root(_e22, z_45);
+    float _e24 = sp_impl_root_step(_e22, _e23, z_45);
     vec3 unit_4 = vec3(_e24);
-    vec3 _e26 = sp_impl_vec3_mul(deviation_1, unit_4, z_37);
-    vec3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_37);
-    vec3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_37);
-    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_37);
-    float _e33 = sp_impl_dot(_e26, _e28, z_37);
-    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_37);
-    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_37);
-    float _e41 = sp_impl_mul(_e39, _e27.z, z_37);
-    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_37);
-    float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_37);
-    vec3 _e50 = sp_impl_vec3_add(_e26, vec3(((_e42 < 0.0) ? _e44 : -(_e44))), z_37);
-    vec3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_37);
-    vec3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_37);
-    vec3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_37);
-    vec3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_37);
-    vec3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_37);
+    vec3 _e26 = sp_impl_vec3_mul(deviation_1, unit_4, z_45);
+    vec3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_45);
+    vec3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_45);
+    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_45);
+    float _e33 = sp_impl_dot(_e26, _e28, z_45);
+    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_45);
+    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_45);
+    float _e41 = sp_impl_mul(_e39, _e27.z, z_45);
+    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_45);
+    float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_45);
+    vec3 _e50 = sp_impl_vec3_add(_e26, vec3(((_e42 < 0.0) ? _e44 : -(_e44))), z_45);
+    vec3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_45);
+    vec3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_45);
+    vec3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_45);
+    vec3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_45);
+    vec3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_45);
     vec3 x_or_y = ((_e55.x < _e55.y) ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0));
     vec3 pivot_3 = ((max(_e55.x, _e55.y) < _e55.z) ? vec3(0.0, 0.0, 1.0) : x_or_y);
     mat3x3 adjugate = mat3x3(vec3(_e55.x, _e61.zy), vec3(_e61.z, _e55.y, _e61.x), vec3(_e61.yx, _e55.z));
-    vec3 _e95 = sp_impl_apply(adjugate, pivot_3, z_37);
-    vec3 _e96 = sp_impl_pinned_normalize(_e95, z_37);
-    float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_37);
-    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_37);
-    vec3 _e106 = sp_impl_vec3_add(_e96, pivot_3, z_37);
-    float _e108 = sp_impl_dot(_e96, pivot_3.zxy, z_37);
-    float _e109 = sp_impl_mul(_e105, _e108, z_37);
-    vec3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_3.zxy, z_37);
-    float _e113 = sp_impl_dot(_e96, pivot_3.yzx, z_37);
-    float _e114 = sp_impl_mul(_e105, _e113, z_37);
-    vec3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_3.yzx, z_37);
+    vec3 _e95 = sp_impl_apply(adjugate, pivot_3, z_45);
+    vec3 _e96 = sp_impl_pinned_normalize(_e95, z_45);
+    float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_45);
+    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_45);
+    vec3 _e106 = sp_impl_vec3_add(_e96, pivot_3, z_45);
+    float _e108 = sp_impl_dot(_e96, pivot_3.zxy, z_45);
+    float _e109 = sp_impl_mul(_e105, _e108, z_45);
+    vec3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_3.zxy, z_45);
+    float _e113 = sp_impl_dot(_e96, pivot_3.yzx, z_45);
+    float _e114 = sp_impl_mul(_e105, _e113, z_45);
+    vec3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_3.yzx, z_45);
     return SpImplIsolated(mat3x3(_e96, _e111, _e116), (_e42 < 0.0));
 }
 
-mat3x3 sp_impl_mat3_mul(mat3x3 a_39, mat3x3 b_9, uint z_38) {
-    vec3 _e4 = sp_impl_apply(a_39, b_9[0], z_38);
-    vec3 _e6 = sp_impl_apply(a_39, b_9[1], z_38);
-    vec3 _e8 = sp_impl_apply(a_39, b_9[2], z_38);
+mat3x3 sp_impl_mat3_mul(mat3x3 a_44, mat3x3 b_11, uint z_46) {
+    vec3 _e4 = sp_impl_apply(a_44, b_11[0], z_46);
+    vec3 _e6 = sp_impl_apply(a_44, b_11[1], z_46);
+    vec3 _e8 = sp_impl_apply(a_44, b_11[2], z_46);
     return mat3x3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_pinned_complete_basis(vec3 n_4, uint z_39) {
+mat3x3 sp_impl_pinned_complete_basis(vec3 n_4, uint z_47) {
     float _e3 = sp_impl_side(n_4.x);
-    float _e8 = sp_impl_add(1.0, abs(n_4.x), z_39);
-    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_39);
-    vec3 _e11 = sp_impl_vec3_mul(n_4, vec3(_e9), z_39);
-    float _e14 = sp_impl_mul(_e11.y, n_4.z, z_39);
-    float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_39);
-    float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_39);
+    float _e8 = sp_impl_add(1.0, abs(n_4.x), z_47);
+    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_47);
+    vec3 _e11 = sp_impl_vec3_mul(n_4, vec3(_e9), z_47);
+    float _e14 = sp_impl_mul(_e11.y, n_4.z, z_47);
+    float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_47);
+    float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_47);
     return mat3x3(n_4, vec3((-(n_4.y) * _e3), _e21, _e14), vec3(-(n_4.z), (_e14 * _e3), (_e29 * _e3)));
 }
 
-SpMat3Svd sp_impl_pinned_factors(mat3x3 a_40, bool is_flat, bool non_negative_3, uint z_40) {
+SpMat3Svd sp_impl_pinned_factors(mat3x3 a_45, bool is_flat, bool non_negative_3, uint z_48) {
     if (is_flat) {
-        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_40, non_negative_3, z_40);
+        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_45, non_negative_3, z_48);
         return _e4;
     }
-    float _e7 = sp_impl_dot(a_40[0], a_40[0], z_40);
-    float _e10 = sp_impl_dot(a_40[1], a_40[1], z_40);
-    float _e13 = sp_impl_dot(a_40[2], a_40[2], z_40);
-    float _e17 = sp_impl_dot(a_40[1], a_40[2], z_40);
-    float _e20 = sp_impl_dot(a_40[0], a_40[2], z_40);
-    float _e23 = sp_impl_dot(a_40[0], a_40[1], z_40);
-    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_40);
-    mat3x3 _e27 = sp_impl_mat3_mul(a_40, _e25.basis, z_40);
-    vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_40);
-    mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_40);
+    float _e7 = sp_impl_dot(a_45[0], a_45[0], z_48);
+    float _e10 = sp_impl_dot(a_45[1], a_45[1], z_48);
+    float _e13 = sp_impl_dot(a_45[2], a_45[2], z_48);
+    float _e17 = sp_impl_dot(a_45[1], a_45[2], z_48);
+    float _e20 = sp_impl_dot(a_45[0], a_45[2], z_48);
+    float _e23 = sp_impl_dot(a_45[0], a_45[1], z_48);
+    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_48);
+    mat3x3 _e27 = sp_impl_mat3_mul(a_45, _e25.basis, z_48);
+    vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_48);
+    mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_48);
     mat3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
-    mat3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_40);
+    mat3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_48);
     mat3x3 _e37 = sp_impl_arrange(_e35, _e25.is_smallest);
-    vec4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_40);
-    mat3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_40);
-    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_40);
-    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_40);
-    vec4 _e50 = sp_impl_pinned_direction_and_length(vec3(_e44, _e47, 0.0), z_40);
-    mat3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_40);
-    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_40);
-    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_40);
-    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_40);
-    float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_40);
+    vec4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_48);
+    mat3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_48);
+    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_48);
+    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_48);
+    vec4 _e50 = sp_impl_pinned_direction_and_length(vec3(_e44, _e47, 0.0), z_48);
+    mat3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_48);
+    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_48);
+    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_48);
+    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_48);
+    float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_48);
     float middle_1 = min(_e63, _e39.w);
-    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_40);
-    float _e70 = sp_impl_pinned_rest(_e52[2], z_40);
-    float _e72 = sp_impl_mul(_e70, 0.5, z_40);
-    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_40);
-    float least = clamp(_e73, -(middle_1), middle_1);
-    float _e76 = sp_impl_side(least);
+    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_48);
+    float _e70 = sp_impl_pinned_rest(_e52[2], z_48);
+    float _e72 = sp_impl_mul(_e70, 0.5, z_48);
+    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_48);
+    float least_2 = clamp(_e73, -(middle_1), middle_1);
+    float _e76 = sp_impl_side(least_2);
     float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_1, (least * flip_1)), transpose(_e37));
+    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_1, (least_2 * flip_1)), transpose(_e37));
 }
 
-vec3 sp_impl_scale_in(vec3 v_19, float power, uint z_41) {
-    uvec3 bits_5 = floatBitsToUint(v_19);
-    uvec3 _e4 = sp_impl_exponents(v_19);
-    vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_5 * min(_e4, uvec3(1u)))), vec3(power), z_41);
+vec3 sp_impl_scale_in(vec3 v_22, float power, uint z_49) {
+    uvec3 bits_5 = floatBitsToUint(v_22);
+    uvec3 _e4 = sp_impl_exponents(v_22);
+    vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_5 * min(_e4, uvec3(1u)))), vec3(power), z_49);
     return _e11;
 }
 
-mat3x3 sp_impl_mat3_scale_in(mat3x3 a_41, float power_1, uint z_42) {
-    vec3 _e4 = sp_impl_scale_in(a_41[0], power_1, z_42);
-    vec3 _e6 = sp_impl_scale_in(a_41[1], power_1, z_42);
-    vec3 _e8 = sp_impl_scale_in(a_41[2], power_1, z_42);
+mat3x3 sp_impl_mat3_scale_in(mat3x3 a_46, float power_1, uint z_50) {
+    vec3 _e4 = sp_impl_scale_in(a_46[0], power_1, z_50);
+    vec3 _e6 = sp_impl_scale_in(a_46[1], power_1, z_50);
+    vec3 _e8 = sp_impl_scale_in(a_46[2], power_1, z_50);
     return mat3x3(_e4, _e6, _e8);
 }
 
 float sp_impl_scale_out(float x_5, float power_2, uint poison) {
-    bool local_3 = false;
-    bool local_4 = false;
-    uint size = (floatBitsToUint(x_5) & 2147483647u);
-    uint sum = (size + floatBitsToUint(power_2));
+    bool local_13 = false;
+    bool local_14 = false;
+    uint size_1 = (floatBitsToUint(x_5) & 2147483647u);
+    uint sum = (size_1 + floatBitsToUint(power_2));
     uint bits_6 = ((floatBitsToUint(x_5) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
     if ((poison == 0u)) {
-        local_3 = (size != 0u);
+        local_13 = (size_1 != 0u);
     } else {
-        local_3 = false;
+        local_13 = false;
     }
-    bool _e23 = local_3;
+    bool _e23 = local_13;
     if (_e23) {
-        local_4 = (sum > 1073741824u);
+        local_14 = (sum > 1073741824u);
     } else {
-        local_4 = false;
+        local_14 = false;
     }
-    bool _e29 = local_4;
+    bool _e29 = local_14;
     return uintBitsToFloat((_e29 ? bits_6 : poison));
 }
 
-vec3 sp_impl_vec3_scale_out(vec3 v_20, float power_3, uint poison_1) {
-    float _e4 = sp_impl_scale_out(v_20.x, power_3, poison_1);
-    float _e6 = sp_impl_scale_out(v_20.y, power_3, poison_1);
-    float _e8 = sp_impl_scale_out(v_20.z, power_3, poison_1);
+vec3 sp_impl_vec3_scale_out(vec3 v_23, float power_3, uint poison_1) {
+    float _e4 = sp_impl_scale_out(v_23.x, power_3, poison_1);
+    float _e6 = sp_impl_scale_out(v_23.y, power_3, poison_1);
+    float _e8 = sp_impl_scale_out(v_23.z, power_3, poison_1);
     return vec3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_mat3_scale_out(mat3x3 a_42, float power_4, uint poison_2) {
-    vec3 _e4 = sp_impl_vec3_scale_out(a_42[0], power_4, poison_2);
-    vec3 _e6 = sp_impl_vec3_scale_out(a_42[1], power_4, poison_2);
-    vec3 _e8 = sp_impl_vec3_scale_out(a_42[2], power_4, poison_2);
+mat3x3 sp_impl_mat3_scale_out(mat3x3 a_47, float power_4, uint poison_2) {
+    vec3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, poison_2);
+    vec3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, poison_2);
+    vec3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, poison_2);
     return mat3x3(_e4, _e6, _e8);
 }
 
-SpMat3Svd sp_impl_pinned_svd(mat3x3 a_43, bool is_flat_1, bool non_negative_4, uint z_43) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_43);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_43, _e4.apply, z_43);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_43);
+SpMat3Svd sp_impl_pinned_svd(mat3x3 a_48, bool is_flat_1, bool non_negative_4, uint z_51) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_48);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_48, _e4.apply, z_51);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_51);
     vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.poison);
     mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.poison);
     mat3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.poison);
@@ -2622,45 +3050,45 @@ SpMat3Svd sp_impl_pinned_svd(mat3x3 a_43, bool is_flat_1, bool non_negative_4, u
 }
 
 /// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_44, uint opaque_zero_1) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_44, false, false, opaque_zero_1);
+SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_49, uint opaque_zero_1) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_49, false, false, opaque_zero_1);
     return _e4;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_45, uint opaque_zero_2) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_45, false, true, opaque_zero_2);
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_50, uint opaque_zero_2) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_50, false, true, opaque_zero_2);
     return _e4;
 }
 
-vec3 sp_impl_pinned_mended(mat3x3 r_3, vec3 column_1, vec3 axis, uint z_44) {
-    vec3 _e5 = sp_impl_apply(transpose(r_3), column_1, z_44);
-    vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_44);
-    vec3 _e8 = sp_impl_apply(r_3, _e7, z_44);
-    vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_44);
+vec3 sp_impl_pinned_mended(mat3x3 r_3, vec3 column_1, vec3 axis, uint z_52) {
+    vec3 _e5 = sp_impl_apply(transpose(r_3), column_1, z_52);
+    vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_52);
+    vec3 _e8 = sp_impl_apply(r_3, _e7, z_52);
+    vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_52);
     return _e10;
 }
 
-vec3 sp_impl_pinned_mean(vec3 a_46, vec3 b_10, uint z_45) {
-    vec3 _e3 = sp_impl_vec3_add(a_46, b_10, z_45);
-    vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_45);
+vec3 sp_impl_pinned_mean(vec3 a_51, vec3 b_12, uint z_53) {
+    vec3 _e3 = sp_impl_vec3_add(a_51, b_12, z_53);
+    vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_53);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(mat3x3 a_47, bool is_flat_2, bool non_negative_5, uint z_46) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_47);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_47, _e4.apply, z_46);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_46);
-    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_46);
-    vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_46);
-    vec3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], vec3(0.0, 1.0, 0.0), z_46);
-    vec3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], vec3(0.0, 0.0, 1.0), z_46);
+SpMat3Polar sp_impl_pinned_polar(mat3x3 a_52, bool is_flat_2, bool non_negative_5, uint z_54) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_52);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_52, _e4.apply, z_54);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_54);
+    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_54);
+    vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_54);
+    vec3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], vec3(0.0, 1.0, 0.0), z_54);
+    vec3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], vec3(0.0, 0.0, 1.0), z_54);
     mat3x3 r_8 = mat3x3(_e16, _e22, _e28);
-    mat3x3 _e31 = sp_impl_mat3_mul(transpose(r_8), _e6, z_46);
+    mat3x3 _e31 = sp_impl_mat3_mul(transpose(r_8), _e6, z_54);
     mat3x3 rows_2 = transpose(_e31);
-    vec3 _e35 = sp_impl_pinned_mean(_e31[0], rows_2[0], z_46);
-    vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_46);
-    vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_46);
+    vec3 _e35 = sp_impl_pinned_mean(_e31[0], rows_2[0], z_54);
+    vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_54);
+    vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_54);
     mat3x3 p_9 = mat3x3(_e35, _e38, _e41);
     mat3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.poison);
     mat3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.poison);
@@ -2668,65 +3096,65 @@ SpMat3Polar sp_impl_pinned_polar(mat3x3 a_47, bool is_flat_2, bool non_negative_
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_48, uint opaque_zero_3) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_48, false, false, opaque_zero_3);
+SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_53, uint opaque_zero_3) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_53, false, false, opaque_zero_3);
     return _e4;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_49, uint opaque_zero_4) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_49, false, true, opaque_zero_4);
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_54, uint opaque_zero_4) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_54, false, true, opaque_zero_4);
     return _e4;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
-mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_50, uint opaque_zero_5) {
-    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_50, opaque_zero_5);
+mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_55, uint opaque_zero_5) {
+    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_55, opaque_zero_5);
     return _e2.r;
 }
 
-float sp_impl_vec4_dot(vec4 a_51, vec4 b_11, uint z_47) {
-    float _e7 = sp_impl_dot(a_51.xyz, b_11.xyz, z_47);
-    float _e8 = sp_impl_mad(a_51.w, b_11.w, _e7, z_47);
+float sp_impl_vec4_dot(vec4 a_56, vec4 b_13, uint z_55) {
+    float _e7 = sp_impl_dot(a_56.xyz, b_13.xyz, z_55);
+    float _e8 = sp_impl_mad(a_56.w, b_13.w, _e7, z_55);
     return _e8;
 }
 
-vec4 sp_impl_pinned_quat(mat3x3 a_52, bool is_flat_3, uint z_48) {
-    SpImplScale _e3 = sp_impl_mat3_scale(a_52);
-    mat3x3 _e5 = sp_impl_mat3_scale_in(a_52, _e3.apply, z_48);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_48);
-    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_48);
+vec4 sp_impl_pinned_quat(mat3x3 a_57, bool is_flat_3, uint z_56) {
+    SpImplScale _e3 = sp_impl_mat3_scale(a_57);
+    mat3x3 _e5 = sp_impl_mat3_scale_in(a_57, _e3.apply, z_56);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_56);
+    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_56);
     vec3 lower_3 = vec3(_e10[1].z, _e10[2].x, _e10[0].y);
     vec3 upper_2 = vec3(_e10[2].y, _e10[0].z, _e10[1].x);
-    vec3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_48);
-    vec3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_48);
-    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_48);
-    float _e36 = sp_impl_add(1.0, _e10[2].z, z_48);
-    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_48);
-    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_48);
-    float _e48 = sp_impl_add(_e32, _e42, z_48);
+    vec3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_56);
+    vec3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_56);
+    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_56);
+    float _e36 = sp_impl_add(1.0, _e10[2].z, z_56);
+    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_56);
+    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_56);
+    float _e48 = sp_impl_add(_e32, _e42, z_56);
     vec4 of_x = vec4(_e48, _e25.zy, _e27.x);
-    float _e54 = sp_impl_add(_e32, -(_e42), z_48);
+    float _e54 = sp_impl_add(_e32, -(_e42), z_56);
     vec4 of_y = vec4(_e25.z, _e54, _e25.x, _e27.y);
-    float _e60 = sp_impl_add(_e36, -(_e47), z_48);
+    float _e60 = sp_impl_add(_e36, -(_e47), z_56);
     vec4 of_z = vec4(_e25.yx, _e60, _e27.z);
-    float _e63 = sp_impl_add(_e36, _e47, z_48);
+    float _e63 = sp_impl_add(_e36, _e47, z_56);
     vec4 of_w = vec4(_e27, _e63);
     vec4 best_1 = ((_e10[2].z < 0.0) ? ((_e10[1].y < _e10[0].x) ? of_x : of_y) : ((_e47 < 0.0) ? of_z : of_w));
-    float _e79 = sp_impl_vec4_dot(of_x, best_1, z_48);
-    float _e80 = sp_impl_vec4_dot(of_y, best_1, z_48);
-    float _e81 = sp_impl_vec4_dot(of_z, best_1, z_48);
-    float _e82 = sp_impl_vec4_dot(of_w, best_1, z_48);
+    float _e79 = sp_impl_vec4_dot(of_x, best_1, z_56);
+    float _e80 = sp_impl_vec4_dot(of_y, best_1, z_56);
+    float _e81 = sp_impl_vec4_dot(of_z, best_1, z_56);
+    float _e82 = sp_impl_vec4_dot(of_w, best_1, z_56);
     vec4 q_10 = vec4(_e79, _e80, _e81, _e82);
-    float _e84 = sp_impl_vec4_dot(q_10, q_10, z_48);
-    float _e85 = sp_impl_quick_inverse_root(_e84, z_48);
-    vec3 _e88 = sp_impl_vec3_mul(q_10.xyz, vec3(_e85), z_48);
-    float _e90 = sp_impl_mul(q_10.w, _e85, z_48);
-    float _e92 = sp_impl_pinned_rest(_e88, z_48);
-    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_48);
-    float _e95 = sp_impl_mul(_e93, 0.5, z_48);
-    vec3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_48);
-    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_48);
+    float _e84 = sp_impl_vec4_dot(q_10, q_10, z_56);
+    float _e85 = sp_impl_quick_inverse_root(_e84, z_56);
+    vec3 _e88 = sp_impl_vec3_mul(q_10.xyz, vec3(_e85), z_56);
+    float _e90 = sp_impl_mul(q_10.w, _e85, z_56);
+    float _e92 = sp_impl_pinned_rest(_e88, z_56);
+    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_56);
+    float _e95 = sp_impl_mul(_e93, 0.5, z_56);
+    vec3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_56);
+    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_56);
     float _e99 = sp_impl_side(_e90);
     vec4 polished = (vec4(_e96, _e97) * _e99);
     vec3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.poison);
@@ -2735,95 +3163,97 @@ vec4 sp_impl_pinned_quat(mat3x3 a_52, bool is_flat_3, uint z_48) {
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_53, uint opaque_zero_6) {
-    vec4 _e3 = sp_impl_pinned_quat(a_53, false, opaque_zero_6);
+vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_58, uint opaque_zero_6) {
+    vec4 _e3 = sp_impl_pinned_quat(a_58, false, opaque_zero_6);
     return _e3;
 }
 
-vec4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_49) {
-    float _e5 = sp_impl_add(p_6, -(q_8), z_49);
-    vec3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_49);
-    float _e10 = sp_impl_add(max(p_6, q_8), _e6.z, z_49);
-    float _e14 = sp_impl_add(min(p_6, q_8), -(_e6.z), z_49);
+vec4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_57) {
+    float _e5 = sp_impl_add(p_6, -(q_8), z_57);
+    vec3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_57);
+    float _e10 = sp_impl_add(max(p_6, q_8), _e6.z, z_57);
+    float _e14 = sp_impl_add(min(p_6, q_8), -(_e6.z), z_57);
     return vec4(_e6.xy, _e10, _e14);
 }
 
-SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_7, bool is_flat_4, uint z_50) {
+SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_12, bool is_flat_4, uint z_58) {
     if (is_flat_4) {
-        vec4 _e9 = sp_impl_pinned_pair_eigen(m_7[0].x, m_7[1].y, m_7[0].y, z_50);
+        vec4 _e9 = sp_impl_pinned_pair_eigen(m_12[0].x, m_12[1].y, m_12[0].y, z_58);
         mat3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         return SpMat3Eigen(vec3(_e9.zw, 0.0), _e14);
     }
-    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_7[0].x, m_7[1].y, m_7[2].z), vec3(m_7[1].z, m_7[0].z, m_7[0].y), z_50);
+    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_12[0].x, m_12[1].y, m_12[2].z), vec3(m_12[1].z, m_12[0].z, m_12[0].y), z_58);
     mat3x3 basis_2 = _e30.basis;
-    mat3x3 _e32 = sp_impl_mat3_mul(m_7, basis_2, z_50);
-    float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_50);
-    float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_50);
-    float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_50);
-    vec4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_50);
-    float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_50);
+    mat3x3 _e32 = sp_impl_mat3_mul(m_12, basis_2, z_58);
+    float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_58);
+    float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_58);
+    float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_58);
+    vec4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_58);
+    float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_58);
     vec3 _e48 = sp_impl_arrange_values(_e45, _e42.zw, _e30.is_smallest);
-    mat3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_50);
+    mat3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_58);
     mat3x3 _e52 = sp_impl_arrange(_e50, _e30.is_smallest);
     return SpMat3Eigen(vec3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
 }
 
-SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_54, bool is_flat_5, uint z_51) {
-    mat3x3 symmetric_2 = mat3x3(a_54[0], vec3(a_54[0].y, a_54[1].yz), vec3(a_54[0].z, a_54[1].z, a_54[2].z));
+SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_59, bool is_flat_5, uint z_59) {
+    mat3x3 symmetric_2 = mat3x3(a_59[0], vec3(a_59[0].y, a_59[1].yz), vec3(a_59[0].z, a_59[1].z, a_59[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    SpImplScale _e18 = sp_impl_mat3_scale(a_54);
+    SpImplScale _e18 = sp_impl_mat3_scale(a_59);
     uint poison_8 = _e18.poison;
-    mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_51);
-    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_51);
+    mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_59);
+    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_59);
     vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, poison_8);
     mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, poison_8);
     return SpMat3Eigen(_e27, _e30);
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_55, uint opaque_zero_7) {
-    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_55, false, opaque_zero_7);
+SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_60, uint opaque_zero_7) {
+    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_60, false, opaque_zero_7);
     return _e3;
 }
 
-vec3 sp_impl_pinned_over(vec3 column_2, float value_1, float cutoff_1, uint z_52) {
-    float _e4 = sp_impl_reciprocal(value_1, z_52);
-    vec3 _e10 = sp_impl_vec3_mul(column_2, vec3(((cutoff_1 < abs(value_1)) ? _e4 : 0.0)), z_52);
+vec3 sp_impl_pinned_over(vec3 column_2, float value_2, float cutoff_1, uint z_60) {
+    float _e4 = sp_impl_reciprocal(value_2, z_60);
+    vec3 _e10 = sp_impl_vec3_mul(column_2, vec3(((cutoff_1 < abs(value_2)) ? _e4 : 0.0)), z_60);
     return _e10;
 }
 
-mat3x3 sp_impl_pinned_pinv(mat3x3 a_56, bool is_flat_6, float rcond_3, uint z_53) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_56);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_56, _e4.apply, z_53);
-    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_53);
-    float _e17 = sp_impl_mul(_e8.s.x, ((rcond_3 >= 1e-30) ? min(rcond_3, 1.0) : 0.0), z_53);
-    float cutoff_4 = max(_e17, SP_IMPL_TINY);
-    vec3 _e24 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_4, z_53);
-    vec3 _e29 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_4, z_53);
-    vec3 _e34 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_53);
-    mat3x3 left = mat3x3(_e24, _e29, _e34);
-    mat3x3 _e37 = sp_impl_mat3_mul(left, _e8.vt, z_53);
-    mat3x3 _e41 = sp_impl_mat3_scale_out(transpose(_e37), _e4.apply, _e4.poison);
-    return _e41;
+mat3x3 sp_impl_pinned_pinv(mat3x3 a_61, bool is_flat_6, float rcond_4, uint z_61) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_61);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_61, _e4.apply, z_61);
+    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_61);
+    float share = ((rcond_4 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_4 >= 1e-30) ? min(rcond_4, 1.0) : 0.0));
+    float _e21 = sp_impl_mul(_e8.s.x, share, z_61);
+    float cutoff_4 = max(_e21, SP_IMPL_TINY);
+    vec3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_4, z_61);
+    vec3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_4, z_61);
+    vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_61);
+    mat3x3 left = mat3x3(_e28, _e33, _e38);
+    mat3x3 _e41 = sp_impl_mat3_mul(left, _e8.vt, z_61);
+    mat3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.poison);
+    return _e45;
 }
 
-/// The pseudo-inverse, with the same bits everywhere. An rcond below 1e-30 counts as zero.
-mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_57, float rcond_4, uint opaque_zero_8) {
-    mat3x3 _e4 = sp_impl_pinned_pinv(a_57, false, rcond_4, opaque_zero_8);
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
+/// 1e-6. Any other rcond below 1e-30 counts as zero.
+mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_62, float rcond_5, uint opaque_zero_8) {
+    mat3x3 _e4 = sp_impl_pinned_pinv(a_62, false, rcond_5, opaque_zero_8);
     return _e4;
 }
 
-mat3x3 sp_impl_padded(mat2x2 a_58) {
-    return mat3x3(vec3(a_58[0], 0.0), vec3(a_58[1], 0.0), vec3(0.0));
+mat3x3 sp_impl_padded(mat2x2 a_63) {
+    return mat3x3(vec3(a_63[0], 0.0), vec3(a_63[1], 0.0), vec3(0.0));
 }
 
-mat2x2 sp_impl_corner(mat3x3 a_59) {
-    return mat2x2(a_59[0].xy, a_59[1].xy);
+mat2x2 sp_impl_corner(mat3x3 a_64) {
+    return mat2x2(a_64[0].xy, a_64[1].xy);
 }
 
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_60, uint opaque_zero_9) {
-    mat3x3 _e2 = sp_impl_padded(a_60);
+SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_65, uint opaque_zero_9) {
+    mat3x3 _e2 = sp_impl_padded(a_65);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     mat2x2 _e7 = sp_impl_corner(_e5.u);
     mat2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -2831,8 +3261,8 @@ SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_60, uint opaque_zero_9) {
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_61, uint opaque_zero_10) {
-    mat3x3 _e2 = sp_impl_padded(a_61);
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_66, uint opaque_zero_10) {
+    mat3x3 _e2 = sp_impl_padded(a_66);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     mat2x2 _e7 = sp_impl_corner(_e5.u);
     mat2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -2840,8 +3270,8 @@ SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_61, uint opaque_zero_10
 }
 
 /// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_62, uint opaque_zero_11) {
-    mat3x3 _e2 = sp_impl_padded(a_62);
+SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_67, uint opaque_zero_11) {
+    mat3x3 _e2 = sp_impl_padded(a_67);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     mat2x2 _e7 = sp_impl_corner(_e5.r);
     mat2x2 _e9 = sp_impl_corner(_e5.p);
@@ -2849,8 +3279,8 @@ SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_62, uint opaque_zero_11) {
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_63, uint opaque_zero_12) {
-    mat3x3 _e2 = sp_impl_padded(a_63);
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_68, uint opaque_zero_12) {
+    mat3x3 _e2 = sp_impl_padded(a_68);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     mat2x2 _e7 = sp_impl_corner(_e5.r);
     mat2x2 _e9 = sp_impl_corner(_e5.p);
@@ -2858,30 +3288,30 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_63, uint opaque_zer
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_64, uint opaque_zero_13) {
-    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_64, opaque_zero_13);
+mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_69, uint opaque_zero_13) {
+    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_69, opaque_zero_13);
     return _e2.r;
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_65, uint opaque_zero_14) {
-    mat3x3 _e2 = sp_impl_padded(a_65);
+vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_70, uint opaque_zero_14) {
+    mat3x3 _e2 = sp_impl_padded(a_70);
     vec4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_66, uint opaque_zero_15) {
-    mat3x3 _e2 = sp_impl_padded(a_66);
+SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_71, uint opaque_zero_15) {
+    mat3x3 _e2 = sp_impl_padded(a_71);
     SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     mat2x2 _e8 = sp_impl_corner(_e4.v);
     return SpMat2Eigen(_e4.w.xy, _e8);
 }
 
 /// As sp_mat3_pinv_reproducible.
-mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_67, float rcond_5, uint opaque_zero_16) {
-    mat3x3 _e3 = sp_impl_padded(a_67);
-    mat3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_5, opaque_zero_16);
+mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_72, float rcond_6, uint opaque_zero_16) {
+    mat3x3 _e3 = sp_impl_padded(a_72);
+    mat3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     mat2x2 _e6 = sp_impl_corner(_e5);
     return _e6;
 }

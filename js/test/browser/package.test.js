@@ -32,7 +32,7 @@ test("WebGL 1 encodes every value, ties and overflows included", async () => {
   const values = decode(EVERY_CODE);
   // Each product is exact in an f32.
   for (const factor of [1, 1.5, 0.5, 1 + 2 ** -11]) {
-    const right = encode(values.map((value) => value * factor));
+    const right = encode(values.map((value) => value * factor), "e4m11");
     assert.equal(firstDifference(Uint8Array.from((await call("encodeInWebGL1", file("e4m11"), factor)).split(",")), right), -1);
   }
 });

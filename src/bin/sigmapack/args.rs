@@ -6,6 +6,8 @@ use clap::{Args, Parser, ValueEnum};
 use sigmapack::TensorOrder;
 use sigmapack::codec::{Packing, Rounding};
 use sigmapack::fixed::Method;
+use sigmapack::internal::files::matrices;
+use sigmapack::internal::files::shapes::Extent;
 use sigmapack::internal::raster::Image;
 use sigmapack::linalg::Signs;
 use sigmapack::shader::{Language, Library};
@@ -43,9 +45,18 @@ pub enum Command {
         quat: bool,
     },
 
-    /// Split 4x4, 3x4 or 3x3 transforms into translation, rotation (x, y, z, w), scale and shear
+    /// Split transforms into translation, rotation, scale and shear
+    ///
+    /// In 3D they are 4x4, 3x4 or 3x3, and the rotation is a quaternion: x, y, z, w. In 2D they are
+    /// 3x3, 2x3 or 2x2, and it is an angle in radians.
     #[command(after_help = "Example:\n  sigmapack decompose nodes.npy -o parts.npz")]
-    Decompose(Matrices),
+    Decompose {
+        #[command(flatten)]
+        matrices: Matrices,
+        /// Whether a 3x3 matrix is a 2D transform with a translation, or a 3D one with none
+        #[arg(long, value_name = "2|3")]
+        dim: Option<usize>,
+    },
 
     /// Eigenvalues w (ascending) and vectors v (columns) of symmetric matrices
     #[command(after_help = "Example:\n  sigmapack eigh stress.csv -o eigen.csv")]
@@ -60,6 +71,9 @@ pub enum Command {
         /// Read rows of six numbers (three in 2D) in this order, such as xx,xy,xz,yy,yz,zz
         #[arg(long, value_name = "ORDER")]
         packed: Option<TensorOrder>,
+        /// Read this half alone, of matrices that need not be symmetric
+        #[arg(long, value_enum, conflicts_with = "packed")]
+        triangle: Option<Triangle>,
     },
 
     /// Pseudo-inverses of matrices
@@ -69,7 +83,7 @@ pub enum Command {
         matrices: Matrices,
         #[arg(long, value_enum, default_value = "direct")]
         method: MatrixMethod,
-        /// Treat singular values up to this share of the largest as zero [default: 1e-6, or 2e-15 in f64]
+        /// Treat singular values up to this share of the largest as zero [default: none, unless the matrix is singular]
         #[arg(long, allow_negative_numbers = true)]
         rcond: Option<f64>,
     },
@@ -95,7 +109,8 @@ pub enum Command {
 
     /// Scale 2D or 3D vectors to a speed, in fixed point
     ///
-    /// An integer .npy holds raw values. Floats and tables hold real units.
+    /// An integer .npy holds raw values. Floats and tables hold real units, and give their exact
+    /// direction, rounded once.
     #[command(after_help = "Example:\n  sigmapack normalize offsets.npy -o steps.npy --speed 2.5")]
     Normalize(Normalize),
 
@@ -103,12 +118,7 @@ pub enum Command {
     ///
     /// An integer .npy holds raw values, and gives unsigned ones. Floats and tables hold real units.
     #[command(after_help = "Example:\n  sigmapack length offsets.npy -o distances.npy --bits 32")]
-    Length {
-        #[command(flatten)]
-        files: Files,
-        #[command(flatten)]
-        format: QFormat,
-    },
+    Length(Vectors),
 
     /// Check that adapters compute the right thing
     #[command(
@@ -152,12 +162,12 @@ impl Command {
             Self::Svd(Svd { matrices, .. })
             | Self::Polar { matrices, .. }
             | Self::Rotation { matrices, .. }
-            | Self::Decompose(matrices)
+            | Self::Decompose { matrices, .. }
             | Self::Eigh { matrices, .. }
             | Self::Pinv { matrices, .. } => is_glance(&matrices.files),
             Self::Unpack { files, .. }
-            | Self::Length { files, .. }
-            | Self::Normalize(Normalize { files, .. }) => is_glance(files),
+            | Self::Length(Vectors { files, .. })
+            | Self::Normalize(Normalize { vectors: Vectors { files, .. }, .. }) => is_glance(files),
             Self::Pack(pack) => is_glance(&pack.files) && !pack.strict,
             Self::Conform(conform) => conform.list,
             Self::Bench(_) => false,
@@ -180,15 +190,40 @@ pub struct Files {
     /// Check every result against the reference, and write nothing if one fails
     #[arg(long)]
     pub verify: bool,
+    /// Say what was done and on which device, as on a terminal
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Columns {
+    /// Read only these columns, in this order: by name, or else by their numbers from 0
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+    pub columns: Vec<String>,
+    /// Read a first row of 0, 1, 2… as numbers, and not as the names that pandas gives
+    #[arg(long)]
+    pub no_header: bool,
 }
 
 #[derive(Args)]
 pub struct Matrices {
     #[command(flatten)]
     pub files: Files,
-    /// The numbers to compute and write in
-    #[arg(long, value_enum, default_value = "f32")]
-    pub precision: Precision,
+    #[command(flatten)]
+    pub columns: Columns,
+    /// The rows and columns of each matrix, which may lie on one row, or one below another
+    #[arg(long, value_name = "2x2|3x3|2x3|3x4|4x4")]
+    pub shape: Option<Extent>,
+    /// The numbers to compute and write in [default: f32 for float32 and float16, on a named GPU or by
+    /// another method than the direct; otherwise f64]
+    #[arg(long, value_enum)]
+    pub precision: Option<Precision>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Triangle {
+    Lower,
+    Upper,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -231,18 +266,29 @@ pub enum SvdMethod {
     Jacobi,
 }
 
+impl From<MatrixMethod> for matrices::Method {
+    fn from(method: MatrixMethod) -> Self {
+        if method == MatrixMethod::Direct { Self::Direct } else { Self::Reproducible }
+    }
+}
+
+impl From<SvdMethod> for matrices::Method {
+    fn from(method: SvdMethod) -> Self {
+        [Self::Direct, Self::Reproducible, Self::Jacobi][method as usize]
+    }
+}
+
 #[derive(Args)]
 pub struct Pack {
     #[command(flatten)]
     pub files: Files,
     #[command(flatten)]
+    pub columns: Columns,
+    #[command(flatten)]
     pub codes: Codes,
     /// For a format: nearest or truncate [default: nearest]
     #[arg(long)]
     pub round: Option<Rounding>,
-    /// A value that means no data. As NaN does, it takes the top code of a fitted range
-    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
-    pub nodata: Option<f64>,
     /// Fail, and write nothing, if a value is clipped, or is NaN in a format
     #[arg(long)]
     pub strict: bool,
@@ -250,7 +296,8 @@ pub struct Pack {
 
 #[derive(Args)]
 pub struct Codes {
-    /// e4m11, f16, bf16, unorm16, snorm16 or u16. Name two for the two halves of a texel [default: e4m11]
+    /// e4m11, f16, bf16, unorm16, snorm16 or u16. Name two for the two halves of a texel. A named format clips
+    /// what it cannot hold [default: for `pack`, e4m11, if that holds the data]
     #[arg(long, value_name = "FORMAT[,SECOND]")]
     pub format: Option<Packing>,
     /// In place of a format: spread the codes over this range, one for each component
@@ -262,6 +309,12 @@ pub struct Codes {
     /// rgba; or with a pixel for each cell: opaque, gray16, terrain-rgb or terrarium [default: rgba]
     #[arg(long)]
     pub image: Option<Image>,
+    /// A value that means no data, as NaN does. In a fitted range, such gaps take the top code
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    pub nodata: Option<f64>,
+    /// A value to put in each gap
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    pub fill: Option<f64>,
 }
 
 /// None for `auto`.
@@ -286,22 +339,25 @@ fn ranges(text: &str) -> Result<Ranges, &'static str> {
 #[derive(Args)]
 pub struct Normalize {
     #[command(flatten)]
-    pub files: Files,
-    /// The length of every result, in real units
+    pub vectors: Vectors,
+    /// The length of every result, in real units. It is a fixed-point number too
     #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
     pub speed: f64,
     /// A speed for each vector, read as the input is
     #[arg(long, value_name = "FILE", conflicts_with = "speed")]
     pub speeds: Option<PathBuf>,
-    /// nearest, truncate or sgdk (2D and 16 bits only)
+    /// nearest, which may overshoot the speed by a part of a step; truncate, which never does; or sgdk
+    /// (2D and 16 bits only)
     #[arg(long, default_value = "nearest")]
     pub method: Method,
-    #[command(flatten)]
-    pub format: QFormat,
 }
 
 #[derive(Args)]
-pub struct QFormat {
+pub struct Vectors {
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub columns: Columns,
     /// The width of a number
     #[arg(long, value_enum, default_value = "16")]
     pub bits: Bits,

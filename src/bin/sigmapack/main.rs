@@ -18,7 +18,6 @@ mod args;
 mod commands;
 mod read;
 mod run;
-mod tell;
 mod write;
 
 use std::io;

@@ -1,16 +1,16 @@
-//! One kernel over one input, a batch at a time: the device, progress, rate and verification.
+//! One kernel over one input, a batch at a time: the device, progress and verification.
 
-use std::time::{Duration, Instant};
+use std::io::{IsTerminal, stderr};
+use std::time::Instant;
 
 use anyhow::Result;
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sigmapack::batch::{Device, Kind};
-use sigmapack::internal::report::printable;
+use sigmapack::internal::files::words::counted;
 use sigmapack::{Job, Kernel, Verdict};
 
 use crate::CheckFailed;
 use crate::args::Files;
-use crate::tell::progress_bar;
 
 /// A batch on the CPU stays in cache from reading to writing.
 const CPU_BATCH_BYTES: usize = 4 << 20;
@@ -23,7 +23,8 @@ pub struct Run {
     batch: usize,
     verify: bool,
     verdict: Option<Verdict>,
-    computing: Duration,
+    is_verbose: bool,
+    started: Instant,
     bar: ProgressBar,
 }
 
@@ -34,24 +35,31 @@ impl Run {
         } else {
             Device::select(&files.device)?
         };
-        note!("device: {}", printable(&device));
         let bytes = if device.info().kind == Kind::Cpu { CPU_BATCH_BYTES } else { GPU_BATCH_BYTES };
         let item: usize = kernel.input_sizes().iter().chain(&kernel.output_sizes()).sum();
-        Ok(Self::new(device, count, (bytes / item).next_multiple_of(1024), files.verify))
+        Ok(Self::new(device, count, (bytes / item).next_multiple_of(1024), files))
     }
 
     /// For work that has no kernel, and is done in `f64` whatever the device.
     pub fn on_cpu(files: &Files, count: u64) -> Result<Self> {
         if !["auto", "cpu"].contains(&files.device.to_lowercase().as_str()) {
             Device::select(&files.device)?;
-            note!("note: a fitted range or a terrain image is converted in f64, on the CPU");
         }
-        Ok(Self::new(Device::cpu(), count, CPU_BATCH_BYTES / 32, false))
+        Ok(Self::new(Device::cpu(), count, CPU_BATCH_BYTES / 32, files))
     }
 
-    fn new(device: Device, count: u64, batch: usize, verify: bool) -> Self {
-        let (computing, bar) = (Duration::ZERO, progress_bar(count));
-        Self { device, count, batch, verify, verdict: None, computing, bar }
+    fn new(device: Device, count: u64, batch: usize, files: &Files) -> Self {
+        let (verify, is_verbose) = (files.verify, files.verbose || stderr().is_terminal());
+        Self {
+            device,
+            count,
+            batch,
+            verify,
+            verdict: None,
+            is_verbose,
+            started: Instant::now(),
+            bar: progress_bar(count),
+        }
     }
 
     /// The number of items in each batch. Taking one moves the progress bar.
@@ -66,9 +74,7 @@ impl Run {
     }
 
     pub fn process(&mut self, mut job: Job<'_>) -> Result<()> {
-        let start = Instant::now();
         self.device.run(&mut job)?;
-        self.computing += start.elapsed();
         if self.verify {
             let next = job.verify(self.device.bounds())?;
             self.verdict = Some(match self.verdict.take() {
@@ -79,17 +85,41 @@ impl Run {
         Ok(())
     }
 
-    /// Reports on the run. It fails if verification did.
-    pub fn finish(self, items: &str) -> Result<()> {
+    /// It fails if verification did. `items` has the singular and the plural.
+    pub fn finish(self, items: [&str; 2]) -> Result<Summary> {
         drop(self.bar);
-        let (count, seconds) = (self.count, self.computing.as_secs_f64());
-        let millions = if count == 0 { 0.0 } else { count as f64 / seconds / 1e6 };
-        if millions.is_finite() {
-            note!("{count} {items} in {:.2} ms: {millions:.3} million a second", seconds * 1e3);
+        if let Some(verdict) = self.verdict.as_ref().filter(|verdict| !verdict.passed()) {
+            note!("on {}, {verdict}", self.device.info());
+            anyhow::bail!(CheckFailed("verification failed; nothing was saved"));
         }
-        let Some(verdict) = self.verdict else { return Ok(()) };
-        note!("verified: {verdict}");
-        anyhow::ensure!(verdict.passed(), CheckFailed("verification failed; nothing was saved"));
-        Ok(())
+        let (count, seconds) = (counted(self.count, items), self.started.elapsed().as_secs_f64());
+        let work = (self.is_verbose || self.verify)
+            .then(|| format!("{count} in {seconds:.3} s on {}", self.device.info()));
+        Ok(Summary(
+            work.into_iter()
+                .chain(self.verdict.map(|verdict| format!("verified: {verdict}")))
+                .collect(),
+        ))
     }
+}
+
+/// The one line that a run prints. The work is in it only on a terminal, or on request.
+#[must_use]
+pub struct Summary(Vec<String>);
+
+impl Summary {
+    pub fn tell(mut self, remark: Option<String>) {
+        self.0.extend(remark);
+        if !self.0.is_empty() {
+            note!("{}", self.0.join("; "));
+        }
+    }
+}
+
+/// It draws only on a terminal, and clears itself when dropped.
+pub fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}%, {eta} left  {wide_msg}");
+    ProgressBar::new(length)
+        .with_style(style.expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear)
 }

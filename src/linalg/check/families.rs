@@ -55,6 +55,10 @@ pub(crate) const SCALED: Family = ("scaled", |s| {
 });
 pub(crate) const SCALED_ROTATION: Family =
     ("scaled-rotation", |s| s.rotation() * s.random.uniform(1.0, 2.0));
+pub(crate) const SCALED_ROWS: Family = ("scaled-rows", |s| {
+    let decades = s.digits() * [0.4, 1.5][s.index % 2];
+    DMat3::from_diagonal(s.three(|r| r.decades(-decades, decades))) * s.gaussian()
+});
 pub(crate) const INTEGERS: Family = ("integers", |s| s.integers());
 pub(crate) const NON_FINITE: Family = ("non-finite", |s| s.non_finite());
 
@@ -91,6 +95,24 @@ pub(crate) const TRANSFORMS: &[Family] = &[
     }),
 ];
 
+/// Matrices that scaling makes look singular, and singular ones that rounding makes look scaled.
+pub(crate) const NEARLY_SINGULAR: &[Family] = &[
+    ("far-translation", |s| {
+        let mut transform = DMat3::from_angle(s.random.uniform(-3.0, 3.0));
+        transform.z_axis = (s.gaussian().x_axis * s.random.decades(2.0, 7.0)).with_z(1.0);
+        transform
+    }),
+    ("projector", |s| {
+        let digits = s.digits();
+        let tilt = s.gaussian().x_axis * s.random.decades(-digits, -1.0);
+        let tilt = if s.size == 2 { tilt.with_z(0.0) } else { tilt };
+        let n = (DVec3::AXES[s.index % s.size] + tilt).normalize();
+        let entry =
+            |at: usize| f64::from(at.is_multiple_of(4)) - s.precision.round(n[at / 3] * n[at % 3]);
+        DMat3::from_cols_array(&std::array::from_fn(entry))
+    }),
+];
+
 /// Where an implicit solver works.
 pub(crate) const MILD_STRETCH: Family = ("mild-stretch", |s| {
     let values = s.three(|r| [1.0, 0.501, 1.999, r.uniform(0.5, 2.0)][r.bits() as usize % 4]);
@@ -118,6 +140,7 @@ pub(crate) const FAMILIES: &[Family] = &[
     ("scaled-columns", |s| {
         s.gaussian() * DMat3::from_diagonal(s.three(|r| r.decades(-12.0, 12.0)))
     }),
+    SCALED_ROWS,
     ("scaled-entries", |s| s.entries(|r| r.gaussian() * r.decades(-15.0, 15.0))),
     SCALED,
     ("range-ends", |s| {

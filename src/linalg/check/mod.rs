@@ -1,6 +1,7 @@
 //! What judges matrix results, and the inputs that they are judged on.
 
 pub(super) mod families;
+pub(super) mod inverse;
 pub(super) mod matrix;
 pub(super) mod reference;
 pub(super) mod subject;

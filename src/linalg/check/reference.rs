@@ -2,6 +2,7 @@
 //! be near enough to one for its cube to fit.
 
 use super::matrix::{Matrix, Triple};
+use super::subject::unit_for;
 use super::wider::Wider;
 
 const PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
@@ -69,6 +70,61 @@ impl<F: Wider> Reference<F> {
             Matrix([x, y, x.cross(y)])
         };
         right_handed(self.images) * right_handed(self.v).transpose()
+    }
+}
+
+/// Cofactors and the determinant. Products of the input's numbers are exact in the wider ones, so
+/// these keep their digits at any scaling of rows and columns.
+pub(crate) struct Adjugate<F> {
+    a: Matrix<F>,
+    size: usize,
+    pub cofactors: Matrix<F>,
+    pub determinant: F,
+}
+
+impl<F: Wider> Adjugate<F> {
+    pub fn new(a: Matrix<F>, size: usize) -> Self {
+        let [x, y, z] = a.with_unit_corner(size).0;
+        let last = if size == 3 { x.cross(y) } else { Triple::of(&[], 0.0) };
+        let cofactors = Matrix([y.cross(z), z.cross(x), last]);
+        Self { a, size, cofactors, determinant: x.dot(y.cross(z)) }
+    }
+
+    /// Σ |aᵢⱼ cᵢⱼ| / (n |det|), which is at least one.
+    pub fn scaled_condition(&self) -> f64 {
+        let terms = Matrix::new(|c, r| (self.a.entry(c, r) * self.cofactors.entry(c, r)).abs());
+        let sum: f64 = terms.rough().as_flattened().iter().sum();
+        sum / self.size as f64 / self.determinant.rough().abs()
+    }
+
+    /// The condition number, over n, once the rows or else the columns have unit length. It is no less
+    /// than [`Self::scaled_condition`].
+    pub fn one_sided_condition(&self) -> f64 {
+        let of_columns = |a: Matrix<F>, cofactors: Matrix<F>| {
+            let term = |i: usize| {
+                (a.0[i].length() * cofactors.0[i].length() / self.determinant).rough().powi(2)
+            };
+            ((0..self.size).map(term).sum::<f64>() / self.size as f64).sqrt()
+        };
+        of_columns(self.a, self.cofactors)
+            .min(of_columns(self.a.transpose(), self.cofactors.transpose()))
+    }
+
+    pub fn inverse(&self) -> Matrix<F> {
+        self.cofactors.transpose().scale(F::from(1.0) / self.determinant)
+    }
+
+    /// Signed, from the products of the first one, two and three of them.
+    pub fn singular_values(&self) -> Triple<F> {
+        let largest = |m: Matrix<F>| {
+            let unit = F::from(unit_for(m.rough().as_flattened()));
+            Reference::new(m.scale(unit), self.size).signed_values.0[0] / unit
+        };
+        let (first, product) = (largest(self.a), largest(self.cofactors));
+        match self.size {
+            2 => Triple([first, self.determinant / first, 0.0.into()]),
+            _ => Triple([first, product / first, self.determinant / product]),
+        }
     }
 }
 

@@ -1,10 +1,10 @@
 //! Measures of matrix results. Factors are not unique, so they are judged by what they must satisfy.
 
 use super::matrix::{Matrix, Triple, largest};
-use super::reference::{Reference, eigenvalues};
+use super::reference::{Adjugate, Reference, eigenvalues};
 use super::wider::Wider;
 use crate::lanes::Precision;
-use crate::linalg::options::Signs;
+use crate::linalg::options::{SIGN_GUIDE, Signs};
 
 /// The least and the greatest largest entry for which the bounds are promised in full.
 pub(crate) const fn range(precision: Precision) -> [f64; 2] {
@@ -23,6 +23,7 @@ pub(crate) struct Subject<'a, F> {
     pub unit: f64,
     pub size: usize,
     pub signs: Signs,
+    pub is_direct: bool,
     /// The numbers of all inputs, and of each output.
     pub inputs: &'a [f64],
     pub outputs: &'a [&'a [f64]],
@@ -72,6 +73,32 @@ impl<F: Wider> Subject<'_, F> {
     /// The largest error among `values`, over the largest of the exact ones.
     pub fn error_in(&self, values: Triple<F>, exact: Triple<F>) -> f64 {
         self.ratio((values - exact).largest(), exact.largest())
+    }
+
+    /// The largest error among `values`, each over itself and a condition that ignores scaling: of
+    /// both rows and columns for a value that is small enough to be mended, and else of either.
+    pub fn error_beside_itself(&self, values: Triple<F>) -> f64 {
+        let (exact, [low, high]) = (Adjugate::new(self.a, self.size), range(F::THAN));
+        let right = exact.singular_values();
+        let least = right.0[self.size - 1].rough().abs();
+        let is_promised = least > F::THAN.pick(1e-25, 1e-80) * right.0[0].rough()
+            && least / self.unit > low
+            && self.magnitude() < high;
+        let mended_below = 0.99 * right.0[0].rough() * 2f64.powi(F::THAN.pick(-12, -26));
+        let error = |i: usize| {
+            let right = if self.signs == Signs::Signed { right.0[i] } else { right.0[i].abs() };
+            let is_mended = right.rough().abs() < mended_below;
+            let condition =
+                if is_mended { exact.scaled_condition() } else { exact.one_sided_condition() };
+            ((values.0[i] - right) / right).rough() / condition
+        };
+        if is_promised { largest(&Vec::from_iter((0..self.size).map(error))) } else { 0.0 }
+    }
+
+    /// Whether the first and last columns of `v` point along the guide, or in 2D the first.
+    pub fn follows_the_guide(&self, v: Matrix<F>) -> bool {
+        let along = |column: usize| v.0[column].dot(Triple::of(&SIGN_GUIDE, 1.0)).rough();
+        !self.is_direct || along(0).min(along(2)) > -4.0 * F::THAN.eps()
     }
 
     pub fn residual(&self, rebuilt: Matrix<F>) -> f64 {

@@ -71,9 +71,6 @@ pub(crate) fn judge<F: Wider>(
         .map(|side| error_for(side.0))
         .fold(f64::INFINITY, f64::min);
     errors[3] = largest(&[0, 1, 2].map(|i| over_length(i, r.0[i].dot(lost.0[i]))));
-    let least = units.into_iter().fold(f64::INFINITY, f64::min);
-    let weights = Triple::new(|i| (least / units[i]).into());
-    let whole = a.scale_columns(weights).norm().max(f64::MIN_POSITIVE);
-    errors[4] = (shear[0] - lost.scale_columns(weights).norm() / whole).abs();
+    errors[4] = (shear[0] - largest(&[0, 1, 2].map(|i| over_length(i, lost.0[i].length())))).abs();
     is_kept
 }

@@ -60,6 +60,11 @@ impl<T: Real, const N: usize> Vector<T, N> {
     }
 
     #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self(each!(i in N => self[i].abs()))
+    }
+
+    #[inline(always)]
     pub fn times_sign(self, sign: T) -> Self {
         Self(each!(i in N => self[i].times_sign(sign)))
     }
@@ -85,6 +90,21 @@ impl<T: Real, const N: usize> Square<T, N> {
     #[inline(always)]
     pub fn transpose(self) -> Self {
         Self(each!(column in N => Vector(each!(row in N => self[row][column]))))
+    }
+
+    /// The size of its largest entry.
+    #[inline(always)]
+    pub fn largest(self) -> T {
+        let mut largest = self[0][0].abs();
+        for at in 1..N * N {
+            largest = largest.max(self[at / N][at % N].abs());
+        }
+        largest
+    }
+
+    #[inline(always)]
+    pub fn choose(mask: T::Mask, yes: Self, no: Self) -> Self {
+        Self(each!(i in N => Vector::choose(mask, yes[i], no[i])))
     }
 
     /// The symmetric matrix with this one's lower triangle.

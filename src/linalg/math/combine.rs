@@ -3,7 +3,7 @@
 use super::algebra::{Square, Vector};
 use super::steps::Factors;
 use crate::lanes::{Real, each};
-use crate::linalg::options::Signs;
+use crate::linalg::options::{SIGN_GUIDE, Signs};
 
 impl<T: Real, const N: usize> Factors<T, N> {
     /// U of these signed factors, in the given convention.
@@ -21,6 +21,15 @@ impl<T: Real, const N: usize> Factors<T, N> {
         Vector(
             each!(i in N => if i == N - 1 { self.s[i].xor_bits(self.flip(signs)) } else { self.s[i] }),
         )
+    }
+
+    /// The same SVD in NumPy's convention, with the signs of its vectors settled.
+    #[inline(always)]
+    pub fn non_negative(self) -> Self {
+        let (u, v) = (self.left(Signs::NonNegative), self.vt.transpose());
+        let signs = v.canonical_signs();
+        let vt = v.times_signs(signs).transpose();
+        Self { u: u.times_signs(signs), s: self.values(Signs::NonNegative), vt }
     }
 
     /// The sign bit that moves from the last value to U.
@@ -73,6 +82,25 @@ impl<T: Real, const N: usize> Factors<T, N> {
 }
 
 impl<T: Real, const N: usize> Square<T, N> {
+    /// The sign for each column of a rotation that turns the first and the last towards
+    /// [`SIGN_GUIDE`], and leaves it a rotation. The middle one belongs to any pair of equal values.
+    #[inline(always)]
+    pub fn canonical_signs(self) -> Vector<T, N> {
+        let guide = Vector(each!(i in N => self[0][0].constant(SIGN_GUIDE[i])));
+        let first = self[0].dot(guide);
+        let last = if N == 2 { first } else { self[N - 1].dot(guide) };
+        Vector(each!(i in N => match i {
+            0 => first,
+            _ if i == N - 1 => last,
+            _ => first.xor_bits(last),
+        }))
+    }
+
+    #[inline(always)]
+    pub fn times_signs(self, signs: Vector<T, N>) -> Self {
+        Self(each!(i in N => self[i].times_sign(signs[i])))
+    }
+
     /// One Newton step towards the nearest orthogonal matrix: R + R (I − RᵀR) / 2.
     #[inline(always)]
     fn reorthogonalize(self) -> Self {

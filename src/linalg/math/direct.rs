@@ -5,6 +5,7 @@
 //! are independent, and overlap.
 
 use super::algebra::{Square, Vector};
+use super::cofactors::mend_small_values;
 use super::steps::*;
 use super::transform::Columns;
 use crate::lanes::{Real, each};
@@ -38,12 +39,7 @@ impl<T: Real, const N: usize> Work<T, N> {
             a,
             scale: Scale { apply: x, undo: x, poison: x },
             factors: Factors { u: a, s: v, vt: a },
-            columns: Columns {
-                lengths: three,
-                weights: three,
-                cosines: three,
-                is_rigid: x.is_negative(),
-            },
+            columns: Columns { lengths: three, cosines: three, is_rigid: x.is_negative() },
             symmetric: Deviation { diagonal: three, off: three },
             axis: v,
             plane: [v; 2],
@@ -70,6 +66,7 @@ pub(super) trait Direct: Sized {
     fn factorize(batch: &mut [Self], meanwhile: impl Meanwhile);
     fn find_values(batch: &mut [Self], meanwhile: impl Meanwhile);
     fn diagonalize(batch: &mut [Self], meanwhile: impl Meanwhile, with_vectors: bool);
+    fn mend(&mut self);
 }
 
 impl<T: Real> Direct for Work<T, 3> {
@@ -115,8 +112,15 @@ impl<T: Real> Direct for Work<T, 3> {
             let squares = arrange_values(isolated.dot(isolated), pair, work.is_smallest);
             let mut s = Vector(each!(i in 3 => root(squares[i])));
             s.0[2] = s[2].times_sign(isolated.dot(normal));
-            work.factors.s = clamp_order(s);
+            let [_, plane @ ..] = arrange(work.axis, work.plane, work.is_smallest);
+            work.factors.s = mend_small_values(clamp_order(s), work.a, plane);
         }
+    }
+
+    #[inline(always)]
+    fn mend(&mut self) {
+        let [_, plane @ ..] = self.factors.vt.transpose().0;
+        self.factors.s = mend_small_values(self.factors.s, self.a, plane);
     }
 
     #[inline(always)]
@@ -198,8 +202,14 @@ impl<T: Real> Direct for Work<T, 2> {
         for Self { a, factors, .. } in batch {
             let area = a[0][0].mul_add(a[1][1], -(a[0][1] * a[1][0]));
             let [larger, smaller] = pair_squares(a.0, area * area);
-            factors.s = clamp_order(Vector([root(larger), root(smaller).times_sign(area)]));
+            let s = clamp_order(Vector([root(larger), root(smaller).times_sign(area)]));
+            factors.s = mend_small_values(s, *a, a.0);
         }
+    }
+
+    #[inline(always)]
+    fn mend(&mut self) {
+        self.factors.s = mend_small_values(self.factors.s, self.a, self.a.0);
     }
 
     #[inline(always)]

@@ -9,6 +9,8 @@ use crate::linalg::options::Fma;
 pub(crate) enum Method {
     /// The signed SVD.
     Factors,
+    /// The same, with its small values mended.
+    Svd,
     /// The signed singular values alone.
     Values,
     /// For symmetric matrices: the eigenvalues, descending, as `s`, and any vectors as `u`.
@@ -50,6 +52,13 @@ fn directly<T: Real, W: Direct>(method: Method, batch: &mut [W], meanwhile: impl
     match method {
         Method::Values if const { !T::IS_PINNED } => W::find_values(batch, meanwhile),
         Method::Eigen { with_vectors } => W::diagonalize(batch, meanwhile, with_vectors),
-        _ => W::factorize(batch, meanwhile),
+        _ => {
+            W::factorize(batch, meanwhile);
+            if const { !T::IS_PINNED } && matches!(method, Method::Svd) {
+                for work in batch {
+                    work.mend();
+                }
+            }
+        }
     }
 }

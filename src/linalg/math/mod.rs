@@ -5,6 +5,7 @@
 //! another way must keep its old form where `T::IS_PINNED`.
 
 pub(super) mod algebra;
+pub(super) mod cofactors;
 pub(super) mod combine;
 pub(super) mod direct;
 mod jacobi;

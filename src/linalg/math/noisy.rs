@@ -99,6 +99,12 @@ impl<const FUSED: bool> Real for Noisy<FUSED> {
     fn all(mask: bool) -> bool {
         mask
     }
+    fn both(first: bool, second: bool) -> bool {
+        first && second
+    }
+    fn either(first: bool, second: bool) -> bool {
+        first || second
+    }
     fn first(self) -> f32 {
         self.0
     }

@@ -10,8 +10,6 @@ use crate::lanes::{Real, each};
 pub(crate) struct Columns<T: Real> {
     /// Their lengths. The first is negative for a mirror.
     pub lengths: Vector<T, 3>,
-    /// The lengths again, scaled alike until their squares cannot overflow.
-    pub weights: Vector<T, 3>,
     /// Between each two of them, in the order yz, zx, xy.
     pub cosines: Vector<T, 3>,
     /// Whether they are so nearly a rotation that it takes no SVD to find the closest.
@@ -29,15 +27,15 @@ pub(crate) struct Parts<T> {
 pub(crate) fn unit_columns<T: Real>(a: Square<T, 3>) -> (Square<T, 3>, Columns<T>, T) {
     let (like, eps) = (a[0][0], T::PRECISION.eps());
     let powers = each!(i in 3 => largest_power(a[i]));
-    let Scale { apply: common, poison, .. } = scale_for(powers[0].max(powers[1]).max(powers[2]));
-    let (mut b, mut lengths, mut weights) = (a, a[0], a[0]);
+    let Scale { poison, .. } = scale_for(powers[0].max(powers[1]).max(powers[2]));
+    let (mut b, mut lengths) = (a, a[0]);
     for i in 0..3 {
         let Scale { apply, undo, .. } = scale_for(powers[i]);
         let scaled = a[i] * apply;
         let square = scaled.dot(scaled);
         let length = root(square);
         b.0[i] = scaled * (like.constant(1.0) / length.max(like.tiny()));
-        (lengths.0[i], weights.0[i]) = (length * undo, length * (undo * common));
+        lengths.0[i] = length * undo;
     }
     let volume = b[0].dot(b[1].cross(b[2]));
     let side = volume + like.constant(8.0 * eps);
@@ -46,12 +44,7 @@ pub(crate) fn unit_columns<T: Real>(a: Square<T, 3>) -> (Square<T, 3>, Columns<T
     let flatness = (like.constant(0.5) - volume.abs()).max(cosines.dot(cosines));
     (
         b,
-        Columns {
-            lengths,
-            weights,
-            cosines,
-            is_rigid: flatness.less_than(like.constant(eps / 8.0)),
-        },
+        Columns { lengths, cosines, is_rigid: flatness.less_than(like.constant(eps / 8.0)) },
         poison,
     )
 }
@@ -60,7 +53,7 @@ impl<T: Real> Columns<T> {
     /// `b` is the unit columns, and `closest` their closest rotation, unless all lanes are rigid.
     #[inline(always)]
     pub fn parts(self, b: Square<T, 3>, closest: Option<Square<T, 3>>) -> Parts<T> {
-        let Self { lengths, weights, cosines, is_rigid } = self;
+        let Self { lengths, cosines, is_rigid } = self;
         let mut rough = b;
         if let Some(closest) = closest {
             rough = Square(each!(i in 3 => Vector::choose(is_rigid, b[i], closest[i])));
@@ -78,8 +71,6 @@ impl<T: Real> Columns<T> {
                 losses.0[i] = T::choose(is_rigid, losses[i], lost.dot(lost));
             }
         }
-        let squares = Vector(each!(i in 3 => weights[i] * weights[i]));
-        let whole = (squares[0] + squares[1] + squares[2]).max(squares[0].tiny());
-        Parts { rotation, scale, shear: root(squares.dot(losses) / whole) }
+        Parts { rotation, scale, shear: root(losses[0].max(losses[1]).max(losses[2])) }
     }
 }

@@ -31,7 +31,7 @@ pub struct Transform {
     pub rotation: [f32; 4],
     /// Along each axis. For a mirror, x is negative.
     pub scale: [f32; 3],
-    /// What those fail to rebuild of the 3×3 part A: ‖A − R diag(scale)‖ / ‖A‖.
+    /// What those fail to rebuild of the worst column of the 3×3 part, over that column's length.
     pub shear: f32,
 }
 

@@ -77,7 +77,8 @@ impl Operation for Op {
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
         results.vector(values(work));
-        results.matrix(&work.factors.u);
+        let v = work.factors.u;
+        results.matrix(&if T::IS_PINNED { v } else { v.times_signs(v.canonical_signs()) });
     }
 
     fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
@@ -85,7 +86,7 @@ impl Operation for Op {
         errors[0] = it.residual(v.scale_columns(w) * v.transpose());
         errors[1] = it.orthogonality(v);
         errors[2] = it.error_in(w, eigenvalues(it.a, it.size));
-        it.outputs[0].is_sorted() && it.has_right_sign(v)
+        it.outputs[0].is_sorted() && it.has_right_sign(v) && it.follows_the_guide(v)
     }
 }
 

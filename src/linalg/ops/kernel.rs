@@ -142,8 +142,10 @@ impl<O: Operation> MatrixKernel<O> {
             let given = if O::IS_SYMMETRIC { given.mirror_lower() } else { given }.rough();
             let unit = unit_for(given.as_flattened());
             let a = Matrix::<F>::of(given.as_flattened(), 3, 3, unit);
-            kept &=
-                self.operation.judge(&Subject { a, unit, size, signs, inputs, outputs }, errors);
+            kept &= self.operation.judge(
+                &Subject { a, unit, size, signs, is_direct: O::IS_DIRECT, inputs, outputs },
+                errors,
+            );
             errors.iter_mut().for_each(|error| *error /= F::THAN.eps());
         }
         rules[usize::from(O::IS_PINNED)] = f64::from(!kept);

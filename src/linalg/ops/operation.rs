@@ -27,6 +27,9 @@ pub(crate) trait Operation: Copy + Send + Sync + 'static {
     /// Whether its twin is to run in pinned arithmetic.
     const IS_PINNED: bool = false;
 
+    /// Whether it is by the direct method, which alone mends small values and settles signs.
+    const IS_DIRECT: bool = !Self::IS_PINNED;
+
     /// Whether there is code for 2×2 matrices, and for `f64`. If not, `new` must refuse them.
     const HAS_2X2: bool = true;
     const HAS_F64: bool = true;

@@ -2,54 +2,84 @@
 
 use super::cases::{self, COUNT};
 use super::prelude::*;
+use super::single::square;
 use crate::error::ErrorKind;
 use crate::kernel::case::Case;
-use crate::linalg::check::families::GAUSSIAN;
-use crate::linalg::check::reference::Reference;
+use crate::lanes::Precision;
+use crate::linalg::check::families::{
+    Family, GAUSSIAN, NEARLY_SINGULAR, SCALED_ROWS, SEARCH_STARTS,
+};
+use crate::linalg::check::inverse;
+use crate::linalg::math::algebra::Square;
+use crate::linalg::math::cofactors::Cofactors;
+use crate::linalg::math::method::Method;
+use crate::linalg::math::steps::scale_of;
+use crate::linalg::options::Rcond;
 
-/// The pseudo-inverse. Singular values of at most `rcond` times the largest count as zero;
-/// [`DEFAULT_RCOND`](crate::linalg::DEFAULT_RCOND) is the usual choice.
-pub fn pinv<M: Matrix>(a: M, rcond: f32) -> M {
-    one(M::SIZE, a.floats(), rcond).matrix()
+/// The pseudo-inverse. With [`DEFAULT_RCOND`](crate::linalg::DEFAULT_RCOND) it is the true inverse
+/// wherever there clearly is one. With a number, singular values of at most that share of the
+/// largest count as zero.
+///
+/// ```
+/// use sigmapack::linalg::{DEFAULT_RCOND, pinv};
+///
+/// let shift = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1920.0, 1080.0, 1.0];
+/// assert_eq!(pinv(shift, DEFAULT_RCOND)[6..], [-1920.0, -1080.0, 1.0]);
+/// ```
+pub fn pinv<M: Matrix>(a: M, rcond: impl Into<Rcond>) -> M {
+    one(M::SIZE, a.floats(), rcond.into()).matrix()
 }
 
-fn one(size: usize, a: &[f32], rcond: f32) -> Words {
-    Words::of(Op { rcond: rcond.into() }, size, a)
+fn one(size: usize, a: &[f32], rcond: Rcond) -> Words {
+    Words::of(Op { rcond }, size, a)
+}
+
+/// Whether `a` is clearly not singular, so that its default pseudo-inverse is its inverse.
+pub fn is_invertible<M: Matrix>(a: M) -> bool {
+    fn sized<const N: usize>(a: &[f32]) -> bool {
+        let (a, scale) = (square::<N>(a), scale_of(square::<N>(a)));
+        !scale.poison.is_nan()
+            && Cofactors::new(a.scale(scale.apply)).is_clearly_regular(scale.undo) != 0
+    }
+    if M::SIZE == 2 { sized::<2>(a.floats()) } else { sized::<3>(a.floats()) }
 }
 
 impl Kernel {
-    /// The pseudo-inverse. Writes `pinv`. Singular values of at most `rcond` times the largest
-    /// count as zero; [`DEFAULT_RCOND`](crate::linalg::DEFAULT_RCOND) is the usual choice, or
-    /// [`DEFAULT_RCOND_F64`](crate::linalg::DEFAULT_RCOND_F64).
+    /// The pseudo-inverse, as [`pinv`]. Writes `pinv`.
     ///
     /// # Errors
     /// If `rcond` is negative or not finite.
-    pub fn pinv(layout: Layout, rcond: f32) -> Result<Self> {
+    pub fn pinv(layout: Layout, rcond: impl Into<Rcond>) -> Result<Self> {
         Ok(Self::matrix(layout, Op::new(Options { rcond: rcond.into(), ..Options::new(layout) })?))
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Op {
-    rcond: f64,
+    rcond: Rcond,
 }
 
 impl Op {
     /// With a cut-off whose product with a value can neither overflow nor be subnormal.
-    pub fn pinned(rcond: f64) -> reproducible::Op<Self> {
-        reproducible::Op(Self { rcond: if rcond as f32 >= 1e-30 { rcond.min(1.0) } else { 0.0 } })
+    pub fn pinned(rcond: Rcond) -> reproducible::Op<Self> {
+        let share = rcond.share(Precision::Single);
+        let share = if share as f32 >= 1e-30 { share.min(1.0) } else { 0.0 };
+        reproducible::Op(Self { rcond: share.into() })
     }
 }
 
 impl Operation for Op {
     const NAME: &str = "pinv";
     const OUTPUTS: &[Output] = &[Output::Matrix("pinv")];
-    const BOUNDS: &[Bound] = &[Bound::eps("error over condition", 16.0)];
+    const BOUNDS: &[Bound] =
+        &[Bound::eps("error over condition", 16.0), Bound::eps("entries", 8.0)];
+    const FAMILIES: &[Family] = NEARLY_SINGULAR;
 
     fn new(Options { layout, rcond, .. }: Options) -> Result<Self> {
-        if !(0.0..f64::INFINITY).contains(&layout.precision().round(rcond)) {
+        let share = rcond.share(layout.precision());
+        if !(0.0..f64::INFINITY).contains(&layout.precision().round(share)) {
             return Err(ErrorKind::Argument
-                .because(format!("rcond must be finite and not negative, not {rcond}")));
+                .because(format!("rcond must be finite and not negative, not {share}")));
         }
         Ok(Self { rcond })
     }
@@ -63,51 +93,49 @@ impl Operation for Op {
     }
 
     fn parameter(self) -> Option<(&'static str, u32)> {
-        Some(("the bits of rcond as an f32", (self.rcond as f32).to_bits()))
+        Some(match self.rcond {
+            Rcond::Auto => {
+                ("the bits of rcond as an f32, or of -1 for the default", (-1f32).to_bits())
+            }
+            Rcond::Relative(share) => {
+                ("the bits of rcond as an f32", (share as f32).abs().to_bits())
+            }
+        })
+    }
+
+    fn search_starts(measure: usize) -> Family {
+        [SEARCH_STARTS, SCALED_ROWS][measure]
+    }
+
+    #[inline(always)]
+    fn method(self) -> Method {
+        Method::Svd
     }
 
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
-        let inverse = work.factors.invert_values(self.rcond).recompose().transpose();
+        let inverted = work.factors.invert_values(self.rcond.share(T::PRECISION));
+        let mut inverse = inverted.recompose().transpose();
+        if const { !T::IS_PINNED } {
+            let (cofactors, last) = (Cofactors::new(work.a), inverted.s[N - 1]);
+            let is_inverse = match self.rcond {
+                Rcond::Auto => cofactors.is_clearly_regular(work.scale.undo),
+                _ => T::both(cofactors.is_regular(0.0), last.constant(0.0).less_than(last.abs())),
+            };
+            inverse = Square::choose(is_inverse, cofactors.inverse(), inverse);
+        }
         results.matrix(&inverse.unscale(work.scale.apply));
     }
 
-    /// The relative error, over the condition number of what is kept.
     fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
-        let (pinv, reference) = (it.matrix(0, it.unit.recip()), Reference::new(it.a, it.size));
-        let (eps, [least, most], slack) = (F::THAN.eps(), F::THAN.normal_range(), it.slack());
-        let [x, y, z] = reference.signed_values.rough();
-        let s = [x, y.abs(), z.abs(), 0.0];
-        // A value within its own error bound of the cut-off may fall on either side.
-        let (cutoff, doubt) = (self.rcond * s[0], 4.0 * eps * s[0] + slack);
-        let rank_at = |cutoff: f64| (0..it.size).filter(|&i| s[i] > cutoff.max(0.0)).count();
-        let error_at = |rank: usize| {
-            if rank == 0 {
-                return if pinv.norm() == 0.0 { 0.0 } else { f64::INFINITY };
-            }
-            // A cut between two close values leaves their vectors as uncertain as the gap is small.
-            let condition = s[0] / s[rank - 1].min(2.0 * (s[rank - 1] - s[rank]));
-            let exact = reference.pinv(rank);
-            // Each of nine entries may be flushed to zero if it is subnormal.
-            let error = (pinv - exact).norm() - 3.0 * least / it.unit;
-            let is_huge = exact.norm() * it.unit > 0.999 * most || condition * eps > 0.25;
-            let is_flushed = 4.0 * condition * slack > s[0];
-            match pinv.norm().is_finite() {
-                _ if is_flushed => 0.0,
-                true => (error / exact.norm() / condition - slack / s[0]).max(0.0),
-                false if is_huge && (self.rcond < 4.0 * eps || slack > 0.0) => 0.0,
-                false => f64::INFINITY,
-            }
-        };
-        errors[0] = (rank_at(cutoff + doubt)..=rank_at(cutoff - doubt))
-            .map(error_at)
-            .fold(f64::INFINITY, f64::min);
+        inverse::judge(it, self.rcond, errors);
         true
     }
 }
 
 impl Pinnable for Op {
     const HASHES: [u64; 2] = [0xee6d_fe40_007b_45f1, 0x1ab9_79c1_ccb5_6143];
+    const PINNED_BOUNDS: &[Bound] = Self::BOUNDS.split_at(1).0;
 
     fn pinned_wgsl(self, sp: &str) -> String {
         format!(
@@ -116,8 +144,20 @@ impl Pinnable for Op {
     }
 }
 
-/// The usual cases, and a cut-off that most matrices meet.
+/// The usual cases; a cut-off that most matrices meet; and none, on rows that the SVD cannot invert.
 pub(crate) fn cases() -> Vec<Case> {
-    let cut = |layout| cases::case(layout, Op { rcond: 0.25 }, "cut-off", GAUSSIAN, COUNT);
-    [cases::usual::<Op>(), [Layout::Mat3, Layout::Mat2, Layout::DMat3].map(cut).into()].concat()
+    let mut all = cases::usual::<Op>();
+    for layout in [Layout::Mat3, Layout::Mat2, Layout::DMat3] {
+        for (name, share, family) in [("cut-off", 0.25, GAUSSIAN), ("no-cut-off", 0.0, SCALED_ROWS)]
+        {
+            all.push(cases::case(
+                layout,
+                Op { rcond: Rcond::Relative(share) },
+                name,
+                family,
+                COUNT,
+            ));
+        }
+    }
+    all
 }

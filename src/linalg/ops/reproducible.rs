@@ -16,6 +16,9 @@ pub(crate) trait Pinnable: Operation {
     /// Of its signed results on [`frozen_inputs`], for 2×2 and for 3×3. They never change.
     const HASHES: [u64; 2];
 
+    /// The first of its bounds, or all.
+    const PINNED_BOUNDS: &[Bound] = Self::BOUNDS;
+
     /// As [`Operation::wgsl`].
     fn pinned_wgsl(self, sp: &str) -> String;
 }
@@ -44,7 +47,7 @@ impl Kernel {
 impl<O: Pinnable> Operation for Op<O> {
     const NAME: &str = O::NAME;
     const OUTPUTS: &[Output] = O::OUTPUTS;
-    const BOUNDS: &[Bound] = O::BOUNDS;
+    const BOUNDS: &[Bound] = O::PINNED_BOUNDS;
     const IS_SYMMETRIC: bool = O::IS_SYMMETRIC;
     const IS_PINNED: bool = true;
     const HAS_F64: bool = false;
@@ -55,7 +58,8 @@ impl<O: Pinnable> Operation for Op<O> {
         if options.layout.precision() == Precision::Double {
             return Err(ErrorKind::Argument.because("the reproducible method is for f32"));
         }
-        O::new(options).map(Self)
+        let rcond = options.rcond.share(Precision::Single).into();
+        O::new(Options { rcond, ..options }).map(Self)
     }
 
     fn reproducible(self, layout: Layout) -> Option<Kernel> {

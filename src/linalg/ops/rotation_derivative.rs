@@ -8,7 +8,7 @@ use crate::linalg::check::matrix::{self, Triple};
 use crate::linalg::check::reference::Reference;
 use crate::linalg::check::subject::{range, unit_for};
 use crate::linalg::math::steps::scale_of;
-use crate::linalg::options::{DEFAULT_RCOND, DEFAULT_RCOND_F64};
+use crate::linalg::options::Rcond;
 
 /// How fast [`closest_rotation`](crate::linalg::closest_rotation) changes as `a` moves along `d`.
 ///
@@ -76,7 +76,7 @@ impl Operation for Op {
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
         let (d, largest) = (results.given().square(N * N, N), work.factors.s[0]);
-        let rcond = largest.constant(T::PRECISION.pick(DEFAULT_RCOND, DEFAULT_RCOND_F64).into());
+        let rcond = largest.constant(Rcond::Auto.share(T::PRECISION));
         // The values are near this, and dividing by them must not take a small `d` out of range.
         let top = (2u64 << T::PRECISION.mantissa_bits()) as f64;
         let turn = work.factors.turn_along(

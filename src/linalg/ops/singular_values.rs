@@ -1,6 +1,7 @@
 //! The singular values alone.
 
 use super::prelude::*;
+use crate::linalg::check::families::Family;
 use crate::linalg::math::method::Method;
 
 /// The signed singular values alone, at a lower cost than [`svd`](crate::linalg::svd).
@@ -25,7 +26,7 @@ pub(crate) struct Op(Signs);
 impl Operation for Op {
     const NAME: &str = "singular-values";
     const OUTPUTS: &[Output] = &[Output::Values("s")];
-    const BOUNDS: &[Bound] = &[Bound::eps("values", 4.0)];
+    const BOUNDS: &[Bound] = super::svd::Op::BOUNDS.split_at(2).1;
 
     fn new(options: Options) -> Result<Self> {
         Ok(Self(options.signs))
@@ -40,6 +41,10 @@ impl Operation for Op {
         format!("let s = {size}({sp}_singular_values(a));")
     }
 
+    fn search_starts(measure: usize) -> Family {
+        super::svd::Op::search_starts(2 + measure)
+    }
+
     #[inline(always)]
     fn method(self) -> Method {
         Method::Values
@@ -52,6 +57,7 @@ impl Operation for Op {
 
     fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
         errors[0] = it.error_in(it.values(0), it.singular_values());
+        errors[1] = it.error_beside_itself(it.values(0));
         it.is_ordered(0)
     }
 }

@@ -4,8 +4,11 @@ use super::cases;
 use super::prelude::*;
 use super::single::square;
 use crate::kernel::case::Case;
-use crate::linalg::check::families::{GAUSSIAN, INTEGERS, SCALED_ROTATION};
+use crate::linalg::check::families::{
+    Family, GAUSSIAN, INTEGERS, SCALED_ROTATION, SCALED_ROWS, SEARCH_STARTS,
+};
 use crate::linalg::math::algebra::Vector;
+use crate::linalg::math::method::Method;
 use crate::linalg::math::steps::Factors;
 
 /// A singular value decomposition: the matrix is `u * diag(s) * vt`.
@@ -57,12 +60,11 @@ impl<M: Matrix> Svd<M> {
     }
 
     fn flipped<const N: usize>(&self) -> Self {
-        let factors = self.factors::<N>();
-        let (u, s) = (factors.left(Signs::NonNegative), factors.values(Signs::NonNegative));
+        let Factors { u, s, vt } = self.factors::<N>().non_negative();
         Self {
             u: M::matrix(u.0.map(|column| column.0).as_flattened()),
             s: M::values(&s.0),
-            vt: self.vt,
+            vt: M::matrix(vt.0.map(|column| column.0).as_flattened()),
         }
     }
 }
@@ -91,8 +93,12 @@ impl Op {
 impl Operation for Op {
     const NAME: &str = "svd/direct";
     const OUTPUTS: &[Output] = &[Output::Matrix("u"), Output::Values("s"), Output::Matrix("vt")];
-    const BOUNDS: &[Bound] =
-        &[Bound::eps("residual", 6.0), Bound::eps("orthogonality", 8.0), Bound::eps("values", 4.0)];
+    const BOUNDS: &[Bound] = &[
+        Bound::eps("residual", 6.0),
+        Bound::eps("orthogonality", 8.0),
+        Bound::eps("values", 4.0),
+        Bound::eps("small values", 8.0),
+    ];
 
     fn new(options: Options) -> Result<Self> {
         Ok(Self(options.signs))
@@ -110,11 +116,29 @@ impl Operation for Op {
         self.wgsl_around(sp, format!("{sp}_svd(a)"))
     }
 
+    fn search_starts(measure: usize) -> Family {
+        if measure == 3 { SCALED_ROWS } else { SEARCH_STARTS }
+    }
+
+    #[inline(always)]
+    fn method(self) -> Method {
+        Method::Svd
+    }
+
     #[inline(always)]
     fn finish<T: Real, const N: usize>(self, work: &Work<T, N>, results: &mut impl Results<T>) {
-        results.matrix(&work.factors.left(self.0));
-        results.vector(work.factors.values(self.0).unscale(work.scale.undo));
-        results.matrix(&work.factors.vt);
+        let Factors { u, s, vt } = match self.0 {
+            Signs::Signed => work.factors,
+            _ if T::IS_PINNED => Factors {
+                u: work.factors.left(self.0),
+                s: work.factors.values(self.0),
+                ..work.factors
+            },
+            _ => work.factors.non_negative(),
+        };
+        results.matrix(&u);
+        results.vector(s.unscale(work.scale.undo));
+        results.matrix(&vt);
     }
 
     fn judge<F: Wider>(self, it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
@@ -122,12 +146,17 @@ impl Operation for Op {
         errors[0] = it.residual(u.scale_columns(s) * vt);
         errors[1] = it.orthogonality(u).max(it.orthogonality(vt.transpose()));
         errors[2] = it.error_in(s, it.singular_values());
-        it.is_ordered(1) && it.has_right_sign(u) && it.has_right_sign(vt)
+        if it.is_direct {
+            errors[3] = it.error_beside_itself(s);
+        }
+        let is_settled = it.signs == Signs::Signed || it.follows_the_guide(vt.transpose());
+        is_settled && it.is_ordered(1) && it.has_right_sign(u) && it.has_right_sign(vt)
     }
 }
 
 impl Pinnable for Op {
     const HASHES: [u64; 2] = [0x90b9_e9e9_4c6b_785e, 0xcfd8_dffc_d51e_27fd];
+    const PINNED_BOUNDS: &[Bound] = Self::BOUNDS.split_at(3).0;
 
     fn pinned_wgsl(self, sp: &str) -> String {
         let form = if self.0 == Signs::Signed { "svd" } else { "svd_non_negative" };

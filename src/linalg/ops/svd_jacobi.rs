@@ -55,6 +55,7 @@ impl Operation for Op {
         Bound::eps("orthogonality", 24.0),
         Bound::eps("values", 4096.0),
     ];
+    const IS_DIRECT: bool = false;
     const HAS_2X2: bool = false;
     const HAS_F64: bool = false;
     const IS_FUSED: bool = false;

@@ -23,7 +23,6 @@ pub fn run(args: &Bench) -> Result<()> {
     let mut results = Vec::new();
     for target in targets {
         let device = target.map_or(Ok(Device::cpu()), |adapter| adapter.open())?;
-        note!("device: {}", printable(&device));
         let mut timings = Vec::new();
         for timing in benchmark(&device, filter) {
             let timing = timing?;

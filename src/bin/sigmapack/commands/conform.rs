@@ -11,6 +11,7 @@ use indicatif::HumanDuration;
 use sigmapack::batch::{Adapter, Device};
 use sigmapack::conformance::{Progress, Report, Suite};
 use sigmapack::internal::conformance::select;
+use sigmapack::internal::files::words::counted;
 use sigmapack::internal::report::{
     Earlier, Expected, Run, dump, html, json, junit, printable, terminal,
 };
@@ -18,8 +19,8 @@ use sigmapack::internal::report::{
 use super::devices::{circumstances, targets};
 use super::print;
 use crate::args::Conform;
-use crate::tell::progress_bar;
-use crate::write::Draft;
+use crate::run::progress_bar;
+use crate::write::{Draft, is_standard_output};
 use crate::{CheckFailed, is_closed_pipe};
 
 /// Without a terminal, a long run says how far it is this often.
@@ -45,6 +46,8 @@ pub fn run(args: &Conform) -> Result<()> {
         .filter_map(|(path, render)| Some(Draft::file(path.as_ref()?).map(|draft| (draft, render))))
         .collect::<Result<Vec<_>>>()?;
 
+    check_paths(args, drafts.iter().map(|(draft, _)| draft))?;
+
     if let Some(folder) = &args.dump {
         let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
         let is_empty =
@@ -57,6 +60,10 @@ pub fn run(args: &Conform) -> Result<()> {
     }
 
     let [date, system] = circumstances();
+    let names = targets.iter().map(|target| {
+        target.as_ref().map_or("the CPU".into(), |adapter| printable(adapter.info()))
+    });
+    note!("checking {}", Vec::from_iter(names).join("; "));
     let checked = targets.iter().map(|target| (target, check(&suite, target.as_ref())));
     let (targets, reports): (Vec<_>, Vec<_>) =
         checked.filter(|(_, report)| !report.outcomes.is_empty()).unzip();
@@ -64,13 +71,33 @@ pub fn run(args: &Conform) -> Result<()> {
         !reports.is_empty(),
         "the chosen cases are for another device: f64 needs --device cpu, and textures and forms are for adapters, not the CPU"
     );
+    for filter in &args.filter {
+        let own = select(suite.clone(), std::slice::from_ref(filter), &[]);
+        let has_run = |id: &str| {
+            reports.iter().flat_map(|report| &report.outcomes).any(|outcome| outcome.id == id)
+        };
+        ensure!(
+            own.ids().next().is_none() || own.ids().any(has_run),
+            "no case of `{filter}` was run, as all are for another device: f64 needs --device cpu, and textures and forms are for adapters"
+        );
+    }
+    let earlier = earlier.map(|earlier| earlier.among(&args.device));
     let run = Run { reports, date, system, seed: args.seed, is_stopped: false, expected, earlier };
+    let vanished = run.vanished();
     for (draft, render) in drafts {
-        draft.save(render(&run).as_bytes())?;
+        // The record of a device must outlast a run that could not find it.
+        if vanished.is_empty() || !args.compare.as_ref().is_some_and(|old| draft.clashes_with(old))
+        {
+            draft.save(render(&run).as_bytes())?;
+        }
     }
     // A reader that left early must not turn a failure into a success.
-    print(terminal::render(&run))
-        .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+    if files.iter().any(|(path, _)| path.as_deref().is_some_and(is_standard_output)) {
+        note!("{}", terminal::render(&run).trim_end());
+    } else {
+        print(terminal::render(&run))
+            .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
+    }
     if let Some(folder) = &args.dump {
         for (number, (target, report)) in (1..).zip(targets.iter().zip(&run.reports)) {
             save_dump(
@@ -82,6 +109,12 @@ pub fn run(args: &Conform) -> Result<()> {
             )?;
         }
     }
+    ensure!(
+        vanished.is_empty(),
+        CheckFailed(
+            "a device of the earlier report is gone. To go on without it, name the others with --device"
+        )
+    );
     let cause = if run.passed() {
         "some known failures now pass"
     } else {
@@ -91,6 +124,30 @@ pub fn run(args: &Conform) -> Result<()> {
         run.is_accepted(),
         CheckFailed(if args.expect.is_some() { cause } else { "some cases failed" })
     );
+    Ok(())
+}
+
+/// Refuses reports that would replace each other, or an input. Only JSON may renew the earlier report.
+fn check_paths<'a>(args: &Conform, drafts: impl Iterator<Item = &'a Draft>) -> Result<()> {
+    let all = [
+        ("--json", &args.json),
+        ("--junit", &args.junit),
+        ("--html", &args.html),
+        ("--expect", &args.expect),
+        ("--compare", &args.compare),
+    ];
+    let given =
+        Vec::from_iter(all.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?))));
+    for (at, draft) in drafts.enumerate() {
+        for &(other, path) in &given[at + 1..] {
+            let (own, is_renewed) = (given[at].0, (given[at].0, other) == ("--json", "--compare"));
+            ensure!(
+                is_renewed || !draft.clashes_with(path),
+                "{own} and {other} both name {}: give each a file of its own",
+                path.display()
+            );
+        }
+    }
     Ok(())
 }
 
@@ -138,8 +195,8 @@ fn save_dump(
         }
     }
     note!(
-        "dumped {} cases to {}{}",
-        report.outcomes.len(),
+        "dumped {} to {}{}",
+        counted(report.outcomes.len() as u64, ["case", "cases"]),
         folder.display(),
         if answered { "" } else { ", with no outputs, as the device failed" }
     );
@@ -148,7 +205,6 @@ fn save_dump(
 
 fn check(suite: &Suite, adapter: Option<&Adapter>) -> Report {
     let cpu = Device::cpu();
-    note!("device: {}", printable(adapter.map_or(cpu.info(), Adapter::info)));
     let (bar, mut logged) = (progress_bar(1), Instant::now());
     let progress = |Progress { id, done, total, .. }: Progress<'_>| {
         bar.set_length(total);

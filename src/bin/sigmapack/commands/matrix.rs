@@ -3,90 +3,130 @@
 use std::path::Path;
 
 use anyhow::Result;
-use sigmapack::internal::catalogue::{Options, matrix_kernel};
+use sigmapack::internal::files::matrices::{Findings, Float, Method, Plan, Request};
+use sigmapack::internal::files::shapes::{Items, Reads};
+use sigmapack::internal::files::words::{Tally, counted};
 use sigmapack::linalg::Signs;
-use sigmapack::{Arrangement, Job, Port, View};
 
-use super::oddities::Oddities;
-use super::shapes::Reads;
-use crate::args::{Files, Matrices, MatrixMethod, Precision};
-use crate::read::{Float, Input};
+use crate::args::{Files, Matrices, Precision, Triangle};
+use crate::read::{Input, Part};
 use crate::run::Run;
 use crate::write::{Array, Writer};
 
+/// More shear than this is no rounding, even of a scene that was saved with five digits.
+const SHEAR: f64 = 1e-4;
+
 /// An operation, with what its flags chose.
-pub struct Request {
-    pub name: &'static str,
-    pub method: MatrixMethod,
-    pub reads: Reads,
-    pub signs: Signs,
-    pub rcond: Option<f64>,
+pub struct Task {
+    pub request: Request<'static>,
+    pub triangle: Option<Triangle>,
     /// The one output to save, if not all are wanted.
     pub only: Option<&'static str>,
 }
 
-impl Request {
-    pub fn new(name: &'static str) -> Self {
-        Self::by(MatrixMethod::Direct, name)
+impl Task {
+    pub fn new(name: &'static str, method: impl Into<Method>) -> Self {
+        let (method, reads, signs) = (method.into(), Reads::Squares, Signs::Signed);
+        let request = Request {
+            name,
+            method,
+            signs,
+            rcond: None,
+            reads,
+            dim: None,
+            is_double: None,
+            device: "",
+        };
+        Self { request, triangle: None, only: None }
     }
 
-    pub fn by(method: MatrixMethod, name: &'static str) -> Self {
-        Self { name, method, reads: Reads::Squares, signs: Signs::Signed, rcond: None, only: None }
-    }
-
-    pub fn run(self, Matrices { files, precision }: &Matrices) -> Result<()> {
-        match precision {
-            Precision::F32 => self.run_in::<f32>(files),
-            Precision::F64 => self.run_in::<f64>(files),
+    pub fn run(self, Matrices { files, columns, shape, precision }: &Matrices) -> Result<()> {
+        let mut input = Input::open(&files.input, columns)?;
+        input.look_for_transforms()?;
+        let found = input.outline.matrices(self.request.reads, *shape, true);
+        // Without its first row, one square matrix would be none.
+        if !found
+            .as_ref()
+            .is_ok_and(|items| !items.is_row && self.request.reads != Reads::Transforms)
+        {
+            input.check_header()?;
+        }
+        let items = input.named(found)?;
+        let is_double = precision.map(|precision| precision == Precision::F64);
+        let plan = Request { is_double, device: &files.device, ..self.request }
+            .plan(&items, input.is_single())?;
+        match plan.is_double {
+            true => self.run_in::<f64>(files, input, &items, &plan),
+            false => self.run_in::<f32>(files, input, &items, &plan),
         }
     }
 
-    fn run_in<T: Float>(self, files: &Files) -> Result<()> {
-        let mut input = Input::open(&files.input)?;
-        let (leading, items) = self.reads.find(&input)?;
-        let usual = Options::by_rows(items.extent, size_of::<T>() == 8);
-        let options =
-            Options { signs: self.signs, rcond: self.rcond.unwrap_or(usual.rcond), ..usual };
-        let mut kernel = matrix_kernel(self.name, options)?;
-        if self.method == MatrixMethod::Reproducible {
-            kernel = kernel.reproducible()?;
-        }
-        if let Reads::Symmetric(Some(order)) = self.reads {
-            let view = View::new(0, items.numbers * size_of::<T>());
-            kernel = kernel.view("a", view.arranged(Arrangement::Symmetric(order)))?;
-        }
-        let ports = kernel.signature().outputs();
-        let is_wanted = |port: &Port| self.only.is_none_or(|only| only == port.name());
-        let arrays = ports.iter().filter(|port| is_wanted(port)).map(Array::of).collect();
-        let mut writer =
-            Writer::create(&files.output, &leading, ports[0].scalar(), arrays, &[&input.origin])?;
+    fn run_in<T: Float>(
+        self,
+        files: &Files,
+        mut input: Input,
+        items: &Items,
+        plan: &Plan,
+    ) -> Result<()> {
+        let part = match (self.request.reads, self.triangle) {
+            (Reads::Symmetric(None), Some(triangle)) => Part::Half(triangle),
+            (Reads::Symmetric(None), None) => Part::Symmetric,
+            _ => Part::Whole,
+        };
+        let outputs = plan.outputs();
+        let is_wanted = |name: &str| self.only.is_none_or(|only| only == name);
+        let arrays = outputs
+            .iter()
+            .filter(|(name, _)| is_wanted(name))
+            .map(|(name, shape)| Array::new(name, shape));
+        let scalar = plan.kernel.signature().outputs()[0].scalar();
+        let mut writer = Writer::create(
+            &files.output,
+            &items.leading,
+            scalar,
+            arrays.collect(),
+            &[&input.origin],
+        )?;
 
-        let mut run = Run::start(files, &kernel, leading.iter().product())?;
-        let mut oddities = Oddities::new(items, (self.name == "pinv").then_some(options));
-        let (mut entries, mut results) = (Vec::<T>::new(), vec![Vec::<T>::new(); ports.len()]);
+        let mut run = Run::start(files, &plan.kernel, items.leading.iter().product())?;
+        let (mut findings, mut sheared) = (Findings::default(), Tally::default());
+        let (mut entries, mut results) = (Vec::<T>::new(), vec![Vec::<T>::new(); outputs.len()]);
         for count in run.batches() {
-            T::read(&mut input, count, items, &mut entries)?;
-            oddities.inspect(&mut entries)?;
-            let mut job = Job::new(&kernel).read(&entries);
-            for (result, bytes) in results.iter_mut().zip(kernel.output_sizes()) {
-                result.resize(count * bytes / size_of::<T>(), T::zeroed());
-                job = job.write(result);
+            let first = findings.count;
+            for (result, (_, shape)) in results.iter_mut().zip(&outputs) {
+                result.resize(count * shape.iter().product::<usize>(), T::zeroed());
             }
-            run.process(job)?;
-            if let (Reads::Transforms, Some(shears)) = (self.reads, results.last()) {
-                oddities.inspect_transforms(&entries, shears);
+            let done = input.read_matrices(count, items, part, &mut entries).and_then(|()| {
+                plan.check(&entries)?;
+                let mut results = Vec::from_iter(results.iter_mut().map(Vec::as_mut_slice));
+                plan.run(&[&entries], &mut results, &mut findings, |job| run.process(job))
+            });
+            input.locate(done, first, items.numbers)?;
+            if let (Reads::Transforms, Some(shears)) = (self.request.reads, results.last()) {
+                (first..)
+                    .zip(shears)
+                    .for_each(|(index, &shear)| sheared.add(index, shear.into() > SHEAR));
             }
-            let wanted = results.iter().zip(ports).filter(|(_, port)| is_wanted(port));
-            writer.append(
-                &wanted.map(|(result, _)| bytemuck::cast_slice(result)).collect::<Vec<_>>(),
-            )?;
+            let wanted = results.iter().zip(&outputs).filter(|(_, (name, _))| is_wanted(name));
+            writer
+                .append(&Vec::from_iter(wanted.map(|(result, _)| bytemuck::cast_slice(result))))?;
         }
-        run.finish("matrices")?;
-        oddities.warn::<T>(&input);
+        let remark = (sheared.count > 0).then(|| {
+            let (count, first) = (counted(sheared.count, ["has", "have"]), input.place(sheared.first, items.numbers));
+            format!("{count} shear, from {first}: the `shear` output says what a rotation and a scale leave out")
+        });
+        let summary = run.finish(["matrix", "matrices"])?;
+        writer.commit()?;
+        summary.tell(remark);
+        findings
+            .of_the_input()
+            .into_iter()
+            .chain(findings.of_the_results())
+            .for_each(|w| input.warn(&w, items.numbers));
         if let Some(only) = self.only {
             warn_of_stale_factors(&files.output, only);
         }
-        writer.commit()
+        Ok(())
     }
 }
 

@@ -6,20 +6,17 @@ mod conform;
 mod devices;
 mod fixed;
 mod matrix;
-mod oddities;
-mod shapes;
-mod units;
 
 use std::io::{Write, stdout};
 
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
+use sigmapack::internal::files::shapes::Reads;
 use sigmapack::internal::kernel_source;
 use sigmapack::shader::Library;
 
 use crate::args::{Command, Lang, MatrixMethod, SvdMethod, signs};
-use matrix::Request;
-use shapes::Reads;
+use matrix::Task;
 
 pub fn run(command: Command) -> Result<()> {
     if !matches!(command, Command::Shader { .. } | Command::Adapters | Command::Completions { .. })
@@ -30,40 +27,40 @@ pub fn run(command: Command) -> Result<()> {
     }
     match command {
         Command::Svd(svd) => {
-            let request = match (svd.method, svd.values_only) {
-                (SvdMethod::Direct, false) => Request::new("svd/direct"),
-                (SvdMethod::Direct, true) => Request::new("singular-values"),
-                (SvdMethod::Reproducible, _) => {
-                    Request::by(MatrixMethod::Reproducible, "svd/direct")
-                }
-                (SvdMethod::Jacobi, _) => Request::new("svd/jacobi"),
-            };
-            let only = svd.values_only.then_some("s");
-            Request { signs: signs(svd.signed), only, ..request }.run(&svd.matrices)
+            let is_alone = svd.values_only && svd.method == SvdMethod::Direct;
+            let mut task =
+                Task::new(if is_alone { "singular-values" } else { "svd/direct" }, svd.method);
+            (task.request.signs, task.only) = (signs(svd.signed), svd.values_only.then_some("s"));
+            task.run(&svd.matrices)
         }
         Command::Polar { matrices, method, signed } => {
-            Request { signs: signs(signed), ..Request::by(method, "polar") }.run(&matrices)
+            let mut task = Task::new("polar", method);
+            task.request.signs = signs(signed);
+            task.run(&matrices)
         }
         Command::Rotation { matrices, method, quat } => {
-            Request::by(method, if quat { "closest-quat" } else { "closest-rotation" })
-                .run(&matrices)
+            Task::new(if quat { "closest-quat" } else { "closest-rotation" }, method).run(&matrices)
         }
-        Command::Decompose(matrices) => {
-            Request { reads: Reads::Transforms, ..Request::new("decompose") }.run(&matrices)
+        Command::Decompose { matrices, dim } => {
+            let mut task = Task::new("decompose", MatrixMethod::Direct);
+            (task.request.reads, task.request.dim) = (Reads::Transforms, dim);
+            task.run(&matrices)
         }
-        Command::Eigh { matrices, method, values_only, packed } => {
-            let name =
-                if values_only && method == MatrixMethod::Direct { "eigvalsh" } else { "eigh" };
-            let (reads, only) = (Reads::Symmetric(packed), values_only.then_some("w"));
-            Request { reads, only, ..Request::by(method, name) }.run(&matrices)
+        Command::Eigh { matrices, method, values_only, packed, triangle } => {
+            let is_alone = values_only && method == MatrixMethod::Direct;
+            let mut task = Task::new(if is_alone { "eigvalsh" } else { "eigh" }, method);
+            task.request.reads = Reads::Symmetric(packed);
+            Task { triangle, only: values_only.then_some("w"), ..task }.run(&matrices)
         }
         Command::Pinv { matrices, method, rcond } => {
-            Request { rcond, ..Request::by(method, "pinv") }.run(&matrices)
+            let mut task = Task::new("pinv", method);
+            task.request.rcond = rcond;
+            task.run(&matrices)
         }
         Command::Pack(pack) => codec::pack(&pack),
         Command::Unpack { files, codes } => codec::unpack(&files, &codes),
         Command::Normalize(normalize) => fixed::normalize(&normalize),
-        Command::Length { files, format } => fixed::length(&files, &format),
+        Command::Length(vectors) => fixed::length(&vectors),
         Command::Conform(conform) => conform::run(&conform),
         Command::Bench(bench) => bench::run(&bench),
         Command::Shader { library, kernel, lang } => match (library, lang) {

@@ -1,115 +1,168 @@
-//! The lines of a text table, less its comments, and their cells.
+//! The lines of a text table, less its blank ones and its comments.
 
-use std::io::Read;
+use std::io::{self, BufRead, BufReader, Read};
 
-use anyhow::{Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytes;
 
-const LONGEST_LINE: usize = 16 << 20;
+use super::cells::{is_number, is_separator, is_spreadsheet_error, words};
 
-/// In order of precedence: with tabs or semicolons about, a comma is a decimal mark.
-pub const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
+const LONGEST_ROW: usize = 16 << 20;
 
-#[derive(Clone, Copy)]
-pub struct Line<'a> {
-    pub number: usize,
-    pub text: &'a str,
+/// Those that are kept, of the comments above the rows.
+const MOST_COMMENTS: usize = 16;
+
+/// Hands a CSV reader one line at a time, so that it is known where each of its records starts.
+pub struct Lines<R> {
+    source: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    bytes: Vec<u8>,
+    /// The last line, with LF for its end, and how much of it has been read.
+    pub text: String,
+    given: usize,
+    number: usize,
+    /// None for runs of spaces.
+    pub delimiter: Option<char>,
+    /// If cells may hold any text: how many a row has, and whether the first is one of those.
+    pub labels: Option<(usize, bool)>,
+    /// Whether the last line is a number alone.
+    is_one_column: bool,
+    pub record: Record,
 }
 
-/// The text, with LF for each line's end. It stops early, inside a line that is too long.
-pub fn text(file: impl Read) -> Result<String> {
-    let (mut reader, mut bytes) = (DecodeReaderBytes::new(file), Vec::new());
-    loop {
-        let read = reader.by_ref().take(LONGEST_LINE as u64 + 1).read_to_end(&mut bytes)?;
-        let piece = &bytes[bytes.len() - read..];
-        ensure!(!piece.contains(&0), "it is neither a NumPy file nor a text table");
-        if read <= LONGEST_LINE || !(piece.contains(&b'\n') || piece.contains(&b'\r')) {
-            let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
-            return Ok(text.replace('\r', "\n").replace('\u{2212}', "-"));
+/// The record that is being read, and what was passed over before it.
+#[derive(Default)]
+pub struct Record {
+    /// Zero until it has one.
+    pub first_line: usize,
+    bytes: usize,
+    pub is_open_at_the_end: bool,
+    pub follows_a_blank: bool,
+    pub comments: Vec<String>,
+}
+
+impl<R: Read> Lines<R> {
+    pub fn new(file: R, delimiter: Option<char>) -> Self {
+        let (source, record) = (BufReader::new(DecodeReaderBytes::new(file)), Record::default());
+        let (bytes, text) = Default::default();
+        Self {
+            source,
+            bytes,
+            text,
+            given: 0,
+            number: 0,
+            delimiter,
+            labels: None,
+            is_one_column: false,
+            record,
         }
     }
-}
 
-/// Each line that holds more than spaces and a comment. A quoted cell may span lines.
-pub fn lines(text: &str) -> Result<Vec<Line<'_>>> {
-    let (mut lines, mut open, mut start) = (Vec::new(), None, 0);
-    for (number, line) in (1..).zip(text.split('\n')) {
-        ensure!(line.len() <= LONGEST_LINE, "line {number} is longer than the limit of 16 MiB");
-        let is_one_column =
-            lines.last().is_some_and(|above: &Line| above.text.trim().parse::<f64>().is_ok());
-        let kept = if open.is_some() { line } else { without_comment(line, is_one_column) };
-        let (first, from) = open.unwrap_or((number, start));
-        open = ends_in_quote(open.is_some(), kept).then_some((first, from));
-        let is_blank = kept.trim().is_empty() && (kept != line || !kept.contains('\t'));
-        if open.is_none() && !is_blank {
-            lines.push(Line { number: first, text: &text[from..start + kept.len()] });
+    /// Makes [`text`](Self::text) the next line that counts. False at the end.
+    pub fn advance(&mut self) -> io::Result<bool> {
+        while self.next_line()? {
+            // A later line of a record lies within quotes.
+            if self.record.first_line == 0 {
+                let (kept, comment) = self.text.split_at(self.comment_start());
+                let has_cells =
+                    self.delimiter == Some('\t') && comment.is_empty() && kept.contains('\t');
+                if kept.trim().is_empty() && !has_cells {
+                    self.record.follows_a_blank = true;
+                    if let Some(comment) = comment.strip_prefix('#') {
+                        self.record.comments.truncate(MOST_COMMENTS - 1);
+                        self.record.comments.insert(0, comment.into());
+                    }
+                    continue;
+                }
+                self.is_one_column = kept.trim().parse::<f64>().is_ok();
+                self.text.truncate(kept.len());
+                self.record.first_line = self.number;
+            }
+            self.record.bytes += self.text.len();
+            if self.record.bytes > LONGEST_ROW {
+                return Err(self.refusal("a quote is not closed within the limit of 16 MiB"));
+            }
+            if self.delimiter.is_none()
+                && self.text.contains(|c: char| c != ' ' && c.is_whitespace())
+            {
+                self.text = self.text.replace(char::is_whitespace, " ");
+            }
+            self.text.push('\n');
+            return Ok(true);
         }
-        start += line.len() + 1;
+        self.record.is_open_at_the_end = self.record.first_line > 0;
+        Ok(false)
     }
-    if let Some((number, _)) = open {
-        bail!("line {number}: a quote is never closed");
+
+    fn next_line(&mut self) -> io::Result<bool> {
+        self.number += 1;
+        self.bytes.clear();
+        let end = loop {
+            let ready = self.source.fill_buf()?;
+            let length =
+                ready.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(ready.len());
+            let (end, is_over) = (ready.get(length).copied(), ready.is_empty());
+            self.bytes.extend_from_slice(&ready[..length]);
+            self.source.consume(length + usize::from(end.is_some()));
+            if end.is_some() || is_over || self.bytes.len() > LONGEST_ROW {
+                break end;
+            }
+        };
+        if end == Some(b'\r') && self.source.fill_buf()?.first() == Some(&b'\n') {
+            self.source.consume(1);
+        }
+        if self.bytes.contains(&0) {
+            return Err(io::Error::other("it is neither a NumPy file nor a text table"));
+        }
+        if self.bytes.len() > LONGEST_ROW {
+            return Err(io::Error::other(format!(
+                "line {} is longer than the limit of 16 MiB",
+                self.number
+            )));
+        }
+        self.text.clear();
+        self.text.push_str(&String::from_utf8_lossy(&self.bytes));
+        if !self.text.is_ascii() {
+            self.text = self.text.replace('\u{2212}', "-");
+        }
+        Ok(end.is_some() || !self.bytes.is_empty())
     }
-    Ok(lines)
-}
 
-fn is_separator(c: char) -> bool {
-    c.is_whitespace() || DELIMITERS.contains(&c)
-}
+    fn refusal(&self, cause: &str) -> io::Error {
+        io::Error::other(format!("line {}: {cause}", self.record.first_line))
+    }
 
-/// The pieces between delimiters, spaces and quotes of any kind.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| is_separator(c) || c == '"').filter(|word| !word.is_empty())
-}
-
-pub fn is_number(cell: &str) -> bool {
-    cell.parse::<f64>().is_ok() || cell.replace(',', ".").parse::<f64>().is_ok()
-}
-
-/// A comment is a whole line, or follows a number and a separator.
-fn without_comment(line: &str, is_one_column: bool) -> &str {
-    let Some((before, comment)) = line.find('#').map(|at| line.split_at(at)) else { return line };
-    let follows_row = before.ends_with(is_separator)
-        && words(before).any(is_number)
-        && !ends_in_quote(false, before);
-    let is_comment = (follows_row || before.trim().is_empty())
-        && !is_spreadsheet_error(comment, follows_row || is_one_column);
-    if is_comment { before } else { line }
-}
-
-/// Spreadsheets spell their errors in many languages: `#N/A`, `#WERT!`, `#NV`, and `###` for a
-/// number too wide. Taking one for a comment would drop its row. If it cannot `stand_alone`, a
-/// line of `#` is a rule.
-fn is_spreadsheet_error(text: &str, stand_alone: bool) -> bool {
-    let (name, rest) = text[1..].split_at(text[1..].find(is_separator).unwrap_or(text.len() - 1));
-    let is_word = name.starts_with(|c: char| c.is_alphabetic() || "¡¿".contains(c));
-    let is_shouted = is_word && name.len() > 1 && !name.contains(char::is_lowercase);
-    let is_overflow = match name {
-        "" => rest.starts_with([',', ';', '|']) && words(rest).next().is_some(),
-        _ => name.chars().all(|c| c == '#') && (stand_alone || words(rest).next().is_some()),
-    };
-    let among_values =
-        words(rest).all(|word| is_number(word) || (word.starts_with('#') && word.len() > 1));
-    (is_word && name.contains(['/', '!', '?'])) || ((is_shouted || is_overflow) && among_values)
-}
-
-/// A quote opens only at the start of a cell, or as the second of a pair.
-fn ends_in_quote(starts_in_one: bool, text: &str) -> bool {
-    let opens =
-        |at: usize| text[..at].chars().next_back().is_none_or(|c| c == '"' || is_separator(c));
-    text.match_indices('"').fold(starts_in_one, |is_open, (at, _)| !is_open && opens(at))
-}
-
-impl<'a> Line<'a> {
-    /// With no delimiter, runs of spaces split it. Empty cells at its end are dropped.
-    pub fn cells(self, delimiter: Option<char>) -> Vec<&'a str> {
-        let mut is_quoted = false;
-        let pieces = self.text.split(|c: char| {
-            is_quoted ^= c == '"';
-            !is_quoted && delimiter.map_or(c.is_whitespace(), |delimiter| c == delimiter)
+    /// A comment is a whole line, or follows a number and a separator.
+    fn comment_start(&self) -> usize {
+        let line = &self.text;
+        let Some((before, comment)) = line.find('#').map(|at| line.split_at(at)) else {
+            return line.len();
+        };
+        let cells = |text: &str| match self.delimiter {
+            Some(delimiter) => text.split(delimiter).count(),
+            None => words(text).count(),
+        };
+        let is_whole = before.trim().is_empty();
+        let is_label = self.labels.is_some_and(|(width, is_first)| match is_whole {
+            true => is_first && cells(line) == width && words(comment).any(is_number),
+            false => cells(before) < width,
         });
-        let pieces = pieces.filter(|piece| delimiter.is_some() || !piece.is_empty());
-        let mut cells: Vec<_> = pieces.map(|piece| piece.trim().trim_matches('"').trim()).collect();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        cells
+        let is_quoted = before.matches('"').count() % 2 == 1;
+        let follows_row =
+            before.ends_with(is_separator) && words(before).any(is_number) && !is_quoted;
+        let is_error = is_spreadsheet_error(comment, follows_row || self.is_one_column);
+        if (follows_row || is_whole) && !is_error && !is_label { before.len() } else { line.len() }
+    }
+}
+
+impl<R: Read> Read for Lines<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.given == self.text.len() {
+            self.given = 0;
+            if !self.advance()? {
+                self.text.clear();
+            }
+        }
+        let length = (&self.text.as_bytes()[self.given..]).read(buffer)?;
+        self.given += length;
+        Ok(length)
     }
 }

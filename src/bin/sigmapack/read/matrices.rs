@@ -1,78 +1,83 @@
 //! An array's numbers as matrices, in the precision that they are computed in.
 
 use anyhow::{Result, ensure};
+use sigmapack::internal::files::matrices::{Float, check_symmetry};
+use sigmapack::internal::files::shapes::Items;
+use sigmapack::internal::files::words::{Refusal, show_number};
 
 use super::Input;
 use super::npy::{Number, Stored};
+use crate::args::Triangle;
 
-/// A file's matrices.
+/// What is read of each square matrix.
 #[derive(Clone, Copy)]
-pub struct Items {
-    /// Rows and columns.
-    pub extent: [usize; 2],
-    /// Those that are stored of each.
-    pub numbers: usize,
-    pub is_lower_only: bool,
+pub enum Part {
+    Whole,
+    /// The whole, which must be symmetric.
+    Symmetric,
+    Half(Triangle),
 }
 
-pub trait Float: bytemuck::Pod + Into<f64> {
-    /// The largest entry for which every result is sure to be finite.
-    const LARGEST_ENTRY: f64;
-
+impl Input {
     /// Replaces `values` with the next `count` matrices.
-    fn read(input: &mut Input, count: usize, items: Items, values: &mut Vec<Self>) -> Result<()>;
-}
-
-impl Float for f64 {
-    const LARGEST_ENTRY: f64 = 1e300;
-
-    fn read(input: &mut Input, count: usize, items: Items, values: &mut Vec<f64>) -> Result<()> {
-        if input.stored != Stored::native(Number::Float, 8) {
-            return input.read_exactly(count * items.numbers).map(|exact| *values = exact);
+    pub fn read_matrices<T: Float>(
+        &mut self,
+        count: usize,
+        items: &Items,
+        part: Part,
+        values: &mut Vec<T>,
+    ) -> Result<()> {
+        if self.stored == Stored::native(Number::Float, size_of::<T>()) {
+            values.resize(count * items.numbers, T::zeroed());
+            self.fill(bytemuck::cast_slice_mut(values))?;
+            return Ok(part.settle(values, items.extent[0])?);
         }
-        values.resize(count * items.numbers, 0.0);
-        input.fill(bytemuck::cast_slice_mut(values))
+        let mut exact = self.read_exactly(count * items.numbers)?;
+        part.settle(&mut exact, items.extent[0])?;
+        if size_of::<T>() == 4 && !self.is_single() {
+            (0..)
+                .zip(exact.chunks(items.numbers))
+                .try_for_each(|(index, matrix)| check_single(index, matrix))?;
+        }
+        values.clear();
+        values.extend(exact.into_iter().map(T::nearest));
+        Ok(())
     }
 }
 
-impl Float for f32 {
-    const LARGEST_ENTRY: f64 = 1e37;
-
-    /// It refuses matrices that `f32` cannot hold, which include one whose every entry underflows.
-    /// One such entry beside larger ones is below their rounding, and passes as zero.
-    fn read(input: &mut Input, count: usize, items: Items, values: &mut Vec<f32>) -> Result<()> {
-        let Items { extent: [size, _], numbers, is_lower_only } = items;
-        if input.is_f32() {
-            return input.read_f32(count * numbers, values);
-        }
-        let (start, exact) = (input.position, input.read_exactly(count * numbers)?);
-        values.clear();
-        values.extend(exact.iter().map(|&value| value as f32));
-        let read: Vec<_> =
-            (0..numbers).filter(|at| !is_lower_only || at % size <= at / size).collect();
-        for (at, matrix) in (start..).step_by(numbers).zip(exact.chunks(numbers)) {
-            let finite = read.iter().map(|&entry| matrix[entry]).filter(|entry| entry.is_finite());
-            let largest = finite.fold(0.0, |most: f64, entry| most.max(entry.abs()));
-            input
-                .check_magnitude(largest, at, numbers)
-                .map_err(|cause| anyhow::anyhow!("{cause}, or add --precision f64"))?;
-            ensure!(
-                largest == 0.0 || largest >= f32::MIN_POSITIVE.into() || input.stored.size < 8,
-                "{}: f32 cannot hold a matrix whose every entry is below 1.2e-38, so rescale the data, or add --precision f64",
-                input.place(at, numbers)
-            );
-        }
-        let rounded =
-            || exact.iter().zip(&*values).any(|(&wide, &narrow)| wide != f64::from(narrow));
-        let is_f64 = !input.is_integer() && input.stored.size == 8;
-        if !input.told_of_rounding && (is_f64 || (input.is_integer() && rounded())) {
-            input.told_of_rounding = true;
-            note!(
-                "note: {} holds {}, which is computed in f32 unless you add --precision f64",
-                input.name,
-                input.stored
-            );
+impl Part {
+    /// An unread triangle is replaced, so that nothing in it can matter.
+    fn settle<T: Float>(self, items: &mut [T], size: usize) -> Result<(), Refusal> {
+        let triangle = match self {
+            Self::Whole => return Ok(()),
+            Self::Symmetric => check_symmetry(items, size).map(|()| Triangle::Lower)?,
+            Self::Half(triangle) => triangle,
+        };
+        for a in items.chunks_exact_mut(size * size) {
+            for (row, column) in (1..size).flat_map(|row| (0..row).map(move |column| (row, column)))
+            {
+                let (lower, upper) = (row * size + column, column * size + row);
+                match triangle {
+                    Triangle::Lower => a[upper] = a[lower],
+                    Triangle::Upper => a[lower] = a[upper],
+                }
+            }
         }
         Ok(())
     }
+}
+
+/// Refuses a matrix that `f32` cannot hold, which includes one whose every entry underflows. One such
+/// entry beside larger ones is below their rounding, and passes as zero.
+fn check_single(index: u64, matrix: &[f64]) -> Result<()> {
+    let finite = matrix.iter().filter(|entry| entry.is_finite());
+    let largest = finite.fold(0.0, |most: f64, entry| most.max(entry.abs()));
+    let cause = || {
+        let largest = show_number(largest);
+        format!(
+            "f32 cannot hold a matrix whose largest entry is {largest}: rescale the data, or compute in f64, on the CPU"
+        )
+    };
+    ensure!(largest == 0.0 || (largest as f32).is_normal(), Refusal { index, cause: cause() });
+    Ok(())
 }

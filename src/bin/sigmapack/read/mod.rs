@@ -1,22 +1,28 @@
 //! Arrays of numbers, from any of the files that hold them.
 
+mod cells;
 mod lines;
-mod marks;
 mod matrices;
 mod npy;
+mod records;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use sigmapack::internal::files::header::Header;
+use sigmapack::internal::files::shapes::Outline;
+use sigmapack::internal::files::words::{Refusal, Warning};
+use tempfile::SpooledTempFile;
 
-pub use matrices::{Float, Items};
+use crate::args::Columns;
+pub use matrices::Part;
 use npy::{Number, Stored};
-pub use sigmapack::internal::raster::{count_values, show_shape};
 
 /// In a table that is read or written.
 pub const MOST_COLUMNS: usize = 1 << 20;
@@ -27,14 +33,15 @@ impl<T: Read + Seek> Source for T {}
 /// An array that is read front to back in C order.
 pub struct Input {
     pub name: String,
-    pub shape: Vec<u64>,
+    pub outline: Outline,
     pub origin: Origin,
     stored: Stored,
     data: Box<dyn Source>,
     position: u64,
     /// For a table, the line of each row.
-    lines: Vec<usize>,
-    told_of_rounding: bool,
+    lines: Option<RefCell<SpooledTempFile>>,
+    /// The line of a first row that counts from zero, as the header of pandas does.
+    doubtful_header: Option<usize>,
 }
 
 /// The file that an input came from, so that an output does not destroy it unasked.
@@ -42,7 +49,7 @@ pub struct Input {
 pub struct Origin {
     /// With links followed.
     pub path: Option<PathBuf>,
-    /// Whether it also holds arrays that were not read.
+    /// Whether it holds anything that the output is not made from: other arrays, columns or speeds.
     pub holds_more: bool,
 }
 
@@ -54,84 +61,161 @@ impl Origin {
 }
 
 impl Input {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, choice: &Columns) -> Result<Self> {
         // Either the file's name or the array's may hold a colon.
         let text = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
         let mut splits =
             text.rmatch_indices(':').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
         let (file, member) = splits.find(|(archive, _)| archive.is_file()).unwrap_or((path, None));
         let name = name_of(path);
-        let input = Self::parse(file, member).with_context(|| format!("cannot read {name}"))?;
+        let input =
+            Self::parse(file, member, choice).with_context(|| format!("cannot read {name}"))?;
         let origin = Origin { holds_more: input.origin.holds_more, ..Origin::of(file) };
         Ok(Self { name, origin, ..input })
     }
 
-    fn parse(path: &Path, member: Option<&str>) -> Result<Self> {
+    fn parse(path: &Path, member: Option<&str>, choice: &Columns) -> Result<Self> {
         let (mut file, mut magic) = (seekable(path)?, Vec::new());
-        file.by_ref().take(6).read_to_end(&mut magic)?;
+        (&file).take(6).read_to_end(&mut magic)?;
         file.rewind()?;
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match &magic[..] {
             [b'P', b'K', 3 | 5, ..] => {
                 let (array, holds_more) = npy::extract(file, member)?;
-                Ok(Self { origin: Origin { path: None, holds_more }, ..npy::read(array)? })
+                Ok(Self { origin: Origin { path: None, holds_more }, ..npy::read(array)? }
+                    .choose(choice)?)
             }
             _ if member.is_some() => bail!("only a .npz has named arrays"),
-            b"\x93NUMPY" => npy::read(file),
+            b"\x93NUMPY" => npy::read(file)?.choose(choice),
             [0x89, b'P', b'N', b'G', ..] => bail!("it is a PNG: `sigmapack unpack` reads those"),
             _ if extension == "npy" || extension == "npz" => {
                 bail!("it does not start as a NumPy file does")
             }
-            _ => table::read(file),
+            _ => table::read(file, choice),
         }
     }
 
     fn new(shape: Vec<u64>, stored: Stored, data: impl Source + 'static) -> Self {
-        let (name, data, lines) = (String::new(), Box::new(data), Vec::new());
+        let (name, outline, data) =
+            (String::new(), Outline { shape, ..Outline::default() }, Box::new(data));
         Self {
             name,
-            shape,
+            outline,
             origin: Origin::default(),
             stored,
             data,
             position: 0,
-            lines,
-            told_of_rounding: false,
+            lines: None,
+            doubtful_header: None,
         }
+    }
+
+    /// An array's chosen columns, which have numbers for names.
+    fn choose(mut self, Columns { columns, .. }: &Columns) -> Result<Self> {
+        let mut shape = self.outline.shape.clone();
+        let (Some(width), false) = (shape.pop(), columns.is_empty()) else { return Ok(self) };
+        ensure!(width <= MOST_COLUMNS as u64, "`--columns` chooses among at most 2^20 columns");
+        let (columns, size) = (Header::find(columns, None, width as usize)?, self.stored.size);
+        let (mut source, mut chosen) = (io::BufReader::new(&mut self.data), Spool::default());
+        let mut row = vec![0; width as usize * size];
+        for _ in 0..shape.iter().product::<u64>() {
+            source.read_exact(&mut row)?;
+            columns
+                .iter()
+                .try_for_each(|column| chosen.write_all(&row[column * size..][..size]))?;
+        }
+        shape.push(columns.len() as u64);
+        Ok(Self {
+            origin: Origin { path: None, holds_more: true },
+            ..Self::new(shape, self.stored, chosen.finish()?)
+        })
     }
 
     pub fn is_integer(&self) -> bool {
         self.stored.number != Number::Float
     }
 
-    pub fn is_f32(&self) -> bool {
-        self.stored == Stored::native(Number::Float, 4)
+    /// Whether it holds floats of at most 32 bits.
+    pub fn is_single(&self) -> bool {
+        !self.is_integer() && self.stored.size <= 4
     }
 
-    /// The number of values read so far.
-    pub fn position(&self) -> u64 {
-        self.position
+    /// Refuses a first row that could as well be a header.
+    pub fn check_header(&self) -> Result<()> {
+        let Some(line) = self.doubtful_header else { return Ok(()) };
+        let names =
+            Vec::from_iter((0..self.outline.shape[1].min(16)).map(|at| at.to_string())).join(",");
+        bail!(
+            "{}, line {line}: it could be a row of numbers, or the header that pandas writes for columns with no \
+             names. For a header, give `--columns {names}` or start it with #, and for numbers, give `--no-header`",
+            self.name
+        )
     }
 
-    /// Goes back to the first value.
-    pub fn rewind(&mut self) -> Result<()> {
-        let bytes = std::mem::take(&mut self.position) * self.stored.size as u64;
-        Ok(self.data.seek_relative(-(bytes as i64))?)
-    }
-
-    /// Where a user will find value number `at`, in rows of `size`.
-    pub fn place(&self, at: u64, size: usize) -> String {
-        format!("{}, {}", self.name, self.row(at, size))
-    }
-
-    /// The same, without the file's name.
-    pub fn row(&self, at: u64, size: usize) -> String {
-        match self.shape[..] {
-            [_, columns] if !self.lines.is_empty() => {
-                format!("line {}", self.lines[(at / columns) as usize])
+    /// Notes if its first rows of four are 4×4 transforms, one below another.
+    pub fn look_for_transforms(&mut self) -> Result<()> {
+        if matches!(self.outline.shape[..], [rows, 4] if rows >= 8 && rows % 4 == 0) {
+            if self.read_exactly(32)?.chunks(16).all(|a| a[12..] == [0.0, 0.0, 0.0, 1.0]) {
+                self.outline.group_rows = Some(4);
             }
-            _ => format!("row {} (counting from 0)", at / size as u64),
+            self.seek(0)?;
         }
+        Ok(())
+    }
+
+    /// Goes to value number `position`.
+    pub fn seek(&mut self, position: u64) -> Result<()> {
+        let values = position as i64 - std::mem::replace(&mut self.position, position) as i64;
+        Ok(self.data.seek_relative(values * self.stored.size as i64)?)
+    }
+
+    /// Where a user will find item number `index`, if each has so many `numbers`.
+    pub fn place(&self, index: u64, numbers: usize) -> String {
+        let (at, width) =
+            (index * numbers as u64, self.outline.shape.last().map_or(1, |&last| last.max(1)));
+        let line = self.lines.as_ref().and_then(|lines| {
+            let (mut lines, mut bytes) = (lines.borrow_mut(), [0; 8]);
+            lines
+                .seek(SeekFrom::Start(8 * (at / width)))
+                .and_then(|_| lines.read_exact(&mut bytes))
+                .ok()?;
+            Some(u64::from_ne_bytes(bytes))
+        });
+        match (line, numbers > 1 || width == 1 || self.outline.shape.len() < 2) {
+            (Some(line), true) => format!("line {line} of {}", self.name),
+            (Some(line), false) => {
+                format!("line {line} of {}, value {}", self.name, at % width + 1)
+            }
+            (None, true) => format!("row {index} (counting from 0) of {}", self.name),
+            (None, false) => format!(
+                "row {}, value {} (counting from 0) of {}",
+                at / width,
+                at % width,
+                self.name
+            ),
+        }
+    }
+
+    /// Adds the place to the refusal of an item, whose index counts from `first`.
+    pub fn locate<T>(&self, result: Result<T>, first: u64, numbers: usize) -> Result<T> {
+        result.map_err(|error| match error.downcast::<Refusal>() {
+            Ok(Refusal { index, cause }) => {
+                anyhow!("{}: {cause}", self.place(first + index, numbers))
+            }
+            Err(other) => other,
+        })
+    }
+
+    /// Adds the place to the refusal of a value, and the file's name to any other.
+    pub fn named<T>(&self, result: Result<T>) -> Result<T> {
+        match result {
+            Err(error) if !error.is::<Refusal>() => Err(error.context(self.name.clone())),
+            other => self.locate(other, 0, 1),
+        }
+    }
+
+    pub fn warn(&self, warning: &Warning, numbers: usize) {
+        note!("warning: {}", warning.at(&self.place(warning.tally.first, numbers)));
     }
 
     fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
@@ -145,22 +229,34 @@ impl Input {
         self.fill(&mut bytes)?;
         Ok(self.stored.decode(&bytes))
     }
+}
 
-    /// Replaces `values` with the next `count` of a file of `f32`.
-    pub fn read_f32(&mut self, count: usize, values: &mut Vec<f32>) -> Result<()> {
-        values.resize(count, 0.0);
-        self.fill(bytemuck::cast_slice_mut(values))
+/// Bytes to be read back, which go to a nameless file unless they are few.
+struct Spool(BufWriter<SpooledTempFile>);
+
+impl Default for Spool {
+    fn default() -> Self {
+        Self(BufWriter::with_capacity(1 << 16, SpooledTempFile::new(1 << 20)))
+    }
+}
+
+impl Spool {
+    fn finish(mut self) -> Result<SpooledTempFile> {
+        self.0.rewind()?;
+        Ok(self.0.into_inner().map_err(io::IntoInnerError::into_error)?)
+    }
+}
+
+impl Write for Spool {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0
+            .write(bytes)
+            .map_err(|error| io::Error::other(format!("cannot write a temporary file: {error}")))
     }
 
-    /// Refuses value number `at`, in rows of `size`, if it is finite and `f32` would not be.
-    pub fn check_magnitude(&self, value: f64, at: u64, size: usize) -> Result<()> {
-        ensure!(
-            (value as f32).is_finite() || !value.is_finite(),
-            "{}: f32 cannot hold a magnitude of {:e}; its range is 1.2e-38 to 3.4e38, so rescale the data",
-            self.place(at, size),
-            value.abs()
-        );
-        Ok(())
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

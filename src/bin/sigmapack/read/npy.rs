@@ -1,14 +1,15 @@
 //! NumPy's .npy and .npz.
 
-use std::fmt;
 use std::fs::File;
-use std::io::{Cursor, Read, Seek};
+use std::io::{Read, Seek, Write};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use sigmapack::codec::Format;
+use sigmapack::internal::files::words::show_shape;
+use sigmapack::internal::raster::count_values;
 
-use super::{Input, count_values, show_shape, spool};
+use super::{Input, Spool, spool};
 
 /// NumPy refuses longer headers too.
 const MOST_HEADER_BYTES: u64 = 10_000;
@@ -84,17 +85,6 @@ impl Stored {
     }
 }
 
-impl fmt::Display for Stored {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = match self.number {
-            Number::Float => 'f',
-            Number::Signed => 'i',
-            Number::Unsigned => 'u',
-        };
-        write!(f, "{letter}{}", 8 * self.size)
-    }
-}
-
 pub fn read(mut file: File) -> Result<Input> {
     let bytes = header_bytes(&mut file).context("its header is damaged")?;
     let header = parse_header(&bytes)?;
@@ -116,9 +106,10 @@ pub fn read(mut file: File) -> Result<Input> {
         return Ok(Input::new(shape, stored, file));
     }
     let mut bytes = Vec::new();
+    bytes.try_reserve_exact(present as usize).context("Fortran order needs it all in memory")?;
     file.read_to_end(&mut bytes)?;
     let reordered = to_c_order(&bytes, &shape, stored.size)?;
-    Ok(Input::new(shape, stored, Cursor::new(reordered)))
+    Ok(Input::new(shape, stored, reordered.finish()?))
 }
 
 /// The parser would allocate whatever length a header claims.
@@ -162,15 +153,14 @@ fn parse_header(bytes: &[u8]) -> Result<NpyHeader> {
     })
 }
 
-fn to_c_order(fortran: &[u8], shape: &[u64], size: usize) -> Result<Vec<u8>> {
-    let mut reordered = Vec::new();
-    reordered.try_reserve_exact(fortran.len()).context("Fortran order needs it all in memory")?;
+fn to_c_order(fortran: &[u8], shape: &[u64], size: usize) -> Result<Spool> {
+    let mut reordered = Spool::default();
     let strides: Vec<_> = (0..shape.len())
         .map(|axis| size * shape[..axis].iter().product::<u64>() as usize)
         .collect();
     let (mut index, mut at) = (vec![0; shape.len()], 0);
-    while reordered.len() < fortran.len() {
-        reordered.extend_from_slice(&fortran[at..at + size]);
+    for _ in 0..fortran.len() / size {
+        reordered.write_all(&fortran[at..at + size])?;
         for axis in (0..shape.len()).rev() {
             (index[axis], at) = (index[axis] + 1, at + strides[axis]);
             if index[axis] < shape[axis] {

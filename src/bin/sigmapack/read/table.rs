@@ -1,76 +1,81 @@
 //! Tables of numbers, as spreadsheets, pandas, R and `np.savetxt` write them.
 //!
 //! The rows start at the first line of numbers, and all are alike. The line of text above them is
-//! the header, and must name their columns. Whatever else a file holds is refused.
+//! the header, and must name their columns. Whatever else a file holds is refused. The numbers wait
+//! in a nameless file, so a table may be of any length.
 
-use std::io::{Cursor, Read};
+use std::fs::File;
+use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
+use sigmapack::internal::files::header::Header;
+use sigmapack::internal::files::words::counted;
 
-use super::lines::{DELIMITERS, Line, is_number, lines, text, words};
-use super::marks::DecimalMarks;
+use super::cells::{DELIMITERS, DecimalMarks, is_missing, is_number, is_separator};
 use super::npy::{Number, Stored};
-use super::{Input, MOST_COLUMNS};
+use super::records::{Records, Row};
+use super::{Columns, Input, Spool};
 
-pub fn read(file: impl Read) -> Result<Input> {
-    let text = text(file)?;
-    let lines = lines(&text)?;
-    let starts_with_numbers =
-        |line: &&Line| words(line.text).take(2).map(is_number).min() == Some(true);
-    let sample =
-        lines.iter().find(starts_with_numbers).or(lines.last()).context("it holds no rows")?;
-    let delimiter =
-        DELIMITERS.into_iter().find(|&delimiter| sample.text.trim().contains(delimiter));
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
-    let mut table = Table { delimiter, ..Table::default() };
-    lines.into_iter().try_for_each(|line| table.add(line))?;
-    table.finish()
+pub fn read(file: File, choice: &Columns) -> Result<Input> {
+    let mut records = Records::new(file, &choice.columns)?;
+    let mut preamble = Preamble { choice, delimiter: records.delimiter(), header: None, gap: None };
+    let mut body = loop {
+        let Some(row) = records.next()? else { return preamble.alone() };
+        let line = row.line;
+        if let Some(mut body) = preamble.add(&row)? {
+            body.add(&row)?;
+            break body;
+        }
+        if let Some(header) =
+            preamble.header.as_ref().filter(|h| h.line == line && h.has_the_chosen)
+        {
+            let first = Header::find(&choice.columns, Some(&header.names), header.names.len())?;
+            records.allow_labels(header.names.len(), !first.contains(&0));
+        }
+    };
+    while let Some(row) = records.next()? {
+        body.add(&row)?;
+    }
+    body.finish()
 }
 
-#[derive(Default)]
-struct Table<'a> {
+/// What lies above the rows.
+struct Preamble<'a> {
+    choice: &'a Columns,
     delimiter: Option<char>,
-    /// The last line of text above the rows.
-    header: Option<Line<'a>>,
-    /// The first row of empty cells since the last other line.
+    /// The last line of text.
+    header: Option<Text>,
+    /// The first row of empty cells since then.
     gap: Option<usize>,
-    /// The columns to the left of the numbers, and whether they may hold anything.
-    margin: usize,
-    has_index: bool,
-    columns: usize,
-    /// The values as native `f64`, and the line of each row.
-    bytes: Vec<u8>,
-    lines: Vec<usize>,
-    marks: DecimalMarks,
 }
 
-impl<'a> Table<'a> {
-    fn add(&mut self, line: Line<'a>) -> Result<()> {
-        let (cells, number) = (line.cells(self.delimiter), line.number);
-        ensure!(
-            cells.len() <= MOST_COLUMNS,
-            "line {number} has more than the limit of 2^20 columns"
-        );
-        if cells.is_empty() {
-            let is_blank = self.delimiter != Some('\t') && line.text.trim().is_empty();
-            self.gap = self.gap.or((!is_blank).then_some(number));
-            return Ok(());
+struct Text {
+    line: usize,
+    names: Vec<String>,
+    /// Whether it names the columns that the user chose.
+    has_the_chosen: bool,
+}
+
+impl Preamble<'_> {
+    /// Gives the body, if this is its first row.
+    fn add(&mut self, row: &Row<'_>) -> Result<Option<Body>> {
+        let at_the_line = || format!("line {}", row.line);
+        if row.cells.is_empty() {
+            self.gap = self.gap.or(Some(row.line));
+            return Ok(None);
         }
-        if self.lines.is_empty() && !self.starts_the_rows(&cells) {
-            return self.add_text(line).with_context(|| format!("line {number}"));
+        if !self.starts_the_rows(&row.cells) {
+            return self.add_text(row).map(|()| None).with_context(at_the_line);
         }
-        let is_under_title = self.lines.is_empty()
-            && self
-                .header
-                .as_ref()
-                .is_some_and(|h| filled(&h.cells(self.delimiter)) < filled(&cells).min(2));
-        if let Some(gap) = self.gap.take().filter(|_| !is_under_title) {
-            bail!("line {gap}: every cell is empty. Remove the row, or write nan in its cells");
+        let is_under_title =
+            self.header.as_ref().is_some_and(|h| filled(&h.names) < filled(&row.cells).min(2));
+        if let Some(gap) = self.gap.filter(|_| !is_under_title) {
+            bail!(empty_row(gap));
         }
-        if self.lines.is_empty() {
-            self.begin(line, &cells).with_context(|| format!("line {number}"))?;
-        }
-        self.add_row(number, &cells).with_context(|| format!("line {number}"))
+        let (names, margin, has_index) = self.names(row).with_context(at_the_line)?;
+        self.begin(row, names, margin, has_index).map(Some)
     }
 
     /// One number makes a row, unless spaces split it: then it may be a title, such as `2024 survey`.
@@ -81,136 +86,293 @@ impl<'a> Table<'a> {
             && cells.len() > 2
             && is_unnamed(cells[0])
             && counts_from_zero(&cells[1..]);
-        !is_numbered
-            && if self.delimiter.is_some() { numbers > 0 } else { 2 * numbers > cells.len() }
-    }
-
-    fn add_text(&mut self, line: Line<'a>) -> Result<()> {
-        let cells = line.cells(self.delimiter);
-        if let Some((column, cell)) = (1..).zip(&cells).find(|(_, cell)| is_missing(cell)) {
-            bail!("column {column}: {cell:?} is not a plain number");
-        }
-        if let Some(above) = &self.header {
-            let width = above.cells(self.delimiter).len();
-            ensure!(
-                width < 2
-                    || width != cells.len()
-                    || filled(&cells) < 2
-                    || above.number + 1 < line.number,
-                "it is text, and so is the header on line {}. Start all but one with #",
-                above.number
-            );
-        }
-        (self.header, self.gap) = (Some(line), None);
-        Ok(())
-    }
-
-    /// Takes the table's width from its first row, and holds the header to it.
-    fn begin(&mut self, line: Line, cells: &[&str]) -> Result<()> {
-        self.margin = cells.iter().take_while(|cell| cell.is_empty()).count();
-        if let Some(header) = &self.header {
-            note!("note: the text down to line {} is read as a header", header.number);
-            let names = header.cells(self.delimiter);
-            let unnamed = names.iter().take_while(|name| is_unnamed(name)).count();
-            let has_row_names = line.text.starts_with('"') && !line.text.trim_end().ends_with('"');
-            // Where spaces split it, a title or a name may be any number of words.
-            let is_title = match self.delimiter {
-                Some(_) => filled(&names) == 1,
-                None => names.len() == 1 || names.len().abs_diff(cells.len()) > 1,
-            };
-            let index = if names.len() == cells.len() {
-                ensure!(unnamed >= self.margin, "column {}: the cell is empty", unnamed + 1);
-                let is_value =
-                    |name: &&&str| self.delimiter.is_none() && !name.contains(char::is_alphabetic);
-                if let Some(name) = names[unnamed..].iter().find(is_value) {
-                    bail!("the line above it has {name:?} for a name, and may be a broken row");
-                }
-                unnamed
-            } else if names.len() + 1 == cells.len() && has_row_names {
-                1
-            } else {
-                let (named, values) = (names.len(), cells.len());
-                let is_cut_short = named > values && line.text.trim_end().ends_with(DELIMITERS);
-                ensure!(is_title || !is_cut_short, "column {}: the cell is empty", values + 1);
-                ensure!(
-                    is_title,
-                    "it has {values} values, but the header on line {} has {named} names. If that is a title, start it with #",
-                    header.number
-                );
-                0
-            };
-            if index > self.margin {
-                note!(
-                    "note: the first {index} column(s) have no name, and are skipped as an index"
-                );
-                (self.margin, self.has_index) = (index, true);
+        match &self.header {
+            Some(header) if header.has_the_chosen => true,
+            _ if is_numbered || self.has_the_chosen(cells) => false,
+            _ if self.delimiter.is_some() => numbers > 0,
+            _ => {
+                2 * numbers > cells.len()
+                    || numbers >= self.choice.columns.len().max(2)
+                        && !self.choice.columns.is_empty()
             }
         }
-        if counts_from_zero(cells) {
-            note!(
-                "note: line {} is read as data. If it numbers the columns, start it with #",
-                line.number
-            );
-        }
-        self.columns = cells.len() - self.margin;
-        Ok(())
     }
 
-    fn add_row(&mut self, line: usize, cells: &[&str]) -> Result<()> {
-        let (margin, row) = cells.split_at(self.margin.min(cells.len()));
-        ensure!(
-            row.len() == self.columns && (self.has_index || filled(margin) == 0),
-            "it has {} values, but line {} has {}",
-            filled(cells),
-            self.lines[0],
-            self.columns + if self.has_index { self.margin } else { 0 },
-        );
-        for (column, cell) in (self.margin + 1..).zip(row) {
-            let value = self.marks.parse(line, cell).with_context(|| format!("column {column}"))?;
-            self.bytes.extend(value.to_ne_bytes());
-        }
-        self.lines.push(line);
-        Ok(())
+    /// Numbers that could be places among the cells name none of them, unless all the cells count so.
+    fn has_the_chosen(&self, cells: &[&str]) -> bool {
+        let Columns { columns, no_header } = self.choice;
+        let is_there =
+            |name: &String| cells.iter().any(|cell| cell.eq_ignore_ascii_case(name.trim()));
+        let is_place =
+            |name: &String| name.trim().parse().is_ok_and(|place: usize| place < cells.len());
+        let are_names = !columns.iter().all(is_place) || counts_from_zero(cells);
+        !columns.is_empty() && !no_header && columns.iter().all(is_there) && are_names
     }
 
-    fn finish(mut self) -> Result<Input> {
-        self.marks.check()?;
-        if self.lines.is_empty() {
-            let header = self.header.as_ref().context("it holds no rows")?;
-            let names = header.cells(self.delimiter);
-            let is_plain =
-                |name: &&str| name.chars().all(|c| c.is_alphanumeric() || " _".contains(c));
+    fn add_text(&mut self, row: &Row<'_>) -> Result<()> {
+        let has_the_chosen = self.has_the_chosen(&row.cells);
+        if let Some((column, cell)) =
+            (1..).zip(&row.cells).find(|(_, cell)| !has_the_chosen && is_missing(cell))
+        {
+            bail!("column {column}: {cell:?} is not a plain number");
+        }
+        if let Some(above) = self.header.as_ref().filter(|_| !has_the_chosen) {
+            let width = above.names.len();
             ensure!(
-                names.len() > 1 && names.iter().all(is_plain) && self.gap.is_none(),
-                "line {}: it is text, and no row of numbers follows",
-                header.number
+                width < 2
+                    || width != row.cells.len()
+                    || filled(&row.cells) < 2
+                    || above.line + 1 < row.line,
+                "it is text, and so is the header on line {}. Start all but one with #",
+                above.line
             );
-            note!("note: line {} is read as a header, and no rows follow", header.number);
-            self.columns = names.iter().skip_while(|name| name.is_empty()).count();
-        } else if let Some(gap) = self.gap {
-            note!("note: the empty rows from line {gap} to the end are skipped");
         }
-        let shape = vec![self.lines.len() as u64, self.columns as u64];
-        let input = Input::new(shape, Stored::native(Number::Float, 8), Cursor::new(self.bytes));
-        Ok(Input { lines: self.lines, told_of_rounding: true, ..input })
+        let names = names_of(row.cells.iter().copied(), self.delimiter);
+        (self.header, self.gap) = (Some(Text { line: row.line, names, has_the_chosen }), None);
+        Ok(())
+    }
+
+    /// Holds the header to the first row. Gives any names, the columns to the left of the numbers, and
+    /// whether those may hold anything.
+    fn names(&self, row: &Row<'_>) -> Result<(Option<Vec<String>>, usize, bool)> {
+        let (values, margin) =
+            (row.cells.len(), row.cells.iter().take_while(|cell| cell.is_empty()).count());
+        let Some(Text { line, names, has_the_chosen }) = &self.header else {
+            return Ok((self.commented_names(row), margin, false));
+        };
+        let unnamed = names.iter().take_while(|name| is_unnamed(name)).count();
+        if names.len() == values || (*has_the_chosen && (values..=row.width).contains(&names.len()))
+        {
+            ensure!(
+                unnamed >= margin || *has_the_chosen,
+                "column {}: the cell is empty",
+                unnamed + 1
+            );
+            let is_value =
+                |name: &&String| self.delimiter.is_none() && !name.contains(char::is_alphabetic);
+            if let Some(name) = names[unnamed..].iter().find(is_value).filter(|_| !has_the_chosen) {
+                bail!("the line above it has {name:?} for a name, and may be a broken row");
+            }
+            return Ok((Some(names.clone()), unnamed, unnamed > margin));
+        }
+        let has_row_names = row.text.starts_with('"') && !row.text.trim_end().ends_with('"');
+        if names.len() + 1 == values && has_row_names {
+            return Ok((Some([&[String::new()], &names[..]].concat()), 1, true));
+        }
+        // Where spaces split it, a title or a name may be any number of words.
+        let is_title = match self.delimiter {
+            _ if *has_the_chosen => false,
+            Some(_) => filled(names) == 1,
+            None => names.len() == 1 || names.len().abs_diff(values) > 1,
+        };
+        let is_cut_short = names.len() > values && row.text.trim_end().ends_with(DELIMITERS);
+        ensure!(is_title || !is_cut_short, "column {}: the cell is empty", values + 1);
+        ensure!(
+            is_title,
+            "it has {}, but the header on line {line} has {}. If that is a title, start it with #",
+            counted(values as u64, ["value", "values"]),
+            counted(names.len() as u64, ["name", "names"])
+        );
+        Ok((self.commented_names(row), margin, false))
+    }
+
+    /// `np.savetxt` writes its header as a comment, in which the user may part the names in any way.
+    fn commented_names(&self, row: &Row<'_>) -> Option<Vec<String>> {
+        let readings = row.comments.iter().flat_map(|comment| {
+            let by_delimiter = comment.split(|c| DELIMITERS.contains(&c)).map(str::trim);
+            let by_any = comment.split(is_separator).filter(|word| !word.is_empty());
+            [names_of(by_delimiter, Some(',')), names_of(by_any, None)]
+        });
+        let mut readings = readings.filter(|names| names.len() == row.cells.len());
+        readings.find(|names| {
+            names.iter().all(|name| name.contains(char::is_alphabetic) && !is_number(name))
+        })
+    }
+
+    fn begin(
+        &self,
+        row: &Row<'_>,
+        names: Option<Vec<String>>,
+        margin: usize,
+        has_index: bool,
+    ) -> Result<Body> {
+        let (width, is_chosen) =
+            (names.as_ref().map_or(row.cells.len(), Vec::len), !self.choice.columns.is_empty());
+        let columns = match is_chosen {
+            true => Header::find(&self.choice.columns, names.as_deref(), width)?,
+            false => (margin..width).collect(),
+        };
+        let named = |names: &Vec<String>| Header {
+            names: columns.iter().map(|&at| names[at].clone()).collect(),
+            is_chosen,
+        };
+        let header = names.as_ref().map(named);
+        let holds_more = has_index || (is_chosen && (0..width).any(|at| !columns.contains(&at)));
+        let may_be_header = self.header.is_none()
+            && header.is_none()
+            && !self.choice.no_header
+            && counts_from_zero(&row.cells);
+        Ok(Body {
+            header,
+            columns,
+            width,
+            blank_margin: if has_index || is_chosen { 0 } else { margin },
+            is_chosen,
+            holds_more,
+            may_be_header,
+            has_hashes: row.text.starts_with('#'),
+            first_line: row.line,
+            ..Body::default()
+        })
+    }
+
+    /// A header with no rows is an empty table.
+    fn alone(self) -> Result<Input> {
+        let Text { line, names, has_the_chosen } =
+            self.header.as_ref().context("it holds no rows")?;
+        let is_plain =
+            |name: &String| name.chars().all(|c| c.is_alphanumeric() || " _".contains(c));
+        ensure!(
+            *has_the_chosen
+                || (names.len() > 1 && names.iter().all(is_plain) && self.gap.is_none()),
+            "line {line}: it is text, and no row of numbers follows"
+        );
+        let row = Row {
+            line: *line,
+            cells: Vec::new(),
+            width: 0,
+            text: "",
+            follows_a_blank: false,
+            comments: &[],
+        };
+        let margin = names.iter().take_while(|name| is_unnamed(name)).count();
+        self.begin(&row, Some(names.clone()), margin, margin > 0)?.finish()
     }
 }
 
-fn filled(cells: &[&str]) -> usize {
-    cells.iter().filter(|cell| !cell.is_empty()).count()
+/// The rows.
+#[derive(Default)]
+struct Body {
+    header: Option<Header>,
+    /// Those to read, of so many.
+    columns: Vec<usize>,
+    width: usize,
+    /// The columns to the left that must stay empty.
+    blank_margin: usize,
+    is_chosen: bool,
+    holds_more: bool,
+    may_be_header: bool,
+    /// Whether the first row starts as a comment does.
+    has_hashes: bool,
+    first_line: usize,
+    /// The first row of empty cells since the last other one.
+    gap: Option<usize>,
+    rows: u64,
+    /// The line of the last row so far, if that is labelled as a total.
+    total: Option<usize>,
+    /// The rows above the first blank line, while each later one follows as many.
+    group_rows: Option<u64>,
+    is_irregular: bool,
+    marks: DecimalMarks,
+    /// The values as native `f64`, and the line of each row.
+    values: Spool,
+    lines: Spool,
+}
+
+impl Body {
+    fn add(&mut self, row: &Row<'_>) -> Result<()> {
+        if row.cells.is_empty() {
+            self.gap = self.gap.or(Some(row.line));
+            return Ok(());
+        }
+        self.gap.map_or(Ok(()), |gap| Err(anyhow::anyhow!(empty_row(gap))))?;
+        self.add_numbers(row).with_context(|| format!("line {}", row.line))?;
+        self.group_rows =
+            self.group_rows.or((row.follows_a_blank && self.rows > 0).then_some(self.rows));
+        self.is_irregular |= self
+            .group_rows
+            .is_some_and(|rows| self.rows.is_multiple_of(rows) != row.follows_a_blank);
+        self.rows += 1;
+        let is_total = |cell: &&str| TOTALS.iter().any(|word| cell.eq_ignore_ascii_case(word));
+        self.total = row.cells.iter().any(is_total).then_some(row.line);
+        Ok(self.lines.write_all(&(row.line as u64).to_ne_bytes())?)
+    }
+
+    fn add_numbers(&mut self, row: &Row<'_>) -> Result<()> {
+        let most = if self.is_chosen { row.width } else { row.cells.len() };
+        ensure!(
+            (row.cells.len()..=most).contains(&self.width)
+                && filled(&row.cells[..self.blank_margin]) == 0,
+            "it has {}, but line {} has {}",
+            counted(filled(&row.cells) as u64, ["value", "values"]),
+            self.first_line,
+            self.width - self.blank_margin,
+        );
+        ensure!(
+            !self.is_chosen
+                || self.has_hashes
+                || !row.text.starts_with('#')
+                || self.columns.contains(&0),
+            "it starts with #, and could be a row or a comment: put its first cell in quotes, or remove it"
+        );
+        for &column in &self.columns {
+            let cell = row.cells.get(column).copied().unwrap_or_default();
+            let value = self.marks.parse(row.line, cell).map_err(|cause| {
+                let is_label =
+                    self.rows == 0 && !self.is_chosen && self.header.is_some() && !cell.is_empty();
+                let remedy = if is_label {
+                    ". If that column is not to be read, name the others with `--columns`"
+                } else {
+                    ""
+                };
+                anyhow::anyhow!("column {}: {cause}{remedy}", column + 1)
+            })?;
+            self.values.write_all(&value.to_ne_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Input> {
+        self.marks.check()?;
+        if let Some(line) = self.total.filter(|_| self.rows > 1) {
+            bail!("line {line}: it is labelled as a total, which is no item: remove or rename it");
+        }
+        let shape = vec![self.rows, self.columns.len() as u64];
+        let mut input = Input::new(shape, Stored::native(Number::Float, 8), self.values.finish()?);
+        input.outline.header = self.header;
+        input.outline.group_rows =
+            self.group_rows.filter(|&rows| !self.is_irregular && self.rows.is_multiple_of(rows));
+        input.origin.holds_more = self.holds_more;
+        input.doubtful_header = (self.may_be_header && self.rows > 1).then_some(self.first_line);
+        Ok(Input { lines: Some(self.lines.finish()?.into()), ..input })
+    }
+}
+
+fn empty_row(line: usize) -> String {
+    format!("line {line}: every cell is empty. Remove the row, or write nan in its cells")
+}
+
+/// Where spaces split a header, a unit in brackets belongs to the name before it.
+fn names_of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: Option<char>) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for cell in cells {
+        match names.last_mut() {
+            Some(name) if delimiter.is_none() && cell.starts_with(['(', '[']) => {
+                *name += &format!(" {cell}")
+            }
+            _ => names.push(cell.into()),
+        }
+    }
+    names
+}
+
+fn filled(cells: &[impl AsRef<str>]) -> usize {
+    cells.iter().filter(|cell| !cell.as_ref().is_empty()).count()
 }
 
 /// As pandas writes an index's name, and as it reads that back.
 fn is_unnamed(name: &str) -> bool {
     name.is_empty() || name.starts_with("Unnamed: ")
-}
-
-/// What stands for a value that is missing, or is a number with a slip in it. No column is so named.
-fn is_missing(cell: &str) -> bool {
-    let bare = cell.trim_matches(|c: char| !c.is_alphanumeric());
-    let is_marker =
-        ["na", "n/a", "null", "none", "nil"].iter().any(|marker| bare.eq_ignore_ascii_case(marker));
-    is_marker || (cell.starts_with('#') && cell.len() > 1) || ["-", "--", "?", "."].contains(&cell)
 }
 
 fn counts_from_zero(cells: &[&str]) -> bool {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use sigmapack::Scalar;
-use sigmapack::internal::raster::{Flags, PngReader};
+use sigmapack::internal::raster::{Flags, Unpacker};
 
 use super::Input;
 use crate::write::{Array, Writer};
@@ -28,14 +28,14 @@ fn sound_file(extension: &str) -> Vec<u8> {
 fn read_all(path: &Path) -> anyhow::Result<()> {
     if path.ends_with("file.png") {
         let read = || {
-            let mut reader = PngReader::open(&std::fs::File::open(path)?, &Flags::default())?;
-            reader.read(reader.sheet.texels() as usize)?;
-            reader.finish().map(drop)
+            let mut reader = Unpacker::open(&std::fs::File::open(path)?, &Flags::default())?;
+            reader.read(reader.sheet.texels() as usize, false, |mut job| Ok(job.run()?))??;
+            reader.finish()
         };
         return read().context("file.png");
     }
-    let mut input = Input::open(path)?;
-    input.read_exactly(input.shape.iter().product::<u64>() as usize).map(drop)
+    let mut input = Input::open(path, &Default::default())?;
+    input.read_exactly(input.outline.shape.iter().product::<u64>() as usize).map(drop)
 }
 
 /// Any bytes, or those that mean something in a header or a table.

@@ -1,7 +1,7 @@
 //! Output that appears whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,22 +14,26 @@ use crate::read::Origin;
 pub struct Draft {
     pub files: Vec<File>,
     path: PathBuf,
+    /// Where the one file is to be copied, if not renamed.
+    stream: Option<File>,
     renames: Vec<(PathBuf, PathBuf)>,
     /// Each removes what is left in it when dropped.
     scratch: Vec<TempDir>,
 }
 
 impl Draft {
-    /// A stream, such as `-` or a pipe, cannot be replaced and is written as it goes.
+    /// A stream, such as `-` or a pipe, cannot be replaced, so it gets its bytes at the end.
     pub fn file(path: &Path) -> Result<Self> {
         Self::create(path, |draft| {
-            if path == "-" {
-                draft.files.push(standard_output()?);
-            } else if is_stream(path) {
-                draft.files.push(File::options().append(true).open(path)?);
-            } else {
-                draft.add_file(path)?;
+            if !is_stream(path) {
+                return draft.add_file(path);
             }
+            draft.stream = Some(if path == "-" {
+                standard_output()
+            } else {
+                File::options().append(true).open(path)
+            }?);
+            draft.files.push(tempfile::tempfile().context("cannot make a temporary file")?);
             Ok(())
         })
     }
@@ -54,7 +58,13 @@ impl Draft {
     }
 
     fn create(path: &Path, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
-        let mut draft = Self { files: vec![], path: path.into(), renames: vec![], scratch: vec![] };
+        let mut draft = Self {
+            files: vec![],
+            path: path.into(),
+            stream: None,
+            renames: vec![],
+            scratch: vec![],
+        };
         fill(&mut draft).with_context(|| draft.failure())?;
         Ok(draft)
     }
@@ -90,7 +100,7 @@ impl Draft {
                 let failure = self.failure();
                 ensure!(
                     !input.holds_more,
-                    "{failure}: it is the input, and its other arrays would be lost"
+                    "{failure}: it is an input, and the other arrays, columns or speeds in it would be lost"
                 );
                 ensure!(
                     !self.path.is_dir(),
@@ -118,7 +128,20 @@ impl Draft {
         self.commit()
     }
 
+    /// Whether both would end up as one file.
+    pub fn clashes_with(&self, other: &Path) -> bool {
+        let whole = |path: &Path| Some(parent(path).canonicalize().ok()?.join(path.file_name()?));
+        let other_target = follow_links(other).ok().and_then(|path| whole(&path));
+        self.path == other || self.renames.iter().any(|(_, target)| whole(target) == other_target)
+    }
+
     pub fn commit(mut self) -> Result<()> {
+        if let Some(mut stream) = self.stream.take() {
+            let file = &mut self.files[0];
+            file.rewind()
+                .and_then(|()| io::copy(file, &mut stream))
+                .with_context(|| self.failure())?;
+        }
         self.files.clear();
         let _uninterrupted = scratch::folders();
         for (draft, target) in &self.renames {
@@ -138,6 +161,10 @@ pub fn is_stream(path: &Path) -> bool {
     path == "-"
         || descriptors.iter().any(|start| path.starts_with(start))
         || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+pub fn is_standard_output(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == *name)
 }
 
 /// Where a write to `path` lands, whether or not anything is there yet. So a link stays a link.

@@ -14,7 +14,7 @@ use npyz::WriterBuilder;
 use sigmapack::Scalar;
 
 use crate::read::Origin;
-pub use draft::{Draft, is_stream};
+pub use draft::{Draft, is_standard_output, is_stream};
 pub use numbers::float_bytes;
 pub use scratch::watch_signals;
 
@@ -25,8 +25,8 @@ pub struct Array {
 }
 
 impl Array {
-    pub fn of(port: &sigmapack::Port) -> Self {
-        Self { name: port.name(), item: port.shape().iter().map(|&length| length as u64).collect() }
+    pub fn new(name: &'static str, item: &[usize]) -> Self {
+        Self { name, item: item.iter().map(|&length| length as u64).collect() }
     }
 
     /// The start of its .npy, which its native bytes follow.
