@@ -11,7 +11,7 @@ use common::{Gpu, Result};
 use glam::{Mat3, Vec3};
 use sigmapack::linalg::Layout;
 use sigmapack::wgpu_31::Pipelines;
-use sigmapack::{Bounds, Job, Kernel, View};
+use sigmapack::{Job, Kernel, Verify, View};
 
 const COUNT: u32 = 100_000;
 
@@ -54,7 +54,7 @@ fn particle(index: u32) -> Particle {
 
 fn check(kernel: &Kernel, before: &[Particle], mut after: Vec<Particle>) -> Result {
     // The same kernel finds its input in one slice and its output in the other.
-    let verdict = Job::new(kernel).read(before).write(&mut after).verify(Bounds::Tight)?;
+    let verdict = Job::new(kernel).read(before).write(&mut after).verify()?;
     println!("  {verdict}");
     assert!(verdict.passed());
     assert!(

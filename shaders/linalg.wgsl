@@ -31,7 +31,7 @@ const SP_DEFAULT_RCOND: f32 = -1.0;
 /// rows or columns costs the small values none of their digits.
 fn sp_mat3_svd(a: mat3x3f) -> SpMat3Svd {
     let scale = sp_impl_mat3_scale(a);
-    return sp_impl_mat3_unscale(sp_impl_mat3_mended_factors(a * scale.apply, scale.poison), scale);
+    return sp_impl_mat3_unscale(sp_impl_mat3_mended_factors(a * scale.apply, scale.nan_bits), scale);
 }
 
 /// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
@@ -59,7 +59,7 @@ fn sp_mat3_singular_values(a: mat3x3f) -> vec3f {
     var s = vec3f(sp_impl_root(squares.x), sp_impl_root(squares.y), sp_impl_root(squares.z));
     s.z *= sp_impl_sign(dot(b[0], normal));
     let v = sp_impl_arrange(isolated.basis, isolated.is_smallest);
-    return sp_impl_vec3_or(sp_impl_mat3_mend(sp_impl_clamp_order(s), scaled, v, scale.poison) * scale.undo, scale.poison);
+    return sp_impl_vec3_or(sp_impl_mat3_mend(sp_impl_clamp_order(s), scaled, v, scale.nan_bits) * scale.undo, scale.nan_bits);
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
@@ -81,7 +81,7 @@ fn sp_mat3_closest_rotation(a: mat3x3f) -> mat3x3f {
 fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_mat3_factors(a * scale.apply);
-    return sp_impl_vec4_or(sp_impl_quaternion_of(svd.u * svd.vt), scale.poison);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(svd.u * svd.vt), scale.nan_bits);
 }
 
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
@@ -89,13 +89,13 @@ fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
 fn sp_mat3_rotation_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
-    let poison = scale.poison | sp_impl_mat3_scale(d).poison;
+    let nan_bits = scale.nan_bits | sp_impl_mat3_scale(d).nan_bits;
     let svd = sp_impl_mat3_factors(a * scale.apply);
     let m = transpose(svd.u) * d * transpose(svd.vt);
     let skew = vec3f(m[1].z - m[2].y, m[2].x - m[0].z, m[0].y - m[1].x);
-    let k = skew * sp_impl_vec3_or(sp_impl_invert_sums(svd.s.yzx + svd.s.zxy, svd.s.x), poison);
+    let k = skew * sp_impl_vec3_or(sp_impl_invert_sums(svd.s.yzx + svd.s.zxy, svd.s.x), nan_bits);
     let spin = mat3x3f(vec3f(0.0, k.z, -k.y), vec3f(-k.z, 0.0, k.x), vec3f(k.y, -k.x, 0.0));
-    return sp_impl_mat3_or(sp_impl_mat3_or(svd.u * spin * svd.vt, poison) * sp_impl_inverse_size(scale), poison);
+    return sp_impl_mat3_or(sp_impl_mat3_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
 }
 
 /// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
@@ -113,10 +113,10 @@ fn sp_mat3_eigvalsh(a: mat3x3f) -> vec3f {
 fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
     let scale = sp_impl_mat3_scale(symmetric);
-    let poison = sp_impl_mat3_scale(a).poison;
+    let nan_bits = sp_impl_mat3_scale(a).nan_bits;
     // The steps put the largest first, and the largest of -A is the smallest of A.
     // The OR hides the product, which fast math would move after differences that can overflow.
-    let m = sp_impl_mat3_or(symmetric * -scale.apply, poison);
+    let m = sp_impl_mat3_or(symmetric * -scale.apply, nan_bits);
     let isolated = sp_impl_isolated_eigenvector(vec3f(m[0].x, m[1].y, m[2].z), vec3f(m[1].z, m[0].z, m[0].y));
     let basis = isolated.basis;
     let b = m * basis;
@@ -125,7 +125,7 @@ fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let ordered = vec3f(max(w.x, w.y), w.y, min(w.z, w.y));
     let v = sp_impl_arrange(sp_impl_turn_pair(pair.v[0], basis), isolated.is_smallest);
     let settled = sp_impl_scale_columns(v, sp_impl_canonical_signs(v));
-    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, poison), sp_impl_mat3_or(settled, poison));
+    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, nan_bits), sp_impl_mat3_or(settled, nan_bits));
 }
 
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
@@ -134,19 +134,19 @@ fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
 fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
     let scaled = a * scale.apply;
-    let exact = sp_impl_mat3_cofactors(scaled, scale.poison);
-    var result = sp_impl_inverse(exact, scale.poison);
+    let exact = sp_impl_mat3_cofactors(scaled, scale.nan_bits);
+    var result = sp_impl_inverse(exact, scale.nan_bits);
     // The last value stands clear of the rounding of the second.
     let cofactor = max(sp_impl_mat3_largest(exact.c), SP_IMPL_TINY);
     let is_no_projector = cofactor * SP_IMPL_NOISE < abs(exact.det) / cofactor * sp_impl_mat3_largest(exact.a);
     if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
-        var svd = sp_impl_mat3_mended_factors(scaled, scale.poison);
+        var svd = sp_impl_mat3_mended_factors(scaled, scale.nan_bits);
         svd.s = sp_impl_invert_values(svd.s, rcond);
         if svd.s.z == 0.0 || !sp_impl_is_regular(exact, 0.0) {
             result = transpose(sp_mat3_recompose(svd));
         }
     }
-    return sp_impl_mat3_or(result * scale.apply, scale.poison);
+    return sp_impl_mat3_or(result * scale.apply, scale.nan_bits);
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
@@ -197,8 +197,8 @@ fn sp_mat2_svd(a: mat2x2f) -> SpMat2Svd {
     let scale = sp_impl_mat2_scale(a);
     let scaled = a * scale.apply;
     let svd = sp_impl_mat2_factors(scaled);
-    let s = sp_impl_vec2_or(sp_impl_mat2_mend(svd.s, scaled, scale.poison) * scale.undo, scale.poison);
-    return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.poison), s, sp_impl_mat2_or(svd.vt, scale.poison));
+    let s = sp_impl_vec2_or(sp_impl_mat2_mend(svd.s, scaled, scale.nan_bits) * scale.undo, scale.nan_bits);
+    return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.nan_bits), s, sp_impl_mat2_or(svd.vt, scale.nan_bits));
 }
 
 /// The same decomposition in NumPy's convention.
@@ -221,7 +221,7 @@ fn sp_mat2_singular_values(a: mat2x2f) -> vec2f {
     let squares = sp_impl_pair_squares(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area * area);
     let s = vec2f(sp_impl_root(squares.x), sp_impl_root(squares.y));
     let ordered = vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area));
-    return sp_impl_vec2_or(sp_impl_mat2_mend(ordered, b, scale.poison) * scale.undo, scale.poison);
+    return sp_impl_vec2_or(sp_impl_mat2_mend(ordered, b, scale.nan_bits) * scale.undo, scale.nan_bits);
 }
 
 /// The signed polar decomposition.
@@ -245,18 +245,18 @@ fn sp_mat2_closest_quat(a: mat2x2f) -> vec4f {
     let svd = sp_impl_mat2_factors(a * scale.apply);
     let r = svd.u * svd.vt;
     let in_space = mat3x3f(vec3f(r[0], 0.0), vec3f(r[1], 0.0), vec3f(0.0, 0.0, 1.0));
-    return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.poison);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.nan_bits);
 }
 
 /// How fast the closest rotation changes as a moves along d.
 fn sp_mat2_rotation_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
     let scale = sp_impl_mat2_scale(a);
-    let poison = scale.poison | sp_impl_mat2_scale(d).poison;
+    let nan_bits = scale.nan_bits | sp_impl_mat2_scale(d).nan_bits;
     let svd = sp_impl_mat2_factors(a * scale.apply);
     let m = transpose(svd.u) * d * transpose(svd.vt);
-    let k = (m[0].y - m[1].x) * sp_impl_vec3_or(sp_impl_invert_sums(vec3f(svd.s.x + svd.s.y), svd.s.x), poison).x;
+    let k = (m[0].y - m[1].x) * sp_impl_vec3_or(sp_impl_invert_sums(vec3f(svd.s.x + svd.s.y), svd.s.x), nan_bits).x;
     let spin = mat2x2f(vec2f(0.0, k), vec2f(-k, 0.0));
-    return sp_impl_mat2_or(sp_impl_mat2_or(svd.u * spin * svd.vt, poison) * sp_impl_inverse_size(scale), poison);
+    return sp_impl_mat2_or(sp_impl_mat2_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
 }
 
 /// The symmetric matrix with these entries.
@@ -273,30 +273,30 @@ fn sp_mat2_eigvalsh(a: mat2x2f) -> vec2f {
 fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
     let symmetric = mat2x2f(a[0], vec2f(a[0].y, a[1].y));
     let scale = sp_impl_mat2_scale(symmetric);
-    let poison = sp_impl_mat2_scale(a).poison;
-    let m = sp_impl_mat2_or(symmetric * -scale.apply, poison);
+    let nan_bits = sp_impl_mat2_scale(a).nan_bits;
+    let m = sp_impl_mat2_or(symmetric * -scale.apply, nan_bits);
     let pair = sp_impl_pair_eigen(m[0].x, m[1].y, m[0].y);
     let v = pair.v * sp_impl_sign(dot(pair.v[0], SP_IMPL_GUIDE.xy));
-    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, poison), sp_impl_mat2_or(v, poison));
+    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, nan_bits), sp_impl_mat2_or(v, nan_bits));
 }
 
 /// The pseudo-inverse.
 fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
     let scale = sp_impl_mat2_scale(a);
     let scaled = a * scale.apply;
-    let exact = sp_impl_mat2_cofactors(scaled, scale.poison);
-    let inverse = sp_impl_inverse(exact, scale.poison);
+    let exact = sp_impl_mat2_cofactors(scaled, scale.nan_bits);
+    let inverse = sp_impl_inverse(exact, scale.nan_bits);
     var result = mat2x2f(inverse[0].xy, inverse[1].xy);
     // In the plane there is no other value to compare with, but a projector's trace is one.
     let is_no_projector = a[0].y == 0.0 || SP_IMPL_NOISE < abs(a[0].x + a[1].y - 1.0) || sp_impl_is_regular(exact, SP_IMPL_NOISE);
     if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
         var svd = sp_impl_mat2_factors(scaled);
-        svd.s = sp_impl_invert_values(vec3f(sp_impl_mat2_mend(svd.s, scaled, scale.poison), 0.0), rcond).xy;
+        svd.s = sp_impl_invert_values(vec3f(sp_impl_mat2_mend(svd.s, scaled, scale.nan_bits), 0.0), rcond).xy;
         if svd.s.y == 0.0 || !sp_impl_is_regular(exact, 0.0) {
             result = transpose(sp_mat2_recompose(svd));
         }
     }
-    return sp_impl_mat2_or(result * scale.apply, scale.poison);
+    return sp_impl_mat2_or(result * scale.apply, scale.nan_bits);
 }
 
 // ---- Transforms ----
@@ -308,12 +308,12 @@ fn sp_mat4_decompose(m: mat4x4f) -> SpTransform {
     let stray = vec3f(m[0].w, m[1].w, m[2].w);
     let is_affine = max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < 1e-6 * abs(w) && 1e-30 <= abs(w) && abs(w) < 1e30;
     let parts = sp_mat3_decompose(mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz) * sp_impl_sign(w));
-    let is_finite = sp_impl_mat3_scale(mat3x3f(stray, m[3].xyz, vec3f(w, parts.shear, 0.0))).poison == 0u;
-    let poison = select(0x7fc00000u, 0u, is_affine && is_finite);
+    let is_finite = sp_impl_mat3_scale(mat3x3f(stray, m[3].xyz, vec3f(w, parts.shear, 0.0))).nan_bits == 0u;
+    let nan_bits = select(0x7fc00000u, 0u, is_affine && is_finite);
     let reciprocal = sp_impl_quotient(1.0, w);
-    let scale_and_shear = sp_impl_vec4_or(vec4f(parts.scale * abs(reciprocal), parts.shear), poison);
-    let translation = sp_impl_vec3_or(m[3].xyz * reciprocal, poison);
-    return SpTransform(translation, sp_impl_vec4_or(parts.rotation, poison), scale_and_shear.xyz, scale_and_shear.w);
+    let scale_and_shear = sp_impl_vec4_or(vec4f(parts.scale * abs(reciprocal), parts.shear), nan_bits);
+    let translation = sp_impl_vec3_or(m[3].xyz * reciprocal, nan_bits);
+    return SpTransform(translation, sp_impl_vec4_or(parts.rotation, nan_bits), scale_and_shear.xyz, scale_and_shear.w);
 }
 
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
@@ -344,8 +344,8 @@ fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
         losses = vec3f(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
     }
     let shear = sp_impl_root(sp_impl_vec3_largest(losses));
-    let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.poison);
-    return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.poison), sp_impl_vec4_or(rotation, whole.poison), rest.xyz, rest.w);
+    let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.nan_bits);
+    return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.nan_bits), sp_impl_vec4_or(rotation, whole.nan_bits), rest.xyz, rest.w);
 }
 
 /// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
@@ -360,7 +360,7 @@ struct SpImplAxis { direction: vec3f, size: f32 }
 
 fn sp_impl_axis(column: vec3f) -> SpImplAxis {
     let scale = sp_impl_scale(sp_impl_exponents(column));
-    let scaled = sp_impl_vec3_or(column * scale.apply, scale.poison);
+    let scaled = sp_impl_vec3_or(column * scale.apply, scale.nan_bits);
     let square = dot(scaled, scaled);
     let size = sp_impl_root(square);
     return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo);
@@ -381,9 +381,9 @@ fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {
 // so a device that flushes gives the same answer.
 const SP_IMPL_TINY: f32 = 7.888609e-31;
 
-// `poison` is the bits of NaN for a matrix that is not finite, else zero. ORing it into results
+// `nan_bits` is the bits of NaN for a matrix that is not finite, else zero. ORing it into results
 // is the one way to make a NaN that no compiler reasons away.
-struct SpImplScale { apply: f32, undo: f32, poison: u32 }
+struct SpImplScale { apply: f32, undo: f32, nan_bits: u32 }
 
 // The power of two that brings the largest entry to [2^24, 2^25). Fourth powers then just fit,
 // which leaves the most room below: columns 1e-15 of the largest still stand above SP_IMPL_TINY.
@@ -409,8 +409,8 @@ fn sp_impl_mat2_scale(a: mat2x2f) -> SpImplScale {
 }
 
 fn sp_impl_mat3_unscale(svd: SpMat3Svd, scale: SpImplScale) -> SpMat3Svd {
-    let s = sp_impl_vec3_or(svd.s * scale.undo, scale.poison);
-    return SpMat3Svd(sp_impl_mat3_or(svd.u, scale.poison), s, sp_impl_mat3_or(svd.vt, scale.poison));
+    let s = sp_impl_vec3_or(svd.s * scale.undo, scale.nan_bits);
+    return SpMat3Svd(sp_impl_mat3_or(svd.u, scale.nan_bits), s, sp_impl_mat3_or(svd.vt, scale.nan_bits));
 }
 
 fn sp_impl_vec2_or(v: vec2f, bits: u32) -> vec2f {
@@ -651,7 +651,7 @@ fn sp_impl_clamp_order(s: vec3f) -> vec3f {
 //
 // Scaling a row or a column only scales the cofactors and the determinant, where it would drown the
 // SVD's own steps in the rounding of the largest entries. Compilers would fold the exact products
-// away, so each step is ORed with z, the poison, which they cannot know to be zero.
+// away, so each step is ORed with z, the nan_bits, which they cannot know to be zero.
 
 // Takes a scaled matrix as high as its cubes allow, which leaves the most room below.
 const SP_IMPL_LIFT: f32 = 65536.0;
@@ -798,7 +798,7 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let lower = vec3f(product[1].z, product[0].z, product[0].y);
     let off = (lower + vec3f(product[2].y, product[2].x, product[1].x)) * 0.5 * scale.undo;
     let p = mat3x3f(vec3f(diagonal.x, off.zy), vec3f(off.z, diagonal.y, off.x), vec3f(off.yx, diagonal.z));
-    return SpMat3Polar(sp_impl_mat3_or(r, scale.poison), sp_impl_mat3_or(p, scale.poison));
+    return SpMat3Polar(sp_impl_mat3_or(r, scale.nan_bits), sp_impl_mat3_or(p, scale.nan_bits));
 }
 
 fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
@@ -813,7 +813,7 @@ fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
     let product = transpose(r) * scaled;
     let off = (product[0].y + product[1].x) * 0.5;
     let p = mat2x2f(product[0].x, off, off, product[1].y) * scale.undo;
-    return SpMat2Polar(sp_impl_mat2_or(r, scale.poison), sp_impl_mat2_or(p, scale.poison));
+    return SpMat2Polar(sp_impl_mat2_or(r, scale.nan_bits), sp_impl_mat2_or(p, scale.nan_bits));
 }
 
 // Each candidate is the quaternion times four times one of its own components. The signs of the

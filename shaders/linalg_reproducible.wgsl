@@ -179,19 +179,19 @@ fn sp_impl_mat3_scale_in(a: mat3x3f, power: f32, z: u32) -> mat3x3f {
 }
 
 // x times a power of two, in integers, since it may overflow. Up to 2^-126 it is zero.
-fn sp_impl_scale_out(x: f32, power: f32, poison: u32) -> f32 {
+fn sp_impl_scale_out(x: f32, power: f32, nan_bits: u32) -> f32 {
     let size = bitcast<u32>(x) & 0x7fffffffu;
     let sum = size + bitcast<u32>(power);
     let bits = (bitcast<u32>(x) & 0x80000000u) | min(sum - 0x3f800000u, 0x7f800000u);
-    return bitcast<f32>(select(poison, bits, poison == 0u && size != 0u && sum > 0x40000000u));
+    return bitcast<f32>(select(nan_bits, bits, nan_bits == 0u && size != 0u && sum > 0x40000000u));
 }
 
-fn sp_impl_vec3_scale_out(v: vec3f, power: f32, poison: u32) -> vec3f {
-    return vec3f(sp_impl_scale_out(v.x, power, poison), sp_impl_scale_out(v.y, power, poison), sp_impl_scale_out(v.z, power, poison));
+fn sp_impl_vec3_scale_out(v: vec3f, power: f32, nan_bits: u32) -> vec3f {
+    return vec3f(sp_impl_scale_out(v.x, power, nan_bits), sp_impl_scale_out(v.y, power, nan_bits), sp_impl_scale_out(v.z, power, nan_bits));
 }
 
-fn sp_impl_mat3_scale_out(a: mat3x3f, power: f32, poison: u32) -> mat3x3f {
-    return mat3x3f(sp_impl_vec3_scale_out(a[0], power, poison), sp_impl_vec3_scale_out(a[1], power, poison), sp_impl_vec3_scale_out(a[2], power, poison));
+fn sp_impl_mat3_scale_out(a: mat3x3f, power: f32, nan_bits: u32) -> mat3x3f {
+    return mat3x3f(sp_impl_vec3_scale_out(a[0], power, nan_bits), sp_impl_vec3_scale_out(a[1], power, nan_bits), sp_impl_vec3_scale_out(a[2], power, nan_bits));
 }
 
 // ---- Its steps: those of the direct method, in the twin's order of operations ----
@@ -336,8 +336,8 @@ fn sp_impl_pinned_factors(a: mat3x3f, is_flat: bool, non_negative: bool, z: u32)
 fn sp_impl_pinned_svd(a: mat3x3f, is_flat: bool, non_negative: bool, z: u32) -> SpMat3Svd {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_pinned_factors(sp_impl_mat3_scale_in(a, scale.apply, z), is_flat, non_negative, z);
-    let s = sp_impl_vec3_scale_out(svd.s, scale.undo, scale.poison);
-    return SpMat3Svd(sp_impl_mat3_scale_out(svd.u, 1.0, scale.poison), s, sp_impl_mat3_scale_out(svd.vt, 1.0, scale.poison));
+    let s = sp_impl_vec3_scale_out(svd.s, scale.undo, scale.nan_bits);
+    return SpMat3Svd(sp_impl_mat3_scale_out(svd.u, 1.0, scale.nan_bits), s, sp_impl_mat3_scale_out(svd.vt, 1.0, scale.nan_bits));
 }
 
 // A column of R + R (I - R^T R) / 2.
@@ -363,7 +363,7 @@ fn sp_impl_pinned_polar(a: mat3x3f, is_flat: bool, non_negative: bool, z: u32) -
     let columns = sp_impl_mat3_mul(transpose(r), scaled, z);
     let rows = transpose(columns);
     let p = mat3x3f(sp_impl_pinned_mean(columns[0], rows[0], z), sp_impl_pinned_mean(columns[1], rows[1], z), sp_impl_pinned_mean(columns[2], rows[2], z));
-    return SpMat3Polar(sp_impl_mat3_scale_out(r, 1.0, scale.poison), sp_impl_mat3_scale_out(p, scale.undo, scale.poison));
+    return SpMat3Polar(sp_impl_mat3_scale_out(r, 1.0, scale.nan_bits), sp_impl_mat3_scale_out(p, scale.undo, scale.nan_bits));
 }
 
 fn sp_impl_vec4_dot(a: vec4f, b: vec4f, z: u32) -> f32 {
@@ -394,7 +394,7 @@ fn sp_impl_pinned_quat(a: mat3x3f, is_flat: bool, z: u32) -> vec4f {
     let w = sp_impl_mul(q.w, unit, z);
     let shortfall = sp_impl_mul(sp_impl_mad(-w, w, sp_impl_pinned_rest(v, z), z), 0.5, z);
     let polished = vec4f(sp_impl_vec3_mad(v, shortfall, v, z), sp_impl_mad(w, shortfall, w, z)) * sp_impl_side(w);
-    return vec4f(sp_impl_vec3_scale_out(polished.xyz, 1.0, scale.poison), sp_impl_scale_out(polished.w, 1.0, scale.poison));
+    return vec4f(sp_impl_vec3_scale_out(polished.xyz, 1.0, scale.nan_bits), sp_impl_scale_out(polished.w, 1.0, scale.nan_bits));
 }
 
 // The turn that diagonalizes [p, mixed; mixed, q], and its eigenvalues, descending.
@@ -420,9 +420,9 @@ fn sp_impl_pinned_descending_eigen(m: mat3x3f, is_flat: bool, z: u32) -> SpMat3E
 fn sp_impl_pinned_eigh(a: mat3x3f, is_flat: bool, z: u32) -> SpMat3Eigen {
     let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
     let scale = sp_impl_mat3_scale(symmetric);
-    let poison = sp_impl_mat3_scale(a).poison;
+    let nan_bits = sp_impl_mat3_scale(a).nan_bits;
     let eigen = sp_impl_pinned_descending_eigen(sp_impl_mat3_scale_in(symmetric, -scale.apply, z), is_flat, z);
-    return SpMat3Eigen(sp_impl_vec3_scale_out(-eigen.w, scale.undo, poison), sp_impl_mat3_scale_out(eigen.v, 1.0, poison));
+    return SpMat3Eigen(sp_impl_vec3_scale_out(-eigen.w, scale.undo, nan_bits), sp_impl_mat3_scale_out(eigen.v, 1.0, nan_bits));
 }
 
 // A column of U over its value, or zero if that is cut.
@@ -440,5 +440,5 @@ fn sp_impl_pinned_pinv(a: mat3x3f, is_flat: bool, rcond: f32, z: u32) -> mat3x3f
         sp_impl_pinned_over(svd.u[1], svd.s.y, cutoff, z),
         sp_impl_pinned_over(svd.u[2], svd.s.z, cutoff, z),
     );
-    return sp_impl_mat3_scale_out(transpose(sp_impl_mat3_mul(left, svd.vt, z)), scale.apply, scale.poison);
+    return sp_impl_mat3_scale_out(transpose(sp_impl_mat3_mul(left, svd.vt, z)), scale.apply, scale.nan_bits);
 }

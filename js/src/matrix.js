@@ -32,7 +32,7 @@ function compile(device, id) {
  * and replaces that pass's pipeline and bind group 0.
  *
  * @param {GPUDevice} device
- * @param {string} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack conform --list`
+ * @param {string} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack shader --manifest`
  * @param {Record<string, GPUBuffer>} buffers one for each port, such as `{a, u, s, vt}`
  * @param {{count: number, rcond?: number}} options the number of items, and the cut-off of `pinv`
  * @returns {(pass: GPUComputePassEncoder) => void}

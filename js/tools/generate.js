@@ -32,18 +32,26 @@ function saveLibrary(library, languages) {
   save(`${SOURCE}shaders/${library}.js`, NOTICE + exports.join(""));
 }
 
-/** A kernel is the library, its own call and an entry point. Many share one of the last two. */
+/** @type {(kernel: {id: string}) => boolean} */
+function isForTheWeb({ id }) {
+  const [, layout, ...options] = id.split("/");
+  return ["mat2", "mat3", "mat3a"].includes(layout) && !options.includes("jacobi");
+}
+
+/** A kernel is the library and some paragraphs of its own, many of which others have too. */
 function saveKernels() {
+  /** @typedef {{name: string, type: string, bytes: number}} Port */
+  /** @type {{options: string[], kernels: {id: string, inputs: Port[], outputs: Port[]}[]}[]} */
+  const operations = JSON.parse(run("shader --manifest")).operations;
+  const matrices = operations.filter(({ options }) => options.includes("layout")).flatMap(({ kernels }) => kernels);
   const library = run("shader linalg");
-  const ids = new Set(run("conform --list").match(/^[\w-]+\/mat(2|3a?)(\/(direct|reproducible|4x4))?(?=\/non-finite$)/gm));
   /** @type {string[]} */
   const pieces = [];
-  const kernels = [...ids].map((id) => {
-    const [comment, own] = run(`shader --kernel ${id}`).split(library);
-    const ports = [...comment.matchAll(/`(\w+)`, (read|written), (\d+) bytes/g)].map(([, name, verb, bytes]) => ({ name, bytes: Number(bytes), isOutput: verb === "written" }));
-    const parts = own.split(/^(?=fn sp_process|\/\/ What a dispatch|@group\(0\) @binding\(0\))/m);
-    const numbers = parts.map((piece) => (pieces.includes(piece) ? pieces.indexOf(piece) : pieces.push(piece) - 1));
-    return `  "${id}": ${JSON.stringify({ ports, pieces: numbers })},\n`;
+  const number = (/** @type {string} */ piece) => (pieces.includes(piece) ? pieces.indexOf(piece) : pieces.push(piece) - 1);
+  const kernels = matrices.filter(isForTheWeb).map(({ id, inputs, outputs }) => {
+    const ports = [...inputs, ...outputs].map(({ name, bytes }, at) => ({ name, bytes, isOutput: at >= inputs.length }));
+    const [, own] = run(`shader --kernel ${id}`).split(library);
+    return `  "${id}": ${JSON.stringify({ ports, pieces: own.split("\n\n").map((piece) => number(`${piece}\n`)) })},\n`;
   });
   const type = "Record<string, {ports: {name: string, bytes: number, isOutput: boolean}[], pieces: number[]}>";
   const table = `/** @type {${type}} */\nexport const KERNELS = {\n${kernels.join("")}};\n`;

@@ -24,6 +24,7 @@ from ._codec import pack, unpack
 from ._fixed import length, normalize
 from ._linalg import EighResult, PolarResult, SVDResult, eigh, eigvalsh, pinv, polar, svd, svdvals
 from ._loss import LossWarning
+from ._manifest import function as __getattr__  # noqa: F401
 from ._native import VERSION
 from ._png import read_png, write_png
 from ._transforms import (

@@ -18,7 +18,7 @@ SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
 
 class Choices(NamedTuple):
-    """The catalogue's name for an operation, and what the caller's keywords say of it."""
+    """The manifest's name for an operation, and what the caller's keywords say of it."""
 
     name: str
     device: str
@@ -45,8 +45,7 @@ def operation(choices: Choices, shape: tuple[int, ...], names: Names, is_single:
     plan = MatrixPlan(choices, shape, names, is_single)
     leading, dtype = tuple(plan.leading), DOUBLE if plan.is_double else SINGLE
     shapes = [leading + tuple(item) for item in plan.output_shapes()]
-    lower_only = choices.name.startswith("eig") and not choices.packed
-    return Operation(plan, dtype, leading, tuple(plan.item), shapes, lower_only)
+    return Operation(plan, dtype, leading, tuple(plan.item), shapes, plan.lower_only)
 
 
 def is_double(dtype: DTypeLike | None, out: Out) -> bool | None:

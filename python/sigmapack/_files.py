@@ -31,12 +31,12 @@ def readable(source: File) -> Iterator[Path]:
 
 @contextmanager
 def replacing(target: File) -> Iterator[Path]:
-    """A draft, which takes the target's place if all goes well. A stream gets its bytes."""
+    """A scratch file, which takes the target's place if all goes well. A stream gets its bytes."""
     if not isinstance(target, str | PathLike):
         with tempfile.TemporaryDirectory() as folder:
             yield Path(folder, "output")
-            with Path(folder, "output").open("rb") as draft:
-                shutil.copyfileobj(draft, target)
+            with Path(folder, "output").open("rb") as scratch:
+                shutil.copyfileobj(scratch, target)
         return
     with _naming(target):
         if os.path.exists(target) and not os.path.isfile(target):
@@ -58,7 +58,7 @@ def replacing(target: File) -> Iterator[Path]:
 
 @contextmanager
 def _naming(path: str | PathLike[str]) -> Iterator[None]:
-    """The system's errors name the caller's path, and not a draft."""
+    """The system's errors name the caller's path, and not a scratch file."""
     try:
         yield
     except OSError as error:

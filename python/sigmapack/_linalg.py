@@ -50,7 +50,7 @@ def svd(
     >>> svd([[0, 2], [4, 0]], signed=True).S
     array([ 4., -2.])
     """
-    choices = Choices("svd/direct", device, method, bool(signed))
+    choices = Choices("svd", device, method, bool(signed))
     return SVDResult(*call(choices, a, shape, columns, dtype, out))
 
 
@@ -65,7 +65,7 @@ def svdvals(
     out: Out = None,
 ) -> Array:
     """The S of `svd` alone, at a lower cost."""
-    choices = Choices("singular-values", device, signed=bool(signed))
+    choices = Choices("singular_values", device, signed=bool(signed))
     return call(choices, a, shape, columns, dtype, out)[0]
 
 

@@ -15,6 +15,7 @@ _Names: TypeAlias = tuple[Sequence[str], bool] | None
 def find_columns(
     name: str, chosen: Sequence[str], names: Sequence[str] | None, width: int
 ) -> list[int]: ...
+def manifest() -> str: ...
 def unpack(device: str, format: str, texels: _Bytes, values: NDArray[np.float32]) -> None: ...
 
 class Packer:
@@ -44,6 +45,7 @@ class MatrixPlan:
     is_double: bool
     has_doubts: bool
     is_plain: bool
+    lower_only: bool
     def __init__(
         self, choices: object, shape: Sequence[int], names: _Names, is_single: bool
     ) -> None: ...

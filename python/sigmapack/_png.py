@@ -45,8 +45,8 @@ def write_png(
             numbers[mask.flat[first : first + count] != 0] = np.nan
         return numbers
 
-    with replacing(path) as draft:
-        flags, losses = png.write(draft, array.shape, names, piece)
+    with replacing(path) as scratch:
+        flags, losses = png.write(scratch, array.shape, names, piece)
         warn(losses)
     return flags
 

@@ -57,7 +57,7 @@ def closest_rotation(
     out: Out = None,
 ) -> Array:
     """The rotation nearest to each 3x3 or 2x2 matrix in the Frobenius norm, even to a mirror."""
-    return call(Choices("closest-rotation", device, method), a, shape, columns, dtype, out)[0]
+    return call(Choices("closest_rotation", device, method), a, shape, columns, dtype, out)[0]
 
 
 def closest_quat(
@@ -71,7 +71,7 @@ def closest_quat(
     out: Out = None,
 ) -> Array:
     """The same as a unit quaternion. A 2x2 matrix turns about z."""
-    return call(Choices("closest-quat", device, method), a, shape, columns, dtype, out)[0]
+    return call(Choices("closest_quat", device, method), a, shape, columns, dtype, out)[0]
 
 
 def rotation_derivative(
@@ -91,7 +91,7 @@ def rotation_derivative(
     if both[0].shape[-2:] != both[1].shape[-2:]:
         raise ValueError(f"a has shape {both[0].shape}, so d must end alike, not {both[1].shape}")
     shape = np.broadcast_shapes(both[0].shape, both[1].shape)
-    choices = Choices("rotation-derivative", device, is_double=is_double(dtype, out))
+    choices = Choices("rotation_derivative", device, is_double=is_double(dtype, out))
     op = operation(choices, shape, None, all(map(is_single, both)))
     outputs = outputs_for(op, out)
     apply(op, [np.broadcast_to(x, shape) for x in both], outputs, out is not None)

@@ -17,7 +17,7 @@ from ._apply import DOUBLE, SINGLE, Choices, operation, run
 from ._arrays import Array
 
 # NumPy does not export these.
-_TUPLES: dict[str, Any] = {"svd/direct": type(_numpy.svd([[1]])), "eigh": type(_numpy.eigh([[1]]))}
+_TUPLES: dict[str, Any] = {"svd": type(_numpy.svd([[1]])), "eigh": type(_numpy.eigh([[1]]))}
 _NO_VALUE: Any = vars(np)["_NoValue"]
 
 _RESULTS = {"f": SINGLE} | dict.fromkeys("d?" + np.typecodes["AllInteger"], DOUBLE)
@@ -43,13 +43,13 @@ def svd(
         _numpy.svd, full_matrices=full_matrices, compute_uv=compute_uv, hermitian=hermitian
     )
     return _run(
-        "svd/direct" if compute_uv else "singular-values", a, theirs, "S" if hermitian else "L"
+        "svd" if compute_uv else "singular_values", a, theirs, "S" if hermitian else "L"
     )
 
 
 def svdvals(x: Any, /) -> Any:
     """As `numpy.linalg.svdvals`."""
-    return _run("singular-values", x, _numpy.svdvals, "L")
+    return _run("singular_values", x, _numpy.svdvals, "L")
 
 
 def eigh(a: Any, UPLO: Any = "L") -> Any:

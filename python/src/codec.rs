@@ -3,9 +3,9 @@
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use sigmapack::codec::Packing;
-use sigmapack::internal::files::packing::Losses;
-use sigmapack::internal::narrow_for;
 use sigmapack::{Job, Kernel};
+use sigmapack_files::narrow::narrow_for;
+use sigmapack_files::packing::Losses;
 
 use crate::process::Process;
 use crate::words::{Argument, raised};

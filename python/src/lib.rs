@@ -8,8 +8,8 @@ mod vectors;
 mod words;
 
 use pyo3::prelude::*;
-use sigmapack::internal::files::header::Header;
-use sigmapack::internal::files::shapes::Outline;
+use sigmapack_files::header::Header;
+use sigmapack_files::shapes::Outline;
 
 /// A table's column names, and whether the user chose them.
 type Names = Option<(Vec<String>, bool)>;
@@ -31,10 +31,16 @@ fn find_columns(
     found.map_err(|error| words::raised(error.context(name.to_owned())))
 }
 
+#[pyfunction]
+fn manifest() -> String {
+    sigmapack::manifest::json()
+}
+
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(find_columns, module)?)?;
+    module.add_function(wrap_pyfunction!(manifest, module)?)?;
     module.add_function(wrap_pyfunction!(codec::unpack, module)?)?;
     module.add_class::<codec::Packer>()?;
     module.add_class::<matrix::Findings>()?;

@@ -1,12 +1,12 @@
-//! The catalogue's matrix operations, on arrays of floats.
+//! The matrix operations, on arrays of floats.
 
-use anyhow::bail;
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray};
 use pyo3::prelude::*;
-use sigmapack::internal::files::matrices::{self, Float, Method, Plan, Request};
-use sigmapack::internal::files::shapes::{Items, Reads};
 use sigmapack::linalg::Signs;
 use sigmapack::{Arrangement, Job, Kernel, View};
+use sigmapack_files::matrices::{self, Float, Plan, Request};
+use sigmapack_files::shapes::Items;
+use sigmapack_gpu::linalg::{Form, Operation};
 
 use crate::process::Process;
 use crate::words::{Argument, raised};
@@ -35,28 +35,15 @@ impl Choices {
         names: Names,
         is_single: bool,
     ) -> anyhow::Result<(Plan, Items)> {
-        let method = match &*self.method {
-            "direct" => Method::Direct,
-            "reproducible" => Method::Reproducible,
-            "jacobi" if self.name == "svd/direct" => Method::Jacobi,
-            other => bail!(
-                "method must be 'direct', 'reproducible' or, for `svd`, 'jacobi', and not {other:?}"
-            ),
-        };
-        let reads = match &*self.name {
-            "decompose" => Reads::Transforms,
-            "eigh" | "eigvalsh" => {
-                Reads::Symmetric(self.packed.as_deref().map(str::parse).transpose()?)
-            }
-            _ => Reads::Squares,
-        };
+        let Self { ref device, rcond, dim, is_double, .. } = *self;
+        let (operation, method) = (Operation::named(&self.name)?, self.method.parse()?);
+        let signs = if self.signed { Signs::Signed } else { Signs::NonNegative };
+        let packed = self.packed.as_deref().map(str::parse).transpose()?;
+        let request = Request { operation, method, signs, rcond, packed, dim, is_double, device };
         let extent = self.shape.as_deref().map(str::parse).transpose()?;
         let items = outline(shape, names)
-            .matrices(reads, extent, false)
+            .matrices(request.reads(), extent, false)
             .map_err(|error| error.context("a"))?;
-        let Self { ref name, ref device, rcond, dim, is_double, .. } = *self;
-        let signs = if self.signed { Signs::Signed } else { Signs::NonNegative };
-        let request = Request { name, method, signs, rcond, reads, dim, is_double, device };
         Ok((request.plan(&items, is_single)?, items))
     }
 }
@@ -92,6 +79,9 @@ pub struct MatrixPlan {
     /// Whether the kernel takes the items as they are.
     #[pyo3(get)]
     is_plain: bool,
+    /// Whether it reads the lower triangle alone.
+    #[pyo3(get)]
+    lower_only: bool,
 }
 
 #[pymethods]
@@ -102,6 +92,9 @@ impl MatrixPlan {
         Ok(Self {
             item: if choices.packed.is_some() { vec![items.numbers] } else { items.extent.into() },
             leading: items.leading,
+            lower_only: choices.packed.is_none()
+                && Operation::named(&choices.name)
+                    .is_ok_and(|operation| operation.reads() == Form::Symmetric),
             device: choices.device,
             is_double: plan.is_double,
             has_doubts: plan.has_doubts(),

@@ -7,7 +7,7 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use sigmapack::Job;
 use sigmapack::codec::Packing;
-use sigmapack::internal::raster::{Flags, Packer, Unpacker, Values};
+use sigmapack_files::raster::{Flags, Packer, Unpacker, Values};
 
 use crate::words::{Argument, raised, with_keywords};
 use crate::{Names, outline};
@@ -66,7 +66,7 @@ impl Png {
         let write = || {
             self.0.check_header(outline(shape.clone(), names).header.as_ref())?;
             let packer = Packer::new(&mut pieces, &self.0)?;
-            let flags = packer.sheet.flags();
+            let flags = packer.layout.flags();
             anyhow::Ok((flags, values.warnings(packer.write(File::create(path)?, run)?.warnings)))
         };
         python.detach(write).map_err(|error| values.raised(0, error))
@@ -82,13 +82,13 @@ impl Png {
     ) -> PyResult<Vec<String>> {
         let mut png =
             python.detach(|| Unpacker::open(&File::open(path)?, &self.0)).map_err(raised)?;
-        let (sheet, warning) = (png.sheet.clone(), png.warning.take());
-        start.call1((&sheet.shape, sheet.needs_f64()))?;
-        for first in (0..sheet.texels()).step_by(PIECE as usize) {
+        let (layout, warning) = (png.layout.clone(), png.warning.take());
+        start.call1((&layout.shape, layout.needs_f64()))?;
+        for first in (0..layout.texels()).step_by(PIECE as usize) {
             let values = python
-                .detach(|| png.read(PIECE.min(sheet.texels() - first) as usize, false, run)?);
+                .detach(|| png.read(PIECE.min(layout.texels() - first) as usize, false, run)?);
             take.call1((
-                first * sheet.per_texel as u64,
+                first * layout.per_texel as u64,
                 PyArray1::from_vec(python, values.map_err(raised)?),
             ))?;
         }

@@ -3,7 +3,7 @@
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use sigmapack::Job;
-use sigmapack::internal::files::vectors::{Plan, Speeds, Units};
+use sigmapack_files::vectors::{Plan, Speeds, Units};
 
 use crate::process::Process;
 use crate::words::{Argument, raised};

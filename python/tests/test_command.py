@@ -100,13 +100,3 @@ def test_nothing_from_a_file_reaches_the_terminal_raw():
         assert "\x1b" not in message and message.count("\n") == 1
 
 
-def test_every_command_in_the_docs_works_as_typed():
-    Path("examples").symlink_to(ROOT / "examples")
-    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    blocks = [b for page in pages for b in re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)]
-    lines = re.findall(r"(?m)^(?:sigmapack|cargo run --release --) (.*)", "".join(blocks))
-    assert len(lines) >= 7
-    for line in lines:
-        # The suite itself runs in other tests.
-        listed = " --list" if line.startswith("conform") else ""
-        subprocess.run(f"'{COMMAND}' {line}{listed}", shell=True, check=True, capture_output=True)

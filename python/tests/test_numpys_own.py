@@ -11,8 +11,8 @@ from sigmapack import linalg
 
 FIVE = ["svd", "svdvals", "eigh", "eigvalsh", "pinv"]
 KERNELS = {
-    "TestSVD": {"svd/direct", "singular-values"},
-    "TestSVDHermitian": {"svd/direct", "singular-values"},
+    "TestSVD": {"svd", "singular_values"},
+    "TestSVDHermitian": {"svd", "singular_values"},
     "TestPinv": {"pinv"},
     "TestPinvHermitian": {"pinv"},
     "TestEigh": {"eigh"},

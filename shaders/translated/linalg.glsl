@@ -50,7 +50,7 @@ struct SpTransform {
 struct SpImplScale {
     float apply;
     float undo;
-    uint poison;
+    uint nan_bits;
 };
 struct SpImplIsolated {
     mat3x3 basis;
@@ -112,9 +112,9 @@ mat3x3 sp_impl_mat3_or(mat3x3 m, uint bits_1) {
 }
 
 SpMat3Svd sp_impl_mat3_unscale(SpMat3Svd svd, SpImplScale scale) {
-    vec3 _e6 = sp_impl_vec3_or((svd.s * scale.undo), scale.poison);
-    mat3x3 _e9 = sp_impl_mat3_or(svd.u, scale.poison);
-    mat3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.poison);
+    vec3 _e6 = sp_impl_vec3_or((svd.s * scale.undo), scale.nan_bits);
+    mat3x3 _e9 = sp_impl_mat3_or(svd.u, scale.nan_bits);
+    mat3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.nan_bits);
     return SpMat3Svd(_e9, _e6, _e12);
 }
 
@@ -360,7 +360,7 @@ SpMat3Svd sp_impl_mat3_mended_factors(mat3x3 a_6, uint z_4) {
 /// rows or columns costs the small values none of their digits.
 SpMat3Svd sp_mat3_svd(mat3x3 a_7) {
     SpImplScale _e1 = sp_impl_mat3_scale(a_7);
-    SpMat3Svd _e5 = sp_impl_mat3_mended_factors((a_7 * _e1.apply), _e1.poison);
+    SpMat3Svd _e5 = sp_impl_mat3_mended_factors((a_7 * _e1.apply), _e1.nan_bits);
     SpMat3Svd _e6 = sp_impl_mat3_unscale(_e5, _e1);
     return _e6;
 }
@@ -415,8 +415,8 @@ vec3 sp_mat3_singular_values(mat3x3 a_8) {
     mat3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
     vec3 _e43 = s_2;
     vec3 _e44 = sp_impl_clamp_order(_e43);
-    vec3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.poison);
-    vec3 _e50 = sp_impl_vec3_or((_e46 * _e1.undo), _e1.poison);
+    vec3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.nan_bits);
+    vec3 _e50 = sp_impl_vec3_or((_e46 * _e1.undo), _e1.nan_bits);
     return _e50;
 }
 
@@ -442,8 +442,8 @@ SpMat3Polar sp_impl_mat3_polar(mat3x3 a_9, bool non_negative) {
     vec3 lower = vec3(product_1[1].z, product_1[0].z, product_1[0].y);
     vec3 off_2 = (((lower + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
     mat3x3 p_7 = mat3x3(vec3(diagonal_2.x, off_2.zy), vec3(off_2.z, diagonal_2.y, off_2.x), vec3(off_2.yx, diagonal_2.z));
-    mat3x3 _e82 = sp_impl_mat3_or(r_5, _e2.poison);
-    mat3x3 _e84 = sp_impl_mat3_or(p_7, _e2.poison);
+    mat3x3 _e82 = sp_impl_mat3_or(r_5, _e2.nan_bits);
+    mat3x3 _e84 = sp_impl_mat3_or(p_7, _e2.nan_bits);
     return SpMat3Polar(_e82, _e84);
 }
 
@@ -496,7 +496,7 @@ vec4 sp_mat3_closest_quat(mat3x3 a_13) {
     SpImplScale _e1 = sp_impl_mat3_scale(a_13);
     SpMat3Svd _e4 = sp_impl_mat3_factors((a_13 * _e1.apply));
     vec4 _e8 = sp_impl_quaternion_of((_e4.u * _e4.vt));
-    vec4 _e10 = sp_impl_vec4_or(_e8, _e1.poison);
+    vec4 _e10 = sp_impl_vec4_or(_e8, _e1.nan_bits);
     return _e10;
 }
 
@@ -523,17 +523,17 @@ float sp_impl_inverse_size(SpImplScale scale_1) {
 mat3x3 sp_mat3_rotation_derivative(mat3x3 a_14, mat3x3 d) {
     SpImplScale _e2 = sp_impl_mat3_scale(a_14);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
-    uint poison_3 = (_e2.poison | _e4.poison);
+    uint nan_bits_3 = (_e2.nan_bits | _e4.nan_bits);
     SpMat3Svd _e9 = sp_impl_mat3_factors((a_14 * _e2.apply));
     mat3x3 m_13 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
     vec3 skew = vec3((m_13[1].z - m_13[2].y), (m_13[2].x - m_13[0].z), (m_13[0].y - m_13[1].x));
     vec3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
-    vec3 _e40 = sp_impl_vec3_or(_e39, poison_3);
+    vec3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
     vec3 k_1 = (skew * _e40);
     mat3x3 spin = mat3x3(vec3(0.0, k_1.z, -(k_1.y)), vec3(-(k_1.z), 0.0, k_1.x), vec3(k_1.y, -(k_1.x), 0.0));
-    mat3x3 _e62 = sp_impl_mat3_or(((_e9.u * spin) * _e9.vt), poison_3);
+    mat3x3 _e62 = sp_impl_mat3_or(((_e9.u * spin) * _e9.vt), nan_bits_3);
     float _e63 = sp_impl_inverse_size(_e2);
-    mat3x3 _e65 = sp_impl_mat3_or((_e62 * _e63), poison_3);
+    mat3x3 _e65 = sp_impl_mat3_or((_e62 * _e63), nan_bits_3);
     return _e65;
 }
 
@@ -558,8 +558,8 @@ SpMat3Eigen sp_mat3_eigh(mat3x3 a_15) {
     mat3x3 symmetric = mat3x3(a_15[0], vec3(a_15[0].y, a_15[1].yz), vec3(a_15[0].z, a_15[1].z, a_15[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
     SpImplScale _e16 = sp_impl_mat3_scale(a_15);
-    uint poison_4 = _e16.poison;
-    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), poison_4);
+    uint nan_bits_4 = _e16.nan_bits;
+    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), nan_bits_4);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(vec3(_e21[0].x, _e21[1].y, _e21[2].z), vec3(_e21[1].z, _e21[0].z, _e21[0].y));
     mat3x3 basis_1 = _e36.basis;
     mat3x3 b_16 = (_e21 * basis_1);
@@ -570,8 +570,8 @@ SpMat3Eigen sp_mat3_eigh(mat3x3 a_15) {
     mat3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
     vec3 _e68 = sp_impl_canonical_signs(_e67);
     mat3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
-    vec3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison_4);
-    mat3x3 _e74 = sp_impl_mat3_or(_e69, poison_4);
+    vec3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_4);
+    mat3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_4);
     return SpMat3Eigen(_e73, _e74);
 }
 
@@ -664,8 +664,8 @@ mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
     bool local_6 = false;
     SpImplScale _e2 = sp_impl_mat3_scale(a_17);
     mat3x3 scaled_4 = (a_17 * _e2.apply);
-    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.poison);
-    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
+    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
     float _e11 = sp_impl_mat3_largest(_e6.c);
     float cofactor = max(_e11, SP_IMPL_TINY);
@@ -673,7 +673,7 @@ mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
     bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < ((abs(_e6.det) / cofactor) * _e20));
     bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
     if (!(_e23)) {
-        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.poison);
+        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
         svd_4 = _e26;
         vec3 _e30 = svd_4.s;
         vec3 _e31 = sp_impl_invert_values(_e30, rcond_2);
@@ -693,7 +693,7 @@ mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
         }
     }
     mat3x3 _e48 = result;
-    mat3x3 _e52 = sp_impl_mat3_or((_e48 * _e2.apply), _e2.poison);
+    mat3x3 _e52 = sp_impl_mat3_or((_e48 * _e2.apply), _e2.nan_bits);
     return _e52;
 }
 
@@ -970,10 +970,10 @@ SpMat2Svd sp_mat2_svd(mat2x2 a_24) {
     SpImplScale _e1 = sp_impl_mat2_scale(a_24);
     mat2x2 scaled_5 = (a_24 * _e1.apply);
     SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
-    vec2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.poison);
-    vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.poison);
-    mat2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.poison);
-    mat2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.poison);
+    vec2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
+    vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
+    mat2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.nan_bits);
+    mat2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.nan_bits);
     return SpMat2Svd(_e14, _e11, _e17);
 }
 
@@ -1001,8 +1001,8 @@ vec2 sp_mat2_singular_values(mat2x2 a_25) {
     vec2 s_6 = vec2(_e27, _e29);
     float _e35 = sp_impl_sign(area);
     vec2 ordered_1 = vec2(s_6.x, (min(s_6.y, s_6.x) * _e35));
-    vec2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.poison);
-    vec2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.poison);
+    vec2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.nan_bits);
+    vec2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.nan_bits);
     return _e43;
 }
 
@@ -1025,8 +1025,8 @@ SpMat2Polar sp_impl_mat2_polar(mat2x2 a_26, bool non_negative_1) {
     mat2x2 product_2 = (transpose(r_6) * scaled_6);
     float off_3 = ((product_2[0].y + product_2[1].x) * 0.5);
     mat2x2 p_8 = (mat2x2(vec2(product_2[0].x, off_3), vec2(off_3, product_2[1].y)) * _e2.undo);
-    mat2x2 _e53 = sp_impl_mat2_or(r_6, _e2.poison);
-    mat2x2 _e55 = sp_impl_mat2_or(p_8, _e2.poison);
+    mat2x2 _e53 = sp_impl_mat2_or(r_6, _e2.nan_bits);
+    mat2x2 _e55 = sp_impl_mat2_or(p_8, _e2.nan_bits);
     return SpMat2Polar(_e53, _e55);
 }
 
@@ -1055,7 +1055,7 @@ vec4 sp_mat2_closest_quat(mat2x2 a_30) {
     mat2x2 r_7 = (_e4.u * _e4.vt);
     mat3x3 in_space = mat3x3(vec3(r_7[0], 0.0), vec3(r_7[1], 0.0), vec3(0.0, 0.0, 1.0));
     vec4 _e19 = sp_impl_quaternion_of(in_space);
-    vec4 _e21 = sp_impl_vec4_or(_e19, _e1.poison);
+    vec4 _e21 = sp_impl_vec4_or(_e19, _e1.nan_bits);
     return _e21;
 }
 
@@ -1063,16 +1063,16 @@ vec4 sp_mat2_closest_quat(mat2x2 a_30) {
 mat2x2 sp_mat2_rotation_derivative(mat2x2 a_31, mat2x2 d_2) {
     SpImplScale _e2 = sp_impl_mat2_scale(a_31);
     SpImplScale _e4 = sp_impl_mat2_scale(d_2);
-    uint poison_5 = (_e2.poison | _e4.poison);
+    uint nan_bits_5 = (_e2.nan_bits | _e4.nan_bits);
     SpMat2Svd _e9 = sp_impl_mat2_factors((a_31 * _e2.apply));
     mat2x2 m_15 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
     vec3 _e29 = sp_impl_invert_sums(vec3((_e9.s.x + _e9.s.y)), _e9.s.x);
-    vec3 _e30 = sp_impl_vec3_or(_e29, poison_5);
+    vec3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
     float k_2 = ((m_15[0].y - m_15[1].x) * _e30.x);
     mat2x2 spin_1 = mat2x2(vec2(0.0, k_2), vec2(-(k_2), 0.0));
-    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), poison_5);
+    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), nan_bits_5);
     float _e44 = sp_impl_inverse_size(_e2);
-    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), poison_5);
+    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), nan_bits_5);
     return _e46;
 }
 
@@ -1086,13 +1086,13 @@ SpMat2Eigen sp_mat2_eigh(mat2x2 a_32) {
     mat2x2 symmetric_1 = mat2x2(a_32[0], vec2(a_32[0].y, a_32[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
     SpImplScale _e9 = sp_impl_mat2_scale(a_32);
-    uint poison_6 = _e9.poison;
-    mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), poison_6);
+    uint nan_bits_6 = _e9.nan_bits;
+    mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), nan_bits_6);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(dot(_e21.v[0], vec2(1.0, 0.7390851)));
     mat2x2 v_24 = (_e21.v * _e29);
-    vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_6);
-    mat2x2 _e36 = sp_impl_mat2_or(v_24, poison_6);
+    vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_6);
+    mat2x2 _e36 = sp_impl_mat2_or(v_24, nan_bits_6);
     return SpMat2Eigen(_e35, _e36);
 }
 
@@ -1111,8 +1111,8 @@ mat2x2 sp_mat2_pinv(mat2x2 a_34, float rcond_3) {
     bool local_9 = false;
     SpImplScale _e2 = sp_impl_mat2_scale(a_34);
     mat2x2 scaled_7 = (a_34 * _e2.apply);
-    SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.poison);
-    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
+    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = mat2x2(_e8[0].xy, _e8[1].xy);
     if (!((a_34[0].y == 0.0))) {
         local_7 = (SP_IMPL_NOISE < abs(((a_34[0].x + a_34[1].y) - 1.0)));
@@ -1132,7 +1132,7 @@ mat2x2 sp_mat2_pinv(mat2x2 a_34, float rcond_3) {
         SpMat2Svd _e43 = sp_impl_mat2_factors(scaled_7);
         svd_8 = _e43;
         vec2 _e47 = svd_8.s;
-        vec2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.poison);
+        vec2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.nan_bits);
         vec3 _e52 = sp_impl_invert_values(vec3(_e49, 0.0), rcond_3);
         svd_8.s = _e52.xy;
         float _e56 = svd_8.s.y;
@@ -1150,14 +1150,14 @@ mat2x2 sp_mat2_pinv(mat2x2 a_34, float rcond_3) {
         }
     }
     mat2x2 _e70 = result_1;
-    mat2x2 _e74 = sp_impl_mat2_or((_e70 * _e2.apply), _e2.poison);
+    mat2x2 _e74 = sp_impl_mat2_or((_e70 * _e2.apply), _e2.nan_bits);
     return _e74;
 }
 
 SpImplAxis sp_impl_axis(vec3 column) {
     uvec3 _e1 = sp_impl_exponents(column);
     SpImplScale _e2 = sp_impl_scale(_e1);
-    vec3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.poison);
+    vec3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.nan_bits);
     float square_7 = dot(_e6, _e6);
     float _e8 = sp_impl_root(square_7);
     return SpImplAxis((_e6 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e8 * _e2.undo));
@@ -1206,10 +1206,10 @@ SpTransform sp_mat3_decompose(mat3x3 a_35) {
     float _e86 = sp_impl_vec3_largest(_e85);
     float _e87 = sp_impl_root(_e86);
     vec3 _e93 = along;
-    vec4 _e97 = sp_impl_vec4_or(vec4((vec3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.poison);
-    vec3 _e101 = sp_impl_vec3_or(vec3(0.0), _e1.poison);
+    vec4 _e97 = sp_impl_vec4_or(vec4((vec3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.nan_bits);
+    vec3 _e101 = sp_impl_vec3_or(vec3(0.0), _e1.nan_bits);
     vec4 _e102 = rotation;
-    vec4 _e104 = sp_impl_vec4_or(_e102, _e1.poison);
+    vec4 _e104 = sp_impl_vec4_or(_e102, _e1.nan_bits);
     return SpTransform(_e101, _e104, _e97.xyz, _e97.w);
 }
 
@@ -1236,18 +1236,18 @@ SpTransform sp_mat4_decompose(mat4x4 m_9) {
     float _e43 = sp_impl_sign(w_3);
     SpTransform _e45 = sp_mat3_decompose((mat3x3(m_9[0].xyz, m_9[1].xyz, m_9[2].xyz) * _e43));
     SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_9[3].xyz, vec3(w_3, _e45.shear, 0.0)));
-    bool is_finite = (_e52.poison == 0u);
+    bool is_finite = (_e52.nan_bits == 0u);
     if (is_affine) {
         local_12 = is_finite;
     } else {
         local_12 = false;
     }
     bool _e61 = local_12;
-    uint poison_7 = (_e61 ? 0u : 2143289344u);
+    uint nan_bits_7 = (_e61 ? 0u : 2143289344u);
     float _e64 = sp_impl_quotient(1.0, w_3);
-    vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), poison_7);
-    vec3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), poison_7);
-    vec4 _e76 = sp_impl_vec4_or(_e45.rotation, poison_7);
+    vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_7);
+    vec3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), nan_bits_7);
+    vec4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
     return SpTransform(_e74, _e76, _e70.xyz, _e70.w);
 }
 
@@ -1560,13 +1560,13 @@ mat3x3 sp_impl_mat3_scale_in(mat3x3 a_46, float power_1, uint z_50) {
     return mat3x3(_e4, _e6, _e8);
 }
 
-float sp_impl_scale_out(float x_5, float power_2, uint poison) {
+float sp_impl_scale_out(float x_5, float power_2, uint nan_bits) {
     bool local_13 = false;
     bool local_14 = false;
     uint size_1 = (floatBitsToUint(x_5) & 2147483647u);
     uint sum = (size_1 + floatBitsToUint(power_2));
     uint bits_6 = ((floatBitsToUint(x_5) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
-    if ((poison == 0u)) {
+    if ((nan_bits == 0u)) {
         local_13 = (size_1 != 0u);
     } else {
         local_13 = false;
@@ -1578,20 +1578,20 @@ float sp_impl_scale_out(float x_5, float power_2, uint poison) {
         local_14 = false;
     }
     bool _e29 = local_14;
-    return uintBitsToFloat((_e29 ? bits_6 : poison));
+    return uintBitsToFloat((_e29 ? bits_6 : nan_bits));
 }
 
-vec3 sp_impl_vec3_scale_out(vec3 v_23, float power_3, uint poison_1) {
-    float _e4 = sp_impl_scale_out(v_23.x, power_3, poison_1);
-    float _e6 = sp_impl_scale_out(v_23.y, power_3, poison_1);
-    float _e8 = sp_impl_scale_out(v_23.z, power_3, poison_1);
+vec3 sp_impl_vec3_scale_out(vec3 v_23, float power_3, uint nan_bits_1) {
+    float _e4 = sp_impl_scale_out(v_23.x, power_3, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_23.y, power_3, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_23.z, power_3, nan_bits_1);
     return vec3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_mat3_scale_out(mat3x3 a_47, float power_4, uint poison_2) {
-    vec3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, poison_2);
-    vec3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, poison_2);
-    vec3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, poison_2);
+mat3x3 sp_impl_mat3_scale_out(mat3x3 a_47, float power_4, uint nan_bits_2) {
+    vec3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, nan_bits_2);
+    vec3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, nan_bits_2);
+    vec3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, nan_bits_2);
     return mat3x3(_e4, _e6, _e8);
 }
 
@@ -1599,9 +1599,9 @@ SpMat3Svd sp_impl_pinned_svd(mat3x3 a_48, bool is_flat_1, bool non_negative_4, u
     SpImplScale _e4 = sp_impl_mat3_scale(a_48);
     mat3x3 _e6 = sp_impl_mat3_scale_in(a_48, _e4.apply, z_51);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_51);
-    vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.poison);
-    mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.poison);
-    mat3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.poison);
+    vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
+    mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
+    mat3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
     return SpMat3Svd(_e15, _e11, _e19);
 }
 
@@ -1646,8 +1646,8 @@ SpMat3Polar sp_impl_pinned_polar(mat3x3 a_52, bool is_flat_2, bool non_negative_
     vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_54);
     vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_54);
     mat3x3 p_9 = mat3x3(_e35, _e38, _e41);
-    mat3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.poison);
-    mat3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.poison);
+    mat3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.nan_bits);
+    mat3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.nan_bits);
     return SpMat3Polar(_e45, _e48);
 }
 
@@ -1713,8 +1713,8 @@ vec4 sp_impl_pinned_quat(mat3x3 a_57, bool is_flat_3, uint z_56) {
     float _e97 = sp_impl_mad(_e90, _e95, _e90, z_56);
     float _e99 = sp_impl_side(_e90);
     vec4 polished = (vec4(_e96, _e97) * _e99);
-    vec3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.poison);
-    float _e108 = sp_impl_scale_out(polished.w, 1.0, _e3.poison);
+    vec3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
+    float _e108 = sp_impl_scale_out(polished.w, 1.0, _e3.nan_bits);
     return vec4(_e104, _e108);
 }
 
@@ -1756,11 +1756,11 @@ SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_59, bool is_flat_5, uint z_59) {
     mat3x3 symmetric_2 = mat3x3(a_59[0], vec3(a_59[0].y, a_59[1].yz), vec3(a_59[0].z, a_59[1].z, a_59[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
     SpImplScale _e18 = sp_impl_mat3_scale(a_59);
-    uint poison_8 = _e18.poison;
+    uint nan_bits_8 = _e18.nan_bits;
     mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_59);
     SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_59);
-    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, poison_8);
-    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, poison_8);
+    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_8);
+    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_8);
     return SpMat3Eigen(_e27, _e30);
 }
 
@@ -1788,7 +1788,7 @@ mat3x3 sp_impl_pinned_pinv(mat3x3 a_61, bool is_flat_6, float rcond_4, uint z_61
     vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_61);
     mat3x3 left = mat3x3(_e28, _e33, _e38);
     mat3x3 _e41 = sp_impl_mat3_mul(left, _e8.vt, z_61);
-    mat3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.poison);
+    mat3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 

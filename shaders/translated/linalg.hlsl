@@ -57,7 +57,7 @@ struct SpTransform {
 struct SpImplScale {
     float apply;
     float undo;
-    uint poison;
+    uint nan_bits;
 };
 
 struct SpImplIsolated {
@@ -99,7 +99,7 @@ SpImplScale ConstructSpImplScale(float arg0, float arg1, uint arg2) {
     SpImplScale ret = (SpImplScale)0;
     ret.apply = arg0;
     ret.undo = arg1;
-    ret.poison = arg2;
+    ret.nan_bits = arg2;
     return ret;
 }
 
@@ -148,9 +148,9 @@ SpMat3Svd ConstructSpMat3Svd(float3x3 arg0, float3 arg1, float3x3 arg2) {
 
 SpMat3Svd sp_impl_mat3_unscale(SpMat3Svd svd, SpImplScale scale)
 {
-    const float3 _e6 = sp_impl_vec3_or((svd.s * scale.undo), scale.poison);
-    const float3x3 _e9 = sp_impl_mat3_or(svd.u, scale.poison);
-    const float3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.poison);
+    const float3 _e6 = sp_impl_vec3_or((svd.s * scale.undo), scale.nan_bits);
+    const float3x3 _e9 = sp_impl_mat3_or(svd.u, scale.nan_bits);
+    const float3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.nan_bits);
     const SpMat3Svd spmat3svd = ConstructSpMat3Svd(_e9, _e6, _e12);
     return spmat3svd;
 }
@@ -448,7 +448,7 @@ SpMat3Svd sp_impl_mat3_mended_factors(float3x3 a_6, uint z_4)
 SpMat3Svd sp_mat3_svd(float3x3 a_7)
 {
     const SpImplScale _e1 = sp_impl_mat3_scale(a_7);
-    const SpMat3Svd _e5 = sp_impl_mat3_mended_factors(mul(_e1.apply, a_7), _e1.poison);
+    const SpMat3Svd _e5 = sp_impl_mat3_mended_factors(mul(_e1.apply, a_7), _e1.nan_bits);
     const SpMat3Svd _e6 = sp_impl_mat3_unscale(_e5, _e1);
     const SpMat3Svd spmat3svd_3 = _e6;
     return spmat3svd_3;
@@ -512,8 +512,8 @@ float3 sp_mat3_singular_values(float3x3 a_8)
     const float3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
     float3 _e43 = s_2;
     const float3 _e44 = sp_impl_clamp_order(_e43);
-    const float3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.poison);
-    const float3 _e50 = sp_impl_vec3_or((_e46 * _e1.undo), _e1.poison);
+    const float3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.nan_bits);
+    const float3 _e50 = sp_impl_vec3_or((_e46 * _e1.undo), _e1.nan_bits);
     return _e50;
 }
 
@@ -548,8 +548,8 @@ SpMat3Polar sp_impl_mat3_polar(float3x3 a_9, bool non_negative)
     float3 lower = float3(product_1[1].z, product_1[0].z, product_1[0].y);
     float3 off_2 = (((lower + float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
     float3x3 p_7 = float3x3(float3(diagonal_2.x, off_2.zy), float3(off_2.z, diagonal_2.y, off_2.x), float3(off_2.yx, diagonal_2.z));
-    const float3x3 _e82 = sp_impl_mat3_or(r_5, _e2.poison);
-    const float3x3 _e84 = sp_impl_mat3_or(p_7, _e2.poison);
+    const float3x3 _e82 = sp_impl_mat3_or(r_5, _e2.nan_bits);
+    const float3x3 _e84 = sp_impl_mat3_or(p_7, _e2.nan_bits);
     const SpMat3Polar spmat3polar = ConstructSpMat3Polar(_e82, _e84);
     return spmat3polar;
 }
@@ -612,7 +612,7 @@ float4 sp_mat3_closest_quat(float3x3 a_13)
     const SpImplScale _e1 = sp_impl_mat3_scale(a_13);
     const SpMat3Svd _e4 = sp_impl_mat3_factors(mul(_e1.apply, a_13));
     const float4 _e8 = sp_impl_quaternion_of(mul(_e4.vt, _e4.u));
-    const float4 _e10 = sp_impl_vec4_or(_e8, _e1.poison);
+    const float4 _e10 = sp_impl_vec4_or(_e8, _e1.nan_bits);
     return _e10;
 }
 
@@ -643,17 +643,17 @@ float3x3 sp_mat3_rotation_derivative(float3x3 a_14, float3x3 d)
 {
     const SpImplScale _e2 = sp_impl_mat3_scale(a_14);
     const SpImplScale _e4 = sp_impl_mat3_scale(d);
-    uint poison_3 = (_e2.poison | _e4.poison);
+    uint nan_bits_3 = (_e2.nan_bits | _e4.nan_bits);
     const SpMat3Svd _e9 = sp_impl_mat3_factors(mul(_e2.apply, a_14));
     float3x3 m_13 = mul(transpose(_e9.vt), mul(d, transpose(_e9.u)));
     float3 skew = float3((m_13[1].z - m_13[2].y), (m_13[2].x - m_13[0].z), (m_13[0].y - m_13[1].x));
     const float3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
-    const float3 _e40 = sp_impl_vec3_or(_e39, poison_3);
+    const float3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
     float3 k_1 = (skew * _e40);
     float3x3 spin = float3x3(float3(0.0, k_1.z, -(k_1.y)), float3(-(k_1.z), 0.0, k_1.x), float3(k_1.y, -(k_1.x), 0.0));
-    const float3x3 _e62 = sp_impl_mat3_or(mul(_e9.vt, mul(spin, _e9.u)), poison_3);
+    const float3x3 _e62 = sp_impl_mat3_or(mul(_e9.vt, mul(spin, _e9.u)), nan_bits_3);
     const float _e63 = sp_impl_inverse_size(_e2);
-    const float3x3 _e65 = sp_impl_mat3_or(mul(_e63, _e62), poison_3);
+    const float3x3 _e65 = sp_impl_mat3_or(mul(_e63, _e62), nan_bits_3);
     return _e65;
 }
 
@@ -721,8 +721,8 @@ SpMat3Eigen sp_mat3_eigh(float3x3 a_15)
     float3x3 symmetric = float3x3(a_15[0], float3(a_15[0].y, a_15[1].yz), float3(a_15[0].z, a_15[1].z, a_15[2].z));
     const SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
     const SpImplScale _e16 = sp_impl_mat3_scale(a_15);
-    uint poison_4 = _e16.poison;
-    const float3x3 _e21 = sp_impl_mat3_or(mul(-(_e15.apply), symmetric), poison_4);
+    uint nan_bits_4 = _e16.nan_bits;
+    const float3x3 _e21 = sp_impl_mat3_or(mul(-(_e15.apply), symmetric), nan_bits_4);
     const SpImplIsolated _e36 = sp_impl_isolated_eigenvector(float3(_e21[0].x, _e21[1].y, _e21[2].z), float3(_e21[1].z, _e21[0].z, _e21[0].y));
     float3x3 basis_1 = _e36.basis;
     float3x3 b_16 = mul(basis_1, _e21);
@@ -733,8 +733,8 @@ SpMat3Eigen sp_mat3_eigh(float3x3 a_15)
     const float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
     const float3 _e68 = sp_impl_canonical_signs(_e67);
     const float3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
-    const float3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison_4);
-    const float3x3 _e74 = sp_impl_mat3_or(_e69, poison_4);
+    const float3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_4);
+    const float3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_4);
     const SpMat3Eigen spmat3eigen = ConstructSpMat3Eigen(_e73, _e74);
     return spmat3eigen;
 }
@@ -838,8 +838,8 @@ float3x3 sp_mat3_pinv(float3x3 a_17, float rcond_2)
 
     const SpImplScale _e2 = sp_impl_mat3_scale(a_17);
     float3x3 scaled_4 = mul(_e2.apply, a_17);
-    const SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.poison);
-    const float3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    const SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
+    const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
     const float _e11 = sp_impl_mat3_largest(_e6.c);
     float cofactor = max(_e11, SP_IMPL_TINY);
@@ -847,7 +847,7 @@ float3x3 sp_mat3_pinv(float3x3 a_17, float rcond_2)
     bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < ((abs(_e6.det) / cofactor) * _e20));
     const bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
     if (!(_e23)) {
-        const SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.poison);
+        const SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
         svd_4 = _e26;
         float3 _e30 = svd_4.s;
         const float3 _e31 = sp_impl_invert_values(_e30, rcond_2);
@@ -867,7 +867,7 @@ float3x3 sp_mat3_pinv(float3x3 a_17, float rcond_2)
         }
     }
     float3x3 _e48 = result;
-    const float3x3 _e52 = sp_impl_mat3_or(mul(_e2.apply, _e48), _e2.poison);
+    const float3x3 _e52 = sp_impl_mat3_or(mul(_e2.apply, _e48), _e2.nan_bits);
     return _e52;
 }
 
@@ -1244,10 +1244,10 @@ SpMat2Svd sp_mat2_svd(float2x2 a_24)
     const SpImplScale _e1 = sp_impl_mat2_scale(a_24);
     float2x2 scaled_5 = mul(_e1.apply, a_24);
     const SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
-    const float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.poison);
-    const float2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.poison);
-    const float2x2 _e14 = sp_impl_mat2_or(GetMatuOnSpMat2Svd(_e4), _e1.poison);
-    const float2x2 _e17 = sp_impl_mat2_or(GetMatvtOnSpMat2Svd(_e4), _e1.poison);
+    const float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
+    const float2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
+    const float2x2 _e14 = sp_impl_mat2_or(GetMatuOnSpMat2Svd(_e4), _e1.nan_bits);
+    const float2x2 _e17 = sp_impl_mat2_or(GetMatvtOnSpMat2Svd(_e4), _e1.nan_bits);
     const SpMat2Svd spmat2svd_1 = ConstructSpMat2Svd(_e14, _e11, _e17);
     return spmat2svd_1;
 }
@@ -1280,8 +1280,8 @@ float2 sp_mat2_singular_values(float2x2 a_25)
     float2 s_6 = float2(_e27, _e29);
     const float _e35 = sp_impl_sign(area);
     float2 ordered_1 = float2(s_6.x, (min(s_6.y, s_6.x) * _e35));
-    const float2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.poison);
-    const float2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.poison);
+    const float2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.nan_bits);
+    const float2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.nan_bits);
     return _e43;
 }
 
@@ -1315,8 +1315,8 @@ SpMat2Polar sp_impl_mat2_polar(float2x2 a_26, bool non_negative_1)
     float2x2 product_2 = mul(scaled_6, transpose(r_6));
     float off_3 = ((product_2[0].y + product_2[1].x) * 0.5);
     float2x2 p_8 = mul(_e2.undo, float2x2(float2(product_2[0].x, off_3), float2(off_3, product_2[1].y)));
-    const float2x2 _e53 = sp_impl_mat2_or(r_6, _e2.poison);
-    const float2x2 _e55 = sp_impl_mat2_or(p_8, _e2.poison);
+    const float2x2 _e53 = sp_impl_mat2_or(r_6, _e2.nan_bits);
+    const float2x2 _e55 = sp_impl_mat2_or(p_8, _e2.nan_bits);
     const SpMat2Polar spmat2polar = ConstructSpMat2Polar(_e53, _e55);
     return spmat2polar;
 }
@@ -1375,7 +1375,7 @@ float4 sp_mat2_closest_quat(float2x2 a_30)
     float2x2 r_7 = mul(GetMatvtOnSpMat2Svd(_e4), GetMatuOnSpMat2Svd(_e4));
     float3x3 in_space = float3x3(float3(r_7[0], 0.0), float3(r_7[1], 0.0), float3(0.0, 0.0, 1.0));
     const float4 _e19 = sp_impl_quaternion_of(in_space);
-    const float4 _e21 = sp_impl_vec4_or(_e19, _e1.poison);
+    const float4 _e21 = sp_impl_vec4_or(_e19, _e1.nan_bits);
     return _e21;
 }
 
@@ -1384,16 +1384,16 @@ float2x2 sp_mat2_rotation_derivative(float2x2 a_31, float2x2 d_2)
 {
     const SpImplScale _e2 = sp_impl_mat2_scale(a_31);
     const SpImplScale _e4 = sp_impl_mat2_scale(d_2);
-    uint poison_5 = (_e2.poison | _e4.poison);
+    uint nan_bits_5 = (_e2.nan_bits | _e4.nan_bits);
     const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_31));
     float2x2 m_15 = mul(transpose(GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(GetMatuOnSpMat2Svd(_e9))));
     const float3 _e29 = sp_impl_invert_sums(((_e9.s.x + _e9.s.y)).xxx, _e9.s.x);
-    const float3 _e30 = sp_impl_vec3_or(_e29, poison_5);
+    const float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
     float k_2 = ((m_15[0].y - m_15[1].x) * _e30.x);
     float2x2 spin_1 = float2x2(float2(0.0, k_2), float2(-(k_2), 0.0));
-    const float2x2 _e43 = sp_impl_mat2_or(mul(GetMatvtOnSpMat2Svd(_e9), mul(spin_1, GetMatuOnSpMat2Svd(_e9))), poison_5);
+    const float2x2 _e43 = sp_impl_mat2_or(mul(GetMatvtOnSpMat2Svd(_e9), mul(spin_1, GetMatuOnSpMat2Svd(_e9))), nan_bits_5);
     const float _e44 = sp_impl_inverse_size(_e2);
-    const float2x2 _e46 = sp_impl_mat2_or(mul(_e44, _e43), poison_5);
+    const float2x2 _e46 = sp_impl_mat2_or(mul(_e44, _e43), nan_bits_5);
     return _e46;
 }
 
@@ -1409,13 +1409,13 @@ SpMat2Eigen sp_mat2_eigh(float2x2 a_32)
     float2x2 symmetric_1 = float2x2(a_32[0], float2(a_32[0].y, a_32[1].y));
     const SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
     const SpImplScale _e9 = sp_impl_mat2_scale(a_32);
-    uint poison_6 = _e9.poison;
-    const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), poison_6);
+    uint nan_bits_6 = _e9.nan_bits;
+    const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), nan_bits_6);
     const SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     const float _e29 = sp_impl_sign(dot(GetMatvOnSpMat2Eigen(_e21)[0], float2(1.0, 0.7390851)));
     float2x2 v_24 = mul(_e29, GetMatvOnSpMat2Eigen(_e21));
-    const float2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_6);
-    const float2x2 _e36 = sp_impl_mat2_or(v_24, poison_6);
+    const float2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_6);
+    const float2x2 _e36 = sp_impl_mat2_or(v_24, nan_bits_6);
     const SpMat2Eigen spmat2eigen_1 = ConstructSpMat2Eigen(_e35, _e36);
     return spmat2eigen_1;
 }
@@ -1438,8 +1438,8 @@ float2x2 sp_mat2_pinv(float2x2 a_34, float rcond_3)
 
     const SpImplScale _e2 = sp_impl_mat2_scale(a_34);
     float2x2 scaled_7 = mul(_e2.apply, a_34);
-    const SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.poison);
-    const float3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    const SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
+    const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = float2x2(_e8[0].xy, _e8[1].xy);
     if (!((a_34[0].y == 0.0))) {
         local_7 = (SP_IMPL_NOISE < abs(((a_34[0].x + a_34[1].y) - 1.0)));
@@ -1459,7 +1459,7 @@ float2x2 sp_mat2_pinv(float2x2 a_34, float rcond_3)
         const SpMat2Svd _e43 = sp_impl_mat2_factors(scaled_7);
         svd_8 = _e43;
         float2 _e47 = svd_8.s;
-        const float2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.poison);
+        const float2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.nan_bits);
         const float3 _e52 = sp_impl_invert_values(float3(_e49, 0.0), rcond_3);
         svd_8.s = _e52.xy;
         float _e56 = svd_8.s.y;
@@ -1477,7 +1477,7 @@ float2x2 sp_mat2_pinv(float2x2 a_34, float rcond_3)
         }
     }
     float2x2 _e70 = result_1;
-    const float2x2 _e74 = sp_impl_mat2_or(mul(_e2.apply, _e70), _e2.poison);
+    const float2x2 _e74 = sp_impl_mat2_or(mul(_e2.apply, _e70), _e2.nan_bits);
     return _e74;
 }
 
@@ -1492,7 +1492,7 @@ SpImplAxis sp_impl_axis(float3 column)
 {
     const uint3 _e1 = sp_impl_exponents(column);
     const SpImplScale _e2 = sp_impl_scale(_e1);
-    const float3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.poison);
+    const float3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.nan_bits);
     float square_7 = dot(_e6, _e6);
     const float _e8 = sp_impl_root(square_7);
     const SpImplAxis spimplaxis = ConstructSpImplAxis((_e6 * rsqrt(max(square_7, SP_IMPL_TINY))), (_e8 * _e2.undo));
@@ -1554,10 +1554,10 @@ SpTransform sp_mat3_decompose(float3x3 a_35)
     const float _e86 = sp_impl_vec3_largest(_e85);
     const float _e87 = sp_impl_root(_e86);
     float3 _e93 = along;
-    const float4 _e97 = sp_impl_vec4_or(float4((float3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.poison);
-    const float3 _e101 = sp_impl_vec3_or((0.0).xxx, _e1.poison);
+    const float4 _e97 = sp_impl_vec4_or(float4((float3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.nan_bits);
+    const float3 _e101 = sp_impl_vec3_or((0.0).xxx, _e1.nan_bits);
     float4 _e102 = rotation;
-    const float4 _e104 = sp_impl_vec4_or(_e102, _e1.poison);
+    const float4 _e104 = sp_impl_vec4_or(_e102, _e1.nan_bits);
     const SpTransform sptransform = ConstructSpTransform(_e101, _e104, _e97.xyz, _e97.w);
     return sptransform;
 }
@@ -1587,18 +1587,18 @@ SpTransform sp_mat4_decompose(float4x4 m_9)
     const float _e43 = sp_impl_sign(w_3);
     const SpTransform _e45 = sp_mat3_decompose(mul(_e43, float3x3(m_9[0].xyz, m_9[1].xyz, m_9[2].xyz)));
     const SpImplScale _e52 = sp_impl_mat3_scale(float3x3(stray, m_9[3].xyz, float3(w_3, _e45.shear, 0.0)));
-    bool is_finite = (_e52.poison == 0u);
+    bool is_finite = (_e52.nan_bits == 0u);
     if (is_affine) {
         local_12 = is_finite;
     } else {
         local_12 = false;
     }
     bool _e61 = local_12;
-    uint poison_7 = (_e61 ? 0u : 2143289344u);
+    uint nan_bits_7 = (_e61 ? 0u : 2143289344u);
     const float _e64 = sp_impl_quotient(1.0, w_3);
-    const float4 _e70 = sp_impl_vec4_or(float4((_e45.scale * abs(_e64)), _e45.shear), poison_7);
-    const float3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), poison_7);
-    const float4 _e76 = sp_impl_vec4_or(_e45.rotation, poison_7);
+    const float4 _e70 = sp_impl_vec4_or(float4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_7);
+    const float3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), nan_bits_7);
+    const float4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
     const SpTransform sptransform_1 = ConstructSpTransform(_e74, _e76, _e70.xyz, _e70.w);
     return sptransform_1;
 }
@@ -1947,7 +1947,7 @@ float3x3 sp_impl_mat3_scale_in(float3x3 a_46, float power_1, uint z_50)
     return float3x3(_e4, _e6, _e8);
 }
 
-float sp_impl_scale_out(float x_5, float power_2, uint poison)
+float sp_impl_scale_out(float x_5, float power_2, uint nan_bits)
 {
     bool local_13 = (bool)0;
     bool local_14 = (bool)0;
@@ -1955,7 +1955,7 @@ float sp_impl_scale_out(float x_5, float power_2, uint poison)
     uint size_1 = (asuint(x_5) & 2147483647u);
     uint sum = (size_1 + asuint(power_2));
     uint bits_6 = ((asuint(x_5) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
-    if (poison == 0u) {
+    if (nan_bits == 0u) {
         local_13 = (size_1 != 0u);
     } else {
         local_13 = false;
@@ -1967,22 +1967,22 @@ float sp_impl_scale_out(float x_5, float power_2, uint poison)
         local_14 = false;
     }
     bool _e29 = local_14;
-    return asfloat((_e29 ? bits_6 : poison));
+    return asfloat((_e29 ? bits_6 : nan_bits));
 }
 
-float3 sp_impl_vec3_scale_out(float3 v_23, float power_3, uint poison_1)
+float3 sp_impl_vec3_scale_out(float3 v_23, float power_3, uint nan_bits_1)
 {
-    const float _e4 = sp_impl_scale_out(v_23.x, power_3, poison_1);
-    const float _e6 = sp_impl_scale_out(v_23.y, power_3, poison_1);
-    const float _e8 = sp_impl_scale_out(v_23.z, power_3, poison_1);
+    const float _e4 = sp_impl_scale_out(v_23.x, power_3, nan_bits_1);
+    const float _e6 = sp_impl_scale_out(v_23.y, power_3, nan_bits_1);
+    const float _e8 = sp_impl_scale_out(v_23.z, power_3, nan_bits_1);
     return float3(_e4, _e6, _e8);
 }
 
-float3x3 sp_impl_mat3_scale_out(float3x3 a_47, float power_4, uint poison_2)
+float3x3 sp_impl_mat3_scale_out(float3x3 a_47, float power_4, uint nan_bits_2)
 {
-    const float3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, poison_2);
-    const float3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, poison_2);
-    const float3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, poison_2);
+    const float3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, nan_bits_2);
+    const float3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, nan_bits_2);
+    const float3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, nan_bits_2);
     return float3x3(_e4, _e6, _e8);
 }
 
@@ -1991,9 +1991,9 @@ SpMat3Svd sp_impl_pinned_svd(float3x3 a_48, bool is_flat_1, bool non_negative_4,
     const SpImplScale _e4 = sp_impl_mat3_scale(a_48);
     const float3x3 _e6 = sp_impl_mat3_scale_in(a_48, _e4.apply, z_51);
     const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_51);
-    const float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.poison);
-    const float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.poison);
-    const float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.poison);
+    const float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
+    const float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
+    const float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
     const SpMat3Svd spmat3svd_9 = ConstructSpMat3Svd(_e15, _e11, _e19);
     return spmat3svd_9;
 }
@@ -2046,8 +2046,8 @@ SpMat3Polar sp_impl_pinned_polar(float3x3 a_52, bool is_flat_2, bool non_negativ
     const float3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_54);
     const float3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_54);
     float3x3 p_9 = float3x3(_e35, _e38, _e41);
-    const float3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.poison);
-    const float3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.poison);
+    const float3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.nan_bits);
+    const float3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.nan_bits);
     const SpMat3Polar spmat3polar_3 = ConstructSpMat3Polar(_e45, _e48);
     return spmat3polar_3;
 }
@@ -2121,8 +2121,8 @@ float4 sp_impl_pinned_quat(float3x3 a_57, bool is_flat_3, uint z_56)
     const float _e97 = sp_impl_mad(_e90, _e95, _e90, z_56);
     const float _e99 = sp_impl_side(_e90);
     float4 polished = (float4(_e96, _e97) * _e99);
-    const float3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.poison);
-    const float _e108 = sp_impl_scale_out(polished.w, 1.0, _e3.poison);
+    const float3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
+    const float _e108 = sp_impl_scale_out(polished.w, 1.0, _e3.nan_bits);
     return float4(_e104, _e108);
 }
 
@@ -2170,11 +2170,11 @@ SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_59, bool is_flat_5, uint z_59)
     float3x3 symmetric_2 = float3x3(a_59[0], float3(a_59[0].y, a_59[1].yz), float3(a_59[0].z, a_59[1].z, a_59[2].z));
     const SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
     const SpImplScale _e18 = sp_impl_mat3_scale(a_59);
-    uint poison_8 = _e18.poison;
+    uint nan_bits_8 = _e18.nan_bits;
     const float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_59);
     const SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_59);
-    const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, poison_8);
-    const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, poison_8);
+    const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_8);
+    const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_8);
     const SpMat3Eigen spmat3eigen_3 = ConstructSpMat3Eigen(_e27, _e30);
     return spmat3eigen_3;
 }
@@ -2207,7 +2207,7 @@ float3x3 sp_impl_pinned_pinv(float3x3 a_61, bool is_flat_6, float rcond_4, uint 
     const float3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_61);
     float3x3 left = float3x3(_e28, _e33, _e38);
     const float3x3 _e41 = sp_impl_mat3_mul(left, _e8.vt, z_61);
-    const float3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.poison);
+    const float3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 

@@ -56,7 +56,7 @@ struct SpTransform {
 struct SpImplScale {
     float apply;
     float undo;
-    uint poison;
+    uint nan_bits;
 };
 struct SpImplIsolated {
     metal::float3x3 basis;
@@ -134,9 +134,9 @@ inline SpMat3Svd sp_impl_mat3_unscale(
     SpMat3Svd svd,
     SpImplScale scale
 ) {
-    metal::float3 _e6 = sp_impl_vec3_or(svd.s * scale.undo, scale.poison);
-    metal::float3x3 _e9 = sp_impl_mat3_or(svd.u, scale.poison);
-    metal::float3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.poison);
+    metal::float3 _e6 = sp_impl_vec3_or(svd.s * scale.undo, scale.nan_bits);
+    metal::float3x3 _e9 = sp_impl_mat3_or(svd.u, scale.nan_bits);
+    metal::float3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.nan_bits);
     return SpMat3Svd {_e9, _e6, _e12};
 }
 
@@ -463,7 +463,7 @@ inline SpMat3Svd sp_mat3_svd(
     metal::float3x3 a_7
 ) {
     SpImplScale _e1 = sp_impl_mat3_scale(a_7);
-    SpMat3Svd _e5 = sp_impl_mat3_mended_factors(a_7 * _e1.apply, _e1.poison);
+    SpMat3Svd _e5 = sp_impl_mat3_mended_factors(a_7 * _e1.apply, _e1.nan_bits);
     SpMat3Svd _e6 = sp_impl_mat3_unscale(_e5, _e1);
     return _e6;
 }
@@ -533,8 +533,8 @@ inline metal::float3 sp_mat3_singular_values(
     metal::float3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
     metal::float3 _e43 = s_2;
     metal::float3 _e44 = sp_impl_clamp_order(_e43);
-    metal::float3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.poison);
-    metal::float3 _e50 = sp_impl_vec3_or(_e46 * _e1.undo, _e1.poison);
+    metal::float3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.nan_bits);
+    metal::float3 _e50 = sp_impl_vec3_or(_e46 * _e1.undo, _e1.nan_bits);
     return _e50;
 }
 
@@ -563,8 +563,8 @@ inline SpMat3Polar sp_impl_mat3_polar(
     metal::float3 lower = metal::float3(product_1[1].z, product_1[0].z, product_1[0].y);
     metal::float3 off_2 = ((lower + metal::float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo;
     metal::float3x3 p_7 = metal::float3x3(metal::float3(diagonal_2.x, off_2.zy), metal::float3(off_2.z, diagonal_2.y, off_2.x), metal::float3(off_2.yx, diagonal_2.z));
-    metal::float3x3 _e82 = sp_impl_mat3_or(r_5, _e2.poison);
-    metal::float3x3 _e84 = sp_impl_mat3_or(p_7, _e2.poison);
+    metal::float3x3 _e82 = sp_impl_mat3_or(r_5, _e2.nan_bits);
+    metal::float3x3 _e84 = sp_impl_mat3_or(p_7, _e2.nan_bits);
     return SpMat3Polar {_e82, _e84};
 }
 
@@ -632,7 +632,7 @@ inline metal::float4 sp_mat3_closest_quat(
     SpImplScale _e1 = sp_impl_mat3_scale(a_13);
     SpMat3Svd _e4 = sp_impl_mat3_factors(a_13 * _e1.apply);
     metal::float4 _e8 = sp_impl_quaternion_of(_e4.u * _e4.vt);
-    metal::float4 _e10 = sp_impl_vec4_or(_e8, _e1.poison);
+    metal::float4 _e10 = sp_impl_vec4_or(_e8, _e1.nan_bits);
     return _e10;
 }
 
@@ -670,17 +670,17 @@ inline metal::float3x3 sp_mat3_rotation_derivative(
 ) {
     SpImplScale _e2 = sp_impl_mat3_scale(a_14);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
-    uint poison_3 = _e2.poison | _e4.poison;
+    uint nan_bits_3 = _e2.nan_bits | _e4.nan_bits;
     SpMat3Svd _e9 = sp_impl_mat3_factors(a_14 * _e2.apply);
     metal::float3x3 m_13 = (metal::transpose(_e9.u) * d) * metal::transpose(_e9.vt);
     metal::float3 skew = metal::float3(m_13[1].z - m_13[2].y, m_13[2].x - m_13[0].z, m_13[0].y - m_13[1].x);
     metal::float3 _e39 = sp_impl_invert_sums(_e9.s.yzx + _e9.s.zxy, _e9.s.x);
-    metal::float3 _e40 = sp_impl_vec3_or(_e39, poison_3);
+    metal::float3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
     metal::float3 k_1 = skew * _e40;
     metal::float3x3 spin = metal::float3x3(metal::float3(0.0, k_1.z, -(k_1.y)), metal::float3(-(k_1.z), 0.0, k_1.x), metal::float3(k_1.y, -(k_1.x), 0.0));
-    metal::float3x3 _e62 = sp_impl_mat3_or((_e9.u * spin) * _e9.vt, poison_3);
+    metal::float3x3 _e62 = sp_impl_mat3_or((_e9.u * spin) * _e9.vt, nan_bits_3);
     float _e63 = sp_impl_inverse_size(_e2);
-    metal::float3x3 _e65 = sp_impl_mat3_or(_e62 * _e63, poison_3);
+    metal::float3x3 _e65 = sp_impl_mat3_or(_e62 * _e63, nan_bits_3);
     return _e65;
 }
 
@@ -720,8 +720,8 @@ inline SpMat3Eigen sp_mat3_eigh(
     metal::float3x3 symmetric = metal::float3x3(a_15[0], metal::float3(a_15[0].y, a_15[1].yz), metal::float3(a_15[0].z, a_15[1].z, a_15[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
     SpImplScale _e16 = sp_impl_mat3_scale(a_15);
-    uint poison_4 = _e16.poison;
-    metal::float3x3 _e21 = sp_impl_mat3_or(symmetric * -(_e15.apply), poison_4);
+    uint nan_bits_4 = _e16.nan_bits;
+    metal::float3x3 _e21 = sp_impl_mat3_or(symmetric * -(_e15.apply), nan_bits_4);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(metal::float3(_e21[0].x, _e21[1].y, _e21[2].z), metal::float3(_e21[1].z, _e21[0].z, _e21[0].y));
     metal::float3x3 basis_1 = _e36.basis;
     metal::float3x3 b_16 = _e21 * basis_1;
@@ -732,8 +732,8 @@ inline SpMat3Eigen sp_mat3_eigh(
     metal::float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
     metal::float3 _e68 = sp_impl_canonical_signs(_e67);
     metal::float3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
-    metal::float3 _e73 = sp_impl_vec3_or(-(ordered) * _e15.undo, poison_4);
-    metal::float3x3 _e74 = sp_impl_mat3_or(_e69, poison_4);
+    metal::float3 _e73 = sp_impl_vec3_or(-(ordered) * _e15.undo, nan_bits_4);
+    metal::float3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_4);
     return SpMat3Eigen {_e73, _e74};
 }
 
@@ -848,8 +848,8 @@ inline metal::float3x3 sp_mat3_pinv(
     bool local_6 = {};
     SpImplScale _e2 = sp_impl_mat3_scale(a_17);
     metal::float3x3 scaled_4 = a_17 * _e2.apply;
-    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.poison);
-    metal::float3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
+    metal::float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
     float _e11 = sp_impl_mat3_largest(_e6.c);
     float cofactor = metal::max(_e11, SP_IMPL_TINY);
@@ -857,7 +857,7 @@ inline metal::float3x3 sp_mat3_pinv(
     bool is_no_projector_1 = (cofactor * SP_IMPL_NOISE) < ((metal::abs(_e6.det) / cofactor) * _e20);
     bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
     if (!(_e23)) {
-        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.poison);
+        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
         svd_4 = _e26;
         metal::float3 _e30 = svd_4.s;
         metal::float3 _e31 = sp_impl_invert_values(_e30, rcond_2);
@@ -877,7 +877,7 @@ inline metal::float3x3 sp_mat3_pinv(
         }
     }
     metal::float3x3 _e48 = result;
-    metal::float3x3 _e52 = sp_impl_mat3_or(_e48 * _e2.apply, _e2.poison);
+    metal::float3x3 _e52 = sp_impl_mat3_or(_e48 * _e2.apply, _e2.nan_bits);
     return _e52;
 }
 
@@ -1239,10 +1239,10 @@ inline SpMat2Svd sp_mat2_svd(
     SpImplScale _e1 = sp_impl_mat2_scale(a_24);
     metal::float2x2 scaled_5 = a_24 * _e1.apply;
     SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
-    metal::float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.poison);
-    metal::float2 _e11 = sp_impl_vec2_or(_e7 * _e1.undo, _e1.poison);
-    metal::float2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.poison);
-    metal::float2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.poison);
+    metal::float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
+    metal::float2 _e11 = sp_impl_vec2_or(_e7 * _e1.undo, _e1.nan_bits);
+    metal::float2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.nan_bits);
+    metal::float2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.nan_bits);
     return SpMat2Svd {_e14, _e11, _e17};
 }
 
@@ -1276,8 +1276,8 @@ inline metal::float2 sp_mat2_singular_values(
     metal::float2 s_6 = metal::float2(_e27, _e29);
     float _e35 = sp_impl_sign(area);
     metal::float2 ordered_1 = metal::float2(s_6.x, metal::min(s_6.y, s_6.x) * _e35);
-    metal::float2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.poison);
-    metal::float2 _e43 = sp_impl_vec2_or(_e39 * _e1.undo, _e1.poison);
+    metal::float2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.nan_bits);
+    metal::float2 _e43 = sp_impl_vec2_or(_e39 * _e1.undo, _e1.nan_bits);
     return _e43;
 }
 
@@ -1303,8 +1303,8 @@ inline SpMat2Polar sp_impl_mat2_polar(
     metal::float2x2 product_2 = metal::transpose(r_6) * scaled_6;
     float off_3 = (product_2[0].y + product_2[1].x) * 0.5;
     metal::float2x2 p_8 = metal::float2x2(metal::float2(product_2[0].x, off_3), metal::float2(off_3, product_2[1].y)) * _e2.undo;
-    metal::float2x2 _e53 = sp_impl_mat2_or(r_6, _e2.poison);
-    metal::float2x2 _e55 = sp_impl_mat2_or(p_8, _e2.poison);
+    metal::float2x2 _e53 = sp_impl_mat2_or(r_6, _e2.nan_bits);
+    metal::float2x2 _e55 = sp_impl_mat2_or(p_8, _e2.nan_bits);
     return SpMat2Polar {_e53, _e55};
 }
 
@@ -1341,7 +1341,7 @@ inline metal::float4 sp_mat2_closest_quat(
     metal::float2x2 r_7 = _e4.u * _e4.vt;
     metal::float3x3 in_space = metal::float3x3(metal::float3(r_7[0], 0.0), metal::float3(r_7[1], 0.0), metal::float3(0.0, 0.0, 1.0));
     metal::float4 _e19 = sp_impl_quaternion_of(in_space);
-    metal::float4 _e21 = sp_impl_vec4_or(_e19, _e1.poison);
+    metal::float4 _e21 = sp_impl_vec4_or(_e19, _e1.nan_bits);
     return _e21;
 }
 
@@ -1352,16 +1352,16 @@ inline metal::float2x2 sp_mat2_rotation_derivative(
 ) {
     SpImplScale _e2 = sp_impl_mat2_scale(a_31);
     SpImplScale _e4 = sp_impl_mat2_scale(d_2);
-    uint poison_5 = _e2.poison | _e4.poison;
+    uint nan_bits_5 = _e2.nan_bits | _e4.nan_bits;
     SpMat2Svd _e9 = sp_impl_mat2_factors(a_31 * _e2.apply);
     metal::float2x2 m_15 = (metal::transpose(_e9.u) * d_2) * metal::transpose(_e9.vt);
     metal::float3 _e29 = sp_impl_invert_sums(metal::float3(_e9.s.x + _e9.s.y), _e9.s.x);
-    metal::float3 _e30 = sp_impl_vec3_or(_e29, poison_5);
+    metal::float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
     float k_2 = (m_15[0].y - m_15[1].x) * _e30.x;
     metal::float2x2 spin_1 = metal::float2x2(metal::float2(0.0, k_2), metal::float2(-(k_2), 0.0));
-    metal::float2x2 _e43 = sp_impl_mat2_or((_e9.u * spin_1) * _e9.vt, poison_5);
+    metal::float2x2 _e43 = sp_impl_mat2_or((_e9.u * spin_1) * _e9.vt, nan_bits_5);
     float _e44 = sp_impl_inverse_size(_e2);
-    metal::float2x2 _e46 = sp_impl_mat2_or(_e43 * _e44, poison_5);
+    metal::float2x2 _e46 = sp_impl_mat2_or(_e43 * _e44, nan_bits_5);
     return _e46;
 }
 
@@ -1381,13 +1381,13 @@ inline SpMat2Eigen sp_mat2_eigh(
     metal::float2x2 symmetric_1 = metal::float2x2(a_32[0], metal::float2(a_32[0].y, a_32[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
     SpImplScale _e9 = sp_impl_mat2_scale(a_32);
-    uint poison_6 = _e9.poison;
-    metal::float2x2 _e14 = sp_impl_mat2_or(symmetric_1 * -(_e8.apply), poison_6);
+    uint nan_bits_6 = _e9.nan_bits;
+    metal::float2x2 _e14 = sp_impl_mat2_or(symmetric_1 * -(_e8.apply), nan_bits_6);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(metal::dot(_e21.v[0], metal::float2(1.0, 0.7390851)));
     metal::float2x2 v_24 = _e21.v * _e29;
-    metal::float2 _e35 = sp_impl_vec2_or(-(_e21.w) * _e8.undo, poison_6);
-    metal::float2x2 _e36 = sp_impl_mat2_or(v_24, poison_6);
+    metal::float2 _e35 = sp_impl_vec2_or(-(_e21.w) * _e8.undo, nan_bits_6);
+    metal::float2x2 _e36 = sp_impl_mat2_or(v_24, nan_bits_6);
     return SpMat2Eigen {_e35, _e36};
 }
 
@@ -1411,8 +1411,8 @@ inline metal::float2x2 sp_mat2_pinv(
     bool local_9 = {};
     SpImplScale _e2 = sp_impl_mat2_scale(a_34);
     metal::float2x2 scaled_7 = a_34 * _e2.apply;
-    SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.poison);
-    metal::float3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
+    metal::float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = metal::float2x2(_e8[0].xy, _e8[1].xy);
     if (!((a_34[0].y == 0.0))) {
         local_7 = SP_IMPL_NOISE < metal::abs((a_34[0].x + a_34[1].y) - 1.0);
@@ -1432,7 +1432,7 @@ inline metal::float2x2 sp_mat2_pinv(
         SpMat2Svd _e43 = sp_impl_mat2_factors(scaled_7);
         svd_8 = _e43;
         metal::float2 _e47 = svd_8.s;
-        metal::float2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.poison);
+        metal::float2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.nan_bits);
         metal::float3 _e52 = sp_impl_invert_values(metal::float3(_e49, 0.0), rcond_3);
         svd_8.s = _e52.xy;
         float _e56 = svd_8.s.y;
@@ -1450,7 +1450,7 @@ inline metal::float2x2 sp_mat2_pinv(
         }
     }
     metal::float2x2 _e70 = result_1;
-    metal::float2x2 _e74 = sp_impl_mat2_or(_e70 * _e2.apply, _e2.poison);
+    metal::float2x2 _e74 = sp_impl_mat2_or(_e70 * _e2.apply, _e2.nan_bits);
     return _e74;
 }
 
@@ -1459,7 +1459,7 @@ inline SpImplAxis sp_impl_axis(
 ) {
     metal::uint3 _e1 = sp_impl_exponents(column);
     SpImplScale _e2 = sp_impl_scale(_e1);
-    metal::float3 _e6 = sp_impl_vec3_or(column * _e2.apply, _e2.poison);
+    metal::float3 _e6 = sp_impl_vec3_or(column * _e2.apply, _e2.nan_bits);
     float square_7 = metal::dot(_e6, _e6);
     float _e8 = sp_impl_root(square_7);
     return SpImplAxis {_e6 * metal::rsqrt(metal::max(square_7, SP_IMPL_TINY)), _e8 * _e2.undo};
@@ -1512,10 +1512,10 @@ inline SpTransform sp_mat3_decompose(
     float _e86 = sp_impl_vec3_largest(_e85);
     float _e87 = sp_impl_root(_e86);
     metal::float3 _e93 = along;
-    metal::float4 _e97 = sp_impl_vec4_or(metal::float4(metal::float3(_e3.size * _e15, _e5.size, _e7.size) * _e93, _e87), _e1.poison);
-    metal::float3 _e101 = sp_impl_vec3_or(metal::float3(0.0), _e1.poison);
+    metal::float4 _e97 = sp_impl_vec4_or(metal::float4(metal::float3(_e3.size * _e15, _e5.size, _e7.size) * _e93, _e87), _e1.nan_bits);
+    metal::float3 _e101 = sp_impl_vec3_or(metal::float3(0.0), _e1.nan_bits);
     metal::float4 _e102 = rotation;
-    metal::float4 _e104 = sp_impl_vec4_or(_e102, _e1.poison);
+    metal::float4 _e104 = sp_impl_vec4_or(_e102, _e1.nan_bits);
     return SpTransform {_e101, _e104, _e97.xyz, _e97.w};
 }
 
@@ -1544,18 +1544,18 @@ inline SpTransform sp_mat4_decompose(
     float _e43 = sp_impl_sign(w_3);
     SpTransform _e45 = sp_mat3_decompose(metal::float3x3(m_9[0].xyz, m_9[1].xyz, m_9[2].xyz) * _e43);
     SpImplScale _e52 = sp_impl_mat3_scale(metal::float3x3(stray, m_9[3].xyz, metal::float3(w_3, _e45.shear, 0.0)));
-    bool is_finite = _e52.poison == 0u;
+    bool is_finite = _e52.nan_bits == 0u;
     if (is_affine) {
         local_12 = is_finite;
     } else {
         local_12 = false;
     }
     bool _e61 = local_12;
-    uint poison_7 = _e61 ? 0u : 2143289344u;
+    uint nan_bits_7 = _e61 ? 0u : 2143289344u;
     float _e64 = sp_impl_quotient(1.0, w_3);
-    metal::float4 _e70 = sp_impl_vec4_or(metal::float4(_e45.scale * metal::abs(_e64), _e45.shear), poison_7);
-    metal::float3 _e74 = sp_impl_vec3_or(m_9[3].xyz * _e64, poison_7);
-    metal::float4 _e76 = sp_impl_vec4_or(_e45.rotation, poison_7);
+    metal::float4 _e70 = sp_impl_vec4_or(metal::float4(_e45.scale * metal::abs(_e64), _e45.shear), nan_bits_7);
+    metal::float3 _e74 = sp_impl_vec3_or(m_9[3].xyz * _e64, nan_bits_7);
+    metal::float4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
     return SpTransform {_e74, _e76, _e70.xyz, _e70.w};
 }
 
@@ -1984,14 +1984,14 @@ inline metal::float3x3 sp_impl_mat3_scale_in(
 inline float sp_impl_scale_out(
     float x_5,
     float power_2,
-    uint poison
+    uint nan_bits
 ) {
     bool local_13 = {};
     bool local_14 = {};
     uint size_1 = as_type<uint>(x_5) & 2147483647u;
     uint sum = size_1 + as_type<uint>(power_2);
     uint bits_6 = (as_type<uint>(x_5) & 2147483648u) | metal::min(sum - 1065353216u, 2139095040u);
-    if (poison == 0u) {
+    if (nan_bits == 0u) {
         local_13 = size_1 != 0u;
     } else {
         local_13 = false;
@@ -2003,28 +2003,28 @@ inline float sp_impl_scale_out(
         local_14 = false;
     }
     bool _e29 = local_14;
-    return as_type<float>(_e29 ? bits_6 : poison);
+    return as_type<float>(_e29 ? bits_6 : nan_bits);
 }
 
 inline metal::float3 sp_impl_vec3_scale_out(
     metal::float3 v_23,
     float power_3,
-    uint poison_1
+    uint nan_bits_1
 ) {
-    float _e4 = sp_impl_scale_out(v_23.x, power_3, poison_1);
-    float _e6 = sp_impl_scale_out(v_23.y, power_3, poison_1);
-    float _e8 = sp_impl_scale_out(v_23.z, power_3, poison_1);
+    float _e4 = sp_impl_scale_out(v_23.x, power_3, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_23.y, power_3, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_23.z, power_3, nan_bits_1);
     return metal::float3(_e4, _e6, _e8);
 }
 
 inline metal::float3x3 sp_impl_mat3_scale_out(
     metal::float3x3 a_47,
     float power_4,
-    uint poison_2
+    uint nan_bits_2
 ) {
-    metal::float3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, poison_2);
-    metal::float3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, poison_2);
-    metal::float3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, poison_2);
+    metal::float3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, nan_bits_2);
+    metal::float3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, nan_bits_2);
+    metal::float3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, nan_bits_2);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
@@ -2037,9 +2037,9 @@ inline SpMat3Svd sp_impl_pinned_svd(
     SpImplScale _e4 = sp_impl_mat3_scale(a_48);
     metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_48, _e4.apply, z_51);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_51);
-    metal::float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.poison);
-    metal::float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.poison);
-    metal::float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.poison);
+    metal::float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
+    metal::float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
+    metal::float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
     return SpMat3Svd {_e15, _e11, _e19};
 }
 
@@ -2104,8 +2104,8 @@ inline SpMat3Polar sp_impl_pinned_polar(
     metal::float3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_54);
     metal::float3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_54);
     metal::float3x3 p_9 = metal::float3x3(_e35, _e38, _e41);
-    metal::float3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.poison);
-    metal::float3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.poison);
+    metal::float3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.nan_bits);
+    metal::float3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.nan_bits);
     return SpMat3Polar {_e45, _e48};
 }
 
@@ -2188,8 +2188,8 @@ inline metal::float4 sp_impl_pinned_quat(
     float _e97 = sp_impl_mad(_e90, _e95, _e90, z_56);
     float _e99 = sp_impl_side(_e90);
     metal::float4 polished = metal::float4(_e96, _e97) * _e99;
-    metal::float3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.poison);
-    float _e108 = sp_impl_scale_out(polished.w, 1.0, _e3.poison);
+    metal::float3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
+    float _e108 = sp_impl_scale_out(polished.w, 1.0, _e3.nan_bits);
     return metal::float4(_e104, _e108);
 }
 
@@ -2247,11 +2247,11 @@ inline SpMat3Eigen sp_impl_pinned_eigh(
     metal::float3x3 symmetric_2 = metal::float3x3(a_59[0], metal::float3(a_59[0].y, a_59[1].yz), metal::float3(a_59[0].z, a_59[1].z, a_59[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
     SpImplScale _e18 = sp_impl_mat3_scale(a_59);
-    uint poison_8 = _e18.poison;
+    uint nan_bits_8 = _e18.nan_bits;
     metal::float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_59);
     SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_59);
-    metal::float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, poison_8);
-    metal::float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, poison_8);
+    metal::float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_8);
+    metal::float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_8);
     return SpMat3Eigen {_e27, _e30};
 }
 
@@ -2292,7 +2292,7 @@ inline metal::float3x3 sp_impl_pinned_pinv(
     metal::float3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_61);
     metal::float3x3 left = metal::float3x3(_e28, _e33, _e38);
     metal::float3x3 _e41 = sp_impl_mat3_mul(left, _e8.vt, z_61);
-    metal::float3x3 _e45 = sp_impl_mat3_scale_out(metal::transpose(_e41), _e4.apply, _e4.poison);
+    metal::float3x3 _e45 = sp_impl_mat3_scale_out(metal::transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 

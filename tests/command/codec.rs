@@ -1,6 +1,6 @@
 use crate::shell::Shell;
 
-/// What `tests/data/version1.png` holds, as `u16,e4m11`.
+/// What `tests/data/stored/version1.png` holds, as `u16,e4m11`.
 const STORED: [f32; 5] = [54321.0, -0.75, 7.0, 2047.5, 1.0];
 
 #[test]
@@ -31,7 +31,7 @@ fn any_shape_and_format_comes_back_with_no_flags() {
 #[test]
 fn a_version_1_png_opens_and_is_still_what_pack_writes() {
     let shell = Shell::new();
-    shell.write("stored.png", include_bytes!("../data/version1.png"));
+    shell.write("stored.png", include_bytes!("../data/stored/version1.png"));
     shell.ok("unpack stored.png -o out.npy");
     assert_eq!(shell.load::<f32>("out.npy"), (vec![5], STORED.into()));
     shell.ok("pack out.npy -o again.png --format u16,e4m11");

@@ -21,7 +21,7 @@ fn an_error_late_in_the_input_leaves_the_earlier_output() {
             shell.fails(2, &format!("svd late.npy -o {output} --precision f32")).says("row 299999");
         assert_eq!((ran.err.lines().count(), shell.read(output)), (1, EARLIER.into()));
     }
-    shell.fails(2, "svd late.npy -o folder/");
+    shell.fails(2, "svd late.npy -o folder/ --precision f32");
     assert_eq!(shell.listing(), ["deformation.npy", "late.npy", "out.csv", "out.npz"]);
 }
 

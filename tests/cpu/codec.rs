@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use sigmapack::codec::Format::{self, Bf16, E4m11, F16, U16, Unorm16};
 use sigmapack::codec::Packing;
 use sigmapack::codec::Rounding::{self, Nearest, Truncate};
-use sigmapack::{Bounds, Job, Kernel};
+use sigmapack::{Job, Kernel, Verify};
 
 use crate::seeded;
 
@@ -114,8 +114,8 @@ proptest! {
     ) {
         let packing = Packing::mixed(formats[0], formats[1]).with_rounding(rounding);
         let mut texel = packing.encode(pair);
-        prop_assert!(Job::new(&Kernel::pack(packing)).read(&pair).write(&mut texel).verify(Bounds::Tight)?.passed());
+        prop_assert!(Job::new(&Kernel::pack(packing)).read(&pair).write(&mut texel).verify()?.passed());
         let mut back = packing.decode(texel);
-        prop_assert!(Job::new(&Kernel::unpack(packing)).read(&texel).write(&mut back).verify(Bounds::Tight)?.passed());
+        prop_assert!(Job::new(&Kernel::unpack(packing)).read(&texel).write(&mut back).verify()?.passed());
     }
 }

@@ -1,6 +1,6 @@
 use glam::{Mat3, Mat3A, Vec3, Vec3A};
 use sigmapack::linalg::{Fma, Layout, Signs};
-use sigmapack::{Bounds, ErrorKind, Job, Kernel};
+use sigmapack::{ErrorKind, Job, Kernel, Verify};
 
 use crate::load;
 
@@ -64,7 +64,7 @@ fn verification_finds_the_one_wrong_item() {
     let a = vec![Mat3::IDENTITY; 10_000];
     let mut r = a.clone();
     r[7777] = Mat3::from_rotation_z(1e-5);
-    let verdict = Job::new(&kernel).read(&a).write(&mut r).verify(Bounds::Tight).unwrap();
+    let verdict = Job::new(&kernel).read(&a).write(&mut r).verify().unwrap();
     assert_eq!((verdict.failed, verdict.failure.unwrap().index), (1, 7777));
 }
 

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use sigmapack::linalg::{self, Layout, Signs};
-use sigmapack::{Bounds, Job, Kernel};
+use sigmapack::{Job, Kernel, Verify};
 
 use crate::{promises, seeded};
 
@@ -63,7 +63,7 @@ fn check(kernel: &Kernel, a: &[f32]) -> Result<(), TestCaseError> {
     let mut outputs: Vec<_> = kernel.output_sizes().iter().map(|&size| vec![0u8; size]).collect();
     let mut job = outputs.iter_mut().fold(Job::new(kernel).read(a), |job, out| job.write(out));
     job.run()?;
-    let verdict = job.verify(Bounds::Tight)?;
+    let verdict = job.verify()?;
     prop_assert!(verdict.passed(), "{kernel:?}: {verdict}");
     Ok(())
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use sigmapack::codec::Packing;
 use sigmapack::fixed::{Fix16, Method, Speed};
 use sigmapack::linalg::{Layout, Signs};
-use sigmapack::{Arrangement, Bounds, ErrorKind, Job, Kernel, Result, Scalar, View};
+use sigmapack::{Arrangement, ErrorKind, Job, Kernel, Result, Scalar, Verify, View};
 
 #[track_caller]
 fn refused<T: std::fmt::Debug>(result: Result<T>, kind: ErrorKind, cause: &str) {
@@ -87,7 +87,7 @@ fn ports_that_collide_or_run_past_the_end_are_named_and_nothing_is_written() {
 #[test]
 fn an_input_that_was_replaced_cannot_be_verified() {
     let (kernel, mut a) = (Kernel::closest_rotation(Layout::Mat3), [Mat3::IDENTITY]);
-    let verdict = Job::new(&kernel).update(&mut a).verify(Bounds::Tight);
+    let verdict = Job::new(&kernel).update(&mut a).verify();
     refused(verdict, ErrorKind::Overlap, "`r` replaces `a`");
 }
 
@@ -128,9 +128,8 @@ fn numbers_of_another_type_are_refused_with_both_names() {
 #[test]
 fn padding_that_is_not_zero_fails_verification() {
     let (kernel, a) = (Kernel::singular_values(Layout::Mat3A, Signs::Signed), [0f32; 12]);
-    let passes = |mut s: [f32; 4]| {
-        Job::new(&kernel).read(&a).write(&mut s).verify(Bounds::Tight).unwrap().passed()
-    };
+    let passes =
+        |mut s: [f32; 4]| Job::new(&kernel).read(&a).write(&mut s).verify().unwrap().passed();
     assert!(passes([0.0; 4]) && !passes([0.0, 0.0, 0.0, 1.0]));
 }
 
@@ -150,7 +149,7 @@ proptest! {
         let (mut after, limit) = (before.clone(), |job| count.into_iter().fold(job, Job::take));
         if limit(Job::new(&kernel).update(&mut after)).run().is_ok() {
             let job = Job::new(&kernel).read(&before).share(&["r", "p"], &mut after);
-            prop_assert!(count.into_iter().fold(job, Job::take).verify(Bounds::Tight)?.passed());
+            prop_assert!(count.into_iter().fold(job, Job::take).verify()?.passed());
         } else {
             prop_assert_eq!(after, before);
         }

@@ -1,6 +1,6 @@
 use sigmapack::batch::{Adapter, Kind};
 use sigmapack::conformance::{Report, Suite};
-use sigmapack::internal::conformance::select;
+use sigmapack_check::conformance::select;
 
 use crate::{devices, promises};
 

@@ -6,8 +6,10 @@ mod downlevel;
 mod engine;
 mod harness;
 mod libraries;
+mod ports;
 #[path = "../support/promises.rs"]
 mod promises;
+mod stored;
 #[path = "../support/transforms.rs"]
 mod transforms;
 #[path = "../support/views.rs"]

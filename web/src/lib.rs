@@ -3,10 +3,10 @@
 use std::cell::Cell;
 
 use js_sys::Function;
-use sigmapack::batch::Device;
-use sigmapack::conformance::{Progress, Suite};
-use sigmapack::internal::conformance::{run_until, select};
-use sigmapack::internal::report::{Run, html, json};
+use sigmapack_batch::Device;
+use sigmapack_check::conformance::{Progress, Suite};
+use sigmapack_check::conformance::{run_until, select};
+use sigmapack_check::report::{Run, html, json};
 use wasm_bindgen::prelude::*;
 
 /// Runs the cases that fit any of `filters`, and gives the JSON and the HTML report.

@@ -3,9 +3,9 @@
 use std::hint::black_box;
 
 use bytemuck::cast_slice;
-use sigmapack::fixed::{Method, Speed32};
+use sigmapack::fixed::{Method, Speed};
 use sigmapack::linalg::{DEFAULT_SWEEPS, Fma, Layout, Shape, Signs};
-use sigmapack::{Bounds, Job, Kernel, View};
+use sigmapack::{Job, Kernel, Verify, View};
 
 use crate::contest::svd::{IN_CACHE, matrices};
 use crate::contest::{Contender, normalize, others, packed};
@@ -42,7 +42,7 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
             packed::contender(kernel, cast_slice(&matrices(IN_CACHE)))
         }
         "normalize32" => normalize::in_32_bits(|from, to| {
-            let kernel = Kernel::normalize32_vec2(Method::Nearest, Speed32::All(1 << 16)).unwrap();
+            let kernel = Kernel::normalize32_vec2(Method::Nearest, Speed::All(1 << 16)).unwrap();
             Job::new(&kernel).read(from).write(to).run_serial().unwrap();
         }),
         "eigvalsh" => {
@@ -78,8 +78,7 @@ impl Contender for Shared {
     }
 
     fn worst_error(&self) -> f64 {
-        let verdict =
-            Job::new(&self.0).update(&mut self.1.clone()).take(IN_CACHE).verify(Bounds::Tight);
+        let verdict = Job::new(&self.0).update(&mut self.1.clone()).take(IN_CACHE).verify();
         verdict.unwrap().measures[0].worst
     }
 }

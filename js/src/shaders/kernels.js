@@ -2,79 +2,89 @@
 
 /** @type {Record<string, {ports: {name: string, bytes: number, isOutput: boolean}[], pieces: number[]}>} */
 export const KERNELS = {
-  "svd/mat3/direct": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"u","bytes":36,"isOutput":true},{"name":"s","bytes":12,"isOutput":true},{"name":"vt","bytes":36,"isOutput":true}],"pieces":[0,1,2,3]},
-  "svd-non-negative/mat3/direct": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"u","bytes":36,"isOutput":true},{"name":"s","bytes":12,"isOutput":true},{"name":"vt","bytes":36,"isOutput":true}],"pieces":[0,4,2,3]},
-  "svd/mat2/direct": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"u","bytes":16,"isOutput":true},{"name":"s","bytes":8,"isOutput":true},{"name":"vt","bytes":16,"isOutput":true}],"pieces":[5,6,2,7]},
-  "svd-non-negative/mat2/direct": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"u","bytes":16,"isOutput":true},{"name":"s","bytes":8,"isOutput":true},{"name":"vt","bytes":16,"isOutput":true}],"pieces":[5,8,2,7]},
-  "svd/mat3a/direct": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"u","bytes":48,"isOutput":true},{"name":"s","bytes":16,"isOutput":true},{"name":"vt","bytes":48,"isOutput":true}],"pieces":[0,1,2,9]},
-  "singular-values/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"s","bytes":12,"isOutput":true}],"pieces":[10,11,2,12]},
-  "singular-values-non-negative/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"s","bytes":12,"isOutput":true}],"pieces":[10,13,2,12]},
-  "singular-values/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"s","bytes":8,"isOutput":true}],"pieces":[14,15,2,16]},
-  "singular-values-non-negative/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"s","bytes":8,"isOutput":true}],"pieces":[14,17,2,16]},
-  "singular-values/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"s","bytes":16,"isOutput":true}],"pieces":[10,11,2,18]},
-  "polar/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true},{"name":"p","bytes":36,"isOutput":true}],"pieces":[19,20,2,21]},
-  "polar-non-negative/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true},{"name":"p","bytes":36,"isOutput":true}],"pieces":[19,22,2,21]},
-  "polar/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true},{"name":"p","bytes":16,"isOutput":true}],"pieces":[23,24,2,25]},
-  "polar-non-negative/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true},{"name":"p","bytes":16,"isOutput":true}],"pieces":[23,26,2,25]},
-  "polar/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true},{"name":"p","bytes":48,"isOutput":true}],"pieces":[19,20,2,27]},
-  "closest-rotation/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true}],"pieces":[28,29,2,30]},
-  "closest-rotation/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true}],"pieces":[31,32,2,33]},
-  "closest-rotation/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true}],"pieces":[28,29,2,34]},
-  "closest-quat/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[35,36,2,37]},
-  "closest-quat/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[35,38,2,39]},
-  "closest-quat/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[35,36,2,40]},
-  "eigh/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"w","bytes":12,"isOutput":true},{"name":"v","bytes":36,"isOutput":true}],"pieces":[41,42,2,43]},
-  "eigh/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"w","bytes":8,"isOutput":true},{"name":"v","bytes":16,"isOutput":true}],"pieces":[44,45,2,46]},
-  "eigh/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"w","bytes":16,"isOutput":true},{"name":"v","bytes":48,"isOutput":true}],"pieces":[41,42,2,47]},
-  "eigvalsh/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"w","bytes":12,"isOutput":true}],"pieces":[48,49,2,50]},
-  "eigvalsh/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"w","bytes":8,"isOutput":true}],"pieces":[51,52,2,53]},
-  "eigvalsh/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"w","bytes":16,"isOutput":true}],"pieces":[48,49,2,54]},
-  "pinv/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"pinv","bytes":36,"isOutput":true}],"pieces":[55,56,2,57]},
-  "pinv/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"pinv","bytes":16,"isOutput":true}],"pieces":[58,59,2,60]},
-  "pinv/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"pinv","bytes":48,"isOutput":true}],"pieces":[55,56,2,61]},
-  "decompose/mat3/4x4": {"ports":[{"name":"a","bytes":64,"isOutput":false},{"name":"translation","bytes":12,"isOutput":true},{"name":"rotation","bytes":16,"isOutput":true},{"name":"scale","bytes":12,"isOutput":true},{"name":"shear","bytes":4,"isOutput":true}],"pieces":[62,63,2,64]},
-  "decompose/mat3a/4x4": {"ports":[{"name":"a","bytes":64,"isOutput":false},{"name":"translation","bytes":16,"isOutput":true},{"name":"rotation","bytes":16,"isOutput":true},{"name":"scale","bytes":16,"isOutput":true},{"name":"shear","bytes":4,"isOutput":true}],"pieces":[62,63,2,65]},
-  "rotation-derivative/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"d","bytes":36,"isOutput":false},{"name":"derivative","bytes":36,"isOutput":true}],"pieces":[66,67,2,68]},
-  "rotation-derivative/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"d","bytes":16,"isOutput":false},{"name":"derivative","bytes":16,"isOutput":true}],"pieces":[69,70,2,71]},
-  "rotation-derivative/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"d","bytes":48,"isOutput":false},{"name":"derivative","bytes":48,"isOutput":true}],"pieces":[66,67,2,72]},
-  "svd/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"u","bytes":36,"isOutput":true},{"name":"s","bytes":12,"isOutput":true},{"name":"vt","bytes":36,"isOutput":true}],"pieces":[0,73,2,3]},
-  "svd-non-negative/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"u","bytes":36,"isOutput":true},{"name":"s","bytes":12,"isOutput":true},{"name":"vt","bytes":36,"isOutput":true}],"pieces":[0,74,2,3]},
-  "svd/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"u","bytes":16,"isOutput":true},{"name":"s","bytes":8,"isOutput":true},{"name":"vt","bytes":16,"isOutput":true}],"pieces":[5,75,2,7]},
-  "svd-non-negative/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"u","bytes":16,"isOutput":true},{"name":"s","bytes":8,"isOutput":true},{"name":"vt","bytes":16,"isOutput":true}],"pieces":[5,76,2,7]},
-  "svd/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"u","bytes":48,"isOutput":true},{"name":"s","bytes":16,"isOutput":true},{"name":"vt","bytes":48,"isOutput":true}],"pieces":[0,73,2,9]},
-  "polar/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true},{"name":"p","bytes":36,"isOutput":true}],"pieces":[19,77,2,21]},
-  "polar-non-negative/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true},{"name":"p","bytes":36,"isOutput":true}],"pieces":[19,78,2,21]},
-  "polar/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true},{"name":"p","bytes":16,"isOutput":true}],"pieces":[23,79,2,25]},
-  "polar-non-negative/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true},{"name":"p","bytes":16,"isOutput":true}],"pieces":[23,80,2,25]},
-  "polar/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true},{"name":"p","bytes":48,"isOutput":true}],"pieces":[19,77,2,27]},
-  "closest-rotation/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true}],"pieces":[28,81,2,30]},
-  "closest-rotation/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true}],"pieces":[31,82,2,33]},
-  "closest-rotation/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true}],"pieces":[28,81,2,34]},
-  "closest-quat/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[35,83,2,37]},
-  "closest-quat/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[35,84,2,39]},
-  "closest-quat/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[35,83,2,40]},
-  "eigh/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"w","bytes":12,"isOutput":true},{"name":"v","bytes":36,"isOutput":true}],"pieces":[41,85,2,43]},
-  "eigh/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"w","bytes":8,"isOutput":true},{"name":"v","bytes":16,"isOutput":true}],"pieces":[44,86,2,46]},
-  "eigh/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"w","bytes":16,"isOutput":true},{"name":"v","bytes":48,"isOutput":true}],"pieces":[41,85,2,47]},
-  "pinv/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"pinv","bytes":36,"isOutput":true}],"pieces":[55,87,2,57]},
-  "pinv/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"pinv","bytes":16,"isOutput":true}],"pieces":[58,88,2,60]},
-  "pinv/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"pinv","bytes":48,"isOutput":true}],"pieces":[55,87,2,61]},
+  "svd/mat2/direct": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"u","bytes":16,"isOutput":true},{"name":"s","bytes":8,"isOutput":true},{"name":"vt","bytes":16,"isOutput":true}],"pieces":[0,1,2,3]},
+  "svd/mat3/direct": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"u","bytes":36,"isOutput":true},{"name":"s","bytes":12,"isOutput":true},{"name":"vt","bytes":36,"isOutput":true}],"pieces":[4,1,5,6]},
+  "svd/mat3a/direct": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"u","bytes":48,"isOutput":true},{"name":"s","bytes":16,"isOutput":true},{"name":"vt","bytes":48,"isOutput":true}],"pieces":[4,1,7,8]},
+  "svd-non-negative/mat2/direct": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"u","bytes":16,"isOutput":true},{"name":"s","bytes":8,"isOutput":true},{"name":"vt","bytes":16,"isOutput":true}],"pieces":[9,1,2,3]},
+  "svd-non-negative/mat3/direct": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"u","bytes":36,"isOutput":true},{"name":"s","bytes":12,"isOutput":true},{"name":"vt","bytes":36,"isOutput":true}],"pieces":[10,1,5,6]},
+  "svd-non-negative/mat3a/direct": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"u","bytes":48,"isOutput":true},{"name":"s","bytes":16,"isOutput":true},{"name":"vt","bytes":48,"isOutput":true}],"pieces":[10,1,7,8]},
+  "svd/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"u","bytes":16,"isOutput":true},{"name":"s","bytes":8,"isOutput":true},{"name":"vt","bytes":16,"isOutput":true}],"pieces":[11,1,2,3]},
+  "svd/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"u","bytes":36,"isOutput":true},{"name":"s","bytes":12,"isOutput":true},{"name":"vt","bytes":36,"isOutput":true}],"pieces":[12,1,5,6]},
+  "svd/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"u","bytes":48,"isOutput":true},{"name":"s","bytes":16,"isOutput":true},{"name":"vt","bytes":48,"isOutput":true}],"pieces":[12,1,7,8]},
+  "svd-non-negative/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"u","bytes":16,"isOutput":true},{"name":"s","bytes":8,"isOutput":true},{"name":"vt","bytes":16,"isOutput":true}],"pieces":[13,1,2,3]},
+  "svd-non-negative/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"u","bytes":36,"isOutput":true},{"name":"s","bytes":12,"isOutput":true},{"name":"vt","bytes":36,"isOutput":true}],"pieces":[14,1,5,6]},
+  "svd-non-negative/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"u","bytes":48,"isOutput":true},{"name":"s","bytes":16,"isOutput":true},{"name":"vt","bytes":48,"isOutput":true}],"pieces":[14,1,7,8]},
+  "singular-values/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"s","bytes":8,"isOutput":true}],"pieces":[15,1,16,17]},
+  "singular-values/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"s","bytes":12,"isOutput":true}],"pieces":[18,1,19,20]},
+  "singular-values/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"s","bytes":16,"isOutput":true}],"pieces":[18,1,21,22]},
+  "singular-values-non-negative/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"s","bytes":8,"isOutput":true}],"pieces":[23,1,16,17]},
+  "singular-values-non-negative/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"s","bytes":12,"isOutput":true}],"pieces":[24,1,19,20]},
+  "singular-values-non-negative/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"s","bytes":16,"isOutput":true}],"pieces":[24,1,21,22]},
+  "polar/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true},{"name":"p","bytes":16,"isOutput":true}],"pieces":[25,1,26,27]},
+  "polar/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true},{"name":"p","bytes":36,"isOutput":true}],"pieces":[28,1,29,30]},
+  "polar/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true},{"name":"p","bytes":48,"isOutput":true}],"pieces":[28,1,31,32]},
+  "polar-non-negative/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true},{"name":"p","bytes":16,"isOutput":true}],"pieces":[33,1,26,27]},
+  "polar-non-negative/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true},{"name":"p","bytes":36,"isOutput":true}],"pieces":[34,1,29,30]},
+  "polar-non-negative/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true},{"name":"p","bytes":48,"isOutput":true}],"pieces":[34,1,31,32]},
+  "polar/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true},{"name":"p","bytes":16,"isOutput":true}],"pieces":[35,1,26,27]},
+  "polar/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true},{"name":"p","bytes":36,"isOutput":true}],"pieces":[36,1,29,30]},
+  "polar/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true},{"name":"p","bytes":48,"isOutput":true}],"pieces":[36,1,31,32]},
+  "polar-non-negative/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true},{"name":"p","bytes":16,"isOutput":true}],"pieces":[37,1,26,27]},
+  "polar-non-negative/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true},{"name":"p","bytes":36,"isOutput":true}],"pieces":[38,1,29,30]},
+  "polar-non-negative/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true},{"name":"p","bytes":48,"isOutput":true}],"pieces":[38,1,31,32]},
+  "closest-rotation/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true}],"pieces":[39,1,40,41]},
+  "closest-rotation/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true}],"pieces":[42,1,43,44]},
+  "closest-rotation/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true}],"pieces":[42,1,45,46]},
+  "closest-rotation/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"r","bytes":16,"isOutput":true}],"pieces":[47,1,40,41]},
+  "closest-rotation/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"r","bytes":36,"isOutput":true}],"pieces":[48,1,43,44]},
+  "closest-rotation/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"r","bytes":48,"isOutput":true}],"pieces":[48,1,45,46]},
+  "closest-quat/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[49,1,50,51]},
+  "closest-quat/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[52,1,53,54]},
+  "closest-quat/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[52,1,55,56]},
+  "closest-quat/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[57,1,50,51]},
+  "closest-quat/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[58,1,53,54]},
+  "closest-quat/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"q","bytes":16,"isOutput":true}],"pieces":[58,1,55,56]},
+  "eigh/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"w","bytes":8,"isOutput":true},{"name":"v","bytes":16,"isOutput":true}],"pieces":[59,1,60,61]},
+  "eigh/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"w","bytes":12,"isOutput":true},{"name":"v","bytes":36,"isOutput":true}],"pieces":[62,1,63,64]},
+  "eigh/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"w","bytes":16,"isOutput":true},{"name":"v","bytes":48,"isOutput":true}],"pieces":[62,1,65,66]},
+  "eigh/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"w","bytes":8,"isOutput":true},{"name":"v","bytes":16,"isOutput":true}],"pieces":[67,1,60,61]},
+  "eigh/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"w","bytes":12,"isOutput":true},{"name":"v","bytes":36,"isOutput":true}],"pieces":[68,1,63,64]},
+  "eigh/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"w","bytes":16,"isOutput":true},{"name":"v","bytes":48,"isOutput":true}],"pieces":[68,1,65,66]},
+  "eigvalsh/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"w","bytes":8,"isOutput":true}],"pieces":[69,1,70,71]},
+  "eigvalsh/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"w","bytes":12,"isOutput":true}],"pieces":[72,1,73,74]},
+  "eigvalsh/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"w","bytes":16,"isOutput":true}],"pieces":[72,1,75,76]},
+  "pinv/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"pinv","bytes":16,"isOutput":true}],"pieces":[77,1,78,79]},
+  "pinv/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"pinv","bytes":36,"isOutput":true}],"pieces":[80,1,81,82]},
+  "pinv/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"pinv","bytes":48,"isOutput":true}],"pieces":[80,1,83,84]},
+  "pinv/mat2/reproducible": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"pinv","bytes":16,"isOutput":true}],"pieces":[85,1,78,79]},
+  "pinv/mat3/reproducible": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"pinv","bytes":36,"isOutput":true}],"pieces":[86,1,81,82]},
+  "pinv/mat3a/reproducible": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"pinv","bytes":48,"isOutput":true}],"pieces":[86,1,83,84]},
+  "decompose/mat3/3x3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"translation","bytes":12,"isOutput":true},{"name":"rotation","bytes":16,"isOutput":true},{"name":"scale","bytes":12,"isOutput":true},{"name":"shear","bytes":4,"isOutput":true}],"pieces":[87,1,88,89]},
+  "decompose/mat3a/3x3": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"translation","bytes":16,"isOutput":true},{"name":"rotation","bytes":16,"isOutput":true},{"name":"scale","bytes":16,"isOutput":true},{"name":"shear","bytes":4,"isOutput":true}],"pieces":[87,1,90,91]},
+  "decompose/mat3/3x4": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"translation","bytes":12,"isOutput":true},{"name":"rotation","bytes":16,"isOutput":true},{"name":"scale","bytes":12,"isOutput":true},{"name":"shear","bytes":4,"isOutput":true}],"pieces":[92,1,93,94]},
+  "decompose/mat3a/3x4": {"ports":[{"name":"a","bytes":64,"isOutput":false},{"name":"translation","bytes":16,"isOutput":true},{"name":"rotation","bytes":16,"isOutput":true},{"name":"scale","bytes":16,"isOutput":true},{"name":"shear","bytes":4,"isOutput":true}],"pieces":[92,1,95,96]},
+  "decompose/mat3/4x4": {"ports":[{"name":"a","bytes":64,"isOutput":false},{"name":"translation","bytes":12,"isOutput":true},{"name":"rotation","bytes":16,"isOutput":true},{"name":"scale","bytes":12,"isOutput":true},{"name":"shear","bytes":4,"isOutput":true}],"pieces":[97,1,98,99]},
+  "decompose/mat3a/4x4": {"ports":[{"name":"a","bytes":64,"isOutput":false},{"name":"translation","bytes":16,"isOutput":true},{"name":"rotation","bytes":16,"isOutput":true},{"name":"scale","bytes":16,"isOutput":true},{"name":"shear","bytes":4,"isOutput":true}],"pieces":[97,1,100,101]},
+  "rotation-derivative/mat2": {"ports":[{"name":"a","bytes":16,"isOutput":false},{"name":"d","bytes":16,"isOutput":false},{"name":"derivative","bytes":16,"isOutput":true}],"pieces":[102,1,103,104]},
+  "rotation-derivative/mat3": {"ports":[{"name":"a","bytes":36,"isOutput":false},{"name":"d","bytes":36,"isOutput":false},{"name":"derivative","bytes":36,"isOutput":true}],"pieces":[105,1,106,107]},
+  "rotation-derivative/mat3a": {"ports":[{"name":"a","bytes":48,"isOutput":false},{"name":"d","bytes":48,"isOutput":false},{"name":"derivative","bytes":48,"isOutput":true}],"pieces":[105,1,108,109]},
 };
 
 export const PIECES = [
 `
-fn sp_set_u(value: mat3x3f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
-fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let svd = sp_mat3_svd(a); let u = svd.u; let s = svd.s; let vt = svd.vt;
+fn sp_set_u(value: mat2x2f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_svd(a);
+let u = sp_result.u;
+let s = sp_result.s;
+let vt = sp_result.vt;
 sp_set_u(u);
 sp_set_s(s);
 sp_set_vt(vt);
 }
-
 `,
 `// What a dispatch needs to know. \`src/shader/launch.rs\` writes it.
 struct SpLaunch {
@@ -93,7 +103,68 @@ struct SpLaunch {
     group_items: u32,
     grid_limit: u32,
 }
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
+@group(0) @binding(4) var<storage, read_write> sp_bound3: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> u: array<u32, 4>;
+var<private> sp_u0: array<u32, 4>;
+var<private> sp_wide_u: array<vec4u, 1>;
+var<private> s: array<u32, 2>;
+var<private> sp_s0: array<u32, 2>;
+var<private> vt: array<u32, 4>;
+var<private> sp_vt0: array<u32, 4>;
+var<private> sp_wide_vt: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_u0 = u;
+sp_s0 = s;
+sp_vt0 = vt;
+sp_wide_u[0][0] = sp_u0[0];
+sp_wide_u[0][1] = sp_u0[1];
+sp_wide_u[0][2] = sp_u0[2];
+sp_wide_u[0][3] = sp_u0[3];
+sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_u[0];
+sp_bound2[0u + sp_index * 2u + 0u] = sp_s0[0];
+sp_bound2[0u + sp_index * 2u + 1u] = sp_s0[1];
+sp_wide_vt[0][0] = sp_vt0[0];
+sp_wide_vt[0][1] = sp_vt0[1];
+sp_wide_vt[0][2] = sp_vt0[2];
+sp_wide_vt[0][3] = sp_vt0[3];
+sp_bound3[0u + sp_index * 1u + 0u] = sp_wide_vt[0];
+}
+}
 
+`,
+`
+fn sp_set_u(value: mat3x3f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_svd(a);
+let u = sp_result.u;
+let s = sp_result.s;
+let vt = sp_result.vt;
+sp_set_u(u);
+sp_set_s(s);
+sp_set_vt(vt);
+}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -107,8 +178,8 @@ var<private> s: array<u32, 3>;
 var<private> sp_s0: array<u32, 3>;
 var<private> vt: array<u32, 9>;
 var<private> sp_vt0: array<u32, 9>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -150,83 +221,6 @@ sp_bound3[0u + sp_index * 9u + 7u] = sp_vt0[7];
 sp_bound3[0u + sp_index * 9u + 8u] = sp_vt0[8];
 }
 }
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let svd = sp_mat3_non_negative(sp_mat3_svd(a)); let u = svd.u; let s = svd.s; let vt = svd.vt;
-sp_set_u(u);
-sp_set_s(s);
-sp_set_vt(vt);
-}
-
-`,
-`
-fn sp_set_u(value: mat2x2f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
-fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let svd = sp_mat2_svd(a); let u = svd.u; let s = svd.s; let vt = svd.vt;
-sp_set_u(u);
-sp_set_s(s);
-sp_set_vt(vt);
-}
-
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
-@group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
-@group(0) @binding(4) var<storage, read_write> sp_bound3: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> u: array<u32, 4>;
-var<private> sp_u0: array<u32, 4>;
-var<private> sp_wide_u: array<vec4u, 1>;
-var<private> s: array<u32, 2>;
-var<private> sp_s0: array<u32, 2>;
-var<private> vt: array<u32, 4>;
-var<private> sp_vt0: array<u32, 4>;
-var<private> sp_wide_vt: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_u0 = u;
-sp_s0 = s;
-sp_vt0 = vt;
-sp_wide_u[0][0] = sp_u0[0];
-sp_wide_u[0][1] = sp_u0[1];
-sp_wide_u[0][2] = sp_u0[2];
-sp_wide_u[0][3] = sp_u0[3];
-sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_u[0];
-sp_bound2[0u + sp_index * 2u + 0u] = sp_s0[0];
-sp_bound2[0u + sp_index * 2u + 1u] = sp_s0[1];
-sp_wide_vt[0][0] = sp_vt0[0];
-sp_wide_vt[0][1] = sp_vt0[1];
-sp_wide_vt[0][2] = sp_vt0[2];
-sp_wide_vt[0][3] = sp_vt0[3];
-sp_bound3[0u + sp_index * 1u + 0u] = sp_wide_vt[0];
-}
-}
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let svd = sp_mat2_non_negative(sp_mat2_svd(a)); let u = svd.u; let s = svd.s; let vt = svd.vt;
-sp_set_u(u);
-sp_set_s(s);
-sp_set_vt(vt);
-}
 
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
@@ -245,8 +239,8 @@ var<private> sp_wide_s: array<vec4u, 1>;
 var<private> vt: array<u32, 9>;
 var<private> sp_vt0: array<u32, 9>;
 var<private> sp_wide_vt: array<vec4u, 3>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -305,16 +299,142 @@ sp_bound3[0u + sp_index * 3u + 1u] = sp_wide_vt[1];
 sp_bound3[0u + sp_index * 3u + 2u] = sp_wide_vt[2];
 }
 }
+
+`,
+`
+fn sp_set_u(value: mat2x2f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_non_negative(sp_mat2_svd(a));
+let u = sp_result.u;
+let s = sp_result.s;
+let vt = sp_result.vt;
+sp_set_u(u);
+sp_set_s(s);
+sp_set_vt(vt);
+}
+`,
+`
+fn sp_set_u(value: mat3x3f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_non_negative(sp_mat3_svd(a));
+let u = sp_result.u;
+let s = sp_result.s;
+let vt = sp_result.vt;
+sp_set_u(u);
+sp_set_s(s);
+sp_set_vt(vt);
+}
+`,
+`
+fn sp_set_u(value: mat2x2f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_svd_reproducible(a, sp_launch.zero);
+let u = sp_result.u;
+let s = sp_result.s;
+let vt = sp_result.vt;
+sp_set_u(u);
+sp_set_s(s);
+sp_set_vt(vt);
+}
+`,
+`
+fn sp_set_u(value: mat3x3f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_svd_reproducible(a, sp_launch.zero);
+let u = sp_result.u;
+let s = sp_result.s;
+let vt = sp_result.vt;
+sp_set_u(u);
+sp_set_s(s);
+sp_set_vt(vt);
+}
+`,
+`
+fn sp_set_u(value: mat2x2f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_svd_non_negative_reproducible(a, sp_launch.zero);
+let u = sp_result.u;
+let s = sp_result.s;
+let vt = sp_result.vt;
+sp_set_u(u);
+sp_set_s(s);
+sp_set_vt(vt);
+}
+`,
+`
+fn sp_set_u(value: mat3x3f) { u = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_svd_non_negative_reproducible(a, sp_launch.zero);
+let u = sp_result.u;
+let s = sp_result.s;
+let vt = sp_result.vt;
+sp_set_u(u);
+sp_set_s(s);
+sp_set_vt(vt);
+}
+`,
+`
+fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_singular_values(a);
+let s = sp_result;
+sp_set_s(s);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> s: array<u32, 2>;
+var<private> sp_s0: array<u32, 2>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_s0 = s;
+sp_bound1[0u + sp_index * 2u + 0u] = sp_s0[0];
+sp_bound1[0u + sp_index * 2u + 1u] = sp_s0[1];
+}
+}
+
 `,
 `
 fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
-`,
-`fn sp_process() {
+fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let s = (sp_mat3_singular_values(a));
+let sp_result = sp_mat3_singular_values(a);
+let s = sp_result;
 sp_set_s(s);
 }
-
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -322,8 +442,8 @@ sp_set_s(s);
 var<private> a: array<u32, 9>;
 var<private> s: array<u32, 3>;
 var<private> sp_s0: array<u32, 3>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -345,55 +465,6 @@ sp_bound1[0u + sp_index * 3u + 1u] = sp_s0[1];
 sp_bound1[0u + sp_index * 3u + 2u] = sp_s0[2];
 }
 }
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let s = abs(sp_mat3_singular_values(a));
-sp_set_s(s);
-}
-
-`,
-`
-fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let s = (sp_mat2_singular_values(a));
-sp_set_s(s);
-}
-
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> s: array<u32, 2>;
-var<private> sp_s0: array<u32, 2>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_s0 = s;
-sp_bound1[0u + sp_index * 2u + 0u] = sp_s0[0];
-sp_bound1[0u + sp_index * 2u + 1u] = sp_s0[1];
-}
-}
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let s = abs(sp_mat2_singular_values(a));
-sp_set_s(s);
-}
 
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
@@ -404,8 +475,8 @@ var<private> sp_wide_a: array<vec4u, 3>;
 var<private> s: array<u32, 3>;
 var<private> sp_s0: array<u32, 3>;
 var<private> sp_wide_s: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -432,18 +503,90 @@ sp_wide_s[0][3] = 0u;
 sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_s[0];
 }
 }
+
+`,
+`
+fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = abs(sp_mat2_singular_values(a));
+let s = sp_result;
+sp_set_s(s);
+}
+`,
+`
+fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = abs(sp_mat3_singular_values(a));
+let s = sp_result;
+sp_set_s(s);
+}
+`,
+`
+fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_polar(a);
+let r = sp_result.r;
+let p = sp_result.p;
+sp_set_r(r);
+sp_set_p(p);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> r: array<u32, 4>;
+var<private> sp_r0: array<u32, 4>;
+var<private> sp_wide_r: array<vec4u, 1>;
+var<private> p: array<u32, 4>;
+var<private> sp_p0: array<u32, 4>;
+var<private> sp_wide_p: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_r0 = r;
+sp_p0 = p;
+sp_wide_r[0][0] = sp_r0[0];
+sp_wide_r[0][1] = sp_r0[1];
+sp_wide_r[0][2] = sp_r0[2];
+sp_wide_r[0][3] = sp_r0[3];
+sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_r[0];
+sp_wide_p[0][0] = sp_p0[0];
+sp_wide_p[0][1] = sp_p0[1];
+sp_wide_p[0][2] = sp_p0[2];
+sp_wide_p[0][3] = sp_p0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_p[0];
+}
+}
+
 `,
 `
 fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_set_p(value: mat3x3f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-`,
-`fn sp_process() {
+fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let polar = sp_mat3_polar(a); let r = polar.r; let p = polar.p;
+let sp_result = sp_mat3_polar(a);
+let r = sp_result.r;
+let p = sp_result.p;
 sp_set_r(r);
 sp_set_p(p);
 }
-
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -454,8 +597,8 @@ var<private> r: array<u32, 9>;
 var<private> sp_r0: array<u32, 9>;
 var<private> p: array<u32, 9>;
 var<private> sp_p0: array<u32, 9>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -493,73 +636,6 @@ sp_bound2[0u + sp_index * 9u + 7u] = sp_p0[7];
 sp_bound2[0u + sp_index * 9u + 8u] = sp_p0[8];
 }
 }
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let polar = sp_mat3_polar_non_negative(a); let r = polar.r; let p = polar.p;
-sp_set_r(r);
-sp_set_p(p);
-}
-
-`,
-`
-fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let polar = sp_mat2_polar(a); let r = polar.r; let p = polar.p;
-sp_set_r(r);
-sp_set_p(p);
-}
-
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
-@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> r: array<u32, 4>;
-var<private> sp_r0: array<u32, 4>;
-var<private> sp_wide_r: array<vec4u, 1>;
-var<private> p: array<u32, 4>;
-var<private> sp_p0: array<u32, 4>;
-var<private> sp_wide_p: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_r0 = r;
-sp_p0 = p;
-sp_wide_r[0][0] = sp_r0[0];
-sp_wide_r[0][1] = sp_r0[1];
-sp_wide_r[0][2] = sp_r0[2];
-sp_wide_r[0][3] = sp_r0[3];
-sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_r[0];
-sp_wide_p[0][0] = sp_p0[0];
-sp_wide_p[0][1] = sp_p0[1];
-sp_wide_p[0][2] = sp_p0[2];
-sp_wide_p[0][3] = sp_p0[3];
-sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_p[0];
-}
-}
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let polar = sp_mat2_polar_non_negative(a); let r = polar.r; let p = polar.p;
-sp_set_r(r);
-sp_set_p(p);
-}
 
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
@@ -574,8 +650,8 @@ var<private> sp_wide_r: array<vec4u, 3>;
 var<private> p: array<u32, 9>;
 var<private> sp_p0: array<u32, 9>;
 var<private> sp_wide_p: array<vec4u, 3>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -628,16 +704,128 @@ sp_bound2[0u + sp_index * 3u + 1u] = sp_wide_p[1];
 sp_bound2[0u + sp_index * 3u + 2u] = sp_wide_p[2];
 }
 }
+
+`,
+`
+fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_polar_non_negative(a);
+let r = sp_result.r;
+let p = sp_result.p;
+sp_set_r(r);
+sp_set_p(p);
+}
 `,
 `
 fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-`,
-`fn sp_process() {
+fn sp_set_p(value: mat3x3f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let r = sp_mat3_closest_rotation(a);
+let sp_result = sp_mat3_polar_non_negative(a);
+let r = sp_result.r;
+let p = sp_result.p;
+sp_set_r(r);
+sp_set_p(p);
+}
+`,
+`
+fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_polar_reproducible(a, sp_launch.zero);
+let r = sp_result.r;
+let p = sp_result.p;
+sp_set_r(r);
+sp_set_p(p);
+}
+`,
+`
+fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_set_p(value: mat3x3f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_polar_reproducible(a, sp_launch.zero);
+let r = sp_result.r;
+let p = sp_result.p;
+sp_set_r(r);
+sp_set_p(p);
+}
+`,
+`
+fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_polar_non_negative_reproducible(a, sp_launch.zero);
+let r = sp_result.r;
+let p = sp_result.p;
+sp_set_r(r);
+sp_set_p(p);
+}
+`,
+`
+fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_set_p(value: mat3x3f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_polar_non_negative_reproducible(a, sp_launch.zero);
+let r = sp_result.r;
+let p = sp_result.p;
+sp_set_r(r);
+sp_set_p(p);
+}
+`,
+`
+fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_closest_rotation(a);
+let r = sp_result;
 sp_set_r(r);
 }
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> r: array<u32, 4>;
+var<private> sp_r0: array<u32, 4>;
+var<private> sp_wide_r: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_r0 = r;
+sp_wide_r[0][0] = sp_r0[0];
+sp_wide_r[0][1] = sp_r0[1];
+sp_wide_r[0][2] = sp_r0[2];
+sp_wide_r[0][3] = sp_r0[3];
+sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_r[0];
+}
+}
 
+`,
+`
+fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_closest_rotation(a);
+let r = sp_result;
+sp_set_r(r);
+}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -645,8 +833,8 @@ sp_set_r(r);
 var<private> a: array<u32, 9>;
 var<private> r: array<u32, 9>;
 var<private> sp_r0: array<u32, 9>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -674,46 +862,7 @@ sp_bound1[0u + sp_index * 9u + 7u] = sp_r0[7];
 sp_bound1[0u + sp_index * 9u + 8u] = sp_r0[8];
 }
 }
-`,
-`
-fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let r = sp_mat2_closest_rotation(a);
-sp_set_r(r);
-}
 
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> r: array<u32, 4>;
-var<private> sp_r0: array<u32, 4>;
-var<private> sp_wide_r: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_r0 = r;
-sp_wide_r[0][0] = sp_r0[0];
-sp_wide_r[0][1] = sp_r0[1];
-sp_wide_r[0][2] = sp_r0[2];
-sp_wide_r[0][3] = sp_r0[3];
-sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_r[0];
-}
-}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
@@ -723,8 +872,8 @@ var<private> sp_wide_a: array<vec4u, 3>;
 var<private> r: array<u32, 9>;
 var<private> sp_r0: array<u32, 9>;
 var<private> sp_wide_r: array<vec4u, 3>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -761,16 +910,74 @@ sp_bound1[0u + sp_index * 3u + 1u] = sp_wide_r[1];
 sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_r[2];
 }
 }
+
+`,
+`
+fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_closest_rotation_reproducible(a, sp_launch.zero);
+let r = sp_result;
+sp_set_r(r);
+}
+`,
+`
+fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_closest_rotation_reproducible(a, sp_launch.zero);
+let r = sp_result;
+sp_set_r(r);
+}
 `,
 `
 fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let q = sp_mat3_closest_quat(a);
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_closest_quat(a);
+let q = sp_result;
 sp_set_q(q);
 }
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> q: array<u32, 4>;
+var<private> sp_q0: array<u32, 4>;
+var<private> sp_wide_q: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_q0 = q;
+sp_wide_q[0][0] = sp_q0[0];
+sp_wide_q[0][1] = sp_q0[1];
+sp_wide_q[0][2] = sp_q0[2];
+sp_wide_q[0][3] = sp_q0[3];
+sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_q[0];
+}
+}
 
+`,
+`
+fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_closest_quat(a);
+let q = sp_result;
+sp_set_q(q);
+}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -779,8 +986,8 @@ var<private> a: array<u32, 9>;
 var<private> q: array<u32, 4>;
 var<private> sp_q0: array<u32, 4>;
 var<private> sp_wide_q: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -804,43 +1011,7 @@ sp_wide_q[0][3] = sp_q0[3];
 sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_q[0];
 }
 }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let q = sp_mat2_closest_quat(a);
-sp_set_q(q);
-}
 
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> q: array<u32, 4>;
-var<private> sp_q0: array<u32, 4>;
-var<private> sp_wide_q: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_q0 = q;
-sp_wide_q[0][0] = sp_q0[0];
-sp_wide_q[0][1] = sp_q0[1];
-sp_wide_q[0][2] = sp_q0[2];
-sp_wide_q[0][3] = sp_q0[3];
-sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_q[0];
-}
-}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
@@ -850,8 +1021,8 @@ var<private> sp_wide_a: array<vec4u, 3>;
 var<private> q: array<u32, 4>;
 var<private> sp_q0: array<u32, 4>;
 var<private> sp_wide_q: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -878,18 +1049,86 @@ sp_wide_q[0][3] = sp_q0[3];
 sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_q[0];
 }
 }
+
+`,
+`
+fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_closest_quat_reproducible(a, sp_launch.zero);
+let q = sp_result;
+sp_set_q(q);
+}
+`,
+`
+fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_closest_quat_reproducible(a, sp_launch.zero);
+let q = sp_result;
+sp_set_q(q);
+}
+`,
+`
+fn sp_set_w(value: vec2f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_set_v(value: mat2x2f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_eigh(a);
+let w = sp_result.w;
+let v = sp_result.v;
+sp_set_w(w);
+sp_set_v(v);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> w: array<u32, 2>;
+var<private> sp_w0: array<u32, 2>;
+var<private> v: array<u32, 4>;
+var<private> sp_v0: array<u32, 4>;
+var<private> sp_wide_v: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_w0 = w;
+sp_v0 = v;
+sp_bound1[0u + sp_index * 2u + 0u] = sp_w0[0];
+sp_bound1[0u + sp_index * 2u + 1u] = sp_w0[1];
+sp_wide_v[0][0] = sp_v0[0];
+sp_wide_v[0][1] = sp_v0[1];
+sp_wide_v[0][2] = sp_v0[2];
+sp_wide_v[0][3] = sp_v0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_v[0];
+}
+}
+
 `,
 `
 fn sp_set_w(value: vec3f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
 fn sp_set_v(value: mat3x3f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-`,
-`fn sp_process() {
+fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let eigen = sp_mat3_eigh(a); let w = eigen.w; let v = eigen.v;
+let sp_result = sp_mat3_eigh(a);
+let w = sp_result.w;
+let v = sp_result.v;
 sp_set_w(w);
 sp_set_v(v);
 }
-
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -900,8 +1139,8 @@ var<private> w: array<u32, 3>;
 var<private> sp_w0: array<u32, 3>;
 var<private> v: array<u32, 9>;
 var<private> sp_v0: array<u32, 9>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -933,54 +1172,7 @@ sp_bound2[0u + sp_index * 9u + 7u] = sp_v0[7];
 sp_bound2[0u + sp_index * 9u + 8u] = sp_v0[8];
 }
 }
-`,
-`
-fn sp_set_w(value: vec2f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
-fn sp_set_v(value: mat2x2f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let eigen = sp_mat2_eigh(a); let w = eigen.w; let v = eigen.v;
-sp_set_w(w);
-sp_set_v(v);
-}
 
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
-@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> w: array<u32, 2>;
-var<private> sp_w0: array<u32, 2>;
-var<private> v: array<u32, 4>;
-var<private> sp_v0: array<u32, 4>;
-var<private> sp_wide_v: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_w0 = w;
-sp_v0 = v;
-sp_bound1[0u + sp_index * 2u + 0u] = sp_w0[0];
-sp_bound1[0u + sp_index * 2u + 1u] = sp_w0[1];
-sp_wide_v[0][0] = sp_v0[0];
-sp_wide_v[0][1] = sp_v0[1];
-sp_wide_v[0][2] = sp_v0[2];
-sp_wide_v[0][3] = sp_v0[3];
-sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_v[0];
-}
-}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
@@ -994,8 +1186,8 @@ var<private> sp_wide_w: array<vec4u, 1>;
 var<private> v: array<u32, 9>;
 var<private> sp_v0: array<u32, 9>;
 var<private> sp_wide_v: array<vec4u, 3>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1038,16 +1230,76 @@ sp_bound2[0u + sp_index * 3u + 1u] = sp_wide_v[1];
 sp_bound2[0u + sp_index * 3u + 2u] = sp_wide_v[2];
 }
 }
+
+`,
+`
+fn sp_set_w(value: vec2f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_set_v(value: mat2x2f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_eigh_reproducible(a, sp_launch.zero);
+let w = sp_result.w;
+let v = sp_result.v;
+sp_set_w(w);
+sp_set_v(v);
+}
 `,
 `
 fn sp_set_w(value: vec3f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
-`,
-`fn sp_process() {
+fn sp_set_v(value: mat3x3f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let w = sp_mat3_eigvalsh(a);
+let sp_result = sp_mat3_eigh_reproducible(a, sp_launch.zero);
+let w = sp_result.w;
+let v = sp_result.v;
+sp_set_w(w);
+sp_set_v(v);
+}
+`,
+`
+fn sp_set_w(value: vec2f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_eigvalsh(a);
+let w = sp_result;
 sp_set_w(w);
 }
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> w: array<u32, 2>;
+var<private> sp_w0: array<u32, 2>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_w0 = w;
+sp_bound1[0u + sp_index * 2u + 0u] = sp_w0[0];
+sp_bound1[0u + sp_index * 2u + 1u] = sp_w0[1];
+}
+}
 
+`,
+`
+fn sp_set_w(value: vec3f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_eigvalsh(a);
+let w = sp_result;
+sp_set_w(w);
+}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -1055,8 +1307,8 @@ sp_set_w(w);
 var<private> a: array<u32, 9>;
 var<private> w: array<u32, 3>;
 var<private> sp_w0: array<u32, 3>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1078,42 +1330,7 @@ sp_bound1[0u + sp_index * 3u + 1u] = sp_w0[1];
 sp_bound1[0u + sp_index * 3u + 2u] = sp_w0[2];
 }
 }
-`,
-`
-fn sp_set_w(value: vec2f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let w = sp_mat2_eigvalsh(a);
-sp_set_w(w);
-}
 
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> w: array<u32, 2>;
-var<private> sp_w0: array<u32, 2>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_w0 = w;
-sp_bound1[0u + sp_index * 2u + 0u] = sp_w0[0];
-sp_bound1[0u + sp_index * 2u + 1u] = sp_w0[1];
-}
-}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
@@ -1123,8 +1340,8 @@ var<private> sp_wide_a: array<vec4u, 3>;
 var<private> w: array<u32, 3>;
 var<private> sp_w0: array<u32, 3>;
 var<private> sp_wide_w: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1151,16 +1368,56 @@ sp_wide_w[0][3] = 0u;
 sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_w[0];
 }
 }
+
+`,
+`
+fn sp_set_pinv(value: mat2x2f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_pinv(a, bitcast<f32>(sp_launch.parameter));
+let pinv = sp_result;
+sp_set_pinv(pinv);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> pinv: array<u32, 4>;
+var<private> sp_pinv0: array<u32, 4>;
+var<private> sp_wide_pinv: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_pinv0 = pinv;
+sp_wide_pinv[0][0] = sp_pinv0[0];
+sp_wide_pinv[0][1] = sp_pinv0[1];
+sp_wide_pinv[0][2] = sp_pinv0[2];
+sp_wide_pinv[0][3] = sp_pinv0[3];
+sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_pinv[0];
+}
+}
+
 `,
 `
 fn sp_set_pinv(value: mat3x3f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-`,
-`fn sp_process() {
+fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let pinv = sp_mat3_pinv(a, bitcast<f32>(sp_launch.parameter));
+let sp_result = sp_mat3_pinv(a, bitcast<f32>(sp_launch.parameter));
+let pinv = sp_result;
 sp_set_pinv(pinv);
 }
-
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -1168,8 +1425,8 @@ sp_set_pinv(pinv);
 var<private> a: array<u32, 9>;
 var<private> pinv: array<u32, 9>;
 var<private> sp_pinv0: array<u32, 9>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1197,46 +1454,7 @@ sp_bound1[0u + sp_index * 9u + 7u] = sp_pinv0[7];
 sp_bound1[0u + sp_index * 9u + 8u] = sp_pinv0[8];
 }
 }
-`,
-`
-fn sp_set_pinv(value: mat2x2f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let pinv = sp_mat2_pinv(a, bitcast<f32>(sp_launch.parameter));
-sp_set_pinv(pinv);
-}
 
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> pinv: array<u32, 4>;
-var<private> sp_pinv0: array<u32, 4>;
-var<private> sp_wide_pinv: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_pinv0 = pinv;
-sp_wide_pinv[0][0] = sp_pinv0[0];
-sp_wide_pinv[0][1] = sp_pinv0[1];
-sp_wide_pinv[0][2] = sp_pinv0[2];
-sp_wide_pinv[0][3] = sp_pinv0[3];
-sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_pinv[0];
-}
-}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
@@ -1246,8 +1464,8 @@ var<private> sp_wide_a: array<vec4u, 3>;
 var<private> pinv: array<u32, 9>;
 var<private> sp_pinv0: array<u32, 9>;
 var<private> sp_wide_pinv: array<vec4u, 3>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1284,22 +1502,322 @@ sp_bound1[0u + sp_index * 3u + 1u] = sp_wide_pinv[1];
 sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_pinv[2];
 }
 }
+
+`,
+`
+fn sp_set_pinv(value: mat2x2f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let sp_result = sp_mat2_pinv_reproducible(a, bitcast<f32>(sp_launch.parameter), sp_launch.zero);
+let pinv = sp_result;
+sp_set_pinv(pinv);
+}
+`,
+`
+fn sp_set_pinv(value: mat3x3f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_pinv_reproducible(a, bitcast<f32>(sp_launch.parameter), sp_launch.zero);
+let pinv = sp_result;
+sp_set_pinv(pinv);
+}
 `,
 `
 fn sp_set_translation(value: vec3f) { translation = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
 fn sp_set_rotation(value: vec4f) { rotation = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
 fn sp_set_scale(value: vec3f) { scale = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
 fn sp_set_shear(value: f32) { shear = array(bitcast<u32>(value)); }
-`,
-`fn sp_process() {
-let a = mat4x4f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]), bitcast<f32>(a[9]), bitcast<f32>(a[10]), bitcast<f32>(a[11]), bitcast<f32>(a[12]), bitcast<f32>(a[13]), bitcast<f32>(a[14]), bitcast<f32>(a[15]));
-let parts = sp_mat4_decompose(a); let translation = parts.translation; let rotation = parts.rotation; let scale = parts.scale; let shear = parts.shear;
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let sp_result = sp_mat3_decompose(a);
+let translation = sp_result.translation;
+let rotation = sp_result.rotation;
+let scale = sp_result.scale;
+let shear = sp_result.shear;
 sp_set_translation(translation);
 sp_set_rotation(rotation);
 sp_set_scale(scale);
 sp_set_shear(shear);
 }
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+@group(0) @binding(4) var<storage, read_write> sp_bound3: array<u32>;
+@group(0) @binding(5) var<storage, read_write> sp_bound4: array<u32>;
+var<private> a: array<u32, 9>;
+var<private> translation: array<u32, 3>;
+var<private> sp_translation0: array<u32, 3>;
+var<private> rotation: array<u32, 4>;
+var<private> sp_rotation0: array<u32, 4>;
+var<private> sp_wide_rotation: array<vec4u, 1>;
+var<private> scale: array<u32, 3>;
+var<private> sp_scale0: array<u32, 3>;
+var<private> shear: array<u32, 1>;
+var<private> sp_shear0: array<u32, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+a[0] = sp_bound0[0u + sp_index * 9u + 0u];
+a[1] = sp_bound0[0u + sp_index * 9u + 1u];
+a[2] = sp_bound0[0u + sp_index * 9u + 2u];
+a[3] = sp_bound0[0u + sp_index * 9u + 3u];
+a[4] = sp_bound0[0u + sp_index * 9u + 4u];
+a[5] = sp_bound0[0u + sp_index * 9u + 5u];
+a[6] = sp_bound0[0u + sp_index * 9u + 6u];
+a[7] = sp_bound0[0u + sp_index * 9u + 7u];
+a[8] = sp_bound0[0u + sp_index * 9u + 8u];
+sp_process();
+sp_translation0 = translation;
+sp_rotation0 = rotation;
+sp_scale0 = scale;
+sp_shear0 = shear;
+sp_bound1[0u + sp_index * 3u + 0u] = sp_translation0[0];
+sp_bound1[0u + sp_index * 3u + 1u] = sp_translation0[1];
+sp_bound1[0u + sp_index * 3u + 2u] = sp_translation0[2];
+sp_wide_rotation[0][0] = sp_rotation0[0];
+sp_wide_rotation[0][1] = sp_rotation0[1];
+sp_wide_rotation[0][2] = sp_rotation0[2];
+sp_wide_rotation[0][3] = sp_rotation0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_rotation[0];
+sp_bound3[0u + sp_index * 3u + 0u] = sp_scale0[0];
+sp_bound3[0u + sp_index * 3u + 1u] = sp_scale0[1];
+sp_bound3[0u + sp_index * 3u + 2u] = sp_scale0[2];
+sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
+}
+}
 
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+@group(0) @binding(4) var<storage, read_write> sp_bound3: array<vec4u>;
+@group(0) @binding(5) var<storage, read_write> sp_bound4: array<u32>;
+var<private> a: array<u32, 9>;
+var<private> sp_wide_a: array<vec4u, 3>;
+var<private> translation: array<u32, 3>;
+var<private> sp_translation0: array<u32, 3>;
+var<private> sp_wide_translation: array<vec4u, 1>;
+var<private> rotation: array<u32, 4>;
+var<private> sp_rotation0: array<u32, 4>;
+var<private> sp_wide_rotation: array<vec4u, 1>;
+var<private> scale: array<u32, 3>;
+var<private> sp_scale0: array<u32, 3>;
+var<private> sp_wide_scale: array<vec4u, 1>;
+var<private> shear: array<u32, 1>;
+var<private> sp_shear0: array<u32, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
+sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
+sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[1][0];
+a[4] = sp_wide_a[1][1];
+a[5] = sp_wide_a[1][2];
+a[6] = sp_wide_a[2][0];
+a[7] = sp_wide_a[2][1];
+a[8] = sp_wide_a[2][2];
+sp_process();
+sp_translation0 = translation;
+sp_rotation0 = rotation;
+sp_scale0 = scale;
+sp_shear0 = shear;
+sp_wide_translation[0][0] = sp_translation0[0];
+sp_wide_translation[0][1] = sp_translation0[1];
+sp_wide_translation[0][2] = sp_translation0[2];
+sp_wide_translation[0][3] = 0u;
+sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_translation[0];
+sp_wide_rotation[0][0] = sp_rotation0[0];
+sp_wide_rotation[0][1] = sp_rotation0[1];
+sp_wide_rotation[0][2] = sp_rotation0[2];
+sp_wide_rotation[0][3] = sp_rotation0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_rotation[0];
+sp_wide_scale[0][0] = sp_scale0[0];
+sp_wide_scale[0][1] = sp_scale0[1];
+sp_wide_scale[0][2] = sp_scale0[2];
+sp_wide_scale[0][3] = 0u;
+sp_bound3[0u + sp_index * 1u + 0u] = sp_wide_scale[0];
+sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
+}
+}
+
+`,
+`
+fn sp_set_translation(value: vec3f) { translation = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_set_rotation(value: vec4f) { rotation = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
+fn sp_set_scale(value: vec3f) { scale = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_set_shear(value: f32) { shear = array(bitcast<u32>(value)); }
+fn sp_process() {
+let a = mat4x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]), bitcast<f32>(a[9]), bitcast<f32>(a[10]), bitcast<f32>(a[11]));
+let sp_result = sp_mat4_decompose(mat4x4f(vec4f(a[0], 0), vec4f(a[1], 0), vec4f(a[2], 0), vec4f(a[3], 1)));
+let translation = sp_result.translation;
+let rotation = sp_result.rotation;
+let scale = sp_result.scale;
+let shear = sp_result.shear;
+sp_set_translation(translation);
+sp_set_rotation(rotation);
+sp_set_scale(scale);
+sp_set_shear(shear);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+@group(0) @binding(4) var<storage, read_write> sp_bound3: array<u32>;
+@group(0) @binding(5) var<storage, read_write> sp_bound4: array<u32>;
+var<private> a: array<u32, 12>;
+var<private> sp_wide_a: array<vec4u, 3>;
+var<private> translation: array<u32, 3>;
+var<private> sp_translation0: array<u32, 3>;
+var<private> rotation: array<u32, 4>;
+var<private> sp_rotation0: array<u32, 4>;
+var<private> sp_wide_rotation: array<vec4u, 1>;
+var<private> scale: array<u32, 3>;
+var<private> sp_scale0: array<u32, 3>;
+var<private> shear: array<u32, 1>;
+var<private> sp_shear0: array<u32, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
+sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
+sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+a[4] = sp_wide_a[1][0];
+a[5] = sp_wide_a[1][1];
+a[6] = sp_wide_a[1][2];
+a[7] = sp_wide_a[1][3];
+a[8] = sp_wide_a[2][0];
+a[9] = sp_wide_a[2][1];
+a[10] = sp_wide_a[2][2];
+a[11] = sp_wide_a[2][3];
+sp_process();
+sp_translation0 = translation;
+sp_rotation0 = rotation;
+sp_scale0 = scale;
+sp_shear0 = shear;
+sp_bound1[0u + sp_index * 3u + 0u] = sp_translation0[0];
+sp_bound1[0u + sp_index * 3u + 1u] = sp_translation0[1];
+sp_bound1[0u + sp_index * 3u + 2u] = sp_translation0[2];
+sp_wide_rotation[0][0] = sp_rotation0[0];
+sp_wide_rotation[0][1] = sp_rotation0[1];
+sp_wide_rotation[0][2] = sp_rotation0[2];
+sp_wide_rotation[0][3] = sp_rotation0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_rotation[0];
+sp_bound3[0u + sp_index * 3u + 0u] = sp_scale0[0];
+sp_bound3[0u + sp_index * 3u + 1u] = sp_scale0[1];
+sp_bound3[0u + sp_index * 3u + 2u] = sp_scale0[2];
+sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
+}
+}
+
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+@group(0) @binding(4) var<storage, read_write> sp_bound3: array<vec4u>;
+@group(0) @binding(5) var<storage, read_write> sp_bound4: array<u32>;
+var<private> a: array<u32, 12>;
+var<private> sp_wide_a: array<vec4u, 4>;
+var<private> translation: array<u32, 3>;
+var<private> sp_translation0: array<u32, 3>;
+var<private> sp_wide_translation: array<vec4u, 1>;
+var<private> rotation: array<u32, 4>;
+var<private> sp_rotation0: array<u32, 4>;
+var<private> sp_wide_rotation: array<vec4u, 1>;
+var<private> scale: array<u32, 3>;
+var<private> sp_scale0: array<u32, 3>;
+var<private> sp_wide_scale: array<vec4u, 1>;
+var<private> shear: array<u32, 1>;
+var<private> sp_shear0: array<u32, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 4u + 0u];
+sp_wide_a[1] = sp_bound0[0u + sp_index * 4u + 1u];
+sp_wide_a[2] = sp_bound0[0u + sp_index * 4u + 2u];
+sp_wide_a[3] = sp_bound0[0u + sp_index * 4u + 3u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[1][0];
+a[4] = sp_wide_a[1][1];
+a[5] = sp_wide_a[1][2];
+a[6] = sp_wide_a[2][0];
+a[7] = sp_wide_a[2][1];
+a[8] = sp_wide_a[2][2];
+a[9] = sp_wide_a[3][0];
+a[10] = sp_wide_a[3][1];
+a[11] = sp_wide_a[3][2];
+sp_process();
+sp_translation0 = translation;
+sp_rotation0 = rotation;
+sp_scale0 = scale;
+sp_shear0 = shear;
+sp_wide_translation[0][0] = sp_translation0[0];
+sp_wide_translation[0][1] = sp_translation0[1];
+sp_wide_translation[0][2] = sp_translation0[2];
+sp_wide_translation[0][3] = 0u;
+sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_translation[0];
+sp_wide_rotation[0][0] = sp_rotation0[0];
+sp_wide_rotation[0][1] = sp_rotation0[1];
+sp_wide_rotation[0][2] = sp_rotation0[2];
+sp_wide_rotation[0][3] = sp_rotation0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_rotation[0];
+sp_wide_scale[0][0] = sp_scale0[0];
+sp_wide_scale[0][1] = sp_scale0[1];
+sp_wide_scale[0][2] = sp_scale0[2];
+sp_wide_scale[0][3] = 0u;
+sp_bound3[0u + sp_index * 1u + 0u] = sp_wide_scale[0];
+sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
+}
+}
+
+`,
+`
+fn sp_set_translation(value: vec3f) { translation = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_set_rotation(value: vec4f) { rotation = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
+fn sp_set_scale(value: vec3f) { scale = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
+fn sp_set_shear(value: f32) { shear = array(bitcast<u32>(value)); }
+fn sp_process() {
+let a = mat4x4f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]), bitcast<f32>(a[9]), bitcast<f32>(a[10]), bitcast<f32>(a[11]), bitcast<f32>(a[12]), bitcast<f32>(a[13]), bitcast<f32>(a[14]), bitcast<f32>(a[15]));
+let sp_result = sp_mat4_decompose(a);
+let translation = sp_result.translation;
+let rotation = sp_result.rotation;
+let scale = sp_result.scale;
+let shear = sp_result.shear;
+sp_set_translation(translation);
+sp_set_rotation(rotation);
+sp_set_scale(scale);
+sp_set_shear(shear);
+}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
@@ -1318,8 +1836,8 @@ var<private> scale: array<u32, 3>;
 var<private> sp_scale0: array<u32, 3>;
 var<private> shear: array<u32, 1>;
 var<private> sp_shear0: array<u32, 1>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1364,6 +1882,7 @@ sp_bound3[0u + sp_index * 3u + 2u] = sp_scale0[2];
 sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
 }
 }
+
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
@@ -1384,8 +1903,8 @@ var<private> sp_scale0: array<u32, 3>;
 var<private> sp_wide_scale: array<vec4u, 1>;
 var<private> shear: array<u32, 1>;
 var<private> sp_shear0: array<u32, 1>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1434,17 +1953,66 @@ sp_bound3[0u + sp_index * 1u + 0u] = sp_wide_scale[0];
 sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
 }
 }
+
+`,
+`
+fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let sp_result = sp_mat2_rotation_derivative(a, d);
+let derivative = sp_result;
+sp_set_derivative(derivative);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> d: array<u32, 4>;
+var<private> sp_wide_d: array<vec4u, 1>;
+var<private> derivative: array<u32, 4>;
+var<private> sp_derivative0: array<u32, 4>;
+var<private> sp_wide_derivative: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_launch.count;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_wide_d[0] = sp_bound1[0u + sp_index * 1u + 0u];
+d[0] = sp_wide_d[0][0];
+d[1] = sp_wide_d[0][1];
+d[2] = sp_wide_d[0][2];
+d[3] = sp_wide_d[0][3];
+sp_process();
+sp_derivative0 = derivative;
+sp_wide_derivative[0][0] = sp_derivative0[0];
+sp_wide_derivative[0][1] = sp_derivative0[1];
+sp_wide_derivative[0][2] = sp_derivative0[2];
+sp_wide_derivative[0][3] = sp_derivative0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_derivative[0];
+}
+}
+
 `,
 `
 fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-`,
-`fn sp_process() {
+fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
-let derivative = sp_mat3_rotation_derivative(a, d);
+let sp_result = sp_mat3_rotation_derivative(a, d);
+let derivative = sp_result;
 sp_set_derivative(derivative);
 }
-
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
@@ -1454,8 +2022,8 @@ var<private> a: array<u32, 9>;
 var<private> d: array<u32, 9>;
 var<private> derivative: array<u32, 9>;
 var<private> sp_derivative0: array<u32, 9>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1492,55 +2060,7 @@ sp_bound2[0u + sp_index * 9u + 7u] = sp_derivative0[7];
 sp_bound2[0u + sp_index * 9u + 8u] = sp_derivative0[8];
 }
 }
-`,
-`
-fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
-let derivative = sp_mat2_rotation_derivative(a, d);
-sp_set_derivative(derivative);
-}
 
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
-@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> d: array<u32, 4>;
-var<private> sp_wide_d: array<vec4u, 1>;
-var<private> derivative: array<u32, 4>;
-var<private> sp_derivative0: array<u32, 4>;
-var<private> sp_wide_derivative: array<vec4u, 1>;
-
-@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_wide_d[0] = sp_bound1[0u + sp_index * 1u + 0u];
-d[0] = sp_wide_d[0][0];
-d[1] = sp_wide_d[0][1];
-d[2] = sp_wide_d[0][2];
-d[3] = sp_wide_d[0][3];
-sp_process();
-sp_derivative0 = derivative;
-sp_wide_derivative[0][0] = sp_derivative0[0];
-sp_wide_derivative[0][1] = sp_derivative0[1];
-sp_wide_derivative[0][2] = sp_derivative0[2];
-sp_wide_derivative[0][3] = sp_derivative0[3];
-sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_derivative[0];
-}
-}
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
@@ -1553,8 +2073,8 @@ var<private> sp_wide_d: array<vec4u, 3>;
 var<private> derivative: array<u32, 9>;
 var<private> sp_derivative0: array<u32, 9>;
 var<private> sp_wide_derivative: array<vec4u, 3>;
-
-@compute @workgroup_size(64)
+`,
+`@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
@@ -1602,131 +2122,6 @@ sp_bound2[0u + sp_index * 3u + 0u] = sp_wide_derivative[0];
 sp_bound2[0u + sp_index * 3u + 1u] = sp_wide_derivative[1];
 sp_bound2[0u + sp_index * 3u + 2u] = sp_wide_derivative[2];
 }
-}
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let svd = sp_mat3_svd_reproducible(a, sp_launch.zero); let u = svd.u; let s = svd.s; let vt = svd.vt;
-sp_set_u(u);
-sp_set_s(s);
-sp_set_vt(vt);
-}
-
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let svd = sp_mat3_svd_non_negative_reproducible(a, sp_launch.zero); let u = svd.u; let s = svd.s; let vt = svd.vt;
-sp_set_u(u);
-sp_set_s(s);
-sp_set_vt(vt);
-}
-
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let svd = sp_mat2_svd_reproducible(a, sp_launch.zero); let u = svd.u; let s = svd.s; let vt = svd.vt;
-sp_set_u(u);
-sp_set_s(s);
-sp_set_vt(vt);
-}
-
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let svd = sp_mat2_svd_non_negative_reproducible(a, sp_launch.zero); let u = svd.u; let s = svd.s; let vt = svd.vt;
-sp_set_u(u);
-sp_set_s(s);
-sp_set_vt(vt);
-}
-
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let polar = sp_mat3_polar_reproducible(a, sp_launch.zero); let r = polar.r; let p = polar.p;
-sp_set_r(r);
-sp_set_p(p);
-}
-
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let polar = sp_mat3_polar_non_negative_reproducible(a, sp_launch.zero); let r = polar.r; let p = polar.p;
-sp_set_r(r);
-sp_set_p(p);
-}
-
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let polar = sp_mat2_polar_reproducible(a, sp_launch.zero); let r = polar.r; let p = polar.p;
-sp_set_r(r);
-sp_set_p(p);
-}
-
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let polar = sp_mat2_polar_non_negative_reproducible(a, sp_launch.zero); let r = polar.r; let p = polar.p;
-sp_set_r(r);
-sp_set_p(p);
-}
-
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let r = sp_mat3_closest_rotation_reproducible(a, sp_launch.zero);
-sp_set_r(r);
-}
-
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let r = sp_mat2_closest_rotation_reproducible(a, sp_launch.zero);
-sp_set_r(r);
-}
-
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let q = sp_mat3_closest_quat_reproducible(a, sp_launch.zero);
-sp_set_q(q);
-}
-
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let q = sp_mat2_closest_quat_reproducible(a, sp_launch.zero);
-sp_set_q(q);
-}
-
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let eigen = sp_mat3_eigh_reproducible(a, sp_launch.zero); let w = eigen.w; let v = eigen.v;
-sp_set_w(w);
-sp_set_v(v);
-}
-
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let eigen = sp_mat2_eigh_reproducible(a, sp_launch.zero); let w = eigen.w; let v = eigen.v;
-sp_set_w(w);
-sp_set_v(v);
-}
-
-`,
-`fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let pinv = sp_mat3_pinv_reproducible(a, bitcast<f32>(sp_launch.parameter), sp_launch.zero);
-sp_set_pinv(pinv);
-}
-
-`,
-`fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let pinv = sp_mat2_pinv_reproducible(a, bitcast<f32>(sp_launch.parameter), sp_launch.zero);
-sp_set_pinv(pinv);
 }
 
 `,

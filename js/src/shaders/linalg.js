@@ -34,7 +34,7 @@ const SP_DEFAULT_RCOND: f32 = -1.0;
 /// rows or columns costs the small values none of their digits.
 fn sp_mat3_svd(a: mat3x3f) -> SpMat3Svd {
     let scale = sp_impl_mat3_scale(a);
-    return sp_impl_mat3_unscale(sp_impl_mat3_mended_factors(a * scale.apply, scale.poison), scale);
+    return sp_impl_mat3_unscale(sp_impl_mat3_mended_factors(a * scale.apply, scale.nan_bits), scale);
 }
 
 /// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
@@ -62,7 +62,7 @@ fn sp_mat3_singular_values(a: mat3x3f) -> vec3f {
     var s = vec3f(sp_impl_root(squares.x), sp_impl_root(squares.y), sp_impl_root(squares.z));
     s.z *= sp_impl_sign(dot(b[0], normal));
     let v = sp_impl_arrange(isolated.basis, isolated.is_smallest);
-    return sp_impl_vec3_or(sp_impl_mat3_mend(sp_impl_clamp_order(s), scaled, v, scale.poison) * scale.undo, scale.poison);
+    return sp_impl_vec3_or(sp_impl_mat3_mend(sp_impl_clamp_order(s), scaled, v, scale.nan_bits) * scale.undo, scale.nan_bits);
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
@@ -84,7 +84,7 @@ fn sp_mat3_closest_rotation(a: mat3x3f) -> mat3x3f {
 fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_mat3_factors(a * scale.apply);
-    return sp_impl_vec4_or(sp_impl_quaternion_of(svd.u * svd.vt), scale.poison);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(svd.u * svd.vt), scale.nan_bits);
 }
 
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
@@ -92,13 +92,13 @@ fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
 fn sp_mat3_rotation_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
-    let poison = scale.poison | sp_impl_mat3_scale(d).poison;
+    let nan_bits = scale.nan_bits | sp_impl_mat3_scale(d).nan_bits;
     let svd = sp_impl_mat3_factors(a * scale.apply);
     let m = transpose(svd.u) * d * transpose(svd.vt);
     let skew = vec3f(m[1].z - m[2].y, m[2].x - m[0].z, m[0].y - m[1].x);
-    let k = skew * sp_impl_vec3_or(sp_impl_invert_sums(svd.s.yzx + svd.s.zxy, svd.s.x), poison);
+    let k = skew * sp_impl_vec3_or(sp_impl_invert_sums(svd.s.yzx + svd.s.zxy, svd.s.x), nan_bits);
     let spin = mat3x3f(vec3f(0.0, k.z, -k.y), vec3f(-k.z, 0.0, k.x), vec3f(k.y, -k.x, 0.0));
-    return sp_impl_mat3_or(sp_impl_mat3_or(svd.u * spin * svd.vt, poison) * sp_impl_inverse_size(scale), poison);
+    return sp_impl_mat3_or(sp_impl_mat3_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
 }
 
 /// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
@@ -116,10 +116,10 @@ fn sp_mat3_eigvalsh(a: mat3x3f) -> vec3f {
 fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
     let scale = sp_impl_mat3_scale(symmetric);
-    let poison = sp_impl_mat3_scale(a).poison;
+    let nan_bits = sp_impl_mat3_scale(a).nan_bits;
     // The steps put the largest first, and the largest of -A is the smallest of A.
     // The OR hides the product, which fast math would move after differences that can overflow.
-    let m = sp_impl_mat3_or(symmetric * -scale.apply, poison);
+    let m = sp_impl_mat3_or(symmetric * -scale.apply, nan_bits);
     let isolated = sp_impl_isolated_eigenvector(vec3f(m[0].x, m[1].y, m[2].z), vec3f(m[1].z, m[0].z, m[0].y));
     let basis = isolated.basis;
     let b = m * basis;
@@ -128,7 +128,7 @@ fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
     let ordered = vec3f(max(w.x, w.y), w.y, min(w.z, w.y));
     let v = sp_impl_arrange(sp_impl_turn_pair(pair.v[0], basis), isolated.is_smallest);
     let settled = sp_impl_scale_columns(v, sp_impl_canonical_signs(v));
-    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, poison), sp_impl_mat3_or(settled, poison));
+    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, nan_bits), sp_impl_mat3_or(settled, nan_bits));
 }
 
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
@@ -137,19 +137,19 @@ fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
 fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
     let scaled = a * scale.apply;
-    let exact = sp_impl_mat3_cofactors(scaled, scale.poison);
-    var result = sp_impl_inverse(exact, scale.poison);
+    let exact = sp_impl_mat3_cofactors(scaled, scale.nan_bits);
+    var result = sp_impl_inverse(exact, scale.nan_bits);
     // The last value stands clear of the rounding of the second.
     let cofactor = max(sp_impl_mat3_largest(exact.c), SP_IMPL_TINY);
     let is_no_projector = cofactor * SP_IMPL_NOISE < abs(exact.det) / cofactor * sp_impl_mat3_largest(exact.a);
     if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
-        var svd = sp_impl_mat3_mended_factors(scaled, scale.poison);
+        var svd = sp_impl_mat3_mended_factors(scaled, scale.nan_bits);
         svd.s = sp_impl_invert_values(svd.s, rcond);
         if svd.s.z == 0.0 || !sp_impl_is_regular(exact, 0.0) {
             result = transpose(sp_mat3_recompose(svd));
         }
     }
-    return sp_impl_mat3_or(result * scale.apply, scale.poison);
+    return sp_impl_mat3_or(result * scale.apply, scale.nan_bits);
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
@@ -200,8 +200,8 @@ fn sp_mat2_svd(a: mat2x2f) -> SpMat2Svd {
     let scale = sp_impl_mat2_scale(a);
     let scaled = a * scale.apply;
     let svd = sp_impl_mat2_factors(scaled);
-    let s = sp_impl_vec2_or(sp_impl_mat2_mend(svd.s, scaled, scale.poison) * scale.undo, scale.poison);
-    return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.poison), s, sp_impl_mat2_or(svd.vt, scale.poison));
+    let s = sp_impl_vec2_or(sp_impl_mat2_mend(svd.s, scaled, scale.nan_bits) * scale.undo, scale.nan_bits);
+    return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.nan_bits), s, sp_impl_mat2_or(svd.vt, scale.nan_bits));
 }
 
 /// The same decomposition in NumPy's convention.
@@ -224,7 +224,7 @@ fn sp_mat2_singular_values(a: mat2x2f) -> vec2f {
     let squares = sp_impl_pair_squares(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area * area);
     let s = vec2f(sp_impl_root(squares.x), sp_impl_root(squares.y));
     let ordered = vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area));
-    return sp_impl_vec2_or(sp_impl_mat2_mend(ordered, b, scale.poison) * scale.undo, scale.poison);
+    return sp_impl_vec2_or(sp_impl_mat2_mend(ordered, b, scale.nan_bits) * scale.undo, scale.nan_bits);
 }
 
 /// The signed polar decomposition.
@@ -248,18 +248,18 @@ fn sp_mat2_closest_quat(a: mat2x2f) -> vec4f {
     let svd = sp_impl_mat2_factors(a * scale.apply);
     let r = svd.u * svd.vt;
     let in_space = mat3x3f(vec3f(r[0], 0.0), vec3f(r[1], 0.0), vec3f(0.0, 0.0, 1.0));
-    return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.poison);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.nan_bits);
 }
 
 /// How fast the closest rotation changes as a moves along d.
 fn sp_mat2_rotation_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
     let scale = sp_impl_mat2_scale(a);
-    let poison = scale.poison | sp_impl_mat2_scale(d).poison;
+    let nan_bits = scale.nan_bits | sp_impl_mat2_scale(d).nan_bits;
     let svd = sp_impl_mat2_factors(a * scale.apply);
     let m = transpose(svd.u) * d * transpose(svd.vt);
-    let k = (m[0].y - m[1].x) * sp_impl_vec3_or(sp_impl_invert_sums(vec3f(svd.s.x + svd.s.y), svd.s.x), poison).x;
+    let k = (m[0].y - m[1].x) * sp_impl_vec3_or(sp_impl_invert_sums(vec3f(svd.s.x + svd.s.y), svd.s.x), nan_bits).x;
     let spin = mat2x2f(vec2f(0.0, k), vec2f(-k, 0.0));
-    return sp_impl_mat2_or(sp_impl_mat2_or(svd.u * spin * svd.vt, poison) * sp_impl_inverse_size(scale), poison);
+    return sp_impl_mat2_or(sp_impl_mat2_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
 }
 
 /// The symmetric matrix with these entries.
@@ -276,30 +276,30 @@ fn sp_mat2_eigvalsh(a: mat2x2f) -> vec2f {
 fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
     let symmetric = mat2x2f(a[0], vec2f(a[0].y, a[1].y));
     let scale = sp_impl_mat2_scale(symmetric);
-    let poison = sp_impl_mat2_scale(a).poison;
-    let m = sp_impl_mat2_or(symmetric * -scale.apply, poison);
+    let nan_bits = sp_impl_mat2_scale(a).nan_bits;
+    let m = sp_impl_mat2_or(symmetric * -scale.apply, nan_bits);
     let pair = sp_impl_pair_eigen(m[0].x, m[1].y, m[0].y);
     let v = pair.v * sp_impl_sign(dot(pair.v[0], SP_IMPL_GUIDE.xy));
-    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, poison), sp_impl_mat2_or(v, poison));
+    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, nan_bits), sp_impl_mat2_or(v, nan_bits));
 }
 
 /// The pseudo-inverse.
 fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
     let scale = sp_impl_mat2_scale(a);
     let scaled = a * scale.apply;
-    let exact = sp_impl_mat2_cofactors(scaled, scale.poison);
-    let inverse = sp_impl_inverse(exact, scale.poison);
+    let exact = sp_impl_mat2_cofactors(scaled, scale.nan_bits);
+    let inverse = sp_impl_inverse(exact, scale.nan_bits);
     var result = mat2x2f(inverse[0].xy, inverse[1].xy);
     // In the plane there is no other value to compare with, but a projector's trace is one.
     let is_no_projector = a[0].y == 0.0 || SP_IMPL_NOISE < abs(a[0].x + a[1].y - 1.0) || sp_impl_is_regular(exact, SP_IMPL_NOISE);
     if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
         var svd = sp_impl_mat2_factors(scaled);
-        svd.s = sp_impl_invert_values(vec3f(sp_impl_mat2_mend(svd.s, scaled, scale.poison), 0.0), rcond).xy;
+        svd.s = sp_impl_invert_values(vec3f(sp_impl_mat2_mend(svd.s, scaled, scale.nan_bits), 0.0), rcond).xy;
         if svd.s.y == 0.0 || !sp_impl_is_regular(exact, 0.0) {
             result = transpose(sp_mat2_recompose(svd));
         }
     }
-    return sp_impl_mat2_or(result * scale.apply, scale.poison);
+    return sp_impl_mat2_or(result * scale.apply, scale.nan_bits);
 }
 
 // ---- Transforms ----
@@ -311,12 +311,12 @@ fn sp_mat4_decompose(m: mat4x4f) -> SpTransform {
     let stray = vec3f(m[0].w, m[1].w, m[2].w);
     let is_affine = max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < 1e-6 * abs(w) && 1e-30 <= abs(w) && abs(w) < 1e30;
     let parts = sp_mat3_decompose(mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz) * sp_impl_sign(w));
-    let is_finite = sp_impl_mat3_scale(mat3x3f(stray, m[3].xyz, vec3f(w, parts.shear, 0.0))).poison == 0u;
-    let poison = select(0x7fc00000u, 0u, is_affine && is_finite);
+    let is_finite = sp_impl_mat3_scale(mat3x3f(stray, m[3].xyz, vec3f(w, parts.shear, 0.0))).nan_bits == 0u;
+    let nan_bits = select(0x7fc00000u, 0u, is_affine && is_finite);
     let reciprocal = sp_impl_quotient(1.0, w);
-    let scale_and_shear = sp_impl_vec4_or(vec4f(parts.scale * abs(reciprocal), parts.shear), poison);
-    let translation = sp_impl_vec3_or(m[3].xyz * reciprocal, poison);
-    return SpTransform(translation, sp_impl_vec4_or(parts.rotation, poison), scale_and_shear.xyz, scale_and_shear.w);
+    let scale_and_shear = sp_impl_vec4_or(vec4f(parts.scale * abs(reciprocal), parts.shear), nan_bits);
+    let translation = sp_impl_vec3_or(m[3].xyz * reciprocal, nan_bits);
+    return SpTransform(translation, sp_impl_vec4_or(parts.rotation, nan_bits), scale_and_shear.xyz, scale_and_shear.w);
 }
 
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
@@ -347,8 +347,8 @@ fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
         losses = vec3f(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
     }
     let shear = sp_impl_root(sp_impl_vec3_largest(losses));
-    let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.poison);
-    return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.poison), sp_impl_vec4_or(rotation, whole.poison), rest.xyz, rest.w);
+    let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.nan_bits);
+    return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.nan_bits), sp_impl_vec4_or(rotation, whole.nan_bits), rest.xyz, rest.w);
 }
 
 /// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
@@ -363,7 +363,7 @@ struct SpImplAxis { direction: vec3f, size: f32 }
 
 fn sp_impl_axis(column: vec3f) -> SpImplAxis {
     let scale = sp_impl_scale(sp_impl_exponents(column));
-    let scaled = sp_impl_vec3_or(column * scale.apply, scale.poison);
+    let scaled = sp_impl_vec3_or(column * scale.apply, scale.nan_bits);
     let square = dot(scaled, scaled);
     let size = sp_impl_root(square);
     return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo);
@@ -384,9 +384,9 @@ fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {
 // so a device that flushes gives the same answer.
 const SP_IMPL_TINY: f32 = 7.888609e-31;
 
-// \`poison\` is the bits of NaN for a matrix that is not finite, else zero. ORing it into results
+// \`nan_bits\` is the bits of NaN for a matrix that is not finite, else zero. ORing it into results
 // is the one way to make a NaN that no compiler reasons away.
-struct SpImplScale { apply: f32, undo: f32, poison: u32 }
+struct SpImplScale { apply: f32, undo: f32, nan_bits: u32 }
 
 // The power of two that brings the largest entry to [2^24, 2^25). Fourth powers then just fit,
 // which leaves the most room below: columns 1e-15 of the largest still stand above SP_IMPL_TINY.
@@ -412,8 +412,8 @@ fn sp_impl_mat2_scale(a: mat2x2f) -> SpImplScale {
 }
 
 fn sp_impl_mat3_unscale(svd: SpMat3Svd, scale: SpImplScale) -> SpMat3Svd {
-    let s = sp_impl_vec3_or(svd.s * scale.undo, scale.poison);
-    return SpMat3Svd(sp_impl_mat3_or(svd.u, scale.poison), s, sp_impl_mat3_or(svd.vt, scale.poison));
+    let s = sp_impl_vec3_or(svd.s * scale.undo, scale.nan_bits);
+    return SpMat3Svd(sp_impl_mat3_or(svd.u, scale.nan_bits), s, sp_impl_mat3_or(svd.vt, scale.nan_bits));
 }
 
 fn sp_impl_vec2_or(v: vec2f, bits: u32) -> vec2f {
@@ -654,7 +654,7 @@ fn sp_impl_clamp_order(s: vec3f) -> vec3f {
 //
 // Scaling a row or a column only scales the cofactors and the determinant, where it would drown the
 // SVD's own steps in the rounding of the largest entries. Compilers would fold the exact products
-// away, so each step is ORed with z, the poison, which they cannot know to be zero.
+// away, so each step is ORed with z, the nan_bits, which they cannot know to be zero.
 
 // Takes a scaled matrix as high as its cubes allow, which leaves the most room below.
 const SP_IMPL_LIFT: f32 = 65536.0;
@@ -801,7 +801,7 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let lower = vec3f(product[1].z, product[0].z, product[0].y);
     let off = (lower + vec3f(product[2].y, product[2].x, product[1].x)) * 0.5 * scale.undo;
     let p = mat3x3f(vec3f(diagonal.x, off.zy), vec3f(off.z, diagonal.y, off.x), vec3f(off.yx, diagonal.z));
-    return SpMat3Polar(sp_impl_mat3_or(r, scale.poison), sp_impl_mat3_or(p, scale.poison));
+    return SpMat3Polar(sp_impl_mat3_or(r, scale.nan_bits), sp_impl_mat3_or(p, scale.nan_bits));
 }
 
 fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
@@ -816,7 +816,7 @@ fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
     let product = transpose(r) * scaled;
     let off = (product[0].y + product[1].x) * 0.5;
     let p = mat2x2f(product[0].x, off, off, product[1].y) * scale.undo;
-    return SpMat2Polar(sp_impl_mat2_or(r, scale.poison), sp_impl_mat2_or(p, scale.poison));
+    return SpMat2Polar(sp_impl_mat2_or(r, scale.nan_bits), sp_impl_mat2_or(p, scale.nan_bits));
 }
 
 // Each candidate is the quaternion times four times one of its own components. The signs of the
@@ -1173,19 +1173,19 @@ fn sp_impl_mat3_scale_in(a: mat3x3f, power: f32, z: u32) -> mat3x3f {
 }
 
 // x times a power of two, in integers, since it may overflow. Up to 2^-126 it is zero.
-fn sp_impl_scale_out(x: f32, power: f32, poison: u32) -> f32 {
+fn sp_impl_scale_out(x: f32, power: f32, nan_bits: u32) -> f32 {
     let size = bitcast<u32>(x) & 0x7fffffffu;
     let sum = size + bitcast<u32>(power);
     let bits = (bitcast<u32>(x) & 0x80000000u) | min(sum - 0x3f800000u, 0x7f800000u);
-    return bitcast<f32>(select(poison, bits, poison == 0u && size != 0u && sum > 0x40000000u));
+    return bitcast<f32>(select(nan_bits, bits, nan_bits == 0u && size != 0u && sum > 0x40000000u));
 }
 
-fn sp_impl_vec3_scale_out(v: vec3f, power: f32, poison: u32) -> vec3f {
-    return vec3f(sp_impl_scale_out(v.x, power, poison), sp_impl_scale_out(v.y, power, poison), sp_impl_scale_out(v.z, power, poison));
+fn sp_impl_vec3_scale_out(v: vec3f, power: f32, nan_bits: u32) -> vec3f {
+    return vec3f(sp_impl_scale_out(v.x, power, nan_bits), sp_impl_scale_out(v.y, power, nan_bits), sp_impl_scale_out(v.z, power, nan_bits));
 }
 
-fn sp_impl_mat3_scale_out(a: mat3x3f, power: f32, poison: u32) -> mat3x3f {
-    return mat3x3f(sp_impl_vec3_scale_out(a[0], power, poison), sp_impl_vec3_scale_out(a[1], power, poison), sp_impl_vec3_scale_out(a[2], power, poison));
+fn sp_impl_mat3_scale_out(a: mat3x3f, power: f32, nan_bits: u32) -> mat3x3f {
+    return mat3x3f(sp_impl_vec3_scale_out(a[0], power, nan_bits), sp_impl_vec3_scale_out(a[1], power, nan_bits), sp_impl_vec3_scale_out(a[2], power, nan_bits));
 }
 
 // ---- Its steps: those of the direct method, in the twin's order of operations ----
@@ -1330,8 +1330,8 @@ fn sp_impl_pinned_factors(a: mat3x3f, is_flat: bool, non_negative: bool, z: u32)
 fn sp_impl_pinned_svd(a: mat3x3f, is_flat: bool, non_negative: bool, z: u32) -> SpMat3Svd {
     let scale = sp_impl_mat3_scale(a);
     let svd = sp_impl_pinned_factors(sp_impl_mat3_scale_in(a, scale.apply, z), is_flat, non_negative, z);
-    let s = sp_impl_vec3_scale_out(svd.s, scale.undo, scale.poison);
-    return SpMat3Svd(sp_impl_mat3_scale_out(svd.u, 1.0, scale.poison), s, sp_impl_mat3_scale_out(svd.vt, 1.0, scale.poison));
+    let s = sp_impl_vec3_scale_out(svd.s, scale.undo, scale.nan_bits);
+    return SpMat3Svd(sp_impl_mat3_scale_out(svd.u, 1.0, scale.nan_bits), s, sp_impl_mat3_scale_out(svd.vt, 1.0, scale.nan_bits));
 }
 
 // A column of R + R (I - R^T R) / 2.
@@ -1357,7 +1357,7 @@ fn sp_impl_pinned_polar(a: mat3x3f, is_flat: bool, non_negative: bool, z: u32) -
     let columns = sp_impl_mat3_mul(transpose(r), scaled, z);
     let rows = transpose(columns);
     let p = mat3x3f(sp_impl_pinned_mean(columns[0], rows[0], z), sp_impl_pinned_mean(columns[1], rows[1], z), sp_impl_pinned_mean(columns[2], rows[2], z));
-    return SpMat3Polar(sp_impl_mat3_scale_out(r, 1.0, scale.poison), sp_impl_mat3_scale_out(p, scale.undo, scale.poison));
+    return SpMat3Polar(sp_impl_mat3_scale_out(r, 1.0, scale.nan_bits), sp_impl_mat3_scale_out(p, scale.undo, scale.nan_bits));
 }
 
 fn sp_impl_vec4_dot(a: vec4f, b: vec4f, z: u32) -> f32 {
@@ -1388,7 +1388,7 @@ fn sp_impl_pinned_quat(a: mat3x3f, is_flat: bool, z: u32) -> vec4f {
     let w = sp_impl_mul(q.w, unit, z);
     let shortfall = sp_impl_mul(sp_impl_mad(-w, w, sp_impl_pinned_rest(v, z), z), 0.5, z);
     let polished = vec4f(sp_impl_vec3_mad(v, shortfall, v, z), sp_impl_mad(w, shortfall, w, z)) * sp_impl_side(w);
-    return vec4f(sp_impl_vec3_scale_out(polished.xyz, 1.0, scale.poison), sp_impl_scale_out(polished.w, 1.0, scale.poison));
+    return vec4f(sp_impl_vec3_scale_out(polished.xyz, 1.0, scale.nan_bits), sp_impl_scale_out(polished.w, 1.0, scale.nan_bits));
 }
 
 // The turn that diagonalizes [p, mixed; mixed, q], and its eigenvalues, descending.
@@ -1414,9 +1414,9 @@ fn sp_impl_pinned_descending_eigen(m: mat3x3f, is_flat: bool, z: u32) -> SpMat3E
 fn sp_impl_pinned_eigh(a: mat3x3f, is_flat: bool, z: u32) -> SpMat3Eigen {
     let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
     let scale = sp_impl_mat3_scale(symmetric);
-    let poison = sp_impl_mat3_scale(a).poison;
+    let nan_bits = sp_impl_mat3_scale(a).nan_bits;
     let eigen = sp_impl_pinned_descending_eigen(sp_impl_mat3_scale_in(symmetric, -scale.apply, z), is_flat, z);
-    return SpMat3Eigen(sp_impl_vec3_scale_out(-eigen.w, scale.undo, poison), sp_impl_mat3_scale_out(eigen.v, 1.0, poison));
+    return SpMat3Eigen(sp_impl_vec3_scale_out(-eigen.w, scale.undo, nan_bits), sp_impl_mat3_scale_out(eigen.v, 1.0, nan_bits));
 }
 
 // A column of U over its value, or zero if that is cut.
@@ -1434,7 +1434,7 @@ fn sp_impl_pinned_pinv(a: mat3x3f, is_flat: bool, rcond: f32, z: u32) -> mat3x3f
         sp_impl_pinned_over(svd.u[1], svd.s.y, cutoff, z),
         sp_impl_pinned_over(svd.u[2], svd.s.z, cutoff, z),
     );
-    return sp_impl_mat3_scale_out(transpose(sp_impl_mat3_mul(left, svd.vt, z)), scale.apply, scale.poison);
+    return sp_impl_mat3_scale_out(transpose(sp_impl_mat3_mul(left, svd.vt, z)), scale.apply, scale.nan_bits);
 }
 `;
 
@@ -1494,7 +1494,7 @@ struct SpTransform {
 struct SpImplScale {
     float apply;
     float undo;
-    uint poison;
+    uint nan_bits;
 };
 struct SpImplIsolated {
     mat3x3 basis;
@@ -1556,9 +1556,9 @@ mat3x3 sp_impl_mat3_or(mat3x3 m, uint bits_1) {
 }
 
 SpMat3Svd sp_impl_mat3_unscale(SpMat3Svd svd, SpImplScale scale) {
-    vec3 _e6 = sp_impl_vec3_or((svd.s * scale.undo), scale.poison);
-    mat3x3 _e9 = sp_impl_mat3_or(svd.u, scale.poison);
-    mat3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.poison);
+    vec3 _e6 = sp_impl_vec3_or((svd.s * scale.undo), scale.nan_bits);
+    mat3x3 _e9 = sp_impl_mat3_or(svd.u, scale.nan_bits);
+    mat3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.nan_bits);
     return SpMat3Svd(_e9, _e6, _e12);
 }
 
@@ -1804,7 +1804,7 @@ SpMat3Svd sp_impl_mat3_mended_factors(mat3x3 a_6, uint z_4) {
 /// rows or columns costs the small values none of their digits.
 SpMat3Svd sp_mat3_svd(mat3x3 a_7) {
     SpImplScale _e1 = sp_impl_mat3_scale(a_7);
-    SpMat3Svd _e5 = sp_impl_mat3_mended_factors((a_7 * _e1.apply), _e1.poison);
+    SpMat3Svd _e5 = sp_impl_mat3_mended_factors((a_7 * _e1.apply), _e1.nan_bits);
     SpMat3Svd _e6 = sp_impl_mat3_unscale(_e5, _e1);
     return _e6;
 }
@@ -1859,8 +1859,8 @@ vec3 sp_mat3_singular_values(mat3x3 a_8) {
     mat3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
     vec3 _e43 = s_2;
     vec3 _e44 = sp_impl_clamp_order(_e43);
-    vec3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.poison);
-    vec3 _e50 = sp_impl_vec3_or((_e46 * _e1.undo), _e1.poison);
+    vec3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.nan_bits);
+    vec3 _e50 = sp_impl_vec3_or((_e46 * _e1.undo), _e1.nan_bits);
     return _e50;
 }
 
@@ -1886,8 +1886,8 @@ SpMat3Polar sp_impl_mat3_polar(mat3x3 a_9, bool non_negative) {
     vec3 lower = vec3(product_1[1].z, product_1[0].z, product_1[0].y);
     vec3 off_2 = (((lower + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
     mat3x3 p_7 = mat3x3(vec3(diagonal_2.x, off_2.zy), vec3(off_2.z, diagonal_2.y, off_2.x), vec3(off_2.yx, diagonal_2.z));
-    mat3x3 _e82 = sp_impl_mat3_or(r_5, _e2.poison);
-    mat3x3 _e84 = sp_impl_mat3_or(p_7, _e2.poison);
+    mat3x3 _e82 = sp_impl_mat3_or(r_5, _e2.nan_bits);
+    mat3x3 _e84 = sp_impl_mat3_or(p_7, _e2.nan_bits);
     return SpMat3Polar(_e82, _e84);
 }
 
@@ -1940,7 +1940,7 @@ vec4 sp_mat3_closest_quat(mat3x3 a_13) {
     SpImplScale _e1 = sp_impl_mat3_scale(a_13);
     SpMat3Svd _e4 = sp_impl_mat3_factors((a_13 * _e1.apply));
     vec4 _e8 = sp_impl_quaternion_of((_e4.u * _e4.vt));
-    vec4 _e10 = sp_impl_vec4_or(_e8, _e1.poison);
+    vec4 _e10 = sp_impl_vec4_or(_e8, _e1.nan_bits);
     return _e10;
 }
 
@@ -1967,17 +1967,17 @@ float sp_impl_inverse_size(SpImplScale scale_1) {
 mat3x3 sp_mat3_rotation_derivative(mat3x3 a_14, mat3x3 d) {
     SpImplScale _e2 = sp_impl_mat3_scale(a_14);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
-    uint poison_3 = (_e2.poison | _e4.poison);
+    uint nan_bits_3 = (_e2.nan_bits | _e4.nan_bits);
     SpMat3Svd _e9 = sp_impl_mat3_factors((a_14 * _e2.apply));
     mat3x3 m_13 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
     vec3 skew = vec3((m_13[1].z - m_13[2].y), (m_13[2].x - m_13[0].z), (m_13[0].y - m_13[1].x));
     vec3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
-    vec3 _e40 = sp_impl_vec3_or(_e39, poison_3);
+    vec3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
     vec3 k_1 = (skew * _e40);
     mat3x3 spin = mat3x3(vec3(0.0, k_1.z, -(k_1.y)), vec3(-(k_1.z), 0.0, k_1.x), vec3(k_1.y, -(k_1.x), 0.0));
-    mat3x3 _e62 = sp_impl_mat3_or(((_e9.u * spin) * _e9.vt), poison_3);
+    mat3x3 _e62 = sp_impl_mat3_or(((_e9.u * spin) * _e9.vt), nan_bits_3);
     float _e63 = sp_impl_inverse_size(_e2);
-    mat3x3 _e65 = sp_impl_mat3_or((_e62 * _e63), poison_3);
+    mat3x3 _e65 = sp_impl_mat3_or((_e62 * _e63), nan_bits_3);
     return _e65;
 }
 
@@ -2002,8 +2002,8 @@ SpMat3Eigen sp_mat3_eigh(mat3x3 a_15) {
     mat3x3 symmetric = mat3x3(a_15[0], vec3(a_15[0].y, a_15[1].yz), vec3(a_15[0].z, a_15[1].z, a_15[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
     SpImplScale _e16 = sp_impl_mat3_scale(a_15);
-    uint poison_4 = _e16.poison;
-    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), poison_4);
+    uint nan_bits_4 = _e16.nan_bits;
+    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), nan_bits_4);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(vec3(_e21[0].x, _e21[1].y, _e21[2].z), vec3(_e21[1].z, _e21[0].z, _e21[0].y));
     mat3x3 basis_1 = _e36.basis;
     mat3x3 b_16 = (_e21 * basis_1);
@@ -2014,8 +2014,8 @@ SpMat3Eigen sp_mat3_eigh(mat3x3 a_15) {
     mat3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
     vec3 _e68 = sp_impl_canonical_signs(_e67);
     mat3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
-    vec3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), poison_4);
-    mat3x3 _e74 = sp_impl_mat3_or(_e69, poison_4);
+    vec3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_4);
+    mat3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_4);
     return SpMat3Eigen(_e73, _e74);
 }
 
@@ -2108,8 +2108,8 @@ mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
     bool local_6 = false;
     SpImplScale _e2 = sp_impl_mat3_scale(a_17);
     mat3x3 scaled_4 = (a_17 * _e2.apply);
-    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.poison);
-    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
+    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
     float _e11 = sp_impl_mat3_largest(_e6.c);
     float cofactor = max(_e11, SP_IMPL_TINY);
@@ -2117,7 +2117,7 @@ mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
     bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < ((abs(_e6.det) / cofactor) * _e20));
     bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
     if (!(_e23)) {
-        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.poison);
+        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
         svd_4 = _e26;
         vec3 _e30 = svd_4.s;
         vec3 _e31 = sp_impl_invert_values(_e30, rcond_2);
@@ -2137,7 +2137,7 @@ mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
         }
     }
     mat3x3 _e48 = result;
-    mat3x3 _e52 = sp_impl_mat3_or((_e48 * _e2.apply), _e2.poison);
+    mat3x3 _e52 = sp_impl_mat3_or((_e48 * _e2.apply), _e2.nan_bits);
     return _e52;
 }
 
@@ -2414,10 +2414,10 @@ SpMat2Svd sp_mat2_svd(mat2x2 a_24) {
     SpImplScale _e1 = sp_impl_mat2_scale(a_24);
     mat2x2 scaled_5 = (a_24 * _e1.apply);
     SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
-    vec2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.poison);
-    vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.poison);
-    mat2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.poison);
-    mat2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.poison);
+    vec2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
+    vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
+    mat2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.nan_bits);
+    mat2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.nan_bits);
     return SpMat2Svd(_e14, _e11, _e17);
 }
 
@@ -2445,8 +2445,8 @@ vec2 sp_mat2_singular_values(mat2x2 a_25) {
     vec2 s_6 = vec2(_e27, _e29);
     float _e35 = sp_impl_sign(area);
     vec2 ordered_1 = vec2(s_6.x, (min(s_6.y, s_6.x) * _e35));
-    vec2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.poison);
-    vec2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.poison);
+    vec2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.nan_bits);
+    vec2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.nan_bits);
     return _e43;
 }
 
@@ -2469,8 +2469,8 @@ SpMat2Polar sp_impl_mat2_polar(mat2x2 a_26, bool non_negative_1) {
     mat2x2 product_2 = (transpose(r_6) * scaled_6);
     float off_3 = ((product_2[0].y + product_2[1].x) * 0.5);
     mat2x2 p_8 = (mat2x2(vec2(product_2[0].x, off_3), vec2(off_3, product_2[1].y)) * _e2.undo);
-    mat2x2 _e53 = sp_impl_mat2_or(r_6, _e2.poison);
-    mat2x2 _e55 = sp_impl_mat2_or(p_8, _e2.poison);
+    mat2x2 _e53 = sp_impl_mat2_or(r_6, _e2.nan_bits);
+    mat2x2 _e55 = sp_impl_mat2_or(p_8, _e2.nan_bits);
     return SpMat2Polar(_e53, _e55);
 }
 
@@ -2499,7 +2499,7 @@ vec4 sp_mat2_closest_quat(mat2x2 a_30) {
     mat2x2 r_7 = (_e4.u * _e4.vt);
     mat3x3 in_space = mat3x3(vec3(r_7[0], 0.0), vec3(r_7[1], 0.0), vec3(0.0, 0.0, 1.0));
     vec4 _e19 = sp_impl_quaternion_of(in_space);
-    vec4 _e21 = sp_impl_vec4_or(_e19, _e1.poison);
+    vec4 _e21 = sp_impl_vec4_or(_e19, _e1.nan_bits);
     return _e21;
 }
 
@@ -2507,16 +2507,16 @@ vec4 sp_mat2_closest_quat(mat2x2 a_30) {
 mat2x2 sp_mat2_rotation_derivative(mat2x2 a_31, mat2x2 d_2) {
     SpImplScale _e2 = sp_impl_mat2_scale(a_31);
     SpImplScale _e4 = sp_impl_mat2_scale(d_2);
-    uint poison_5 = (_e2.poison | _e4.poison);
+    uint nan_bits_5 = (_e2.nan_bits | _e4.nan_bits);
     SpMat2Svd _e9 = sp_impl_mat2_factors((a_31 * _e2.apply));
     mat2x2 m_15 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
     vec3 _e29 = sp_impl_invert_sums(vec3((_e9.s.x + _e9.s.y)), _e9.s.x);
-    vec3 _e30 = sp_impl_vec3_or(_e29, poison_5);
+    vec3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
     float k_2 = ((m_15[0].y - m_15[1].x) * _e30.x);
     mat2x2 spin_1 = mat2x2(vec2(0.0, k_2), vec2(-(k_2), 0.0));
-    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), poison_5);
+    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), nan_bits_5);
     float _e44 = sp_impl_inverse_size(_e2);
-    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), poison_5);
+    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), nan_bits_5);
     return _e46;
 }
 
@@ -2530,13 +2530,13 @@ SpMat2Eigen sp_mat2_eigh(mat2x2 a_32) {
     mat2x2 symmetric_1 = mat2x2(a_32[0], vec2(a_32[0].y, a_32[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
     SpImplScale _e9 = sp_impl_mat2_scale(a_32);
-    uint poison_6 = _e9.poison;
-    mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), poison_6);
+    uint nan_bits_6 = _e9.nan_bits;
+    mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), nan_bits_6);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(dot(_e21.v[0], vec2(1.0, 0.7390851)));
     mat2x2 v_24 = (_e21.v * _e29);
-    vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), poison_6);
-    mat2x2 _e36 = sp_impl_mat2_or(v_24, poison_6);
+    vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_6);
+    mat2x2 _e36 = sp_impl_mat2_or(v_24, nan_bits_6);
     return SpMat2Eigen(_e35, _e36);
 }
 
@@ -2555,8 +2555,8 @@ mat2x2 sp_mat2_pinv(mat2x2 a_34, float rcond_3) {
     bool local_9 = false;
     SpImplScale _e2 = sp_impl_mat2_scale(a_34);
     mat2x2 scaled_7 = (a_34 * _e2.apply);
-    SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.poison);
-    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.poison);
+    SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
+    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = mat2x2(_e8[0].xy, _e8[1].xy);
     if (!((a_34[0].y == 0.0))) {
         local_7 = (SP_IMPL_NOISE < abs(((a_34[0].x + a_34[1].y) - 1.0)));
@@ -2576,7 +2576,7 @@ mat2x2 sp_mat2_pinv(mat2x2 a_34, float rcond_3) {
         SpMat2Svd _e43 = sp_impl_mat2_factors(scaled_7);
         svd_8 = _e43;
         vec2 _e47 = svd_8.s;
-        vec2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.poison);
+        vec2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.nan_bits);
         vec3 _e52 = sp_impl_invert_values(vec3(_e49, 0.0), rcond_3);
         svd_8.s = _e52.xy;
         float _e56 = svd_8.s.y;
@@ -2594,14 +2594,14 @@ mat2x2 sp_mat2_pinv(mat2x2 a_34, float rcond_3) {
         }
     }
     mat2x2 _e70 = result_1;
-    mat2x2 _e74 = sp_impl_mat2_or((_e70 * _e2.apply), _e2.poison);
+    mat2x2 _e74 = sp_impl_mat2_or((_e70 * _e2.apply), _e2.nan_bits);
     return _e74;
 }
 
 SpImplAxis sp_impl_axis(vec3 column) {
     uvec3 _e1 = sp_impl_exponents(column);
     SpImplScale _e2 = sp_impl_scale(_e1);
-    vec3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.poison);
+    vec3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.nan_bits);
     float square_7 = dot(_e6, _e6);
     float _e8 = sp_impl_root(square_7);
     return SpImplAxis((_e6 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e8 * _e2.undo));
@@ -2650,10 +2650,10 @@ SpTransform sp_mat3_decompose(mat3x3 a_35) {
     float _e86 = sp_impl_vec3_largest(_e85);
     float _e87 = sp_impl_root(_e86);
     vec3 _e93 = along;
-    vec4 _e97 = sp_impl_vec4_or(vec4((vec3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.poison);
-    vec3 _e101 = sp_impl_vec3_or(vec3(0.0), _e1.poison);
+    vec4 _e97 = sp_impl_vec4_or(vec4((vec3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.nan_bits);
+    vec3 _e101 = sp_impl_vec3_or(vec3(0.0), _e1.nan_bits);
     vec4 _e102 = rotation;
-    vec4 _e104 = sp_impl_vec4_or(_e102, _e1.poison);
+    vec4 _e104 = sp_impl_vec4_or(_e102, _e1.nan_bits);
     return SpTransform(_e101, _e104, _e97.xyz, _e97.w);
 }
 
@@ -2680,18 +2680,18 @@ SpTransform sp_mat4_decompose(mat4x4 m_9) {
     float _e43 = sp_impl_sign(w_3);
     SpTransform _e45 = sp_mat3_decompose((mat3x3(m_9[0].xyz, m_9[1].xyz, m_9[2].xyz) * _e43));
     SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_9[3].xyz, vec3(w_3, _e45.shear, 0.0)));
-    bool is_finite = (_e52.poison == 0u);
+    bool is_finite = (_e52.nan_bits == 0u);
     if (is_affine) {
         local_12 = is_finite;
     } else {
         local_12 = false;
     }
     bool _e61 = local_12;
-    uint poison_7 = (_e61 ? 0u : 2143289344u);
+    uint nan_bits_7 = (_e61 ? 0u : 2143289344u);
     float _e64 = sp_impl_quotient(1.0, w_3);
-    vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), poison_7);
-    vec3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), poison_7);
-    vec4 _e76 = sp_impl_vec4_or(_e45.rotation, poison_7);
+    vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_7);
+    vec3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), nan_bits_7);
+    vec4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
     return SpTransform(_e74, _e76, _e70.xyz, _e70.w);
 }
 
@@ -3004,13 +3004,13 @@ mat3x3 sp_impl_mat3_scale_in(mat3x3 a_46, float power_1, uint z_50) {
     return mat3x3(_e4, _e6, _e8);
 }
 
-float sp_impl_scale_out(float x_5, float power_2, uint poison) {
+float sp_impl_scale_out(float x_5, float power_2, uint nan_bits) {
     bool local_13 = false;
     bool local_14 = false;
     uint size_1 = (floatBitsToUint(x_5) & 2147483647u);
     uint sum = (size_1 + floatBitsToUint(power_2));
     uint bits_6 = ((floatBitsToUint(x_5) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
-    if ((poison == 0u)) {
+    if ((nan_bits == 0u)) {
         local_13 = (size_1 != 0u);
     } else {
         local_13 = false;
@@ -3022,20 +3022,20 @@ float sp_impl_scale_out(float x_5, float power_2, uint poison) {
         local_14 = false;
     }
     bool _e29 = local_14;
-    return uintBitsToFloat((_e29 ? bits_6 : poison));
+    return uintBitsToFloat((_e29 ? bits_6 : nan_bits));
 }
 
-vec3 sp_impl_vec3_scale_out(vec3 v_23, float power_3, uint poison_1) {
-    float _e4 = sp_impl_scale_out(v_23.x, power_3, poison_1);
-    float _e6 = sp_impl_scale_out(v_23.y, power_3, poison_1);
-    float _e8 = sp_impl_scale_out(v_23.z, power_3, poison_1);
+vec3 sp_impl_vec3_scale_out(vec3 v_23, float power_3, uint nan_bits_1) {
+    float _e4 = sp_impl_scale_out(v_23.x, power_3, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_23.y, power_3, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_23.z, power_3, nan_bits_1);
     return vec3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_mat3_scale_out(mat3x3 a_47, float power_4, uint poison_2) {
-    vec3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, poison_2);
-    vec3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, poison_2);
-    vec3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, poison_2);
+mat3x3 sp_impl_mat3_scale_out(mat3x3 a_47, float power_4, uint nan_bits_2) {
+    vec3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, nan_bits_2);
+    vec3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, nan_bits_2);
+    vec3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, nan_bits_2);
     return mat3x3(_e4, _e6, _e8);
 }
 
@@ -3043,9 +3043,9 @@ SpMat3Svd sp_impl_pinned_svd(mat3x3 a_48, bool is_flat_1, bool non_negative_4, u
     SpImplScale _e4 = sp_impl_mat3_scale(a_48);
     mat3x3 _e6 = sp_impl_mat3_scale_in(a_48, _e4.apply, z_51);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_51);
-    vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.poison);
-    mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.poison);
-    mat3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.poison);
+    vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
+    mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
+    mat3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
     return SpMat3Svd(_e15, _e11, _e19);
 }
 
@@ -3090,8 +3090,8 @@ SpMat3Polar sp_impl_pinned_polar(mat3x3 a_52, bool is_flat_2, bool non_negative_
     vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_54);
     vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_54);
     mat3x3 p_9 = mat3x3(_e35, _e38, _e41);
-    mat3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.poison);
-    mat3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.poison);
+    mat3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.nan_bits);
+    mat3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.nan_bits);
     return SpMat3Polar(_e45, _e48);
 }
 
@@ -3157,8 +3157,8 @@ vec4 sp_impl_pinned_quat(mat3x3 a_57, bool is_flat_3, uint z_56) {
     float _e97 = sp_impl_mad(_e90, _e95, _e90, z_56);
     float _e99 = sp_impl_side(_e90);
     vec4 polished = (vec4(_e96, _e97) * _e99);
-    vec3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.poison);
-    float _e108 = sp_impl_scale_out(polished.w, 1.0, _e3.poison);
+    vec3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
+    float _e108 = sp_impl_scale_out(polished.w, 1.0, _e3.nan_bits);
     return vec4(_e104, _e108);
 }
 
@@ -3200,11 +3200,11 @@ SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_59, bool is_flat_5, uint z_59) {
     mat3x3 symmetric_2 = mat3x3(a_59[0], vec3(a_59[0].y, a_59[1].yz), vec3(a_59[0].z, a_59[1].z, a_59[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
     SpImplScale _e18 = sp_impl_mat3_scale(a_59);
-    uint poison_8 = _e18.poison;
+    uint nan_bits_8 = _e18.nan_bits;
     mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_59);
     SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_59);
-    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, poison_8);
-    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, poison_8);
+    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_8);
+    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_8);
     return SpMat3Eigen(_e27, _e30);
 }
 
@@ -3232,7 +3232,7 @@ mat3x3 sp_impl_pinned_pinv(mat3x3 a_61, bool is_flat_6, float rcond_4, uint z_61
     vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_61);
     mat3x3 left = mat3x3(_e28, _e33, _e38);
     mat3x3 _e41 = sp_impl_mat3_mul(left, _e8.vt, z_61);
-    mat3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.poison);
+    mat3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 

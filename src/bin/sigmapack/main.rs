@@ -8,7 +8,7 @@ macro_rules! note {
         use std::io::Write as _;
         if !cfg!(test) {
             for line in format!($($text)*).split('\n') {
-                let _ = writeln!(std::io::stderr(), "{}", sigmapack::internal::report::printable(line));
+                let _ = writeln!(std::io::stderr(), "{}", sigmapack_check::report::printable(line));
             }
         }
     }};
@@ -26,9 +26,16 @@ use std::process::ExitCode;
 use clap::Parser;
 
 /// The work ran, and a check on it failed. Every other error is one of usage, input or environment.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
+#[derive(Debug)]
 struct CheckFailed(&'static str);
+
+impl std::fmt::Display for CheckFailed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl std::error::Error for CheckFailed {}
 
 fn main() -> ExitCode {
     if let Err(error) = write::watch_signals() {

@@ -6,8 +6,8 @@ use std::time::Instant;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sigmapack::batch::{Device, Kind};
-use sigmapack::internal::files::words::counted;
-use sigmapack::{Job, Kernel, Verdict};
+use sigmapack::{Job, Kernel, Verdict, Verify};
+use sigmapack_files::words::counted;
 
 use crate::CheckFailed;
 use crate::args::Files;
@@ -76,7 +76,7 @@ impl Run {
     pub fn process(&mut self, mut job: Job<'_>) -> Result<()> {
         self.device.run(&mut job)?;
         if self.verify {
-            let next = job.verify(self.device.bounds())?;
+            let next = job.verify()?;
             self.verdict = Some(match self.verdict.take() {
                 Some(earlier) => earlier.then(next),
                 None => next,

@@ -1,7 +1,7 @@
 use sigmapack::conformance::Suite;
 use sigmapack::fixed::{Method, Speed};
 use sigmapack::linalg::{Layout, Signs};
-use sigmapack::{Bounds, ErrorKind, Job, Kernel};
+use sigmapack::{ErrorKind, Job, Kernel, Verify};
 
 use super::layer::{lend, wgpu};
 use super::rig::{Rig, assert_refused, at};
@@ -37,7 +37,7 @@ fn arrays_share_one_buffer_at_offsets_and_nothing_else_is_written() {
             assert_eq!(rest, &before[written.len()..]);
             job = job.write(written);
         }
-        assert!(job.verify(Bounds::Hardware).unwrap().passed());
+        assert!(job.verify().unwrap().passed());
     }
 }
 

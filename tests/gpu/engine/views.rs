@@ -1,7 +1,7 @@
 use glam::{Mat3, Mat4};
 use sigmapack::codec::{Format, Packing};
 use sigmapack::linalg::{Layout, Signs};
-use sigmapack::{Arrangement, Bounds, ErrorKind, Job, Kernel, View};
+use sigmapack::{Arrangement, ErrorKind, Job, Kernel, Verify, View};
 
 use super::layer::wgpu;
 use super::rig::{Rig, assert_refused, at};
@@ -21,7 +21,7 @@ fn a_count_on_the_gpu_limits_an_update_in_place() {
 
     let mut after: Vec<f32> = rig.read(&pool);
     let job = Job::new(&kernel).read(&before[64..]).write(&mut after[64..]);
-    assert!(job.take(70).verify(Bounds::Hardware).unwrap().passed());
+    assert!(job.take(70).verify().unwrap().passed());
     let is_named =
         |word: usize| (64..64 + 16 * 70).contains(&word) && word % 16 < 12 && word % 4 < 3;
     assert!((0..after.len()).all(|word| is_named(word) || after[word] == before[word]));

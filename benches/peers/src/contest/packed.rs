@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use sigmapack::linalg::{DEFAULT_RCOND, Layout, Signs};
-use sigmapack::{Bounds, Job, Kernel};
+use sigmapack::{Job, Kernel, Verify};
 
 use super::svd::IN_CACHE;
 use super::{Contender, uniform};
@@ -45,7 +45,7 @@ impl Contender for Packed {
     }
 
     fn worst_error(&self) -> f64 {
-        let verdict = job(&self.kernel, &self.a, &mut self.outputs.clone()).verify(Bounds::Tight);
+        let verdict = job(&self.kernel, &self.a, &mut self.outputs.clone()).verify();
         verdict.unwrap().measures[0].worst
     }
 }

@@ -3,13 +3,13 @@
 use anyhow::{Result, ensure};
 use sigmapack::batch::Device;
 use sigmapack::conformance::{Times, Timing, benchmark};
-use sigmapack::internal::report::{json, printable};
+use sigmapack_check::report::{json, printable};
 
 use super::devices::{adapters, circumstances, targets};
 use super::print;
 use crate::CheckFailed;
 use crate::args::Bench;
-use crate::write::Draft;
+use crate::write::PendingOutput;
 
 pub fn run(args: &Bench) -> Result<()> {
     let filter = args.filter.as_deref().unwrap_or_default();
@@ -18,7 +18,7 @@ pub fn run(args: &Bench) -> Result<()> {
     } else {
         targets(&args.device)?
     };
-    let draft = args.json.as_deref().map(Draft::file).transpose()?;
+    let output = args.json.as_deref().map(PendingOutput::file).transpose()?;
 
     let mut results = Vec::new();
     for target in targets {
@@ -35,8 +35,8 @@ pub fn run(args: &Bench) -> Result<()> {
         ensure!(!timings.is_empty(), "no kernel matches `{filter}`");
         results.push((device.info().clone(), timings));
     }
-    if let Some(draft) = draft {
-        draft.save(
+    if let Some(output) = output {
+        output.save(
             json::benchmark(&results, circumstances().each_ref().map(String::as_str)).as_bytes(),
         )?;
     }

@@ -3,15 +3,15 @@
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use sigmapack::codec::Packing;
-use sigmapack::internal::files::words::show_number;
-use sigmapack::internal::raster::{Coding, Flags, Packer, Sheet, Unpacker, Values};
 use sigmapack::{Kernel, Scalar};
+use sigmapack_files::raster::{Coding, Flags, Packer, PngLayout, Unpacker, Values};
+use sigmapack_files::words::show_number;
 
 use crate::CheckFailed;
 use crate::args::{Codes, Files, Pack};
 use crate::read::{Input, Origin, name_of, seekable};
 use crate::run::{Run, progress_bar};
-use crate::write::{Array, Draft, Writer, float_bytes, is_stream};
+use crate::write::{Array, PendingOutput, Writer, float_bytes, is_stream};
 
 fn flags(Codes { format, range, step, image, nodata, fill }: &Codes) -> Flags {
     let (format, range) = (format.map(Packing::formats), range.clone().map(|ranges| ranges.0));
@@ -26,10 +26,10 @@ fn flags(Codes { format, range, step, image, nodata, fill }: &Codes) -> Flags {
     }
 }
 
-fn start(files: &Files, sheet: &Sheet, kernel: fn(Packing) -> Kernel) -> Result<Run> {
-    match sheet.coding {
-        Coding::Formats(packing) => Run::start(files, &kernel(packing), sheet.texels()),
-        _ => Run::on_cpu(files, sheet.texels()),
+fn start(files: &Files, layout: &PngLayout, kernel: fn(Packing) -> Kernel) -> Result<Run> {
+    match layout.coding {
+        Coding::Formats(packing) => Run::start(files, &kernel(packing), layout.texels()),
+        _ => Run::on_cpu(files, layout.texels()),
     }
 }
 
@@ -56,8 +56,8 @@ pub fn pack(pack: &Pack) -> Result<()> {
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
     ensure!(is_png || is_stream(path), "cannot write {}: `pack` writes a .png", path.display());
     input.named(flags.check_header(input.outline.header.as_ref()))?;
-    let draft = Draft::file(path)?;
-    draft.spare(&[&input.origin])?;
+    let output = PendingOutput::file(path)?;
+    output.spare(&[&input.origin])?;
 
     let bar = progress_bar(input.outline.shape.iter().product());
     let mut values = Watched(&mut input, bar);
@@ -65,13 +65,13 @@ pub fn pack(pack: &Pack) -> Result<()> {
         Ok(packer) => packer,
         Err(refusal) => return input.named(Err(refusal)),
     };
-    let sheet = packer.sheet.clone();
-    let mut run = start(files, &sheet, Kernel::pack)?;
+    let layout = packer.layout.clone();
+    let mut run = start(files, &layout, Kernel::pack)?;
     let packed = packer
-        .write(draft.files[0].try_clone()?, |job| run.process(job.through_texture(sheet.width)));
+        .write(output.files[0].try_clone()?, |job| run.process(job.through_texture(layout.width)));
     drop(values);
     let (packed, summary) =
-        (packed.with_context(|| draft.failure())?, run.finish(["texel", "texels"])?);
+        (packed.with_context(|| output.failure())?, run.finish(["texel", "texels"])?);
     packed.warnings.iter().for_each(|warning| input.warn(warning, 1));
     ensure!(
         !packed.is_faulty,
@@ -81,8 +81,8 @@ pub fn pack(pack: &Pack) -> Result<()> {
         !(pack.strict && packed.is_lossy),
         CheckFailed("values were clipped, lost or NaN, so --strict saved nothing")
     );
-    draft.commit()?;
-    let is_verified = files.verify && !matches!(sheet.coding, Coding::Formats(_));
+    output.commit()?;
+    let is_verified = files.verify && !matches!(layout.coding, Coding::Formats(_));
     let error = if (packed.worst_error as f32).is_normal() {
         (packed.worst_error as f32).into()
     } else {
@@ -96,7 +96,7 @@ pub fn pack(pack: &Pack) -> Result<()> {
             ""
         },
         show_number(error),
-        sheet.flags()
+        layout.flags()
     )));
     Ok(())
 }
@@ -106,23 +106,23 @@ pub fn unpack(files: &Files, codes: &Codes) -> Result<()> {
     let mut png = seekable(&files.input)
         .and_then(|file| Unpacker::open(&file, &flags))
         .with_context(failure)?;
-    let (sheet, warning) = (png.sheet.clone(), png.warning.take());
+    let (layout, warning) = (png.layout.clone(), png.warning.take());
     // In a table, the last dimension runs along each row.
-    let (leading, item) = sheet.shape.split_at(match sheet.shape.len() {
+    let (leading, item) = layout.shape.split_at(match layout.shape.len() {
         dimensions @ (0 | 1) => dimensions,
         dimensions => dimensions - 1,
     });
     let (array, scalar) = (
         Array { name: "values", item: item.into() },
-        if sheet.needs_f64() { Scalar::F64 } else { Scalar::F32 },
+        if layout.needs_f64() { Scalar::F64 } else { Scalar::F32 },
     );
     let mut writer =
         Writer::create(&files.output, leading, scalar, vec![array], &[&Origin::of(&files.input)])?;
 
-    let mut run = start(files, &sheet, Kernel::unpack)?;
+    let mut run = start(files, &layout, Kernel::unpack)?;
     for count in run.batches() {
         let values =
-            png.read(count, files.verify, |job| run.process(job.through_texture(sheet.width)));
+            png.read(count, files.verify, |job| run.process(job.through_texture(layout.width)));
         let values = values
             .with_context(failure)?
             .context(CheckFailed("verification failed; nothing was saved"))?;
@@ -131,7 +131,7 @@ pub fn unpack(files: &Files, codes: &Codes) -> Result<()> {
     let summary = run.finish(["texel", "texels"])?;
     png.finish().with_context(failure)?;
     writer.commit()?;
-    let is_verified = files.verify && !matches!(sheet.coding, Coding::Formats(_));
+    let is_verified = files.verify && !matches!(layout.coding, Coding::Formats(_));
     summary.tell(is_verified.then(|| "verified: the values pack to the same pixels".into()));
     warning.inspect(|warning| note!("warning: {}: {warning}", name_of(&files.input)));
     Ok(())

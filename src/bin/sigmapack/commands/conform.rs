@@ -10,17 +10,17 @@ use encoding_rs_io::DecodeReaderBytes;
 use indicatif::HumanDuration;
 use sigmapack::batch::{Adapter, Device};
 use sigmapack::conformance::{Progress, Report, Suite};
-use sigmapack::internal::conformance::select;
-use sigmapack::internal::files::words::counted;
-use sigmapack::internal::report::{
+use sigmapack_check::conformance::select;
+use sigmapack_check::report::{
     Earlier, Expected, Run, dump, html, json, junit, printable, terminal,
 };
+use sigmapack_files::words::counted;
 
 use super::devices::{circumstances, targets};
 use super::print;
 use crate::args::Conform;
 use crate::run::progress_bar;
-use crate::write::{Draft, is_standard_output};
+use crate::write::{PendingOutput, is_standard_output};
 use crate::{CheckFailed, is_closed_pipe};
 
 /// Without a terminal, a long run says how far it is this often.
@@ -41,12 +41,14 @@ pub fn run(args: &Conform) -> Result<()> {
     // Opened first, so that a bad path does not waste a long run.
     let files: [(&Option<PathBuf>, Render); 3] =
         [(&args.json, json::conformance), (&args.junit, junit::render), (&args.html, html::render)];
-    let drafts = files
+    let outputs = files
         .iter()
-        .filter_map(|(path, render)| Some(Draft::file(path.as_ref()?).map(|draft| (draft, render))))
+        .filter_map(|(path, render)| {
+            Some(PendingOutput::file(path.as_ref()?).map(|output| (output, render)))
+        })
         .collect::<Result<Vec<_>>>()?;
 
-    check_paths(args, drafts.iter().map(|(draft, _)| draft))?;
+    check_paths(args, outputs.iter().map(|(output, _)| output))?;
 
     if let Some(folder) = &args.dump {
         let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
@@ -84,11 +86,11 @@ pub fn run(args: &Conform) -> Result<()> {
     let earlier = earlier.map(|earlier| earlier.among(&args.device));
     let run = Run { reports, date, system, seed: args.seed, is_stopped: false, expected, earlier };
     let vanished = run.vanished();
-    for (draft, render) in drafts {
+    for (output, render) in outputs {
         // The record of a device must outlast a run that could not find it.
-        if vanished.is_empty() || !args.compare.as_ref().is_some_and(|old| draft.clashes_with(old))
+        if vanished.is_empty() || !args.compare.as_ref().is_some_and(|old| output.clashes_with(old))
         {
-            draft.save(render(&run).as_bytes())?;
+            output.save(render(&run).as_bytes())?;
         }
     }
     // A reader that left early must not turn a failure into a success.
@@ -128,7 +130,7 @@ pub fn run(args: &Conform) -> Result<()> {
 }
 
 /// Refuses reports that would replace each other, or an input. Only JSON may renew the earlier report.
-fn check_paths<'a>(args: &Conform, drafts: impl Iterator<Item = &'a Draft>) -> Result<()> {
+fn check_paths<'a>(args: &Conform, outputs: impl Iterator<Item = &'a PendingOutput>) -> Result<()> {
     let all = [
         ("--json", &args.json),
         ("--junit", &args.junit),
@@ -138,11 +140,11 @@ fn check_paths<'a>(args: &Conform, drafts: impl Iterator<Item = &'a Draft>) -> R
     ];
     let given =
         Vec::from_iter(all.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?))));
-    for (at, draft) in drafts.enumerate() {
+    for (at, output) in outputs.enumerate() {
         for &(other, path) in &given[at + 1..] {
             let (own, is_renewed) = (given[at].0, (given[at].0, other) == ("--json", "--compare"));
             ensure!(
-                is_renewed || !draft.clashes_with(path),
+                is_renewed || !output.clashes_with(path),
                 "{own} and {other} both name {}: give each a file of its own",
                 path.display()
             );

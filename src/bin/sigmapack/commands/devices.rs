@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use sigmapack::batch::{Adapter, Device};
-use sigmapack::internal::report::printable;
+use sigmapack_check::report::printable;
 
 use super::print;
 

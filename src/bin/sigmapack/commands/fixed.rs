@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use sigmapack::fixed::Method;
-use sigmapack::internal::files::vectors::{Plan, Speeds, Units};
-use sigmapack::internal::files::words::{counted, show_shape};
+use sigmapack_files::vectors::{Plan, Speeds, Units};
+use sigmapack_files::words::{counted, show_shape};
 
 use crate::args::{Columns, Normalize, Vectors};
 use crate::read::Input;

@@ -1,14 +1,11 @@
-//! The catalogue's matrix operations.
-
-use std::path::Path;
+//! The matrix operations.
 
 use anyhow::Result;
-use sigmapack::internal::files::matrices::{Findings, Float, Method, Plan, Request};
-use sigmapack::internal::files::shapes::{Items, Reads};
-use sigmapack::internal::files::words::{Tally, counted};
-use sigmapack::linalg::Signs;
+use sigmapack_files::matrices::{Findings, Float, Plan, Request};
+use sigmapack_files::shapes::{Items, Reads};
+use sigmapack_files::words::{Tally, counted};
 
-use crate::args::{Files, Matrices, Precision, Triangle};
+use crate::args::{Files, Matrices, MatrixCommand, Precision};
 use crate::read::{Input, Part};
 use crate::run::Run;
 use crate::write::{Array, Writer};
@@ -16,38 +13,16 @@ use crate::write::{Array, Writer};
 /// More shear than this is no rounding, even of a scene that was saved with five digits.
 const SHEAR: f64 = 1e-4;
 
-/// An operation, with what its flags chose.
-pub struct Task {
-    pub request: Request<'static>,
-    pub triangle: Option<Triangle>,
-    /// The one output to save, if not all are wanted.
-    pub only: Option<&'static str>,
-}
-
-impl Task {
-    pub fn new(name: &'static str, method: impl Into<Method>) -> Self {
-        let (method, reads, signs) = (method.into(), Reads::Squares, Signs::Signed);
-        let request = Request {
-            name,
-            method,
-            signs,
-            rcond: None,
-            reads,
-            dim: None,
-            is_double: None,
-            device: "",
-        };
-        Self { request, triangle: None, only: None }
-    }
-
-    pub fn run(self, Matrices { files, columns, shape, precision }: &Matrices) -> Result<()> {
+impl MatrixCommand {
+    pub fn run(&self) -> Result<()> {
+        let Matrices { files, columns, shape, precision } = &self.matrices;
         let mut input = Input::open(&files.input, columns)?;
         input.look_for_transforms()?;
-        let found = input.outline.matrices(self.request.reads, *shape, true);
+        let found = input.outline.matrices(self.request.reads(), *shape, true);
         // Without its first row, one square matrix would be none.
         if !found
             .as_ref()
-            .is_ok_and(|items| !items.is_row && self.request.reads != Reads::Transforms)
+            .is_ok_and(|items| !items.is_row && self.request.reads() != Reads::Transforms)
         {
             input.check_header()?;
         }
@@ -62,19 +37,19 @@ impl Task {
     }
 
     fn run_in<T: Float>(
-        self,
+        &self,
         files: &Files,
         mut input: Input,
         items: &Items,
         plan: &Plan,
     ) -> Result<()> {
-        let part = match (self.request.reads, self.triangle) {
+        let part = match (self.request.reads(), self.triangle) {
             (Reads::Symmetric(None), Some(triangle)) => Part::Half(triangle),
             (Reads::Symmetric(None), None) => Part::Symmetric,
             _ => Part::Whole,
         };
         let outputs = plan.outputs();
-        let is_wanted = |name: &str| self.only.is_none_or(|only| only == name);
+        let is_wanted = |name: &str| self.asked.outputs.iter().any(|(asked, _)| *asked == name);
         let arrays = outputs
             .iter()
             .filter(|(name, _)| is_wanted(name))
@@ -102,7 +77,7 @@ impl Task {
                 plan.run(&[&entries], &mut results, &mut findings, |job| run.process(job))
             });
             input.locate(done, first, items.numbers)?;
-            if let (Reads::Transforms, Some(shears)) = (self.request.reads, results.last()) {
+            if let (Reads::Transforms, Some(shears)) = (self.request.reads(), results.last()) {
                 (first..)
                     .zip(shears)
                     .for_each(|(index, &shear)| sheared.add(index, shear.into() > SHEAR));
@@ -123,19 +98,27 @@ impl Task {
             .into_iter()
             .chain(findings.of_the_results())
             .for_each(|w| input.warn(&w, items.numbers));
-        if let Some(only) = self.only {
-            warn_of_stale_factors(&files.output, only);
-        }
+        self.warn_of_stale_outputs();
         Ok(())
     }
-}
 
-fn warn_of_stale_factors(folder: &Path, written: &str) {
-    let factors: &[_] = if written == "w" { &["v.npy"] } else { &["u.npy", "vt.npy"] };
-    for stale in factors.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
-        note!(
-            "warning: {} is from an earlier run, and may not go with the new {written}.npy",
-            stale.display()
-        );
+    /// Those that the same command writes with other flags, beside the ones that it has just replaced.
+    fn warn_of_stale_outputs(&self) {
+        let (folder, written) = (&self.matrices.files.output, self.asked.outputs);
+        let larger = self
+            .relatives()
+            .filter(|other| written.iter().all(|output| other.outputs.contains(output)));
+        for (name, _) in
+            larger.flat_map(|other| other.outputs).filter(|output| !written.contains(output))
+        {
+            let stale = folder.join(format!("{name}.npy"));
+            if stale.exists() {
+                note!(
+                    "warning: {} is from an earlier run, and may not go with the new {}.npy",
+                    stale.display(),
+                    written[0].0
+                );
+            }
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! An array's numbers as matrices, in the precision that they are computed in.
 
 use anyhow::{Result, ensure};
-use sigmapack::internal::files::matrices::{Float, check_symmetry};
-use sigmapack::internal::files::shapes::Items;
-use sigmapack::internal::files::words::{Refusal, show_number};
+use sigmapack_files::matrices::{Float, check_symmetry};
+use sigmapack_files::shapes::Items;
+use sigmapack_files::words::{Refusal, show_number};
 
 use super::Input;
 use super::npy::{Number, Stored};

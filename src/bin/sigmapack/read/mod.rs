@@ -1,6 +1,7 @@
 //! Arrays of numbers, from any of the files that hold them.
 
 mod cells;
+mod fortran;
 mod lines;
 mod matrices;
 mod npy;
@@ -15,9 +16,9 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use sigmapack::internal::files::header::Header;
-use sigmapack::internal::files::shapes::Outline;
-use sigmapack::internal::files::words::{Refusal, Warning};
+use sigmapack_files::header::Header;
+use sigmapack_files::shapes::Outline;
+use sigmapack_files::words::{Refusal, Warning};
 use tempfile::SpooledTempFile;
 
 use crate::args::Columns;

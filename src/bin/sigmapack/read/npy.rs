@@ -1,15 +1,16 @@
 //! NumPy's .npy and .npz.
 
 use std::fs::File;
-use std::io::{Read, Seek, Write};
+use std::io::{Read, Seek};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use sigmapack::codec::Format;
-use sigmapack::internal::files::words::show_shape;
-use sigmapack::internal::raster::count_values;
+use sigmapack_files::raster::count_values;
+use sigmapack_files::words::show_shape;
 
-use super::{Input, Spool, spool};
+use super::fortran::to_c_order;
+use super::{Input, spool};
 
 /// NumPy refuses longer headers too.
 const MOST_HEADER_BYTES: u64 = 10_000;
@@ -102,14 +103,11 @@ pub fn read(mut file: File) -> Result<Input> {
         "{} bytes follow its array. If they are more arrays, save each to its own file",
         present - promised
     );
-    if header.order() == Order::C {
+    if header.order() == Order::C || promised == 0 {
         return Ok(Input::new(shape, stored, file));
     }
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(present as usize).context("Fortran order needs it all in memory")?;
-    file.read_to_end(&mut bytes)?;
-    let reordered = to_c_order(&bytes, &shape, stored.size)?;
-    Ok(Input::new(shape, stored, reordered.finish()?))
+    let reordered = to_c_order(file, &shape, stored.size).context("cannot put it in C order")?;
+    Ok(Input::new(shape, stored, reordered))
 }
 
 /// The parser would allocate whatever length a header claims.
@@ -151,25 +149,6 @@ fn parse_header(bytes: &[u8]) -> Result<NpyHeader> {
             error.to_string().lines().next().unwrap_or_default()
         ),
     })
-}
-
-fn to_c_order(fortran: &[u8], shape: &[u64], size: usize) -> Result<Spool> {
-    let mut reordered = Spool::default();
-    let strides: Vec<_> = (0..shape.len())
-        .map(|axis| size * shape[..axis].iter().product::<u64>() as usize)
-        .collect();
-    let (mut index, mut at) = (vec![0; shape.len()], 0);
-    for _ in 0..fortran.len() / size {
-        reordered.write_all(&fortran[at..at + size])?;
-        for axis in (0..shape.len()).rev() {
-            (index[axis], at) = (index[axis] + 1, at + strides[axis]);
-            if index[axis] < shape[axis] {
-                break;
-            }
-            (index[axis], at) = (0, at - strides[axis] * shape[axis] as usize);
-        }
-    }
-    Ok(reordered)
 }
 
 /// The named array of a .npz, or its only one, as a nameless .npy whose checksum is checked;

@@ -8,8 +8,8 @@ use std::fs::File;
 use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
-use sigmapack::internal::files::header::Header;
-use sigmapack::internal::files::words::counted;
+use sigmapack_files::header::Header;
+use sigmapack_files::words::counted;
 
 use super::cells::{DELIMITERS, DecimalMarks, is_missing, is_number, is_separator};
 use super::npy::{Number, Stored};

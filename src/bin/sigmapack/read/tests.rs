@@ -7,14 +7,14 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use sigmapack::Scalar;
-use sigmapack::internal::raster::{Flags, Unpacker};
+use sigmapack_files::raster::{Flags, Unpacker};
 
 use super::Input;
 use crate::write::{Array, Writer};
 
 fn sound_file(extension: &str) -> Vec<u8> {
     if extension == "png" {
-        return include_bytes!("../../../../tests/data/version1.png").into();
+        return include_bytes!("../../../../tests/data/stored/version1.png").into();
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("sound").with_extension(extension);
@@ -29,7 +29,7 @@ fn read_all(path: &Path) -> anyhow::Result<()> {
     if path.ends_with("file.png") {
         let read = || {
             let mut reader = Unpacker::open(&std::fs::File::open(path)?, &Flags::default())?;
-            reader.read(reader.sheet.texels() as usize, false, |mut job| Ok(job.run()?))??;
+            reader.read(reader.layout.texels() as usize, false, |mut job| Ok(job.run()?))??;
             reader.finish()
         };
         return read().context("file.png");

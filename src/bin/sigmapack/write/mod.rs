@@ -1,8 +1,8 @@
 //! Writes arrays a batch at a time, to whichever kind of file the path names.
 
-mod draft;
 mod npz;
 mod numbers;
+mod pending;
 mod scratch;
 mod table;
 
@@ -14,8 +14,8 @@ use npyz::WriterBuilder;
 use sigmapack::Scalar;
 
 use crate::read::Origin;
-pub use draft::{Draft, is_standard_output, is_stream};
 pub use numbers::float_bytes;
+pub use pending::{PendingOutput, is_standard_output, is_stream};
 pub use scratch::watch_signals;
 
 /// An output. Its shape is the leading dimensions that all share, then `item`.
@@ -37,12 +37,12 @@ impl Array {
 }
 
 pub struct Writer {
-    draft: Draft,
+    output: PendingOutput,
     format: Format,
 }
 
 enum Format {
-    /// One file of the draft for each array.
+    /// One file of the output for each array.
     Npy,
     Npz(Box<npz::Archive>),
     Table(table::Table),
@@ -63,37 +63,38 @@ impl Writer {
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         let table = |delimiter| table::Table::new(delimiter, scalar, &arrays).map(Format::Table);
 
-        let (draft, format) = match extension.as_deref() {
-            _ if is_folder => (Draft::folder(path, &names)?, Format::Npy),
+        let (output, format) = match extension.as_deref() {
+            _ if is_folder => (PendingOutput::folder(path, &names)?, Format::Npy),
             Some("npy") => {
                 ensure!(
                     arrays.len() == 1,
                     "a .npy holds one array, and there are {}: write a .npz, a .csv or a folder",
                     arrays.len()
                 );
-                (Draft::file(path)?, Format::Npy)
+                (PendingOutput::file(path)?, Format::Npy)
             }
             Some("npz") => {
-                let draft = Draft::file(path)?;
-                let archive = npz::Archive::new(&draft, names).with_context(|| draft.failure())?;
-                (draft, Format::Npz(Box::new(archive)))
+                let output = PendingOutput::file(path)?;
+                let archive =
+                    npz::Archive::new(&output, names).with_context(|| output.failure())?;
+                (output, Format::Npz(Box::new(archive)))
             }
-            Some("csv") => (Draft::file(path)?, table(',')?),
-            Some("tsv" | "txt") => (Draft::file(path)?, table('\t')?),
-            None if is_stream(path) => (Draft::file(path)?, table(',')?),
-            None => (Draft::folder(path, &names)?, Format::Npy),
+            Some("csv") => (PendingOutput::file(path)?, table(',')?),
+            Some("tsv" | "txt") => (PendingOutput::file(path)?, table('\t')?),
+            None if is_stream(path) => (PendingOutput::file(path)?, table(',')?),
+            None => (PendingOutput::folder(path, &names)?, Format::Npy),
             Some(other) => {
                 bail!("cannot write a .{other}: use .npz, .npy, .csv, .tsv or a folder/")
             }
         };
-        draft.spare(inputs)?;
-        let mut writer = Self { draft, format };
+        output.spare(inputs)?;
+        let mut writer = Self { output, format };
         match &writer.format {
             Format::Table(table) => {
                 let header = table.header();
-                writer.draft.files[0]
+                writer.output.files[0]
                     .write_all(header.as_bytes())
-                    .with_context(|| writer.draft.failure())?;
+                    .with_context(|| writer.output.failure())?;
             }
             _ => writer.append(&headers.iter().map(Vec::as_slice).collect::<Vec<_>>())?,
         }
@@ -102,7 +103,7 @@ impl Writer {
 
     /// Adds the same items to each array, as native bytes.
     pub fn append(&mut self, arrays: &[&[u8]]) -> Result<()> {
-        let files = &mut self.draft.files;
+        let files = &mut self.output.files;
         match &mut self.format {
             Format::Npy => {
                 files.iter_mut().zip(arrays).try_for_each(|(f, bytes)| f.write_all(bytes))
@@ -110,14 +111,14 @@ impl Writer {
             Format::Npz(archive) => archive.append(arrays),
             Format::Table(table) => files[0].write_all(table.rows(arrays).as_bytes()),
         }
-        .with_context(|| self.draft.failure())
+        .with_context(|| self.output.failure())
     }
 
     /// Until this, an earlier output is untouched.
     pub fn commit(self) -> Result<()> {
         if let Format::Npz(archive) = self.format {
-            archive.finish().with_context(|| self.draft.failure())?;
+            archive.finish().with_context(|| self.output.failure())?;
         }
-        self.draft.commit()
+        self.output.commit()
     }
 }

@@ -8,7 +8,7 @@ use std::io::{self, BufReader, Seek, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::draft::Draft;
+use super::pending::PendingOutput;
 
 const COPY_BYTES: usize = 1 << 20;
 
@@ -18,10 +18,10 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn new(draft: &Draft, mut names: Vec<String>) -> io::Result<Self> {
-        let mut zip = ZipWriter::new(draft.files[0].try_clone()?);
+    pub fn new(output: &PendingOutput, mut names: Vec<String>) -> io::Result<Self> {
+        let mut zip = ZipWriter::new(output.files[0].try_clone()?);
         zip.start_file(names.remove(0), options())?;
-        let waiting = names.into_iter().map(|name| Ok((name, draft.nameless_file()?)));
+        let waiting = names.into_iter().map(|name| Ok((name, output.nameless_file()?)));
         Ok(Self { zip, waiting: waiting.collect::<io::Result<_>>()? })
     }
 

@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use npyz::{AutoSerialize, DType};
 use sigmapack::Scalar;
-use sigmapack::internal::scalar_value;
 
 /// The bytes of `values`, in one of the two floats.
 pub fn float_bytes(float: Scalar, values: impl Iterator<Item = f64>) -> Vec<u8> {
@@ -28,7 +27,7 @@ pub(super) fn dtype(scalar: Scalar) -> DType {
 
 /// Appends the shortest text that reads back as `cell`.
 pub(super) fn append(text: &mut String, scalar: Scalar, cell: &[u8]) {
-    let (start, value) = (text.len(), scalar_value(scalar, cell));
+    let (start, value) = (text.len(), scalar.value(cell));
     let _ = match scalar {
         Scalar::F32 => write!(text, "{:?}", value as f32),
         Scalar::F64 => write!(text, "{value:?}"),

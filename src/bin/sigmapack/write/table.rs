@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use sigmapack::Scalar;
-use sigmapack::internal::scalar_bytes;
 
 use super::{Array, numbers};
 use crate::read::MOST_COLUMNS;
@@ -40,7 +39,7 @@ impl Table {
     }
 
     pub fn rows(&mut self, arrays: &[&[u8]]) -> String {
-        let size = scalar_bytes(self.scalar);
+        let size = self.scalar.bytes();
         let widths = self.arrays.iter().map(|(_, item)| item.iter().product::<u64>() as usize);
         let widths: Vec<_> = widths.collect();
         let row_width: usize = widths.iter().sum();

@@ -1,0 +1,117 @@
+//! Finds adapters and opens them.
+
+use wgpu31 as wgpu;
+
+use super::device::Device;
+use super::info::Info;
+use crate::versions::wgpu_31::{describe, lend};
+use sigmapack_gpu::{ErrorKind, Result};
+
+const REMEDY: &str = "install a GPU driver, or Mesa's software drivers \
+    (Debian, Ubuntu: apt-get install mesa-vulkan-drivers libvulkan1)";
+
+/// A GPU or software driver that can run compute shaders, not yet opened.
+#[derive(Clone, Debug)]
+pub struct Adapter {
+    adapter: wgpu::Adapter,
+    info: Info,
+}
+
+impl Adapter {
+    /// The adapters that `query` matches, best first: all of them for `gpu`, those of a backend
+    /// for its name, and otherwise those with `query` in their [`Info`], in any letter case.
+    ///
+    /// wgpu's environment variables, such as `WGPU_BACKEND`, apply.
+    ///
+    /// # Errors
+    /// If none matches. The message lists those that there are, or says how to get one.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn find(query: &str) -> Result<Vec<Self>> {
+        pollster::block_on(Self::find_async(query))
+    }
+
+    /// As `find`, without blocking.
+    pub async fn find_async(query: &str) -> Result<Vec<Self>> {
+        let (found, others): (Vec<_>, Vec<_>) =
+            Self::all().await.into_iter().partition(|adapter| adapter.info.matches(query));
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let others: Vec<_> = others.iter().map(|adapter| adapter.info.to_string()).collect();
+        Err(ErrorKind::NoAdapter.because(if others.is_empty() {
+            format!("no GPU adapter was found: {REMEDY}")
+        } else {
+            format!("no adapter matches `{query}`; there are: {}", others.join("; "))
+        }))
+    }
+
+    async fn all() -> Vec<Self> {
+        let defaults = wgpu::InstanceDescriptor {
+            // A debug build would otherwise ask for validation layers, and run other code.
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let instance = wgpu::Instance::new(defaults.with_env());
+        let computes = |adapter: &wgpu::Adapter| {
+            let flags = adapter.get_downlevel_capabilities().flags;
+            flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        };
+        let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter();
+        let mut all: Vec<_> = adapters
+            .filter(computes)
+            .map(|adapter| Self { info: describe(&adapter.get_info()), adapter })
+            .collect();
+        all.sort_by_key(|adapter| (adapter.info.kind, adapter.info.backend == "gl"));
+        all
+    }
+
+    /// What it is.
+    pub fn info(&self) -> &Info {
+        &self.info
+    }
+
+    /// Opens a device with the adapter's own limits and no optional feature.
+    ///
+    /// # Errors
+    /// If the driver refuses.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn open(&self) -> Result<Device> {
+        pollster::block_on(self.open_async())
+    }
+
+    /// As `open`, without blocking.
+    pub async fn open_async(&self) -> Result<Device> {
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("sigmapack"),
+            required_limits: self.adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = self.adapter.request_device(&descriptor).await.map_err(|error| {
+            ErrorKind::Device.because(format!("cannot open {}: {error}", self.info))
+        })?;
+        Ok(lend(&device, &queue))
+    }
+}
+
+impl Device {
+    /// The CPU for `cpu`, and otherwise the best adapter that [`Adapter::find`] gives for `query`.
+    ///
+    /// # Errors
+    /// If `query` is empty, no adapter matches, or it cannot be opened.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn select(query: &str) -> Result<Self> {
+        pollster::block_on(Self::select_async(query))
+    }
+
+    /// As `select`, without blocking.
+    pub async fn select_async(query: &str) -> Result<Self> {
+        if query.trim().is_empty() {
+            let cause = "the device's name is empty: give cpu, gpu, or part of an adapter's name";
+            return Err(ErrorKind::Argument.because(cause));
+        }
+        if query.eq_ignore_ascii_case("cpu") {
+            return Ok(Self::cpu());
+        }
+        Adapter::find_async(query).await?[0].open_async().await
+    }
+}

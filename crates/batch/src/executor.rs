@@ -1,0 +1,49 @@
+//! What the headless layer needs from a GPU, whichever wgpu drives it.
+
+use std::pin::Pin;
+
+use wgpu31::{WasmNotSend, WasmNotSendSync};
+
+use sigmapack_cpu::Route;
+use sigmapack_cpu::part::Part;
+use sigmapack_gpu::Result;
+
+/// One part of a job.
+#[derive(Clone, Copy)]
+pub struct Work<'a> {
+    pub part: &'a Part<'a>,
+    pub route: Route,
+    /// Whether to fill the outputs with `UNWRITTEN` first, so that an item left so cannot pass a check.
+    pub marks_outputs: bool,
+}
+
+pub trait Executor: WasmNotSendSync {
+    /// The most items of this kind of work that one part may hold.
+    fn capacity(&self, work: &Work<'_>) -> usize;
+
+    /// Uploads and submits at once. Only the waiting is left to the future.
+    fn start(&self, work: &Work<'_>) -> Pending;
+
+    /// Uploads, for runs with no transfer.
+    #[cfg(not(target_family = "wasm"))]
+    fn resident(&self, work: &Work<'_>) -> Result<Repeat<'_>>;
+
+    /// The driver's own copy of so many bytes between two buffers.
+    #[cfg(not(target_family = "wasm"))]
+    fn resident_copy(&self, bytes: u64) -> Result<Repeat<'_>>;
+}
+
+pub type Pending = Pin<Box<dyn Waiting>>;
+
+/// Copies finished results into the part's outputs.
+pub type Collect = Box<dyn Collector>;
+
+/// Runs the kernel so many times, and waits.
+#[cfg(not(target_family = "wasm"))]
+pub type Repeat<'a> = Box<dyn Fn(u32) -> Result<()> + 'a>;
+
+pub trait Waiting: Future<Output = Result<Collect>> + WasmNotSend {}
+impl<T: Future<Output = Result<Collect>> + WasmNotSend> Waiting for T {}
+
+pub trait Collector: FnOnce(&mut Part<'_>) -> Result<()> + WasmNotSend {}
+impl<T: FnOnce(&mut Part<'_>) -> Result<()> + WasmNotSend> Collector for T {}

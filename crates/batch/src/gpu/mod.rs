@@ -1,0 +1,9 @@
+//! The part of the batch layer that calls wgpu. `versions.rs` compiles it once for each.
+
+mod array;
+pub(super) mod executor;
+mod fragment;
+mod staging;
+
+use super::engine::{Dispatch, Pipelines, Region, mapped, wgpu};
+use super::texture_descriptor;

@@ -1,0 +1,46 @@
+//! Every conformance case, and every kernel that is timed.
+
+use sigmapack_gpu::Kernel;
+
+use crate::case::Case;
+use crate::codec::{fitted, formats};
+use crate::fixed::{length, normalize, normalize32};
+use crate::linalg::cases;
+
+/// All but the exhaustive ones.
+pub fn quick_cases() -> Vec<Case> {
+    [
+        cases::quick,
+        formats::quick,
+        fitted::quick,
+        normalize::quick,
+        normalize32::quick,
+        length::quick,
+    ]
+    .iter()
+    .flat_map(|list| list())
+    .collect()
+}
+
+/// Those that take minutes.
+pub fn exhaustive_cases() -> Vec<Case> {
+    [cases::exhaustive, formats::exhaustive, normalize::exhaustive]
+        .iter()
+        .flat_map(|list| list())
+        .collect()
+}
+
+/// With the usual options.
+pub fn timed_kernels() -> Vec<Kernel> {
+    [
+        cases::timed,
+        formats::timed,
+        fitted::timed,
+        normalize::timed,
+        normalize32::timed,
+        length::timed,
+    ]
+    .iter()
+    .flat_map(|list| list())
+    .collect()
+}

@@ -1,0 +1,64 @@
+//! The codecs' judges and cases.
+
+pub(crate) mod fitted;
+pub(crate) mod formats;
+mod fragment;
+mod reference;
+
+use bytemuck::{bytes_of, pod_read_unaligned as read};
+use sigmapack_gpu::codec::{CodecCall, Format, Rounding};
+
+use crate::judge::Judge;
+
+impl Judge for CodecCall {
+    fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
+        Some(match *self {
+            Self::Pack(packing) => reference::texel(packing, read(inputs[0])).into(),
+            Self::Unpack(packing) => bytes_of(&reference::pair(packing, read(inputs[0]))).into(),
+            Self::PackFitted(fits) => {
+                let halves = fits.into_iter().zip(read::<[f32; 2]>(inputs[0]));
+                halves
+                    .flat_map(|(fit, value)| reference::fitted_code(fit, value).to_be_bytes())
+                    .collect()
+            }
+            Self::UnpackFitted(_) => return None,
+        })
+    }
+
+    fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+        let Self::UnpackFitted(fits) = *self else {
+            return errors[0] = f64::from(self.expected(inputs).as_deref() != Some(outputs[0]));
+        };
+        let (codes, values): ([[u8; 2]; 2], [f32; 2]) = (read(inputs[0]), read(outputs[0]));
+        for ((fit, code), value) in fits.into_iter().zip(codes.map(u16::from_be_bytes)).zip(values)
+        {
+            let [right, first, last] =
+                [code, 0, u16::MAX - 1].map(|code| reference::fitted_value(fit, code));
+            let error = (f64::from(value) - right).abs()
+                / first.abs().max(last.abs())
+                / f64::from(f32::EPSILON);
+            errors[0] =
+                errors[0].max(if right.is_nan() == value.is_nan() { error } else { f64::INFINITY });
+        }
+    }
+
+    /// The reference, compiled for one format at a time.
+    fn screen(&self, pairs: &[u8], texels: &[u8]) -> bool {
+        #[inline(always)]
+        fn all_in(format: Format, rounding: Rounding, values: &[u8], codes: &[u8]) -> bool {
+            let mut both = values.as_chunks().0.iter().zip(codes.as_chunks().0);
+            both.all(|(&value, code)| {
+                reference::encode(format, f32::from_ne_bytes(value), rounding).to_be_bytes()
+                    == *code
+            })
+        }
+        let Self::Pack(packing) = *self else { return false };
+        let rounding = packing.rounding();
+        match packing.formats() {
+            [Format::E4m11, Format::E4m11] => all_in(Format::E4m11, rounding, pairs, texels),
+            [Format::F16, Format::F16] => all_in(Format::F16, rounding, pairs, texels),
+            [Format::Bf16, Format::Bf16] => all_in(Format::Bf16, rounding, pairs, texels),
+            [first, second] => first == second && all_in(first, rounding, pairs, texels),
+        }
+    }
+}

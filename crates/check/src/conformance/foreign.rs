@@ -1,0 +1,137 @@
+//! The suite on code that is not run through wgpu: programs that `tests/compilers/build.py` makes.
+
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use std::process::Command;
+
+use super::report::Report;
+use super::suite::Suite;
+use crate::verdict::Verdict;
+use sigmapack_batch::Device;
+use sigmapack_batch::executor::{Executor, Pending, Repeat, Work};
+use sigmapack_cpu::Route;
+use sigmapack_cpu::part::Part;
+use sigmapack_gpu::Kernel;
+use sigmapack_gpu::Result;
+
+/// A folder with a program for each kernel, from all the packed inputs of each item to all the outputs.
+#[derive(Clone)]
+struct Programs(PathBuf);
+
+impl Programs {
+    fn of(group: &str) -> Self {
+        let folder = std::env::var_os("SIGMAPACK_FOREIGN").expect("run scripts/test-compilers");
+        Self(PathBuf::from(folder).join(group))
+    }
+
+    fn path(&self, kernel: &Kernel) -> PathBuf {
+        self.0.join(kernel.id().replace('/', "_"))
+    }
+
+    /// The cases of `suite` that there is a program for. Each has the usual cut-off built in.
+    fn select(&self, mut suite: Suite) -> Suite {
+        suite.cases.retain(|case| {
+            let is_packed = case.kernel.placements[0].is_packed() && !case.is_shared;
+            let is_plain =
+                case.route == Route::Buffers && is_packed && !case.id.ends_with("cut-off");
+            is_plain && self.path(&case.kernel).exists()
+        });
+        // A climb starts a process for each round, which is slow on a busy machine.
+        suite.time_limit(std::time::Duration::from_secs(600))
+    }
+
+    fn run(self, suite: &Suite) -> Report {
+        let mut info = Device::cpu().info().clone();
+        info.name = self.0.file_name().unwrap().to_string_lossy().into();
+        suite.run(&Device::with_executor(info, self), |_| {})
+    }
+}
+
+impl Executor for Programs {
+    fn capacity(&self, _: &Work<'_>) -> usize {
+        usize::MAX
+    }
+
+    fn start(&self, work: &Work<'_>) -> Pending {
+        let (mut input, sizes) = (tempfile::tempfile().unwrap(), work.part.kernel.input_sizes());
+        let item = |item| {
+            (0..).zip(&sizes).map(move |(port, &size)| {
+                &work.part.at(work.part.column(port, (0, 0)), item)[..size]
+            })
+        };
+        input.write_all(&Vec::from_iter((0..work.part.count).flat_map(item)).concat()).unwrap();
+        input.rewind().unwrap();
+        let ran = Command::new(self.path(&work.part.kernel)).stdin(input).output().unwrap();
+        assert!(ran.status.success(), "{:?}: {}", work.part.kernel, ran.status);
+        let collect = move |part: &mut Part<'_>| {
+            let (sizes, mut rest) = (part.kernel.output_sizes(), &ran.stdout[..]);
+            for item in 0..part.count {
+                for (port, &size) in (part.kernel.input_sizes().len()..).zip(&sizes) {
+                    part.at_mut(part.column(port, (0, 0)), item)[..size]
+                        .copy_from_slice(rest.split_off(..size).unwrap());
+                }
+            }
+            Ok(())
+        };
+        Box::pin(async move { Ok(Box::new(collect) as _) })
+    }
+
+    fn resident(&self, _: &Work<'_>) -> Result<Repeat<'_>> {
+        unreachable!("they are not timed");
+    }
+
+    fn resident_copy(&self, _: u64) -> Result<Repeat<'_>> {
+        unreachable!("they are not timed");
+    }
+}
+
+/// The worst of each measure over the cases that start with `id`.
+fn worst(report: &Report, id: &str) -> Vec<f64> {
+    let outcomes = report.outcomes.iter().filter(|outcome| outcome.id.starts_with(id));
+    let verdict =
+        outcomes.map(|outcome| outcome.verdict.clone().unwrap()).reduce(Verdict::then).unwrap();
+    let errors: Vec<_> =
+        verdict.measures.iter().filter(|m| m.unit == "eps").map(|m| m.worst).collect();
+    println!("{:6} {id:24} {errors:.2?}", report.device.name);
+    errors
+}
+
+/// The quick cases, and a long search where a compiler could fold the polishing away.
+fn check(group: &str) {
+    let programs = Programs::of(group);
+    let mut suite = programs.select(Suite::exhaustive());
+    suite.cases.retain(|case| case.batches == 1 || case.id.starts_with("svd/mat3/direct"));
+    let report = programs.run(&suite);
+    let mut ids: Vec<_> = suite.cases.iter().map(|case| case.kernel.id()).collect();
+    ids.sort();
+    ids.dedup();
+    ids.iter().for_each(|id| drop(worst(&report, id)));
+    assert!(ids.len() == 31 && report.passed(), "{report}");
+}
+
+#[test]
+#[ignore = "scripts/test-compilers runs it"]
+fn the_code_that_dxc_optimized_keeps_the_bounds() {
+    check("dxc");
+}
+
+#[test]
+#[ignore = "scripts/test-compilers runs it"]
+fn the_msl_keeps_the_bounds_under_fast_math() {
+    check("metal");
+}
+
+#[test]
+#[ignore = "scripts/test-compilers runs it"]
+fn lapack_in_f32_is_less_accurate_under_the_same_search() {
+    let lapack = Programs::of("lapack");
+    let suite = lapack.select(Suite::exhaustive().filter("long-search"));
+    let (ours, theirs) = (suite.run(&Device::cpu(), |_| {}), lapack.run(&suite));
+    for id in ["svd/mat3/direct", "eigh/mat3"] {
+        let (ours, theirs) = (worst(&ours, id), worst(&theirs, id));
+        assert!(
+            ours.iter().zip(theirs).all(|(&ours, theirs)| ours < theirs && theirs < 100.0),
+            "{id}"
+        );
+    }
+}

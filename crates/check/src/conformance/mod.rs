@@ -1,0 +1,30 @@
+//! Tells whether a device, a driver or a shader computes the right thing.
+
+#[cfg(not(target_family = "wasm"))]
+mod benchmark;
+#[cfg(not(target_family = "wasm"))]
+mod copy;
+#[cfg(test)]
+mod foreign;
+mod function;
+mod harness;
+pub(crate) mod pattern;
+mod profile;
+mod report;
+pub(crate) mod suite;
+#[cfg(not(target_family = "wasm"))]
+mod supervise;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+#[cfg(not(target_family = "wasm"))]
+pub use benchmark::{Times, Timing, benchmark};
+#[cfg(not(target_family = "wasm"))]
+pub use harness::check_shader;
+pub use harness::{Tolerance, check_shader_async};
+pub use pattern::select;
+pub use profile::Finding;
+pub use report::{Outcome, Report};
+pub use suite::{Suite, run_until};
+pub use tally::Progress;

@@ -1,0 +1,254 @@
+//! The suite can fail: faults planted between it and a real adapter are caught.
+
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use super::{Report, Suite};
+use crate::case::Case;
+use crate::rounds::Rounds;
+use sigmapack_batch::Device;
+use sigmapack_batch::executor::{Executor, Pending, Repeat, Work};
+use sigmapack_cpu::part::{Bytes, Part, Region};
+use sigmapack_gpu::kernel::call::{Call, Program};
+use sigmapack_gpu::{ErrorKind, Result};
+
+static GPU: LazyLock<Device> =
+    LazyLock::new(|| Device::select("gpu").unwrap_or_else(|e| panic!("{e}")));
+
+#[derive(Clone, Copy, Debug)]
+enum Fault {
+    /// Replaces text in the shader.
+    Edit(&'static str, &'static str),
+    LastItemUnwritten,
+    Hang,
+}
+
+struct Faulty(Arc<dyn Executor>, Fault);
+
+impl Executor for Faulty {
+    fn capacity(&self, work: &Work<'_>) -> usize {
+        self.0.capacity(work)
+    }
+
+    fn start(&self, work: &Work<'_>) -> Pending {
+        let (from, to) = match self.1 {
+            Fault::Hang => return Box::pin(std::future::pending()),
+            Fault::Edit(from, to) => (from, to),
+            Fault::LastItemUnwritten => {
+                let pending = self.0.start(work);
+                return Box::pin(async move {
+                    let collect = pending.await?;
+                    Ok(Box::new(|part: &mut Part<'_>| {
+                        collect(&mut part.split_off_front(part.count - 1))
+                    }) as _)
+                });
+            }
+        };
+        let (id, sound) = (work.part.kernel.id(), work.part.kernel.program());
+        let program = Program { source: sound.source.replace(from, to), ..sound };
+        let kernel = work.part.kernel.calling(Call::Shader { id, program });
+        let copy = |region: &Region<'_>| region.strips.iter().map(|s| s.get().to_vec()).collect();
+        let mut copies: Vec<Vec<_>> = work.part.regions.iter().map(copy).collect();
+        let regions = work.part.regions.iter().zip(&mut copies).map(|(region, copies)| {
+            let strips = copies.iter_mut().map(|copy| match region.is_written() {
+                true => Bytes::Written(copy),
+                false => Bytes::Read(copy),
+            });
+            Region { strips: strips.collect(), ..*region }
+        });
+        let part = Part {
+            kernel,
+            regions: regions.collect(),
+            region_of: work.part.region_of.clone(),
+            ..*work.part
+        };
+        self.0.start(&Work { part: &part, ..*work })
+    }
+
+    fn resident(&self, work: &Work<'_>) -> Result<Repeat<'_>> {
+        self.0.resident(work)
+    }
+
+    fn resident_copy(&self, bytes: u64) -> Result<Repeat<'_>> {
+        self.0.resident_copy(bytes)
+    }
+}
+
+/// Fills each output with its item's first input, cut short or repeated.
+fn copy_input(part: &mut Part<'_>) {
+    let (placements, first_output) =
+        (part.kernel.placements.clone(), part.kernel.signature().inputs().len());
+    let places: Vec<Vec<_>> =
+        placements.iter().map(|p| (0..p.port.bytes()).map(|at| p.locate(at)).collect()).collect();
+    let mut input = Vec::new();
+    for item in 0..part.count {
+        input.clear();
+        input.extend(places[0].iter().map(|&place| part.at(part.column(0, place), item)[0]));
+        for port in first_output..placements.len() {
+            let output = part.at_mut(part.column(port, (0, 0)), item);
+            placements[port].padding().for_each(|padding| output[padding].fill(0));
+            places[port]
+                .iter()
+                .zip(input.iter().cycle())
+                .for_each(|(&place, &byte)| part.at_mut(part.column(port, place), item)[0] = byte);
+        }
+    }
+}
+
+fn run(suite: &Suite, fault: Fault) -> Report {
+    let faulty = Faulty(GPU.executor.clone().unwrap(), fault);
+    suite.run(&Device::with_executor(GPU.info().clone(), faulty), |_| {})
+}
+
+/// What is wrong, the cases that must notice, and the fault.
+#[rustfmt::skip]
+const FAULTS: &[(&str, &str, Fault)] = {
+    use Fault::Edit;
+    &[
+        ("flipped sign", "svd/mat3/direct/gaussian", Edit("m[2] * turn.x - m[1]", "m[2] * turn.x + m[1]")),
+        ("no prescale", "svd/mat3/direct/scaled", Edit("let largest = max(max(exponents.x, exponents.y), max(exponents.z, 25u << 23u));", "let largest = 151u << 23u;")),
+        ("transposed output", "svd/mat3/direct/gaussian", Edit("order(s), transpose(v));", "order(s), v);")),
+        ("NaN hidden", "svd/mat3/direct/non-finite", Edit("select(0u, 0x7fc00000u, largest == 0x7f800000u)", "0u")),
+        ("mistyped constant", "svd/mat3/direct/gaussian", Edit("0.3333304", "0.3332304")),
+        ("unordered values", "svd/mat3/direct/identity-1e-7", Edit("min(s.y, s.x)", "s.y")),
+        ("last item unwritten", "svd/mat3/direct/gaussian", Fault::LastItemUnwritten),
+        ("a write between fields", "polar/mat3/strided", Edit("sp_set_p(p);", "sp_set_p(p); sp_bound0[0] = 0u;")),
+        ("a write to padding", "eigh/mat3/in-place", Edit("sp_set_v(v);", "sp_set_v(v); sp_bound0[15] = 0u;")),
+        ("too few sweeps", "svd/mat3/jacobi/gaussian", Edit("var sweep = 0u", "var sweep = 3u")),
+        ("negative value", "svd-non-negative/mat3/direct/gaussian", Edit("vec3f(svd.s.xy, abs(svd.s.z))", "svd.s")),
+        ("reflection for a rotation", "closest-rotation/mat3/gaussian", Edit("sp_impl_mat3_polar(a, false)", "sp_impl_mat3_polar(a, true)")),
+        ("conjugate quaternion", "closest-quat/mat3/gaussian", Edit("axis = lower - upper", "axis = upper - lower")),
+        ("no mirror", "decompose/mat3/4x4/rigid", Edit("sp_impl_sign(volume + 9.536743e-7)", "1.0")),
+        ("a flat matrix mirrored", "decompose/mat3/4x4/rank2", Edit("volume + 9.536743e-7", "volume - 9.536743e-7")),
+        ("first order too far", "decompose/mat3/4x4/slight-shear", Edit(">= 1.4901161e-8", ">= 1e-3")),
+        ("shear halved", "decompose/mat3/4x4/slight-shear", Edit("losses = 0.25 *", "losses = 0.0625 *")),
+        ("last row ignored", "decompose/mat3/4x4/gaussian", Edit("is_affine && is_finite", "is_finite")),
+        ("w ignored", "decompose/mat3/4x4/gaussian", Edit("m[3].xyz * reciprocal", "m[3].xyz")),
+        ("differences for sums", "rotation-derivative/mat3/mild-stretch", Edit("svd.s.yzx + svd.s.zxy", "svd.s.yzx + svd.s.yzx")),
+        ("eigenvalues reversed", "eigvalsh/mat3/packed-tensors", Edit("sp_mat3_eigh(a).w", "sp_mat3_eigh(a).w.zyx")),
+        ("planes transposed", "polar/mat3/planar", Edit("sp_set_r(r);", "sp_set_r(transpose(r));")),
+        ("sums regrouped", "svd/mat3/reproducible/gaussian", Edit("(a.z, b.z, sp_impl_mad(a.y, b.y,", "(a.y, b.y, sp_impl_mad(a.z, b.z,")),
+        ("small products kept", "eigh/mat3/reproducible/any-bits", Edit("SP_IMPL_TINY, z), -SP_IMPL_TINY, z)", "0.0, z), 0.0, z)")),
+        ("a zero's sign kept", "svd/mat2/reproducible/frozen", Edit("select(nan_bits, bits, nan_bits == 0u && size", "select(nan_bits | (bits & 0x80000000u), bits, nan_bits == 0u && size")),
+        ("floats decide in 32 bits", "normalize32/vec3/nearest/speeds/near-boundary", Edit("sp_impl_wide_excess(fourfold, 2u * below + 1u, square) > 0.0", "fract(correction) > 0.5")),
+        ("a lost carry", "normalize32/vec2/truncate/speeds", Edit("u32(sum.x < a.x)", "0u")),
+        ("a length's midpoint", "length32/vec2/near-boundary", Edit("below + 1u), 0u, 0u)) > 0.0", "below + 1u), 0u, 0u)) >= 0.0")),
+        ("no cut-off", "pinv/mat3/cut-off", Edit("s.x * select(rcond, 1e-6, rcond < 0.0)", "0.0")),
+        ("a translation cut", "pinv/mat3/far-translation", Edit("8.8817842e-16, rcond", "1e-6, rcond")),
+        ("a projector inverted", "pinv/mat3/projector", Edit("|| !is_symmetric", "|| true")),
+        ("plain cofactors", "pinv/mat3/condition-1e3", Edit("first[1] - second[1]", "vec3f(0.0)")),
+        ("small values as they fall", "singular-values/mat3/scaled-rows", Edit("SP_IMPL_SMALL: f32 = 0.000244140625", "SP_IMPL_SMALL: f32 = -1.0")),
+        ("signs as they fall", "eigh/mat3/gaussian", Edit("sp_impl_canonical_signs(v));", "vec3f(1.0));")),
+        ("shear hidden", "decompose/mat3/4x4/scaled-columns", Edit("sp_impl_vec3_largest(losses)", "losses.x")),
+        ("truncation for rounding", "pack/e4m11/nearest/buffer", Edit("rounding == SP_ROUND_NEAREST", "false")),
+        ("ties away from even", "pack/f16/nearest/buffer", Edit("((value >> shift) & 1u)", "1u")),
+        ("overflow into the sign", "pack/e4m11/nearest/buffer", Edit("123u, nearest), 0x7fffu)", "123u, nearest), 0xffffu)")),
+        ("swapped bytes", "fragment/e4m11/nearest/encode", Edit("vec4u(8u, 0u, 8u, 0u)", "vec4u(0u, 8u, 0u, 8u)")),
+        ("256 for 255", "fragment/e4m11/nearest/round-trip", Edit("color * 255.0 + 0.5", "color * 256.0")),
+        ("subnormals flushed", "unpack/f16", Edit("select(subnormal, 0u, size == 0u)", "0u")),
+        ("last texel unwritten", "unpack/u16/unorm-texture", Fault::LastItemUnwritten),
+        ("-32768 below -1", "unpack/snorm16/buffer", Edit("min(0x8000u - size, 0x7fffu)", "0x8000u - size")),
+        ("a lost carry in a fit", "pack-fitted/-20.1", Edit("vec2u(0u, carry)", "vec2u(0u)")),
+        ("no-data as a value", "unpack-fitted/-20.1", Edit("vec2f(codes != nodata)", "vec2f(1.0)")),
+        ("floats decide the rounding", "normalize/vec2/nearest", Edit("below + order", "vec3u(estimate + 0.5)")),
+        ("wrap for saturation", "normalize/vec2/nearest", Edit("sign(speed), vec3i(32767))", "sign(speed), vec3i(32768))")),
+        ("SGDK's fault mended", "normalize/vec2/sgdk", Edit("sp_impl_floor_log(n & 0xffff) + select(0, 16, n > 0xffff)", "sp_impl_floor_log(n)")),
+    ]
+};
+
+#[test]
+fn each_planted_fault_is_caught_by_its_results() {
+    let all = Suite::quick();
+    let missed = FAULTS.iter().filter(|&&(_, filter, fault)| {
+        let report = run(&all.clone().filter(filter), fault);
+        // A shader that the edit had only broken would fail with an error, and prove nothing.
+        let mut verdicts = report.outcomes.iter().map(|outcome| outcome.verdict.as_ref().unwrap());
+        !verdicts.any(|verdict| verdict.failure.is_some())
+    });
+    assert_eq!(missed.map(|(name, ..)| *name).collect::<Vec<_>>(), [""; 0]);
+}
+
+/// Each must fail on a device that writes nothing, and on one that returns its input.
+fn assert_idle_devices_fail(cases: &[Case]) {
+    let mut passed = Vec::new();
+    for returns_its_input in [false, true] {
+        for case in cases {
+            // One failing round of one batch fails its case.
+            let mut rounds = Rounds::new(case, 0);
+            let mut trial = rounds.next_trial().unwrap();
+            if returns_its_input {
+                copy_input(&mut trial.job().whole().unwrap());
+            }
+            rounds.judge(trial).unwrap();
+            if rounds.verdict().passed() {
+                passed.push((&case.id, returns_its_input));
+            }
+        }
+    }
+    assert!(!cases.is_empty() && passed.is_empty(), "{passed:?}");
+}
+
+#[test]
+fn a_case_of_each_kernel_fails_on_an_idle_device() {
+    let mut cases = Suite::quick().cases;
+    let mut kernels = std::collections::HashSet::new();
+    cases.retain(|case| kernels.insert(case.kernel.id().to_owned()));
+    assert_idle_devices_fail(&cases);
+}
+
+#[test]
+#[ignore = "slow: scripts/test-all runs it"]
+fn every_case_fails_on_an_idle_device() {
+    let mut cases = Suite::exhaustive().cases;
+    // A long search starts as its short one does.
+    cases.retain(|case| !case.id.contains("/long-search/"));
+    assert_idle_devices_fail(&cases);
+}
+
+#[test]
+#[ignore = "slow: scripts/test-all runs it"]
+fn a_search_finds_what_polishing_mends() {
+    let unpolished = Fault::Edit("return 0.5 * fma(", "return 0.0 * fma(");
+    let passes = |id: &str| {
+        let report = run(&Suite::exhaustive().filter(&format!("svd/mat3/direct/{id}")), unpolished);
+        println!("{}", report.outcomes[0]);
+        report.outcomes[0].verdict.as_ref().unwrap().passed()
+    };
+    assert!(!passes("long-search/orthogonality"));
+}
+
+#[test]
+fn a_failure_shows_the_input_the_output_and_what_was_allowed() {
+    let truncating = Fault::Edit("rounding == SP_ROUND_NEAREST", "false");
+    let text = run(&Suite::quick().filter("pack/e4m11/nearest/buffer"), truncating).to_string();
+    for part in ["0 of 1 cases pass", "seed", "input:", "(hex ", "returned:", "the reference gives"]
+    {
+        assert!(text.contains(part), "no {part:?} in {text}");
+    }
+}
+
+#[test]
+fn a_hung_device_fails_its_cases_after_the_time_limit() {
+    let suite = Suite::quick().filter("svd/mat2/").time_limit(Duration::from_millis(200));
+    let report = run(&suite, Fault::Hang);
+    assert_eq!(report.outcomes.len(), suite.ids().count());
+    for outcome in &report.outcomes {
+        let error = outcome.verdict.as_ref().unwrap_err();
+        assert!(error.kind() == ErrorKind::Device && error.to_string().contains("hung"), "{error}");
+    }
+}
+
+#[test]
+fn no_cases_is_no_pass() {
+    assert!(!Suite::quick().filter("no such case").run(&Device::cpu(), |_| {}).passed());
+}
+
+#[test]
+fn batches_merge_into_one_outcome_and_progress_counts_them() {
+    let mut suite = Suite::exhaustive().filter("pack/bf16/truncate/exhaustive");
+    suite.cases[0].batches = 2;
+    let mut steps = Vec::new();
+    let report = suite.run(&Device::cpu(), |progress| steps.push((progress.done, progress.total)));
+    assert_eq!(steps, [(1, 2), (2, 2)]);
+    assert!(report.passed() && report.outcomes[0].verdict.as_ref().unwrap().count >= 1 << 22);
+}

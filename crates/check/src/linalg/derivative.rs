@@ -1,0 +1,52 @@
+//! Measures of the closest rotation's derivative.
+
+use glam::DMat3;
+use sigmapack_gpu::linalg::Options;
+
+use super::families::{Source, corner};
+use super::matrix::{Matrix, Triple};
+use super::reference::Reference;
+use super::subject::{Subject, range, unit_for};
+use super::wider::Wider;
+
+/// With a direction, which at times is not finite.
+pub(super) fn item(a: DMat3, source: &mut Source<'_>, _: &Options) -> Vec<f64> {
+    let mut d = source.gaussian();
+    if source.index % 61 == 60 {
+        d.y_axis.x = f64::INFINITY;
+    }
+    corner(a, source.size).chain(corner(d, source.size)).collect()
+}
+
+/// RᵀA stays symmetric, which fixes the spin ω of R: (tr(P) I − P) ω is the axis of RᵀD − DᵀR.
+pub(super) fn judge<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+    let (size, reference) = (it.size, Reference::new(it.a, it.size));
+    let (s, [low, high]) = (reference.signed_values.rough(), range(F::THAN));
+    let gap = s[size - 2] + s[size - 1];
+    if !(low..=high).contains(&it.magnitude()) || gap <= 64.0 * F::THAN.eps() * s[0] {
+        return true;
+    }
+    let d_unit = unit_for(&it.inputs[size * size..]);
+    let (d, r) =
+        (Matrix::of(&it.inputs[size * size..], size, size, d_unit), reference.rotation(size));
+    let (p, m) = (r.transpose() * it.a, r.transpose() * d);
+    let axis =
+        Triple::new(|i| m.entry((i + 1) % 3, (i + 2) % 3) - m.entry((i + 2) % 3, (i + 1) % 3));
+    let (identity, trace) = (Matrix::identity(), p.diagonal().dot(Triple::of(&[1.0; 3], 1.0)));
+    let stiffness = if size == 2 { identity.scale(trace) } else { identity.scale(trace) - p };
+    let [x, y, z] = stiffness.0;
+    let spin = Triple(
+        [y.cross(z), z.cross(x), x.cross(y)].map(|row| row.dot(axis) / stiffness.determinant()),
+    );
+    let exact = r * Matrix(identity.0.map(|v| spin.cross(v)));
+
+    let scale = d_unit / it.unit;
+    // Each of nine entries may be flushed to zero if it is subnormal.
+    let error = (it.matrix(0, scale) - exact).norm() - 3.0 * F::THAN.normal_range()[0] * scale;
+    if error > 0.0 || error.is_nan() {
+        let is_mild = s[..size].iter().all(|value| (0.5..=2.0).contains(&(value / it.unit)));
+        errors[0] = if is_mild { error / d.norm() * it.unit } else { 0.0 };
+        errors[1] = error / d.norm() * gap * gap / (2.0 * s[0]);
+    }
+    true
+}

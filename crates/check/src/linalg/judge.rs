@@ -1,0 +1,93 @@
+//! The judge of any matrix operation, around that operation's own measures.
+
+use bytemuck::{cast_slice, pod_collect_to_vec};
+use sigmapack_cpu::lanes::{Baseline, Float};
+use sigmapack_cpu::linalg::one_on;
+use sigmapack_gpu::Scalar;
+use sigmapack_gpu::linalg::{Form, MatrixCall, Method, Precision};
+
+use super::checks::{Check, Measures, check_of};
+use super::matrix::{Matrix, largest};
+use super::subject::{Subject, unit_for};
+use super::wider::Wider;
+use crate::judge::Judge;
+
+pub(crate) struct MatrixJudge {
+    call: MatrixCall,
+    check: Check,
+}
+
+impl Judge for MatrixJudge {
+    fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+        let [errors @ .., rules] = errors else { return };
+        let errors = match errors {
+            [errors @ .., bits] if self.call.options.method == Method::Reproducible => {
+                // One item at a time and with no SIMD, so it checks the twin's lanes too.
+                let (found, given) = (outputs.concat(), pod_collect_to_vec(&inputs.concat()));
+                let mut right = vec![Float::<f32, false>(0.0); found.len() / 4];
+                one_on(Baseline, &self.call, &given, &mut right);
+                *bits = f64::from(cast_slice::<_, u8>(&right) != found);
+                errors
+            }
+            all => all,
+        };
+        *rules = f64::from(!match self.call.options.layout.precision() {
+            Precision::Single => self.measure(self.check.single, inputs, outputs, errors),
+            Precision::Double => self.measure(self.check.double, inputs, outputs, errors),
+        });
+    }
+}
+
+impl MatrixJudge {
+    pub fn new(call: MatrixCall) -> Self {
+        Self { call, check: check_of(call.operation.name) }
+    }
+
+    /// Tells whether the rules are kept.
+    fn measure<F: Wider>(
+        &self,
+        measures: Measures<F>,
+        inputs: &[&[u8]],
+        outputs: &[&[u8]],
+        errors: &mut [f64],
+    ) -> bool {
+        let (MatrixCall { operation, options }, scalar) =
+            (self.call, F::THAN.pick(Scalar::F32, Scalar::F64));
+        let mut numbers = Vec::with_capacity(32);
+        numbers.extend(
+            inputs
+                .iter()
+                .chain(outputs)
+                .flat_map(|port| port.chunks_exact(scalar.bytes()))
+                .map(|bytes| scalar.value(bytes)),
+        );
+        let (inputs, mut rest) =
+            numbers.split_at(inputs.iter().map(|port| port.len() / scalar.bytes()).sum());
+        let has_result = largest(inputs).is_finite() && (self.check.accepts)(inputs);
+        let is_nan_as_due = rest.iter().all(|number| number.is_nan() != has_result);
+        if !has_result {
+            return is_nan_as_due;
+        }
+        let outputs = &Vec::from_iter(
+            outputs.iter().filter_map(|port| rest.split_off(..port.len() / scalar.bytes())),
+        );
+        let size = options.layout.size();
+        let given = Matrix::<f64>::of(
+            inputs,
+            if operation.reads() == Form::Transform { options.shape.extent()[0] } else { size },
+            size,
+            1.0,
+        );
+        let given =
+            if operation.reads() == Form::Symmetric { given.mirror_lower() } else { given }.rough();
+        let unit = unit_for(given.as_flattened());
+        let a = Matrix::<F>::of(given.as_flattened(), 3, 3, unit);
+        let (signs, is_direct) = (options.signs, options.method == Method::Direct);
+        let is_kept = measures(
+            &Subject { a, unit, size, signs, is_direct, options: &options, inputs, outputs },
+            errors,
+        );
+        errors.iter_mut().for_each(|error| *error /= F::THAN.eps());
+        is_nan_as_due && is_kept
+    }
+}

@@ -1,0 +1,43 @@
+//! What can be told about a slice from the type of its elements.
+
+use sigmapack_gpu::Scalar;
+
+#[derive(Clone, Copy)]
+pub(super) struct Element {
+    pub bytes: usize,
+    pub name: &'static str,
+}
+
+impl Element {
+    pub fn of<T>() -> Self {
+        Self { bytes: size_of::<T>(), name: std::any::type_name::<T>() }
+    }
+
+    /// Whether it may hold a port's numbers. Only a type that is known to hold others may not.
+    pub fn suits(self, scalar: Scalar) -> bool {
+        match (self.number(), scalar) {
+            (None, _) => true,
+            // Any integer may hold a texel's bytes.
+            (Some(number), Scalar::U8) => number.starts_with('i'),
+            (Some(number), _) => number == scalar.name(),
+        }
+    }
+
+    /// The signed or floating type of a number, an array of them, or one of glam's types.
+    ///
+    /// Only the name can show this for every length of array and every version of glam. A name
+    /// that is not recognized passes, as a caller's own struct must.
+    pub fn number(self) -> Option<&'static str> {
+        let inner = self.name.trim_start_matches('[').split(';').next()?;
+        let mut path = inner.split("::");
+        let number = match (path.next()?, path.next(), path.last()) {
+            ("sigmapack_gpu", _, Some("Fix16")) => "i16",
+            ("glam", Some(module), _) => module,
+            ("half", _, Some(name)) | (name, None, _) => name,
+            _ => return None,
+        };
+        ["f16", "bf16", "f32", "f64", "i16", "i32", "i64", "i128", "isize"]
+            .contains(&number)
+            .then_some(number)
+    }
+}

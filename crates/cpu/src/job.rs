@@ -1,0 +1,169 @@
+//! A kernel with its slices, and the threads that run it.
+
+use std::iter;
+use std::sync::{Mutex, PoisonError};
+
+use bytemuck::{NoUninit, Pod};
+use fearless_simd::Level;
+use sigmapack_gpu::{ErrorKind, Kernel, Result};
+
+use crate::element::Element;
+use crate::part::{Bytes, Part};
+use crate::slices::{self, Holds, Slice};
+use crate::twin::Twin;
+use crate::{BLOCK, Route, driver};
+
+/// The bytes that one thread takes at a time: they fit a core's own cache.
+const GRAIN_BYTES: usize = 256 << 10;
+
+/// Waking other threads costs about as much as this many grains of work.
+const SERIAL_GRAINS: usize = 4;
+
+/// A [`Kernel`] and the slices it reads and writes.
+///
+/// Slices are used in place. Their elements may be whole items (`glam::Mat3`, `[f32; 9]`), parts
+/// of items (`f32`), your own structs, or unsigned integers that hold the raw bytes. Numbers of
+/// another type than the port's are refused. All slices must hold the same number of items, which
+/// may be zero.
+#[must_use = "a job does nothing until it is run"]
+pub struct Job<'a> {
+    kernel: &'a Kernel,
+    slices: Vec<Slice<'a>>,
+    count: Option<usize>,
+    route: Route,
+}
+
+impl<'a> Job<'a> {
+    /// A job for `kernel`, with no slices yet.
+    pub fn new(kernel: &'a Kernel) -> Self {
+        Self { kernel, slices: Vec::new(), count: None, route: Route::Buffers }
+    }
+
+    /// Gives the kernel its next input.
+    pub fn read<T: NoUninit>(mut self, input: &'a [T]) -> Self {
+        let bytes = Bytes::Read(bytemuck::try_cast_slice(input).unwrap_or_default());
+        self.slices.push(Slice { bytes, element: Element::of::<T>(), holds: Holds::NextInput });
+        self
+    }
+
+    /// Gives the kernel its next output. Unless the port has a view, every byte is overwritten.
+    pub fn write<T: Pod>(self, output: &'a mut [T]) -> Self {
+        self.lend(output, Holds::NextOutput)
+    }
+
+    /// Gives the kernel one slice that holds all of its ports, each where its
+    /// [`View`](sigmapack_gpu::View) says.
+    ///
+    /// Ports that interleave must have one stride, and lie within it. Outputs cannot share a
+    /// byte with each other, but one may replace an input that starts where it does.
+    pub fn update<T: Pod>(self, slice: &'a mut [T]) -> Self {
+        let all = (0..self.kernel.placements.len()).collect();
+        self.lend(slice, Holds::Ports(Ok(all)))
+    }
+
+    /// As [`update`](Self::update), for the named `ports` alone. [`read`](Self::read) and
+    /// [`write`](Self::write) pass over them.
+    pub fn share<T: Pod>(self, ports: &[&str], slice: &'a mut [T]) -> Self {
+        let ports = ports.iter().map(|name| self.kernel.port_named(name)).collect();
+        self.lend(slice, Holds::Ports(ports))
+    }
+
+    /// Takes only the first `count` items of each port, so that slices may be longer.
+    ///
+    /// A view otherwise runs to the end of its slice. So say this where one port's items follow
+    /// another's in the same slice.
+    pub fn take(self, count: usize) -> Self {
+        Self { count: Some(count), ..self }
+    }
+
+    fn lend<T: Pod>(mut self, slice: &'a mut [T], holds: Holds) -> Self {
+        let bytes = Bytes::Written(bytemuck::try_cast_slice_mut(slice).unwrap_or_default());
+        self.slices.push(Slice { bytes, element: Element::of::<T>(), holds });
+        self
+    }
+
+    /// On a GPU, passes the texels of a pack or unpack kernel through an `Rgba8Unorm` texture of
+    /// this width, tiled if it exceeds the device's limit. The results are the same. It has no
+    /// effect on the CPU, on other kernels, or on texels that lie among other data.
+    pub fn through_texture(self, width: u32) -> Self {
+        Self { route: Route::Texture { uint: false, width: width.max(1), margin: 0 }, ..self }
+    }
+
+    /// Runs on the CPU, with its widest SIMD and on the current rayon pool.
+    ///
+    /// # Errors
+    /// If the slices do not fit the kernel or each other. Nothing is written then.
+    pub fn run(&mut self) -> Result<()> {
+        let kernel = self.kernel;
+        self.run_with(Level::new(), usize::MAX, &|level| Twin::of(kernel, level))
+    }
+
+    /// As [`run`](Self::run), with the same results, on the calling thread alone.
+    pub fn run_serial(&mut self) -> Result<()> {
+        let kernel = self.kernel;
+        self.run_with(Level::new(), 1, &|level| Twin::of(kernel, level))
+    }
+}
+
+/// For sigmapack's own crates.
+#[doc(hidden)]
+impl<'a> Job<'a> {
+    /// With the `twin` of an instruction set, on at most so many `threads`.
+    pub fn run_with<'t>(
+        &mut self,
+        level: Level,
+        threads: usize,
+        twin: &(dyn Fn(Level) -> Option<Twin<'t>> + Sync),
+    ) -> Result<()> {
+        let (grain, whole) = (self.grain(), self.whole()?);
+        let Some(mut own) = twin(level) else {
+            return Err(ErrorKind::Argument
+                .because(format!("the CPU cannot run {}, which is a shader", whole.kernel.id())));
+        };
+        if threads == 1 || whole.count <= grain * SERIAL_GRAINS {
+            driver::run(level, whole, &mut own);
+            return Ok(());
+        }
+        let queue = Mutex::new(whole.split(grain));
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = |twin: &mut Twin<'_>| {
+            iter::from_fn(next).for_each(|part| driver::run(level, part, twin))
+        };
+        // The caller works too, which saves putting it to sleep and waking it.
+        rayon::in_place_scope(|scope| {
+            (1..rayon::current_num_threads().min(threads))
+                .for_each(|_| scope.spawn(|_| twin(level).iter_mut().for_each(work)));
+            work(&mut own);
+        });
+        Ok(())
+    }
+
+    pub fn by(self, route: Route) -> Self {
+        Self { route, ..self }
+    }
+
+    pub fn route(&self) -> Route {
+        self.route
+    }
+
+    pub fn kernel(&self) -> &'a Kernel {
+        self.kernel
+    }
+
+    /// The items that one thread takes at a time.
+    pub fn grain(&self) -> usize {
+        (GRAIN_BYTES / self.kernel.traffic()).max(1).next_multiple_of(BLOCK)
+    }
+
+    /// All the items, once the slices are found to fit.
+    pub fn whole(&mut self) -> Result<Part<'_>> {
+        slices::resolve(self.kernel, &mut self.slices, self.count)
+    }
+}
+
+impl std::fmt::Debug for Job<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let bytes: Vec<_> = self.slices.iter().map(|slice| slice.bytes.get().len()).collect();
+        f.debug_struct("Job").field("kernel", self.kernel).field("bytes", &bytes).finish()
+    }
+}

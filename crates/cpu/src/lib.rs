@@ -1,0 +1,30 @@
+//! The CPU twins of sigmapack's kernels, and the [`Job`] that runs them on slices.
+//!
+//! Use it through the `sigmapack` crate. What that does not export may change in any release.
+
+mod codec;
+mod driver;
+mod element;
+#[warn(missing_docs)]
+pub mod fixed;
+#[warn(missing_docs)]
+mod job;
+pub mod lanes;
+#[warn(missing_docs)]
+pub mod linalg;
+mod mover;
+pub mod part;
+pub mod prefetch;
+mod route;
+mod slices;
+pub mod twin;
+
+pub use fearless_simd::{Level, dispatch};
+pub use job::Job;
+pub use route::Route;
+
+/// Fills outputs before a run that is to be checked. As an `f32` it is 3.4e38: no kernel's right answer.
+pub const UNWRITTEN: u8 = 0x7f;
+
+/// The items that a twin takes at a time, or a multiple of them. Any multiple keeps every array aligned.
+pub const BLOCK: usize = 64;

@@ -1,0 +1,178 @@
+//! The operations as functions of one matrix.
+
+use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
+use sigmapack_gpu::linalg::{Layout, Options, Rcond, Signs};
+
+use super::math::algebra::{Square, Vector};
+use super::math::cofactors::Cofactors;
+use super::math::steps::{Factors, scale_of};
+use super::single::{Matrix, Results, options};
+use crate::lanes::{Float, Item};
+
+/// A singular value decomposition: the matrix is `u * diag(s) * vt`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Svd<M: Matrix> {
+    /// The left singular vectors, as columns.
+    pub u: M,
+    /// The singular values, largest in size first.
+    pub s: M::Values,
+    /// The right singular vectors, as rows.
+    pub vt: M,
+}
+
+/// A polar decomposition: the matrix is `r * p`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Polar<M> {
+    /// The orthogonal factor.
+    pub r: M,
+    /// The stretch, which is exactly symmetric.
+    pub p: M,
+}
+
+/// The eigendecomposition of a symmetric matrix, which is `v * diag(w) * vᵀ`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Eigen<M: Matrix> {
+    /// The eigenvalues, ascending.
+    pub w: M::Values,
+    /// The eigenvectors, as the columns of a rotation.
+    pub v: M,
+}
+
+/// A transform that scales, then rotates, then translates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Transform {
+    /// The last column.
+    pub translation: [f32; 3],
+    /// A unit quaternion (x, y, z, w), with w ≥ 0.
+    pub rotation: [f32; 4],
+    /// Along each axis. For a mirror, x is negative.
+    pub scale: [f32; 3],
+    /// What those fail to rebuild of the worst column of the 3×3 part, over that column's length.
+    pub shear: f32,
+}
+
+fn one<M: Matrix>(name: &str, a: M) -> Results {
+    Results::of(name, options::<M>(), cast_slice(&[a]))
+}
+
+/// The signed SVD: `u` and `vt` are rotations, and the last value has the determinant's sign.
+pub fn svd<M: Matrix>(a: M) -> Svd<M> {
+    one("svd", a).svd()
+}
+
+/// The signed singular values alone, at a lower cost than [`svd`].
+pub fn singular_values<M: Matrix>(a: M) -> M::Values {
+    one("singular_values", a).next()
+}
+
+/// The polar decomposition. If signed, `r` is the closest rotation; if not, `p` is positive
+/// semidefinite.
+pub fn polar<M: Matrix>(a: M, signs: Signs) -> Polar<M> {
+    let mut results = Results::of("polar", Options { signs, ..options::<M>() }, cast_slice(&[a]));
+    Polar { r: results.next(), p: results.next() }
+}
+
+/// The rotation nearest to `a` in the Frobenius norm, or one of them where several are.
+/// That of the zero matrix is the identity.
+pub fn closest_rotation<M: Matrix>(a: M) -> M {
+    one("closest_rotation", a).next()
+}
+
+/// [`closest_rotation`] as a unit quaternion (x, y, z, w) with w ≥ 0. A 2×2 matrix turns about z.
+pub fn closest_quat<M: Matrix>(a: M) -> [f32; 4] {
+    one("closest_quat", a).next()
+}
+
+/// The eigendecomposition of the symmetric matrix with `a`'s lower triangle.
+pub fn eigh<M: Matrix>(a: M) -> Eigen<M> {
+    let mut results = one("eigh", a);
+    Eigen { w: results.next(), v: results.next() }
+}
+
+/// The values of [`eigh`] alone, at a lower cost.
+pub fn eigvalsh<M: Matrix>(a: M) -> M::Values {
+    one("eigvalsh", a).next()
+}
+
+/// The pseudo-inverse. With [`Rcond::Auto`] it is the true inverse wherever there clearly is one.
+/// With a number, singular values of at most that share of the largest count as zero.
+pub fn pinv<M: Matrix>(a: M, rcond: impl Into<Rcond>) -> M {
+    Results::of("pinv", Options { rcond: rcond.into(), ..options::<M>() }, cast_slice(&[a])).next()
+}
+
+/// Takes a column-major 4×4 transform apart.
+///
+/// The rotation is the closest to the columns brought to unit length, so it is a unit quaternion
+/// under shear and at zero scales too. A last row of (0, 0, 0, w) is divided out. With any other,
+/// the matrix is projective or transposed, and all results are NaN.
+pub fn decompose(m: [f32; 16]) -> Transform {
+    let mut results = Results::of("decompose", Options::new(Layout::Mat3), &m);
+    Transform {
+        translation: results.next(),
+        rotation: results.next(),
+        scale: results.next(),
+        shear: results.next(),
+    }
+}
+
+/// How fast [`closest_rotation`] changes as `a` moves along `d`.
+///
+/// It is finite at equal singular values, the identity included. The map is its own adjoint: with
+/// a loss's gradient by the rotation as `d`, this is its gradient by `a`. Where two signed values
+/// sum to at most 1e-6 of the largest, the rotation jumps, and that part counts as zero.
+pub fn rotation_derivative<M: Matrix>(a: M, d: M) -> M {
+    Results::of("rotation_derivative", options::<M>(), cast_slice(&[a, d])).next()
+}
+
+type Plain = Float<f32, false>;
+
+/// Whether `a` is clearly not singular, so that its default pseudo-inverse is its inverse.
+pub fn is_invertible<M: Matrix>(a: M) -> bool {
+    fn of_size<const N: usize>(a: Square<Plain, N>) -> bool {
+        let scale = scale_of(a);
+        !scale.nan_bits.0.is_nan()
+            && Cofactors::new(a.scale(scale.apply)).is_clearly_regular(scale.undo)
+    }
+    if options::<M>().layout.size() == 2 { of_size::<2>(read(a)) } else { of_size::<3>(read(a)) }
+}
+
+impl<M: Matrix> Svd<M> {
+    /// Multiplies the factors back together, after any edit of `s`.
+    pub fn recompose(&self) -> M {
+        match options::<M>().layout.size() {
+            2 => written(self.factors::<2>().recompose()),
+            _ => written(self.factors::<3>().recompose()),
+        }
+    }
+
+    /// The same decomposition in NumPy's convention: see [`Signs::NonNegative`].
+    #[must_use]
+    pub fn non_negative(&self) -> Self {
+        match options::<M>().layout.size() {
+            2 => Self::of(self.factors::<2>().non_negative()),
+            _ => Self::of(self.factors::<3>().non_negative()),
+        }
+    }
+
+    fn factors<const N: usize>(&self) -> Factors<Plain, N> {
+        Factors { u: read(self.u), s: read::<Vector<Plain, N>>(self.s), vt: read(self.vt) }
+    }
+
+    fn of<const N: usize>(Factors { u, s, vt }: Factors<Plain, N>) -> Self {
+        Self { u: written(u), s: written(s), vt: written(vt) }
+    }
+}
+
+fn read<A: Item<Plain>>(floats: impl bytemuck::Pod) -> A {
+    A::load::<[Plain; 1]>(cast_slice(&[floats]), 0)
+}
+
+fn written<Floats: bytemuck::Pod>(item: impl Item<Plain>) -> Floats {
+    let mut numbers = [[Float(0.0)]; 9];
+    item.store(&mut numbers, 0);
+    pod_read_unaligned(&bytes_of(&numbers)[..size_of::<Floats>()])
+}

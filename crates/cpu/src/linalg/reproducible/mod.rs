@@ -1,0 +1,61 @@
+//! The same bits on every machine, for lockstep games, replays and cached builds.
+//!
+//! Any input bits give the same output bits from these functions, from a kernel made
+//! [`reproducible`](sigmapack_gpu::Kernel::reproducible) on any device, and from the WGSL functions that end
+//! in `_reproducible`, in this release and every later one. Each has the contract and the bounds of
+//! its namesake in [`linalg`](super). Every NaN is `0x7fc00000`, and every zero is +0.
+//! `docs/reproducibility.md` has the conditions that this rests on.
+
+// A snapshot of the direct method, step for step as in `shaders/linalg_reproducible.wgsl`. Its bits are
+// frozen, so it shares no math with the twins, which are free to change.
+mod arithmetic;
+mod flow;
+mod operations;
+mod steps;
+
+use sigmapack_gpu::linalg::{Method, Options, Rcond, Signs};
+
+use super::single::{Results, options};
+use super::{Eigen, Matrix, Polar, Svd};
+pub(super) use {flow::SCRATCH, operations::run};
+
+/// The singular value decomposition, in either sign convention.
+pub fn svd<M: Matrix>(a: M, signs: Signs) -> Svd<M> {
+    one("svd", a, Options { signs, ..options::<M>() }).svd()
+}
+
+/// The polar decomposition.
+pub fn polar<M: Matrix>(a: M, signs: Signs) -> Polar<M> {
+    let mut results = one("polar", a, Options { signs, ..options::<M>() });
+    Polar { r: results.next(), p: results.next() }
+}
+
+/// The rotation nearest to `a`.
+pub fn closest_rotation<M: Matrix>(a: M) -> M {
+    one("closest_rotation", a, options::<M>()).next()
+}
+
+/// The same as a unit quaternion (x, y, z, w), with w ≥ 0.
+pub fn closest_quat<M: Matrix>(a: M) -> [f32; 4] {
+    one("closest_quat", a, options::<M>()).next()
+}
+
+/// The eigendecomposition of the symmetric matrix with `a`'s lower triangle.
+pub fn eigh<M: Matrix>(a: M) -> Eigen<M> {
+    let mut results = one("eigh", a, options::<M>());
+    Eigen { w: results.next(), v: results.next() }
+}
+
+/// The pseudo-inverse, always from the SVD: [`Rcond::Auto`] is 1e-6 here, even for a matrix that is
+/// only badly scaled. An `rcond` below 1e-30 counts as zero.
+pub fn pinv<M: Matrix>(a: M, rcond: impl Into<Rcond>) -> M {
+    one("pinv", a, Options { rcond: rcond.into(), ..options::<M>() }).next()
+}
+
+fn one<M: Matrix>(name: &str, a: M, options: Options) -> Results {
+    Results::of(
+        name,
+        Options { method: Method::Reproducible, ..options },
+        bytemuck::cast_slice(&[a]),
+    )
+}

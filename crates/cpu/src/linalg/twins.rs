@@ -1,0 +1,150 @@
+//! Each matrix operation's twin: a first stage that scales, a method, and a last stage that gives the
+//! outputs in order. Those of an item that is not finite are made NaN afterwards.
+
+use sigmapack_gpu::linalg::{Fma, Method, Precision, Rcond, Signs};
+
+use super::decompose::decompose;
+use super::math::algebra::Square;
+use super::math::block::Block;
+use super::math::cofactors::Cofactors;
+use super::math::jacobi::Jacobi;
+use super::math::quaternion::quaternion_of;
+use super::math::steps::{Factors, Scale, scale_of};
+use crate::lanes::{Lanes, Real, each};
+
+pub(super) type Twin<L> = fn(&mut Block<'_, L>);
+
+/// For matrices of `N` columns.
+#[inline(always)]
+pub(super) fn named<T: Real, L: Lanes<Real = T>, const N: usize>(name: &str) -> Option<Twin<L>> {
+    Some(match name {
+        "svd" => svd::<T, N>,
+        "singular_values" => singular_values::<T, N>,
+        "polar" => polar::<T, N>,
+        "closest_rotation" => closest_rotation::<T, N>,
+        "closest_quat" => closest_quat::<T, N>,
+        "eigh" => eigh::<T, N>,
+        "eigvalsh" => eigvalsh::<T, N>,
+        "pinv" => pinv::<T, N>,
+        "decompose" => decompose,
+        "rotation_derivative" => rotation_derivative::<T, N>,
+        _ => return None,
+    })
+}
+
+fn svd<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    block.scale::<N>();
+    if const { N == 3 && matches!(T::PRECISION, Precision::Single) }
+        && block.options.method == Method::Jacobi
+    {
+        if block.options.fma == Fma::Fused {
+            Jacobi::<true>::factorize(block)
+        } else {
+            Jacobi::<false>::factorize(block)
+        }
+    } else {
+        block.factorize::<N>();
+        block.mend::<N>(true);
+    }
+    if block.options.signs != Signs::Signed {
+        block.each(|work, i| work.set_factors(i, work.factors::<N>(i).non_negative()));
+    }
+    block.map(|(), work, i| {
+        let Factors { u, s, vt } = work.factors::<N>(i);
+        (u, s * work.undo[i], vt)
+    });
+}
+
+fn singular_values<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    let signs = block.options.signs;
+    block.scale::<N>();
+    block.find_values::<N>();
+    block.mend::<N>(false);
+    block.map(move |(), work, i| work.factors::<N>(i).values(signs) * work.undo[i]);
+}
+
+fn closest_rotation<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    let signs = block.options.signs;
+    block.scale::<N>();
+    block.factorize::<N>();
+    block.map(move |(), work, i| {
+        let r = work.factors::<N>(i).orthogonal_part(signs);
+        work.u.set(i, r);
+        r
+    });
+}
+
+fn polar<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    closest_rotation::<T, N>(block);
+    block.map(|(), work, i| {
+        (work.u.at::<N>(i).transpose() * work.a.at(i)).symmetric_part().scale(work.undo[i])
+    });
+}
+
+fn closest_quat<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    block.scale::<N>();
+    block.factorize::<N>();
+    block
+        .map(|(), work, i| quaternion_of((work.u.at::<N>(i) * work.v.at(i).transpose()).resized()));
+}
+
+fn eigvalsh<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    eigenvalues::<T, N>(block, false);
+}
+
+fn eigh<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    eigenvalues::<T, N>(block, true);
+    block.map(|(), work, i| work.v.at::<N>(i).times_signs(work.v.at::<N>(i).canonical_signs()));
+}
+
+/// The method puts the largest first, and the largest of −A is the smallest of A.
+fn eigenvalues<T: Real, const N: usize>(
+    block: &mut Block<'_, impl Lanes<Real = T>>,
+    with_vectors: bool,
+) {
+    block.map(|a: Square<T, N>, work, i| {
+        let scale = Scale { nan_bits: scale_of(a).nan_bits, ..scale_of(a.mirror_lower()) };
+        work.set_scaled(i, scale, a.mirror_lower().scale(-scale.apply));
+    });
+    block.diagonalize::<N>(with_vectors);
+    block.map(|(), work, i| each!(k in N => (T::of(0.0) - work.s.at::<N>(i)[k]) * work.undo[i]));
+}
+
+/// The inverse waits aside, with a negative mark unless it may stand.
+fn pinv<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    let (is_default, share) =
+        (block.options.rcond == Rcond::Auto, T::of(block.options.rcond.share(T::PRECISION)));
+    block.scale::<N>();
+    block.each(move |work, i| {
+        let cofactors = Cofactors::new(work.a.at::<N>(i));
+        let is_regular =
+            cofactors.is_regular(0.0) & (!is_default | cofactors.is_clearly_regular(work.undo[i]));
+        work.mark[i] = T::choose(is_regular, T::of(1.0), T::of(-1.0));
+        work.aside.set(i, cofactors.inverse());
+    });
+    if !is_default || block.any(|work, i| work.mark[i].is_negative()) {
+        block.factorize::<N>();
+        block.mend::<N>(true);
+        block.each(move |work, i| {
+            let inverted = work.factors::<N>(i).invert_values(share);
+            let stands =
+                !work.mark[i].is_negative() & (is_default | (T::of(0.0) < inverted.s[N - 1].abs()));
+            work.aside
+                .set(i, Square::choose(stands, work.aside.at(i), inverted.recompose().transpose()));
+        });
+    }
+    block.map(|(), work, i| work.aside.at::<N>(i).scale(work.apply[i]));
+}
+
+fn rotation_derivative<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    block.scale::<N>();
+    block.factorize::<N>();
+    block.map(|[_, d]: [Square<T, N>; 2], work, i| {
+        work.nan_bits[i] = work.nan_bits[i].or_bits(scale_of(d).nan_bits);
+        let factors = work.factors::<N>(i);
+        let cutoff = (factors.s[0] * T::of(Rcond::Auto.share(T::PRECISION))).max(T::tiny());
+        // The values are near this, and dividing by them must not take a small `d` out of range.
+        let top = (2u64 << T::PRECISION.mantissa_bits()) as f64;
+        factors.turn_along(d, T::of(top), cutoff).scale(work.apply[i] * T::of(1.0 / top))
+    });
+}

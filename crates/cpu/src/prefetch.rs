@@ -1,0 +1,83 @@
+//! Asks for memory ahead of its use.
+
+use std::cell::Cell;
+
+const LINE_BYTES: usize = 64;
+
+/// What one word of each item of a block takes.
+const PIECE_LINES: usize = 4;
+
+/// Asks for the bytes that a loop over slices of this length will reach in a while.
+#[inline(always)]
+pub(crate) fn fetch_beyond(bytes: &[u8]) {
+    const STEPS_AHEAD: usize = 48;
+    for line in 0..bytes.len().div_ceil(LINE_BYTES) {
+        prefetch(bytes.as_ptr().addr() + STEPS_AHEAD * bytes.len() + line * LINE_BYTES);
+    }
+}
+
+/// Asks for the line that lies `distance` bytes past the start of `bytes`.
+#[inline(always)]
+pub fn fetch_ahead(bytes: &[u8], distance: usize) {
+    prefetch(bytes.as_ptr().addr() + distance);
+}
+
+/// Fetches the next block of some arrays, a little at each pause while this one is computed.
+///
+/// Left alone, a block's loads and stores come in one burst and memory idles between bursts.
+#[derive(Default)]
+pub struct Lookahead {
+    /// Where each piece of the next block starts, and the bytes to the same piece of the one after.
+    /// Nothing is read through these, so one past an array's end is harmless.
+    pieces: Vec<(usize, usize)>,
+    /// The pieces for each pause, if there are as many pauses as in the last block.
+    share: usize,
+    pauses: Cell<usize>,
+}
+
+impl Lookahead {
+    /// Takes each array with the bytes from one of its blocks to the next.
+    pub(crate) fn new<'a>(arrays: impl Iterator<Item = (&'a [u8], usize)>) -> Self {
+        let pieces = arrays.flat_map(|(bytes, size)| {
+            (0..size)
+                .step_by(PIECE_LINES * LINE_BYTES)
+                .map(move |at| (bytes.as_ptr().addr() + size + at, size))
+        });
+        Self { pieces: pieces.collect(), ..Self::default() }
+    }
+
+    /// Moves on by a block.
+    pub(crate) fn advance(&mut self) {
+        self.share = self.pieces.len().div_ceil(self.pauses.take().max(1));
+        self.pieces.iter_mut().for_each(|(start, size)| *start = start.wrapping_add(*size));
+    }
+
+    #[inline]
+    pub(crate) fn pause(&self) {
+        let done = self.pauses.replace(self.pauses.get() + 1) * self.share;
+        for &(start, _) in self.pieces.iter().skip(done).take(self.share) {
+            for line in 0..PIECE_LINES {
+                prefetch(start.wrapping_add(line * LINE_BYTES));
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn prefetch(address: usize) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn hint(_sse2: Sse2, address: usize) {
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
+        }
+    );
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        hint(sse2, address);
+    }
+}
+
+/// Other architectures have no stable hint.
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch(_: usize) {}

@@ -1,0 +1,21 @@
+//! `.ci/run` runs this unoptimized too, as a user's `cargo run` would.
+
+use sigmapack_cpu::{Job, linalg};
+use sigmapack_gpu::manifest;
+
+#[test]
+fn every_kernel_runs_on_a_small_stack() {
+    let all = || {
+        for kernel in manifest::entries().into_iter().flat_map(|entry| entry.kernels) {
+            let arrays =
+                |sizes: Vec<usize>| Vec::from_iter(sizes.iter().map(|size| vec![1u8; 70 * size]));
+            let (inputs, mut outputs) =
+                (arrays(kernel.input_sizes()), arrays(kernel.output_sizes()));
+            let job = inputs.iter().fold(Job::new(&kernel), |job, input| job.read(input));
+            outputs.iter_mut().fold(job, |job, output| job.write(output)).run_serial().unwrap();
+            assert!(outputs[0].iter().any(|&byte| byte != 1), "{kernel:?}");
+        }
+        assert_eq!(linalg::svd([0.0, 2.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 1.0]).s, [4.0, 2.0, -1.0]);
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(all).unwrap().join().unwrap();
+}

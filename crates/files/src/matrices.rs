@@ -1,0 +1,394 @@
+//! A matrix operation on a user's row-major array: its precision, what it refuses, and what it warns of.
+
+use anyhow::{Result, bail};
+use bytemuck::Pod;
+
+use sigmapack_cpu::{Job, linalg};
+use sigmapack_gpu::linalg::{Form, Layout, Method, Operation, Options, Rcond, Shape, Signs};
+use sigmapack_gpu::{Arrangement, Kernel, TensorOrder, View};
+
+use super::shapes::{Items, Reads};
+use super::words::{Refusal, Tally, Warning, show_number};
+
+/// More than rounding explains, of a gap across the diagonal or of what a 2D reading would move.
+const SLACK: f64 = 1e-5;
+
+/// The two types that matrices are computed in.
+pub trait Float: Pod + Into<f64> + Send + Sync {
+    /// The nearest one.
+    fn nearest(value: f64) -> Self;
+}
+
+impl Float for f32 {
+    fn nearest(value: f64) -> Self {
+        value as f32
+    }
+}
+
+impl Float for f64 {
+    fn nearest(value: f64) -> Self {
+        value
+    }
+}
+
+/// What the user asked for.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub operation: &'static Operation,
+    pub method: Method,
+    /// For the SVD, the values and the polar decomposition.
+    pub signs: Signs,
+    /// For the pseudo-inverse.
+    pub rcond: Option<f64>,
+    /// For symmetric tensors that are rows of numbers.
+    pub packed: Option<TensorOrder>,
+    /// For a transform: 2 or 3.
+    pub dim: Option<usize>,
+    /// Whether `f64` was named, or `f32`, if either was.
+    pub is_double: Option<bool>,
+    /// As `--device` has it.
+    pub device: &'a str,
+}
+
+/// A request, settled for one input.
+#[derive(Clone)]
+pub struct Plan {
+    /// It takes the items as they are, unless they are [`in_the_plane`](Self::in_the_plane).
+    pub kernel: Kernel,
+    /// Whether it computes in `f64`.
+    pub is_double: bool,
+    /// Whether the items are 2D transforms, which the kernel takes as 3D ones.
+    pub in_the_plane: bool,
+    extent: [usize; 2],
+    numbers: usize,
+    /// Whether the user chose `f32`, in whatever way.
+    chose_single: bool,
+    doubt: Option<Doubt>,
+}
+
+/// What may be the matter with an item.
+#[derive(Clone, Copy)]
+enum Doubt {
+    Dimension,
+    ReproducibleCut,
+}
+
+/// What became of the items so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Findings {
+    /// The items so far.
+    pub count: u64,
+    not_finite: Tally,
+    overflowed: Tally,
+    projective: Tally,
+}
+
+impl Request<'_> {
+    pub fn reads(self) -> Reads {
+        match self.operation.reads() {
+            Form::Transform => Reads::Transforms,
+            Form::Symmetric => Reads::Symmetric(self.packed),
+            _ => Reads::Squares,
+        }
+    }
+
+    /// Precision follows the input, which `is_single` if `f32` holds its type, unless the user chose.
+    ///
+    /// # Errors
+    /// If the choices do not go together, or with the items.
+    pub fn plan(self, items: &Items, is_single: bool) -> Result<Plan> {
+        let (&Items { extent, numbers, .. }, device) = (items, self.device.trim().to_lowercase());
+        let needs_single = match self.method {
+            Method::Direct => {
+                (device != "auto" && device != "cpu").then(|| format!("`--device {device}`"))
+            }
+            other => Some(format!("`--method {other}`")),
+        };
+        if let (Some(true), Some(choice)) = (self.is_double, &needs_single) {
+            bail!("{choice} computes in f32, so it does not go with `--precision f64`");
+        }
+        let chose_single = needs_single.is_some() || self.is_double == Some(false);
+        let is_double = self.is_double.unwrap_or(!chose_single && !is_single);
+
+        let in_the_plane =
+            self.reads() == Reads::Transforms && (extent[0] == 2 || self.dim == Some(2));
+        match (self.dim, extent) {
+            (None, _) | (Some(2), [2, _] | [3, 3]) | (Some(3), [3 | 4, _]) => {}
+            (Some(dim @ (2 | 3)), [rows, columns]) => {
+                bail!("`--dim {dim}` does not go with {rows}x{columns} matrices")
+            }
+            (Some(dim), _) => bail!("`--dim` is 2 or 3, and not {dim}"),
+        }
+        let layout = match (extent == [2, 2] && !in_the_plane, is_double) {
+            (true, false) => Layout::Mat2RowMajor,
+            (true, true) => Layout::DMat2RowMajor,
+            (false, false) => Layout::Mat3RowMajor,
+            (false, true) => Layout::DMat3RowMajor,
+        };
+        let shape = Shape::ALL.iter().find(|shape| shape.extent() == extent && !in_the_plane);
+        let mut kernel = self.operation.kernel(Options {
+            method: self.method,
+            signs: self.signs,
+            rcond: self.rcond.map_or(Rcond::Auto, Rcond::Relative),
+            shape: shape.copied().unwrap_or(Shape::Homogeneous),
+            ..Options::new(layout)
+        })?;
+        if let Reads::Symmetric(Some(order)) = self.reads() {
+            let view = View::new(0, numbers * if is_double { 8 } else { 4 });
+            kernel = kernel.view("a", view.arranged(Arrangement::Symmetric(order)))?;
+        }
+        let doubt = match (self.reads(), self.method) {
+            (Reads::Transforms, _) if extent == [3, 3] && self.dim.is_none() => {
+                Some(Doubt::Dimension)
+            }
+            (_, Method::Reproducible) if self.operation.has_rcond && self.rcond.is_none() => {
+                Some(Doubt::ReproducibleCut)
+            }
+            _ => None,
+        };
+        Ok(Plan { kernel, is_double, in_the_plane, extent, numbers, chose_single, doubt })
+    }
+}
+
+impl Plan {
+    /// The name of each output, and the shape of its items.
+    pub fn outputs(&self) -> Vec<(&'static str, Vec<usize>)> {
+        let shape = |shape: &[usize]| match shape {
+            [3] if self.in_the_plane => vec![2],
+            _ if self.in_the_plane => Vec::new(),
+            _ => shape.into(),
+        };
+        self.kernel
+            .signature()
+            .outputs()
+            .iter()
+            .map(|port| (port.name(), shape(port.shape())))
+            .collect()
+    }
+
+    /// Whether [`check`](Self::check) can refuse anything.
+    pub fn has_doubts(&self) -> bool {
+        self.doubt.is_some()
+    }
+
+    /// Refuses the first of `items` whose result would rest on a choice that the user has not made.
+    ///
+    /// # Errors
+    /// If there is one.
+    pub fn check<T: Float>(&self, items: &[T]) -> Result<(), Refusal> {
+        let mut items = items.chunks_exact(self.numbers);
+        let (index, cause) = match self.doubt {
+            None => return Ok(()),
+            Some(Doubt::Dimension) => (
+                items.position(may_be_affine),
+                "this 3x3 matrix could be a 2D transform with a translation, or a sheared 3D one: choose `--dim 2` \
+                 or `--dim 3`. In 2D the translation is the last column",
+            ),
+            Some(Doubt::ReproducibleCut) => (
+                items.position(|a| match self.extent[0] {
+                    2 => is_cut_in_error::<T, 4>(a),
+                    _ => is_cut_in_error::<T, 9>(a),
+                }),
+                "this matrix has an inverse, but the reproducible method would cut its least singular value: use \
+                 the direct method, or name the cut-off with `--rcond`",
+            ),
+        };
+        index.map_or(Ok(()), |index| Err(Refusal { index: index as u64, cause: cause.into() }))
+    }
+
+    /// Fills `outputs` from `inputs`, by a job that `run` runs, and adds to the `findings`. Tells
+    /// whether every result is finite.
+    ///
+    /// # Errors
+    /// Those of `run`; or a [`Refusal`] if a result overflows a precision that the user did not choose.
+    pub fn run<T: Float>(
+        &self,
+        inputs: &[&[T]],
+        outputs: &mut [&mut [T]],
+        findings: &mut Findings,
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<bool> {
+        let count = inputs[0].len() / self.numbers;
+        if self.in_the_plane {
+            self.run_in_the_plane(inputs[0], outputs, run)?;
+        } else {
+            let job = inputs.iter().fold(Job::new(&self.kernel), |job, input| job.read(input));
+            run(outputs.iter_mut().fold(job, |job, output| job.write(output)))?;
+        }
+        let first = findings.count;
+        findings.count += count as u64;
+        if self.is_all_finite(outputs) {
+            return Ok(true);
+        }
+        for (item, index) in (0..count).zip(first..) {
+            let of =
+                |all: &'_ [T]| largest(&all[item * (all.len() / count)..][..all.len() / count]);
+            let result = outputs.iter().fold(0f64, |most, all| largest(&[most, of(all)]));
+            let is_finite = result.is_finite() || inputs.iter().all(|all| of(all).is_finite());
+            findings.not_finite.add(index, !is_finite);
+            findings.projective.add(index, is_finite && result.is_nan());
+            findings.overflowed.add(index, is_finite && result.is_infinite());
+            if findings.overflowed.count > 0 && !self.chose_single {
+                let remedy = if self.is_double {
+                    "f64: rescale the data"
+                } else {
+                    "f32: use `--precision f64`"
+                };
+                bail!(Refusal {
+                    index: item as u64,
+                    cause: format!("a result is too large for {remedy}")
+                });
+            }
+        }
+        Ok(false)
+    }
+
+    /// NaN reaches every output, and a vector of values overflows before the matrices beside it.
+    pub fn is_all_finite<T: Float>(&self, outputs: &[&mut [T]]) -> bool {
+        let ports = self.kernel.signature().outputs();
+        let has_vector = ports.iter().any(|port| port.shape().len() == 1);
+        let mut telling =
+            outputs.iter().zip(ports).filter(|(_, port)| !has_vector || port.shape().len() == 1);
+        let is_finite = |all: &[T]| match bytemuck::try_cast_slice::<_, f32>(all) {
+            Ok(singles) if size_of::<T>() == 4 => {
+                singles.iter().fold(true, |all, x| all & x.is_finite())
+            }
+            _ => all.iter().fold(true, |all, &x| all & x.into().is_finite()),
+        };
+        telling.all(|(numbers, _)| is_finite(numbers))
+    }
+
+    /// As a 3D transform that leaves z alone, whose quaternion then gives the angle.
+    fn run_in_the_plane<T: Float>(
+        &self,
+        items: &[T],
+        outputs: &mut [&mut [T]],
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let ([rows, columns], zero) = (self.extent, T::zeroed());
+        let in_space = |a: &[T]| {
+            let entry = |row: usize, column: usize| match row < rows && column < columns {
+                true => a[row * columns + column],
+                false => T::nearest(f64::from(row == column)),
+            };
+            let row = |row: usize| [entry(row, 0), entry(row, 1), zero, entry(row, 2)];
+            [row(0), row(1), [zero, zero, entry(2, 2), zero], row(2)]
+        };
+        let all = Vec::from_iter(items.chunks_exact(self.numbers).map(in_space));
+        let (mut moves, mut turns) = (vec![[zero; 3]; all.len()], vec![[zero; 4]; all.len()]);
+        let ([translation, angle, scale, shear], mut scales) = (outputs, moves.clone()) else {
+            bail!("a transform has four parts");
+        };
+        run(Job::new(&self.kernel)
+            .read(&all)
+            .write(&mut moves)
+            .write(&mut turns)
+            .write(&mut scales)
+            .write(shear))?;
+        for (at, [_, _, z, w]) in turns.into_iter().enumerate() {
+            translation[2 * at..][..2].copy_from_slice(&moves[at][..2]);
+            scale[2 * at..][..2].copy_from_slice(&scales[at][..2]);
+            angle[at] = T::nearest(2.0 * z.into().atan2(w.into()));
+        }
+        Ok(())
+    }
+}
+
+impl Findings {
+    /// Of the items that held NaN or infinity.
+    pub fn of_the_input(&self) -> Option<Warning> {
+        self.not_finite.warning(
+            ["matrix holds NaN or infinity", "matrices hold NaN or infinity"],
+            "its results are all NaN",
+        )
+    }
+
+    /// Of the finite items that have no finite result.
+    pub fn of_the_results(&self) -> impl Iterator<Item = Warning> + use<> {
+        let projective = self.projective.warning(
+            ["matrix is projective or transposed", "matrices are projective or transposed"],
+            "its last row is not zeros and then w, so it has no such parts, and they are NaN. If the translation \
+             is in that row, as in glTF's and OpenGL's column-major order, transpose it",
+        );
+        let overflowed = self.overflowed.warning(
+            ["matrix overflows f32", "matrices overflow f32"],
+            "a result is infinite, so rescale the data, or compute in f64",
+        );
+        projective.into_iter().chain(overflowed)
+    }
+}
+
+/// Refuses the first of these square `items` that differs from its transpose by more than rounding.
+/// Each pair is judged by its own rows and columns, so that a large entry elsewhere hides nothing.
+///
+/// # Errors
+/// If there is one.
+pub fn check_symmetry<T: Float>(items: &[T], size: usize) -> Result<(), Refusal> {
+    for (index, a) in (0..).zip(items.chunks_exact(size * size)) {
+        let entry = |row: usize, column: usize| a[row * size + column].into();
+        let reach = |i: usize| {
+            (0..size).fold(0f64, |most, j| most.max(entry(i, j).abs()).max(entry(j, i).abs()))
+        };
+        for (row, column) in [(1, 0), (2, 0), (2, 1)].into_iter().filter(|&(row, _)| row < size) {
+            let (lower, upper) = (entry(row, column), entry(column, row));
+            let allowed = || {
+                SLACK * reach(row).sqrt() * reach(column).sqrt() + 4.0 * f64::EPSILON * largest(a)
+            };
+            // A lower triangle that is not finite gives NaN whatever the upper holds.
+            let is_lost = || !(0..size).all(|i| (0..=i).all(|j| entry(i, j).is_finite()));
+            if !(lower == upper
+                || (upper.is_finite() && (lower - upper).abs() <= allowed())
+                || is_lost())
+            {
+                let cause = format!(
+                    "the matrix is not symmetric, as {} faces {}: name the half to read with `--triangle lower` or \
+                     `--triangle upper`",
+                    show_number(upper),
+                    show_number(lower)
+                );
+                return Err(Refusal { index, cause });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// As integers, magnitudes keep their order and NaN is the greatest.
+fn largest<T: Float>(entries: &[T]) -> f64 {
+    f64::from_bits(entries.iter().fold(0, |most, &entry| entry.into().abs().to_bits().max(most)))
+}
+
+/// Whether a 3×3 matrix, or its transpose, is a 2D transform that translates.
+fn may_be_affine<T: Float>(a: &[T]) -> bool {
+    let (column, row) = (largest(&[a[2], a[5]]), largest(&[a[6], a[7]]));
+    (a[8].into() - 1.0).abs() <= 0.1 * SLACK
+        && row.min(column) <= 0.1 * SLACK
+        && row.max(column) > SLACK
+}
+
+/// Whether the reproducible pseudo-inverse loses a value of a matrix that has an inverse.
+fn is_cut_in_error<T: Float, const K: usize>(a: &[T]) -> bool
+where
+    [f32; K]: linalg::Matrix<Values: AsRef<[f32]>>,
+{
+    let size = K.isqrt();
+    let columns: [f32; K] = std::array::from_fn(|at| a[at % size * size + at / size].into() as f32);
+    let entry = |row: usize, column: usize| {
+        if row.max(column) < size {
+            a[row * size + column].into()
+        } else {
+            f64::from(row == column)
+        }
+    };
+    let minor = |i: usize| {
+        entry(1, (i + 1) % 3) * entry(2, (i + 2) % 3)
+            - entry(1, (i + 2) % 3) * entry(2, (i + 1) % 3)
+    };
+    let determinant: f64 = (0..3).map(|i| entry(0, i) * minor(i)).sum();
+    // Most matrices are far from the cut-off, and need no SVD to show it.
+    if determinant.abs() > 1e-4 * largest(a).powi(size as i32) || !linalg::is_invertible(columns) {
+        return false;
+    }
+    let s = linalg::reproducible::svd(columns, Signs::NonNegative).s;
+    s.as_ref()[size - 1] <= 1e-6 * s.as_ref()[0]
+}

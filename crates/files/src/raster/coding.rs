@@ -1,0 +1,110 @@
+//! Between a layout's values and its texels.
+
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+
+use super::PngLayout;
+use crate::narrow::narrow_for;
+use sigmapack_cpu::Job;
+use sigmapack_gpu::Kernel;
+use sigmapack_gpu::codec::{Fit, Packing};
+
+/// How values become codes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coding {
+    /// By a kernel, on any device.
+    Formats(Packing),
+    /// In `f64`, on the CPU: one fit for each half of a texel.
+    Fitted([Fit; 2]),
+    /// As the terrain image says, likewise.
+    Heights,
+}
+
+impl PngLayout {
+    /// The `count` texels that hold `values`. `run` runs the kernel, if the coding has one.
+    pub(super) fn encode(
+        &self,
+        values: &[f64],
+        count: usize,
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let mut texels = vec![0; 4 * count];
+        let places = texels.chunks_exact_mut(4 / self.per_texel).zip(values);
+        match self.coding {
+            Coding::Formats(packing) => {
+                let mut pairs = vec![0.0; 2 * count];
+                narrow_for(packing, values, &mut pairs);
+                run(Job::new(&Kernel::pack(packing)).read(&pairs).write(&mut texels))?;
+            }
+            Coding::Fitted(fits) => {
+                for (at, (place, &value)) in places.enumerate() {
+                    place[..2].copy_from_slice(&fits[at % 2].encode(value).to_be_bytes());
+                }
+            }
+            Coding::Heights => {
+                for (place, &value) in places {
+                    place[..3].copy_from_slice(&self.image.code_of(value).to_be_bytes()[1..]);
+                }
+            }
+        }
+        Ok(texels)
+    }
+
+    /// The values in `texels`, with any padding. `run` is as for [`encode`](Self::encode).
+    pub(super) fn decode(
+        &self,
+        texels: &[u8],
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<Vec<f64>> {
+        let places = texels.chunks_exact(4 / self.per_texel);
+        Ok(match self.coding {
+            Coding::Formats(packing) => {
+                let mut pairs = vec![0f32; texels.len() / 2];
+                run(Job::new(&Kernel::unpack(packing)).read(texels).write(&mut pairs))?;
+                pairs.into_iter().map(f64::from).collect()
+            }
+            Coding::Fitted(fits) => places
+                .enumerate()
+                .map(|(at, code)| fits[at % 2].decode(u16::from_be_bytes([code[0], code[1]])))
+                .collect(),
+            Coding::Heights => places
+                .map(|rgb| self.image.height_of(u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]])))
+                .collect(),
+        })
+    }
+
+    /// Checks that `values`, as they were decoded, pack to `texels` again. A kernel has its reference.
+    pub(super) fn verify(&self, values: &[f64], texels: &[u8]) -> Result<()> {
+        if !matches!(self.coding, Coding::Formats(_)) {
+            let again = self.encode(values, texels.len() / 4, |_| Ok(()))?;
+            ensure!(
+                again == texels,
+                "some codes lie past the range, so the values would not pack to the same pixels"
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether `f32` would blur its steps.
+    pub fn needs_f64(&self) -> bool {
+        let is_fine =
+            |fit: &Fit| fit.range().start().abs().max(fit.range().end().abs()) * 1e-6 > fit.step();
+        matches!(self.coding, Coding::Fitted(fits) if fits.iter().any(is_fine))
+    }
+
+    /// The values that number `at` may have, and how far it may move. `f64` adds a little.
+    pub(super) fn promise(&self, at: u64) -> Option<(RangeInclusive<f64>, f64)> {
+        match self.coding {
+            Coding::Formats(_) => None,
+            Coding::Fitted(fits) => {
+                let fit = fits[(at % 2) as usize];
+                Some((fit.range(), fit.step() * 0.500_001 + fit.decode(0).abs() * 1e-15))
+            }
+            Coding::Heights => Some((
+                self.image.heights(),
+                if self.image == super::Image::Terrarium { 1.0 / 256.0 } else { 0.050_001 },
+            )),
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! From what a user asked for to a layout, and back.
+
+use anyhow::{Result, bail, ensure};
+
+use super::survey::Survey;
+use super::{Coding, Image, PngLayout};
+use crate::header::Header;
+use crate::words::{show_number, show_shape};
+use sigmapack_gpu::codec::{Fit, Format, Packing, Rounding};
+
+/// The command's flags and Python's keywords. Each list has one entry, or one for each component.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    /// Of each half of a texel.
+    pub format: Option<[Format; 2]>,
+    /// For a format.
+    pub rounding: Option<Rounding>,
+    /// RGBA, unless it is given.
+    pub image: Option<Image>,
+    /// Empty for `auto`.
+    pub range: Option<Vec<[f64; 2]>>,
+    /// Empty for as fine as the range allows.
+    pub step: Vec<f64>,
+    /// A value that means no data, as NaN does.
+    pub nodata: Option<f64>,
+    /// What stands in for no data.
+    pub fill: Option<f64>,
+}
+
+impl Flags {
+    /// Whether `value` is the one for no data. A file of `f32` has that rounded.
+    pub(super) fn is_nodata(&self, value: f64) -> bool {
+        self.nodata.is_some_and(|nodata| value == nodata || value == f64::from(nodata as f32))
+    }
+
+    /// Refuses a table whose header shows that its columns cannot share the range that they would.
+    ///
+    /// # Errors
+    /// If it does, or the flags do not go together.
+    pub fn check_header(&self, header: Option<&Header>) -> Result<()> {
+        let is_shared = |header: &&Header| header.names.len() > 2 && self.is_automatic();
+        let is_fitted = self.unfitted()?.is_none();
+        header.filter(is_shared).filter(|_| is_fitted).map_or(Ok(()), Header::check_alike)
+    }
+
+    /// Whether any says how codes are to be read.
+    pub(super) fn name_a_coding(&self) -> bool {
+        self.format.is_some() || self.image.is_some() || self.has_range()
+    }
+
+    /// Whether the data is to give the range.
+    pub(super) fn is_automatic(&self) -> bool {
+        self.range.as_ref().is_none_or(Vec::is_empty)
+    }
+
+    fn has_range(&self) -> bool {
+        self.range.is_some() || !self.step.is_empty()
+    }
+
+    /// The layout for an array. `survey` is called if the data must be seen first.
+    pub(super) fn for_array(
+        &self,
+        shape: &[u64],
+        survey: impl FnOnce() -> Result<Survey>,
+    ) -> Result<PngLayout> {
+        let mut layout = PngLayout::new(shape, self.image.unwrap_or_default(), Coding::Heights)?;
+        if let Some(coding) = self.unfitted()? {
+            return Ok(PngLayout { coding, ..layout });
+        }
+        let is_pairs = layout.per_texel == 2 && shape.last() == Some(&2);
+        ensure!(
+            is_pairs || self.components() < 2,
+            "shape {} has one component, so it takes one range and one step",
+            show_shape(shape)
+        );
+        let survey = survey()?;
+        let fit = |half: usize| self.fit(half, &survey, is_pairs.then_some(half));
+        layout.coding = Coding::Fitted([fit(0)?, fit(1)?]);
+        if self.is_automatic() && self.step.is_empty() && layout.image == Image::Rgba && !is_pairs {
+            survey.check_columns()?;
+        }
+        layout.has_gaps = survey.gaps.count > 0;
+        Ok(layout)
+    }
+
+    /// The layout for an image of so many pixels, from these flags alone.
+    pub(super) fn for_image(&self, width: u32, height: u32) -> Result<PngLayout> {
+        let (image, [width, height]) =
+            (self.image.unwrap_or_default(), [width, height].map(u64::from));
+        ensure!(
+            self.format.is_some() || image != Image::Rgba || self.has_range(),
+            "it does not say what its pixels mean. If `pack` wrote it, give the options that were printed then, such \
+             as `--format e4m11`. For a terrain tile, give `--image terrarium` or `--image terrain-rgb`"
+        );
+        ensure!(
+            self.unfitted()?.is_some() || !self.is_automatic(),
+            "it does not say what its codes mean: give its range, as `--range LO:HI`. 0:65535 gives the codes themselves"
+        );
+        let shape = match (image, self.components()) {
+            (Image::Rgba, _) => vec![height, width, 2],
+            (Image::Opaque, 2) if height % 2 == 1 => {
+                bail!("two components are stacked in an even number of rows, and it has {height}")
+            }
+            (Image::Opaque, 2) => vec![height / 2, width, 2],
+            _ => vec![height, width],
+        };
+        self.for_array(&shape, || Ok(Survey::new(&shape)))
+    }
+
+    fn components(&self) -> usize {
+        self.range.as_ref().map_or(0, Vec::len).max(self.step.len())
+    }
+
+    /// The coding, unless it is a fitted range.
+    pub(super) fn unfitted(&self) -> Result<Option<Coding>> {
+        let image = self.image.unwrap_or_default();
+        ensure!(
+            self.components() <= 2,
+            "a texel has two components, so it takes at most two ranges and two steps"
+        );
+        ensure!(self.fill.is_none_or(f64::is_finite), "`--fill` must be a finite number");
+        let is_named = self.format.is_some() || self.rounding.is_some();
+        if image == Image::Rgba
+            && !self.has_range()
+            && (self.nodata.is_none() || (is_named && self.fill.is_some()))
+        {
+            let [first, second] = self.format.unwrap_or_default();
+            return Ok(Some(Coding::Formats(
+                Packing::mixed(first, second).with_rounding(self.rounding.unwrap_or_default()),
+            )));
+        }
+        ensure!(
+            !is_named,
+            "a format and its rounding do not go with a range, a step, a no-data value or an image other than rgba, which fit the codes to the data"
+        );
+        ensure!(
+            !(image.is_terrain() && self.has_range()),
+            "{image} has a range and a step of its own"
+        );
+        Ok(image.is_terrain().then_some(Coding::Heights))
+    }
+
+    fn fit(&self, half: usize, survey: &Survey, component: Option<usize>) -> Result<Fit> {
+        let step = self.step.get(half).or(self.step.first()).copied();
+        let fit = match self.range.as_ref().and_then(|range| range.get(half).or(range.first())) {
+            Some(&[low, high]) => Fit::new(low, high)?,
+            None => automatic_fit(survey, component, step)?,
+        };
+        let has_gaps = survey.gaps.count > 0 || (self.nodata.is_some() && self.fill.is_none());
+        let Some(step) = step else { return Ok(if has_gaps { fit.with_nodata() } else { fit }) };
+        let fit = fit.with_step(step).or_else(|error| match self.is_automatic() {
+            true => survey.ends(component).check_for_strays().and(Err(error.into())),
+            false => Err(error.into()),
+        })?;
+        ensure!(
+            !has_gaps || fit.has_nodata(),
+            "steps of {step:?} leave no code for missing values: the step must be at least {:?}",
+            fit.with_nodata().step()
+        );
+        Ok(fit)
+    }
+}
+
+fn automatic_fit(survey: &Survey, component: Option<usize>, step: Option<f64>) -> Result<Fit> {
+    let ends = survey.ends(component);
+    survey.check_finite()?;
+    if step.is_none() {
+        ends.check_for_strays()?;
+    }
+    let [low, high] = ends.range().unwrap_or_default();
+    // On a multiple of the step, so that values on that grid stay as they are.
+    let multiple = |step: f64| {
+        // A quotient gives -25.7 where a product would give -25.700000000000003.
+        let steps = (low / step).floor();
+        if step < 1.0 { steps / step.recip() } else { steps * step }
+    };
+    let start = step.filter(|step| step.is_normal()).map_or(low, multiple).min(low);
+    let data = format!("the data runs from {} to {}", show_number(low), show_number(high));
+    let Ok(fit) = Fit::new(start, high) else {
+        bail!(
+            "{data}, and a range must be within ±1e37: rescale it, or if an end means no data, name that with `--nodata`"
+        );
+    };
+    ensure!(
+        step.is_some() || low == high || high - low > 1024.0 * fit.step(),
+        "{data}, and no step is finer than {:.0e}: rescale it",
+        fit.step()
+    );
+    Ok(fit)
+}
+
+impl PngLayout {
+    /// The flags with which `unpack` reads its pixels, once an optimizer has stripped the text chunk.
+    pub fn flags(&self) -> String {
+        match self.coding {
+            Coding::Formats(packing) => format!("--format {packing}"),
+            Coding::Heights => format!("--image {}", self.image),
+            Coding::Fitted(fits) => {
+                let each = |text: fn(&Fit) -> String| {
+                    Vec::from_iter(fits[..self.per_texel].iter().map(text)).join(",")
+                };
+                let range =
+                    each(|fit| format!("{:?}:{:?}", fit.range().start(), fit.range().end()));
+                format!(
+                    "--image {} --range={range} --step {}",
+                    self.image,
+                    each(|fit| format!("{:?}", fit.step()))
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Arrays as PNGs that describe themselves, for the command and Python.
+
+mod chunk;
+mod coding;
+mod flags;
+mod image;
+mod layout;
+mod pack;
+mod pixels;
+mod survey;
+mod unpack;
+mod writer;
+
+pub use coding::Coding;
+pub use flags::Flags;
+pub use image::Image;
+pub use layout::{PngLayout, count_values};
+pub use pack::{Packed, Packer, Values};
+pub use unpack::Unpacker;

@@ -1,0 +1,116 @@
+//! Texels as a PNG, byte for byte.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Seek, Write};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use anyhow::{Context, Result};
+use png::{BitDepth, ColorType};
+
+use super::chunk::KEYWORD;
+use super::{Image, PngLayout};
+
+const CHUNK_BYTES: usize = 1 << 20;
+
+/// The highest level saves a few percent, and takes many times as long: too long beyond a tile's size.
+const MOST_SQUEEZED_PIXELS: u64 = 1 << 19;
+
+/// Writes as texels come.
+pub(super) struct PngWriter {
+    stream: png::StreamWriter<'static, Watched>,
+    errors: Receiver<io::Error>,
+    /// The first so many bytes of a texel are its pixel.
+    pixel_bytes: usize,
+    /// The lower half of a stacked image, which waits on disk.
+    low_bytes: Option<BufWriter<File>>,
+}
+
+/// The encoder writes its last chunks as it is dropped, and ignores any error then.
+struct Watched(File, Sender<io::Error>);
+
+impl Write for Watched {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(bytes).map(|()| bytes.len()).map_err(|error| {
+            let kind = error.kind();
+            let _ = self.1.send(error);
+            kind.into()
+        })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The file's own error comes first, as the encoder's hides its kind.
+fn check<T>(
+    result: Result<T, impl Into<anyhow::Error>>,
+    errors: &Receiver<io::Error>,
+) -> Result<T> {
+    errors.try_recv().map_or(result.map_err(Into::into), |error| Err(error.into()))
+}
+
+impl PngWriter {
+    /// Writes the header and the text chunk.
+    pub fn new(file: File, layout: &PngLayout) -> Result<Self> {
+        let (color, depth, pixel_bytes) = match layout.image {
+            Image::Rgba => (ColorType::Rgba, BitDepth::Eight, 4),
+            Image::Gray16 => (ColorType::Grayscale, BitDepth::Sixteen, 2),
+            _ => (ColorType::Rgb, BitDepth::Eight, 3),
+        };
+        let ((sender, errors), (width, height)) = (channel(), layout.pixels());
+        let mut encoder = png::Encoder::new(Watched(file, sender), width, height);
+        encoder.set_color(color);
+        encoder.set_depth(depth);
+        let is_small = u64::from(width) * u64::from(height) <= MOST_SQUEEZED_PIXELS;
+        encoder.set_compression(if is_small {
+            png::Compression::High
+        } else {
+            png::Compression::Balanced
+        });
+        if layout.image == Image::Gray16 && layout.has_gaps {
+            encoder.set_trns(&[0xff; 2][..]);
+        }
+        encoder.add_text_chunk(KEYWORD.into(), layout.chunk()?)?;
+        let stream =
+            encoder.write_header().and_then(|w| w.into_stream_writer_with_size(CHUNK_BYTES));
+        let low_bytes = layout
+            .is_stacked()
+            .then(tempfile::tempfile)
+            .transpose()
+            .context("cannot make a temporary file")?;
+        Ok(Self {
+            stream: check(stream, &errors)?,
+            errors,
+            pixel_bytes,
+            low_bytes: low_bytes.map(BufWriter::new),
+        })
+    }
+
+    /// Adds the next texels.
+    pub fn append(&mut self, texels: &[u8]) -> Result<()> {
+        let texels = texels.as_chunks::<4>().0.iter();
+        let pixels: Vec<_> = match &mut self.low_bytes {
+            Some(file) => {
+                file.write_all(&Vec::from_iter(
+                    texels.clone().flat_map(|texel| [texel[1], texel[3], 0]),
+                ))?;
+                texels.flat_map(|texel| [texel[0], texel[2], 0]).collect()
+            }
+            None => texels.flat_map(|texel| &texel[..self.pixel_bytes]).copied().collect(),
+        };
+        check(self.stream.write_all(&pixels), &self.errors)
+    }
+
+    /// After the last of them.
+    pub fn finish(mut self) -> Result<()> {
+        if let Some(mut file) = self.low_bytes {
+            file.rewind()?;
+            check(
+                io::copy(&mut BufReader::new(file.into_inner()?), &mut self.stream),
+                &self.errors,
+            )?;
+        }
+        check(self.stream.finish(), &self.errors)
+    }
+}

@@ -1,0 +1,264 @@
+//! Normalization and length of a user's vectors: raw ones by a kernel, and real ones exactly.
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::rounding;
+use super::words::{Refusal, show_number};
+use sigmapack_cpu::Job;
+use sigmapack_gpu::Kernel;
+use sigmapack_gpu::Scalar;
+use sigmapack_gpu::fixed::{FixedCall, Method, Speed};
+
+/// A Q format.
+#[derive(Clone, Copy)]
+pub struct Units {
+    bits: u8,
+    frac_bits: u8,
+}
+
+impl Units {
+    /// With 6 bits after the point, or 16 of 32, unless `frac_bits` says otherwise.
+    ///
+    /// # Errors
+    /// If there is no such format.
+    pub fn new(bits: i64, frac_bits: Option<i64>) -> Result<Self> {
+        ensure!(bits == 16 || bits == 32, "`--bits` must be 16 or 32, not {bits}");
+        let frac_bits = frac_bits.unwrap_or(if bits == 16 { 6 } else { 16 });
+        ensure!(
+            (0..bits).contains(&frac_bits),
+            "`--frac-bits` must be from 0 to {} with `--bits {bits}`, not {frac_bits}",
+            bits - 1
+        );
+        Ok(Self { bits: bits as u8, frac_bits: frac_bits as u8 })
+    }
+
+    fn one(self) -> f64 {
+        f64::from(1u32 << self.frac_bits)
+    }
+
+    /// The units of numbers that are raw already, if they are.
+    fn raw_if(self, is_raw: bool) -> Self {
+        if is_raw { Self { frac_bits: 0, ..self } } else { self }
+    }
+
+    fn raw(self, value: f64) -> Result<i32> {
+        let (raw, end) =
+            ((value * self.one()).round_ties_even(), f64::from(1u32 << (self.bits - 1)));
+        if (-end..end).contains(&raw) {
+            Ok(raw as i32)
+        } else {
+            Err(self.misfit(value, [-end, end]))
+        }
+    }
+
+    fn misfit(self, value: f64, [low, end]: [f64; 2]) -> anyhow::Error {
+        let remedy = match (value.is_finite(), self.bits, self.frac_bits) {
+            (false, ..) | (_, 32, 0) => "",
+            (_, 16, _) => ": try `--bits 32`",
+            _ => ": lower `--frac-bits`",
+        };
+        let (bits, low, high) = (self.bits, low / self.one(), (end - 1.0) / self.one());
+        anyhow!(
+            "{} does not fit {bits} bits, whose range here is {low} to {high}{remedy}",
+            show_number(value)
+        )
+    }
+
+    fn speed(self, speed: f64) -> Result<i32> {
+        let raw = self.raw(speed)?;
+        ensure!(
+            raw != 0 || speed == 0.0,
+            "a speed of {} rounds to zero in steps of {}: raise `--frac-bits`",
+            show_number(speed),
+            self.one().recip()
+        );
+        Ok(raw)
+    }
+
+    fn bytes(self, raw: &[i32]) -> Vec<u8> {
+        match self.bits {
+            16 => raw.iter().flat_map(|&number| (number as i16).to_ne_bytes()).collect(),
+            _ => bytemuck::cast_slice(raw).into(),
+        }
+    }
+}
+
+/// Where speeds come from.
+#[derive(Clone, Copy)]
+pub enum Speeds {
+    /// One for all, in real units.
+    All(f64),
+    /// One for each vector.
+    Each {
+        /// Whether they are integers.
+        are_raw: bool,
+    },
+}
+
+/// One of the two jobs, on vectors of one kind.
+pub struct Plan {
+    /// For raw vectors.
+    pub kernel: Kernel,
+    units: Units,
+    size: usize,
+    are_raw: bool,
+    /// None for lengths.
+    method: Option<Method>,
+    speed: i32,
+    speed_units: Units,
+}
+
+impl Plan {
+    /// To normalize, or else to measure, vectors of `size`. Integers `are_raw`.
+    ///
+    /// # Errors
+    /// If the choices do not go together.
+    pub fn new(
+        size: usize,
+        are_raw: bool,
+        units: Units,
+        normalize: Option<(Method, Speeds)>,
+    ) -> Result<Self> {
+        let (method, kernel) =
+            (normalize.map(|(method, _)| method), FixedCall::length(size, units.bits));
+        let mut plan = Self { kernel, units, size, are_raw, method, speed: 0, speed_units: units };
+        match normalize {
+            None => {}
+            Some((method, Speeds::All(speed))) => {
+                plan.speed = units.speed(speed).map_err(|cause| anyhow!("`--speed`: {cause}"))?;
+                plan.kernel =
+                    FixedCall::normalize(size, units.bits, method, Speed::All(plan.speed))?;
+            }
+            Some((method, Speeds::Each { are_raw: speeds_are_raw })) => {
+                ensure!(
+                    are_raw || !speeds_are_raw || units.frac_bits == 0,
+                    "the vectors are in real units, but the speeds are integers, which are raw, so that {} would \
+                     mean 1. Give the speeds as floats, in real units",
+                    units.one()
+                );
+                plan.speed_units = units.raw_if(speeds_are_raw);
+                plan.kernel = FixedCall::normalize(size, units.bits, method, Speed::Each)?;
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Of the results: raw if the input is, and otherwise a float that holds them exactly.
+    pub fn scalar(&self) -> Scalar {
+        match self.units.bits {
+            _ if self.are_raw => self.kernel.signature().outputs()[0].scalar(),
+            16 => Scalar::F32,
+            _ => Scalar::F64,
+        }
+    }
+
+    /// Whether the kernel does the work. SGDK's routine is defined on fixed point alone.
+    pub fn uses_the_kernel(&self) -> bool {
+        self.are_raw || self.method == Some(Method::Sgdk)
+    }
+
+    /// Speeds of each vector, as [`run`](Self::run) takes them.
+    ///
+    /// # Errors
+    /// If one does not fit, or rounds to zero.
+    pub fn raw_speeds(&self, speeds: &[f64]) -> Result<Vec<i32>, Refusal> {
+        (0..)
+            .zip(speeds)
+            .map(|(index, &speed)| self.speed_units.speed(speed).map_err(refuse(index)))
+            .collect()
+    }
+
+    /// The results, as bytes of [`scalar`](Self::scalar). `run` runs the kernel's job, if there is one.
+    /// Otherwise, if they are to be `checked`, exact arithmetic decides every result.
+    ///
+    /// # Errors
+    /// Those of `run`, or a [`Refusal`] of a vector.
+    pub fn run(
+        &self,
+        vectors: &[f64],
+        speeds: Option<&[i32]>,
+        checked: bool,
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let steps = if self.uses_the_kernel() {
+            let (bytes, raw) = (
+                self.by_the_kernel(vectors, speeds, run)?,
+                self.kernel.signature().outputs()[0].scalar(),
+            );
+            if self.are_raw {
+                return Ok(bytes);
+            }
+            bytes.chunks(raw.bytes()).map(|number| raw.value(number)).collect()
+        } else {
+            self.exactly(vectors, speeds, checked)?
+        };
+        let values = steps.into_iter().map(|steps| steps / self.units.one());
+        Ok(match self.scalar() {
+            Scalar::F32 => values.flat_map(|value| (value as f32).to_ne_bytes()).collect(),
+            _ => values.flat_map(f64::to_ne_bytes).collect(),
+        })
+    }
+
+    fn by_the_kernel(
+        &self,
+        vectors: &[f64],
+        speeds: Option<&[i32]>,
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<Vec<u8>> {
+        let units = self.units.raw_if(self.are_raw);
+        let raw = vectors
+            .iter()
+            .enumerate()
+            .map(|(at, &c)| units.raw(c).map_err(refuse((at / self.size) as u64)));
+        let (raw, speeds) =
+            (units.bytes(&raw.collect::<Result<Vec<_>, _>>()?), speeds.map(|all| units.bytes(all)));
+        let mut results = vec![0u8; vectors.len() / self.size * self.kernel.output_sizes()[0]];
+        let job =
+            speeds.iter().fold(Job::new(&self.kernel).read(&raw), |job, speeds| job.read(speeds));
+        run(job.write(&mut results)).map(|()| results)
+    }
+
+    fn exactly(&self, vectors: &[f64], speeds: Option<&[i32]>, checked: bool) -> Result<Vec<f64>> {
+        let (mut steps, end) =
+            (Vec::with_capacity(vectors.len()), (1u64 << self.units.bits) as f64);
+        for (index, vector) in vectors.chunks_exact(self.size).enumerate() {
+            if let Some(lost) = vector.iter().find(|c| !c.is_finite()) {
+                bail!(refuse(index as u64)(anyhow!(
+                    "the vector holds {lost}, which fixed point does not have"
+                )));
+            }
+            let Some(method) = self.method else {
+                let length = rounding::length(vector, self.units.one(), checked) as f64;
+                if length >= end {
+                    let cause = self
+                        .units
+                        .misfit(vector.iter().fold(0.0, |sum, &c| c.hypot(sum)), [0.0, end]);
+                    bail!(refuse(index as u64)(anyhow!("a length of {cause}")));
+                }
+                steps.push(length);
+                continue;
+            };
+            let speed = speeds.map_or(self.speed, |speeds| speeds[index]);
+            for (axis, &component) in vector.iter().enumerate() {
+                let size = rounding::scaled(
+                    vector,
+                    axis,
+                    speed.unsigned_abs(),
+                    method == Method::Nearest,
+                    checked,
+                );
+                let signed = if (component < 0.0) == (speed < 0) {
+                    i64::from(size)
+                } else {
+                    -i64::from(size)
+                };
+                steps.push((signed as f64).min(end / 2.0 - 1.0));
+            }
+        }
+        Ok(steps)
+    }
+}
+
+fn refuse(index: u64) -> impl Fn(anyhow::Error) -> Refusal {
+    move |cause| Refusal { index, cause: cause.to_string() }
+}

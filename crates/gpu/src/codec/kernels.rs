@@ -1,0 +1,115 @@
+//! The codec kernels.
+
+use super::{Fit, Packing};
+use crate::kernel::Kernel;
+use crate::kernel::bounds::Bound;
+use crate::kernel::call::{Call, Program};
+use crate::kernel::signature::{Port, Scalar, Signature};
+use crate::shader::Library;
+
+const PAIRS: Port = Port::vector("pairs", Scalar::F32, 2);
+const TEXELS: Port = Port::vector("texels", Scalar::U8, 4);
+
+/// Codec kernels. An item is one texel: two `f32`, or its R, G, B and A bytes.
+impl Kernel {
+    /// Encodes. Reads `pairs` and writes `texels`.
+    pub fn pack(packing: Packing) -> Self {
+        Self::new(Call::Codec(CodecCall::Pack(packing)), Signature::new([PAIRS], [TEXELS]))
+    }
+
+    /// Decodes. Reads `texels` and writes `pairs`.
+    pub fn unpack(packing: Packing) -> Self {
+        Self::new(Call::Codec(CodecCall::Unpack(packing)), Signature::new([TEXELS], [PAIRS]))
+    }
+
+    /// As [`pack`](Self::pack), with each half of a texel fitted to a range. Every device gives the
+    /// codes of [`Fit::encode`]. The ranges are compiled into the shader.
+    pub fn pack_fitted(fits: [Fit; 2]) -> Self {
+        Self::new(Call::Codec(CodecCall::PackFitted(fits)), Signature::new([PAIRS], [TEXELS]))
+    }
+
+    /// Its inverse, in `f32`: within 4 eps of the largest value that a code can have.
+    pub fn unpack_fitted(fits: [Fit; 2]) -> Self {
+        Self::new(Call::Codec(CodecCall::UnpackFitted(fits)), Signature::new([TEXELS], [PAIRS]))
+    }
+}
+
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub enum CodecCall {
+    Pack(Packing),
+    Unpack(Packing),
+    PackFitted([Fit; 2]),
+    UnpackFitted([Fit; 2]),
+}
+
+impl CodecCall {
+    pub(crate) fn id(self) -> String {
+        let name =
+            |fit: Fit| format!("{}:{}:{:.3e}", fit.range().start(), fit.range().end(), fit.step());
+        match self {
+            Self::Pack(packing) => format!("pack/{packing}/{}", packing.rounding),
+            Self::Unpack(packing) => format!("unpack/{packing}"),
+            Self::PackFitted(fits) => format!("pack-fitted/{}", fits.map(name).join(",")),
+            Self::UnpackFitted(fits) => format!("unpack-fitted/{}", fits.map(name).join(",")),
+        }
+    }
+
+    pub(crate) fn bound(self) -> Bound {
+        if matches!(self, Self::UnpackFitted(_)) { Bound::eps("values", 4.0) } else { Bound::EXACT }
+    }
+
+    pub(crate) fn program(self) -> Program {
+        let own = match self {
+            Self::Pack(packing) => packing.wgsl() + shader_text!("entry/pack.wgsl"),
+            Self::Unpack(packing) => packing.wgsl() + shader_text!("entry/unpack.wgsl"),
+            Self::PackFitted(fits) => {
+                let ([first, second], entry) =
+                    (fits.map(Fit::wgsl), shader_text!("entry/pack_fitted.wgsl"));
+                format!("{entry}const FIRST = {first};\nconst SECOND = {second};\n")
+            }
+            Self::UnpackFitted(fits) => {
+                let both = |number: fn(Fit) -> String| fits.map(number).join(", ");
+                format!(
+                    "const RASTER = SpRaster(vec2f({}), vec2f({}), vec2u({}), SP_RGBA_IMAGE);\n{}",
+                    both(|fit| format!("{:e}", *fit.range().start() as f32)),
+                    both(|fit| format!("{:e}", fit.step() as f32)),
+                    both(|fit| (65536 - u32::from(fit.has_nodata())).to_string()),
+                    shader_text!("entry/unpack_fitted.wgsl"),
+                )
+            }
+        };
+        Program { source: format!("{}\n{own}", Library::Codec.wgsl()), parameter: None }
+    }
+}
+
+impl Packing {
+    /// Declares it in WGSL, as `FORMATS` and `ROUNDING`.
+    pub fn wgsl(self) -> String {
+        let [first, second] = self.formats.map(|format| format.to_string().to_uppercase());
+        let rounding = self.rounding.to_string().to_uppercase();
+        format!(
+            "const FORMATS = vec2u(SP_{first}_FORMAT, SP_{second}_FORMAT);\nconst ROUNDING = SP_ROUND_{rounding};\n"
+        )
+    }
+}
+
+impl Fit {
+    /// As the `Fit` of `pack_fitted.wgsl`.
+    fn wgsl(self) -> String {
+        let (low, high) = self.range().into_inner();
+        let lowest = if f64::from(low as f32) < low { (low as f32).next_up() } else { low as f32 };
+        let highest =
+            if f64::from(high as f32) > high { (high as f32).next_down() } else { high as f32 };
+        let [lowest, highest] = [lowest, highest]
+            .map(|end| end.to_bits() ^ if end.is_sign_negative() { !0 } else { 1 << 31 });
+        let [start, step] = [self.start(), self.in_units(self.step())]
+            .map(|n| format!("vec2u({}u, {}u)", n as u32, (n >> 32) as u32));
+        format!(
+            "Fit({lowest}u, {highest}u, {}u, {}u, {}, {start}, {step})",
+            self.last,
+            self.encode(f64::NAN),
+            self.unit_exponent()
+        )
+    }
+}

@@ -1,0 +1,38 @@
+//! sigmapack for engines: small-matrix SVD, 16-bit texture codecs and fixed-point normalization, as
+//! compute kernels to record on your own wgpu device and as functions for your own shaders.
+//!
+//! A [`Kernel`] is data: its ports, where their items lie, and its shader. Bind it with the
+//! `Pipelines` of `wgpu_29`, `wgpu_30` or `wgpu_31`, each behind the feature of that name. With none,
+//! there are still the [`shader`] libraries and the [`manifest`].
+//!
+//! The `sigmapack` crate has all of this under the same names, and also runs kernels on the CPU.
+//! What it does not export, such as [`kernel`], is for sigmapack's own crates, and may change.
+
+/// The text of a file in `shaders/`.
+macro_rules! shader_text {
+    ($file:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("SHADERS"), "/", $file))
+    };
+}
+
+#[warn(missing_docs)]
+pub mod codec;
+mod error;
+#[warn(missing_docs)]
+pub mod fixed;
+pub mod kernel;
+pub mod linalg;
+#[warn(missing_docs)]
+pub mod manifest;
+pub mod shader;
+#[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
+#[warn(missing_docs)]
+mod versions;
+
+pub use error::{Error, ErrorKind, Result, by_name};
+pub use kernel::Kernel;
+pub use kernel::order::TensorOrder;
+pub use kernel::signature::{Port, Scalar, Signature};
+pub use kernel::view::{Arrangement, View};
+#[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
+pub use versions::*;

@@ -1,0 +1,161 @@
+//! The one list of operations and their kernels.
+//!
+//! ```
+//! # use sigmapack_gpu as sigmapack;
+//! let kernel = sigmapack::Kernel::from_id("polar/mat3a")?;
+//! assert_eq!(kernel.output_sizes(), [48, 48]);
+//! assert!(sigmapack::manifest::json().contains(r#""id": "polar/mat3a""#));
+//! # Ok::<(), sigmapack::Error>(())
+//! ```
+
+use crate::codec::{Format, Packing, Rounding};
+use crate::error::{ErrorKind, Result};
+use crate::fixed::{self, FixedCall, Speed};
+use crate::kernel::Kernel;
+use crate::kernel::placement::Placement;
+use crate::linalg::{Form, Layout, OPERATIONS, Operation, Options, Shape, Signs};
+
+/// An operation.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// As in Rust.
+    pub name: &'static str,
+    /// One line that says what it does.
+    pub help: &'static str,
+    /// The names of the options that it takes.
+    pub options: Vec<&'static str>,
+    /// One for each choice among those options that have few values.
+    pub kernels: Vec<Kernel>,
+}
+
+/// Every operation.
+pub fn entries() -> Vec<Entry> {
+    let entry =
+        |name, help, options: &[_], kernels| Entry { name, help, options: options.into(), kernels };
+    let packings = || Format::ALL.iter().map(|&format| Packing::new(format));
+    let rounded =
+        packings().flat_map(|packing| Rounding::ALL.iter().map(move |&r| packing.with_rounding(r)));
+    let lengths = VECTORS.map(|(size, bits)| FixedCall::length(size, bits));
+    let others = [
+        entry(
+            "pack",
+            "Encode pairs of numbers as texels",
+            &["format", "rounding"],
+            rounded.map(Kernel::pack).collect(),
+        ),
+        entry("unpack", "Decode texels", &["format"], packings().map(Kernel::unpack).collect()),
+        entry(
+            "pack_fitted",
+            "Encode pairs of numbers over a range",
+            &["range", "step"],
+            Vec::new(),
+        ),
+        entry("unpack_fitted", "Decode texels over a range", &["range", "step"], Vec::new()),
+        entry(
+            "normalize",
+            "Scale fixed-point vectors to a speed",
+            &["bits", "method", "speed"],
+            normalizers(Speed::Each),
+        ),
+        entry("length", "Find the lengths of fixed-point vectors", &["bits"], lengths.into()),
+    ];
+    OPERATIONS.iter().map(of_matrices).chain(others).collect()
+}
+
+const VECTORS: [(usize, u8); 4] = [(2, 16), (3, 16), (2, 32), (3, 32)];
+
+fn normalizers(speed: Speed<i32>) -> Vec<Kernel> {
+    let fits =
+        |bits: u8| !matches!(speed, Speed::All(raw) if bits == 16 && i16::try_from(raw).is_err());
+    let of_each = |(size, bits)| {
+        fixed::Method::ALL.iter().flat_map(move |&m| FixedCall::normalize(size, bits, m, speed))
+    };
+    VECTORS.into_iter().filter(|&(_, bits)| fits(bits)).flat_map(of_each).collect()
+}
+
+fn of_matrices(operation: &'static Operation) -> Entry {
+    let (has_signs, has_shapes) =
+        (operation.signed.is_some(), operation.reads() == Form::Transform);
+    let mut kernels = Vec::new();
+    for &(method, _) in operation.methods {
+        for &signs in &[Signs::Signed, Signs::NonNegative][..1 + usize::from(has_signs)] {
+            for &shape in if has_shapes { Shape::ALL } else { &[Shape::Homogeneous] } {
+                let options = |&layout| Options { method, signs, shape, ..Options::new(layout) };
+                kernels.extend(
+                    Layout::ALL.iter().flat_map(|layout| operation.kernel(options(layout))),
+                );
+            }
+        }
+    }
+    let options = [
+        ("layout", true),
+        ("method", operation.methods.len() > 1),
+        ("signs", has_signs),
+        ("rcond", operation.has_rcond),
+        ("shape", has_shapes),
+    ];
+    let options =
+        options.into_iter().filter_map(|(name, is_taken)| is_taken.then_some(name)).collect();
+    Entry { name: operation.name, help: operation.help, options, kernels }
+}
+
+impl Kernel {
+    /// The kernel that has this [`id`](Self::id), with the usual value of any option that an id leaves out.
+    ///
+    /// # Errors
+    /// If there is none. A fitted range has too few digits in its id to be made from it.
+    pub fn from_id(id: &str) -> Result<Self> {
+        // Beside those that are listed, an id may name two formats, or a speed.
+        let packing = id.split('/').nth(1).and_then(|formats| formats.parse::<Packing>().ok());
+        let packers = packing.iter().flat_map(|packing| {
+            Rounding::ALL.iter().map(|&r| Self::pack(packing.with_rounding(r)))
+        });
+        let speed = id.rsplit_once("/speed").and_then(|(_, raw)| raw.parse().ok());
+        let listed = entries().into_iter().flat_map(|entry| entry.kernels);
+        let mut all = listed
+            .chain(packers)
+            .chain(packing.map(Self::unpack))
+            .chain(speed.map(Speed::All).into_iter().flat_map(normalizers));
+        all.find(|kernel| kernel.id() == id).ok_or_else(|| {
+            let hint = "`sigmapack shader --manifest` lists the ids, such as svd/mat3/direct";
+            ErrorKind::Argument.because(format!("no compute kernel has the id {id:?}: {hint}"))
+        })
+    }
+}
+
+/// The same as JSON, with each kernel's id, ports and error bounds.
+pub fn json() -> String {
+    // All of this text is ours, and is quoted as JSON would.
+    let port = |placement: &Placement| {
+        let (port, stride) = (placement.port, placement.stride);
+        format!(
+            r#"{{"name": {:?}, "type": "{}", "shape": {:?}, "bytes": {stride}}}"#,
+            port.name,
+            port.scalar,
+            port.shape()
+        )
+    };
+    let kernel = |kernel: &Kernel| {
+        let (inputs, outputs) = kernel.placements.split_at(kernel.signature().inputs().len());
+        let [inputs, outputs] =
+            [inputs, outputs].map(|ports| Vec::from_iter(ports.iter().map(port)).join(", "));
+        let bounds = kernel.bounds().into_iter().map(|b| {
+            format!(r#"{{"name": {:?}, "unit": {:?}, "limit": {}}}"#, b.name, b.unit, b.limit)
+        });
+        format!(
+            r#"{{"id": {:?}, "inputs": [{inputs}], "outputs": [{outputs}], "bounds": [{}]}}"#,
+            kernel.id(),
+            Vec::from_iter(bounds).join(", ")
+        )
+    };
+    let entry = |Entry { name, help, options, kernels }| {
+        let kernels =
+            Vec::from_iter(kernels.iter().map(|k| format!("\n    {}", kernel(k)))).join(",");
+        format!(
+            r#"{{"name": {name:?}, "help": {help:?}, "options": {options:?}, "kernels": [{kernels}]}}"#
+        )
+    };
+    let operations = Vec::from_iter(entries().into_iter().map(entry)).join(",\n  ");
+    format!("{{\"version\": 1, \"operations\": [\n  {operations}\n]}}\n")
+}

@@ -1,0 +1,172 @@
+//! Compiles kernels for one device, once each.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::wgpu;
+use crate::error::{ErrorKind, Result};
+use crate::shader::entry::Transfer;
+use crate::shader::interface::{Interface, Resource};
+use crate::shader::launch::WORKGROUP;
+
+/// Binds kernels to your buffers and textures, on your device.
+///
+/// Binding checks its arguments, compiles the kernel if this is its first use, and returns a
+/// [`Dispatch`](super::dispatch::Dispatch) to record on every frame. Nothing here submits, polls, reads
+/// back or writes to a queue, and no optional feature or raised limit is needed.
+///
+/// Clones share one cache.
+#[derive(Clone, Debug)]
+pub struct Pipelines {
+    pub(super) device: wgpu::Device,
+    pub(super) limits: wgpu::Limits,
+    transfer: Transfer,
+    by_source: Arc<Mutex<HashMap<String, Pipeline>>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Pipeline {
+    pub compute: wgpu::ComputePipeline,
+    pub layout: wgpu::BindGroupLayout,
+}
+
+impl Pipelines {
+    /// Compiles nothing yet.
+    pub fn new(device: &wgpu::Device) -> Self {
+        let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        Self {
+            device: device.clone(),
+            limits: device.limits(),
+            transfer: if software { Transfer::Uncoalesced } else { Transfer::Coalesced },
+            by_source: Arc::default(),
+        }
+    }
+
+    /// The same pipelines, with the form of the kernels that are bound from now on chosen by you.
+    ///
+    /// The coalesced form passes packed 3×3 matrices through workgroup memory, so that a GPU can
+    /// merge its accesses. It is the default on hardware, and `sigmapack bench` times both. Results
+    /// are held to the same bounds, and other layouts and views have one form.
+    #[must_use]
+    pub fn coalesced(self, coalesced: bool) -> Self {
+        Self {
+            transfer: if coalesced { Transfer::Coalesced } else { Transfer::Uncoalesced },
+            ..self
+        }
+    }
+
+    /// The pipeline that runs `source` on `interface`.
+    pub(super) fn kernel(&self, id: &str, source: &str, interface: &Interface) -> Result<Pipeline> {
+        self.check_limits(id, &interface.resources)?;
+        let fits =
+            interface.workgroup_bytes() <= self.limits.max_compute_workgroup_storage_size as usize;
+        let transfer = if fits { self.transfer } else { Transfer::Uncoalesced };
+        let resources = interface.resources.iter().copied().map(binding_type);
+        let bindings: Vec<_> =
+            [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(resources).collect();
+        Ok(self.compile(id, interface.shader(source, transfer), &bindings))
+    }
+
+    fn check_limits(&self, id: &str, resources: &[Resource]) -> Result<()> {
+        let using = |wanted: fn(&&Resource) -> bool| resources.iter().filter(wanted).count();
+        let buffers = using(|r| matches!(r, Resource::Buffer | Resource::ReadOnlyBuffer));
+        let textures = using(|r| matches!(r, Resource::StorageTexture { .. }));
+        let limits = &self.limits;
+        for (what, needed, allowed) in [
+            ("invocations in a workgroup", WORKGROUP, limits.max_compute_invocations_per_workgroup),
+            ("invocations in a workgroup's row", WORKGROUP, limits.max_compute_workgroup_size_x),
+            ("workgroups in a dispatch", 1, limits.max_compute_workgroups_per_dimension),
+            ("storage buffers", buffers, limits.max_storage_buffers_per_shader_stage),
+            ("storage textures", textures, limits.max_storage_textures_per_shader_stage),
+        ] {
+            if needed > allowed as usize {
+                return Err(ErrorKind::Limit.because(format!(
+                    "{id} needs {needed} {what}, but the device's limits allow {allowed}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn compile(
+        &self,
+        label: &str,
+        source: String,
+        bindings: &[wgpu::BindingType],
+    ) -> Pipeline {
+        let mut cache = self.by_source.lock().unwrap_or_else(PoisonError::into_inner);
+        cache
+            .entry(source)
+            .or_insert_with_key(|source| self.create(label, source, bindings))
+            .clone()
+    }
+
+    fn create(&self, label: &str, source: &str, bindings: &[wgpu::BindingType]) -> Pipeline {
+        let (device, label) = (&self.device, Some(label));
+        let entries: Vec<_> = (0..)
+            .zip(bindings)
+            .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::COMPUTE,
+                ty,
+                count: None,
+            })
+            .collect();
+        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label,
+            entries: &entries,
+        });
+        let compute = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &[Some(&layout)],
+                immediate_size: 0,
+            })),
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label,
+                source: wgpu::ShaderSource::Wgsl(source.into()),
+            }),
+            entry_point: Some("sp_main"),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                // Staged words are written before any result depends on them.
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        });
+        Pipeline { compute, layout }
+    }
+}
+
+pub(super) fn buffer_type(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+fn binding_type(resource: Resource) -> wgpu::BindingType {
+    let view_dimension = wgpu::TextureViewDimension::D2;
+    match resource {
+        Resource::ReadOnlyBuffer | Resource::Buffer => {
+            let read_only = resource == Resource::ReadOnlyBuffer;
+            buffer_type(wgpu::BufferBindingType::Storage { read_only })
+        }
+        Resource::SampledTexture { uint } => wgpu::BindingType::Texture {
+            sample_type: if uint {
+                wgpu::TextureSampleType::Uint
+            } else {
+                wgpu::TextureSampleType::Float { filterable: false }
+            },
+            view_dimension,
+            multisampled: false,
+        },
+        Resource::StorageTexture { uint } => wgpu::BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: if uint {
+                wgpu::TextureFormat::Rgba8Uint
+            } else {
+                wgpu::TextureFormat::Rgba8Unorm
+            },
+            view_dimension,
+        },
+    }
+}

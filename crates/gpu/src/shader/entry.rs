@@ -1,0 +1,159 @@
+//! Writes the entry point around a kernel's `sp_process`.
+
+use super::access::{Access, Path, Words};
+use super::interface::{Interface, Resource, Slot};
+use super::launch::{LAUNCH_WGSL, WORKGROUP};
+
+/// Follows a program that has `sp_shade`, in place of a compute entry point.
+pub const FRAGMENT_WGSL: &str = shader_text!("entry/fragment.wgsl");
+
+/// The codec library's functions as steps for `sp_shade`.
+pub const SHADE_WGSL: &str = shader_text!("entry/codec_fragment.wgsl");
+
+/// How items travel between buffers and invocations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Transfer {
+    /// Each invocation touches its own item.
+    Uncoalesced,
+    /// Packed 3×3 matrices and their values pass through one tile of workgroup memory, a port at a
+    /// time, so that a GPU can merge the accesses of neighbouring invocations.
+    Coalesced,
+}
+
+impl Interface {
+    /// What the coalesced form needs. If that is nothing, the two forms are one.
+    pub fn workgroup_bytes(&self) -> usize {
+        let staged = self.accesses().filter(|access| self.gains_by_a_tile(access));
+        staged.map(|access| 4 * WORKGROUP * access.words).max().unwrap_or(0)
+    }
+
+    /// One or two words an invocation are near enough to each other already.
+    fn gains_by_a_tile(&self, access: &Access) -> bool {
+        let is_spread = access.path == Path::Words && access.words > 2;
+        is_spread && access.slot.placement.is_dense() && self.items_per_invocation() == 1
+    }
+
+    /// Whether it holds nothing but whole `vec4`s of its ports.
+    fn is_wide(&self, resource: usize) -> bool {
+        let mut slots = self.slots.iter().filter(|slot| slot.resource == resource);
+        slots.all(|slot| {
+            !slot.placement.port.is_list
+                && slot.placement.is_dense()
+                && (slot.placement.offset | slot.placement.stride) % 16 == 0
+        })
+    }
+
+    fn accesses(&self) -> impl Iterator<Item = Access> {
+        self.slots.iter().filter(|slot| !slot.placement.port.is_list).map(|&slot| Access {
+            slot,
+            name: slot.placement.port.name,
+            resource: self.resources[slot.resource],
+            words: slot.placement.stride * self.items_per_invocation() / 4,
+            path: if self.is_wide(slot.resource) { Path::Wide } else { Path::Words },
+        })
+    }
+
+    /// A whole compute shader, with the entry point `sp_main`.
+    pub fn shader(&self, source: &str, transfer: Transfer) -> String {
+        let items = self.items_per_invocation();
+        let tile_words =
+            if transfer == Transfer::Coalesced { self.workgroup_bytes() / 4 } else { 0 };
+        let (staged, unstaged): (Vec<_>, Vec<_>) =
+            self.accesses().partition(|access| tile_words > 0 && self.gains_by_a_tile(access));
+
+        let mut declarations: String = (0..self.resources.len()).map(|i| self.declare(i)).collect();
+        declarations.extend(self.accesses().map(|access| access.declare(items)));
+        declarations.extend(self.slots.iter().filter(|slot| slot.placement.port.is_list).map(list));
+        if tile_words > 0 {
+            declarations += &format!("var<workgroup> sp_tile: array<u32, {tile_words}>;\n");
+        }
+        let (fetch, flush) = (staging(&staged, false), staging(&staged, true));
+        format!(
+            "{source}\n{LAUNCH_WGSL}\n\
+             @group(0) @binding(0) var<uniform> sp_launch: SpLaunch;\n\
+             {declarations}\n\
+             @compute @workgroup_size({WORKGROUP})\n\
+             fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {{\n\
+             let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * {WORKGROUP}u;\n\
+             let sp_index = sp_first + sp_lane;\n\
+             let sp_has_item = sp_index * {items}u < sp_launch.count;\n\
+             {fetch}if sp_has_item {{\n{}}}\n{flush}}}\n",
+            self.body(&unstaged),
+        )
+    }
+
+    /// Processes the invocation's items, and moves those of the `unstaged` ports.
+    fn body(&self, unstaged: &[Access]) -> String {
+        let items = self.items_per_invocation();
+        let process = |item| {
+            let keep = |port: &Access| format!("sp_{0}{item} = {0};\n", port.name);
+            let kept = each(&Vec::from_iter(self.accesses()), true, keep);
+            each(unstaged, false, |port| port.load(item)) + "sp_process();\n" + &kept
+        };
+        let store = |words| each(unstaged, true, |port| port.store(items, words));
+        let first = process(0) + &store(Words::OfFirst);
+        if items == 1 {
+            return first;
+        }
+        let (both, alone) = (process(1) + &store(Words::OfSecond), store(Words::EndingFirst));
+        format!("{first}if 2u * sp_index + 1u < sp_launch.count {{\n{both}}} else {{\n{alone}}}\n")
+    }
+
+    fn declare(&self, resource: usize) -> String {
+        let array = if self.is_wide(resource) { "array<vec4u>" } else { "array<u32>" };
+        let (space, kind) = match self.resources[resource] {
+            Resource::ReadOnlyBuffer => ("<storage, read>", array),
+            Resource::Buffer => ("<storage, read_write>", array),
+            Resource::SampledTexture { uint: false } => ("", "texture_2d<f32>"),
+            Resource::SampledTexture { uint: true } => ("", "texture_2d<u32>"),
+            Resource::StorageTexture { uint: false } => {
+                ("", "texture_storage_2d<rgba8unorm, write>")
+            }
+            Resource::StorageTexture { uint: true } => ("", "texture_storage_2d<rgba8uint, write>"),
+        };
+        format!("@group(0) @binding({}) var{space} sp_bound{resource}: {kind};\n", resource + 1)
+    }
+}
+
+/// The functions that read a list, whose numbers are of 32 bits. Its binding ends where it does.
+fn list(&Slot { placement, resource, .. }: &Slot) -> String {
+    let (name, bytes, [start, stride, span]) = (
+        placement.port.name,
+        placement.port.bytes(),
+        [placement.offset, placement.stride, placement.span()].map(|n| n / 4),
+    );
+    let words = (0..bytes)
+        .step_by(4)
+        .map(|at| format!("sp_bound{resource}[sp_at + {}u]", placement.place(at) / 4));
+    format!(
+        "fn {name}_length() -> u32 {{ return (arrayLength(&sp_bound{resource}) - {start}u - {span}u) / {stride}u + 1u; }}\n\
+         fn {name}(index: u32) -> array<u32, {}> {{\n\
+         let sp_at = {start}u + min(index, {name}_length() - 1u) * {stride}u;\n\
+         return array({});\n}}\n",
+        bytes / 4,
+        Vec::from_iter(words).join(", "),
+    )
+}
+
+/// Moves the inputs or the outputs among `ports`. The last workgroup may be short of items, and
+/// is not staged, so that no other needs to test each word against the count.
+fn staging(ports: &[Access], outputs: bool) -> String {
+    let whole = each(ports, outputs, |port| port.through_tile());
+    if whole.is_empty() {
+        return whole;
+    }
+    let last =
+        each(
+            ports,
+            outputs,
+            |port| if outputs { port.store(1, Words::OfFirst) } else { port.load(0) },
+        );
+    format!(
+        "if sp_first + {WORKGROUP}u <= sp_launch.count {{\n{whole}}} else if sp_has_item {{\n{last}}}\n"
+    )
+}
+
+/// The text for each of the inputs among `ports`, or each of the outputs.
+fn each(ports: &[Access], outputs: bool, text: impl Fn(&Access) -> String) -> String {
+    ports.iter().filter(|port| port.slot.is_output == outputs).map(text).collect()
+}

@@ -1,0 +1,77 @@
+//! A kernel's whole compute shader, for a host that has no Rust.
+
+use super::entry::Transfer;
+use super::interface::Interface;
+use super::language::Language;
+use super::launch::WORKGROUP;
+use crate::error::Result;
+use crate::kernel::Kernel;
+
+impl Kernel {
+    /// Its whole compute shader, after a comment that says how to bind and dispatch it.
+    ///
+    /// # Errors
+    /// If it computes in `f64`.
+    pub fn source(&self, language: Language) -> Result<String> {
+        source(self, language)
+    }
+}
+
+fn source(kernel: &Kernel, language: Language) -> Result<String> {
+    let id = kernel.id();
+    kernel.check_suits_a_gpu()?;
+    let (program, interface) = (kernel.program(), Interface::apart(kernel));
+    let text = language.write(&interface.shader(&program.source, Transfer::Uncoalesced))?;
+
+    let place = |binding: usize, register: char| match language {
+        Language::Hlsl => format!("register({register}{binding})"),
+        Language::Msl => format!("buffer({binding})"),
+        _ => format!("binding {binding}"),
+    };
+    let mut lines = vec![
+        format!("sigmapack {}, the kernel {id}. MIT OR Apache-2.0.", env!("CARGO_PKG_VERSION")),
+        kernel.signature().to_string(),
+        String::new(),
+        format!("{}: 64 bytes of uniform u32, all zero but for", place(0, 'b')),
+        "  byte 0: the workgroups dispatched along x".into(),
+        "  byte 12: the count of items".into(),
+    ];
+    if let Some((meaning, usual)) = program.parameter {
+        lines.push(format!("  byte 28: {meaning}, such as {usual:#x}"));
+    }
+    for (binding, slot) in (1..).zip(&interface.slots) {
+        let (register, verb) = if slot.is_output { ('u', "written") } else { ('t', "read") };
+        let (placement, port) = (slot.placement, slot.placement.port);
+        let order = match (port.is_matrix(), placement.is_row_major()) {
+            (false, _) => String::new(),
+            (_, by_rows) => format!(
+                ", a {} every {}",
+                if by_rows { "row" } else { "column" },
+                placement.pitch()
+            ),
+        };
+        let (place, stride) = (place(binding, register), placement.stride);
+        lines.push(format!("{place}: `{}`, {verb}, {stride} bytes an item{order}", port.name));
+    }
+    if language == Language::Msl {
+        lines.push(format!(
+            "buffer({}): any buffer, which is never read",
+            interface.slots.len() + 1
+        ));
+    }
+    let items = WORKGROUP * interface.items_per_invocation();
+    lines.extend([
+        "Each buffer is a whole number of 32-bit words, and no byte past those is touched.".into(),
+        String::new(),
+        format!("Dispatch at least ceil(count / {items}) workgroups of {WORKGROUP} x 1 x 1, along x, or x and y."),
+    ]);
+    let comment: String =
+        lines.iter().map(|line| format!("// {line}").trim_end().to_owned() + "\n").collect();
+    // OpenGL ES wants its version on the very first line.
+    let (version, rest) = text.split_at(if text.starts_with("#version") {
+        text.find('\n').map_or(0, |end| end + 1)
+    } else {
+        0
+    });
+    Ok(format!("{version}{comment}\n{rest}"))
+}

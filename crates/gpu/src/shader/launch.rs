@@ -1,0 +1,39 @@
+//! The uniform that tells a dispatch its size: `SpLaunch` in `shaders/entry/launch.wgsl`.
+
+/// The invocations in a workgroup.
+pub const WORKGROUP: usize = 64;
+
+pub const LAUNCH_WGSL: &str = shader_text!("entry/launch.wgsl");
+
+#[derive(Clone, Copy, Default)]
+pub struct Launch {
+    /// The number of items, or the most that there can be.
+    pub count: u32,
+    pub origin: [u32; 2],
+    pub width: u32,
+    pub parameter: u32,
+    /// Which word of the bound range holds a count that lives on the GPU.
+    pub count_word: u32,
+    pub group_items: u32,
+    /// The most workgroups that the device allows in one dimension.
+    pub grid_limit: u32,
+}
+
+impl Launch {
+    /// Workgroups in equal rows, so that fewer than one for each row is spare.
+    pub fn grid(&self) -> [u32; 2] {
+        let groups = self.count.div_ceil(self.group_items);
+        let rows = groups.div_ceil(self.grid_limit).max(1);
+        [groups.div_ceil(rows), rows]
+    }
+
+    pub fn words(&self) -> [[u32; 4]; 4] {
+        let [columns, rows] = self.grid();
+        [
+            [columns, rows, 1, self.count],
+            [self.origin[0], self.origin[1], self.width, self.parameter],
+            [0, self.count, self.count_word, self.group_items],
+            [self.grid_limit, 0, 0, 0],
+        ]
+    }
+}

@@ -1,0 +1,58 @@
+//! The function libraries' text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, by_name};
+
+/// `e4m11` for WebGL 1, in GLSL ES 1.00.
+pub const CODEC_ES_100: &str = shader_text!("codec_es100.glsl");
+
+/// A file of shader functions. It displays and parses as `linalg`, `codec` or `fixed`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Library {
+    /// SVD, polar and eigen decompositions, and the pseudo-inverse.
+    Linalg,
+    /// 16-bit formats in RGBA8 texels, and rasters.
+    Codec,
+    /// Normalization and length in fixed point.
+    Fixed,
+}
+
+impl Library {
+    /// Every library.
+    pub const ALL: &[Self] = &[Self::Linalg, Self::Codec, Self::Fixed];
+
+    /// Plain WGSL with no bindings, entry points or directives. Every name starts with `sp_`,
+    /// `Sp` or `SP_`, so libraries can be joined to each other and to your code.
+    pub const fn wgsl(self) -> &'static str {
+        match self {
+            Self::Linalg => {
+                concat!(shader_text!("linalg.wgsl"), "\n", shader_text!("linalg_reproducible.wgsl"))
+            }
+            Self::Codec => {
+                concat!(shader_text!("codec.wgsl"), "\n", shader_text!("codec_raster.wgsl"))
+            }
+            Self::Fixed => shader_text!("fixed.wgsl"),
+        }
+    }
+}
+
+impl fmt::Display for Library {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Linalg => "linalg",
+            Self::Codec => "codec",
+            Self::Fixed => "fixed",
+        })
+    }
+}
+
+impl FromStr for Library {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        by_name("library", Self::ALL, name)
+    }
+}

@@ -1,0 +1,24 @@
+//! The function libraries as text, for your own shaders.
+//!
+//! ```
+//! use sigmapack_gpu::shader::Library;
+//!
+//! let own = "fn rotation(f: mat3x3f) -> mat3x3f { return sp_mat3_closest_rotation(f); }";
+//! let source = [Library::Linalg.wgsl(), own].concat();
+//! ```
+
+mod access;
+pub mod entry;
+#[cfg(feature = "translate")]
+mod export;
+pub mod interface;
+#[cfg(feature = "translate")]
+mod language;
+pub mod launch;
+mod library;
+#[cfg(feature = "translate")]
+mod translate;
+
+#[cfg(feature = "translate")]
+pub use language::Language;
+pub use library::{CODEC_ES_100, Library};

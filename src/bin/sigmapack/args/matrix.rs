@@ -1,0 +1,174 @@
+//! The matrix commands, which follow from the manifest.
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{
+    Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand, ValueEnum, value_parser,
+};
+use sigmapack::TensorOrder;
+use sigmapack_files::matrices::Request;
+use sigmapack_files::shapes::Extent;
+use sigmapack_gpu::linalg::{Form, Method, OPERATIONS, Operation, Signs};
+
+use super::{Columns, Files};
+
+pub struct MatrixCommand {
+    pub matrices: Matrices,
+    pub request: Request<'static>,
+    pub triangle: Option<Triangle>,
+    /// The operation whose outputs are saved. The request's may find more.
+    pub asked: &'static Operation,
+}
+
+#[derive(Args)]
+pub struct Matrices {
+    #[command(flatten)]
+    pub files: Files,
+    #[command(flatten)]
+    pub columns: Columns,
+    /// The rows and columns of each matrix, which may lie on one row, or one below another
+    #[arg(long, value_name = "2x2|3x3|2x3|3x4|4x4")]
+    pub shape: Option<Extent>,
+    /// The numbers to compute and write in [default: f32 for float32 and float16, on a named GPU or by
+    /// another method than the direct; otherwise f64]
+    #[arg(long, value_enum)]
+    pub precision: Option<Precision>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Triangle {
+    Lower,
+    Upper,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Precision {
+    /// On any device
+    F32,
+    /// On the CPU alone
+    F64,
+}
+
+impl MatrixCommand {
+    /// The operations that share its command.
+    pub fn relatives(&self) -> impl Iterator<Item = &'static Operation> {
+        self.asked
+            .command
+            .into_iter()
+            .flat_map(|(name, _)| operations_of(name))
+            .map(|(_, operation)| operation)
+    }
+}
+
+/// Each with the flag that chooses it. The first has none.
+fn operations_of(
+    command: &str,
+) -> impl Iterator<Item = (Option<&'static str>, &'static Operation)> {
+    OPERATIONS.iter().filter_map(move |operation| {
+        operation.command.filter(|(name, _)| *name == command).map(|(_, flag)| (flag, operation))
+    })
+}
+
+fn grammar(name: &'static str, operation: &'static Operation) -> Command {
+    let flag = |name, help| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue);
+    let option = |name, help, value| Arg::new(name).long(name).help(help).value_name(value);
+    let mut flags = Vec::from_iter(
+        operations_of(name).filter_map(|(name, other)| Some(flag(name?, other.help))),
+    );
+    flags.extend(operation.signed.map(|help| flag("signed", help)));
+    if operation.methods.len() > 1 {
+        let methods = operation
+            .methods
+            .iter()
+            .map(|(method, _)| PossibleValue::new(method.name()).help(method.help()));
+        let parser = PossibleValuesParser::new(methods).try_map(|name| name.parse::<Method>());
+        flags.push(
+            option("method", "How to compute it", "METHOD")
+                .value_parser(parser)
+                .default_value("direct"),
+        );
+    }
+    if operation.has_rcond {
+        let help = "Treat singular values up to this share of the largest as zero [default: none, unless the matrix is singular]";
+        flags.push(
+            option("rcond", help, "RCOND")
+                .value_parser(value_parser!(f64))
+                .allow_negative_numbers(true),
+        );
+    }
+    if operation.reads() == Form::Transform {
+        let help =
+            "Whether a 3x3 matrix is a 2D transform with a translation, or a 3D one with none";
+        flags.push(option("dim", help, "2|3").value_parser(value_parser!(usize)));
+    }
+    if operation.reads() == Form::Symmetric {
+        let help =
+            "Read rows of six numbers (three in 2D) in this order, such as xx,xy,xz,yy,yz,zz";
+        flags.push(option("packed", help, "ORDER").value_parser(value_parser!(TensorOrder)));
+        let help = "Read this half alone, of matrices that need not be symmetric";
+        flags.push(
+            option("triangle", help, "TRIANGLE")
+                .value_parser(value_parser!(Triangle))
+                .conflicts_with("packed"),
+        );
+    }
+    let example = format!("Example:\n  sigmapack {name} matrices.npy -o results.npz --verify");
+    Matrices::augment_args(Command::new(name)).args(flags).about(operation.help).after_help(example)
+}
+
+impl Subcommand for MatrixCommand {
+    fn augment_subcommands(parent: Command) -> Command {
+        parent.subcommands(OPERATIONS.iter().filter_map(|operation| match operation.command {
+            Some((name, None)) => Some(grammar(name, operation)),
+            _ => None,
+        }))
+    }
+
+    fn augment_subcommands_for_update(parent: Command) -> Command {
+        Self::augment_subcommands(parent)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        operations_of(name).next().is_some()
+    }
+}
+
+impl FromArgMatches for MatrixCommand {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        /// None too if the command has no such flag.
+        fn given<T: Copy + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Option<T> {
+            matches.try_get_one(name).ok()?.copied()
+        }
+        let (name, matches) = matches.subcommand().unwrap_or(("", matches));
+        let chosen =
+            operations_of(name).filter(|(flag, _)| flag.is_none_or(|flag| matches.get_flag(flag)));
+        let chosen = Vec::from_iter(chosen.map(|(_, operation)| operation));
+        let asked = *chosen.last().ok_or(clap::Error::new(ErrorKind::MissingSubcommand))?;
+        // Values alone have no method but the direct one, so another finds all the factors.
+        let method = given(matches, "method").unwrap_or(Method::Direct);
+        let request = Request {
+            operation: if asked.bounds(method).is_some() { asked } else { chosen[0] },
+            method,
+            signs: if given(matches, "signed") == Some(true) {
+                Signs::Signed
+            } else {
+                Signs::NonNegative
+            },
+            rcond: given(matches, "rcond"),
+            packed: given(matches, "packed"),
+            dim: given(matches, "dim"),
+            is_double: None,
+            device: "",
+        };
+        Ok(Self {
+            matrices: Matrices::from_arg_matches(matches)?,
+            request,
+            triangle: given(matches, "triangle"),
+            asked,
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
+    }
+}

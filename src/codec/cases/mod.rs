@@ -1,4 +1,0 @@
-//! The conformance cases, and the kernels that are timed.
-
-pub(crate) mod fitted;
-pub(crate) mod formats;
