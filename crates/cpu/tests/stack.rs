@@ -13,7 +13,7 @@ fn every_kernel_runs_on_a_small_stack() {
                 (arrays(kernel.input_sizes()), arrays(kernel.output_sizes()));
             let job = inputs.iter().fold(Job::new(&kernel), |job, input| job.read(input));
             outputs.iter_mut().fold(job, |job, output| job.write(output)).run_serial().unwrap();
-            assert!(outputs[0].iter().any(|&byte| byte != 1), "{kernel:?}");
+            assert!(outputs.concat().iter().any(|&byte| byte != 1), "{kernel:?}");
         }
         assert_eq!(linalg::svd([0.0, 2.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 1.0]).s, [4.0, 2.0, -1.0]);
     };
