@@ -72,16 +72,17 @@ fn sp_mat3_polar_non_negative(a: mat3x3f) -> SpMat3Polar {
     return sp_impl_mat3_polar(a, true);
 }
 
-/// The rotation nearest to a in the Frobenius norm. That of the zero matrix is the identity.
+/// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
+/// free, as points on a line do, it is the one that turns least. That of zero is the identity.
 fn sp_mat3_closest_rotation(a: mat3x3f) -> mat3x3f {
-    return sp_mat3_polar(a).r;
+    let scale = sp_impl_mat3_scale(a);
+    return sp_impl_mat3_or(sp_impl_mat3_rotation(a * scale.apply, false), scale.nan_bits);
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
 fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
     let scale = sp_impl_mat3_scale(a);
-    let svd = sp_impl_mat3_factors(a * scale.apply);
-    return sp_impl_vec4_or(sp_impl_quaternion_of(svd.u * svd.vt), scale.nan_bits);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(sp_impl_mat3_rotation(a * scale.apply, false)), scale.nan_bits);
 }
 
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
@@ -242,8 +243,7 @@ fn sp_mat2_closest_rotation(a: mat2x2f) -> mat2x2f {
 /// The closest rotation as a unit quaternion about z.
 fn sp_mat2_closest_quat(a: mat2x2f) -> vec4f {
     let scale = sp_impl_mat2_scale(a);
-    let svd = sp_impl_mat2_factors(a * scale.apply);
-    let r = svd.u * svd.vt;
+    let r = sp_impl_mat2_rotation(sp_impl_mat2_or(a * scale.apply, scale.nan_bits), false);
     let in_space = mat3x3f(vec3f(r[0], 0.0), vec3f(r[1], 0.0), vec3f(0.0, 0.0, 1.0));
     return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.nan_bits);
 }
@@ -331,13 +331,12 @@ fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
     let b = mat3x3f(x.direction * side, y.direction, z.direction);
     let cosines = vec3f(dot(b[1], b[2]), dot(b[2], b[0]), dot(b[0], b[1]));
 
-    // Most transforms are rigid to within the root of eps. First order is then exact, and needs no SVD.
+    // Most transforms are rigid to within the root of eps. First order is then exact.
     var rotation = sp_impl_quaternion_of(b);
     var along = vec3f(1.0);
     var losses = 0.25 * (cosines.yzx * cosines.yzx + cosines.zxy * cosines.zxy);
     if max(0.5 - abs(volume), dot(cosines, cosines)) >= 1.4901161e-8 {
-        let svd = sp_impl_mat3_factors(b * 16777216.0);
-        rotation = sp_impl_quaternion_of(svd.u * svd.vt);
+        rotation = sp_impl_quaternion_of(sp_impl_mat3_rotation(b * 16777216.0, false));
         let r = sp_impl_matrix_of(rotation);
         along = vec3f(dot(r[0], b[0]), dot(r[1], b[1]), dot(r[2], b[2]));
         let lost = b - sp_impl_scale_columns(r, along);
@@ -647,6 +646,37 @@ fn sp_impl_clamp_order(s: vec3f) -> vec3f {
     return vec3f(s.x, middle, min(abs(s.z), middle) * sp_impl_sign(s.z));
 }
 
+// ---- The closest rotation ----
+
+// It takes the isolated right vector to the left one, and all that is then left to find is a twist
+// about that. If it `may_reflect`, a mirror gets minus the rotation of -a.
+fn sp_impl_mat3_rotation(a: mat3x3f, may_reflect: bool) -> mat3x3f {
+    let isolated = sp_impl_isolated_right_vector(a);
+    let images = a * isolated.basis;
+    let normal = cross(images[1], images[2]);
+    let side = select(1.0, -1.0, may_reflect && dot(images[0], normal) < 0.0);
+    // The least value's own image may be all rounding, but the other two give its direction.
+    let across = sp_impl_complete_basis(sp_impl_vec3_direction_and_length(select(images[0] * side, normal, isolated.is_smallest)).xyz);
+    var turn = sp_impl_twist(across, images) * side;
+    // That is as long as the sum of the other two values. Under 4 eps of the first, every twist fits.
+    if dot(turn, turn) < dot(images[0], images[0]) * 2.2737368e-13 {
+        turn = sp_impl_twist(across, isolated.basis);
+    }
+    return sp_impl_turn_pair(sp_impl_vec2_direction_and_length(turn).xy, across) * transpose(isolated.basis) * side;
+}
+
+// A multiple of the turn that brings the last two columns of m closest to those of goal.
+fn sp_impl_twist(m: mat3x3f, goal: mat3x3f) -> vec2f {
+    return vec2f(dot(m[1], goal[1]) + dot(m[2], goal[2]), dot(m[2], goal[1]) - dot(m[1], goal[2]));
+}
+
+// Callers hide the scaling behind an OR, as fast math would move it after sums that can overflow.
+fn sp_impl_mat2_rotation(a: mat2x2f, may_reflect: bool) -> mat2x2f {
+    let side = select(1.0, -1.0, may_reflect && a[0].x * a[1].y < a[0].y * a[1].x);
+    let turn = sp_impl_vec2_direction_and_length(a[0] + vec2f(a[1].y, -a[1].x) * side).xy;
+    return mat2x2f(turn, vec2f(-turn.y, turn.x) * side);
+}
+
 // ---- Cofactors ----
 //
 // Scaling a row or a column only scales the cofactors and the determinant, where it would drown the
@@ -782,15 +812,11 @@ fn sp_impl_scale_columns(m: mat3x3f, factors: vec3f) -> mat3x3f {
     return mat3x3f(m[0] * factors.x, m[1] * factors.y, m[2] * factors.z);
 }
 
-// U V^T carries the errors of both factors. One Newton step removes them, and P follows from A.
+// P follows from R, and would carry its error, so R takes a Newton step first.
 fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let scale = sp_impl_mat3_scale(a);
     let scaled = a * scale.apply;
-    var svd = sp_impl_mat3_factors(scaled);
-    if non_negative {
-        svd.u[2] *= sp_impl_sign(svd.s.z);
-    }
-    let rough = svd.u * svd.vt;
+    let rough = sp_impl_mat3_rotation(scaled, non_negative);
     let identity = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
     let r = rough + rough * (identity - transpose(rough) * rough) * 0.5;
     let product = transpose(r) * scaled;
@@ -804,12 +830,7 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
 fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
     let scale = sp_impl_mat2_scale(a);
     let scaled = a * scale.apply;
-    var svd = sp_impl_mat2_factors(scaled);
-    if non_negative {
-        svd.u[1] *= sp_impl_sign(svd.s.y);
-    }
-    let rough = svd.u * svd.vt;
-    let r = rough + rough * (mat2x2f(1.0, 0.0, 0.0, 1.0) - transpose(rough) * rough) * 0.5;
+    let r = sp_impl_mat2_rotation(sp_impl_mat2_or(scaled, scale.nan_bits), non_negative);
     let product = transpose(r) * scaled;
     let off = (product[0].y + product[1].x) * 0.5;
     let p = mat2x2f(product[0].x, off, off, product[1].y) * scale.undo;

@@ -42,9 +42,7 @@ def svd(
     theirs = partial(
         _numpy.svd, full_matrices=full_matrices, compute_uv=compute_uv, hermitian=hermitian
     )
-    return _run(
-        "svd" if compute_uv else "singular_values", a, theirs, "S" if hermitian else "L"
-    )
+    return _run("svd" if compute_uv else "singular_values", a, theirs, "S" if hermitian else "L")
 
 
 def svdvals(x: Any, /) -> Any:

@@ -98,5 +98,3 @@ def test_nothing_from_a_file_reaches_the_terminal_raw():
     for name in ["e.npz", "e.npy"]:
         message = complaint(f"svd {name} -o -")
         assert "\x1b" not in message and message.count("\n") == 1
-
-

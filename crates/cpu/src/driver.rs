@@ -4,10 +4,10 @@
 use fearless_simd::Level;
 
 use crate::BLOCK;
-use crate::mover::{Mover, PackedMover, PlaneMover};
+use crate::mover::{PackedMover, PlaneMover};
 use crate::part::{Part, Region};
 use crate::prefetch::Lookahead;
-use crate::twin::{Block, Twin};
+use crate::twin::Twin;
 
 /// Most of a longer record is of no use to the kernel, and is not worth fetching ahead.
 const LONGEST_FETCHED_STRIDE: usize = 256;
@@ -16,10 +16,11 @@ pub(crate) fn run(level: Level, mut part: Part<'_>, twin: &mut Twin<'_>) {
     match twin {
         _ if part.count == 0 => {}
         Twin::Planes(twin) => {
-            let mover = PlaneMover::new(level, &part);
-            let mut ahead = lookahead(&part, mover.capacity());
-            each_block(&mut part, mover, |PlaneMover { inputs, outputs, .. }, _, count| {
-                twin(Block { inputs, outputs, count, ahead: &ahead });
+            let mut mover = PlaneMover::new(level, &part);
+            let mut ahead = lookahead(&part, mover.capacity);
+            each_block(&mut part, mover.capacity, |part, first, count| {
+                let outputs = twin.run(mover.load(part, first, count), count, &ahead);
+                mover.store(outputs, part, first, count);
                 ahead.advance();
             });
         }
@@ -30,25 +31,23 @@ pub(crate) fn run(level: Level, mut part: Part<'_>, twin: &mut Twin<'_>) {
                     part.split_off_front(part.count - part.count % BLOCK).into_arrays();
                 twin(&inputs, &mut outputs);
             }
-            let mover = PackedMover::new(&part);
-            each_block(&mut part, mover, |mover, part, _| {
-                let (inputs, mut outputs) = mover.arrays(part);
+            let mut mover = PackedMover::new(&part);
+            each_block(&mut part, PackedMover::CAPACITY, |part, first, count| {
+                let (inputs, mut outputs) = mover.load(part, first, count);
                 twin(&inputs, &mut outputs);
+                mover.store(part, first, count);
             });
         }
     }
 }
 
-fn each_block<M: Mover>(
+fn each_block(
     part: &mut Part<'_>,
-    mut mover: M,
-    mut compute: impl FnMut(&mut M, &Part<'_>, usize),
+    capacity: usize,
+    mut step: impl FnMut(&mut Part<'_>, usize, usize),
 ) {
-    for first in (0..part.count).step_by(mover.capacity()) {
-        let count = mover.capacity().min(part.count - first);
-        mover.load(part, first, count);
-        compute(&mut mover, part, count);
-        mover.store(part, first, count);
+    for first in (0..part.count).step_by(capacity) {
+        step(part, first, capacity.min(part.count - first));
     }
 }
 

@@ -28,16 +28,17 @@ impl Element {
     /// Only the name can show this for every length of array and every version of glam. A name
     /// that is not recognized passes, as a caller's own struct must.
     pub fn number(self) -> Option<&'static str> {
-        let inner = self.name.trim_start_matches('[').split(';').next()?;
-        let mut path = inner.split("::");
-        let number = match (path.next()?, path.next(), path.last()) {
-            ("sigmapack_gpu", _, Some("Fix16")) => "i16",
-            ("glam", Some(module), _) => module,
-            ("half", _, Some(name)) | (name, None, _) => name,
+        let inner = self.name.trim_start_matches('[');
+        let inner = &inner[..inner.bytes().position(|byte| byte == b';').unwrap_or(inner.len())];
+        let mut path = inner.as_bytes().split(|&byte| byte == b':').filter(|part| !part.is_empty());
+        let number = match (path.next()?, path.next(), path.next_back()) {
+            (b"sigmapack_gpu", _, Some(b"Fix16")) => b"i16",
+            (b"glam", Some(module), _) => module,
+            (b"half", _, Some(name)) | (name, None, _) => name,
             _ => return None,
         };
         ["f16", "bf16", "f32", "f64", "i16", "i32", "i64", "i128", "isize"]
-            .contains(&number)
-            .then_some(number)
+            .into_iter()
+            .find(|name| name.as_bytes() == number)
     }
 }

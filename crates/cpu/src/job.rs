@@ -1,7 +1,8 @@
 //! A kernel with its slices, and the threads that run it.
 
-use std::iter;
+use std::cell::Cell;
 use std::sync::{Mutex, PoisonError};
+use std::{iter, ptr};
 
 use bytemuck::{NoUninit, Pod};
 use fearless_simd::Level;
@@ -11,7 +12,7 @@ use crate::element::Element;
 use crate::part::{Bytes, Part};
 use crate::slices::{self, Holds, Slice};
 use crate::twin::Twin;
-use crate::{BLOCK, Route, driver};
+use crate::{BLOCK, Route, driver, few};
 
 /// The bytes that one thread takes at a time: they fit a core's own cache.
 const GRAIN_BYTES: usize = 256 << 10;
@@ -36,7 +37,12 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     /// A job for `kernel`, with no slices yet.
     pub fn new(kernel: &'a Kernel) -> Self {
-        Self { kernel, slices: Vec::new(), count: None, route: Route::Buffers }
+        Self {
+            kernel,
+            slices: Vec::with_capacity(kernel.placements.len()),
+            count: None,
+            route: Route::Buffers,
+        }
     }
 
     /// Gives the kernel its next input.
@@ -94,14 +100,64 @@ impl<'a> Job<'a> {
     /// # Errors
     /// If the slices do not fit the kernel or each other. Nothing is written then.
     pub fn run(&mut self) -> Result<()> {
-        let kernel = self.kernel;
-        self.run_with(Level::new(), usize::MAX, &|level| Twin::of(kernel, level))
+        self.run_on(usize::MAX)
     }
 
     /// As [`run`](Self::run), with the same results, on the calling thread alone.
     pub fn run_serial(&mut self) -> Result<()> {
-        let kernel = self.kernel;
-        self.run_with(Level::new(), 1, &|level| Twin::of(kernel, level))
+        self.run_on(1)
+    }
+
+    fn run_on(&mut self, threads: usize) -> Result<()> {
+        thread_local! {
+            /// A matrix twin's memory takes longer to clear than a small job takes to run.
+            static LAST: Cell<Option<(Kernel, Twin<'static>)>> = const { Cell::new(None) };
+        }
+        if self.count.is_none() && few::run(self.kernel, &mut self.slices) {
+            return Ok(());
+        }
+        let (kernel, level) = (self.kernel, Level::new());
+        let last = LAST
+            .try_with(Cell::take)
+            .ok()
+            .flatten()
+            .filter(|(last, _)| ptr::eq(last.call(), kernel.call()));
+        let Some((owner, mut own)) =
+            last.or_else(|| Some((kernel.clone(), Twin::of(kernel, level)?)))
+        else {
+            return Err(ErrorKind::Argument
+                .because(format!("the CPU cannot run {}, which is a shader", kernel.id())));
+        };
+        self.share_out(level, threads, &mut own, &|level| Twin::of(kernel, level))?;
+        _ = LAST.try_with(|last| last.set(Some((owner, own))));
+        Ok(())
+    }
+
+    /// The calling thread has its `own` twin, and each other one makes a `twin`.
+    fn share_out<'t>(
+        &mut self,
+        level: Level,
+        threads: usize,
+        own: &mut Twin<'_>,
+        twin: &(dyn Fn(Level) -> Option<Twin<'t>> + Sync),
+    ) -> Result<()> {
+        let (grain, whole) = (self.grain(), self.whole()?);
+        if threads == 1 || whole.count <= grain * SERIAL_GRAINS {
+            driver::run(level, whole, own);
+            return Ok(());
+        }
+        let queue = Mutex::new(whole.split(grain));
+        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = |twin: &mut Twin<'_>| {
+            iter::from_fn(next).for_each(|part| driver::run(level, part, twin))
+        };
+        // The caller works too, which saves putting it to sleep and waking it.
+        rayon::in_place_scope(|scope| {
+            (1..rayon::current_num_threads().min(threads))
+                .for_each(|_| scope.spawn(|_| twin(level).iter_mut().for_each(work)));
+            work(own);
+        });
+        Ok(())
     }
 }
 
@@ -115,27 +171,9 @@ impl<'a> Job<'a> {
         threads: usize,
         twin: &(dyn Fn(Level) -> Option<Twin<'t>> + Sync),
     ) -> Result<()> {
-        let (grain, whole) = (self.grain(), self.whole()?);
-        let Some(mut own) = twin(level) else {
-            return Err(ErrorKind::Argument
-                .because(format!("the CPU cannot run {}, which is a shader", whole.kernel.id())));
-        };
-        if threads == 1 || whole.count <= grain * SERIAL_GRAINS {
-            driver::run(level, whole, &mut own);
-            return Ok(());
-        }
-        let queue = Mutex::new(whole.split(grain));
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let work = |twin: &mut Twin<'_>| {
-            iter::from_fn(next).for_each(|part| driver::run(level, part, twin))
-        };
-        // The caller works too, which saves putting it to sleep and waking it.
-        rayon::in_place_scope(|scope| {
-            (1..rayon::current_num_threads().min(threads))
-                .for_each(|_| scope.spawn(|_| twin(level).iter_mut().for_each(work)));
-            work(&mut own);
-        });
-        Ok(())
+        let mut own =
+            twin(level).ok_or_else(|| ErrorKind::Argument.because("there is no such twin"))?;
+        self.share_out(level, threads, &mut own, twin)
     }
 
     pub fn by(self, route: Route) -> Self {

@@ -5,6 +5,7 @@
 mod codec;
 mod driver;
 mod element;
+mod few;
 #[warn(missing_docs)]
 pub mod fixed;
 #[warn(missing_docs)]
@@ -26,5 +27,5 @@ pub use route::Route;
 /// Fills outputs before a run that is to be checked. As an `f32` it is 3.4e38: no kernel's right answer.
 pub const UNWRITTEN: u8 = 0x7f;
 
-/// The items that a twin takes at a time, or a multiple of them. Any multiple keeps every array aligned.
+/// A packed twin takes a multiple of this many items. Any multiple keeps every array aligned.
 pub const BLOCK: usize = 64;

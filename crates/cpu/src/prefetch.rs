@@ -27,10 +27,11 @@ pub fn fetch_ahead(bytes: &[u8], distance: usize) {
 /// Left alone, a block's loads and stores come in one burst and memory idles between bursts.
 #[derive(Default)]
 pub struct Lookahead {
-    /// Where each piece of the next block starts, and the bytes to the same piece of the one after.
+    /// Where each piece of the second block starts, and the bytes to the same piece of the next.
     /// Nothing is read through these, so one past an array's end is harmless.
     pieces: Vec<(usize, usize)>,
-    /// The pieces for each pause, if there are as many pauses as in the last block.
+    blocks_done: usize,
+    /// The pieces for each pause, if there are as many pauses as in the first block.
     share: usize,
     pauses: Cell<usize>,
 }
@@ -48,16 +49,21 @@ impl Lookahead {
 
     /// Moves on by a block.
     pub(crate) fn advance(&mut self) {
-        self.share = self.pieces.len().div_ceil(self.pauses.take().max(1));
-        self.pieces.iter_mut().for_each(|(start, size)| *start = start.wrapping_add(*size));
+        let pauses = self.pauses.take().max(1);
+        if self.share * pauses < self.pieces.len() {
+            self.share = self.pieces.len().div_ceil(pauses);
+        }
+        self.blocks_done += 1;
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn pause(&self) {
         let done = self.pauses.replace(self.pauses.get() + 1) * self.share;
-        for &(start, _) in self.pieces.iter().skip(done).take(self.share) {
+        for &(start, size) in
+            self.pieces.get(done..self.pieces.len().min(done + self.share)).unwrap_or_default()
+        {
             for line in 0..PIECE_LINES {
-                prefetch(start.wrapping_add(line * LINE_BYTES));
+                prefetch(start.wrapping_add(self.blocks_done * size + line * LINE_BYTES));
             }
         }
     }

@@ -11,29 +11,31 @@ use crate::{codec, fixed, linalg};
 /// A kernel on the CPU, with any scratch memory that it keeps between blocks. It knows nothing of views.
 pub enum Twin<'a> {
     /// Takes floats as a plane for each number of an item.
-    Planes(Box<PlaneTwin<'a>>),
+    Planes(Box<dyn PlaneTwin>),
     /// Takes each port's items packed, in any whole number of blocks. A list comes whole, as it lies.
     Packed(Box<PackedTwin<'a>>),
 }
 
-pub type PlaneTwin<'a> = dyn FnMut(Block<'_>) + 'a;
 pub type PackedTwin<'a> = dyn Fn(&[&[u8]], &mut [&mut [u8]]) + 'a;
 
-/// The planes of one port follow those of the last. Matrices are column-major.
-pub struct Block<'a> {
-    pub inputs: &'a [Plane],
-    pub outputs: &'a mut [Plane],
-    /// The items that matter. The other lanes hold leftovers.
-    pub count: usize,
-    /// For the twin to call on as it works.
-    pub ahead: &'a Lookahead,
+pub trait PlaneTwin {
+    /// The planes of one port follow those of the last, and matrices are column-major. A plane of zeros
+    /// follows the outputs. Only `count` items matter: the other lanes hold leftovers.
+    fn run(&mut self, inputs: &[Plane], count: usize, ahead: &Lookahead) -> &[Plane];
 }
 
 impl Twin<'static> {
     /// None for a kernel that is a shader alone.
     pub fn of(kernel: &Kernel, level: Level) -> Option<Self> {
         match *kernel.call() {
-            Call::Matrix(call) => linalg::twin(call, level).map(Self::Planes),
+            Call::Matrix(call) => {
+                let numbers = kernel
+                    .signature()
+                    .outputs()
+                    .iter()
+                    .map(|port| port.shape().iter().product::<usize>());
+                Some(Self::Planes(linalg::twin(call, numbers.sum(), level)))
+            }
             Call::Codec(call) => Some(Self::Packed(codec::twin(call, level))),
             Call::Fixed(call) => Some(Self::Packed(fixed::twin(call, level))),
             Call::Shader { .. } => None,

@@ -1,10 +1,11 @@
-//! The contenders on the CPU, which use only what the last release has.
+//! The contenders on the CPU.
 
 pub mod codec;
 pub mod normalize;
 pub mod others;
 pub mod packed;
 pub mod svd;
+mod variants;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -52,9 +53,25 @@ impl<I, O> Contender for Slices<I, O> {
 }
 
 pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
-    [svd::by_name, packed::by_name, others::by_name, codec::by_name, normalize::by_name]
-        .iter()
-        .find_map(|find| find(name))
+    [
+        svd::by_name,
+        packed::by_name,
+        others::by_name,
+        codec::by_name,
+        normalize::by_name,
+        variants::by_name,
+    ]
+    .iter()
+    .find_map(|find| find(name))
+}
+
+/// The worst of the first measure of the job's results.
+pub fn first_error(mut job: sigmapack::Job<'_>) -> f64 {
+    #[cfg(released)]
+    let verdict = job.verify(sigmapack::Bounds::Tight);
+    #[cfg(not(released))]
+    let verdict = sigmapack::Verify::verify(&mut job);
+    verdict.unwrap().measures[0].worst
 }
 
 /// The same numbers from -1 to 1 for every contender.

@@ -3,10 +3,10 @@
 use std::hint::black_box;
 
 use sigmapack::linalg::{DEFAULT_RCOND, Layout, Signs};
-use sigmapack::{Job, Kernel, Verify};
+use sigmapack::{Job, Kernel};
 
 use super::svd::IN_CACHE;
-use super::{Contender, uniform};
+use super::{Contender, first_error, uniform};
 
 struct Packed {
     kernel: Kernel,
@@ -19,6 +19,7 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
         "svd-values" => Kernel::singular_values(Layout::Mat3, Signs::Signed),
         "svd-padded" => Kernel::svd(Layout::Mat3A, Signs::Signed),
         "svd-2x2" => Kernel::svd(Layout::Mat2, Signs::Signed),
+        "rotation" => Kernel::closest_rotation(Layout::Mat3),
         "polar" => Kernel::polar(Layout::Mat3, Signs::Signed),
         "eigh" => Kernel::eigh(Layout::Mat3),
         "pinv" => Kernel::pinv(Layout::Mat3RowMajor, DEFAULT_RCOND).ok()?,
@@ -45,7 +46,6 @@ impl Contender for Packed {
     }
 
     fn worst_error(&self) -> f64 {
-        let verdict = job(&self.kernel, &self.a, &mut self.outputs.clone()).verify();
-        verdict.unwrap().measures[0].worst
+        first_error(job(&self.kernel, &self.a, &mut self.outputs.clone()))
     }
 }

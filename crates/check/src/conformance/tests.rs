@@ -116,7 +116,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("a write to padding", "eigh/mat3/in-place", Edit("sp_set_v(v);", "sp_set_v(v); sp_bound0[15] = 0u;")),
         ("too few sweeps", "svd/mat3/jacobi/gaussian", Edit("var sweep = 0u", "var sweep = 3u")),
         ("negative value", "svd-non-negative/mat3/direct/gaussian", Edit("vec3f(svd.s.xy, abs(svd.s.z))", "svd.s")),
-        ("reflection for a rotation", "closest-rotation/mat3/gaussian", Edit("sp_impl_mat3_polar(a, false)", "sp_impl_mat3_polar(a, true)")),
+        ("reflection for a rotation", "closest-rotation/mat3/gaussian", Edit("may_reflect && dot", "dot")),
         ("conjugate quaternion", "closest-quat/mat3/gaussian", Edit("axis = lower - upper", "axis = upper - lower")),
         ("no mirror", "decompose/mat3/4x4/rigid", Edit("sp_impl_sign(volume + 9.536743e-7)", "1.0")),
         ("a flat matrix mirrored", "decompose/mat3/4x4/rank2", Edit("volume + 9.536743e-7", "volume - 9.536743e-7")),

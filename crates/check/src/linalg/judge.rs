@@ -25,7 +25,7 @@ impl Judge for MatrixJudge {
                 // One item at a time and with no SIMD, so it checks the twin's lanes too.
                 let (found, given) = (outputs.concat(), pod_collect_to_vec(&inputs.concat()));
                 let mut right = vec![Float::<f32, false>(0.0); found.len() / 4];
-                one_on(Baseline, &self.call, &given, &mut right);
+                one_on(Baseline, self.call.operation.name, &self.call.options, &given, &mut right);
                 *bits = f64::from(cast_slice::<_, u8>(&right) != found);
                 errors
             }

@@ -50,7 +50,7 @@ fn run<T: Real>(case: &Case, call: &MatrixCall) -> Verdict {
                 let item =
                     Vec::from_iter(words.map(|&word| T::of_bits(u32::from_ne_bytes(word).into())));
                 let mut results = vec![T::of(0.0); output_sizes.iter().sum::<usize>() / 4];
-                one_on(Baseline, call, &item, &mut results);
+                one_on(Baseline, call.operation.name, &call.options, &item, &mut results);
                 let words = outputs
                     .iter_mut()
                     .zip(&output_sizes)

@@ -13,15 +13,18 @@ use std::ops::{IndexMut, Range};
 pub use item::Item;
 pub use real::{Float, Real};
 
-/// One number of each item of a block: 64 `f32`s or 32 `f64`s. Some dozens fit the fastest cache.
+/// One number of each item of a block: 128 `f32`s or 64 `f64`s.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub struct Plane(pub [u8; 256]);
+pub struct Plane(pub [u8; 512]);
 
 /// The items that a twin is working on.
 pub trait Lanes: Copy + 'static {
     type Real: Real;
     type Plane: Copy + IndexMut<usize, Output = Self::Real>;
+
+    /// Whether there is just one item, as in the functions of one matrix.
+    const IS_ONE: bool;
 
     fn zeros() -> Self::Plane;
 
@@ -72,6 +75,8 @@ impl<On: Target, T: Real, const WIDTH: usize> Lanes for Batch<On, T, WIDTH> {
     type Real = T;
     type Plane = [T; WIDTH];
 
+    const IS_ONE: bool = WIDTH == 1;
+
     fn zeros() -> [T; WIDTH] {
         [T::of(0.0); WIDTH]
     }
@@ -82,7 +87,7 @@ impl<On: Target, T: Real, const WIDTH: usize> Lanes for Batch<On, T, WIDTH> {
             #[inline(always)]
             move || {
                 // In whole vectors, so that no loop needs an end for the rest.
-                let vector = WIDTH.div_ceil(4);
+                let vector = WIDTH.div_ceil(8);
                 stage(0..((self.count.wrapping_sub(1) % WIDTH) / vector + 1) * vector)
             },
         )

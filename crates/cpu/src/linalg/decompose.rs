@@ -6,8 +6,8 @@ use sigmapack_gpu::linalg::Shape;
 
 use super::math::algebra::{Square, Vector};
 use super::math::block::{Block, Work};
-use super::math::steps::{largest_power, quotient, scale_for};
-use super::math::transform::{Columns, Parts, unit_columns};
+use super::math::steps::{largest_power, quotient, root, scale_for};
+use super::math::transform::{Columns, Parts, scaled_columns, unmirrored};
 use crate::lanes::{Lanes, Real, each};
 
 /// In an affine matrix's last row, the most that the others may be of w.
@@ -17,6 +17,7 @@ const STRAY: f64 = 1e-6;
 const W_RANGE: [f64; 2] = [1e-30, 1e30];
 
 /// The linear part waits in `a`, and then its unit columns do. The mark is 1 / |w|.
+#[inline(always)]
 pub(super) fn decompose<T: Real>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     match block.options.shape {
         Shape::Linear => block.map(|a, work, i| affine(work, i, a, Vector([T::of(0.0); 3]))),
@@ -24,14 +25,26 @@ pub(super) fn decompose<T: Real>(block: &mut Block<'_, impl Lanes<Real = T>>) {
         _ => block.map(|columns, work, i| homogeneous(work, i, columns)),
     }
     block.each(|work, i| {
-        let (b, Columns { lengths, cosines, flatness }, nan_bits) = unit_columns(work.a.at(i));
-        work.nan_bits[i] = work.nan_bits[i].or_bits(nan_bits);
-        work.a.set(i, b.scale(T::of(top::<T>())));
-        work.aside.set(i, Square([lengths, cosines, Vector([flatness; 3])]));
+        let squares = work.s.at::<3>(i);
+        work.turn.set(i, Vector(each!(k in 3 => T::of(1.0) / root(squares[k]).max(T::tiny()))));
+        work.s.set(i, Vector(each!(k in 3 => root(squares[k]) * work.aside.0[0].0[k][i])));
+    });
+    block.each(|work, i| {
+        let (b, Columns { lengths, cosines, flatness }) =
+            unmirrored(work.a.at::<3>(i).scale_columns(work.turn.at(i)), work.s.at(i));
+        work.a.set(i, b);
+        work.aside.0[0].set(i, lengths);
+        work.aside.0[1].set(i, cosines);
+        work.aside.0[2].0[0][i] = flatness;
     });
     if block.any(|work, i| !columns(work, i).is_rigid()) {
-        block.factorize::<3>();
-        block.map(|(), work, i| parts(work, i, Some(work.u.at(i) * work.v.at(i).transpose())));
+        block.each(|work, i| work.a.set(i, work.a.at::<3>(i).scale(T::of(top::<T>()))));
+        block.find_rotation::<3>(false);
+        block.each(|work, i| {
+            work.b.set(i, work.rotation::<3>(i));
+            work.a.set(i, work.a.at::<3>(i).scale(T::of(top::<T>().recip())));
+        });
+        block.map(|(), work, i| parts(work, i, Some(work.b.at(i))));
     } else {
         block.map(|(), work, i| parts(work, i, None));
     }
@@ -51,7 +64,7 @@ fn affine<T: Real>(
     translation: Vector<T, 3>,
 ) -> Vector<T, 3> {
     (work.nan_bits[i], work.mark[i]) = (scale_for(largest_power(translation)).nan_bits, T::of(1.0));
-    work.a.set(i, a);
+    scale_columns(work, i, a);
     translation
 }
 
@@ -72,8 +85,22 @@ fn homogeneous<T: Real>(
     work.nan_bits[i] =
         scale_for(T::choose(is_affine, largest_power(translation), infinity)).nan_bits;
     work.mark[i] = inverse.abs();
-    work.a.set(i, Square(each!(k in 3 => columns[k].0.times_sign(w))));
+    scale_columns(work, i, Square(each!(k in 3 => columns[k].0.times_sign(w))));
     translation * inverse
+}
+
+/// Their squares wait in `s`, and what undoes their scales aside.
+#[inline(always)]
+fn scale_columns<T: Real>(
+    work: &mut Work<impl IndexMut<usize, Output = T>>,
+    i: usize,
+    a: Square<T, 3>,
+) {
+    let (scaled, undo, nan_bits) = scaled_columns(a);
+    work.nan_bits[i] = work.nan_bits[i].or_bits(nan_bits);
+    work.a.set(i, scaled);
+    work.s.set(i, Vector(each!(k in 3 => scaled[k].dot(scaled[k]))));
+    work.aside.0[0].set(i, undo);
 }
 
 #[inline(always)]
@@ -88,7 +115,6 @@ fn parts<T: Real>(
     i: usize,
     closest: Option<Square<T, 3>>,
 ) -> (Vector<T, 4>, Vector<T, 3>, T) {
-    let Parts { rotation, scale, shear } =
-        columns(work, i).parts(work.a.at(i).scale(T::of(top::<T>().recip())), closest);
+    let Parts { rotation, scale, shear } = columns(work, i).parts(work.a.at(i), closest);
     (rotation, scale * work.mark[i], shear)
 }

@@ -1,143 +1,181 @@
-//! Finds a matrix call's twin, for this CPU and for a block or for one item.
+//! Runs a matrix call's twin, in this CPU's instructions, on a block or on one item.
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{Pod, cast_slice, cast_slice_mut, zeroed_box, zeroed_vec};
 use fearless_simd::Level;
 use sigmapack_gpu::linalg::{MatrixCall, Method, Options, Precision};
 
 use super::math::block::{Block, Work};
 use super::{reproducible, twins};
-use crate::lanes::{Baseline, Batch, Float, Lanes, Real, Target};
+use crate::lanes::{Baseline, Batch, Float, Lanes, Plane, Real, Target};
 use crate::prefetch::Lookahead;
 use crate::twin::PlaneTwin;
 
 /// Whether all CPUs of this architecture fuse multiply-adds.
 const BASELINE_FUSES: bool = cfg!(target_arch = "aarch64");
 
-pub(crate) fn twin(call: MatrixCall, level: Level) -> Option<Box<PlaneTwin<'static>>> {
+/// `outputs` is the numbers that an item gives.
+pub(crate) fn twin(call: MatrixCall, outputs: usize, level: Level) -> Box<dyn PlaneTwin> {
     #[cfg(all(target_arch = "x86_64", not(disable_dispatch_avx512)))]
     if let Some(avx512) = level.as_avx512() {
-        return on::<_, true>(avx512, call);
+        return on::<_, true>(avx512, call, outputs);
     }
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = level.as_avx2() {
-        return on::<_, true>(avx2, call);
+        return on::<_, true>(avx2, call, outputs);
     }
     _ = level;
-    on::<_, BASELINE_FUSES>(Baseline, call)
+    on::<_, BASELINE_FUSES>(Baseline, call, outputs)
 }
 
 fn on<On: Target, const FUSES: bool>(
     target: On,
     call: MatrixCall,
-) -> Option<Box<PlaneTwin<'static>>> {
+    outputs: usize,
+) -> Box<dyn PlaneTwin> {
     match call.options.layout.precision() {
-        Precision::Single => of_blocks::<On, Float<f32, FUSES>, 64>(target, call),
-        Precision::Double => of_blocks::<On, Float<f64, FUSES>, 32>(target, call),
+        Precision::Single => OfBlocks::<On, Float<f32, FUSES>, 128>::boxed(target, call, outputs),
+        Precision::Double => OfBlocks::<On, Float<f64, FUSES>, 64>::boxed(target, call, outputs),
     }
 }
 
-fn of_blocks<On: Target, T: Real + Pod, const WIDTH: usize>(
+struct OfBlocks<On, T, const WIDTH: usize> {
     target: On,
     call: MatrixCall,
-) -> Option<Box<PlaneTwin<'static>>> {
-    let zeros = Batch::<On, T, WIDTH>::zeros();
-    if const { matches!(T::PRECISION, Precision::Single) }
-        && call.options.method == Method::Reproducible
-    {
-        let mut scratch = vec![crate::lanes::Plane([0; 256]); reproducible::SCRATCH];
-        return Some(Box::new(move |block| {
-            let (lanes, scratch) =
-                (Batch::<On, T, WIDTH>::new(target, block.count), cast_slice_mut(&mut scratch));
+    work: Box<Work<[T; WIDTH]>>,
+    /// With one more, which stays zero.
+    outputs: Vec<Plane>,
+    /// For the reproducible method.
+    scratch: Vec<Plane>,
+}
+
+impl<On: Target, T: Real + Pod, const WIDTH: usize> OfBlocks<On, T, WIDTH> {
+    fn boxed(target: On, call: MatrixCall, outputs: usize) -> Box<dyn PlaneTwin> {
+        let scratch = zeroed_vec(if call.options.method == Method::Reproducible {
+            reproducible::SCRATCH
+        } else {
+            0
+        });
+        Box::new(Self {
+            target,
+            call,
+            work: zeroed_box(),
+            outputs: zeroed_vec(outputs + 1),
+            scratch,
+        })
+    }
+}
+
+impl<On: Target, T: Real + Pod, const WIDTH: usize> PlaneTwin for OfBlocks<On, T, WIDTH> {
+    fn run(&mut self, inputs: &[Plane], count: usize, ahead: &Lookahead) -> &[Plane] {
+        let Self { target, call: MatrixCall { operation, options }, work, outputs, scratch } = self;
+        let (lanes, inputs, given) =
+            (Batch::<On, T, WIDTH>::new(*target, count), cast_slice(inputs), outputs.len() - 1);
+        if const { matches!(T::PRECISION, Precision::Single) }
+            && options.method == Method::Reproducible
+        {
             reproducible::run(
-                &call,
+                operation.name,
+                options,
                 lanes,
-                cast_slice(block.inputs),
-                cast_slice_mut(block.outputs),
-                scratch,
+                inputs,
+                cast_slice_mut(outputs),
+                cast_slice_mut(scratch),
             );
-        }));
-    }
-    let (twin, mut work) = (find(&call)?, Box::new(Work::new(zeros)));
-    Some(Box::new(move |block| {
-        let (inputs, outputs) = (cast_slice(block.inputs), cast_slice_mut(block.outputs));
-        run(
-            twin,
-            Batch::<On, T, WIDTH>::new(target, block.count),
-            &call.options,
-            block.ahead,
-            &mut work,
-            inputs,
-            outputs,
+            return outputs;
+        }
+        let block = Block { lanes, options, ahead, work, inputs, outputs: cast_slice_mut(outputs) };
+        let run = if options.layout.size() == 2 { run::<_, 2> } else { run::<_, 3> };
+        let [is_in_the_work, has_nan] = run(operation.name, block);
+        let (results, nan_bits) = (
+            if is_in_the_work { &mut work.factors } else { cast_slice_mut(outputs) },
+            &work.nan_bits,
         );
-    }))
-}
-
-#[inline(always)]
-fn find<L: Lanes>(call: &MatrixCall) -> Option<twins::Twin<L>> {
-    let name = call.operation.name;
-    if call.options.layout.size() == 2 {
-        twins::named::<_, L, 2>(name)
-    } else {
-        twins::named::<_, L, 3>(name)
-    }
-}
-
-#[inline]
-fn run<L: Lanes>(
-    twin: twins::Twin<L>,
-    lanes: L,
-    options: &Options,
-    ahead: &Lookahead,
-    work: &mut Work<L::Plane>,
-    inputs: &[L::Plane],
-    outputs: &mut [L::Plane],
-) {
-    let mut block = Block { lanes, options, ahead, work, inputs, outputs };
-    twin(&mut block);
-    let unwritten = block.outputs.len();
-    if block.any(|work, i| work.nan_bits[i].get().is_nan()) {
-        for plane in outputs.iter_mut().rev().skip(unwritten) {
-            let nan_bits = &work.nan_bits;
+        for plane in results.iter_mut().take(if has_nan { given } else { 0 }) {
             lanes.run(move |lanes| lanes.for_each(|i| plane[i] = plane[i].or_bits(nan_bits[i])));
         }
+        cast_slice(results)
     }
+}
+
+/// Tells whether the twin left its outputs in the work, and whether any item is not finite.
+#[inline(always)]
+fn run<L: Lanes, const N: usize>(name: &str, mut block: Block<'_, L>) -> [bool; 2] {
+    let room = block.outputs.len();
+    twins::run::<_, N>(name, &mut block);
+    [block.outputs.len() == room, block.any(|work, i| work.nan_bits[i].get().is_nan())]
 }
 
 /// One item of `f32`, from the numbers of all its inputs to those of all its outputs.
-pub(super) fn one(call: &MatrixCall, inputs: &[f32], outputs: &mut [f32]) {
+pub(crate) fn one(name: &str, options: &Options, inputs: &[f32], outputs: &mut [f32]) {
     // One matrix is a chain of dependent operations, which fused multiply-adds shorten.
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = Level::new().as_avx2() {
         return one_on::<_, Float<f32, true>>(
             avx2,
-            call,
+            name,
+            options,
             cast_slice(inputs),
             cast_slice_mut(outputs),
         );
     }
     one_on::<_, Float<f32, BASELINE_FUSES>>(
         Baseline,
-        call,
+        name,
+        options,
         cast_slice(inputs),
         cast_slice_mut(outputs),
     );
 }
 
 /// The same in any arithmetic, such as the worst that a GPU may have.
-pub fn one_on<On: Target, T: Real>(target: On, call: &MatrixCall, inputs: &[T], outputs: &mut [T]) {
+pub fn one_on<On: Target, T: Real>(
+    target: On,
+    name: &str,
+    options: &Options,
+    inputs: &[T],
+    outputs: &mut [T],
+) {
     let (lanes, zeros) = (Batch::<On, T, 1>::new(target, 1), [T::of(0.0)]);
     let (inputs, outputs) = (inputs.as_chunks().0, outputs.as_chunks_mut().0);
-    if call.options.method == Method::Reproducible {
-        reproducible::run(call, lanes, inputs, outputs, &mut [zeros; reproducible::SCRATCH]);
-    } else if let Some(twin) = find(call) {
-        run(
-            twin,
+    if options.method == Method::Reproducible {
+        return reproducible::run(
+            name,
+            options,
             lanes,
-            &call.options,
-            &Lookahead::default(),
-            &mut Work::new(zeros),
             inputs,
             outputs,
+            &mut [zeros; reproducible::SCRATCH],
         );
+    }
+    // A function for each of the usual operations keeps its work in registers.
+    macro_rules! apart {
+        ($($own:literal),*) => {
+            match (name, options.layout.size()) {
+                $(($own, 2) => target.enter(#[inline(always)] move || alone::<_, _, 2>(lanes, $own, options, inputs, outputs)),
+                ($own, _) => target.enter(#[inline(always)] move || alone::<_, _, 3>(lanes, $own, options, inputs, outputs)),)*
+                (_, 2) => alone::<_, _, 2>(lanes, name, options, inputs, outputs),
+                _ => alone::<_, _, 3>(lanes, name, options, inputs, outputs),
+            }
+        };
+    }
+    apart!("svd", "closest_rotation", "closest_quat", "polar", "eigh", "decompose");
+}
+
+#[inline(always)]
+fn alone<T: Real, L: Lanes<Real = T, Plane = [T; 1]>, const N: usize>(
+    lanes: L,
+    name: &str,
+    options: &Options,
+    inputs: &[L::Plane],
+    outputs: &mut [L::Plane],
+) {
+    let (work, ahead) = (&mut Work::new(L::zeros()), &Lookahead::default());
+    let [is_in_the_work, has_nan] =
+        run::<_, N>(name, Block { lanes, options, ahead, work, inputs, outputs });
+    if is_in_the_work {
+        outputs[..(2 * N + 1) * N].copy_from_slice(&work.factors[..(2 * N + 1) * N]);
+    }
+    if has_nan {
+        outputs.iter_mut().for_each(|[number]| *number = number.or_bits(work.nan_bits[0]));
     }
 }

@@ -10,6 +10,6 @@ mod twins;
 
 #[doc(hidden)]
 pub use dispatch::one_on;
-pub(crate) use dispatch::twin;
+pub(crate) use dispatch::{one, twin};
 pub use functions::*;
 pub use single::Matrix;

@@ -1,7 +1,7 @@
 //! Any matrix operation on one matrix.
 
 use bytemuck::Pod;
-use sigmapack_gpu::linalg::{Layout, MatrixCall, Operation, Options};
+use sigmapack_gpu::linalg::{Layout, Options};
 
 use super::{Svd, dispatch};
 
@@ -38,11 +38,11 @@ pub(super) struct Results {
 }
 
 impl Results {
-    /// Not generic, so that the twins are compiled with this crate's settings, and not the caller's.
+    /// What it calls is not generic, so that the twins are compiled with this crate's settings, and not the caller's.
+    #[inline]
     pub fn of(name: &str, options: Options, inputs: &[f32]) -> Self {
-        let operation = Operation::named(name).expect("it is in the manifest");
         let mut numbers = [0.0; 21];
-        dispatch::one(&MatrixCall { operation, options }, inputs, &mut numbers);
+        dispatch::one(name, &options, inputs, &mut numbers);
         Self { numbers, taken: 0 }
     }
 

@@ -4,37 +4,40 @@
 use sigmapack_gpu::linalg::{Fma, Method, Precision, Rcond, Signs};
 
 use super::decompose::decompose;
-use super::math::algebra::Square;
+use super::math::algebra::{Square, Vector};
 use super::math::block::Block;
 use super::math::cofactors::Cofactors;
 use super::math::jacobi::Jacobi;
 use super::math::quaternion::quaternion_of;
-use super::math::steps::{Factors, Scale, scale_of};
-use crate::lanes::{Lanes, Real, each};
-
-pub(super) type Twin<L> = fn(&mut Block<'_, L>);
+use super::math::steps::{Scale, scale_of};
+use crate::lanes::{Item, Lanes, Real, each};
 
 /// For matrices of `N` columns.
 #[inline(always)]
-pub(super) fn named<T: Real, L: Lanes<Real = T>, const N: usize>(name: &str) -> Option<Twin<L>> {
-    Some(match name {
-        "svd" => svd::<T, N>,
-        "singular_values" => singular_values::<T, N>,
-        "polar" => polar::<T, N>,
-        "closest_rotation" => closest_rotation::<T, N>,
-        "closest_quat" => closest_quat::<T, N>,
-        "eigh" => eigh::<T, N>,
-        "eigvalsh" => eigvalsh::<T, N>,
-        "pinv" => pinv::<T, N>,
-        "decompose" => decompose,
-        "rotation_derivative" => rotation_derivative::<T, N>,
-        _ => return None,
-    })
+pub(super) fn run<T: Real, const N: usize>(
+    name: &str,
+    block: &mut Block<'_, impl Lanes<Real = T>>,
+) {
+    match name {
+        "svd" => svd::<T, _, N>(block),
+        "singular_values" => singular_values::<T, N>(block),
+        "polar" => polar::<T, N>(block),
+        "closest_rotation" => closest_rotation::<T, N>(block),
+        "closest_quat" => closest_quat::<T, N>(block),
+        "eigh" => eigh::<T, N>(block),
+        "eigvalsh" => eigvalsh::<T, N>(block),
+        "pinv" => pinv::<T, N>(block),
+        "decompose" if const { N == 3 } => decompose(block),
+        "rotation_derivative" => rotation_derivative::<T, N>(block),
+        _ => unreachable!("{name} is in the manifest, so it must have a twin"),
+    }
 }
 
-fn svd<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+/// It leaves its outputs in the work.
+#[inline(always)]
+fn svd<T: Real, L: Lanes<Real = T>, const N: usize>(block: &mut Block<'_, L>) {
     block.scale::<N>();
-    if const { N == 3 && matches!(T::PRECISION, Precision::Single) }
+    if const { N == 3 && matches!(T::PRECISION, Precision::Single) && !L::IS_ONE }
         && block.options.method == Method::Jacobi
     {
         if block.options.fma == Fma::Fused {
@@ -49,12 +52,10 @@ fn svd<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     if block.options.signs != Signs::Signed {
         block.each(|work, i| work.set_factors(i, work.factors::<N>(i).non_negative()));
     }
-    block.map(|(), work, i| {
-        let Factors { u, s, vt } = work.factors::<N>(i);
-        (u, s * work.undo[i], vt)
-    });
+    block.each(|work, i| (work.s.at::<N>(i) * work.undo[i]).store(&mut work.factors[N * N..], i));
 }
 
+#[inline(always)]
 fn singular_values<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     let signs = block.options.signs;
     block.scale::<N>();
@@ -63,54 +64,66 @@ fn singular_values<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Rea
     block.map(move |(), work, i| work.factors::<N>(i).values(signs) * work.undo[i]);
 }
 
+#[inline(always)]
 fn closest_rotation<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
-    let signs = block.options.signs;
     block.scale::<N>();
-    block.factorize::<N>();
-    block.map(move |(), work, i| {
-        let r = work.factors::<N>(i).orthogonal_part(signs);
-        work.u.set(i, r);
-        r
-    });
+    block.find_rotation::<N>(false);
+    block.map(|(), work, i| work.rotation::<N>(i));
 }
 
-fn polar<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
-    closest_rotation::<T, N>(block);
-    block.map(|(), work, i| {
-        (work.u.at::<N>(i).transpose() * work.a.at(i)).symmetric_part().scale(work.undo[i])
-    });
-}
-
+#[inline(always)]
 fn closest_quat<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     block.scale::<N>();
-    block.factorize::<N>();
-    block
-        .map(|(), work, i| quaternion_of((work.u.at::<N>(i) * work.v.at(i).transpose()).resized()));
+    block.find_rotation::<N>(false);
+    block.each(|work, i| work.b.set(i, work.rotation::<N>(i)));
+    block.map(|(), work, i| quaternion_of(work.b.at::<N>(i).resized()));
 }
 
-fn eigvalsh<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
-    eigenvalues::<T, N>(block, false);
+/// P follows from R, and would carry its error, so R takes a Newton step first.
+#[inline(always)]
+fn polar<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
+    let may_reflect = block.options.signs != Signs::Signed;
+    block.scale::<N>();
+    block.find_rotation::<N>(may_reflect);
+    block.each(|work, i| work.b.set(i, work.rotation::<N>(i)));
+    if may_reflect {
+        block.each(|work, i| {
+            let signs = each!(k in N => if N == 2 && k == 0 { T::of(1.0) } else { work.mark[i] });
+            work.b.set(i, work.b.at::<N>(i).times_signs(Vector(signs)));
+        });
+    }
+    block.map(|(), work, i| {
+        let r = if N == 2 { work.b.at::<N>(i) } else { work.b.at(i).reorthogonalize() };
+        work.b.set(i, r);
+        r
+    });
+    block.map(|(), work, i| {
+        (work.b.at::<N>(i).transpose() * work.a.at(i)).symmetric_part().scale(work.undo[i])
+    });
 }
 
+#[inline(always)]
 fn eigh<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
-    eigenvalues::<T, N>(block, true);
-    block.map(|(), work, i| work.v.at::<N>(i).times_signs(work.v.at::<N>(i).canonical_signs()));
+    eigvalsh::<T, N>(block);
+    block.each(|work, i| work.set_turn(i, work.turn.at(i)));
+    block.map(|(), work, i| {
+        work.eigenvectors::<N>(i).times_signs(work.eigenvectors::<N>(i).canonical_signs())
+    });
 }
 
 /// The method puts the largest first, and the largest of −A is the smallest of A.
-fn eigenvalues<T: Real, const N: usize>(
-    block: &mut Block<'_, impl Lanes<Real = T>>,
-    with_vectors: bool,
-) {
+#[inline(always)]
+fn eigvalsh<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     block.map(|a: Square<T, N>, work, i| {
         let scale = Scale { nan_bits: scale_of(a).nan_bits, ..scale_of(a.mirror_lower()) };
         work.set_scaled(i, scale, a.mirror_lower().scale(-scale.apply));
     });
-    block.diagonalize::<N>(with_vectors);
+    block.diagonalize::<N>();
     block.map(|(), work, i| each!(k in N => (T::of(0.0) - work.s.at::<N>(i)[k]) * work.undo[i]));
 }
 
 /// The inverse waits aside, with a negative mark unless it may stand.
+#[inline(always)]
 fn pinv<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     let (is_default, share) =
         (block.options.rcond == Rcond::Auto, T::of(block.options.rcond.share(T::PRECISION)));
@@ -136,6 +149,7 @@ fn pinv<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     block.map(|(), work, i| work.aside.at::<N>(i).scale(work.apply[i]));
 }
 
+#[inline(always)]
 fn rotation_derivative<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     block.scale::<N>();
     block.factorize::<N>();

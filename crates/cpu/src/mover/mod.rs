@@ -1,5 +1,8 @@
 //! Moves blocks of items between their views and the form that a twin takes. It knows nothing of
 //! operations, so code grows with operations plus views, and not with their product.
+//!
+//! A mover loads the inputs of `count` items from number `first`, and stores their outputs. Bytes that
+//! no output names are left alone.
 
 mod packed;
 mod planes;
@@ -8,14 +11,3 @@ pub(crate) mod transpose;
 
 pub(crate) use packed::PackedMover;
 pub(crate) use planes::PlaneMover;
-
-use crate::part::Part;
-
-pub(crate) trait Mover {
-    /// The most items in a block.
-    fn capacity(&self) -> usize;
-    /// Takes the inputs of `count` items, starting with number `first`.
-    fn load(&mut self, part: &Part<'_>, first: usize, count: usize);
-    /// Gives their outputs. Bytes that no output names are left alone.
-    fn store(&self, part: &mut Part<'_>, first: usize, count: usize);
-}

@@ -1,6 +1,5 @@
 //! Between any views and tight rows of items. The order of an item's numbers is kept.
 
-use super::Mover;
 use crate::BLOCK;
 use crate::part::Part;
 
@@ -8,29 +7,20 @@ use crate::part::Part;
 pub(crate) struct PackedMover(Vec<Vec<u8>>);
 
 impl PackedMover {
+    /// Packed items are small, so it takes this many to pay for a call.
+    pub const CAPACITY: usize = 8 * BLOCK;
+
     pub fn new(part: &Part<'_>) -> Self {
         Self(vec![Vec::new(); part.kernel.placements.len()])
     }
 
-    /// The inputs and the outputs.
-    pub fn arrays<'a>(&'a mut self, part: &'a Part<'_>) -> (Vec<&'a [u8]>, Vec<&'a mut [u8]>) {
-        let ports = part.kernel.signature().inputs();
-        let (inputs, outputs) = self.0.split_at_mut(ports.len());
-        let inputs = inputs.iter().enumerate().map(|(port, row)| match ports[port].is_list() {
-            true => part.at(part.column(port, (0, 0)), 0),
-            false => &row[..],
-        });
-        (inputs.collect(), outputs.iter_mut().map(Vec::as_mut_slice).collect())
-    }
-}
-
-impl Mover for PackedMover {
-    /// Packed items are small, so it takes this many to pay for a call.
-    fn capacity(&self) -> usize {
-        8 * BLOCK
-    }
-
-    fn load(&mut self, part: &Part<'_>, first: usize, count: usize) {
+    /// Gives the inputs, and room for the outputs.
+    pub fn load<'a>(
+        &'a mut self,
+        part: &'a Part<'_>,
+        first: usize,
+        count: usize,
+    ) -> (Vec<&'a [u8]>, Vec<&'a mut [u8]>) {
         let ports = part.kernel.placements.iter().zip(&mut self.0).enumerate();
         for (port, (placement, row)) in
             ports.filter(|(_, (placement, _))| !placement.port.is_list())
@@ -49,9 +39,16 @@ impl Mover for PackedMover {
                 );
             }
         }
+        let ports = part.kernel.signature().inputs();
+        let (inputs, outputs) = self.0.split_at_mut(ports.len());
+        let inputs = inputs.iter().enumerate().map(|(port, row)| match ports[port].is_list() {
+            true => part.at(part.column(port, (0, 0)), 0),
+            false => &row[..],
+        });
+        (inputs.collect(), outputs.iter_mut().map(Vec::as_mut_slice).collect())
     }
 
-    fn store(&self, part: &mut Part<'_>, first: usize, count: usize) {
+    pub fn store(&self, part: &mut Part<'_>, first: usize, count: usize) {
         for (port, row) in self.0.iter().enumerate().skip(part.kernel.signature().inputs().len()) {
             let placement = part.kernel.placements[port];
             let (length, strides) = (placement.run_bytes(), [placement.bytes(), placement.stride]);

@@ -6,9 +6,8 @@ use fearless_simd::Level;
 use fearless_simd::prelude::*;
 use sigmapack_gpu::kernel::placement::Placement;
 
-use super::Mover;
 use super::quads::{load_quads, store_quads};
-use super::transpose::{from_lanes, to_lanes};
+use super::transpose::{load_items, store_items};
 use crate::lanes::{Plane, each};
 use crate::part::{Column, Part};
 
@@ -32,17 +31,37 @@ macro_rules! by_vectors {
     }};
 }
 
+/// Compiles `work` apart for the strides of `Mat2`, `Mat3A` and `Mat4`, whose addresses are then constants.
+macro_rules! by_stride {
+    ($stride:ident, $numbers:ident => $work:expr) => {
+        match $stride {
+            16 if const { $numbers == 4 } => {
+                let $stride = 16;
+                $work
+            }
+            48 if const { $numbers == 4 } => {
+                let $stride = 48;
+                $work
+            }
+            64 if const { $numbers == 4 } => {
+                let $stride = 64;
+                $work
+            }
+            _ => $work,
+        }
+    };
+}
+
 /// The numbers of the longest [`Run`], which is a `Mat3A`.
 const LONGEST: usize = 12;
 
 /// A number has the index that it would have if all inputs, or all outputs, were packed one after
 /// another. The plane after the last stands for padding.
 pub(crate) struct PlaneMover {
-    pub inputs: Vec<Plane>,
-    pub outputs: Vec<Plane>,
+    inputs: Vec<Plane>,
     level: Level,
-    /// The bytes of a number.
-    size: usize,
+    /// The most items in a block.
+    pub capacity: usize,
     /// Between them they cover every number that belongs to a port.
     loads: Vec<Run>,
     stores: Vec<Run>,
@@ -55,7 +74,14 @@ struct Run {
     start: Column,
     length: usize,
     numbers: [usize; LONGEST],
+    /// Whether it lies in memory as it does in its plane.
+    is_a_plane: bool,
+    moves: Moves,
 }
+
+/// The two ways for one length of run and one size of number, each for so many items.
+type Moves =
+    (fn(&Run, Level, usize, &[u8], &mut [Plane]), fn(&Run, Level, usize, &[Plane], &mut [u8]));
 
 impl PlaneMover {
     pub fn new(level: Level, part: &Part<'_>) -> Self {
@@ -72,11 +98,18 @@ impl PlaneMover {
                 let places = places(&placements[port], &mut indices, spare, &mut repeats);
                 add_runs(level, part, port, &places, &mut runs);
             }
-            (bytemuck::zeroed_vec(spare + 1), runs)
+            (spare, runs)
         };
-        let ((inputs, loads), (outputs, stores)) =
+        let ((spare, loads), (_, stores)) =
             (side(0..first_output), side(first_output..placements.len()));
-        Self { inputs, outputs, level, size, loads, stores, repeats }
+        Self {
+            inputs: bytemuck::zeroed_vec(spare + 1),
+            level,
+            capacity: size_of::<Plane>() / size,
+            loads,
+            stores,
+            repeats,
+        }
     }
 }
 
@@ -111,7 +144,13 @@ fn add_runs(level: Level, part: &Part<'_>, port: usize, places: &[Place], runs: 
         // The last run steps back, to be as long as the others.
         for at in (0..all.len()).step_by(length).map(|at| at.min(all.len() - length)) {
             let numbers = std::array::from_fn(|i| all[at + i.min(length - 1)].1);
-            runs.push(Run { start: part.column(port, all[at].0), length, numbers });
+            runs.push(Run {
+                start: part.column(port, all[at].0),
+                length,
+                numbers,
+                is_a_plane: stride == size,
+                moves: moves(length, size),
+            });
         }
     }
 }
@@ -127,118 +166,141 @@ fn is_transposed_whole<S: Simd>(_: S, numbers: usize, size: usize) -> bool {
     is_whole::<S>(numbers, size)
 }
 
-/// Calls a method of a run, with its length and the size of its numbers as constants.
-macro_rules! by_shape {
-    ($mover:ident, $run:ident.$method:ident($($argument:expr),*)) => {
-        by_vectors!($mover.level, simd => match ($run.length, $mover.size) {
-            (LONGEST, _) => $run.$method::<_, LONGEST, 4>(simd, $($argument),*),
-            (9, 4) => $run.$method::<_, 9, 4>(simd, $($argument),*),
-            (4, _) => $run.$method::<_, 4, 4>(simd, $($argument),*),
-            (3, 4) => $run.$method::<_, 3, 4>(simd, $($argument),*),
-            (2, 4) => $run.$method::<_, 2, 4>(simd, $($argument),*),
-            (_, 4) => $run.$method::<_, 1, 4>(simd, $($argument),*),
-            (9, _) => $run.$method::<_, 9, 8>(simd, $($argument),*),
-            (3, _) => $run.$method::<_, 3, 8>(simd, $($argument),*),
-            (2, _) => $run.$method::<_, 2, 8>(simd, $($argument),*),
-            _ => $run.$method::<_, 1, 8>(simd, $($argument),*),
-        })
-    };
+fn moves(length: usize, size: usize) -> Moves {
+    fn of<const K: usize, const SIZE: usize>() -> Moves {
+        (Run::load::<K, SIZE>, Run::store::<K, SIZE>)
+    }
+    match (length, size) {
+        (LONGEST, _) => of::<LONGEST, 4>(),
+        (9, 4) => of::<9, 4>(),
+        (4, _) => of::<4, 4>(),
+        (3, 4) => of::<3, 4>(),
+        (2, 4) => of::<2, 4>(),
+        (_, 4) => of::<1, 4>(),
+        (9, _) => of::<9, 8>(),
+        (3, _) => of::<3, 8>(),
+        (2, _) => of::<2, 8>(),
+        _ => of::<1, 8>(),
+    }
 }
 
-impl Mover for PlaneMover {
-    fn capacity(&self) -> usize {
-        size_of::<Plane>() / self.size
-    }
-
-    fn load(&mut self, part: &Part<'_>, first: usize, count: usize) {
-        for run in &self.loads {
-            by_shape!(self, run.load(count, part.at(run.start, first), &mut self.inputs));
-        }
+impl PlaneMover {
+    pub fn load(&mut self, part: &Part<'_>, first: usize, count: usize) -> &[Plane] {
+        let (level, planes, is_full) = (self.level, &mut self.inputs[..], count == self.capacity);
+        let loads = &self.loads[..];
+        by_vectors!(level, simd => {
+            let planes = &mut *planes;
+            simd.vectorize(#[inline(always)] move || for run in loads {
+                match (part.at(run.start, first), run.is_a_plane && is_full) {
+                    (items, true) => planes[run.numbers[0]].0.copy_from_slice(&items[..size_of::<Plane>()]),
+                    (items, false) => run.moves.0(run, level, count, items, planes),
+                }
+            })
+        });
         for &[from, to] in &self.repeats {
             self.inputs[to] = self.inputs[from];
         }
+        &self.inputs
     }
 
-    fn store(&self, part: &mut Part<'_>, first: usize, count: usize) {
-        for run in &self.stores {
-            by_shape!(self, run.store(count, &self.outputs, part.at_mut(run.start, first)));
-        }
+    pub fn store(&self, outputs: &[Plane], part: &mut Part<'_>, first: usize, count: usize) {
+        let (level, stores, is_full) = (self.level, &self.stores[..], count == self.capacity);
+        by_vectors!(level, simd => simd.vectorize(#[inline(always)] move || for run in stores {
+            match (part.at_mut(run.start, first), run.is_a_plane && is_full) {
+                (items, true) => items[..size_of::<Plane>()].copy_from_slice(&outputs[run.numbers[0]].0),
+                (items, false) => run.moves.1(run, level, count, outputs, items),
+            }
+        }));
     }
 }
 
 /// Each takes `K` numbers of `SIZE` bytes from `count` items.
 impl Run {
+    fn load<const K: usize, const SIZE: usize>(
+        &self,
+        level: Level,
+        count: usize,
+        items: &[u8],
+        planes: &mut [Plane],
+    ) {
+        let done = by_vectors!(level, simd => {
+            let planes = &mut *planes;
+            simd.vectorize(#[inline(always)] move || self.load_vectors::<_, K, SIZE>(simd, count, items, planes))
+        });
+        if done < count {
+            self.load_each::<SIZE>(done..count, items, planes);
+        }
+    }
+
+    fn store<const K: usize, const SIZE: usize>(
+        &self,
+        level: Level,
+        count: usize,
+        planes: &[Plane],
+        items: &mut [u8],
+    ) {
+        let done = by_vectors!(level, simd => {
+            let items = &mut *items;
+            simd.vectorize(#[inline(always)] move || self.store_vectors::<_, K, SIZE>(simd, count, planes, items))
+        });
+        if done < count {
+            self.store_each::<SIZE>(done..count, planes, items);
+        }
+    }
+
+    /// Gives the number of items that filled whole vectors.
     #[inline(always)]
-    fn load<S: Simd, const K: usize, const SIZE: usize>(
+    fn load_vectors<S: Simd, const K: usize, const SIZE: usize>(
         &self,
         simd: S,
         count: usize,
         items: &[u8],
         planes: &mut [Plane],
-    ) {
+    ) -> usize {
         let (width, stride, lanes) = (S::u8s::LEN, self.start.stride, S::u8s::LEN / SIZE);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let numbers = self.checked::<K>(planes);
-                if const { is_whole::<S>(K, SIZE) } && stride == SIZE * K {
-                    for (vector, bytes) in items.chunks_exact(K * width).take(count / lanes).enumerate() {
-                        let memory = each!(i in K => S::u8s::from_slice(simd, &bytes[i * width..][..width]).bitcast());
-                        let vectors = to_lanes::<S, K, SIZE>(memory);
-                        for i in 0..K {
-                            planes[numbers[i]].store::<S>(vector, vectors[i]);
-                        }
-                    }
-                } else if const { K * SIZE <= 16 } {
-                    for vector in 0..count / lanes {
-                        let vectors = load_quads::<S, K, SIZE>(simd, &items[vector * lanes * stride..], stride);
-                        for i in 0..K {
-                            planes[numbers[i]].store::<S>(vector, vectors[i]);
-                        }
-                    }
+        let (numbers, vectors) =
+            (self.checked::<K>(planes), (count / lanes).min(size_of::<Plane>() / width));
+        if const { is_whole::<S>(K, SIZE) } && stride == SIZE * K {
+            for (vector, bytes) in (0..vectors).zip(items.chunks_exact(K * width)) {
+                let words = load_items::<S, K, SIZE>(simd, bytes);
+                for i in 0..K {
+                    planes[numbers[i]].store::<S>(vector, words[i]);
                 }
-            },
-        );
-        self.load_each::<SIZE>(count - count % lanes..count, items, planes);
+            }
+        } else if const { K * SIZE <= 16 } {
+            by_stride!(stride, K => for vector in 0..vectors {
+                let words = load_quads::<S, K, SIZE>(simd, &items[vector * lanes * stride..], stride);
+                for i in 0..K {
+                    planes[numbers[i]].store::<S>(vector, words[i]);
+                }
+            });
+        }
+        vectors * lanes
     }
 
     #[inline(always)]
-    fn store<S: Simd, const K: usize, const SIZE: usize>(
+    fn store_vectors<S: Simd, const K: usize, const SIZE: usize>(
         &self,
         simd: S,
         count: usize,
         planes: &[Plane],
         items: &mut [u8],
-    ) {
+    ) -> usize {
         let (width, stride, lanes) = (S::u8s::LEN, self.start.stride, S::u8s::LEN / SIZE);
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let numbers = self.checked::<K>(planes);
-                if const { is_whole::<S>(K, SIZE) } && stride == SIZE * K {
-                    for (vector, bytes) in
-                        items.chunks_exact_mut(K * width).take(count / lanes).enumerate()
-                    {
-                        let memory = from_lanes::<S, K, SIZE>(
-                            each!(i in K => planes[numbers[i]].load(simd, vector)),
-                        );
-                        for i in 0..K {
-                            memory[i].to_bytes().store_slice(&mut bytes[i * width..][..width]);
-                        }
-                    }
-                } else if const { K * SIZE <= 16 } {
-                    for vector in 0..count / lanes {
-                        let vectors = each!(i in K => planes[numbers[i]].load(simd, vector));
-                        store_quads::<S, K, SIZE>(
-                            vectors,
-                            &mut items[vector * lanes * stride..],
-                            stride,
-                        );
-                    }
-                }
-            },
+        let (own, vectors) = (
+            each!(i in K => &planes[self.numbers[i]]),
+            (count / lanes).min(size_of::<Plane>() / width),
         );
-        self.store_each::<SIZE>(count - count % lanes..count, planes, items);
+        if const { is_whole::<S>(K, SIZE) } && stride == SIZE * K {
+            for (vector, bytes) in (0..vectors).zip(items.chunks_exact_mut(K * width)) {
+                store_items::<S, K, SIZE>(each!(i in K => own[i].load(simd, vector)), bytes);
+            }
+        } else if const { K * SIZE <= 16 } {
+            by_stride!(stride, K => for vector in 0..vectors {
+                store_quads::<S, K, SIZE>(each!(i in K => own[i].load(simd, vector)), &mut items[vector * lanes * stride..], stride);
+            });
+        }
+        vectors * lanes
     }
 
     /// The items that fill no vector.
@@ -285,14 +347,11 @@ impl Run {
 impl Plane {
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, vector: usize) -> S::f32s {
-        S::u8s::from_slice(simd, &self.0[vector * S::u8s::LEN % size_of::<Self>()..][..S::u8s::LEN])
-            .bitcast()
+        S::u8s::from_slice(simd, &self.0[vector * S::u8s::LEN..][..S::u8s::LEN]).bitcast()
     }
 
     #[inline(always)]
     fn store<S: Simd>(&mut self, vector: usize, words: S::f32s) {
-        words
-            .to_bytes()
-            .store_slice(&mut self.0[vector * S::u8s::LEN % size_of::<Self>()..][..S::u8s::LEN]);
+        words.to_bytes().store_slice(&mut self.0[vector * S::u8s::LEN..][..S::u8s::LEN]);
     }
 }

@@ -8,6 +8,8 @@
 
 use fearless_simd::prelude::*;
 
+use crate::lanes::each;
+
 const MAX_LANES: usize = 16;
 
 /// The constants for one stride and lane count.
@@ -25,23 +27,59 @@ const fn odd_part(stride: usize) -> usize {
 
 impl<const K: usize> Plan<K> {
     const fn new(vector_bytes: usize, size: usize) -> Self {
-        let (odd, lanes) = (odd_part(K), vector_bytes / size);
-        let empty = [[0; 4 * MAX_LANES]; K];
+        let (odd, part_bytes) = (odd_part(K), part_bytes(vector_bytes, K));
+        let (lanes, empty) = (part_bytes / size, [[0; 4 * MAX_LANES]; K]);
         let mut plan = Self { moved_lanes: [0; 4], sort: empty, unsort: empty };
-        let mut position = 0;
-        while position < odd * lanes {
+        let mut byte = 0;
+        while byte < odd * vector_bytes {
+            let (start, position, i) =
+                (byte / (odd * part_bytes) * part_bytes, byte / size % (odd * lanes), byte % size);
             let (item, word, lane) = (position / odd, position % odd, position % lanes);
-            let mut i = 0;
-            while i < size {
-                plan.moved_lanes[i % 4] |=
-                    (((lane % odd) as u64 >> (i % 4)) & 1) << ((size * lane + i) / 4);
-                plan.sort[word][size * item + i] = (size * lane + i) as u8;
-                plan.unsort[word][size * lane + i] = (size * item + i) as u8;
-                i += 1;
-            }
-            position += 1;
+            let (in_memory, sorted) = (start + size * lane + i, start + size * item + i);
+            plan.moved_lanes[i % 4] |= (((lane % odd) as u64 >> (i % 4)) & 1) << (in_memory / 4);
+            (plan.sort[word][sorted], plan.unsort[word][in_memory]) =
+                (in_memory as u8, sorted as u8);
+            byte += 1;
         }
         plan
+    }
+}
+
+/// Shuffles across the halves of an AVX2 vector are slow, so there each half takes matrices of its own.
+const fn part_bytes(vector_bytes: usize, numbers: usize) -> usize {
+    if vector_bytes == 32 && numbers == 9 { 16 } else { vector_bytes }
+}
+
+/// From as many items as a vector has lanes to a vector for each number.
+#[inline(always)]
+pub(crate) fn load_items<S: Simd, const K: usize, const SIZE: usize>(
+    simd: S,
+    items: &[u8],
+) -> [S::f32s; K] {
+    let part_bytes = const { part_bytes(S::u8s::LEN, K) };
+    to_lanes::<S, K, SIZE>(each!(i in K => {
+        let mut bytes = [0; 4 * MAX_LANES];
+        for part in 0..S::u8s::LEN / part_bytes {
+            bytes[part * part_bytes..][..part_bytes].copy_from_slice(&items[(part * K + i) * part_bytes..][..part_bytes]);
+        }
+        S::u8s::from_slice(simd, &bytes[..S::u8s::LEN]).bitcast()
+    }))
+}
+
+/// Its inverse.
+#[inline(always)]
+pub(crate) fn store_items<S: Simd, const K: usize, const SIZE: usize>(
+    numbers: [S::f32s; K],
+    items: &mut [u8],
+) {
+    let (part_bytes, vectors) =
+        (const { part_bytes(S::u8s::LEN, K) }, from_lanes::<S, K, SIZE>(numbers));
+    for part in 0..S::u8s::LEN / part_bytes {
+        for (i, vector) in vectors.iter().enumerate() {
+            let bytes = vector.to_bytes();
+            items[(part * K + i) * part_bytes..][..part_bytes]
+                .copy_from_slice(&bytes.as_slice()[part * part_bytes..][..part_bytes]);
+        }
     }
 }
 
@@ -100,7 +138,7 @@ pub(crate) fn from_lanes<S: Simd, const K: usize, const SIZE: usize>(
 #[inline(always)]
 fn by_first_word<S: Simd, const K: usize, const SIZE: usize>(i: usize) -> usize {
     let odd = odd_part(K);
-    i - i % odd + i * (S::u8s::LEN / SIZE) % odd
+    i - i % odd + i * (part_bytes(S::u8s::LEN, K) / SIZE) % odd
 }
 
 /// Moves lane `l` by `l` vectors, cyclically within each group of an odd stride.

@@ -23,7 +23,7 @@ pub struct Placement {
     pub plane_pitch: Option<usize>,
     arrangement: Arrangement,
     /// A preset fills its array: an output's padding is written, as zero.
-    is_preset: bool,
+    pub is_preset: bool,
 }
 
 impl Placement {

@@ -107,6 +107,7 @@ impl Layout {
     }
 
     /// Rows, and columns.
+    #[inline]
     pub const fn size(self) -> usize {
         self.parts().1
     }

@@ -35,9 +35,13 @@ impl<T: Real, const N: usize> Vector<T, N> {
 
     #[inline(always)]
     pub fn normalize(self) -> Self {
-        let rough = self * self.dot(self).inverse_sqrt();
-        // A Newton step towards unit length.
-        rough.mul_add(rough.shortfall(), rough)
+        (self * self.dot(self).inverse_sqrt()).polish()
+    }
+
+    /// A Newton step towards unit length.
+    #[inline(always)]
+    pub fn polish(self) -> Self {
+        self.mul_add(self.shortfall(), self)
     }
 
     /// (1 − |v|²) / 2: the share of itself by which a nearly unit vector is short.

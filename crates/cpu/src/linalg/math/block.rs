@@ -1,7 +1,8 @@
 //! A block of items on its way through a twin's stages.
 
-use std::ops::IndexMut;
+use std::ops::{IndexMut, Range};
 
+use bytemuck::Zeroable;
 use sigmapack_gpu::linalg::Options;
 
 use super::algebra::{Square, Vector};
@@ -20,7 +21,7 @@ pub(crate) struct Block<'a, L: Lanes> {
 }
 
 /// What one stage leaves for another, in planes `P`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Work<P> {
     /// The scaled matrix, and the members of its [`Scale`].
@@ -28,15 +29,18 @@ pub(crate) struct Work<P> {
     pub apply: P,
     pub undo: P,
     pub nan_bits: P,
-    /// What a method finds: the factors, or eigenvalues as `s` and their vectors as `v`.
-    pub u: Matrices<P>,
+    /// U, room for the values, and Vᵀ, laid out as the SVD's outputs are, so that it need not copy them.
+    pub factors: [P; 22],
+    /// The singular values, or eigenvalues.
     pub s: Vectors<P>,
+    /// A rotation whose first column is the isolated vector, and A times that.
     pub v: Matrices<P>,
-    /// A V, which is U S.
     pub b: Matrices<P>,
     /// Negative if the isolated value is the smallest.
     pub skew: P,
-    /// A cosine and a sine.
+    /// A square on its way to a root, or a quotient.
+    pub factor: P,
+    /// A cosine and a sine, not yet polished.
     pub turn: Vectors<P>,
     /// For an operation's own use. No method touches it.
     pub aside: Matrices<P>,
@@ -44,16 +48,16 @@ pub(crate) struct Work<P> {
 }
 
 /// A vector of up to three numbers for each item.
-#[derive(Clone, Copy)]
-pub(crate) struct Vectors<P>([P; 3]);
+#[derive(Clone, Copy, Zeroable)]
+pub(crate) struct Vectors<P>(pub [P; 3]);
 
 /// A matrix of up to three columns for each item.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Matrices<P>(pub [Vectors<P>; 3]);
 
 impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
     /// A stage from the start of the inputs to the next outputs. Either may be `()`.
-    #[inline]
+    #[inline(always)]
     pub fn map<In: Item<T>, Out: Item<T>>(
         &mut self,
         stage: impl Fn(In, &mut Work<L::Plane>, usize) -> Out,
@@ -63,21 +67,17 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
             .split_off_mut(..Out::PLANES)
             .expect("a twin writes the ports that it declares");
         let (inputs, work) = (self.inputs, &mut *self.work);
-        self.ahead.pause();
+        if !L::IS_ONE {
+            self.ahead.pause();
+        }
         self.lanes.run(
             #[inline(always)]
-            move |lanes| {
-                // With their lengths known here, the loop needs no checks.
-                let (inputs, outputs) = (&inputs[..In::PLANES], &mut outputs[..Out::PLANES]);
-                for lane in lanes {
-                    stage(In::load(inputs, lane), work, lane).store(outputs, lane);
-                }
-            },
+            move |lanes| each_lane(lanes, inputs, outputs, work, stage),
         );
     }
 
     /// A stage within the work.
-    #[inline]
+    #[inline(always)]
     pub fn each(&mut self, stage: impl Fn(&mut Work<L::Plane>, usize)) {
         self.map(
             #[inline(always)]
@@ -86,7 +86,7 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
     }
 
     /// Whether it holds of any item. This is how a twin branches: for a whole block.
-    #[inline]
+    #[inline(always)]
     pub fn any(&self, test: impl Fn(&Work<L::Plane>, usize) -> bool) -> bool {
         let work = &*self.work;
         self.lanes.run(
@@ -101,7 +101,19 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
         )
     }
 
+    /// A stage that few items need. One item's work is in registers, and would have to leave them for good.
+    #[inline(always)]
+    pub fn rarely(&mut self, stage: impl Fn(&mut Work<L::Plane>, usize)) {
+        if const { !L::IS_ONE } {
+            return self.each(stage);
+        }
+        let mut copy = *self.work;
+        Block { work: &mut copy, outputs: &mut [], ..*self }.each(stage);
+        *self.work = copy;
+    }
+
     /// The usual first stage, which scales the first input.
+    #[inline(always)]
     pub fn scale<const N: usize>(&mut self) {
         self.map(|a: Square<T, N>, work, i| {
             let scale = scale_of(a);
@@ -110,12 +122,42 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
     }
 }
 
+/// Only as arguments are its slices known not to overlap, and `inline(always)` would forget that.
+#[inline]
+fn each_lane<T: Real, P: IndexMut<usize, Output = T>, In: Item<T>, Out: Item<T>>(
+    lanes: Range<usize>,
+    inputs: &[P],
+    outputs: &mut [P],
+    work: &mut Work<P>,
+    stage: impl Fn(In, &mut Work<P>, usize) -> Out,
+) {
+    // With their lengths known here, the loop needs no checks.
+    let (inputs, outputs) = (&inputs[..In::PLANES], &mut outputs[..Out::PLANES]);
+    for lane in lanes {
+        stage(In::load(inputs, lane), work, lane).store(outputs, lane);
+    }
+}
+
 impl<T: Real, P: IndexMut<usize, Output = T> + Copy> Work<P> {
     pub fn new(zeros: P) -> Self {
         let (vectors, matrices) = (Vectors([zeros; 3]), Matrices([Vectors([zeros; 3]); 3]));
-        let ([a, u, v, b, aside], [apply, undo, nan_bits, skew, mark]) =
-            ([matrices; 5], [zeros; 5]);
-        Self { a, apply, undo, nan_bits, u, s: vectors, v, b, skew, turn: vectors, aside, mark }
+        let ([a, v, b, aside], [apply, undo, nan_bits, skew, factor, mark]) =
+            ([matrices; 4], [zeros; 6]);
+        Self {
+            a,
+            apply,
+            undo,
+            nan_bits,
+            factors: [zeros; 22],
+            s: vectors,
+            v,
+            b,
+            skew,
+            factor,
+            turn: vectors,
+            aside,
+            mark,
+        }
     }
 
     #[inline(always)]
@@ -127,7 +169,32 @@ impl<T: Real, P: IndexMut<usize, Output = T> + Copy> Work<P> {
 
     #[inline(always)]
     pub fn factors<const N: usize>(&self, lane: usize) -> Factors<T, N> {
-        Factors { u: self.u.at(lane), s: self.s.at(lane), vt: self.v.at(lane).transpose() }
+        Factors {
+            u: self.u(lane),
+            s: self.s.at(lane),
+            vt: Item::load(&self.factors[N * N + N..], lane),
+        }
+    }
+
+    #[inline(always)]
+    pub fn u<const N: usize>(&self, lane: usize) -> Square<T, N> {
+        Item::load(&self.factors, lane)
+    }
+
+    /// Sets columns of U, from number `first`.
+    #[inline(always)]
+    pub fn set_u<const N: usize, const COLUMNS: usize>(
+        &mut self,
+        lane: usize,
+        first: usize,
+        columns: [Vector<T, N>; COLUMNS],
+    ) {
+        columns.store(&mut self.factors[first * N..], lane);
+    }
+
+    #[inline(always)]
+    pub fn set_vt<const N: usize>(&mut self, lane: usize, vt: Square<T, N>) {
+        vt.store(&mut self.factors[N * N + N..], lane);
     }
 
     #[inline(always)]
@@ -136,9 +203,9 @@ impl<T: Real, P: IndexMut<usize, Output = T> + Copy> Work<P> {
         lane: usize,
         Factors { u, s, vt }: Factors<T, N>,
     ) {
-        self.u.set(lane, u);
+        self.set_u(lane, 0, u.0);
         self.s.set(lane, s);
-        self.v.set(lane, vt.transpose());
+        self.set_vt(lane, vt);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::lanes::{Real, each};
 impl<T: Real, const N: usize> Factors<T, N> {
     /// U of these signed factors, in the given convention.
     #[inline(always)]
-    pub fn left(&self, signs: Signs) -> Square<T, N> {
+    fn left(&self, signs: Signs) -> Square<T, N> {
         let flip = self.flip(signs);
         Square(
             each!(i in N => Vector(each!(j in N => if i == N - 1 { self.u[i][j].xor_bits(flip) } else { self.u[i][j] }))),
@@ -42,12 +42,6 @@ impl<T: Real, const N: usize> Factors<T, N> {
     #[inline(always)]
     pub fn recompose(self) -> Square<T, N> {
         self.u.scale_columns(self.s) * self.vt
-    }
-
-    /// The closest orthogonal matrix. U Vᵀ carries the errors of both factors, so it is mended.
-    #[inline(always)]
-    pub fn orthogonal_part(&self, signs: Signs) -> Square<T, N> {
-        (self.left(signs) * self.vt).reorthogonalize()
     }
 
     #[inline(always)]
@@ -99,7 +93,7 @@ impl<T: Real, const N: usize> Square<T, N> {
 
     /// One Newton step towards the nearest orthogonal matrix: R + R (I − RᵀR) / 2.
     #[inline(always)]
-    fn reorthogonalize(self) -> Self {
+    pub fn reorthogonalize(self) -> Self {
         let half = T::of(0.5);
         let defect = Self(each!(i in N => Vector(each!(j in N => {
             T::of(f64::from(i == j)) - self[i].dot(self[j])

@@ -2,67 +2,120 @@
 //!
 //! A decomposition is one long chain of dependent roots and quotients, far longer than a core
 //! looks ahead. So it is cut into stages: the turns of one stage's loop are independent, and overlap.
+//! Roots have small stages of their own, so that little waits for them.
+
+use std::ops::IndexMut;
 
 use super::algebra::{Square, Vector};
-use super::block::Block;
+use super::block::{Block, Work};
 use super::cofactors::{is_small, mend_small_values};
 use super::steps::*;
 use crate::lanes::{Lanes, Real, each};
 
 impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
     /// Finds the signed SVD.
+    #[inline(always)]
     pub fn factorize<const N: usize>(&mut self) {
         if const { N == 2 } { self.factorize_in_the_plane() } else { self.factorize_in_space() }
     }
 
+    #[inline(always)]
     fn factorize_in_the_plane(&mut self) {
-        self.each(|work, i| work.turn.set(i, orthogonalizing_turn(work.a.at::<2>(i).0)));
+        self.each(|work, i| work.turn.set(i, gap_and_product(work.a.at::<2>(i).0)));
+        self.find_the_turn();
         self.each(|work, i| {
-            let b = turn_pair(work.turn.at(i), work.a.at::<2>(i).0);
-            let (first, largest) = direction_and_length(b[0]);
-            let u = plane_rotation(first);
-            let s = clamp_order(Vector([largest, u[1].dot(b[1])]));
-            work.set_factors(i, Factors { u, s, vt: plane_rotation(work.turn.at(i)).transpose() });
+            let [first, second] = turn_pair(work.turn(i), work.a.at::<2>(i).0);
+            work.set_vt(i, plane_rotation(work.turn(i)).transpose());
+            work.b.0[0].set(i, second);
+            work.turn.set(i, first);
+        });
+        self.each(|work, i| {
+            let first = work.turn.at::<2>(i);
+            work.s.0[0][i] = root(first.dot(first));
+            work.set_any_turn(i, first);
+        });
+        self.each(|work, i| {
+            let u = plane_rotation(work.turn(i));
+            work.s.set(i, clamp_order(Vector([work.s.at::<1>(i)[0], u[1].dot(work.b.0[0].at(i))])));
+            work.set_u(i, 0, u.0);
         });
     }
 
+    #[inline(always)]
     fn factorize_in_space(&mut self) {
         self.isolate::<false>();
         self.each(|work, i| {
             let [_, p, q] = work.b.at::<3>(i).0;
-            work.turn.set(i, orthogonalizing_turn([p, q]));
+            work.turn.set(i, gap_and_product([p, q]));
+        });
+        self.find_the_turn();
+        // B waits in U. A choice that is stored over one of its own options becomes a slow, masked store.
+        self.each(|work, i| {
+            let (turn, last) = (work.turn(i), work.skew[i].is_negative());
+            let [isolated, p, q] = work.v.at::<3>(i).0;
+            work.set_vt(i, Square(arrange(isolated, turn_pair(turn, [p, q]), last)).transpose());
+            let [isolated, p, q] = work.b.at::<3>(i).0;
+            let b = arrange(isolated, turn_pair(turn, [p, q]), last);
+            work.set_u(i, 0, b);
+            work.factor[i] = b[0].dot(b[0]);
+        });
+        self.normalize_the_first_column();
+        self.each(|work, i| {
+            let [first, second, _] = work.u::<3>(i).0;
+            let [p, q] = complete_basis(first, work.factor[i]);
+            work.b.0[1].set(i, p);
+            work.b.0[2].set(i, q);
+            let along = first.dot(second);
+            work.s.0[1][i] = (-along).mul_add(along, second.dot(second)).max(T::of(0.0));
+            work.turn.set(i, Vector([p.dot(second), q.dot(second)]));
         });
         self.each(|work, i| {
-            let (turn, last) = (work.turn.at(i), work.skew[i].is_negative());
-            for matrices in [&mut work.v, &mut work.b] {
-                let [isolated, p, q] = matrices.at::<3>(i).0;
-                matrices.set(i, Square(arrange(isolated, turn_pair(turn, [p, q]), last)));
-            }
+            work.s.0[1][i] = root(work.s.0[1][i]);
+            work.set_any_turn(i, work.turn.at(i));
         });
         self.each(|work, i| {
-            let (first, largest) = direction_and_length(work.b.0[0].at::<3>(i));
-            work.u.0[0].set(i, first);
-            work.s.set(i, Vector([largest]));
-        });
-        self.each(|work, i| {
-            let (first, second) = (work.u.0[0].at(i), work.b.0[1].at(i));
-            let [p, q] = complete_basis(first);
-            work.u.0[1].set(i, p);
-            work.u.0[2].set(i, q);
-            work.turn.set(i, Vector([p.dot(second), q.dot(second), length_across(first, second)]));
-        });
-        self.each(|work, i| {
-            let [_, p, q] = work.u.at::<3>(i).0;
-            let [p, q] = turn_pair(direction_and_length(work.turn.at(i)).0, [p, q]);
-            work.u.0[1].set(i, p);
-            work.u.0[2].set(i, q);
-            let s =
-                [work.s.at::<1>(i)[0], work.turn.at::<3>(i)[2], length_along(q, work.b.0[2].at(i))];
+            let ([_, p, q], third) = (work.b.at::<3>(i).0, work.u::<3>(i)[2]);
+            let [p, q] = turn_pair(work.turn(i), [p, q]);
+            work.set_u(i, 1, [p, q]);
+            let s = [work.s.at::<1>(i)[0], work.s.0[1][i], length_along(q, third)];
             work.s.set(i, clamp_order(Vector(s)));
         });
     }
 
+    /// From the factor, which is a square.
+    #[inline(always)]
+    fn invert_the_root(&mut self) {
+        self.each(|work, i| work.factor[i] = work.factor[i].inverse_sqrt());
+    }
+
+    /// The one that makes two columns orthogonal, longer first, from their [`gap_and_product`].
+    #[inline(always)]
+    fn find_the_turn(&mut self) {
+        self.each(|work, i| {
+            work.set_turn(i, diagonalizing_turn(work.turn.0[0][i], work.turn.0[1][i]).0)
+        });
+    }
+
+    /// Of U, given its square as the factor. It leaves its length, and what [`complete_basis`] takes.
+    #[inline(always)]
+    pub fn normalize_the_first_column(&mut self) {
+        self.each(|work, i| {
+            (work.s.0[0][i], work.factor[i]) = (root(work.factor[i]), work.factor[i].inverse_sqrt())
+        });
+        self.each(|work, i| {
+            let is_real = T::tiny().sqrt() < work.s.at::<1>(i)[0];
+            let first = Vector::choose(
+                is_real,
+                (work.u::<3>(i)[0] * work.factor[i]).polish(),
+                Vector::x_axis(),
+            );
+            work.set_u(i, 0, [first]);
+            work.factor[i] = reflection_factor(first[0].abs());
+        });
+    }
+
     /// Finds the signed singular values alone. Of V, the last two columns then span the least's vector.
+    #[inline(always)]
     pub fn find_values<const N: usize>(&mut self) {
         if const { N == 2 } {
             return self.each(|work, i| {
@@ -87,20 +140,25 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
         });
     }
 
-    /// Makes small singular values accurate beside themselves. V `is_arranged` after a whole SVD.
-    pub fn mend<const N: usize>(&mut self, is_arranged: bool) {
+    /// Makes small singular values accurate beside themselves. `is_whole` says if the vectors were found too.
+    #[inline(always)]
+    pub fn mend<const N: usize>(&mut self, is_whole: bool) {
         if self.any(|work, i| is_small(work.s.at::<N>(i), N - 1)) {
-            self.each(move |work, i| {
-                let v = work.v.at::<N>(i);
-                let [_, plane @ ..] =
-                    arrange(v[0], [v[1], v[N - 1]], !is_arranged & work.skew[i].is_negative());
+            self.rarely(move |work, i| {
+                let (v, turned) = (work.v.at::<N>(i), work.factors::<N>(i).vt.transpose());
+                let [_, p, q] = arrange(v[0], [v[1], v[N - 1]], work.skew[i].is_negative());
+                let plane = [
+                    Vector::choose(is_whole, turned[1], p),
+                    Vector::choose(is_whole, turned[N - 1], q),
+                ];
                 work.s.set(i, mend_small_values(work.s.at(i), work.a.at(i), plane));
             });
         }
     }
 
-    /// For symmetric matrices: finds the eigenvalues, descending, and the vectors if they are wanted.
-    pub fn diagonalize<const N: usize>(&mut self, with_vectors: bool) {
+    /// For symmetric matrices: finds the eigenvalues, descending, and a turn that [`Work::eigenvectors`] takes.
+    #[inline(always)]
+    pub fn diagonalize<const N: usize>(&mut self) {
         if const { N == 2 } {
             self.each(|work, i| {
                 let a = work.a.at::<2>(i);
@@ -108,9 +166,6 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
                 work.turn.set(i, turn);
                 work.s.set(i, Vector(pair));
             });
-            if with_vectors {
-                self.each(|work, i| work.v.set(i, plane_rotation(work.turn.at(i).normalize())));
-            }
             return;
         }
         self.isolate::<true>();
@@ -121,20 +176,12 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
             work.turn.set(i, turn);
             work.s.set(i, Vector([w[0].max(w[1]), w[1], w[2].min(w[1])]));
         });
-        if with_vectors {
-            self.each(|work, i| {
-                let ([axis, p, q], turn) = (work.v.at::<3>(i).0, work.turn.at(i).normalize());
-                work.v.set(
-                    i,
-                    Square(arrange(axis, turn_pair(turn, [p, q]), work.skew[i].is_negative())),
-                );
-            });
-        }
     }
 
     /// Finds the isolated eigenvector of A if that is symmetric, else of AᵀA. It is the first column
-    /// of a rotation V, and B is A V. The deviation waits in U, and the pivot in V.
-    fn isolate<const IS_SYMMETRIC: bool>(&mut self) {
+    /// of a rotation V, and B is A V. The deviation waits in B, and the pivot in V.
+    #[inline(always)]
+    pub(super) fn isolate<const IS_SYMMETRIC: bool>(&mut self) {
         self.each(|work, i| {
             let a = work.a.at::<3>(i);
             let (diagonal, off) = match IS_SYMMETRIC {
@@ -144,33 +191,89 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
                     [a[1].dot(a[2]), a[0].dot(a[2]), a[0].dot(a[1])],
                 ),
             };
-            let Deviation { diagonal, off } = Deviation::new(Vector(diagonal), Vector(off));
-            work.u.0[0].set(i, diagonal);
-            work.u.0[1].set(i, off);
+            let (Deviation { diagonal, off }, square) =
+                Deviation::new(Vector(diagonal), Vector(off));
+            work.factor[i] = square;
+            work.b.0[0].set(i, diagonal);
+            work.b.0[1].set(i, off);
         });
         self.find_the_basis();
     }
 
+    #[inline(always)]
     fn find_the_basis(&mut self) {
+        self.invert_the_root();
         self.each(|work, i| {
-            let mut deviation = Deviation { diagonal: work.u.0[0].at(i), off: work.u.0[1].at(i) };
+            let mut deviation = Deviation {
+                diagonal: work.b.0[0].at(i) * work.factor[i],
+                off: work.b.0[1].at(i) * work.factor[i],
+            };
+            work.b.0[1].set(i, deviation.off);
             work.skew[i] = deviation.subtract_isolated_eigenvalue();
-            work.u.0[0].set(i, deviation.diagonal);
+            work.b.0[0].set(i, deviation.diagonal);
         });
         self.each(|work, i| {
             let [axis, pivot] =
-                Deviation { diagonal: work.u.0[0].at(i), off: work.u.0[1].at(i) }.null_vector();
+                Deviation { diagonal: work.b.0[0].at(i), off: work.b.0[1].at(i) }.null_vector();
             work.v.0[0].set(i, axis);
             work.v.0[1].set(i, pivot);
+            work.factor[i] = axis.dot(axis);
+        });
+        self.invert_the_root();
+        self.each(|work, i| {
+            let axis = (work.v.0[0].at::<3>(i) * work.factor[i]).polish();
+            work.v.0[0].set(i, axis);
+            work.factor[i] = reflection_factor(axis[0].max(axis[1]).max(axis[2]));
         });
         self.each(|work, i| {
             let axis = work.v.0[0].at(i);
-            let [p, q] = complete_basis_about(axis, work.v.0[1].at(i));
+            let [p, q] = complete_basis_about(axis, work.v.0[1].at(i), work.factor[i]);
             work.v.0[1].set(i, p);
             work.v.0[2].set(i, q);
             work.b.set(i, work.a.at(i) * Square([axis, p, q]));
         });
     }
+}
+
+impl<T: Real, P: IndexMut<usize, Output = T> + Copy> Work<P> {
+    /// Takes a multiple of a cosine and a sine.
+    #[inline(always)]
+    pub fn set_turn(&mut self, lane: usize, turn: Vector<T, 2>) {
+        self.turn.set(lane, turn * turn.dot(turn).inverse_sqrt());
+    }
+
+    /// The same, where one that vanishes is no turn at all.
+    #[inline(always)]
+    pub fn set_any_turn(&mut self, lane: usize, turn: Vector<T, 2>) {
+        let (zero, one, is_real) = (T::of(0.0), T::of(1.0), T::tiny() < turn.dot(turn));
+        let unit = T::choose(is_real, turn.dot(turn).inverse_sqrt(), zero);
+        self.turn.set(
+            lane,
+            Vector([turn[0].mul_add(unit, T::choose(is_real, -zero, one)), turn[1] * unit]),
+        );
+    }
+
+    #[inline(always)]
+    pub fn turn(&self, lane: usize) -> Vector<T, 2> {
+        self.turn.at(lane).polish()
+    }
+
+    /// As the columns of a rotation.
+    #[inline(always)]
+    pub fn eigenvectors<const N: usize>(&self, lane: usize) -> Square<T, N> {
+        if const { N == 2 } {
+            return plane_rotation(self.turn(lane)).resized();
+        }
+        let [axis, p, q] = self.v.at::<3>(lane).0;
+        Square(arrange(axis, turn_pair(self.turn(lane), [p, q]), self.skew[lane].is_negative()))
+            .resized()
+    }
+}
+
+/// Between the squares of two columns, and of the columns.
+#[inline(always)]
+fn gap_and_product<T: Real, const N: usize>([p, q]: [Vector<T, N>; 2]) -> Vector<T, 2> {
+    Vector([p.dot(p) - q.dot(q), p.dot(q)])
 }
 
 /// The turn that diagonalizes [p, mixed; mixed, q], not yet normalized, and its eigenvalues, descending.
@@ -181,6 +284,6 @@ fn pair_eigen<T: Real>(p: T, q: T, mixed: T) -> (Vector<T, 2>, [T; 2]) {
 }
 
 #[inline(always)]
-fn plane_rotation<T: Real>(turn: Vector<T, 2>) -> Square<T, 2> {
+pub(super) fn plane_rotation<T: Real>(turn: Vector<T, 2>) -> Square<T, 2> {
     Square([turn, Vector([-turn[1], turn[0]])])
 }

@@ -33,19 +33,19 @@ struct Sweep<T> {
 impl<T: Real> Sweep<T> {
     #[inline(always)]
     fn of(work: &Work<impl IndexMut<usize, Output = T> + Copy>, lane: usize) -> Self {
-        let Square([diagonal, off, axis]) = work.u.at(lane);
+        let Square([diagonal, off, axis]) = work.b.at(lane);
         Self { diagonal: diagonal.0, off: off.0, axis: axis.0, w: work.s.at::<1>(lane)[0] }
     }
 
     #[inline(always)]
     fn save(self, work: &mut Work<impl IndexMut<usize, Output = T> + Copy>, lane: usize) {
-        work.u.set(lane, Square([Vector(self.diagonal), Vector(self.off), Vector(self.axis)]));
+        work.b.set(lane, Square([Vector(self.diagonal), Vector(self.off), Vector(self.axis)]));
         work.s.set(lane, Vector([self.w]));
     }
 }
 
 impl<const FUSED: bool> Jacobi<FUSED> {
-    /// Leaves the signed SVD of the scaled matrices in the work. The sweep waits in `u` and `s`.
+    /// Leaves the signed SVD of the scaled matrices in the work. The sweep waits in `b` and `s`.
     pub fn factorize<T: Real>(block: &mut Block<'_, impl Lanes<Real = T>>) {
         block.each(|work, i| {
             let a = work.a.at::<3>(i);

@@ -7,5 +7,6 @@ mod combine;
 pub(super) mod direct;
 pub(super) mod jacobi;
 pub(super) mod quaternion;
+mod rotation;
 pub(super) mod steps;
 pub(super) mod transform;

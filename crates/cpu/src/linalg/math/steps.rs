@@ -82,14 +82,14 @@ pub(crate) struct Deviation<T> {
 }
 
 impl<T: Real> Deviation<T> {
+    /// It is not yet scaled: the square of its size comes with it.
     #[inline(always)]
-    pub fn new(diagonal: Vector<T, 3>, off: Vector<T, 3>) -> Self {
+    pub fn new(diagonal: Vector<T, 3>, off: Vector<T, 3>) -> (Self, T) {
         let (gap_y, gap_z) = (diagonal[0] - diagonal[1], diagonal[0] - diagonal[2]);
         let first = (gap_y + gap_z) * T::of(1.0 / 3.0);
         let d = Vector([first, first - gap_y, first - gap_z]);
         let spread = off.dot(off).mul_add(T::of(1.0 / 3.0), T::tiny());
-        let unit = d.dot(d).mul_add(T::of(1.0 / 6.0), spread).inverse_sqrt();
-        Self { diagonal: d * unit, off: off * unit }
+        (Self { diagonal: d, off }, d.dot(d).mul_add(T::of(1.0 / 6.0), spread))
     }
 
     /// Shifts by the eigenvalue that lies farthest from the other two, and gives r, which is negative
@@ -106,7 +106,7 @@ impl<T: Real> Deviation<T> {
         r
     }
 
-    /// After that shift: the unit eigenvector, as the best column of the adjugate, and the axis of
+    /// After that shift: a multiple of the eigenvector, as the best column of the adjugate, and the axis of
     /// its largest component, which is positive.
     #[inline(always)]
     pub fn null_vector(self) -> [Vector<T, 3>; 2] {
@@ -114,13 +114,15 @@ impl<T: Real> Deviation<T> {
         let minors = each!(i in 3 => d[(i + 1) % 3].mul_add(d[(i + 2) % 3], -(o[i] * o[i])));
         let mixed = each!(i in 3 => o[(i + 1) % 3].mul_add(o[(i + 2) % 3], -(d[i] * o[i])));
         let (zero, one) = (T::of(0.0), T::of(1.0));
-        let z = T::choose(minors[0].max(minors[1]) < minors[2], one, zero);
-        let y = T::choose(minors[0] < minors[1], one - z, zero);
-        let pivot = Vector([one - z - y, y, z]);
-        let adjugate = Square(
-            each!(i in 3 => Vector(each!(j in 3 => if i == j { minors[i] } else { mixed[3 - i - j] }))),
-        );
-        [(adjugate * pivot).normalize(), pivot]
+        let (is_y, is_z) = (minors[0] < minors[1], minors[0].max(minors[1]) < minors[2]);
+        let z = T::choose(is_z, one, zero);
+        let y = T::choose(is_y, one - z, zero);
+        let column =
+            |i: usize| Vector(each!(j in 3 => if i == j { minors[i] } else { mixed[3 - i - j] }));
+        [
+            Vector::choose(is_z, column(2), Vector::choose(is_y, column(1), column(0))),
+            Vector([one - z - y, y, z]),
+        ]
     }
 }
 
@@ -165,15 +167,20 @@ pub(crate) fn quotient<T: Real>(dividend: T, divisor: T) -> T {
     (-rough).mul_add(divisor, dividend).mul_add(inverse, rough)
 }
 
+/// For the reflection between a unit vector and an axis, given the `cosine` of their angle.
+#[inline(always)]
+pub(crate) fn reflection_factor<T: Real>(cosine: T) -> T {
+    quotient(T::of(-1.0), T::of(1.0) + cosine)
+}
+
 /// As [`complete_basis`], by the reflection that takes `pivot` to −`n`. It barely moves an axis
 /// along which `n` is small, so a small column of A is not mixed with large ones.
 #[inline(always)]
 pub(crate) fn complete_basis_about<T: Real>(
     n: Vector<T, 3>,
     pivot: Vector<T, 3>,
+    k: T,
 ) -> [Vector<T, 3>; 2] {
-    let one = T::of(1.0);
-    let k = quotient(-one, one + n[0].max(n[1]).max(n[2]));
     let mirror = Vector(each!(i in 3 => n[i] + pivot[i]));
     each!(shift in 2 => {
         let axis = Vector(each!(i in 3 => pivot[(i + 2 - shift) % 3]));
@@ -181,12 +188,12 @@ pub(crate) fn complete_basis_about<T: Real>(
     })
 }
 
-/// Two vectors that follow the unit vector `n` in a right-handed orthonormal basis.
+/// Two vectors that follow the unit vector `n` in a right-handed orthonormal basis. `k` is the
+/// [`reflection_factor`] of the size of its first component.
 #[inline(always)]
-pub(crate) fn complete_basis<T: Real>(n: Vector<T, 3>) -> [Vector<T, 3>; 2] {
+pub(crate) fn complete_basis<T: Real>(n: Vector<T, 3>, k: T) -> [Vector<T, 3>; 2] {
     let [x, y, z] = n.0;
     let one = T::of(1.0);
-    let k = quotient(-one, one + x.abs());
     let (ky, kz) = (k * y, k * z);
     let mixed = ky * z;
     [
@@ -214,14 +221,6 @@ pub(crate) fn turn_pair<T: Real, const N: usize>(
     [q.mul_add(turn[1], p * turn[0]), p.mul_add(-turn[1], q * turn[0])]
 }
 
-/// The turn that makes two columns orthogonal, longer first.
-#[inline(always)]
-pub(crate) fn orthogonalizing_turn<T: Real, const N: usize>(
-    [p, q]: [Vector<T, N>; 2],
-) -> Vector<T, 2> {
-    diagonalizing_turn(p.dot(p) - q.dot(q), p.dot(q)).0.normalize()
-}
-
 /// The squares of the two singular values of a pair of columns, given that of the area they span.
 #[inline(always)]
 pub(crate) fn pair_squares<T: Real, const N: usize>(
@@ -233,20 +232,6 @@ pub(crate) fn pair_squares<T: Real, const N: usize>(
     let larger = pp.max(qq) + (root(half_gap.mul_add(half_gap, pq * pq)) - half_gap);
     let smaller = quotient(area_square, larger.max(T::tiny()));
     [larger, T::choose(T::of(0.0) < pq.abs(), smaller, pp.min(qq))]
-}
-
-/// The direction and length of `v`. A vanishing vector points along x.
-#[inline(always)]
-pub(crate) fn direction_and_length<T: Real, const N: usize>(v: Vector<T, N>) -> (Vector<T, N>, T) {
-    let (square, tiny) = (v.dot(v), T::tiny());
-    (Vector::choose(tiny < square, v.normalize(), Vector::x_axis()), root(square))
-}
-
-/// The length of what is left of `v` across the unit vector `n`.
-#[inline(always)]
-pub(crate) fn length_across<T: Real>(n: Vector<T, 3>, v: Vector<T, 3>) -> T {
-    let along = n.dot(v);
-    root((-along).mul_add(along, v.dot(v)).max(T::of(0.0)))
 }
 
 /// The signed length of `v` along `n`, whose own length may be a few roundings from one.

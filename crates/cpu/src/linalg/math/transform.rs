@@ -22,27 +22,32 @@ pub(crate) struct Parts<T> {
     pub shear: T,
 }
 
-/// The unit columns, with any mirror taken out; what that sets aside; and the bits of any NaN.
+/// Each column at a scale of its own, what undoes each, and the bits of any NaN.
 #[inline(always)]
-pub(crate) fn unit_columns<T: Real>(a: Square<T, 3>) -> (Square<T, 3>, Columns<T>, T) {
-    let eps = T::PRECISION.eps();
+pub(crate) fn scaled_columns<T: Real>(a: Square<T, 3>) -> (Square<T, 3>, Vector<T, 3>, T) {
     let powers = each!(i in 3 => largest_power(a[i]));
     let Scale { nan_bits, .. } = scale_for(powers[0].max(powers[1]).max(powers[2]));
-    let (mut b, mut lengths) = (a, a[0]);
-    for i in 0..3 {
-        let Scale { apply, undo, .. } = scale_for(powers[i]);
-        let scaled = a[i] * apply;
-        let square = scaled.dot(scaled);
-        let length = root(square);
-        b.0[i] = scaled * (T::of(1.0) / length.max(T::tiny()));
-        lengths.0[i] = length * undo;
-    }
+    let scales = each!(i in 3 => scale_for(powers[i]));
+    (
+        Square(each!(i in 3 => a[i] * scales[i].apply)),
+        Vector(each!(i in 3 => scales[i].undo)),
+        nan_bits,
+    )
+}
+
+/// Takes any mirror out of the unit columns `b`, and tells what is set aside.
+#[inline(always)]
+pub(crate) fn unmirrored<T: Real>(
+    mut b: Square<T, 3>,
+    mut lengths: Vector<T, 3>,
+) -> (Square<T, 3>, Columns<T>) {
+    let eps = T::PRECISION.eps();
     let volume = b[0].dot(b[1].cross(b[2]));
     let side = volume + T::of(8.0 * eps);
     (b.0[0], lengths.0[0]) = (b[0].times_sign(side), lengths[0].times_sign(side));
     let cosines = Vector(each!(i in 3 => b[(i + 1) % 3].dot(b[(i + 2) % 3])));
     let flatness = (T::of(0.5) - volume.abs()).max(cosines.dot(cosines));
-    (b, Columns { lengths, cosines, flatness }, nan_bits)
+    (b, Columns { lengths, cosines, flatness })
 }
 
 impl<T: Real> Columns<T> {

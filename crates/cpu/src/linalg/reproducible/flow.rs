@@ -1,6 +1,7 @@
 //! The reproducible method's stages, each of which hands its state on to the next.
 
 use std::marker::PhantomData;
+use std::ops::{IndexMut, Range};
 
 use super::arithmetic::Mat3;
 use crate::lanes::{Item, Lanes, Real};
@@ -70,12 +71,22 @@ fn stage<L: Lanes, A: Item<L::Real>, B: Item<L::Real>, Out: Item<L::Real>>(
 ) {
     lanes.run(
         #[inline(always)]
-        move |lanes| {
-            let (first, second, results) =
-                (&first[..A::PLANES], &second[..B::PLANES], &mut results[..Out::PLANES]);
-            for lane in lanes {
-                step(A::load(first, lane), B::load(second, lane)).store(results, lane);
-            }
-        },
+        move |lanes| each_lane(lanes, first, second, results, step),
     );
+}
+
+/// Only as arguments are its slices known not to overlap.
+#[inline]
+fn each_lane<T: Real, P: IndexMut<usize, Output = T>, A: Item<T>, B: Item<T>, Out: Item<T>>(
+    lanes: Range<usize>,
+    first: &[P],
+    second: &[P],
+    results: &mut [P],
+    step: impl Fn(A, B) -> Out,
+) {
+    let (first, second, results) =
+        (&first[..A::PLANES], &second[..B::PLANES], &mut results[..Out::PLANES]);
+    for lane in lanes {
+        step(A::load(first, lane), B::load(second, lane)).store(results, lane);
+    }
 }

@@ -1,6 +1,6 @@
 //! The reproducible method's operations, between steps that settle their inputs and their results.
 
-use sigmapack_gpu::linalg::{MatrixCall, Precision, Signs};
+use sigmapack_gpu::linalg::{Options, Precision, Signs};
 
 use super::arithmetic::*;
 use super::flow::{Flow, Scaled};
@@ -8,24 +8,26 @@ use super::steps::{Factors, diagonalize, factorize};
 use crate::lanes::{Lanes, Real, each};
 
 pub(crate) fn run<L: Lanes>(
-    call: &MatrixCall,
+    name: &str,
+    options: &Options,
     lanes: L,
     inputs: &[L::Plane],
     outputs: &mut [L::Plane],
     scratch: &mut [L::Plane],
 ) {
-    let run = if call.options.layout.size() == 2 { of_size::<_, L, 2> } else { of_size::<_, L, 3> };
-    run(call, lanes, inputs, outputs, scratch);
+    let run = if options.layout.size() == 2 { of_size::<_, L, 2> } else { of_size::<_, L, 3> };
+    run(name, options, lanes, inputs, outputs, scratch);
 }
 
 fn of_size<T: Real, L: Lanes<Real = T>, const N: usize>(
-    call: &MatrixCall,
+    name: &str,
+    options: &Options,
     lanes: L,
     inputs: &[L::Plane],
     outputs: &mut [L::Plane],
     scratch: &mut [L::Plane],
 ) {
-    let (name, one) = (call.operation.name, T::of(1.0));
+    let one = T::of(1.0);
     if name == "eigh" {
         // The largest of −A is the smallest of A.
         let flow = Flow::new(lanes, inputs, scratch, |a: [[T; N]; N]| {
@@ -47,7 +49,7 @@ fn of_size<T: Real, L: Lanes<Real = T>, const N: usize>(
         let (a, apply, undo, nan_bits) = prescale(a);
         (each!(i in 3 => scaled(a[i], apply)), apply, undo, nan_bits)
     }));
-    let is_signed = call.options.signs == Signs::Signed;
+    let is_signed = options.signs == Signs::Signed;
     match name {
         "svd" => flow.finish(outputs, move |(_, _, undo, nan_bits), factors| {
             let (u, s, v) = with_signs::<T, N>(factors, is_signed);
@@ -59,7 +61,7 @@ fn of_size<T: Real, L: Lanes<Real = T>, const N: usize>(
         }),
         "pinv" => {
             // So that its product with a value can neither overflow nor be subnormal.
-            let share = call.options.rcond.share(Precision::Single);
+            let share = options.rcond.share(Precision::Single);
             let share = T::of(if share as f32 >= 1e-30 { share.min(1.0) } else { 0.0 });
             flow.finish(outputs, move |(_, apply, _, nan_bits), (u, s, v)| {
                 let cutoff = mul(s[0], share).max(floor());

@@ -1,14 +1,18 @@
-//! Our contenders that the last release cannot build. The error is each one's first measure.
+//! Our other methods, precisions and views. The error is each one's first measure.
 
 use std::hint::black_box;
 
 use bytemuck::cast_slice;
-use sigmapack::fixed::{Method, Speed};
+use sigmapack::fixed::Method;
+#[cfg(not(released))]
+use sigmapack::fixed::Speed;
+#[cfg(released)]
+use sigmapack::fixed::Speed32 as Speed;
 use sigmapack::linalg::{DEFAULT_SWEEPS, Fma, Layout, Shape, Signs};
-use sigmapack::{Job, Kernel, Verify, View};
+use sigmapack::{Job, Kernel, View};
 
 use crate::contest::svd::{IN_CACHE, matrices};
-use crate::contest::{Contender, normalize, others, packed};
+use crate::contest::{Contender, first_error, normalize, others, packed};
 
 /// All ports of the 3×3 SVD in one array.
 struct Shared(Kernel, Vec<f32>);
@@ -78,7 +82,6 @@ impl Contender for Shared {
     }
 
     fn worst_error(&self) -> f64 {
-        let verdict = Job::new(&self.0).update(&mut self.1.clone()).take(IN_CACHE).verify();
-        verdict.unwrap().measures[0].worst
+        first_error(Job::new(&self.0).update(&mut self.1.clone()).take(IN_CACHE))
     }
 }
