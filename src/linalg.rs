@@ -35,4 +35,6 @@
 #[doc(inline)]
 pub use sigmapack_cpu::linalg::*;
 #[doc(inline)]
-pub use sigmapack_gpu::linalg::{DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Rcond, Shape, Signs};
+pub use sigmapack_gpu::linalg::{
+    DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Rcond, Shape, Side, Signs,
+};

@@ -5,22 +5,27 @@
  * @param {GPUDevice} device
  * @param {string} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack shader --manifest`
  * @param {Record<string, GPUBuffer>} buffers one for each port, such as `{a, u, s, vt}`
- * @param {{count: number, rcond?: number}} options the number of items, and the cut-off of `pinv`
+ * @param {{count: number} & Options} options with the number of items
  * @returns {(pass: GPUComputePassEncoder) => void}
  */
-export function bindKernel(device: GPUDevice, id: string, buffers: Record<string, GPUBuffer>, { count, rcond }: {
+export function bindKernel(device: GPUDevice, id: string, buffers: Record<string, GPUBuffer>, { count, rcond, min, max }: {
     count: number;
-    rcond?: number;
-}): (pass: GPUComputePassEncoder) => void;
+} & Options): (pass: GPUComputePassEncoder) => void;
 /**
  * Runs a kernel on arrays, and reads its outputs back.
  *
  * @param {GPUDevice} device
  * @param {string} id as for `bindKernel`
  * @param {Record<string, Float32Array<ArrayBuffer>>} inputs such as `{a}`
- * @param {{rcond?: number}} [options]
+ * @param {Options} [options]
  * @returns {Promise<Record<string, Float32Array>>} such as `{u, s, vt}`
  */
-export function runKernel(device: GPUDevice, id: string, inputs: Record<string, Float32Array<ArrayBuffer>>, options?: {
+export function runKernel(device: GPUDevice, id: string, inputs: Record<string, Float32Array<ArrayBuffer>>, options?: Options): Promise<Record<string, Float32Array>>;
+/**
+ * the cut-off of `pinv`, and the limits of `clamp`
+ */
+export type Options = {
     rcond?: number;
-}): Promise<Record<string, Float32Array>>;
+    min?: number;
+    max?: number;
+};

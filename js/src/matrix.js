@@ -6,6 +6,9 @@ import { wgsl } from "./shaders/linalg.js";
 const WORKGROUP_SIZE = 64;
 /** The library's `SP_DEFAULT_RCOND`: the inverse, wherever there clearly is one. */
 const DEFAULT_RCOND = -1;
+const LARGEST = 3.4e38;
+
+/** @typedef {{rcond?: number, min?: number, max?: number}} Options the cut-off of `pinv`, and the limits of `clamp` */
 
 /** @type {WeakMap<GPUDevice, Map<string, GPUComputePipeline>>} */
 const pipelines = new WeakMap();
@@ -34,13 +37,15 @@ function compile(device, id) {
  * @param {GPUDevice} device
  * @param {string} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack shader --manifest`
  * @param {Record<string, GPUBuffer>} buffers one for each port, such as `{a, u, s, vt}`
- * @param {{count: number, rcond?: number}} options the number of items, and the cut-off of `pinv`
+ * @param {{count: number} & Options} options with the number of items
  * @returns {(pass: GPUComputePassEncoder) => void}
  */
-export function bindKernel(device, id, buffers, { count, rcond }) {
+export function bindKernel(device, id, buffers, { count, rcond, min, max }) {
   if (!Number.isInteger(count) || count < 0) throw new RangeError(`${id}: the count must be a whole number, not ${count}`);
   if (rcond !== undefined && !(rcond >= 0 && rcond < 3e38)) throw new RangeError(`${id}: rcond must be finite and not negative, not ${rcond}`);
-  const { ports } = find(id);
+  const { ports, hasLimits } = find(id);
+  const limits = [Math.max(min ?? -LARGEST, -LARGEST), Math.min(max ?? LARGEST, LARGEST)];
+  if (hasLimits && !((min ?? max) !== undefined && limits[0] <= limits[1])) throw new RangeError(`${id}: give min, max or both, in that order of size`);
   const resources = ports.map(({ name, bytes, isOutput }) => {
     const [buffer, size] = [buffers[name], bytes * count];
     const refuse = (/** @type {string} */ cause) => new RangeError(`${id}: \`${name}\` ${cause}`);
@@ -59,7 +64,8 @@ export function bindKernel(device, id, buffers, { count, rcond }) {
   const launch = device.createBuffer({ size: 64, usage: GPUBufferUsage.UNIFORM, mappedAtCreation: true });
   const words = launch.getMappedRange();
   new Uint32Array(words).set([columns, rows, 1, count]);
-  new Float32Array(words)[7] = rcond ?? DEFAULT_RCOND;
+  new Float32Array(words)[7] = hasLimits ? limits[0] : (rcond ?? DEFAULT_RCOND);
+  new Float32Array(words)[13] = limits[1];
   launch.unmap();
   const pipeline = compile(device, id);
   const entries = [{ buffer: launch }, ...resources].map((resource, binding) => ({ binding, resource }));
@@ -77,13 +83,13 @@ export function bindKernel(device, id, buffers, { count, rcond }) {
  * @param {GPUDevice} device
  * @param {string} id as for `bindKernel`
  * @param {Record<string, Float32Array<ArrayBuffer>>} inputs such as `{a}`
- * @param {{rcond?: number}} [options]
+ * @param {Options} [options]
  * @returns {Promise<Record<string, Float32Array>>} such as `{u, s, vt}`
  */
 export async function runKernel(device, id, inputs, options) {
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const { ports } = find(id);
-  const count = Math.floor(inputs.a?.byteLength / ports[0].bytes);
+  const count = Math.floor(inputs[ports[0].name]?.byteLength / ports[0].bytes);
   for (const { name, bytes } of ports.filter((port) => !port.isOutput)) {
     if (!(inputs[name] instanceof Float32Array) || inputs[name].byteLength !== bytes * count) {
       throw new TypeError(`${id}: \`${name}\` must be a Float32Array, with ${bytes / 4} numbers for each item`);

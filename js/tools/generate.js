@@ -43,17 +43,17 @@ function saveKernels() {
   /** @typedef {{name: string, type: string, bytes: number}} Port */
   /** @type {{options: string[], kernels: {id: string, inputs: Port[], outputs: Port[]}[]}[]} */
   const operations = JSON.parse(run("shader --manifest")).operations;
-  const matrices = operations.filter(({ options }) => options.includes("layout")).flatMap(({ kernels }) => kernels);
+  const matrices = operations.filter(({ options }) => options.includes("layout")).flatMap(({ kernels, options }) => kernels.map((kernel) => ({ ...kernel, hasLimits: options.includes("min") })));
   const library = run("shader linalg");
   /** @type {string[]} */
   const pieces = [];
   const number = (/** @type {string} */ piece) => (pieces.includes(piece) ? pieces.indexOf(piece) : pieces.push(piece) - 1);
-  const kernels = matrices.filter(isForTheWeb).map(({ id, inputs, outputs }) => {
+  const kernels = matrices.filter(isForTheWeb).map(({ id, inputs, outputs, hasLimits }) => {
     const ports = [...inputs, ...outputs].map(({ name, bytes }, at) => ({ name, bytes, isOutput: at >= inputs.length }));
     const [, own] = run(`shader --kernel ${id}`).split(library);
-    return `  "${id}": ${JSON.stringify({ ports, pieces: own.split("\n\n").map((piece) => number(`${piece}\n`)) })},\n`;
+    return `  "${id}": ${JSON.stringify({ ports, hasLimits, pieces: own.split("\n\n").map((piece) => number(`${piece}\n`)) })},\n`;
   });
-  const type = "Record<string, {ports: {name: string, bytes: number, isOutput: boolean}[], pieces: number[]}>";
+  const type = "Record<string, {ports: {name: string, bytes: number, isOutput: boolean}[], hasLimits: boolean, pieces: number[]}>";
   const table = `/** @type {${type}} */\nexport const KERNELS = {\n${kernels.join("")}};\n`;
   save(`${SOURCE}shaders/kernels.js`, `${NOTICE}\n${table}\nexport const PIECES = [\n${pieces.map(quoted).join(",\n")},\n];\n`);
 }

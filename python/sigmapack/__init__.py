@@ -11,6 +11,7 @@ Matrices have shape (..., 3, 3) or (..., 2, 2), and one that holds NaN or infini
   contradict the reading by position is refused.
 - `device`: "auto", "cpu", "gpu", or part of an adapter's name.
 
+`sigmapack.sym` has functions of symmetric matrices, and `sigmapack.torch` has gradients.
 `sigmapack.linalg` is a drop-in for `numpy.linalg`. The functions here have NumPy's and SciPy's
 conventions, but not their `full_matrices`, `compute_uv`, `hermitian` and `rtol`.
 
@@ -19,7 +20,7 @@ threads and from forked workers. Bad input raises ValueError or TypeError, and a
 raises RuntimeError. What a format or a precision that you named has lost gets a LossWarning.
 """
 
-from . import linalg
+from . import linalg, sym
 from ._codec import pack, unpack
 from ._fixed import length, normalize
 from ._linalg import EighResult, PolarResult, SVDResult, eigh, eigvalsh, pinv, polar, svd, svdvals
@@ -27,6 +28,7 @@ from ._loss import LossWarning
 from ._manifest import function as __getattr__  # noqa: F401
 from ._native import VERSION
 from ._png import read_png, write_png
+from ._tensors import det, inv, log_strain
 from ._transforms import (
     DecomposeResult,
     closest_quat,
@@ -47,10 +49,13 @@ __all__ = [
     "closest_quat",
     "closest_rotation",
     "decompose",
+    "det",
     "eigh",
     "eigvalsh",
+    "inv",
     "length",
     "linalg",
+    "log_strain",
     "normalize",
     "pack",
     "pinv",
@@ -59,6 +64,7 @@ __all__ = [
     "rotation_derivative",
     "svd",
     "svdvals",
+    "sym",
     "unpack",
     "write_png",
 ]

@@ -25,6 +25,9 @@ class Choices(NamedTuple):
     method: str = "direct"
     signed: bool = False
     rcond: float | None = None
+    min: float | None = None
+    max: float | None = None
+    side: str = "right"
     packed: str | None = None
     shape: str | None = None
     dim: int | None = None
@@ -89,7 +92,7 @@ def apply(op: Operation, inputs: list[Array], outputs: list[Array], is_callers: 
     if narrows or op.plan.has_doubts:
         first = 0
         for piece in pieces(op.leading):
-            items, *_ = (_converted(op, a[piece]) for a in inputs)
+            items, *_ = _all_converted(op, inputs, piece)
             op.plan.check(first, items)
             first += items.size // math.prod(op.item)
     if is_callers:
@@ -127,7 +130,7 @@ def run(
     for piece in pieces(op.leading):
         targets = [output[piece] for output in outputs]
         results = [t if is_free(t) else np.empty(t.shape, op.dtype) for t in targets]
-        is_finite &= op.plan.run([_converted(op, a[piece]) for a in inputs], results, findings)
+        is_finite &= op.plan.run(_all_converted(op, inputs, piece), results, findings)
         for target, result in zip(targets, results, strict=True):
             target[...] = result
     return is_finite
@@ -152,7 +155,11 @@ def _run_strided(op: Operation, a: Array, outputs: list[Array]) -> bool | None:
     return op.plan.run_strided(strides[-3:], as_strided(a, (reach,), (a.itemsize,)), outputs)
 
 
-def _converted(op: Operation, a: Array) -> Array:
+def _all_converted(op: Operation, inputs: list[Array], piece: tuple[Any, ...]) -> list[Array]:
+    return [_converted(op, a[piece], a.ndim - len(op.leading)) for a in inputs]
+
+
+def _converted(op: Operation, a: Array, rank: int) -> Array:
     a = np.tril(a) if op.lower_only else a
     remedy = "rescale it" if op.dtype == DOUBLE else "rescale it, or compute in float64, on the CPU"
     try:
@@ -162,8 +169,8 @@ def _converted(op: Operation, a: Array) -> Array:
         raise ValueError(f"a has a value that {op.dtype} cannot hold: {remedy}") from None
     # One tiny entry is below its neighbours' rounding, but a whole matrix of them would be lost.
     if a.dtype.kind == "f" and a.itemsize > converted.itemsize:
-        tiny, axes = np.finfo(op.dtype).tiny, tuple(range(-len(op.item), 0))
-        first = converted[..., 0, 0] if len(op.item) == 2 else converted[..., 0]
+        tiny, axes = np.finfo(op.dtype).tiny, tuple(range(-rank, 0))
+        first = converted[..., 0, 0] if rank == 2 else converted[..., 0]
         largest = np.abs(a[np.abs(first) < tiny]).max(axis=axes, initial=0)
         if np.any((largest > 0) & (largest < tiny)):
             raise ValueError(

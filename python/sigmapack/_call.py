@@ -1,12 +1,14 @@
 """The keywords that every matrix function takes."""
 
 import operator
+from collections.abc import Sequence
 from typing import Literal
 
+import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import Choices, Operation, Out, apply, is_double, operation, outputs_for
-from ._arrays import Array, Columns, table
+from ._arrays import Array, Columns, real, table
 
 Method = Literal["direct", "reproducible"]
 Shape = str | tuple[int, int] | None
@@ -42,6 +44,36 @@ def call(
     op, items = prepare(choices, a, shape, columns, dtype, out)
     outputs = outputs_for(op, out)
     apply(op, [items.swapaxes(-1, -2) if transposed else items], outputs, out is not None)
+    return outputs
+
+
+def call_on_several(
+    choices: Choices, given: Sequence[ArrayLike], dtype: DTypeLike | None, out: Out
+) -> list[Array]:
+    """The inputs' leading dimensions are broadcast together."""
+    arrays = [real(array, f"argument {at}") for at, array in enumerate(given, 1)]
+    choices = choices._replace(is_double=is_double(dtype, out))
+    square, are_single = arrays[0].shape[-1:] * 2, all(map(is_single, arrays))
+    items = [
+        tuple(item) for item in operation(choices, square, None, are_single).plan.input_shapes()
+    ]
+    if len(items) != len(arrays):
+        raise TypeError(f"{choices.name} takes {len(items)} arrays, not {len(arrays)}")
+    for at, (array, item) in enumerate(zip(arrays, items, strict=True), 1):
+        if array.shape[-len(item) :] != item:
+            raise ValueError(
+                f"argument {at} must end alike, in {item}, and has shape {array.shape}"
+            )
+    pairs = list(zip(arrays, items, strict=True))
+    leading = np.broadcast_shapes(*(array.shape[: -len(item)] for array, item in pairs))
+    op = operation(choices, leading + square, None, are_single)
+    outputs = outputs_for(op, out)
+    apply(
+        op,
+        [np.broadcast_to(array, leading + item) for array, item in pairs],
+        outputs,
+        out is not None,
+    )
     return outputs
 
 

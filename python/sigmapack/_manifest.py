@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import Choices, Out
 from ._arrays import Array, Columns
-from ._call import Shape, call
+from ._call import Shape, call, call_on_several
 from ._native import manifest
 
 
@@ -23,7 +23,7 @@ def function(name: str) -> Callable[..., Any]:
 
     def run(
         a: ArrayLike,
-        *,
+        *others: ArrayLike,
         shape: Shape = None,
         columns: Columns = None,
         dtype: DTypeLike | None = None,
@@ -34,7 +34,11 @@ def function(name: str) -> Callable[..., Any]:
         for keyword in options:
             if {"signed": "signs"}.get(keyword, keyword) not in entry["options"]:
                 raise TypeError(f"{name}() got an unexpected keyword argument {keyword!r}")
-        results = call(Choices(name, device, **options), a, shape, columns, dtype, out)
+        choices = Choices(name, device, **options)
+        if others or len(entry["kernels"][0]["inputs"]) > 1:
+            results = call_on_several(choices, [a, *others], dtype, out)
+        else:
+            results = call(choices, a, shape, columns, dtype, out)
         return results[0] if len(results) == 1 else tuple(results)
 
     run.__name__ = run.__qualname__ = name

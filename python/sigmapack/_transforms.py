@@ -2,12 +2,11 @@
 
 from typing import Literal, NamedTuple
 
-import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from ._apply import Choices, Out, apply, is_double, operation, outputs_for
-from ._arrays import Array, Columns, real
-from ._call import Method, Shape, call, is_single
+from ._apply import Choices, Out
+from ._arrays import Array, Columns
+from ._call import Method, Shape, call, call_on_several
 
 
 class DecomposeResult(NamedTuple):
@@ -87,12 +86,4 @@ def rotation_derivative(
     It is finite at equal singular values, the identity included. The map is its own adjoint: with a
     loss's gradient by the rotation as `d`, this is its gradient by `a`.
     """
-    both = [real(a, "a"), real(d, "d")]
-    if both[0].shape[-2:] != both[1].shape[-2:]:
-        raise ValueError(f"a has shape {both[0].shape}, so d must end alike, not {both[1].shape}")
-    shape = np.broadcast_shapes(both[0].shape, both[1].shape)
-    choices = Choices("rotation_derivative", device, is_double=is_double(dtype, out))
-    op = operation(choices, shape, None, all(map(is_single, both)))
-    outputs = outputs_for(op, out)
-    apply(op, [np.broadcast_to(x, shape) for x in both], outputs, out is not None)
-    return outputs[0]
+    return call_on_several(Choices("rotation_derivative", device), [a, d], dtype, out)[0]

@@ -1,9 +1,9 @@
 """A drop-in for `numpy.linalg`: import `linalg` from sigmapack in place of NumPy.
 
-`svd`, `svdvals`, `eigh`, `eigvalsh` and `pinv` have NumPy's signatures, results and errors. Plain
-arrays of real 2x2 and 3x3 matrices run on sigmapack's kernels, in float64 as in NumPy. All other
-input, and every other name, is NumPy's. Only the signs of vectors, and the vectors of equal values,
-may differ.
+`svd`, `svdvals`, `eigh`, `eigvalsh`, `pinv`, `inv`, `det` and `cond` have NumPy's signatures,
+results and errors. Plain arrays of real 2x2 and 3x3 matrices run on sigmapack's kernels, in float64
+as in NumPy. All other input, and every other name, is NumPy's. Only the signs of vectors, and the
+vectors of equal values, may differ.
 """
 
 from collections.abc import Callable
@@ -79,6 +79,39 @@ def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = _NO_
     kept = s > np.asarray(cut)[..., None] * s[..., :1]
     inverse = np.divide(1, s, out=np.zeros_like(s), where=kept)
     return vh.swapaxes(-1, -2) @ (inverse[..., None] * u.swapaxes(-1, -2))
+
+
+def det(a: Any) -> Any:
+    """As `numpy.linalg.det`."""
+    return _numpy.det(a) if _small(a) is None else _run("det", a, _numpy.det, "L")[()]
+
+
+def inv(a: Any) -> Any:
+    """As `numpy.linalg.inv`."""
+    return _run("inv", a, _numpy.inv, "L")
+
+
+def cond(x: Any, p: Any = None) -> Any:
+    """As `numpy.linalg.cond`."""
+    given = _small(x)
+    if given is None or given.size == 0 or p not in (None, 2, -2, "fro", 1, -1, np.inf, -np.inf):
+        return _numpy.cond(x, p)
+    wide = given.astype(DOUBLE, copy=False)
+    by_values = p in (None, 2, -2)
+    op = operation(
+        Choices("singular_values" if by_values else "inv", "cpu"), wide.shape, None, False
+    )
+    found = np.empty(op.output_shapes[0])
+    run(op, [wide], [found], None, False)
+    with np.errstate(all="ignore"):
+        if by_values:
+            ratio = found[..., -1] / found[..., 0] if p == -2 else found[..., 0] / found[..., -1]
+        else:
+            ratio = _numpy.norm(wide, p, axis=(-2, -1)) * _numpy.norm(found, p, axis=(-2, -1))
+        result = np.asarray(ratio, _RESULTS[given.dtype.char])
+    if (lost := ~np.isfinite(result)).any():
+        result[lost] = _numpy.cond(given[lost], p)
+    return result[()]
 
 
 def _small(a: Any) -> Array | None:

@@ -2,7 +2,7 @@
 
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray};
 use pyo3::prelude::*;
-use sigmapack::linalg::Signs;
+use sigmapack::linalg::{Side, Signs};
 use sigmapack::{Arrangement, Job, Kernel, View};
 use sigmapack_files::matrices::{self, Float, Plan, Request};
 use sigmapack_files::shapes::Items;
@@ -21,6 +21,9 @@ struct Choices {
     method: String,
     signed: bool,
     rcond: Option<f64>,
+    min: Option<f64>,
+    max: Option<f64>,
+    side: String,
     packed: Option<String>,
     shape: Option<String>,
     dim: Option<usize>,
@@ -39,7 +42,23 @@ impl Choices {
         let (operation, method) = (Operation::named(&self.name)?, self.method.parse()?);
         let signs = if self.signed { Signs::Signed } else { Signs::NonNegative };
         let packed = self.packed.as_deref().map(str::parse).transpose()?;
-        let request = Request { operation, method, signs, rcond, packed, dim, is_double, device };
+        let side = match &*self.side {
+            "right" => Side::Right,
+            "left" => Side::Left,
+            other => anyhow::bail!("side must be 'right' or 'left', not {other:?}"),
+        };
+        let request = Request {
+            operation,
+            method,
+            signs,
+            rcond,
+            limits: [self.min, self.max],
+            side,
+            packed,
+            dim,
+            is_double,
+            device,
+        };
         let extent = self.shape.as_deref().map(str::parse).transpose()?;
         let items = outline(shape, names)
             .matrices(request.reads(), extent, false)
@@ -103,6 +122,11 @@ impl MatrixPlan {
         })
     }
 
+    /// The shape of one item of each input, as the kernel has them.
+    fn input_shapes(&self) -> Vec<Vec<usize>> {
+        self.plan.kernel.signature().inputs().iter().map(|port| port.shape().into()).collect()
+    }
+
     /// The shape of one item of each output.
     fn output_shapes(&self) -> Vec<Vec<usize>> {
         self.plan.outputs().into_iter().map(|(_, shape)| shape).collect()
@@ -124,7 +148,17 @@ impl MatrixPlan {
         outputs: Vec<Array<'_>>,
         findings: Option<&mut Findings>,
     ) -> PyResult<bool> {
-        self.dispatch(&self.plan.kernel, &inputs, &outputs, findings)
+        self.dispatch(
+            &self.plan.kernel,
+            &inputs,
+            &outputs,
+            findings.map_or(Look::ForAnyLoss, Look::AtEach),
+        )
+    }
+
+    /// On contiguous arrays, with no look at the results.
+    fn run_blindly(&self, inputs: Vec<Array<'_>>, outputs: Vec<Array<'_>>) -> PyResult<()> {
+        self.dispatch(&self.plan.kernel, &inputs, &outputs, Look::Never).map(drop)
     }
 
     /// On memory in which the first input has these strides in numbers: of items, rows and columns.
@@ -136,13 +170,20 @@ impl MatrixPlan {
         outputs: Vec<Array<'_>>,
     ) -> PyResult<Option<bool>> {
         self.strided(strides)
-            .map(|kernel| self.dispatch(&kernel, &[input], &outputs, None))
+            .map(|kernel| self.dispatch(&kernel, &[input], &outputs, Look::ForAnyLoss))
             .transpose()
     }
 
     fn warnings(&self, findings: &Findings) -> Vec<String> {
-        Argument("a", &self.leading).warnings(findings.0.of_the_results())
+        Argument("a", &self.leading).warnings(findings.0.of_the_results(self.plan.operation))
     }
+}
+
+/// How closely the results are looked at.
+enum Look<'a> {
+    Never,
+    ForAnyLoss,
+    AtEach(&'a mut Findings),
 }
 
 impl MatrixPlan {
@@ -165,10 +206,10 @@ impl MatrixPlan {
         kernel: &Kernel,
         inputs: &[Array<'_>],
         outputs: &[Array<'_>],
-        findings: Option<&mut Findings>,
+        look: Look<'_>,
     ) -> PyResult<bool> {
         let run = if self.is_double { Self::run_in::<f64> } else { Self::run_in::<f32> };
-        run(self, kernel, inputs, outputs, findings)
+        run(self, kernel, inputs, outputs, look)
     }
 
     fn run_in<T: Element + Float>(
@@ -176,7 +217,7 @@ impl MatrixPlan {
         kernel: &Kernel,
         inputs: &[Array<'_>],
         outputs: &[Array<'_>],
-        findings: Option<&mut Findings>,
+        look: Look<'_>,
     ) -> PyResult<bool> {
         let python = inputs[0].py();
         let inputs =
@@ -192,16 +233,18 @@ impl MatrixPlan {
             .collect::<Result<Vec<_>, _>>()?;
 
         let count = outputs[0].len() / self.plan.outputs()[0].1.iter().product::<usize>();
-        let (process, first) =
-            (Process::current(python)?, findings.as_ref().map_or(0, |findings| findings.0.count));
+        let (process, first) = (
+            Process::current(python)?,
+            if let Look::AtEach(findings) = &look { findings.0.count } else { 0 },
+        );
         let run = |job: Job<'_>| process.run(&self.device, kernel, count, job);
-        let is_finite = python.detach(|| match findings {
-            Some(findings) => self.plan.run(&inputs, &mut outputs, &mut findings.0, run),
-            None => {
+        let is_finite = python.detach(|| match look {
+            Look::AtEach(findings) => self.plan.run(&inputs, &mut outputs, &mut findings.0, run),
+            _ => {
                 let job =
                     inputs.iter().fold(Job::new(kernel).take(count), |job, input| job.read(input));
                 run(outputs.iter_mut().fold(job, |job, output| job.write(output)))?;
-                Ok(self.plan.is_all_finite(&outputs))
+                Ok(matches!(look, Look::Never) || self.plan.is_all_finite(&outputs))
             }
         });
         is_finite.map_err(|error| Argument("a", &self.leading).raised(first, error))

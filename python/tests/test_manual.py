@@ -34,4 +34,6 @@ def test_every_python_program_runs(blocks):
     programs, names = blocks("python"), {}
     assert len(programs) >= 8
     for program in programs:
-        exec(program, names)
+        # `scripts/test-all torch` runs the others.
+        if not program.startswith("import torch"):
+            exec(program, names)

@@ -9,10 +9,13 @@ from numpy.testing import assert_allclose
 
 from sigmapack import linalg
 
-FIVE = ["svd", "svdvals", "eigh", "eigvalsh", "pinv"]
+OURS = ["svd", "svdvals", "eigh", "eigvalsh", "pinv", "inv", "det", "cond"]
 KERNELS = {
     "TestSVD": {"svd", "singular_values"},
     "TestSVDHermitian": {"svd", "singular_values"},
+    "TestDet": {"det"},
+    "TestInv": {"inv"},
+    "TestCond": {"inv", "singular_values"},
     "TestPinv": {"pinv"},
     "TestPinvHermitian": {"pinv"},
     "TestEigh": {"eigh"},
@@ -57,7 +60,7 @@ def test_their_test_of_rtol(monkeypatch):
     theirs.test_pinv_rtol_arg()
 
 
-@pytest.mark.parametrize("name", FIVE)
+@pytest.mark.parametrize("name", OURS)
 def test_the_signatures_are_numpys(name):
     ours, numpys = (
         inspect.signature(getattr(m, name)).parameters.values() for m in (linalg, np.linalg)
@@ -77,7 +80,7 @@ def outcome(function, a):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", FIVE)
+@pytest.mark.parametrize("name", OURS)
 def test_types_shapes_and_errors_are_numpys(name):
     a = np.array([[2, 1, 0], [1, 3, 1], [0, 1, 5]])
     inputs = [a.astype(code) for code in ["?", "i1", "u8", "f2", "f4", ">f4", "f8", "g", "c8", "O"]]
@@ -122,7 +125,7 @@ def test_a_subclass_goes_to_numpy():
         def __array_function__(self, function, types, arguments, keywords):
             return function.__name__
 
-    assert [getattr(linalg, name)(np.eye(2).view(Metres)) for name in FIVE] == FIVE
+    assert [getattr(linalg, name)(np.eye(2).view(Metres)) for name in OURS] == OURS
     assert "norm" in dir(linalg)
 
 

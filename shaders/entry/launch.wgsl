@@ -1,4 +1,4 @@
-// What a dispatch needs to know. `src/shader/launch.rs` writes it.
+// What a dispatch needs to know. `crates/gpu/src/shader/launch.rs` writes it.
 struct SpLaunch {
     // The workgroup counts, where an indirect dispatch reads them.
     grid: vec3u,
@@ -14,4 +14,5 @@ struct SpLaunch {
     count_word: u32,
     group_items: u32,
     grid_limit: u32,
+    second_parameter: u32,
 }

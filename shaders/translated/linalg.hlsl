@@ -87,6 +87,19 @@ struct SpImplAxis {
     float size;
 };
 
+struct SpImplBalanced {
+    row_major float3x3 m;
+    int exponent;
+};
+
+struct SpImplSpectrum {
+    row_major float3x3 v;
+    float3 offsets;
+    float shift;
+    bool is_shifted;
+    uint z;
+};
+
 /// For pinv: the true inverse wherever there clearly is one.
 static const float SP_DEFAULT_RCOND = -1.0;
 static const float SP_IMPL_TINY = 7.888609e-31;
@@ -94,6 +107,14 @@ static const float SP_IMPL_SMALL = 0.00024414063;
 static const float SP_IMPL_LIFT = 65536.0;
 static const float3 SP_IMPL_GUIDE = float3(1.0, 0.7390851, 0.3183099);
 static const float SP_IMPL_NOISE = 9.536743e-7;
+static const uint SP_IMPL_CLAMP = 4u;
+static const float SP_IMPL_LEAST = 1.1754944e-38;
+static const uint SP_IMPL_EXP = 3u;
+static const float SP_IMPL_HIGHEST_POWER = 88.72;
+static const float2 SP_IMPL_LN2_ = float2(0.6933594, -0.00021219444);
+static const uint SP_IMPL_LOG = 2u;
+static const uint SP_IMPL_SQRT = 0u;
+static const uint SP_IMPL_INV_SQRT = 1u;
 
 SpImplScale ConstructSpImplScale(float arg0, float arg1, uint arg2) {
     SpImplScale ret = (SpImplScale)0;
@@ -199,19 +220,19 @@ SpImplIsolated sp_impl_isolated_eigenvector(float3 diagonal, float3 off)
 {
     float2 gaps = ((diagonal.x).xx - diagonal.yz);
     float first = ((gaps.x + gaps.y) * 0.33333334);
-    float3 deviation = float3(first, ((first).xx - gaps));
-    float unit = rsqrt((((dot(deviation, deviation) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
-    float3 d_3 = (deviation * unit);
+    float3 deviation_1 = float3(first, ((first).xx - gaps));
+    float unit = rsqrt((((dot(deviation_1, deviation_1) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
+    float3 d_23 = (deviation_1 * unit);
     float3 o = (off * unit);
-    float r_4 = ((0.5 * (((d_3.x * d_3.y) * d_3.z) - dot(d_3, (o * o)))) + ((o.x * o.y) * o.z));
+    float r_4 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
     bool is_smallest = (r_4 < 0.0);
     const float _e45 = sp_impl_largest_root(abs(r_4));
-    float3 shifted = (d_3 - ((is_smallest ? -(_e45) : _e45)).xxx);
+    float3 shifted = (d_23 - ((is_smallest ? -(_e45) : _e45)).xxx);
     float3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     float3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
-    float z_62 = float((max(minors.x, minors.y) < minors.z));
-    float y_4 = ((minors.x < minors.y) ? (1.0 - z_62) : 0.0);
-    float3 pivot_2 = float3(((1.0 - z_62) - y_4), y_4, z_62);
+    float z_76 = float((max(minors.x, minors.y) < minors.z));
+    float y_4 = ((minors.x < minors.y) ? (1.0 - z_76) : 0.0);
+    float3 pivot_2 = float3(((1.0 - z_76) - y_4), y_4, z_76);
     float3 best = mul(pivot_2, float3x3(float3(minors.x, mixed_5.zy), float3(mixed_5.z, minors.y, mixed_5.x), float3(mixed_5.yx, minors.z)));
     const float3 _e92 = sp_impl_vec3_polish((best * rsqrt(dot(best, best))));
     const float3x3 _e93 = sp_impl_complete_basis_about(_e92, pivot_2);
@@ -249,8 +270,8 @@ float3 sp_impl_diagonalizing_turn(float gap, float mixed)
     float twice = (mixed + mixed);
     const float _e8 = sp_impl_root((((gap * gap) + (twice * twice)) + SP_IMPL_TINY));
     float leg = (_e8 + abs(gap));
-    float2 turn_6 = ((gap < 0.0) ? float2(twice, leg) : float2(leg, twice));
-    const float2 _e19 = sp_impl_vec2_polish((turn_6 * rsqrt(dot(turn_6, turn_6))));
+    float2 turn_7 = ((gap < 0.0) ? float2(twice, leg) : float2(leg, twice));
+    const float2 _e19 = sp_impl_vec2_polish((turn_7 * rsqrt(dot(turn_7, turn_7))));
     const float _e21 = sp_impl_quotient((mixed * twice), leg);
     return float3(_e19, _e21);
 }
@@ -322,10 +343,10 @@ SpMat3Svd sp_impl_mat3_factors(float3x3 a_2)
     float3x3 images = mul(basis, a_2);
     float gap_3 = (dot(images[1], images[1]) - dot(images[2], images[2]));
     const float3 _e14 = sp_impl_diagonalizing_turn(gap_3, dot(images[1], images[2]));
-    float2 turn_7 = _e14.xy;
-    const float3x3 _e16 = sp_impl_turn_pair(turn_7, images);
+    float2 turn_8 = _e14.xy;
+    const float3x3 _e16 = sp_impl_turn_pair(turn_8, images);
     const float3x3 _e18 = sp_impl_arrange(_e16, _e1.is_smallest);
-    const float3x3 _e19 = sp_impl_turn_pair(turn_7, basis);
+    const float3x3 _e19 = sp_impl_turn_pair(turn_8, basis);
     const float3x3 _e21 = sp_impl_arrange(_e19, _e1.is_smallest);
     const float4 _e23 = sp_impl_vec3_direction_and_length(_e18[0]);
     const float3x3 _e25 = sp_impl_complete_basis(_e23.xyz);
@@ -333,8 +354,8 @@ SpMat3Svd sp_impl_mat3_factors(float3x3 a_2)
     const float3x3 _e35 = sp_impl_turn_pair(_e33.xy, _e25);
     const float _e39 = sp_impl_length_across(_e35[0], _e18[1]);
     const float _e42 = sp_impl_length_along(_e35[2], _e18[2]);
-    float3 s_5 = float3(_e23.w, _e39, _e42);
-    const float3 _e44 = sp_impl_clamp_order(s_5);
+    float3 s_9 = float3(_e23.w, _e39, _e42);
+    const float3 _e44 = sp_impl_clamp_order(s_9);
     const SpMat3Svd spmat3svd_1 = ConstructSpMat3Svd(_e35, _e44, transpose(_e21));
     return spmat3svd_1;
 }
@@ -406,14 +427,14 @@ float sp_impl_mended(float value, float largest, float dividend_1, float divisor
 
     const float _e7 = sp_impl_quotient(abs(dividend_1), max(divisor_1, SP_IMPL_TINY));
     float size = (_e7 * 1.5258789e-5);
-    float exact = ((dividend_1 < 0.0) ? -(size) : size);
+    float exact_1 = ((dividend_1 < 0.0) ? -(size) : size);
     if (!(((largest * SP_IMPL_SMALL) < abs(value)))) {
-        local = (abs((value - exact)) < (size * 4.7683716e-7));
+        local = (abs((value - exact_1)) < (size * 4.7683716e-7));
     } else {
         local = true;
     }
     bool _e27 = local;
-    return (_e27 ? value : exact);
+    return (_e27 ? value : exact_1);
 }
 
 float3 sp_impl_mat3_mend(float3 s_1, float3x3 a_5, float3x3 v_10, uint z_3)
@@ -424,8 +445,8 @@ float3 sp_impl_mat3_mend(float3 s_1, float3x3 a_5, float3x3 v_10, uint z_3)
     const SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_5, z_3);
     const SpImplScale _e12 = sp_impl_mat3_scale(_e10.c);
     const float3x3 _e16 = sp_impl_mat3_or(mul(_e12.apply, _e10.c), z_3);
-    float3x3 b_14 = mul(v_10, _e16);
-    const float2 _e28 = sp_impl_pair_squares(dot(b_14[1], b_14[1]), dot(b_14[2], b_14[2]), dot(b_14[1], b_14[2]), 0.0);
+    float3x3 b_16 = mul(v_10, _e16);
+    const float2 _e28 = sp_impl_pair_squares(dot(b_16[1], b_16[1]), dot(b_16[2], b_16[2]), dot(b_16[1], b_16[2]), 0.0);
     const float _e30 = sp_impl_root(_e28.x);
     float product = (_e30 * _e12.undo);
     const float _e38 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
@@ -498,16 +519,16 @@ float3 sp_mat3_singular_values(float3x3 a_8)
     const SpImplScale _e1 = sp_impl_mat3_scale(a_8);
     float3x3 scaled_2 = mul(_e1.apply, a_8);
     const SpImplIsolated _e4 = sp_impl_isolated_right_vector(scaled_2);
-    float3x3 b_15 = mul(_e4.basis, scaled_2);
-    float3 normal = cross(b_15[1], b_15[2]);
-    const float2 _e20 = sp_impl_pair_squares(dot(b_15[1], b_15[1]), dot(b_15[2], b_15[2]), dot(b_15[1], b_15[2]), dot(normal, normal));
-    const float3 _e25 = sp_impl_arrange_values(dot(b_15[0], b_15[0]), _e20, _e4.is_smallest);
+    float3x3 b_17 = mul(_e4.basis, scaled_2);
+    float3 normal = cross(b_17[1], b_17[2]);
+    const float2 _e20 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), dot(normal, normal));
+    const float3 _e25 = sp_impl_arrange_values(dot(b_17[0], b_17[0]), _e20, _e4.is_smallest);
     const float _e27 = sp_impl_root(_e25.x);
     const float _e29 = sp_impl_root(_e25.y);
     const float _e31 = sp_impl_root(_e25.z);
     s_2 = float3(_e27, _e29, _e31);
     float _e35 = s_2.z;
-    const float _e38 = sp_impl_sign(dot(b_15[0], normal));
+    const float _e38 = sp_impl_sign(dot(b_17[0], normal));
     s_2.z = (_e35 * _e38);
     const float3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
     float3 _e43 = s_2;
@@ -517,6 +538,42 @@ float3 sp_mat3_singular_values(float3x3 a_8)
     return _e50;
 }
 
+float2 sp_impl_twist(float3x3 m_4, float3x3 goal)
+{
+    return float2((dot(m_4[1], goal[1]) + dot(m_4[2], goal[2])), (dot(m_4[2], goal[1]) - dot(m_4[1], goal[2])));
+}
+
+float3x3 sp_impl_mat3_rotation(float3x3 a_9, bool may_reflect)
+{
+    bool local_1 = (bool)0;
+    float2 turn_1 = (float2)0;
+
+    const SpImplIsolated _e2 = sp_impl_isolated_right_vector(a_9);
+    float3x3 images_1 = mul(_e2.basis, a_9);
+    float3 normal_1 = cross(images_1[1], images_1[2]);
+    if (may_reflect) {
+        local_1 = (dot(images_1[0], normal_1) < 0.0);
+    } else {
+        local_1 = false;
+    }
+    bool _e15 = local_1;
+    float side = (_e15 ? -1.0 : 1.0);
+    const float4 _e23 = sp_impl_vec3_direction_and_length((_e2.is_smallest ? normal_1 : (images_1[0] * side)));
+    const float3x3 _e25 = sp_impl_complete_basis(_e23.xyz);
+    const float2 _e26 = sp_impl_twist(_e25, images_1);
+    turn_1 = (_e26 * side);
+    float2 _e29 = turn_1;
+    float2 _e30 = turn_1;
+    if ((dot(_e29, _e30) < (dot(images_1[0], images_1[0]) * 2.2737368e-13))) {
+        const float2 _e39 = sp_impl_twist(_e25, _e2.basis);
+        turn_1 = _e39;
+    }
+    float2 _e40 = turn_1;
+    const float3 _e41 = sp_impl_vec2_direction_and_length(_e40);
+    const float3x3 _e43 = sp_impl_turn_pair(_e41.xy, _e25);
+    return mul(side, mul(transpose(_e2.basis), _e43));
+}
+
 SpMat3Polar ConstructSpMat3Polar(float3x3 arg0, float3x3 arg1) {
     SpMat3Polar ret = (SpMat3Polar)0;
     ret.r = arg0;
@@ -524,57 +581,48 @@ SpMat3Polar ConstructSpMat3Polar(float3x3 arg0, float3x3 arg1) {
     return ret;
 }
 
-SpMat3Polar sp_impl_mat3_polar(float3x3 a_9, bool non_negative)
+SpMat3Polar sp_impl_mat3_polar(float3x3 a_10, bool non_negative)
 {
-    SpMat3Svd svd_3 = (SpMat3Svd)0;
-
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_9);
-    float3x3 scaled_3 = mul(_e2.apply, a_9);
-    const SpMat3Svd _e5 = sp_impl_mat3_factors(scaled_3);
-    svd_3 = _e5;
-    if (non_negative) {
-        float3 _e9 = svd_3.u[2];
-        float _e12 = svd_3.s.z;
-        const float _e13 = sp_impl_sign(_e12);
-        svd_3.u[2] = (_e9 * _e13);
-    }
-    float3x3 _e16 = svd_3.u;
-    float3x3 _e18 = svd_3.vt;
-    float3x3 rough_2 = mul(_e18, _e16);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_10);
+    float3x3 scaled_3 = mul(_e2.apply, a_10);
+    const float3x3 _e5 = sp_impl_mat3_rotation(scaled_3, non_negative);
     float3x3 identity = float3x3(float3(1.0, 0.0, 0.0), float3(0.0, 1.0, 0.0), float3(0.0, 0.0, 1.0));
-    float3x3 r_5 = (rough_2 + mul(0.5, mul((identity - mul(rough_2, transpose(rough_2))), rough_2)));
+    float3x3 r_5 = (_e5 + mul(0.5, mul((identity - mul(_e5, transpose(_e5))), _e5)));
     float3x3 product_1 = mul(scaled_3, transpose(r_5));
-    float3 diagonal_2 = (float3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
+    float3 diagonal_3 = (float3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
     float3 lower = float3(product_1[1].z, product_1[0].z, product_1[0].y);
     float3 off_2 = (((lower + float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
-    float3x3 p_7 = float3x3(float3(diagonal_2.x, off_2.zy), float3(off_2.z, diagonal_2.y, off_2.x), float3(off_2.yx, diagonal_2.z));
-    const float3x3 _e82 = sp_impl_mat3_or(r_5, _e2.nan_bits);
-    const float3x3 _e84 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    const SpMat3Polar spmat3polar = ConstructSpMat3Polar(_e82, _e84);
+    float3x3 p_7 = float3x3(float3(diagonal_3.x, off_2.zy), float3(off_2.z, diagonal_3.y, off_2.x), float3(off_2.yx, diagonal_3.z));
+    const float3x3 _e68 = sp_impl_mat3_or(r_5, _e2.nan_bits);
+    const float3x3 _e70 = sp_impl_mat3_or(p_7, _e2.nan_bits);
+    const SpMat3Polar spmat3polar = ConstructSpMat3Polar(_e68, _e70);
     return spmat3polar;
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
-SpMat3Polar sp_mat3_polar(float3x3 a_10)
+SpMat3Polar sp_mat3_polar(float3x3 a_11)
 {
-    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_10, false);
+    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_11, false);
     const SpMat3Polar spmat3polar_1 = _e2;
     return spmat3polar_1;
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
-SpMat3Polar sp_mat3_polar_non_negative(float3x3 a_11)
+SpMat3Polar sp_mat3_polar_non_negative(float3x3 a_12)
 {
-    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_11, true);
+    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, true);
     const SpMat3Polar spmat3polar_2 = _e2;
     return spmat3polar_2;
 }
 
-/// The rotation nearest to a in the Frobenius norm. That of the zero matrix is the identity.
-float3x3 sp_mat3_closest_rotation(float3x3 a_12)
+/// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
+/// free, as points on a line do, it is the one that turns least. That of zero is the identity.
+float3x3 sp_mat3_closest_rotation(float3x3 a_13)
 {
-    const SpMat3Polar _e1 = sp_mat3_polar(a_12);
-    return _e1.r;
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_13);
+    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_13), false);
+    const float3x3 _e7 = sp_impl_mat3_or(_e5, _e1.nan_bits);
+    return _e7;
 }
 
 float4 sp_impl_vec4_or(float4 v_12, uint bits_2)
@@ -590,30 +638,30 @@ float4 sp_impl_vec4_polish(float4 v_13)
 
 float4 sp_impl_quaternion_of(float3x3 r_1)
 {
-    float3 d_4 = float3(r_1[0].x, r_1[1].y, r_1[2].z);
+    float3 d_24 = float3(r_1[0].x, r_1[1].y, r_1[2].z);
     float3 lower_1 = float3(r_1[1].z, r_1[2].x, r_1[0].y);
     float3 upper = float3(r_1[2].y, r_1[0].z, r_1[1].x);
     float3 sums_1 = (lower_1 + upper);
     float3 axis_1 = (lower_1 - upper);
-    float4 x_6 = float4(((1.0 - d_4.z) + (d_4.x - d_4.y)), sums_1.zy, axis_1.x);
-    float4 y_5 = float4(sums_1.z, ((1.0 - d_4.z) - (d_4.x - d_4.y)), sums_1.x, axis_1.y);
-    float4 z_63 = float4(sums_1.yx, ((1.0 + d_4.z) - (d_4.x + d_4.y)), axis_1.z);
-    float4 w_2 = float4(axis_1, ((1.0 + d_4.z) + (d_4.x + d_4.y)));
-    float4 rough_3 = ((d_4.z < 0.0) ? ((d_4.y < d_4.x) ? x_6 : y_5) : (((d_4.x + d_4.y) < 0.0) ? z_63 : w_2));
-    float4 q_9 = ((((x_6 * rough_3.x) + (y_5 * rough_3.y)) + (z_63 * rough_3.z)) + (w_2 * rough_3.w));
+    float4 x_12 = float4(((1.0 - d_24.z) + (d_24.x - d_24.y)), sums_1.zy, axis_1.x);
+    float4 y_5 = float4(sums_1.z, ((1.0 - d_24.z) - (d_24.x - d_24.y)), sums_1.x, axis_1.y);
+    float4 z_77 = float4(sums_1.yx, ((1.0 + d_24.z) - (d_24.x + d_24.y)), axis_1.z);
+    float4 w_4 = float4(axis_1, ((1.0 + d_24.z) + (d_24.x + d_24.y)));
+    float4 rough_2 = ((d_24.z < 0.0) ? ((d_24.y < d_24.x) ? x_12 : y_5) : (((d_24.x + d_24.y) < 0.0) ? z_77 : w_4));
+    float4 q_9 = ((((x_12 * rough_2.x) + (y_5 * rough_2.y)) + (z_77 * rough_2.z)) + (w_4 * rough_2.w));
     const float _e91 = sp_impl_sign(q_9.w);
     const float4 _e94 = sp_impl_vec4_polish((q_9 * (rsqrt(dot(q_9, q_9)) * _e91)));
     return _e94;
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
-float4 sp_mat3_closest_quat(float3x3 a_13)
+float4 sp_mat3_closest_quat(float3x3 a_14)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_13);
-    const SpMat3Svd _e4 = sp_impl_mat3_factors(mul(_e1.apply, a_13));
-    const float4 _e8 = sp_impl_quaternion_of(mul(_e4.vt, _e4.u));
-    const float4 _e10 = sp_impl_vec4_or(_e8, _e1.nan_bits);
-    return _e10;
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_14);
+    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_14), false);
+    const float4 _e6 = sp_impl_quaternion_of(_e5);
+    const float4 _e8 = sp_impl_vec4_or(_e6, _e1.nan_bits);
+    return _e8;
 }
 
 float sp_impl_invert_above(float value_1, float cutoff)
@@ -624,10 +672,10 @@ float sp_impl_invert_above(float value_1, float cutoff)
 
 float3 sp_impl_invert_sums(float3 sums, float largest_1)
 {
-    float cutoff_2 = max((largest_1 * 1e-6), SP_IMPL_TINY);
-    const float _e7 = sp_impl_invert_above(sums.x, cutoff_2);
-    const float _e9 = sp_impl_invert_above(sums.y, cutoff_2);
-    const float _e11 = sp_impl_invert_above(sums.z, cutoff_2);
+    float cutoff_3 = max((largest_1 * 1e-6), SP_IMPL_TINY);
+    const float _e7 = sp_impl_invert_above(sums.x, cutoff_3);
+    const float _e9 = sp_impl_invert_above(sums.y, cutoff_3);
+    const float _e11 = sp_impl_invert_above(sums.z, cutoff_3);
     return (16777216.0 * float3(_e7, _e9, _e11));
 }
 
@@ -639,14 +687,14 @@ float sp_impl_inverse_size(SpImplScale scale_1)
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
-float3x3 sp_mat3_rotation_derivative(float3x3 a_14, float3x3 d)
+float3x3 sp_mat3_rotation_derivative(float3x3 a_15, float3x3 d)
 {
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_14);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_15);
     const SpImplScale _e4 = sp_impl_mat3_scale(d);
     uint nan_bits_3 = (_e2.nan_bits | _e4.nan_bits);
-    const SpMat3Svd _e9 = sp_impl_mat3_factors(mul(_e2.apply, a_14));
-    float3x3 m_13 = mul(transpose(_e9.vt), mul(d, transpose(_e9.u)));
-    float3 skew = float3((m_13[1].z - m_13[2].y), (m_13[2].x - m_13[0].z), (m_13[0].y - m_13[1].x));
+    const SpMat3Svd _e9 = sp_impl_mat3_factors(mul(_e2.apply, a_15));
+    float3x3 m_23 = mul(transpose(_e9.vt), mul(d, transpose(_e9.u)));
+    float3 skew = float3((m_23[1].z - m_23[2].y), (m_23[2].x - m_23[0].z), (m_23[0].y - m_23[1].x));
     const float3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
     const float3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
     float3 k_1 = (skew * _e40);
@@ -663,9 +711,9 @@ float3x3 sp_mat3_symmetric(float xx, float xy, float xz, float yy, float yz, flo
     return float3x3(float3(xx, xy, xz), float3(xy, yy, yz), float3(xz, yz, zz));
 }
 
-float2x2 sp_impl_plane_rotation(float2 turn_1)
+float2x2 sp_impl_plane_rotation(float2 turn_2)
 {
-    return float2x2(turn_1, float2(-(turn_1.y), turn_1.x));
+    return float2x2(turn_2, float2(-(turn_2.y), turn_2.x));
 }
 
 SpMat2Eigen ConstructSpMat2Eigen(float2 arg0, float2x2 arg1) {
@@ -716,18 +764,18 @@ void SetMatScalarvOnSpMat2Eigen(SpMat2Eigen obj, float scalar, uint mat_idx, uin
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 /// The vectors of distinct values get the same signs on every device.
-SpMat3Eigen sp_mat3_eigh(float3x3 a_15)
+SpMat3Eigen sp_mat3_eigh(float3x3 a_16)
 {
-    float3x3 symmetric = float3x3(a_15[0], float3(a_15[0].y, a_15[1].yz), float3(a_15[0].z, a_15[1].z, a_15[2].z));
+    float3x3 symmetric = float3x3(a_16[0], float3(a_16[0].y, a_16[1].yz), float3(a_16[0].z, a_16[1].z, a_16[2].z));
     const SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    const SpImplScale _e16 = sp_impl_mat3_scale(a_15);
+    const SpImplScale _e16 = sp_impl_mat3_scale(a_16);
     uint nan_bits_4 = _e16.nan_bits;
     const float3x3 _e21 = sp_impl_mat3_or(mul(-(_e15.apply), symmetric), nan_bits_4);
     const SpImplIsolated _e36 = sp_impl_isolated_eigenvector(float3(_e21[0].x, _e21[1].y, _e21[2].z), float3(_e21[1].z, _e21[0].z, _e21[0].y));
     float3x3 basis_1 = _e36.basis;
-    float3x3 b_16 = mul(basis_1, _e21);
-    const SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_16[1]), dot(basis_1[2], b_16[2]), dot(basis_1[2], b_16[1]));
-    const float3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_16[0]), _e48.w, _e36.is_smallest);
+    float3x3 b_18 = mul(basis_1, _e21);
+    const SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_18[1]), dot(basis_1[2], b_18[2]), dot(basis_1[2], b_18[1]));
+    const float3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_18[0]), _e48.w, _e36.is_smallest);
     float3 ordered = float3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
     const float3x3 _e65 = sp_impl_turn_pair(GetMatvOnSpMat2Eigen(_e48)[0], basis_1);
     const float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
@@ -740,16 +788,16 @@ SpMat3Eigen sp_mat3_eigh(float3x3 a_15)
 }
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
-float3 sp_mat3_eigvalsh(float3x3 a_16)
+float3 sp_mat3_eigvalsh(float3x3 a_17)
 {
-    const SpMat3Eigen _e1 = sp_mat3_eigh(a_16);
+    const SpMat3Eigen _e1 = sp_mat3_eigh(a_17);
     return _e1.w;
 }
 
-float3x3 sp_impl_inverse(SpImplCofactors m_4, uint z_5)
+float3x3 sp_impl_inverse(SpImplCofactors m_5, uint z_5)
 {
-    const float _e12 = sp_impl_quotient(1.0, ((abs(m_4.det) <= SP_IMPL_TINY) ? 1.0 : m_4.det));
-    float3x3 inverse = mul(_e12, transpose(m_4.c));
+    const float _e12 = sp_impl_quotient(1.0, ((abs(m_5.det) <= SP_IMPL_TINY) ? 1.0 : m_5.det));
+    float3x3 inverse = mul(_e12, transpose(m_5.c));
     const float3x3 _e14 = sp_impl_mat3_or(inverse, z_5);
     const float3x3 _e17 = sp_impl_mat3_or(mul(SP_IMPL_LIFT, _e14), z_5);
     return _e17;
@@ -760,84 +808,84 @@ float sp_impl_vec3_largest(float3 v_14)
     return max(max(v_14.x, v_14.y), v_14.z);
 }
 
-float sp_impl_mat3_largest(float3x3 m_5)
+float sp_impl_mat3_largest(float3x3 m_6)
 {
-    const float _e9 = sp_impl_vec3_largest(max(max(abs(m_5[0]), abs(m_5[1])), abs(m_5[2])));
+    const float _e9 = sp_impl_vec3_largest(max(max(abs(m_6[0]), abs(m_6[1])), abs(m_6[2])));
     return _e9;
 }
 
-bool sp_impl_is_regular(SpImplCofactors m_6, float least)
+bool sp_impl_is_regular(SpImplCofactors m_7, float least)
 {
-    float terms = ((dot(abs(m_6.a[0]), abs(m_6.c[0])) + dot(abs(m_6.a[1]), abs(m_6.c[1]))) + dot(abs(m_6.a[2]), abs(m_6.c[2])));
-    const float _e29 = sp_impl_mat3_largest(m_6.a);
-    const float _e32 = sp_impl_mat3_largest(m_6.c);
+    float terms_1 = ((dot(abs(m_7.a[0]), abs(m_7.c[0])) + dot(abs(m_7.a[1]), abs(m_7.c[1]))) + dot(abs(m_7.a[2]), abs(m_7.c[2])));
+    const float _e29 = sp_impl_mat3_largest(m_7.a);
+    const float _e32 = sp_impl_mat3_largest(m_7.c);
     float lowest = ((clamp(least, 1.0339758e-25, 16.0) * _e29) * _e32);
-    return (max(max((terms * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_6.det));
+    return (max(max((terms_1 * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_7.det));
 }
 
-bool sp_impl_is_inverted(SpImplCofactors m_7, float rcond, bool is_no_projector)
+bool sp_impl_is_inverted(SpImplCofactors m_8, float rcond, bool is_no_projector)
 {
-    bool local_1 = (bool)0;
     bool local_2 = (bool)0;
     bool local_3 = (bool)0;
     bool local_4 = (bool)0;
     bool local_5 = (bool)0;
+    bool local_6 = (bool)0;
 
-    if (m_7.a[0].y == m_7.a[1].x) {
-        local_1 = (m_7.a[0].z == m_7.a[2].x);
-    } else {
-        local_1 = false;
-    }
-    bool _e20 = local_1;
-    if (_e20) {
-        local_2 = (m_7.a[1].z == m_7.a[2].y);
+    if (m_8.a[0].y == m_8.a[1].x) {
+        local_2 = (m_8.a[0].z == m_8.a[2].x);
     } else {
         local_2 = false;
     }
-    bool is_symmetric = local_2;
-    float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
-    const bool _e38 = sp_impl_is_regular(m_7, least_1);
-    if (_e38) {
-        if (!((0.0 <= rcond))) {
-            local_4 = is_no_projector;
-        } else {
-            local_4 = true;
-        }
-        bool _e47 = local_4;
-        if (!(_e47)) {
-            local_5 = !(is_symmetric);
-        } else {
-            local_5 = true;
-        }
-        bool _e53 = local_5;
-        local_3 = _e53;
+    bool _e20 = local_2;
+    if (_e20) {
+        local_3 = (m_8.a[1].z == m_8.a[2].y);
     } else {
         local_3 = false;
     }
-    bool _e55 = local_3;
+    bool is_symmetric = local_3;
+    float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
+    const bool _e38 = sp_impl_is_regular(m_8, least_1);
+    if (_e38) {
+        if (!((0.0 <= rcond))) {
+            local_5 = is_no_projector;
+        } else {
+            local_5 = true;
+        }
+        bool _e47 = local_5;
+        if (!(_e47)) {
+            local_6 = !(is_symmetric);
+        } else {
+            local_6 = true;
+        }
+        bool _e53 = local_6;
+        local_4 = _e53;
+    } else {
+        local_4 = false;
+    }
+    bool _e55 = local_4;
     return _e55;
 }
 
 float3 sp_impl_invert_values(float3 s_3, float rcond_1)
 {
-    float cutoff_3 = max((s_3.x * ((rcond_1 < 0.0) ? 1e-6 : rcond_1)), SP_IMPL_TINY);
-    const float _e11 = sp_impl_invert_above(s_3.x, cutoff_3);
-    const float _e13 = sp_impl_invert_above(s_3.y, cutoff_3);
-    const float _e15 = sp_impl_invert_above(s_3.z, cutoff_3);
+    float cutoff_4 = max((s_3.x * ((rcond_1 < 0.0) ? 1e-6 : rcond_1)), SP_IMPL_TINY);
+    const float _e11 = sp_impl_invert_above(s_3.x, cutoff_4);
+    const float _e13 = sp_impl_invert_above(s_3.y, cutoff_4);
+    const float _e15 = sp_impl_invert_above(s_3.z, cutoff_4);
     return float3(_e11, _e13, _e15);
 }
 
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
 /// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
 /// and otherwise rcond is 1e-6.
-float3x3 sp_mat3_pinv(float3x3 a_17, float rcond_2)
+float3x3 sp_mat3_pinv(float3x3 a_18, float rcond_2)
 {
     float3x3 result = (float3x3)0;
-    SpMat3Svd svd_4 = (SpMat3Svd)0;
-    bool local_6 = (bool)0;
+    SpMat3Svd svd_3 = (SpMat3Svd)0;
+    bool local_7 = (bool)0;
 
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_17);
-    float3x3 scaled_4 = mul(_e2.apply, a_17);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_18);
+    float3x3 scaled_4 = mul(_e2.apply, a_18);
     const SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
     const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
@@ -848,20 +896,20 @@ float3x3 sp_mat3_pinv(float3x3 a_17, float rcond_2)
     const bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
     if (!(_e23)) {
         const SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
-        svd_4 = _e26;
-        float3 _e30 = svd_4.s;
+        svd_3 = _e26;
+        float3 _e30 = svd_3.s;
         const float3 _e31 = sp_impl_invert_values(_e30, rcond_2);
-        svd_4.s = _e31;
-        float _e34 = svd_4.s.z;
+        svd_3.s = _e31;
+        float _e34 = svd_3.s.z;
         if (!((_e34 == 0.0))) {
             const bool _e41 = sp_impl_is_regular(_e6, 0.0);
-            local_6 = !(_e41);
+            local_7 = !(_e41);
         } else {
-            local_6 = true;
+            local_7 = true;
         }
-        bool _e44 = local_6;
+        bool _e44 = local_7;
         if (_e44) {
-            SpMat3Svd _e45 = svd_4;
+            SpMat3Svd _e45 = svd_3;
             const float3x3 _e46 = sp_mat3_recompose(_e45);
             result = transpose(_e46);
         }
@@ -881,17 +929,17 @@ float sp_impl_pin(float x_1, uint z_7)
     return asfloat((asuint(x_1) + z_7));
 }
 
-float sp_impl_pinned_products(float a_18, float b_2, float c, float d_1, uint z_8)
+float sp_impl_pinned_products(float a_19, float b_2, float c, float d_1, uint z_8)
 {
     const float _e6 = sp_impl_pin((c * d_1), z_8);
-    const float _e8 = sp_impl_pin(mad(a_18, b_2, _e6), z_8);
+    const float _e8 = sp_impl_pin(mad(a_19, b_2, _e6), z_8);
     return _e8;
 }
 
-float sp_impl_pinned_dot(float3 a_19, float3 b_3, uint z_9)
+float sp_impl_pinned_dot(float3 a_20, float3 b_3, uint z_9)
 {
-    const float _e9 = sp_impl_pinned_products(a_19.y, b_3.y, a_19.x, b_3.x, z_9);
-    const float _e11 = sp_impl_pin(mad(a_19.z, b_3.z, _e9), z_9);
+    const float _e9 = sp_impl_pinned_products(a_20.y, b_3.y, a_20.x, b_3.x, z_9);
+    const float _e11 = sp_impl_pin(mad(a_20.z, b_3.z, _e9), z_9);
     return _e11;
 }
 
@@ -906,9 +954,9 @@ float sp_impl_newton_step(float halved, float y, uint z_10)
 
 float sp_impl_pinned_inverse_sqrt(float square_1, uint z_11)
 {
-    float x_7 = max(square_1, SP_IMPL_TINY);
-    const float _e6 = sp_impl_pin((x_7 * 0.5), z_11);
-    float guess = asfloat((1597463170u - (asuint(x_7) >> 1u)));
+    float x_13 = max(square_1, SP_IMPL_TINY);
+    const float _e6 = sp_impl_pin((x_13 * 0.5), z_11);
+    float guess = asfloat((1597463170u - (asuint(x_13) >> 1u)));
     const float _e13 = sp_impl_newton_step(_e6, guess, z_11);
     const float _e14 = sp_impl_newton_step(_e6, _e13, z_11);
     const float _e15 = sp_impl_newton_step(_e6, _e14, z_11);
@@ -923,16 +971,16 @@ float2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_12)
     const float _e10 = sp_impl_pin((_e6 + _e8), z_12);
     const float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_12);
     const float3 _e14 = sp_impl_pinned_scale(float3(_e4, mixed_2, 0.0), _e11, z_12);
-    float2 exact_1 = _e14.xy;
+    float2 exact_2 = _e14.xy;
     const float _e21 = sp_impl_pin((_e8 * 5.828427), z_12);
-    float2 turn_8 = ((_e21 < _e6) ? exact_1 : float2(0.9238795, 0.38268343));
-    return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_8 : float2(1.0, 0.0));
+    float2 turn_9 = ((_e21 < _e6) ? exact_2 : float2(0.9238795, 0.38268343));
+    return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_9 : float2(1.0, 0.0));
 }
 
-float2 sp_impl_pinned_turn(float2 turn_2, float p_1, float q_1, uint z_13)
+float2 sp_impl_pinned_turn(float2 turn_3, float p_1, float q_1, uint z_13)
 {
-    const float _e6 = sp_impl_pinned_products(turn_2.x, p_1, turn_2.y, q_1, z_13);
-    const float _e10 = sp_impl_pinned_products(turn_2.x, q_1, -(turn_2.y), p_1, z_13);
+    const float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_1, z_13);
+    const float _e10 = sp_impl_pinned_products(turn_3.x, q_1, -(turn_3.y), p_1, z_13);
     return float2(_e6, _e10);
 }
 
@@ -946,21 +994,21 @@ SpImplSweep ConstructSpImplSweep(float3 arg0, float3 arg1, float4 arg2) {
 
 SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_14)
 {
-    float3 d_5 = state.diagonal;
+    float3 d_25 = state.diagonal;
     float3 o_1 = state.off;
-    const float _e7 = sp_impl_pin((d_5.x - d_5.y), z_14);
+    const float _e7 = sp_impl_pin((d_25.x - d_25.y), z_14);
     const float2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_14);
     const float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_14);
     const float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_14);
     float2 whole = float2(_e15, _e21);
-    const float2 _e25 = sp_impl_pinned_turn(whole, d_5.x, o_1.z, z_14);
-    const float2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_5.y, z_14);
+    const float2 _e25 = sp_impl_pinned_turn(whole, d_25.x, o_1.z, z_14);
+    const float2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_25.y, z_14);
     const float2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_14);
     const float2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_14);
     const float2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_14);
     const float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_14);
     const float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_14);
-    const SpImplSweep spimplsweep = ConstructSpImplSweep(float3(_e34.y, d_5.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
+    const SpImplSweep spimplsweep = ConstructSpImplSweep(float3(_e34.y, d_25.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
     return spimplsweep;
 }
 
@@ -1015,11 +1063,11 @@ void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_3, uint z_18
     return;
 }
 
-float2x3 sp_impl_pinned_turn_vectors(float2 turn_3, float3 p_3, float3 q_4, uint z_19)
+float2x3 sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_3, float3 q_4, uint z_19)
 {
-    const float2 _e6 = sp_impl_pinned_turn(turn_3, p_3.x, q_4.x, z_19);
-    const float2 _e9 = sp_impl_pinned_turn(turn_3, p_3.y, q_4.y, z_19);
-    const float2 _e12 = sp_impl_pinned_turn(turn_3, p_3.z, q_4.z, z_19);
+    const float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_4.x, z_19);
+    const float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_4.y, z_19);
+    const float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_4.z, z_19);
     return transpose(float3x2(_e6, _e9, _e12));
 }
 
@@ -1029,13 +1077,13 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float piv
     const float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_20);
     const float3 _e9 = sp_impl_pinned_scale(float3(pivot_1, below, 0.0), _e8, z_20);
     float2 unit_3 = _e9.xy;
-    float2 turn_9 = ((SP_IMPL_TINY < _e5) ? unit_3 : float2(1.0, 0.0));
+    float2 turn_10 = ((SP_IMPL_TINY < _e5) ? unit_3 : float2(1.0, 0.0));
     float3 _e18 = p_4.b;
     float3 _e20 = q_5.b;
-    const float2x3 _e21 = sp_impl_pinned_turn_vectors(turn_9, _e18, _e20, z_20);
+    const float2x3 _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
     float3 _e23 = p_4.basis;
     float3 _e25 = q_5.basis;
-    const float2x3 _e26 = sp_impl_pinned_turn_vectors(turn_9, _e23, _e25, z_20);
+    const float2x3 _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
     p_4 = ConstructSpImplColumn(_e21[0], _e26[0]);
     q_5 = ConstructSpImplColumn(_e21[1], _e26[1]);
     return;
@@ -1044,7 +1092,7 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float piv
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_20, uint sweeps, uint opaque_zero)
+SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_21, uint sweeps, uint opaque_zero)
 {
     SpImplSweep state_1 = (SpImplSweep)0;
     uint sweep = 0u;
@@ -1052,17 +1100,17 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_20, uint sweeps, uint opaque_zero)
     SpImplColumn y_1 = (SpImplColumn)0;
     SpImplColumn w_1 = (SpImplColumn)0;
 
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_20);
-    const float3 _e6 = sp_impl_pinned_scale(a_20[0], _e3.apply, opaque_zero);
-    const float3 _e9 = sp_impl_pinned_scale(a_20[1], _e3.apply, opaque_zero);
-    const float3 _e12 = sp_impl_pinned_scale(a_20[2], _e3.apply, opaque_zero);
-    float3x3 m_14 = float3x3(_e6, _e9, _e12);
-    const float _e16 = sp_impl_pinned_dot(m_14[0], m_14[0], opaque_zero);
-    const float _e19 = sp_impl_pinned_dot(m_14[1], m_14[1], opaque_zero);
-    const float _e22 = sp_impl_pinned_dot(m_14[2], m_14[2], opaque_zero);
-    const float _e26 = sp_impl_pinned_dot(m_14[1], m_14[2], opaque_zero);
-    const float _e29 = sp_impl_pinned_dot(m_14[2], m_14[0], opaque_zero);
-    const float _e32 = sp_impl_pinned_dot(m_14[0], m_14[1], opaque_zero);
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_21);
+    const float3 _e6 = sp_impl_pinned_scale(a_21[0], _e3.apply, opaque_zero);
+    const float3 _e9 = sp_impl_pinned_scale(a_21[1], _e3.apply, opaque_zero);
+    const float3 _e12 = sp_impl_pinned_scale(a_21[2], _e3.apply, opaque_zero);
+    float3x3 m_24 = float3x3(_e6, _e9, _e12);
+    const float _e16 = sp_impl_pinned_dot(m_24[0], m_24[0], opaque_zero);
+    const float _e19 = sp_impl_pinned_dot(m_24[1], m_24[1], opaque_zero);
+    const float _e22 = sp_impl_pinned_dot(m_24[2], m_24[2], opaque_zero);
+    const float _e26 = sp_impl_pinned_dot(m_24[1], m_24[2], opaque_zero);
+    const float _e29 = sp_impl_pinned_dot(m_24[2], m_24[0], opaque_zero);
+    const float _e32 = sp_impl_pinned_dot(m_24[0], m_24[1], opaque_zero);
     state_1 = ConstructSpImplSweep(float3(_e16, _e19, _e22), float3(_e26, _e29, _e32), float4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -1086,7 +1134,7 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_20, uint sweeps, uint opaque_zero)
     }
     float4 _e53 = state_1.q;
     const float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    float3x3 rows_1 = transpose(m_14);
+    float3x3 rows_1 = transpose(m_24);
     const float3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = ConstructSpImplColumn(_e57, _e54[0]);
     const float3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -1099,14 +1147,14 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_20, uint sweeps, uint opaque_zero)
     float3 _e72 = x_2.b;
     float3 _e74 = y_1.b;
     float3 _e76 = w_1.b;
-    float3x3 b_17 = transpose(float3x3(_e72, _e74, _e76));
+    float3x3 b_19 = transpose(float3x3(_e72, _e74, _e76));
     float3 _e80 = x_2.basis;
     float3 _e82 = y_1.basis;
     float3 _e84 = w_1.basis;
     float3x3 vt = transpose(float3x3(_e80, _e82, _e84));
-    x_2 = ConstructSpImplColumn(b_17[0], float3(1.0, 0.0, 0.0));
-    y_1 = ConstructSpImplColumn(b_17[1], float3(0.0, 1.0, 0.0));
-    w_1 = ConstructSpImplColumn(b_17[2], float3(0.0, 0.0, 1.0));
+    x_2 = ConstructSpImplColumn(b_19[0], float3(1.0, 0.0, 0.0));
+    y_1 = ConstructSpImplColumn(b_19[1], float3(0.0, 1.0, 0.0));
+    w_1 = ConstructSpImplColumn(b_19[2], float3(0.0, 0.0, 1.0));
     float _e107 = x_2.b.x;
     float _e110 = y_1.b.x;
     sp_impl_eliminate(x_2, y_1, _e107, _e110, opaque_zero);
@@ -1128,10 +1176,10 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_20, uint sweeps, uint opaque_zero)
     return spmat3svd_5;
 }
 
-SpImplScale sp_impl_mat2_scale(float2x2 a_21)
+SpImplScale sp_impl_mat2_scale(float2x2 a_22)
 {
-    const uint3 _e3 = sp_impl_exponents(a_21[0].xyy);
-    const uint3 _e6 = sp_impl_exponents(a_21[1].xyy);
+    const uint3 _e3 = sp_impl_exponents(a_22[0].xyy);
+    const uint3 _e6 = sp_impl_exponents(a_22[1].xyy);
     const SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
     const SpImplScale spimplscale_2 = _e8;
     return spimplscale_2;
@@ -1147,15 +1195,15 @@ SpMat2Svd ConstructSpMat2Svd(float2x2 arg0, float2 arg1, float2x2 arg2) {
     return ret;
 }
 
-SpMat2Svd sp_impl_mat2_factors(float2x2 a_22)
+SpMat2Svd sp_impl_mat2_factors(float2x2 a_23)
 {
-    const float3 _e11 = sp_impl_diagonalizing_turn((dot(a_22[0], a_22[0]) - dot(a_22[1], a_22[1])), dot(a_22[0], a_22[1]));
-    float2 turn_10 = _e11.xy;
-    const float2x2 _e13 = sp_impl_plane_rotation(turn_10);
-    float2x2 b_18 = mul(_e13, a_22);
-    const float3 _e16 = sp_impl_vec2_direction_and_length(b_18[0]);
+    const float3 _e11 = sp_impl_diagonalizing_turn((dot(a_23[0], a_23[0]) - dot(a_23[1], a_23[1])), dot(a_23[0], a_23[1]));
+    float2 turn_11 = _e11.xy;
+    const float2x2 _e13 = sp_impl_plane_rotation(turn_11);
+    float2x2 b_20 = mul(_e13, a_23);
+    const float3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
     const float2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
-    const SpMat2Svd spmat2svd = ConstructSpMat2Svd(_e18, float2(_e16.z, clamp(dot(_e18[1], b_18[1]), -(_e16.z), _e16.z)), transpose(_e13));
+    const SpMat2Svd spmat2svd = ConstructSpMat2Svd(_e18, float2(_e16.z, clamp(dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), transpose(_e13));
     return spmat2svd;
 }
 
@@ -1164,10 +1212,10 @@ float2 sp_impl_vec2_or(float2 v_17, uint bits_3)
     return asfloat((asuint(v_17) | (bits_3).xx));
 }
 
-float2x2 sp_impl_mat2_or(float2x2 m_8, uint bits_4)
+float2x2 sp_impl_mat2_or(float2x2 m_9, uint bits_4)
 {
-    const float2 _e3 = sp_impl_vec2_or(m_8[0], bits_4);
-    const float2 _e5 = sp_impl_vec2_or(m_8[1], bits_4);
+    const float2 _e3 = sp_impl_vec2_or(m_9[0], bits_4);
+    const float2 _e5 = sp_impl_vec2_or(m_9[1], bits_4);
     return float2x2(_e3, _e5);
 }
 
@@ -1175,19 +1223,19 @@ SpImplCofactors sp_impl_mat2_cofactors(float2x2 scaled_1, uint z_21)
 {
     const float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_21);
     const float2x2 _e5 = sp_impl_mat2_or(mul(SP_IMPL_LIFT, _e2), z_21);
-    float3x3 a_73 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
-    float3x3 c_4 = float3x3(float3(a_73[1].y, -(a_73[1].x), 0.0), float3(-(a_73[0].y), a_73[0].x, 0.0), (0.0).xxx);
-    const float3 _e34 = sp_impl_exact_cross(a_73[0], a_73[1], z_21);
-    const SpImplCofactors spimplcofactors_1 = ConstructSpImplCofactors(a_73, c_4, _e34.z);
+    float3x3 a_113 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
+    float3x3 c_4 = float3x3(float3(a_113[1].y, -(a_113[1].x), 0.0), float3(-(a_113[0].y), a_113[0].x, 0.0), (0.0).xxx);
+    const float3 _e34 = sp_impl_exact_cross(a_113[0], a_113[1], z_21);
+    const SpImplCofactors spimplcofactors_1 = ConstructSpImplCofactors(a_113, c_4, _e34.z);
     return spimplcofactors_1;
 }
 
-float2 sp_impl_mat2_mend(float2 s_4, float2x2 a_23, uint z_22)
+float2 sp_impl_mat2_mend(float2 s_4, float2x2 a_24, uint z_22)
 {
     if (((s_4.x * SP_IMPL_SMALL) < abs(s_4.y))) {
         return s_4;
     }
-    const SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_23, z_22);
+    const SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_24, z_22);
     const float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, (s_4.x * SP_IMPL_LIFT));
     return float2(s_4.x, _e17);
 }
@@ -1239,10 +1287,10 @@ void SetMatScalarvtOnSpMat2Svd(SpMat2Svd obj, float scalar, uint mat_idx, uint v
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(float2x2 a_24)
+SpMat2Svd sp_mat2_svd(float2x2 a_25)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_24);
-    float2x2 scaled_5 = mul(_e1.apply, a_24);
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_25);
+    float2x2 scaled_5 = mul(_e1.apply, a_25);
     const SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
     const float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
     const float2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
@@ -1253,36 +1301,52 @@ SpMat2Svd sp_mat2_svd(float2x2 a_24)
 }
 
 /// The same decomposition in NumPy's convention.
-SpMat2Svd sp_mat2_non_negative(SpMat2Svd svd_5)
+SpMat2Svd sp_mat2_non_negative(SpMat2Svd svd_4)
 {
-    const float _e8 = sp_impl_sign(dot(transpose(GetMatvtOnSpMat2Svd(svd_5))[0], float2(1.0, 0.7390851)));
-    const float _e15 = sp_impl_sign(svd_5.s.y);
-    float2x2 u = float2x2(GetMatuOnSpMat2Svd(svd_5)[0], (GetMatuOnSpMat2Svd(svd_5)[1] * _e15));
-    const SpMat2Svd spmat2svd_2 = ConstructSpMat2Svd(mul(_e8, u), float2(svd_5.s.x, abs(svd_5.s.y)), mul(_e8, GetMatvtOnSpMat2Svd(svd_5)));
+    const float _e8 = sp_impl_sign(dot(transpose(GetMatvtOnSpMat2Svd(svd_4))[0], float2(1.0, 0.7390851)));
+    const float _e15 = sp_impl_sign(svd_4.s.y);
+    float2x2 u = float2x2(GetMatuOnSpMat2Svd(svd_4)[0], (GetMatuOnSpMat2Svd(svd_4)[1] * _e15));
+    const SpMat2Svd spmat2svd_2 = ConstructSpMat2Svd(mul(_e8, u), float2(svd_4.s.x, abs(svd_4.s.y)), mul(_e8, GetMatvtOnSpMat2Svd(svd_4)));
     return spmat2svd_2;
 }
 
 /// Multiplies the factors back together.
-float2x2 sp_mat2_recompose(SpMat2Svd svd_6)
+float2x2 sp_mat2_recompose(SpMat2Svd svd_5)
 {
-    return mul(GetMatvtOnSpMat2Svd(svd_6), float2x2((GetMatuOnSpMat2Svd(svd_6)[0] * svd_6.s.x), (GetMatuOnSpMat2Svd(svd_6)[1] * svd_6.s.y)));
+    return mul(GetMatvtOnSpMat2Svd(svd_5), float2x2((GetMatuOnSpMat2Svd(svd_5)[0] * svd_5.s.x), (GetMatuOnSpMat2Svd(svd_5)[1] * svd_5.s.y)));
 }
 
 /// The signed singular values alone.
-float2 sp_mat2_singular_values(float2x2 a_25)
+float2 sp_mat2_singular_values(float2x2 a_26)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_25);
-    float2x2 b_19 = mul(_e1.apply, a_25);
-    float area = ((b_19[0].x * b_19[1].y) - (b_19[0].y * b_19[1].x));
-    const float2 _e25 = sp_impl_pair_squares(dot(b_19[0], b_19[0]), dot(b_19[1], b_19[1]), dot(b_19[0], b_19[1]), (area * area));
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_26);
+    float2x2 b_21 = mul(_e1.apply, a_26);
+    float area = ((b_21[0].x * b_21[1].y) - (b_21[0].y * b_21[1].x));
+    const float2 _e25 = sp_impl_pair_squares(dot(b_21[0], b_21[0]), dot(b_21[1], b_21[1]), dot(b_21[0], b_21[1]), (area * area));
     const float _e27 = sp_impl_root(_e25.x);
     const float _e29 = sp_impl_root(_e25.y);
-    float2 s_6 = float2(_e27, _e29);
+    float2 s_10 = float2(_e27, _e29);
     const float _e35 = sp_impl_sign(area);
-    float2 ordered_1 = float2(s_6.x, (min(s_6.y, s_6.x) * _e35));
-    const float2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.nan_bits);
+    float2 ordered_1 = float2(s_10.x, (min(s_10.y, s_10.x) * _e35));
+    const float2 _e39 = sp_impl_mat2_mend(ordered_1, b_21, _e1.nan_bits);
     const float2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.nan_bits);
     return _e43;
+}
+
+float2x2 sp_impl_mat2_rotation(float2x2 a_27, bool may_reflect_1)
+{
+    bool local_8 = (bool)0;
+
+    if (may_reflect_1) {
+        local_8 = ((a_27[0].x * a_27[1].y) < (a_27[0].y * a_27[1].x));
+    } else {
+        local_8 = false;
+    }
+    bool _e16 = local_8;
+    float side_1 = (_e16 ? -1.0 : 1.0);
+    const float3 _e29 = sp_impl_vec2_direction_and_length((a_27[0] + (float2(a_27[1].y, -(a_27[1].x)) * side_1)));
+    float2 turn_12 = _e29.xy;
+    return float2x2(turn_12, (float2(-(turn_12.y), turn_12.x) * side_1));
 }
 
 SpMat2Polar ConstructSpMat2Polar(float2x2 arg0, float2x2 arg1) {
@@ -1294,45 +1358,33 @@ SpMat2Polar ConstructSpMat2Polar(float2x2 arg0, float2x2 arg1) {
     return ret;
 }
 
-SpMat2Polar sp_impl_mat2_polar(float2x2 a_26, bool non_negative_1)
+SpMat2Polar sp_impl_mat2_polar(float2x2 a_28, bool non_negative_1)
 {
-    SpMat2Svd svd_7 = (SpMat2Svd)0;
-
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_26);
-    float2x2 scaled_6 = mul(_e2.apply, a_26);
-    const SpMat2Svd _e5 = sp_impl_mat2_factors(scaled_6);
-    svd_7 = _e5;
-    if (non_negative_1) {
-        float2 _e9 = GetMatuOnSpMat2Svd(svd_7)[1];
-        float _e12 = svd_7.s.y;
-        const float _e13 = sp_impl_sign(_e12);
-        svd_7.u[1] = (_e9 * _e13);
-    }
-    float2x2 _e16 = GetMatuOnSpMat2Svd(svd_7);
-    float2x2 _e18 = GetMatvtOnSpMat2Svd(svd_7);
-    float2x2 rough_4 = mul(_e18, _e16);
-    float2x2 r_6 = (rough_4 + mul(0.5, mul((float2x2(float2(1.0, 0.0), float2(0.0, 1.0)) - mul(rough_4, transpose(rough_4))), rough_4)));
-    float2x2 product_2 = mul(scaled_6, transpose(r_6));
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_28);
+    float2x2 scaled_6 = mul(_e2.apply, a_28);
+    const float2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
+    const float2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
+    float2x2 product_2 = mul(scaled_6, transpose(_e7));
     float off_3 = ((product_2[0].y + product_2[1].x) * 0.5);
     float2x2 p_8 = mul(_e2.undo, float2x2(float2(product_2[0].x, off_3), float2(off_3, product_2[1].y)));
-    const float2x2 _e53 = sp_impl_mat2_or(r_6, _e2.nan_bits);
-    const float2x2 _e55 = sp_impl_mat2_or(p_8, _e2.nan_bits);
-    const SpMat2Polar spmat2polar = ConstructSpMat2Polar(_e53, _e55);
+    const float2x2 _e27 = sp_impl_mat2_or(_e7, _e2.nan_bits);
+    const float2x2 _e29 = sp_impl_mat2_or(p_8, _e2.nan_bits);
+    const SpMat2Polar spmat2polar = ConstructSpMat2Polar(_e27, _e29);
     return spmat2polar;
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(float2x2 a_27)
+SpMat2Polar sp_mat2_polar(float2x2 a_29)
 {
-    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_27, false);
+    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_29, false);
     const SpMat2Polar spmat2polar_1 = _e2;
     return spmat2polar_1;
 }
 
 /// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_28)
+SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_30)
 {
-    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_28, true);
+    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_30, true);
     const SpMat2Polar spmat2polar_2 = _e2;
     return spmat2polar_2;
 }
@@ -1361,35 +1413,35 @@ void SetMatScalarrOnSpMat2Polar(SpMat2Polar obj, float scalar, uint mat_idx, uin
 }
 
 /// The rotation nearest to a.
-float2x2 sp_mat2_closest_rotation(float2x2 a_29)
+float2x2 sp_mat2_closest_rotation(float2x2 a_31)
 {
-    const SpMat2Polar _e1 = sp_mat2_polar(a_29);
+    const SpMat2Polar _e1 = sp_mat2_polar(a_31);
     return GetMatrOnSpMat2Polar(_e1);
 }
 
 /// The closest rotation as a unit quaternion about z.
-float4 sp_mat2_closest_quat(float2x2 a_30)
+float4 sp_mat2_closest_quat(float2x2 a_32)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_30);
-    const SpMat2Svd _e4 = sp_impl_mat2_factors(mul(_e1.apply, a_30));
-    float2x2 r_7 = mul(GetMatvtOnSpMat2Svd(_e4), GetMatuOnSpMat2Svd(_e4));
-    float3x3 in_space = float3x3(float3(r_7[0], 0.0), float3(r_7[1], 0.0), float3(0.0, 0.0, 1.0));
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_32);
+    const float2x2 _e5 = sp_impl_mat2_or(mul(_e1.apply, a_32), _e1.nan_bits);
+    const float2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
+    float3x3 in_space = float3x3(float3(_e7[0], 0.0), float3(_e7[1], 0.0), float3(0.0, 0.0, 1.0));
     const float4 _e19 = sp_impl_quaternion_of(in_space);
     const float4 _e21 = sp_impl_vec4_or(_e19, _e1.nan_bits);
     return _e21;
 }
 
 /// How fast the closest rotation changes as a moves along d.
-float2x2 sp_mat2_rotation_derivative(float2x2 a_31, float2x2 d_2)
+float2x2 sp_mat2_rotation_derivative(float2x2 a_33, float2x2 d_2)
 {
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_31);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_33);
     const SpImplScale _e4 = sp_impl_mat2_scale(d_2);
     uint nan_bits_5 = (_e2.nan_bits | _e4.nan_bits);
-    const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_31));
-    float2x2 m_15 = mul(transpose(GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(GetMatuOnSpMat2Svd(_e9))));
+    const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_33));
+    float2x2 m_25 = mul(transpose(GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(GetMatuOnSpMat2Svd(_e9))));
     const float3 _e29 = sp_impl_invert_sums(((_e9.s.x + _e9.s.y)).xxx, _e9.s.x);
     const float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
-    float k_2 = ((m_15[0].y - m_15[1].x) * _e30.x);
+    float k_2 = ((m_25[0].y - m_25[1].x) * _e30.x);
     float2x2 spin_1 = float2x2(float2(0.0, k_2), float2(-(k_2), 0.0));
     const float2x2 _e43 = sp_impl_mat2_or(mul(GetMatvtOnSpMat2Svd(_e9), mul(spin_1, GetMatuOnSpMat2Svd(_e9))), nan_bits_5);
     const float _e44 = sp_impl_inverse_size(_e2);
@@ -1404,74 +1456,74 @@ float2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1)
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(float2x2 a_32)
+SpMat2Eigen sp_mat2_eigh(float2x2 a_34)
 {
-    float2x2 symmetric_1 = float2x2(a_32[0], float2(a_32[0].y, a_32[1].y));
+    float2x2 symmetric_1 = float2x2(a_34[0], float2(a_34[0].y, a_34[1].y));
     const SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    const SpImplScale _e9 = sp_impl_mat2_scale(a_32);
+    const SpImplScale _e9 = sp_impl_mat2_scale(a_34);
     uint nan_bits_6 = _e9.nan_bits;
     const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), nan_bits_6);
     const SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     const float _e29 = sp_impl_sign(dot(GetMatvOnSpMat2Eigen(_e21)[0], float2(1.0, 0.7390851)));
-    float2x2 v_24 = mul(_e29, GetMatvOnSpMat2Eigen(_e21));
+    float2x2 v_27 = mul(_e29, GetMatvOnSpMat2Eigen(_e21));
     const float2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_6);
-    const float2x2 _e36 = sp_impl_mat2_or(v_24, nan_bits_6);
+    const float2x2 _e36 = sp_impl_mat2_or(v_27, nan_bits_6);
     const SpMat2Eigen spmat2eigen_1 = ConstructSpMat2Eigen(_e35, _e36);
     return spmat2eigen_1;
 }
 
 /// The eigenvalues alone, ascending.
-float2 sp_mat2_eigvalsh(float2x2 a_33)
+float2 sp_mat2_eigvalsh(float2x2 a_35)
 {
-    const SpMat2Eigen _e1 = sp_mat2_eigh(a_33);
+    const SpMat2Eigen _e1 = sp_mat2_eigh(a_35);
     return _e1.w;
 }
 
 /// The pseudo-inverse.
-float2x2 sp_mat2_pinv(float2x2 a_34, float rcond_3)
+float2x2 sp_mat2_pinv(float2x2 a_36, float rcond_3)
 {
     float2x2 result_1 = (float2x2)0;
-    bool local_7 = (bool)0;
-    bool local_8 = (bool)0;
-    SpMat2Svd svd_8 = (SpMat2Svd)0;
     bool local_9 = (bool)0;
+    bool local_10 = (bool)0;
+    SpMat2Svd svd_6 = (SpMat2Svd)0;
+    bool local_11 = (bool)0;
 
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_34);
-    float2x2 scaled_7 = mul(_e2.apply, a_34);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_36);
+    float2x2 scaled_7 = mul(_e2.apply, a_36);
     const SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = float2x2(_e8[0].xy, _e8[1].xy);
-    if (!((a_34[0].y == 0.0))) {
-        local_7 = (SP_IMPL_NOISE < abs(((a_34[0].x + a_34[1].y) - 1.0)));
+    if (!((a_36[0].y == 0.0))) {
+        local_9 = (SP_IMPL_NOISE < abs(((a_36[0].x + a_36[1].y) - 1.0)));
     } else {
-        local_7 = true;
+        local_9 = true;
     }
-    bool _e33 = local_7;
+    bool _e33 = local_9;
     if (!(_e33)) {
         const bool _e38 = sp_impl_is_regular(_e6, SP_IMPL_NOISE);
-        local_8 = _e38;
+        local_10 = _e38;
     } else {
-        local_8 = true;
+        local_10 = true;
     }
-    bool is_no_projector_2 = local_8;
+    bool is_no_projector_2 = local_10;
     const bool _e41 = sp_impl_is_inverted(_e6, rcond_3, is_no_projector_2);
     if (!(_e41)) {
         const SpMat2Svd _e43 = sp_impl_mat2_factors(scaled_7);
-        svd_8 = _e43;
-        float2 _e47 = svd_8.s;
+        svd_6 = _e43;
+        float2 _e47 = svd_6.s;
         const float2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.nan_bits);
         const float3 _e52 = sp_impl_invert_values(float3(_e49, 0.0), rcond_3);
-        svd_8.s = _e52.xy;
-        float _e56 = svd_8.s.y;
+        svd_6.s = _e52.xy;
+        float _e56 = svd_6.s.y;
         if (!((_e56 == 0.0))) {
             const bool _e63 = sp_impl_is_regular(_e6, 0.0);
-            local_9 = !(_e63);
+            local_11 = !(_e63);
         } else {
-            local_9 = true;
+            local_11 = true;
         }
-        bool _e66 = local_9;
+        bool _e66 = local_11;
         if (_e66) {
-            SpMat2Svd _e67 = svd_8;
+            SpMat2Svd _e67 = svd_6;
             const float2x2 _e68 = sp_mat2_recompose(_e67);
             result_1 = transpose(_e68);
         }
@@ -1502,11 +1554,11 @@ SpImplAxis sp_impl_axis(float3 column)
 float3x3 sp_impl_matrix_of(float4 q_6)
 {
     float3 twice_1 = (q_6.xyz + q_6.xyz);
-    float3 diagonal_3 = (((1.0).xxx - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy));
+    float3 diagonal_4 = (((1.0).xxx - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy));
     float3 mixed_7 = (twice_1.yzx * q_6.zxy);
     float3 lower_2 = (mixed_7 + (twice_1 * q_6.w));
     float3 upper_1 = (mixed_7 - (twice_1 * q_6.w));
-    return float3x3(float3(diagonal_3.x, lower_2.z, upper_1.y), float3(upper_1.z, diagonal_3.y, lower_2.x), float3(lower_2.y, upper_1.x, diagonal_3.z));
+    return float3x3(float3(diagonal_4.x, lower_2.z, upper_1.y), float3(upper_1.z, diagonal_4.y, lower_2.x), float3(lower_2.y, upper_1.x, diagonal_4.z));
 }
 
 SpTransform ConstructSpTransform(float3 arg0, float4 arg1, float3 arg2, float arg3) {
@@ -1521,83 +1573,83 @@ SpTransform ConstructSpTransform(float3 arg0, float4 arg1, float3 arg2, float ar
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
 /// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
 /// With no shear, each column is rebuilt within 12 eps of its own length.
-SpTransform sp_mat3_decompose(float3x3 a_35)
+SpTransform sp_mat3_decompose(float3x3 a_37)
 {
     float4 rotation = (float4)0;
     float3 along = (1.0).xxx;
     float3 losses = (float3)0;
 
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_35);
-    const SpImplAxis _e3 = sp_impl_axis(a_35[0]);
-    const SpImplAxis _e5 = sp_impl_axis(a_35[1]);
-    const SpImplAxis _e7 = sp_impl_axis(a_35[2]);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_37);
+    const SpImplAxis _e3 = sp_impl_axis(a_37[0]);
+    const SpImplAxis _e5 = sp_impl_axis(a_37[1]);
+    const SpImplAxis _e7 = sp_impl_axis(a_37[2]);
     float volume = dot(_e3.direction, cross(_e5.direction, _e7.direction));
     const float _e15 = sp_impl_sign((volume + 9.536743e-7));
-    float3x3 b_20 = float3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
-    float3 cosines = float3(dot(b_20[1], b_20[2]), dot(b_20[2], b_20[0]), dot(b_20[0], b_20[1]));
-    const float4 _e31 = sp_impl_quaternion_of(b_20);
+    float3x3 b_22 = float3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
+    float3 cosines = float3(dot(b_22[1], b_22[2]), dot(b_22[2], b_22[0]), dot(b_22[0], b_22[1]));
+    const float4 _e31 = sp_impl_quaternion_of(b_22);
     rotation = _e31;
     losses = (0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy)));
     if ((max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8)) {
-        const SpMat3Svd _e55 = sp_impl_mat3_factors(mul(16777216.0, b_20));
-        const float4 _e59 = sp_impl_quaternion_of(mul(_e55.vt, _e55.u));
-        rotation = _e59;
-        float4 _e60 = rotation;
-        const float3x3 _e61 = sp_impl_matrix_of(_e60);
-        along = float3(dot(_e61[0], b_20[0]), dot(_e61[1], b_20[1]), dot(_e61[2], b_20[2]));
-        float3 _e72 = along;
-        const float3x3 _e73 = sp_impl_scale_columns(_e61, _e72);
-        float3x3 lost = (b_20 - _e73);
+        const float3x3 _e56 = sp_impl_mat3_rotation(mul(16777216.0, b_22), false);
+        const float4 _e57 = sp_impl_quaternion_of(_e56);
+        rotation = _e57;
+        float4 _e58 = rotation;
+        const float3x3 _e59 = sp_impl_matrix_of(_e58);
+        along = float3(dot(_e59[0], b_22[0]), dot(_e59[1], b_22[1]), dot(_e59[2], b_22[2]));
+        float3 _e70 = along;
+        const float3x3 _e71 = sp_impl_scale_columns(_e59, _e70);
+        float3x3 lost = (b_22 - _e71);
         losses = float3(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
     }
-    float3 _e85 = losses;
-    const float _e86 = sp_impl_vec3_largest(_e85);
-    const float _e87 = sp_impl_root(_e86);
-    float3 _e93 = along;
-    const float4 _e97 = sp_impl_vec4_or(float4((float3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.nan_bits);
-    const float3 _e101 = sp_impl_vec3_or((0.0).xxx, _e1.nan_bits);
-    float4 _e102 = rotation;
-    const float4 _e104 = sp_impl_vec4_or(_e102, _e1.nan_bits);
-    const SpTransform sptransform = ConstructSpTransform(_e101, _e104, _e97.xyz, _e97.w);
+    float3 _e83 = losses;
+    const float _e84 = sp_impl_vec3_largest(_e83);
+    const float _e85 = sp_impl_root(_e84);
+    float3 _e91 = along;
+    const float4 _e95 = sp_impl_vec4_or(float4((float3((_e3.size * _e15), _e5.size, _e7.size) * _e91), _e85), _e1.nan_bits);
+    const float3 _e99 = sp_impl_vec3_or((0.0).xxx, _e1.nan_bits);
+    float4 _e100 = rotation;
+    const float4 _e102 = sp_impl_vec4_or(_e100, _e1.nan_bits);
+    const SpTransform sptransform = ConstructSpTransform(_e99, _e102, _e95.xyz, _e95.w);
     return sptransform;
 }
 
 /// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
 /// is that of a projective or a transposed matrix, and gives NaN.
-SpTransform sp_mat4_decompose(float4x4 m_9)
+SpTransform sp_mat4_decompose(float4x4 m_10)
 {
-    bool local_10 = (bool)0;
-    bool local_11 = (bool)0;
     bool local_12 = (bool)0;
+    bool local_13 = (bool)0;
+    bool local_14 = (bool)0;
 
-    float w_3 = m_9[3].w;
-    float3 stray = float3(m_9[0].w, m_9[1].w, m_9[2].w);
-    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_3)))) {
-        local_10 = (1e-30 <= abs(w_3));
-    } else {
-        local_10 = false;
-    }
-    bool _e28 = local_10;
-    if (_e28) {
-        local_11 = (abs(w_3) < 1e30);
-    } else {
-        local_11 = false;
-    }
-    bool is_affine = local_11;
-    const float _e43 = sp_impl_sign(w_3);
-    const SpTransform _e45 = sp_mat3_decompose(mul(_e43, float3x3(m_9[0].xyz, m_9[1].xyz, m_9[2].xyz)));
-    const SpImplScale _e52 = sp_impl_mat3_scale(float3x3(stray, m_9[3].xyz, float3(w_3, _e45.shear, 0.0)));
-    bool is_finite = (_e52.nan_bits == 0u);
-    if (is_affine) {
-        local_12 = is_finite;
+    float w_5 = m_10[3].w;
+    float3 stray = float3(m_10[0].w, m_10[1].w, m_10[2].w);
+    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_5)))) {
+        local_12 = (1e-30 <= abs(w_5));
     } else {
         local_12 = false;
     }
-    bool _e61 = local_12;
+    bool _e28 = local_12;
+    if (_e28) {
+        local_13 = (abs(w_5) < 1e30);
+    } else {
+        local_13 = false;
+    }
+    bool is_affine = local_13;
+    const float _e43 = sp_impl_sign(w_5);
+    const SpTransform _e45 = sp_mat3_decompose(mul(_e43, float3x3(m_10[0].xyz, m_10[1].xyz, m_10[2].xyz)));
+    const SpImplScale _e52 = sp_impl_mat3_scale(float3x3(stray, m_10[3].xyz, float3(w_5, _e45.shear, 0.0)));
+    bool is_finite = (_e52.nan_bits == 0u);
+    if (is_affine) {
+        local_14 = is_finite;
+    } else {
+        local_14 = false;
+    }
+    bool _e61 = local_14;
     uint nan_bits_7 = (_e61 ? 0u : 2143289344u);
-    const float _e64 = sp_impl_quotient(1.0, w_3);
+    const float _e64 = sp_impl_quotient(1.0, w_5);
     const float4 _e70 = sp_impl_vec4_or(float4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_7);
-    const float3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), nan_bits_7);
+    const float3 _e74 = sp_impl_vec3_or((m_10[3].xyz * _e64), nan_bits_7);
     const float4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
     const SpTransform sptransform_1 = ConstructSpTransform(_e74, _e76, _e70.xyz, _e70.w);
     return sptransform_1;
@@ -1607,518 +1659,1536 @@ SpTransform sp_mat4_decompose(float4x4 m_9)
 float4x4 sp_mat4_compose(SpTransform parts)
 {
     const float3x3 _e2 = sp_impl_matrix_of(parts.rotation);
-    float3 s_7 = parts.scale;
-    return float4x4(float4((_e2[0] * s_7.x), 0.0), float4((_e2[1] * s_7.y), 0.0), float4((_e2[2] * s_7.z), 0.0), float4(parts.translation, 1.0));
+    float3 s_11 = parts.scale;
+    return float4x4(float4((_e2[0] * s_11.x), 0.0), float4((_e2[1] * s_11.y), 0.0), float4((_e2[2] * s_11.z), 0.0), float4(parts.translation, 1.0));
 }
 
-float sp_impl_add(float a_36, float b_4, uint z_23)
-{
-    const float _e4 = sp_impl_pin((a_36 + b_4), z_23);
-    return _e4;
+SpImplBalanced ConstructSpImplBalanced(float3x3 arg0, int arg1) {
+    SpImplBalanced ret = (SpImplBalanced)0;
+    ret.m = arg0;
+    ret.exponent = arg1;
+    return ret;
 }
 
-float sp_impl_mul(float a_37, float b_5, uint z_24)
+SpImplBalanced sp_impl_balanced_columns(float3x3 a_38, uint z_23)
 {
-    const float _e4 = sp_impl_pin((a_37 * b_5), z_24);
-    const float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_24);
-    const float _e8 = sp_impl_add(_e6, -7.888609e-31, z_24);
-    return _e8;
+    const uint3 _e3 = sp_impl_exponents(a_38[0]);
+    const SpImplScale _e4 = sp_impl_scale(_e3);
+    const uint3 _e7 = sp_impl_exponents(a_38[1]);
+    const SpImplScale _e8 = sp_impl_scale(_e7);
+    const uint3 _e11 = sp_impl_exponents(a_38[2]);
+    const SpImplScale _e12 = sp_impl_scale(_e11);
+    float3 apply = float3(_e4.apply, _e8.apply, _e12.apply);
+    int3 fields = (asint(apply) >> (23u).xxx);
+    const float3x3 _e19 = sp_impl_scale_columns(a_38, apply);
+    const float3x3 _e20 = sp_impl_mat3_or(_e19, z_23);
+    const SpImplBalanced spimplbalanced = ConstructSpImplBalanced(_e20, asint(asuint(asint(asuint(asint(asuint(int(381)) - asuint(fields.x))) - asuint(fields.y))) - asuint(fields.z)));
+    return spimplbalanced;
 }
 
-float sp_impl_mad(float a_38, float b_6, float c_1, uint z_25)
+float sp_impl_or(float x_3, uint z_24)
 {
-    const float _e4 = sp_impl_mul(a_38, b_6, z_25);
-    const float _e5 = sp_impl_add(_e4, c_1, z_25);
-    return _e5;
+    return asfloat((asuint(x_3) | z_24));
 }
 
-float sp_impl_dot(float3 a_39, float3 b_7, uint z_26)
-{
-    const float _e9 = sp_impl_mul(a_39.x, b_7.x, z_26);
-    const float _e10 = sp_impl_mad(a_39.y, b_7.y, _e9, z_26);
-    const float _e11 = sp_impl_mad(a_39.z, b_7.z, _e10, z_26);
-    return _e11;
+int sp_impl_linalg_f2i32(float value) {
+    return int(clamp(value, -2147483600.0, 2147483500.0));
 }
 
-float sp_impl_root_step(float square_2, float y_2, uint z_27)
+float sp_impl_times_two_to(float x_4, int exponent, uint z_25)
 {
-    const float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_27);
-    const float _e10 = sp_impl_pin((_e7 * y_2), z_27);
-    const float _e12 = sp_impl_pin((_e10 * y_2), z_27);
-    const float _e14 = sp_impl_add(0.5, -(_e12), z_27);
-    const float _e16 = sp_impl_pin((y_2 * _e14), z_27);
-    const float _e17 = sp_impl_add(y_2, _e16, z_27);
+    int all_1 = clamp(exponent, int(-360), int(360));
+    int third = sp_impl_linalg_f2i32((float(all_1) * 0.33333334));
+    float power_5 = asfloat((uint(asint(asuint(third) + asuint(int(127)))) << 23u));
+    const float _e16 = sp_impl_or(x_4, z_25);
+    const float _e18 = sp_impl_or((_e16 * power_5), z_25);
+    const float _e20 = sp_impl_or((_e18 * power_5), z_25);
+    return (_e20 * asfloat((uint(asint(asuint(asint(asuint(all_1) - asuint(asint(asuint(int(2)) * asuint(third))))) + asuint(int(127)))) << 23u)));
+}
+
+/// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
+/// rows and columns are scaled.
+float sp_mat3_det(float3x3 a_39)
+{
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_39);
+    uint z_78 = _e1.nan_bits;
+    const SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_39), z_78);
+    const SpImplBalanced _e7 = sp_impl_balanced_columns(transpose(_e4.m), z_78);
+    const SpImplCofactors _e9 = sp_impl_mat3_cofactors(_e7.m, z_78);
+    float det = _e9.det;
+    const float _e16 = sp_impl_times_two_to(det, asint(asuint(asint(asuint(_e4.exponent) + asuint(_e7.exponent))) - asuint(int(48))), z_78);
+    const float _e17 = sp_impl_or(_e16, z_78);
     return _e17;
 }
 
-float sp_impl_quick_inverse_root(float square_3, uint z_28)
+float3x3 sp_impl_inverse_or_nan(SpImplCofactors exact, SpImplScale scale_2)
 {
-    float guess_1 = asfloat((1597463170u - (asuint(max(square_3, SP_IMPL_TINY)) >> 1u)));
-    const float _e10 = sp_impl_root_step(square_3, guess_1, z_28);
-    const float _e11 = sp_impl_root_step(square_3, _e10, z_28);
+    const bool _e5 = sp_impl_is_regular(exact, 0.0);
+    uint nan_bits_8 = (_e5 ? scale_2.nan_bits : 2143289344u);
+    const float3x3 _e8 = sp_impl_inverse(exact, scale_2.nan_bits);
+    const float3x3 _e11 = sp_impl_mat3_or(mul(scale_2.apply, _e8), nan_bits_8);
     return _e11;
 }
 
-float sp_impl_pinned_root(float square_4, uint z_29)
+/// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
+float3x3 sp_mat3_inv(float3x3 a_40)
 {
-    const float _e2 = sp_impl_quick_inverse_root(square_4, z_29);
-    const float _e3 = sp_impl_mul(square_4, _e2, z_29);
-    const float _e5 = sp_impl_mad(-(_e3), _e3, square_4, z_29);
-    const float _e7 = sp_impl_mul(_e2, 0.5, z_29);
-    const float _e8 = sp_impl_mad(_e5, _e7, _e3, z_29);
-    return _e8;
-}
-
-float3 sp_impl_vec3_mul(float3 a_40, float3 b_8, uint z_30)
-{
-    const float _e5 = sp_impl_mul(a_40.x, b_8.x, z_30);
-    const float _e8 = sp_impl_mul(a_40.y, b_8.y, z_30);
-    const float _e11 = sp_impl_mul(a_40.z, b_8.z, z_30);
-    return float3(_e5, _e8, _e11);
-}
-
-float3 sp_impl_vec3_add(float3 a_41, float3 b_9, uint z_31)
-{
-    return asfloat((asuint((a_41 + b_9)) + (z_31).xxx));
-}
-
-float3 sp_impl_vec3_mad(float3 a_42, float b_10, float3 c_2, uint z_32)
-{
-    const float3 _e5 = sp_impl_vec3_mul(a_42, (b_10).xxx, z_32);
-    const float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_32);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_40);
+    const SpImplCofactors _e5 = sp_impl_mat3_cofactors(mul(_e1.apply, a_40), _e1.nan_bits);
+    const float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     return _e6;
 }
 
-float sp_impl_pinned_rest(float3 v_18, uint z_33)
+float2 sp_impl_exp(float x_5, uint z_26)
 {
-    const float _e12 = sp_impl_mad(-(v_18.x), v_18.x, 1.0, z_33);
-    const float _e13 = sp_impl_mad(-(v_18.y), v_18.y, _e12, z_33);
-    const float _e14 = sp_impl_mad(-(v_18.z), v_18.z, _e13, z_33);
-    return _e14;
+    float held = clamp(x_5, -104.0, SP_IMPL_HIGHEST_POWER);
+    float k_3 = floor(((held * 1.442695) + 0.5));
+    const float _e13 = sp_impl_or((held - (k_3 * 0.6933594)), z_26);
+    const float _e17 = sp_impl_or((_e13 - (k_3 * -0.00021219444)), z_26);
+    float series = (1.0 + (_e17 * (0.5 + (_e17 * (0.16666667 + (_e17 * (0.041666668 + (_e17 * (0.008333334 + (_e17 * (0.0013888889 + (_e17 * 0.0001984127))))))))))));
+    const float _e38 = sp_impl_or((_e17 * series), z_26);
+    const float _e42 = sp_impl_times_two_to((1.0 + _e38), sp_impl_linalg_f2i32(k_3), z_26);
+    return float2(_e42, ((k_3 == 0.0) ? series : ((_e42 - 1.0) / ((k_3 == 0.0) ? 1.0 : x_5))));
 }
 
-float3 sp_impl_pinned_normalize(float3 v_19, uint z_34)
+float2 sp_impl_log(float given, uint z_27)
 {
-    const float _e2 = sp_impl_dot(v_19, v_19, z_34);
-    const float _e3 = sp_impl_quick_inverse_root(_e2, z_34);
-    const float3 _e5 = sp_impl_vec3_mul(v_19, (_e3).xxx, z_34);
-    const float _e6 = sp_impl_pinned_rest(_e5, z_34);
-    const float _e8 = sp_impl_mul(_e6, 0.5, z_34);
-    const float3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_34);
-    return _e9;
+    float x_14 = max(given, SP_IMPL_LEAST);
+    int k_4 = (asint(asuint(asint(x_14)) - asuint(int(1060439283))) >> 23u);
+    float y_6 = asfloat((asuint(x_14) - (asuint(k_4) << 23u)));
+    const float _e17 = sp_impl_or((y_6 - 1.0), z_27);
+    const float _e20 = sp_impl_quotient(_e17, (y_6 + 1.0));
+    const float _e21 = sp_impl_or(_e20, z_27);
+    float square_8 = (_e21 * _e21);
+    float series_1 = (2.0 + (square_8 * (0.6666667 + (square_8 * (0.4 + (square_8 * (0.2857143 + (square_8 * 0.22222222))))))));
+    const float _e44 = sp_impl_or(((_e21 * series_1) + (float(k_4) * -0.00021219444)), z_27);
+    float whole_1 = ((float(k_4) * 0.6933594) + _e44);
+    return float2(whole_1, (((k_4 == int(0)) ? series_1 : whole_1) / (x_14 + ((k_4 == int(0)) ? 1.0 : -1.0))));
 }
 
-float sp_impl_reciprocal_step(float x_3, float y_3, uint z_35)
+float sp_impl_any_root(float x_6, uint z_28)
 {
-    const float _e5 = sp_impl_pin((x_3 * y_3), z_35);
-    const float _e7 = sp_impl_add(1.0, -(_e5), z_35);
-    const float _e9 = sp_impl_pin((y_3 * _e7), z_35);
-    const float _e10 = sp_impl_add(y_3, _e9, z_35);
-    return _e10;
+    bool is_small = (x_6 < 1e-18);
+    const float _e10 = sp_impl_or((max(x_6, 0.0) * (is_small ? 1.8446744e19 : 1.0)), z_28);
+    const float _e11 = sp_impl_root(_e10);
+    const float _e12 = sp_impl_or(_e11, z_28);
+    const float _e17 = sp_impl_or((_e12 * (is_small ? 2.3283064e-10 : 1.0)), z_28);
+    return _e17;
 }
 
-float sp_impl_reciprocal(float divisor_2, uint z_36)
+float sp_impl_slope(uint f, float a_41, float b_4, float times, float2 limits, uint z_29)
 {
-    float x_8 = max(abs(divisor_2), SP_IMPL_TINY);
-    float guess_2 = asfloat((2129859015u - asuint(x_8)));
-    const float _e9 = sp_impl_reciprocal_step(x_8, guess_2, z_36);
-    const float _e10 = sp_impl_reciprocal_step(x_8, _e9, z_36);
-    const float _e11 = sp_impl_reciprocal_step(x_8, _e10, z_36);
-    return ((divisor_2 < 0.0) ? -(_e11) : _e11);
+    bool local_15 = (bool)0;
+
+    if (f == SP_IMPL_CLAMP) {
+        const float _e17 = sp_impl_or((min(max(a_41, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_29);
+        if (limits.x <= b_4) {
+            local_15 = (a_41 <= limits.y);
+        } else {
+            local_15 = false;
+        }
+        bool _e31 = local_15;
+        return (times * (_e31 ? 1.0 : min((_e17 / max((a_41 - b_4), SP_IMPL_LEAST)), 1.0)));
+    } else {
+        if (f == SP_IMPL_EXP) {
+            const float _e38 = sp_impl_or((b_4 - a_41), z_29);
+            const float2 _e39 = sp_impl_exp(_e38, z_29);
+            const float2 _e41 = sp_impl_exp(a_41, z_29);
+            const float _e44 = sp_impl_or((_e39.y * _e41.x), z_29);
+            return (times * _e44);
+        } else {
+            if (f == SP_IMPL_LOG) {
+                float least_2 = max(b_4, SP_IMPL_LEAST);
+                const float _e51 = sp_impl_or((a_41 / least_2), z_29);
+                const float2 _e54 = sp_impl_log(min(_e51, 1e37), z_29);
+                const float _e57 = sp_impl_or((times * _e54.y), z_29);
+                return (_e57 / least_2);
+            }
+        }
+    }
+    const float _e59 = sp_impl_any_root(a_41, z_29);
+    const float _e60 = sp_impl_any_root(b_4, z_29);
+    float2 roots = float2(_e59, _e60);
+    const float _e73 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
+    return ((f == SP_IMPL_SQRT) ? _e73 : (-(_e73) / max((roots.x * roots.y), SP_IMPL_LEAST)));
 }
 
-float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_37)
+float3 sp_impl_slopes(uint f_1, float3 a_42, float3 b_5, float3 times_1, float2 limits_1, uint z_30)
 {
-    const float _e3 = sp_impl_reciprocal(divisor_3, z_37);
-    const float _e4 = sp_impl_mul(dividend_2, _e3, z_37);
-    const float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_37);
-    const float _e7 = sp_impl_mad(_e6, _e3, _e4, z_37);
+    float3 high_5 = max(a_42, b_5);
+    float3 low_5 = min(a_42, b_5);
+    const float _e11 = sp_impl_slope(f_1, high_5.x, low_5.x, times_1.x, limits_1, z_30);
+    const float _e15 = sp_impl_slope(f_1, high_5.y, low_5.y, times_1.y, limits_1, z_30);
+    const float _e19 = sp_impl_slope(f_1, high_5.z, low_5.z, times_1.z, limits_1, z_30);
+    return float3(_e11, _e15, _e19);
+}
+
+float3x3 sp_impl_mirror_lower(float3x3 m_11)
+{
+    const float3x3 _e13 = sp_mat3_symmetric(m_11[0].x, m_11[0].y, m_11[0].z, m_11[1].y, m_11[1].z, m_11[2].z);
+    return _e13;
+}
+
+float3x3 sp_impl_of_values(float3x3 v_18, float3 w_2)
+{
+    const float3x3 _e2 = sp_impl_scale_columns(v_18, w_2);
+    const float3x3 _e5 = sp_impl_mirror_lower(mul(transpose(v_18), _e2));
+    return _e5;
+}
+
+float3x3 ZeroValuefloat3x3() {
+    return (float3x3)0;
+}
+
+float3x3 sp_impl_where_defined(uint f_2, float3 x_7, float3x3 result_2, uint z_31)
+{
+    bool local_16 = (bool)0;
+    bool local_17 = (bool)0;
+
+    if (f_2 == SP_IMPL_EXP) {
+        local_16 = (SP_IMPL_HIGHEST_POWER < x_7.z);
+    } else {
+        local_16 = false;
+    }
+    bool _e12 = local_16;
+    if (_e12) {
+        const float3x3 _e16 = sp_impl_mat3_or(ZeroValuefloat3x3(), (2139095040u | z_31));
+        return _e16;
+    }
+    float least_3 = ((f_2 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_7.z) : SP_IMPL_LEAST);
+    if (f_2 <= SP_IMPL_LOG) {
+        local_17 = (x_7.x < least_3);
+    } else {
+        local_17 = false;
+    }
+    bool _e32 = local_17;
+    const float3x3 _e34 = sp_impl_mat3_or(result_2, (_e32 ? 2143289344u : z_31));
+    return _e34;
+}
+
+float3x3 sp_impl_plus_identity(float3x3 m_12, float amount, uint z_32)
+{
+    const float3 _e12 = sp_impl_vec3_or((float3(m_12[0].x, m_12[1].y, m_12[2].z) + (amount).xxx), z_32);
+    return float3x3(float3(_e12.x, m_12[0].yz), float3(m_12[1].x, _e12.y, m_12[1].z), float3(m_12[2].xy, _e12.z));
+}
+
+float sp_impl_value(uint f_3, float x_8, uint z_33)
+{
+    if (f_3 == SP_IMPL_SQRT) {
+        const float _e5 = sp_impl_any_root(x_8, z_33);
+        return _e5;
+    } else {
+        if (f_3 == SP_IMPL_INV_SQRT) {
+            const float _e11 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_33);
+            const float _e12 = sp_impl_quotient(1.0, _e11);
+            return _e12;
+        } else {
+            if (f_3 == SP_IMPL_LOG) {
+                const float2 _e15 = sp_impl_log(x_8, z_33);
+                return _e15.x;
+            }
+        }
+    }
+    const float2 _e17 = sp_impl_exp(x_8, z_33);
+    return _e17.x;
+}
+
+float3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum)
+{
+    uint z_79 = spectrum.z;
+    const float3 _e7 = sp_impl_vec3_or((spectrum.offsets + (spectrum.shift).xxx), z_79);
+    if (spectrum.is_shifted) {
+        const float3 _e14 = sp_impl_slopes(f_4, _e7, (spectrum.shift).xxx, spectrum.offsets, (0.0).xx, z_79);
+        const float3x3 _e16 = sp_impl_of_values(spectrum.v, _e14);
+        const float3x3 _e17 = sp_impl_mat3_or(_e16, z_79);
+        const float _e19 = sp_impl_value(f_4, spectrum.shift, z_79);
+        const float3x3 _e20 = sp_impl_plus_identity(_e17, _e19, z_79);
+        const float3x3 _e21 = sp_impl_where_defined(f_4, _e7, _e20, z_79);
+        return _e21;
+    }
+    const float _e23 = sp_impl_value(f_4, _e7.x, z_79);
+    const float _e25 = sp_impl_value(f_4, _e7.y, z_79);
+    const float _e27 = sp_impl_value(f_4, _e7.z, z_79);
+    float3 values_1 = float3(_e23, _e25, _e27);
+    const float3x3 _e30 = sp_impl_of_values(spectrum.v, values_1);
+    const float3x3 _e31 = sp_impl_where_defined(f_4, _e7, _e30, z_79);
+    return _e31;
+}
+
+float3x3 sp_impl_symmetric_part(float3x3 m_13)
+{
+    const float3x3 _e7 = sp_impl_mirror_lower((mul(0.5, m_13) + mul(0.5, transpose(m_13))));
     return _e7;
 }
 
-float3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_38)
+bool sp_impl_is_near(uint f_5, float3x3 deviation, float shift)
 {
-    const float _e3 = sp_impl_add(mixed_3, mixed_3, z_38);
-    const float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_38);
-    const float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_38);
-    const float _e7 = sp_impl_pinned_root(_e6, z_38);
-    const float _e9 = sp_impl_add(_e7, abs(gap_2), z_38);
-    const float3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? float3(_e3, _e9, 0.0) : float3(_e9, _e3, 0.0)), z_38);
-    const float _e19 = sp_impl_mul(mixed_3, _e3, z_38);
-    const float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_38);
-    return float3(_e17.xy, _e20);
-}
+    bool local_18 = (bool)0;
 
-float2 sp_impl_pinned_orthogonalizing_turn(float3 p_5, float3 q_7, uint z_39)
-{
-    const float _e3 = sp_impl_dot(p_5, p_5, z_39);
-    const float _e4 = sp_impl_dot(q_7, q_7, z_39);
-    const float _e6 = sp_impl_add(_e3, -(_e4), z_39);
-    const float _e7 = sp_impl_dot(p_5, q_7, z_39);
-    const float3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_39);
-    return _e8.xy;
-}
-
-float3x3 sp_impl_pinned_turn_pair(float2 turn_4, float3x3 m_10, uint z_40)
-{
-    const float3 _e8 = sp_impl_vec3_mul(m_10[1], turn_4.xxx, z_40);
-    const float3 _e9 = sp_impl_vec3_mad(m_10[2], turn_4.y, _e8, z_40);
-    const float3 _e15 = sp_impl_vec3_mul(m_10[2], turn_4.xxx, z_40);
-    const float3 _e16 = sp_impl_vec3_mad(m_10[1], -(turn_4.y), _e15, z_40);
-    return float3x3(m_10[0], _e9, _e16);
-}
-
-float4 sp_impl_pinned_direction_and_length(float3 v_20, uint z_41)
-{
-    const float _e2 = sp_impl_dot(v_20, v_20, z_41);
-    const float3 _e7 = sp_impl_pinned_normalize(v_20, z_41);
-    const float _e11 = sp_impl_pinned_root(_e2, z_41);
-    return float4(((SP_IMPL_TINY < _e2) ? _e7 : float3(1.0, 0.0, 0.0)), _e11);
-}
-
-float3x3 sp_impl_turn_about_z(float2 turn_5)
-{
-    return float3x3(float3(turn_5, 0.0), float3(-(turn_5.y), turn_5.x, 0.0), float3(0.0, 0.0, 1.0));
-}
-
-float sp_impl_side(float x_4)
-{
-    return ((x_4 < 0.0) ? -1.0 : 1.0);
-}
-
-SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_43, bool non_negative_2, uint z_42)
-{
-    const float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_43[0], a_43[1], z_42);
-    const float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, float3x3(a_43[2], a_43[0], a_43[1]), z_42);
-    const float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_42);
-    const float3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
-    const float _e17 = sp_impl_dot(_e14[1], _e10[2], z_42);
-    float second_1 = clamp(_e17, -(_e12.w), _e12.w);
-    const float _e22 = sp_impl_side(second_1);
-    float flip = (non_negative_2 ? _e22 : 1.0);
-    const float3x3 _e34 = sp_impl_turn_about_z(_e5);
-    const SpMat3Svd spmat3svd_6 = ConstructSpMat3Svd(float3x3(_e14[0], (_e14[1] * flip), _e14[2]), float3(_e12.w, (second_1 * flip), 0.0), transpose(_e34));
-    return spmat3svd_6;
-}
-
-float sp_impl_pinned_largest_root(float r_2, uint z_43)
-{
-    const float3 _e10 = sp_impl_vec3_mad(float3(0.3333304, 0.048811782, 0.015437855), r_2, float3(1.7320508, -0.096159324, -0.028654806), z_43);
-    const float _e11 = sp_impl_mul(r_2, r_2, z_43);
-    const float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_43);
-    const float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_43);
-    const float _e17 = sp_impl_mul(_e11, _e11, z_43);
-    const float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_43);
-    const float _e21 = sp_impl_mad(_e16, _e17, _e20, z_43);
-    return _e21;
-}
-
-float3 sp_impl_apply(float3x3 m_11, float3 v_21, uint z_44)
-{
-    const float3 _e9 = sp_impl_vec3_mul(m_11[0], v_21.xxx, z_44);
-    const float3 _e10 = sp_impl_vec3_mad(m_11[1], v_21.y, _e9, z_44);
-    const float3 _e11 = sp_impl_vec3_mad(m_11[2], v_21.z, _e10, z_44);
-    return _e11;
-}
-
-SpImplIsolated sp_impl_pinned_isolated_eigenvector(float3 diagonal_1, float3 off_1, uint z_45)
-{
-    const float3 _e5 = sp_impl_vec3_add(diagonal_1.xxx, -(diagonal_1), z_45);
-    const float _e8 = sp_impl_add(_e5.y, _e5.z, z_45);
-    const float _e10 = sp_impl_mul(_e8, 0.33333334, z_45);
-    const float3 _e13 = sp_impl_vec3_add((_e10).xxx, -(_e5), z_45);
-    float3 deviation_1 = float3(_e10, _e13.yz);
-    const float _e16 = sp_impl_dot(off_1, off_1, z_45);
-    const float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_45);
-    const float _e20 = sp_impl_dot(deviation_1, deviation_1, z_45);
-    const float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_45);
-    const float _e23 = sp_impl_quick_inverse_root(_e22, z_45);
-    const float _e24 = sp_impl_root_step(_e22, _e23, z_45);
-    float3 unit_4 = (_e24).xxx;
-    const float3 _e26 = sp_impl_vec3_mul(deviation_1, unit_4, z_45);
-    const float3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_45);
-    const float3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_45);
-    const float _e31 = sp_impl_mul(_e26.x, _e26.y, z_45);
-    const float _e33 = sp_impl_dot(_e26, _e28, z_45);
-    const float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_45);
-    const float _e39 = sp_impl_mul(_e27.x, _e27.y, z_45);
-    const float _e41 = sp_impl_mul(_e39, _e27.z, z_45);
-    const float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_45);
-    const float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_45);
-    const float3 _e50 = sp_impl_vec3_add(_e26, (((_e42 < 0.0) ? _e44 : -(_e44))).xxx, z_45);
-    const float3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_45);
-    const float3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_45);
-    const float3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_45);
-    const float3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_45);
-    const float3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_45);
-    float3 x_or_y = ((_e55.x < _e55.y) ? float3(0.0, 1.0, 0.0) : float3(1.0, 0.0, 0.0));
-    float3 pivot_3 = ((max(_e55.x, _e55.y) < _e55.z) ? float3(0.0, 0.0, 1.0) : x_or_y);
-    float3x3 adjugate = float3x3(float3(_e55.x, _e61.zy), float3(_e61.z, _e55.y, _e61.x), float3(_e61.yx, _e55.z));
-    const float3 _e95 = sp_impl_apply(adjugate, pivot_3, z_45);
-    const float3 _e96 = sp_impl_pinned_normalize(_e95, z_45);
-    const float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_45);
-    const float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_45);
-    const float3 _e106 = sp_impl_vec3_add(_e96, pivot_3, z_45);
-    const float _e108 = sp_impl_dot(_e96, pivot_3.zxy, z_45);
-    const float _e109 = sp_impl_mul(_e105, _e108, z_45);
-    const float3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_3.zxy, z_45);
-    const float _e113 = sp_impl_dot(_e96, pivot_3.yzx, z_45);
-    const float _e114 = sp_impl_mul(_e105, _e113, z_45);
-    const float3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_3.yzx, z_45);
-    const SpImplIsolated spimplisolated_2 = ConstructSpImplIsolated(float3x3(_e96, _e111, _e116), (_e42 < 0.0));
-    return spimplisolated_2;
-}
-
-float3x3 sp_impl_mat3_mul(float3x3 a_44, float3x3 b_11, uint z_46)
-{
-    const float3 _e4 = sp_impl_apply(a_44, b_11[0], z_46);
-    const float3 _e6 = sp_impl_apply(a_44, b_11[1], z_46);
-    const float3 _e8 = sp_impl_apply(a_44, b_11[2], z_46);
-    return float3x3(_e4, _e6, _e8);
-}
-
-float3x3 sp_impl_pinned_complete_basis(float3 n_4, uint z_47)
-{
-    const float _e3 = sp_impl_side(n_4.x);
-    const float _e8 = sp_impl_add(1.0, abs(n_4.x), z_47);
-    const float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_47);
-    const float3 _e11 = sp_impl_vec3_mul(n_4, (_e9).xxx, z_47);
-    const float _e14 = sp_impl_mul(_e11.y, n_4.z, z_47);
-    const float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_47);
-    const float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_47);
-    return float3x3(n_4, float3((-(n_4.y) * _e3), _e21, _e14), float3(-(n_4.z), (_e14 * _e3), (_e29 * _e3)));
-}
-
-SpMat3Svd sp_impl_pinned_factors(float3x3 a_45, bool is_flat, bool non_negative_3, uint z_48)
-{
-    if (is_flat) {
-        const SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_45, non_negative_3, z_48);
-        const SpMat3Svd spmat3svd_7 = _e4;
-        return spmat3svd_7;
-    }
-    const float _e7 = sp_impl_dot(a_45[0], a_45[0], z_48);
-    const float _e10 = sp_impl_dot(a_45[1], a_45[1], z_48);
-    const float _e13 = sp_impl_dot(a_45[2], a_45[2], z_48);
-    const float _e17 = sp_impl_dot(a_45[1], a_45[2], z_48);
-    const float _e20 = sp_impl_dot(a_45[0], a_45[2], z_48);
-    const float _e23 = sp_impl_dot(a_45[0], a_45[1], z_48);
-    const SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(float3(_e7, _e10, _e13), float3(_e17, _e20, _e23), z_48);
-    const float3x3 _e27 = sp_impl_mat3_mul(a_45, _e25.basis, z_48);
-    const float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_48);
-    const float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_48);
-    const float3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
-    const float3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_48);
-    const float3x3 _e37 = sp_impl_arrange(_e35, _e25.is_smallest);
-    const float4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_48);
-    const float3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_48);
-    const float _e44 = sp_impl_dot(_e41[1], _e33[1], z_48);
-    const float _e47 = sp_impl_dot(_e41[2], _e33[1], z_48);
-    const float4 _e50 = sp_impl_pinned_direction_and_length(float3(_e44, _e47, 0.0), z_48);
-    const float3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_48);
-    const float _e55 = sp_impl_dot(_e52[0], _e33[1], z_48);
-    const float _e59 = sp_impl_dot(_e33[1], _e33[1], z_48);
-    const float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_48);
-    const float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_48);
-    float middle_1 = min(_e63, _e39.w);
-    const float _e68 = sp_impl_dot(_e52[2], _e33[2], z_48);
-    const float _e70 = sp_impl_pinned_rest(_e52[2], z_48);
-    const float _e72 = sp_impl_mul(_e70, 0.5, z_48);
-    const float _e73 = sp_impl_mad(_e72, _e68, _e68, z_48);
-    float least_2 = clamp(_e73, -(middle_1), middle_1);
-    const float _e76 = sp_impl_side(least_2);
-    float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    const SpMat3Svd spmat3svd_8 = ConstructSpMat3Svd(float3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), float3(_e39.w, middle_1, (least_2 * flip_1)), transpose(_e37));
-    return spmat3svd_8;
-}
-
-float3 sp_impl_scale_in(float3 v_22, float power, uint z_49)
-{
-    uint3 bits_5 = asuint(v_22);
-    const uint3 _e4 = sp_impl_exponents(v_22);
-    const float3 _e11 = sp_impl_vec3_mul(asfloat((bits_5 * min(_e4, (1u).xxx))), (power).xxx, z_49);
-    return _e11;
-}
-
-float3x3 sp_impl_mat3_scale_in(float3x3 a_46, float power_1, uint z_50)
-{
-    const float3 _e4 = sp_impl_scale_in(a_46[0], power_1, z_50);
-    const float3 _e6 = sp_impl_scale_in(a_46[1], power_1, z_50);
-    const float3 _e8 = sp_impl_scale_in(a_46[2], power_1, z_50);
-    return float3x3(_e4, _e6, _e8);
-}
-
-float sp_impl_scale_out(float x_5, float power_2, uint nan_bits)
-{
-    bool local_13 = (bool)0;
-    bool local_14 = (bool)0;
-
-    uint size_1 = (asuint(x_5) & 2147483647u);
-    uint sum = (size_1 + asuint(power_2));
-    uint bits_6 = ((asuint(x_5) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
-    if (nan_bits == 0u) {
-        local_13 = (size_1 != 0u);
+    if (f_5 != SP_IMPL_CLAMP) {
+        const float _e7 = sp_impl_mat3_largest(deviation);
+        local_18 = (_e7 < (0.125 * ((f_5 == SP_IMPL_EXP) ? 1.0 : shift)));
     } else {
-        local_13 = false;
+        local_18 = false;
     }
-    bool _e23 = local_13;
-    if (_e23) {
-        local_14 = (sum > 1073741824u);
+    bool _e16 = local_18;
+    return _e16;
+}
+
+SpImplSpectrum ConstructSpImplSpectrum(float3x3 arg0, float3 arg1, float arg2, bool arg3, uint arg4) {
+    SpImplSpectrum ret = (SpImplSpectrum)0;
+    ret.v = arg0;
+    ret.offsets = arg1;
+    ret.shift = arg2;
+    ret.is_shifted = arg3;
+    ret.z = arg4;
+    return ret;
+}
+
+SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_43)
+{
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_43);
+    uint z_80 = _e2.nan_bits;
+    const float3x3 _e4 = sp_impl_symmetric_part(a_43);
+    const float3x3 _e5 = sp_impl_mat3_or(_e4, z_80);
+    const float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_80);
+    const bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
+    float shift_1 = (_e12 ? _e5[0].x : 0.0);
+    const float3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_80);
+    const SpMat3Eigen _e19 = sp_mat3_eigh(_e18);
+    const SpImplSpectrum spimplspectrum = ConstructSpImplSpectrum(_e19.v, _e19.w, shift_1, _e12, z_80);
+    return spimplspectrum;
+}
+
+/// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
+float3x3 sp_mat3_sqrtm(float3x3 a_44)
+{
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_44);
+    const float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
+    return _e4;
+}
+
+/// The inverse of the square root. It is NaN unless every eigenvalue is positive.
+float3x3 sp_mat3_inv_sqrtm(float3x3 a_45)
+{
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_45);
+    const float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
+    return _e4;
+}
+
+/// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
+float3x3 sp_mat3_logm(float3x3 a_46)
+{
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_46);
+    const float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
+    return _e4;
+}
+
+/// The exponential. If that of an eigenvalue overflows, every entry is infinite.
+float3x3 sp_mat3_expm(float3x3 a_47)
+{
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_47);
+    const float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
+    return _e4;
+}
+
+float3x3 sp_impl_clamp(float3x3 a_48, SpImplSpectrum spectrum_1, float low, float high)
+{
+    bool local_19 = (bool)0;
+
+    if (low <= spectrum_1.offsets.x) {
+        local_19 = (spectrum_1.offsets.z <= high);
     } else {
-        local_14 = false;
+        local_19 = false;
     }
-    bool _e29 = local_14;
-    return asfloat((_e29 ? bits_6 : nan_bits));
+    bool _e13 = local_19;
+    if (_e13) {
+        const float3x3 _e15 = sp_impl_mat3_or(a_48, spectrum_1.z);
+        return _e15;
+    }
+    const float3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, (low).xxx), (high).xxx));
+    const float3x3 _e24 = sp_impl_mat3_or(_e22, spectrum_1.z);
+    return _e24;
 }
 
-float3 sp_impl_vec3_scale_out(float3 v_23, float power_3, uint nan_bits_1)
+/// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
+float3x3 sp_mat3_clamp(float3x3 a_49, float low_1, float high_1)
 {
-    const float _e4 = sp_impl_scale_out(v_23.x, power_3, nan_bits_1);
-    const float _e6 = sp_impl_scale_out(v_23.y, power_3, nan_bits_1);
-    const float _e8 = sp_impl_scale_out(v_23.z, power_3, nan_bits_1);
-    return float3(_e4, _e6, _e8);
-}
-
-float3x3 sp_impl_mat3_scale_out(float3x3 a_47, float power_4, uint nan_bits_2)
-{
-    const float3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, nan_bits_2);
-    const float3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, nan_bits_2);
-    const float3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, nan_bits_2);
-    return float3x3(_e4, _e6, _e8);
-}
-
-SpMat3Svd sp_impl_pinned_svd(float3x3 a_48, bool is_flat_1, bool non_negative_4, uint z_51)
-{
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_48);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_48, _e4.apply, z_51);
-    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_51);
-    const float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
-    const float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
-    const float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
-    const SpMat3Svd spmat3svd_9 = ConstructSpMat3Svd(_e15, _e11, _e19);
-    return spmat3svd_9;
-}
-
-/// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(float3x3 a_49, uint opaque_zero_1)
-{
-    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_49, false, false, opaque_zero_1);
-    const SpMat3Svd spmat3svd_10 = _e4;
-    return spmat3svd_10;
-}
-
-/// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(float3x3 a_50, uint opaque_zero_2)
-{
-    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_50, false, true, opaque_zero_2);
-    const SpMat3Svd spmat3svd_11 = _e4;
-    return spmat3svd_11;
-}
-
-float3 sp_impl_pinned_mended(float3x3 r_3, float3 column_1, float3 axis, uint z_52)
-{
-    const float3 _e5 = sp_impl_apply(transpose(r_3), column_1, z_52);
-    const float3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_52);
-    const float3 _e8 = sp_impl_apply(r_3, _e7, z_52);
-    const float3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_52);
-    return _e10;
-}
-
-float3 sp_impl_pinned_mean(float3 a_51, float3 b_12, uint z_53)
-{
-    const float3 _e3 = sp_impl_vec3_add(a_51, b_12, z_53);
-    const float3 _e6 = sp_impl_vec3_mul(_e3, (0.5).xxx, z_53);
+    const float3x3 _e3 = sp_impl_symmetric_part(a_49);
+    const SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_49);
+    const float3x3 _e6 = sp_impl_clamp(_e3, _e5, low_1, high_1);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(float3x3 a_52, bool is_flat_2, bool non_negative_5, uint z_54)
+float3x3 sp_impl_strain(float3x3 v_19, float3 s_5, uint z_34)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_52);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_52, _e4.apply, z_54);
-    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_54);
-    const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_54);
-    const float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], float3(1.0, 0.0, 0.0), z_54);
-    const float3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], float3(0.0, 1.0, 0.0), z_54);
-    const float3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], float3(0.0, 0.0, 1.0), z_54);
-    float3x3 r_8 = float3x3(_e16, _e22, _e28);
-    const float3x3 _e31 = sp_impl_mat3_mul(transpose(r_8), _e6, z_54);
-    float3x3 rows_2 = transpose(_e31);
-    const float3 _e35 = sp_impl_pinned_mean(_e31[0], rows_2[0], z_54);
-    const float3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_54);
-    const float3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_54);
-    float3x3 p_9 = float3x3(_e35, _e38, _e41);
-    const float3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.nan_bits);
-    const float3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.nan_bits);
-    const SpMat3Polar spmat3polar_3 = ConstructSpMat3Polar(_e45, _e48);
+    const float2 _e4 = sp_impl_log(s_5.x, z_34);
+    const float2 _e8 = sp_impl_log(abs(s_5.y), z_34);
+    const float2 _e12 = sp_impl_log(abs(s_5.z), z_34);
+    float3 logs = float3(_e4.x, _e8.x, _e12.x);
+    const float3x3 _e15 = sp_impl_of_values(v_19, logs);
+    const float3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_5.z) < SP_IMPL_LEAST) ? 2143289344u : z_34));
+    return _e22;
+}
+
+/// The Hencky strain of a deformation gradient, which is half the logarithm of transpose(f) * f.
+/// Pass transpose(f) for the strain on the left, in the deformed frame. A flat f gives NaN.
+float3x3 sp_mat3_log_strain(float3x3 f_7)
+{
+    const SpMat3Svd _e1 = sp_mat3_svd(f_7);
+    const SpImplScale _e5 = sp_impl_mat3_scale(f_7);
+    const float3x3 _e7 = sp_impl_strain(transpose(_e1.vt), _e1.s, _e5.nan_bits);
+    return _e7;
+}
+
+float3x3 sp_impl_stretch(float3x3 g)
+{
+    const SpImplScale _e3 = sp_impl_mat3_scale(g);
+    const float3x3 _e5 = sp_impl_mat3_or((g + transpose(g)), _e3.nan_bits);
+    return (_e5 + mul(g, transpose(g)));
+}
+
+float3x3 sp_impl_small_strain(float3x3 v_20, float3 w_3, uint z_35)
+{
+    const float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_3 + (1.0).xxx), (1.0).xxx, (0.5 * w_3), (0.0).xx, z_35);
+    const float3x3 _e14 = sp_impl_of_values(v_20, _e13);
+    return _e14;
+}
+
+/// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
+float3x3 sp_mat3_log_strain_of_displacement(float3x3 g_1)
+{
+    bool local_20 = (bool)0;
+
+    const float _e1 = sp_impl_mat3_largest(g_1);
+    if (_e1 < 0.0625) {
+        const SpImplScale _e6 = sp_impl_mat3_scale(g_1);
+        local_20 = (_e6.nan_bits == 0u);
+    } else {
+        local_20 = false;
+    }
+    bool _e11 = local_20;
+    if (_e11) {
+        const float3x3 _e12 = sp_impl_stretch(g_1);
+        const SpMat3Eigen _e13 = sp_mat3_eigh(_e12);
+        const SpImplScale _e16 = sp_impl_mat3_scale(g_1);
+        const float3x3 _e18 = sp_impl_small_strain(_e13.v, _e13.w, _e16.nan_bits);
+        return _e18;
+    }
+    const SpImplScale _e20 = sp_impl_mat3_scale(g_1);
+    const float3x3 _e22 = sp_impl_plus_identity(g_1, 1.0, _e20.nan_bits);
+    const float3x3 _e23 = sp_mat3_log_strain(_e22);
+    return _e23;
+}
+
+float3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, float3x3 d_3, float2 limits_2)
+{
+    const SpImplScale _e5 = sp_impl_mat3_scale(d_3);
+    uint z_81 = (spectrum_2.z | _e5.nan_bits);
+    const float3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + (spectrum_2.shift).xxx), z_81);
+    const float3x3 _e15 = sp_impl_symmetric_part(d_3);
+    float3x3 m_26 = mul(spectrum_2.v, mul(_e15, transpose(spectrum_2.v)));
+    const float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, float3(m_26[0].x, m_26[1].y, m_26[2].z), limits_2, z_81);
+    const float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, float3(m_26[0].yz, m_26[1].z), limits_2, z_81);
+    const float3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
+    float3x3 change = mul(transpose(spectrum_2.v), mul(_e42, spectrum_2.v));
+    const float3x3 _e47 = sp_impl_mirror_lower(change);
+    const float3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_81);
+    return _e48;
+}
+
+/// How fast the square root changes as a moves along d.
+float3x3 sp_mat3_sqrtm_derivative(float3x3 a_50, float3x3 d_4)
+{
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
+    const float3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_4, (0.0).xx);
+    return _e7;
+}
+
+/// How fast its inverse changes as a moves along d.
+float3x3 sp_mat3_inv_sqrtm_derivative(float3x3 a_51, float3x3 d_5)
+{
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
+    const float3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_5, (0.0).xx);
+    return _e7;
+}
+
+/// How fast the logarithm changes as a moves along d.
+float3x3 sp_mat3_logm_derivative(float3x3 a_52, float3x3 d_6)
+{
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
+    const float3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_6, (0.0).xx);
+    return _e7;
+}
+
+/// How fast the exponential changes as a moves along d.
+float3x3 sp_mat3_expm_derivative(float3x3 a_53, float3x3 d_7)
+{
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
+    const float3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_7, (0.0).xx);
+    return _e7;
+}
+
+/// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
+float3x3 sp_mat3_clamp_derivative(float3x3 a_54, float3x3 d_8, float low_2, float high_2)
+{
+    const SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_54);
+    const float3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_8, float2(low_2, high_2));
+    return _e8;
+}
+
+/// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
+float sp_mat2_det(float2x2 a_55)
+{
+    const float _e12 = sp_mat3_det(float3x3(float3(a_55[0], 0.0), float3(a_55[1], 0.0), float3(0.0, 0.0, 1.0)));
+    return _e12;
+}
+
+float2x2 sp_impl_in_plane(float3x3 m_14)
+{
+    return float2x2(m_14[0].xy, m_14[1].xy);
+}
+
+/// The inverse, or NaN.
+float2x2 sp_mat2_inv(float2x2 a_56)
+{
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_56);
+    const SpImplCofactors _e5 = sp_impl_mat2_cofactors(mul(_e1.apply, a_56), _e1.nan_bits);
+    const float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
+    const float2x2 _e7 = sp_impl_in_plane(_e6);
+    return _e7;
+}
+
+float3x3 sp_impl_in_space(float2x2 m_15)
+{
+    return float3x3(float3(m_15[0], 0.0), float3(m_15[1], 0.0), (0.0).xxx);
+}
+
+SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_57)
+{
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_57);
+    uint z_82 = _e2.nan_bits;
+    const float3x3 _e4 = sp_impl_in_space(a_57);
+    const float3x3 _e5 = sp_impl_symmetric_part(_e4);
+    const float3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
+    const float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
+    const float2x2 _e11 = sp_impl_in_plane(_e10);
+    const float3x3 _e12 = sp_impl_in_space(_e11);
+    const bool _e15 = sp_impl_is_near(f_9, _e12, _e6[0].x);
+    float shift_2 = (_e15 ? _e6[0].x : 0.0);
+    const float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_82);
+    const float2x2 _e22 = sp_impl_in_plane(_e21);
+    const SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
+    const float3x3 _e25 = sp_impl_in_space(GetMatvOnSpMat2Eigen(_e23));
+    const SpImplSpectrum spimplspectrum_1 = ConstructSpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_82);
+    return spimplspectrum_1;
+}
+
+/// The square root.
+float2x2 sp_mat2_sqrtm(float2x2 a_58)
+{
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_58);
+    const float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
+    const float2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// Its derivative along d.
+float2x2 sp_mat2_sqrtm_derivative(float2x2 a_59, float2x2 d_9)
+{
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_59);
+    const float3x3 _e5 = sp_impl_in_space(d_9);
+    const float3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, (0.0).xx);
+    const float2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The inverse of the square root.
+float2x2 sp_mat2_inv_sqrtm(float2x2 a_60)
+{
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_60);
+    const float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
+    const float2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// Its derivative along d.
+float2x2 sp_mat2_inv_sqrtm_derivative(float2x2 a_61, float2x2 d_10)
+{
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_61);
+    const float3x3 _e5 = sp_impl_in_space(d_10);
+    const float3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, (0.0).xx);
+    const float2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The logarithm.
+float2x2 sp_mat2_logm(float2x2 a_62)
+{
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_62);
+    const float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
+    const float2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// Its derivative along d.
+float2x2 sp_mat2_logm_derivative(float2x2 a_63, float2x2 d_11)
+{
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_63);
+    const float3x3 _e5 = sp_impl_in_space(d_11);
+    const float3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, (0.0).xx);
+    const float2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The exponential.
+float2x2 sp_mat2_expm(float2x2 a_64)
+{
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_64);
+    const float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
+    const float2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// Its derivative along d.
+float2x2 sp_mat2_expm_derivative(float2x2 a_65, float2x2 d_12)
+{
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_65);
+    const float3x3 _e5 = sp_impl_in_space(d_12);
+    const float3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, (0.0).xx);
+    const float2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The matrix with its eigenvalues held between low and high.
+float2x2 sp_mat2_clamp(float2x2 a_66, float low_3, float high_3)
+{
+    const float3x3 _e3 = sp_impl_in_space(a_66);
+    const float3x3 _e4 = sp_impl_symmetric_part(_e3);
+    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_66);
+    const float3x3 _e7 = sp_impl_clamp(_e4, _e6, low_3, high_3);
+    const float2x2 _e8 = sp_impl_in_plane(_e7);
+    return _e8;
+}
+
+/// Its derivative along d.
+float2x2 sp_mat2_clamp_derivative(float2x2 a_67, float2x2 d_13, float low_4, float high_4)
+{
+    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_67);
+    const float3x3 _e7 = sp_impl_in_space(d_13);
+    const float3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, float2(low_4, high_4));
+    const float2x2 _e10 = sp_impl_in_plane(_e9);
+    return _e10;
+}
+
+/// The Hencky strain of a deformation gradient.
+float2x2 sp_mat2_log_strain(float2x2 f_10)
+{
+    const SpMat2Svd _e1 = sp_mat2_svd(f_10);
+    const float3x3 _e4 = sp_impl_in_space(transpose(GetMatvtOnSpMat2Svd(_e1)));
+    const SpImplScale _e7 = sp_impl_mat2_scale(f_10);
+    const float3x3 _e9 = sp_impl_strain(_e4, _e1.s.xyy, _e7.nan_bits);
+    const float2x2 _e10 = sp_impl_in_plane(_e9);
+    return _e10;
+}
+
+/// The same for f = I + g.
+float2x2 sp_mat2_log_strain_of_displacement(float2x2 g_2)
+{
+    bool local_21 = (bool)0;
+
+    const SpImplScale _e1 = sp_impl_mat2_scale(g_2);
+    uint z_83 = _e1.nan_bits;
+    const float3x3 _e3 = sp_impl_in_space(g_2);
+    const float _e4 = sp_impl_mat3_largest(_e3);
+    if (_e4 < 0.0625) {
+        local_21 = (z_83 == 0u);
+    } else {
+        local_21 = false;
+    }
+    bool _e12 = local_21;
+    if (_e12) {
+        const float3x3 _e13 = sp_impl_in_space(g_2);
+        const float3x3 _e14 = sp_impl_stretch(_e13);
+        const float2x2 _e15 = sp_impl_in_plane(_e14);
+        const SpMat2Eigen _e16 = sp_mat2_eigh(_e15);
+        const float3x3 _e18 = sp_impl_in_space(GetMatvOnSpMat2Eigen(_e16));
+        const float3x3 _e21 = sp_impl_small_strain(_e18, _e16.w.xyy, z_83);
+        const float2x2 _e22 = sp_impl_in_plane(_e21);
+        return _e22;
+    }
+    const float3x3 _e23 = sp_impl_in_space(g_2);
+    const float3x3 _e25 = sp_impl_plus_identity(_e23, 1.0, z_83);
+    const float2x2 _e26 = sp_impl_in_plane(_e25);
+    const float2x2 _e27 = sp_mat2_log_strain(_e26);
+    return _e27;
+}
+
+uint sp_impl_nan_bits(SpMat3Svd all_)
+{
+    const SpImplScale _e2 = sp_impl_mat3_scale(all_.u);
+    const uint3 _e5 = sp_impl_exponents(all_.s);
+    const SpImplScale _e6 = sp_impl_scale(_e5);
+    const SpImplScale _e10 = sp_impl_mat3_scale(all_.vt);
+    return ((_e2.nan_bits | _e6.nan_bits) | _e10.nan_bits);
+}
+
+float3 sp_impl_above(float3x3 m_16)
+{
+    return float3(m_16[1].x, m_16[2].xy);
+}
+
+float3 sp_impl_below(float3x3 m_17)
+{
+    return float3(m_17[0].yz, m_17[1].z);
+}
+
+float3 sp_impl_invert_each(float3 values, float cutoff_1)
+{
+    float least_4 = max(cutoff_1, 1e-37);
+    const float _e5 = sp_impl_invert_above(values.x, least_4);
+    const float _e7 = sp_impl_invert_above(values.y, least_4);
+    const float _e9 = sp_impl_invert_above(values.z, least_4);
+    return float3(_e5, _e7, _e9);
+}
+
+float3 sp_impl_invert_pairs(float3 s_6)
+{
+    const float _e5 = sp_impl_vec3_largest(abs(s_6));
+    const float3 _e8 = sp_impl_invert_each((s_6.yzz + s_6.xxy), (_e5 * 1e-6));
+    return _e8;
+}
+
+float3 sp_impl_gap_shares(float3 s_7, uint z_36)
+{
+    const float3 _e5 = sp_impl_invert_pairs(s_7);
+    const float3 _e7 = sp_impl_vec3_or(((s_7.yzz - s_7.xxy) * _e5), z_36);
+    return _e7;
+}
+
+float3x3 sp_impl_of_parts(float3 diagonal_1, float3 above, float3 below_1)
+{
+    return float3x3(float3(diagonal_1.x, below_1.xy), float3(above.x, diagonal_1.y, below_1.z), float3(above.yz, diagonal_1.z));
+}
+
+float3 sp_impl_diagonal(float3x3 m_18)
+{
+    return float3(m_18[0].x, m_18[1].y, m_18[2].z);
+}
+
+float3x3 sp_impl_skew(float3 above_1)
+{
+    const float3x3 _e4 = sp_impl_of_parts((0.0).xxx, above_1, -(above_1));
+    return _e4;
+}
+
+SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, float3x3 d_14)
+{
+    const uint _e2 = sp_impl_nan_bits(svd_7);
+    const SpImplScale _e3 = sp_impl_mat3_scale(d_14);
+    uint z_84 = (_e2 | _e3.nan_bits);
+    float3x3 m_27 = mul(transpose(svd_7.vt), mul(d_14, transpose(svd_7.u)));
+    const float3 _e12 = sp_impl_above(m_27);
+    const float3 _e13 = sp_impl_below(m_27);
+    float3 skew_1 = (_e12 - _e13);
+    const float3 _e15 = sp_impl_above(m_27);
+    const float3 _e16 = sp_impl_below(m_27);
+    const float3 _e19 = sp_impl_gap_shares(svd_7.s, z_84);
+    float3 off_4 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
+    const float3 _e26 = sp_impl_diagonal(m_27);
+    const float3x3 _e27 = sp_impl_of_parts(_e26, off_4, off_4);
+    float3x3 p_9 = mul(svd_7.vt, mul(_e27, transpose(svd_7.vt)));
+    const float3 _e33 = sp_impl_invert_pairs(svd_7.s);
+    const float3x3 _e35 = sp_impl_skew((skew_1 * _e33));
+    float3x3 r_6 = mul(svd_7.vt, mul(_e35, svd_7.u));
+    const float3x3 _e39 = sp_impl_mat3_or(r_6, z_84);
+    const float3x3 _e40 = sp_impl_mirror_lower(p_9);
+    const float3x3 _e41 = sp_impl_mat3_or(_e40, z_84);
+    const SpMat3Polar spmat3polar_3 = ConstructSpMat3Polar(_e39, _e41);
     return spmat3polar_3;
 }
 
-/// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(float3x3 a_53, uint opaque_zero_3)
+/// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
+/// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
+SpMat3Polar sp_mat3_polar_derivative(float3x3 a_68, float3x3 d_15)
 {
-    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_53, false, false, opaque_zero_3);
-    const SpMat3Polar spmat3polar_4 = _e4;
+    const SpMat3Svd _e2 = sp_mat3_svd(a_68);
+    const SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_15);
+    const SpMat3Polar spmat3polar_4 = _e3;
     return spmat3polar_4;
 }
 
-/// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(float3x3 a_54, uint opaque_zero_4)
+float3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, float3x3 by_r, float3x3 by_p)
 {
-    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_54, false, true, opaque_zero_4);
+    const uint _e3 = sp_impl_nan_bits(svd_8);
+    const uint _e7 = sp_impl_nan_bits(ConstructSpMat3Svd(by_r, (0.0).xxx, by_p));
+    uint z_85 = (_e3 | _e7);
+    float3x3 m_28 = mul(transpose(svd_8.vt), mul(by_r, transpose(svd_8.u)));
+    float3x3 g_3 = mul(transpose(svd_8.vt), mul(by_p, svd_8.vt));
+    const float3 _e20 = sp_impl_above(g_3);
+    const float3 _e21 = sp_impl_below(g_3);
+    float3 together = (0.5 * (_e20 + _e21));
+    const float3 _e25 = sp_impl_above(m_28);
+    const float3 _e26 = sp_impl_below(m_28);
+    const float3 _e29 = sp_impl_invert_pairs(svd_8.s);
+    const float3 _e32 = sp_impl_gap_shares(svd_8.s, z_85);
+    float3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
+    const float3 _e36 = sp_impl_diagonal(g_3);
+    const float3x3 _e39 = sp_impl_of_parts(_e36, (together + apart), (together - apart));
+    const float3x3 _e43 = sp_impl_mat3_or(mul(svd_8.vt, mul(_e39, svd_8.u)), z_85);
+    return _e43;
+}
+
+/// The gradient by a, from those by r and p.
+float3x3 sp_mat3_polar_gradient(float3x3 a_69, float3x3 by_r_1, float3x3 by_p_1)
+{
+    const SpMat3Svd _e3 = sp_mat3_svd(a_69);
+    const float3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
+    return _e4;
+}
+
+/// The same for sp_mat3_polar_non_negative.
+SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_70, float3x3 d_16)
+{
+    const SpMat3Svd _e2 = sp_mat3_svd(a_70);
+    const SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
+    const SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_16);
     const SpMat3Polar spmat3polar_5 = _e4;
     return spmat3polar_5;
 }
 
-/// The rotation nearest to a, with the same bits everywhere.
-float3x3 sp_mat3_closest_rotation_reproducible(float3x3 a_55, uint opaque_zero_5)
+/// Likewise.
+float3x3 sp_mat3_polar_gradient_non_negative(float3x3 a_71, float3x3 by_r_2, float3x3 by_p_2)
 {
-    const SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_55, opaque_zero_5);
-    return _e2.r;
+    const SpMat3Svd _e3 = sp_mat3_svd(a_71);
+    const SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
+    const float3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
+    return _e5;
 }
 
-float sp_impl_vec4_dot(float4 a_56, float4 b_13, uint z_55)
+float3 sp_impl_invert_gaps(float3 s_8)
 {
-    const float _e7 = sp_impl_dot(a_56.xyz, b_13.xyz, z_55);
-    const float _e8 = sp_impl_mad(a_56.w, b_13.w, _e7, z_55);
+    const float _e5 = sp_impl_vec3_largest(abs(s_8));
+    const float3 _e8 = sp_impl_invert_each((s_8.yzz - s_8.xxy), (_e5 * 1.9073486e-6));
     return _e8;
 }
 
-float4 sp_impl_pinned_quat(float3x3 a_57, bool is_flat_3, uint z_56)
+/// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
+SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, float3x3 d_17)
 {
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_57);
-    const float3x3 _e5 = sp_impl_mat3_scale_in(a_57, _e3.apply, z_56);
-    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_56);
-    const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_56);
+    const uint _e2 = sp_impl_nan_bits(svd_9);
+    const SpImplScale _e3 = sp_impl_mat3_scale(d_17);
+    uint z_86 = (_e2 | _e3.nan_bits);
+    float3x3 m_29 = mul(transpose(svd_9.vt), mul(d_17, transpose(svd_9.u)));
+    const float3 _e12 = sp_impl_above(m_29);
+    const float3 _e13 = sp_impl_below(m_29);
+    const float3 _e16 = sp_impl_invert_gaps(svd_9.s);
+    float3 together_1 = ((_e12 + _e13) * _e16);
+    const float3 _e18 = sp_impl_above(m_29);
+    const float3 _e19 = sp_impl_below(m_29);
+    const float3 _e22 = sp_impl_invert_pairs(svd_9.s);
+    float3 apart_1 = ((_e18 - _e19) * _e22);
+    const float3x3 _e28 = sp_impl_skew((0.5 * (together_1 + apart_1)));
+    float3x3 u_1 = mul(_e28, svd_9.u);
+    const float3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
+    float3x3 vt_1 = mul(svd_9.vt, _e33);
+    const float3x3 _e36 = sp_impl_mat3_or(u_1, z_86);
+    const float3 _e37 = sp_impl_diagonal(m_29);
+    const float3 _e38 = sp_impl_vec3_or(_e37, z_86);
+    const float3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
+    const SpMat3Svd spmat3svd_6 = ConstructSpMat3Svd(_e36, _e38, _e39);
+    return spmat3svd_6;
+}
+
+float3 sp_impl_column_sizes(float3x3 m_19)
+{
+    const float _e3 = sp_impl_vec3_largest(abs(m_19[0]));
+    const float _e6 = sp_impl_vec3_largest(abs(m_19[1]));
+    const float _e9 = sp_impl_vec3_largest(abs(m_19[2]));
+    return float3(_e3, _e6, _e9);
+}
+
+float3 sp_impl_above_noise(float3 terms, float3 sizes)
+{
+    float3 noise_ = (SP_IMPL_NOISE * (sizes.xxy + sizes.yzz));
+    return (terms * float3((noise_ < abs(terms))));
+}
+
+/// The gradient by the matrix, from those `by` each factor. Pass the very factors that the loss used.
+float3x3 sp_mat3_svd_gradient(SpMat3Svd svd_10, SpMat3Svd by)
+{
+    float3x3 x_15 = mul(by.u, transpose(svd_10.u));
+    float3x3 y_7 = mul(transpose(by.vt), svd_10.vt);
+    const float3 _e10 = sp_impl_above(x_15);
+    const float3 _e11 = sp_impl_below(x_15);
+    float3 left = (_e10 - _e11);
+    const float3 _e13 = sp_impl_above(y_7);
+    const float3 _e14 = sp_impl_below(y_7);
+    float3 right = (_e13 - _e14);
+    const float3 _e17 = sp_impl_column_sizes(by.u);
+    const float3 _e20 = sp_impl_column_sizes(transpose(by.vt));
+    float3 sizes_1 = (_e17 + _e20);
+    const float3 _e23 = sp_impl_above_noise((left + right), sizes_1);
+    const float3 _e27 = sp_impl_invert_gaps(svd_10.s);
+    float3 together_2 = ((0.5 * _e23) * _e27);
+    const float3 _e33 = sp_impl_invert_pairs(svd_10.s);
+    float3 apart_2 = ((0.5 * (left - right)) * _e33);
+    const float3x3 _e38 = sp_impl_of_parts(by.s, (together_2 + apart_2), (together_2 - apart_2));
+    const uint _e43 = sp_impl_nan_bits(svd_10);
+    const uint _e44 = sp_impl_nan_bits(by);
+    const float3x3 _e46 = sp_impl_mat3_or(mul(svd_10.vt, mul(_e38, svd_10.u)), (_e43 | _e44));
+    return _e46;
+}
+
+/// How fast w and v change as their matrix moves along the symmetric part of d.
+SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, float3x3 d_18)
+{
+    const uint _e5 = sp_impl_nan_bits(ConstructSpMat3Svd(eigen.v, eigen.w, d_18));
+    float3x3 m_30 = mul(eigen.v, mul(d_18, transpose(eigen.v)));
+    const float3 _e12 = sp_impl_above(m_30);
+    const float3 _e13 = sp_impl_below(m_30);
+    const float3 _e18 = sp_impl_invert_gaps(eigen.w);
+    const float3x3 _e20 = sp_impl_skew(((0.5 * (_e12 + _e13)) * _e18));
+    float3x3 v_28 = mul(_e20, eigen.v);
+    const float3 _e22 = sp_impl_diagonal(m_30);
+    const float3 _e23 = sp_impl_vec3_or(_e22, _e5);
+    const float3x3 _e24 = sp_impl_mat3_or(v_28, _e5);
+    const SpMat3Eigen spmat3eigen_1 = ConstructSpMat3Eigen(_e23, _e24);
+    return spmat3eigen_1;
+}
+
+/// The symmetric gradient by the matrix. By six packed numbers, double its entries off the diagonal.
+float3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_1)
+{
+    float3x3 y_8 = mul(by_1.v, transpose(eigen_1.v));
+    const float3 _e6 = sp_impl_above(y_8);
+    const float3 _e7 = sp_impl_below(y_8);
+    const float3 _e10 = sp_impl_column_sizes(by_1.v);
+    const float3 _e11 = sp_impl_above_noise((_e6 - _e7), _e10);
+    const float3 _e15 = sp_impl_invert_gaps(eigen_1.w);
+    float3 off_5 = ((0.5 * _e11) * _e15);
+    const uint _e21 = sp_impl_nan_bits(ConstructSpMat3Svd(eigen_1.v, eigen_1.w, by_1.v));
+    const uint3 _e23 = sp_impl_exponents(by_1.w);
+    const SpImplScale _e24 = sp_impl_scale(_e23);
+    uint z_87 = (_e21 | _e24.nan_bits);
+    const float3x3 _e29 = sp_impl_of_parts(by_1.w, off_5, off_5);
+    const float3x3 _e34 = sp_impl_mirror_lower(mul(transpose(eigen_1.v), mul(_e29, eigen_1.v)));
+    const float3x3 _e35 = sp_impl_mat3_or(_e34, z_87);
+    return _e35;
+}
+
+SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_11)
+{
+    const float3x3 _e2 = sp_impl_in_space(GetMatuOnSpMat2Svd(svd_11));
+    const float3x3 _e7 = sp_impl_in_space(GetMatvtOnSpMat2Svd(svd_11));
+    const SpMat3Svd spmat3svd_7 = ConstructSpMat3Svd(_e2, float3(svd_11.s, 0.0), _e7);
+    return spmat3svd_7;
+}
+
+/// As for 3x3.
+SpMat2Polar sp_mat2_polar_derivative(float2x2 a_72, float2x2 d_19)
+{
+    const SpMat2Svd _e2 = sp_mat2_svd(a_72);
+    const SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
+    const float3x3 _e4 = sp_impl_in_space(d_19);
+    const SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
+    const float2x2 _e7 = sp_impl_in_plane(_e5.r);
+    const float2x2 _e9 = sp_impl_in_plane(_e5.p);
+    const SpMat2Polar spmat2polar_3 = ConstructSpMat2Polar(_e7, _e9);
+    return spmat2polar_3;
+}
+
+/// As for 3x3.
+float2x2 sp_mat2_polar_gradient(float2x2 a_73, float2x2 by_r_3, float2x2 by_p_3)
+{
+    const SpMat2Svd _e3 = sp_mat2_svd(a_73);
+    const SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
+    const float3x3 _e5 = sp_impl_in_space(by_r_3);
+    const float3x3 _e6 = sp_impl_in_space(by_p_3);
+    const float3x3 _e7 = sp_impl_polar_gradient(_e4, _e5, _e6);
+    const float2x2 _e8 = sp_impl_in_plane(_e7);
+    return _e8;
+}
+
+/// As for 3x3.
+SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_74, float2x2 d_20)
+{
+    const SpMat2Svd _e2 = sp_mat2_svd(a_74);
+    const SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
+    const SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
+    const float3x3 _e5 = sp_impl_in_space(d_20);
+    const SpMat3Polar _e6 = sp_impl_polar_derivative(_e4, _e5);
+    const float2x2 _e8 = sp_impl_in_plane(_e6.r);
+    const float2x2 _e10 = sp_impl_in_plane(_e6.p);
+    const SpMat2Polar spmat2polar_4 = ConstructSpMat2Polar(_e8, _e10);
+    return spmat2polar_4;
+}
+
+/// As for 3x3.
+float2x2 sp_mat2_polar_gradient_non_negative(float2x2 a_75, float2x2 by_r_4, float2x2 by_p_4)
+{
+    const SpMat2Svd _e3 = sp_mat2_svd(a_75);
+    const SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
+    const SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
+    const float3x3 _e6 = sp_impl_in_space(by_r_4);
+    const float3x3 _e7 = sp_impl_in_space(by_p_4);
+    const float3x3 _e8 = sp_impl_polar_gradient(_e5, _e6, _e7);
+    const float2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// As for 3x3.
+SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_12, float2x2 d_21)
+{
+    const SpMat3Svd _e2 = sp_impl_in_space_svd(svd_12);
+    const float3x3 _e3 = sp_impl_in_space(d_21);
+    const SpMat3Svd _e4 = sp_mat3_svd_derivative(_e2, _e3);
+    const float2x2 _e6 = sp_impl_in_plane(_e4.u);
+    const float2x2 _e10 = sp_impl_in_plane(_e4.vt);
+    const SpMat2Svd spmat2svd_3 = ConstructSpMat2Svd(_e6, _e4.s.xy, _e10);
+    return spmat2svd_3;
+}
+
+/// As for 3x3.
+float2x2 sp_mat2_svd_gradient(SpMat2Svd svd_13, SpMat2Svd by_2)
+{
+    const SpMat3Svd _e2 = sp_impl_in_space_svd(svd_13);
+    const SpMat3Svd _e3 = sp_impl_in_space_svd(by_2);
+    const float3x3 _e4 = sp_mat3_svd_gradient(_e2, _e3);
+    const float2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// As for 3x3.
+SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, float2x2 d_22)
+{
+    const float3x3 _e6 = sp_impl_in_space(GetMatvOnSpMat2Eigen(eigen_2));
+    const float3x3 _e8 = sp_impl_in_space(d_22);
+    const SpMat3Eigen _e9 = sp_mat3_eigh_derivative(ConstructSpMat3Eigen(float3(eigen_2.w, 0.0), _e6), _e8);
+    const float2x2 _e13 = sp_impl_in_plane(_e9.v);
+    const SpMat2Eigen spmat2eigen_2 = ConstructSpMat2Eigen(_e9.w.xy, _e13);
+    return spmat2eigen_2;
+}
+
+/// As for 3x3.
+float2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_3)
+{
+    const float3x3 _e6 = sp_impl_in_space(GetMatvOnSpMat2Eigen(eigen_3));
+    SpMat3Eigen padded = ConstructSpMat3Eigen(float3(eigen_3.w, 0.0), _e6);
+    const float3x3 _e12 = sp_impl_in_space(GetMatvOnSpMat2Eigen(by_3));
+    const float3x3 _e14 = sp_mat3_eigh_gradient(padded, ConstructSpMat3Eigen(float3(by_3.w, 0.0), _e12));
+    const float2x2 _e15 = sp_impl_in_plane(_e14);
+    return _e15;
+}
+
+float sp_impl_add(float a_76, float b_6, uint z_37)
+{
+    const float _e4 = sp_impl_pin((a_76 + b_6), z_37);
+    return _e4;
+}
+
+float sp_impl_mul(float a_77, float b_7, uint z_38)
+{
+    const float _e4 = sp_impl_pin((a_77 * b_7), z_38);
+    const float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_38);
+    const float _e8 = sp_impl_add(_e6, -7.888609e-31, z_38);
+    return _e8;
+}
+
+float sp_impl_mad(float a_78, float b_8, float c_1, uint z_39)
+{
+    const float _e4 = sp_impl_mul(a_78, b_8, z_39);
+    const float _e5 = sp_impl_add(_e4, c_1, z_39);
+    return _e5;
+}
+
+float sp_impl_dot(float3 a_79, float3 b_9, uint z_40)
+{
+    const float _e9 = sp_impl_mul(a_79.x, b_9.x, z_40);
+    const float _e10 = sp_impl_mad(a_79.y, b_9.y, _e9, z_40);
+    const float _e11 = sp_impl_mad(a_79.z, b_9.z, _e10, z_40);
+    return _e11;
+}
+
+float sp_impl_root_step(float square_2, float y_2, uint z_41)
+{
+    const float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_41);
+    const float _e10 = sp_impl_pin((_e7 * y_2), z_41);
+    const float _e12 = sp_impl_pin((_e10 * y_2), z_41);
+    const float _e14 = sp_impl_add(0.5, -(_e12), z_41);
+    const float _e16 = sp_impl_pin((y_2 * _e14), z_41);
+    const float _e17 = sp_impl_add(y_2, _e16, z_41);
+    return _e17;
+}
+
+float sp_impl_quick_inverse_root(float square_3, uint z_42)
+{
+    float guess_1 = asfloat((1597463170u - (asuint(max(square_3, SP_IMPL_TINY)) >> 1u)));
+    const float _e10 = sp_impl_root_step(square_3, guess_1, z_42);
+    const float _e11 = sp_impl_root_step(square_3, _e10, z_42);
+    return _e11;
+}
+
+float sp_impl_pinned_root(float square_4, uint z_43)
+{
+    const float _e2 = sp_impl_quick_inverse_root(square_4, z_43);
+    const float _e3 = sp_impl_mul(square_4, _e2, z_43);
+    const float _e5 = sp_impl_mad(-(_e3), _e3, square_4, z_43);
+    const float _e7 = sp_impl_mul(_e2, 0.5, z_43);
+    const float _e8 = sp_impl_mad(_e5, _e7, _e3, z_43);
+    return _e8;
+}
+
+float3 sp_impl_vec3_mul(float3 a_80, float3 b_10, uint z_44)
+{
+    const float _e5 = sp_impl_mul(a_80.x, b_10.x, z_44);
+    const float _e8 = sp_impl_mul(a_80.y, b_10.y, z_44);
+    const float _e11 = sp_impl_mul(a_80.z, b_10.z, z_44);
+    return float3(_e5, _e8, _e11);
+}
+
+float3 sp_impl_vec3_add(float3 a_81, float3 b_11, uint z_45)
+{
+    return asfloat((asuint((a_81 + b_11)) + (z_45).xxx));
+}
+
+float3 sp_impl_vec3_mad(float3 a_82, float b_12, float3 c_2, uint z_46)
+{
+    const float3 _e5 = sp_impl_vec3_mul(a_82, (b_12).xxx, z_46);
+    const float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_46);
+    return _e6;
+}
+
+float sp_impl_pinned_rest(float3 v_21, uint z_47)
+{
+    const float _e12 = sp_impl_mad(-(v_21.x), v_21.x, 1.0, z_47);
+    const float _e13 = sp_impl_mad(-(v_21.y), v_21.y, _e12, z_47);
+    const float _e14 = sp_impl_mad(-(v_21.z), v_21.z, _e13, z_47);
+    return _e14;
+}
+
+float3 sp_impl_pinned_normalize(float3 v_22, uint z_48)
+{
+    const float _e2 = sp_impl_dot(v_22, v_22, z_48);
+    const float _e3 = sp_impl_quick_inverse_root(_e2, z_48);
+    const float3 _e5 = sp_impl_vec3_mul(v_22, (_e3).xxx, z_48);
+    const float _e6 = sp_impl_pinned_rest(_e5, z_48);
+    const float _e8 = sp_impl_mul(_e6, 0.5, z_48);
+    const float3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_48);
+    return _e9;
+}
+
+float sp_impl_reciprocal_step(float x_9, float y_3, uint z_49)
+{
+    const float _e5 = sp_impl_pin((x_9 * y_3), z_49);
+    const float _e7 = sp_impl_add(1.0, -(_e5), z_49);
+    const float _e9 = sp_impl_pin((y_3 * _e7), z_49);
+    const float _e10 = sp_impl_add(y_3, _e9, z_49);
+    return _e10;
+}
+
+float sp_impl_reciprocal(float divisor_2, uint z_50)
+{
+    float x_16 = max(abs(divisor_2), SP_IMPL_TINY);
+    float guess_2 = asfloat((2129859015u - asuint(x_16)));
+    const float _e9 = sp_impl_reciprocal_step(x_16, guess_2, z_50);
+    const float _e10 = sp_impl_reciprocal_step(x_16, _e9, z_50);
+    const float _e11 = sp_impl_reciprocal_step(x_16, _e10, z_50);
+    return ((divisor_2 < 0.0) ? -(_e11) : _e11);
+}
+
+float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_51)
+{
+    const float _e3 = sp_impl_reciprocal(divisor_3, z_51);
+    const float _e4 = sp_impl_mul(dividend_2, _e3, z_51);
+    const float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_51);
+    const float _e7 = sp_impl_mad(_e6, _e3, _e4, z_51);
+    return _e7;
+}
+
+float3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_52)
+{
+    const float _e3 = sp_impl_add(mixed_3, mixed_3, z_52);
+    const float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_52);
+    const float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_52);
+    const float _e7 = sp_impl_pinned_root(_e6, z_52);
+    const float _e9 = sp_impl_add(_e7, abs(gap_2), z_52);
+    const float3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? float3(_e3, _e9, 0.0) : float3(_e9, _e3, 0.0)), z_52);
+    const float _e19 = sp_impl_mul(mixed_3, _e3, z_52);
+    const float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_52);
+    return float3(_e17.xy, _e20);
+}
+
+float2 sp_impl_pinned_orthogonalizing_turn(float3 p_5, float3 q_7, uint z_53)
+{
+    const float _e3 = sp_impl_dot(p_5, p_5, z_53);
+    const float _e4 = sp_impl_dot(q_7, q_7, z_53);
+    const float _e6 = sp_impl_add(_e3, -(_e4), z_53);
+    const float _e7 = sp_impl_dot(p_5, q_7, z_53);
+    const float3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_53);
+    return _e8.xy;
+}
+
+float3x3 sp_impl_pinned_turn_pair(float2 turn_5, float3x3 m_20, uint z_54)
+{
+    const float3 _e8 = sp_impl_vec3_mul(m_20[1], turn_5.xxx, z_54);
+    const float3 _e9 = sp_impl_vec3_mad(m_20[2], turn_5.y, _e8, z_54);
+    const float3 _e15 = sp_impl_vec3_mul(m_20[2], turn_5.xxx, z_54);
+    const float3 _e16 = sp_impl_vec3_mad(m_20[1], -(turn_5.y), _e15, z_54);
+    return float3x3(m_20[0], _e9, _e16);
+}
+
+float4 sp_impl_pinned_direction_and_length(float3 v_23, uint z_55)
+{
+    const float _e2 = sp_impl_dot(v_23, v_23, z_55);
+    const float3 _e7 = sp_impl_pinned_normalize(v_23, z_55);
+    const float _e11 = sp_impl_pinned_root(_e2, z_55);
+    return float4(((SP_IMPL_TINY < _e2) ? _e7 : float3(1.0, 0.0, 0.0)), _e11);
+}
+
+float3x3 sp_impl_turn_about_z(float2 turn_6)
+{
+    return float3x3(float3(turn_6, 0.0), float3(-(turn_6.y), turn_6.x, 0.0), float3(0.0, 0.0, 1.0));
+}
+
+float sp_impl_side(float x_10)
+{
+    return ((x_10 < 0.0) ? -1.0 : 1.0);
+}
+
+SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_83, bool non_negative_2, uint z_56)
+{
+    const float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_83[0], a_83[1], z_56);
+    const float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, float3x3(a_83[2], a_83[0], a_83[1]), z_56);
+    const float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_56);
+    const float3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
+    const float _e17 = sp_impl_dot(_e14[1], _e10[2], z_56);
+    float second_1 = clamp(_e17, -(_e12.w), _e12.w);
+    const float _e22 = sp_impl_side(second_1);
+    float flip = (non_negative_2 ? _e22 : 1.0);
+    const float3x3 _e34 = sp_impl_turn_about_z(_e5);
+    const SpMat3Svd spmat3svd_8 = ConstructSpMat3Svd(float3x3(_e14[0], (_e14[1] * flip), _e14[2]), float3(_e12.w, (second_1 * flip), 0.0), transpose(_e34));
+    return spmat3svd_8;
+}
+
+float sp_impl_pinned_largest_root(float r_2, uint z_57)
+{
+    const float3 _e10 = sp_impl_vec3_mad(float3(0.3333304, 0.048811782, 0.015437855), r_2, float3(1.7320508, -0.096159324, -0.028654806), z_57);
+    const float _e11 = sp_impl_mul(r_2, r_2, z_57);
+    const float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_57);
+    const float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_57);
+    const float _e17 = sp_impl_mul(_e11, _e11, z_57);
+    const float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_57);
+    const float _e21 = sp_impl_mad(_e16, _e17, _e20, z_57);
+    return _e21;
+}
+
+float3 sp_impl_apply(float3x3 m_21, float3 v_24, uint z_58)
+{
+    const float3 _e9 = sp_impl_vec3_mul(m_21[0], v_24.xxx, z_58);
+    const float3 _e10 = sp_impl_vec3_mad(m_21[1], v_24.y, _e9, z_58);
+    const float3 _e11 = sp_impl_vec3_mad(m_21[2], v_24.z, _e10, z_58);
+    return _e11;
+}
+
+SpImplIsolated sp_impl_pinned_isolated_eigenvector(float3 diagonal_2, float3 off_1, uint z_59)
+{
+    const float3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_59);
+    const float _e8 = sp_impl_add(_e5.y, _e5.z, z_59);
+    const float _e10 = sp_impl_mul(_e8, 0.33333334, z_59);
+    const float3 _e13 = sp_impl_vec3_add((_e10).xxx, -(_e5), z_59);
+    float3 deviation_2 = float3(_e10, _e13.yz);
+    const float _e16 = sp_impl_dot(off_1, off_1, z_59);
+    const float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_59);
+    const float _e20 = sp_impl_dot(deviation_2, deviation_2, z_59);
+    const float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_59);
+    const float _e23 = sp_impl_quick_inverse_root(_e22, z_59);
+    const float _e24 = sp_impl_root_step(_e22, _e23, z_59);
+    float3 unit_4 = (_e24).xxx;
+    const float3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_59);
+    const float3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_59);
+    const float3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_59);
+    const float _e31 = sp_impl_mul(_e26.x, _e26.y, z_59);
+    const float _e33 = sp_impl_dot(_e26, _e28, z_59);
+    const float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_59);
+    const float _e39 = sp_impl_mul(_e27.x, _e27.y, z_59);
+    const float _e41 = sp_impl_mul(_e39, _e27.z, z_59);
+    const float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_59);
+    const float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_59);
+    const float3 _e50 = sp_impl_vec3_add(_e26, (((_e42 < 0.0) ? _e44 : -(_e44))).xxx, z_59);
+    const float3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_59);
+    const float3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_59);
+    const float3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_59);
+    const float3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_59);
+    const float3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_59);
+    float3 x_or_y = ((_e55.x < _e55.y) ? float3(0.0, 1.0, 0.0) : float3(1.0, 0.0, 0.0));
+    float3 pivot_3 = ((max(_e55.x, _e55.y) < _e55.z) ? float3(0.0, 0.0, 1.0) : x_or_y);
+    float3x3 adjugate = float3x3(float3(_e55.x, _e61.zy), float3(_e61.z, _e55.y, _e61.x), float3(_e61.yx, _e55.z));
+    const float3 _e95 = sp_impl_apply(adjugate, pivot_3, z_59);
+    const float3 _e96 = sp_impl_pinned_normalize(_e95, z_59);
+    const float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_59);
+    const float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_59);
+    const float3 _e106 = sp_impl_vec3_add(_e96, pivot_3, z_59);
+    const float _e108 = sp_impl_dot(_e96, pivot_3.zxy, z_59);
+    const float _e109 = sp_impl_mul(_e105, _e108, z_59);
+    const float3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_3.zxy, z_59);
+    const float _e113 = sp_impl_dot(_e96, pivot_3.yzx, z_59);
+    const float _e114 = sp_impl_mul(_e105, _e113, z_59);
+    const float3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_3.yzx, z_59);
+    const SpImplIsolated spimplisolated_2 = ConstructSpImplIsolated(float3x3(_e96, _e111, _e116), (_e42 < 0.0));
+    return spimplisolated_2;
+}
+
+float3x3 sp_impl_mat3_mul(float3x3 a_84, float3x3 b_13, uint z_60)
+{
+    const float3 _e4 = sp_impl_apply(a_84, b_13[0], z_60);
+    const float3 _e6 = sp_impl_apply(a_84, b_13[1], z_60);
+    const float3 _e8 = sp_impl_apply(a_84, b_13[2], z_60);
+    return float3x3(_e4, _e6, _e8);
+}
+
+float3x3 sp_impl_pinned_complete_basis(float3 n_4, uint z_61)
+{
+    const float _e3 = sp_impl_side(n_4.x);
+    const float _e8 = sp_impl_add(1.0, abs(n_4.x), z_61);
+    const float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_61);
+    const float3 _e11 = sp_impl_vec3_mul(n_4, (_e9).xxx, z_61);
+    const float _e14 = sp_impl_mul(_e11.y, n_4.z, z_61);
+    const float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_61);
+    const float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_61);
+    return float3x3(n_4, float3((-(n_4.y) * _e3), _e21, _e14), float3(-(n_4.z), (_e14 * _e3), (_e29 * _e3)));
+}
+
+SpMat3Svd sp_impl_pinned_factors(float3x3 a_85, bool is_flat, bool non_negative_3, uint z_62)
+{
+    if (is_flat) {
+        const SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_85, non_negative_3, z_62);
+        const SpMat3Svd spmat3svd_9 = _e4;
+        return spmat3svd_9;
+    }
+    const float _e7 = sp_impl_dot(a_85[0], a_85[0], z_62);
+    const float _e10 = sp_impl_dot(a_85[1], a_85[1], z_62);
+    const float _e13 = sp_impl_dot(a_85[2], a_85[2], z_62);
+    const float _e17 = sp_impl_dot(a_85[1], a_85[2], z_62);
+    const float _e20 = sp_impl_dot(a_85[0], a_85[2], z_62);
+    const float _e23 = sp_impl_dot(a_85[0], a_85[1], z_62);
+    const SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(float3(_e7, _e10, _e13), float3(_e17, _e20, _e23), z_62);
+    const float3x3 _e27 = sp_impl_mat3_mul(a_85, _e25.basis, z_62);
+    const float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_62);
+    const float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_62);
+    const float3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
+    const float3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_62);
+    const float3x3 _e37 = sp_impl_arrange(_e35, _e25.is_smallest);
+    const float4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_62);
+    const float3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_62);
+    const float _e44 = sp_impl_dot(_e41[1], _e33[1], z_62);
+    const float _e47 = sp_impl_dot(_e41[2], _e33[1], z_62);
+    const float4 _e50 = sp_impl_pinned_direction_and_length(float3(_e44, _e47, 0.0), z_62);
+    const float3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_62);
+    const float _e55 = sp_impl_dot(_e52[0], _e33[1], z_62);
+    const float _e59 = sp_impl_dot(_e33[1], _e33[1], z_62);
+    const float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_62);
+    const float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_62);
+    float middle_1 = min(_e63, _e39.w);
+    const float _e68 = sp_impl_dot(_e52[2], _e33[2], z_62);
+    const float _e70 = sp_impl_pinned_rest(_e52[2], z_62);
+    const float _e72 = sp_impl_mul(_e70, 0.5, z_62);
+    const float _e73 = sp_impl_mad(_e72, _e68, _e68, z_62);
+    float least_5 = clamp(_e73, -(middle_1), middle_1);
+    const float _e76 = sp_impl_side(least_5);
+    float flip_1 = (non_negative_3 ? _e76 : 1.0);
+    const SpMat3Svd spmat3svd_10 = ConstructSpMat3Svd(float3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), float3(_e39.w, middle_1, (least_5 * flip_1)), transpose(_e37));
+    return spmat3svd_10;
+}
+
+float3 sp_impl_scale_in(float3 v_25, float power, uint z_63)
+{
+    uint3 bits_5 = asuint(v_25);
+    const uint3 _e4 = sp_impl_exponents(v_25);
+    const float3 _e11 = sp_impl_vec3_mul(asfloat((bits_5 * min(_e4, (1u).xxx))), (power).xxx, z_63);
+    return _e11;
+}
+
+float3x3 sp_impl_mat3_scale_in(float3x3 a_86, float power_1, uint z_64)
+{
+    const float3 _e4 = sp_impl_scale_in(a_86[0], power_1, z_64);
+    const float3 _e6 = sp_impl_scale_in(a_86[1], power_1, z_64);
+    const float3 _e8 = sp_impl_scale_in(a_86[2], power_1, z_64);
+    return float3x3(_e4, _e6, _e8);
+}
+
+float sp_impl_scale_out(float x_11, float power_2, uint nan_bits)
+{
+    bool local_22 = (bool)0;
+    bool local_23 = (bool)0;
+
+    uint size_1 = (asuint(x_11) & 2147483647u);
+    uint sum = (size_1 + asuint(power_2));
+    uint bits_6 = ((asuint(x_11) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
+    if (nan_bits == 0u) {
+        local_22 = (size_1 != 0u);
+    } else {
+        local_22 = false;
+    }
+    bool _e23 = local_22;
+    if (_e23) {
+        local_23 = (sum > 1073741824u);
+    } else {
+        local_23 = false;
+    }
+    bool _e29 = local_23;
+    return asfloat((_e29 ? bits_6 : nan_bits));
+}
+
+float3 sp_impl_vec3_scale_out(float3 v_26, float power_3, uint nan_bits_1)
+{
+    const float _e4 = sp_impl_scale_out(v_26.x, power_3, nan_bits_1);
+    const float _e6 = sp_impl_scale_out(v_26.y, power_3, nan_bits_1);
+    const float _e8 = sp_impl_scale_out(v_26.z, power_3, nan_bits_1);
+    return float3(_e4, _e6, _e8);
+}
+
+float3x3 sp_impl_mat3_scale_out(float3x3 a_87, float power_4, uint nan_bits_2)
+{
+    const float3 _e4 = sp_impl_vec3_scale_out(a_87[0], power_4, nan_bits_2);
+    const float3 _e6 = sp_impl_vec3_scale_out(a_87[1], power_4, nan_bits_2);
+    const float3 _e8 = sp_impl_vec3_scale_out(a_87[2], power_4, nan_bits_2);
+    return float3x3(_e4, _e6, _e8);
+}
+
+SpMat3Svd sp_impl_pinned_svd(float3x3 a_88, bool is_flat_1, bool non_negative_4, uint z_65)
+{
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_88);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_88, _e4.apply, z_65);
+    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_65);
+    const float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
+    const float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
+    const float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
+    const SpMat3Svd spmat3svd_11 = ConstructSpMat3Svd(_e15, _e11, _e19);
+    return spmat3svd_11;
+}
+
+/// The signed SVD, with the same bits everywhere.
+SpMat3Svd sp_mat3_svd_reproducible(float3x3 a_89, uint opaque_zero_1)
+{
+    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_89, false, false, opaque_zero_1);
+    const SpMat3Svd spmat3svd_12 = _e4;
+    return spmat3svd_12;
+}
+
+/// The SVD in NumPy's convention, with the same bits everywhere.
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(float3x3 a_90, uint opaque_zero_2)
+{
+    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_90, false, true, opaque_zero_2);
+    const SpMat3Svd spmat3svd_13 = _e4;
+    return spmat3svd_13;
+}
+
+float3 sp_impl_pinned_mended(float3x3 r_3, float3 column_1, float3 axis, uint z_66)
+{
+    const float3 _e5 = sp_impl_apply(transpose(r_3), column_1, z_66);
+    const float3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_66);
+    const float3 _e8 = sp_impl_apply(r_3, _e7, z_66);
+    const float3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_66);
+    return _e10;
+}
+
+float3 sp_impl_pinned_mean(float3 a_91, float3 b_14, uint z_67)
+{
+    const float3 _e3 = sp_impl_vec3_add(a_91, b_14, z_67);
+    const float3 _e6 = sp_impl_vec3_mul(_e3, (0.5).xxx, z_67);
+    return _e6;
+}
+
+SpMat3Polar sp_impl_pinned_polar(float3x3 a_92, bool is_flat_2, bool non_negative_5, uint z_68)
+{
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_92);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_92, _e4.apply, z_68);
+    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_68);
+    const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_68);
+    const float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], float3(1.0, 0.0, 0.0), z_68);
+    const float3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], float3(0.0, 1.0, 0.0), z_68);
+    const float3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], float3(0.0, 0.0, 1.0), z_68);
+    float3x3 r_7 = float3x3(_e16, _e22, _e28);
+    const float3x3 _e31 = sp_impl_mat3_mul(transpose(r_7), _e6, z_68);
+    float3x3 rows_2 = transpose(_e31);
+    const float3 _e35 = sp_impl_pinned_mean(_e31[0], rows_2[0], z_68);
+    const float3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_68);
+    const float3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_68);
+    float3x3 p_10 = float3x3(_e35, _e38, _e41);
+    const float3x3 _e45 = sp_impl_mat3_scale_out(r_7, 1.0, _e4.nan_bits);
+    const float3x3 _e48 = sp_impl_mat3_scale_out(p_10, _e4.undo, _e4.nan_bits);
+    const SpMat3Polar spmat3polar_6 = ConstructSpMat3Polar(_e45, _e48);
+    return spmat3polar_6;
+}
+
+/// The signed polar decomposition, with the same bits everywhere.
+SpMat3Polar sp_mat3_polar_reproducible(float3x3 a_93, uint opaque_zero_3)
+{
+    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_93, false, false, opaque_zero_3);
+    const SpMat3Polar spmat3polar_7 = _e4;
+    return spmat3polar_7;
+}
+
+/// The polar decomposition as in SciPy, with the same bits everywhere.
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(float3x3 a_94, uint opaque_zero_4)
+{
+    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_94, false, true, opaque_zero_4);
+    const SpMat3Polar spmat3polar_8 = _e4;
+    return spmat3polar_8;
+}
+
+/// The rotation nearest to a, with the same bits everywhere.
+float3x3 sp_mat3_closest_rotation_reproducible(float3x3 a_95, uint opaque_zero_5)
+{
+    const SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_95, opaque_zero_5);
+    return _e2.r;
+}
+
+float sp_impl_vec4_dot(float4 a_96, float4 b_15, uint z_69)
+{
+    const float _e7 = sp_impl_dot(a_96.xyz, b_15.xyz, z_69);
+    const float _e8 = sp_impl_mad(a_96.w, b_15.w, _e7, z_69);
+    return _e8;
+}
+
+float4 sp_impl_pinned_quat(float3x3 a_97, bool is_flat_3, uint z_70)
+{
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_97);
+    const float3x3 _e5 = sp_impl_mat3_scale_in(a_97, _e3.apply, z_70);
+    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_70);
+    const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_70);
     float3 lower_3 = float3(_e10[1].z, _e10[2].x, _e10[0].y);
     float3 upper_2 = float3(_e10[2].y, _e10[0].z, _e10[1].x);
-    const float3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_56);
-    const float3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_56);
-    const float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_56);
-    const float _e36 = sp_impl_add(1.0, _e10[2].z, z_56);
-    const float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_56);
-    const float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_56);
-    const float _e48 = sp_impl_add(_e32, _e42, z_56);
+    const float3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_70);
+    const float3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_70);
+    const float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_70);
+    const float _e36 = sp_impl_add(1.0, _e10[2].z, z_70);
+    const float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_70);
+    const float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_70);
+    const float _e48 = sp_impl_add(_e32, _e42, z_70);
     float4 of_x = float4(_e48, _e25.zy, _e27.x);
-    const float _e54 = sp_impl_add(_e32, -(_e42), z_56);
+    const float _e54 = sp_impl_add(_e32, -(_e42), z_70);
     float4 of_y = float4(_e25.z, _e54, _e25.x, _e27.y);
-    const float _e60 = sp_impl_add(_e36, -(_e47), z_56);
+    const float _e60 = sp_impl_add(_e36, -(_e47), z_70);
     float4 of_z = float4(_e25.yx, _e60, _e27.z);
-    const float _e63 = sp_impl_add(_e36, _e47, z_56);
+    const float _e63 = sp_impl_add(_e36, _e47, z_70);
     float4 of_w = float4(_e27, _e63);
     float4 best_1 = ((_e10[2].z < 0.0) ? ((_e10[1].y < _e10[0].x) ? of_x : of_y) : ((_e47 < 0.0) ? of_z : of_w));
-    const float _e79 = sp_impl_vec4_dot(of_x, best_1, z_56);
-    const float _e80 = sp_impl_vec4_dot(of_y, best_1, z_56);
-    const float _e81 = sp_impl_vec4_dot(of_z, best_1, z_56);
-    const float _e82 = sp_impl_vec4_dot(of_w, best_1, z_56);
+    const float _e79 = sp_impl_vec4_dot(of_x, best_1, z_70);
+    const float _e80 = sp_impl_vec4_dot(of_y, best_1, z_70);
+    const float _e81 = sp_impl_vec4_dot(of_z, best_1, z_70);
+    const float _e82 = sp_impl_vec4_dot(of_w, best_1, z_70);
     float4 q_10 = float4(_e79, _e80, _e81, _e82);
-    const float _e84 = sp_impl_vec4_dot(q_10, q_10, z_56);
-    const float _e85 = sp_impl_quick_inverse_root(_e84, z_56);
-    const float3 _e88 = sp_impl_vec3_mul(q_10.xyz, (_e85).xxx, z_56);
-    const float _e90 = sp_impl_mul(q_10.w, _e85, z_56);
-    const float _e92 = sp_impl_pinned_rest(_e88, z_56);
-    const float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_56);
-    const float _e95 = sp_impl_mul(_e93, 0.5, z_56);
-    const float3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_56);
-    const float _e97 = sp_impl_mad(_e90, _e95, _e90, z_56);
+    const float _e84 = sp_impl_vec4_dot(q_10, q_10, z_70);
+    const float _e85 = sp_impl_quick_inverse_root(_e84, z_70);
+    const float3 _e88 = sp_impl_vec3_mul(q_10.xyz, (_e85).xxx, z_70);
+    const float _e90 = sp_impl_mul(q_10.w, _e85, z_70);
+    const float _e92 = sp_impl_pinned_rest(_e88, z_70);
+    const float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_70);
+    const float _e95 = sp_impl_mul(_e93, 0.5, z_70);
+    const float3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_70);
+    const float _e97 = sp_impl_mad(_e90, _e95, _e90, z_70);
     const float _e99 = sp_impl_side(_e90);
     float4 polished = (float4(_e96, _e97) * _e99);
     const float3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
@@ -2127,181 +3197,181 @@ float4 sp_impl_pinned_quat(float3x3 a_57, bool is_flat_3, uint z_56)
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-float4 sp_mat3_closest_quat_reproducible(float3x3 a_58, uint opaque_zero_6)
+float4 sp_mat3_closest_quat_reproducible(float3x3 a_98, uint opaque_zero_6)
 {
-    const float4 _e3 = sp_impl_pinned_quat(a_58, false, opaque_zero_6);
+    const float4 _e3 = sp_impl_pinned_quat(a_98, false, opaque_zero_6);
     return _e3;
 }
 
-float4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_57)
+float4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_71)
 {
-    const float _e5 = sp_impl_add(p_6, -(q_8), z_57);
-    const float3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_57);
-    const float _e10 = sp_impl_add(max(p_6, q_8), _e6.z, z_57);
-    const float _e14 = sp_impl_add(min(p_6, q_8), -(_e6.z), z_57);
+    const float _e5 = sp_impl_add(p_6, -(q_8), z_71);
+    const float3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_71);
+    const float _e10 = sp_impl_add(max(p_6, q_8), _e6.z, z_71);
+    const float _e14 = sp_impl_add(min(p_6, q_8), -(_e6.z), z_71);
     return float4(_e6.xy, _e10, _e14);
 }
 
-SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_12, bool is_flat_4, uint z_58)
+SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_22, bool is_flat_4, uint z_72)
 {
     if (is_flat_4) {
-        const float4 _e9 = sp_impl_pinned_pair_eigen(m_12[0].x, m_12[1].y, m_12[0].y, z_58);
+        const float4 _e9 = sp_impl_pinned_pair_eigen(m_22[0].x, m_22[1].y, m_22[0].y, z_72);
         const float3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
-        const SpMat3Eigen spmat3eigen_1 = ConstructSpMat3Eigen(float3(_e9.zw, 0.0), _e14);
-        return spmat3eigen_1;
+        const SpMat3Eigen spmat3eigen_2 = ConstructSpMat3Eigen(float3(_e9.zw, 0.0), _e14);
+        return spmat3eigen_2;
     }
-    const SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(float3(m_12[0].x, m_12[1].y, m_12[2].z), float3(m_12[1].z, m_12[0].z, m_12[0].y), z_58);
+    const SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(float3(m_22[0].x, m_22[1].y, m_22[2].z), float3(m_22[1].z, m_22[0].z, m_22[0].y), z_72);
     float3x3 basis_2 = _e30.basis;
-    const float3x3 _e32 = sp_impl_mat3_mul(m_12, basis_2, z_58);
-    const float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_58);
-    const float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_58);
-    const float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_58);
-    const float4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_58);
-    const float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_58);
+    const float3x3 _e32 = sp_impl_mat3_mul(m_22, basis_2, z_72);
+    const float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_72);
+    const float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_72);
+    const float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_72);
+    const float4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_72);
+    const float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_72);
     const float3 _e48 = sp_impl_arrange_values(_e45, _e42.zw, _e30.is_smallest);
-    const float3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_58);
+    const float3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_72);
     const float3x3 _e52 = sp_impl_arrange(_e50, _e30.is_smallest);
-    const SpMat3Eigen spmat3eigen_2 = ConstructSpMat3Eigen(float3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
-    return spmat3eigen_2;
-}
-
-SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_59, bool is_flat_5, uint z_59)
-{
-    float3x3 symmetric_2 = float3x3(a_59[0], float3(a_59[0].y, a_59[1].yz), float3(a_59[0].z, a_59[1].z, a_59[2].z));
-    const SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    const SpImplScale _e18 = sp_impl_mat3_scale(a_59);
-    uint nan_bits_8 = _e18.nan_bits;
-    const float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_59);
-    const SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_59);
-    const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_8);
-    const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_8);
-    const SpMat3Eigen spmat3eigen_3 = ConstructSpMat3Eigen(_e27, _e30);
+    const SpMat3Eigen spmat3eigen_3 = ConstructSpMat3Eigen(float3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
     return spmat3eigen_3;
 }
 
-/// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_60, uint opaque_zero_7)
+SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_99, bool is_flat_5, uint z_73)
 {
-    const SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_60, false, opaque_zero_7);
-    const SpMat3Eigen spmat3eigen_4 = _e3;
+    float3x3 symmetric_2 = float3x3(a_99[0], float3(a_99[0].y, a_99[1].yz), float3(a_99[0].z, a_99[1].z, a_99[2].z));
+    const SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
+    const SpImplScale _e18 = sp_impl_mat3_scale(a_99);
+    uint nan_bits_9 = _e18.nan_bits;
+    const float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_73);
+    const SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
+    const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
+    const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
+    const SpMat3Eigen spmat3eigen_4 = ConstructSpMat3Eigen(_e27, _e30);
     return spmat3eigen_4;
 }
 
-float3 sp_impl_pinned_over(float3 column_2, float value_2, float cutoff_1, uint z_60)
+/// The eigendecomposition from a's lower triangle, with the same bits everywhere.
+SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_100, uint opaque_zero_7)
 {
-    const float _e4 = sp_impl_reciprocal(value_2, z_60);
-    const float3 _e10 = sp_impl_vec3_mul(column_2, (((cutoff_1 < abs(value_2)) ? _e4 : 0.0)).xxx, z_60);
+    const SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_100, false, opaque_zero_7);
+    const SpMat3Eigen spmat3eigen_5 = _e3;
+    return spmat3eigen_5;
+}
+
+float3 sp_impl_pinned_over(float3 column_2, float value_2, float cutoff_2, uint z_74)
+{
+    const float _e4 = sp_impl_reciprocal(value_2, z_74);
+    const float3 _e10 = sp_impl_vec3_mul(column_2, (((cutoff_2 < abs(value_2)) ? _e4 : 0.0)).xxx, z_74);
     return _e10;
 }
 
-float3x3 sp_impl_pinned_pinv(float3x3 a_61, bool is_flat_6, float rcond_4, uint z_61)
+float3x3 sp_impl_pinned_pinv(float3x3 a_101, bool is_flat_6, float rcond_4, uint z_75)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_61);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_61, _e4.apply, z_61);
-    const SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_61);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_101);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_101, _e4.apply, z_75);
+    const SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_75);
     float share = ((rcond_4 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_4 >= 1e-30) ? min(rcond_4, 1.0) : 0.0));
-    const float _e21 = sp_impl_mul(_e8.s.x, share, z_61);
-    float cutoff_4 = max(_e21, SP_IMPL_TINY);
-    const float3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_4, z_61);
-    const float3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_4, z_61);
-    const float3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_61);
-    float3x3 left = float3x3(_e28, _e33, _e38);
-    const float3x3 _e41 = sp_impl_mat3_mul(left, _e8.vt, z_61);
+    const float _e21 = sp_impl_mul(_e8.s.x, share, z_75);
+    float cutoff_5 = max(_e21, SP_IMPL_TINY);
+    const float3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_5, z_75);
+    const float3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_5, z_75);
+    const float3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_5, z_75);
+    float3x3 left_1 = float3x3(_e28, _e33, _e38);
+    const float3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_75);
     const float3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
 /// 1e-6. Any other rcond below 1e-30 counts as zero.
-float3x3 sp_mat3_pinv_reproducible(float3x3 a_62, float rcond_5, uint opaque_zero_8)
+float3x3 sp_mat3_pinv_reproducible(float3x3 a_102, float rcond_5, uint opaque_zero_8)
 {
-    const float3x3 _e4 = sp_impl_pinned_pinv(a_62, false, rcond_5, opaque_zero_8);
+    const float3x3 _e4 = sp_impl_pinned_pinv(a_102, false, rcond_5, opaque_zero_8);
     return _e4;
 }
 
-float3x3 sp_impl_padded(float2x2 a_63)
+float3x3 sp_impl_padded(float2x2 a_103)
 {
-    return float3x3(float3(a_63[0], 0.0), float3(a_63[1], 0.0), (0.0).xxx);
+    return float3x3(float3(a_103[0], 0.0), float3(a_103[1], 0.0), (0.0).xxx);
 }
 
-float2x2 sp_impl_corner(float3x3 a_64)
+float2x2 sp_impl_corner(float3x3 a_104)
 {
-    return float2x2(a_64[0].xy, a_64[1].xy);
+    return float2x2(a_104[0].xy, a_104[1].xy);
 }
 
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_65, uint opaque_zero_9)
+SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_105, uint opaque_zero_9)
 {
-    const float3x3 _e2 = sp_impl_padded(a_65);
+    const float3x3 _e2 = sp_impl_padded(a_105);
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
-    const float2x2 _e7 = sp_impl_corner(_e5.u);
-    const float2x2 _e11 = sp_impl_corner(_e5.vt);
-    const SpMat2Svd spmat2svd_3 = ConstructSpMat2Svd(_e7, _e5.s.xy, _e11);
-    return spmat2svd_3;
-}
-
-/// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_66, uint opaque_zero_10)
-{
-    const float3x3 _e2 = sp_impl_padded(a_66);
-    const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     const float2x2 _e7 = sp_impl_corner(_e5.u);
     const float2x2 _e11 = sp_impl_corner(_e5.vt);
     const SpMat2Svd spmat2svd_4 = ConstructSpMat2Svd(_e7, _e5.s.xy, _e11);
     return spmat2svd_4;
 }
 
-/// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_67, uint opaque_zero_11)
+/// As sp_mat3_svd_non_negative_reproducible.
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_106, uint opaque_zero_10)
 {
-    const float3x3 _e2 = sp_impl_padded(a_67);
+    const float3x3 _e2 = sp_impl_padded(a_106);
+    const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
+    const float2x2 _e7 = sp_impl_corner(_e5.u);
+    const float2x2 _e11 = sp_impl_corner(_e5.vt);
+    const SpMat2Svd spmat2svd_5 = ConstructSpMat2Svd(_e7, _e5.s.xy, _e11);
+    return spmat2svd_5;
+}
+
+/// As sp_mat3_polar_reproducible.
+SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_107, uint opaque_zero_11)
+{
+    const float3x3 _e2 = sp_impl_padded(a_107);
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     const float2x2 _e7 = sp_impl_corner(_e5.r);
     const float2x2 _e9 = sp_impl_corner(_e5.p);
-    const SpMat2Polar spmat2polar_3 = ConstructSpMat2Polar(_e7, _e9);
-    return spmat2polar_3;
+    const SpMat2Polar spmat2polar_5 = ConstructSpMat2Polar(_e7, _e9);
+    return spmat2polar_5;
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_68, uint opaque_zero_12)
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_108, uint opaque_zero_12)
 {
-    const float3x3 _e2 = sp_impl_padded(a_68);
+    const float3x3 _e2 = sp_impl_padded(a_108);
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     const float2x2 _e7 = sp_impl_corner(_e5.r);
     const float2x2 _e9 = sp_impl_corner(_e5.p);
-    const SpMat2Polar spmat2polar_4 = ConstructSpMat2Polar(_e7, _e9);
-    return spmat2polar_4;
+    const SpMat2Polar spmat2polar_6 = ConstructSpMat2Polar(_e7, _e9);
+    return spmat2polar_6;
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_69, uint opaque_zero_13)
+float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_109, uint opaque_zero_13)
 {
-    const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_69, opaque_zero_13);
+    const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_109, opaque_zero_13);
     return GetMatrOnSpMat2Polar(_e2);
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-float4 sp_mat2_closest_quat_reproducible(float2x2 a_70, uint opaque_zero_14)
+float4 sp_mat2_closest_quat_reproducible(float2x2 a_110, uint opaque_zero_14)
 {
-    const float3x3 _e2 = sp_impl_padded(a_70);
+    const float3x3 _e2 = sp_impl_padded(a_110);
     const float4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_71, uint opaque_zero_15)
+SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_111, uint opaque_zero_15)
 {
-    const float3x3 _e2 = sp_impl_padded(a_71);
+    const float3x3 _e2 = sp_impl_padded(a_111);
     const SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     const float2x2 _e8 = sp_impl_corner(_e4.v);
-    const SpMat2Eigen spmat2eigen_2 = ConstructSpMat2Eigen(_e4.w.xy, _e8);
-    return spmat2eigen_2;
+    const SpMat2Eigen spmat2eigen_3 = ConstructSpMat2Eigen(_e4.w.xy, _e8);
+    return spmat2eigen_3;
 }
 
 /// As sp_mat3_pinv_reproducible.
-float2x2 sp_mat2_pinv_reproducible(float2x2 a_72, float rcond_6, uint opaque_zero_16)
+float2x2 sp_mat2_pinv_reproducible(float2x2 a_112, float rcond_6, uint opaque_zero_16)
 {
-    const float3x3 _e3 = sp_impl_padded(a_72);
+    const float3x3 _e3 = sp_impl_padded(a_112);
     const float3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     const float2x2 _e6 = sp_impl_corner(_e5);
     return _e6;

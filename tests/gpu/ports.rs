@@ -26,7 +26,7 @@ fn kernel() -> Kernel {
     let signature = Signature::new(inputs, [large("sums"), Port::number("lengths", Scalar::U32)]);
     let call = Call::Shader {
         id: "gather".into(),
-        program: Program { source: source.into(), parameter: None },
+        program: Program { source: source.into(), parameters: Vec::new() },
     };
     Kernel::new(call, signature).view("members", View::new(4, 12)).unwrap()
 }

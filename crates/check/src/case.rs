@@ -146,14 +146,16 @@ impl Case {
         )
     }
 
-    /// The same inputs, with the first as a packed symmetric tensor.
+    /// The same inputs, with each symmetric port packed.
     pub fn in_tensors(&self, order: &str) -> Self {
-        let (input, order) =
-            (self.kernel.placements[0].port, order.parse::<TensorOrder>().expect("it is an order"));
-        let view = View::new(0, order.numbers() * input.scalar().bytes())
-            .arranged(Arrangement::Symmetric(order));
-        let kernel =
-            self.kernel.clone().view(input.name(), view).expect("the order is of this size");
+        let (order, mut kernel) =
+            (order.parse::<TensorOrder>().expect("it is an order"), self.kernel.clone());
+        for port in &self.kernel.signature().ports {
+            let view = View::new(0, order.numbers() * port.scalar().bytes())
+                .arranged(Arrangement::Symmetric(order));
+            kernel = kernel.clone().view(port.name(), view).unwrap_or(kernel);
+        }
+        assert!(kernel.placements[0].order().is_some());
         Self { id: format!("{}/packed-tensors", kernel.id()), kernel, ..self.clone() }
     }
 

@@ -4,7 +4,10 @@ use anyhow::{Result, bail};
 use bytemuck::Pod;
 
 use sigmapack_cpu::{Job, linalg};
-use sigmapack_gpu::linalg::{Form, Layout, Method, Operation, Options, Rcond, Shape, Signs};
+use sigmapack_gpu::kernel::placement::Placement;
+use sigmapack_gpu::linalg::{
+    Form, Layout, Method, Operation, Options, Rcond, Shape, Side, Signs, Takes,
+};
 use sigmapack_gpu::{Arrangement, Kernel, TensorOrder, View};
 
 use super::shapes::{Items, Reads};
@@ -40,6 +43,10 @@ pub struct Request<'a> {
     pub signs: Signs,
     /// For the pseudo-inverse.
     pub rcond: Option<f64>,
+    /// For a clamp.
+    pub limits: [Option<f64>; 2],
+    /// For a strain.
+    pub side: Side,
     /// For symmetric tensors that are rows of numbers.
     pub packed: Option<TensorOrder>,
     /// For a transform: 2 or 3.
@@ -53,6 +60,7 @@ pub struct Request<'a> {
 /// A request, settled for one input.
 #[derive(Clone)]
 pub struct Plan {
+    pub operation: &'static Operation,
     /// It takes the items as they are, unless they are [`in_the_plane`](Self::in_the_plane).
     pub kernel: Kernel,
     /// Whether it computes in `f64`.
@@ -69,6 +77,7 @@ pub struct Plan {
 /// What may be the matter with an item.
 #[derive(Clone, Copy)]
 enum Doubt {
+    Asymmetry,
     Dimension,
     ReproducibleCut,
 }
@@ -80,14 +89,14 @@ pub struct Findings {
     pub count: u64,
     not_finite: Tally,
     overflowed: Tally,
-    projective: Tally,
+    undefined: Tally,
 }
 
 impl Request<'_> {
     pub fn reads(self) -> Reads {
         match self.operation.reads() {
             Form::Transform => Reads::Transforms,
-            Form::Symmetric => Reads::Symmetric(self.packed),
+            Form::Symmetric | Form::Tensor => Reads::Symmetric(self.packed),
             _ => Reads::Squares,
         }
     }
@@ -119,6 +128,9 @@ impl Request<'_> {
             }
             (Some(dim), _) => bail!("`--dim` is 2 or 3, and not {dim}"),
         }
+        if self.operation.takes == Takes::Limits && self.limits == [None; 2] {
+            bail!("a clamp needs a limit: give `--min`, `--max` or both");
+        }
         let layout = match (extent == [2, 2] && !in_the_plane, is_double) {
             (true, false) => Layout::Mat2RowMajor,
             (true, true) => Layout::DMat2RowMajor,
@@ -130,40 +142,60 @@ impl Request<'_> {
             method: self.method,
             signs: self.signs,
             rcond: self.rcond.map_or(Rcond::Auto, Rcond::Relative),
+            limits: [
+                self.limits[0].unwrap_or(f64::NEG_INFINITY),
+                self.limits[1].unwrap_or(f64::INFINITY),
+            ],
+            side: self.side,
             shape: shape.copied().unwrap_or(Shape::Homogeneous),
             ..Options::new(layout)
         })?;
         if let Reads::Symmetric(Some(order)) = self.reads() {
             let view = View::new(0, numbers * if is_double { 8 } else { 4 });
-            kernel = kernel.view("a", view.arranged(Arrangement::Symmetric(order)))?;
+            for (port, form) in self.operation.inputs.iter().chain(self.operation.outputs) {
+                if matches!(form, Form::Symmetric | Form::Tensor) {
+                    kernel = kernel.view(port, view.arranged(Arrangement::Symmetric(order)))?;
+                }
+            }
         }
         let doubt = match (self.reads(), self.method) {
             (Reads::Transforms, _) if extent == [3, 3] && self.dim.is_none() => {
                 Some(Doubt::Dimension)
             }
-            (_, Method::Reproducible) if self.operation.has_rcond && self.rcond.is_none() => {
+            (_, Method::Reproducible)
+                if self.operation.takes == Takes::Rcond && self.rcond.is_none() =>
+            {
                 Some(Doubt::ReproducibleCut)
+            }
+            (Reads::Symmetric(None), _) if self.operation.reads() == Form::Tensor => {
+                Some(Doubt::Asymmetry)
             }
             _ => None,
         };
-        Ok(Plan { kernel, is_double, in_the_plane, extent, numbers, chose_single, doubt })
+        Ok(Plan {
+            operation: self.operation,
+            kernel,
+            is_double,
+            in_the_plane,
+            extent,
+            numbers,
+            chose_single,
+            doubt,
+        })
     }
 }
 
 impl Plan {
     /// The name of each output, and the shape of its items.
     pub fn outputs(&self) -> Vec<(&'static str, Vec<usize>)> {
-        let shape = |shape: &[usize]| match shape {
-            [3] if self.in_the_plane => vec![2],
+        let shape = |placement: &Placement| match (placement.port.shape(), placement.order()) {
+            (_, Some(order)) => vec![order.numbers()],
+            ([3], _) if self.in_the_plane => vec![2],
             _ if self.in_the_plane => Vec::new(),
-            _ => shape.into(),
+            (shape, _) => shape.into(),
         };
-        self.kernel
-            .signature()
-            .outputs()
-            .iter()
-            .map(|port| (port.name(), shape(port.shape())))
-            .collect()
+        let placements = &self.kernel.placements[self.operation.inputs.len()..];
+        placements.iter().map(|placement| (placement.port.name(), shape(placement))).collect()
     }
 
     /// Whether [`check`](Self::check) can refuse anything.
@@ -176,9 +208,10 @@ impl Plan {
     /// # Errors
     /// If there is one.
     pub fn check<T: Float>(&self, items: &[T]) -> Result<(), Refusal> {
-        let mut items = items.chunks_exact(self.numbers);
+        let (all, mut items) = (items, items.chunks_exact(self.numbers));
         let (index, cause) = match self.doubt {
             None => return Ok(()),
+            Some(Doubt::Asymmetry) => return check_symmetry(all, self.extent[0]),
             Some(Doubt::Dimension) => (
                 items.position(may_be_affine),
                 "this 3x3 matrix could be a 2D transform with a translation, or a sheared 3D one: choose `--dim 2` \
@@ -208,7 +241,7 @@ impl Plan {
         findings: &mut Findings,
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<bool> {
-        let count = inputs[0].len() / self.numbers;
+        let count = outputs[0].len() / self.outputs()[0].1.iter().product::<usize>();
         if self.in_the_plane {
             self.run_in_the_plane(inputs[0], outputs, run)?;
         } else {
@@ -226,7 +259,7 @@ impl Plan {
             let result = outputs.iter().fold(0f64, |most, all| largest(&[most, of(all)]));
             let is_finite = result.is_finite() || inputs.iter().all(|all| of(all).is_finite());
             findings.not_finite.add(index, !is_finite);
-            findings.projective.add(index, is_finite && result.is_nan());
+            findings.undefined.add(index, is_finite && result.is_nan());
             findings.overflowed.add(index, is_finite && result.is_infinite());
             if findings.overflowed.count > 0 && !self.chose_single {
                 let remedy = if self.is_double {
@@ -246,7 +279,8 @@ impl Plan {
     /// NaN reaches every output, and a vector of values overflows before the matrices beside it.
     pub fn is_all_finite<T: Float>(&self, outputs: &[&mut [T]]) -> bool {
         let ports = self.kernel.signature().outputs();
-        let has_vector = ports.iter().any(|port| port.shape().len() == 1);
+        let has_vector =
+            self.operation.inputs.len() == 1 && ports.iter().any(|port| port.shape().len() == 1);
         let mut telling =
             outputs.iter().zip(ports).filter(|(_, port)| !has_vector || port.shape().len() == 1);
         let is_finite = |all: &[T]| match bytemuck::try_cast_slice::<_, f32>(all) {
@@ -304,17 +338,18 @@ impl Findings {
     }
 
     /// Of the finite items that have no finite result.
-    pub fn of_the_results(&self) -> impl Iterator<Item = Warning> + use<> {
-        let projective = self.projective.warning(
-            ["matrix is projective or transposed", "matrices are projective or transposed"],
-            "its last row is not zeros and then w, so it has no such parts, and they are NaN. If the translation \
-             is in that row, as in glTF's and OpenGL's column-major order, transpose it",
-        );
+    pub fn of_the_results(&self, operation: &Operation) -> impl Iterator<Item = Warning> + use<> {
+        let [what, consequence] = operation
+            .undefined
+            .unwrap_or(["out of range", "its results are NaN, so rescale the data"]);
+        let undefined = self
+            .undefined
+            .warning([&format!("matrix is {what}"), &format!("matrices are {what}")], consequence);
         let overflowed = self.overflowed.warning(
             ["matrix overflows f32", "matrices overflow f32"],
             "a result is infinite, so rescale the data, or compute in f64",
         );
-        projective.into_iter().chain(overflowed)
+        undefined.into_iter().chain(overflowed)
     }
 }
 
@@ -324,19 +359,27 @@ impl Findings {
 /// # Errors
 /// If there is one.
 pub fn check_symmetry<T: Float>(items: &[T], size: usize) -> Result<(), Refusal> {
-    for (index, a) in (0..).zip(items.chunks_exact(size * size)) {
+    let is_exact = |a: &[T]| {
+        (a[1].into() == a[size].into())
+            & (size == 2 || (a[2].into() == a[6].into()) & (a[5].into() == a[7].into()))
+    };
+    for (index, a) in (0..).zip(items.chunks_exact(size * size)).filter(|(_, a)| !is_exact(a)) {
         let entry = |row: usize, column: usize| a[row * size + column].into();
         let reach = |i: usize| {
             (0..size).fold(0f64, |most, j| most.max(entry(i, j).abs()).max(entry(j, i).abs()))
         };
         for (row, column) in [(1, 0), (2, 0), (2, 1)].into_iter().filter(|&(row, _)| row < size) {
             let (lower, upper) = (entry(row, column), entry(column, row));
+            // This is less than is allowed, and is quick to find.
+            let is_rounding = (lower - upper).powi(2)
+                < SLACK * SLACK * (entry(row, row) * entry(column, column)).abs();
             let allowed = || {
                 SLACK * reach(row).sqrt() * reach(column).sqrt() + 4.0 * f64::EPSILON * largest(a)
             };
             // A lower triangle that is not finite gives NaN whatever the upper holds.
             let is_lost = || !(0..size).all(|i| (0..=i).all(|j| entry(i, j).is_finite()));
             if !(lower == upper
+                || is_rounding
                 || (upper.is_finite() && (lower - upper).abs() <= allowed())
                 || is_lost())
             {

@@ -13,7 +13,7 @@ use crate::error::{ErrorKind, Result};
 use crate::fixed::{self, FixedCall, Speed};
 use crate::kernel::Kernel;
 use crate::kernel::placement::Placement;
-use crate::linalg::{Form, Layout, OPERATIONS, Operation, Options, Shape, Signs};
+use crate::linalg::{Form, Layout, Operation, Options, Shape, Side, Signs, Takes, operations};
 
 /// An operation.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ pub fn entries() -> Vec<Entry> {
         ),
         entry("length", "Find the lengths of fixed-point vectors", &["bits"], lengths.into()),
     ];
-    OPERATIONS.iter().map(of_matrices).chain(others).collect()
+    operations().map(of_matrices).chain(others).collect()
 }
 
 const VECTORS: [(usize, u8); 4] = [(2, 16), (3, 16), (2, 32), (3, 32)];
@@ -77,22 +77,33 @@ fn normalizers(speed: Speed<i32>) -> Vec<Kernel> {
 fn of_matrices(operation: &'static Operation) -> Entry {
     let (has_signs, has_shapes) =
         (operation.signed.is_some(), operation.reads() == Form::Transform);
+    let usual = Options::new(Layout::Mat3);
+    let variants = match operation.takes {
+        _ if has_signs => vec![usual, Options { signs: Signs::NonNegative, ..usual }],
+        _ if has_shapes => {
+            Vec::from_iter(Shape::ALL.iter().map(|&shape| Options { shape, ..usual }))
+        }
+        Takes::Side => vec![usual, Options { side: Side::Left, ..usual }],
+        _ => vec![usual],
+    };
     let mut kernels = Vec::new();
     for &(method, _) in operation.methods {
-        for &signs in &[Signs::Signed, Signs::NonNegative][..1 + usize::from(has_signs)] {
-            for &shape in if has_shapes { Shape::ALL } else { &[Shape::Homogeneous] } {
-                let options = |&layout| Options { method, signs, shape, ..Options::new(layout) };
-                kernels.extend(
-                    Layout::ALL.iter().flat_map(|layout| operation.kernel(options(layout))),
-                );
-            }
+        for &variant in &variants {
+            kernels.extend(
+                Layout::ALL
+                    .iter()
+                    .flat_map(|&layout| operation.kernel(Options { method, layout, ..variant })),
+            );
         }
     }
     let options = [
         ("layout", true),
         ("method", operation.methods.len() > 1),
         ("signs", has_signs),
-        ("rcond", operation.has_rcond),
+        ("rcond", operation.takes == Takes::Rcond),
+        ("min", operation.takes == Takes::Limits),
+        ("max", operation.takes == Takes::Limits),
+        ("side", operation.takes == Takes::Side),
         ("shape", has_shapes),
     ];
     let options =

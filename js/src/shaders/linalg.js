@@ -75,16 +75,17 @@ fn sp_mat3_polar_non_negative(a: mat3x3f) -> SpMat3Polar {
     return sp_impl_mat3_polar(a, true);
 }
 
-/// The rotation nearest to a in the Frobenius norm. That of the zero matrix is the identity.
+/// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
+/// free, as points on a line do, it is the one that turns least. That of zero is the identity.
 fn sp_mat3_closest_rotation(a: mat3x3f) -> mat3x3f {
-    return sp_mat3_polar(a).r;
+    let scale = sp_impl_mat3_scale(a);
+    return sp_impl_mat3_or(sp_impl_mat3_rotation(a * scale.apply, false), scale.nan_bits);
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
 fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
     let scale = sp_impl_mat3_scale(a);
-    let svd = sp_impl_mat3_factors(a * scale.apply);
-    return sp_impl_vec4_or(sp_impl_quaternion_of(svd.u * svd.vt), scale.nan_bits);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(sp_impl_mat3_rotation(a * scale.apply, false)), scale.nan_bits);
 }
 
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
@@ -245,8 +246,7 @@ fn sp_mat2_closest_rotation(a: mat2x2f) -> mat2x2f {
 /// The closest rotation as a unit quaternion about z.
 fn sp_mat2_closest_quat(a: mat2x2f) -> vec4f {
     let scale = sp_impl_mat2_scale(a);
-    let svd = sp_impl_mat2_factors(a * scale.apply);
-    let r = svd.u * svd.vt;
+    let r = sp_impl_mat2_rotation(sp_impl_mat2_or(a * scale.apply, scale.nan_bits), false);
     let in_space = mat3x3f(vec3f(r[0], 0.0), vec3f(r[1], 0.0), vec3f(0.0, 0.0, 1.0));
     return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.nan_bits);
 }
@@ -334,13 +334,12 @@ fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
     let b = mat3x3f(x.direction * side, y.direction, z.direction);
     let cosines = vec3f(dot(b[1], b[2]), dot(b[2], b[0]), dot(b[0], b[1]));
 
-    // Most transforms are rigid to within the root of eps. First order is then exact, and needs no SVD.
+    // Most transforms are rigid to within the root of eps. First order is then exact.
     var rotation = sp_impl_quaternion_of(b);
     var along = vec3f(1.0);
     var losses = 0.25 * (cosines.yzx * cosines.yzx + cosines.zxy * cosines.zxy);
     if max(0.5 - abs(volume), dot(cosines, cosines)) >= 1.4901161e-8 {
-        let svd = sp_impl_mat3_factors(b * 16777216.0);
-        rotation = sp_impl_quaternion_of(svd.u * svd.vt);
+        rotation = sp_impl_quaternion_of(sp_impl_mat3_rotation(b * 16777216.0, false));
         let r = sp_impl_matrix_of(rotation);
         along = vec3f(dot(r[0], b[0]), dot(r[1], b[1]), dot(r[2], b[2]));
         let lost = b - sp_impl_scale_columns(r, along);
@@ -650,6 +649,37 @@ fn sp_impl_clamp_order(s: vec3f) -> vec3f {
     return vec3f(s.x, middle, min(abs(s.z), middle) * sp_impl_sign(s.z));
 }
 
+// ---- The closest rotation ----
+
+// It takes the isolated right vector to the left one, and all that is then left to find is a twist
+// about that. If it \`may_reflect\`, a mirror gets minus the rotation of -a.
+fn sp_impl_mat3_rotation(a: mat3x3f, may_reflect: bool) -> mat3x3f {
+    let isolated = sp_impl_isolated_right_vector(a);
+    let images = a * isolated.basis;
+    let normal = cross(images[1], images[2]);
+    let side = select(1.0, -1.0, may_reflect && dot(images[0], normal) < 0.0);
+    // The least value's own image may be all rounding, but the other two give its direction.
+    let across = sp_impl_complete_basis(sp_impl_vec3_direction_and_length(select(images[0] * side, normal, isolated.is_smallest)).xyz);
+    var turn = sp_impl_twist(across, images) * side;
+    // That is as long as the sum of the other two values. Under 4 eps of the first, every twist fits.
+    if dot(turn, turn) < dot(images[0], images[0]) * 2.2737368e-13 {
+        turn = sp_impl_twist(across, isolated.basis);
+    }
+    return sp_impl_turn_pair(sp_impl_vec2_direction_and_length(turn).xy, across) * transpose(isolated.basis) * side;
+}
+
+// A multiple of the turn that brings the last two columns of m closest to those of goal.
+fn sp_impl_twist(m: mat3x3f, goal: mat3x3f) -> vec2f {
+    return vec2f(dot(m[1], goal[1]) + dot(m[2], goal[2]), dot(m[2], goal[1]) - dot(m[1], goal[2]));
+}
+
+// Callers hide the scaling behind an OR, as fast math would move it after sums that can overflow.
+fn sp_impl_mat2_rotation(a: mat2x2f, may_reflect: bool) -> mat2x2f {
+    let side = select(1.0, -1.0, may_reflect && a[0].x * a[1].y < a[0].y * a[1].x);
+    let turn = sp_impl_vec2_direction_and_length(a[0] + vec2f(a[1].y, -a[1].x) * side).xy;
+    return mat2x2f(turn, vec2f(-turn.y, turn.x) * side);
+}
+
 // ---- Cofactors ----
 //
 // Scaling a row or a column only scales the cofactors and the determinant, where it would drown the
@@ -785,15 +815,11 @@ fn sp_impl_scale_columns(m: mat3x3f, factors: vec3f) -> mat3x3f {
     return mat3x3f(m[0] * factors.x, m[1] * factors.y, m[2] * factors.z);
 }
 
-// U V^T carries the errors of both factors. One Newton step removes them, and P follows from A.
+// P follows from R, and would carry its error, so R takes a Newton step first.
 fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let scale = sp_impl_mat3_scale(a);
     let scaled = a * scale.apply;
-    var svd = sp_impl_mat3_factors(scaled);
-    if non_negative {
-        svd.u[2] *= sp_impl_sign(svd.s.z);
-    }
-    let rough = svd.u * svd.vt;
+    let rough = sp_impl_mat3_rotation(scaled, non_negative);
     let identity = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
     let r = rough + rough * (identity - transpose(rough) * rough) * 0.5;
     let product = transpose(r) * scaled;
@@ -807,12 +833,7 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
 fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
     let scale = sp_impl_mat2_scale(a);
     let scaled = a * scale.apply;
-    var svd = sp_impl_mat2_factors(scaled);
-    if non_negative {
-        svd.u[1] *= sp_impl_sign(svd.s.y);
-    }
-    let rough = svd.u * svd.vt;
-    let r = rough + rough * (mat2x2f(1.0, 0.0, 0.0, 1.0) - transpose(rough) * rough) * 0.5;
+    let r = sp_impl_mat2_rotation(sp_impl_mat2_or(scaled, scale.nan_bits), non_negative);
     let product = transpose(r) * scaled;
     let off = (product[0].y + product[1].x) * 0.5;
     let p = mat2x2f(product[0].x, off, off, product[1].y) * scale.undo;
@@ -990,6 +1011,582 @@ fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> mat2x
         sp_impl_pinned_turn(turn, p.y, q.y, z),
         sp_impl_pinned_turn(turn, p.z, q.z, z),
     ));
+}
+
+// ---- Determinants, and functions of tensors ----
+//
+// A function of a symmetric matrix acts on its eigenvalues. Each takes the symmetric part of its
+// matrices, and gives an exactly symmetric one. A derivative is finite and right at equal values, and
+// is its own adjoint: with a loss's gradient by the result as d, it gives the gradient by a.
+
+/// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
+/// rows and columns are scaled.
+fn sp_mat3_det(a: mat3x3f) -> f32 {
+    let z = sp_impl_mat3_scale(a).nan_bits;
+    let rows = sp_impl_balanced_columns(transpose(a), z);
+    let columns = sp_impl_balanced_columns(transpose(rows.m), z);
+    let det = sp_impl_mat3_cofactors(columns.m, z).det;
+    return sp_impl_or(sp_impl_times_two_to(det, rows.exponent + columns.exponent - 48, z), z);
+}
+
+/// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
+fn sp_mat3_inv(a: mat3x3f) -> mat3x3f {
+    let scale = sp_impl_mat3_scale(a);
+    return sp_impl_inverse_or_nan(sp_impl_mat3_cofactors(a * scale.apply, scale.nan_bits), scale);
+}
+
+/// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
+fn sp_mat3_sqrtm(a: mat3x3f) -> mat3x3f {
+    return sp_impl_function(SP_IMPL_SQRT, sp_impl_mat3_spectrum(SP_IMPL_SQRT, a));
+}
+
+/// The inverse of the square root. It is NaN unless every eigenvalue is positive.
+fn sp_mat3_inv_sqrtm(a: mat3x3f) -> mat3x3f {
+    return sp_impl_function(SP_IMPL_INV_SQRT, sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a));
+}
+
+/// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
+fn sp_mat3_logm(a: mat3x3f) -> mat3x3f {
+    return sp_impl_function(SP_IMPL_LOG, sp_impl_mat3_spectrum(SP_IMPL_LOG, a));
+}
+
+/// The exponential. If that of an eigenvalue overflows, every entry is infinite.
+fn sp_mat3_expm(a: mat3x3f) -> mat3x3f {
+    return sp_impl_function(SP_IMPL_EXP, sp_impl_mat3_spectrum(SP_IMPL_EXP, a));
+}
+
+/// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
+fn sp_mat3_clamp(a: mat3x3f, low: f32, high: f32) -> mat3x3f {
+    return sp_impl_clamp(sp_impl_symmetric_part(a), sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a), low, high);
+}
+
+/// The Hencky strain of a deformation gradient, which is half the logarithm of transpose(f) * f.
+/// Pass transpose(f) for the strain on the left, in the deformed frame. A flat f gives NaN.
+fn sp_mat3_log_strain(f: mat3x3f) -> mat3x3f {
+    let svd = sp_mat3_svd(f);
+    return sp_impl_strain(transpose(svd.vt), svd.s, sp_impl_mat3_scale(f).nan_bits);
+}
+
+/// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
+fn sp_mat3_log_strain_of_displacement(g: mat3x3f) -> mat3x3f {
+    if sp_impl_mat3_largest(g) < 0.0625 && sp_impl_mat3_scale(g).nan_bits == 0u {
+        let stretch = sp_mat3_eigh(sp_impl_stretch(g));
+        return sp_impl_small_strain(stretch.v, stretch.w, sp_impl_mat3_scale(g).nan_bits);
+    }
+    return sp_mat3_log_strain(sp_impl_plus_identity(g, 1.0, sp_impl_mat3_scale(g).nan_bits));
+}
+
+/// How fast the square root changes as a moves along d.
+fn sp_mat3_sqrtm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_SQRT, sp_impl_mat3_spectrum(SP_IMPL_SQRT, a), d, vec2f(0.0));
+}
+
+/// How fast its inverse changes as a moves along d.
+fn sp_mat3_inv_sqrtm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_INV_SQRT, sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a), d, vec2f(0.0));
+}
+
+/// How fast the logarithm changes as a moves along d.
+fn sp_mat3_logm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_LOG, sp_impl_mat3_spectrum(SP_IMPL_LOG, a), d, vec2f(0.0));
+}
+
+/// How fast the exponential changes as a moves along d.
+fn sp_mat3_expm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_EXP, sp_impl_mat3_spectrum(SP_IMPL_EXP, a), d, vec2f(0.0));
+}
+
+/// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
+fn sp_mat3_clamp_derivative(a: mat3x3f, d: mat3x3f, low: f32, high: f32) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_CLAMP, sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a), d, vec2f(low, high));
+}
+
+/// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
+fn sp_mat2_det(a: mat2x2f) -> f32 {
+    return sp_mat3_det(mat3x3f(vec3f(a[0], 0.0), vec3f(a[1], 0.0), vec3f(0.0, 0.0, 1.0)));
+}
+
+/// The inverse, or NaN.
+fn sp_mat2_inv(a: mat2x2f) -> mat2x2f {
+    let scale = sp_impl_mat2_scale(a);
+    return sp_impl_in_plane(sp_impl_inverse_or_nan(sp_impl_mat2_cofactors(a * scale.apply, scale.nan_bits), scale));
+}
+
+/// The square root.
+fn sp_mat2_sqrtm(a: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_function(SP_IMPL_SQRT, sp_impl_mat2_spectrum(SP_IMPL_SQRT, a)));
+}
+
+/// Its derivative along d.
+fn sp_mat2_sqrtm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_SQRT, sp_impl_mat2_spectrum(SP_IMPL_SQRT, a), sp_impl_in_space(d), vec2f(0.0)));
+}
+
+/// The inverse of the square root.
+fn sp_mat2_inv_sqrtm(a: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_function(SP_IMPL_INV_SQRT, sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a)));
+}
+
+/// Its derivative along d.
+fn sp_mat2_inv_sqrtm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_INV_SQRT, sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a), sp_impl_in_space(d), vec2f(0.0)));
+}
+
+/// The logarithm.
+fn sp_mat2_logm(a: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_function(SP_IMPL_LOG, sp_impl_mat2_spectrum(SP_IMPL_LOG, a)));
+}
+
+/// Its derivative along d.
+fn sp_mat2_logm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_LOG, sp_impl_mat2_spectrum(SP_IMPL_LOG, a), sp_impl_in_space(d), vec2f(0.0)));
+}
+
+/// The exponential.
+fn sp_mat2_expm(a: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_function(SP_IMPL_EXP, sp_impl_mat2_spectrum(SP_IMPL_EXP, a)));
+}
+
+/// Its derivative along d.
+fn sp_mat2_expm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_EXP, sp_impl_mat2_spectrum(SP_IMPL_EXP, a), sp_impl_in_space(d), vec2f(0.0)));
+}
+
+/// The matrix with its eigenvalues held between low and high.
+fn sp_mat2_clamp(a: mat2x2f, low: f32, high: f32) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_clamp(sp_impl_symmetric_part(sp_impl_in_space(a)), sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a), low, high));
+}
+
+/// Its derivative along d.
+fn sp_mat2_clamp_derivative(a: mat2x2f, d: mat2x2f, low: f32, high: f32) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_CLAMP, sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a), sp_impl_in_space(d), vec2f(low, high)));
+}
+
+/// The Hencky strain of a deformation gradient.
+fn sp_mat2_log_strain(f: mat2x2f) -> mat2x2f {
+    let svd = sp_mat2_svd(f);
+    return sp_impl_in_plane(sp_impl_strain(sp_impl_in_space(transpose(svd.vt)), svd.s.xyy, sp_impl_mat2_scale(f).nan_bits));
+}
+
+/// The same for f = I + g.
+fn sp_mat2_log_strain_of_displacement(g: mat2x2f) -> mat2x2f {
+    let z = sp_impl_mat2_scale(g).nan_bits;
+    if sp_impl_mat3_largest(sp_impl_in_space(g)) < 0.0625 && z == 0u {
+        let stretch = sp_mat2_eigh(sp_impl_in_plane(sp_impl_stretch(sp_impl_in_space(g))));
+        return sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch.v), stretch.w.xyy, z));
+    }
+    return sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g), 1.0, z)));
+}
+
+// ---- Their steps ----
+//
+// The 2x2 forms take the same ones, padded with zeros. z is a zero that compilers cannot see, or the
+// bits of NaN. ORing it in keeps a result from being regrouped.
+
+const SP_IMPL_SQRT: u32 = 0u;
+const SP_IMPL_INV_SQRT: u32 = 1u;
+const SP_IMPL_LOG: u32 = 2u;
+const SP_IMPL_EXP: u32 = 3u;
+const SP_IMPL_CLAMP: u32 = 4u;
+
+// The least normal number, and the highest whose exponential is finite.
+const SP_IMPL_LEAST: f32 = 1.17549435e-38;
+const SP_IMPL_HIGHEST_POWER: f32 = 88.72;
+
+fn sp_impl_or(x: f32, z: u32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) | z);
+}
+
+fn sp_impl_in_space(m: mat2x2f) -> mat3x3f {
+    return mat3x3f(vec3f(m[0], 0.0), vec3f(m[1], 0.0), vec3f(0.0));
+}
+
+fn sp_impl_in_plane(m: mat3x3f) -> mat2x2f {
+    return mat2x2f(m[0].xy, m[1].xy);
+}
+
+fn sp_impl_symmetric_part(m: mat3x3f) -> mat3x3f {
+    return sp_impl_mirror_lower(m * 0.5 + transpose(m) * 0.5);
+}
+
+fn sp_impl_mirror_lower(m: mat3x3f) -> mat3x3f {
+    return sp_mat3_symmetric(m[0].x, m[0].y, m[0].z, m[1].y, m[1].z, m[2].z);
+}
+
+fn sp_impl_plus_identity(m: mat3x3f, amount: f32, z: u32) -> mat3x3f {
+    let sum = sp_impl_vec3_or(vec3f(m[0].x, m[1].y, m[2].z) + amount, z);
+    return mat3x3f(vec3f(sum.x, m[0].yz), vec3f(m[1].x, sum.y, m[1].z), vec3f(m[2].xy, sum.z));
+}
+
+// v * diag(w) * transpose(v).
+fn sp_impl_of_values(v: mat3x3f, w: vec3f) -> mat3x3f {
+    return sp_impl_mirror_lower(sp_impl_scale_columns(v, w) * transpose(v));
+}
+
+// Each column at a scale of its own, and the power of two that they have lost in all.
+struct SpImplBalanced { m: mat3x3f, exponent: i32 }
+
+fn sp_impl_balanced_columns(a: mat3x3f, z: u32) -> SpImplBalanced {
+    let apply = vec3f(sp_impl_scale(sp_impl_exponents(a[0])).apply, sp_impl_scale(sp_impl_exponents(a[1])).apply, sp_impl_scale(sp_impl_exponents(a[2])).apply);
+    let fields = bitcast<vec3i>(apply) >> vec3u(23u);
+    return SpImplBalanced(sp_impl_mat3_or(sp_impl_scale_columns(a, apply), z), 381 - fields.x - fields.y - fields.z);
+}
+
+// In three steps, as no one float holds every such power.
+fn sp_impl_times_two_to(x: f32, exponent: i32, z: u32) -> f32 {
+    let all = clamp(exponent, -360, 360);
+    let third = i32(f32(all) * 0.33333334);
+    let power = bitcast<f32>(u32(third + 127) << 23u);
+    return sp_impl_or(sp_impl_or(sp_impl_or(x, z) * power, z) * power, z) * bitcast<f32>(u32(all - 2 * third + 127) << 23u);
+}
+
+fn sp_impl_inverse_or_nan(exact: SpImplCofactors, scale: SpImplScale) -> mat3x3f {
+    let nan_bits = select(0x7fc00000u, scale.nan_bits, sp_impl_is_regular(exact, 0.0));
+    return sp_impl_mat3_or(sp_impl_inverse(exact, scale.nan_bits) * scale.apply, nan_bits);
+}
+
+// Near a multiple of the identity, that \`shift\` is taken off first, so that what is left keeps its
+// digits. The eigenvalues are then shift + offsets, ascending.
+struct SpImplSpectrum { v: mat3x3f, offsets: vec3f, shift: f32, is_shifted: bool, z: u32 }
+
+fn sp_impl_is_near(f: u32, deviation: mat3x3f, shift: f32) -> bool {
+    return f != SP_IMPL_CLAMP && sp_impl_mat3_largest(deviation) < 0.125 * select(shift, 1.0, f == SP_IMPL_EXP);
+}
+
+fn sp_impl_mat3_spectrum(f: u32, a: mat3x3f) -> SpImplSpectrum {
+    let z = sp_impl_mat3_scale(a).nan_bits;
+    let m = sp_impl_mat3_or(sp_impl_symmetric_part(a), z);
+    let is_shifted = sp_impl_is_near(f, sp_impl_plus_identity(m, -m[0].x, z), m[0].x);
+    let shift = select(0.0, m[0].x, is_shifted);
+    let eigen = sp_mat3_eigh(sp_impl_plus_identity(m, -shift, z));
+    return SpImplSpectrum(eigen.v, eigen.w, shift, is_shifted, z);
+}
+
+fn sp_impl_mat2_spectrum(f: u32, a: mat2x2f) -> SpImplSpectrum {
+    let z = sp_impl_mat2_scale(a).nan_bits;
+    let m = sp_impl_mat3_or(sp_impl_symmetric_part(sp_impl_in_space(a)), z);
+    let is_shifted = sp_impl_is_near(f, sp_impl_in_space(sp_impl_in_plane(sp_impl_plus_identity(m, -m[0].x, z))), m[0].x);
+    let shift = select(0.0, m[0].x, is_shifted);
+    let eigen = sp_mat2_eigh(sp_impl_in_plane(sp_impl_plus_identity(m, -shift, z)));
+    return SpImplSpectrum(sp_impl_in_space(eigen.v), eigen.w.xyy, shift, is_shifted, z);
+}
+
+fn sp_impl_function(f: u32, spectrum: SpImplSpectrum) -> mat3x3f {
+    let z = spectrum.z;
+    let x = sp_impl_vec3_or(spectrum.offsets + spectrum.shift, z);
+    if spectrum.is_shifted {
+        let rises = sp_impl_slopes(f, x, vec3f(spectrum.shift), spectrum.offsets, vec2f(0.0), z);
+        let rest = sp_impl_mat3_or(sp_impl_of_values(spectrum.v, rises), z);
+        return sp_impl_where_defined(f, x, sp_impl_plus_identity(rest, sp_impl_value(f, spectrum.shift, z), z), z);
+    }
+    let values = vec3f(sp_impl_value(f, x.x, z), sp_impl_value(f, x.y, z), sp_impl_value(f, x.z, z));
+    return sp_impl_where_defined(f, x, sp_impl_of_values(spectrum.v, values), z);
+}
+
+fn sp_impl_clamp(a: mat3x3f, spectrum: SpImplSpectrum, low: f32, high: f32) -> mat3x3f {
+    if low <= spectrum.offsets.x && spectrum.offsets.z <= high {
+        return sp_impl_mat3_or(a, spectrum.z);
+    }
+    return sp_impl_mat3_or(sp_impl_of_values(spectrum.v, min(max(spectrum.offsets, vec3f(low)), vec3f(high))), spectrum.z);
+}
+
+// In the frame of the eigenvectors, each entry of d is multiplied by f's slope between its two values.
+fn sp_impl_derivative(f: u32, spectrum: SpImplSpectrum, d: mat3x3f, limits: vec2f) -> mat3x3f {
+    let z = spectrum.z | sp_impl_mat3_scale(d).nan_bits;
+    let x = sp_impl_vec3_or(spectrum.offsets + spectrum.shift, z);
+    let m = transpose(spectrum.v) * sp_impl_symmetric_part(d) * spectrum.v;
+    let on = sp_impl_slopes(f, x, x, vec3f(m[0].x, m[1].y, m[2].z), limits, z);
+    let off = sp_impl_slopes(f, x.xxy, x.yzz, vec3f(m[0].yz, m[1].z), limits, z);
+    let change = spectrum.v * sp_mat3_symmetric(on.x, off.x, off.y, on.y, off.z, on.z) * transpose(spectrum.v);
+    return sp_impl_where_defined(f, x, sp_impl_mirror_lower(change), z);
+}
+
+// The result for the eigenvalues x, or else NaN or infinity.
+fn sp_impl_where_defined(f: u32, x: vec3f, result: mat3x3f, z: u32) -> mat3x3f {
+    if f == SP_IMPL_EXP && SP_IMPL_HIGHEST_POWER < x.z {
+        return sp_impl_mat3_or(mat3x3f(), 0x7f800000u | z);
+    }
+    let least = select(SP_IMPL_LEAST, -SP_IMPL_NOISE * x.z, f == SP_IMPL_SQRT);
+    return sp_impl_mat3_or(result, select(z, 0x7fc00000u, f <= SP_IMPL_LOG && x.x < least));
+}
+
+fn sp_impl_value(f: u32, x: f32, z: u32) -> f32 {
+    if f == SP_IMPL_SQRT {
+        return sp_impl_any_root(x, z);
+    } else if f == SP_IMPL_INV_SQRT {
+        return sp_impl_quotient(1.0, sp_impl_any_root(max(x, SP_IMPL_LEAST), z));
+    } else if f == SP_IMPL_LOG {
+        return sp_impl_log(x, z).x;
+    }
+    return sp_impl_exp(x, z).x;
+}
+
+fn sp_impl_slopes(f: u32, a: vec3f, b: vec3f, times: vec3f, limits: vec2f, z: u32) -> vec3f {
+    let high = max(a, b);
+    let low = min(a, b);
+    return vec3f(sp_impl_slope(f, high.x, low.x, times.x, limits, z), sp_impl_slope(f, high.y, low.y, times.y, limits, z), sp_impl_slope(f, high.z, low.z, times.z, limits, z));
+}
+
+// times * (f(a) - f(b)) / (a - b) for a >= b, in forms that hold where they are equal. The slope alone
+// might leave the range of f32.
+fn sp_impl_slope(f: u32, a: f32, b: f32, times: f32, limits: vec2f, z: u32) -> f32 {
+    if f == SP_IMPL_CLAMP {
+        let rise = sp_impl_or(min(max(a, limits.x), limits.y) - min(max(b, limits.x), limits.y), z);
+        return times * select(min(rise / max(a - b, SP_IMPL_LEAST), 1.0), 1.0, limits.x <= b && a <= limits.y);
+    } else if f == SP_IMPL_EXP {
+        return times * sp_impl_or(sp_impl_exp(sp_impl_or(b - a, z), z).y * sp_impl_exp(a, z).x, z);
+    } else if f == SP_IMPL_LOG {
+        let least = max(b, SP_IMPL_LEAST);
+        return sp_impl_or(times * sp_impl_log(min(sp_impl_or(a / least, z), 1e37), z).y, z) / least;
+    }
+    let roots = vec2f(sp_impl_any_root(a, z), sp_impl_any_root(b, z));
+    let of_root = sp_impl_or(select(0.0, times / max(roots.x + roots.y, 1e-19), 0.0 < roots.x), z);
+    return select(-of_root / max(roots.x * roots.y, SP_IMPL_LEAST), of_root, f == SP_IMPL_SQRT);
+}
+
+// Of a number of any size. That of a negative one is zero.
+fn sp_impl_any_root(x: f32, z: u32) -> f32 {
+    let is_small = x < 1e-18;
+    let root = sp_impl_root(sp_impl_or(max(x, 0.0) * select(1.0, 1.8446744e19, is_small), z));
+    return sp_impl_or(sp_impl_or(root, z) * select(1.0, 2.3283064e-10, is_small), z);
+}
+
+// WGSL lets its own log be 2^-21 off near 1, which is all of a small strain, and its exp 3 + 2|x| ULP.
+// These two are within 2 eps. ln 2 is in two parts, of which the first multiplies exactly.
+const SP_IMPL_LN2: vec2f = vec2f(0.693359375, -2.12194440e-4);
+
+// log(x), and log(x) / (x - 1).
+fn sp_impl_log(given: f32, z: u32) -> vec2f {
+    let x = max(given, SP_IMPL_LEAST);
+    let k = (bitcast<i32>(x) - 0x3f3504f3) >> 23u;
+    let y = bitcast<f32>(bitcast<u32>(x) - (bitcast<u32>(k) << 23u));
+    let t = sp_impl_or(sp_impl_quotient(sp_impl_or(y - 1.0, z), y + 1.0), z);
+    let square = t * t;
+    let series = 2.0 + square * (0.6666667 + square * (0.4 + square * (0.2857143 + square * 0.22222222)));
+    let whole = f32(k) * SP_IMPL_LN2.x + sp_impl_or(t * series + f32(k) * SP_IMPL_LN2.y, z);
+    return vec2f(whole, select(whole, series, k == 0) / (x + select(-1.0, 1.0, k == 0)));
+}
+
+// exp(x), and (exp(x) - 1) / x.
+fn sp_impl_exp(x: f32, z: u32) -> vec2f {
+    let held = clamp(x, -104.0, SP_IMPL_HIGHEST_POWER);
+    let k = floor(held * 1.442695 + 0.5);
+    let t = sp_impl_or(sp_impl_or(held - k * SP_IMPL_LN2.x, z) - k * SP_IMPL_LN2.y, z);
+    let series = 1.0 + t * (0.5 + t * (0.16666667 + t * (0.041666668 + t * (0.008333334 + t * (0.0013888889 + t * 0.0001984127)))));
+    let whole = sp_impl_times_two_to(1.0 + sp_impl_or(t * series, z), i32(k), z);
+    return vec2f(whole, select((whole - 1.0) / select(x, 1.0, k == 0.0), series, k == 0.0));
+}
+
+fn sp_impl_strain(v: mat3x3f, s: vec3f, z: u32) -> mat3x3f {
+    let logs = vec3f(sp_impl_log(s.x, z).x, sp_impl_log(abs(s.y), z).x, sp_impl_log(abs(s.z), z).x);
+    return sp_impl_mat3_or(sp_impl_of_values(v, logs), select(z, 0x7fc00000u, abs(s.z) < SP_IMPL_LEAST));
+}
+
+// transpose(I + g) * (I + g) - I, with no I in it.
+fn sp_impl_stretch(g: mat3x3f) -> mat3x3f {
+    return sp_impl_mat3_or(g + transpose(g), sp_impl_mat3_scale(g).nan_bits) + transpose(g) * g;
+}
+
+// From the eigenvalues of that.
+fn sp_impl_small_strain(v: mat3x3f, w: vec3f, z: u32) -> mat3x3f {
+    return sp_impl_of_values(v, sp_impl_slopes(SP_IMPL_LOG, w + 1.0, vec3f(1.0), 0.5 * w, vec2f(0.0), z));
+}
+
+// ---- Derivatives of the factors ----
+//
+// A \`derivative\` tells how fast the factors change as the matrix moves along d. A \`gradient\` takes a
+// loss's gradients by the factors, and gives that by the matrix. All are finite at equal values.
+//
+// The vectors of equal values have no derivative, so the tie rule drops their terms. A gradient is then
+// still right for a loss on U * Vt, on a vector whose value is not tied, on the projector onto a whole
+// tied group, or on the values alone if it treats them alike. For a loss on V * f(W) * transpose(V),
+// use the derivative of that function, and for one on polar's P, its own gradient.
+
+/// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
+/// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
+fn sp_mat3_polar_derivative(a: mat3x3f, d: mat3x3f) -> SpMat3Polar {
+    return sp_impl_polar_derivative(sp_mat3_svd(a), d);
+}
+
+/// The gradient by a, from those by r and p.
+fn sp_mat3_polar_gradient(a: mat3x3f, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
+    return sp_impl_polar_gradient(sp_mat3_svd(a), by_r, by_p);
+}
+
+/// The same for sp_mat3_polar_non_negative.
+fn sp_mat3_polar_derivative_non_negative(a: mat3x3f, d: mat3x3f) -> SpMat3Polar {
+    return sp_impl_polar_derivative(sp_mat3_non_negative(sp_mat3_svd(a)), d);
+}
+
+/// Likewise.
+fn sp_mat3_polar_gradient_non_negative(a: mat3x3f, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
+    return sp_impl_polar_gradient(sp_mat3_non_negative(sp_mat3_svd(a)), by_r, by_p);
+}
+
+/// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
+fn sp_mat3_svd_derivative(svd: SpMat3Svd, d: mat3x3f) -> SpMat3Svd {
+    let z = sp_impl_nan_bits(svd) | sp_impl_mat3_scale(d).nan_bits;
+    let m = transpose(svd.u) * d * transpose(svd.vt);
+    let together = (sp_impl_above(m) + sp_impl_below(m)) * sp_impl_invert_gaps(svd.s);
+    let apart = (sp_impl_above(m) - sp_impl_below(m)) * sp_impl_invert_pairs(svd.s);
+    let u = svd.u * sp_impl_skew(0.5 * (together + apart));
+    let vt = sp_impl_skew(0.5 * (apart - together)) * svd.vt;
+    return SpMat3Svd(sp_impl_mat3_or(u, z), sp_impl_vec3_or(sp_impl_diagonal(m), z), sp_impl_mat3_or(vt, z));
+}
+
+/// The gradient by the matrix, from those \`by\` each factor. Pass the very factors that the loss used.
+fn sp_mat3_svd_gradient(svd: SpMat3Svd, by: SpMat3Svd) -> mat3x3f {
+    let x = transpose(svd.u) * by.u;
+    let y = svd.vt * transpose(by.vt);
+    let left = sp_impl_above(x) - sp_impl_below(x);
+    let right = sp_impl_above(y) - sp_impl_below(y);
+    let sizes = sp_impl_column_sizes(by.u) + sp_impl_column_sizes(transpose(by.vt));
+    let together = 0.5 * sp_impl_above_noise(left + right, sizes) * sp_impl_invert_gaps(svd.s);
+    let apart = 0.5 * (left - right) * sp_impl_invert_pairs(svd.s);
+    let core = sp_impl_of_parts(by.s, together + apart, together - apart);
+    return sp_impl_mat3_or(svd.u * core * svd.vt, sp_impl_nan_bits(svd) | sp_impl_nan_bits(by));
+}
+
+/// How fast w and v change as their matrix moves along the symmetric part of d.
+fn sp_mat3_eigh_derivative(eigen: SpMat3Eigen, d: mat3x3f) -> SpMat3Eigen {
+    let z = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d));
+    let m = transpose(eigen.v) * d * eigen.v;
+    let v = eigen.v * sp_impl_skew(0.5 * (sp_impl_above(m) + sp_impl_below(m)) * sp_impl_invert_gaps(eigen.w));
+    return SpMat3Eigen(sp_impl_vec3_or(sp_impl_diagonal(m), z), sp_impl_mat3_or(v, z));
+}
+
+/// The symmetric gradient by the matrix. By six packed numbers, double its entries off the diagonal.
+fn sp_mat3_eigh_gradient(eigen: SpMat3Eigen, by: SpMat3Eigen) -> mat3x3f {
+    let y = transpose(eigen.v) * by.v;
+    let off = 0.5 * sp_impl_above_noise(sp_impl_above(y) - sp_impl_below(y), sp_impl_column_sizes(by.v)) * sp_impl_invert_gaps(eigen.w);
+    let z = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, by.v)) | sp_impl_scale(sp_impl_exponents(by.w)).nan_bits;
+    return sp_impl_mat3_or(sp_impl_mirror_lower(eigen.v * sp_impl_of_parts(by.w, off, off) * transpose(eigen.v)), z);
+}
+
+/// As for 3x3.
+fn sp_mat2_polar_derivative(a: mat2x2f, d: mat2x2f) -> SpMat2Polar {
+    let change = sp_impl_polar_derivative(sp_impl_in_space_svd(sp_mat2_svd(a)), sp_impl_in_space(d));
+    return SpMat2Polar(sp_impl_in_plane(change.r), sp_impl_in_plane(change.p));
+}
+
+/// As for 3x3.
+fn sp_mat2_polar_gradient(a: mat2x2f, by_r: mat2x2f, by_p: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_polar_gradient(sp_impl_in_space_svd(sp_mat2_svd(a)), sp_impl_in_space(by_r), sp_impl_in_space(by_p)));
+}
+
+/// As for 3x3.
+fn sp_mat2_polar_derivative_non_negative(a: mat2x2f, d: mat2x2f) -> SpMat2Polar {
+    let change = sp_impl_polar_derivative(sp_impl_in_space_svd(sp_mat2_non_negative(sp_mat2_svd(a))), sp_impl_in_space(d));
+    return SpMat2Polar(sp_impl_in_plane(change.r), sp_impl_in_plane(change.p));
+}
+
+/// As for 3x3.
+fn sp_mat2_polar_gradient_non_negative(a: mat2x2f, by_r: mat2x2f, by_p: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_polar_gradient(sp_impl_in_space_svd(sp_mat2_non_negative(sp_mat2_svd(a))), sp_impl_in_space(by_r), sp_impl_in_space(by_p)));
+}
+
+/// As for 3x3.
+fn sp_mat2_svd_derivative(svd: SpMat2Svd, d: mat2x2f) -> SpMat2Svd {
+    let change = sp_mat3_svd_derivative(sp_impl_in_space_svd(svd), sp_impl_in_space(d));
+    return SpMat2Svd(sp_impl_in_plane(change.u), change.s.xy, sp_impl_in_plane(change.vt));
+}
+
+/// As for 3x3.
+fn sp_mat2_svd_gradient(svd: SpMat2Svd, by: SpMat2Svd) -> mat2x2f {
+    return sp_impl_in_plane(sp_mat3_svd_gradient(sp_impl_in_space_svd(svd), sp_impl_in_space_svd(by)));
+}
+
+/// As for 3x3.
+fn sp_mat2_eigh_derivative(eigen: SpMat2Eigen, d: mat2x2f) -> SpMat2Eigen {
+    let change = sp_mat3_eigh_derivative(SpMat3Eigen(vec3f(eigen.w, 0.0), sp_impl_in_space(eigen.v)), sp_impl_in_space(d));
+    return SpMat2Eigen(change.w.xy, sp_impl_in_plane(change.v));
+}
+
+/// As for 3x3.
+fn sp_mat2_eigh_gradient(eigen: SpMat2Eigen, by: SpMat2Eigen) -> mat2x2f {
+    let padded = SpMat3Eigen(vec3f(eigen.w, 0.0), sp_impl_in_space(eigen.v));
+    return sp_impl_in_plane(sp_mat3_eigh_gradient(padded, SpMat3Eigen(vec3f(by.w, 0.0), sp_impl_in_space(by.v))));
+}
+
+// ---- Their steps ----
+//
+// Each works in the frame of the factors. A vec3f has a number for each pair of values: 01, 02 and 12.
+
+fn sp_impl_polar_derivative(svd: SpMat3Svd, d: mat3x3f) -> SpMat3Polar {
+    let z = sp_impl_nan_bits(svd) | sp_impl_mat3_scale(d).nan_bits;
+    let m = transpose(svd.u) * d * transpose(svd.vt);
+    let skew = sp_impl_above(m) - sp_impl_below(m);
+    let off = 0.5 * (sp_impl_above(m) + sp_impl_below(m) - skew * sp_impl_gap_shares(svd.s, z));
+    let p = transpose(svd.vt) * sp_impl_of_parts(sp_impl_diagonal(m), off, off) * svd.vt;
+    let r = svd.u * sp_impl_skew(skew * sp_impl_invert_pairs(svd.s)) * svd.vt;
+    return SpMat3Polar(sp_impl_mat3_or(r, z), sp_impl_mat3_or(sp_impl_mirror_lower(p), z));
+}
+
+fn sp_impl_polar_gradient(svd: SpMat3Svd, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
+    let z = sp_impl_nan_bits(svd) | sp_impl_nan_bits(SpMat3Svd(by_r, vec3f(0.0), by_p));
+    let m = transpose(svd.u) * by_r * transpose(svd.vt);
+    let g = svd.vt * by_p * transpose(svd.vt);
+    let together = 0.5 * (sp_impl_above(g) + sp_impl_below(g));
+    let apart = (sp_impl_above(m) - sp_impl_below(m)) * sp_impl_invert_pairs(svd.s) - together * sp_impl_gap_shares(svd.s, z);
+    return sp_impl_mat3_or(svd.u * sp_impl_of_parts(sp_impl_diagonal(g), together + apart, together - apart) * svd.vt, z);
+}
+
+fn sp_impl_in_space_svd(svd: SpMat2Svd) -> SpMat3Svd {
+    return SpMat3Svd(sp_impl_in_space(svd.u), vec3f(svd.s, 0.0), sp_impl_in_space(svd.vt));
+}
+
+fn sp_impl_nan_bits(all: SpMat3Svd) -> u32 {
+    return sp_impl_mat3_scale(all.u).nan_bits | sp_impl_scale(sp_impl_exponents(all.s)).nan_bits | sp_impl_mat3_scale(all.vt).nan_bits;
+}
+
+fn sp_impl_diagonal(m: mat3x3f) -> vec3f {
+    return vec3f(m[0].x, m[1].y, m[2].z);
+}
+
+fn sp_impl_above(m: mat3x3f) -> vec3f {
+    return vec3f(m[1].x, m[2].xy);
+}
+
+fn sp_impl_below(m: mat3x3f) -> vec3f {
+    return vec3f(m[0].yz, m[1].z);
+}
+
+fn sp_impl_of_parts(diagonal: vec3f, above: vec3f, below: vec3f) -> mat3x3f {
+    return mat3x3f(vec3f(diagonal.x, below.xy), vec3f(above.x, diagonal.y, below.z), vec3f(above.yz, diagonal.z));
+}
+
+fn sp_impl_skew(above: vec3f) -> mat3x3f {
+    return sp_impl_of_parts(vec3f(0.0), above, -above);
+}
+
+fn sp_impl_column_sizes(m: mat3x3f) -> vec3f {
+    return vec3f(sp_impl_vec3_largest(abs(m[0])), sp_impl_vec3_largest(abs(m[1])), sp_impl_vec3_largest(abs(m[2])));
+}
+
+// What should cancel leaves rounding, which a small gap would magnify.
+fn sp_impl_above_noise(terms: vec3f, sizes: vec3f) -> vec3f {
+    let noise = SP_IMPL_NOISE * (sizes.xxy + sizes.yzz);
+    return terms * vec3f(noise < abs(terms));
+}
+
+// One over each difference of values, or zero for a tie: within 2^-19 of the largest.
+fn sp_impl_invert_gaps(s: vec3f) -> vec3f {
+    return sp_impl_invert_each(s.yzz - s.xxy, sp_impl_vec3_largest(abs(s)) * 1.9073486e-6);
+}
+
+// One over each sum, or zero for one within 1e-6 of the largest value.
+fn sp_impl_invert_pairs(s: vec3f) -> vec3f {
+    return sp_impl_invert_each(s.yzz + s.xxy, sp_impl_vec3_largest(abs(s)) * 1e-6);
+}
+
+// Each difference over its sum.
+fn sp_impl_gap_shares(s: vec3f, z: u32) -> vec3f {
+    return sp_impl_vec3_or((s.yzz - s.xxy) * sp_impl_invert_pairs(s), z);
+}
+
+fn sp_impl_invert_each(values: vec3f, cutoff: f32) -> vec3f {
+    let least = max(cutoff, 1e-37);
+    return vec3f(sp_impl_invert_above(values.x, least), sp_impl_invert_above(values.y, least), sp_impl_invert_above(values.z, least));
 }
 
 // ---- The reproducible method: the rest of linalg, which follows linalg.wgsl ----
@@ -1518,6 +2115,17 @@ struct SpImplAxis {
     vec3 direction;
     float size;
 };
+struct SpImplBalanced {
+    mat3x3 m;
+    int exponent;
+};
+struct SpImplSpectrum {
+    mat3x3 v;
+    vec3 offsets;
+    float shift;
+    bool is_shifted;
+    uint z;
+};
 /// For pinv: the true inverse wherever there clearly is one.
 const float SP_DEFAULT_RCOND = -1.0;
 const float SP_IMPL_TINY = 7.888609e-31;
@@ -1525,6 +2133,14 @@ const float SP_IMPL_SMALL = 0.00024414063;
 const float SP_IMPL_LIFT = 65536.0;
 const vec3 SP_IMPL_GUIDE = vec3(1.0, 0.7390851, 0.3183099);
 const float SP_IMPL_NOISE = 9.536743e-7;
+const uint SP_IMPL_CLAMP = 4u;
+const float SP_IMPL_LEAST = 1.1754944e-38;
+const uint SP_IMPL_EXP = 3u;
+const float SP_IMPL_HIGHEST_POWER = 88.72;
+const vec2 SP_IMPL_LN2_ = vec2(0.6933594, -0.00021219444);
+const uint SP_IMPL_LOG = 2u;
+const uint SP_IMPL_SQRT = 0u;
+const uint SP_IMPL_INV_SQRT = 1u;
 
 
 SpImplScale sp_impl_scale(uvec3 exponents) {
@@ -1593,19 +2209,19 @@ mat3x3 sp_impl_complete_basis_about(vec3 n, vec3 pivot) {
 SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal, vec3 off) {
     vec2 gaps = (vec2(diagonal.x) - diagonal.yz);
     float first = ((gaps.x + gaps.y) * 0.33333334);
-    vec3 deviation = vec3(first, (vec2(first) - gaps));
-    float unit = inversesqrt((((dot(deviation, deviation) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
-    vec3 d_3 = (deviation * unit);
+    vec3 deviation_1 = vec3(first, (vec2(first) - gaps));
+    float unit = inversesqrt((((dot(deviation_1, deviation_1) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
+    vec3 d_23 = (deviation_1 * unit);
     vec3 o = (off * unit);
-    float r_4 = ((0.5 * (((d_3.x * d_3.y) * d_3.z) - dot(d_3, (o * o)))) + ((o.x * o.y) * o.z));
+    float r_4 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
     bool is_smallest = (r_4 < 0.0);
     float _e45 = sp_impl_largest_root(abs(r_4));
-    vec3 shifted = (d_3 - vec3((is_smallest ? -(_e45) : _e45)));
+    vec3 shifted = (d_23 - vec3((is_smallest ? -(_e45) : _e45)));
     vec3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     vec3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
-    float z_62 = float((max(minors.x, minors.y) < minors.z));
-    float y_4 = ((minors.x < minors.y) ? (1.0 - z_62) : 0.0);
-    vec3 pivot_2 = vec3(((1.0 - z_62) - y_4), y_4, z_62);
+    float z_76 = float((max(minors.x, minors.y) < minors.z));
+    float y_4 = ((minors.x < minors.y) ? (1.0 - z_76) : 0.0);
+    vec3 pivot_2 = vec3(((1.0 - z_76) - y_4), y_4, z_76);
     vec3 best = (mat3x3(vec3(minors.x, mixed_5.zy), vec3(mixed_5.z, minors.y, mixed_5.x), vec3(mixed_5.yx, minors.z)) * pivot_2);
     vec3 _e92 = sp_impl_vec3_polish((best * inversesqrt(dot(best, best))));
     mat3x3 _e93 = sp_impl_complete_basis_about(_e92, pivot_2);
@@ -1636,8 +2252,8 @@ vec3 sp_impl_diagonalizing_turn(float gap, float mixed) {
     float twice = (mixed + mixed);
     float _e8 = sp_impl_root((((gap * gap) + (twice * twice)) + SP_IMPL_TINY));
     float leg = (_e8 + abs(gap));
-    vec2 turn_6 = ((gap < 0.0) ? vec2(twice, leg) : vec2(leg, twice));
-    vec2 _e19 = sp_impl_vec2_polish((turn_6 * inversesqrt(dot(turn_6, turn_6))));
+    vec2 turn_7 = ((gap < 0.0) ? vec2(twice, leg) : vec2(leg, twice));
+    vec2 _e19 = sp_impl_vec2_polish((turn_7 * inversesqrt(dot(turn_7, turn_7))));
     float _e21 = sp_impl_quotient((mixed * twice), leg);
     return vec3(_e19, _e21);
 }
@@ -1699,10 +2315,10 @@ SpMat3Svd sp_impl_mat3_factors(mat3x3 a_2) {
     mat3x3 images = (a_2 * basis);
     float gap_3 = (dot(images[1], images[1]) - dot(images[2], images[2]));
     vec3 _e14 = sp_impl_diagonalizing_turn(gap_3, dot(images[1], images[2]));
-    vec2 turn_7 = _e14.xy;
-    mat3x3 _e16 = sp_impl_turn_pair(turn_7, images);
+    vec2 turn_8 = _e14.xy;
+    mat3x3 _e16 = sp_impl_turn_pair(turn_8, images);
     mat3x3 _e18 = sp_impl_arrange(_e16, _e1.is_smallest);
-    mat3x3 _e19 = sp_impl_turn_pair(turn_7, basis);
+    mat3x3 _e19 = sp_impl_turn_pair(turn_8, basis);
     mat3x3 _e21 = sp_impl_arrange(_e19, _e1.is_smallest);
     vec4 _e23 = sp_impl_vec3_direction_and_length(_e18[0]);
     mat3x3 _e25 = sp_impl_complete_basis(_e23.xyz);
@@ -1710,8 +2326,8 @@ SpMat3Svd sp_impl_mat3_factors(mat3x3 a_2) {
     mat3x3 _e35 = sp_impl_turn_pair(_e33.xy, _e25);
     float _e39 = sp_impl_length_across(_e35[0], _e18[1]);
     float _e42 = sp_impl_length_along(_e35[2], _e18[2]);
-    vec3 s_5 = vec3(_e23.w, _e39, _e42);
-    vec3 _e44 = sp_impl_clamp_order(s_5);
+    vec3 s_9 = vec3(_e23.w, _e39, _e42);
+    vec3 _e44 = sp_impl_clamp_order(s_9);
     return SpMat3Svd(_e35, _e44, transpose(_e21));
 }
 
@@ -1766,14 +2382,14 @@ float sp_impl_mended(float value, float largest, float dividend_1, float divisor
     bool local = false;
     float _e7 = sp_impl_quotient(abs(dividend_1), max(divisor_1, SP_IMPL_TINY));
     float size = (_e7 * 1.5258789e-5);
-    float exact = ((dividend_1 < 0.0) ? -(size) : size);
+    float exact_1 = ((dividend_1 < 0.0) ? -(size) : size);
     if (!(((largest * SP_IMPL_SMALL) < abs(value)))) {
-        local = (abs((value - exact)) < (size * 4.7683716e-7));
+        local = (abs((value - exact_1)) < (size * 4.7683716e-7));
     } else {
         local = true;
     }
     bool _e27 = local;
-    return (_e27 ? value : exact);
+    return (_e27 ? value : exact_1);
 }
 
 vec3 sp_impl_mat3_mend(vec3 s_1, mat3x3 a_5, mat3x3 v_10, uint z_3) {
@@ -1783,8 +2399,8 @@ vec3 sp_impl_mat3_mend(vec3 s_1, mat3x3 a_5, mat3x3 v_10, uint z_3) {
     SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_5, z_3);
     SpImplScale _e12 = sp_impl_mat3_scale(_e10.c);
     mat3x3 _e16 = sp_impl_mat3_or((_e10.c * _e12.apply), z_3);
-    mat3x3 b_14 = (_e16 * v_10);
-    vec2 _e28 = sp_impl_pair_squares(dot(b_14[1], b_14[1]), dot(b_14[2], b_14[2]), dot(b_14[1], b_14[2]), 0.0);
+    mat3x3 b_16 = (_e16 * v_10);
+    vec2 _e28 = sp_impl_pair_squares(dot(b_16[1], b_16[1]), dot(b_16[2], b_16[2]), dot(b_16[1], b_16[2]), 0.0);
     float _e30 = sp_impl_root(_e28.x);
     float product = (_e30 * _e12.undo);
     float _e38 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
@@ -1845,16 +2461,16 @@ vec3 sp_mat3_singular_values(mat3x3 a_8) {
     SpImplScale _e1 = sp_impl_mat3_scale(a_8);
     mat3x3 scaled_2 = (a_8 * _e1.apply);
     SpImplIsolated _e4 = sp_impl_isolated_right_vector(scaled_2);
-    mat3x3 b_15 = (scaled_2 * _e4.basis);
-    vec3 normal = cross(b_15[1], b_15[2]);
-    vec2 _e20 = sp_impl_pair_squares(dot(b_15[1], b_15[1]), dot(b_15[2], b_15[2]), dot(b_15[1], b_15[2]), dot(normal, normal));
-    vec3 _e25 = sp_impl_arrange_values(dot(b_15[0], b_15[0]), _e20, _e4.is_smallest);
+    mat3x3 b_17 = (scaled_2 * _e4.basis);
+    vec3 normal = cross(b_17[1], b_17[2]);
+    vec2 _e20 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), dot(normal, normal));
+    vec3 _e25 = sp_impl_arrange_values(dot(b_17[0], b_17[0]), _e20, _e4.is_smallest);
     float _e27 = sp_impl_root(_e25.x);
     float _e29 = sp_impl_root(_e25.y);
     float _e31 = sp_impl_root(_e25.z);
     s_2 = vec3(_e27, _e29, _e31);
     float _e35 = s_2.z;
-    float _e38 = sp_impl_sign(dot(b_15[0], normal));
+    float _e38 = sp_impl_sign(dot(b_17[0], normal));
     s_2.z = (_e35 * _e38);
     mat3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
     vec3 _e43 = s_2;
@@ -1864,49 +2480,74 @@ vec3 sp_mat3_singular_values(mat3x3 a_8) {
     return _e50;
 }
 
-SpMat3Polar sp_impl_mat3_polar(mat3x3 a_9, bool non_negative) {
-    SpMat3Svd svd_3 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
-    SpImplScale _e2 = sp_impl_mat3_scale(a_9);
-    mat3x3 scaled_3 = (a_9 * _e2.apply);
-    SpMat3Svd _e5 = sp_impl_mat3_factors(scaled_3);
-    svd_3 = _e5;
-    if (non_negative) {
-        vec3 _e9 = svd_3.u[2];
-        float _e12 = svd_3.s.z;
-        float _e13 = sp_impl_sign(_e12);
-        svd_3.u[2] = (_e9 * _e13);
+vec2 sp_impl_twist(mat3x3 m_4, mat3x3 goal) {
+    return vec2((dot(m_4[1], goal[1]) + dot(m_4[2], goal[2])), (dot(m_4[2], goal[1]) - dot(m_4[1], goal[2])));
+}
+
+mat3x3 sp_impl_mat3_rotation(mat3x3 a_9, bool may_reflect) {
+    bool local_1 = false;
+    vec2 turn_1 = vec2(0.0);
+    SpImplIsolated _e2 = sp_impl_isolated_right_vector(a_9);
+    mat3x3 images_1 = (a_9 * _e2.basis);
+    vec3 normal_1 = cross(images_1[1], images_1[2]);
+    if (may_reflect) {
+        local_1 = (dot(images_1[0], normal_1) < 0.0);
+    } else {
+        local_1 = false;
     }
-    mat3x3 _e16 = svd_3.u;
-    mat3x3 _e18 = svd_3.vt;
-    mat3x3 rough_2 = (_e16 * _e18);
+    bool _e15 = local_1;
+    float side = (_e15 ? -1.0 : 1.0);
+    vec4 _e23 = sp_impl_vec3_direction_and_length((_e2.is_smallest ? normal_1 : (images_1[0] * side)));
+    mat3x3 _e25 = sp_impl_complete_basis(_e23.xyz);
+    vec2 _e26 = sp_impl_twist(_e25, images_1);
+    turn_1 = (_e26 * side);
+    vec2 _e29 = turn_1;
+    vec2 _e30 = turn_1;
+    if ((dot(_e29, _e30) < (dot(images_1[0], images_1[0]) * 2.2737368e-13))) {
+        vec2 _e39 = sp_impl_twist(_e25, _e2.basis);
+        turn_1 = _e39;
+    }
+    vec2 _e40 = turn_1;
+    vec3 _e41 = sp_impl_vec2_direction_and_length(_e40);
+    mat3x3 _e43 = sp_impl_turn_pair(_e41.xy, _e25);
+    return ((_e43 * transpose(_e2.basis)) * side);
+}
+
+SpMat3Polar sp_impl_mat3_polar(mat3x3 a_10, bool non_negative) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_10);
+    mat3x3 scaled_3 = (a_10 * _e2.apply);
+    mat3x3 _e5 = sp_impl_mat3_rotation(scaled_3, non_negative);
     mat3x3 identity = mat3x3(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
-    mat3x3 r_5 = (rough_2 + ((rough_2 * (identity - (transpose(rough_2) * rough_2))) * 0.5));
+    mat3x3 r_5 = (_e5 + ((_e5 * (identity - (transpose(_e5) * _e5))) * 0.5));
     mat3x3 product_1 = (transpose(r_5) * scaled_3);
-    vec3 diagonal_2 = (vec3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
+    vec3 diagonal_3 = (vec3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
     vec3 lower = vec3(product_1[1].z, product_1[0].z, product_1[0].y);
     vec3 off_2 = (((lower + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
-    mat3x3 p_7 = mat3x3(vec3(diagonal_2.x, off_2.zy), vec3(off_2.z, diagonal_2.y, off_2.x), vec3(off_2.yx, diagonal_2.z));
-    mat3x3 _e82 = sp_impl_mat3_or(r_5, _e2.nan_bits);
-    mat3x3 _e84 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    return SpMat3Polar(_e82, _e84);
+    mat3x3 p_7 = mat3x3(vec3(diagonal_3.x, off_2.zy), vec3(off_2.z, diagonal_3.y, off_2.x), vec3(off_2.yx, diagonal_3.z));
+    mat3x3 _e68 = sp_impl_mat3_or(r_5, _e2.nan_bits);
+    mat3x3 _e70 = sp_impl_mat3_or(p_7, _e2.nan_bits);
+    return SpMat3Polar(_e68, _e70);
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
-SpMat3Polar sp_mat3_polar(mat3x3 a_10) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_10, false);
+SpMat3Polar sp_mat3_polar(mat3x3 a_11) {
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_11, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
-SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_11) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_11, true);
+SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_12) {
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, true);
     return _e2;
 }
 
-/// The rotation nearest to a in the Frobenius norm. That of the zero matrix is the identity.
-mat3x3 sp_mat3_closest_rotation(mat3x3 a_12) {
-    SpMat3Polar _e1 = sp_mat3_polar(a_12);
-    return _e1.r;
+/// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
+/// free, as points on a line do, it is the one that turns least. That of zero is the identity.
+mat3x3 sp_mat3_closest_rotation(mat3x3 a_13) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_13);
+    mat3x3 _e5 = sp_impl_mat3_rotation((a_13 * _e1.apply), false);
+    mat3x3 _e7 = sp_impl_mat3_or(_e5, _e1.nan_bits);
+    return _e7;
 }
 
 vec4 sp_impl_vec4_or(vec4 v_12, uint bits_2) {
@@ -1919,29 +2560,29 @@ vec4 sp_impl_vec4_polish(vec4 v_13) {
 }
 
 vec4 sp_impl_quaternion_of(mat3x3 r_1) {
-    vec3 d_4 = vec3(r_1[0].x, r_1[1].y, r_1[2].z);
+    vec3 d_24 = vec3(r_1[0].x, r_1[1].y, r_1[2].z);
     vec3 lower_1 = vec3(r_1[1].z, r_1[2].x, r_1[0].y);
     vec3 upper = vec3(r_1[2].y, r_1[0].z, r_1[1].x);
     vec3 sums_1 = (lower_1 + upper);
     vec3 axis_1 = (lower_1 - upper);
-    vec4 x_6 = vec4(((1.0 - d_4.z) + (d_4.x - d_4.y)), sums_1.zy, axis_1.x);
-    vec4 y_5 = vec4(sums_1.z, ((1.0 - d_4.z) - (d_4.x - d_4.y)), sums_1.x, axis_1.y);
-    vec4 z_63 = vec4(sums_1.yx, ((1.0 + d_4.z) - (d_4.x + d_4.y)), axis_1.z);
-    vec4 w_2 = vec4(axis_1, ((1.0 + d_4.z) + (d_4.x + d_4.y)));
-    vec4 rough_3 = ((d_4.z < 0.0) ? ((d_4.y < d_4.x) ? x_6 : y_5) : (((d_4.x + d_4.y) < 0.0) ? z_63 : w_2));
-    vec4 q_9 = ((((x_6 * rough_3.x) + (y_5 * rough_3.y)) + (z_63 * rough_3.z)) + (w_2 * rough_3.w));
+    vec4 x_12 = vec4(((1.0 - d_24.z) + (d_24.x - d_24.y)), sums_1.zy, axis_1.x);
+    vec4 y_5 = vec4(sums_1.z, ((1.0 - d_24.z) - (d_24.x - d_24.y)), sums_1.x, axis_1.y);
+    vec4 z_77 = vec4(sums_1.yx, ((1.0 + d_24.z) - (d_24.x + d_24.y)), axis_1.z);
+    vec4 w_4 = vec4(axis_1, ((1.0 + d_24.z) + (d_24.x + d_24.y)));
+    vec4 rough_2 = ((d_24.z < 0.0) ? ((d_24.y < d_24.x) ? x_12 : y_5) : (((d_24.x + d_24.y) < 0.0) ? z_77 : w_4));
+    vec4 q_9 = ((((x_12 * rough_2.x) + (y_5 * rough_2.y)) + (z_77 * rough_2.z)) + (w_4 * rough_2.w));
     float _e91 = sp_impl_sign(q_9.w);
     vec4 _e94 = sp_impl_vec4_polish((q_9 * (inversesqrt(dot(q_9, q_9)) * _e91)));
     return _e94;
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
-vec4 sp_mat3_closest_quat(mat3x3 a_13) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_13);
-    SpMat3Svd _e4 = sp_impl_mat3_factors((a_13 * _e1.apply));
-    vec4 _e8 = sp_impl_quaternion_of((_e4.u * _e4.vt));
-    vec4 _e10 = sp_impl_vec4_or(_e8, _e1.nan_bits);
-    return _e10;
+vec4 sp_mat3_closest_quat(mat3x3 a_14) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_14);
+    mat3x3 _e5 = sp_impl_mat3_rotation((a_14 * _e1.apply), false);
+    vec4 _e6 = sp_impl_quaternion_of(_e5);
+    vec4 _e8 = sp_impl_vec4_or(_e6, _e1.nan_bits);
+    return _e8;
 }
 
 float sp_impl_invert_above(float value_1, float cutoff) {
@@ -1950,10 +2591,10 @@ float sp_impl_invert_above(float value_1, float cutoff) {
 }
 
 vec3 sp_impl_invert_sums(vec3 sums, float largest_1) {
-    float cutoff_2 = max((largest_1 * 1e-6), SP_IMPL_TINY);
-    float _e7 = sp_impl_invert_above(sums.x, cutoff_2);
-    float _e9 = sp_impl_invert_above(sums.y, cutoff_2);
-    float _e11 = sp_impl_invert_above(sums.z, cutoff_2);
+    float cutoff_3 = max((largest_1 * 1e-6), SP_IMPL_TINY);
+    float _e7 = sp_impl_invert_above(sums.x, cutoff_3);
+    float _e9 = sp_impl_invert_above(sums.y, cutoff_3);
+    float _e11 = sp_impl_invert_above(sums.z, cutoff_3);
     return (16777216.0 * vec3(_e7, _e9, _e11));
 }
 
@@ -1964,13 +2605,13 @@ float sp_impl_inverse_size(SpImplScale scale_1) {
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
-mat3x3 sp_mat3_rotation_derivative(mat3x3 a_14, mat3x3 d) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_14);
+mat3x3 sp_mat3_rotation_derivative(mat3x3 a_15, mat3x3 d) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_15);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
     uint nan_bits_3 = (_e2.nan_bits | _e4.nan_bits);
-    SpMat3Svd _e9 = sp_impl_mat3_factors((a_14 * _e2.apply));
-    mat3x3 m_13 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
-    vec3 skew = vec3((m_13[1].z - m_13[2].y), (m_13[2].x - m_13[0].z), (m_13[0].y - m_13[1].x));
+    SpMat3Svd _e9 = sp_impl_mat3_factors((a_15 * _e2.apply));
+    mat3x3 m_23 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
+    vec3 skew = vec3((m_23[1].z - m_23[2].y), (m_23[2].x - m_23[0].z), (m_23[0].y - m_23[1].x));
     vec3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
     vec3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
     vec3 k_1 = (skew * _e40);
@@ -1986,8 +2627,8 @@ mat3x3 sp_mat3_symmetric(float xx, float xy, float xz, float yy, float yz, float
     return mat3x3(vec3(xx, xy, xz), vec3(xy, yy, yz), vec3(xz, yz, zz));
 }
 
-mat2x2 sp_impl_plane_rotation(vec2 turn_1) {
-    return mat2x2(turn_1, vec2(-(turn_1.y), turn_1.x));
+mat2x2 sp_impl_plane_rotation(vec2 turn_2) {
+    return mat2x2(turn_2, vec2(-(turn_2.y), turn_2.x));
 }
 
 SpMat2Eigen sp_impl_pair_eigen(float p, float q, float mixed_1) {
@@ -1998,17 +2639,17 @@ SpMat2Eigen sp_impl_pair_eigen(float p, float q, float mixed_1) {
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 /// The vectors of distinct values get the same signs on every device.
-SpMat3Eigen sp_mat3_eigh(mat3x3 a_15) {
-    mat3x3 symmetric = mat3x3(a_15[0], vec3(a_15[0].y, a_15[1].yz), vec3(a_15[0].z, a_15[1].z, a_15[2].z));
+SpMat3Eigen sp_mat3_eigh(mat3x3 a_16) {
+    mat3x3 symmetric = mat3x3(a_16[0], vec3(a_16[0].y, a_16[1].yz), vec3(a_16[0].z, a_16[1].z, a_16[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    SpImplScale _e16 = sp_impl_mat3_scale(a_15);
+    SpImplScale _e16 = sp_impl_mat3_scale(a_16);
     uint nan_bits_4 = _e16.nan_bits;
     mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), nan_bits_4);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(vec3(_e21[0].x, _e21[1].y, _e21[2].z), vec3(_e21[1].z, _e21[0].z, _e21[0].y));
     mat3x3 basis_1 = _e36.basis;
-    mat3x3 b_16 = (_e21 * basis_1);
-    SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_16[1]), dot(basis_1[2], b_16[2]), dot(basis_1[2], b_16[1]));
-    vec3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_16[0]), _e48.w, _e36.is_smallest);
+    mat3x3 b_18 = (_e21 * basis_1);
+    SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_18[1]), dot(basis_1[2], b_18[2]), dot(basis_1[2], b_18[1]));
+    vec3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_18[0]), _e48.w, _e36.is_smallest);
     vec3 ordered = vec3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
     mat3x3 _e65 = sp_impl_turn_pair(_e48.v[0], basis_1);
     mat3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
@@ -2020,14 +2661,14 @@ SpMat3Eigen sp_mat3_eigh(mat3x3 a_15) {
 }
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
-vec3 sp_mat3_eigvalsh(mat3x3 a_16) {
-    SpMat3Eigen _e1 = sp_mat3_eigh(a_16);
+vec3 sp_mat3_eigvalsh(mat3x3 a_17) {
+    SpMat3Eigen _e1 = sp_mat3_eigh(a_17);
     return _e1.w;
 }
 
-mat3x3 sp_impl_inverse(SpImplCofactors m_4, uint z_5) {
-    float _e12 = sp_impl_quotient(1.0, ((abs(m_4.det) <= SP_IMPL_TINY) ? 1.0 : m_4.det));
-    mat3x3 inverse_ = (transpose(m_4.c) * _e12);
+mat3x3 sp_impl_inverse(SpImplCofactors m_5, uint z_5) {
+    float _e12 = sp_impl_quotient(1.0, ((abs(m_5.det) <= SP_IMPL_TINY) ? 1.0 : m_5.det));
+    mat3x3 inverse_ = (transpose(m_5.c) * _e12);
     mat3x3 _e14 = sp_impl_mat3_or(inverse_, z_5);
     mat3x3 _e17 = sp_impl_mat3_or((_e14 * SP_IMPL_LIFT), z_5);
     return _e17;
@@ -2037,77 +2678,77 @@ float sp_impl_vec3_largest(vec3 v_14) {
     return max(max(v_14.x, v_14.y), v_14.z);
 }
 
-float sp_impl_mat3_largest(mat3x3 m_5) {
-    float _e9 = sp_impl_vec3_largest(max(max(abs(m_5[0]), abs(m_5[1])), abs(m_5[2])));
+float sp_impl_mat3_largest(mat3x3 m_6) {
+    float _e9 = sp_impl_vec3_largest(max(max(abs(m_6[0]), abs(m_6[1])), abs(m_6[2])));
     return _e9;
 }
 
-bool sp_impl_is_regular(SpImplCofactors m_6, float least) {
-    float terms = ((dot(abs(m_6.a[0]), abs(m_6.c[0])) + dot(abs(m_6.a[1]), abs(m_6.c[1]))) + dot(abs(m_6.a[2]), abs(m_6.c[2])));
-    float _e29 = sp_impl_mat3_largest(m_6.a);
-    float _e32 = sp_impl_mat3_largest(m_6.c);
+bool sp_impl_is_regular(SpImplCofactors m_7, float least) {
+    float terms_1 = ((dot(abs(m_7.a[0]), abs(m_7.c[0])) + dot(abs(m_7.a[1]), abs(m_7.c[1]))) + dot(abs(m_7.a[2]), abs(m_7.c[2])));
+    float _e29 = sp_impl_mat3_largest(m_7.a);
+    float _e32 = sp_impl_mat3_largest(m_7.c);
     float lowest = ((clamp(least, 1.0339758e-25, 16.0) * _e29) * _e32);
-    return (max(max((terms * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_6.det));
+    return (max(max((terms_1 * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_7.det));
 }
 
-bool sp_impl_is_inverted(SpImplCofactors m_7, float rcond, bool is_no_projector) {
-    bool local_1 = false;
+bool sp_impl_is_inverted(SpImplCofactors m_8, float rcond, bool is_no_projector) {
     bool local_2 = false;
     bool local_3 = false;
     bool local_4 = false;
     bool local_5 = false;
-    if ((m_7.a[0].y == m_7.a[1].x)) {
-        local_1 = (m_7.a[0].z == m_7.a[2].x);
-    } else {
-        local_1 = false;
-    }
-    bool _e20 = local_1;
-    if (_e20) {
-        local_2 = (m_7.a[1].z == m_7.a[2].y);
+    bool local_6 = false;
+    if ((m_8.a[0].y == m_8.a[1].x)) {
+        local_2 = (m_8.a[0].z == m_8.a[2].x);
     } else {
         local_2 = false;
     }
-    bool is_symmetric = local_2;
-    float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
-    bool _e38 = sp_impl_is_regular(m_7, least_1);
-    if (_e38) {
-        if (!((0.0 <= rcond))) {
-            local_4 = is_no_projector;
-        } else {
-            local_4 = true;
-        }
-        bool _e47 = local_4;
-        if (!(_e47)) {
-            local_5 = !(is_symmetric);
-        } else {
-            local_5 = true;
-        }
-        bool _e53 = local_5;
-        local_3 = _e53;
+    bool _e20 = local_2;
+    if (_e20) {
+        local_3 = (m_8.a[1].z == m_8.a[2].y);
     } else {
         local_3 = false;
     }
-    bool _e55 = local_3;
+    bool is_symmetric = local_3;
+    float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
+    bool _e38 = sp_impl_is_regular(m_8, least_1);
+    if (_e38) {
+        if (!((0.0 <= rcond))) {
+            local_5 = is_no_projector;
+        } else {
+            local_5 = true;
+        }
+        bool _e47 = local_5;
+        if (!(_e47)) {
+            local_6 = !(is_symmetric);
+        } else {
+            local_6 = true;
+        }
+        bool _e53 = local_6;
+        local_4 = _e53;
+    } else {
+        local_4 = false;
+    }
+    bool _e55 = local_4;
     return _e55;
 }
 
 vec3 sp_impl_invert_values(vec3 s_3, float rcond_1) {
-    float cutoff_3 = max((s_3.x * ((rcond_1 < 0.0) ? 1e-6 : rcond_1)), SP_IMPL_TINY);
-    float _e11 = sp_impl_invert_above(s_3.x, cutoff_3);
-    float _e13 = sp_impl_invert_above(s_3.y, cutoff_3);
-    float _e15 = sp_impl_invert_above(s_3.z, cutoff_3);
+    float cutoff_4 = max((s_3.x * ((rcond_1 < 0.0) ? 1e-6 : rcond_1)), SP_IMPL_TINY);
+    float _e11 = sp_impl_invert_above(s_3.x, cutoff_4);
+    float _e13 = sp_impl_invert_above(s_3.y, cutoff_4);
+    float _e15 = sp_impl_invert_above(s_3.z, cutoff_4);
     return vec3(_e11, _e13, _e15);
 }
 
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
 /// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
 /// and otherwise rcond is 1e-6.
-mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
+mat3x3 sp_mat3_pinv(mat3x3 a_18, float rcond_2) {
     mat3x3 result = mat3x3(0.0);
-    SpMat3Svd svd_4 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
-    bool local_6 = false;
-    SpImplScale _e2 = sp_impl_mat3_scale(a_17);
-    mat3x3 scaled_4 = (a_17 * _e2.apply);
+    SpMat3Svd svd_3 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
+    bool local_7 = false;
+    SpImplScale _e2 = sp_impl_mat3_scale(a_18);
+    mat3x3 scaled_4 = (a_18 * _e2.apply);
     SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
     mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
@@ -2118,20 +2759,20 @@ mat3x3 sp_mat3_pinv(mat3x3 a_17, float rcond_2) {
     bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
     if (!(_e23)) {
         SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
-        svd_4 = _e26;
-        vec3 _e30 = svd_4.s;
+        svd_3 = _e26;
+        vec3 _e30 = svd_3.s;
         vec3 _e31 = sp_impl_invert_values(_e30, rcond_2);
-        svd_4.s = _e31;
-        float _e34 = svd_4.s.z;
+        svd_3.s = _e31;
+        float _e34 = svd_3.s.z;
         if (!((_e34 == 0.0))) {
             bool _e41 = sp_impl_is_regular(_e6, 0.0);
-            local_6 = !(_e41);
+            local_7 = !(_e41);
         } else {
-            local_6 = true;
+            local_7 = true;
         }
-        bool _e44 = local_6;
+        bool _e44 = local_7;
         if (_e44) {
-            SpMat3Svd _e45 = svd_4;
+            SpMat3Svd _e45 = svd_3;
             mat3x3 _e46 = sp_mat3_recompose(_e45);
             result = transpose(_e46);
         }
@@ -2149,15 +2790,15 @@ float sp_impl_pin(float x_1, uint z_7) {
     return uintBitsToFloat((floatBitsToUint(x_1) + z_7));
 }
 
-float sp_impl_pinned_products(float a_18, float b_2, float c, float d_1, uint z_8) {
+float sp_impl_pinned_products(float a_19, float b_2, float c, float d_1, uint z_8) {
     float _e6 = sp_impl_pin((c * d_1), z_8);
-    float _e8 = sp_impl_pin((a_18 * b_2 + _e6), z_8);
+    float _e8 = sp_impl_pin((a_19 * b_2 + _e6), z_8);
     return _e8;
 }
 
-float sp_impl_pinned_dot(vec3 a_19, vec3 b_3, uint z_9) {
-    float _e9 = sp_impl_pinned_products(a_19.y, b_3.y, a_19.x, b_3.x, z_9);
-    float _e11 = sp_impl_pin((a_19.z * b_3.z + _e9), z_9);
+float sp_impl_pinned_dot(vec3 a_20, vec3 b_3, uint z_9) {
+    float _e9 = sp_impl_pinned_products(a_20.y, b_3.y, a_20.x, b_3.x, z_9);
+    float _e11 = sp_impl_pin((a_20.z * b_3.z + _e9), z_9);
     return _e11;
 }
 
@@ -2170,9 +2811,9 @@ float sp_impl_newton_step(float halved, float y, uint z_10) {
 }
 
 float sp_impl_pinned_inverse_sqrt(float square_1, uint z_11) {
-    float x_7 = max(square_1, SP_IMPL_TINY);
-    float _e6 = sp_impl_pin((x_7 * 0.5), z_11);
-    float guess = uintBitsToFloat((1597463170u - (floatBitsToUint(x_7) >> 1u)));
+    float x_13 = max(square_1, SP_IMPL_TINY);
+    float _e6 = sp_impl_pin((x_13 * 0.5), z_11);
+    float guess = uintBitsToFloat((1597463170u - (floatBitsToUint(x_13) >> 1u)));
     float _e13 = sp_impl_newton_step(_e6, guess, z_11);
     float _e14 = sp_impl_newton_step(_e6, _e13, z_11);
     float _e15 = sp_impl_newton_step(_e6, _e14, z_11);
@@ -2186,34 +2827,34 @@ vec2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_12) {
     float _e10 = sp_impl_pin((_e6 + _e8), z_12);
     float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_12);
     vec3 _e14 = sp_impl_pinned_scale(vec3(_e4, mixed_2, 0.0), _e11, z_12);
-    vec2 exact_1 = _e14.xy;
+    vec2 exact_2 = _e14.xy;
     float _e21 = sp_impl_pin((_e8 * 5.828427), z_12);
-    vec2 turn_8 = ((_e21 < _e6) ? exact_1 : vec2(0.9238795, 0.38268343));
-    return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_8 : vec2(1.0, 0.0));
+    vec2 turn_9 = ((_e21 < _e6) ? exact_2 : vec2(0.9238795, 0.38268343));
+    return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_9 : vec2(1.0, 0.0));
 }
 
-vec2 sp_impl_pinned_turn(vec2 turn_2, float p_1, float q_1, uint z_13) {
-    float _e6 = sp_impl_pinned_products(turn_2.x, p_1, turn_2.y, q_1, z_13);
-    float _e10 = sp_impl_pinned_products(turn_2.x, q_1, -(turn_2.y), p_1, z_13);
+vec2 sp_impl_pinned_turn(vec2 turn_3, float p_1, float q_1, uint z_13) {
+    float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_1, z_13);
+    float _e10 = sp_impl_pinned_products(turn_3.x, q_1, -(turn_3.y), p_1, z_13);
     return vec2(_e6, _e10);
 }
 
 SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_14) {
-    vec3 d_5 = state.diagonal;
+    vec3 d_25 = state.diagonal;
     vec3 o_1 = state.off;
-    float _e7 = sp_impl_pin((d_5.x - d_5.y), z_14);
+    float _e7 = sp_impl_pin((d_25.x - d_25.y), z_14);
     vec2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_14);
     float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_14);
     float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_14);
     vec2 whole = vec2(_e15, _e21);
-    vec2 _e25 = sp_impl_pinned_turn(whole, d_5.x, o_1.z, z_14);
-    vec2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_5.y, z_14);
+    vec2 _e25 = sp_impl_pinned_turn(whole, d_25.x, o_1.z, z_14);
+    vec2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_25.y, z_14);
     vec2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_14);
     vec2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_14);
     vec2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_14);
     vec2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_14);
     vec2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_14);
-    return SpImplSweep(vec3(_e34.y, d_5.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
+    return SpImplSweep(vec3(_e34.y, d_25.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
 }
 
 vec3 sp_impl_rotation_entries(vec3 q_2, float w, uint z_15) {
@@ -2256,10 +2897,10 @@ void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_3, uint z_18
     return;
 }
 
-mat2x3 sp_impl_pinned_turn_vectors(vec2 turn_3, vec3 p_3, vec3 q_4, uint z_19) {
-    vec2 _e6 = sp_impl_pinned_turn(turn_3, p_3.x, q_4.x, z_19);
-    vec2 _e9 = sp_impl_pinned_turn(turn_3, p_3.y, q_4.y, z_19);
-    vec2 _e12 = sp_impl_pinned_turn(turn_3, p_3.z, q_4.z, z_19);
+mat2x3 sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_3, vec3 q_4, uint z_19) {
+    vec2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_4.x, z_19);
+    vec2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_4.y, z_19);
+    vec2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_4.z, z_19);
     return transpose(mat3x2(_e6, _e9, _e12));
 }
 
@@ -2268,13 +2909,13 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float piv
     float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_20);
     vec3 _e9 = sp_impl_pinned_scale(vec3(pivot_1, below, 0.0), _e8, z_20);
     vec2 unit_3 = _e9.xy;
-    vec2 turn_9 = ((SP_IMPL_TINY < _e5) ? unit_3 : vec2(1.0, 0.0));
+    vec2 turn_10 = ((SP_IMPL_TINY < _e5) ? unit_3 : vec2(1.0, 0.0));
     vec3 _e18 = p_4.b;
     vec3 _e20 = q_5.b;
-    mat2x3 _e21 = sp_impl_pinned_turn_vectors(turn_9, _e18, _e20, z_20);
+    mat2x3 _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
     vec3 _e23 = p_4.basis;
     vec3 _e25 = q_5.basis;
-    mat2x3 _e26 = sp_impl_pinned_turn_vectors(turn_9, _e23, _e25, z_20);
+    mat2x3 _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
     p_4 = SpImplColumn(_e21[0], _e26[0]);
     q_5 = SpImplColumn(_e21[1], _e26[1]);
     return;
@@ -2283,23 +2924,23 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float piv
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd. If \`opaque_zero\` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_20, uint sweeps, uint opaque_zero) {
+SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_21, uint sweeps, uint opaque_zero) {
     SpImplSweep state_1 = SpImplSweep(vec3(0.0), vec3(0.0), vec4(0.0));
     uint sweep = 0u;
     SpImplColumn x_2 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn y_1 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn w_1 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplScale _e3 = sp_impl_mat3_scale(a_20);
-    vec3 _e6 = sp_impl_pinned_scale(a_20[0], _e3.apply, opaque_zero);
-    vec3 _e9 = sp_impl_pinned_scale(a_20[1], _e3.apply, opaque_zero);
-    vec3 _e12 = sp_impl_pinned_scale(a_20[2], _e3.apply, opaque_zero);
-    mat3x3 m_14 = mat3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_14[0], m_14[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_14[1], m_14[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_14[2], m_14[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_14[1], m_14[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_14[2], m_14[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_14[0], m_14[1], opaque_zero);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_21);
+    vec3 _e6 = sp_impl_pinned_scale(a_21[0], _e3.apply, opaque_zero);
+    vec3 _e9 = sp_impl_pinned_scale(a_21[1], _e3.apply, opaque_zero);
+    vec3 _e12 = sp_impl_pinned_scale(a_21[2], _e3.apply, opaque_zero);
+    mat3x3 m_24 = mat3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_24[0], m_24[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_24[1], m_24[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_24[2], m_24[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_24[1], m_24[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_24[2], m_24[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_24[0], m_24[1], opaque_zero);
     state_1 = SpImplSweep(vec3(_e16, _e19, _e22), vec3(_e26, _e29, _e32), vec4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -2323,7 +2964,7 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_20, uint sweeps, uint opaque_zero) {
     }
     vec4 _e53 = state_1.q;
     mat3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    mat3x3 rows_1 = transpose(m_14);
+    mat3x3 rows_1 = transpose(m_24);
     vec3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = SpImplColumn(_e57, _e54[0]);
     vec3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -2336,14 +2977,14 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_20, uint sweeps, uint opaque_zero) {
     vec3 _e72 = x_2.b;
     vec3 _e74 = y_1.b;
     vec3 _e76 = w_1.b;
-    mat3x3 b_17 = transpose(mat3x3(_e72, _e74, _e76));
+    mat3x3 b_19 = transpose(mat3x3(_e72, _e74, _e76));
     vec3 _e80 = x_2.basis;
     vec3 _e82 = y_1.basis;
     vec3 _e84 = w_1.basis;
     mat3x3 vt = transpose(mat3x3(_e80, _e82, _e84));
-    x_2 = SpImplColumn(b_17[0], vec3(1.0, 0.0, 0.0));
-    y_1 = SpImplColumn(b_17[1], vec3(0.0, 1.0, 0.0));
-    w_1 = SpImplColumn(b_17[2], vec3(0.0, 0.0, 1.0));
+    x_2 = SpImplColumn(b_19[0], vec3(1.0, 0.0, 0.0));
+    y_1 = SpImplColumn(b_19[1], vec3(0.0, 1.0, 0.0));
+    w_1 = SpImplColumn(b_19[2], vec3(0.0, 0.0, 1.0));
     float _e107 = x_2.b.x;
     float _e110 = y_1.b.x;
     sp_impl_eliminate(x_2, y_1, _e107, _e110, opaque_zero);
@@ -2364,55 +3005,55 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_20, uint sweeps, uint opaque_zero) {
     return _e144;
 }
 
-SpImplScale sp_impl_mat2_scale(mat2x2 a_21) {
-    uvec3 _e3 = sp_impl_exponents(a_21[0].xyy);
-    uvec3 _e6 = sp_impl_exponents(a_21[1].xyy);
+SpImplScale sp_impl_mat2_scale(mat2x2 a_22) {
+    uvec3 _e3 = sp_impl_exponents(a_22[0].xyy);
+    uvec3 _e6 = sp_impl_exponents(a_22[1].xyy);
     SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
     return _e8;
 }
 
-SpMat2Svd sp_impl_mat2_factors(mat2x2 a_22) {
-    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_22[0], a_22[0]) - dot(a_22[1], a_22[1])), dot(a_22[0], a_22[1]));
-    vec2 turn_10 = _e11.xy;
-    mat2x2 _e13 = sp_impl_plane_rotation(turn_10);
-    mat2x2 b_18 = (a_22 * _e13);
-    vec3 _e16 = sp_impl_vec2_direction_and_length(b_18[0]);
+SpMat2Svd sp_impl_mat2_factors(mat2x2 a_23) {
+    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_23[0], a_23[0]) - dot(a_23[1], a_23[1])), dot(a_23[0], a_23[1]));
+    vec2 turn_11 = _e11.xy;
+    mat2x2 _e13 = sp_impl_plane_rotation(turn_11);
+    mat2x2 b_20 = (a_23 * _e13);
+    vec3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
     mat2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
-    return SpMat2Svd(_e18, vec2(_e16.z, clamp(dot(_e18[1], b_18[1]), -(_e16.z), _e16.z)), transpose(_e13));
+    return SpMat2Svd(_e18, vec2(_e16.z, clamp(dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), transpose(_e13));
 }
 
 vec2 sp_impl_vec2_or(vec2 v_17, uint bits_3) {
     return uintBitsToFloat((floatBitsToUint(v_17) | uvec2(bits_3)));
 }
 
-mat2x2 sp_impl_mat2_or(mat2x2 m_8, uint bits_4) {
-    vec2 _e3 = sp_impl_vec2_or(m_8[0], bits_4);
-    vec2 _e5 = sp_impl_vec2_or(m_8[1], bits_4);
+mat2x2 sp_impl_mat2_or(mat2x2 m_9, uint bits_4) {
+    vec2 _e3 = sp_impl_vec2_or(m_9[0], bits_4);
+    vec2 _e5 = sp_impl_vec2_or(m_9[1], bits_4);
     return mat2x2(_e3, _e5);
 }
 
 SpImplCofactors sp_impl_mat2_cofactors(mat2x2 scaled_1, uint z_21) {
     mat2x2 _e2 = sp_impl_mat2_or(scaled_1, z_21);
     mat2x2 _e5 = sp_impl_mat2_or((_e2 * SP_IMPL_LIFT), z_21);
-    mat3x3 a_73 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
-    mat3x3 c_4 = mat3x3(vec3(a_73[1].y, -(a_73[1].x), 0.0), vec3(-(a_73[0].y), a_73[0].x, 0.0), vec3(0.0));
-    vec3 _e34 = sp_impl_exact_cross(a_73[0], a_73[1], z_21);
-    return SpImplCofactors(a_73, c_4, _e34.z);
+    mat3x3 a_113 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
+    mat3x3 c_4 = mat3x3(vec3(a_113[1].y, -(a_113[1].x), 0.0), vec3(-(a_113[0].y), a_113[0].x, 0.0), vec3(0.0));
+    vec3 _e34 = sp_impl_exact_cross(a_113[0], a_113[1], z_21);
+    return SpImplCofactors(a_113, c_4, _e34.z);
 }
 
-vec2 sp_impl_mat2_mend(vec2 s_4, mat2x2 a_23, uint z_22) {
+vec2 sp_impl_mat2_mend(vec2 s_4, mat2x2 a_24, uint z_22) {
     if (((s_4.x * SP_IMPL_SMALL) < abs(s_4.y))) {
         return s_4;
     }
-    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_23, z_22);
+    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_24, z_22);
     float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, (s_4.x * SP_IMPL_LIFT));
     return vec2(s_4.x, _e17);
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(mat2x2 a_24) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_24);
-    mat2x2 scaled_5 = (a_24 * _e1.apply);
+SpMat2Svd sp_mat2_svd(mat2x2 a_25) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_25);
+    mat2x2 scaled_5 = (a_25 * _e1.apply);
     SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
     vec2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
     vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
@@ -2422,97 +3063,100 @@ SpMat2Svd sp_mat2_svd(mat2x2 a_24) {
 }
 
 /// The same decomposition in NumPy's convention.
-SpMat2Svd sp_mat2_non_negative(SpMat2Svd svd_5) {
-    float _e8 = sp_impl_sign(dot(transpose(svd_5.vt)[0], vec2(1.0, 0.7390851)));
-    float _e15 = sp_impl_sign(svd_5.s.y);
-    mat2x2 u = mat2x2(svd_5.u[0], (svd_5.u[1] * _e15));
-    return SpMat2Svd((u * _e8), vec2(svd_5.s.x, abs(svd_5.s.y)), (svd_5.vt * _e8));
+SpMat2Svd sp_mat2_non_negative(SpMat2Svd svd_4) {
+    float _e8 = sp_impl_sign(dot(transpose(svd_4.vt)[0], vec2(1.0, 0.7390851)));
+    float _e15 = sp_impl_sign(svd_4.s.y);
+    mat2x2 u = mat2x2(svd_4.u[0], (svd_4.u[1] * _e15));
+    return SpMat2Svd((u * _e8), vec2(svd_4.s.x, abs(svd_4.s.y)), (svd_4.vt * _e8));
 }
 
 /// Multiplies the factors back together.
-mat2x2 sp_mat2_recompose(SpMat2Svd svd_6) {
-    return (mat2x2((svd_6.u[0] * svd_6.s.x), (svd_6.u[1] * svd_6.s.y)) * svd_6.vt);
+mat2x2 sp_mat2_recompose(SpMat2Svd svd_5) {
+    return (mat2x2((svd_5.u[0] * svd_5.s.x), (svd_5.u[1] * svd_5.s.y)) * svd_5.vt);
 }
 
 /// The signed singular values alone.
-vec2 sp_mat2_singular_values(mat2x2 a_25) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_25);
-    mat2x2 b_19 = (a_25 * _e1.apply);
-    float area = ((b_19[0].x * b_19[1].y) - (b_19[0].y * b_19[1].x));
-    vec2 _e25 = sp_impl_pair_squares(dot(b_19[0], b_19[0]), dot(b_19[1], b_19[1]), dot(b_19[0], b_19[1]), (area * area));
+vec2 sp_mat2_singular_values(mat2x2 a_26) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_26);
+    mat2x2 b_21 = (a_26 * _e1.apply);
+    float area = ((b_21[0].x * b_21[1].y) - (b_21[0].y * b_21[1].x));
+    vec2 _e25 = sp_impl_pair_squares(dot(b_21[0], b_21[0]), dot(b_21[1], b_21[1]), dot(b_21[0], b_21[1]), (area * area));
     float _e27 = sp_impl_root(_e25.x);
     float _e29 = sp_impl_root(_e25.y);
-    vec2 s_6 = vec2(_e27, _e29);
+    vec2 s_10 = vec2(_e27, _e29);
     float _e35 = sp_impl_sign(area);
-    vec2 ordered_1 = vec2(s_6.x, (min(s_6.y, s_6.x) * _e35));
-    vec2 _e39 = sp_impl_mat2_mend(ordered_1, b_19, _e1.nan_bits);
+    vec2 ordered_1 = vec2(s_10.x, (min(s_10.y, s_10.x) * _e35));
+    vec2 _e39 = sp_impl_mat2_mend(ordered_1, b_21, _e1.nan_bits);
     vec2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.nan_bits);
     return _e43;
 }
 
-SpMat2Polar sp_impl_mat2_polar(mat2x2 a_26, bool non_negative_1) {
-    SpMat2Svd svd_7 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
-    SpImplScale _e2 = sp_impl_mat2_scale(a_26);
-    mat2x2 scaled_6 = (a_26 * _e2.apply);
-    SpMat2Svd _e5 = sp_impl_mat2_factors(scaled_6);
-    svd_7 = _e5;
-    if (non_negative_1) {
-        vec2 _e9 = svd_7.u[1];
-        float _e12 = svd_7.s.y;
-        float _e13 = sp_impl_sign(_e12);
-        svd_7.u[1] = (_e9 * _e13);
+mat2x2 sp_impl_mat2_rotation(mat2x2 a_27, bool may_reflect_1) {
+    bool local_8 = false;
+    if (may_reflect_1) {
+        local_8 = ((a_27[0].x * a_27[1].y) < (a_27[0].y * a_27[1].x));
+    } else {
+        local_8 = false;
     }
-    mat2x2 _e16 = svd_7.u;
-    mat2x2 _e18 = svd_7.vt;
-    mat2x2 rough_4 = (_e16 * _e18);
-    mat2x2 r_6 = (rough_4 + ((rough_4 * (mat2x2(vec2(1.0, 0.0), vec2(0.0, 1.0)) - (transpose(rough_4) * rough_4))) * 0.5));
-    mat2x2 product_2 = (transpose(r_6) * scaled_6);
+    bool _e16 = local_8;
+    float side_1 = (_e16 ? -1.0 : 1.0);
+    vec3 _e29 = sp_impl_vec2_direction_and_length((a_27[0] + (vec2(a_27[1].y, -(a_27[1].x)) * side_1)));
+    vec2 turn_12 = _e29.xy;
+    return mat2x2(turn_12, (vec2(-(turn_12.y), turn_12.x) * side_1));
+}
+
+SpMat2Polar sp_impl_mat2_polar(mat2x2 a_28, bool non_negative_1) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_28);
+    mat2x2 scaled_6 = (a_28 * _e2.apply);
+    mat2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
+    mat2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
+    mat2x2 product_2 = (transpose(_e7) * scaled_6);
     float off_3 = ((product_2[0].y + product_2[1].x) * 0.5);
     mat2x2 p_8 = (mat2x2(vec2(product_2[0].x, off_3), vec2(off_3, product_2[1].y)) * _e2.undo);
-    mat2x2 _e53 = sp_impl_mat2_or(r_6, _e2.nan_bits);
-    mat2x2 _e55 = sp_impl_mat2_or(p_8, _e2.nan_bits);
-    return SpMat2Polar(_e53, _e55);
+    mat2x2 _e27 = sp_impl_mat2_or(_e7, _e2.nan_bits);
+    mat2x2 _e29 = sp_impl_mat2_or(p_8, _e2.nan_bits);
+    return SpMat2Polar(_e27, _e29);
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(mat2x2 a_27) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_27, false);
+SpMat2Polar sp_mat2_polar(mat2x2 a_29) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_29, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_28) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_28, true);
+SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_30) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_30, true);
     return _e2;
 }
 
 /// The rotation nearest to a.
-mat2x2 sp_mat2_closest_rotation(mat2x2 a_29) {
-    SpMat2Polar _e1 = sp_mat2_polar(a_29);
+mat2x2 sp_mat2_closest_rotation(mat2x2 a_31) {
+    SpMat2Polar _e1 = sp_mat2_polar(a_31);
     return _e1.r;
 }
 
 /// The closest rotation as a unit quaternion about z.
-vec4 sp_mat2_closest_quat(mat2x2 a_30) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_30);
-    SpMat2Svd _e4 = sp_impl_mat2_factors((a_30 * _e1.apply));
-    mat2x2 r_7 = (_e4.u * _e4.vt);
-    mat3x3 in_space = mat3x3(vec3(r_7[0], 0.0), vec3(r_7[1], 0.0), vec3(0.0, 0.0, 1.0));
+vec4 sp_mat2_closest_quat(mat2x2 a_32) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_32);
+    mat2x2 _e5 = sp_impl_mat2_or((a_32 * _e1.apply), _e1.nan_bits);
+    mat2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
+    mat3x3 in_space = mat3x3(vec3(_e7[0], 0.0), vec3(_e7[1], 0.0), vec3(0.0, 0.0, 1.0));
     vec4 _e19 = sp_impl_quaternion_of(in_space);
     vec4 _e21 = sp_impl_vec4_or(_e19, _e1.nan_bits);
     return _e21;
 }
 
 /// How fast the closest rotation changes as a moves along d.
-mat2x2 sp_mat2_rotation_derivative(mat2x2 a_31, mat2x2 d_2) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_31);
+mat2x2 sp_mat2_rotation_derivative(mat2x2 a_33, mat2x2 d_2) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_33);
     SpImplScale _e4 = sp_impl_mat2_scale(d_2);
     uint nan_bits_5 = (_e2.nan_bits | _e4.nan_bits);
-    SpMat2Svd _e9 = sp_impl_mat2_factors((a_31 * _e2.apply));
-    mat2x2 m_15 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
+    SpMat2Svd _e9 = sp_impl_mat2_factors((a_33 * _e2.apply));
+    mat2x2 m_25 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
     vec3 _e29 = sp_impl_invert_sums(vec3((_e9.s.x + _e9.s.y)), _e9.s.x);
     vec3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
-    float k_2 = ((m_15[0].y - m_15[1].x) * _e30.x);
+    float k_2 = ((m_25[0].y - m_25[1].x) * _e30.x);
     mat2x2 spin_1 = mat2x2(vec2(0.0, k_2), vec2(-(k_2), 0.0));
     mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), nan_bits_5);
     float _e44 = sp_impl_inverse_size(_e2);
@@ -2526,69 +3170,69 @@ mat2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1) {
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(mat2x2 a_32) {
-    mat2x2 symmetric_1 = mat2x2(a_32[0], vec2(a_32[0].y, a_32[1].y));
+SpMat2Eigen sp_mat2_eigh(mat2x2 a_34) {
+    mat2x2 symmetric_1 = mat2x2(a_34[0], vec2(a_34[0].y, a_34[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    SpImplScale _e9 = sp_impl_mat2_scale(a_32);
+    SpImplScale _e9 = sp_impl_mat2_scale(a_34);
     uint nan_bits_6 = _e9.nan_bits;
     mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), nan_bits_6);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(dot(_e21.v[0], vec2(1.0, 0.7390851)));
-    mat2x2 v_24 = (_e21.v * _e29);
+    mat2x2 v_27 = (_e21.v * _e29);
     vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_6);
-    mat2x2 _e36 = sp_impl_mat2_or(v_24, nan_bits_6);
+    mat2x2 _e36 = sp_impl_mat2_or(v_27, nan_bits_6);
     return SpMat2Eigen(_e35, _e36);
 }
 
 /// The eigenvalues alone, ascending.
-vec2 sp_mat2_eigvalsh(mat2x2 a_33) {
-    SpMat2Eigen _e1 = sp_mat2_eigh(a_33);
+vec2 sp_mat2_eigvalsh(mat2x2 a_35) {
+    SpMat2Eigen _e1 = sp_mat2_eigh(a_35);
     return _e1.w;
 }
 
 /// The pseudo-inverse.
-mat2x2 sp_mat2_pinv(mat2x2 a_34, float rcond_3) {
+mat2x2 sp_mat2_pinv(mat2x2 a_36, float rcond_3) {
     mat2x2 result_1 = mat2x2(0.0);
-    bool local_7 = false;
-    bool local_8 = false;
-    SpMat2Svd svd_8 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
     bool local_9 = false;
-    SpImplScale _e2 = sp_impl_mat2_scale(a_34);
-    mat2x2 scaled_7 = (a_34 * _e2.apply);
+    bool local_10 = false;
+    SpMat2Svd svd_6 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
+    bool local_11 = false;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_36);
+    mat2x2 scaled_7 = (a_36 * _e2.apply);
     SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = mat2x2(_e8[0].xy, _e8[1].xy);
-    if (!((a_34[0].y == 0.0))) {
-        local_7 = (SP_IMPL_NOISE < abs(((a_34[0].x + a_34[1].y) - 1.0)));
+    if (!((a_36[0].y == 0.0))) {
+        local_9 = (SP_IMPL_NOISE < abs(((a_36[0].x + a_36[1].y) - 1.0)));
     } else {
-        local_7 = true;
+        local_9 = true;
     }
-    bool _e33 = local_7;
+    bool _e33 = local_9;
     if (!(_e33)) {
         bool _e38 = sp_impl_is_regular(_e6, SP_IMPL_NOISE);
-        local_8 = _e38;
+        local_10 = _e38;
     } else {
-        local_8 = true;
+        local_10 = true;
     }
-    bool is_no_projector_2 = local_8;
+    bool is_no_projector_2 = local_10;
     bool _e41 = sp_impl_is_inverted(_e6, rcond_3, is_no_projector_2);
     if (!(_e41)) {
         SpMat2Svd _e43 = sp_impl_mat2_factors(scaled_7);
-        svd_8 = _e43;
-        vec2 _e47 = svd_8.s;
+        svd_6 = _e43;
+        vec2 _e47 = svd_6.s;
         vec2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.nan_bits);
         vec3 _e52 = sp_impl_invert_values(vec3(_e49, 0.0), rcond_3);
-        svd_8.s = _e52.xy;
-        float _e56 = svd_8.s.y;
+        svd_6.s = _e52.xy;
+        float _e56 = svd_6.s.y;
         if (!((_e56 == 0.0))) {
             bool _e63 = sp_impl_is_regular(_e6, 0.0);
-            local_9 = !(_e63);
+            local_11 = !(_e63);
         } else {
-            local_9 = true;
+            local_11 = true;
         }
-        bool _e66 = local_9;
+        bool _e66 = local_11;
         if (_e66) {
-            SpMat2Svd _e67 = svd_8;
+            SpMat2Svd _e67 = svd_6;
             mat2x2 _e68 = sp_mat2_recompose(_e67);
             result_1 = transpose(_e68);
         }
@@ -2609,88 +3253,88 @@ SpImplAxis sp_impl_axis(vec3 column) {
 
 mat3x3 sp_impl_matrix_of(vec4 q_6) {
     vec3 twice_1 = (q_6.xyz + q_6.xyz);
-    vec3 diagonal_3 = ((vec3(1.0) - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy));
+    vec3 diagonal_4 = ((vec3(1.0) - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy));
     vec3 mixed_7 = (twice_1.yzx * q_6.zxy);
     vec3 lower_2 = (mixed_7 + (twice_1 * q_6.w));
     vec3 upper_1 = (mixed_7 - (twice_1 * q_6.w));
-    return mat3x3(vec3(diagonal_3.x, lower_2.z, upper_1.y), vec3(upper_1.z, diagonal_3.y, lower_2.x), vec3(lower_2.y, upper_1.x, diagonal_3.z));
+    return mat3x3(vec3(diagonal_4.x, lower_2.z, upper_1.y), vec3(upper_1.z, diagonal_4.y, lower_2.x), vec3(lower_2.y, upper_1.x, diagonal_4.z));
 }
 
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
 /// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
 /// With no shear, each column is rebuilt within 12 eps of its own length.
-SpTransform sp_mat3_decompose(mat3x3 a_35) {
+SpTransform sp_mat3_decompose(mat3x3 a_37) {
     vec4 rotation = vec4(0.0);
     vec3 along = vec3(1.0);
     vec3 losses = vec3(0.0);
-    SpImplScale _e1 = sp_impl_mat3_scale(a_35);
-    SpImplAxis _e3 = sp_impl_axis(a_35[0]);
-    SpImplAxis _e5 = sp_impl_axis(a_35[1]);
-    SpImplAxis _e7 = sp_impl_axis(a_35[2]);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_37);
+    SpImplAxis _e3 = sp_impl_axis(a_37[0]);
+    SpImplAxis _e5 = sp_impl_axis(a_37[1]);
+    SpImplAxis _e7 = sp_impl_axis(a_37[2]);
     float volume = dot(_e3.direction, cross(_e5.direction, _e7.direction));
     float _e15 = sp_impl_sign((volume + 9.536743e-7));
-    mat3x3 b_20 = mat3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
-    vec3 cosines = vec3(dot(b_20[1], b_20[2]), dot(b_20[2], b_20[0]), dot(b_20[0], b_20[1]));
-    vec4 _e31 = sp_impl_quaternion_of(b_20);
+    mat3x3 b_22 = mat3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
+    vec3 cosines = vec3(dot(b_22[1], b_22[2]), dot(b_22[2], b_22[0]), dot(b_22[0], b_22[1]));
+    vec4 _e31 = sp_impl_quaternion_of(b_22);
     rotation = _e31;
     losses = (0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy)));
     if ((max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8)) {
-        SpMat3Svd _e55 = sp_impl_mat3_factors((b_20 * 16777216.0));
-        vec4 _e59 = sp_impl_quaternion_of((_e55.u * _e55.vt));
-        rotation = _e59;
-        vec4 _e60 = rotation;
-        mat3x3 _e61 = sp_impl_matrix_of(_e60);
-        along = vec3(dot(_e61[0], b_20[0]), dot(_e61[1], b_20[1]), dot(_e61[2], b_20[2]));
-        vec3 _e72 = along;
-        mat3x3 _e73 = sp_impl_scale_columns(_e61, _e72);
-        mat3x3 lost = (b_20 - _e73);
+        mat3x3 _e56 = sp_impl_mat3_rotation((b_22 * 16777216.0), false);
+        vec4 _e57 = sp_impl_quaternion_of(_e56);
+        rotation = _e57;
+        vec4 _e58 = rotation;
+        mat3x3 _e59 = sp_impl_matrix_of(_e58);
+        along = vec3(dot(_e59[0], b_22[0]), dot(_e59[1], b_22[1]), dot(_e59[2], b_22[2]));
+        vec3 _e70 = along;
+        mat3x3 _e71 = sp_impl_scale_columns(_e59, _e70);
+        mat3x3 lost = (b_22 - _e71);
         losses = vec3(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
     }
-    vec3 _e85 = losses;
-    float _e86 = sp_impl_vec3_largest(_e85);
-    float _e87 = sp_impl_root(_e86);
-    vec3 _e93 = along;
-    vec4 _e97 = sp_impl_vec4_or(vec4((vec3((_e3.size * _e15), _e5.size, _e7.size) * _e93), _e87), _e1.nan_bits);
-    vec3 _e101 = sp_impl_vec3_or(vec3(0.0), _e1.nan_bits);
-    vec4 _e102 = rotation;
-    vec4 _e104 = sp_impl_vec4_or(_e102, _e1.nan_bits);
-    return SpTransform(_e101, _e104, _e97.xyz, _e97.w);
+    vec3 _e83 = losses;
+    float _e84 = sp_impl_vec3_largest(_e83);
+    float _e85 = sp_impl_root(_e84);
+    vec3 _e91 = along;
+    vec4 _e95 = sp_impl_vec4_or(vec4((vec3((_e3.size * _e15), _e5.size, _e7.size) * _e91), _e85), _e1.nan_bits);
+    vec3 _e99 = sp_impl_vec3_or(vec3(0.0), _e1.nan_bits);
+    vec4 _e100 = rotation;
+    vec4 _e102 = sp_impl_vec4_or(_e100, _e1.nan_bits);
+    return SpTransform(_e99, _e102, _e95.xyz, _e95.w);
 }
 
 /// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
 /// is that of a projective or a transposed matrix, and gives NaN.
-SpTransform sp_mat4_decompose(mat4x4 m_9) {
-    bool local_10 = false;
-    bool local_11 = false;
+SpTransform sp_mat4_decompose(mat4x4 m_10) {
     bool local_12 = false;
-    float w_3 = m_9[3].w;
-    vec3 stray = vec3(m_9[0].w, m_9[1].w, m_9[2].w);
-    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_3)))) {
-        local_10 = (1e-30 <= abs(w_3));
-    } else {
-        local_10 = false;
-    }
-    bool _e28 = local_10;
-    if (_e28) {
-        local_11 = (abs(w_3) < 1e30);
-    } else {
-        local_11 = false;
-    }
-    bool is_affine = local_11;
-    float _e43 = sp_impl_sign(w_3);
-    SpTransform _e45 = sp_mat3_decompose((mat3x3(m_9[0].xyz, m_9[1].xyz, m_9[2].xyz) * _e43));
-    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_9[3].xyz, vec3(w_3, _e45.shear, 0.0)));
-    bool is_finite = (_e52.nan_bits == 0u);
-    if (is_affine) {
-        local_12 = is_finite;
+    bool local_13 = false;
+    bool local_14 = false;
+    float w_5 = m_10[3].w;
+    vec3 stray = vec3(m_10[0].w, m_10[1].w, m_10[2].w);
+    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_5)))) {
+        local_12 = (1e-30 <= abs(w_5));
     } else {
         local_12 = false;
     }
-    bool _e61 = local_12;
+    bool _e28 = local_12;
+    if (_e28) {
+        local_13 = (abs(w_5) < 1e30);
+    } else {
+        local_13 = false;
+    }
+    bool is_affine = local_13;
+    float _e43 = sp_impl_sign(w_5);
+    SpTransform _e45 = sp_mat3_decompose((mat3x3(m_10[0].xyz, m_10[1].xyz, m_10[2].xyz) * _e43));
+    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_10[3].xyz, vec3(w_5, _e45.shear, 0.0)));
+    bool is_finite = (_e52.nan_bits == 0u);
+    if (is_affine) {
+        local_14 = is_finite;
+    } else {
+        local_14 = false;
+    }
+    bool _e61 = local_14;
     uint nan_bits_7 = (_e61 ? 0u : 2143289344u);
-    float _e64 = sp_impl_quotient(1.0, w_3);
+    float _e64 = sp_impl_quotient(1.0, w_5);
     vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_7);
-    vec3 _e74 = sp_impl_vec3_or((m_9[3].xyz * _e64), nan_bits_7);
+    vec3 _e74 = sp_impl_vec3_or((m_10[3].xyz * _e64), nan_bits_7);
     vec4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
     return SpTransform(_e74, _e76, _e70.xyz, _e70.w);
 }
@@ -2698,170 +3342,1059 @@ SpTransform sp_mat4_decompose(mat4x4 m_9) {
 /// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
 mat4x4 sp_mat4_compose(SpTransform parts) {
     mat3x3 _e2 = sp_impl_matrix_of(parts.rotation);
-    vec3 s_7 = parts.scale;
-    return mat4x4(vec4((_e2[0] * s_7.x), 0.0), vec4((_e2[1] * s_7.y), 0.0), vec4((_e2[2] * s_7.z), 0.0), vec4(parts.translation, 1.0));
+    vec3 s_11 = parts.scale;
+    return mat4x4(vec4((_e2[0] * s_11.x), 0.0), vec4((_e2[1] * s_11.y), 0.0), vec4((_e2[2] * s_11.z), 0.0), vec4(parts.translation, 1.0));
 }
 
-float sp_impl_add(float a_36, float b_4, uint z_23) {
-    float _e4 = sp_impl_pin((a_36 + b_4), z_23);
-    return _e4;
+SpImplBalanced sp_impl_balanced_columns(mat3x3 a_38, uint z_23) {
+    uvec3 _e3 = sp_impl_exponents(a_38[0]);
+    SpImplScale _e4 = sp_impl_scale(_e3);
+    uvec3 _e7 = sp_impl_exponents(a_38[1]);
+    SpImplScale _e8 = sp_impl_scale(_e7);
+    uvec3 _e11 = sp_impl_exponents(a_38[2]);
+    SpImplScale _e12 = sp_impl_scale(_e11);
+    vec3 apply = vec3(_e4.apply, _e8.apply, _e12.apply);
+    ivec3 fields = (floatBitsToInt(apply) >> uvec3(23u));
+    mat3x3 _e19 = sp_impl_scale_columns(a_38, apply);
+    mat3x3 _e20 = sp_impl_mat3_or(_e19, z_23);
+    return SpImplBalanced(_e20, (((381 - fields.x) - fields.y) - fields.z));
 }
 
-float sp_impl_mul(float a_37, float b_5, uint z_24) {
-    float _e4 = sp_impl_pin((a_37 * b_5), z_24);
-    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_24);
-    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_24);
-    return _e8;
+float sp_impl_or(float x_3, uint z_24) {
+    return uintBitsToFloat((floatBitsToUint(x_3) | z_24));
 }
 
-float sp_impl_mad(float a_38, float b_6, float c_1, uint z_25) {
-    float _e4 = sp_impl_mul(a_38, b_6, z_25);
-    float _e5 = sp_impl_add(_e4, c_1, z_25);
-    return _e5;
+float sp_impl_times_two_to(float x_4, int exponent, uint z_25) {
+    int all_1 = min(max(exponent, -360), 360);
+    int third = int((float(all_1) * 0.33333334));
+    float power_5 = uintBitsToFloat((uint((third + 127)) << 23u));
+    float _e16 = sp_impl_or(x_4, z_25);
+    float _e18 = sp_impl_or((_e16 * power_5), z_25);
+    float _e20 = sp_impl_or((_e18 * power_5), z_25);
+    return (_e20 * uintBitsToFloat((uint(((all_1 - (2 * third)) + 127)) << 23u)));
 }
 
-float sp_impl_dot(vec3 a_39, vec3 b_7, uint z_26) {
-    float _e9 = sp_impl_mul(a_39.x, b_7.x, z_26);
-    float _e10 = sp_impl_mad(a_39.y, b_7.y, _e9, z_26);
-    float _e11 = sp_impl_mad(a_39.z, b_7.z, _e10, z_26);
-    return _e11;
-}
-
-float sp_impl_root_step(float square_2, float y_2, uint z_27) {
-    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_27);
-    float _e10 = sp_impl_pin((_e7 * y_2), z_27);
-    float _e12 = sp_impl_pin((_e10 * y_2), z_27);
-    float _e14 = sp_impl_add(0.5, -(_e12), z_27);
-    float _e16 = sp_impl_pin((y_2 * _e14), z_27);
-    float _e17 = sp_impl_add(y_2, _e16, z_27);
+/// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
+/// rows and columns are scaled.
+float sp_mat3_det(mat3x3 a_39) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_39);
+    uint z_78 = _e1.nan_bits;
+    SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_39), z_78);
+    SpImplBalanced _e7 = sp_impl_balanced_columns(transpose(_e4.m), z_78);
+    SpImplCofactors _e9 = sp_impl_mat3_cofactors(_e7.m, z_78);
+    float det = _e9.det;
+    float _e16 = sp_impl_times_two_to(det, ((_e4.exponent + _e7.exponent) - 48), z_78);
+    float _e17 = sp_impl_or(_e16, z_78);
     return _e17;
 }
 
-float sp_impl_quick_inverse_root(float square_3, uint z_28) {
-    float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_3, SP_IMPL_TINY)) >> 1u)));
-    float _e10 = sp_impl_root_step(square_3, guess_1, z_28);
-    float _e11 = sp_impl_root_step(square_3, _e10, z_28);
+mat3x3 sp_impl_inverse_or_nan(SpImplCofactors exact, SpImplScale scale_2) {
+    bool _e5 = sp_impl_is_regular(exact, 0.0);
+    uint nan_bits_8 = (_e5 ? scale_2.nan_bits : 2143289344u);
+    mat3x3 _e8 = sp_impl_inverse(exact, scale_2.nan_bits);
+    mat3x3 _e11 = sp_impl_mat3_or((_e8 * scale_2.apply), nan_bits_8);
     return _e11;
 }
 
-float sp_impl_pinned_root(float square_4, uint z_29) {
-    float _e2 = sp_impl_quick_inverse_root(square_4, z_29);
-    float _e3 = sp_impl_mul(square_4, _e2, z_29);
-    float _e5 = sp_impl_mad(-(_e3), _e3, square_4, z_29);
-    float _e7 = sp_impl_mul(_e2, 0.5, z_29);
-    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_29);
-    return _e8;
-}
-
-vec3 sp_impl_vec3_mul(vec3 a_40, vec3 b_8, uint z_30) {
-    float _e5 = sp_impl_mul(a_40.x, b_8.x, z_30);
-    float _e8 = sp_impl_mul(a_40.y, b_8.y, z_30);
-    float _e11 = sp_impl_mul(a_40.z, b_8.z, z_30);
-    return vec3(_e5, _e8, _e11);
-}
-
-vec3 sp_impl_vec3_add(vec3 a_41, vec3 b_9, uint z_31) {
-    return uintBitsToFloat((floatBitsToUint((a_41 + b_9)) + uvec3(z_31)));
-}
-
-vec3 sp_impl_vec3_mad(vec3 a_42, float b_10, vec3 c_2, uint z_32) {
-    vec3 _e5 = sp_impl_vec3_mul(a_42, vec3(b_10), z_32);
-    vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_32);
+/// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
+mat3x3 sp_mat3_inv(mat3x3 a_40) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_40);
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors((a_40 * _e1.apply), _e1.nan_bits);
+    mat3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     return _e6;
 }
 
-float sp_impl_pinned_rest(vec3 v_18, uint z_33) {
-    float _e12 = sp_impl_mad(-(v_18.x), v_18.x, 1.0, z_33);
-    float _e13 = sp_impl_mad(-(v_18.y), v_18.y, _e12, z_33);
-    float _e14 = sp_impl_mad(-(v_18.z), v_18.z, _e13, z_33);
-    return _e14;
+vec2 sp_impl_exp(float x_5, uint z_26) {
+    float held = clamp(x_5, -104.0, SP_IMPL_HIGHEST_POWER);
+    float k_3 = floor(((held * 1.442695) + 0.5));
+    float _e13 = sp_impl_or((held - (k_3 * 0.6933594)), z_26);
+    float _e17 = sp_impl_or((_e13 - (k_3 * -0.00021219444)), z_26);
+    float series = (1.0 + (_e17 * (0.5 + (_e17 * (0.16666667 + (_e17 * (0.041666668 + (_e17 * (0.008333334 + (_e17 * (0.0013888889 + (_e17 * 0.0001984127))))))))))));
+    float _e38 = sp_impl_or((_e17 * series), z_26);
+    float _e42 = sp_impl_times_two_to((1.0 + _e38), int(k_3), z_26);
+    return vec2(_e42, ((k_3 == 0.0) ? series : ((_e42 - 1.0) / ((k_3 == 0.0) ? 1.0 : x_5))));
 }
 
-vec3 sp_impl_pinned_normalize(vec3 v_19, uint z_34) {
-    float _e2 = sp_impl_dot(v_19, v_19, z_34);
-    float _e3 = sp_impl_quick_inverse_root(_e2, z_34);
-    vec3 _e5 = sp_impl_vec3_mul(v_19, vec3(_e3), z_34);
-    float _e6 = sp_impl_pinned_rest(_e5, z_34);
-    float _e8 = sp_impl_mul(_e6, 0.5, z_34);
-    vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_34);
-    return _e9;
+vec2 sp_impl_log(float given, uint z_27) {
+    float x_14 = max(given, SP_IMPL_LEAST);
+    int k_4 = ((floatBitsToInt(x_14) - 1060439283) >> 23u);
+    float y_6 = uintBitsToFloat((floatBitsToUint(x_14) - (uint(k_4) << 23u)));
+    float _e17 = sp_impl_or((y_6 - 1.0), z_27);
+    float _e20 = sp_impl_quotient(_e17, (y_6 + 1.0));
+    float _e21 = sp_impl_or(_e20, z_27);
+    float square_8 = (_e21 * _e21);
+    float series_1 = (2.0 + (square_8 * (0.6666667 + (square_8 * (0.4 + (square_8 * (0.2857143 + (square_8 * 0.22222222))))))));
+    float _e44 = sp_impl_or(((_e21 * series_1) + (float(k_4) * -0.00021219444)), z_27);
+    float whole_1 = ((float(k_4) * 0.6933594) + _e44);
+    return vec2(whole_1, (((k_4 == 0) ? series_1 : whole_1) / (x_14 + ((k_4 == 0) ? 1.0 : -1.0))));
 }
 
-float sp_impl_reciprocal_step(float x_3, float y_3, uint z_35) {
-    float _e5 = sp_impl_pin((x_3 * y_3), z_35);
-    float _e7 = sp_impl_add(1.0, -(_e5), z_35);
-    float _e9 = sp_impl_pin((y_3 * _e7), z_35);
-    float _e10 = sp_impl_add(y_3, _e9, z_35);
-    return _e10;
+float sp_impl_any_root(float x_6, uint z_28) {
+    bool is_small = (x_6 < 1e-18);
+    float _e10 = sp_impl_or((max(x_6, 0.0) * (is_small ? 1.8446744e19 : 1.0)), z_28);
+    float _e11 = sp_impl_root(_e10);
+    float _e12 = sp_impl_or(_e11, z_28);
+    float _e17 = sp_impl_or((_e12 * (is_small ? 2.3283064e-10 : 1.0)), z_28);
+    return _e17;
 }
 
-float sp_impl_reciprocal(float divisor_2, uint z_36) {
-    float x_8 = max(abs(divisor_2), SP_IMPL_TINY);
-    float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_8)));
-    float _e9 = sp_impl_reciprocal_step(x_8, guess_2, z_36);
-    float _e10 = sp_impl_reciprocal_step(x_8, _e9, z_36);
-    float _e11 = sp_impl_reciprocal_step(x_8, _e10, z_36);
-    return ((divisor_2 < 0.0) ? -(_e11) : _e11);
+float sp_impl_slope(uint f, float a_41, float b_4, float times, vec2 limits, uint z_29) {
+    bool local_15 = false;
+    if ((f == SP_IMPL_CLAMP)) {
+        float _e17 = sp_impl_or((min(max(a_41, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_29);
+        if ((limits.x <= b_4)) {
+            local_15 = (a_41 <= limits.y);
+        } else {
+            local_15 = false;
+        }
+        bool _e31 = local_15;
+        return (times * (_e31 ? 1.0 : min((_e17 / max((a_41 - b_4), SP_IMPL_LEAST)), 1.0)));
+    } else {
+        if ((f == SP_IMPL_EXP)) {
+            float _e38 = sp_impl_or((b_4 - a_41), z_29);
+            vec2 _e39 = sp_impl_exp(_e38, z_29);
+            vec2 _e41 = sp_impl_exp(a_41, z_29);
+            float _e44 = sp_impl_or((_e39.y * _e41.x), z_29);
+            return (times * _e44);
+        } else {
+            if ((f == SP_IMPL_LOG)) {
+                float least_2 = max(b_4, SP_IMPL_LEAST);
+                float _e51 = sp_impl_or((a_41 / least_2), z_29);
+                vec2 _e54 = sp_impl_log(min(_e51, 1e37), z_29);
+                float _e57 = sp_impl_or((times * _e54.y), z_29);
+                return (_e57 / least_2);
+            }
+        }
+    }
+    float _e59 = sp_impl_any_root(a_41, z_29);
+    float _e60 = sp_impl_any_root(b_4, z_29);
+    vec2 roots = vec2(_e59, _e60);
+    float _e73 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
+    return ((f == SP_IMPL_SQRT) ? _e73 : (-(_e73) / max((roots.x * roots.y), SP_IMPL_LEAST)));
 }
 
-float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_37) {
-    float _e3 = sp_impl_reciprocal(divisor_3, z_37);
-    float _e4 = sp_impl_mul(dividend_2, _e3, z_37);
-    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_37);
-    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_37);
+vec3 sp_impl_slopes(uint f_1, vec3 a_42, vec3 b_5, vec3 times_1, vec2 limits_1, uint z_30) {
+    vec3 high_5 = max(a_42, b_5);
+    vec3 low_5 = min(a_42, b_5);
+    float _e11 = sp_impl_slope(f_1, high_5.x, low_5.x, times_1.x, limits_1, z_30);
+    float _e15 = sp_impl_slope(f_1, high_5.y, low_5.y, times_1.y, limits_1, z_30);
+    float _e19 = sp_impl_slope(f_1, high_5.z, low_5.z, times_1.z, limits_1, z_30);
+    return vec3(_e11, _e15, _e19);
+}
+
+mat3x3 sp_impl_mirror_lower(mat3x3 m_11) {
+    mat3x3 _e13 = sp_mat3_symmetric(m_11[0].x, m_11[0].y, m_11[0].z, m_11[1].y, m_11[1].z, m_11[2].z);
+    return _e13;
+}
+
+mat3x3 sp_impl_of_values(mat3x3 v_18, vec3 w_2) {
+    mat3x3 _e2 = sp_impl_scale_columns(v_18, w_2);
+    mat3x3 _e5 = sp_impl_mirror_lower((_e2 * transpose(v_18)));
+    return _e5;
+}
+
+mat3x3 sp_impl_where_defined(uint f_2, vec3 x_7, mat3x3 result_2, uint z_31) {
+    bool local_16 = false;
+    bool local_17 = false;
+    if ((f_2 == SP_IMPL_EXP)) {
+        local_16 = (SP_IMPL_HIGHEST_POWER < x_7.z);
+    } else {
+        local_16 = false;
+    }
+    bool _e12 = local_16;
+    if (_e12) {
+        mat3x3 _e16 = sp_impl_mat3_or(mat3x3(0.0), (2139095040u | z_31));
+        return _e16;
+    }
+    float least_3 = ((f_2 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_7.z) : SP_IMPL_LEAST);
+    if ((f_2 <= SP_IMPL_LOG)) {
+        local_17 = (x_7.x < least_3);
+    } else {
+        local_17 = false;
+    }
+    bool _e32 = local_17;
+    mat3x3 _e34 = sp_impl_mat3_or(result_2, (_e32 ? 2143289344u : z_31));
+    return _e34;
+}
+
+mat3x3 sp_impl_plus_identity(mat3x3 m_12, float amount, uint z_32) {
+    vec3 _e12 = sp_impl_vec3_or((vec3(m_12[0].x, m_12[1].y, m_12[2].z) + vec3(amount)), z_32);
+    return mat3x3(vec3(_e12.x, m_12[0].yz), vec3(m_12[1].x, _e12.y, m_12[1].z), vec3(m_12[2].xy, _e12.z));
+}
+
+float sp_impl_value(uint f_3, float x_8, uint z_33) {
+    if ((f_3 == SP_IMPL_SQRT)) {
+        float _e5 = sp_impl_any_root(x_8, z_33);
+        return _e5;
+    } else {
+        if ((f_3 == SP_IMPL_INV_SQRT)) {
+            float _e11 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_33);
+            float _e12 = sp_impl_quotient(1.0, _e11);
+            return _e12;
+        } else {
+            if ((f_3 == SP_IMPL_LOG)) {
+                vec2 _e15 = sp_impl_log(x_8, z_33);
+                return _e15.x;
+            }
+        }
+    }
+    vec2 _e17 = sp_impl_exp(x_8, z_33);
+    return _e17.x;
+}
+
+mat3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum) {
+    uint z_79 = spectrum.z;
+    vec3 _e7 = sp_impl_vec3_or((spectrum.offsets + vec3(spectrum.shift)), z_79);
+    if (spectrum.is_shifted) {
+        vec3 _e14 = sp_impl_slopes(f_4, _e7, vec3(spectrum.shift), spectrum.offsets, vec2(0.0), z_79);
+        mat3x3 _e16 = sp_impl_of_values(spectrum.v, _e14);
+        mat3x3 _e17 = sp_impl_mat3_or(_e16, z_79);
+        float _e19 = sp_impl_value(f_4, spectrum.shift, z_79);
+        mat3x3 _e20 = sp_impl_plus_identity(_e17, _e19, z_79);
+        mat3x3 _e21 = sp_impl_where_defined(f_4, _e7, _e20, z_79);
+        return _e21;
+    }
+    float _e23 = sp_impl_value(f_4, _e7.x, z_79);
+    float _e25 = sp_impl_value(f_4, _e7.y, z_79);
+    float _e27 = sp_impl_value(f_4, _e7.z, z_79);
+    vec3 values_1 = vec3(_e23, _e25, _e27);
+    mat3x3 _e30 = sp_impl_of_values(spectrum.v, values_1);
+    mat3x3 _e31 = sp_impl_where_defined(f_4, _e7, _e30, z_79);
+    return _e31;
+}
+
+mat3x3 sp_impl_symmetric_part(mat3x3 m_13) {
+    mat3x3 _e7 = sp_impl_mirror_lower(((m_13 * 0.5) + (transpose(m_13) * 0.5)));
     return _e7;
 }
 
-vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_38) {
-    float _e3 = sp_impl_add(mixed_3, mixed_3, z_38);
-    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_38);
-    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_38);
-    float _e7 = sp_impl_pinned_root(_e6, z_38);
-    float _e9 = sp_impl_add(_e7, abs(gap_2), z_38);
-    vec3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? vec3(_e3, _e9, 0.0) : vec3(_e9, _e3, 0.0)), z_38);
-    float _e19 = sp_impl_mul(mixed_3, _e3, z_38);
-    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_38);
+bool sp_impl_is_near(uint f_5, mat3x3 deviation, float shift) {
+    bool local_18 = false;
+    if ((f_5 != SP_IMPL_CLAMP)) {
+        float _e7 = sp_impl_mat3_largest(deviation);
+        local_18 = (_e7 < (0.125 * ((f_5 == SP_IMPL_EXP) ? 1.0 : shift)));
+    } else {
+        local_18 = false;
+    }
+    bool _e16 = local_18;
+    return _e16;
+}
+
+SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, mat3x3 a_43) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_43);
+    uint z_80 = _e2.nan_bits;
+    mat3x3 _e4 = sp_impl_symmetric_part(a_43);
+    mat3x3 _e5 = sp_impl_mat3_or(_e4, z_80);
+    mat3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_80);
+    bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
+    float shift_1 = (_e12 ? _e5[0].x : 0.0);
+    mat3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_80);
+    SpMat3Eigen _e19 = sp_mat3_eigh(_e18);
+    return SpImplSpectrum(_e19.v, _e19.w, shift_1, _e12, z_80);
+}
+
+/// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
+mat3x3 sp_mat3_sqrtm(mat3x3 a_44) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_44);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
+    return _e4;
+}
+
+/// The inverse of the square root. It is NaN unless every eigenvalue is positive.
+mat3x3 sp_mat3_inv_sqrtm(mat3x3 a_45) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_45);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
+    return _e4;
+}
+
+/// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
+mat3x3 sp_mat3_logm(mat3x3 a_46) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_46);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
+    return _e4;
+}
+
+/// The exponential. If that of an eigenvalue overflows, every entry is infinite.
+mat3x3 sp_mat3_expm(mat3x3 a_47) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_47);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
+    return _e4;
+}
+
+mat3x3 sp_impl_clamp(mat3x3 a_48, SpImplSpectrum spectrum_1, float low, float high) {
+    bool local_19 = false;
+    if ((low <= spectrum_1.offsets.x)) {
+        local_19 = (spectrum_1.offsets.z <= high);
+    } else {
+        local_19 = false;
+    }
+    bool _e13 = local_19;
+    if (_e13) {
+        mat3x3 _e15 = sp_impl_mat3_or(a_48, spectrum_1.z);
+        return _e15;
+    }
+    mat3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, vec3(low)), vec3(high)));
+    mat3x3 _e24 = sp_impl_mat3_or(_e22, spectrum_1.z);
+    return _e24;
+}
+
+/// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
+mat3x3 sp_mat3_clamp(mat3x3 a_49, float low_1, float high_1) {
+    mat3x3 _e3 = sp_impl_symmetric_part(a_49);
+    SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_49);
+    mat3x3 _e6 = sp_impl_clamp(_e3, _e5, low_1, high_1);
+    return _e6;
+}
+
+mat3x3 sp_impl_strain(mat3x3 v_19, vec3 s_5, uint z_34) {
+    vec2 _e4 = sp_impl_log(s_5.x, z_34);
+    vec2 _e8 = sp_impl_log(abs(s_5.y), z_34);
+    vec2 _e12 = sp_impl_log(abs(s_5.z), z_34);
+    vec3 logs = vec3(_e4.x, _e8.x, _e12.x);
+    mat3x3 _e15 = sp_impl_of_values(v_19, logs);
+    mat3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_5.z) < SP_IMPL_LEAST) ? 2143289344u : z_34));
+    return _e22;
+}
+
+/// The Hencky strain of a deformation gradient, which is half the logarithm of transpose(f) * f.
+/// Pass transpose(f) for the strain on the left, in the deformed frame. A flat f gives NaN.
+mat3x3 sp_mat3_log_strain(mat3x3 f_7) {
+    SpMat3Svd _e1 = sp_mat3_svd(f_7);
+    SpImplScale _e5 = sp_impl_mat3_scale(f_7);
+    mat3x3 _e7 = sp_impl_strain(transpose(_e1.vt), _e1.s, _e5.nan_bits);
+    return _e7;
+}
+
+mat3x3 sp_impl_stretch(mat3x3 g) {
+    SpImplScale _e3 = sp_impl_mat3_scale(g);
+    mat3x3 _e5 = sp_impl_mat3_or((g + transpose(g)), _e3.nan_bits);
+    return (_e5 + (transpose(g) * g));
+}
+
+mat3x3 sp_impl_small_strain(mat3x3 v_20, vec3 w_3, uint z_35) {
+    vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_3 + vec3(1.0)), vec3(1.0), (0.5 * w_3), vec2(0.0), z_35);
+    mat3x3 _e14 = sp_impl_of_values(v_20, _e13);
+    return _e14;
+}
+
+/// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
+mat3x3 sp_mat3_log_strain_of_displacement(mat3x3 g_1) {
+    bool local_20 = false;
+    float _e1 = sp_impl_mat3_largest(g_1);
+    if ((_e1 < 0.0625)) {
+        SpImplScale _e6 = sp_impl_mat3_scale(g_1);
+        local_20 = (_e6.nan_bits == 0u);
+    } else {
+        local_20 = false;
+    }
+    bool _e11 = local_20;
+    if (_e11) {
+        mat3x3 _e12 = sp_impl_stretch(g_1);
+        SpMat3Eigen _e13 = sp_mat3_eigh(_e12);
+        SpImplScale _e16 = sp_impl_mat3_scale(g_1);
+        mat3x3 _e18 = sp_impl_small_strain(_e13.v, _e13.w, _e16.nan_bits);
+        return _e18;
+    }
+    SpImplScale _e20 = sp_impl_mat3_scale(g_1);
+    mat3x3 _e22 = sp_impl_plus_identity(g_1, 1.0, _e20.nan_bits);
+    mat3x3 _e23 = sp_mat3_log_strain(_e22);
+    return _e23;
+}
+
+mat3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, mat3x3 d_3, vec2 limits_2) {
+    SpImplScale _e5 = sp_impl_mat3_scale(d_3);
+    uint z_81 = (spectrum_2.z | _e5.nan_bits);
+    vec3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + vec3(spectrum_2.shift)), z_81);
+    mat3x3 _e15 = sp_impl_symmetric_part(d_3);
+    mat3x3 m_26 = ((transpose(spectrum_2.v) * _e15) * spectrum_2.v);
+    vec3 _e26 = sp_impl_slopes(f_8, _e12, _e12, vec3(m_26[0].x, m_26[1].y, m_26[2].z), limits_2, z_81);
+    vec3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, vec3(m_26[0].yz, m_26[1].z), limits_2, z_81);
+    mat3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
+    mat3x3 change = ((spectrum_2.v * _e42) * transpose(spectrum_2.v));
+    mat3x3 _e47 = sp_impl_mirror_lower(change);
+    mat3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_81);
+    return _e48;
+}
+
+/// How fast the square root changes as a moves along d.
+mat3x3 sp_mat3_sqrtm_derivative(mat3x3 a_50, mat3x3 d_4) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
+    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_4, vec2(0.0));
+    return _e7;
+}
+
+/// How fast its inverse changes as a moves along d.
+mat3x3 sp_mat3_inv_sqrtm_derivative(mat3x3 a_51, mat3x3 d_5) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
+    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_5, vec2(0.0));
+    return _e7;
+}
+
+/// How fast the logarithm changes as a moves along d.
+mat3x3 sp_mat3_logm_derivative(mat3x3 a_52, mat3x3 d_6) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
+    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_6, vec2(0.0));
+    return _e7;
+}
+
+/// How fast the exponential changes as a moves along d.
+mat3x3 sp_mat3_expm_derivative(mat3x3 a_53, mat3x3 d_7) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
+    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_7, vec2(0.0));
+    return _e7;
+}
+
+/// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
+mat3x3 sp_mat3_clamp_derivative(mat3x3 a_54, mat3x3 d_8, float low_2, float high_2) {
+    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_54);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_8, vec2(low_2, high_2));
+    return _e8;
+}
+
+/// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
+float sp_mat2_det(mat2x2 a_55) {
+    float _e12 = sp_mat3_det(mat3x3(vec3(a_55[0], 0.0), vec3(a_55[1], 0.0), vec3(0.0, 0.0, 1.0)));
+    return _e12;
+}
+
+mat2x2 sp_impl_in_plane(mat3x3 m_14) {
+    return mat2x2(m_14[0].xy, m_14[1].xy);
+}
+
+/// The inverse, or NaN.
+mat2x2 sp_mat2_inv(mat2x2 a_56) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_56);
+    SpImplCofactors _e5 = sp_impl_mat2_cofactors((a_56 * _e1.apply), _e1.nan_bits);
+    mat3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
+    mat2x2 _e7 = sp_impl_in_plane(_e6);
+    return _e7;
+}
+
+mat3x3 sp_impl_in_space(mat2x2 m_15) {
+    return mat3x3(vec3(m_15[0], 0.0), vec3(m_15[1], 0.0), vec3(0.0));
+}
+
+SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, mat2x2 a_57) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_57);
+    uint z_82 = _e2.nan_bits;
+    mat3x3 _e4 = sp_impl_in_space(a_57);
+    mat3x3 _e5 = sp_impl_symmetric_part(_e4);
+    mat3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
+    mat3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
+    mat2x2 _e11 = sp_impl_in_plane(_e10);
+    mat3x3 _e12 = sp_impl_in_space(_e11);
+    bool _e15 = sp_impl_is_near(f_9, _e12, _e6[0].x);
+    float shift_2 = (_e15 ? _e6[0].x : 0.0);
+    mat3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_82);
+    mat2x2 _e22 = sp_impl_in_plane(_e21);
+    SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
+    mat3x3 _e25 = sp_impl_in_space(_e23.v);
+    return SpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_82);
+}
+
+/// The square root.
+mat2x2 sp_mat2_sqrtm(mat2x2 a_58) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_58);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// Its derivative along d.
+mat2x2 sp_mat2_sqrtm_derivative(mat2x2 a_59, mat2x2 d_9) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_59);
+    mat3x3 _e5 = sp_impl_in_space(d_9);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, vec2(0.0));
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The inverse of the square root.
+mat2x2 sp_mat2_inv_sqrtm(mat2x2 a_60) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_60);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// Its derivative along d.
+mat2x2 sp_mat2_inv_sqrtm_derivative(mat2x2 a_61, mat2x2 d_10) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_61);
+    mat3x3 _e5 = sp_impl_in_space(d_10);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, vec2(0.0));
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The logarithm.
+mat2x2 sp_mat2_logm(mat2x2 a_62) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_62);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// Its derivative along d.
+mat2x2 sp_mat2_logm_derivative(mat2x2 a_63, mat2x2 d_11) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_63);
+    mat3x3 _e5 = sp_impl_in_space(d_11);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, vec2(0.0));
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The exponential.
+mat2x2 sp_mat2_expm(mat2x2 a_64) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_64);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// Its derivative along d.
+mat2x2 sp_mat2_expm_derivative(mat2x2 a_65, mat2x2 d_12) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_65);
+    mat3x3 _e5 = sp_impl_in_space(d_12);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, vec2(0.0));
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The matrix with its eigenvalues held between low and high.
+mat2x2 sp_mat2_clamp(mat2x2 a_66, float low_3, float high_3) {
+    mat3x3 _e3 = sp_impl_in_space(a_66);
+    mat3x3 _e4 = sp_impl_symmetric_part(_e3);
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_66);
+    mat3x3 _e7 = sp_impl_clamp(_e4, _e6, low_3, high_3);
+    mat2x2 _e8 = sp_impl_in_plane(_e7);
+    return _e8;
+}
+
+/// Its derivative along d.
+mat2x2 sp_mat2_clamp_derivative(mat2x2 a_67, mat2x2 d_13, float low_4, float high_4) {
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_67);
+    mat3x3 _e7 = sp_impl_in_space(d_13);
+    mat3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, vec2(low_4, high_4));
+    mat2x2 _e10 = sp_impl_in_plane(_e9);
+    return _e10;
+}
+
+/// The Hencky strain of a deformation gradient.
+mat2x2 sp_mat2_log_strain(mat2x2 f_10) {
+    SpMat2Svd _e1 = sp_mat2_svd(f_10);
+    mat3x3 _e4 = sp_impl_in_space(transpose(_e1.vt));
+    SpImplScale _e7 = sp_impl_mat2_scale(f_10);
+    mat3x3 _e9 = sp_impl_strain(_e4, _e1.s.xyy, _e7.nan_bits);
+    mat2x2 _e10 = sp_impl_in_plane(_e9);
+    return _e10;
+}
+
+/// The same for f = I + g.
+mat2x2 sp_mat2_log_strain_of_displacement(mat2x2 g_2) {
+    bool local_21 = false;
+    SpImplScale _e1 = sp_impl_mat2_scale(g_2);
+    uint z_83 = _e1.nan_bits;
+    mat3x3 _e3 = sp_impl_in_space(g_2);
+    float _e4 = sp_impl_mat3_largest(_e3);
+    if ((_e4 < 0.0625)) {
+        local_21 = (z_83 == 0u);
+    } else {
+        local_21 = false;
+    }
+    bool _e12 = local_21;
+    if (_e12) {
+        mat3x3 _e13 = sp_impl_in_space(g_2);
+        mat3x3 _e14 = sp_impl_stretch(_e13);
+        mat2x2 _e15 = sp_impl_in_plane(_e14);
+        SpMat2Eigen _e16 = sp_mat2_eigh(_e15);
+        mat3x3 _e18 = sp_impl_in_space(_e16.v);
+        mat3x3 _e21 = sp_impl_small_strain(_e18, _e16.w.xyy, z_83);
+        mat2x2 _e22 = sp_impl_in_plane(_e21);
+        return _e22;
+    }
+    mat3x3 _e23 = sp_impl_in_space(g_2);
+    mat3x3 _e25 = sp_impl_plus_identity(_e23, 1.0, z_83);
+    mat2x2 _e26 = sp_impl_in_plane(_e25);
+    mat2x2 _e27 = sp_mat2_log_strain(_e26);
+    return _e27;
+}
+
+uint sp_impl_nan_bits(SpMat3Svd all_) {
+    SpImplScale _e2 = sp_impl_mat3_scale(all_.u);
+    uvec3 _e5 = sp_impl_exponents(all_.s);
+    SpImplScale _e6 = sp_impl_scale(_e5);
+    SpImplScale _e10 = sp_impl_mat3_scale(all_.vt);
+    return ((_e2.nan_bits | _e6.nan_bits) | _e10.nan_bits);
+}
+
+vec3 sp_impl_above(mat3x3 m_16) {
+    return vec3(m_16[1].x, m_16[2].xy);
+}
+
+vec3 sp_impl_below(mat3x3 m_17) {
+    return vec3(m_17[0].yz, m_17[1].z);
+}
+
+vec3 sp_impl_invert_each(vec3 values, float cutoff_1) {
+    float least_4 = max(cutoff_1, 1e-37);
+    float _e5 = sp_impl_invert_above(values.x, least_4);
+    float _e7 = sp_impl_invert_above(values.y, least_4);
+    float _e9 = sp_impl_invert_above(values.z, least_4);
+    return vec3(_e5, _e7, _e9);
+}
+
+vec3 sp_impl_invert_pairs(vec3 s_6) {
+    float _e5 = sp_impl_vec3_largest(abs(s_6));
+    vec3 _e8 = sp_impl_invert_each((s_6.yzz + s_6.xxy), (_e5 * 1e-6));
+    return _e8;
+}
+
+vec3 sp_impl_gap_shares(vec3 s_7, uint z_36) {
+    vec3 _e5 = sp_impl_invert_pairs(s_7);
+    vec3 _e7 = sp_impl_vec3_or(((s_7.yzz - s_7.xxy) * _e5), z_36);
+    return _e7;
+}
+
+mat3x3 sp_impl_of_parts(vec3 diagonal_1, vec3 above, vec3 below_1) {
+    return mat3x3(vec3(diagonal_1.x, below_1.xy), vec3(above.x, diagonal_1.y, below_1.z), vec3(above.yz, diagonal_1.z));
+}
+
+vec3 sp_impl_diagonal(mat3x3 m_18) {
+    return vec3(m_18[0].x, m_18[1].y, m_18[2].z);
+}
+
+mat3x3 sp_impl_skew(vec3 above_1) {
+    mat3x3 _e4 = sp_impl_of_parts(vec3(0.0), above_1, -(above_1));
+    return _e4;
+}
+
+SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, mat3x3 d_14) {
+    uint _e2 = sp_impl_nan_bits(svd_7);
+    SpImplScale _e3 = sp_impl_mat3_scale(d_14);
+    uint z_84 = (_e2 | _e3.nan_bits);
+    mat3x3 m_27 = ((transpose(svd_7.u) * d_14) * transpose(svd_7.vt));
+    vec3 _e12 = sp_impl_above(m_27);
+    vec3 _e13 = sp_impl_below(m_27);
+    vec3 skew_1 = (_e12 - _e13);
+    vec3 _e15 = sp_impl_above(m_27);
+    vec3 _e16 = sp_impl_below(m_27);
+    vec3 _e19 = sp_impl_gap_shares(svd_7.s, z_84);
+    vec3 off_4 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
+    vec3 _e26 = sp_impl_diagonal(m_27);
+    mat3x3 _e27 = sp_impl_of_parts(_e26, off_4, off_4);
+    mat3x3 p_9 = ((transpose(svd_7.vt) * _e27) * svd_7.vt);
+    vec3 _e33 = sp_impl_invert_pairs(svd_7.s);
+    mat3x3 _e35 = sp_impl_skew((skew_1 * _e33));
+    mat3x3 r_6 = ((svd_7.u * _e35) * svd_7.vt);
+    mat3x3 _e39 = sp_impl_mat3_or(r_6, z_84);
+    mat3x3 _e40 = sp_impl_mirror_lower(p_9);
+    mat3x3 _e41 = sp_impl_mat3_or(_e40, z_84);
+    return SpMat3Polar(_e39, _e41);
+}
+
+/// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
+/// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
+SpMat3Polar sp_mat3_polar_derivative(mat3x3 a_68, mat3x3 d_15) {
+    SpMat3Svd _e2 = sp_mat3_svd(a_68);
+    SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_15);
+    return _e3;
+}
+
+mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, mat3x3 by_r, mat3x3 by_p) {
+    uint _e3 = sp_impl_nan_bits(svd_8);
+    uint _e7 = sp_impl_nan_bits(SpMat3Svd(by_r, vec3(0.0), by_p));
+    uint z_85 = (_e3 | _e7);
+    mat3x3 m_28 = ((transpose(svd_8.u) * by_r) * transpose(svd_8.vt));
+    mat3x3 g_3 = ((svd_8.vt * by_p) * transpose(svd_8.vt));
+    vec3 _e20 = sp_impl_above(g_3);
+    vec3 _e21 = sp_impl_below(g_3);
+    vec3 together = (0.5 * (_e20 + _e21));
+    vec3 _e25 = sp_impl_above(m_28);
+    vec3 _e26 = sp_impl_below(m_28);
+    vec3 _e29 = sp_impl_invert_pairs(svd_8.s);
+    vec3 _e32 = sp_impl_gap_shares(svd_8.s, z_85);
+    vec3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
+    vec3 _e36 = sp_impl_diagonal(g_3);
+    mat3x3 _e39 = sp_impl_of_parts(_e36, (together + apart), (together - apart));
+    mat3x3 _e43 = sp_impl_mat3_or(((svd_8.u * _e39) * svd_8.vt), z_85);
+    return _e43;
+}
+
+/// The gradient by a, from those by r and p.
+mat3x3 sp_mat3_polar_gradient(mat3x3 a_69, mat3x3 by_r_1, mat3x3 by_p_1) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_69);
+    mat3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
+    return _e4;
+}
+
+/// The same for sp_mat3_polar_non_negative.
+SpMat3Polar sp_mat3_polar_derivative_non_negative(mat3x3 a_70, mat3x3 d_16) {
+    SpMat3Svd _e2 = sp_mat3_svd(a_70);
+    SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
+    SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_16);
+    return _e4;
+}
+
+/// Likewise.
+mat3x3 sp_mat3_polar_gradient_non_negative(mat3x3 a_71, mat3x3 by_r_2, mat3x3 by_p_2) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_71);
+    SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
+    mat3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
+    return _e5;
+}
+
+vec3 sp_impl_invert_gaps(vec3 s_8) {
+    float _e5 = sp_impl_vec3_largest(abs(s_8));
+    vec3 _e8 = sp_impl_invert_each((s_8.yzz - s_8.xxy), (_e5 * 1.9073486e-6));
+    return _e8;
+}
+
+/// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
+SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, mat3x3 d_17) {
+    uint _e2 = sp_impl_nan_bits(svd_9);
+    SpImplScale _e3 = sp_impl_mat3_scale(d_17);
+    uint z_86 = (_e2 | _e3.nan_bits);
+    mat3x3 m_29 = ((transpose(svd_9.u) * d_17) * transpose(svd_9.vt));
+    vec3 _e12 = sp_impl_above(m_29);
+    vec3 _e13 = sp_impl_below(m_29);
+    vec3 _e16 = sp_impl_invert_gaps(svd_9.s);
+    vec3 together_1 = ((_e12 + _e13) * _e16);
+    vec3 _e18 = sp_impl_above(m_29);
+    vec3 _e19 = sp_impl_below(m_29);
+    vec3 _e22 = sp_impl_invert_pairs(svd_9.s);
+    vec3 apart_1 = ((_e18 - _e19) * _e22);
+    mat3x3 _e28 = sp_impl_skew((0.5 * (together_1 + apart_1)));
+    mat3x3 u_1 = (svd_9.u * _e28);
+    mat3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
+    mat3x3 vt_1 = (_e33 * svd_9.vt);
+    mat3x3 _e36 = sp_impl_mat3_or(u_1, z_86);
+    vec3 _e37 = sp_impl_diagonal(m_29);
+    vec3 _e38 = sp_impl_vec3_or(_e37, z_86);
+    mat3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
+    return SpMat3Svd(_e36, _e38, _e39);
+}
+
+vec3 sp_impl_column_sizes(mat3x3 m_19) {
+    float _e3 = sp_impl_vec3_largest(abs(m_19[0]));
+    float _e6 = sp_impl_vec3_largest(abs(m_19[1]));
+    float _e9 = sp_impl_vec3_largest(abs(m_19[2]));
+    return vec3(_e3, _e6, _e9);
+}
+
+vec3 sp_impl_above_noise(vec3 terms, vec3 sizes) {
+    vec3 noise = (SP_IMPL_NOISE * (sizes.xxy + sizes.yzz));
+    return (terms * vec3(lessThan(noise, abs(terms))));
+}
+
+/// The gradient by the matrix, from those \`by\` each factor. Pass the very factors that the loss used.
+mat3x3 sp_mat3_svd_gradient(SpMat3Svd svd_10, SpMat3Svd by) {
+    mat3x3 x_15 = (transpose(svd_10.u) * by.u);
+    mat3x3 y_7 = (svd_10.vt * transpose(by.vt));
+    vec3 _e10 = sp_impl_above(x_15);
+    vec3 _e11 = sp_impl_below(x_15);
+    vec3 left = (_e10 - _e11);
+    vec3 _e13 = sp_impl_above(y_7);
+    vec3 _e14 = sp_impl_below(y_7);
+    vec3 right = (_e13 - _e14);
+    vec3 _e17 = sp_impl_column_sizes(by.u);
+    vec3 _e20 = sp_impl_column_sizes(transpose(by.vt));
+    vec3 sizes_1 = (_e17 + _e20);
+    vec3 _e23 = sp_impl_above_noise((left + right), sizes_1);
+    vec3 _e27 = sp_impl_invert_gaps(svd_10.s);
+    vec3 together_2 = ((0.5 * _e23) * _e27);
+    vec3 _e33 = sp_impl_invert_pairs(svd_10.s);
+    vec3 apart_2 = ((0.5 * (left - right)) * _e33);
+    mat3x3 _e38 = sp_impl_of_parts(by.s, (together_2 + apart_2), (together_2 - apart_2));
+    uint _e43 = sp_impl_nan_bits(svd_10);
+    uint _e44 = sp_impl_nan_bits(by);
+    mat3x3 _e46 = sp_impl_mat3_or(((svd_10.u * _e38) * svd_10.vt), (_e43 | _e44));
+    return _e46;
+}
+
+/// How fast w and v change as their matrix moves along the symmetric part of d.
+SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, mat3x3 d_18) {
+    uint _e5 = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d_18));
+    mat3x3 m_30 = ((transpose(eigen.v) * d_18) * eigen.v);
+    vec3 _e12 = sp_impl_above(m_30);
+    vec3 _e13 = sp_impl_below(m_30);
+    vec3 _e18 = sp_impl_invert_gaps(eigen.w);
+    mat3x3 _e20 = sp_impl_skew(((0.5 * (_e12 + _e13)) * _e18));
+    mat3x3 v_28 = (eigen.v * _e20);
+    vec3 _e22 = sp_impl_diagonal(m_30);
+    vec3 _e23 = sp_impl_vec3_or(_e22, _e5);
+    mat3x3 _e24 = sp_impl_mat3_or(v_28, _e5);
+    return SpMat3Eigen(_e23, _e24);
+}
+
+/// The symmetric gradient by the matrix. By six packed numbers, double its entries off the diagonal.
+mat3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_1) {
+    mat3x3 y_8 = (transpose(eigen_1.v) * by_1.v);
+    vec3 _e6 = sp_impl_above(y_8);
+    vec3 _e7 = sp_impl_below(y_8);
+    vec3 _e10 = sp_impl_column_sizes(by_1.v);
+    vec3 _e11 = sp_impl_above_noise((_e6 - _e7), _e10);
+    vec3 _e15 = sp_impl_invert_gaps(eigen_1.w);
+    vec3 off_5 = ((0.5 * _e11) * _e15);
+    uint _e21 = sp_impl_nan_bits(SpMat3Svd(eigen_1.v, eigen_1.w, by_1.v));
+    uvec3 _e23 = sp_impl_exponents(by_1.w);
+    SpImplScale _e24 = sp_impl_scale(_e23);
+    uint z_87 = (_e21 | _e24.nan_bits);
+    mat3x3 _e29 = sp_impl_of_parts(by_1.w, off_5, off_5);
+    mat3x3 _e34 = sp_impl_mirror_lower(((eigen_1.v * _e29) * transpose(eigen_1.v)));
+    mat3x3 _e35 = sp_impl_mat3_or(_e34, z_87);
+    return _e35;
+}
+
+SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_11) {
+    mat3x3 _e2 = sp_impl_in_space(svd_11.u);
+    mat3x3 _e7 = sp_impl_in_space(svd_11.vt);
+    return SpMat3Svd(_e2, vec3(svd_11.s, 0.0), _e7);
+}
+
+/// As for 3x3.
+SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_72, mat2x2 d_19) {
+    SpMat2Svd _e2 = sp_mat2_svd(a_72);
+    SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
+    mat3x3 _e4 = sp_impl_in_space(d_19);
+    SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
+    mat2x2 _e7 = sp_impl_in_plane(_e5.r);
+    mat2x2 _e9 = sp_impl_in_plane(_e5.p);
+    return SpMat2Polar(_e7, _e9);
+}
+
+/// As for 3x3.
+mat2x2 sp_mat2_polar_gradient(mat2x2 a_73, mat2x2 by_r_3, mat2x2 by_p_3) {
+    SpMat2Svd _e3 = sp_mat2_svd(a_73);
+    SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
+    mat3x3 _e5 = sp_impl_in_space(by_r_3);
+    mat3x3 _e6 = sp_impl_in_space(by_p_3);
+    mat3x3 _e7 = sp_impl_polar_gradient(_e4, _e5, _e6);
+    mat2x2 _e8 = sp_impl_in_plane(_e7);
+    return _e8;
+}
+
+/// As for 3x3.
+SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_74, mat2x2 d_20) {
+    SpMat2Svd _e2 = sp_mat2_svd(a_74);
+    SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
+    SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
+    mat3x3 _e5 = sp_impl_in_space(d_20);
+    SpMat3Polar _e6 = sp_impl_polar_derivative(_e4, _e5);
+    mat2x2 _e8 = sp_impl_in_plane(_e6.r);
+    mat2x2 _e10 = sp_impl_in_plane(_e6.p);
+    return SpMat2Polar(_e8, _e10);
+}
+
+/// As for 3x3.
+mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_75, mat2x2 by_r_4, mat2x2 by_p_4) {
+    SpMat2Svd _e3 = sp_mat2_svd(a_75);
+    SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
+    SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
+    mat3x3 _e6 = sp_impl_in_space(by_r_4);
+    mat3x3 _e7 = sp_impl_in_space(by_p_4);
+    mat3x3 _e8 = sp_impl_polar_gradient(_e5, _e6, _e7);
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// As for 3x3.
+SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_12, mat2x2 d_21) {
+    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_12);
+    mat3x3 _e3 = sp_impl_in_space(d_21);
+    SpMat3Svd _e4 = sp_mat3_svd_derivative(_e2, _e3);
+    mat2x2 _e6 = sp_impl_in_plane(_e4.u);
+    mat2x2 _e10 = sp_impl_in_plane(_e4.vt);
+    return SpMat2Svd(_e6, _e4.s.xy, _e10);
+}
+
+/// As for 3x3.
+mat2x2 sp_mat2_svd_gradient(SpMat2Svd svd_13, SpMat2Svd by_2) {
+    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_13);
+    SpMat3Svd _e3 = sp_impl_in_space_svd(by_2);
+    mat3x3 _e4 = sp_mat3_svd_gradient(_e2, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// As for 3x3.
+SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, mat2x2 d_22) {
+    mat3x3 _e6 = sp_impl_in_space(eigen_2.v);
+    mat3x3 _e8 = sp_impl_in_space(d_22);
+    SpMat3Eigen _e9 = sp_mat3_eigh_derivative(SpMat3Eigen(vec3(eigen_2.w, 0.0), _e6), _e8);
+    mat2x2 _e13 = sp_impl_in_plane(_e9.v);
+    return SpMat2Eigen(_e9.w.xy, _e13);
+}
+
+/// As for 3x3.
+mat2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_3) {
+    mat3x3 _e6 = sp_impl_in_space(eigen_3.v);
+    SpMat3Eigen padded = SpMat3Eigen(vec3(eigen_3.w, 0.0), _e6);
+    mat3x3 _e12 = sp_impl_in_space(by_3.v);
+    mat3x3 _e14 = sp_mat3_eigh_gradient(padded, SpMat3Eigen(vec3(by_3.w, 0.0), _e12));
+    mat2x2 _e15 = sp_impl_in_plane(_e14);
+    return _e15;
+}
+
+float sp_impl_add(float a_76, float b_6, uint z_37) {
+    float _e4 = sp_impl_pin((a_76 + b_6), z_37);
+    return _e4;
+}
+
+float sp_impl_mul(float a_77, float b_7, uint z_38) {
+    float _e4 = sp_impl_pin((a_77 * b_7), z_38);
+    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_38);
+    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_38);
+    return _e8;
+}
+
+float sp_impl_mad(float a_78, float b_8, float c_1, uint z_39) {
+    float _e4 = sp_impl_mul(a_78, b_8, z_39);
+    float _e5 = sp_impl_add(_e4, c_1, z_39);
+    return _e5;
+}
+
+float sp_impl_dot(vec3 a_79, vec3 b_9, uint z_40) {
+    float _e9 = sp_impl_mul(a_79.x, b_9.x, z_40);
+    float _e10 = sp_impl_mad(a_79.y, b_9.y, _e9, z_40);
+    float _e11 = sp_impl_mad(a_79.z, b_9.z, _e10, z_40);
+    return _e11;
+}
+
+float sp_impl_root_step(float square_2, float y_2, uint z_41) {
+    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_41);
+    float _e10 = sp_impl_pin((_e7 * y_2), z_41);
+    float _e12 = sp_impl_pin((_e10 * y_2), z_41);
+    float _e14 = sp_impl_add(0.5, -(_e12), z_41);
+    float _e16 = sp_impl_pin((y_2 * _e14), z_41);
+    float _e17 = sp_impl_add(y_2, _e16, z_41);
+    return _e17;
+}
+
+float sp_impl_quick_inverse_root(float square_3, uint z_42) {
+    float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_3, SP_IMPL_TINY)) >> 1u)));
+    float _e10 = sp_impl_root_step(square_3, guess_1, z_42);
+    float _e11 = sp_impl_root_step(square_3, _e10, z_42);
+    return _e11;
+}
+
+float sp_impl_pinned_root(float square_4, uint z_43) {
+    float _e2 = sp_impl_quick_inverse_root(square_4, z_43);
+    float _e3 = sp_impl_mul(square_4, _e2, z_43);
+    float _e5 = sp_impl_mad(-(_e3), _e3, square_4, z_43);
+    float _e7 = sp_impl_mul(_e2, 0.5, z_43);
+    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_43);
+    return _e8;
+}
+
+vec3 sp_impl_vec3_mul(vec3 a_80, vec3 b_10, uint z_44) {
+    float _e5 = sp_impl_mul(a_80.x, b_10.x, z_44);
+    float _e8 = sp_impl_mul(a_80.y, b_10.y, z_44);
+    float _e11 = sp_impl_mul(a_80.z, b_10.z, z_44);
+    return vec3(_e5, _e8, _e11);
+}
+
+vec3 sp_impl_vec3_add(vec3 a_81, vec3 b_11, uint z_45) {
+    return uintBitsToFloat((floatBitsToUint((a_81 + b_11)) + uvec3(z_45)));
+}
+
+vec3 sp_impl_vec3_mad(vec3 a_82, float b_12, vec3 c_2, uint z_46) {
+    vec3 _e5 = sp_impl_vec3_mul(a_82, vec3(b_12), z_46);
+    vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_46);
+    return _e6;
+}
+
+float sp_impl_pinned_rest(vec3 v_21, uint z_47) {
+    float _e12 = sp_impl_mad(-(v_21.x), v_21.x, 1.0, z_47);
+    float _e13 = sp_impl_mad(-(v_21.y), v_21.y, _e12, z_47);
+    float _e14 = sp_impl_mad(-(v_21.z), v_21.z, _e13, z_47);
+    return _e14;
+}
+
+vec3 sp_impl_pinned_normalize(vec3 v_22, uint z_48) {
+    float _e2 = sp_impl_dot(v_22, v_22, z_48);
+    float _e3 = sp_impl_quick_inverse_root(_e2, z_48);
+    vec3 _e5 = sp_impl_vec3_mul(v_22, vec3(_e3), z_48);
+    float _e6 = sp_impl_pinned_rest(_e5, z_48);
+    float _e8 = sp_impl_mul(_e6, 0.5, z_48);
+    vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_48);
+    return _e9;
+}
+
+float sp_impl_reciprocal_step(float x_9, float y_3, uint z_49) {
+    float _e5 = sp_impl_pin((x_9 * y_3), z_49);
+    float _e7 = sp_impl_add(1.0, -(_e5), z_49);
+    float _e9 = sp_impl_pin((y_3 * _e7), z_49);
+    float _e10 = sp_impl_add(y_3, _e9, z_49);
+    return _e10;
+}
+
+float sp_impl_reciprocal(float divisor_2, uint z_50) {
+    float x_16 = max(abs(divisor_2), SP_IMPL_TINY);
+    float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_16)));
+    float _e9 = sp_impl_reciprocal_step(x_16, guess_2, z_50);
+    float _e10 = sp_impl_reciprocal_step(x_16, _e9, z_50);
+    float _e11 = sp_impl_reciprocal_step(x_16, _e10, z_50);
+    return ((divisor_2 < 0.0) ? -(_e11) : _e11);
+}
+
+float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_51) {
+    float _e3 = sp_impl_reciprocal(divisor_3, z_51);
+    float _e4 = sp_impl_mul(dividend_2, _e3, z_51);
+    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_51);
+    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_51);
+    return _e7;
+}
+
+vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_52) {
+    float _e3 = sp_impl_add(mixed_3, mixed_3, z_52);
+    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_52);
+    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_52);
+    float _e7 = sp_impl_pinned_root(_e6, z_52);
+    float _e9 = sp_impl_add(_e7, abs(gap_2), z_52);
+    vec3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? vec3(_e3, _e9, 0.0) : vec3(_e9, _e3, 0.0)), z_52);
+    float _e19 = sp_impl_mul(mixed_3, _e3, z_52);
+    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_52);
     return vec3(_e17.xy, _e20);
 }
 
-vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_5, vec3 q_7, uint z_39) {
-    float _e3 = sp_impl_dot(p_5, p_5, z_39);
-    float _e4 = sp_impl_dot(q_7, q_7, z_39);
-    float _e6 = sp_impl_add(_e3, -(_e4), z_39);
-    float _e7 = sp_impl_dot(p_5, q_7, z_39);
-    vec3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_39);
+vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_5, vec3 q_7, uint z_53) {
+    float _e3 = sp_impl_dot(p_5, p_5, z_53);
+    float _e4 = sp_impl_dot(q_7, q_7, z_53);
+    float _e6 = sp_impl_add(_e3, -(_e4), z_53);
+    float _e7 = sp_impl_dot(p_5, q_7, z_53);
+    vec3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_53);
     return _e8.xy;
 }
 
-mat3x3 sp_impl_pinned_turn_pair(vec2 turn_4, mat3x3 m_10, uint z_40) {
-    vec3 _e8 = sp_impl_vec3_mul(m_10[1], turn_4.xxx, z_40);
-    vec3 _e9 = sp_impl_vec3_mad(m_10[2], turn_4.y, _e8, z_40);
-    vec3 _e15 = sp_impl_vec3_mul(m_10[2], turn_4.xxx, z_40);
-    vec3 _e16 = sp_impl_vec3_mad(m_10[1], -(turn_4.y), _e15, z_40);
-    return mat3x3(m_10[0], _e9, _e16);
+mat3x3 sp_impl_pinned_turn_pair(vec2 turn_5, mat3x3 m_20, uint z_54) {
+    vec3 _e8 = sp_impl_vec3_mul(m_20[1], turn_5.xxx, z_54);
+    vec3 _e9 = sp_impl_vec3_mad(m_20[2], turn_5.y, _e8, z_54);
+    vec3 _e15 = sp_impl_vec3_mul(m_20[2], turn_5.xxx, z_54);
+    vec3 _e16 = sp_impl_vec3_mad(m_20[1], -(turn_5.y), _e15, z_54);
+    return mat3x3(m_20[0], _e9, _e16);
 }
 
-vec4 sp_impl_pinned_direction_and_length(vec3 v_20, uint z_41) {
-    float _e2 = sp_impl_dot(v_20, v_20, z_41);
-    vec3 _e7 = sp_impl_pinned_normalize(v_20, z_41);
-    float _e11 = sp_impl_pinned_root(_e2, z_41);
+vec4 sp_impl_pinned_direction_and_length(vec3 v_23, uint z_55) {
+    float _e2 = sp_impl_dot(v_23, v_23, z_55);
+    vec3 _e7 = sp_impl_pinned_normalize(v_23, z_55);
+    float _e11 = sp_impl_pinned_root(_e2, z_55);
     return vec4(((SP_IMPL_TINY < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
 }
 
-mat3x3 sp_impl_turn_about_z(vec2 turn_5) {
-    return mat3x3(vec3(turn_5, 0.0), vec3(-(turn_5.y), turn_5.x, 0.0), vec3(0.0, 0.0, 1.0));
+mat3x3 sp_impl_turn_about_z(vec2 turn_6) {
+    return mat3x3(vec3(turn_6, 0.0), vec3(-(turn_6.y), turn_6.x, 0.0), vec3(0.0, 0.0, 1.0));
 }
 
-float sp_impl_side(float x_4) {
-    return ((x_4 < 0.0) ? -1.0 : 1.0);
+float sp_impl_side(float x_10) {
+    return ((x_10 < 0.0) ? -1.0 : 1.0);
 }
 
-SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_43, bool non_negative_2, uint z_42) {
-    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_43[0], a_43[1], z_42);
-    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_43[2], a_43[0], a_43[1]), z_42);
-    vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_42);
+SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_83, bool non_negative_2, uint z_56) {
+    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_83[0], a_83[1], z_56);
+    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_83[2], a_83[0], a_83[1]), z_56);
+    vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_56);
     mat3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
-    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_42);
+    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_56);
     float second_1 = clamp(_e17, -(_e12.w), _e12.w);
     float _e22 = sp_impl_side(second_1);
     float flip = (non_negative_2 ? _e22 : 1.0);
@@ -2869,180 +4402,180 @@ SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_43, bool non_negative_2, uint z_4
     return SpMat3Svd(mat3x3(_e14[0], (_e14[1] * flip), _e14[2]), vec3(_e12.w, (second_1 * flip), 0.0), transpose(_e34));
 }
 
-float sp_impl_pinned_largest_root(float r_2, uint z_43) {
-    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_2, vec3(1.7320508, -0.096159324, -0.028654806), z_43);
-    float _e11 = sp_impl_mul(r_2, r_2, z_43);
-    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_43);
-    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_43);
-    float _e17 = sp_impl_mul(_e11, _e11, z_43);
-    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_43);
-    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_43);
+float sp_impl_pinned_largest_root(float r_2, uint z_57) {
+    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_2, vec3(1.7320508, -0.096159324, -0.028654806), z_57);
+    float _e11 = sp_impl_mul(r_2, r_2, z_57);
+    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_57);
+    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_57);
+    float _e17 = sp_impl_mul(_e11, _e11, z_57);
+    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_57);
+    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_57);
     return _e21;
 }
 
-vec3 sp_impl_apply(mat3x3 m_11, vec3 v_21, uint z_44) {
-    vec3 _e9 = sp_impl_vec3_mul(m_11[0], v_21.xxx, z_44);
-    vec3 _e10 = sp_impl_vec3_mad(m_11[1], v_21.y, _e9, z_44);
-    vec3 _e11 = sp_impl_vec3_mad(m_11[2], v_21.z, _e10, z_44);
+vec3 sp_impl_apply(mat3x3 m_21, vec3 v_24, uint z_58) {
+    vec3 _e9 = sp_impl_vec3_mul(m_21[0], v_24.xxx, z_58);
+    vec3 _e10 = sp_impl_vec3_mad(m_21[1], v_24.y, _e9, z_58);
+    vec3 _e11 = sp_impl_vec3_mad(m_21[2], v_24.z, _e10, z_58);
     return _e11;
 }
 
-SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_1, vec3 off_1, uint z_45) {
-    vec3 _e5 = sp_impl_vec3_add(diagonal_1.xxx, -(diagonal_1), z_45);
-    float _e8 = sp_impl_add(_e5.y, _e5.z, z_45);
-    float _e10 = sp_impl_mul(_e8, 0.33333334, z_45);
-    vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_45);
-    vec3 deviation_1 = vec3(_e10, _e13.yz);
-    float _e16 = sp_impl_dot(off_1, off_1, z_45);
-    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_45);
-    float _e20 = sp_impl_dot(deviation_1, deviation_1, z_45);
-    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_45);
-    float _e23 = sp_impl_quick_inverse_root(_e22, z_45);
-    float _e24 = sp_impl_root_step(_e22, _e23, z_45);
+SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_2, vec3 off_1, uint z_59) {
+    vec3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_59);
+    float _e8 = sp_impl_add(_e5.y, _e5.z, z_59);
+    float _e10 = sp_impl_mul(_e8, 0.33333334, z_59);
+    vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_59);
+    vec3 deviation_2 = vec3(_e10, _e13.yz);
+    float _e16 = sp_impl_dot(off_1, off_1, z_59);
+    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_59);
+    float _e20 = sp_impl_dot(deviation_2, deviation_2, z_59);
+    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_59);
+    float _e23 = sp_impl_quick_inverse_root(_e22, z_59);
+    float _e24 = sp_impl_root_step(_e22, _e23, z_59);
     vec3 unit_4 = vec3(_e24);
-    vec3 _e26 = sp_impl_vec3_mul(deviation_1, unit_4, z_45);
-    vec3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_45);
-    vec3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_45);
-    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_45);
-    float _e33 = sp_impl_dot(_e26, _e28, z_45);
-    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_45);
-    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_45);
-    float _e41 = sp_impl_mul(_e39, _e27.z, z_45);
-    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_45);
-    float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_45);
-    vec3 _e50 = sp_impl_vec3_add(_e26, vec3(((_e42 < 0.0) ? _e44 : -(_e44))), z_45);
-    vec3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_45);
-    vec3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_45);
-    vec3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_45);
-    vec3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_45);
-    vec3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_45);
+    vec3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_59);
+    vec3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_59);
+    vec3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_59);
+    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_59);
+    float _e33 = sp_impl_dot(_e26, _e28, z_59);
+    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_59);
+    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_59);
+    float _e41 = sp_impl_mul(_e39, _e27.z, z_59);
+    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_59);
+    float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_59);
+    vec3 _e50 = sp_impl_vec3_add(_e26, vec3(((_e42 < 0.0) ? _e44 : -(_e44))), z_59);
+    vec3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_59);
+    vec3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_59);
+    vec3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_59);
+    vec3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_59);
+    vec3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_59);
     vec3 x_or_y = ((_e55.x < _e55.y) ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0));
     vec3 pivot_3 = ((max(_e55.x, _e55.y) < _e55.z) ? vec3(0.0, 0.0, 1.0) : x_or_y);
     mat3x3 adjugate = mat3x3(vec3(_e55.x, _e61.zy), vec3(_e61.z, _e55.y, _e61.x), vec3(_e61.yx, _e55.z));
-    vec3 _e95 = sp_impl_apply(adjugate, pivot_3, z_45);
-    vec3 _e96 = sp_impl_pinned_normalize(_e95, z_45);
-    float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_45);
-    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_45);
-    vec3 _e106 = sp_impl_vec3_add(_e96, pivot_3, z_45);
-    float _e108 = sp_impl_dot(_e96, pivot_3.zxy, z_45);
-    float _e109 = sp_impl_mul(_e105, _e108, z_45);
-    vec3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_3.zxy, z_45);
-    float _e113 = sp_impl_dot(_e96, pivot_3.yzx, z_45);
-    float _e114 = sp_impl_mul(_e105, _e113, z_45);
-    vec3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_3.yzx, z_45);
+    vec3 _e95 = sp_impl_apply(adjugate, pivot_3, z_59);
+    vec3 _e96 = sp_impl_pinned_normalize(_e95, z_59);
+    float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_59);
+    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_59);
+    vec3 _e106 = sp_impl_vec3_add(_e96, pivot_3, z_59);
+    float _e108 = sp_impl_dot(_e96, pivot_3.zxy, z_59);
+    float _e109 = sp_impl_mul(_e105, _e108, z_59);
+    vec3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_3.zxy, z_59);
+    float _e113 = sp_impl_dot(_e96, pivot_3.yzx, z_59);
+    float _e114 = sp_impl_mul(_e105, _e113, z_59);
+    vec3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_3.yzx, z_59);
     return SpImplIsolated(mat3x3(_e96, _e111, _e116), (_e42 < 0.0));
 }
 
-mat3x3 sp_impl_mat3_mul(mat3x3 a_44, mat3x3 b_11, uint z_46) {
-    vec3 _e4 = sp_impl_apply(a_44, b_11[0], z_46);
-    vec3 _e6 = sp_impl_apply(a_44, b_11[1], z_46);
-    vec3 _e8 = sp_impl_apply(a_44, b_11[2], z_46);
+mat3x3 sp_impl_mat3_mul(mat3x3 a_84, mat3x3 b_13, uint z_60) {
+    vec3 _e4 = sp_impl_apply(a_84, b_13[0], z_60);
+    vec3 _e6 = sp_impl_apply(a_84, b_13[1], z_60);
+    vec3 _e8 = sp_impl_apply(a_84, b_13[2], z_60);
     return mat3x3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_pinned_complete_basis(vec3 n_4, uint z_47) {
+mat3x3 sp_impl_pinned_complete_basis(vec3 n_4, uint z_61) {
     float _e3 = sp_impl_side(n_4.x);
-    float _e8 = sp_impl_add(1.0, abs(n_4.x), z_47);
-    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_47);
-    vec3 _e11 = sp_impl_vec3_mul(n_4, vec3(_e9), z_47);
-    float _e14 = sp_impl_mul(_e11.y, n_4.z, z_47);
-    float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_47);
-    float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_47);
+    float _e8 = sp_impl_add(1.0, abs(n_4.x), z_61);
+    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_61);
+    vec3 _e11 = sp_impl_vec3_mul(n_4, vec3(_e9), z_61);
+    float _e14 = sp_impl_mul(_e11.y, n_4.z, z_61);
+    float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_61);
+    float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_61);
     return mat3x3(n_4, vec3((-(n_4.y) * _e3), _e21, _e14), vec3(-(n_4.z), (_e14 * _e3), (_e29 * _e3)));
 }
 
-SpMat3Svd sp_impl_pinned_factors(mat3x3 a_45, bool is_flat, bool non_negative_3, uint z_48) {
+SpMat3Svd sp_impl_pinned_factors(mat3x3 a_85, bool is_flat, bool non_negative_3, uint z_62) {
     if (is_flat) {
-        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_45, non_negative_3, z_48);
+        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_85, non_negative_3, z_62);
         return _e4;
     }
-    float _e7 = sp_impl_dot(a_45[0], a_45[0], z_48);
-    float _e10 = sp_impl_dot(a_45[1], a_45[1], z_48);
-    float _e13 = sp_impl_dot(a_45[2], a_45[2], z_48);
-    float _e17 = sp_impl_dot(a_45[1], a_45[2], z_48);
-    float _e20 = sp_impl_dot(a_45[0], a_45[2], z_48);
-    float _e23 = sp_impl_dot(a_45[0], a_45[1], z_48);
-    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_48);
-    mat3x3 _e27 = sp_impl_mat3_mul(a_45, _e25.basis, z_48);
-    vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_48);
-    mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_48);
+    float _e7 = sp_impl_dot(a_85[0], a_85[0], z_62);
+    float _e10 = sp_impl_dot(a_85[1], a_85[1], z_62);
+    float _e13 = sp_impl_dot(a_85[2], a_85[2], z_62);
+    float _e17 = sp_impl_dot(a_85[1], a_85[2], z_62);
+    float _e20 = sp_impl_dot(a_85[0], a_85[2], z_62);
+    float _e23 = sp_impl_dot(a_85[0], a_85[1], z_62);
+    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_62);
+    mat3x3 _e27 = sp_impl_mat3_mul(a_85, _e25.basis, z_62);
+    vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_62);
+    mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_62);
     mat3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
-    mat3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_48);
+    mat3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_62);
     mat3x3 _e37 = sp_impl_arrange(_e35, _e25.is_smallest);
-    vec4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_48);
-    mat3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_48);
-    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_48);
-    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_48);
-    vec4 _e50 = sp_impl_pinned_direction_and_length(vec3(_e44, _e47, 0.0), z_48);
-    mat3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_48);
-    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_48);
-    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_48);
-    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_48);
-    float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_48);
+    vec4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_62);
+    mat3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_62);
+    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_62);
+    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_62);
+    vec4 _e50 = sp_impl_pinned_direction_and_length(vec3(_e44, _e47, 0.0), z_62);
+    mat3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_62);
+    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_62);
+    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_62);
+    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_62);
+    float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_62);
     float middle_1 = min(_e63, _e39.w);
-    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_48);
-    float _e70 = sp_impl_pinned_rest(_e52[2], z_48);
-    float _e72 = sp_impl_mul(_e70, 0.5, z_48);
-    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_48);
-    float least_2 = clamp(_e73, -(middle_1), middle_1);
-    float _e76 = sp_impl_side(least_2);
+    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_62);
+    float _e70 = sp_impl_pinned_rest(_e52[2], z_62);
+    float _e72 = sp_impl_mul(_e70, 0.5, z_62);
+    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_62);
+    float least_5 = clamp(_e73, -(middle_1), middle_1);
+    float _e76 = sp_impl_side(least_5);
     float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_1, (least_2 * flip_1)), transpose(_e37));
+    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_1, (least_5 * flip_1)), transpose(_e37));
 }
 
-vec3 sp_impl_scale_in(vec3 v_22, float power, uint z_49) {
-    uvec3 bits_5 = floatBitsToUint(v_22);
-    uvec3 _e4 = sp_impl_exponents(v_22);
-    vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_5 * min(_e4, uvec3(1u)))), vec3(power), z_49);
+vec3 sp_impl_scale_in(vec3 v_25, float power, uint z_63) {
+    uvec3 bits_5 = floatBitsToUint(v_25);
+    uvec3 _e4 = sp_impl_exponents(v_25);
+    vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_5 * min(_e4, uvec3(1u)))), vec3(power), z_63);
     return _e11;
 }
 
-mat3x3 sp_impl_mat3_scale_in(mat3x3 a_46, float power_1, uint z_50) {
-    vec3 _e4 = sp_impl_scale_in(a_46[0], power_1, z_50);
-    vec3 _e6 = sp_impl_scale_in(a_46[1], power_1, z_50);
-    vec3 _e8 = sp_impl_scale_in(a_46[2], power_1, z_50);
+mat3x3 sp_impl_mat3_scale_in(mat3x3 a_86, float power_1, uint z_64) {
+    vec3 _e4 = sp_impl_scale_in(a_86[0], power_1, z_64);
+    vec3 _e6 = sp_impl_scale_in(a_86[1], power_1, z_64);
+    vec3 _e8 = sp_impl_scale_in(a_86[2], power_1, z_64);
     return mat3x3(_e4, _e6, _e8);
 }
 
-float sp_impl_scale_out(float x_5, float power_2, uint nan_bits) {
-    bool local_13 = false;
-    bool local_14 = false;
-    uint size_1 = (floatBitsToUint(x_5) & 2147483647u);
+float sp_impl_scale_out(float x_11, float power_2, uint nan_bits) {
+    bool local_22 = false;
+    bool local_23 = false;
+    uint size_1 = (floatBitsToUint(x_11) & 2147483647u);
     uint sum = (size_1 + floatBitsToUint(power_2));
-    uint bits_6 = ((floatBitsToUint(x_5) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
+    uint bits_6 = ((floatBitsToUint(x_11) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
     if ((nan_bits == 0u)) {
-        local_13 = (size_1 != 0u);
+        local_22 = (size_1 != 0u);
     } else {
-        local_13 = false;
+        local_22 = false;
     }
-    bool _e23 = local_13;
+    bool _e23 = local_22;
     if (_e23) {
-        local_14 = (sum > 1073741824u);
+        local_23 = (sum > 1073741824u);
     } else {
-        local_14 = false;
+        local_23 = false;
     }
-    bool _e29 = local_14;
+    bool _e29 = local_23;
     return uintBitsToFloat((_e29 ? bits_6 : nan_bits));
 }
 
-vec3 sp_impl_vec3_scale_out(vec3 v_23, float power_3, uint nan_bits_1) {
-    float _e4 = sp_impl_scale_out(v_23.x, power_3, nan_bits_1);
-    float _e6 = sp_impl_scale_out(v_23.y, power_3, nan_bits_1);
-    float _e8 = sp_impl_scale_out(v_23.z, power_3, nan_bits_1);
+vec3 sp_impl_vec3_scale_out(vec3 v_26, float power_3, uint nan_bits_1) {
+    float _e4 = sp_impl_scale_out(v_26.x, power_3, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_26.y, power_3, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_26.z, power_3, nan_bits_1);
     return vec3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_mat3_scale_out(mat3x3 a_47, float power_4, uint nan_bits_2) {
-    vec3 _e4 = sp_impl_vec3_scale_out(a_47[0], power_4, nan_bits_2);
-    vec3 _e6 = sp_impl_vec3_scale_out(a_47[1], power_4, nan_bits_2);
-    vec3 _e8 = sp_impl_vec3_scale_out(a_47[2], power_4, nan_bits_2);
+mat3x3 sp_impl_mat3_scale_out(mat3x3 a_87, float power_4, uint nan_bits_2) {
+    vec3 _e4 = sp_impl_vec3_scale_out(a_87[0], power_4, nan_bits_2);
+    vec3 _e6 = sp_impl_vec3_scale_out(a_87[1], power_4, nan_bits_2);
+    vec3 _e8 = sp_impl_vec3_scale_out(a_87[2], power_4, nan_bits_2);
     return mat3x3(_e4, _e6, _e8);
 }
 
-SpMat3Svd sp_impl_pinned_svd(mat3x3 a_48, bool is_flat_1, bool non_negative_4, uint z_51) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_48);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_48, _e4.apply, z_51);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_51);
+SpMat3Svd sp_impl_pinned_svd(mat3x3 a_88, bool is_flat_1, bool non_negative_4, uint z_65) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_88);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_88, _e4.apply, z_65);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_65);
     vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
     mat3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
@@ -3050,111 +4583,111 @@ SpMat3Svd sp_impl_pinned_svd(mat3x3 a_48, bool is_flat_1, bool non_negative_4, u
 }
 
 /// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_49, uint opaque_zero_1) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_49, false, false, opaque_zero_1);
+SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_89, uint opaque_zero_1) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_89, false, false, opaque_zero_1);
     return _e4;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_50, uint opaque_zero_2) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_50, false, true, opaque_zero_2);
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_90, uint opaque_zero_2) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_90, false, true, opaque_zero_2);
     return _e4;
 }
 
-vec3 sp_impl_pinned_mended(mat3x3 r_3, vec3 column_1, vec3 axis, uint z_52) {
-    vec3 _e5 = sp_impl_apply(transpose(r_3), column_1, z_52);
-    vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_52);
-    vec3 _e8 = sp_impl_apply(r_3, _e7, z_52);
-    vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_52);
+vec3 sp_impl_pinned_mended(mat3x3 r_3, vec3 column_1, vec3 axis, uint z_66) {
+    vec3 _e5 = sp_impl_apply(transpose(r_3), column_1, z_66);
+    vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_66);
+    vec3 _e8 = sp_impl_apply(r_3, _e7, z_66);
+    vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_66);
     return _e10;
 }
 
-vec3 sp_impl_pinned_mean(vec3 a_51, vec3 b_12, uint z_53) {
-    vec3 _e3 = sp_impl_vec3_add(a_51, b_12, z_53);
-    vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_53);
+vec3 sp_impl_pinned_mean(vec3 a_91, vec3 b_14, uint z_67) {
+    vec3 _e3 = sp_impl_vec3_add(a_91, b_14, z_67);
+    vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_67);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(mat3x3 a_52, bool is_flat_2, bool non_negative_5, uint z_54) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_52);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_52, _e4.apply, z_54);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_54);
-    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_54);
-    vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_54);
-    vec3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], vec3(0.0, 1.0, 0.0), z_54);
-    vec3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], vec3(0.0, 0.0, 1.0), z_54);
-    mat3x3 r_8 = mat3x3(_e16, _e22, _e28);
-    mat3x3 _e31 = sp_impl_mat3_mul(transpose(r_8), _e6, z_54);
+SpMat3Polar sp_impl_pinned_polar(mat3x3 a_92, bool is_flat_2, bool non_negative_5, uint z_68) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_92);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_92, _e4.apply, z_68);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_68);
+    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_68);
+    vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_68);
+    vec3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], vec3(0.0, 1.0, 0.0), z_68);
+    vec3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], vec3(0.0, 0.0, 1.0), z_68);
+    mat3x3 r_7 = mat3x3(_e16, _e22, _e28);
+    mat3x3 _e31 = sp_impl_mat3_mul(transpose(r_7), _e6, z_68);
     mat3x3 rows_2 = transpose(_e31);
-    vec3 _e35 = sp_impl_pinned_mean(_e31[0], rows_2[0], z_54);
-    vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_54);
-    vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_54);
-    mat3x3 p_9 = mat3x3(_e35, _e38, _e41);
-    mat3x3 _e45 = sp_impl_mat3_scale_out(r_8, 1.0, _e4.nan_bits);
-    mat3x3 _e48 = sp_impl_mat3_scale_out(p_9, _e4.undo, _e4.nan_bits);
+    vec3 _e35 = sp_impl_pinned_mean(_e31[0], rows_2[0], z_68);
+    vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_68);
+    vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_68);
+    mat3x3 p_10 = mat3x3(_e35, _e38, _e41);
+    mat3x3 _e45 = sp_impl_mat3_scale_out(r_7, 1.0, _e4.nan_bits);
+    mat3x3 _e48 = sp_impl_mat3_scale_out(p_10, _e4.undo, _e4.nan_bits);
     return SpMat3Polar(_e45, _e48);
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_53, uint opaque_zero_3) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_53, false, false, opaque_zero_3);
+SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_93, uint opaque_zero_3) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_93, false, false, opaque_zero_3);
     return _e4;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_54, uint opaque_zero_4) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_54, false, true, opaque_zero_4);
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_94, uint opaque_zero_4) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_94, false, true, opaque_zero_4);
     return _e4;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
-mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_55, uint opaque_zero_5) {
-    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_55, opaque_zero_5);
+mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_95, uint opaque_zero_5) {
+    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_95, opaque_zero_5);
     return _e2.r;
 }
 
-float sp_impl_vec4_dot(vec4 a_56, vec4 b_13, uint z_55) {
-    float _e7 = sp_impl_dot(a_56.xyz, b_13.xyz, z_55);
-    float _e8 = sp_impl_mad(a_56.w, b_13.w, _e7, z_55);
+float sp_impl_vec4_dot(vec4 a_96, vec4 b_15, uint z_69) {
+    float _e7 = sp_impl_dot(a_96.xyz, b_15.xyz, z_69);
+    float _e8 = sp_impl_mad(a_96.w, b_15.w, _e7, z_69);
     return _e8;
 }
 
-vec4 sp_impl_pinned_quat(mat3x3 a_57, bool is_flat_3, uint z_56) {
-    SpImplScale _e3 = sp_impl_mat3_scale(a_57);
-    mat3x3 _e5 = sp_impl_mat3_scale_in(a_57, _e3.apply, z_56);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_56);
-    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_56);
+vec4 sp_impl_pinned_quat(mat3x3 a_97, bool is_flat_3, uint z_70) {
+    SpImplScale _e3 = sp_impl_mat3_scale(a_97);
+    mat3x3 _e5 = sp_impl_mat3_scale_in(a_97, _e3.apply, z_70);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_70);
+    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_70);
     vec3 lower_3 = vec3(_e10[1].z, _e10[2].x, _e10[0].y);
     vec3 upper_2 = vec3(_e10[2].y, _e10[0].z, _e10[1].x);
-    vec3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_56);
-    vec3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_56);
-    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_56);
-    float _e36 = sp_impl_add(1.0, _e10[2].z, z_56);
-    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_56);
-    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_56);
-    float _e48 = sp_impl_add(_e32, _e42, z_56);
+    vec3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_70);
+    vec3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_70);
+    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_70);
+    float _e36 = sp_impl_add(1.0, _e10[2].z, z_70);
+    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_70);
+    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_70);
+    float _e48 = sp_impl_add(_e32, _e42, z_70);
     vec4 of_x = vec4(_e48, _e25.zy, _e27.x);
-    float _e54 = sp_impl_add(_e32, -(_e42), z_56);
+    float _e54 = sp_impl_add(_e32, -(_e42), z_70);
     vec4 of_y = vec4(_e25.z, _e54, _e25.x, _e27.y);
-    float _e60 = sp_impl_add(_e36, -(_e47), z_56);
+    float _e60 = sp_impl_add(_e36, -(_e47), z_70);
     vec4 of_z = vec4(_e25.yx, _e60, _e27.z);
-    float _e63 = sp_impl_add(_e36, _e47, z_56);
+    float _e63 = sp_impl_add(_e36, _e47, z_70);
     vec4 of_w = vec4(_e27, _e63);
     vec4 best_1 = ((_e10[2].z < 0.0) ? ((_e10[1].y < _e10[0].x) ? of_x : of_y) : ((_e47 < 0.0) ? of_z : of_w));
-    float _e79 = sp_impl_vec4_dot(of_x, best_1, z_56);
-    float _e80 = sp_impl_vec4_dot(of_y, best_1, z_56);
-    float _e81 = sp_impl_vec4_dot(of_z, best_1, z_56);
-    float _e82 = sp_impl_vec4_dot(of_w, best_1, z_56);
+    float _e79 = sp_impl_vec4_dot(of_x, best_1, z_70);
+    float _e80 = sp_impl_vec4_dot(of_y, best_1, z_70);
+    float _e81 = sp_impl_vec4_dot(of_z, best_1, z_70);
+    float _e82 = sp_impl_vec4_dot(of_w, best_1, z_70);
     vec4 q_10 = vec4(_e79, _e80, _e81, _e82);
-    float _e84 = sp_impl_vec4_dot(q_10, q_10, z_56);
-    float _e85 = sp_impl_quick_inverse_root(_e84, z_56);
-    vec3 _e88 = sp_impl_vec3_mul(q_10.xyz, vec3(_e85), z_56);
-    float _e90 = sp_impl_mul(q_10.w, _e85, z_56);
-    float _e92 = sp_impl_pinned_rest(_e88, z_56);
-    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_56);
-    float _e95 = sp_impl_mul(_e93, 0.5, z_56);
-    vec3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_56);
-    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_56);
+    float _e84 = sp_impl_vec4_dot(q_10, q_10, z_70);
+    float _e85 = sp_impl_quick_inverse_root(_e84, z_70);
+    vec3 _e88 = sp_impl_vec3_mul(q_10.xyz, vec3(_e85), z_70);
+    float _e90 = sp_impl_mul(q_10.w, _e85, z_70);
+    float _e92 = sp_impl_pinned_rest(_e88, z_70);
+    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_70);
+    float _e95 = sp_impl_mul(_e93, 0.5, z_70);
+    vec3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_70);
+    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_70);
     float _e99 = sp_impl_side(_e90);
     vec4 polished = (vec4(_e96, _e97) * _e99);
     vec3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
@@ -3163,97 +4696,97 @@ vec4 sp_impl_pinned_quat(mat3x3 a_57, bool is_flat_3, uint z_56) {
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_58, uint opaque_zero_6) {
-    vec4 _e3 = sp_impl_pinned_quat(a_58, false, opaque_zero_6);
+vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_98, uint opaque_zero_6) {
+    vec4 _e3 = sp_impl_pinned_quat(a_98, false, opaque_zero_6);
     return _e3;
 }
 
-vec4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_57) {
-    float _e5 = sp_impl_add(p_6, -(q_8), z_57);
-    vec3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_57);
-    float _e10 = sp_impl_add(max(p_6, q_8), _e6.z, z_57);
-    float _e14 = sp_impl_add(min(p_6, q_8), -(_e6.z), z_57);
+vec4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_71) {
+    float _e5 = sp_impl_add(p_6, -(q_8), z_71);
+    vec3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_71);
+    float _e10 = sp_impl_add(max(p_6, q_8), _e6.z, z_71);
+    float _e14 = sp_impl_add(min(p_6, q_8), -(_e6.z), z_71);
     return vec4(_e6.xy, _e10, _e14);
 }
 
-SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_12, bool is_flat_4, uint z_58) {
+SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_22, bool is_flat_4, uint z_72) {
     if (is_flat_4) {
-        vec4 _e9 = sp_impl_pinned_pair_eigen(m_12[0].x, m_12[1].y, m_12[0].y, z_58);
+        vec4 _e9 = sp_impl_pinned_pair_eigen(m_22[0].x, m_22[1].y, m_22[0].y, z_72);
         mat3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         return SpMat3Eigen(vec3(_e9.zw, 0.0), _e14);
     }
-    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_12[0].x, m_12[1].y, m_12[2].z), vec3(m_12[1].z, m_12[0].z, m_12[0].y), z_58);
+    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_22[0].x, m_22[1].y, m_22[2].z), vec3(m_22[1].z, m_22[0].z, m_22[0].y), z_72);
     mat3x3 basis_2 = _e30.basis;
-    mat3x3 _e32 = sp_impl_mat3_mul(m_12, basis_2, z_58);
-    float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_58);
-    float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_58);
-    float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_58);
-    vec4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_58);
-    float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_58);
+    mat3x3 _e32 = sp_impl_mat3_mul(m_22, basis_2, z_72);
+    float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_72);
+    float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_72);
+    float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_72);
+    vec4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_72);
+    float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_72);
     vec3 _e48 = sp_impl_arrange_values(_e45, _e42.zw, _e30.is_smallest);
-    mat3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_58);
+    mat3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_72);
     mat3x3 _e52 = sp_impl_arrange(_e50, _e30.is_smallest);
     return SpMat3Eigen(vec3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
 }
 
-SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_59, bool is_flat_5, uint z_59) {
-    mat3x3 symmetric_2 = mat3x3(a_59[0], vec3(a_59[0].y, a_59[1].yz), vec3(a_59[0].z, a_59[1].z, a_59[2].z));
+SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_99, bool is_flat_5, uint z_73) {
+    mat3x3 symmetric_2 = mat3x3(a_99[0], vec3(a_99[0].y, a_99[1].yz), vec3(a_99[0].z, a_99[1].z, a_99[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    SpImplScale _e18 = sp_impl_mat3_scale(a_59);
-    uint nan_bits_8 = _e18.nan_bits;
-    mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_59);
-    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_59);
-    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_8);
-    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_8);
+    SpImplScale _e18 = sp_impl_mat3_scale(a_99);
+    uint nan_bits_9 = _e18.nan_bits;
+    mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_73);
+    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
+    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
+    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
     return SpMat3Eigen(_e27, _e30);
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_60, uint opaque_zero_7) {
-    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_60, false, opaque_zero_7);
+SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_100, uint opaque_zero_7) {
+    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_100, false, opaque_zero_7);
     return _e3;
 }
 
-vec3 sp_impl_pinned_over(vec3 column_2, float value_2, float cutoff_1, uint z_60) {
-    float _e4 = sp_impl_reciprocal(value_2, z_60);
-    vec3 _e10 = sp_impl_vec3_mul(column_2, vec3(((cutoff_1 < abs(value_2)) ? _e4 : 0.0)), z_60);
+vec3 sp_impl_pinned_over(vec3 column_2, float value_2, float cutoff_2, uint z_74) {
+    float _e4 = sp_impl_reciprocal(value_2, z_74);
+    vec3 _e10 = sp_impl_vec3_mul(column_2, vec3(((cutoff_2 < abs(value_2)) ? _e4 : 0.0)), z_74);
     return _e10;
 }
 
-mat3x3 sp_impl_pinned_pinv(mat3x3 a_61, bool is_flat_6, float rcond_4, uint z_61) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_61);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_61, _e4.apply, z_61);
-    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_61);
+mat3x3 sp_impl_pinned_pinv(mat3x3 a_101, bool is_flat_6, float rcond_4, uint z_75) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_101);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_101, _e4.apply, z_75);
+    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_75);
     float share = ((rcond_4 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_4 >= 1e-30) ? min(rcond_4, 1.0) : 0.0));
-    float _e21 = sp_impl_mul(_e8.s.x, share, z_61);
-    float cutoff_4 = max(_e21, SP_IMPL_TINY);
-    vec3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_4, z_61);
-    vec3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_4, z_61);
-    vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_4, z_61);
-    mat3x3 left = mat3x3(_e28, _e33, _e38);
-    mat3x3 _e41 = sp_impl_mat3_mul(left, _e8.vt, z_61);
+    float _e21 = sp_impl_mul(_e8.s.x, share, z_75);
+    float cutoff_5 = max(_e21, SP_IMPL_TINY);
+    vec3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_5, z_75);
+    vec3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_5, z_75);
+    vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_5, z_75);
+    mat3x3 left_1 = mat3x3(_e28, _e33, _e38);
+    mat3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_75);
     mat3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
 /// 1e-6. Any other rcond below 1e-30 counts as zero.
-mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_62, float rcond_5, uint opaque_zero_8) {
-    mat3x3 _e4 = sp_impl_pinned_pinv(a_62, false, rcond_5, opaque_zero_8);
+mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_102, float rcond_5, uint opaque_zero_8) {
+    mat3x3 _e4 = sp_impl_pinned_pinv(a_102, false, rcond_5, opaque_zero_8);
     return _e4;
 }
 
-mat3x3 sp_impl_padded(mat2x2 a_63) {
-    return mat3x3(vec3(a_63[0], 0.0), vec3(a_63[1], 0.0), vec3(0.0));
+mat3x3 sp_impl_padded(mat2x2 a_103) {
+    return mat3x3(vec3(a_103[0], 0.0), vec3(a_103[1], 0.0), vec3(0.0));
 }
 
-mat2x2 sp_impl_corner(mat3x3 a_64) {
-    return mat2x2(a_64[0].xy, a_64[1].xy);
+mat2x2 sp_impl_corner(mat3x3 a_104) {
+    return mat2x2(a_104[0].xy, a_104[1].xy);
 }
 
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_65, uint opaque_zero_9) {
-    mat3x3 _e2 = sp_impl_padded(a_65);
+SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_105, uint opaque_zero_9) {
+    mat3x3 _e2 = sp_impl_padded(a_105);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     mat2x2 _e7 = sp_impl_corner(_e5.u);
     mat2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3261,8 +4794,8 @@ SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_65, uint opaque_zero_9) {
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_66, uint opaque_zero_10) {
-    mat3x3 _e2 = sp_impl_padded(a_66);
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_106, uint opaque_zero_10) {
+    mat3x3 _e2 = sp_impl_padded(a_106);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     mat2x2 _e7 = sp_impl_corner(_e5.u);
     mat2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3270,8 +4803,8 @@ SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_66, uint opaque_zero_10
 }
 
 /// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_67, uint opaque_zero_11) {
-    mat3x3 _e2 = sp_impl_padded(a_67);
+SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_107, uint opaque_zero_11) {
+    mat3x3 _e2 = sp_impl_padded(a_107);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     mat2x2 _e7 = sp_impl_corner(_e5.r);
     mat2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3279,8 +4812,8 @@ SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_67, uint opaque_zero_11) {
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_68, uint opaque_zero_12) {
-    mat3x3 _e2 = sp_impl_padded(a_68);
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_108, uint opaque_zero_12) {
+    mat3x3 _e2 = sp_impl_padded(a_108);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     mat2x2 _e7 = sp_impl_corner(_e5.r);
     mat2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3288,29 +4821,29 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_68, uint opaque_zer
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_69, uint opaque_zero_13) {
-    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_69, opaque_zero_13);
+mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_109, uint opaque_zero_13) {
+    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_109, opaque_zero_13);
     return _e2.r;
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_70, uint opaque_zero_14) {
-    mat3x3 _e2 = sp_impl_padded(a_70);
+vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_110, uint opaque_zero_14) {
+    mat3x3 _e2 = sp_impl_padded(a_110);
     vec4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_71, uint opaque_zero_15) {
-    mat3x3 _e2 = sp_impl_padded(a_71);
+SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_111, uint opaque_zero_15) {
+    mat3x3 _e2 = sp_impl_padded(a_111);
     SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     mat2x2 _e8 = sp_impl_corner(_e4.v);
     return SpMat2Eigen(_e4.w.xy, _e8);
 }
 
 /// As sp_mat3_pinv_reproducible.
-mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_72, float rcond_6, uint opaque_zero_16) {
-    mat3x3 _e3 = sp_impl_padded(a_72);
+mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_112, float rcond_6, uint opaque_zero_16) {
+    mat3x3 _e3 = sp_impl_padded(a_112);
     mat3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     mat2x2 _e6 = sp_impl_corner(_e5);
     return _e6;

@@ -38,7 +38,7 @@ impl Fragment {
         let shade = format!("fn sp_shade(color: vec4f) -> vec4f {{ return {step}(color); }}\n");
         let program = Program {
             source: [Library::Codec.wgsl(), &packing.wgsl(), SHADE_WGSL, &shade].join("\n"),
-            parameter: None,
+            parameters: Vec::new(),
         };
         let [source, target] = ["source", "target"].map(|name| [Port::vector(name, Scalar::U8, 4)]);
         let kernel = Kernel::new(Call::Shader { id, program }, Signature::new(source, target));

@@ -15,6 +15,8 @@ use sigmapack_cpu::Route;
 use sigmapack_cpu::part::Part;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::Result;
+use sigmapack_gpu::kernel::call::Call;
+use sigmapack_gpu::linalg::Form;
 use sigmapack_gpu::shader::interface::Interface;
 use sigmapack_gpu::{Port, Scalar};
 
@@ -149,15 +151,23 @@ fn plain<'a>(part: &'a Part<'a>) -> Work<'a> {
     Work { part, route: Route::Buffers, marks_outputs: false }
 }
 
-/// Floats from -1 to 1, or any bits. A 4×4 matrix is affine.
+/// Floats from -1 to 1, or any bits. A 4×4 matrix is affine, and a tensor definite.
 fn varied_inputs(kernel: &Kernel, items: usize) -> Vec<Vec<u8>> {
     let mut random = Random::new(0);
+    let is_tensor =
+        matches!(kernel.call(), Call::Matrix(call) if call.operation.reads() == Form::Tensor);
+    let lift = if is_tensor { 3.0 } else { 0.0 };
     let input = |port: &Port| {
         let mut input = vec![0; port.bytes() * items];
         for (at, number) in input.chunks_mut(port.scalar().bytes()).enumerate() {
             let is_last_row = port.shape() == [4, 4] && at % 4 == 3;
-            let float =
-                if is_last_row { f64::from(at % 16 == 15) } else { random.uniform(-1.0, 1.0) };
+            let on_diagonal =
+                matches!(*port.shape(), [n, _] if (at % (n * n)).is_multiple_of(n + 1));
+            let float = if is_last_row {
+                f64::from(at % 16 == 15)
+            } else {
+                random.uniform(-1.0, 1.0) + if on_diagonal { lift } else { 0.0 }
+            };
             match port.scalar() {
                 Scalar::F32 => number.copy_from_slice(&(float as f32).to_ne_bytes()),
                 Scalar::F64 => number.copy_from_slice(&float.to_ne_bytes()),

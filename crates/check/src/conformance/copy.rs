@@ -32,7 +32,7 @@ pub(super) fn copy_of(like: &Kernel) -> Kernel {
         .map(|word| format!("{} ^= {};\n", to[word % to.len()], from[word % from.len()]));
     let program = Program {
         source: format!("fn sp_process() {{\n{}}}", String::from_iter(moves)),
-        parameter: None,
+        parameters: Vec::new(),
     };
     like.calling(Call::Shader { id: "copy".into(), program })
 }

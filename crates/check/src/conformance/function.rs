@@ -49,7 +49,7 @@ impl Function {
             name: name.into(),
             program: Program {
                 source: format!("{wgsl}\nfn sp_process() {{\n{body}}}"),
-                parameter: None,
+                parameters: Vec::new(),
             },
             arguments,
             results: results.into_iter().map(|(_, scalar)| scalar).collect(),

@@ -4,8 +4,8 @@ use sigmapack_cpu::Route;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::kernel::call::Call;
 use sigmapack_gpu::linalg::{
-    Fma, Form, Layout, MatrixCall, Method, OPERATIONS, Operation, Options, Precision, Rcond, Shape,
-    Signs,
+    Fma, Form, Layout, MatrixCall, Method, Operation, Options, Precision, Rcond, Shape, Side,
+    Signs, Takes, operations,
 };
 
 use super::checks::check_of;
@@ -27,7 +27,7 @@ struct Variant(&'static Operation, Method);
 
 /// The reproducible method's come last.
 fn variants() -> impl Iterator<Item = Variant> + Clone {
-    let all = OPERATIONS.iter().flat_map(|operation| {
+    let all = operations().flat_map(|operation| {
         operation.methods.iter().map(move |&(method, _)| Variant(operation, method))
     });
     let is_reproducible = |variant: &Variant| variant.1 == Method::Reproducible;
@@ -36,7 +36,13 @@ fn variants() -> impl Iterator<Item = Variant> + Clone {
 
 pub(crate) fn quick() -> Vec<Case> {
     variants()
-        .flat_map(|variant| [variant.usual(), variant.special()].concat())
+        .flat_map(|variant| {
+            [
+                if check_of(variant.0.name).is_derived { variant.few() } else { variant.usual() },
+                variant.special(),
+            ]
+            .concat()
+        })
         .map(held_tighter)
         .collect()
 }
@@ -66,7 +72,10 @@ impl Variant {
     fn case(self, options: Options, name: &str, family: Family, count: usize) -> Option<Case> {
         let (kernel, size, precision) =
             (self.0.kernel(options).ok()?, options.layout.size(), options.layout.precision());
-        let (symmetric, item) = (self.0.reads() == Form::Symmetric, check_of(self.0.name).item);
+        let (symmetric, item) = (
+            matches!(self.0.reads(), Form::Symmetric | Form::Tensor | Form::Values),
+            check_of(self.0.name).item,
+        );
         let lengths = Vec::from_iter(
             kernel.signature().inputs().iter().map(|port| port.shape().iter().product()),
         );
@@ -125,6 +134,45 @@ impl Variant {
         cases
     }
 
+    /// For an operation that only adds a last step.
+    fn few(self) -> Vec<Case> {
+        let essential = FAMILIES.iter().filter(|(name, _)| ESSENTIAL.contains(name));
+        let families = Vec::from_iter(essential.chain(check_of(self.0.name).families).copied());
+        let mut cases = Vec::new();
+        for layout in SIZES {
+            let (usual, count) =
+                (self.options(layout), COUNT / layout.precision().pick(4, 4 * SLOWER));
+            cases.extend(
+                families.iter().flat_map(|&family| self.case(usual, family.0, family, count)),
+            );
+            let (name, other) = match self.0.takes {
+                Takes::Limits => ("two-limits", Options { limits: [-0.5, 0.75], ..usual }),
+                Takes::Side => (GAUSSIAN.0, Options { side: Side::Left, ..usual }),
+                _ if self.0.signed.is_some() => {
+                    (GAUSSIAN.0, Options { signs: Signs::NonNegative, ..usual })
+                }
+                _ => continue,
+            };
+            cases.extend(self.case(other, name, GAUSSIAN, count));
+        }
+        if let Some(moved) =
+            self.case(self.options(Layout::Mat3), NON_FINITE.0, NON_FINITE, COUNT / 16)
+        {
+            let [strided, _] = moved.in_records();
+            cases.push(if self.0.reads() == Form::Tensor {
+                moved.in_tensors("zz,xy,yz,xx,xz,yy")
+            } else {
+                strided
+            });
+        }
+        cases.extend(
+            self.searches("search", 1, |precision| precision.pick(2, 1))
+                .into_iter()
+                .filter(|case| !case.kernel.is_for_the_cpu_alone()),
+        );
+        cases
+    }
+
     /// Those of its method and its options, and for the SVD some larger ones.
     fn special(self) -> Vec<Case> {
         let (usual, mut cases) = (self.options(Layout::Mat3), Vec::new());
@@ -155,8 +203,9 @@ impl Variant {
             );
         }
         // A cut-off that most matrices meet; and none, on rows that the SVD cannot invert.
-        for layout in
-            [Layout::Mat3, Layout::Mat2, Layout::DMat3].into_iter().filter(|_| self.0.has_rcond)
+        for layout in [Layout::Mat3, Layout::Mat2, Layout::DMat3]
+            .into_iter()
+            .filter(|_| self.0.takes == Takes::Rcond)
         {
             for (name, share, family) in
                 [("cut-off", 0.25, GAUSSIAN), ("no-cut-off", 0.0, SCALED_ROWS)]

@@ -3,14 +3,12 @@
 use glam::DMat3;
 use sigmapack_gpu::linalg::{Options, Signs};
 
-use super::families::{
-    Family, MILD_STRETCH, NEARLY_SINGULAR, SCALED_ROWS, SEARCH_STARTS, Source, TRANSFORMS, corner,
-};
+use super::families::*;
 use super::matrix::Matrix;
 use super::reference::eigenvalues;
 use super::subject::{Subject, excess_square};
 use super::wider::{DoubleDouble, Wider};
-use super::{derivative, inverse, transform};
+use super::{derivative, gradients, inverse, tensors, transform};
 
 /// Sets the relative error for each bound, and tells whether order, signs and symmetry are kept.
 pub(super) type Measures<F> = fn(&Subject<'_, F>, &mut [f64]) -> bool;
@@ -28,6 +26,10 @@ pub(super) struct Check {
     pub item: fn(DMat3, &mut Source<'_>, &Options) -> Vec<f64>,
     /// Whether those numbers, which are finite, have a result that is not NaN.
     pub accepts: fn(&[f64]) -> bool,
+    /// Whether rounding may decide that there is none. The measures then see NaN, and judge it.
+    pub may_be_undefined: bool,
+    /// Whether it only adds a last step to a method that has cases of its own. It then needs few.
+    pub is_derived: bool,
     /// Of the reproducible method's signed results on frozen inputs, for 2×2 and 3×3. They never change.
     pub hashes: [u64; 2],
 }
@@ -40,8 +42,17 @@ pub(super) fn check_of(name: &str) -> Check {
         search_starts: &[SEARCH_STARTS],
         item: |a, source, _| corner(a, source.size).collect(),
         accepts: |_| true,
+        may_be_undefined: false,
+        is_derived: false,
         hashes: [0; 2],
     };
+    let derived = |single, double, item| Check { item, is_derived: true, ..by(single, double) };
+    let partial = |single, double, item| Check {
+        may_be_undefined: true,
+        families: TENSORS,
+        ..derived(single, double, item)
+    };
+    let plain = by(|_, _| false, |_, _| false).item;
     match name {
         "svd" => Check {
             search_starts: &[SEARCH_STARTS, SEARCH_STARTS, SEARCH_STARTS, SCALED_ROWS],
@@ -86,6 +97,38 @@ pub(super) fn check_of(name: &str) -> Check {
             item: derivative::item,
             ..by(derivative::judge, derivative::judge)
         },
+        "det" => Check {
+            families: &[SCALED_ROWS, SCALED_BOTH_WAYS],
+            ..derived(inverse::judge_determinant, inverse::judge_determinant, plain)
+        },
+        "inv" => Check {
+            families: NEARLY_SINGULAR,
+            ..partial(inverse::judge_plain, inverse::judge_plain, plain)
+        },
+        "sqrtm" | "inv_sqrtm" | "logm" => {
+            partial(tensors::value, tensors::value, tensors::definite)
+        }
+        "expm" | "clamp" => partial(tensors::value, tensors::value, plain),
+        "sqrtm_derivative" | "inv_sqrtm_derivative" | "logm_derivative" => {
+            partial(tensors::derivative, tensors::derivative, tensors::definite_and_direction)
+        }
+        "expm_derivative" | "clamp_derivative" => {
+            partial(tensors::derivative, tensors::derivative, derivative::item)
+        }
+        "log_strain" => partial(tensors::strain, tensors::strain, plain),
+        "log_strain_of_displacement" => {
+            partial(tensors::strain, tensors::strain, tensors::displacement)
+        }
+        "polar_derivative" => {
+            derived(gradients::polar, gradients::polar, gradients::polar_item::<2>)
+        }
+        "polar_gradient" => derived(gradients::polar, gradients::polar, gradients::polar_item::<3>),
+        "svd_derivative" => derived(gradients::svd, gradients::svd, gradients::svd_item::<false>),
+        "svd_gradient" => derived(gradients::svd, gradients::svd, gradients::svd_item::<true>),
+        "eigh_derivative" => {
+            derived(gradients::eigh, gradients::eigh, gradients::eigh_item::<false>)
+        }
+        "eigh_gradient" => derived(gradients::eigh, gradients::eigh, gradients::eigh_item::<true>),
         // An operation with no check of its own fails every case.
         _ => by(|_, _| false, |_, _| false),
     }

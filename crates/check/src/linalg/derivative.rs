@@ -18,7 +18,26 @@ pub(super) fn item(a: DMat3, source: &mut Source<'_>, _: &Options) -> Vec<f64> {
     corner(a, source.size).chain(corner(d, source.size)).collect()
 }
 
-/// RᵀA stays symmetric, which fixes the spin ω of R: (tr(P) I − P) ω is the axis of RᵀD − DᵀR.
+/// How fast the orthogonal factor `r` of `a` changes along `d`. RᵀA stays symmetric, which fixes the
+/// spin ω of R: (tr(P) I − P) ω is the axis of RᵀD − DᵀR.
+pub(super) fn turning<F: Wider>(
+    a: Matrix<F>,
+    r: Matrix<F>,
+    d: Matrix<F>,
+    size: usize,
+) -> Matrix<F> {
+    let (p, m) = (r.transpose() * a, r.transpose() * d);
+    let axis =
+        Triple::new(|i| m.entry((i + 1) % 3, (i + 2) % 3) - m.entry((i + 2) % 3, (i + 1) % 3));
+    let (identity, trace) = (Matrix::identity(), p.diagonal().dot(Triple::of(&[1.0; 3], 1.0)));
+    let stiffness = if size == 2 { identity.scale(trace) } else { identity.scale(trace) - p };
+    let [x, y, z] = stiffness.0;
+    let spin = Triple(
+        [y.cross(z), z.cross(x), x.cross(y)].map(|row| row.dot(axis) / stiffness.determinant()),
+    );
+    r * Matrix(identity.0.map(|v| spin.cross(v)))
+}
+
 pub(super) fn judge<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
     let (size, reference) = (it.size, Reference::new(it.a, it.size));
     let (s, [low, high]) = (reference.signed_values.rough(), range(F::THAN));
@@ -29,17 +48,7 @@ pub(super) fn judge<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
     let d_unit = unit_for(&it.inputs[size * size..]);
     let (d, r) =
         (Matrix::of(&it.inputs[size * size..], size, size, d_unit), reference.rotation(size));
-    let (p, m) = (r.transpose() * it.a, r.transpose() * d);
-    let axis =
-        Triple::new(|i| m.entry((i + 1) % 3, (i + 2) % 3) - m.entry((i + 2) % 3, (i + 1) % 3));
-    let (identity, trace) = (Matrix::identity(), p.diagonal().dot(Triple::of(&[1.0; 3], 1.0)));
-    let stiffness = if size == 2 { identity.scale(trace) } else { identity.scale(trace) - p };
-    let [x, y, z] = stiffness.0;
-    let spin = Triple(
-        [y.cross(z), z.cross(x), x.cross(y)].map(|row| row.dot(axis) / stiffness.determinant()),
-    );
-    let exact = r * Matrix(identity.0.map(|v| spin.cross(v)));
-
+    let exact = turning(it.a, r, d, size);
     let scale = d_unit / it.unit;
     // Each of nine entries may be flushed to zero if it is subnormal.
     let error = (it.matrix(0, scale) - exact).norm() - 3.0 * F::THAN.normal_range()[0] * scale;

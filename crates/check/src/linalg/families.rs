@@ -119,6 +119,38 @@ pub(crate) const MILD_STRETCH: Family = ("mild-stretch", |s| {
     s.rotation() * DMat3::from_diagonal(values) * s.rotation()
 });
 
+/// Beside [`ESSENTIAL`], for the functions of tensors.
+pub(crate) const TENSORS: &[Family] = &[
+    ("small-strain", |s| {
+        let digits = s.digits();
+        (DMat3::IDENTITY + s.gaussian() * s.random.decades(-digits, -1.0))
+            * [1.0, s.random.decades(-3.0, 1.0)][s.index % 2]
+    }),
+    ("wide-values", |s| s.gaussian() * s.random.uniform(1.0, 40.0)),
+];
+
+/// Its rows and its columns are each scaled so far that its entries span much of the range.
+pub(crate) const SCALED_BOTH_WAYS: Family = ("scaled-both-ways", |s| {
+    let decades = s.precision.pick(9.0, 24.0);
+    let [rows, columns] =
+        [(); 2].map(|()| DMat3::from_diagonal(s.three(|r| r.decades(-decades, decades))));
+    rows * s.gaussian() * columns
+});
+
+/// Those of [`FAMILIES`] that an operation needs if its method has met them all.
+pub(crate) const ESSENTIAL: [&str; 10] = [
+    "gaussian",
+    "condition-1e3",
+    "rank2",
+    "rank0",
+    "two-equal",
+    "all-equal",
+    "clustered",
+    "scaled",
+    "integers",
+    "non-finite",
+];
+
 pub(crate) const FAMILIES: &[Family] = &[
     GAUSSIAN,
     ("identity-1e-3", |s| DMat3::IDENTITY + s.gaussian() * 1e-3),

@@ -24,6 +24,35 @@ pub(super) fn judge<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
     true
 }
 
+/// Of the plain inverse, which is NaN unless the matrix is clearly regular.
+pub(super) fn judge_plain<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+    let exact = Adjugate::new(it.a, it.size);
+    if !it.is_nan() {
+        errors[0] = worst_entry(it, &exact);
+    }
+    let regular = it.size as f64 * exact.scaled_condition() * 2048.0 * F::THAN.eps();
+    if it.is_nan() { margin(it, &exact, Rcond::Relative(0.0)) < DOUBT } else { regular < DOUBT }
+}
+
+/// Over the mean for a column of Σ |entry × cofactor|.
+pub(super) fn judge_determinant<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+    let (exact, eps) = (Adjugate::new(it.a, it.size), F::THAN.eps());
+    let at_scale = |x: f64| (0..it.size).fold(x, |x, _| x * it.unit);
+    let entries = it.a.with_unit_corner(it.size).rough().map(|column| column.map(f64::abs));
+    let product = |[i, j, k]: [usize; 3]| entries[0][i] * entries[1][j] * entries[2][k];
+    let permanent: f64 = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]]
+        .map(product)
+        .iter()
+        .sum();
+    let ([least, most], terms) =
+        (F::THAN.normal_range().map(at_scale), exact.terms() + eps * permanent);
+    let error = (F::from(at_scale(it.outputs[0][0])) - exact.determinant).rough().abs() - least;
+    if error > 0.0 && terms < 0.3 * most && it.slack() == 0.0 {
+        errors[0] = error / terms;
+    }
+    true
+}
+
 /// The least factor by which the matrix passes the tests for an inverse.
 fn margin<F: Wider>(it: &Subject<'_, F>, exact: &Adjugate<F>, rcond: Rcond) -> f64 {
     let (eps, determinant) = (F::THAN.eps(), exact.determinant.rough().abs());

@@ -1,8 +1,7 @@
 //! The judge of any matrix operation, around that operation's own measures.
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
-use sigmapack_cpu::lanes::{Baseline, Float};
-use sigmapack_cpu::linalg::one_on;
+use sigmapack_cpu::linalg::one_unfused;
 use sigmapack_gpu::Scalar;
 use sigmapack_gpu::linalg::{Form, MatrixCall, Method, Precision};
 
@@ -24,8 +23,8 @@ impl Judge for MatrixJudge {
             [errors @ .., bits] if self.call.options.method == Method::Reproducible => {
                 // One item at a time and with no SIMD, so it checks the twin's lanes too.
                 let (found, given) = (outputs.concat(), pod_collect_to_vec(&inputs.concat()));
-                let mut right = vec![Float::<f32, false>(0.0); found.len() / 4];
-                one_on(Baseline, self.call.operation.name, &self.call.options, &given, &mut right);
+                let mut right = vec![0f32; found.len() / 4];
+                one_unfused(self.call.operation.name, &self.call.options, &given, &mut right);
                 *bits = f64::from(cast_slice::<_, u8>(&right) != found);
                 errors
             }
@@ -64,7 +63,9 @@ impl MatrixJudge {
         let (inputs, mut rest) =
             numbers.split_at(inputs.iter().map(|port| port.len() / scalar.bytes()).sum());
         let has_result = largest(inputs).is_finite() && (self.check.accepts)(inputs);
-        let is_nan_as_due = rest.iter().all(|number| number.is_nan() != has_result);
+        // Where rounding decides whether there is a result, the measures do.
+        let is_nan = !has_result || (self.check.may_be_undefined && rest[0].is_nan());
+        let is_nan_as_due = rest.iter().all(|number| number.is_nan() == is_nan);
         if !has_result {
             return is_nan_as_due;
         }
@@ -84,7 +85,17 @@ impl MatrixJudge {
         let a = Matrix::<F>::of(given.as_flattened(), 3, 3, unit);
         let (signs, is_direct) = (options.signs, options.method == Method::Direct);
         let is_kept = measures(
-            &Subject { a, unit, size, signs, is_direct, options: &options, inputs, outputs },
+            &Subject {
+                name: operation.name,
+                a,
+                unit,
+                size,
+                signs,
+                is_direct,
+                options: &options,
+                inputs,
+                outputs,
+            },
             errors,
         );
         errors.iter_mut().for_each(|error| *error /= F::THAN.eps());

@@ -107,6 +107,20 @@ impl<F: Wider> Matrix<F> {
         Self::new(|column, row| self.entry(column.min(row), column.max(row)))
     }
 
+    pub fn symmetric_part(self) -> Self {
+        (self + self.transpose()).scale(0.5.into())
+    }
+
+    /// The symmetric matrix with these columns as the vectors of `values`.
+    pub fn with_values(self, values: Triple<F>) -> Self {
+        self.scale_columns(values) * self.transpose()
+    }
+
+    /// The sum of the products of their entries.
+    pub fn inner(self, other: Self) -> F {
+        self.0[0].dot(other.0[0]) + self.0[1].dot(other.0[1]) + self.0[2].dot(other.0[2])
+    }
+
     pub fn diagonal(self) -> Triple<F> {
         Triple::new(|i| self.entry(i, i))
     }

@@ -4,6 +4,7 @@ pub(crate) mod cases;
 mod checks;
 mod derivative;
 mod families;
+mod gradients;
 mod inverse;
 mod judge;
 mod matrix;
@@ -11,6 +12,7 @@ mod matrix;
 mod noisy;
 mod reference;
 mod subject;
+mod tensors;
 #[cfg(test)]
 mod tests;
 mod transform;

@@ -125,6 +125,12 @@ impl<const FUSED: bool> Real for Noisy<FUSED> {
     fn sqrt(self) -> Self {
         Self::new(1.0) / self.inverse_sqrt()
     }
+    fn lower_bits(self) -> Self {
+        Self::of_bits((self.0.to_bits() >> 23).into())
+    }
+    fn raise_bits(self) -> Self {
+        Self::of_bits((self.0.to_bits() << 23).into())
+    }
     fn halve_bits(self) -> Self {
         Self::of_bits((self.0.to_bits() >> 1).into())
     }

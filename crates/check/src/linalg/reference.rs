@@ -62,14 +62,19 @@ impl<F: Wider> Reference<F> {
         v.scale_columns(Triple::new(weight)) * images.transpose()
     }
 
-    /// The closest rotation, where only one is closest.
-    pub fn rotation(&self, size: usize) -> Matrix<F> {
-        let right_handed = |Matrix([x, y, _]): Matrix<F>| {
+    /// U and V, as the rotations that go with the signed values. They need a rank of at least `size` − 1.
+    pub fn factors(&self, size: usize) -> [Matrix<F>; 2] {
+        [self.images, self.v].map(|Matrix([x, y, _])| {
             let (x, z) = (x.unit(), Matrix::identity().0[2]);
             let y = if size == 2 { z.cross(x) } else { y.unit() };
             Matrix([x, y, x.cross(y)])
-        };
-        right_handed(self.images) * right_handed(self.v).transpose()
+        })
+    }
+
+    /// The closest rotation, where only one is closest.
+    pub fn rotation(&self, size: usize) -> Matrix<F> {
+        let [u, v] = self.factors(size);
+        u * v.transpose()
     }
 }
 
@@ -90,11 +95,16 @@ impl<F: Wider> Adjugate<F> {
         Self { a, size, cofactors, determinant: x.dot(y.cross(z)) }
     }
 
-    /// Σ |aᵢⱼ cᵢⱼ| / (n |det|), which is at least one.
+    /// [`Self::terms`] over the determinant, which is at least one.
     pub fn scaled_condition(&self) -> f64 {
+        self.terms() / self.determinant.rough().abs()
+    }
+
+    /// Σ |aᵢⱼ cᵢⱼ| / n.
+    pub fn terms(&self) -> f64 {
         let terms = Matrix::new(|c, r| (self.a.entry(c, r) * self.cofactors.entry(c, r)).abs());
         let sum: f64 = terms.rough().as_flattened().iter().sum();
-        sum / self.size as f64 / self.determinant.rough().abs()
+        sum / self.size as f64
     }
 
     /// The condition number, over n, once the rows or else the columns have unit length. It is no less
@@ -128,16 +138,28 @@ impl<F: Wider> Adjugate<F> {
     }
 }
 
-/// The eigenvalues of a symmetric matrix, ascending, by the two-sided method.
-pub(crate) fn eigenvalues<F: Wider>(mut a: Matrix<F>, size: usize) -> Triple<F> {
+/// The eigenvalues of a symmetric matrix, ascending.
+pub(crate) fn eigenvalues<F: Wider>(a: Matrix<F>, size: usize) -> Triple<F> {
+    diagonalize(a, |_| {}).ascending(size)
+}
+
+/// Its eigenvalues in no order, and their vectors.
+pub(crate) fn eigenpairs<F: Wider>(a: Matrix<F>) -> (Triple<F>, Matrix<F>) {
+    let (unit, mut v) = (F::from(unit_for(a.rough().as_flattened())), Matrix::identity());
+    (diagonalize(a.scale(unit), |turn| v = turn.columns(v)) * (F::from(1.0) / unit), v)
+}
+
+/// By the two-sided method, each of whose turns is shown to `follow`.
+fn diagonalize<F: Wider>(mut a: Matrix<F>, mut follow: impl FnMut(&Turn<F>)) -> Triple<F> {
     let negligible = CONVERGED * F::THAN.eps() * a.norm();
     for (p, q) in PAIRS.into_iter().cycle().take(3 * MAX_SWEEPS) {
         if a.entry(p, q).rough().abs() > negligible {
             let turn = Turn::new(p, q, a.entry(p, p) - a.entry(q, q), a.entry(p, q));
             a = turn.columns(turn.columns(a).transpose());
+            follow(&turn);
         }
     }
-    a.diagonal().ascending(size)
+    a.diagonal()
 }
 
 /// A rotation by at most 45° in the plane of two axes.

@@ -18,6 +18,8 @@ pub(crate) fn unit_for(numbers: &[f64]) -> f64 {
 
 /// A finite input and its results. Errors are relative.
 pub(crate) struct Subject<'a, F> {
+    /// The operation's.
+    pub name: &'a str,
     /// The first input, times `unit`.
     pub a: Matrix<F>,
     pub unit: f64,
@@ -39,6 +41,15 @@ impl<F: Wider> Subject<'_, F> {
 
     pub fn matrix(&self, output: usize, factor: f64) -> Matrix<F> {
         Matrix::of(self.outputs[output], self.size, self.size, factor)
+    }
+
+    /// The square input that starts at number `first`, as it was given.
+    pub fn given(&self, first: usize) -> Matrix<F> {
+        Matrix::of(&self.inputs[first..], self.size, self.size, 1.0)
+    }
+
+    pub fn is_nan(&self) -> bool {
+        self.outputs[0][0].is_nan()
     }
 
     /// An output that does, at the scale of `a`.
@@ -138,7 +149,7 @@ impl<F: Wider> Subject<'_, F> {
     /// The same for R alone.
     pub fn rotation(&self, r: Matrix<F>) -> [f64; 3] {
         let stretch = r.transpose() * self.a;
-        self.polar(r, (stretch + stretch.transpose()).scale(0.5.into()))
+        self.polar(r, stretch.symmetric_part())
     }
 }
 

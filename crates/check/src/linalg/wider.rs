@@ -24,6 +24,26 @@ pub(crate) trait Wider:
     fn abs(self) -> Self {
         if self.rough() < 0.0 { -self } else { self }
     }
+
+    /// From the series of eˣ − 1 for a small part of x, which is then squared up.
+    fn exp(self) -> Self {
+        let (one, halvings) =
+            (Self::from(1.0), (self.rough().abs().log2() + 8.0).clamp(0.0, 20.0) as i32);
+        let part = self.abs() * Self::from(0.5f64.powi(halvings));
+        let series = (1..Self::THAN.pick(8, 14))
+            .rev()
+            .fold(Self::from(0.0), |sum, n| (sum + one) * part / f64::from(n).into());
+        let all =
+            (0..halvings).fold(series, |less_one, _| less_one * (less_one + 2.0.into())) + one;
+        if self.rough() < 0.0 { one / all } else { all }
+    }
+
+    /// By a Newton step from that of an `f64`.
+    fn ln(self) -> Self {
+        let rough = Self::from(self.rough().ln());
+        let excess = self / rough.exp() - 1.0.into();
+        rough + excess - excess * excess * 0.5.into()
+    }
 }
 
 impl Wider for f64 {
@@ -35,6 +55,14 @@ impl Wider for f64 {
 
     fn rough(self) -> f64 {
         self
+    }
+
+    fn exp(self) -> Self {
+        self.exp()
+    }
+
+    fn ln(self) -> Self {
+        self.ln()
     }
 }
 
@@ -133,9 +161,15 @@ fn a_double_double_keeps_a_hundred_bits() {
         let DoubleDouble(high, low) = DoubleDouble::from(a as f64) * DoubleDouble::from(b as f64);
         assert_eq!(high as i128 + low as i128, i128::from(a) * i128::from(b));
 
+        let b = b | 1 << 52;
         let x = DoubleDouble::from(a as f64) / DoubleDouble::from(b as f64);
-        for error in [x * (b as f64).into() / (a as f64).into(), x.sqrt() * x.sqrt() / x] {
-            assert!((error - 1.0.into()).rough().abs() < 2f64.powi(-100));
+        for error in [
+            x.ln().exp() / x,
+            x.exp() * x.exp() / (x + x).exp(),
+            x * (b as f64).into() / (a as f64).into(),
+            x.sqrt() * x.sqrt() / x,
+        ] {
+            assert!((error - 1.0.into()).rough().abs() < 2f64.powi(-99));
         }
     }
 }

@@ -196,7 +196,7 @@ impl Dump<'_> {
             count,
             origin: [margin; 2],
             width,
-            parameter: program.parameter.map_or(0, |(_, value)| value),
+            parameters: program.parameter_words(),
             group_items: (WORKGROUP * interface.items_per_invocation()) as u32,
             grid_limit: GRID_LIMIT,
             count_word: 0,

@@ -39,6 +39,9 @@ pub trait Real:
     fn xor_bits(self, other: Self) -> Self;
     fn sub_bits(self, other: Self) -> Self;
     fn halve_bits(self) -> Self;
+    /// These two move the exponent's field to the lowest bits, and back.
+    fn lower_bits(self) -> Self;
+    fn raise_bits(self) -> Self;
 
     /// 2^-100, or 2^-900 in `f64`: a sum of squares below this counts as zero.
     #[inline(always)]
@@ -164,6 +167,8 @@ macro_rules! float {
                 or_bits(a, b) = $float::from_bits(a.to_bits() | b.to_bits());
                 xor_bits(a, b) = $float::from_bits(a.to_bits() ^ b.to_bits());
                 sub_bits(a, b) = $float::from_bits(a.to_bits().wrapping_sub(b.to_bits()));
+                lower_bits(a) = $float::from_bits(a.to_bits() >> ($float::MANTISSA_DIGITS - 1));
+                raise_bits(a) = $float::from_bits(a.to_bits() << ($float::MANTISSA_DIGITS - 1));
                 halve_bits(a) = $float::from_bits(a.to_bits() >> 1);
             }
         }

@@ -127,6 +127,15 @@ pub(crate) fn one(name: &str, options: &Options, inputs: &[f32], outputs: &mut [
     );
 }
 
+/// The same by the reproducible method, with no SIMD and no instruction that some CPU lacks.
+pub fn one_unfused(name: &str, options: &Options, inputs: &[f32], outputs: &mut [f32]) {
+    let (lanes, scratch) = (
+        Batch::<_, Float<f32, false>, 1>::new(Baseline, 1),
+        &mut [[Float(0.0)]; reproducible::SCRATCH],
+    );
+    reproducible::run(name, options, lanes, cast_slice(inputs), cast_slice_mut(outputs), scratch);
+}
+
 /// The same in any arithmetic, such as the worst that a GPU may have.
 pub fn one_on<On: Target, T: Real>(
     target: On,
@@ -151,8 +160,8 @@ pub fn one_on<On: Target, T: Real>(
     macro_rules! apart {
         ($($own:literal),*) => {
             match (name, options.layout.size()) {
-                $(($own, 2) => target.enter(#[inline(always)] move || alone::<_, _, 2>(lanes, $own, options, inputs, outputs)),
-                ($own, _) => target.enter(#[inline(always)] move || alone::<_, _, 3>(lanes, $own, options, inputs, outputs)),)*
+                $(($own, 2) if const { T::FUSES } => target.enter(#[inline(always)] move || alone::<_, _, 2>(lanes, $own, options, inputs, outputs)),
+                ($own, _) if const { T::FUSES } => target.enter(#[inline(always)] move || alone::<_, _, 3>(lanes, $own, options, inputs, outputs)),)*
                 (_, 2) => alone::<_, _, 2>(lanes, name, options, inputs, outputs),
                 _ => alone::<_, _, 3>(lanes, name, options, inputs, outputs),
             }

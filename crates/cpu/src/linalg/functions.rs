@@ -1,7 +1,7 @@
 //! The operations as functions of one matrix.
 
 use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
-use sigmapack_gpu::linalg::{Layout, Options, Rcond, Signs};
+use sigmapack_gpu::linalg::{Layout, Options, Rcond, Side, Signs};
 
 use super::math::algebra::{Square, Vector};
 use super::math::cofactors::Cofactors;
@@ -126,6 +126,57 @@ pub fn decompose(m: [f32; 16]) -> Transform {
 /// sum to at most 1e-6 of the largest, the rotation jumps, and that part counts as zero.
 pub fn rotation_derivative<M: Matrix>(a: M, d: M) -> M {
     Results::of("rotation_derivative", options::<M>(), cast_slice(&[a, d])).next()
+}
+
+/// The determinant, however the rows and columns are scaled.
+pub fn det<M: Matrix>(a: M) -> f32 {
+    one("det", a).next()
+}
+
+/// The inverse, or NaN unless there clearly is one.
+pub fn inv<M: Matrix>(a: M) -> M {
+    one("inv", a).next()
+}
+
+/// The square root of the symmetric part of `a`. An eigenvalue that is negative beyond rounding gives NaN.
+pub fn sqrtm<M: Matrix>(a: M) -> M {
+    one("sqrtm", a).next()
+}
+
+/// The inverse of [`sqrtm`]. It is NaN unless every eigenvalue is positive.
+pub fn inv_sqrtm<M: Matrix>(a: M) -> M {
+    one("inv_sqrtm", a).next()
+}
+
+/// The logarithm of the symmetric part of `a`. It is NaN unless every eigenvalue is positive.
+pub fn logm<M: Matrix>(a: M) -> M {
+    one("logm", a).next()
+}
+
+/// The exponential of the symmetric part of `a`.
+pub fn expm<M: Matrix>(a: M) -> M {
+    one("expm", a).next()
+}
+
+/// The symmetric part of `a`, with its eigenvalues held between `min` and `max`.
+pub fn clamp<M: Matrix>(a: M, min: f32, max: f32) -> M {
+    Results::of(
+        "clamp",
+        Options { limits: [min.into(), max.into()], ..options::<M>() },
+        cast_slice(&[a]),
+    )
+    .next()
+}
+
+/// The logarithmic strain of a deformation gradient.
+pub fn log_strain<M: Matrix>(f: M, side: Side) -> M {
+    Results::of("log_strain", Options { side, ..options::<M>() }, cast_slice(&[f])).next()
+}
+
+/// The same for F = I + `g`, so that a small strain keeps its digits.
+pub fn log_strain_of_displacement<M: Matrix>(g: M, side: Side) -> M {
+    Results::of("log_strain_of_displacement", Options { side, ..options::<M>() }, cast_slice(&[g]))
+        .next()
 }
 
 type Plain = Float<f32, false>;

@@ -3,13 +3,15 @@
 mod decompose;
 mod dispatch;
 mod functions;
+mod gradients;
 mod math;
 pub mod reproducible;
 mod single;
+mod tensors;
 mod twins;
 
-#[doc(hidden)]
-pub use dispatch::one_on;
 pub(crate) use dispatch::{one, twin};
+#[doc(hidden)]
+pub use dispatch::{one_on, one_unfused};
 pub use functions::*;
 pub use single::Matrix;

@@ -10,6 +10,7 @@ use super::math::cofactors::Cofactors;
 use super::math::jacobi::Jacobi;
 use super::math::quaternion::quaternion_of;
 use super::math::steps::{Scale, scale_of};
+use super::tensors;
 use crate::lanes::{Item, Lanes, Real, each};
 
 /// For matrices of `N` columns.
@@ -29,7 +30,7 @@ pub(super) fn run<T: Real, const N: usize>(
         "pinv" => pinv::<T, N>(block),
         "decompose" if const { N == 3 } => decompose(block),
         "rotation_derivative" => rotation_derivative::<T, N>(block),
-        _ => unreachable!("{name} is in the manifest, so it must have a twin"),
+        _ => tensors::run::<T, N>(name, block),
     }
 }
 

@@ -88,6 +88,7 @@ impl PlaneMover {
         let (placements, first_output) =
             (&part.kernel.placements, part.kernel.signature().inputs().len());
         let (size, mut repeats) = (placements[0].port.scalar().bytes(), Vec::new());
+        let mut input_repeats = 0;
         let mut side = |ports: Range<usize>| {
             let spare = placements[ports.clone()]
                 .iter()
@@ -96,12 +97,16 @@ impl PlaneMover {
             let (mut runs, mut indices) = (Vec::with_capacity(8), 0..);
             for port in ports {
                 let places = places(&placements[port], &mut indices, spare, &mut repeats);
+                if port < first_output {
+                    input_repeats = repeats.len();
+                }
                 add_runs(level, part, port, &places, &mut runs);
             }
             (spare, runs)
         };
         let ((spare, loads), (_, stores)) =
             (side(0..first_output), side(first_output..placements.len()));
+        repeats.truncate(input_repeats);
         Self {
             inputs: bytemuck::zeroed_vec(spare + 1),
             level,

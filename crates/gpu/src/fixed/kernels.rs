@@ -144,7 +144,7 @@ impl FixedCall {
         }
         Program {
             source: format!("{}\nfn sp_process() {{\n{statements}\n}}\n", Library::Fixed.wgsl()),
-            parameter,
+            parameters: Vec::from_iter(parameter),
         }
     }
 }

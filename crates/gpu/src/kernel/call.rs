@@ -26,6 +26,12 @@ pub struct Program {
     /// A list is a function of that name instead, from an index to such an array, beside
     /// `NAME_length()`. An index past the end gives the last member.
     pub source: String,
-    /// What the source reads as `sp_launch.parameter`: its meaning, and its value.
-    pub parameter: Option<(&'static str, u32)>,
+    /// What the source reads as `sp_launch.parameter` and `second_parameter`: each one's meaning and value.
+    pub parameters: Vec<(&'static str, u32)>,
+}
+
+impl Program {
+    pub fn parameter_words(&self) -> [u32; 2] {
+        [0, 1].map(|at| self.parameters.get(at).map_or(0, |(_, value)| *value))
+    }
 }

@@ -17,6 +17,7 @@ use signature::{Scalar, Signature};
 use view::{Arrangement, View};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::linalg::Form;
 
 /// One computation, applied to each item of a batch.
 ///
@@ -67,11 +68,13 @@ impl Kernel {
         let port = self.port_named(port)?;
         let placed = self.placements[port].through(view);
         self.placements[port] = placed.map_err(|error| self.blame(port, error.kind(), error))?;
-        if self.signature().is_output(port) && self.placements[port].order().is_some() {
+        let is_symmetric = |at: usize| matches!(self.call(), Call::Matrix(call) if call.operation.outputs[at].1 == Form::Tensor);
+        let output = port.checked_sub(self.signature().inputs().len());
+        if self.placements[port].order().is_some() && output.is_some_and(|at| !is_symmetric(at)) {
             return Err(self.blame(
                 port,
                 ErrorKind::Argument,
-                "is an output, which cannot be a packed tensor",
+                "is an output that need not be symmetric, so it cannot be a packed tensor",
             ));
         }
         Ok(self)

@@ -37,7 +37,8 @@ pub enum Arrangement {
     Mat4Corner,
     /// The top left corner of a row-major 4×4 matrix.
     RowMajorMat4Corner,
-    /// A symmetric matrix as its six distinct entries, or three in 2D. It is for inputs alone.
+    /// A symmetric matrix as its six distinct entries, or three in 2D. An output can have it only if it is
+    /// always symmetric, as the functions of tensors are.
     Symmetric(TensorOrder),
 }
 

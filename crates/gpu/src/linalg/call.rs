@@ -1,6 +1,9 @@
 //! Any matrix operation as a kernel.
 
-use super::{DEFAULT_SWEEPS, Fma, Form, Layout, Method, Operation, Precision, Rcond, Shape, Signs};
+use super::{
+    DEFAULT_SWEEPS, Fma, Form, Layout, Method, Operation, Precision, Rcond, Shape, Side, Signs,
+    Takes,
+};
 use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
 use crate::kernel::bounds::Bound;
@@ -19,6 +22,9 @@ pub struct Options {
     pub signs: Signs,
     pub rcond: Rcond,
     pub shape: Shape,
+    /// The least and the greatest eigenvalue that a clamp leaves.
+    pub limits: [f64; 2],
+    pub side: Side,
     /// These two are for the Jacobi method.
     pub sweeps: u32,
     pub fma: Fma,
@@ -35,7 +41,17 @@ impl Options {
     pub const fn new(layout: Layout) -> Self {
         let (method, signs, rcond, shape) =
             (Method::Direct, Signs::Signed, Rcond::Auto, Shape::Homogeneous);
-        Self { layout, method, signs, rcond, shape, sweeps: DEFAULT_SWEEPS, fma: Fma::Unfused }
+        Self {
+            layout,
+            method,
+            signs,
+            rcond,
+            shape,
+            limits: [0.0, f64::INFINITY],
+            side: Side::Right,
+            sweeps: DEFAULT_SWEEPS,
+            fma: Fma::Unfused,
+        }
     }
 }
 
@@ -44,6 +60,7 @@ impl Operation {
     pub fn kernel(&'static self, mut options: Options) -> Result<Kernel> {
         let Options { layout, method, sweeps, .. } = options;
         let share = options.rcond.share(layout.precision());
+        let [low, high] = options.limits.map(|limit| layout.precision().round(limit));
         let cause = if self.bounds(method).is_none() {
             let methods = Vec::from_iter(self.methods.iter().map(|(method, _)| method.to_string()));
             format!("{} has no {method} method, only {}", self.name, methods.join(" and "))
@@ -57,7 +74,10 @@ impl Operation {
             format!("sweeps must be from 1 to {MOST_SWEEPS}, not {sweeps}")
         } else if !(0.0..f64::INFINITY).contains(&layout.precision().round(share)) {
             format!("rcond must be finite and not negative, not {share}")
+        } else if !(low <= high && low < f64::INFINITY && high > f64::NEG_INFINITY) {
+            format!("the limits must run from low to high, and {low:?} to {high:?} does not")
         } else {
+            options.side = if self.takes == Takes::Side { options.side } else { Side::Right };
             options.signs = if self.signed.is_some() { options.signs } else { Signs::Signed };
             return Ok(MatrixCall { operation: self, options }.kernel());
         };
@@ -91,7 +111,9 @@ impl MatrixCall {
         let Options { layout, shape, .. } = self.options;
         let scalar = layout.precision().pick(Scalar::F32, Scalar::F64);
         let port = |&(name, form)| match form {
-            Form::Square | Form::Symmetric => Port::matrix(name, scalar, [layout.size(); 2]),
+            Form::Square | Form::Symmetric | Form::Tensor => {
+                Port::matrix(name, scalar, [layout.size(); 2])
+            }
             Form::Transform => Port::matrix(name, scalar, shape.extent()),
             Form::Values => Port::vector(name, scalar, layout.size()),
             Form::Vector(length) => Port::vector(name, scalar, length),
@@ -112,6 +134,9 @@ impl MatrixCall {
         if *method != Method::Direct || operation.bounds(Method::Jacobi).is_some() {
             id += &format!("/{method}");
         }
+        if self.options.side == Side::Left {
+            id += "/left";
+        }
         if operation.reads() == Form::Transform {
             id += &format!("/{}x{}", shape.extent()[0], shape.extent()[1]);
         }
@@ -128,29 +153,39 @@ impl MatrixCall {
     /// The operation's expression, between conversions from and to the ports' words.
     pub(crate) fn program(&self, signature: &Signature) -> Program {
         let (stores, calls): (String, String) = signature.outputs().iter().map(store).unzip();
-        let member = |port: &Port| match signature.outputs() {
+        let member = |(at, port): (usize, &Port)| match signature.outputs() {
             [_] => format!("let {} = sp_result;\n", port.name),
-            _ => format!("let {0} = sp_result.{0};\n", port.name),
+            _ => format!(
+                "let {} = sp_result.{};\n",
+                port.name,
+                self.operation.members.get(at).unwrap_or(&port.name)
+            ),
         };
         let source = format!(
             "{}\n{stores}fn sp_process() {{\n{}let sp_result = {};\n{}{calls}}}\n",
             Library::Linalg.wgsl(),
             String::from_iter(signature.inputs().iter().map(load)),
             (self.operation.wgsl)(self),
-            String::from_iter(signature.outputs().iter().map(member)),
+            String::from_iter(signature.outputs().iter().enumerate().map(member)),
         );
         let rcond = match self.options.rcond {
             Rcond::Auto => -1.0,
             Rcond::Relative(share) => share.abs() as f32,
         };
-        let parameter = match self.options.method {
-            Method::Jacobi => Some(("the number of sweeps", self.options.sweeps)),
-            _ => self.operation.has_rcond.then_some((
-                "the bits of rcond as an f32, or of -1 for the default",
-                rcond.to_bits(),
-            )),
+        let [low, high] =
+            self.options.limits.map(|limit| (limit as f32).clamp(f32::MIN, f32::MAX).to_bits());
+        let parameters = match (self.options.method, self.operation.takes) {
+            (Method::Jacobi, _) => vec![("the number of sweeps", self.options.sweeps)],
+            (_, Takes::Rcond) => {
+                vec![("the bits of rcond as an f32, or of -1 for the default", rcond.to_bits())]
+            }
+            (_, Takes::Limits) => vec![
+                ("the bits of the lower limit as an f32", low),
+                ("those of the upper limit", high),
+            ],
+            _ => Vec::new(),
         };
-        Program { source, parameter }
+        Program { source, parameters }
     }
 
     /// A call of the library function that has the operation's name and these options.
@@ -162,13 +197,26 @@ impl MatrixCall {
             Method::Reproducible => ("_reproducible", ", sp_launch.zero"),
             Method::Jacobi => ("_jacobi", ", sp_launch.parameter, sp_launch.zero"),
         };
-        let rcond = if operation.has_rcond { ", bitcast<f32>(sp_launch.parameter)" } else { "" };
+        let own = match operation.takes {
+            Takes::Rcond => ", bitcast<f32>(sp_launch.parameter)",
+            Takes::Limits => {
+                ", bitcast<f32>(sp_launch.parameter), bitcast<f32>(sp_launch.second_parameter)"
+            }
+            _ => "",
+        };
         let inputs = Vec::from_iter(operation.inputs.iter().map(|(name, _)| *name)).join(", ");
+        let inputs =
+            if options.side == Side::Left { format!("transpose({inputs})") } else { inputs };
         format!(
-            "sp_mat{}_{}{signs}{method}({inputs}{rcond}{last})",
+            "sp_mat{}_{}{signs}{method}({inputs}{own}{last})",
             options.layout.size(),
             operation.name
         )
+    }
+
+    /// `expression`, with each N as the size.
+    pub(super) fn at_size(&self, expression: &str) -> String {
+        expression.replace('N', &self.options.layout.size().to_string())
     }
 
     /// The signed call, which goes through the function `unsign` for the other convention.

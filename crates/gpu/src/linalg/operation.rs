@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{MatrixCall, OPERATIONS};
+use super::{MatrixCall, decompositions, gradients, tensors};
 use crate::error::{Error, ErrorKind, Result, by_name};
 use crate::kernel::bounds::Bound;
 
@@ -12,7 +12,7 @@ pub struct Operation {
     pub name: &'static str,
     /// One line.
     pub help: &'static str,
-    /// The command that runs it, and any flag that tells it from that command's first operation.
+    /// The one or two words of the command that runs it, and any flag that tells it from that command's first operation.
     pub command: Option<(&'static str, Option<&'static str>)>,
     pub inputs: &'static [(&'static str, Form)],
     pub outputs: &'static [(&'static str, Form)],
@@ -20,9 +20,27 @@ pub struct Operation {
     pub methods: &'static [(Method, &'static [Bound])],
     /// What the signed convention means for it, if it has both.
     pub signed: Option<&'static str>,
-    pub has_rcond: bool,
+    pub takes: Takes,
+    /// If finite input can give NaN: what is so of such a matrix, and what to do about it.
+    pub undefined: Option<[&'static str; 2]>,
     /// A WGSL expression of the inputs, which gives the one output, or a struct of them all.
     pub(super) wgsl: fn(&MatrixCall) -> String,
+    /// That struct's members, unless they have the outputs' names.
+    pub(super) members: &'static [&'static str],
+}
+
+/// An option that few operations have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Takes {
+    Nothing,
+    Rcond,
+    Limits,
+    Side,
+}
+
+/// Every one.
+pub fn operations() -> impl Iterator<Item = &'static Operation> + Clone {
+    [decompositions::ALL, tensors::ALL, gradients::ALL].into_iter().flatten()
 }
 
 /// What an item of a port is.
@@ -32,6 +50,8 @@ pub enum Form {
     Square,
     /// The same, of which the lower triangle is read.
     Symmetric,
+    /// The same, of which the symmetric part is read. As an output it is exactly symmetric.
+    Tensor,
     /// Of space, and as large as the shape says.
     Transform,
     /// A number for each column of a square.
@@ -58,12 +78,14 @@ impl Operation {
         outputs: &[],
         methods: &[],
         signed: None,
-        has_rcond: false,
+        takes: Takes::Nothing,
+        undefined: None,
+        members: &[],
         wgsl: MatrixCall::library_call,
     };
 
     pub fn named(name: &str) -> Result<&'static Self> {
-        let found = OPERATIONS.iter().find(|operation| operation.name == name);
+        let found = operations().find(|operation| operation.name == name);
         found.ok_or_else(|| {
             ErrorKind::Argument.because(format!("no matrix operation is called {name:?}"))
         })

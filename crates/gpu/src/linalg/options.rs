@@ -33,6 +33,7 @@ impl From<f32> for Rcond {
 impl Rcond {
     /// The share of the largest value up to which an SVD's values are cut.
     #[doc(hidden)]
+    #[inline]
     pub const fn share(self, precision: Precision) -> f64 {
         match self {
             Self::Auto => precision.pick(1e-6f32, 2e-15) as f64,
@@ -157,6 +158,15 @@ pub enum Signs {
     Signed,
     /// To U, and so to R, which may reflect: no value is negative, as in NumPy and SciPy.
     NonNegative,
+}
+
+/// The frame in which a strain is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// That of the body at rest: the logarithm of U in F = R U.
+    Right,
+    /// That of the deformed body: the logarithm of V in F = V R.
+    Left,
 }
 
 /// How the CPU rounds the multiply-adds of the Jacobi method. A GPU does as its `fma` does.

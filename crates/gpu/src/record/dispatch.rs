@@ -101,7 +101,7 @@ impl Pipelines {
         let program = kernel.program();
         let pipeline = self.kernel(&kernel.id(), &program.source, &interface)?;
         let launch = Launch {
-            parameter: program.parameter.map_or(0, |(_, value)| value),
+            parameters: program.parameter_words(),
             group_items: (WORKGROUP * interface.items_per_invocation()) as u32,
             grid_limit: self.limits.max_compute_workgroups_per_dimension,
             ..launch

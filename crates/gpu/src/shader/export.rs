@@ -36,8 +36,8 @@ fn source(kernel: &Kernel, language: Language) -> Result<String> {
         "  byte 0: the workgroups dispatched along x".into(),
         "  byte 12: the count of items".into(),
     ];
-    if let Some((meaning, usual)) = program.parameter {
-        lines.push(format!("  byte 28: {meaning}, such as {usual:#x}"));
+    for (byte, (meaning, usual)) in [28, 52].into_iter().zip(program.parameters) {
+        lines.push(format!("  byte {byte}: {meaning}, such as {usual:#x}"));
     }
     for (binding, slot) in (1..).zip(&interface.slots) {
         let (register, verb) = if slot.is_output { ('u', "written") } else { ('t', "read") };

@@ -11,7 +11,7 @@ pub struct Launch {
     pub count: u32,
     pub origin: [u32; 2],
     pub width: u32,
-    pub parameter: u32,
+    pub parameters: [u32; 2],
     /// Which word of the bound range holds a count that lives on the GPU.
     pub count_word: u32,
     pub group_items: u32,
@@ -31,9 +31,9 @@ impl Launch {
         let [columns, rows] = self.grid();
         [
             [columns, rows, 1, self.count],
-            [self.origin[0], self.origin[1], self.width, self.parameter],
+            [self.origin[0], self.origin[1], self.width, self.parameters[0]],
             [0, self.count, self.count_word, self.group_items],
-            [self.grid_limit, 0, 0, 0],
+            [self.grid_limit, self.parameters[1], 0, 0],
         ]
     }
 }

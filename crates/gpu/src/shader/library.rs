@@ -12,7 +12,7 @@ pub const CODEC_ES_100: &str = shader_text!("codec_es100.glsl");
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Library {
-    /// SVD, polar and eigen decompositions, and the pseudo-inverse.
+    /// SVD, polar and eigen decompositions, inverses, functions of tensors, and their derivatives.
     Linalg,
     /// 16-bit formats in RGBA8 texels, and rasters.
     Codec,
@@ -29,7 +29,15 @@ impl Library {
     pub const fn wgsl(self) -> &'static str {
         match self {
             Self::Linalg => {
-                concat!(shader_text!("linalg.wgsl"), "\n", shader_text!("linalg_reproducible.wgsl"))
+                concat!(
+                    shader_text!("linalg.wgsl"),
+                    "\n",
+                    shader_text!("linalg_tensors.wgsl"),
+                    "\n",
+                    shader_text!("linalg_gradients.wgsl"),
+                    "\n",
+                    shader_text!("linalg_reproducible.wgsl")
+                )
             }
             Self::Codec => {
                 concat!(shader_text!("codec.wgsl"), "\n", shader_text!("codec_raster.wgsl"))

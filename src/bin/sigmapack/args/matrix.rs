@@ -8,9 +8,12 @@ use clap::{
 use sigmapack::TensorOrder;
 use sigmapack_files::matrices::Request;
 use sigmapack_files::shapes::Extent;
-use sigmapack_gpu::linalg::{Form, Method, OPERATIONS, Operation, Signs};
+use sigmapack_gpu::linalg::{Form, Method, Operation, Side, Signs, Takes, operations};
 
 use super::{Columns, Files};
+
+/// The first word of the commands that have two.
+const GROUP: &str = "sym";
 
 pub struct MatrixCommand {
     pub matrices: Matrices,
@@ -64,7 +67,7 @@ impl MatrixCommand {
 fn operations_of(
     command: &str,
 ) -> impl Iterator<Item = (Option<&'static str>, &'static Operation)> {
-    OPERATIONS.iter().filter_map(move |operation| {
+    operations().filter_map(move |operation| {
         operation.command.filter(|(name, _)| *name == command).map(|(_, flag)| (flag, operation))
     })
 }
@@ -88,7 +91,7 @@ fn grammar(name: &'static str, operation: &'static Operation) -> Command {
                 .default_value("direct"),
         );
     }
-    if operation.has_rcond {
+    if operation.takes == Takes::Rcond {
         let help = "Treat singular values up to this share of the largest as zero [default: none, unless the matrix is singular]";
         flags.push(
             option("rcond", help, "RCOND")
@@ -96,12 +99,27 @@ fn grammar(name: &'static str, operation: &'static Operation) -> Command {
                 .allow_negative_numbers(true),
         );
     }
+    if operation.takes == Takes::Limits {
+        let limit = |name, help| {
+            option(name, help, "X").value_parser(value_parser!(f64)).allow_hyphen_values(true)
+        };
+        flags.extend([limit("min", "The least eigenvalue to leave"), limit("max", "The greatest")]);
+    }
+    if operation.takes == Takes::Side {
+        let parser = PossibleValuesParser::new(["right", "left"])
+            .map(|side| if side == "left" { Side::Left } else { Side::Right });
+        flags.push(
+            option("side", "In the frame at rest, or on the left in the deformed one", "SIDE")
+                .value_parser(parser)
+                .default_value("right"),
+        );
+    }
     if operation.reads() == Form::Transform {
         let help =
             "Whether a 3x3 matrix is a 2D transform with a translation, or a 3D one with none";
         flags.push(option("dim", help, "2|3").value_parser(value_parser!(usize)));
     }
-    if operation.reads() == Form::Symmetric {
+    if matches!(operation.reads(), Form::Symmetric | Form::Tensor) {
         let help =
             "Read rows of six numbers (three in 2D) in this order, such as xx,xy,xz,yy,yz,zz";
         flags.push(option("packed", help, "ORDER").value_parser(value_parser!(TensorOrder)));
@@ -113,15 +131,26 @@ fn grammar(name: &'static str, operation: &'static Operation) -> Command {
         );
     }
     let example = format!("Example:\n  sigmapack {name} matrices.npy -o results.npz --verify");
-    Matrices::augment_args(Command::new(name)).args(flags).about(operation.help).after_help(example)
+    Matrices::augment_args(Command::new(name.rsplit(' ').next().unwrap_or(name)))
+        .args(flags)
+        .about(operation.help)
+        .after_help(example)
 }
 
 impl Subcommand for MatrixCommand {
     fn augment_subcommands(parent: Command) -> Command {
-        parent.subcommands(OPERATIONS.iter().filter_map(|operation| match operation.command {
-            Some((name, None)) => Some(grammar(name, operation)),
-            _ => None,
-        }))
+        let (grouped, single): (Vec<_>, Vec<_>) = operations()
+            .filter_map(|operation| {
+                Some((operation.command.filter(|(_, flag)| flag.is_none())?.0, operation))
+            })
+            .partition(|(name, _)| name.starts_with(GROUP));
+        let all = |some: Vec<_>| some.into_iter().map(|(name, operation)| grammar(name, operation));
+        let group = Command::new(GROUP)
+            .about("Apply a function to the eigenvalues of symmetric matrices")
+            .after_help("Example:\n  sigmapack sym clamp covariances.npy -o lifted.npy --min 1e-6");
+        parent.subcommands(all(single)).subcommand(
+            group.subcommands(all(grouped)).subcommand_required(true).arg_required_else_help(true),
+        )
     }
 
     fn augment_subcommands_for_update(parent: Command) -> Command {
@@ -129,7 +158,7 @@ impl Subcommand for MatrixCommand {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        operations_of(name).next().is_some()
+        name == GROUP || operations_of(name).next().is_some()
     }
 }
 
@@ -139,7 +168,12 @@ impl FromArgMatches for MatrixCommand {
         fn given<T: Copy + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Option<T> {
             matches.try_get_one(name).ok()?.copied()
         }
-        let (name, matches) = matches.subcommand().unwrap_or(("", matches));
+        let (mut words, mut matches) = (Vec::new(), matches);
+        while let Some((word, inner)) = matches.subcommand() {
+            words.push(word);
+            matches = inner;
+        }
+        let name = &words.join(" ");
         let chosen =
             operations_of(name).filter(|(flag, _)| flag.is_none_or(|flag| matches.get_flag(flag)));
         let chosen = Vec::from_iter(chosen.map(|(_, operation)| operation));
@@ -155,6 +189,8 @@ impl FromArgMatches for MatrixCommand {
                 Signs::NonNegative
             },
             rcond: given(matches, "rcond"),
+            limits: [given(matches, "min"), given(matches, "max")],
+            side: given(matches, "side").unwrap_or(Side::Right),
             packed: given(matches, "packed"),
             dim: given(matches, "dim"),
             is_double: None,

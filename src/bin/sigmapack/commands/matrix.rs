@@ -96,7 +96,7 @@ impl MatrixCommand {
         findings
             .of_the_input()
             .into_iter()
-            .chain(findings.of_the_results())
+            .chain(findings.of_the_results(plan.operation))
             .for_each(|w| input.warn(&w, items.numbers));
         self.warn_of_stale_outputs();
         Ok(())

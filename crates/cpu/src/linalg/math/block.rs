@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use sigmapack_gpu::linalg::Options;
 
 use super::algebra::{Square, Vector};
-use super::steps::{Factors, Scale, scale_of};
+use super::steps::{Factors, Scale, largest_power, scale_for, scale_of};
 use crate::lanes::{Item, Lanes, Real, each};
 use crate::prefetch::Lookahead;
 
@@ -110,6 +110,19 @@ impl<T: Real, L: Lanes<Real = T>> Block<'_, L> {
         let mut copy = *self.work;
         Block { work: &mut copy, outputs: &mut [], ..*self }.each(stage);
         *self.work = copy;
+    }
+
+    /// Gives NaN to the items that are not finite in some input, from plane number `first` on.
+    pub fn heed_inputs(&mut self, first: usize) {
+        for plane in &self.inputs[first..] {
+            let inputs = std::slice::from_ref(plane);
+            Block { inputs, work: self.work, outputs: &mut [], ..*self }.map(
+                |number: T, work, i| {
+                    work.nan_bits[i] = work.nan_bits[i]
+                        .or_bits(scale_for(largest_power(Vector([number]))).nan_bits);
+                },
+            );
+        }
     }
 
     /// The usual first stage, which scales the first input.

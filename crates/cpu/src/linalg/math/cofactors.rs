@@ -11,12 +11,12 @@ use crate::lanes::{Real, each};
 pub(crate) struct Cofactors<T, const N: usize> {
     lifted: Square<T, N>,
     matrix: Square<T, N>,
-    determinant: T,
+    pub determinant: T,
 }
 
 /// What takes a scaled matrix as high as its cubes allow, which leaves the most room below.
 #[inline(always)]
-fn lift<T: Real>() -> f64 {
+pub(crate) fn lift<T: Real>() -> f64 {
     const { T::PRECISION.pick(two_to(16), two_to(285)) }
 }
 

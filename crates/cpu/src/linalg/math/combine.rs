@@ -9,7 +9,7 @@ use crate::lanes::{Real, each};
 impl<T: Real, const N: usize> Factors<T, N> {
     /// U of these signed factors, in the given convention.
     #[inline(always)]
-    fn left(&self, signs: Signs) -> Square<T, N> {
+    pub fn left(&self, signs: Signs) -> Square<T, N> {
         let flip = self.flip(signs);
         Square(
             each!(i in N => Vector(each!(j in N => if i == N - 1 { self.u[i][j].xor_bits(flip) } else { self.u[i][j] }))),
@@ -105,7 +105,22 @@ impl<T: Real, const N: usize> Square<T, N> {
     #[inline(always)]
     pub fn symmetric_part(self) -> Self {
         let half = T::of(0.5);
-        Self(each!(i in N => Vector(each!(j in N => (self[i][j] + self[j][i]) * half))))
+        Self(
+            each!(i in N => Vector(each!(j in N => if i == j { self[i][j] } else { (self[i][j] + self[j][i]) * half }))),
+        )
+    }
+
+    #[inline(always)]
+    pub fn plus_identity(self, amount: T) -> Self {
+        Self(
+            each!(i in N => Vector(each!(j in N => if i == j { self[i][j] + amount } else { self[i][j] }))),
+        )
+    }
+
+    /// The symmetric matrix with these columns as the vectors of `values`.
+    #[inline(always)]
+    pub fn with_values(self, values: Vector<T, N>) -> Self {
+        (self.scale_columns(values) * self.transpose()).mirror_lower()
     }
 
     /// The same transform in `M` dimensions, which leaves any new axis alone.

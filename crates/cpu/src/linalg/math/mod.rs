@@ -6,6 +6,7 @@ pub(super) mod cofactors;
 mod combine;
 pub(super) mod direct;
 pub(super) mod jacobi;
+pub(super) mod powers;
 pub(super) mod quaternion;
 mod rotation;
 pub(super) mod steps;

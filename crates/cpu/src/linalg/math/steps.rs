@@ -65,12 +65,13 @@ pub(crate) fn scale_for<T: Real>(power: T) -> Scale<T> {
     Scale {
         apply: T::of_bits((2 * bias + top) << shift).sub_bits(largest),
         undo: largest.sub_bits(T::of_bits(top << shift)),
-        nan_bits: T::choose(
-            finite,
-            T::of(0.0),
-            T::of_bits(T::PRECISION.pick(0x7fc << 20, 0x7ff8 << 48)),
-        ),
+        nan_bits: nan_bits_if(!finite),
     }
+}
+
+#[inline(always)]
+pub(crate) fn nan_bits_if<T: Real>(condition: bool) -> T {
+    T::choose(condition, T::of_bits(T::PRECISION.pick(0x7fc << 20, 0x7ff8 << 48)), T::of(0.0))
 }
 
 /// A symmetric matrix less its mean eigenvalue, scaled until its eigenvalues solve β³ − 3β = 2r

@@ -1,8 +1,8 @@
-//! The matrix operations: each one's line in the manifest, and its kernel.
+//! The decompositions: each one's line in the manifest, and its kernel.
 
 use super::Form::{Number, Square, Symmetric, Transform, Values, Vector};
 use super::Method::{Direct, Jacobi, Reproducible};
-use super::{Fma, Layout, MatrixCall, Operation, Options, Rcond, Shape, Signs};
+use super::{Fma, Layout, MatrixCall, Operation, Options, Rcond, Shape, Signs, Takes};
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::kernel::bounds::Bound;
@@ -21,7 +21,7 @@ const POLAR: &[Bound] = &factors(12.0, 12.0, 12.0);
 const EIGEN: &[Bound] = &factors(10.0, 8.0, 8.0);
 const PINV: Bound = Bound::eps("error over condition", 16.0);
 
-pub static OPERATIONS: &[Operation] = &[
+pub(super) static ALL: &[Operation] = &[
     Operation {
         name: "svd",
         help: "Decompose 3x3 or 2x2 matrices, so that a = u @ diag(s) @ vt",
@@ -99,13 +99,17 @@ pub static OPERATIONS: &[Operation] = &[
         command: Some(("pinv", None)),
         outputs: &[("pinv", Square)],
         methods: &[(Direct, &[PINV, Bound::eps("entries", 8.0)]), (Reproducible, &[PINV])],
-        has_rcond: true,
+        takes: Takes::Rcond,
         ..Operation::USUAL
     },
     Operation {
         name: "decompose",
         help: "Split transforms into translation, rotation (x, y, z, w; in 2D, radians), scale and shear",
         command: Some(("decompose", None)),
+        undefined: Some([
+            "projective or transposed",
+            "its last row is not zeros and then w, so it has no such parts, and they are NaN. If the translation is in that row, as in glTF's and OpenGL's column-major order, transpose it",
+        ]),
         inputs: &[("a", Transform)],
         outputs: &[
             ("translation", Vector(3)),
@@ -226,8 +230,8 @@ impl Kernel {
         Self::usual("rotation_derivative", layout, Signs::Signed)
     }
 
-    fn usual(name: &str, layout: Layout, signs: Signs) -> Self {
-        let operation = Operation::named(name).expect("it is in the list above");
+    pub(super) fn usual(name: &str, layout: Layout, signs: Signs) -> Self {
+        let operation = Operation::named(name).expect("it is in the manifest");
         MatrixCall { operation, options: Options { signs, ..Options::new(layout) } }.kernel()
     }
 }

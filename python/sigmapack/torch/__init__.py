@@ -1,0 +1,108 @@
+"""sigmapack's matrix functions on PyTorch's tensors, with gradients that are finite at equal values.
+
+Each takes (..., 3, 3) or (..., 2, 2), and gives tensors of the input's dtype on the input's device.
+The work is done on the CPU, so a tensor on another device is copied there and back. Backward, `jvp`,
+`vmap`, autocast and `torch.compile` all work.
+
+`closest_rotation`, `polar` and `det` have derivatives of every order. The others raise an error if
+asked for a second.
+"""
+
+from typing import Literal, NamedTuple
+
+from torch import Tensor
+
+from . import sym
+from ._autograd import apply
+from ._kernels import Call
+
+__all__ = [
+    "closest_rotation",
+    "det",
+    "eigh",
+    "eigvalsh",
+    "log_strain",
+    "polar",
+    "svd",
+    "svdvals",
+    "sym",
+]
+
+
+class SVDResult(NamedTuple):
+    U: Tensor
+    S: Tensor
+    Vh: Tensor
+
+
+class EighResult(NamedTuple):
+    eigenvalues: Tensor
+    eigenvectors: Tensor
+
+
+class PolarResult(NamedTuple):
+    u: Tensor
+    p: Tensor
+
+
+def svd(a: Tensor, *, signed: bool = False) -> SVDResult:
+    """As `torch.linalg.svd`. With `signed`, U and Vh are rotations.
+
+    At equal values, the gradient is right for a loss on U @ Vh, on a vector whose value is not tied,
+    or on the projector onto a whole tied group. To rebuild a matrix from the factors, use `polar` or
+    `sym` instead.
+    """
+    return SVDResult(*apply(Call("svd", signed), a))
+
+
+def svdvals(a: Tensor, *, signed: bool = False) -> Tensor:
+    """The singular values alone. With `signed`, the last has the determinant's sign."""
+    return apply(Call("singular_values", signed), a)[0]
+
+
+def eigh(a: Tensor, UPLO: Literal["L", "U"] = "L") -> EighResult:
+    """As `torch.linalg.eigh`: one triangle is read, and the gradient is symmetric."""
+    return EighResult(*apply(Call("eigh"), _lower(a, UPLO)))
+
+
+def eigvalsh(a: Tensor, UPLO: Literal["L", "U"] = "L") -> Tensor:
+    """The eigenvalues alone, ascending."""
+    return apply(Call("eigvalsh"), _lower(a, UPLO))[0]
+
+
+def polar(
+    a: Tensor, side: Literal["right", "left"] = "right", *, signed: bool = False
+) -> PolarResult:
+    """a = u @ p, or p @ u from the "left". With `signed`, u is the closest rotation."""
+    u, p = apply(Call("polar", signed), _on_the_right(a, side))
+    return PolarResult(_on_the_right(u, side), p)
+
+
+def closest_rotation(a: Tensor) -> Tensor:
+    """The rotation nearest to each matrix, even to a mirror."""
+    return apply(Call("closest_rotation", True), a)[0]
+
+
+def det(a: Tensor) -> Tensor:
+    """The determinant."""
+    return apply(Call("det"), a)[0]
+
+
+def log_strain(
+    f: Tensor, side: Literal["right", "left"] = "right", displacement: bool = False
+) -> Tensor:
+    """The logarithmic strain of deformation gradients, or with `displacement`, of those less I."""
+    name = "log_strain_of_displacement" if displacement else "log_strain"
+    return apply(Call(name), _on_the_right(f, side))[0]
+
+
+def _lower(a: Tensor, triangle: str) -> Tensor:
+    if triangle not in ("L", "U"):
+        raise ValueError(f"UPLO must be 'L' or 'U', not {triangle!r}")
+    return a if triangle == "L" else a.mT
+
+
+def _on_the_right(a: Tensor, side: str) -> Tensor:
+    if side not in ("right", "left"):
+        raise ValueError(f"side must be 'right' or 'left', not {side!r}")
+    return a if side == "right" else a.mT

@@ -1,0 +1,127 @@
+"""The derivative of each operation, both ways, in terms of other operations.
+
+A kernel that is itself a derivative has no rule, and so a second derivative through it raises an
+error. The closest rotation's is the exception.
+"""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from ._kernels import Call
+
+Tensors = Sequence[Tensor]
+Apply = Callable[..., Tensors]
+
+_SYMMETRIC = ("sqrtm", "inv_sqrtm", "logm", "expm", "clamp")
+_STRAINS = ("log_strain", "log_strain_of_displacement")
+_TURNING = Call("rotation_derivative", True)
+
+
+def kept(call: Call, outputs: Tensors) -> Tensors:
+    """The outputs that its rules need."""
+    return outputs if call.name in ("svd", "eigh", "polar") else ()
+
+
+def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Tensors) -> Tensors:
+    a, name = inputs[0], call.name
+    if name == "closest_rotation":
+        return apply(_TURNING, a, by[0])
+    if name in _SYMMETRIC:
+        return apply(call._replace(name=f"{name}_derivative"), a, by[0])
+    if name in ("svd", "eigh"):
+        return apply(Call(f"{name}_gradient"), *outputs, *by)
+    if name == "singular_values":
+        zero = torch.zeros_like(a)
+        return apply(Call("svd_gradient"), *apply(call._replace(name="svd"), a), zero, by[0], zero)
+    if name == "eigvalsh":
+        return apply(Call("eigh_gradient"), *apply(Call("eigh"), a), by[0], torch.zeros_like(a))
+    if name == "det":
+        return [_cofactors(a) * by[0][..., None, None]]
+    if name == "polar" and not torch.is_grad_enabled() and not _is_transformed():
+        return apply(call._replace(name="polar_gradient"), a, *by)
+    if name == "polar":
+        r, stretching = outputs[0], _symmetric(by[1])
+        return [_turning(apply, a, r, by[0] + _product(a, stretching)) + _product(r, stretching)]
+    if name == "rotation_derivative":
+        return [_bending(apply, a, inputs[1], by[0]), *apply(_TURNING, a, by[0])]
+    if name in _STRAINS:
+        f, stretch = _deformation(name, a)
+        return [_product(f, apply(Call("logm_derivative"), stretch, by[0])[0])]
+    raise _no_second_derivative(name)
+
+
+def jvp(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, along: Tensors) -> Tensors:
+    a, d, name = inputs[0], along[0], call.name
+    if name == "closest_rotation" or name in _SYMMETRIC:
+        # These are their own adjoints.
+        return backward(apply, call, inputs, outputs, along)
+    if name in ("svd", "eigh"):
+        return apply(Call(f"{name}_derivative"), *outputs, d)
+    if name == "singular_values":
+        return apply(Call("svd_derivative"), *apply(call._replace(name="svd"), a), d)[1:2]
+    if name == "eigvalsh":
+        return apply(Call("eigh_derivative"), *apply(Call("eigh"), a), d)[:1]
+    if name == "det":
+        return [(_cofactors(a) * d).sum((-2, -1))]
+    if name == "polar":
+        turning = _turning(apply, a, outputs[0], d)
+        return turning, _symmetric(_product(turning.mT, a) + _product(outputs[0].mT, d))
+    if name == "rotation_derivative":
+        return [_bending(apply, a, inputs[1], d) + apply(_TURNING, a, along[1])[0]]
+    if name in _STRAINS:
+        f, stretch = _deformation(name, a)
+        return apply(Call("logm_derivative"), stretch, _product(f.mT, d))
+    raise _no_second_derivative(name)
+
+
+def _no_second_derivative(name: str) -> Exception:
+    return NotImplementedError(
+        f"sigmapack has no second derivative through {name.rsplit('_', 1)[0]}: "
+        "only closest_rotation, polar and det have one"
+    )
+
+
+def _is_transformed() -> bool:
+    return bool(torch._C._are_functorch_transforms_active())
+
+
+def _product(a: Tensor, b: Tensor) -> Tensor:
+    """`a @ b`, but autocast leaves it alone."""
+    return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2, dtype=a.dtype)
+
+
+def _symmetric(a: Tensor) -> Tensor:
+    return (a + a.mT) / 2
+
+
+def _cofactors(a: Tensor) -> Tensor:
+    if a.shape[-1] == 2:
+        return a.flip(-2, -1) * (2 * torch.eye(2, dtype=a.dtype, device=a.device) - 1)
+    return torch.linalg.cross(a.roll(-1, -2), a.roll(-2, -2))
+
+
+def _deformation(name: str, a: Tensor) -> tuple[Tensor, Tensor]:
+    """F, and FᵀF."""
+    f = a if name == "log_strain" else a + torch.eye(a.shape[-1], dtype=a.dtype, device=a.device)
+    return f, _symmetric(_product(f.mT, f))
+
+
+def _turning(apply: Apply, a: Tensor, r: Tensor, d: Tensor) -> Tensor:
+    """How fast the orthogonal factor `r` of `a` changes along `d`. It may be a mirror."""
+    side = apply(Call("det"), r.detach())[0].sign()[..., None]
+    flip = torch.cat([side, torch.ones_like(r[..., 0, 1:])], -1)[..., None, :]
+    return apply(_TURNING, a * flip, d * flip)[0] * flip
+
+
+def _bending(apply: Apply, a: Tensor, d: Tensor, e: Tensor) -> Tensor:
+    """The second derivative of the closest rotation, along `d` and `e`.
+
+    The rotation is the gradient of the sum of the signed values, so this is its own adjoint too.
+    """
+    r = apply(Call("closest_rotation", True), a)[0]
+    first, second = (_product(r.mT, apply(_TURNING, a, x)[0]) for x in (d, e))
+    both = _symmetric(_product(first, second))
+    rest = _product(a, both) - _product(e, first) - _product(d, second)
+    return _product(r, both) + apply(_TURNING, a, rest)[0]
