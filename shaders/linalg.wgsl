@@ -21,6 +21,12 @@ struct SpMat2Eigen { w: vec2f, v: mat2x2f }
 /// shear is what those fail to rebuild of the worst column of the 3x3 part, over its length.
 struct SpTransform { translation: vec3f, rotation: vec4f, scale: vec3f, shear: f32 }
 
+/// What the kernel `fit` writes for a set: a target is near scale * rotation * source + translation.
+struct SpFit { rotation: mat3x3f, translation: vec3f, scale: f32, values: vec3f, rms: f32, source_centre: vec3f, weight: f32, target_centre: vec3f }
+
+/// What the kernel `fit_plane` writes for a set.
+struct SpPlane { normal: vec3f, centre: vec3f, variances: vec3f }
+
 /// For pinv: the true inverse wherever there clearly is one.
 const SP_DEFAULT_RCOND: f32 = -1.0;
 
@@ -77,6 +83,22 @@ fn sp_mat3_polar_non_negative(a: mat3x3f) -> SpMat3Polar {
 fn sp_mat3_closest_rotation(a: mat3x3f) -> mat3x3f {
     let scale = sp_impl_mat3_scale(a);
     return sp_impl_mat3_or(sp_impl_mat3_rotation(a * scale.apply, false), scale.nan_bits);
+}
+
+/// The same, but where many rotations are equally close, as for points on a line, it gives the one
+/// nearest to `previous`. A `previous` of zeros counts as the identity.
+fn sp_mat3_closest_rotation_near(a: mat3x3f, previous: mat3x3f) -> mat3x3f {
+    let goal = sp_impl_or_identity(previous);
+    let given = a + goal * f32(sp_impl_mat3_largest(a) == 0.0);
+    let scale = sp_impl_mat3_scale(given);
+    let nan_bits = sp_impl_mat3_scale(a).nan_bits | sp_impl_mat3_scale(previous).nan_bits;
+    return sp_impl_mat3_or(sp_impl_mat3_rotation_near(given * scale.apply, false, goal), nan_bits);
+}
+
+/// The same with quaternions.
+fn sp_mat3_closest_quat_near(a: mat3x3f, previous: vec4f) -> vec4f {
+    let r = sp_mat3_closest_rotation_near(a, sp_impl_matrix_of(previous));
+    return sp_impl_vec4_or(sp_impl_quaternion_of(r), sp_impl_mat3_scale(a).nan_bits | sp_impl_vec4_nan_bits(previous));
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
@@ -238,6 +260,20 @@ fn sp_mat2_polar_non_negative(a: mat2x2f) -> SpMat2Polar {
 /// The rotation nearest to a.
 fn sp_mat2_closest_rotation(a: mat2x2f) -> mat2x2f {
     return sp_mat2_polar(a).r;
+}
+
+/// The same, but `previous` where all rotations are equally close: to zero, and to a pure mirror.
+fn sp_mat2_closest_rotation_near(a: mat2x2f, previous: mat2x2f) -> mat2x2f {
+    let scale = sp_impl_mat2_scale(a);
+    let r = sp_impl_mat2_rotation_near(sp_impl_mat2_or(a * scale.apply, scale.nan_bits), false, previous[0]);
+    return sp_impl_mat2_or(r, scale.nan_bits | sp_impl_mat2_scale(previous).nan_bits);
+}
+
+/// The same with quaternions that turn about z.
+fn sp_mat2_closest_quat_near(a: mat2x2f, previous: vec4f) -> vec4f {
+    let r = sp_mat2_closest_rotation_near(a, sp_impl_in_plane(sp_impl_matrix_of(previous)));
+    let q = sp_impl_quaternion_of(mat3x3f(vec3f(r[0], 0.0), vec3f(r[1], 0.0), vec3f(0.0, 0.0, 1.0)));
+    return sp_impl_vec4_or(q, sp_impl_mat2_scale(a).nan_bits | sp_impl_vec4_nan_bits(previous));
 }
 
 /// The closest rotation as a unit quaternion about z.
@@ -650,7 +686,7 @@ fn sp_impl_clamp_order(s: vec3f) -> vec3f {
 
 // It takes the isolated right vector to the left one, and all that is then left to find is a twist
 // about that. If it `may_reflect`, a mirror gets minus the rotation of -a.
-fn sp_impl_mat3_rotation(a: mat3x3f, may_reflect: bool) -> mat3x3f {
+fn sp_impl_mat3_rotation_near(a: mat3x3f, may_reflect: bool, previous: mat3x3f) -> mat3x3f {
     let isolated = sp_impl_isolated_right_vector(a);
     let images = a * isolated.basis;
     let normal = cross(images[1], images[2]);
@@ -660,9 +696,32 @@ fn sp_impl_mat3_rotation(a: mat3x3f, may_reflect: bool) -> mat3x3f {
     var turn = sp_impl_twist(across, images) * side;
     // That is as long as the sum of the other two values. Under 4 eps of the first, every twist fits.
     if dot(turn, turn) < dot(images[0], images[0]) * 2.2737368e-13 {
-        turn = sp_impl_twist(across, isolated.basis);
+        turn = sp_impl_least_twist(transpose(across) * (previous * isolated.basis));
     }
     return sp_impl_turn_pair(sp_impl_vec2_direction_and_length(turn).xy, across) * transpose(isolated.basis) * side;
+}
+
+fn sp_impl_mat3_rotation(a: mat3x3f, may_reflect: bool) -> mat3x3f {
+    return sp_impl_mat3_rotation_near(a, may_reflect, sp_impl_identity());
+}
+
+// A multiple of the turn about x that is nearest to a rotation. The lower corner gives it, but that
+// vanishes toward a half turn of x, where the first row and column keep more digits.
+fn sp_impl_least_twist(n: mat3x3f) -> vec2f {
+    let by_the_edges = -vec2f(n[0].y * n[1].x + n[0].z * n[2].x, n[0].z * n[1].x - n[0].y * n[2].x);
+    return select(vec2f(n[1].y + n[2].z, n[1].z - n[2].y), by_the_edges, n[0].x < 0.0);
+}
+
+fn sp_impl_or_identity(m: mat3x3f) -> mat3x3f {
+    return m + sp_impl_identity() * f32(sp_impl_mat3_largest(m) == 0.0);
+}
+
+fn sp_impl_identity() -> mat3x3f {
+    return mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+}
+
+fn sp_impl_vec4_nan_bits(v: vec4f) -> u32 {
+    return sp_impl_mat2_scale(mat2x2f(v.xy, v.zw)).nan_bits;
 }
 
 // A multiple of the turn that brings the last two columns of m closest to those of goal.
@@ -672,8 +731,13 @@ fn sp_impl_twist(m: mat3x3f, goal: mat3x3f) -> vec2f {
 
 // Callers hide the scaling behind an OR, as fast math would move it after sums that can overflow.
 fn sp_impl_mat2_rotation(a: mat2x2f, may_reflect: bool) -> mat2x2f {
+    return sp_impl_mat2_rotation_near(a, may_reflect, vec2f(1.0, 0.0));
+}
+
+fn sp_impl_mat2_rotation_near(a: mat2x2f, may_reflect: bool, previous: vec2f) -> mat2x2f {
     let side = select(1.0, -1.0, may_reflect && a[0].x * a[1].y < a[0].y * a[1].x);
-    let turn = sp_impl_vec2_direction_and_length(a[0] + vec2f(a[1].y, -a[1].x) * side).xy;
+    let sum = a[0] + vec2f(a[1].y, -a[1].x) * side;
+    let turn = sp_impl_vec2_direction_and_length(select(sum, previous, dot(sum, sum) <= dot(a[0], a[0]) * 2.2737368e-13)).xy;
     return mat2x2f(turn, vec2f(-turn.y, turn.x) * side);
 }
 
@@ -817,14 +881,18 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let scale = sp_impl_mat3_scale(a);
     let scaled = a * scale.apply;
     let rough = sp_impl_mat3_rotation(scaled, non_negative);
-    let identity = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
-    let r = rough + rough * (identity - transpose(rough) * rough) * 0.5;
+    let r = sp_impl_reorthogonalized(rough);
     let product = transpose(r) * scaled;
     let diagonal = vec3f(product[0].x, product[1].y, product[2].z) * scale.undo;
     let lower = vec3f(product[1].z, product[0].z, product[0].y);
     let off = (lower + vec3f(product[2].y, product[2].x, product[1].x)) * 0.5 * scale.undo;
     let p = mat3x3f(vec3f(diagonal.x, off.zy), vec3f(off.z, diagonal.y, off.x), vec3f(off.yx, diagonal.z));
     return SpMat3Polar(sp_impl_mat3_or(r, scale.nan_bits), sp_impl_mat3_or(p, scale.nan_bits));
+}
+
+// One Newton step toward the nearest orthogonal matrix.
+fn sp_impl_reorthogonalized(r: mat3x3f) -> mat3x3f {
+    return r + r * (sp_impl_identity() - transpose(r) * r) * 0.5;
 }
 
 fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {

@@ -121,7 +121,7 @@ pub use sigmapack_cpu::Job;
 #[doc(inline)]
 pub use sigmapack_gpu::{
     Arrangement, Error, ErrorKind, Kernel, Port, Result, Scalar, Signature, TensorOrder, View,
-    codec, manifest,
+    codec, manifest, points,
 };
 
 /// The manual's code runs with the documentation tests.
@@ -131,6 +131,7 @@ pub use sigmapack_gpu::{
 #[doc = include_str!("../docs/conformance.md")]
 #[doc = include_str!("../docs/fixed-point.md")]
 #[doc = include_str!("../docs/transforms.md")]
+#[doc = include_str!("../docs/points.md")]
 #[doc = include_str!("../docs/reproducibility.md")]
 mod manual {}
 

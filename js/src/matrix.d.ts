@@ -16,11 +16,11 @@ export function bindKernel(device: GPUDevice, id: string, buffers: Record<string
  *
  * @param {GPUDevice} device
  * @param {string} id as for `bindKernel`
- * @param {Record<string, Float32Array<ArrayBuffer>>} inputs such as `{a}`
+ * @param {Record<string, Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>>} inputs such as `{a}`. Sets and indices are `Uint32Array`s
  * @param {Options} [options]
  * @returns {Promise<Record<string, Float32Array>>} such as `{u, s, vt}`
  */
-export function runKernel(device: GPUDevice, id: string, inputs: Record<string, Float32Array<ArrayBuffer>>, options?: Options): Promise<Record<string, Float32Array>>;
+export function runKernel(device: GPUDevice, id: string, inputs: Record<string, Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>>, options?: Options): Promise<Record<string, Float32Array>>;
 /**
  * the cut-off of `pinv`, and the limits of `clamp`
  */

@@ -1,5 +1,6 @@
 // The matrix kernels on your own GPUDevice. Matrices are column-major, as in WebGPU and three.js.
 
+import { checkInputs } from "./ports.js";
 import { KERNELS, PIECES } from "./shaders/kernels.js";
 import { wgsl } from "./shaders/linalg.js";
 
@@ -46,8 +47,8 @@ export function bindKernel(device, id, buffers, { count, rcond, min, max }) {
   const { ports, hasLimits } = find(id);
   const limits = [Math.max(min ?? -LARGEST, -LARGEST), Math.min(max ?? LARGEST, LARGEST)];
   if (hasLimits && !((min ?? max) !== undefined && limits[0] <= limits[1])) throw new RangeError(`${id}: give min, max or both, in that order of size`);
-  const resources = ports.map(({ name, bytes, isOutput }) => {
-    const [buffer, size] = [buffers[name], bytes * count];
+  const resources = ports.map(({ name, bytes, isOutput, isList }) => {
+    const [buffer, size] = [buffers[name], bytes * (isList ? Math.max(1, Math.floor(buffers[name]?.size / bytes)) : count)];
     const refuse = (/** @type {string} */ cause) => new RangeError(`${id}: \`${name}\` ${cause}`);
     if (!buffer) throw refuse(`is missing: the ports are ${ports.map((port) => port.name).join(", ")}`);
     if (!(buffer.usage & GPUBufferUsage.STORAGE)) throw refuse("lacks STORAGE usage");
@@ -82,7 +83,7 @@ export function bindKernel(device, id, buffers, { count, rcond, min, max }) {
  *
  * @param {GPUDevice} device
  * @param {string} id as for `bindKernel`
- * @param {Record<string, Float32Array<ArrayBuffer>>} inputs such as `{a}`
+ * @param {Record<string, Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>>} inputs such as `{a}`. Sets and indices are `Uint32Array`s
  * @param {Options} [options]
  * @returns {Promise<Record<string, Float32Array>>} such as `{u, s, vt}`
  */
@@ -90,16 +91,12 @@ export async function runKernel(device, id, inputs, options) {
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
   const { ports } = find(id);
   const count = Math.floor(inputs[ports[0].name]?.byteLength / ports[0].bytes);
-  for (const { name, bytes } of ports.filter((port) => !port.isOutput)) {
-    if (!(inputs[name] instanceof Float32Array) || inputs[name].byteLength !== bytes * count) {
-      throw new TypeError(`${id}: \`${name}\` must be a Float32Array, with ${bytes / 4} numbers for each item`);
-    }
-  }
+  checkInputs(id, ports, inputs);
   /** @type {GPUBuffer[]} */
   const made = [];
   const make = (/** @type {number} */ size, /** @type {number} */ usage) => made[made.push(device.createBuffer({ size, usage })) - 1];
   try {
-    const buffers = Object.fromEntries(ports.map(({ name, bytes }) => [name, make(bytes * count, STORAGE | COPY_SRC | COPY_DST)]));
+    const buffers = Object.fromEntries(ports.map(({ name, bytes, isOutput }) => [name, make(isOutput ? bytes * count : inputs[name].byteLength, STORAGE | COPY_SRC | COPY_DST)]));
     const record = bindKernel(device, id, buffers, { ...options, count });
     ports.filter((port) => !port.isOutput).forEach(({ name }) => device.queue.writeBuffer(buffers[name], 0, inputs[name]));
     device.pushErrorScope("validation");

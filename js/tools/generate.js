@@ -35,25 +35,25 @@ function saveLibrary(library, languages) {
 /** @type {(kernel: {id: string}) => boolean} */
 function isForTheWeb({ id }) {
   const [, layout, ...options] = id.split("/");
-  return ["mat2", "mat3", "mat3a"].includes(layout) && !options.includes("jacobi");
+  return ["mat2", "mat3", "mat3a", "vec2", "vec3"].includes(layout) && !options.includes("jacobi");
 }
 
 /** A kernel is the library and some paragraphs of its own, many of which others have too. */
 function saveKernels() {
-  /** @typedef {{name: string, type: string, bytes: number}} Port */
+  /** @typedef {{name: string, type: string, bytes: number, list: boolean}} Port */
   /** @type {{options: string[], kernels: {id: string, inputs: Port[], outputs: Port[]}[]}[]} */
   const operations = JSON.parse(run("shader --manifest")).operations;
-  const matrices = operations.filter(({ options }) => options.includes("layout")).flatMap(({ kernels, options }) => kernels.map((kernel) => ({ ...kernel, hasLimits: options.includes("min") })));
+  const matrices = operations.filter(({ options }) => options.includes("layout") || options.includes("point")).flatMap(({ kernels, options }) => kernels.map((kernel) => ({ ...kernel, hasLimits: options.includes("min") })));
   const library = run("shader linalg");
   /** @type {string[]} */
   const pieces = [];
   const number = (/** @type {string} */ piece) => (pieces.includes(piece) ? pieces.indexOf(piece) : pieces.push(piece) - 1);
   const kernels = matrices.filter(isForTheWeb).map(({ id, inputs, outputs, hasLimits }) => {
-    const ports = [...inputs, ...outputs].map(({ name, bytes }, at) => ({ name, bytes, isOutput: at >= inputs.length }));
+    const ports = [...inputs, ...outputs].map(({ name, bytes, type, list }, at) => ({ name, bytes, isOutput: at >= inputs.length, ...(type === "u32" && { isWhole: true }), ...(list && { isList: true }) }));
     const [, own] = run(`shader --kernel ${id}`).split(library);
     return `  "${id}": ${JSON.stringify({ ports, hasLimits, pieces: own.split("\n\n").map((piece) => number(`${piece}\n`)) })},\n`;
   });
-  const type = "Record<string, {ports: {name: string, bytes: number, isOutput: boolean}[], hasLimits: boolean, pieces: number[]}>";
+  const type = "Record<string, {ports: {name: string, bytes: number, isOutput: boolean, isWhole?: true, isList?: true}[], hasLimits: boolean, pieces: number[]}>";
   const table = `/** @type {${type}} */\nexport const KERNELS = {\n${kernels.join("")}};\n`;
   save(`${SOURCE}shaders/kernels.js`, `${NOTICE}\n${table}\nexport const PIECES = [\n${pieces.map(quoted).join(",\n")},\n];\n`);
 }
@@ -65,7 +65,7 @@ function saveDeclarations() {
   const host = ts.createCompilerHost(options);
   host.fileExists = (path) => !(path.startsWith(SOURCE) && path.endsWith(".d.ts")) && existsSync(path);
   ts.createProgram(roots, options, host).emit(undefined, (path, text) => {
-    if (!/(chunks|kernels)\.d\.ts$/.test(path)) save(path, text);
+    if (!/(chunks|kernels|ports)\.d\.ts$/.test(path)) save(path, text);
   });
 }
 

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 import sigmapack
 
@@ -54,6 +55,28 @@ def tensors(wide: Doubles) -> None:
         compare(f"linalg.{name}, f64", ours, numpys)
 
 
+def points() -> None:
+    def kabsch(source: Doubles, target: Doubles) -> object:
+        p, q = (points.mean(axis=1, keepdims=True) for points in (source, target))
+        u, _, vt = np.linalg.svd((target - q).swapaxes(1, 2) @ (source - p))
+        u[..., 2] *= np.sign(np.linalg.det(u @ vt))[:, None]
+        rotation = u @ vt
+        return rotation, q - p @ rotation.swapaxes(1, 2)
+
+    def normals(cloud: Doubles, neighbours: NDArray[np.int64]) -> object:
+        spread = cloud[neighbours]
+        spread -= spread.mean(axis=1, keepdims=True)
+        return np.linalg.eigh(spread.swapaxes(1, 2) @ spread)[1][..., 0]
+
+    source, noise = RANDOM.standard_normal((2, 50_000, 20, 3))
+    pair = source, 3 * source + noise
+    compare("50,000 fits of 20 points, f64", partial(sigmapack.fit, *pair), partial(kabsch, *pair))
+    cloud = RANDOM.standard_normal((100_000, 3))
+    cloud /= np.linalg.norm(cloud, axis=1, keepdims=True)
+    given = cloud, KDTree(cloud).query(cloud, 16)[1]
+    compare("normals from 16, f64", partial(sigmapack.fit_plane, *given), partial(normals, *given))
+
+
 def files(command: Path, wide: Doubles) -> None:
     with tempfile.TemporaryDirectory() as folder:
         np.save(Path(folder, "a.npy"), wide)
@@ -67,4 +90,5 @@ if __name__ == "__main__":
     matrices = RANDOM.standard_normal((500_000, 3, 3))
     decompositions(matrices)
     tensors(matrices)
+    points()
     files(Path(sys.argv[1]).resolve(), matrices)

@@ -28,6 +28,7 @@ from ._loss import LossWarning
 from ._manifest import function as __getattr__  # noqa: F401
 from ._native import VERSION
 from ._png import read_png, write_png
+from ._points import FitResult, PlaneResult, fit, fit_plane
 from ._tensors import det, inv, log_strain
 from ._transforms import (
     DecomposeResult,
@@ -43,7 +44,9 @@ del VERSION
 __all__ = [
     "DecomposeResult",
     "EighResult",
+    "FitResult",
     "LossWarning",
+    "PlaneResult",
     "PolarResult",
     "SVDResult",
     "closest_quat",
@@ -52,6 +55,8 @@ __all__ = [
     "det",
     "eigh",
     "eigvalsh",
+    "fit",
+    "fit_plane",
     "inv",
     "length",
     "linalg",

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import Choices, Out
 from ._arrays import Array, Columns
-from ._call import Method, Shape, call, call_on_several
+from ._call import Method, Shape, call, call_on_several, prepare
 
 
 class DecomposeResult(NamedTuple):
@@ -48,6 +48,7 @@ def decompose(
 def closest_rotation(
     a: ArrayLike,
     *,
+    previous: ArrayLike | None = None,
     method: Method = "direct",
     shape: Shape = None,
     columns: Columns = None,
@@ -55,13 +56,19 @@ def closest_rotation(
     device: str = "auto",
     out: Out = None,
 ) -> Array:
-    """The rotation nearest to each 3x3 or 2x2 matrix in the Frobenius norm, even to a mirror."""
-    return call(Choices("closest_rotation", device, method), a, shape, columns, dtype, out)[0]
+    """The rotation nearest to each 3x3 or 2x2 matrix in the Frobenius norm, even to a mirror.
+
+    Where many are equally near, it gives the one nearest to `previous`, or else the one that turns least.
+    """
+    return _near(
+        Choices("closest_rotation", device, method), a, previous, shape, columns, dtype, out
+    )
 
 
 def closest_quat(
     a: ArrayLike,
     *,
+    previous: ArrayLike | None = None,
     method: Method = "direct",
     shape: Shape = None,
     columns: Columns = None,
@@ -69,8 +76,8 @@ def closest_quat(
     device: str = "auto",
     out: Out = None,
 ) -> Array:
-    """The same as a unit quaternion. A 2x2 matrix turns about z."""
-    return call(Choices("closest_quat", device, method), a, shape, columns, dtype, out)[0]
+    """The same as a unit quaternion, which `previous` is too. A 2x2 matrix turns about z."""
+    return _near(Choices("closest_quat", device, method), a, previous, shape, columns, dtype, out)
 
 
 def rotation_derivative(
@@ -87,3 +94,19 @@ def rotation_derivative(
     loss's gradient by the rotation as `d`, this is its gradient by `a`.
     """
     return call_on_several(Choices("rotation_derivative", device), [a, d], dtype, out)[0]
+
+
+def _near(
+    choices: Choices,
+    a: ArrayLike,
+    previous: ArrayLike | None,
+    shape: Shape,
+    columns: Columns,
+    dtype: DTypeLike | None,
+    out: Out,
+) -> Array:
+    if previous is None:
+        return call(choices, a, shape, columns, dtype, out)[0]
+    op, items = prepare(choices, a, shape, columns, dtype, out)
+    near = choices._replace(name=f"{choices.name}_near")
+    return call_on_several(near, [items, previous], op.dtype, out)[0]

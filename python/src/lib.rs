@@ -3,6 +3,7 @@
 mod codec;
 mod matrix;
 mod png;
+mod points;
 mod process;
 mod vectors;
 mod words;
@@ -31,6 +32,15 @@ fn find_columns(
     found.map_err(|error| words::raised(error.context(name.to_owned())))
 }
 
+/// Refuses an array that holds no vectors, or whose names say that it holds something else.
+#[pyfunction]
+fn check_vectors(name: &str, shape: Vec<u64>, names: Names) -> PyResult<()> {
+    outline(shape, names)
+        .vectors()
+        .map(drop)
+        .map_err(|error| words::raised(error.context(name.to_owned())))
+}
+
 #[pyfunction]
 fn manifest() -> String {
     sigmapack::manifest::json()
@@ -40,11 +50,13 @@ fn manifest() -> String {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(find_columns, module)?)?;
+    module.add_function(wrap_pyfunction!(check_vectors, module)?)?;
     module.add_function(wrap_pyfunction!(manifest, module)?)?;
     module.add_function(wrap_pyfunction!(codec::unpack, module)?)?;
     module.add_class::<codec::Packer>()?;
     module.add_class::<matrix::Findings>()?;
     module.add_class::<matrix::MatrixPlan>()?;
     module.add_class::<png::Png>()?;
+    module.add_class::<points::PointsPlan>()?;
     module.add_class::<vectors::VectorPlan>()
 }

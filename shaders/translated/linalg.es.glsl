@@ -50,6 +50,23 @@ struct SpTransform {
     vec3 scale;
     float shear;
 };
+/// What the kernel `fit` writes for a set: a target is near scale * rotation * source + translation.
+struct SpFit {
+    mat3x3 rotation;
+    vec3 translation;
+    float scale;
+    vec3 values;
+    float rms;
+    vec3 source_centre;
+    float weight;
+    vec3 target_centre;
+};
+/// What the kernel `fit_plane` writes for a set.
+struct SpPlane {
+    vec3 normal;
+    vec3 centre;
+    vec3 variances;
+};
 struct SpImplScale {
     float apply;
     float undo;
@@ -175,9 +192,9 @@ SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal, vec3 off) {
     float unit = inversesqrt((((dot(deviation_1, deviation_1) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
     vec3 d_23 = (deviation_1 * unit);
     vec3 o = (off * unit);
-    float r_4 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
-    bool is_smallest = (r_4 < 0.0);
-    float _e45 = sp_impl_largest_root(abs(r_4));
+    float r_5 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
+    bool is_smallest = (r_5 < 0.0);
+    float _e45 = sp_impl_largest_root(abs(r_5));
     vec3 shifted = (d_23 - vec3((is_smallest ? -(_e45) : _e45)));
     vec3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     vec3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
@@ -446,87 +463,145 @@ vec2 sp_impl_twist(mat3x3 m_4, mat3x3 goal) {
     return vec2((dot(m_4[1], goal[1]) + dot(m_4[2], goal[2])), (dot(m_4[2], goal[1]) - dot(m_4[1], goal[2])));
 }
 
-mat3x3 sp_impl_mat3_rotation(mat3x3 a_9, bool may_reflect) {
+vec2 sp_impl_least_twist(mat3x3 n_4) {
+    vec2 by_the_edges = -(vec2(((n_4[0].y * n_4[1].x) + (n_4[0].z * n_4[2].x)), ((n_4[0].z * n_4[1].x) - (n_4[0].y * n_4[2].x))));
+    return ((n_4[0].x < 0.0) ? by_the_edges : vec2((n_4[1].y + n_4[2].z), (n_4[1].z - n_4[2].y)));
+}
+
+mat3x3 sp_impl_mat3_rotation_near(mat3x3 a_9, bool may_reflect, mat3x3 previous) {
     bool local_1 = false;
     vec2 turn_1 = vec2(0.0);
-    SpImplIsolated _e2 = sp_impl_isolated_right_vector(a_9);
-    mat3x3 images_1 = (a_9 * _e2.basis);
+    SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_9);
+    mat3x3 images_1 = (a_9 * _e3.basis);
     vec3 normal_1 = cross(images_1[1], images_1[2]);
     if (may_reflect) {
         local_1 = (dot(images_1[0], normal_1) < 0.0);
     } else {
         local_1 = false;
     }
-    bool _e15 = local_1;
-    float side = (_e15 ? -1.0 : 1.0);
-    vec4 _e23 = sp_impl_vec3_direction_and_length((_e2.is_smallest ? normal_1 : (images_1[0] * side)));
-    mat3x3 _e25 = sp_impl_complete_basis(_e23.xyz);
-    vec2 _e26 = sp_impl_twist(_e25, images_1);
-    turn_1 = (_e26 * side);
-    vec2 _e29 = turn_1;
+    bool _e16 = local_1;
+    float side = (_e16 ? -1.0 : 1.0);
+    vec4 _e24 = sp_impl_vec3_direction_and_length((_e3.is_smallest ? normal_1 : (images_1[0] * side)));
+    mat3x3 _e26 = sp_impl_complete_basis(_e24.xyz);
+    vec2 _e27 = sp_impl_twist(_e26, images_1);
+    turn_1 = (_e27 * side);
     vec2 _e30 = turn_1;
-    if ((dot(_e29, _e30) < (dot(images_1[0], images_1[0]) * 2.2737368e-13))) {
-        vec2 _e39 = sp_impl_twist(_e25, _e2.basis);
-        turn_1 = _e39;
+    vec2 _e31 = turn_1;
+    if ((dot(_e30, _e31) < (dot(images_1[0], images_1[0]) * 2.2737368e-13))) {
+        vec2 _e43 = sp_impl_least_twist((transpose(_e26) * (previous * _e3.basis)));
+        turn_1 = _e43;
     }
-    vec2 _e40 = turn_1;
-    vec3 _e41 = sp_impl_vec2_direction_and_length(_e40);
-    mat3x3 _e43 = sp_impl_turn_pair(_e41.xy, _e25);
-    return ((_e43 * transpose(_e2.basis)) * side);
+    vec2 _e44 = turn_1;
+    vec3 _e45 = sp_impl_vec2_direction_and_length(_e44);
+    mat3x3 _e47 = sp_impl_turn_pair(_e45.xy, _e26);
+    return ((_e47 * transpose(_e3.basis)) * side);
 }
 
-SpMat3Polar sp_impl_mat3_polar(mat3x3 a_10, bool non_negative) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_10);
-    mat3x3 scaled_3 = (a_10 * _e2.apply);
+mat3x3 sp_impl_identity() {
+    return mat3x3(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
+}
+
+mat3x3 sp_impl_mat3_rotation(mat3x3 a_10, bool may_reflect_1) {
+    mat3x3 _e2 = sp_impl_identity();
+    mat3x3 _e3 = sp_impl_mat3_rotation_near(a_10, may_reflect_1, _e2);
+    return _e3;
+}
+
+mat3x3 sp_impl_reorthogonalized(mat3x3 r_1) {
+    mat3x3 _e1 = sp_impl_identity();
+    return (r_1 + ((r_1 * (_e1 - (transpose(r_1) * r_1))) * 0.5));
+}
+
+SpMat3Polar sp_impl_mat3_polar(mat3x3 a_11, bool non_negative) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_11);
+    mat3x3 scaled_3 = (a_11 * _e2.apply);
     mat3x3 _e5 = sp_impl_mat3_rotation(scaled_3, non_negative);
-    mat3x3 identity = mat3x3(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
-    mat3x3 r_5 = (_e5 + ((_e5 * (identity - (transpose(_e5) * _e5))) * 0.5));
-    mat3x3 product_1 = (transpose(r_5) * scaled_3);
+    mat3x3 _e6 = sp_impl_reorthogonalized(_e5);
+    mat3x3 product_1 = (transpose(_e6) * scaled_3);
     vec3 diagonal_3 = (vec3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
     vec3 lower = vec3(product_1[1].z, product_1[0].z, product_1[0].y);
     vec3 off_2 = (((lower + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
     mat3x3 p_7 = mat3x3(vec3(diagonal_3.x, off_2.zy), vec3(off_2.z, diagonal_3.y, off_2.x), vec3(off_2.yx, diagonal_3.z));
-    mat3x3 _e68 = sp_impl_mat3_or(r_5, _e2.nan_bits);
-    mat3x3 _e70 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    return SpMat3Polar(_e68, _e70);
+    mat3x3 _e49 = sp_impl_mat3_or(_e6, _e2.nan_bits);
+    mat3x3 _e51 = sp_impl_mat3_or(p_7, _e2.nan_bits);
+    return SpMat3Polar(_e49, _e51);
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
-SpMat3Polar sp_mat3_polar(mat3x3 a_11) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_11, false);
+SpMat3Polar sp_mat3_polar(mat3x3 a_12) {
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
-SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_12) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, true);
+SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_13) {
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_13, true);
     return _e2;
 }
 
 /// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
 /// free, as points on a line do, it is the one that turns least. That of zero is the identity.
-mat3x3 sp_mat3_closest_rotation(mat3x3 a_13) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_13);
-    mat3x3 _e5 = sp_impl_mat3_rotation((a_13 * _e1.apply), false);
+mat3x3 sp_mat3_closest_rotation(mat3x3 a_14) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_14);
+    mat3x3 _e5 = sp_impl_mat3_rotation((a_14 * _e1.apply), false);
     mat3x3 _e7 = sp_impl_mat3_or(_e5, _e1.nan_bits);
     return _e7;
 }
 
-vec4 sp_impl_vec4_or(vec4 v_12, uint bits_2) {
-    return uintBitsToFloat((floatBitsToUint(v_12) | uvec4(bits_2)));
+float sp_impl_vec3_largest(vec3 v_12) {
+    return max(max(v_12.x, v_12.y), v_12.z);
 }
 
-vec4 sp_impl_vec4_polish(vec4 v_13) {
-    float _e6 = sp_impl_vec3_shortfall(v_13.xyz);
-    return (v_13 * vec4(((-0.5 * v_13.w) * v_13.w + _e6)) + v_13);
+float sp_impl_mat3_largest(mat3x3 m_5) {
+    float _e9 = sp_impl_vec3_largest(max(max(abs(m_5[0]), abs(m_5[1])), abs(m_5[2])));
+    return _e9;
 }
 
-vec4 sp_impl_quaternion_of(mat3x3 r_1) {
-    vec3 d_24 = vec3(r_1[0].x, r_1[1].y, r_1[2].z);
-    vec3 lower_1 = vec3(r_1[1].z, r_1[2].x, r_1[0].y);
-    vec3 upper = vec3(r_1[2].y, r_1[0].z, r_1[1].x);
-    vec3 sums_1 = (lower_1 + upper);
-    vec3 axis_1 = (lower_1 - upper);
+mat3x3 sp_impl_or_identity(mat3x3 m_6) {
+    mat3x3 _e1 = sp_impl_identity();
+    float _e2 = sp_impl_mat3_largest(m_6);
+    return (m_6 + (_e1 * float((_e2 == 0.0))));
+}
+
+/// The same, but where many rotations are equally close, as for points on a line, it gives the one
+/// nearest to `previous`. A `previous` of zeros counts as the identity.
+mat3x3 sp_mat3_closest_rotation_near(mat3x3 a_15, mat3x3 previous_1) {
+    mat3x3 _e2 = sp_impl_or_identity(previous_1);
+    float _e3 = sp_impl_mat3_largest(a_15);
+    mat3x3 given_1 = (a_15 + (_e2 * float((_e3 == 0.0))));
+    SpImplScale _e9 = sp_impl_mat3_scale(given_1);
+    SpImplScale _e10 = sp_impl_mat3_scale(a_15);
+    SpImplScale _e12 = sp_impl_mat3_scale(previous_1);
+    uint nan_bits_3 = (_e10.nan_bits | _e12.nan_bits);
+    mat3x3 _e18 = sp_impl_mat3_rotation_near((given_1 * _e9.apply), false, _e2);
+    mat3x3 _e19 = sp_impl_mat3_or(_e18, nan_bits_3);
+    return _e19;
+}
+
+mat3x3 sp_impl_matrix_of(vec4 q) {
+    vec3 twice_1 = (q.xyz + q.xyz);
+    vec3 diagonal_4 = ((vec3(1.0) - (twice_1.yzx * q.yzx)) - (twice_1.zxy * q.zxy));
+    vec3 mixed_7 = (twice_1.yzx * q.zxy);
+    vec3 lower_1 = (mixed_7 + (twice_1 * q.w));
+    vec3 upper = (mixed_7 - (twice_1 * q.w));
+    return mat3x3(vec3(diagonal_4.x, lower_1.z, upper.y), vec3(upper.z, diagonal_4.y, lower_1.x), vec3(lower_1.y, upper.x, diagonal_4.z));
+}
+
+vec4 sp_impl_vec4_or(vec4 v_13, uint bits_2) {
+    return uintBitsToFloat((floatBitsToUint(v_13) | uvec4(bits_2)));
+}
+
+vec4 sp_impl_vec4_polish(vec4 v_14) {
+    float _e6 = sp_impl_vec3_shortfall(v_14.xyz);
+    return (v_14 * vec4(((-0.5 * v_14.w) * v_14.w + _e6)) + v_14);
+}
+
+vec4 sp_impl_quaternion_of(mat3x3 r_2) {
+    vec3 d_24 = vec3(r_2[0].x, r_2[1].y, r_2[2].z);
+    vec3 lower_2 = vec3(r_2[1].z, r_2[2].x, r_2[0].y);
+    vec3 upper_1 = vec3(r_2[2].y, r_2[0].z, r_2[1].x);
+    vec3 sums_1 = (lower_2 + upper_1);
+    vec3 axis_1 = (lower_2 - upper_1);
     vec4 x_12 = vec4(((1.0 - d_24.z) + (d_24.x - d_24.y)), sums_1.zy, axis_1.x);
     vec4 y_5 = vec4(sums_1.z, ((1.0 - d_24.z) - (d_24.x - d_24.y)), sums_1.x, axis_1.y);
     vec4 z_77 = vec4(sums_1.yx, ((1.0 + d_24.z) - (d_24.x + d_24.y)), axis_1.z);
@@ -538,10 +613,33 @@ vec4 sp_impl_quaternion_of(mat3x3 r_1) {
     return _e94;
 }
 
+SpImplScale sp_impl_mat2_scale(mat2x2 a_16) {
+    uvec3 _e3 = sp_impl_exponents(a_16[0].xyy);
+    uvec3 _e6 = sp_impl_exponents(a_16[1].xyy);
+    SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
+    return _e8;
+}
+
+uint sp_impl_vec4_nan_bits(vec4 v_15) {
+    SpImplScale _e4 = sp_impl_mat2_scale(mat2x2(v_15.xy, v_15.zw));
+    return _e4.nan_bits;
+}
+
+/// The same with quaternions.
+vec4 sp_mat3_closest_quat_near(mat3x3 a_17, vec4 previous_2) {
+    mat3x3 _e2 = sp_impl_matrix_of(previous_2);
+    mat3x3 _e3 = sp_mat3_closest_rotation_near(a_17, _e2);
+    vec4 _e4 = sp_impl_quaternion_of(_e3);
+    SpImplScale _e5 = sp_impl_mat3_scale(a_17);
+    uint _e7 = sp_impl_vec4_nan_bits(previous_2);
+    vec4 _e9 = sp_impl_vec4_or(_e4, (_e5.nan_bits | _e7));
+    return _e9;
+}
+
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
-vec4 sp_mat3_closest_quat(mat3x3 a_14) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_14);
-    mat3x3 _e5 = sp_impl_mat3_rotation((a_14 * _e1.apply), false);
+vec4 sp_mat3_closest_quat(mat3x3 a_18) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_18);
+    mat3x3 _e5 = sp_impl_mat3_rotation((a_18 * _e1.apply), false);
     vec4 _e6 = sp_impl_quaternion_of(_e5);
     vec4 _e8 = sp_impl_vec4_or(_e6, _e1.nan_bits);
     return _e8;
@@ -567,20 +665,20 @@ float sp_impl_inverse_size(SpImplScale scale_1) {
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
-mat3x3 sp_mat3_rotation_derivative(mat3x3 a_15, mat3x3 d) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_15);
+mat3x3 sp_mat3_rotation_derivative(mat3x3 a_19, mat3x3 d) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_19);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
-    uint nan_bits_3 = (_e2.nan_bits | _e4.nan_bits);
-    SpMat3Svd _e9 = sp_impl_mat3_factors((a_15 * _e2.apply));
-    mat3x3 m_23 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
-    vec3 skew = vec3((m_23[1].z - m_23[2].y), (m_23[2].x - m_23[0].z), (m_23[0].y - m_23[1].x));
+    uint nan_bits_4 = (_e2.nan_bits | _e4.nan_bits);
+    SpMat3Svd _e9 = sp_impl_mat3_factors((a_19 * _e2.apply));
+    mat3x3 m_24 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
+    vec3 skew = vec3((m_24[1].z - m_24[2].y), (m_24[2].x - m_24[0].z), (m_24[0].y - m_24[1].x));
     vec3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
-    vec3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
+    vec3 _e40 = sp_impl_vec3_or(_e39, nan_bits_4);
     vec3 k_1 = (skew * _e40);
     mat3x3 spin = mat3x3(vec3(0.0, k_1.z, -(k_1.y)), vec3(-(k_1.z), 0.0, k_1.x), vec3(k_1.y, -(k_1.x), 0.0));
-    mat3x3 _e62 = sp_impl_mat3_or(((_e9.u * spin) * _e9.vt), nan_bits_3);
+    mat3x3 _e62 = sp_impl_mat3_or(((_e9.u * spin) * _e9.vt), nan_bits_4);
     float _e63 = sp_impl_inverse_size(_e2);
-    mat3x3 _e65 = sp_impl_mat3_or((_e62 * _e63), nan_bits_3);
+    mat3x3 _e65 = sp_impl_mat3_or((_e62 * _e63), nan_bits_4);
     return _e65;
 }
 
@@ -593,20 +691,20 @@ mat2x2 sp_impl_plane_rotation(vec2 turn_2) {
     return mat2x2(turn_2, vec2(-(turn_2.y), turn_2.x));
 }
 
-SpMat2Eigen sp_impl_pair_eigen(float p, float q, float mixed_1) {
-    vec3 _e4 = sp_impl_diagonalizing_turn((p - q), mixed_1);
+SpMat2Eigen sp_impl_pair_eigen(float p, float q_1, float mixed_1) {
+    vec3 _e4 = sp_impl_diagonalizing_turn((p - q_1), mixed_1);
     mat2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
-    return SpMat2Eigen(vec2((max(p, q) + _e4.z), (min(p, q) - _e4.z)), _e13);
+    return SpMat2Eigen(vec2((max(p, q_1) + _e4.z), (min(p, q_1) - _e4.z)), _e13);
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 /// The vectors of distinct values get the same signs on every device.
-SpMat3Eigen sp_mat3_eigh(mat3x3 a_16) {
-    mat3x3 symmetric = mat3x3(a_16[0], vec3(a_16[0].y, a_16[1].yz), vec3(a_16[0].z, a_16[1].z, a_16[2].z));
+SpMat3Eigen sp_mat3_eigh(mat3x3 a_20) {
+    mat3x3 symmetric = mat3x3(a_20[0], vec3(a_20[0].y, a_20[1].yz), vec3(a_20[0].z, a_20[1].z, a_20[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    SpImplScale _e16 = sp_impl_mat3_scale(a_16);
-    uint nan_bits_4 = _e16.nan_bits;
-    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), nan_bits_4);
+    SpImplScale _e16 = sp_impl_mat3_scale(a_20);
+    uint nan_bits_5 = _e16.nan_bits;
+    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), nan_bits_5);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(vec3(_e21[0].x, _e21[1].y, _e21[2].z), vec3(_e21[1].z, _e21[0].z, _e21[0].y));
     mat3x3 basis_1 = _e36.basis;
     mat3x3 b_18 = (_e21 * basis_1);
@@ -617,62 +715,53 @@ SpMat3Eigen sp_mat3_eigh(mat3x3 a_16) {
     mat3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
     vec3 _e68 = sp_impl_canonical_signs(_e67);
     mat3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
-    vec3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_4);
-    mat3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_4);
+    vec3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_5);
+    mat3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_5);
     return SpMat3Eigen(_e73, _e74);
 }
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
-vec3 sp_mat3_eigvalsh(mat3x3 a_17) {
-    SpMat3Eigen _e1 = sp_mat3_eigh(a_17);
+vec3 sp_mat3_eigvalsh(mat3x3 a_21) {
+    SpMat3Eigen _e1 = sp_mat3_eigh(a_21);
     return _e1.w;
 }
 
-mat3x3 sp_impl_inverse(SpImplCofactors m_5, uint z_5) {
-    float _e12 = sp_impl_quotient(1.0, ((abs(m_5.det) <= SP_IMPL_TINY) ? 1.0 : m_5.det));
-    mat3x3 inverse_ = (transpose(m_5.c) * _e12);
+mat3x3 sp_impl_inverse(SpImplCofactors m_7, uint z_5) {
+    float _e12 = sp_impl_quotient(1.0, ((abs(m_7.det) <= SP_IMPL_TINY) ? 1.0 : m_7.det));
+    mat3x3 inverse_ = (transpose(m_7.c) * _e12);
     mat3x3 _e14 = sp_impl_mat3_or(inverse_, z_5);
     mat3x3 _e17 = sp_impl_mat3_or((_e14 * SP_IMPL_LIFT), z_5);
     return _e17;
 }
 
-float sp_impl_vec3_largest(vec3 v_14) {
-    return max(max(v_14.x, v_14.y), v_14.z);
-}
-
-float sp_impl_mat3_largest(mat3x3 m_6) {
-    float _e9 = sp_impl_vec3_largest(max(max(abs(m_6[0]), abs(m_6[1])), abs(m_6[2])));
-    return _e9;
-}
-
-bool sp_impl_is_regular(SpImplCofactors m_7, float least) {
-    float terms_1 = ((dot(abs(m_7.a[0]), abs(m_7.c[0])) + dot(abs(m_7.a[1]), abs(m_7.c[1]))) + dot(abs(m_7.a[2]), abs(m_7.c[2])));
-    float _e29 = sp_impl_mat3_largest(m_7.a);
-    float _e32 = sp_impl_mat3_largest(m_7.c);
+bool sp_impl_is_regular(SpImplCofactors m_8, float least) {
+    float terms_1 = ((dot(abs(m_8.a[0]), abs(m_8.c[0])) + dot(abs(m_8.a[1]), abs(m_8.c[1]))) + dot(abs(m_8.a[2]), abs(m_8.c[2])));
+    float _e29 = sp_impl_mat3_largest(m_8.a);
+    float _e32 = sp_impl_mat3_largest(m_8.c);
     float lowest = ((clamp(least, 1.0339758e-25, 16.0) * _e29) * _e32);
-    return (max(max((terms_1 * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_7.det));
+    return (max(max((terms_1 * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_8.det));
 }
 
-bool sp_impl_is_inverted(SpImplCofactors m_8, float rcond, bool is_no_projector) {
+bool sp_impl_is_inverted(SpImplCofactors m_9, float rcond, bool is_no_projector) {
     bool local_2 = false;
     bool local_3 = false;
     bool local_4 = false;
     bool local_5 = false;
     bool local_6 = false;
-    if ((m_8.a[0].y == m_8.a[1].x)) {
-        local_2 = (m_8.a[0].z == m_8.a[2].x);
+    if ((m_9.a[0].y == m_9.a[1].x)) {
+        local_2 = (m_9.a[0].z == m_9.a[2].x);
     } else {
         local_2 = false;
     }
     bool _e20 = local_2;
     if (_e20) {
-        local_3 = (m_8.a[1].z == m_8.a[2].y);
+        local_3 = (m_9.a[1].z == m_9.a[2].y);
     } else {
         local_3 = false;
     }
     bool is_symmetric = local_3;
     float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
-    bool _e38 = sp_impl_is_regular(m_8, least_1);
+    bool _e38 = sp_impl_is_regular(m_9, least_1);
     if (_e38) {
         if (!((0.0 <= rcond))) {
             local_5 = is_no_projector;
@@ -705,12 +794,12 @@ vec3 sp_impl_invert_values(vec3 s_3, float rcond_1) {
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
 /// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
 /// and otherwise rcond is 1e-6.
-mat3x3 sp_mat3_pinv(mat3x3 a_18, float rcond_2) {
+mat3x3 sp_mat3_pinv(mat3x3 a_22, float rcond_2) {
     mat3x3 result = mat3x3(0.0);
     SpMat3Svd svd_3 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
     bool local_7 = false;
-    SpImplScale _e2 = sp_impl_mat3_scale(a_18);
-    mat3x3 scaled_4 = (a_18 * _e2.apply);
+    SpImplScale _e2 = sp_impl_mat3_scale(a_22);
+    mat3x3 scaled_4 = (a_22 * _e2.apply);
     SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
     mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
@@ -744,23 +833,23 @@ mat3x3 sp_mat3_pinv(mat3x3 a_18, float rcond_2) {
     return _e52;
 }
 
-vec3 sp_impl_pinned_scale(vec3 v_15, float factor, uint z_6) {
-    return uintBitsToFloat((floatBitsToUint((v_15 * factor)) + uvec3(z_6)));
+vec3 sp_impl_pinned_scale(vec3 v_16, float factor, uint z_6) {
+    return uintBitsToFloat((floatBitsToUint((v_16 * factor)) + uvec3(z_6)));
 }
 
 float sp_impl_pin(float x_1, uint z_7) {
     return uintBitsToFloat((floatBitsToUint(x_1) + z_7));
 }
 
-float sp_impl_pinned_products(float a_19, float b_2, float c, float d_1, uint z_8) {
+float sp_impl_pinned_products(float a_23, float b_2, float c, float d_1, uint z_8) {
     float _e6 = sp_impl_pin((c * d_1), z_8);
-    float _e8 = sp_impl_pin((a_19 * b_2 + _e6), z_8);
+    float _e8 = sp_impl_pin((a_23 * b_2 + _e6), z_8);
     return _e8;
 }
 
-float sp_impl_pinned_dot(vec3 a_20, vec3 b_3, uint z_9) {
-    float _e9 = sp_impl_pinned_products(a_20.y, b_3.y, a_20.x, b_3.x, z_9);
-    float _e11 = sp_impl_pin((a_20.z * b_3.z + _e9), z_9);
+float sp_impl_pinned_dot(vec3 a_24, vec3 b_3, uint z_9) {
+    float _e9 = sp_impl_pinned_products(a_24.y, b_3.y, a_24.x, b_3.x, z_9);
+    float _e11 = sp_impl_pin((a_24.z * b_3.z + _e9), z_9);
     return _e11;
 }
 
@@ -795,9 +884,9 @@ vec2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_12) {
     return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_9 : vec2(1.0, 0.0));
 }
 
-vec2 sp_impl_pinned_turn(vec2 turn_3, float p_1, float q_1, uint z_13) {
-    float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_1, z_13);
-    float _e10 = sp_impl_pinned_products(turn_3.x, q_1, -(turn_3.y), p_1, z_13);
+vec2 sp_impl_pinned_turn(vec2 turn_3, float p_1, float q_2, uint z_13) {
+    float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_2, z_13);
+    float _e10 = sp_impl_pinned_products(turn_3.x, q_2, -(turn_3.y), p_1, z_13);
     return vec2(_e6, _e10);
 }
 
@@ -819,13 +908,13 @@ SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_14) {
     return SpImplSweep(vec3(_e34.y, d_25.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
 }
 
-vec3 sp_impl_rotation_entries(vec3 q_2, float w, uint z_15) {
-    vec3 _e4 = sp_impl_pinned_scale(q_2, 2.0, z_15);
-    float _e7 = sp_impl_pinned_products(w, w, q_2.x, q_2.x, z_15);
-    float _e12 = sp_impl_pinned_products(q_2.y, q_2.y, q_2.z, q_2.z, z_15);
+vec3 sp_impl_rotation_entries(vec3 q_3, float w, uint z_15) {
+    vec3 _e4 = sp_impl_pinned_scale(q_3, 2.0, z_15);
+    float _e7 = sp_impl_pinned_products(w, w, q_3.x, q_3.x, z_15);
+    float _e12 = sp_impl_pinned_products(q_3.y, q_3.y, q_3.z, q_3.z, z_15);
     float _e14 = sp_impl_pin((_e7 - _e12), z_15);
-    float _e18 = sp_impl_pinned_products(_e4.x, q_2.y, _e4.z, w, z_15);
-    float _e23 = sp_impl_pinned_products(_e4.x, q_2.y, -(_e4.z), w, z_15);
+    float _e18 = sp_impl_pinned_products(_e4.x, q_3.y, _e4.z, w, z_15);
+    float _e23 = sp_impl_pinned_products(_e4.x, q_3.y, -(_e4.z), w, z_15);
     return vec3(_e14, _e18, _e23);
 }
 
@@ -841,68 +930,68 @@ mat3x3 sp_impl_rotation_of(vec4 raw, uint z_16) {
     return mat3x3(vec3(_e16.x, _e16.y, _e20.z), vec3(_e16.z, _e18.x, _e18.y), vec3(_e20.y, _e18.z, _e20.x));
 }
 
-vec3 sp_impl_pinned_apply(mat3x3 rows, vec3 v_16, uint z_17) {
-    float _e4 = sp_impl_pinned_dot(rows[0], v_16, z_17);
-    float _e6 = sp_impl_pinned_dot(rows[1], v_16, z_17);
-    float _e8 = sp_impl_pinned_dot(rows[2], v_16, z_17);
+vec3 sp_impl_pinned_apply(mat3x3 rows, vec3 v_17, uint z_17) {
+    float _e4 = sp_impl_pinned_dot(rows[0], v_17, z_17);
+    float _e6 = sp_impl_pinned_dot(rows[1], v_17, z_17);
+    float _e8 = sp_impl_pinned_dot(rows[2], v_17, z_17);
     return vec3(_e4, _e6, _e8);
 }
 
-void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_3, uint z_18) {
+void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_4, uint z_18) {
     SpImplColumn first_1 = p_2;
-    SpImplColumn second = q_3;
+    SpImplColumn second = q_4;
     float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_18);
     float _e10 = sp_impl_pinned_dot(second.b, second.b, z_18);
     bool swap = (_e7 < _e10);
     p_2 = SpImplColumn((swap ? second.b : first_1.b), (swap ? second.basis : first_1.basis));
-    q_3 = SpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
+    q_4 = SpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
     return;
 }
 
-mat2x3 sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_3, vec3 q_4, uint z_19) {
-    vec2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_4.x, z_19);
-    vec2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_4.y, z_19);
-    vec2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_4.z, z_19);
+mat2x3 sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_3, vec3 q_5, uint z_19) {
+    vec2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_19);
+    vec2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_19);
+    vec2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_19);
     return transpose(mat3x2(_e6, _e9, _e12));
 }
 
-void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float pivot_1, float below, uint z_20) {
+void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float pivot_1, float below, uint z_20) {
     float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_20);
     float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_20);
     vec3 _e9 = sp_impl_pinned_scale(vec3(pivot_1, below, 0.0), _e8, z_20);
     vec2 unit_3 = _e9.xy;
     vec2 turn_10 = ((SP_IMPL_TINY < _e5) ? unit_3 : vec2(1.0, 0.0));
     vec3 _e18 = p_4.b;
-    vec3 _e20 = q_5.b;
+    vec3 _e20 = q_6.b;
     mat2x3 _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
     vec3 _e23 = p_4.basis;
-    vec3 _e25 = q_5.basis;
+    vec3 _e25 = q_6.basis;
     mat2x3 _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
     p_4 = SpImplColumn(_e21[0], _e26[0]);
-    q_5 = SpImplColumn(_e21[1], _e26[1]);
+    q_6 = SpImplColumn(_e21[1], _e26[1]);
     return;
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_21, uint sweeps, uint opaque_zero) {
+SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_25, uint sweeps, uint opaque_zero) {
     SpImplSweep state_1 = SpImplSweep(vec3(0.0), vec3(0.0), vec4(0.0));
     uint sweep = 0u;
     SpImplColumn x_2 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn y_1 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn w_1 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplScale _e3 = sp_impl_mat3_scale(a_21);
-    vec3 _e6 = sp_impl_pinned_scale(a_21[0], _e3.apply, opaque_zero);
-    vec3 _e9 = sp_impl_pinned_scale(a_21[1], _e3.apply, opaque_zero);
-    vec3 _e12 = sp_impl_pinned_scale(a_21[2], _e3.apply, opaque_zero);
-    mat3x3 m_24 = mat3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_24[0], m_24[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_24[1], m_24[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_24[2], m_24[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_24[1], m_24[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_24[2], m_24[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_24[0], m_24[1], opaque_zero);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_25);
+    vec3 _e6 = sp_impl_pinned_scale(a_25[0], _e3.apply, opaque_zero);
+    vec3 _e9 = sp_impl_pinned_scale(a_25[1], _e3.apply, opaque_zero);
+    vec3 _e12 = sp_impl_pinned_scale(a_25[2], _e3.apply, opaque_zero);
+    mat3x3 m_25 = mat3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_25[0], m_25[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_25[1], m_25[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_25[2], m_25[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_25[1], m_25[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_25[2], m_25[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_25[0], m_25[1], opaque_zero);
     state_1 = SpImplSweep(vec3(_e16, _e19, _e22), vec3(_e26, _e29, _e32), vec4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -926,7 +1015,7 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_21, uint sweeps, uint opaque_zero) {
     }
     vec4 _e53 = state_1.q;
     mat3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    mat3x3 rows_1 = transpose(m_24);
+    mat3x3 rows_1 = transpose(m_25);
     vec3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = SpImplColumn(_e57, _e54[0]);
     vec3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -967,55 +1056,48 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_21, uint sweeps, uint opaque_zero) {
     return _e144;
 }
 
-SpImplScale sp_impl_mat2_scale(mat2x2 a_22) {
-    uvec3 _e3 = sp_impl_exponents(a_22[0].xyy);
-    uvec3 _e6 = sp_impl_exponents(a_22[1].xyy);
-    SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
-    return _e8;
-}
-
-SpMat2Svd sp_impl_mat2_factors(mat2x2 a_23) {
-    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_23[0], a_23[0]) - dot(a_23[1], a_23[1])), dot(a_23[0], a_23[1]));
+SpMat2Svd sp_impl_mat2_factors(mat2x2 a_26) {
+    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_26[0], a_26[0]) - dot(a_26[1], a_26[1])), dot(a_26[0], a_26[1]));
     vec2 turn_11 = _e11.xy;
     mat2x2 _e13 = sp_impl_plane_rotation(turn_11);
-    mat2x2 b_20 = (a_23 * _e13);
+    mat2x2 b_20 = (a_26 * _e13);
     vec3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
     mat2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
     return SpMat2Svd(_e18, vec2(_e16.z, clamp(dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), transpose(_e13));
 }
 
-vec2 sp_impl_vec2_or(vec2 v_17, uint bits_3) {
-    return uintBitsToFloat((floatBitsToUint(v_17) | uvec2(bits_3)));
+vec2 sp_impl_vec2_or(vec2 v_18, uint bits_3) {
+    return uintBitsToFloat((floatBitsToUint(v_18) | uvec2(bits_3)));
 }
 
-mat2x2 sp_impl_mat2_or(mat2x2 m_9, uint bits_4) {
-    vec2 _e3 = sp_impl_vec2_or(m_9[0], bits_4);
-    vec2 _e5 = sp_impl_vec2_or(m_9[1], bits_4);
+mat2x2 sp_impl_mat2_or(mat2x2 m_10, uint bits_4) {
+    vec2 _e3 = sp_impl_vec2_or(m_10[0], bits_4);
+    vec2 _e5 = sp_impl_vec2_or(m_10[1], bits_4);
     return mat2x2(_e3, _e5);
 }
 
 SpImplCofactors sp_impl_mat2_cofactors(mat2x2 scaled_1, uint z_21) {
     mat2x2 _e2 = sp_impl_mat2_or(scaled_1, z_21);
     mat2x2 _e5 = sp_impl_mat2_or((_e2 * SP_IMPL_LIFT), z_21);
-    mat3x3 a_113 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
-    mat3x3 c_4 = mat3x3(vec3(a_113[1].y, -(a_113[1].x), 0.0), vec3(-(a_113[0].y), a_113[0].x, 0.0), vec3(0.0));
-    vec3 _e34 = sp_impl_exact_cross(a_113[0], a_113[1], z_21);
-    return SpImplCofactors(a_113, c_4, _e34.z);
+    mat3x3 a_119 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
+    mat3x3 c_4 = mat3x3(vec3(a_119[1].y, -(a_119[1].x), 0.0), vec3(-(a_119[0].y), a_119[0].x, 0.0), vec3(0.0));
+    vec3 _e34 = sp_impl_exact_cross(a_119[0], a_119[1], z_21);
+    return SpImplCofactors(a_119, c_4, _e34.z);
 }
 
-vec2 sp_impl_mat2_mend(vec2 s_4, mat2x2 a_24, uint z_22) {
+vec2 sp_impl_mat2_mend(vec2 s_4, mat2x2 a_27, uint z_22) {
     if (((s_4.x * SP_IMPL_SMALL) < abs(s_4.y))) {
         return s_4;
     }
-    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_24, z_22);
+    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_27, z_22);
     float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, (s_4.x * SP_IMPL_LIFT));
     return vec2(s_4.x, _e17);
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(mat2x2 a_25) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_25);
-    mat2x2 scaled_5 = (a_25 * _e1.apply);
+SpMat2Svd sp_mat2_svd(mat2x2 a_28) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_28);
+    mat2x2 scaled_5 = (a_28 * _e1.apply);
     SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
     vec2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
     vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
@@ -1038,9 +1120,9 @@ mat2x2 sp_mat2_recompose(SpMat2Svd svd_5) {
 }
 
 /// The signed singular values alone.
-vec2 sp_mat2_singular_values(mat2x2 a_26) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_26);
-    mat2x2 b_21 = (a_26 * _e1.apply);
+vec2 sp_mat2_singular_values(mat2x2 a_29) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_29);
+    mat2x2 b_21 = (a_29 * _e1.apply);
     float area = ((b_21[0].x * b_21[1].y) - (b_21[0].y * b_21[1].x));
     vec2 _e25 = sp_impl_pair_squares(dot(b_21[0], b_21[0]), dot(b_21[1], b_21[1]), dot(b_21[0], b_21[1]), (area * area));
     float _e27 = sp_impl_root(_e25.x);
@@ -1053,23 +1135,29 @@ vec2 sp_mat2_singular_values(mat2x2 a_26) {
     return _e43;
 }
 
-mat2x2 sp_impl_mat2_rotation(mat2x2 a_27, bool may_reflect_1) {
+mat2x2 sp_impl_mat2_rotation_near(mat2x2 a_30, bool may_reflect_2, vec2 previous_3) {
     bool local_8 = false;
-    if (may_reflect_1) {
-        local_8 = ((a_27[0].x * a_27[1].y) < (a_27[0].y * a_27[1].x));
+    if (may_reflect_2) {
+        local_8 = ((a_30[0].x * a_30[1].y) < (a_30[0].y * a_30[1].x));
     } else {
         local_8 = false;
     }
-    bool _e16 = local_8;
-    float side_1 = (_e16 ? -1.0 : 1.0);
-    vec3 _e29 = sp_impl_vec2_direction_and_length((a_27[0] + (vec2(a_27[1].y, -(a_27[1].x)) * side_1)));
-    vec2 turn_12 = _e29.xy;
+    bool _e17 = local_8;
+    float side_1 = (_e17 ? -1.0 : 1.0);
+    vec2 sum = (a_30[0] + (vec2(a_30[1].y, -(a_30[1].x)) * side_1));
+    vec3 _e38 = sp_impl_vec2_direction_and_length(((dot(sum, sum) <= (dot(a_30[0], a_30[0]) * 2.2737368e-13)) ? previous_3 : sum));
+    vec2 turn_12 = _e38.xy;
     return mat2x2(turn_12, (vec2(-(turn_12.y), turn_12.x) * side_1));
 }
 
-SpMat2Polar sp_impl_mat2_polar(mat2x2 a_28, bool non_negative_1) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_28);
-    mat2x2 scaled_6 = (a_28 * _e2.apply);
+mat2x2 sp_impl_mat2_rotation(mat2x2 a_31, bool may_reflect_3) {
+    mat2x2 _e5 = sp_impl_mat2_rotation_near(a_31, may_reflect_3, vec2(1.0, 0.0));
+    return _e5;
+}
+
+SpMat2Polar sp_impl_mat2_polar(mat2x2 a_32, bool non_negative_1) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_32);
+    mat2x2 scaled_6 = (a_32 * _e2.apply);
     mat2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
     mat2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
     mat2x2 product_2 = (transpose(_e7) * scaled_6);
@@ -1081,27 +1169,53 @@ SpMat2Polar sp_impl_mat2_polar(mat2x2 a_28, bool non_negative_1) {
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(mat2x2 a_29) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_29, false);
+SpMat2Polar sp_mat2_polar(mat2x2 a_33) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_33, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_30) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_30, true);
+SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_34) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_34, true);
     return _e2;
 }
 
 /// The rotation nearest to a.
-mat2x2 sp_mat2_closest_rotation(mat2x2 a_31) {
-    SpMat2Polar _e1 = sp_mat2_polar(a_31);
+mat2x2 sp_mat2_closest_rotation(mat2x2 a_35) {
+    SpMat2Polar _e1 = sp_mat2_polar(a_35);
     return _e1.r;
 }
 
+/// The same, but `previous` where all rotations are equally close: to zero, and to a pure mirror.
+mat2x2 sp_mat2_closest_rotation_near(mat2x2 a_36, mat2x2 previous_4) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_36);
+    mat2x2 _e6 = sp_impl_mat2_or((a_36 * _e2.apply), _e2.nan_bits);
+    mat2x2 _e9 = sp_impl_mat2_rotation_near(_e6, false, previous_4[0]);
+    SpImplScale _e11 = sp_impl_mat2_scale(previous_4);
+    mat2x2 _e14 = sp_impl_mat2_or(_e9, (_e2.nan_bits | _e11.nan_bits));
+    return _e14;
+}
+
+mat2x2 sp_impl_in_plane(mat3x3 m_11) {
+    return mat2x2(m_11[0].xy, m_11[1].xy);
+}
+
+/// The same with quaternions that turn about z.
+vec4 sp_mat2_closest_quat_near(mat2x2 a_37, vec4 previous_5) {
+    mat3x3 _e2 = sp_impl_matrix_of(previous_5);
+    mat2x2 _e3 = sp_impl_in_plane(_e2);
+    mat2x2 _e4 = sp_mat2_closest_rotation_near(a_37, _e3);
+    vec4 _e16 = sp_impl_quaternion_of(mat3x3(vec3(_e4[0], 0.0), vec3(_e4[1], 0.0), vec3(0.0, 0.0, 1.0)));
+    SpImplScale _e17 = sp_impl_mat2_scale(a_37);
+    uint _e19 = sp_impl_vec4_nan_bits(previous_5);
+    vec4 _e21 = sp_impl_vec4_or(_e16, (_e17.nan_bits | _e19));
+    return _e21;
+}
+
 /// The closest rotation as a unit quaternion about z.
-vec4 sp_mat2_closest_quat(mat2x2 a_32) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_32);
-    mat2x2 _e5 = sp_impl_mat2_or((a_32 * _e1.apply), _e1.nan_bits);
+vec4 sp_mat2_closest_quat(mat2x2 a_38) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_38);
+    mat2x2 _e5 = sp_impl_mat2_or((a_38 * _e1.apply), _e1.nan_bits);
     mat2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
     mat3x3 in_space = mat3x3(vec3(_e7[0], 0.0), vec3(_e7[1], 0.0), vec3(0.0, 0.0, 1.0));
     vec4 _e19 = sp_impl_quaternion_of(in_space);
@@ -1110,19 +1224,19 @@ vec4 sp_mat2_closest_quat(mat2x2 a_32) {
 }
 
 /// How fast the closest rotation changes as a moves along d.
-mat2x2 sp_mat2_rotation_derivative(mat2x2 a_33, mat2x2 d_2) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_33);
+mat2x2 sp_mat2_rotation_derivative(mat2x2 a_39, mat2x2 d_2) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_39);
     SpImplScale _e4 = sp_impl_mat2_scale(d_2);
-    uint nan_bits_5 = (_e2.nan_bits | _e4.nan_bits);
-    SpMat2Svd _e9 = sp_impl_mat2_factors((a_33 * _e2.apply));
-    mat2x2 m_25 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
+    uint nan_bits_6 = (_e2.nan_bits | _e4.nan_bits);
+    SpMat2Svd _e9 = sp_impl_mat2_factors((a_39 * _e2.apply));
+    mat2x2 m_26 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
     vec3 _e29 = sp_impl_invert_sums(vec3((_e9.s.x + _e9.s.y)), _e9.s.x);
-    vec3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
-    float k_2 = ((m_25[0].y - m_25[1].x) * _e30.x);
+    vec3 _e30 = sp_impl_vec3_or(_e29, nan_bits_6);
+    float k_2 = ((m_26[0].y - m_26[1].x) * _e30.x);
     mat2x2 spin_1 = mat2x2(vec2(0.0, k_2), vec2(-(k_2), 0.0));
-    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), nan_bits_5);
+    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), nan_bits_6);
     float _e44 = sp_impl_inverse_size(_e2);
-    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), nan_bits_5);
+    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), nan_bits_6);
     return _e46;
 }
 
@@ -1132,40 +1246,40 @@ mat2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1) {
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(mat2x2 a_34) {
-    mat2x2 symmetric_1 = mat2x2(a_34[0], vec2(a_34[0].y, a_34[1].y));
+SpMat2Eigen sp_mat2_eigh(mat2x2 a_40) {
+    mat2x2 symmetric_1 = mat2x2(a_40[0], vec2(a_40[0].y, a_40[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    SpImplScale _e9 = sp_impl_mat2_scale(a_34);
-    uint nan_bits_6 = _e9.nan_bits;
-    mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), nan_bits_6);
+    SpImplScale _e9 = sp_impl_mat2_scale(a_40);
+    uint nan_bits_7 = _e9.nan_bits;
+    mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), nan_bits_7);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(dot(_e21.v[0], vec2(1.0, 0.7390851)));
-    mat2x2 v_27 = (_e21.v * _e29);
-    vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_6);
-    mat2x2 _e36 = sp_impl_mat2_or(v_27, nan_bits_6);
+    mat2x2 v_28 = (_e21.v * _e29);
+    vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_7);
+    mat2x2 _e36 = sp_impl_mat2_or(v_28, nan_bits_7);
     return SpMat2Eigen(_e35, _e36);
 }
 
 /// The eigenvalues alone, ascending.
-vec2 sp_mat2_eigvalsh(mat2x2 a_35) {
-    SpMat2Eigen _e1 = sp_mat2_eigh(a_35);
+vec2 sp_mat2_eigvalsh(mat2x2 a_41) {
+    SpMat2Eigen _e1 = sp_mat2_eigh(a_41);
     return _e1.w;
 }
 
 /// The pseudo-inverse.
-mat2x2 sp_mat2_pinv(mat2x2 a_36, float rcond_3) {
+mat2x2 sp_mat2_pinv(mat2x2 a_42, float rcond_3) {
     mat2x2 result_1 = mat2x2(0.0);
     bool local_9 = false;
     bool local_10 = false;
     SpMat2Svd svd_6 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
     bool local_11 = false;
-    SpImplScale _e2 = sp_impl_mat2_scale(a_36);
-    mat2x2 scaled_7 = (a_36 * _e2.apply);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_42);
+    mat2x2 scaled_7 = (a_42 * _e2.apply);
     SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = mat2x2(_e8[0].xy, _e8[1].xy);
-    if (!((a_36[0].y == 0.0))) {
-        local_9 = (SP_IMPL_NOISE < abs(((a_36[0].x + a_36[1].y) - 1.0)));
+    if (!((a_42[0].y == 0.0))) {
+        local_9 = (SP_IMPL_NOISE < abs(((a_42[0].x + a_42[1].y) - 1.0)));
     } else {
         local_9 = true;
     }
@@ -1213,26 +1327,17 @@ SpImplAxis sp_impl_axis(vec3 column) {
     return SpImplAxis((_e6 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e8 * _e2.undo));
 }
 
-mat3x3 sp_impl_matrix_of(vec4 q_6) {
-    vec3 twice_1 = (q_6.xyz + q_6.xyz);
-    vec3 diagonal_4 = ((vec3(1.0) - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy));
-    vec3 mixed_7 = (twice_1.yzx * q_6.zxy);
-    vec3 lower_2 = (mixed_7 + (twice_1 * q_6.w));
-    vec3 upper_1 = (mixed_7 - (twice_1 * q_6.w));
-    return mat3x3(vec3(diagonal_4.x, lower_2.z, upper_1.y), vec3(upper_1.z, diagonal_4.y, lower_2.x), vec3(lower_2.y, upper_1.x, diagonal_4.z));
-}
-
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
 /// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
 /// With no shear, each column is rebuilt within 12 eps of its own length.
-SpTransform sp_mat3_decompose(mat3x3 a_37) {
+SpTransform sp_mat3_decompose(mat3x3 a_43) {
     vec4 rotation = vec4(0.0);
     vec3 along = vec3(1.0);
     vec3 losses = vec3(0.0);
-    SpImplScale _e1 = sp_impl_mat3_scale(a_37);
-    SpImplAxis _e3 = sp_impl_axis(a_37[0]);
-    SpImplAxis _e5 = sp_impl_axis(a_37[1]);
-    SpImplAxis _e7 = sp_impl_axis(a_37[2]);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_43);
+    SpImplAxis _e3 = sp_impl_axis(a_43[0]);
+    SpImplAxis _e5 = sp_impl_axis(a_43[1]);
+    SpImplAxis _e7 = sp_impl_axis(a_43[2]);
     float volume = dot(_e3.direction, cross(_e5.direction, _e7.direction));
     float _e15 = sp_impl_sign((volume + 9.536743e-7));
     mat3x3 b_22 = mat3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
@@ -1265,12 +1370,12 @@ SpTransform sp_mat3_decompose(mat3x3 a_37) {
 
 /// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
 /// is that of a projective or a transposed matrix, and gives NaN.
-SpTransform sp_mat4_decompose(mat4x4 m_10) {
+SpTransform sp_mat4_decompose(mat4x4 m_12) {
     bool local_12 = false;
     bool local_13 = false;
     bool local_14 = false;
-    float w_5 = m_10[3].w;
-    vec3 stray = vec3(m_10[0].w, m_10[1].w, m_10[2].w);
+    float w_5 = m_12[3].w;
+    vec3 stray = vec3(m_12[0].w, m_12[1].w, m_12[2].w);
     if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_5)))) {
         local_12 = (1e-30 <= abs(w_5));
     } else {
@@ -1284,8 +1389,8 @@ SpTransform sp_mat4_decompose(mat4x4 m_10) {
     }
     bool is_affine = local_13;
     float _e43 = sp_impl_sign(w_5);
-    SpTransform _e45 = sp_mat3_decompose((mat3x3(m_10[0].xyz, m_10[1].xyz, m_10[2].xyz) * _e43));
-    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_10[3].xyz, vec3(w_5, _e45.shear, 0.0)));
+    SpTransform _e45 = sp_mat3_decompose((mat3x3(m_12[0].xyz, m_12[1].xyz, m_12[2].xyz) * _e43));
+    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_12[3].xyz, vec3(w_5, _e45.shear, 0.0)));
     bool is_finite = (_e52.nan_bits == 0u);
     if (is_affine) {
         local_14 = is_finite;
@@ -1293,11 +1398,11 @@ SpTransform sp_mat4_decompose(mat4x4 m_10) {
         local_14 = false;
     }
     bool _e61 = local_14;
-    uint nan_bits_7 = (_e61 ? 0u : 2143289344u);
+    uint nan_bits_8 = (_e61 ? 0u : 2143289344u);
     float _e64 = sp_impl_quotient(1.0, w_5);
-    vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_7);
-    vec3 _e74 = sp_impl_vec3_or((m_10[3].xyz * _e64), nan_bits_7);
-    vec4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
+    vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_8);
+    vec3 _e74 = sp_impl_vec3_or((m_12[3].xyz * _e64), nan_bits_8);
+    vec4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
     return SpTransform(_e74, _e76, _e70.xyz, _e70.w);
 }
 
@@ -1308,16 +1413,16 @@ mat4x4 sp_mat4_compose(SpTransform parts) {
     return mat4x4(vec4((_e2[0] * s_11.x), 0.0), vec4((_e2[1] * s_11.y), 0.0), vec4((_e2[2] * s_11.z), 0.0), vec4(parts.translation, 1.0));
 }
 
-SpImplBalanced sp_impl_balanced_columns(mat3x3 a_38, uint z_23) {
-    uvec3 _e3 = sp_impl_exponents(a_38[0]);
+SpImplBalanced sp_impl_balanced_columns(mat3x3 a_44, uint z_23) {
+    uvec3 _e3 = sp_impl_exponents(a_44[0]);
     SpImplScale _e4 = sp_impl_scale(_e3);
-    uvec3 _e7 = sp_impl_exponents(a_38[1]);
+    uvec3 _e7 = sp_impl_exponents(a_44[1]);
     SpImplScale _e8 = sp_impl_scale(_e7);
-    uvec3 _e11 = sp_impl_exponents(a_38[2]);
+    uvec3 _e11 = sp_impl_exponents(a_44[2]);
     SpImplScale _e12 = sp_impl_scale(_e11);
     vec3 apply = vec3(_e4.apply, _e8.apply, _e12.apply);
     ivec3 fields = (floatBitsToInt(apply) >> uvec3(23u));
-    mat3x3 _e19 = sp_impl_scale_columns(a_38, apply);
+    mat3x3 _e19 = sp_impl_scale_columns(a_44, apply);
     mat3x3 _e20 = sp_impl_mat3_or(_e19, z_23);
     return SpImplBalanced(_e20, (((381 - fields.x) - fields.y) - fields.z));
 }
@@ -1338,10 +1443,10 @@ float sp_impl_times_two_to(float x_4, int exponent, uint z_25) {
 
 /// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
 /// rows and columns are scaled.
-float sp_mat3_det(mat3x3 a_39) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_39);
+float sp_mat3_det(mat3x3 a_45) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_45);
     uint z_78 = _e1.nan_bits;
-    SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_39), z_78);
+    SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_45), z_78);
     SpImplBalanced _e7 = sp_impl_balanced_columns(transpose(_e4.m), z_78);
     SpImplCofactors _e9 = sp_impl_mat3_cofactors(_e7.m, z_78);
     float det = _e9.det;
@@ -1352,16 +1457,16 @@ float sp_mat3_det(mat3x3 a_39) {
 
 mat3x3 sp_impl_inverse_or_nan(SpImplCofactors exact, SpImplScale scale_2) {
     bool _e5 = sp_impl_is_regular(exact, 0.0);
-    uint nan_bits_8 = (_e5 ? scale_2.nan_bits : 2143289344u);
+    uint nan_bits_9 = (_e5 ? scale_2.nan_bits : 2143289344u);
     mat3x3 _e8 = sp_impl_inverse(exact, scale_2.nan_bits);
-    mat3x3 _e11 = sp_impl_mat3_or((_e8 * scale_2.apply), nan_bits_8);
+    mat3x3 _e11 = sp_impl_mat3_or((_e8 * scale_2.apply), nan_bits_9);
     return _e11;
 }
 
 /// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
-mat3x3 sp_mat3_inv(mat3x3 a_40) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_40);
-    SpImplCofactors _e5 = sp_impl_mat3_cofactors((a_40 * _e1.apply), _e1.nan_bits);
+mat3x3 sp_mat3_inv(mat3x3 a_46) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_46);
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors((a_46 * _e1.apply), _e1.nan_bits);
     mat3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     return _e6;
 }
@@ -1400,58 +1505,58 @@ float sp_impl_any_root(float x_6, uint z_28) {
     return _e17;
 }
 
-float sp_impl_slope(uint f, float a_41, float b_4, float times, vec2 limits, uint z_29) {
+float sp_impl_slope(uint f, float a_47, float b_4, float times, vec2 limits, uint z_29) {
     bool local_15 = false;
     if ((f == SP_IMPL_CLAMP)) {
-        float _e17 = sp_impl_or((min(max(a_41, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_29);
+        float _e17 = sp_impl_or((min(max(a_47, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_29);
         if ((limits.x <= b_4)) {
-            local_15 = (a_41 <= limits.y);
+            local_15 = (a_47 <= limits.y);
         } else {
             local_15 = false;
         }
         bool _e31 = local_15;
-        return (times * (_e31 ? 1.0 : min((_e17 / max((a_41 - b_4), SP_IMPL_LEAST)), 1.0)));
+        return (times * (_e31 ? 1.0 : min((_e17 / max((a_47 - b_4), SP_IMPL_LEAST)), 1.0)));
     } else {
         if ((f == SP_IMPL_EXP)) {
-            float _e38 = sp_impl_or((b_4 - a_41), z_29);
+            float _e38 = sp_impl_or((b_4 - a_47), z_29);
             vec2 _e39 = sp_impl_exp(_e38, z_29);
-            vec2 _e41 = sp_impl_exp(a_41, z_29);
+            vec2 _e41 = sp_impl_exp(a_47, z_29);
             float _e44 = sp_impl_or((_e39.y * _e41.x), z_29);
             return (times * _e44);
         } else {
             if ((f == SP_IMPL_LOG)) {
                 float least_2 = max(b_4, SP_IMPL_LEAST);
-                float _e51 = sp_impl_or((a_41 / least_2), z_29);
+                float _e51 = sp_impl_or((a_47 / least_2), z_29);
                 vec2 _e54 = sp_impl_log(min(_e51, 1e37), z_29);
                 float _e57 = sp_impl_or((times * _e54.y), z_29);
                 return (_e57 / least_2);
             }
         }
     }
-    float _e59 = sp_impl_any_root(a_41, z_29);
+    float _e59 = sp_impl_any_root(a_47, z_29);
     float _e60 = sp_impl_any_root(b_4, z_29);
     vec2 roots = vec2(_e59, _e60);
     float _e73 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
     return ((f == SP_IMPL_SQRT) ? _e73 : (-(_e73) / max((roots.x * roots.y), SP_IMPL_LEAST)));
 }
 
-vec3 sp_impl_slopes(uint f_1, vec3 a_42, vec3 b_5, vec3 times_1, vec2 limits_1, uint z_30) {
-    vec3 high_5 = max(a_42, b_5);
-    vec3 low_5 = min(a_42, b_5);
+vec3 sp_impl_slopes(uint f_1, vec3 a_48, vec3 b_5, vec3 times_1, vec2 limits_1, uint z_30) {
+    vec3 high_5 = max(a_48, b_5);
+    vec3 low_5 = min(a_48, b_5);
     float _e11 = sp_impl_slope(f_1, high_5.x, low_5.x, times_1.x, limits_1, z_30);
     float _e15 = sp_impl_slope(f_1, high_5.y, low_5.y, times_1.y, limits_1, z_30);
     float _e19 = sp_impl_slope(f_1, high_5.z, low_5.z, times_1.z, limits_1, z_30);
     return vec3(_e11, _e15, _e19);
 }
 
-mat3x3 sp_impl_mirror_lower(mat3x3 m_11) {
-    mat3x3 _e13 = sp_mat3_symmetric(m_11[0].x, m_11[0].y, m_11[0].z, m_11[1].y, m_11[1].z, m_11[2].z);
+mat3x3 sp_impl_mirror_lower(mat3x3 m_13) {
+    mat3x3 _e13 = sp_mat3_symmetric(m_13[0].x, m_13[0].y, m_13[0].z, m_13[1].y, m_13[1].z, m_13[2].z);
     return _e13;
 }
 
-mat3x3 sp_impl_of_values(mat3x3 v_18, vec3 w_2) {
-    mat3x3 _e2 = sp_impl_scale_columns(v_18, w_2);
-    mat3x3 _e5 = sp_impl_mirror_lower((_e2 * transpose(v_18)));
+mat3x3 sp_impl_of_values(mat3x3 v_19, vec3 w_2) {
+    mat3x3 _e2 = sp_impl_scale_columns(v_19, w_2);
+    mat3x3 _e5 = sp_impl_mirror_lower((_e2 * transpose(v_19)));
     return _e5;
 }
 
@@ -1479,9 +1584,9 @@ mat3x3 sp_impl_where_defined(uint f_2, vec3 x_7, mat3x3 result_2, uint z_31) {
     return _e34;
 }
 
-mat3x3 sp_impl_plus_identity(mat3x3 m_12, float amount, uint z_32) {
-    vec3 _e12 = sp_impl_vec3_or((vec3(m_12[0].x, m_12[1].y, m_12[2].z) + vec3(amount)), z_32);
-    return mat3x3(vec3(_e12.x, m_12[0].yz), vec3(m_12[1].x, _e12.y, m_12[1].z), vec3(m_12[2].xy, _e12.z));
+mat3x3 sp_impl_plus_identity(mat3x3 m_14, float amount, uint z_32) {
+    vec3 _e12 = sp_impl_vec3_or((vec3(m_14[0].x, m_14[1].y, m_14[2].z) + vec3(amount)), z_32);
+    return mat3x3(vec3(_e12.x, m_14[0].yz), vec3(m_14[1].x, _e12.y, m_14[1].z), vec3(m_14[2].xy, _e12.z));
 }
 
 float sp_impl_value(uint f_3, float x_8, uint z_33) {
@@ -1525,8 +1630,8 @@ mat3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum) {
     return _e31;
 }
 
-mat3x3 sp_impl_symmetric_part(mat3x3 m_13) {
-    mat3x3 _e7 = sp_impl_mirror_lower(((m_13 * 0.5) + (transpose(m_13) * 0.5)));
+mat3x3 sp_impl_symmetric_part(mat3x3 m_15) {
+    mat3x3 _e7 = sp_impl_mirror_lower(((m_15 * 0.5) + (transpose(m_15) * 0.5)));
     return _e7;
 }
 
@@ -1542,10 +1647,10 @@ bool sp_impl_is_near(uint f_5, mat3x3 deviation, float shift) {
     return _e16;
 }
 
-SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, mat3x3 a_43) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_43);
+SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, mat3x3 a_49) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_49);
     uint z_80 = _e2.nan_bits;
-    mat3x3 _e4 = sp_impl_symmetric_part(a_43);
+    mat3x3 _e4 = sp_impl_symmetric_part(a_49);
     mat3x3 _e5 = sp_impl_mat3_or(_e4, z_80);
     mat3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_80);
     bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
@@ -1556,34 +1661,34 @@ SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, mat3x3 a_43) {
 }
 
 /// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
-mat3x3 sp_mat3_sqrtm(mat3x3 a_44) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_44);
+mat3x3 sp_mat3_sqrtm(mat3x3 a_50) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     return _e4;
 }
 
 /// The inverse of the square root. It is NaN unless every eigenvalue is positive.
-mat3x3 sp_mat3_inv_sqrtm(mat3x3 a_45) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_45);
+mat3x3 sp_mat3_inv_sqrtm(mat3x3 a_51) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     return _e4;
 }
 
 /// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
-mat3x3 sp_mat3_logm(mat3x3 a_46) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_46);
+mat3x3 sp_mat3_logm(mat3x3 a_52) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     return _e4;
 }
 
 /// The exponential. If that of an eigenvalue overflows, every entry is infinite.
-mat3x3 sp_mat3_expm(mat3x3 a_47) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_47);
+mat3x3 sp_mat3_expm(mat3x3 a_53) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     return _e4;
 }
 
-mat3x3 sp_impl_clamp(mat3x3 a_48, SpImplSpectrum spectrum_1, float low, float high) {
+mat3x3 sp_impl_clamp(mat3x3 a_54, SpImplSpectrum spectrum_1, float low, float high) {
     bool local_19 = false;
     if ((low <= spectrum_1.offsets.x)) {
         local_19 = (spectrum_1.offsets.z <= high);
@@ -1592,7 +1697,7 @@ mat3x3 sp_impl_clamp(mat3x3 a_48, SpImplSpectrum spectrum_1, float low, float hi
     }
     bool _e13 = local_19;
     if (_e13) {
-        mat3x3 _e15 = sp_impl_mat3_or(a_48, spectrum_1.z);
+        mat3x3 _e15 = sp_impl_mat3_or(a_54, spectrum_1.z);
         return _e15;
     }
     mat3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, vec3(low)), vec3(high)));
@@ -1601,19 +1706,19 @@ mat3x3 sp_impl_clamp(mat3x3 a_48, SpImplSpectrum spectrum_1, float low, float hi
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
-mat3x3 sp_mat3_clamp(mat3x3 a_49, float low_1, float high_1) {
-    mat3x3 _e3 = sp_impl_symmetric_part(a_49);
-    SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_49);
+mat3x3 sp_mat3_clamp(mat3x3 a_55, float low_1, float high_1) {
+    mat3x3 _e3 = sp_impl_symmetric_part(a_55);
+    SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_55);
     mat3x3 _e6 = sp_impl_clamp(_e3, _e5, low_1, high_1);
     return _e6;
 }
 
-mat3x3 sp_impl_strain(mat3x3 v_19, vec3 s_5, uint z_34) {
+mat3x3 sp_impl_strain(mat3x3 v_20, vec3 s_5, uint z_34) {
     vec2 _e4 = sp_impl_log(s_5.x, z_34);
     vec2 _e8 = sp_impl_log(abs(s_5.y), z_34);
     vec2 _e12 = sp_impl_log(abs(s_5.z), z_34);
     vec3 logs = vec3(_e4.x, _e8.x, _e12.x);
-    mat3x3 _e15 = sp_impl_of_values(v_19, logs);
+    mat3x3 _e15 = sp_impl_of_values(v_20, logs);
     mat3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_5.z) < SP_IMPL_LEAST) ? 2143289344u : z_34));
     return _e22;
 }
@@ -1633,9 +1738,9 @@ mat3x3 sp_impl_stretch(mat3x3 g) {
     return (_e5 + (transpose(g) * g));
 }
 
-mat3x3 sp_impl_small_strain(mat3x3 v_20, vec3 w_3, uint z_35) {
+mat3x3 sp_impl_small_strain(mat3x3 v_21, vec3 w_3, uint z_35) {
     vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_3 + vec3(1.0)), vec3(1.0), (0.5 * w_3), vec2(0.0), z_35);
-    mat3x3 _e14 = sp_impl_of_values(v_20, _e13);
+    mat3x3 _e14 = sp_impl_of_values(v_21, _e13);
     return _e14;
 }
 
@@ -1668,9 +1773,9 @@ mat3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, mat3x3 d_3, vec2 
     uint z_81 = (spectrum_2.z | _e5.nan_bits);
     vec3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + vec3(spectrum_2.shift)), z_81);
     mat3x3 _e15 = sp_impl_symmetric_part(d_3);
-    mat3x3 m_26 = ((transpose(spectrum_2.v) * _e15) * spectrum_2.v);
-    vec3 _e26 = sp_impl_slopes(f_8, _e12, _e12, vec3(m_26[0].x, m_26[1].y, m_26[2].z), limits_2, z_81);
-    vec3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, vec3(m_26[0].yz, m_26[1].z), limits_2, z_81);
+    mat3x3 m_27 = ((transpose(spectrum_2.v) * _e15) * spectrum_2.v);
+    vec3 _e26 = sp_impl_slopes(f_8, _e12, _e12, vec3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_81);
+    vec3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, vec3(m_27[0].yz, m_27[1].z), limits_2, z_81);
     mat3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     mat3x3 change = ((spectrum_2.v * _e42) * transpose(spectrum_2.v));
     mat3x3 _e47 = sp_impl_mirror_lower(change);
@@ -1679,67 +1784,63 @@ mat3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, mat3x3 d_3, vec2 
 }
 
 /// How fast the square root changes as a moves along d.
-mat3x3 sp_mat3_sqrtm_derivative(mat3x3 a_50, mat3x3 d_4) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
+mat3x3 sp_mat3_sqrtm_derivative(mat3x3 a_56, mat3x3 d_4) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_56);
     mat3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_4, vec2(0.0));
     return _e7;
 }
 
 /// How fast its inverse changes as a moves along d.
-mat3x3 sp_mat3_inv_sqrtm_derivative(mat3x3 a_51, mat3x3 d_5) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
+mat3x3 sp_mat3_inv_sqrtm_derivative(mat3x3 a_57, mat3x3 d_5) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_57);
     mat3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_5, vec2(0.0));
     return _e7;
 }
 
 /// How fast the logarithm changes as a moves along d.
-mat3x3 sp_mat3_logm_derivative(mat3x3 a_52, mat3x3 d_6) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
+mat3x3 sp_mat3_logm_derivative(mat3x3 a_58, mat3x3 d_6) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_58);
     mat3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_6, vec2(0.0));
     return _e7;
 }
 
 /// How fast the exponential changes as a moves along d.
-mat3x3 sp_mat3_expm_derivative(mat3x3 a_53, mat3x3 d_7) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
+mat3x3 sp_mat3_expm_derivative(mat3x3 a_59, mat3x3 d_7) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_59);
     mat3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_7, vec2(0.0));
     return _e7;
 }
 
 /// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
-mat3x3 sp_mat3_clamp_derivative(mat3x3 a_54, mat3x3 d_8, float low_2, float high_2) {
-    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_54);
+mat3x3 sp_mat3_clamp_derivative(mat3x3 a_60, mat3x3 d_8, float low_2, float high_2) {
+    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_60);
     mat3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_8, vec2(low_2, high_2));
     return _e8;
 }
 
 /// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
-float sp_mat2_det(mat2x2 a_55) {
-    float _e12 = sp_mat3_det(mat3x3(vec3(a_55[0], 0.0), vec3(a_55[1], 0.0), vec3(0.0, 0.0, 1.0)));
+float sp_mat2_det(mat2x2 a_61) {
+    float _e12 = sp_mat3_det(mat3x3(vec3(a_61[0], 0.0), vec3(a_61[1], 0.0), vec3(0.0, 0.0, 1.0)));
     return _e12;
 }
 
-mat2x2 sp_impl_in_plane(mat3x3 m_14) {
-    return mat2x2(m_14[0].xy, m_14[1].xy);
-}
-
 /// The inverse, or NaN.
-mat2x2 sp_mat2_inv(mat2x2 a_56) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_56);
-    SpImplCofactors _e5 = sp_impl_mat2_cofactors((a_56 * _e1.apply), _e1.nan_bits);
+mat2x2 sp_mat2_inv(mat2x2 a_62) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_62);
+    SpImplCofactors _e5 = sp_impl_mat2_cofactors((a_62 * _e1.apply), _e1.nan_bits);
     mat3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     mat2x2 _e7 = sp_impl_in_plane(_e6);
     return _e7;
 }
 
-mat3x3 sp_impl_in_space(mat2x2 m_15) {
-    return mat3x3(vec3(m_15[0], 0.0), vec3(m_15[1], 0.0), vec3(0.0));
+mat3x3 sp_impl_in_space(mat2x2 m_16) {
+    return mat3x3(vec3(m_16[0], 0.0), vec3(m_16[1], 0.0), vec3(0.0));
 }
 
-SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, mat2x2 a_57) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_57);
+SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, mat2x2 a_63) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_63);
     uint z_82 = _e2.nan_bits;
-    mat3x3 _e4 = sp_impl_in_space(a_57);
+    mat3x3 _e4 = sp_impl_in_space(a_63);
     mat3x3 _e5 = sp_impl_symmetric_part(_e4);
     mat3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
     mat3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
@@ -1755,16 +1856,16 @@ SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, mat2x2 a_57) {
 }
 
 /// The square root.
-mat2x2 sp_mat2_sqrtm(mat2x2 a_58) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_58);
+mat2x2 sp_mat2_sqrtm(mat2x2 a_64) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_64);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     mat2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-mat2x2 sp_mat2_sqrtm_derivative(mat2x2 a_59, mat2x2 d_9) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_59);
+mat2x2 sp_mat2_sqrtm_derivative(mat2x2 a_65, mat2x2 d_9) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_65);
     mat3x3 _e5 = sp_impl_in_space(d_9);
     mat3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, vec2(0.0));
     mat2x2 _e9 = sp_impl_in_plane(_e8);
@@ -1772,16 +1873,16 @@ mat2x2 sp_mat2_sqrtm_derivative(mat2x2 a_59, mat2x2 d_9) {
 }
 
 /// The inverse of the square root.
-mat2x2 sp_mat2_inv_sqrtm(mat2x2 a_60) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_60);
+mat2x2 sp_mat2_inv_sqrtm(mat2x2 a_66) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_66);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     mat2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-mat2x2 sp_mat2_inv_sqrtm_derivative(mat2x2 a_61, mat2x2 d_10) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_61);
+mat2x2 sp_mat2_inv_sqrtm_derivative(mat2x2 a_67, mat2x2 d_10) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_67);
     mat3x3 _e5 = sp_impl_in_space(d_10);
     mat3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, vec2(0.0));
     mat2x2 _e9 = sp_impl_in_plane(_e8);
@@ -1789,16 +1890,16 @@ mat2x2 sp_mat2_inv_sqrtm_derivative(mat2x2 a_61, mat2x2 d_10) {
 }
 
 /// The logarithm.
-mat2x2 sp_mat2_logm(mat2x2 a_62) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_62);
+mat2x2 sp_mat2_logm(mat2x2 a_68) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_68);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     mat2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-mat2x2 sp_mat2_logm_derivative(mat2x2 a_63, mat2x2 d_11) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_63);
+mat2x2 sp_mat2_logm_derivative(mat2x2 a_69, mat2x2 d_11) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_69);
     mat3x3 _e5 = sp_impl_in_space(d_11);
     mat3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, vec2(0.0));
     mat2x2 _e9 = sp_impl_in_plane(_e8);
@@ -1806,16 +1907,16 @@ mat2x2 sp_mat2_logm_derivative(mat2x2 a_63, mat2x2 d_11) {
 }
 
 /// The exponential.
-mat2x2 sp_mat2_expm(mat2x2 a_64) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_64);
+mat2x2 sp_mat2_expm(mat2x2 a_70) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_70);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     mat2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-mat2x2 sp_mat2_expm_derivative(mat2x2 a_65, mat2x2 d_12) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_65);
+mat2x2 sp_mat2_expm_derivative(mat2x2 a_71, mat2x2 d_12) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_71);
     mat3x3 _e5 = sp_impl_in_space(d_12);
     mat3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, vec2(0.0));
     mat2x2 _e9 = sp_impl_in_plane(_e8);
@@ -1823,18 +1924,18 @@ mat2x2 sp_mat2_expm_derivative(mat2x2 a_65, mat2x2 d_12) {
 }
 
 /// The matrix with its eigenvalues held between low and high.
-mat2x2 sp_mat2_clamp(mat2x2 a_66, float low_3, float high_3) {
-    mat3x3 _e3 = sp_impl_in_space(a_66);
+mat2x2 sp_mat2_clamp(mat2x2 a_72, float low_3, float high_3) {
+    mat3x3 _e3 = sp_impl_in_space(a_72);
     mat3x3 _e4 = sp_impl_symmetric_part(_e3);
-    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_66);
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_72);
     mat3x3 _e7 = sp_impl_clamp(_e4, _e6, low_3, high_3);
     mat2x2 _e8 = sp_impl_in_plane(_e7);
     return _e8;
 }
 
 /// Its derivative along d.
-mat2x2 sp_mat2_clamp_derivative(mat2x2 a_67, mat2x2 d_13, float low_4, float high_4) {
-    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_67);
+mat2x2 sp_mat2_clamp_derivative(mat2x2 a_73, mat2x2 d_13, float low_4, float high_4) {
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_73);
     mat3x3 _e7 = sp_impl_in_space(d_13);
     mat3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, vec2(low_4, high_4));
     mat2x2 _e10 = sp_impl_in_plane(_e9);
@@ -1889,12 +1990,12 @@ uint sp_impl_nan_bits(SpMat3Svd all_) {
     return ((_e2.nan_bits | _e6.nan_bits) | _e10.nan_bits);
 }
 
-vec3 sp_impl_above(mat3x3 m_16) {
-    return vec3(m_16[1].x, m_16[2].xy);
+vec3 sp_impl_above(mat3x3 m_17) {
+    return vec3(m_17[1].x, m_17[2].xy);
 }
 
-vec3 sp_impl_below(mat3x3 m_17) {
-    return vec3(m_17[0].yz, m_17[1].z);
+vec3 sp_impl_below(mat3x3 m_18) {
+    return vec3(m_18[0].yz, m_18[1].z);
 }
 
 vec3 sp_impl_invert_each(vec3 values, float cutoff_1) {
@@ -1921,8 +2022,8 @@ mat3x3 sp_impl_of_parts(vec3 diagonal_1, vec3 above, vec3 below_1) {
     return mat3x3(vec3(diagonal_1.x, below_1.xy), vec3(above.x, diagonal_1.y, below_1.z), vec3(above.yz, diagonal_1.z));
 }
 
-vec3 sp_impl_diagonal(mat3x3 m_18) {
-    return vec3(m_18[0].x, m_18[1].y, m_18[2].z);
+vec3 sp_impl_diagonal(mat3x3 m_19) {
+    return vec3(m_19[0].x, m_19[1].y, m_19[2].z);
 }
 
 mat3x3 sp_impl_skew(vec3 above_1) {
@@ -1934,15 +2035,15 @@ SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, mat3x3 d_14) {
     uint _e2 = sp_impl_nan_bits(svd_7);
     SpImplScale _e3 = sp_impl_mat3_scale(d_14);
     uint z_84 = (_e2 | _e3.nan_bits);
-    mat3x3 m_27 = ((transpose(svd_7.u) * d_14) * transpose(svd_7.vt));
-    vec3 _e12 = sp_impl_above(m_27);
-    vec3 _e13 = sp_impl_below(m_27);
+    mat3x3 m_28 = ((transpose(svd_7.u) * d_14) * transpose(svd_7.vt));
+    vec3 _e12 = sp_impl_above(m_28);
+    vec3 _e13 = sp_impl_below(m_28);
     vec3 skew_1 = (_e12 - _e13);
-    vec3 _e15 = sp_impl_above(m_27);
-    vec3 _e16 = sp_impl_below(m_27);
+    vec3 _e15 = sp_impl_above(m_28);
+    vec3 _e16 = sp_impl_below(m_28);
     vec3 _e19 = sp_impl_gap_shares(svd_7.s, z_84);
     vec3 off_4 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
-    vec3 _e26 = sp_impl_diagonal(m_27);
+    vec3 _e26 = sp_impl_diagonal(m_28);
     mat3x3 _e27 = sp_impl_of_parts(_e26, off_4, off_4);
     mat3x3 p_9 = ((transpose(svd_7.vt) * _e27) * svd_7.vt);
     vec3 _e33 = sp_impl_invert_pairs(svd_7.s);
@@ -1956,8 +2057,8 @@ SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, mat3x3 d_14) {
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
-SpMat3Polar sp_mat3_polar_derivative(mat3x3 a_68, mat3x3 d_15) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_68);
+SpMat3Polar sp_mat3_polar_derivative(mat3x3 a_74, mat3x3 d_15) {
+    SpMat3Svd _e2 = sp_mat3_svd(a_74);
     SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_15);
     return _e3;
 }
@@ -1966,13 +2067,13 @@ mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, mat3x3 by_r, mat3x3 by_p) {
     uint _e3 = sp_impl_nan_bits(svd_8);
     uint _e7 = sp_impl_nan_bits(SpMat3Svd(by_r, vec3(0.0), by_p));
     uint z_85 = (_e3 | _e7);
-    mat3x3 m_28 = ((transpose(svd_8.u) * by_r) * transpose(svd_8.vt));
+    mat3x3 m_29 = ((transpose(svd_8.u) * by_r) * transpose(svd_8.vt));
     mat3x3 g_3 = ((svd_8.vt * by_p) * transpose(svd_8.vt));
     vec3 _e20 = sp_impl_above(g_3);
     vec3 _e21 = sp_impl_below(g_3);
     vec3 together = (0.5 * (_e20 + _e21));
-    vec3 _e25 = sp_impl_above(m_28);
-    vec3 _e26 = sp_impl_below(m_28);
+    vec3 _e25 = sp_impl_above(m_29);
+    vec3 _e26 = sp_impl_below(m_29);
     vec3 _e29 = sp_impl_invert_pairs(svd_8.s);
     vec3 _e32 = sp_impl_gap_shares(svd_8.s, z_85);
     vec3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
@@ -1983,23 +2084,23 @@ mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, mat3x3 by_r, mat3x3 by_p) {
 }
 
 /// The gradient by a, from those by r and p.
-mat3x3 sp_mat3_polar_gradient(mat3x3 a_69, mat3x3 by_r_1, mat3x3 by_p_1) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_69);
+mat3x3 sp_mat3_polar_gradient(mat3x3 a_75, mat3x3 by_r_1, mat3x3 by_p_1) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_75);
     mat3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
 /// The same for sp_mat3_polar_non_negative.
-SpMat3Polar sp_mat3_polar_derivative_non_negative(mat3x3 a_70, mat3x3 d_16) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_70);
+SpMat3Polar sp_mat3_polar_derivative_non_negative(mat3x3 a_76, mat3x3 d_16) {
+    SpMat3Svd _e2 = sp_mat3_svd(a_76);
     SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
     SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_16);
     return _e4;
 }
 
 /// Likewise.
-mat3x3 sp_mat3_polar_gradient_non_negative(mat3x3 a_71, mat3x3 by_r_2, mat3x3 by_p_2) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_71);
+mat3x3 sp_mat3_polar_gradient_non_negative(mat3x3 a_77, mat3x3 by_r_2, mat3x3 by_p_2) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_77);
     SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     mat3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
@@ -2016,13 +2117,13 @@ SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, mat3x3 d_17) {
     uint _e2 = sp_impl_nan_bits(svd_9);
     SpImplScale _e3 = sp_impl_mat3_scale(d_17);
     uint z_86 = (_e2 | _e3.nan_bits);
-    mat3x3 m_29 = ((transpose(svd_9.u) * d_17) * transpose(svd_9.vt));
-    vec3 _e12 = sp_impl_above(m_29);
-    vec3 _e13 = sp_impl_below(m_29);
+    mat3x3 m_30 = ((transpose(svd_9.u) * d_17) * transpose(svd_9.vt));
+    vec3 _e12 = sp_impl_above(m_30);
+    vec3 _e13 = sp_impl_below(m_30);
     vec3 _e16 = sp_impl_invert_gaps(svd_9.s);
     vec3 together_1 = ((_e12 + _e13) * _e16);
-    vec3 _e18 = sp_impl_above(m_29);
-    vec3 _e19 = sp_impl_below(m_29);
+    vec3 _e18 = sp_impl_above(m_30);
+    vec3 _e19 = sp_impl_below(m_30);
     vec3 _e22 = sp_impl_invert_pairs(svd_9.s);
     vec3 apart_1 = ((_e18 - _e19) * _e22);
     mat3x3 _e28 = sp_impl_skew((0.5 * (together_1 + apart_1)));
@@ -2030,16 +2131,16 @@ SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, mat3x3 d_17) {
     mat3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
     mat3x3 vt_1 = (_e33 * svd_9.vt);
     mat3x3 _e36 = sp_impl_mat3_or(u_1, z_86);
-    vec3 _e37 = sp_impl_diagonal(m_29);
+    vec3 _e37 = sp_impl_diagonal(m_30);
     vec3 _e38 = sp_impl_vec3_or(_e37, z_86);
     mat3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
     return SpMat3Svd(_e36, _e38, _e39);
 }
 
-vec3 sp_impl_column_sizes(mat3x3 m_19) {
-    float _e3 = sp_impl_vec3_largest(abs(m_19[0]));
-    float _e6 = sp_impl_vec3_largest(abs(m_19[1]));
-    float _e9 = sp_impl_vec3_largest(abs(m_19[2]));
+vec3 sp_impl_column_sizes(mat3x3 m_20) {
+    float _e3 = sp_impl_vec3_largest(abs(m_20[0]));
+    float _e6 = sp_impl_vec3_largest(abs(m_20[1]));
+    float _e9 = sp_impl_vec3_largest(abs(m_20[2]));
     return vec3(_e3, _e6, _e9);
 }
 
@@ -2076,15 +2177,15 @@ mat3x3 sp_mat3_svd_gradient(SpMat3Svd svd_10, SpMat3Svd by) {
 /// How fast w and v change as their matrix moves along the symmetric part of d.
 SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, mat3x3 d_18) {
     uint _e5 = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d_18));
-    mat3x3 m_30 = ((transpose(eigen.v) * d_18) * eigen.v);
-    vec3 _e12 = sp_impl_above(m_30);
-    vec3 _e13 = sp_impl_below(m_30);
+    mat3x3 m_31 = ((transpose(eigen.v) * d_18) * eigen.v);
+    vec3 _e12 = sp_impl_above(m_31);
+    vec3 _e13 = sp_impl_below(m_31);
     vec3 _e18 = sp_impl_invert_gaps(eigen.w);
     mat3x3 _e20 = sp_impl_skew(((0.5 * (_e12 + _e13)) * _e18));
-    mat3x3 v_28 = (eigen.v * _e20);
-    vec3 _e22 = sp_impl_diagonal(m_30);
+    mat3x3 v_29 = (eigen.v * _e20);
+    vec3 _e22 = sp_impl_diagonal(m_31);
     vec3 _e23 = sp_impl_vec3_or(_e22, _e5);
-    mat3x3 _e24 = sp_impl_mat3_or(v_28, _e5);
+    mat3x3 _e24 = sp_impl_mat3_or(v_29, _e5);
     return SpMat3Eigen(_e23, _e24);
 }
 
@@ -2114,8 +2215,8 @@ SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_11) {
 }
 
 /// As for 3x3.
-SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_72, mat2x2 d_19) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_72);
+SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_78, mat2x2 d_19) {
+    SpMat2Svd _e2 = sp_mat2_svd(a_78);
     SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
     mat3x3 _e4 = sp_impl_in_space(d_19);
     SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
@@ -2125,8 +2226,8 @@ SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_72, mat2x2 d_19) {
 }
 
 /// As for 3x3.
-mat2x2 sp_mat2_polar_gradient(mat2x2 a_73, mat2x2 by_r_3, mat2x2 by_p_3) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_73);
+mat2x2 sp_mat2_polar_gradient(mat2x2 a_79, mat2x2 by_r_3, mat2x2 by_p_3) {
+    SpMat2Svd _e3 = sp_mat2_svd(a_79);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     mat3x3 _e5 = sp_impl_in_space(by_r_3);
     mat3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -2136,8 +2237,8 @@ mat2x2 sp_mat2_polar_gradient(mat2x2 a_73, mat2x2 by_r_3, mat2x2 by_p_3) {
 }
 
 /// As for 3x3.
-SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_74, mat2x2 d_20) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_74);
+SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_80, mat2x2 d_20) {
+    SpMat2Svd _e2 = sp_mat2_svd(a_80);
     SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     mat3x3 _e5 = sp_impl_in_space(d_20);
@@ -2148,8 +2249,8 @@ SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_74, mat2x2 d_20) {
 }
 
 /// As for 3x3.
-mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_75, mat2x2 by_r_4, mat2x2 by_p_4) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_75);
+mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_81, mat2x2 by_r_4, mat2x2 by_p_4) {
+    SpMat2Svd _e3 = sp_mat2_svd(a_81);
     SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     mat3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -2197,28 +2298,28 @@ mat2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_3) {
     return _e15;
 }
 
-float sp_impl_add(float a_76, float b_6, uint z_37) {
-    float _e4 = sp_impl_pin((a_76 + b_6), z_37);
+float sp_impl_add(float a_82, float b_6, uint z_37) {
+    float _e4 = sp_impl_pin((a_82 + b_6), z_37);
     return _e4;
 }
 
-float sp_impl_mul(float a_77, float b_7, uint z_38) {
-    float _e4 = sp_impl_pin((a_77 * b_7), z_38);
+float sp_impl_mul(float a_83, float b_7, uint z_38) {
+    float _e4 = sp_impl_pin((a_83 * b_7), z_38);
     float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_38);
     float _e8 = sp_impl_add(_e6, -7.888609e-31, z_38);
     return _e8;
 }
 
-float sp_impl_mad(float a_78, float b_8, float c_1, uint z_39) {
-    float _e4 = sp_impl_mul(a_78, b_8, z_39);
+float sp_impl_mad(float a_84, float b_8, float c_1, uint z_39) {
+    float _e4 = sp_impl_mul(a_84, b_8, z_39);
     float _e5 = sp_impl_add(_e4, c_1, z_39);
     return _e5;
 }
 
-float sp_impl_dot(vec3 a_79, vec3 b_9, uint z_40) {
-    float _e9 = sp_impl_mul(a_79.x, b_9.x, z_40);
-    float _e10 = sp_impl_mad(a_79.y, b_9.y, _e9, z_40);
-    float _e11 = sp_impl_mad(a_79.z, b_9.z, _e10, z_40);
+float sp_impl_dot(vec3 a_85, vec3 b_9, uint z_40) {
+    float _e9 = sp_impl_mul(a_85.x, b_9.x, z_40);
+    float _e10 = sp_impl_mad(a_85.y, b_9.y, _e9, z_40);
+    float _e11 = sp_impl_mad(a_85.z, b_9.z, _e10, z_40);
     return _e11;
 }
 
@@ -2248,34 +2349,34 @@ float sp_impl_pinned_root(float square_4, uint z_43) {
     return _e8;
 }
 
-vec3 sp_impl_vec3_mul(vec3 a_80, vec3 b_10, uint z_44) {
-    float _e5 = sp_impl_mul(a_80.x, b_10.x, z_44);
-    float _e8 = sp_impl_mul(a_80.y, b_10.y, z_44);
-    float _e11 = sp_impl_mul(a_80.z, b_10.z, z_44);
+vec3 sp_impl_vec3_mul(vec3 a_86, vec3 b_10, uint z_44) {
+    float _e5 = sp_impl_mul(a_86.x, b_10.x, z_44);
+    float _e8 = sp_impl_mul(a_86.y, b_10.y, z_44);
+    float _e11 = sp_impl_mul(a_86.z, b_10.z, z_44);
     return vec3(_e5, _e8, _e11);
 }
 
-vec3 sp_impl_vec3_add(vec3 a_81, vec3 b_11, uint z_45) {
-    return uintBitsToFloat((floatBitsToUint((a_81 + b_11)) + uvec3(z_45)));
+vec3 sp_impl_vec3_add(vec3 a_87, vec3 b_11, uint z_45) {
+    return uintBitsToFloat((floatBitsToUint((a_87 + b_11)) + uvec3(z_45)));
 }
 
-vec3 sp_impl_vec3_mad(vec3 a_82, float b_12, vec3 c_2, uint z_46) {
-    vec3 _e5 = sp_impl_vec3_mul(a_82, vec3(b_12), z_46);
+vec3 sp_impl_vec3_mad(vec3 a_88, float b_12, vec3 c_2, uint z_46) {
+    vec3 _e5 = sp_impl_vec3_mul(a_88, vec3(b_12), z_46);
     vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_46);
     return _e6;
 }
 
-float sp_impl_pinned_rest(vec3 v_21, uint z_47) {
-    float _e12 = sp_impl_mad(-(v_21.x), v_21.x, 1.0, z_47);
-    float _e13 = sp_impl_mad(-(v_21.y), v_21.y, _e12, z_47);
-    float _e14 = sp_impl_mad(-(v_21.z), v_21.z, _e13, z_47);
+float sp_impl_pinned_rest(vec3 v_22, uint z_47) {
+    float _e12 = sp_impl_mad(-(v_22.x), v_22.x, 1.0, z_47);
+    float _e13 = sp_impl_mad(-(v_22.y), v_22.y, _e12, z_47);
+    float _e14 = sp_impl_mad(-(v_22.z), v_22.z, _e13, z_47);
     return _e14;
 }
 
-vec3 sp_impl_pinned_normalize(vec3 v_22, uint z_48) {
-    float _e2 = sp_impl_dot(v_22, v_22, z_48);
+vec3 sp_impl_pinned_normalize(vec3 v_23, uint z_48) {
+    float _e2 = sp_impl_dot(v_23, v_23, z_48);
     float _e3 = sp_impl_quick_inverse_root(_e2, z_48);
-    vec3 _e5 = sp_impl_vec3_mul(v_22, vec3(_e3), z_48);
+    vec3 _e5 = sp_impl_vec3_mul(v_23, vec3(_e3), z_48);
     float _e6 = sp_impl_pinned_rest(_e5, z_48);
     float _e8 = sp_impl_mul(_e6, 0.5, z_48);
     vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_48);
@@ -2328,17 +2429,17 @@ vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_5, vec3 q_7, uint z_53) {
     return _e8.xy;
 }
 
-mat3x3 sp_impl_pinned_turn_pair(vec2 turn_5, mat3x3 m_20, uint z_54) {
-    vec3 _e8 = sp_impl_vec3_mul(m_20[1], turn_5.xxx, z_54);
-    vec3 _e9 = sp_impl_vec3_mad(m_20[2], turn_5.y, _e8, z_54);
-    vec3 _e15 = sp_impl_vec3_mul(m_20[2], turn_5.xxx, z_54);
-    vec3 _e16 = sp_impl_vec3_mad(m_20[1], -(turn_5.y), _e15, z_54);
-    return mat3x3(m_20[0], _e9, _e16);
+mat3x3 sp_impl_pinned_turn_pair(vec2 turn_5, mat3x3 m_21, uint z_54) {
+    vec3 _e8 = sp_impl_vec3_mul(m_21[1], turn_5.xxx, z_54);
+    vec3 _e9 = sp_impl_vec3_mad(m_21[2], turn_5.y, _e8, z_54);
+    vec3 _e15 = sp_impl_vec3_mul(m_21[2], turn_5.xxx, z_54);
+    vec3 _e16 = sp_impl_vec3_mad(m_21[1], -(turn_5.y), _e15, z_54);
+    return mat3x3(m_21[0], _e9, _e16);
 }
 
-vec4 sp_impl_pinned_direction_and_length(vec3 v_23, uint z_55) {
-    float _e2 = sp_impl_dot(v_23, v_23, z_55);
-    vec3 _e7 = sp_impl_pinned_normalize(v_23, z_55);
+vec4 sp_impl_pinned_direction_and_length(vec3 v_24, uint z_55) {
+    float _e2 = sp_impl_dot(v_24, v_24, z_55);
+    vec3 _e7 = sp_impl_pinned_normalize(v_24, z_55);
     float _e11 = sp_impl_pinned_root(_e2, z_55);
     return vec4(((SP_IMPL_TINY < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
 }
@@ -2351,9 +2452,9 @@ float sp_impl_side(float x_10) {
     return ((x_10 < 0.0) ? -1.0 : 1.0);
 }
 
-SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_83, bool non_negative_2, uint z_56) {
-    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_83[0], a_83[1], z_56);
-    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_83[2], a_83[0], a_83[1]), z_56);
+SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_89, bool non_negative_2, uint z_56) {
+    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_89[0], a_89[1], z_56);
+    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_89[2], a_89[0], a_89[1]), z_56);
     vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_56);
     mat3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
     float _e17 = sp_impl_dot(_e14[1], _e10[2], z_56);
@@ -2364,10 +2465,10 @@ SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_83, bool non_negative_2, uint z_5
     return SpMat3Svd(mat3x3(_e14[0], (_e14[1] * flip), _e14[2]), vec3(_e12.w, (second_1 * flip), 0.0), transpose(_e34));
 }
 
-float sp_impl_pinned_largest_root(float r_2, uint z_57) {
-    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_2, vec3(1.7320508, -0.096159324, -0.028654806), z_57);
-    float _e11 = sp_impl_mul(r_2, r_2, z_57);
-    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_57);
+float sp_impl_pinned_largest_root(float r_3, uint z_57) {
+    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_3, vec3(1.7320508, -0.096159324, -0.028654806), z_57);
+    float _e11 = sp_impl_mul(r_3, r_3, z_57);
+    float _e14 = sp_impl_mad(r_3, 0.0011073821, -0.005924092, z_57);
     float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_57);
     float _e17 = sp_impl_mul(_e11, _e11, z_57);
     float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_57);
@@ -2375,10 +2476,10 @@ float sp_impl_pinned_largest_root(float r_2, uint z_57) {
     return _e21;
 }
 
-vec3 sp_impl_apply(mat3x3 m_21, vec3 v_24, uint z_58) {
-    vec3 _e9 = sp_impl_vec3_mul(m_21[0], v_24.xxx, z_58);
-    vec3 _e10 = sp_impl_vec3_mad(m_21[1], v_24.y, _e9, z_58);
-    vec3 _e11 = sp_impl_vec3_mad(m_21[2], v_24.z, _e10, z_58);
+vec3 sp_impl_apply(mat3x3 m_22, vec3 v_25, uint z_58) {
+    vec3 _e9 = sp_impl_vec3_mul(m_22[0], v_25.xxx, z_58);
+    vec3 _e10 = sp_impl_vec3_mad(m_22[1], v_25.y, _e9, z_58);
+    vec3 _e11 = sp_impl_vec3_mad(m_22[2], v_25.z, _e10, z_58);
     return _e11;
 }
 
@@ -2428,37 +2529,37 @@ SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_2, vec3 off_1, 
     return SpImplIsolated(mat3x3(_e96, _e111, _e116), (_e42 < 0.0));
 }
 
-mat3x3 sp_impl_mat3_mul(mat3x3 a_84, mat3x3 b_13, uint z_60) {
-    vec3 _e4 = sp_impl_apply(a_84, b_13[0], z_60);
-    vec3 _e6 = sp_impl_apply(a_84, b_13[1], z_60);
-    vec3 _e8 = sp_impl_apply(a_84, b_13[2], z_60);
+mat3x3 sp_impl_mat3_mul(mat3x3 a_90, mat3x3 b_13, uint z_60) {
+    vec3 _e4 = sp_impl_apply(a_90, b_13[0], z_60);
+    vec3 _e6 = sp_impl_apply(a_90, b_13[1], z_60);
+    vec3 _e8 = sp_impl_apply(a_90, b_13[2], z_60);
     return mat3x3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_pinned_complete_basis(vec3 n_4, uint z_61) {
-    float _e3 = sp_impl_side(n_4.x);
-    float _e8 = sp_impl_add(1.0, abs(n_4.x), z_61);
+mat3x3 sp_impl_pinned_complete_basis(vec3 n_5, uint z_61) {
+    float _e3 = sp_impl_side(n_5.x);
+    float _e8 = sp_impl_add(1.0, abs(n_5.x), z_61);
     float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_61);
-    vec3 _e11 = sp_impl_vec3_mul(n_4, vec3(_e9), z_61);
-    float _e14 = sp_impl_mul(_e11.y, n_4.z, z_61);
-    float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_61);
-    float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_61);
-    return mat3x3(n_4, vec3((-(n_4.y) * _e3), _e21, _e14), vec3(-(n_4.z), (_e14 * _e3), (_e29 * _e3)));
+    vec3 _e11 = sp_impl_vec3_mul(n_5, vec3(_e9), z_61);
+    float _e14 = sp_impl_mul(_e11.y, n_5.z, z_61);
+    float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_61);
+    float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_61);
+    return mat3x3(n_5, vec3((-(n_5.y) * _e3), _e21, _e14), vec3(-(n_5.z), (_e14 * _e3), (_e29 * _e3)));
 }
 
-SpMat3Svd sp_impl_pinned_factors(mat3x3 a_85, bool is_flat, bool non_negative_3, uint z_62) {
+SpMat3Svd sp_impl_pinned_factors(mat3x3 a_91, bool is_flat, bool non_negative_3, uint z_62) {
     if (is_flat) {
-        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_85, non_negative_3, z_62);
+        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_91, non_negative_3, z_62);
         return _e4;
     }
-    float _e7 = sp_impl_dot(a_85[0], a_85[0], z_62);
-    float _e10 = sp_impl_dot(a_85[1], a_85[1], z_62);
-    float _e13 = sp_impl_dot(a_85[2], a_85[2], z_62);
-    float _e17 = sp_impl_dot(a_85[1], a_85[2], z_62);
-    float _e20 = sp_impl_dot(a_85[0], a_85[2], z_62);
-    float _e23 = sp_impl_dot(a_85[0], a_85[1], z_62);
+    float _e7 = sp_impl_dot(a_91[0], a_91[0], z_62);
+    float _e10 = sp_impl_dot(a_91[1], a_91[1], z_62);
+    float _e13 = sp_impl_dot(a_91[2], a_91[2], z_62);
+    float _e17 = sp_impl_dot(a_91[1], a_91[2], z_62);
+    float _e20 = sp_impl_dot(a_91[0], a_91[2], z_62);
+    float _e23 = sp_impl_dot(a_91[0], a_91[1], z_62);
     SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_62);
-    mat3x3 _e27 = sp_impl_mat3_mul(a_85, _e25.basis, z_62);
+    mat3x3 _e27 = sp_impl_mat3_mul(a_91, _e25.basis, z_62);
     vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_62);
     mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_62);
     mat3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
@@ -2485,17 +2586,17 @@ SpMat3Svd sp_impl_pinned_factors(mat3x3 a_85, bool is_flat, bool non_negative_3,
     return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_1, (least_5 * flip_1)), transpose(_e37));
 }
 
-vec3 sp_impl_scale_in(vec3 v_25, float power, uint z_63) {
-    uvec3 bits_5 = floatBitsToUint(v_25);
-    uvec3 _e4 = sp_impl_exponents(v_25);
+vec3 sp_impl_scale_in(vec3 v_26, float power, uint z_63) {
+    uvec3 bits_5 = floatBitsToUint(v_26);
+    uvec3 _e4 = sp_impl_exponents(v_26);
     vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_5 * min(_e4, uvec3(1u)))), vec3(power), z_63);
     return _e11;
 }
 
-mat3x3 sp_impl_mat3_scale_in(mat3x3 a_86, float power_1, uint z_64) {
-    vec3 _e4 = sp_impl_scale_in(a_86[0], power_1, z_64);
-    vec3 _e6 = sp_impl_scale_in(a_86[1], power_1, z_64);
-    vec3 _e8 = sp_impl_scale_in(a_86[2], power_1, z_64);
+mat3x3 sp_impl_mat3_scale_in(mat3x3 a_92, float power_1, uint z_64) {
+    vec3 _e4 = sp_impl_scale_in(a_92[0], power_1, z_64);
+    vec3 _e6 = sp_impl_scale_in(a_92[1], power_1, z_64);
+    vec3 _e8 = sp_impl_scale_in(a_92[2], power_1, z_64);
     return mat3x3(_e4, _e6, _e8);
 }
 
@@ -2503,8 +2604,8 @@ float sp_impl_scale_out(float x_11, float power_2, uint nan_bits) {
     bool local_22 = false;
     bool local_23 = false;
     uint size_1 = (floatBitsToUint(x_11) & 2147483647u);
-    uint sum = (size_1 + floatBitsToUint(power_2));
-    uint bits_6 = ((floatBitsToUint(x_11) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
+    uint sum_1 = (size_1 + floatBitsToUint(power_2));
+    uint bits_6 = ((floatBitsToUint(x_11) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
     if ((nan_bits == 0u)) {
         local_22 = (size_1 != 0u);
     } else {
@@ -2512,7 +2613,7 @@ float sp_impl_scale_out(float x_11, float power_2, uint nan_bits) {
     }
     bool _e23 = local_22;
     if (_e23) {
-        local_23 = (sum > 1073741824u);
+        local_23 = (sum_1 > 1073741824u);
     } else {
         local_23 = false;
     }
@@ -2520,23 +2621,23 @@ float sp_impl_scale_out(float x_11, float power_2, uint nan_bits) {
     return uintBitsToFloat((_e29 ? bits_6 : nan_bits));
 }
 
-vec3 sp_impl_vec3_scale_out(vec3 v_26, float power_3, uint nan_bits_1) {
-    float _e4 = sp_impl_scale_out(v_26.x, power_3, nan_bits_1);
-    float _e6 = sp_impl_scale_out(v_26.y, power_3, nan_bits_1);
-    float _e8 = sp_impl_scale_out(v_26.z, power_3, nan_bits_1);
+vec3 sp_impl_vec3_scale_out(vec3 v_27, float power_3, uint nan_bits_1) {
+    float _e4 = sp_impl_scale_out(v_27.x, power_3, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_27.y, power_3, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_27.z, power_3, nan_bits_1);
     return vec3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_mat3_scale_out(mat3x3 a_87, float power_4, uint nan_bits_2) {
-    vec3 _e4 = sp_impl_vec3_scale_out(a_87[0], power_4, nan_bits_2);
-    vec3 _e6 = sp_impl_vec3_scale_out(a_87[1], power_4, nan_bits_2);
-    vec3 _e8 = sp_impl_vec3_scale_out(a_87[2], power_4, nan_bits_2);
+mat3x3 sp_impl_mat3_scale_out(mat3x3 a_93, float power_4, uint nan_bits_2) {
+    vec3 _e4 = sp_impl_vec3_scale_out(a_93[0], power_4, nan_bits_2);
+    vec3 _e6 = sp_impl_vec3_scale_out(a_93[1], power_4, nan_bits_2);
+    vec3 _e8 = sp_impl_vec3_scale_out(a_93[2], power_4, nan_bits_2);
     return mat3x3(_e4, _e6, _e8);
 }
 
-SpMat3Svd sp_impl_pinned_svd(mat3x3 a_88, bool is_flat_1, bool non_negative_4, uint z_65) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_88);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_88, _e4.apply, z_65);
+SpMat3Svd sp_impl_pinned_svd(mat3x3 a_94, bool is_flat_1, bool non_negative_4, uint z_65) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_94);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_94, _e4.apply, z_65);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_65);
     vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
@@ -2545,34 +2646,34 @@ SpMat3Svd sp_impl_pinned_svd(mat3x3 a_88, bool is_flat_1, bool non_negative_4, u
 }
 
 /// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_89, uint opaque_zero_1) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_89, false, false, opaque_zero_1);
+SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_95, uint opaque_zero_1) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_95, false, false, opaque_zero_1);
     return _e4;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_90, uint opaque_zero_2) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_90, false, true, opaque_zero_2);
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_96, uint opaque_zero_2) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_96, false, true, opaque_zero_2);
     return _e4;
 }
 
-vec3 sp_impl_pinned_mended(mat3x3 r_3, vec3 column_1, vec3 axis, uint z_66) {
-    vec3 _e5 = sp_impl_apply(transpose(r_3), column_1, z_66);
+vec3 sp_impl_pinned_mended(mat3x3 r_4, vec3 column_1, vec3 axis, uint z_66) {
+    vec3 _e5 = sp_impl_apply(transpose(r_4), column_1, z_66);
     vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_66);
-    vec3 _e8 = sp_impl_apply(r_3, _e7, z_66);
+    vec3 _e8 = sp_impl_apply(r_4, _e7, z_66);
     vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_66);
     return _e10;
 }
 
-vec3 sp_impl_pinned_mean(vec3 a_91, vec3 b_14, uint z_67) {
-    vec3 _e3 = sp_impl_vec3_add(a_91, b_14, z_67);
+vec3 sp_impl_pinned_mean(vec3 a_97, vec3 b_14, uint z_67) {
+    vec3 _e3 = sp_impl_vec3_add(a_97, b_14, z_67);
     vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_67);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(mat3x3 a_92, bool is_flat_2, bool non_negative_5, uint z_68) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_92);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_92, _e4.apply, z_68);
+SpMat3Polar sp_impl_pinned_polar(mat3x3 a_98, bool is_flat_2, bool non_negative_5, uint z_68) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_98);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_98, _e4.apply, z_68);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_68);
     mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_68);
     vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_68);
@@ -2591,32 +2692,32 @@ SpMat3Polar sp_impl_pinned_polar(mat3x3 a_92, bool is_flat_2, bool non_negative_
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_93, uint opaque_zero_3) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_93, false, false, opaque_zero_3);
+SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_99, uint opaque_zero_3) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_99, false, false, opaque_zero_3);
     return _e4;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_94, uint opaque_zero_4) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_94, false, true, opaque_zero_4);
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_100, uint opaque_zero_4) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_100, false, true, opaque_zero_4);
     return _e4;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
-mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_95, uint opaque_zero_5) {
-    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_95, opaque_zero_5);
+mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_101, uint opaque_zero_5) {
+    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_101, opaque_zero_5);
     return _e2.r;
 }
 
-float sp_impl_vec4_dot(vec4 a_96, vec4 b_15, uint z_69) {
-    float _e7 = sp_impl_dot(a_96.xyz, b_15.xyz, z_69);
-    float _e8 = sp_impl_mad(a_96.w, b_15.w, _e7, z_69);
+float sp_impl_vec4_dot(vec4 a_102, vec4 b_15, uint z_69) {
+    float _e7 = sp_impl_dot(a_102.xyz, b_15.xyz, z_69);
+    float _e8 = sp_impl_mad(a_102.w, b_15.w, _e7, z_69);
     return _e8;
 }
 
-vec4 sp_impl_pinned_quat(mat3x3 a_97, bool is_flat_3, uint z_70) {
-    SpImplScale _e3 = sp_impl_mat3_scale(a_97);
-    mat3x3 _e5 = sp_impl_mat3_scale_in(a_97, _e3.apply, z_70);
+vec4 sp_impl_pinned_quat(mat3x3 a_103, bool is_flat_3, uint z_70) {
+    SpImplScale _e3 = sp_impl_mat3_scale(a_103);
+    mat3x3 _e5 = sp_impl_mat3_scale_in(a_103, _e3.apply, z_70);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_70);
     mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_70);
     vec3 lower_3 = vec3(_e10[1].z, _e10[2].x, _e10[0].y);
@@ -2658,8 +2759,8 @@ vec4 sp_impl_pinned_quat(mat3x3 a_97, bool is_flat_3, uint z_70) {
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_98, uint opaque_zero_6) {
-    vec4 _e3 = sp_impl_pinned_quat(a_98, false, opaque_zero_6);
+vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_104, uint opaque_zero_6) {
+    vec4 _e3 = sp_impl_pinned_quat(a_104, false, opaque_zero_6);
     return _e3;
 }
 
@@ -2671,15 +2772,15 @@ vec4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_71) {
     return vec4(_e6.xy, _e10, _e14);
 }
 
-SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_22, bool is_flat_4, uint z_72) {
+SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_23, bool is_flat_4, uint z_72) {
     if (is_flat_4) {
-        vec4 _e9 = sp_impl_pinned_pair_eigen(m_22[0].x, m_22[1].y, m_22[0].y, z_72);
+        vec4 _e9 = sp_impl_pinned_pair_eigen(m_23[0].x, m_23[1].y, m_23[0].y, z_72);
         mat3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         return SpMat3Eigen(vec3(_e9.zw, 0.0), _e14);
     }
-    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_22[0].x, m_22[1].y, m_22[2].z), vec3(m_22[1].z, m_22[0].z, m_22[0].y), z_72);
+    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_23[0].x, m_23[1].y, m_23[2].z), vec3(m_23[1].z, m_23[0].z, m_23[0].y), z_72);
     mat3x3 basis_2 = _e30.basis;
-    mat3x3 _e32 = sp_impl_mat3_mul(m_22, basis_2, z_72);
+    mat3x3 _e32 = sp_impl_mat3_mul(m_23, basis_2, z_72);
     float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_72);
     float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_72);
     float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_72);
@@ -2691,21 +2792,21 @@ SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_22, bool is_flat_4, uint z_
     return SpMat3Eigen(vec3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
 }
 
-SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_99, bool is_flat_5, uint z_73) {
-    mat3x3 symmetric_2 = mat3x3(a_99[0], vec3(a_99[0].y, a_99[1].yz), vec3(a_99[0].z, a_99[1].z, a_99[2].z));
+SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_105, bool is_flat_5, uint z_73) {
+    mat3x3 symmetric_2 = mat3x3(a_105[0], vec3(a_105[0].y, a_105[1].yz), vec3(a_105[0].z, a_105[1].z, a_105[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    SpImplScale _e18 = sp_impl_mat3_scale(a_99);
-    uint nan_bits_9 = _e18.nan_bits;
+    SpImplScale _e18 = sp_impl_mat3_scale(a_105);
+    uint nan_bits_10 = _e18.nan_bits;
     mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_73);
     SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
-    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
-    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
+    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_10);
+    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_10);
     return SpMat3Eigen(_e27, _e30);
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_100, uint opaque_zero_7) {
-    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_100, false, opaque_zero_7);
+SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_106, uint opaque_zero_7) {
+    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_106, false, opaque_zero_7);
     return _e3;
 }
 
@@ -2715,9 +2816,9 @@ vec3 sp_impl_pinned_over(vec3 column_2, float value_2, float cutoff_2, uint z_74
     return _e10;
 }
 
-mat3x3 sp_impl_pinned_pinv(mat3x3 a_101, bool is_flat_6, float rcond_4, uint z_75) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_101);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_101, _e4.apply, z_75);
+mat3x3 sp_impl_pinned_pinv(mat3x3 a_107, bool is_flat_6, float rcond_4, uint z_75) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_107);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_107, _e4.apply, z_75);
     SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_75);
     float share = ((rcond_4 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_4 >= 1e-30) ? min(rcond_4, 1.0) : 0.0));
     float _e21 = sp_impl_mul(_e8.s.x, share, z_75);
@@ -2733,22 +2834,22 @@ mat3x3 sp_impl_pinned_pinv(mat3x3 a_101, bool is_flat_6, float rcond_4, uint z_7
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
 /// 1e-6. Any other rcond below 1e-30 counts as zero.
-mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_102, float rcond_5, uint opaque_zero_8) {
-    mat3x3 _e4 = sp_impl_pinned_pinv(a_102, false, rcond_5, opaque_zero_8);
+mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_108, float rcond_5, uint opaque_zero_8) {
+    mat3x3 _e4 = sp_impl_pinned_pinv(a_108, false, rcond_5, opaque_zero_8);
     return _e4;
 }
 
-mat3x3 sp_impl_padded(mat2x2 a_103) {
-    return mat3x3(vec3(a_103[0], 0.0), vec3(a_103[1], 0.0), vec3(0.0));
+mat3x3 sp_impl_padded(mat2x2 a_109) {
+    return mat3x3(vec3(a_109[0], 0.0), vec3(a_109[1], 0.0), vec3(0.0));
 }
 
-mat2x2 sp_impl_corner(mat3x3 a_104) {
-    return mat2x2(a_104[0].xy, a_104[1].xy);
+mat2x2 sp_impl_corner(mat3x3 a_110) {
+    return mat2x2(a_110[0].xy, a_110[1].xy);
 }
 
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_105, uint opaque_zero_9) {
-    mat3x3 _e2 = sp_impl_padded(a_105);
+SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_111, uint opaque_zero_9) {
+    mat3x3 _e2 = sp_impl_padded(a_111);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     mat2x2 _e7 = sp_impl_corner(_e5.u);
     mat2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -2756,8 +2857,8 @@ SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_105, uint opaque_zero_9) {
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_106, uint opaque_zero_10) {
-    mat3x3 _e2 = sp_impl_padded(a_106);
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_112, uint opaque_zero_10) {
+    mat3x3 _e2 = sp_impl_padded(a_112);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     mat2x2 _e7 = sp_impl_corner(_e5.u);
     mat2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -2765,8 +2866,8 @@ SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_106, uint opaque_zero_1
 }
 
 /// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_107, uint opaque_zero_11) {
-    mat3x3 _e2 = sp_impl_padded(a_107);
+SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_113, uint opaque_zero_11) {
+    mat3x3 _e2 = sp_impl_padded(a_113);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     mat2x2 _e7 = sp_impl_corner(_e5.r);
     mat2x2 _e9 = sp_impl_corner(_e5.p);
@@ -2774,8 +2875,8 @@ SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_107, uint opaque_zero_11) {
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_108, uint opaque_zero_12) {
-    mat3x3 _e2 = sp_impl_padded(a_108);
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_114, uint opaque_zero_12) {
+    mat3x3 _e2 = sp_impl_padded(a_114);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     mat2x2 _e7 = sp_impl_corner(_e5.r);
     mat2x2 _e9 = sp_impl_corner(_e5.p);
@@ -2783,29 +2884,29 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_108, uint opaque_ze
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_109, uint opaque_zero_13) {
-    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_109, opaque_zero_13);
+mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_115, uint opaque_zero_13) {
+    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
     return _e2.r;
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_110, uint opaque_zero_14) {
-    mat3x3 _e2 = sp_impl_padded(a_110);
+vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_116, uint opaque_zero_14) {
+    mat3x3 _e2 = sp_impl_padded(a_116);
     vec4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_111, uint opaque_zero_15) {
-    mat3x3 _e2 = sp_impl_padded(a_111);
+SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_117, uint opaque_zero_15) {
+    mat3x3 _e2 = sp_impl_padded(a_117);
     SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     mat2x2 _e8 = sp_impl_corner(_e4.v);
     return SpMat2Eigen(_e4.w.xy, _e8);
 }
 
 /// As sp_mat3_pinv_reproducible.
-mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_112, float rcond_6, uint opaque_zero_16) {
-    mat3x3 _e3 = sp_impl_padded(a_112);
+mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_118, float rcond_6, uint opaque_zero_16) {
+    mat3x3 _e3 = sp_impl_padded(a_118);
     mat3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     mat2x2 _e6 = sp_impl_corner(_e5);
     return _e6;

@@ -54,6 +54,25 @@ struct SpTransform {
     float shear;
 };
 
+/// What the kernel `fit` writes for a set: a target is near scale * rotation * source + translation.
+struct SpFit {
+    row_major float3x3 rotation;
+    float3 translation;
+    float scale;
+    float3 values;
+    float rms;
+    float3 source_centre;
+    float weight;
+    float3 target_centre;
+};
+
+/// What the kernel `fit_plane` writes for a set.
+struct SpPlane {
+    float3 normal;
+    float3 centre;
+    float3 variances;
+};
+
 struct SpImplScale {
     float apply;
     float undo;
@@ -224,9 +243,9 @@ SpImplIsolated sp_impl_isolated_eigenvector(float3 diagonal, float3 off)
     float unit = rsqrt((((dot(deviation_1, deviation_1) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
     float3 d_23 = (deviation_1 * unit);
     float3 o = (off * unit);
-    float r_4 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
-    bool is_smallest = (r_4 < 0.0);
-    const float _e45 = sp_impl_largest_root(abs(r_4));
+    float r_5 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
+    bool is_smallest = (r_5 < 0.0);
+    const float _e45 = sp_impl_largest_root(abs(r_5));
     float3 shifted = (d_23 - ((is_smallest ? -(_e45) : _e45)).xxx);
     float3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     float3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
@@ -543,35 +562,59 @@ float2 sp_impl_twist(float3x3 m_4, float3x3 goal)
     return float2((dot(m_4[1], goal[1]) + dot(m_4[2], goal[2])), (dot(m_4[2], goal[1]) - dot(m_4[1], goal[2])));
 }
 
-float3x3 sp_impl_mat3_rotation(float3x3 a_9, bool may_reflect)
+float2 sp_impl_least_twist(float3x3 n_4)
+{
+    float2 by_the_edges = -(float2(((n_4[0].y * n_4[1].x) + (n_4[0].z * n_4[2].x)), ((n_4[0].z * n_4[1].x) - (n_4[0].y * n_4[2].x))));
+    return ((n_4[0].x < 0.0) ? by_the_edges : float2((n_4[1].y + n_4[2].z), (n_4[1].z - n_4[2].y)));
+}
+
+float3x3 sp_impl_mat3_rotation_near(float3x3 a_9, bool may_reflect, float3x3 previous)
 {
     bool local_1 = (bool)0;
     float2 turn_1 = (float2)0;
 
-    const SpImplIsolated _e2 = sp_impl_isolated_right_vector(a_9);
-    float3x3 images_1 = mul(_e2.basis, a_9);
+    const SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_9);
+    float3x3 images_1 = mul(_e3.basis, a_9);
     float3 normal_1 = cross(images_1[1], images_1[2]);
     if (may_reflect) {
         local_1 = (dot(images_1[0], normal_1) < 0.0);
     } else {
         local_1 = false;
     }
-    bool _e15 = local_1;
-    float side = (_e15 ? -1.0 : 1.0);
-    const float4 _e23 = sp_impl_vec3_direction_and_length((_e2.is_smallest ? normal_1 : (images_1[0] * side)));
-    const float3x3 _e25 = sp_impl_complete_basis(_e23.xyz);
-    const float2 _e26 = sp_impl_twist(_e25, images_1);
-    turn_1 = (_e26 * side);
-    float2 _e29 = turn_1;
+    bool _e16 = local_1;
+    float side = (_e16 ? -1.0 : 1.0);
+    const float4 _e24 = sp_impl_vec3_direction_and_length((_e3.is_smallest ? normal_1 : (images_1[0] * side)));
+    const float3x3 _e26 = sp_impl_complete_basis(_e24.xyz);
+    const float2 _e27 = sp_impl_twist(_e26, images_1);
+    turn_1 = (_e27 * side);
     float2 _e30 = turn_1;
-    if ((dot(_e29, _e30) < (dot(images_1[0], images_1[0]) * 2.2737368e-13))) {
-        const float2 _e39 = sp_impl_twist(_e25, _e2.basis);
-        turn_1 = _e39;
+    float2 _e31 = turn_1;
+    if ((dot(_e30, _e31) < (dot(images_1[0], images_1[0]) * 2.2737368e-13))) {
+        const float2 _e43 = sp_impl_least_twist(mul(mul(_e3.basis, previous), transpose(_e26)));
+        turn_1 = _e43;
     }
-    float2 _e40 = turn_1;
-    const float3 _e41 = sp_impl_vec2_direction_and_length(_e40);
-    const float3x3 _e43 = sp_impl_turn_pair(_e41.xy, _e25);
-    return mul(side, mul(transpose(_e2.basis), _e43));
+    float2 _e44 = turn_1;
+    const float3 _e45 = sp_impl_vec2_direction_and_length(_e44);
+    const float3x3 _e47 = sp_impl_turn_pair(_e45.xy, _e26);
+    return mul(side, mul(transpose(_e3.basis), _e47));
+}
+
+float3x3 sp_impl_identity()
+{
+    return float3x3(float3(1.0, 0.0, 0.0), float3(0.0, 1.0, 0.0), float3(0.0, 0.0, 1.0));
+}
+
+float3x3 sp_impl_mat3_rotation(float3x3 a_10, bool may_reflect_1)
+{
+    const float3x3 _e2 = sp_impl_identity();
+    const float3x3 _e3 = sp_impl_mat3_rotation_near(a_10, may_reflect_1, _e2);
+    return _e3;
+}
+
+float3x3 sp_impl_reorthogonalized(float3x3 r_1)
+{
+    const float3x3 _e1 = sp_impl_identity();
+    return (r_1 + mul(0.5, mul((_e1 - mul(r_1, transpose(r_1))), r_1)));
 }
 
 SpMat3Polar ConstructSpMat3Polar(float3x3 arg0, float3x3 arg1) {
@@ -581,68 +624,111 @@ SpMat3Polar ConstructSpMat3Polar(float3x3 arg0, float3x3 arg1) {
     return ret;
 }
 
-SpMat3Polar sp_impl_mat3_polar(float3x3 a_10, bool non_negative)
+SpMat3Polar sp_impl_mat3_polar(float3x3 a_11, bool non_negative)
 {
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_10);
-    float3x3 scaled_3 = mul(_e2.apply, a_10);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_11);
+    float3x3 scaled_3 = mul(_e2.apply, a_11);
     const float3x3 _e5 = sp_impl_mat3_rotation(scaled_3, non_negative);
-    float3x3 identity = float3x3(float3(1.0, 0.0, 0.0), float3(0.0, 1.0, 0.0), float3(0.0, 0.0, 1.0));
-    float3x3 r_5 = (_e5 + mul(0.5, mul((identity - mul(_e5, transpose(_e5))), _e5)));
-    float3x3 product_1 = mul(scaled_3, transpose(r_5));
+    const float3x3 _e6 = sp_impl_reorthogonalized(_e5);
+    float3x3 product_1 = mul(scaled_3, transpose(_e6));
     float3 diagonal_3 = (float3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
     float3 lower = float3(product_1[1].z, product_1[0].z, product_1[0].y);
     float3 off_2 = (((lower + float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
     float3x3 p_7 = float3x3(float3(diagonal_3.x, off_2.zy), float3(off_2.z, diagonal_3.y, off_2.x), float3(off_2.yx, diagonal_3.z));
-    const float3x3 _e68 = sp_impl_mat3_or(r_5, _e2.nan_bits);
-    const float3x3 _e70 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    const SpMat3Polar spmat3polar = ConstructSpMat3Polar(_e68, _e70);
+    const float3x3 _e49 = sp_impl_mat3_or(_e6, _e2.nan_bits);
+    const float3x3 _e51 = sp_impl_mat3_or(p_7, _e2.nan_bits);
+    const SpMat3Polar spmat3polar = ConstructSpMat3Polar(_e49, _e51);
     return spmat3polar;
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
-SpMat3Polar sp_mat3_polar(float3x3 a_11)
+SpMat3Polar sp_mat3_polar(float3x3 a_12)
 {
-    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_11, false);
+    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, false);
     const SpMat3Polar spmat3polar_1 = _e2;
     return spmat3polar_1;
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
-SpMat3Polar sp_mat3_polar_non_negative(float3x3 a_12)
+SpMat3Polar sp_mat3_polar_non_negative(float3x3 a_13)
 {
-    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, true);
+    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_13, true);
     const SpMat3Polar spmat3polar_2 = _e2;
     return spmat3polar_2;
 }
 
 /// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
 /// free, as points on a line do, it is the one that turns least. That of zero is the identity.
-float3x3 sp_mat3_closest_rotation(float3x3 a_13)
+float3x3 sp_mat3_closest_rotation(float3x3 a_14)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_13);
-    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_13), false);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_14);
+    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_14), false);
     const float3x3 _e7 = sp_impl_mat3_or(_e5, _e1.nan_bits);
     return _e7;
 }
 
-float4 sp_impl_vec4_or(float4 v_12, uint bits_2)
+float sp_impl_vec3_largest(float3 v_12)
 {
-    return asfloat((asuint(v_12) | (bits_2).xxxx));
+    return max(max(v_12.x, v_12.y), v_12.z);
 }
 
-float4 sp_impl_vec4_polish(float4 v_13)
+float sp_impl_mat3_largest(float3x3 m_5)
 {
-    const float _e6 = sp_impl_vec3_shortfall(v_13.xyz);
-    return mad(v_13, (mad((-0.5 * v_13.w), v_13.w, _e6)).xxxx, v_13);
+    const float _e9 = sp_impl_vec3_largest(max(max(abs(m_5[0]), abs(m_5[1])), abs(m_5[2])));
+    return _e9;
 }
 
-float4 sp_impl_quaternion_of(float3x3 r_1)
+float3x3 sp_impl_or_identity(float3x3 m_6)
 {
-    float3 d_24 = float3(r_1[0].x, r_1[1].y, r_1[2].z);
-    float3 lower_1 = float3(r_1[1].z, r_1[2].x, r_1[0].y);
-    float3 upper = float3(r_1[2].y, r_1[0].z, r_1[1].x);
-    float3 sums_1 = (lower_1 + upper);
-    float3 axis_1 = (lower_1 - upper);
+    const float3x3 _e1 = sp_impl_identity();
+    const float _e2 = sp_impl_mat3_largest(m_6);
+    return (m_6 + mul(float((_e2 == 0.0)), _e1));
+}
+
+/// The same, but where many rotations are equally close, as for points on a line, it gives the one
+/// nearest to `previous`. A `previous` of zeros counts as the identity.
+float3x3 sp_mat3_closest_rotation_near(float3x3 a_15, float3x3 previous_1)
+{
+    const float3x3 _e2 = sp_impl_or_identity(previous_1);
+    const float _e3 = sp_impl_mat3_largest(a_15);
+    float3x3 given_1 = (a_15 + mul(float((_e3 == 0.0)), _e2));
+    const SpImplScale _e9 = sp_impl_mat3_scale(given_1);
+    const SpImplScale _e10 = sp_impl_mat3_scale(a_15);
+    const SpImplScale _e12 = sp_impl_mat3_scale(previous_1);
+    uint nan_bits_3 = (_e10.nan_bits | _e12.nan_bits);
+    const float3x3 _e18 = sp_impl_mat3_rotation_near(mul(_e9.apply, given_1), false, _e2);
+    const float3x3 _e19 = sp_impl_mat3_or(_e18, nan_bits_3);
+    return _e19;
+}
+
+float3x3 sp_impl_matrix_of(float4 q)
+{
+    float3 twice_1 = (q.xyz + q.xyz);
+    float3 diagonal_4 = (((1.0).xxx - (twice_1.yzx * q.yzx)) - (twice_1.zxy * q.zxy));
+    float3 mixed_7 = (twice_1.yzx * q.zxy);
+    float3 lower_1 = (mixed_7 + (twice_1 * q.w));
+    float3 upper = (mixed_7 - (twice_1 * q.w));
+    return float3x3(float3(diagonal_4.x, lower_1.z, upper.y), float3(upper.z, diagonal_4.y, lower_1.x), float3(lower_1.y, upper.x, diagonal_4.z));
+}
+
+float4 sp_impl_vec4_or(float4 v_13, uint bits_2)
+{
+    return asfloat((asuint(v_13) | (bits_2).xxxx));
+}
+
+float4 sp_impl_vec4_polish(float4 v_14)
+{
+    const float _e6 = sp_impl_vec3_shortfall(v_14.xyz);
+    return mad(v_14, (mad((-0.5 * v_14.w), v_14.w, _e6)).xxxx, v_14);
+}
+
+float4 sp_impl_quaternion_of(float3x3 r_2)
+{
+    float3 d_24 = float3(r_2[0].x, r_2[1].y, r_2[2].z);
+    float3 lower_2 = float3(r_2[1].z, r_2[2].x, r_2[0].y);
+    float3 upper_1 = float3(r_2[2].y, r_2[0].z, r_2[1].x);
+    float3 sums_1 = (lower_2 + upper_1);
+    float3 axis_1 = (lower_2 - upper_1);
     float4 x_12 = float4(((1.0 - d_24.z) + (d_24.x - d_24.y)), sums_1.zy, axis_1.x);
     float4 y_5 = float4(sums_1.z, ((1.0 - d_24.z) - (d_24.x - d_24.y)), sums_1.x, axis_1.y);
     float4 z_77 = float4(sums_1.yx, ((1.0 + d_24.z) - (d_24.x + d_24.y)), axis_1.z);
@@ -654,11 +740,38 @@ float4 sp_impl_quaternion_of(float3x3 r_1)
     return _e94;
 }
 
-/// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
-float4 sp_mat3_closest_quat(float3x3 a_14)
+SpImplScale sp_impl_mat2_scale(float2x2 a_16)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_14);
-    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_14), false);
+    const uint3 _e3 = sp_impl_exponents(a_16[0].xyy);
+    const uint3 _e6 = sp_impl_exponents(a_16[1].xyy);
+    const SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
+    const SpImplScale spimplscale_2 = _e8;
+    return spimplscale_2;
+}
+
+uint sp_impl_vec4_nan_bits(float4 v_15)
+{
+    const SpImplScale _e4 = sp_impl_mat2_scale(float2x2(v_15.xy, v_15.zw));
+    return _e4.nan_bits;
+}
+
+/// The same with quaternions.
+float4 sp_mat3_closest_quat_near(float3x3 a_17, float4 previous_2)
+{
+    const float3x3 _e2 = sp_impl_matrix_of(previous_2);
+    const float3x3 _e3 = sp_mat3_closest_rotation_near(a_17, _e2);
+    const float4 _e4 = sp_impl_quaternion_of(_e3);
+    const SpImplScale _e5 = sp_impl_mat3_scale(a_17);
+    const uint _e7 = sp_impl_vec4_nan_bits(previous_2);
+    const float4 _e9 = sp_impl_vec4_or(_e4, (_e5.nan_bits | _e7));
+    return _e9;
+}
+
+/// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
+float4 sp_mat3_closest_quat(float3x3 a_18)
+{
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_18);
+    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_18), false);
     const float4 _e6 = sp_impl_quaternion_of(_e5);
     const float4 _e8 = sp_impl_vec4_or(_e6, _e1.nan_bits);
     return _e8;
@@ -687,21 +800,21 @@ float sp_impl_inverse_size(SpImplScale scale_1)
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
-float3x3 sp_mat3_rotation_derivative(float3x3 a_15, float3x3 d)
+float3x3 sp_mat3_rotation_derivative(float3x3 a_19, float3x3 d)
 {
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_15);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_19);
     const SpImplScale _e4 = sp_impl_mat3_scale(d);
-    uint nan_bits_3 = (_e2.nan_bits | _e4.nan_bits);
-    const SpMat3Svd _e9 = sp_impl_mat3_factors(mul(_e2.apply, a_15));
-    float3x3 m_23 = mul(transpose(_e9.vt), mul(d, transpose(_e9.u)));
-    float3 skew = float3((m_23[1].z - m_23[2].y), (m_23[2].x - m_23[0].z), (m_23[0].y - m_23[1].x));
+    uint nan_bits_4 = (_e2.nan_bits | _e4.nan_bits);
+    const SpMat3Svd _e9 = sp_impl_mat3_factors(mul(_e2.apply, a_19));
+    float3x3 m_24 = mul(transpose(_e9.vt), mul(d, transpose(_e9.u)));
+    float3 skew = float3((m_24[1].z - m_24[2].y), (m_24[2].x - m_24[0].z), (m_24[0].y - m_24[1].x));
     const float3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
-    const float3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
+    const float3 _e40 = sp_impl_vec3_or(_e39, nan_bits_4);
     float3 k_1 = (skew * _e40);
     float3x3 spin = float3x3(float3(0.0, k_1.z, -(k_1.y)), float3(-(k_1.z), 0.0, k_1.x), float3(k_1.y, -(k_1.x), 0.0));
-    const float3x3 _e62 = sp_impl_mat3_or(mul(_e9.vt, mul(spin, _e9.u)), nan_bits_3);
+    const float3x3 _e62 = sp_impl_mat3_or(mul(_e9.vt, mul(spin, _e9.u)), nan_bits_4);
     const float _e63 = sp_impl_inverse_size(_e2);
-    const float3x3 _e65 = sp_impl_mat3_or(mul(_e63, _e62), nan_bits_3);
+    const float3x3 _e65 = sp_impl_mat3_or(mul(_e63, _e62), nan_bits_4);
     return _e65;
 }
 
@@ -724,11 +837,11 @@ SpMat2Eigen ConstructSpMat2Eigen(float2 arg0, float2x2 arg1) {
     return ret;
 }
 
-SpMat2Eigen sp_impl_pair_eigen(float p, float q, float mixed_1)
+SpMat2Eigen sp_impl_pair_eigen(float p, float q_1, float mixed_1)
 {
-    const float3 _e4 = sp_impl_diagonalizing_turn((p - q), mixed_1);
+    const float3 _e4 = sp_impl_diagonalizing_turn((p - q_1), mixed_1);
     const float2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
-    const SpMat2Eigen spmat2eigen = ConstructSpMat2Eigen(float2((max(p, q) + _e4.z), (min(p, q) - _e4.z)), _e13);
+    const SpMat2Eigen spmat2eigen = ConstructSpMat2Eigen(float2((max(p, q_1) + _e4.z), (min(p, q_1) - _e4.z)), _e13);
     return spmat2eigen;
 }
 
@@ -764,13 +877,13 @@ void SetMatScalarvOnSpMat2Eigen(SpMat2Eigen obj, float scalar, uint mat_idx, uin
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 /// The vectors of distinct values get the same signs on every device.
-SpMat3Eigen sp_mat3_eigh(float3x3 a_16)
+SpMat3Eigen sp_mat3_eigh(float3x3 a_20)
 {
-    float3x3 symmetric = float3x3(a_16[0], float3(a_16[0].y, a_16[1].yz), float3(a_16[0].z, a_16[1].z, a_16[2].z));
+    float3x3 symmetric = float3x3(a_20[0], float3(a_20[0].y, a_20[1].yz), float3(a_20[0].z, a_20[1].z, a_20[2].z));
     const SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    const SpImplScale _e16 = sp_impl_mat3_scale(a_16);
-    uint nan_bits_4 = _e16.nan_bits;
-    const float3x3 _e21 = sp_impl_mat3_or(mul(-(_e15.apply), symmetric), nan_bits_4);
+    const SpImplScale _e16 = sp_impl_mat3_scale(a_20);
+    uint nan_bits_5 = _e16.nan_bits;
+    const float3x3 _e21 = sp_impl_mat3_or(mul(-(_e15.apply), symmetric), nan_bits_5);
     const SpImplIsolated _e36 = sp_impl_isolated_eigenvector(float3(_e21[0].x, _e21[1].y, _e21[2].z), float3(_e21[1].z, _e21[0].z, _e21[0].y));
     float3x3 basis_1 = _e36.basis;
     float3x3 b_18 = mul(basis_1, _e21);
@@ -781,49 +894,38 @@ SpMat3Eigen sp_mat3_eigh(float3x3 a_16)
     const float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
     const float3 _e68 = sp_impl_canonical_signs(_e67);
     const float3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
-    const float3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_4);
-    const float3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_4);
+    const float3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_5);
+    const float3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_5);
     const SpMat3Eigen spmat3eigen = ConstructSpMat3Eigen(_e73, _e74);
     return spmat3eigen;
 }
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
-float3 sp_mat3_eigvalsh(float3x3 a_17)
+float3 sp_mat3_eigvalsh(float3x3 a_21)
 {
-    const SpMat3Eigen _e1 = sp_mat3_eigh(a_17);
+    const SpMat3Eigen _e1 = sp_mat3_eigh(a_21);
     return _e1.w;
 }
 
-float3x3 sp_impl_inverse(SpImplCofactors m_5, uint z_5)
+float3x3 sp_impl_inverse(SpImplCofactors m_7, uint z_5)
 {
-    const float _e12 = sp_impl_quotient(1.0, ((abs(m_5.det) <= SP_IMPL_TINY) ? 1.0 : m_5.det));
-    float3x3 inverse = mul(_e12, transpose(m_5.c));
+    const float _e12 = sp_impl_quotient(1.0, ((abs(m_7.det) <= SP_IMPL_TINY) ? 1.0 : m_7.det));
+    float3x3 inverse = mul(_e12, transpose(m_7.c));
     const float3x3 _e14 = sp_impl_mat3_or(inverse, z_5);
     const float3x3 _e17 = sp_impl_mat3_or(mul(SP_IMPL_LIFT, _e14), z_5);
     return _e17;
 }
 
-float sp_impl_vec3_largest(float3 v_14)
+bool sp_impl_is_regular(SpImplCofactors m_8, float least)
 {
-    return max(max(v_14.x, v_14.y), v_14.z);
-}
-
-float sp_impl_mat3_largest(float3x3 m_6)
-{
-    const float _e9 = sp_impl_vec3_largest(max(max(abs(m_6[0]), abs(m_6[1])), abs(m_6[2])));
-    return _e9;
-}
-
-bool sp_impl_is_regular(SpImplCofactors m_7, float least)
-{
-    float terms_1 = ((dot(abs(m_7.a[0]), abs(m_7.c[0])) + dot(abs(m_7.a[1]), abs(m_7.c[1]))) + dot(abs(m_7.a[2]), abs(m_7.c[2])));
-    const float _e29 = sp_impl_mat3_largest(m_7.a);
-    const float _e32 = sp_impl_mat3_largest(m_7.c);
+    float terms_1 = ((dot(abs(m_8.a[0]), abs(m_8.c[0])) + dot(abs(m_8.a[1]), abs(m_8.c[1]))) + dot(abs(m_8.a[2]), abs(m_8.c[2])));
+    const float _e29 = sp_impl_mat3_largest(m_8.a);
+    const float _e32 = sp_impl_mat3_largest(m_8.c);
     float lowest = ((clamp(least, 1.0339758e-25, 16.0) * _e29) * _e32);
-    return (max(max((terms_1 * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_7.det));
+    return (max(max((terms_1 * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_8.det));
 }
 
-bool sp_impl_is_inverted(SpImplCofactors m_8, float rcond, bool is_no_projector)
+bool sp_impl_is_inverted(SpImplCofactors m_9, float rcond, bool is_no_projector)
 {
     bool local_2 = (bool)0;
     bool local_3 = (bool)0;
@@ -831,20 +933,20 @@ bool sp_impl_is_inverted(SpImplCofactors m_8, float rcond, bool is_no_projector)
     bool local_5 = (bool)0;
     bool local_6 = (bool)0;
 
-    if (m_8.a[0].y == m_8.a[1].x) {
-        local_2 = (m_8.a[0].z == m_8.a[2].x);
+    if (m_9.a[0].y == m_9.a[1].x) {
+        local_2 = (m_9.a[0].z == m_9.a[2].x);
     } else {
         local_2 = false;
     }
     bool _e20 = local_2;
     if (_e20) {
-        local_3 = (m_8.a[1].z == m_8.a[2].y);
+        local_3 = (m_9.a[1].z == m_9.a[2].y);
     } else {
         local_3 = false;
     }
     bool is_symmetric = local_3;
     float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
-    const bool _e38 = sp_impl_is_regular(m_8, least_1);
+    const bool _e38 = sp_impl_is_regular(m_9, least_1);
     if (_e38) {
         if (!((0.0 <= rcond))) {
             local_5 = is_no_projector;
@@ -878,14 +980,14 @@ float3 sp_impl_invert_values(float3 s_3, float rcond_1)
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
 /// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
 /// and otherwise rcond is 1e-6.
-float3x3 sp_mat3_pinv(float3x3 a_18, float rcond_2)
+float3x3 sp_mat3_pinv(float3x3 a_22, float rcond_2)
 {
     float3x3 result = (float3x3)0;
     SpMat3Svd svd_3 = (SpMat3Svd)0;
     bool local_7 = (bool)0;
 
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_18);
-    float3x3 scaled_4 = mul(_e2.apply, a_18);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_22);
+    float3x3 scaled_4 = mul(_e2.apply, a_22);
     const SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
     const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
@@ -919,9 +1021,9 @@ float3x3 sp_mat3_pinv(float3x3 a_18, float rcond_2)
     return _e52;
 }
 
-float3 sp_impl_pinned_scale(float3 v_15, float factor, uint z_6)
+float3 sp_impl_pinned_scale(float3 v_16, float factor, uint z_6)
 {
-    return asfloat((asuint((v_15 * factor)) + (z_6).xxx));
+    return asfloat((asuint((v_16 * factor)) + (z_6).xxx));
 }
 
 float sp_impl_pin(float x_1, uint z_7)
@@ -929,17 +1031,17 @@ float sp_impl_pin(float x_1, uint z_7)
     return asfloat((asuint(x_1) + z_7));
 }
 
-float sp_impl_pinned_products(float a_19, float b_2, float c, float d_1, uint z_8)
+float sp_impl_pinned_products(float a_23, float b_2, float c, float d_1, uint z_8)
 {
     const float _e6 = sp_impl_pin((c * d_1), z_8);
-    const float _e8 = sp_impl_pin(mad(a_19, b_2, _e6), z_8);
+    const float _e8 = sp_impl_pin(mad(a_23, b_2, _e6), z_8);
     return _e8;
 }
 
-float sp_impl_pinned_dot(float3 a_20, float3 b_3, uint z_9)
+float sp_impl_pinned_dot(float3 a_24, float3 b_3, uint z_9)
 {
-    const float _e9 = sp_impl_pinned_products(a_20.y, b_3.y, a_20.x, b_3.x, z_9);
-    const float _e11 = sp_impl_pin(mad(a_20.z, b_3.z, _e9), z_9);
+    const float _e9 = sp_impl_pinned_products(a_24.y, b_3.y, a_24.x, b_3.x, z_9);
+    const float _e11 = sp_impl_pin(mad(a_24.z, b_3.z, _e9), z_9);
     return _e11;
 }
 
@@ -977,10 +1079,10 @@ float2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_12)
     return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_9 : float2(1.0, 0.0));
 }
 
-float2 sp_impl_pinned_turn(float2 turn_3, float p_1, float q_1, uint z_13)
+float2 sp_impl_pinned_turn(float2 turn_3, float p_1, float q_2, uint z_13)
 {
-    const float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_1, z_13);
-    const float _e10 = sp_impl_pinned_products(turn_3.x, q_1, -(turn_3.y), p_1, z_13);
+    const float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_2, z_13);
+    const float _e10 = sp_impl_pinned_products(turn_3.x, q_2, -(turn_3.y), p_1, z_13);
     return float2(_e6, _e10);
 }
 
@@ -1012,14 +1114,14 @@ SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_14)
     return spimplsweep;
 }
 
-float3 sp_impl_rotation_entries(float3 q_2, float w, uint z_15)
+float3 sp_impl_rotation_entries(float3 q_3, float w, uint z_15)
 {
-    const float3 _e4 = sp_impl_pinned_scale(q_2, 2.0, z_15);
-    const float _e7 = sp_impl_pinned_products(w, w, q_2.x, q_2.x, z_15);
-    const float _e12 = sp_impl_pinned_products(q_2.y, q_2.y, q_2.z, q_2.z, z_15);
+    const float3 _e4 = sp_impl_pinned_scale(q_3, 2.0, z_15);
+    const float _e7 = sp_impl_pinned_products(w, w, q_3.x, q_3.x, z_15);
+    const float _e12 = sp_impl_pinned_products(q_3.y, q_3.y, q_3.z, q_3.z, z_15);
     const float _e14 = sp_impl_pin((_e7 - _e12), z_15);
-    const float _e18 = sp_impl_pinned_products(_e4.x, q_2.y, _e4.z, w, z_15);
-    const float _e23 = sp_impl_pinned_products(_e4.x, q_2.y, -(_e4.z), w, z_15);
+    const float _e18 = sp_impl_pinned_products(_e4.x, q_3.y, _e4.z, w, z_15);
+    const float _e23 = sp_impl_pinned_products(_e4.x, q_3.y, -(_e4.z), w, z_15);
     return float3(_e14, _e18, _e23);
 }
 
@@ -1036,11 +1138,11 @@ float3x3 sp_impl_rotation_of(float4 raw, uint z_16)
     return float3x3(float3(_e16.x, _e16.y, _e20.z), float3(_e16.z, _e18.x, _e18.y), float3(_e20.y, _e18.z, _e20.x));
 }
 
-float3 sp_impl_pinned_apply(float3x3 rows, float3 v_16, uint z_17)
+float3 sp_impl_pinned_apply(float3x3 rows, float3 v_17, uint z_17)
 {
-    const float _e4 = sp_impl_pinned_dot(rows[0], v_16, z_17);
-    const float _e6 = sp_impl_pinned_dot(rows[1], v_16, z_17);
-    const float _e8 = sp_impl_pinned_dot(rows[2], v_16, z_17);
+    const float _e4 = sp_impl_pinned_dot(rows[0], v_17, z_17);
+    const float _e6 = sp_impl_pinned_dot(rows[1], v_17, z_17);
+    const float _e8 = sp_impl_pinned_dot(rows[2], v_17, z_17);
     return float3(_e4, _e6, _e8);
 }
 
@@ -1051,27 +1153,27 @@ SpImplColumn ConstructSpImplColumn(float3 arg0, float3 arg1) {
     return ret;
 }
 
-void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_3, uint z_18)
+void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_4, uint z_18)
 {
     SpImplColumn first_1 = p_2;
-    SpImplColumn second = q_3;
+    SpImplColumn second = q_4;
     const float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_18);
     const float _e10 = sp_impl_pinned_dot(second.b, second.b, z_18);
     bool swap = (_e7 < _e10);
     p_2 = ConstructSpImplColumn((swap ? second.b : first_1.b), (swap ? second.basis : first_1.basis));
-    q_3 = ConstructSpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
+    q_4 = ConstructSpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
     return;
 }
 
-float2x3 sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_3, float3 q_4, uint z_19)
+float2x3 sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_3, float3 q_5, uint z_19)
 {
-    const float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_4.x, z_19);
-    const float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_4.y, z_19);
-    const float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_4.z, z_19);
+    const float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_19);
+    const float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_19);
+    const float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_19);
     return transpose(float3x2(_e6, _e9, _e12));
 }
 
-void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float pivot_1, float below, uint z_20)
+void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float pivot_1, float below, uint z_20)
 {
     const float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_20);
     const float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_20);
@@ -1079,20 +1181,20 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_5, float piv
     float2 unit_3 = _e9.xy;
     float2 turn_10 = ((SP_IMPL_TINY < _e5) ? unit_3 : float2(1.0, 0.0));
     float3 _e18 = p_4.b;
-    float3 _e20 = q_5.b;
+    float3 _e20 = q_6.b;
     const float2x3 _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
     float3 _e23 = p_4.basis;
-    float3 _e25 = q_5.basis;
+    float3 _e25 = q_6.basis;
     const float2x3 _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
     p_4 = ConstructSpImplColumn(_e21[0], _e26[0]);
-    q_5 = ConstructSpImplColumn(_e21[1], _e26[1]);
+    q_6 = ConstructSpImplColumn(_e21[1], _e26[1]);
     return;
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_21, uint sweeps, uint opaque_zero)
+SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_25, uint sweeps, uint opaque_zero)
 {
     SpImplSweep state_1 = (SpImplSweep)0;
     uint sweep = 0u;
@@ -1100,17 +1202,17 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_21, uint sweeps, uint opaque_zero)
     SpImplColumn y_1 = (SpImplColumn)0;
     SpImplColumn w_1 = (SpImplColumn)0;
 
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_21);
-    const float3 _e6 = sp_impl_pinned_scale(a_21[0], _e3.apply, opaque_zero);
-    const float3 _e9 = sp_impl_pinned_scale(a_21[1], _e3.apply, opaque_zero);
-    const float3 _e12 = sp_impl_pinned_scale(a_21[2], _e3.apply, opaque_zero);
-    float3x3 m_24 = float3x3(_e6, _e9, _e12);
-    const float _e16 = sp_impl_pinned_dot(m_24[0], m_24[0], opaque_zero);
-    const float _e19 = sp_impl_pinned_dot(m_24[1], m_24[1], opaque_zero);
-    const float _e22 = sp_impl_pinned_dot(m_24[2], m_24[2], opaque_zero);
-    const float _e26 = sp_impl_pinned_dot(m_24[1], m_24[2], opaque_zero);
-    const float _e29 = sp_impl_pinned_dot(m_24[2], m_24[0], opaque_zero);
-    const float _e32 = sp_impl_pinned_dot(m_24[0], m_24[1], opaque_zero);
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_25);
+    const float3 _e6 = sp_impl_pinned_scale(a_25[0], _e3.apply, opaque_zero);
+    const float3 _e9 = sp_impl_pinned_scale(a_25[1], _e3.apply, opaque_zero);
+    const float3 _e12 = sp_impl_pinned_scale(a_25[2], _e3.apply, opaque_zero);
+    float3x3 m_25 = float3x3(_e6, _e9, _e12);
+    const float _e16 = sp_impl_pinned_dot(m_25[0], m_25[0], opaque_zero);
+    const float _e19 = sp_impl_pinned_dot(m_25[1], m_25[1], opaque_zero);
+    const float _e22 = sp_impl_pinned_dot(m_25[2], m_25[2], opaque_zero);
+    const float _e26 = sp_impl_pinned_dot(m_25[1], m_25[2], opaque_zero);
+    const float _e29 = sp_impl_pinned_dot(m_25[2], m_25[0], opaque_zero);
+    const float _e32 = sp_impl_pinned_dot(m_25[0], m_25[1], opaque_zero);
     state_1 = ConstructSpImplSweep(float3(_e16, _e19, _e22), float3(_e26, _e29, _e32), float4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -1134,7 +1236,7 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_21, uint sweeps, uint opaque_zero)
     }
     float4 _e53 = state_1.q;
     const float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    float3x3 rows_1 = transpose(m_24);
+    float3x3 rows_1 = transpose(m_25);
     const float3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = ConstructSpImplColumn(_e57, _e54[0]);
     const float3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -1176,15 +1278,6 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_21, uint sweeps, uint opaque_zero)
     return spmat3svd_5;
 }
 
-SpImplScale sp_impl_mat2_scale(float2x2 a_22)
-{
-    const uint3 _e3 = sp_impl_exponents(a_22[0].xyy);
-    const uint3 _e6 = sp_impl_exponents(a_22[1].xyy);
-    const SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
-    const SpImplScale spimplscale_2 = _e8;
-    return spimplscale_2;
-}
-
 SpMat2Svd ConstructSpMat2Svd(float2x2 arg0, float2 arg1, float2x2 arg2) {
     SpMat2Svd ret = (SpMat2Svd)0;
     ret.u[0] = arg0[0];
@@ -1195,27 +1288,27 @@ SpMat2Svd ConstructSpMat2Svd(float2x2 arg0, float2 arg1, float2x2 arg2) {
     return ret;
 }
 
-SpMat2Svd sp_impl_mat2_factors(float2x2 a_23)
+SpMat2Svd sp_impl_mat2_factors(float2x2 a_26)
 {
-    const float3 _e11 = sp_impl_diagonalizing_turn((dot(a_23[0], a_23[0]) - dot(a_23[1], a_23[1])), dot(a_23[0], a_23[1]));
+    const float3 _e11 = sp_impl_diagonalizing_turn((dot(a_26[0], a_26[0]) - dot(a_26[1], a_26[1])), dot(a_26[0], a_26[1]));
     float2 turn_11 = _e11.xy;
     const float2x2 _e13 = sp_impl_plane_rotation(turn_11);
-    float2x2 b_20 = mul(_e13, a_23);
+    float2x2 b_20 = mul(_e13, a_26);
     const float3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
     const float2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
     const SpMat2Svd spmat2svd = ConstructSpMat2Svd(_e18, float2(_e16.z, clamp(dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), transpose(_e13));
     return spmat2svd;
 }
 
-float2 sp_impl_vec2_or(float2 v_17, uint bits_3)
+float2 sp_impl_vec2_or(float2 v_18, uint bits_3)
 {
-    return asfloat((asuint(v_17) | (bits_3).xx));
+    return asfloat((asuint(v_18) | (bits_3).xx));
 }
 
-float2x2 sp_impl_mat2_or(float2x2 m_9, uint bits_4)
+float2x2 sp_impl_mat2_or(float2x2 m_10, uint bits_4)
 {
-    const float2 _e3 = sp_impl_vec2_or(m_9[0], bits_4);
-    const float2 _e5 = sp_impl_vec2_or(m_9[1], bits_4);
+    const float2 _e3 = sp_impl_vec2_or(m_10[0], bits_4);
+    const float2 _e5 = sp_impl_vec2_or(m_10[1], bits_4);
     return float2x2(_e3, _e5);
 }
 
@@ -1223,19 +1316,19 @@ SpImplCofactors sp_impl_mat2_cofactors(float2x2 scaled_1, uint z_21)
 {
     const float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_21);
     const float2x2 _e5 = sp_impl_mat2_or(mul(SP_IMPL_LIFT, _e2), z_21);
-    float3x3 a_113 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
-    float3x3 c_4 = float3x3(float3(a_113[1].y, -(a_113[1].x), 0.0), float3(-(a_113[0].y), a_113[0].x, 0.0), (0.0).xxx);
-    const float3 _e34 = sp_impl_exact_cross(a_113[0], a_113[1], z_21);
-    const SpImplCofactors spimplcofactors_1 = ConstructSpImplCofactors(a_113, c_4, _e34.z);
+    float3x3 a_119 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
+    float3x3 c_4 = float3x3(float3(a_119[1].y, -(a_119[1].x), 0.0), float3(-(a_119[0].y), a_119[0].x, 0.0), (0.0).xxx);
+    const float3 _e34 = sp_impl_exact_cross(a_119[0], a_119[1], z_21);
+    const SpImplCofactors spimplcofactors_1 = ConstructSpImplCofactors(a_119, c_4, _e34.z);
     return spimplcofactors_1;
 }
 
-float2 sp_impl_mat2_mend(float2 s_4, float2x2 a_24, uint z_22)
+float2 sp_impl_mat2_mend(float2 s_4, float2x2 a_27, uint z_22)
 {
     if (((s_4.x * SP_IMPL_SMALL) < abs(s_4.y))) {
         return s_4;
     }
-    const SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_24, z_22);
+    const SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_27, z_22);
     const float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, (s_4.x * SP_IMPL_LIFT));
     return float2(s_4.x, _e17);
 }
@@ -1287,10 +1380,10 @@ void SetMatScalarvtOnSpMat2Svd(SpMat2Svd obj, float scalar, uint mat_idx, uint v
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(float2x2 a_25)
+SpMat2Svd sp_mat2_svd(float2x2 a_28)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_25);
-    float2x2 scaled_5 = mul(_e1.apply, a_25);
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_28);
+    float2x2 scaled_5 = mul(_e1.apply, a_28);
     const SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
     const float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
     const float2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
@@ -1317,10 +1410,10 @@ float2x2 sp_mat2_recompose(SpMat2Svd svd_5)
 }
 
 /// The signed singular values alone.
-float2 sp_mat2_singular_values(float2x2 a_26)
+float2 sp_mat2_singular_values(float2x2 a_29)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_26);
-    float2x2 b_21 = mul(_e1.apply, a_26);
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_29);
+    float2x2 b_21 = mul(_e1.apply, a_29);
     float area = ((b_21[0].x * b_21[1].y) - (b_21[0].y * b_21[1].x));
     const float2 _e25 = sp_impl_pair_squares(dot(b_21[0], b_21[0]), dot(b_21[1], b_21[1]), dot(b_21[0], b_21[1]), (area * area));
     const float _e27 = sp_impl_root(_e25.x);
@@ -1333,20 +1426,27 @@ float2 sp_mat2_singular_values(float2x2 a_26)
     return _e43;
 }
 
-float2x2 sp_impl_mat2_rotation(float2x2 a_27, bool may_reflect_1)
+float2x2 sp_impl_mat2_rotation_near(float2x2 a_30, bool may_reflect_2, float2 previous_3)
 {
     bool local_8 = (bool)0;
 
-    if (may_reflect_1) {
-        local_8 = ((a_27[0].x * a_27[1].y) < (a_27[0].y * a_27[1].x));
+    if (may_reflect_2) {
+        local_8 = ((a_30[0].x * a_30[1].y) < (a_30[0].y * a_30[1].x));
     } else {
         local_8 = false;
     }
-    bool _e16 = local_8;
-    float side_1 = (_e16 ? -1.0 : 1.0);
-    const float3 _e29 = sp_impl_vec2_direction_and_length((a_27[0] + (float2(a_27[1].y, -(a_27[1].x)) * side_1)));
-    float2 turn_12 = _e29.xy;
+    bool _e17 = local_8;
+    float side_1 = (_e17 ? -1.0 : 1.0);
+    float2 sum = (a_30[0] + (float2(a_30[1].y, -(a_30[1].x)) * side_1));
+    const float3 _e38 = sp_impl_vec2_direction_and_length(((dot(sum, sum) <= (dot(a_30[0], a_30[0]) * 2.2737368e-13)) ? previous_3 : sum));
+    float2 turn_12 = _e38.xy;
     return float2x2(turn_12, (float2(-(turn_12.y), turn_12.x) * side_1));
+}
+
+float2x2 sp_impl_mat2_rotation(float2x2 a_31, bool may_reflect_3)
+{
+    const float2x2 _e5 = sp_impl_mat2_rotation_near(a_31, may_reflect_3, float2(1.0, 0.0));
+    return _e5;
 }
 
 SpMat2Polar ConstructSpMat2Polar(float2x2 arg0, float2x2 arg1) {
@@ -1358,10 +1458,10 @@ SpMat2Polar ConstructSpMat2Polar(float2x2 arg0, float2x2 arg1) {
     return ret;
 }
 
-SpMat2Polar sp_impl_mat2_polar(float2x2 a_28, bool non_negative_1)
+SpMat2Polar sp_impl_mat2_polar(float2x2 a_32, bool non_negative_1)
 {
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_28);
-    float2x2 scaled_6 = mul(_e2.apply, a_28);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_32);
+    float2x2 scaled_6 = mul(_e2.apply, a_32);
     const float2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
     const float2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
     float2x2 product_2 = mul(scaled_6, transpose(_e7));
@@ -1374,17 +1474,17 @@ SpMat2Polar sp_impl_mat2_polar(float2x2 a_28, bool non_negative_1)
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(float2x2 a_29)
+SpMat2Polar sp_mat2_polar(float2x2 a_33)
 {
-    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_29, false);
+    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_33, false);
     const SpMat2Polar spmat2polar_1 = _e2;
     return spmat2polar_1;
 }
 
 /// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_30)
+SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_34)
 {
-    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_30, true);
+    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_34, true);
     const SpMat2Polar spmat2polar_2 = _e2;
     return spmat2polar_2;
 }
@@ -1413,17 +1513,46 @@ void SetMatScalarrOnSpMat2Polar(SpMat2Polar obj, float scalar, uint mat_idx, uin
 }
 
 /// The rotation nearest to a.
-float2x2 sp_mat2_closest_rotation(float2x2 a_31)
+float2x2 sp_mat2_closest_rotation(float2x2 a_35)
 {
-    const SpMat2Polar _e1 = sp_mat2_polar(a_31);
+    const SpMat2Polar _e1 = sp_mat2_polar(a_35);
     return GetMatrOnSpMat2Polar(_e1);
 }
 
-/// The closest rotation as a unit quaternion about z.
-float4 sp_mat2_closest_quat(float2x2 a_32)
+/// The same, but `previous` where all rotations are equally close: to zero, and to a pure mirror.
+float2x2 sp_mat2_closest_rotation_near(float2x2 a_36, float2x2 previous_4)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_32);
-    const float2x2 _e5 = sp_impl_mat2_or(mul(_e1.apply, a_32), _e1.nan_bits);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_36);
+    const float2x2 _e6 = sp_impl_mat2_or(mul(_e2.apply, a_36), _e2.nan_bits);
+    const float2x2 _e9 = sp_impl_mat2_rotation_near(_e6, false, previous_4[0]);
+    const SpImplScale _e11 = sp_impl_mat2_scale(previous_4);
+    const float2x2 _e14 = sp_impl_mat2_or(_e9, (_e2.nan_bits | _e11.nan_bits));
+    return _e14;
+}
+
+float2x2 sp_impl_in_plane(float3x3 m_11)
+{
+    return float2x2(m_11[0].xy, m_11[1].xy);
+}
+
+/// The same with quaternions that turn about z.
+float4 sp_mat2_closest_quat_near(float2x2 a_37, float4 previous_5)
+{
+    const float3x3 _e2 = sp_impl_matrix_of(previous_5);
+    const float2x2 _e3 = sp_impl_in_plane(_e2);
+    const float2x2 _e4 = sp_mat2_closest_rotation_near(a_37, _e3);
+    const float4 _e16 = sp_impl_quaternion_of(float3x3(float3(_e4[0], 0.0), float3(_e4[1], 0.0), float3(0.0, 0.0, 1.0)));
+    const SpImplScale _e17 = sp_impl_mat2_scale(a_37);
+    const uint _e19 = sp_impl_vec4_nan_bits(previous_5);
+    const float4 _e21 = sp_impl_vec4_or(_e16, (_e17.nan_bits | _e19));
+    return _e21;
+}
+
+/// The closest rotation as a unit quaternion about z.
+float4 sp_mat2_closest_quat(float2x2 a_38)
+{
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_38);
+    const float2x2 _e5 = sp_impl_mat2_or(mul(_e1.apply, a_38), _e1.nan_bits);
     const float2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
     float3x3 in_space = float3x3(float3(_e7[0], 0.0), float3(_e7[1], 0.0), float3(0.0, 0.0, 1.0));
     const float4 _e19 = sp_impl_quaternion_of(in_space);
@@ -1432,20 +1561,20 @@ float4 sp_mat2_closest_quat(float2x2 a_32)
 }
 
 /// How fast the closest rotation changes as a moves along d.
-float2x2 sp_mat2_rotation_derivative(float2x2 a_33, float2x2 d_2)
+float2x2 sp_mat2_rotation_derivative(float2x2 a_39, float2x2 d_2)
 {
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_33);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_39);
     const SpImplScale _e4 = sp_impl_mat2_scale(d_2);
-    uint nan_bits_5 = (_e2.nan_bits | _e4.nan_bits);
-    const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_33));
-    float2x2 m_25 = mul(transpose(GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(GetMatuOnSpMat2Svd(_e9))));
+    uint nan_bits_6 = (_e2.nan_bits | _e4.nan_bits);
+    const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_39));
+    float2x2 m_26 = mul(transpose(GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(GetMatuOnSpMat2Svd(_e9))));
     const float3 _e29 = sp_impl_invert_sums(((_e9.s.x + _e9.s.y)).xxx, _e9.s.x);
-    const float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
-    float k_2 = ((m_25[0].y - m_25[1].x) * _e30.x);
+    const float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_6);
+    float k_2 = ((m_26[0].y - m_26[1].x) * _e30.x);
     float2x2 spin_1 = float2x2(float2(0.0, k_2), float2(-(k_2), 0.0));
-    const float2x2 _e43 = sp_impl_mat2_or(mul(GetMatvtOnSpMat2Svd(_e9), mul(spin_1, GetMatuOnSpMat2Svd(_e9))), nan_bits_5);
+    const float2x2 _e43 = sp_impl_mat2_or(mul(GetMatvtOnSpMat2Svd(_e9), mul(spin_1, GetMatuOnSpMat2Svd(_e9))), nan_bits_6);
     const float _e44 = sp_impl_inverse_size(_e2);
-    const float2x2 _e46 = sp_impl_mat2_or(mul(_e44, _e43), nan_bits_5);
+    const float2x2 _e46 = sp_impl_mat2_or(mul(_e44, _e43), nan_bits_6);
     return _e46;
 }
 
@@ -1456,31 +1585,31 @@ float2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1)
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(float2x2 a_34)
+SpMat2Eigen sp_mat2_eigh(float2x2 a_40)
 {
-    float2x2 symmetric_1 = float2x2(a_34[0], float2(a_34[0].y, a_34[1].y));
+    float2x2 symmetric_1 = float2x2(a_40[0], float2(a_40[0].y, a_40[1].y));
     const SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    const SpImplScale _e9 = sp_impl_mat2_scale(a_34);
-    uint nan_bits_6 = _e9.nan_bits;
-    const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), nan_bits_6);
+    const SpImplScale _e9 = sp_impl_mat2_scale(a_40);
+    uint nan_bits_7 = _e9.nan_bits;
+    const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), nan_bits_7);
     const SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     const float _e29 = sp_impl_sign(dot(GetMatvOnSpMat2Eigen(_e21)[0], float2(1.0, 0.7390851)));
-    float2x2 v_27 = mul(_e29, GetMatvOnSpMat2Eigen(_e21));
-    const float2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_6);
-    const float2x2 _e36 = sp_impl_mat2_or(v_27, nan_bits_6);
+    float2x2 v_28 = mul(_e29, GetMatvOnSpMat2Eigen(_e21));
+    const float2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_7);
+    const float2x2 _e36 = sp_impl_mat2_or(v_28, nan_bits_7);
     const SpMat2Eigen spmat2eigen_1 = ConstructSpMat2Eigen(_e35, _e36);
     return spmat2eigen_1;
 }
 
 /// The eigenvalues alone, ascending.
-float2 sp_mat2_eigvalsh(float2x2 a_35)
+float2 sp_mat2_eigvalsh(float2x2 a_41)
 {
-    const SpMat2Eigen _e1 = sp_mat2_eigh(a_35);
+    const SpMat2Eigen _e1 = sp_mat2_eigh(a_41);
     return _e1.w;
 }
 
 /// The pseudo-inverse.
-float2x2 sp_mat2_pinv(float2x2 a_36, float rcond_3)
+float2x2 sp_mat2_pinv(float2x2 a_42, float rcond_3)
 {
     float2x2 result_1 = (float2x2)0;
     bool local_9 = (bool)0;
@@ -1488,13 +1617,13 @@ float2x2 sp_mat2_pinv(float2x2 a_36, float rcond_3)
     SpMat2Svd svd_6 = (SpMat2Svd)0;
     bool local_11 = (bool)0;
 
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_36);
-    float2x2 scaled_7 = mul(_e2.apply, a_36);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_42);
+    float2x2 scaled_7 = mul(_e2.apply, a_42);
     const SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = float2x2(_e8[0].xy, _e8[1].xy);
-    if (!((a_36[0].y == 0.0))) {
-        local_9 = (SP_IMPL_NOISE < abs(((a_36[0].x + a_36[1].y) - 1.0)));
+    if (!((a_42[0].y == 0.0))) {
+        local_9 = (SP_IMPL_NOISE < abs(((a_42[0].x + a_42[1].y) - 1.0)));
     } else {
         local_9 = true;
     }
@@ -1551,16 +1680,6 @@ SpImplAxis sp_impl_axis(float3 column)
     return spimplaxis;
 }
 
-float3x3 sp_impl_matrix_of(float4 q_6)
-{
-    float3 twice_1 = (q_6.xyz + q_6.xyz);
-    float3 diagonal_4 = (((1.0).xxx - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy));
-    float3 mixed_7 = (twice_1.yzx * q_6.zxy);
-    float3 lower_2 = (mixed_7 + (twice_1 * q_6.w));
-    float3 upper_1 = (mixed_7 - (twice_1 * q_6.w));
-    return float3x3(float3(diagonal_4.x, lower_2.z, upper_1.y), float3(upper_1.z, diagonal_4.y, lower_2.x), float3(lower_2.y, upper_1.x, diagonal_4.z));
-}
-
 SpTransform ConstructSpTransform(float3 arg0, float4 arg1, float3 arg2, float arg3) {
     SpTransform ret = (SpTransform)0;
     ret.translation = arg0;
@@ -1573,16 +1692,16 @@ SpTransform ConstructSpTransform(float3 arg0, float4 arg1, float3 arg2, float ar
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
 /// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
 /// With no shear, each column is rebuilt within 12 eps of its own length.
-SpTransform sp_mat3_decompose(float3x3 a_37)
+SpTransform sp_mat3_decompose(float3x3 a_43)
 {
     float4 rotation = (float4)0;
     float3 along = (1.0).xxx;
     float3 losses = (float3)0;
 
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_37);
-    const SpImplAxis _e3 = sp_impl_axis(a_37[0]);
-    const SpImplAxis _e5 = sp_impl_axis(a_37[1]);
-    const SpImplAxis _e7 = sp_impl_axis(a_37[2]);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_43);
+    const SpImplAxis _e3 = sp_impl_axis(a_43[0]);
+    const SpImplAxis _e5 = sp_impl_axis(a_43[1]);
+    const SpImplAxis _e7 = sp_impl_axis(a_43[2]);
     float volume = dot(_e3.direction, cross(_e5.direction, _e7.direction));
     const float _e15 = sp_impl_sign((volume + 9.536743e-7));
     float3x3 b_22 = float3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
@@ -1616,14 +1735,14 @@ SpTransform sp_mat3_decompose(float3x3 a_37)
 
 /// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
 /// is that of a projective or a transposed matrix, and gives NaN.
-SpTransform sp_mat4_decompose(float4x4 m_10)
+SpTransform sp_mat4_decompose(float4x4 m_12)
 {
     bool local_12 = (bool)0;
     bool local_13 = (bool)0;
     bool local_14 = (bool)0;
 
-    float w_5 = m_10[3].w;
-    float3 stray = float3(m_10[0].w, m_10[1].w, m_10[2].w);
+    float w_5 = m_12[3].w;
+    float3 stray = float3(m_12[0].w, m_12[1].w, m_12[2].w);
     if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_5)))) {
         local_12 = (1e-30 <= abs(w_5));
     } else {
@@ -1637,8 +1756,8 @@ SpTransform sp_mat4_decompose(float4x4 m_10)
     }
     bool is_affine = local_13;
     const float _e43 = sp_impl_sign(w_5);
-    const SpTransform _e45 = sp_mat3_decompose(mul(_e43, float3x3(m_10[0].xyz, m_10[1].xyz, m_10[2].xyz)));
-    const SpImplScale _e52 = sp_impl_mat3_scale(float3x3(stray, m_10[3].xyz, float3(w_5, _e45.shear, 0.0)));
+    const SpTransform _e45 = sp_mat3_decompose(mul(_e43, float3x3(m_12[0].xyz, m_12[1].xyz, m_12[2].xyz)));
+    const SpImplScale _e52 = sp_impl_mat3_scale(float3x3(stray, m_12[3].xyz, float3(w_5, _e45.shear, 0.0)));
     bool is_finite = (_e52.nan_bits == 0u);
     if (is_affine) {
         local_14 = is_finite;
@@ -1646,11 +1765,11 @@ SpTransform sp_mat4_decompose(float4x4 m_10)
         local_14 = false;
     }
     bool _e61 = local_14;
-    uint nan_bits_7 = (_e61 ? 0u : 2143289344u);
+    uint nan_bits_8 = (_e61 ? 0u : 2143289344u);
     const float _e64 = sp_impl_quotient(1.0, w_5);
-    const float4 _e70 = sp_impl_vec4_or(float4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_7);
-    const float3 _e74 = sp_impl_vec3_or((m_10[3].xyz * _e64), nan_bits_7);
-    const float4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
+    const float4 _e70 = sp_impl_vec4_or(float4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_8);
+    const float3 _e74 = sp_impl_vec3_or((m_12[3].xyz * _e64), nan_bits_8);
+    const float4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
     const SpTransform sptransform_1 = ConstructSpTransform(_e74, _e76, _e70.xyz, _e70.w);
     return sptransform_1;
 }
@@ -1670,17 +1789,17 @@ SpImplBalanced ConstructSpImplBalanced(float3x3 arg0, int arg1) {
     return ret;
 }
 
-SpImplBalanced sp_impl_balanced_columns(float3x3 a_38, uint z_23)
+SpImplBalanced sp_impl_balanced_columns(float3x3 a_44, uint z_23)
 {
-    const uint3 _e3 = sp_impl_exponents(a_38[0]);
+    const uint3 _e3 = sp_impl_exponents(a_44[0]);
     const SpImplScale _e4 = sp_impl_scale(_e3);
-    const uint3 _e7 = sp_impl_exponents(a_38[1]);
+    const uint3 _e7 = sp_impl_exponents(a_44[1]);
     const SpImplScale _e8 = sp_impl_scale(_e7);
-    const uint3 _e11 = sp_impl_exponents(a_38[2]);
+    const uint3 _e11 = sp_impl_exponents(a_44[2]);
     const SpImplScale _e12 = sp_impl_scale(_e11);
     float3 apply = float3(_e4.apply, _e8.apply, _e12.apply);
     int3 fields = (asint(apply) >> (23u).xxx);
-    const float3x3 _e19 = sp_impl_scale_columns(a_38, apply);
+    const float3x3 _e19 = sp_impl_scale_columns(a_44, apply);
     const float3x3 _e20 = sp_impl_mat3_or(_e19, z_23);
     const SpImplBalanced spimplbalanced = ConstructSpImplBalanced(_e20, asint(asuint(asint(asuint(asint(asuint(int(381)) - asuint(fields.x))) - asuint(fields.y))) - asuint(fields.z)));
     return spimplbalanced;
@@ -1708,11 +1827,11 @@ float sp_impl_times_two_to(float x_4, int exponent, uint z_25)
 
 /// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
 /// rows and columns are scaled.
-float sp_mat3_det(float3x3 a_39)
+float sp_mat3_det(float3x3 a_45)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_39);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_45);
     uint z_78 = _e1.nan_bits;
-    const SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_39), z_78);
+    const SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_45), z_78);
     const SpImplBalanced _e7 = sp_impl_balanced_columns(transpose(_e4.m), z_78);
     const SpImplCofactors _e9 = sp_impl_mat3_cofactors(_e7.m, z_78);
     float det = _e9.det;
@@ -1724,17 +1843,17 @@ float sp_mat3_det(float3x3 a_39)
 float3x3 sp_impl_inverse_or_nan(SpImplCofactors exact, SpImplScale scale_2)
 {
     const bool _e5 = sp_impl_is_regular(exact, 0.0);
-    uint nan_bits_8 = (_e5 ? scale_2.nan_bits : 2143289344u);
+    uint nan_bits_9 = (_e5 ? scale_2.nan_bits : 2143289344u);
     const float3x3 _e8 = sp_impl_inverse(exact, scale_2.nan_bits);
-    const float3x3 _e11 = sp_impl_mat3_or(mul(scale_2.apply, _e8), nan_bits_8);
+    const float3x3 _e11 = sp_impl_mat3_or(mul(scale_2.apply, _e8), nan_bits_9);
     return _e11;
 }
 
 /// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
-float3x3 sp_mat3_inv(float3x3 a_40)
+float3x3 sp_mat3_inv(float3x3 a_46)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_40);
-    const SpImplCofactors _e5 = sp_impl_mat3_cofactors(mul(_e1.apply, a_40), _e1.nan_bits);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_46);
+    const SpImplCofactors _e5 = sp_impl_mat3_cofactors(mul(_e1.apply, a_46), _e1.nan_bits);
     const float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     return _e6;
 }
@@ -1776,63 +1895,63 @@ float sp_impl_any_root(float x_6, uint z_28)
     return _e17;
 }
 
-float sp_impl_slope(uint f, float a_41, float b_4, float times, float2 limits, uint z_29)
+float sp_impl_slope(uint f, float a_47, float b_4, float times, float2 limits, uint z_29)
 {
     bool local_15 = (bool)0;
 
     if (f == SP_IMPL_CLAMP) {
-        const float _e17 = sp_impl_or((min(max(a_41, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_29);
+        const float _e17 = sp_impl_or((min(max(a_47, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_29);
         if (limits.x <= b_4) {
-            local_15 = (a_41 <= limits.y);
+            local_15 = (a_47 <= limits.y);
         } else {
             local_15 = false;
         }
         bool _e31 = local_15;
-        return (times * (_e31 ? 1.0 : min((_e17 / max((a_41 - b_4), SP_IMPL_LEAST)), 1.0)));
+        return (times * (_e31 ? 1.0 : min((_e17 / max((a_47 - b_4), SP_IMPL_LEAST)), 1.0)));
     } else {
         if (f == SP_IMPL_EXP) {
-            const float _e38 = sp_impl_or((b_4 - a_41), z_29);
+            const float _e38 = sp_impl_or((b_4 - a_47), z_29);
             const float2 _e39 = sp_impl_exp(_e38, z_29);
-            const float2 _e41 = sp_impl_exp(a_41, z_29);
+            const float2 _e41 = sp_impl_exp(a_47, z_29);
             const float _e44 = sp_impl_or((_e39.y * _e41.x), z_29);
             return (times * _e44);
         } else {
             if (f == SP_IMPL_LOG) {
                 float least_2 = max(b_4, SP_IMPL_LEAST);
-                const float _e51 = sp_impl_or((a_41 / least_2), z_29);
+                const float _e51 = sp_impl_or((a_47 / least_2), z_29);
                 const float2 _e54 = sp_impl_log(min(_e51, 1e37), z_29);
                 const float _e57 = sp_impl_or((times * _e54.y), z_29);
                 return (_e57 / least_2);
             }
         }
     }
-    const float _e59 = sp_impl_any_root(a_41, z_29);
+    const float _e59 = sp_impl_any_root(a_47, z_29);
     const float _e60 = sp_impl_any_root(b_4, z_29);
     float2 roots = float2(_e59, _e60);
     const float _e73 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
     return ((f == SP_IMPL_SQRT) ? _e73 : (-(_e73) / max((roots.x * roots.y), SP_IMPL_LEAST)));
 }
 
-float3 sp_impl_slopes(uint f_1, float3 a_42, float3 b_5, float3 times_1, float2 limits_1, uint z_30)
+float3 sp_impl_slopes(uint f_1, float3 a_48, float3 b_5, float3 times_1, float2 limits_1, uint z_30)
 {
-    float3 high_5 = max(a_42, b_5);
-    float3 low_5 = min(a_42, b_5);
+    float3 high_5 = max(a_48, b_5);
+    float3 low_5 = min(a_48, b_5);
     const float _e11 = sp_impl_slope(f_1, high_5.x, low_5.x, times_1.x, limits_1, z_30);
     const float _e15 = sp_impl_slope(f_1, high_5.y, low_5.y, times_1.y, limits_1, z_30);
     const float _e19 = sp_impl_slope(f_1, high_5.z, low_5.z, times_1.z, limits_1, z_30);
     return float3(_e11, _e15, _e19);
 }
 
-float3x3 sp_impl_mirror_lower(float3x3 m_11)
+float3x3 sp_impl_mirror_lower(float3x3 m_13)
 {
-    const float3x3 _e13 = sp_mat3_symmetric(m_11[0].x, m_11[0].y, m_11[0].z, m_11[1].y, m_11[1].z, m_11[2].z);
+    const float3x3 _e13 = sp_mat3_symmetric(m_13[0].x, m_13[0].y, m_13[0].z, m_13[1].y, m_13[1].z, m_13[2].z);
     return _e13;
 }
 
-float3x3 sp_impl_of_values(float3x3 v_18, float3 w_2)
+float3x3 sp_impl_of_values(float3x3 v_19, float3 w_2)
 {
-    const float3x3 _e2 = sp_impl_scale_columns(v_18, w_2);
-    const float3x3 _e5 = sp_impl_mirror_lower(mul(transpose(v_18), _e2));
+    const float3x3 _e2 = sp_impl_scale_columns(v_19, w_2);
+    const float3x3 _e5 = sp_impl_mirror_lower(mul(transpose(v_19), _e2));
     return _e5;
 }
 
@@ -1866,10 +1985,10 @@ float3x3 sp_impl_where_defined(uint f_2, float3 x_7, float3x3 result_2, uint z_3
     return _e34;
 }
 
-float3x3 sp_impl_plus_identity(float3x3 m_12, float amount, uint z_32)
+float3x3 sp_impl_plus_identity(float3x3 m_14, float amount, uint z_32)
 {
-    const float3 _e12 = sp_impl_vec3_or((float3(m_12[0].x, m_12[1].y, m_12[2].z) + (amount).xxx), z_32);
-    return float3x3(float3(_e12.x, m_12[0].yz), float3(m_12[1].x, _e12.y, m_12[1].z), float3(m_12[2].xy, _e12.z));
+    const float3 _e12 = sp_impl_vec3_or((float3(m_14[0].x, m_14[1].y, m_14[2].z) + (amount).xxx), z_32);
+    return float3x3(float3(_e12.x, m_14[0].yz), float3(m_14[1].x, _e12.y, m_14[1].z), float3(m_14[2].xy, _e12.z));
 }
 
 float sp_impl_value(uint f_3, float x_8, uint z_33)
@@ -1915,9 +2034,9 @@ float3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum)
     return _e31;
 }
 
-float3x3 sp_impl_symmetric_part(float3x3 m_13)
+float3x3 sp_impl_symmetric_part(float3x3 m_15)
 {
-    const float3x3 _e7 = sp_impl_mirror_lower((mul(0.5, m_13) + mul(0.5, transpose(m_13))));
+    const float3x3 _e7 = sp_impl_mirror_lower((mul(0.5, m_15) + mul(0.5, transpose(m_15))));
     return _e7;
 }
 
@@ -1945,11 +2064,11 @@ SpImplSpectrum ConstructSpImplSpectrum(float3x3 arg0, float3 arg1, float arg2, b
     return ret;
 }
 
-SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_43)
+SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_49)
 {
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_43);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_49);
     uint z_80 = _e2.nan_bits;
-    const float3x3 _e4 = sp_impl_symmetric_part(a_43);
+    const float3x3 _e4 = sp_impl_symmetric_part(a_49);
     const float3x3 _e5 = sp_impl_mat3_or(_e4, z_80);
     const float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_80);
     const bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
@@ -1961,38 +2080,38 @@ SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_43)
 }
 
 /// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
-float3x3 sp_mat3_sqrtm(float3x3 a_44)
+float3x3 sp_mat3_sqrtm(float3x3 a_50)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_44);
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     return _e4;
 }
 
 /// The inverse of the square root. It is NaN unless every eigenvalue is positive.
-float3x3 sp_mat3_inv_sqrtm(float3x3 a_45)
+float3x3 sp_mat3_inv_sqrtm(float3x3 a_51)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_45);
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     return _e4;
 }
 
 /// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
-float3x3 sp_mat3_logm(float3x3 a_46)
+float3x3 sp_mat3_logm(float3x3 a_52)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_46);
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     return _e4;
 }
 
 /// The exponential. If that of an eigenvalue overflows, every entry is infinite.
-float3x3 sp_mat3_expm(float3x3 a_47)
+float3x3 sp_mat3_expm(float3x3 a_53)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_47);
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     return _e4;
 }
 
-float3x3 sp_impl_clamp(float3x3 a_48, SpImplSpectrum spectrum_1, float low, float high)
+float3x3 sp_impl_clamp(float3x3 a_54, SpImplSpectrum spectrum_1, float low, float high)
 {
     bool local_19 = (bool)0;
 
@@ -2003,7 +2122,7 @@ float3x3 sp_impl_clamp(float3x3 a_48, SpImplSpectrum spectrum_1, float low, floa
     }
     bool _e13 = local_19;
     if (_e13) {
-        const float3x3 _e15 = sp_impl_mat3_or(a_48, spectrum_1.z);
+        const float3x3 _e15 = sp_impl_mat3_or(a_54, spectrum_1.z);
         return _e15;
     }
     const float3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, (low).xxx), (high).xxx));
@@ -2012,21 +2131,21 @@ float3x3 sp_impl_clamp(float3x3 a_48, SpImplSpectrum spectrum_1, float low, floa
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
-float3x3 sp_mat3_clamp(float3x3 a_49, float low_1, float high_1)
+float3x3 sp_mat3_clamp(float3x3 a_55, float low_1, float high_1)
 {
-    const float3x3 _e3 = sp_impl_symmetric_part(a_49);
-    const SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_49);
+    const float3x3 _e3 = sp_impl_symmetric_part(a_55);
+    const SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_55);
     const float3x3 _e6 = sp_impl_clamp(_e3, _e5, low_1, high_1);
     return _e6;
 }
 
-float3x3 sp_impl_strain(float3x3 v_19, float3 s_5, uint z_34)
+float3x3 sp_impl_strain(float3x3 v_20, float3 s_5, uint z_34)
 {
     const float2 _e4 = sp_impl_log(s_5.x, z_34);
     const float2 _e8 = sp_impl_log(abs(s_5.y), z_34);
     const float2 _e12 = sp_impl_log(abs(s_5.z), z_34);
     float3 logs = float3(_e4.x, _e8.x, _e12.x);
-    const float3x3 _e15 = sp_impl_of_values(v_19, logs);
+    const float3x3 _e15 = sp_impl_of_values(v_20, logs);
     const float3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_5.z) < SP_IMPL_LEAST) ? 2143289344u : z_34));
     return _e22;
 }
@@ -2048,10 +2167,10 @@ float3x3 sp_impl_stretch(float3x3 g)
     return (_e5 + mul(g, transpose(g)));
 }
 
-float3x3 sp_impl_small_strain(float3x3 v_20, float3 w_3, uint z_35)
+float3x3 sp_impl_small_strain(float3x3 v_21, float3 w_3, uint z_35)
 {
     const float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_3 + (1.0).xxx), (1.0).xxx, (0.5 * w_3), (0.0).xx, z_35);
-    const float3x3 _e14 = sp_impl_of_values(v_20, _e13);
+    const float3x3 _e14 = sp_impl_of_values(v_21, _e13);
     return _e14;
 }
 
@@ -2087,9 +2206,9 @@ float3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, float3x3 d_3, f
     uint z_81 = (spectrum_2.z | _e5.nan_bits);
     const float3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + (spectrum_2.shift).xxx), z_81);
     const float3x3 _e15 = sp_impl_symmetric_part(d_3);
-    float3x3 m_26 = mul(spectrum_2.v, mul(_e15, transpose(spectrum_2.v)));
-    const float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, float3(m_26[0].x, m_26[1].y, m_26[2].z), limits_2, z_81);
-    const float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, float3(m_26[0].yz, m_26[1].z), limits_2, z_81);
+    float3x3 m_27 = mul(spectrum_2.v, mul(_e15, transpose(spectrum_2.v)));
+    const float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, float3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_81);
+    const float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, float3(m_27[0].yz, m_27[1].z), limits_2, z_81);
     const float3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     float3x3 change = mul(transpose(spectrum_2.v), mul(_e42, spectrum_2.v));
     const float3x3 _e47 = sp_impl_mirror_lower(change);
@@ -2098,77 +2217,72 @@ float3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, float3x3 d_3, f
 }
 
 /// How fast the square root changes as a moves along d.
-float3x3 sp_mat3_sqrtm_derivative(float3x3 a_50, float3x3 d_4)
+float3x3 sp_mat3_sqrtm_derivative(float3x3 a_56, float3x3 d_4)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_56);
     const float3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_4, (0.0).xx);
     return _e7;
 }
 
 /// How fast its inverse changes as a moves along d.
-float3x3 sp_mat3_inv_sqrtm_derivative(float3x3 a_51, float3x3 d_5)
+float3x3 sp_mat3_inv_sqrtm_derivative(float3x3 a_57, float3x3 d_5)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_57);
     const float3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_5, (0.0).xx);
     return _e7;
 }
 
 /// How fast the logarithm changes as a moves along d.
-float3x3 sp_mat3_logm_derivative(float3x3 a_52, float3x3 d_6)
+float3x3 sp_mat3_logm_derivative(float3x3 a_58, float3x3 d_6)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_58);
     const float3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_6, (0.0).xx);
     return _e7;
 }
 
 /// How fast the exponential changes as a moves along d.
-float3x3 sp_mat3_expm_derivative(float3x3 a_53, float3x3 d_7)
+float3x3 sp_mat3_expm_derivative(float3x3 a_59, float3x3 d_7)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_59);
     const float3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_7, (0.0).xx);
     return _e7;
 }
 
 /// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
-float3x3 sp_mat3_clamp_derivative(float3x3 a_54, float3x3 d_8, float low_2, float high_2)
+float3x3 sp_mat3_clamp_derivative(float3x3 a_60, float3x3 d_8, float low_2, float high_2)
 {
-    const SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_54);
+    const SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_60);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_8, float2(low_2, high_2));
     return _e8;
 }
 
 /// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
-float sp_mat2_det(float2x2 a_55)
+float sp_mat2_det(float2x2 a_61)
 {
-    const float _e12 = sp_mat3_det(float3x3(float3(a_55[0], 0.0), float3(a_55[1], 0.0), float3(0.0, 0.0, 1.0)));
+    const float _e12 = sp_mat3_det(float3x3(float3(a_61[0], 0.0), float3(a_61[1], 0.0), float3(0.0, 0.0, 1.0)));
     return _e12;
 }
 
-float2x2 sp_impl_in_plane(float3x3 m_14)
-{
-    return float2x2(m_14[0].xy, m_14[1].xy);
-}
-
 /// The inverse, or NaN.
-float2x2 sp_mat2_inv(float2x2 a_56)
+float2x2 sp_mat2_inv(float2x2 a_62)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_56);
-    const SpImplCofactors _e5 = sp_impl_mat2_cofactors(mul(_e1.apply, a_56), _e1.nan_bits);
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_62);
+    const SpImplCofactors _e5 = sp_impl_mat2_cofactors(mul(_e1.apply, a_62), _e1.nan_bits);
     const float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     const float2x2 _e7 = sp_impl_in_plane(_e6);
     return _e7;
 }
 
-float3x3 sp_impl_in_space(float2x2 m_15)
+float3x3 sp_impl_in_space(float2x2 m_16)
 {
-    return float3x3(float3(m_15[0], 0.0), float3(m_15[1], 0.0), (0.0).xxx);
+    return float3x3(float3(m_16[0], 0.0), float3(m_16[1], 0.0), (0.0).xxx);
 }
 
-SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_57)
+SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_63)
 {
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_57);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_63);
     uint z_82 = _e2.nan_bits;
-    const float3x3 _e4 = sp_impl_in_space(a_57);
+    const float3x3 _e4 = sp_impl_in_space(a_63);
     const float3x3 _e5 = sp_impl_symmetric_part(_e4);
     const float3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
     const float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
@@ -2185,18 +2299,18 @@ SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_57)
 }
 
 /// The square root.
-float2x2 sp_mat2_sqrtm(float2x2 a_58)
+float2x2 sp_mat2_sqrtm(float2x2 a_64)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_58);
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_64);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_sqrtm_derivative(float2x2 a_59, float2x2 d_9)
+float2x2 sp_mat2_sqrtm_derivative(float2x2 a_65, float2x2 d_9)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_59);
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_65);
     const float3x3 _e5 = sp_impl_in_space(d_9);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, (0.0).xx);
     const float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2204,18 +2318,18 @@ float2x2 sp_mat2_sqrtm_derivative(float2x2 a_59, float2x2 d_9)
 }
 
 /// The inverse of the square root.
-float2x2 sp_mat2_inv_sqrtm(float2x2 a_60)
+float2x2 sp_mat2_inv_sqrtm(float2x2 a_66)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_60);
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_66);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_inv_sqrtm_derivative(float2x2 a_61, float2x2 d_10)
+float2x2 sp_mat2_inv_sqrtm_derivative(float2x2 a_67, float2x2 d_10)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_61);
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_67);
     const float3x3 _e5 = sp_impl_in_space(d_10);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, (0.0).xx);
     const float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2223,18 +2337,18 @@ float2x2 sp_mat2_inv_sqrtm_derivative(float2x2 a_61, float2x2 d_10)
 }
 
 /// The logarithm.
-float2x2 sp_mat2_logm(float2x2 a_62)
+float2x2 sp_mat2_logm(float2x2 a_68)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_62);
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_68);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_logm_derivative(float2x2 a_63, float2x2 d_11)
+float2x2 sp_mat2_logm_derivative(float2x2 a_69, float2x2 d_11)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_63);
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_69);
     const float3x3 _e5 = sp_impl_in_space(d_11);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, (0.0).xx);
     const float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2242,18 +2356,18 @@ float2x2 sp_mat2_logm_derivative(float2x2 a_63, float2x2 d_11)
 }
 
 /// The exponential.
-float2x2 sp_mat2_expm(float2x2 a_64)
+float2x2 sp_mat2_expm(float2x2 a_70)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_64);
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_70);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_expm_derivative(float2x2 a_65, float2x2 d_12)
+float2x2 sp_mat2_expm_derivative(float2x2 a_71, float2x2 d_12)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_65);
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_71);
     const float3x3 _e5 = sp_impl_in_space(d_12);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, (0.0).xx);
     const float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2261,20 +2375,20 @@ float2x2 sp_mat2_expm_derivative(float2x2 a_65, float2x2 d_12)
 }
 
 /// The matrix with its eigenvalues held between low and high.
-float2x2 sp_mat2_clamp(float2x2 a_66, float low_3, float high_3)
+float2x2 sp_mat2_clamp(float2x2 a_72, float low_3, float high_3)
 {
-    const float3x3 _e3 = sp_impl_in_space(a_66);
+    const float3x3 _e3 = sp_impl_in_space(a_72);
     const float3x3 _e4 = sp_impl_symmetric_part(_e3);
-    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_66);
+    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_72);
     const float3x3 _e7 = sp_impl_clamp(_e4, _e6, low_3, high_3);
     const float2x2 _e8 = sp_impl_in_plane(_e7);
     return _e8;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_clamp_derivative(float2x2 a_67, float2x2 d_13, float low_4, float high_4)
+float2x2 sp_mat2_clamp_derivative(float2x2 a_73, float2x2 d_13, float low_4, float high_4)
 {
-    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_67);
+    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_73);
     const float3x3 _e7 = sp_impl_in_space(d_13);
     const float3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, float2(low_4, high_4));
     const float2x2 _e10 = sp_impl_in_plane(_e9);
@@ -2333,14 +2447,14 @@ uint sp_impl_nan_bits(SpMat3Svd all_)
     return ((_e2.nan_bits | _e6.nan_bits) | _e10.nan_bits);
 }
 
-float3 sp_impl_above(float3x3 m_16)
+float3 sp_impl_above(float3x3 m_17)
 {
-    return float3(m_16[1].x, m_16[2].xy);
+    return float3(m_17[1].x, m_17[2].xy);
 }
 
-float3 sp_impl_below(float3x3 m_17)
+float3 sp_impl_below(float3x3 m_18)
 {
-    return float3(m_17[0].yz, m_17[1].z);
+    return float3(m_18[0].yz, m_18[1].z);
 }
 
 float3 sp_impl_invert_each(float3 values, float cutoff_1)
@@ -2371,9 +2485,9 @@ float3x3 sp_impl_of_parts(float3 diagonal_1, float3 above, float3 below_1)
     return float3x3(float3(diagonal_1.x, below_1.xy), float3(above.x, diagonal_1.y, below_1.z), float3(above.yz, diagonal_1.z));
 }
 
-float3 sp_impl_diagonal(float3x3 m_18)
+float3 sp_impl_diagonal(float3x3 m_19)
 {
-    return float3(m_18[0].x, m_18[1].y, m_18[2].z);
+    return float3(m_19[0].x, m_19[1].y, m_19[2].z);
 }
 
 float3x3 sp_impl_skew(float3 above_1)
@@ -2387,15 +2501,15 @@ SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, float3x3 d_14)
     const uint _e2 = sp_impl_nan_bits(svd_7);
     const SpImplScale _e3 = sp_impl_mat3_scale(d_14);
     uint z_84 = (_e2 | _e3.nan_bits);
-    float3x3 m_27 = mul(transpose(svd_7.vt), mul(d_14, transpose(svd_7.u)));
-    const float3 _e12 = sp_impl_above(m_27);
-    const float3 _e13 = sp_impl_below(m_27);
+    float3x3 m_28 = mul(transpose(svd_7.vt), mul(d_14, transpose(svd_7.u)));
+    const float3 _e12 = sp_impl_above(m_28);
+    const float3 _e13 = sp_impl_below(m_28);
     float3 skew_1 = (_e12 - _e13);
-    const float3 _e15 = sp_impl_above(m_27);
-    const float3 _e16 = sp_impl_below(m_27);
+    const float3 _e15 = sp_impl_above(m_28);
+    const float3 _e16 = sp_impl_below(m_28);
     const float3 _e19 = sp_impl_gap_shares(svd_7.s, z_84);
     float3 off_4 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
-    const float3 _e26 = sp_impl_diagonal(m_27);
+    const float3 _e26 = sp_impl_diagonal(m_28);
     const float3x3 _e27 = sp_impl_of_parts(_e26, off_4, off_4);
     float3x3 p_9 = mul(svd_7.vt, mul(_e27, transpose(svd_7.vt)));
     const float3 _e33 = sp_impl_invert_pairs(svd_7.s);
@@ -2410,9 +2524,9 @@ SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, float3x3 d_14)
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
-SpMat3Polar sp_mat3_polar_derivative(float3x3 a_68, float3x3 d_15)
+SpMat3Polar sp_mat3_polar_derivative(float3x3 a_74, float3x3 d_15)
 {
-    const SpMat3Svd _e2 = sp_mat3_svd(a_68);
+    const SpMat3Svd _e2 = sp_mat3_svd(a_74);
     const SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_15);
     const SpMat3Polar spmat3polar_4 = _e3;
     return spmat3polar_4;
@@ -2423,13 +2537,13 @@ float3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, float3x3 by_r, float3x3 by_p)
     const uint _e3 = sp_impl_nan_bits(svd_8);
     const uint _e7 = sp_impl_nan_bits(ConstructSpMat3Svd(by_r, (0.0).xxx, by_p));
     uint z_85 = (_e3 | _e7);
-    float3x3 m_28 = mul(transpose(svd_8.vt), mul(by_r, transpose(svd_8.u)));
+    float3x3 m_29 = mul(transpose(svd_8.vt), mul(by_r, transpose(svd_8.u)));
     float3x3 g_3 = mul(transpose(svd_8.vt), mul(by_p, svd_8.vt));
     const float3 _e20 = sp_impl_above(g_3);
     const float3 _e21 = sp_impl_below(g_3);
     float3 together = (0.5 * (_e20 + _e21));
-    const float3 _e25 = sp_impl_above(m_28);
-    const float3 _e26 = sp_impl_below(m_28);
+    const float3 _e25 = sp_impl_above(m_29);
+    const float3 _e26 = sp_impl_below(m_29);
     const float3 _e29 = sp_impl_invert_pairs(svd_8.s);
     const float3 _e32 = sp_impl_gap_shares(svd_8.s, z_85);
     float3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
@@ -2440,17 +2554,17 @@ float3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, float3x3 by_r, float3x3 by_p)
 }
 
 /// The gradient by a, from those by r and p.
-float3x3 sp_mat3_polar_gradient(float3x3 a_69, float3x3 by_r_1, float3x3 by_p_1)
+float3x3 sp_mat3_polar_gradient(float3x3 a_75, float3x3 by_r_1, float3x3 by_p_1)
 {
-    const SpMat3Svd _e3 = sp_mat3_svd(a_69);
+    const SpMat3Svd _e3 = sp_mat3_svd(a_75);
     const float3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
 /// The same for sp_mat3_polar_non_negative.
-SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_70, float3x3 d_16)
+SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_76, float3x3 d_16)
 {
-    const SpMat3Svd _e2 = sp_mat3_svd(a_70);
+    const SpMat3Svd _e2 = sp_mat3_svd(a_76);
     const SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
     const SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_16);
     const SpMat3Polar spmat3polar_5 = _e4;
@@ -2458,9 +2572,9 @@ SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_70, float3x3 d_16)
 }
 
 /// Likewise.
-float3x3 sp_mat3_polar_gradient_non_negative(float3x3 a_71, float3x3 by_r_2, float3x3 by_p_2)
+float3x3 sp_mat3_polar_gradient_non_negative(float3x3 a_77, float3x3 by_r_2, float3x3 by_p_2)
 {
-    const SpMat3Svd _e3 = sp_mat3_svd(a_71);
+    const SpMat3Svd _e3 = sp_mat3_svd(a_77);
     const SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     const float3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
@@ -2479,13 +2593,13 @@ SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, float3x3 d_17)
     const uint _e2 = sp_impl_nan_bits(svd_9);
     const SpImplScale _e3 = sp_impl_mat3_scale(d_17);
     uint z_86 = (_e2 | _e3.nan_bits);
-    float3x3 m_29 = mul(transpose(svd_9.vt), mul(d_17, transpose(svd_9.u)));
-    const float3 _e12 = sp_impl_above(m_29);
-    const float3 _e13 = sp_impl_below(m_29);
+    float3x3 m_30 = mul(transpose(svd_9.vt), mul(d_17, transpose(svd_9.u)));
+    const float3 _e12 = sp_impl_above(m_30);
+    const float3 _e13 = sp_impl_below(m_30);
     const float3 _e16 = sp_impl_invert_gaps(svd_9.s);
     float3 together_1 = ((_e12 + _e13) * _e16);
-    const float3 _e18 = sp_impl_above(m_29);
-    const float3 _e19 = sp_impl_below(m_29);
+    const float3 _e18 = sp_impl_above(m_30);
+    const float3 _e19 = sp_impl_below(m_30);
     const float3 _e22 = sp_impl_invert_pairs(svd_9.s);
     float3 apart_1 = ((_e18 - _e19) * _e22);
     const float3x3 _e28 = sp_impl_skew((0.5 * (together_1 + apart_1)));
@@ -2493,18 +2607,18 @@ SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, float3x3 d_17)
     const float3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
     float3x3 vt_1 = mul(svd_9.vt, _e33);
     const float3x3 _e36 = sp_impl_mat3_or(u_1, z_86);
-    const float3 _e37 = sp_impl_diagonal(m_29);
+    const float3 _e37 = sp_impl_diagonal(m_30);
     const float3 _e38 = sp_impl_vec3_or(_e37, z_86);
     const float3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
     const SpMat3Svd spmat3svd_6 = ConstructSpMat3Svd(_e36, _e38, _e39);
     return spmat3svd_6;
 }
 
-float3 sp_impl_column_sizes(float3x3 m_19)
+float3 sp_impl_column_sizes(float3x3 m_20)
 {
-    const float _e3 = sp_impl_vec3_largest(abs(m_19[0]));
-    const float _e6 = sp_impl_vec3_largest(abs(m_19[1]));
-    const float _e9 = sp_impl_vec3_largest(abs(m_19[2]));
+    const float _e3 = sp_impl_vec3_largest(abs(m_20[0]));
+    const float _e6 = sp_impl_vec3_largest(abs(m_20[1]));
+    const float _e9 = sp_impl_vec3_largest(abs(m_20[2]));
     return float3(_e3, _e6, _e9);
 }
 
@@ -2544,15 +2658,15 @@ float3x3 sp_mat3_svd_gradient(SpMat3Svd svd_10, SpMat3Svd by)
 SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, float3x3 d_18)
 {
     const uint _e5 = sp_impl_nan_bits(ConstructSpMat3Svd(eigen.v, eigen.w, d_18));
-    float3x3 m_30 = mul(eigen.v, mul(d_18, transpose(eigen.v)));
-    const float3 _e12 = sp_impl_above(m_30);
-    const float3 _e13 = sp_impl_below(m_30);
+    float3x3 m_31 = mul(eigen.v, mul(d_18, transpose(eigen.v)));
+    const float3 _e12 = sp_impl_above(m_31);
+    const float3 _e13 = sp_impl_below(m_31);
     const float3 _e18 = sp_impl_invert_gaps(eigen.w);
     const float3x3 _e20 = sp_impl_skew(((0.5 * (_e12 + _e13)) * _e18));
-    float3x3 v_28 = mul(_e20, eigen.v);
-    const float3 _e22 = sp_impl_diagonal(m_30);
+    float3x3 v_29 = mul(_e20, eigen.v);
+    const float3 _e22 = sp_impl_diagonal(m_31);
     const float3 _e23 = sp_impl_vec3_or(_e22, _e5);
-    const float3x3 _e24 = sp_impl_mat3_or(v_28, _e5);
+    const float3x3 _e24 = sp_impl_mat3_or(v_29, _e5);
     const SpMat3Eigen spmat3eigen_1 = ConstructSpMat3Eigen(_e23, _e24);
     return spmat3eigen_1;
 }
@@ -2586,9 +2700,9 @@ SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_11)
 }
 
 /// As for 3x3.
-SpMat2Polar sp_mat2_polar_derivative(float2x2 a_72, float2x2 d_19)
+SpMat2Polar sp_mat2_polar_derivative(float2x2 a_78, float2x2 d_19)
 {
-    const SpMat2Svd _e2 = sp_mat2_svd(a_72);
+    const SpMat2Svd _e2 = sp_mat2_svd(a_78);
     const SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
     const float3x3 _e4 = sp_impl_in_space(d_19);
     const SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
@@ -2599,9 +2713,9 @@ SpMat2Polar sp_mat2_polar_derivative(float2x2 a_72, float2x2 d_19)
 }
 
 /// As for 3x3.
-float2x2 sp_mat2_polar_gradient(float2x2 a_73, float2x2 by_r_3, float2x2 by_p_3)
+float2x2 sp_mat2_polar_gradient(float2x2 a_79, float2x2 by_r_3, float2x2 by_p_3)
 {
-    const SpMat2Svd _e3 = sp_mat2_svd(a_73);
+    const SpMat2Svd _e3 = sp_mat2_svd(a_79);
     const SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     const float3x3 _e5 = sp_impl_in_space(by_r_3);
     const float3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -2611,9 +2725,9 @@ float2x2 sp_mat2_polar_gradient(float2x2 a_73, float2x2 by_r_3, float2x2 by_p_3)
 }
 
 /// As for 3x3.
-SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_74, float2x2 d_20)
+SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_80, float2x2 d_20)
 {
-    const SpMat2Svd _e2 = sp_mat2_svd(a_74);
+    const SpMat2Svd _e2 = sp_mat2_svd(a_80);
     const SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     const SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     const float3x3 _e5 = sp_impl_in_space(d_20);
@@ -2625,9 +2739,9 @@ SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_74, float2x2 d_20)
 }
 
 /// As for 3x3.
-float2x2 sp_mat2_polar_gradient_non_negative(float2x2 a_75, float2x2 by_r_4, float2x2 by_p_4)
+float2x2 sp_mat2_polar_gradient_non_negative(float2x2 a_81, float2x2 by_r_4, float2x2 by_p_4)
 {
-    const SpMat2Svd _e3 = sp_mat2_svd(a_75);
+    const SpMat2Svd _e3 = sp_mat2_svd(a_81);
     const SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     const SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     const float3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -2681,32 +2795,32 @@ float2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_3)
     return _e15;
 }
 
-float sp_impl_add(float a_76, float b_6, uint z_37)
+float sp_impl_add(float a_82, float b_6, uint z_37)
 {
-    const float _e4 = sp_impl_pin((a_76 + b_6), z_37);
+    const float _e4 = sp_impl_pin((a_82 + b_6), z_37);
     return _e4;
 }
 
-float sp_impl_mul(float a_77, float b_7, uint z_38)
+float sp_impl_mul(float a_83, float b_7, uint z_38)
 {
-    const float _e4 = sp_impl_pin((a_77 * b_7), z_38);
+    const float _e4 = sp_impl_pin((a_83 * b_7), z_38);
     const float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_38);
     const float _e8 = sp_impl_add(_e6, -7.888609e-31, z_38);
     return _e8;
 }
 
-float sp_impl_mad(float a_78, float b_8, float c_1, uint z_39)
+float sp_impl_mad(float a_84, float b_8, float c_1, uint z_39)
 {
-    const float _e4 = sp_impl_mul(a_78, b_8, z_39);
+    const float _e4 = sp_impl_mul(a_84, b_8, z_39);
     const float _e5 = sp_impl_add(_e4, c_1, z_39);
     return _e5;
 }
 
-float sp_impl_dot(float3 a_79, float3 b_9, uint z_40)
+float sp_impl_dot(float3 a_85, float3 b_9, uint z_40)
 {
-    const float _e9 = sp_impl_mul(a_79.x, b_9.x, z_40);
-    const float _e10 = sp_impl_mad(a_79.y, b_9.y, _e9, z_40);
-    const float _e11 = sp_impl_mad(a_79.z, b_9.z, _e10, z_40);
+    const float _e9 = sp_impl_mul(a_85.x, b_9.x, z_40);
+    const float _e10 = sp_impl_mad(a_85.y, b_9.y, _e9, z_40);
+    const float _e11 = sp_impl_mad(a_85.z, b_9.z, _e10, z_40);
     return _e11;
 }
 
@@ -2739,39 +2853,39 @@ float sp_impl_pinned_root(float square_4, uint z_43)
     return _e8;
 }
 
-float3 sp_impl_vec3_mul(float3 a_80, float3 b_10, uint z_44)
+float3 sp_impl_vec3_mul(float3 a_86, float3 b_10, uint z_44)
 {
-    const float _e5 = sp_impl_mul(a_80.x, b_10.x, z_44);
-    const float _e8 = sp_impl_mul(a_80.y, b_10.y, z_44);
-    const float _e11 = sp_impl_mul(a_80.z, b_10.z, z_44);
+    const float _e5 = sp_impl_mul(a_86.x, b_10.x, z_44);
+    const float _e8 = sp_impl_mul(a_86.y, b_10.y, z_44);
+    const float _e11 = sp_impl_mul(a_86.z, b_10.z, z_44);
     return float3(_e5, _e8, _e11);
 }
 
-float3 sp_impl_vec3_add(float3 a_81, float3 b_11, uint z_45)
+float3 sp_impl_vec3_add(float3 a_87, float3 b_11, uint z_45)
 {
-    return asfloat((asuint((a_81 + b_11)) + (z_45).xxx));
+    return asfloat((asuint((a_87 + b_11)) + (z_45).xxx));
 }
 
-float3 sp_impl_vec3_mad(float3 a_82, float b_12, float3 c_2, uint z_46)
+float3 sp_impl_vec3_mad(float3 a_88, float b_12, float3 c_2, uint z_46)
 {
-    const float3 _e5 = sp_impl_vec3_mul(a_82, (b_12).xxx, z_46);
+    const float3 _e5 = sp_impl_vec3_mul(a_88, (b_12).xxx, z_46);
     const float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_46);
     return _e6;
 }
 
-float sp_impl_pinned_rest(float3 v_21, uint z_47)
+float sp_impl_pinned_rest(float3 v_22, uint z_47)
 {
-    const float _e12 = sp_impl_mad(-(v_21.x), v_21.x, 1.0, z_47);
-    const float _e13 = sp_impl_mad(-(v_21.y), v_21.y, _e12, z_47);
-    const float _e14 = sp_impl_mad(-(v_21.z), v_21.z, _e13, z_47);
+    const float _e12 = sp_impl_mad(-(v_22.x), v_22.x, 1.0, z_47);
+    const float _e13 = sp_impl_mad(-(v_22.y), v_22.y, _e12, z_47);
+    const float _e14 = sp_impl_mad(-(v_22.z), v_22.z, _e13, z_47);
     return _e14;
 }
 
-float3 sp_impl_pinned_normalize(float3 v_22, uint z_48)
+float3 sp_impl_pinned_normalize(float3 v_23, uint z_48)
 {
-    const float _e2 = sp_impl_dot(v_22, v_22, z_48);
+    const float _e2 = sp_impl_dot(v_23, v_23, z_48);
     const float _e3 = sp_impl_quick_inverse_root(_e2, z_48);
-    const float3 _e5 = sp_impl_vec3_mul(v_22, (_e3).xxx, z_48);
+    const float3 _e5 = sp_impl_vec3_mul(v_23, (_e3).xxx, z_48);
     const float _e6 = sp_impl_pinned_rest(_e5, z_48);
     const float _e8 = sp_impl_mul(_e6, 0.5, z_48);
     const float3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_48);
@@ -2829,19 +2943,19 @@ float2 sp_impl_pinned_orthogonalizing_turn(float3 p_5, float3 q_7, uint z_53)
     return _e8.xy;
 }
 
-float3x3 sp_impl_pinned_turn_pair(float2 turn_5, float3x3 m_20, uint z_54)
+float3x3 sp_impl_pinned_turn_pair(float2 turn_5, float3x3 m_21, uint z_54)
 {
-    const float3 _e8 = sp_impl_vec3_mul(m_20[1], turn_5.xxx, z_54);
-    const float3 _e9 = sp_impl_vec3_mad(m_20[2], turn_5.y, _e8, z_54);
-    const float3 _e15 = sp_impl_vec3_mul(m_20[2], turn_5.xxx, z_54);
-    const float3 _e16 = sp_impl_vec3_mad(m_20[1], -(turn_5.y), _e15, z_54);
-    return float3x3(m_20[0], _e9, _e16);
+    const float3 _e8 = sp_impl_vec3_mul(m_21[1], turn_5.xxx, z_54);
+    const float3 _e9 = sp_impl_vec3_mad(m_21[2], turn_5.y, _e8, z_54);
+    const float3 _e15 = sp_impl_vec3_mul(m_21[2], turn_5.xxx, z_54);
+    const float3 _e16 = sp_impl_vec3_mad(m_21[1], -(turn_5.y), _e15, z_54);
+    return float3x3(m_21[0], _e9, _e16);
 }
 
-float4 sp_impl_pinned_direction_and_length(float3 v_23, uint z_55)
+float4 sp_impl_pinned_direction_and_length(float3 v_24, uint z_55)
 {
-    const float _e2 = sp_impl_dot(v_23, v_23, z_55);
-    const float3 _e7 = sp_impl_pinned_normalize(v_23, z_55);
+    const float _e2 = sp_impl_dot(v_24, v_24, z_55);
+    const float3 _e7 = sp_impl_pinned_normalize(v_24, z_55);
     const float _e11 = sp_impl_pinned_root(_e2, z_55);
     return float4(((SP_IMPL_TINY < _e2) ? _e7 : float3(1.0, 0.0, 0.0)), _e11);
 }
@@ -2856,10 +2970,10 @@ float sp_impl_side(float x_10)
     return ((x_10 < 0.0) ? -1.0 : 1.0);
 }
 
-SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_83, bool non_negative_2, uint z_56)
+SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_89, bool non_negative_2, uint z_56)
 {
-    const float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_83[0], a_83[1], z_56);
-    const float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, float3x3(a_83[2], a_83[0], a_83[1]), z_56);
+    const float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_89[0], a_89[1], z_56);
+    const float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, float3x3(a_89[2], a_89[0], a_89[1]), z_56);
     const float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_56);
     const float3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
     const float _e17 = sp_impl_dot(_e14[1], _e10[2], z_56);
@@ -2871,11 +2985,11 @@ SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_83, bool non_negative_2, uint z
     return spmat3svd_8;
 }
 
-float sp_impl_pinned_largest_root(float r_2, uint z_57)
+float sp_impl_pinned_largest_root(float r_3, uint z_57)
 {
-    const float3 _e10 = sp_impl_vec3_mad(float3(0.3333304, 0.048811782, 0.015437855), r_2, float3(1.7320508, -0.096159324, -0.028654806), z_57);
-    const float _e11 = sp_impl_mul(r_2, r_2, z_57);
-    const float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_57);
+    const float3 _e10 = sp_impl_vec3_mad(float3(0.3333304, 0.048811782, 0.015437855), r_3, float3(1.7320508, -0.096159324, -0.028654806), z_57);
+    const float _e11 = sp_impl_mul(r_3, r_3, z_57);
+    const float _e14 = sp_impl_mad(r_3, 0.0011073821, -0.005924092, z_57);
     const float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_57);
     const float _e17 = sp_impl_mul(_e11, _e11, z_57);
     const float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_57);
@@ -2883,11 +2997,11 @@ float sp_impl_pinned_largest_root(float r_2, uint z_57)
     return _e21;
 }
 
-float3 sp_impl_apply(float3x3 m_21, float3 v_24, uint z_58)
+float3 sp_impl_apply(float3x3 m_22, float3 v_25, uint z_58)
 {
-    const float3 _e9 = sp_impl_vec3_mul(m_21[0], v_24.xxx, z_58);
-    const float3 _e10 = sp_impl_vec3_mad(m_21[1], v_24.y, _e9, z_58);
-    const float3 _e11 = sp_impl_vec3_mad(m_21[2], v_24.z, _e10, z_58);
+    const float3 _e9 = sp_impl_vec3_mul(m_22[0], v_25.xxx, z_58);
+    const float3 _e10 = sp_impl_vec3_mad(m_22[1], v_25.y, _e9, z_58);
+    const float3 _e11 = sp_impl_vec3_mad(m_22[2], v_25.z, _e10, z_58);
     return _e11;
 }
 
@@ -2939,41 +3053,41 @@ SpImplIsolated sp_impl_pinned_isolated_eigenvector(float3 diagonal_2, float3 off
     return spimplisolated_2;
 }
 
-float3x3 sp_impl_mat3_mul(float3x3 a_84, float3x3 b_13, uint z_60)
+float3x3 sp_impl_mat3_mul(float3x3 a_90, float3x3 b_13, uint z_60)
 {
-    const float3 _e4 = sp_impl_apply(a_84, b_13[0], z_60);
-    const float3 _e6 = sp_impl_apply(a_84, b_13[1], z_60);
-    const float3 _e8 = sp_impl_apply(a_84, b_13[2], z_60);
+    const float3 _e4 = sp_impl_apply(a_90, b_13[0], z_60);
+    const float3 _e6 = sp_impl_apply(a_90, b_13[1], z_60);
+    const float3 _e8 = sp_impl_apply(a_90, b_13[2], z_60);
     return float3x3(_e4, _e6, _e8);
 }
 
-float3x3 sp_impl_pinned_complete_basis(float3 n_4, uint z_61)
+float3x3 sp_impl_pinned_complete_basis(float3 n_5, uint z_61)
 {
-    const float _e3 = sp_impl_side(n_4.x);
-    const float _e8 = sp_impl_add(1.0, abs(n_4.x), z_61);
+    const float _e3 = sp_impl_side(n_5.x);
+    const float _e8 = sp_impl_add(1.0, abs(n_5.x), z_61);
     const float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_61);
-    const float3 _e11 = sp_impl_vec3_mul(n_4, (_e9).xxx, z_61);
-    const float _e14 = sp_impl_mul(_e11.y, n_4.z, z_61);
-    const float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_61);
-    const float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_61);
-    return float3x3(n_4, float3((-(n_4.y) * _e3), _e21, _e14), float3(-(n_4.z), (_e14 * _e3), (_e29 * _e3)));
+    const float3 _e11 = sp_impl_vec3_mul(n_5, (_e9).xxx, z_61);
+    const float _e14 = sp_impl_mul(_e11.y, n_5.z, z_61);
+    const float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_61);
+    const float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_61);
+    return float3x3(n_5, float3((-(n_5.y) * _e3), _e21, _e14), float3(-(n_5.z), (_e14 * _e3), (_e29 * _e3)));
 }
 
-SpMat3Svd sp_impl_pinned_factors(float3x3 a_85, bool is_flat, bool non_negative_3, uint z_62)
+SpMat3Svd sp_impl_pinned_factors(float3x3 a_91, bool is_flat, bool non_negative_3, uint z_62)
 {
     if (is_flat) {
-        const SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_85, non_negative_3, z_62);
+        const SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_91, non_negative_3, z_62);
         const SpMat3Svd spmat3svd_9 = _e4;
         return spmat3svd_9;
     }
-    const float _e7 = sp_impl_dot(a_85[0], a_85[0], z_62);
-    const float _e10 = sp_impl_dot(a_85[1], a_85[1], z_62);
-    const float _e13 = sp_impl_dot(a_85[2], a_85[2], z_62);
-    const float _e17 = sp_impl_dot(a_85[1], a_85[2], z_62);
-    const float _e20 = sp_impl_dot(a_85[0], a_85[2], z_62);
-    const float _e23 = sp_impl_dot(a_85[0], a_85[1], z_62);
+    const float _e7 = sp_impl_dot(a_91[0], a_91[0], z_62);
+    const float _e10 = sp_impl_dot(a_91[1], a_91[1], z_62);
+    const float _e13 = sp_impl_dot(a_91[2], a_91[2], z_62);
+    const float _e17 = sp_impl_dot(a_91[1], a_91[2], z_62);
+    const float _e20 = sp_impl_dot(a_91[0], a_91[2], z_62);
+    const float _e23 = sp_impl_dot(a_91[0], a_91[1], z_62);
     const SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(float3(_e7, _e10, _e13), float3(_e17, _e20, _e23), z_62);
-    const float3x3 _e27 = sp_impl_mat3_mul(a_85, _e25.basis, z_62);
+    const float3x3 _e27 = sp_impl_mat3_mul(a_91, _e25.basis, z_62);
     const float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_62);
     const float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_62);
     const float3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
@@ -3001,19 +3115,19 @@ SpMat3Svd sp_impl_pinned_factors(float3x3 a_85, bool is_flat, bool non_negative_
     return spmat3svd_10;
 }
 
-float3 sp_impl_scale_in(float3 v_25, float power, uint z_63)
+float3 sp_impl_scale_in(float3 v_26, float power, uint z_63)
 {
-    uint3 bits_5 = asuint(v_25);
-    const uint3 _e4 = sp_impl_exponents(v_25);
+    uint3 bits_5 = asuint(v_26);
+    const uint3 _e4 = sp_impl_exponents(v_26);
     const float3 _e11 = sp_impl_vec3_mul(asfloat((bits_5 * min(_e4, (1u).xxx))), (power).xxx, z_63);
     return _e11;
 }
 
-float3x3 sp_impl_mat3_scale_in(float3x3 a_86, float power_1, uint z_64)
+float3x3 sp_impl_mat3_scale_in(float3x3 a_92, float power_1, uint z_64)
 {
-    const float3 _e4 = sp_impl_scale_in(a_86[0], power_1, z_64);
-    const float3 _e6 = sp_impl_scale_in(a_86[1], power_1, z_64);
-    const float3 _e8 = sp_impl_scale_in(a_86[2], power_1, z_64);
+    const float3 _e4 = sp_impl_scale_in(a_92[0], power_1, z_64);
+    const float3 _e6 = sp_impl_scale_in(a_92[1], power_1, z_64);
+    const float3 _e8 = sp_impl_scale_in(a_92[2], power_1, z_64);
     return float3x3(_e4, _e6, _e8);
 }
 
@@ -3023,8 +3137,8 @@ float sp_impl_scale_out(float x_11, float power_2, uint nan_bits)
     bool local_23 = (bool)0;
 
     uint size_1 = (asuint(x_11) & 2147483647u);
-    uint sum = (size_1 + asuint(power_2));
-    uint bits_6 = ((asuint(x_11) & 2147483648u) | min((sum - 1065353216u), 2139095040u));
+    uint sum_1 = (size_1 + asuint(power_2));
+    uint bits_6 = ((asuint(x_11) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
     if (nan_bits == 0u) {
         local_22 = (size_1 != 0u);
     } else {
@@ -3032,7 +3146,7 @@ float sp_impl_scale_out(float x_11, float power_2, uint nan_bits)
     }
     bool _e23 = local_22;
     if (_e23) {
-        local_23 = (sum > 1073741824u);
+        local_23 = (sum_1 > 1073741824u);
     } else {
         local_23 = false;
     }
@@ -3040,26 +3154,26 @@ float sp_impl_scale_out(float x_11, float power_2, uint nan_bits)
     return asfloat((_e29 ? bits_6 : nan_bits));
 }
 
-float3 sp_impl_vec3_scale_out(float3 v_26, float power_3, uint nan_bits_1)
+float3 sp_impl_vec3_scale_out(float3 v_27, float power_3, uint nan_bits_1)
 {
-    const float _e4 = sp_impl_scale_out(v_26.x, power_3, nan_bits_1);
-    const float _e6 = sp_impl_scale_out(v_26.y, power_3, nan_bits_1);
-    const float _e8 = sp_impl_scale_out(v_26.z, power_3, nan_bits_1);
+    const float _e4 = sp_impl_scale_out(v_27.x, power_3, nan_bits_1);
+    const float _e6 = sp_impl_scale_out(v_27.y, power_3, nan_bits_1);
+    const float _e8 = sp_impl_scale_out(v_27.z, power_3, nan_bits_1);
     return float3(_e4, _e6, _e8);
 }
 
-float3x3 sp_impl_mat3_scale_out(float3x3 a_87, float power_4, uint nan_bits_2)
+float3x3 sp_impl_mat3_scale_out(float3x3 a_93, float power_4, uint nan_bits_2)
 {
-    const float3 _e4 = sp_impl_vec3_scale_out(a_87[0], power_4, nan_bits_2);
-    const float3 _e6 = sp_impl_vec3_scale_out(a_87[1], power_4, nan_bits_2);
-    const float3 _e8 = sp_impl_vec3_scale_out(a_87[2], power_4, nan_bits_2);
+    const float3 _e4 = sp_impl_vec3_scale_out(a_93[0], power_4, nan_bits_2);
+    const float3 _e6 = sp_impl_vec3_scale_out(a_93[1], power_4, nan_bits_2);
+    const float3 _e8 = sp_impl_vec3_scale_out(a_93[2], power_4, nan_bits_2);
     return float3x3(_e4, _e6, _e8);
 }
 
-SpMat3Svd sp_impl_pinned_svd(float3x3 a_88, bool is_flat_1, bool non_negative_4, uint z_65)
+SpMat3Svd sp_impl_pinned_svd(float3x3 a_94, bool is_flat_1, bool non_negative_4, uint z_65)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_88);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_88, _e4.apply, z_65);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_94);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_94, _e4.apply, z_65);
     const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_65);
     const float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     const float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
@@ -3069,41 +3183,41 @@ SpMat3Svd sp_impl_pinned_svd(float3x3 a_88, bool is_flat_1, bool non_negative_4,
 }
 
 /// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(float3x3 a_89, uint opaque_zero_1)
+SpMat3Svd sp_mat3_svd_reproducible(float3x3 a_95, uint opaque_zero_1)
 {
-    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_89, false, false, opaque_zero_1);
+    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_95, false, false, opaque_zero_1);
     const SpMat3Svd spmat3svd_12 = _e4;
     return spmat3svd_12;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(float3x3 a_90, uint opaque_zero_2)
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(float3x3 a_96, uint opaque_zero_2)
 {
-    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_90, false, true, opaque_zero_2);
+    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_96, false, true, opaque_zero_2);
     const SpMat3Svd spmat3svd_13 = _e4;
     return spmat3svd_13;
 }
 
-float3 sp_impl_pinned_mended(float3x3 r_3, float3 column_1, float3 axis, uint z_66)
+float3 sp_impl_pinned_mended(float3x3 r_4, float3 column_1, float3 axis, uint z_66)
 {
-    const float3 _e5 = sp_impl_apply(transpose(r_3), column_1, z_66);
+    const float3 _e5 = sp_impl_apply(transpose(r_4), column_1, z_66);
     const float3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_66);
-    const float3 _e8 = sp_impl_apply(r_3, _e7, z_66);
+    const float3 _e8 = sp_impl_apply(r_4, _e7, z_66);
     const float3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_66);
     return _e10;
 }
 
-float3 sp_impl_pinned_mean(float3 a_91, float3 b_14, uint z_67)
+float3 sp_impl_pinned_mean(float3 a_97, float3 b_14, uint z_67)
 {
-    const float3 _e3 = sp_impl_vec3_add(a_91, b_14, z_67);
+    const float3 _e3 = sp_impl_vec3_add(a_97, b_14, z_67);
     const float3 _e6 = sp_impl_vec3_mul(_e3, (0.5).xxx, z_67);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(float3x3 a_92, bool is_flat_2, bool non_negative_5, uint z_68)
+SpMat3Polar sp_impl_pinned_polar(float3x3 a_98, bool is_flat_2, bool non_negative_5, uint z_68)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_92);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_92, _e4.apply, z_68);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_98);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_98, _e4.apply, z_68);
     const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_68);
     const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_68);
     const float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], float3(1.0, 0.0, 0.0), z_68);
@@ -3123,39 +3237,39 @@ SpMat3Polar sp_impl_pinned_polar(float3x3 a_92, bool is_flat_2, bool non_negativ
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(float3x3 a_93, uint opaque_zero_3)
+SpMat3Polar sp_mat3_polar_reproducible(float3x3 a_99, uint opaque_zero_3)
 {
-    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_93, false, false, opaque_zero_3);
+    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_99, false, false, opaque_zero_3);
     const SpMat3Polar spmat3polar_7 = _e4;
     return spmat3polar_7;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(float3x3 a_94, uint opaque_zero_4)
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(float3x3 a_100, uint opaque_zero_4)
 {
-    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_94, false, true, opaque_zero_4);
+    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_100, false, true, opaque_zero_4);
     const SpMat3Polar spmat3polar_8 = _e4;
     return spmat3polar_8;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
-float3x3 sp_mat3_closest_rotation_reproducible(float3x3 a_95, uint opaque_zero_5)
+float3x3 sp_mat3_closest_rotation_reproducible(float3x3 a_101, uint opaque_zero_5)
 {
-    const SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_95, opaque_zero_5);
+    const SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_101, opaque_zero_5);
     return _e2.r;
 }
 
-float sp_impl_vec4_dot(float4 a_96, float4 b_15, uint z_69)
+float sp_impl_vec4_dot(float4 a_102, float4 b_15, uint z_69)
 {
-    const float _e7 = sp_impl_dot(a_96.xyz, b_15.xyz, z_69);
-    const float _e8 = sp_impl_mad(a_96.w, b_15.w, _e7, z_69);
+    const float _e7 = sp_impl_dot(a_102.xyz, b_15.xyz, z_69);
+    const float _e8 = sp_impl_mad(a_102.w, b_15.w, _e7, z_69);
     return _e8;
 }
 
-float4 sp_impl_pinned_quat(float3x3 a_97, bool is_flat_3, uint z_70)
+float4 sp_impl_pinned_quat(float3x3 a_103, bool is_flat_3, uint z_70)
 {
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_97);
-    const float3x3 _e5 = sp_impl_mat3_scale_in(a_97, _e3.apply, z_70);
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_103);
+    const float3x3 _e5 = sp_impl_mat3_scale_in(a_103, _e3.apply, z_70);
     const SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_70);
     const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_70);
     float3 lower_3 = float3(_e10[1].z, _e10[2].x, _e10[0].y);
@@ -3197,9 +3311,9 @@ float4 sp_impl_pinned_quat(float3x3 a_97, bool is_flat_3, uint z_70)
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-float4 sp_mat3_closest_quat_reproducible(float3x3 a_98, uint opaque_zero_6)
+float4 sp_mat3_closest_quat_reproducible(float3x3 a_104, uint opaque_zero_6)
 {
-    const float4 _e3 = sp_impl_pinned_quat(a_98, false, opaque_zero_6);
+    const float4 _e3 = sp_impl_pinned_quat(a_104, false, opaque_zero_6);
     return _e3;
 }
 
@@ -3212,17 +3326,17 @@ float4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_71)
     return float4(_e6.xy, _e10, _e14);
 }
 
-SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_22, bool is_flat_4, uint z_72)
+SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_23, bool is_flat_4, uint z_72)
 {
     if (is_flat_4) {
-        const float4 _e9 = sp_impl_pinned_pair_eigen(m_22[0].x, m_22[1].y, m_22[0].y, z_72);
+        const float4 _e9 = sp_impl_pinned_pair_eigen(m_23[0].x, m_23[1].y, m_23[0].y, z_72);
         const float3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         const SpMat3Eigen spmat3eigen_2 = ConstructSpMat3Eigen(float3(_e9.zw, 0.0), _e14);
         return spmat3eigen_2;
     }
-    const SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(float3(m_22[0].x, m_22[1].y, m_22[2].z), float3(m_22[1].z, m_22[0].z, m_22[0].y), z_72);
+    const SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(float3(m_23[0].x, m_23[1].y, m_23[2].z), float3(m_23[1].z, m_23[0].z, m_23[0].y), z_72);
     float3x3 basis_2 = _e30.basis;
-    const float3x3 _e32 = sp_impl_mat3_mul(m_22, basis_2, z_72);
+    const float3x3 _e32 = sp_impl_mat3_mul(m_23, basis_2, z_72);
     const float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_72);
     const float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_72);
     const float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_72);
@@ -3235,24 +3349,24 @@ SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_22, bool is_flat_4, uint 
     return spmat3eigen_3;
 }
 
-SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_99, bool is_flat_5, uint z_73)
+SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_105, bool is_flat_5, uint z_73)
 {
-    float3x3 symmetric_2 = float3x3(a_99[0], float3(a_99[0].y, a_99[1].yz), float3(a_99[0].z, a_99[1].z, a_99[2].z));
+    float3x3 symmetric_2 = float3x3(a_105[0], float3(a_105[0].y, a_105[1].yz), float3(a_105[0].z, a_105[1].z, a_105[2].z));
     const SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    const SpImplScale _e18 = sp_impl_mat3_scale(a_99);
-    uint nan_bits_9 = _e18.nan_bits;
+    const SpImplScale _e18 = sp_impl_mat3_scale(a_105);
+    uint nan_bits_10 = _e18.nan_bits;
     const float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_73);
     const SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
-    const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
-    const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
+    const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_10);
+    const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_10);
     const SpMat3Eigen spmat3eigen_4 = ConstructSpMat3Eigen(_e27, _e30);
     return spmat3eigen_4;
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_100, uint opaque_zero_7)
+SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_106, uint opaque_zero_7)
 {
-    const SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_100, false, opaque_zero_7);
+    const SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_106, false, opaque_zero_7);
     const SpMat3Eigen spmat3eigen_5 = _e3;
     return spmat3eigen_5;
 }
@@ -3264,10 +3378,10 @@ float3 sp_impl_pinned_over(float3 column_2, float value_2, float cutoff_2, uint 
     return _e10;
 }
 
-float3x3 sp_impl_pinned_pinv(float3x3 a_101, bool is_flat_6, float rcond_4, uint z_75)
+float3x3 sp_impl_pinned_pinv(float3x3 a_107, bool is_flat_6, float rcond_4, uint z_75)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_101);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_101, _e4.apply, z_75);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_107);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_107, _e4.apply, z_75);
     const SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_75);
     float share = ((rcond_4 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_4 >= 1e-30) ? min(rcond_4, 1.0) : 0.0));
     const float _e21 = sp_impl_mul(_e8.s.x, share, z_75);
@@ -3283,26 +3397,26 @@ float3x3 sp_impl_pinned_pinv(float3x3 a_101, bool is_flat_6, float rcond_4, uint
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
 /// 1e-6. Any other rcond below 1e-30 counts as zero.
-float3x3 sp_mat3_pinv_reproducible(float3x3 a_102, float rcond_5, uint opaque_zero_8)
+float3x3 sp_mat3_pinv_reproducible(float3x3 a_108, float rcond_5, uint opaque_zero_8)
 {
-    const float3x3 _e4 = sp_impl_pinned_pinv(a_102, false, rcond_5, opaque_zero_8);
+    const float3x3 _e4 = sp_impl_pinned_pinv(a_108, false, rcond_5, opaque_zero_8);
     return _e4;
 }
 
-float3x3 sp_impl_padded(float2x2 a_103)
+float3x3 sp_impl_padded(float2x2 a_109)
 {
-    return float3x3(float3(a_103[0], 0.0), float3(a_103[1], 0.0), (0.0).xxx);
+    return float3x3(float3(a_109[0], 0.0), float3(a_109[1], 0.0), (0.0).xxx);
 }
 
-float2x2 sp_impl_corner(float3x3 a_104)
+float2x2 sp_impl_corner(float3x3 a_110)
 {
-    return float2x2(a_104[0].xy, a_104[1].xy);
+    return float2x2(a_110[0].xy, a_110[1].xy);
 }
 
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_105, uint opaque_zero_9)
+SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_111, uint opaque_zero_9)
 {
-    const float3x3 _e2 = sp_impl_padded(a_105);
+    const float3x3 _e2 = sp_impl_padded(a_111);
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     const float2x2 _e7 = sp_impl_corner(_e5.u);
     const float2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3311,9 +3425,9 @@ SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_105, uint opaque_zero_9)
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_106, uint opaque_zero_10)
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_112, uint opaque_zero_10)
 {
-    const float3x3 _e2 = sp_impl_padded(a_106);
+    const float3x3 _e2 = sp_impl_padded(a_112);
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     const float2x2 _e7 = sp_impl_corner(_e5.u);
     const float2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3322,9 +3436,9 @@ SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_106, uint opaque_zero
 }
 
 /// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_107, uint opaque_zero_11)
+SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_113, uint opaque_zero_11)
 {
-    const float3x3 _e2 = sp_impl_padded(a_107);
+    const float3x3 _e2 = sp_impl_padded(a_113);
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     const float2x2 _e7 = sp_impl_corner(_e5.r);
     const float2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3333,9 +3447,9 @@ SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_107, uint opaque_zero_11)
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_108, uint opaque_zero_12)
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_114, uint opaque_zero_12)
 {
-    const float3x3 _e2 = sp_impl_padded(a_108);
+    const float3x3 _e2 = sp_impl_padded(a_114);
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     const float2x2 _e7 = sp_impl_corner(_e5.r);
     const float2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3344,24 +3458,24 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_108, uint opaque_
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_109, uint opaque_zero_13)
+float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_115, uint opaque_zero_13)
 {
-    const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_109, opaque_zero_13);
+    const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
     return GetMatrOnSpMat2Polar(_e2);
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-float4 sp_mat2_closest_quat_reproducible(float2x2 a_110, uint opaque_zero_14)
+float4 sp_mat2_closest_quat_reproducible(float2x2 a_116, uint opaque_zero_14)
 {
-    const float3x3 _e2 = sp_impl_padded(a_110);
+    const float3x3 _e2 = sp_impl_padded(a_116);
     const float4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_111, uint opaque_zero_15)
+SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_117, uint opaque_zero_15)
 {
-    const float3x3 _e2 = sp_impl_padded(a_111);
+    const float3x3 _e2 = sp_impl_padded(a_117);
     const SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     const float2x2 _e8 = sp_impl_corner(_e4.v);
     const SpMat2Eigen spmat2eigen_3 = ConstructSpMat2Eigen(_e4.w.xy, _e8);
@@ -3369,9 +3483,9 @@ SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_111, uint opaque_zero_15)
 }
 
 /// As sp_mat3_pinv_reproducible.
-float2x2 sp_mat2_pinv_reproducible(float2x2 a_112, float rcond_6, uint opaque_zero_16)
+float2x2 sp_mat2_pinv_reproducible(float2x2 a_118, float rcond_6, uint opaque_zero_16)
 {
-    const float3x3 _e3 = sp_impl_padded(a_112);
+    const float3x3 _e3 = sp_impl_padded(a_118);
     const float3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     const float2x2 _e6 = sp_impl_corner(_e5);
     return _e6;

@@ -53,6 +53,23 @@ struct SpTransform {
     metal::packed_float3 scale;
     float shear;
 };
+/// What the kernel `fit` writes for a set: a target is near scale * rotation * source + translation.
+struct SpFit {
+    metal::float3x3 rotation;
+    metal::packed_float3 translation;
+    float scale;
+    metal::packed_float3 values;
+    float rms;
+    metal::packed_float3 source_centre;
+    float weight;
+    metal::float3 target_centre;
+};
+/// What the kernel `fit_plane` writes for a set.
+struct SpPlane {
+    metal::float3 normal;
+    metal::float3 centre;
+    metal::float3 variances;
+};
 struct SpImplScale {
     float apply;
     float undo;
@@ -212,9 +229,9 @@ inline SpImplIsolated sp_impl_isolated_eigenvector(
     float unit = metal::rsqrt(((metal::dot(deviation_1, deviation_1) * 0.16666667) + (metal::dot(off, off) * 0.33333334)) + SP_IMPL_TINY);
     metal::float3 d_23 = deviation_1 * unit;
     metal::float3 o = off * unit;
-    float r_4 = (0.5 * (((d_23.x * d_23.y) * d_23.z) - metal::dot(d_23, o * o))) + ((o.x * o.y) * o.z);
-    bool is_smallest = r_4 < 0.0;
-    float _e45 = sp_impl_largest_root(metal::abs(r_4));
+    float r_5 = (0.5 * (((d_23.x * d_23.y) * d_23.z) - metal::dot(d_23, o * o))) + ((o.x * o.y) * o.z);
+    bool is_smallest = r_5 < 0.0;
+    float _e45 = sp_impl_largest_root(metal::abs(r_5));
     metal::float3 shifted = d_23 - metal::float3(is_smallest ? -(_e45) : _e45);
     metal::float3 minors = (shifted.yzx * shifted.zxy) - (o * o);
     metal::float3 mixed_5 = (o.yzx * o.zxy) - (shifted * o);
@@ -567,106 +584,184 @@ inline metal::float2 sp_impl_twist(
     return metal::float2(metal::dot(m_4[1], goal[1]) + metal::dot(m_4[2], goal[2]), metal::dot(m_4[2], goal[1]) - metal::dot(m_4[1], goal[2]));
 }
 
-inline metal::float3x3 sp_impl_mat3_rotation(
+inline metal::float2 sp_impl_least_twist(
+    metal::float3x3 n_4
+) {
+    metal::float2 by_the_edges = -(metal::float2((n_4[0].y * n_4[1].x) + (n_4[0].z * n_4[2].x), (n_4[0].z * n_4[1].x) - (n_4[0].y * n_4[2].x)));
+    return (n_4[0].x < 0.0) ? by_the_edges : metal::float2(n_4[1].y + n_4[2].z, n_4[1].z - n_4[2].y);
+}
+
+inline metal::float3x3 sp_impl_mat3_rotation_near(
     metal::float3x3 a_9,
-    bool may_reflect
+    bool may_reflect,
+    metal::float3x3 previous
 ) {
     bool local_1 = {};
     metal::float2 turn_1 = {};
-    SpImplIsolated _e2 = sp_impl_isolated_right_vector(a_9);
-    metal::float3x3 images_1 = a_9 * _e2.basis;
+    SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_9);
+    metal::float3x3 images_1 = a_9 * _e3.basis;
     metal::float3 normal_1 = metal::cross(images_1[1], images_1[2]);
     if (may_reflect) {
         local_1 = metal::dot(images_1[0], normal_1) < 0.0;
     } else {
         local_1 = false;
     }
-    bool _e15 = local_1;
-    float side = _e15 ? -1.0 : 1.0;
-    metal::float4 _e23 = sp_impl_vec3_direction_and_length(_e2.is_smallest ? normal_1 : (images_1[0] * side));
-    metal::float3x3 _e25 = sp_impl_complete_basis(_e23.xyz);
-    metal::float2 _e26 = sp_impl_twist(_e25, images_1);
-    turn_1 = _e26 * side;
-    metal::float2 _e29 = turn_1;
+    bool _e16 = local_1;
+    float side = _e16 ? -1.0 : 1.0;
+    metal::float4 _e24 = sp_impl_vec3_direction_and_length(_e3.is_smallest ? normal_1 : (images_1[0] * side));
+    metal::float3x3 _e26 = sp_impl_complete_basis(_e24.xyz);
+    metal::float2 _e27 = sp_impl_twist(_e26, images_1);
+    turn_1 = _e27 * side;
     metal::float2 _e30 = turn_1;
-    if (metal::dot(_e29, _e30) < (metal::dot(images_1[0], images_1[0]) * 0.00000000000022737368)) {
-        metal::float2 _e39 = sp_impl_twist(_e25, _e2.basis);
-        turn_1 = _e39;
+    metal::float2 _e31 = turn_1;
+    if (metal::dot(_e30, _e31) < (metal::dot(images_1[0], images_1[0]) * 0.00000000000022737368)) {
+        metal::float2 _e43 = sp_impl_least_twist(metal::transpose(_e26) * (previous * _e3.basis));
+        turn_1 = _e43;
     }
-    metal::float2 _e40 = turn_1;
-    metal::float3 _e41 = sp_impl_vec2_direction_and_length(_e40);
-    metal::float3x3 _e43 = sp_impl_turn_pair(_e41.xy, _e25);
-    return (_e43 * metal::transpose(_e2.basis)) * side;
+    metal::float2 _e44 = turn_1;
+    metal::float3 _e45 = sp_impl_vec2_direction_and_length(_e44);
+    metal::float3x3 _e47 = sp_impl_turn_pair(_e45.xy, _e26);
+    return (_e47 * metal::transpose(_e3.basis)) * side;
+}
+
+inline metal::float3x3 sp_impl_identity(
+) {
+    return metal::float3x3(metal::float3(1.0, 0.0, 0.0), metal::float3(0.0, 1.0, 0.0), metal::float3(0.0, 0.0, 1.0));
+}
+
+inline metal::float3x3 sp_impl_mat3_rotation(
+    metal::float3x3 a_10,
+    bool may_reflect_1
+) {
+    metal::float3x3 _e2 = sp_impl_identity();
+    metal::float3x3 _e3 = sp_impl_mat3_rotation_near(a_10, may_reflect_1, _e2);
+    return _e3;
+}
+
+inline metal::float3x3 sp_impl_reorthogonalized(
+    metal::float3x3 r_1
+) {
+    metal::float3x3 _e1 = sp_impl_identity();
+    return r_1 + ((r_1 * (_e1 - (metal::transpose(r_1) * r_1))) * 0.5);
 }
 
 inline SpMat3Polar sp_impl_mat3_polar(
-    metal::float3x3 a_10,
+    metal::float3x3 a_11,
     bool non_negative
 ) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_10);
-    metal::float3x3 scaled_3 = a_10 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat3_scale(a_11);
+    metal::float3x3 scaled_3 = a_11 * _e2.apply;
     metal::float3x3 _e5 = sp_impl_mat3_rotation(scaled_3, non_negative);
-    metal::float3x3 identity = metal::float3x3(metal::float3(1.0, 0.0, 0.0), metal::float3(0.0, 1.0, 0.0), metal::float3(0.0, 0.0, 1.0));
-    metal::float3x3 r_5 = _e5 + ((_e5 * (identity - (metal::transpose(_e5) * _e5))) * 0.5);
-    metal::float3x3 product_1 = metal::transpose(r_5) * scaled_3;
+    metal::float3x3 _e6 = sp_impl_reorthogonalized(_e5);
+    metal::float3x3 product_1 = metal::transpose(_e6) * scaled_3;
     metal::float3 diagonal_3 = metal::float3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo;
     metal::float3 lower = metal::float3(product_1[1].z, product_1[0].z, product_1[0].y);
     metal::float3 off_2 = ((lower + metal::float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo;
     metal::float3x3 p_7 = metal::float3x3(metal::float3(diagonal_3.x, off_2.zy), metal::float3(off_2.z, diagonal_3.y, off_2.x), metal::float3(off_2.yx, diagonal_3.z));
-    metal::float3x3 _e68 = sp_impl_mat3_or(r_5, _e2.nan_bits);
-    metal::float3x3 _e70 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    return SpMat3Polar {_e68, _e70};
+    metal::float3x3 _e49 = sp_impl_mat3_or(_e6, _e2.nan_bits);
+    metal::float3x3 _e51 = sp_impl_mat3_or(p_7, _e2.nan_bits);
+    return SpMat3Polar {_e49, _e51};
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
 inline SpMat3Polar sp_mat3_polar(
-    metal::float3x3 a_11
+    metal::float3x3 a_12
 ) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_11, false);
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
 inline SpMat3Polar sp_mat3_polar_non_negative(
-    metal::float3x3 a_12
+    metal::float3x3 a_13
 ) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, true);
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_13, true);
     return _e2;
 }
 
 /// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
 /// free, as points on a line do, it is the one that turns least. That of zero is the identity.
 inline metal::float3x3 sp_mat3_closest_rotation(
-    metal::float3x3 a_13
+    metal::float3x3 a_14
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_13);
-    metal::float3x3 _e5 = sp_impl_mat3_rotation(a_13 * _e1.apply, false);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_14);
+    metal::float3x3 _e5 = sp_impl_mat3_rotation(a_14 * _e1.apply, false);
     metal::float3x3 _e7 = sp_impl_mat3_or(_e5, _e1.nan_bits);
     return _e7;
 }
 
+inline float sp_impl_vec3_largest(
+    metal::float3 v_12
+) {
+    return metal::max(metal::max(v_12.x, v_12.y), v_12.z);
+}
+
+inline float sp_impl_mat3_largest(
+    metal::float3x3 m_5
+) {
+    float _e9 = sp_impl_vec3_largest(metal::max(metal::max(metal::abs(m_5[0]), metal::abs(m_5[1])), metal::abs(m_5[2])));
+    return _e9;
+}
+
+inline metal::float3x3 sp_impl_or_identity(
+    metal::float3x3 m_6
+) {
+    metal::float3x3 _e1 = sp_impl_identity();
+    float _e2 = sp_impl_mat3_largest(m_6);
+    return m_6 + (_e1 * static_cast<float>(_e2 == 0.0));
+}
+
+/// The same, but where many rotations are equally close, as for points on a line, it gives the one
+/// nearest to `previous`. A `previous` of zeros counts as the identity.
+inline metal::float3x3 sp_mat3_closest_rotation_near(
+    metal::float3x3 a_15,
+    metal::float3x3 previous_1
+) {
+    metal::float3x3 _e2 = sp_impl_or_identity(previous_1);
+    float _e3 = sp_impl_mat3_largest(a_15);
+    metal::float3x3 given_1 = a_15 + (_e2 * static_cast<float>(_e3 == 0.0));
+    SpImplScale _e9 = sp_impl_mat3_scale(given_1);
+    SpImplScale _e10 = sp_impl_mat3_scale(a_15);
+    SpImplScale _e12 = sp_impl_mat3_scale(previous_1);
+    uint nan_bits_3 = _e10.nan_bits | _e12.nan_bits;
+    metal::float3x3 _e18 = sp_impl_mat3_rotation_near(given_1 * _e9.apply, false, _e2);
+    metal::float3x3 _e19 = sp_impl_mat3_or(_e18, nan_bits_3);
+    return _e19;
+}
+
+inline metal::float3x3 sp_impl_matrix_of(
+    metal::float4 q
+) {
+    metal::float3 twice_1 = q.xyz + q.xyz;
+    metal::float3 diagonal_4 = (metal::float3(1.0) - (twice_1.yzx * q.yzx)) - (twice_1.zxy * q.zxy);
+    metal::float3 mixed_7 = twice_1.yzx * q.zxy;
+    metal::float3 lower_1 = mixed_7 + (twice_1 * q.w);
+    metal::float3 upper = mixed_7 - (twice_1 * q.w);
+    return metal::float3x3(metal::float3(diagonal_4.x, lower_1.z, upper.y), metal::float3(upper.z, diagonal_4.y, lower_1.x), metal::float3(lower_1.y, upper.x, diagonal_4.z));
+}
+
 inline metal::float4 sp_impl_vec4_or(
-    metal::float4 v_12,
+    metal::float4 v_13,
     uint bits_2
 ) {
-    return as_type<metal::float4>(as_type<metal::uint4>(v_12) | metal::uint4(bits_2));
+    return as_type<metal::float4>(as_type<metal::uint4>(v_13) | metal::uint4(bits_2));
 }
 
 inline metal::float4 sp_impl_vec4_polish(
-    metal::float4 v_13
+    metal::float4 v_14
 ) {
-    float _e6 = sp_impl_vec3_shortfall(v_13.xyz);
-    return metal::fma(v_13, metal::float4(metal::fma(-0.5 * v_13.w, v_13.w, _e6)), v_13);
+    float _e6 = sp_impl_vec3_shortfall(v_14.xyz);
+    return metal::fma(v_14, metal::float4(metal::fma(-0.5 * v_14.w, v_14.w, _e6)), v_14);
 }
 
 inline metal::float4 sp_impl_quaternion_of(
-    metal::float3x3 r_1
+    metal::float3x3 r_2
 ) {
-    metal::float3 d_24 = metal::float3(r_1[0].x, r_1[1].y, r_1[2].z);
-    metal::float3 lower_1 = metal::float3(r_1[1].z, r_1[2].x, r_1[0].y);
-    metal::float3 upper = metal::float3(r_1[2].y, r_1[0].z, r_1[1].x);
-    metal::float3 sums_1 = lower_1 + upper;
-    metal::float3 axis_1 = lower_1 - upper;
+    metal::float3 d_24 = metal::float3(r_2[0].x, r_2[1].y, r_2[2].z);
+    metal::float3 lower_2 = metal::float3(r_2[1].z, r_2[2].x, r_2[0].y);
+    metal::float3 upper_1 = metal::float3(r_2[2].y, r_2[0].z, r_2[1].x);
+    metal::float3 sums_1 = lower_2 + upper_1;
+    metal::float3 axis_1 = lower_2 - upper_1;
     metal::float4 x_12 = metal::float4((1.0 - d_24.z) + (d_24.x - d_24.y), sums_1.zy, axis_1.x);
     metal::float4 y_5 = metal::float4(sums_1.z, (1.0 - d_24.z) - (d_24.x - d_24.y), sums_1.x, axis_1.y);
     metal::float4 z_77 = metal::float4(sums_1.yx, (1.0 + d_24.z) - (d_24.x + d_24.y), axis_1.z);
@@ -678,12 +773,42 @@ inline metal::float4 sp_impl_quaternion_of(
     return _e94;
 }
 
+inline SpImplScale sp_impl_mat2_scale(
+    metal::float2x2 a_16
+) {
+    metal::uint3 _e3 = sp_impl_exponents(a_16[0].xyy);
+    metal::uint3 _e6 = sp_impl_exponents(a_16[1].xyy);
+    SpImplScale _e8 = sp_impl_scale(metal::max(_e3, _e6));
+    return _e8;
+}
+
+inline uint sp_impl_vec4_nan_bits(
+    metal::float4 v_15
+) {
+    SpImplScale _e4 = sp_impl_mat2_scale(metal::float2x2(v_15.xy, v_15.zw));
+    return _e4.nan_bits;
+}
+
+/// The same with quaternions.
+inline metal::float4 sp_mat3_closest_quat_near(
+    metal::float3x3 a_17,
+    metal::float4 previous_2
+) {
+    metal::float3x3 _e2 = sp_impl_matrix_of(previous_2);
+    metal::float3x3 _e3 = sp_mat3_closest_rotation_near(a_17, _e2);
+    metal::float4 _e4 = sp_impl_quaternion_of(_e3);
+    SpImplScale _e5 = sp_impl_mat3_scale(a_17);
+    uint _e7 = sp_impl_vec4_nan_bits(previous_2);
+    metal::float4 _e9 = sp_impl_vec4_or(_e4, _e5.nan_bits | _e7);
+    return _e9;
+}
+
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
 inline metal::float4 sp_mat3_closest_quat(
-    metal::float3x3 a_14
+    metal::float3x3 a_18
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_14);
-    metal::float3x3 _e5 = sp_impl_mat3_rotation(a_14 * _e1.apply, false);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_18);
+    metal::float3x3 _e5 = sp_impl_mat3_rotation(a_18 * _e1.apply, false);
     metal::float4 _e6 = sp_impl_quaternion_of(_e5);
     metal::float4 _e8 = sp_impl_vec4_or(_e6, _e1.nan_bits);
     return _e8;
@@ -718,22 +843,22 @@ inline float sp_impl_inverse_size(
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
 inline metal::float3x3 sp_mat3_rotation_derivative(
-    metal::float3x3 a_15,
+    metal::float3x3 a_19,
     metal::float3x3 d
 ) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_15);
+    SpImplScale _e2 = sp_impl_mat3_scale(a_19);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
-    uint nan_bits_3 = _e2.nan_bits | _e4.nan_bits;
-    SpMat3Svd _e9 = sp_impl_mat3_factors(a_15 * _e2.apply);
-    metal::float3x3 m_23 = (metal::transpose(_e9.u) * d) * metal::transpose(_e9.vt);
-    metal::float3 skew = metal::float3(m_23[1].z - m_23[2].y, m_23[2].x - m_23[0].z, m_23[0].y - m_23[1].x);
+    uint nan_bits_4 = _e2.nan_bits | _e4.nan_bits;
+    SpMat3Svd _e9 = sp_impl_mat3_factors(a_19 * _e2.apply);
+    metal::float3x3 m_24 = (metal::transpose(_e9.u) * d) * metal::transpose(_e9.vt);
+    metal::float3 skew = metal::float3(m_24[1].z - m_24[2].y, m_24[2].x - m_24[0].z, m_24[0].y - m_24[1].x);
     metal::float3 _e39 = sp_impl_invert_sums(_e9.s.yzx + _e9.s.zxy, _e9.s.x);
-    metal::float3 _e40 = sp_impl_vec3_or(_e39, nan_bits_3);
+    metal::float3 _e40 = sp_impl_vec3_or(_e39, nan_bits_4);
     metal::float3 k_1 = skew * _e40;
     metal::float3x3 spin = metal::float3x3(metal::float3(0.0, k_1.z, -(k_1.y)), metal::float3(-(k_1.z), 0.0, k_1.x), metal::float3(k_1.y, -(k_1.x), 0.0));
-    metal::float3x3 _e62 = sp_impl_mat3_or((_e9.u * spin) * _e9.vt, nan_bits_3);
+    metal::float3x3 _e62 = sp_impl_mat3_or((_e9.u * spin) * _e9.vt, nan_bits_4);
     float _e63 = sp_impl_inverse_size(_e2);
-    metal::float3x3 _e65 = sp_impl_mat3_or(_e62 * _e63, nan_bits_3);
+    metal::float3x3 _e65 = sp_impl_mat3_or(_e62 * _e63, nan_bits_4);
     return _e65;
 }
 
@@ -757,24 +882,24 @@ inline metal::float2x2 sp_impl_plane_rotation(
 
 inline SpMat2Eigen sp_impl_pair_eigen(
     float p,
-    float q,
+    float q_1,
     float mixed_1
 ) {
-    metal::float3 _e4 = sp_impl_diagonalizing_turn(p - q, mixed_1);
+    metal::float3 _e4 = sp_impl_diagonalizing_turn(p - q_1, mixed_1);
     metal::float2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
-    return SpMat2Eigen {metal::float2(metal::max(p, q) + _e4.z, metal::min(p, q) - _e4.z), _e13};
+    return SpMat2Eigen {metal::float2(metal::max(p, q_1) + _e4.z, metal::min(p, q_1) - _e4.z), _e13};
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 /// The vectors of distinct values get the same signs on every device.
 inline SpMat3Eigen sp_mat3_eigh(
-    metal::float3x3 a_16
+    metal::float3x3 a_20
 ) {
-    metal::float3x3 symmetric = metal::float3x3(a_16[0], metal::float3(a_16[0].y, a_16[1].yz), metal::float3(a_16[0].z, a_16[1].z, a_16[2].z));
+    metal::float3x3 symmetric = metal::float3x3(a_20[0], metal::float3(a_20[0].y, a_20[1].yz), metal::float3(a_20[0].z, a_20[1].z, a_20[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    SpImplScale _e16 = sp_impl_mat3_scale(a_16);
-    uint nan_bits_4 = _e16.nan_bits;
-    metal::float3x3 _e21 = sp_impl_mat3_or(symmetric * -(_e15.apply), nan_bits_4);
+    SpImplScale _e16 = sp_impl_mat3_scale(a_20);
+    uint nan_bits_5 = _e16.nan_bits;
+    metal::float3x3 _e21 = sp_impl_mat3_or(symmetric * -(_e15.apply), nan_bits_5);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(metal::float3(_e21[0].x, _e21[1].y, _e21[2].z), metal::float3(_e21[1].z, _e21[0].z, _e21[0].y));
     metal::float3x3 basis_1 = _e36.basis;
     metal::float3x3 b_18 = _e21 * basis_1;
@@ -785,56 +910,43 @@ inline SpMat3Eigen sp_mat3_eigh(
     metal::float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
     metal::float3 _e68 = sp_impl_canonical_signs(_e67);
     metal::float3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
-    metal::float3 _e73 = sp_impl_vec3_or(-(ordered) * _e15.undo, nan_bits_4);
-    metal::float3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_4);
+    metal::float3 _e73 = sp_impl_vec3_or(-(ordered) * _e15.undo, nan_bits_5);
+    metal::float3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_5);
     return SpMat3Eigen {_e73, _e74};
 }
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
 inline metal::float3 sp_mat3_eigvalsh(
-    metal::float3x3 a_17
+    metal::float3x3 a_21
 ) {
-    SpMat3Eigen _e1 = sp_mat3_eigh(a_17);
+    SpMat3Eigen _e1 = sp_mat3_eigh(a_21);
     return _e1.w;
 }
 
 inline metal::float3x3 sp_impl_inverse(
-    SpImplCofactors m_5,
+    SpImplCofactors m_7,
     uint z_5
 ) {
-    float _e12 = sp_impl_quotient(1.0, (metal::abs(m_5.det) <= SP_IMPL_TINY) ? 1.0 : m_5.det);
-    metal::float3x3 inverse = metal::transpose(m_5.c) * _e12;
+    float _e12 = sp_impl_quotient(1.0, (metal::abs(m_7.det) <= SP_IMPL_TINY) ? 1.0 : m_7.det);
+    metal::float3x3 inverse = metal::transpose(m_7.c) * _e12;
     metal::float3x3 _e14 = sp_impl_mat3_or(inverse, z_5);
     metal::float3x3 _e17 = sp_impl_mat3_or(_e14 * SP_IMPL_LIFT, z_5);
     return _e17;
 }
 
-inline float sp_impl_vec3_largest(
-    metal::float3 v_14
-) {
-    return metal::max(metal::max(v_14.x, v_14.y), v_14.z);
-}
-
-inline float sp_impl_mat3_largest(
-    metal::float3x3 m_6
-) {
-    float _e9 = sp_impl_vec3_largest(metal::max(metal::max(metal::abs(m_6[0]), metal::abs(m_6[1])), metal::abs(m_6[2])));
-    return _e9;
-}
-
 inline bool sp_impl_is_regular(
-    SpImplCofactors m_7,
+    SpImplCofactors m_8,
     float least
 ) {
-    float terms_1 = (metal::dot(metal::abs(m_7.a[0]), metal::abs(m_7.c[0])) + metal::dot(metal::abs(m_7.a[1]), metal::abs(m_7.c[1]))) + metal::dot(metal::abs(m_7.a[2]), metal::abs(m_7.c[2]));
-    float _e29 = sp_impl_mat3_largest(m_7.a);
-    float _e32 = sp_impl_mat3_largest(m_7.c);
+    float terms_1 = (metal::dot(metal::abs(m_8.a[0]), metal::abs(m_8.c[0])) + metal::dot(metal::abs(m_8.a[1]), metal::abs(m_8.c[1]))) + metal::dot(metal::abs(m_8.a[2]), metal::abs(m_8.c[2]));
+    float _e29 = sp_impl_mat3_largest(m_8.a);
+    float _e32 = sp_impl_mat3_largest(m_8.c);
     float lowest = (metal::clamp(least, 0.00000000000000000000000010339758, 16.0) * _e29) * _e32;
-    return metal::max(metal::max(terms_1 * 0.00024414063, lowest), SP_IMPL_TINY) < metal::abs(m_7.det);
+    return metal::max(metal::max(terms_1 * 0.00024414063, lowest), SP_IMPL_TINY) < metal::abs(m_8.det);
 }
 
 inline bool sp_impl_is_inverted(
-    SpImplCofactors m_8,
+    SpImplCofactors m_9,
     float rcond,
     bool is_no_projector
 ) {
@@ -843,20 +955,20 @@ inline bool sp_impl_is_inverted(
     bool local_4 = {};
     bool local_5 = {};
     bool local_6 = {};
-    if (m_8.a[0].y == m_8.a[1].x) {
-        local_2 = m_8.a[0].z == m_8.a[2].x;
+    if (m_9.a[0].y == m_9.a[1].x) {
+        local_2 = m_9.a[0].z == m_9.a[2].x;
     } else {
         local_2 = false;
     }
     bool _e20 = local_2;
     if (_e20) {
-        local_3 = m_8.a[1].z == m_8.a[2].y;
+        local_3 = m_9.a[1].z == m_9.a[2].y;
     } else {
         local_3 = false;
     }
     bool is_symmetric = local_3;
     float least_1 = (rcond < 0.0) ? 0.0000000000000008881784 : (9.0 * rcond);
-    bool _e38 = sp_impl_is_regular(m_8, least_1);
+    bool _e38 = sp_impl_is_regular(m_9, least_1);
     if (_e38) {
         if (!((0.0 <= rcond))) {
             local_5 = is_no_projector;
@@ -893,14 +1005,14 @@ inline metal::float3 sp_impl_invert_values(
 /// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
 /// and otherwise rcond is 1e-6.
 inline metal::float3x3 sp_mat3_pinv(
-    metal::float3x3 a_18,
+    metal::float3x3 a_22,
     float rcond_2
 ) {
     metal::float3x3 result = {};
     SpMat3Svd svd_3 = {};
     bool local_7 = {};
-    SpImplScale _e2 = sp_impl_mat3_scale(a_18);
-    metal::float3x3 scaled_4 = a_18 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat3_scale(a_22);
+    metal::float3x3 scaled_4 = a_22 * _e2.apply;
     SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
     metal::float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
@@ -935,11 +1047,11 @@ inline metal::float3x3 sp_mat3_pinv(
 }
 
 inline metal::float3 sp_impl_pinned_scale(
-    metal::float3 v_15,
+    metal::float3 v_16,
     float factor,
     uint z_6
 ) {
-    return as_type<metal::float3>(as_type<metal::uint3>(v_15 * factor) + metal::uint3(z_6));
+    return as_type<metal::float3>(as_type<metal::uint3>(v_16 * factor) + metal::uint3(z_6));
 }
 
 inline float sp_impl_pin(
@@ -950,24 +1062,24 @@ inline float sp_impl_pin(
 }
 
 inline float sp_impl_pinned_products(
-    float a_19,
+    float a_23,
     float b_2,
     float c,
     float d_1,
     uint z_8
 ) {
     float _e6 = sp_impl_pin(c * d_1, z_8);
-    float _e8 = sp_impl_pin(metal::fma(a_19, b_2, _e6), z_8);
+    float _e8 = sp_impl_pin(metal::fma(a_23, b_2, _e6), z_8);
     return _e8;
 }
 
 inline float sp_impl_pinned_dot(
-    metal::float3 a_20,
+    metal::float3 a_24,
     metal::float3 b_3,
     uint z_9
 ) {
-    float _e9 = sp_impl_pinned_products(a_20.y, b_3.y, a_20.x, b_3.x, z_9);
-    float _e11 = sp_impl_pin(metal::fma(a_20.z, b_3.z, _e9), z_9);
+    float _e9 = sp_impl_pinned_products(a_24.y, b_3.y, a_24.x, b_3.x, z_9);
+    float _e11 = sp_impl_pin(metal::fma(a_24.z, b_3.z, _e9), z_9);
     return _e11;
 }
 
@@ -1016,11 +1128,11 @@ inline metal::float2 sp_impl_half_angle(
 inline metal::float2 sp_impl_pinned_turn(
     metal::float2 turn_3,
     float p_1,
-    float q_1,
+    float q_2,
     uint z_13
 ) {
-    float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_1, z_13);
-    float _e10 = sp_impl_pinned_products(turn_3.x, q_1, -(turn_3.y), p_1, z_13);
+    float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_2, z_13);
+    float _e10 = sp_impl_pinned_products(turn_3.x, q_2, -(turn_3.y), p_1, z_13);
     return metal::float2(_e6, _e10);
 }
 
@@ -1046,16 +1158,16 @@ inline SpImplSweep sp_impl_conjugate(
 }
 
 inline metal::float3 sp_impl_rotation_entries(
-    metal::float3 q_2,
+    metal::float3 q_3,
     float w,
     uint z_15
 ) {
-    metal::float3 _e4 = sp_impl_pinned_scale(q_2, 2.0, z_15);
-    float _e7 = sp_impl_pinned_products(w, w, q_2.x, q_2.x, z_15);
-    float _e12 = sp_impl_pinned_products(q_2.y, q_2.y, q_2.z, q_2.z, z_15);
+    metal::float3 _e4 = sp_impl_pinned_scale(q_3, 2.0, z_15);
+    float _e7 = sp_impl_pinned_products(w, w, q_3.x, q_3.x, z_15);
+    float _e12 = sp_impl_pinned_products(q_3.y, q_3.y, q_3.z, q_3.z, z_15);
     float _e14 = sp_impl_pin(_e7 - _e12, z_15);
-    float _e18 = sp_impl_pinned_products(_e4.x, q_2.y, _e4.z, w, z_15);
-    float _e23 = sp_impl_pinned_products(_e4.x, q_2.y, -(_e4.z), w, z_15);
+    float _e18 = sp_impl_pinned_products(_e4.x, q_3.y, _e4.z, w, z_15);
+    float _e23 = sp_impl_pinned_products(_e4.x, q_3.y, -(_e4.z), w, z_15);
     return metal::float3(_e14, _e18, _e23);
 }
 
@@ -1076,45 +1188,45 @@ inline metal::float3x3 sp_impl_rotation_of(
 
 inline metal::float3 sp_impl_pinned_apply(
     metal::float3x3 rows,
-    metal::float3 v_16,
+    metal::float3 v_17,
     uint z_17
 ) {
-    float _e4 = sp_impl_pinned_dot(rows[0], v_16, z_17);
-    float _e6 = sp_impl_pinned_dot(rows[1], v_16, z_17);
-    float _e8 = sp_impl_pinned_dot(rows[2], v_16, z_17);
+    float _e4 = sp_impl_pinned_dot(rows[0], v_17, z_17);
+    float _e6 = sp_impl_pinned_dot(rows[1], v_17, z_17);
+    float _e8 = sp_impl_pinned_dot(rows[2], v_17, z_17);
     return metal::float3(_e4, _e6, _e8);
 }
 
 inline void sp_impl_sort_pair(
     thread SpImplColumn& p_2,
-    thread SpImplColumn& q_3,
+    thread SpImplColumn& q_4,
     uint z_18
 ) {
     SpImplColumn first_1 = p_2;
-    SpImplColumn second = q_3;
+    SpImplColumn second = q_4;
     float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_18);
     float _e10 = sp_impl_pinned_dot(second.b, second.b, z_18);
     bool swap = _e7 < _e10;
     p_2 = SpImplColumn {swap ? second.b : first_1.b, swap ? second.basis : first_1.basis};
-    q_3 = SpImplColumn {swap ? -(first_1.b) : second.b, swap ? -(first_1.basis) : second.basis};
+    q_4 = SpImplColumn {swap ? -(first_1.b) : second.b, swap ? -(first_1.basis) : second.basis};
     return;
 }
 
 inline metal::float2x3 sp_impl_pinned_turn_vectors(
     metal::float2 turn_4,
     metal::float3 p_3,
-    metal::float3 q_4,
+    metal::float3 q_5,
     uint z_19
 ) {
-    metal::float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_4.x, z_19);
-    metal::float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_4.y, z_19);
-    metal::float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_4.z, z_19);
+    metal::float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_19);
+    metal::float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_19);
+    metal::float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_19);
     return metal::transpose(metal::float3x2(_e6, _e9, _e12));
 }
 
 inline void sp_impl_eliminate(
     thread SpImplColumn& p_4,
-    thread SpImplColumn& q_5,
+    thread SpImplColumn& q_6,
     float pivot_1,
     float below,
     uint z_20
@@ -1125,13 +1237,13 @@ inline void sp_impl_eliminate(
     metal::float2 unit_3 = _e9.xy;
     metal::float2 turn_10 = (SP_IMPL_TINY < _e5) ? unit_3 : metal::float2(1.0, 0.0);
     metal::float3 _e18 = p_4.b;
-    metal::float3 _e20 = q_5.b;
+    metal::float3 _e20 = q_6.b;
     metal::float2x3 _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
     metal::float3 _e23 = p_4.basis;
-    metal::float3 _e25 = q_5.basis;
+    metal::float3 _e25 = q_6.basis;
     metal::float2x3 _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
     p_4 = SpImplColumn {_e21[0], _e26[0]};
-    q_5 = SpImplColumn {_e21[1], _e26[1]};
+    q_6 = SpImplColumn {_e21[1], _e26[1]};
     return;
 }
 
@@ -1139,7 +1251,7 @@ inline void sp_impl_eliminate(
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
 inline SpMat3Svd sp_mat3_svd_jacobi(
-    metal::float3x3 a_21,
+    metal::float3x3 a_25,
     uint sweeps,
     uint opaque_zero
 ) {
@@ -1148,17 +1260,17 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
     SpImplColumn x_2 = {};
     SpImplColumn y_1 = {};
     SpImplColumn w_1 = {};
-    SpImplScale _e3 = sp_impl_mat3_scale(a_21);
-    metal::float3 _e6 = sp_impl_pinned_scale(a_21[0], _e3.apply, opaque_zero);
-    metal::float3 _e9 = sp_impl_pinned_scale(a_21[1], _e3.apply, opaque_zero);
-    metal::float3 _e12 = sp_impl_pinned_scale(a_21[2], _e3.apply, opaque_zero);
-    metal::float3x3 m_24 = metal::float3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_24[0], m_24[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_24[1], m_24[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_24[2], m_24[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_24[1], m_24[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_24[2], m_24[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_24[0], m_24[1], opaque_zero);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_25);
+    metal::float3 _e6 = sp_impl_pinned_scale(a_25[0], _e3.apply, opaque_zero);
+    metal::float3 _e9 = sp_impl_pinned_scale(a_25[1], _e3.apply, opaque_zero);
+    metal::float3 _e12 = sp_impl_pinned_scale(a_25[2], _e3.apply, opaque_zero);
+    metal::float3x3 m_25 = metal::float3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_25[0], m_25[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_25[1], m_25[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_25[2], m_25[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_25[1], m_25[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_25[2], m_25[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_25[0], m_25[1], opaque_zero);
     state_1 = SpImplSweep {metal::float3(_e16, _e19, _e22), metal::float3(_e26, _e29, _e32), metal::float4(0.0, 0.0, 0.0, 1.0)};
     bool loop_init = true;
     while(true) {
@@ -1182,7 +1294,7 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
     }
     metal::float4 _e53 = state_1.q;
     metal::float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    metal::float3x3 rows_1 = metal::transpose(m_24);
+    metal::float3x3 rows_1 = metal::transpose(m_25);
     metal::float3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
     x_2 = SpImplColumn {_e57, _e54[0]};
     metal::float3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
@@ -1223,40 +1335,31 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
     return _e144;
 }
 
-inline SpImplScale sp_impl_mat2_scale(
-    metal::float2x2 a_22
-) {
-    metal::uint3 _e3 = sp_impl_exponents(a_22[0].xyy);
-    metal::uint3 _e6 = sp_impl_exponents(a_22[1].xyy);
-    SpImplScale _e8 = sp_impl_scale(metal::max(_e3, _e6));
-    return _e8;
-}
-
 inline SpMat2Svd sp_impl_mat2_factors(
-    metal::float2x2 a_23
+    metal::float2x2 a_26
 ) {
-    metal::float3 _e11 = sp_impl_diagonalizing_turn(metal::dot(a_23[0], a_23[0]) - metal::dot(a_23[1], a_23[1]), metal::dot(a_23[0], a_23[1]));
+    metal::float3 _e11 = sp_impl_diagonalizing_turn(metal::dot(a_26[0], a_26[0]) - metal::dot(a_26[1], a_26[1]), metal::dot(a_26[0], a_26[1]));
     metal::float2 turn_11 = _e11.xy;
     metal::float2x2 _e13 = sp_impl_plane_rotation(turn_11);
-    metal::float2x2 b_20 = a_23 * _e13;
+    metal::float2x2 b_20 = a_26 * _e13;
     metal::float3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
     metal::float2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
     return SpMat2Svd {_e18, metal::float2(_e16.z, metal::clamp(metal::dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), metal::transpose(_e13)};
 }
 
 inline metal::float2 sp_impl_vec2_or(
-    metal::float2 v_17,
+    metal::float2 v_18,
     uint bits_3
 ) {
-    return as_type<metal::float2>(as_type<metal::uint2>(v_17) | metal::uint2(bits_3));
+    return as_type<metal::float2>(as_type<metal::uint2>(v_18) | metal::uint2(bits_3));
 }
 
 inline metal::float2x2 sp_impl_mat2_or(
-    metal::float2x2 m_9,
+    metal::float2x2 m_10,
     uint bits_4
 ) {
-    metal::float2 _e3 = sp_impl_vec2_or(m_9[0], bits_4);
-    metal::float2 _e5 = sp_impl_vec2_or(m_9[1], bits_4);
+    metal::float2 _e3 = sp_impl_vec2_or(m_10[0], bits_4);
+    metal::float2 _e5 = sp_impl_vec2_or(m_10[1], bits_4);
     return metal::float2x2(_e3, _e5);
 }
 
@@ -1266,31 +1369,31 @@ inline SpImplCofactors sp_impl_mat2_cofactors(
 ) {
     metal::float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_21);
     metal::float2x2 _e5 = sp_impl_mat2_or(_e2 * SP_IMPL_LIFT, z_21);
-    metal::float3x3 a_113 = metal::float3x3(metal::float3(_e5[0], 0.0), metal::float3(_e5[1], 0.0), metal::float3(0.0));
-    metal::float3x3 c_4 = metal::float3x3(metal::float3(a_113[1].y, -(a_113[1].x), 0.0), metal::float3(-(a_113[0].y), a_113[0].x, 0.0), metal::float3(0.0));
-    metal::float3 _e34 = sp_impl_exact_cross(a_113[0], a_113[1], z_21);
-    return SpImplCofactors {a_113, c_4, _e34.z};
+    metal::float3x3 a_119 = metal::float3x3(metal::float3(_e5[0], 0.0), metal::float3(_e5[1], 0.0), metal::float3(0.0));
+    metal::float3x3 c_4 = metal::float3x3(metal::float3(a_119[1].y, -(a_119[1].x), 0.0), metal::float3(-(a_119[0].y), a_119[0].x, 0.0), metal::float3(0.0));
+    metal::float3 _e34 = sp_impl_exact_cross(a_119[0], a_119[1], z_21);
+    return SpImplCofactors {a_119, c_4, _e34.z};
 }
 
 inline metal::float2 sp_impl_mat2_mend(
     metal::float2 s_4,
-    metal::float2x2 a_24,
+    metal::float2x2 a_27,
     uint z_22
 ) {
     if ((s_4.x * SP_IMPL_SMALL) < metal::abs(s_4.y)) {
         return s_4;
     }
-    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_24, z_22);
+    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_27, z_22);
     float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, s_4.x * SP_IMPL_LIFT);
     return metal::float2(s_4.x, _e17);
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
 inline SpMat2Svd sp_mat2_svd(
-    metal::float2x2 a_25
+    metal::float2x2 a_28
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_25);
-    metal::float2x2 scaled_5 = a_25 * _e1.apply;
+    SpImplScale _e1 = sp_impl_mat2_scale(a_28);
+    metal::float2x2 scaled_5 = a_28 * _e1.apply;
     SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
     metal::float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
     metal::float2 _e11 = sp_impl_vec2_or(_e7 * _e1.undo, _e1.nan_bits);
@@ -1318,10 +1421,10 @@ inline metal::float2x2 sp_mat2_recompose(
 
 /// The signed singular values alone.
 inline metal::float2 sp_mat2_singular_values(
-    metal::float2x2 a_26
+    metal::float2x2 a_29
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_26);
-    metal::float2x2 b_21 = a_26 * _e1.apply;
+    SpImplScale _e1 = sp_impl_mat2_scale(a_29);
+    metal::float2x2 b_21 = a_29 * _e1.apply;
     float area = (b_21[0].x * b_21[1].y) - (b_21[0].y * b_21[1].x);
     metal::float2 _e25 = sp_impl_pair_squares(metal::dot(b_21[0], b_21[0]), metal::dot(b_21[1], b_21[1]), metal::dot(b_21[0], b_21[1]), area * area);
     float _e27 = sp_impl_root(_e25.x);
@@ -1334,29 +1437,39 @@ inline metal::float2 sp_mat2_singular_values(
     return _e43;
 }
 
-inline metal::float2x2 sp_impl_mat2_rotation(
-    metal::float2x2 a_27,
-    bool may_reflect_1
+inline metal::float2x2 sp_impl_mat2_rotation_near(
+    metal::float2x2 a_30,
+    bool may_reflect_2,
+    metal::float2 previous_3
 ) {
     bool local_8 = {};
-    if (may_reflect_1) {
-        local_8 = (a_27[0].x * a_27[1].y) < (a_27[0].y * a_27[1].x);
+    if (may_reflect_2) {
+        local_8 = (a_30[0].x * a_30[1].y) < (a_30[0].y * a_30[1].x);
     } else {
         local_8 = false;
     }
-    bool _e16 = local_8;
-    float side_1 = _e16 ? -1.0 : 1.0;
-    metal::float3 _e29 = sp_impl_vec2_direction_and_length(a_27[0] + (metal::float2(a_27[1].y, -(a_27[1].x)) * side_1));
-    metal::float2 turn_12 = _e29.xy;
+    bool _e17 = local_8;
+    float side_1 = _e17 ? -1.0 : 1.0;
+    metal::float2 sum = a_30[0] + (metal::float2(a_30[1].y, -(a_30[1].x)) * side_1);
+    metal::float3 _e38 = sp_impl_vec2_direction_and_length((metal::dot(sum, sum) <= (metal::dot(a_30[0], a_30[0]) * 0.00000000000022737368)) ? previous_3 : sum);
+    metal::float2 turn_12 = _e38.xy;
     return metal::float2x2(turn_12, metal::float2(-(turn_12.y), turn_12.x) * side_1);
 }
 
+inline metal::float2x2 sp_impl_mat2_rotation(
+    metal::float2x2 a_31,
+    bool may_reflect_3
+) {
+    metal::float2x2 _e5 = sp_impl_mat2_rotation_near(a_31, may_reflect_3, metal::float2(1.0, 0.0));
+    return _e5;
+}
+
 inline SpMat2Polar sp_impl_mat2_polar(
-    metal::float2x2 a_28,
+    metal::float2x2 a_32,
     bool non_negative_1
 ) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_28);
-    metal::float2x2 scaled_6 = a_28 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_32);
+    metal::float2x2 scaled_6 = a_32 * _e2.apply;
     metal::float2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
     metal::float2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
     metal::float2x2 product_2 = metal::transpose(_e7) * scaled_6;
@@ -1369,34 +1482,68 @@ inline SpMat2Polar sp_impl_mat2_polar(
 
 /// The signed polar decomposition.
 inline SpMat2Polar sp_mat2_polar(
-    metal::float2x2 a_29
+    metal::float2x2 a_33
 ) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_29, false);
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_33, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy.
 inline SpMat2Polar sp_mat2_polar_non_negative(
-    metal::float2x2 a_30
+    metal::float2x2 a_34
 ) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_30, true);
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_34, true);
     return _e2;
 }
 
 /// The rotation nearest to a.
 inline metal::float2x2 sp_mat2_closest_rotation(
-    metal::float2x2 a_31
+    metal::float2x2 a_35
 ) {
-    SpMat2Polar _e1 = sp_mat2_polar(a_31);
+    SpMat2Polar _e1 = sp_mat2_polar(a_35);
     return _e1.r;
+}
+
+/// The same, but `previous` where all rotations are equally close: to zero, and to a pure mirror.
+inline metal::float2x2 sp_mat2_closest_rotation_near(
+    metal::float2x2 a_36,
+    metal::float2x2 previous_4
+) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_36);
+    metal::float2x2 _e6 = sp_impl_mat2_or(a_36 * _e2.apply, _e2.nan_bits);
+    metal::float2x2 _e9 = sp_impl_mat2_rotation_near(_e6, false, previous_4[0]);
+    SpImplScale _e11 = sp_impl_mat2_scale(previous_4);
+    metal::float2x2 _e14 = sp_impl_mat2_or(_e9, _e2.nan_bits | _e11.nan_bits);
+    return _e14;
+}
+
+inline metal::float2x2 sp_impl_in_plane(
+    metal::float3x3 m_11
+) {
+    return metal::float2x2(m_11[0].xy, m_11[1].xy);
+}
+
+/// The same with quaternions that turn about z.
+inline metal::float4 sp_mat2_closest_quat_near(
+    metal::float2x2 a_37,
+    metal::float4 previous_5
+) {
+    metal::float3x3 _e2 = sp_impl_matrix_of(previous_5);
+    metal::float2x2 _e3 = sp_impl_in_plane(_e2);
+    metal::float2x2 _e4 = sp_mat2_closest_rotation_near(a_37, _e3);
+    metal::float4 _e16 = sp_impl_quaternion_of(metal::float3x3(metal::float3(_e4[0], 0.0), metal::float3(_e4[1], 0.0), metal::float3(0.0, 0.0, 1.0)));
+    SpImplScale _e17 = sp_impl_mat2_scale(a_37);
+    uint _e19 = sp_impl_vec4_nan_bits(previous_5);
+    metal::float4 _e21 = sp_impl_vec4_or(_e16, _e17.nan_bits | _e19);
+    return _e21;
 }
 
 /// The closest rotation as a unit quaternion about z.
 inline metal::float4 sp_mat2_closest_quat(
-    metal::float2x2 a_32
+    metal::float2x2 a_38
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_32);
-    metal::float2x2 _e5 = sp_impl_mat2_or(a_32 * _e1.apply, _e1.nan_bits);
+    SpImplScale _e1 = sp_impl_mat2_scale(a_38);
+    metal::float2x2 _e5 = sp_impl_mat2_or(a_38 * _e1.apply, _e1.nan_bits);
     metal::float2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
     metal::float3x3 in_space = metal::float3x3(metal::float3(_e7[0], 0.0), metal::float3(_e7[1], 0.0), metal::float3(0.0, 0.0, 1.0));
     metal::float4 _e19 = sp_impl_quaternion_of(in_space);
@@ -1406,21 +1553,21 @@ inline metal::float4 sp_mat2_closest_quat(
 
 /// How fast the closest rotation changes as a moves along d.
 inline metal::float2x2 sp_mat2_rotation_derivative(
-    metal::float2x2 a_33,
+    metal::float2x2 a_39,
     metal::float2x2 d_2
 ) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_33);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_39);
     SpImplScale _e4 = sp_impl_mat2_scale(d_2);
-    uint nan_bits_5 = _e2.nan_bits | _e4.nan_bits;
-    SpMat2Svd _e9 = sp_impl_mat2_factors(a_33 * _e2.apply);
-    metal::float2x2 m_25 = (metal::transpose(_e9.u) * d_2) * metal::transpose(_e9.vt);
+    uint nan_bits_6 = _e2.nan_bits | _e4.nan_bits;
+    SpMat2Svd _e9 = sp_impl_mat2_factors(a_39 * _e2.apply);
+    metal::float2x2 m_26 = (metal::transpose(_e9.u) * d_2) * metal::transpose(_e9.vt);
     metal::float3 _e29 = sp_impl_invert_sums(metal::float3(_e9.s.x + _e9.s.y), _e9.s.x);
-    metal::float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
-    float k_2 = (m_25[0].y - m_25[1].x) * _e30.x;
+    metal::float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_6);
+    float k_2 = (m_26[0].y - m_26[1].x) * _e30.x;
     metal::float2x2 spin_1 = metal::float2x2(metal::float2(0.0, k_2), metal::float2(-(k_2), 0.0));
-    metal::float2x2 _e43 = sp_impl_mat2_or((_e9.u * spin_1) * _e9.vt, nan_bits_5);
+    metal::float2x2 _e43 = sp_impl_mat2_or((_e9.u * spin_1) * _e9.vt, nan_bits_6);
     float _e44 = sp_impl_inverse_size(_e2);
-    metal::float2x2 _e46 = sp_impl_mat2_or(_e43 * _e44, nan_bits_5);
+    metal::float2x2 _e46 = sp_impl_mat2_or(_e43 * _e44, nan_bits_6);
     return _e46;
 }
 
@@ -1435,32 +1582,32 @@ inline metal::float2x2 sp_mat2_symmetric(
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 inline SpMat2Eigen sp_mat2_eigh(
-    metal::float2x2 a_34
+    metal::float2x2 a_40
 ) {
-    metal::float2x2 symmetric_1 = metal::float2x2(a_34[0], metal::float2(a_34[0].y, a_34[1].y));
+    metal::float2x2 symmetric_1 = metal::float2x2(a_40[0], metal::float2(a_40[0].y, a_40[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    SpImplScale _e9 = sp_impl_mat2_scale(a_34);
-    uint nan_bits_6 = _e9.nan_bits;
-    metal::float2x2 _e14 = sp_impl_mat2_or(symmetric_1 * -(_e8.apply), nan_bits_6);
+    SpImplScale _e9 = sp_impl_mat2_scale(a_40);
+    uint nan_bits_7 = _e9.nan_bits;
+    metal::float2x2 _e14 = sp_impl_mat2_or(symmetric_1 * -(_e8.apply), nan_bits_7);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(metal::dot(_e21.v[0], metal::float2(1.0, 0.7390851)));
-    metal::float2x2 v_27 = _e21.v * _e29;
-    metal::float2 _e35 = sp_impl_vec2_or(-(_e21.w) * _e8.undo, nan_bits_6);
-    metal::float2x2 _e36 = sp_impl_mat2_or(v_27, nan_bits_6);
+    metal::float2x2 v_28 = _e21.v * _e29;
+    metal::float2 _e35 = sp_impl_vec2_or(-(_e21.w) * _e8.undo, nan_bits_7);
+    metal::float2x2 _e36 = sp_impl_mat2_or(v_28, nan_bits_7);
     return SpMat2Eigen {_e35, _e36};
 }
 
 /// The eigenvalues alone, ascending.
 inline metal::float2 sp_mat2_eigvalsh(
-    metal::float2x2 a_35
+    metal::float2x2 a_41
 ) {
-    SpMat2Eigen _e1 = sp_mat2_eigh(a_35);
+    SpMat2Eigen _e1 = sp_mat2_eigh(a_41);
     return _e1.w;
 }
 
 /// The pseudo-inverse.
 inline metal::float2x2 sp_mat2_pinv(
-    metal::float2x2 a_36,
+    metal::float2x2 a_42,
     float rcond_3
 ) {
     metal::float2x2 result_1 = {};
@@ -1468,13 +1615,13 @@ inline metal::float2x2 sp_mat2_pinv(
     bool local_10 = {};
     SpMat2Svd svd_6 = {};
     bool local_11 = {};
-    SpImplScale _e2 = sp_impl_mat2_scale(a_36);
-    metal::float2x2 scaled_7 = a_36 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_42);
+    metal::float2x2 scaled_7 = a_42 * _e2.apply;
     SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     metal::float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = metal::float2x2(_e8[0].xy, _e8[1].xy);
-    if (!((a_36[0].y == 0.0))) {
-        local_9 = SP_IMPL_NOISE < metal::abs((a_36[0].x + a_36[1].y) - 1.0);
+    if (!((a_42[0].y == 0.0))) {
+        local_9 = SP_IMPL_NOISE < metal::abs((a_42[0].x + a_42[1].y) - 1.0);
     } else {
         local_9 = true;
     }
@@ -1524,30 +1671,19 @@ inline SpImplAxis sp_impl_axis(
     return SpImplAxis {_e6 * metal::rsqrt(metal::max(square_7, SP_IMPL_TINY)), _e8 * _e2.undo};
 }
 
-inline metal::float3x3 sp_impl_matrix_of(
-    metal::float4 q_6
-) {
-    metal::float3 twice_1 = q_6.xyz + q_6.xyz;
-    metal::float3 diagonal_4 = (metal::float3(1.0) - (twice_1.yzx * q_6.yzx)) - (twice_1.zxy * q_6.zxy);
-    metal::float3 mixed_7 = twice_1.yzx * q_6.zxy;
-    metal::float3 lower_2 = mixed_7 + (twice_1 * q_6.w);
-    metal::float3 upper_1 = mixed_7 - (twice_1 * q_6.w);
-    return metal::float3x3(metal::float3(diagonal_4.x, lower_2.z, upper_1.y), metal::float3(upper_1.z, diagonal_4.y, lower_2.x), metal::float3(lower_2.y, upper_1.x, diagonal_4.z));
-}
-
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
 /// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
 /// With no shear, each column is rebuilt within 12 eps of its own length.
 inline SpTransform sp_mat3_decompose(
-    metal::float3x3 a_37
+    metal::float3x3 a_43
 ) {
     metal::float4 rotation = {};
     metal::float3 along = metal::float3(1.0);
     metal::float3 losses = {};
-    SpImplScale _e1 = sp_impl_mat3_scale(a_37);
-    SpImplAxis _e3 = sp_impl_axis(a_37[0]);
-    SpImplAxis _e5 = sp_impl_axis(a_37[1]);
-    SpImplAxis _e7 = sp_impl_axis(a_37[2]);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_43);
+    SpImplAxis _e3 = sp_impl_axis(a_43[0]);
+    SpImplAxis _e5 = sp_impl_axis(a_43[1]);
+    SpImplAxis _e7 = sp_impl_axis(a_43[2]);
     float volume = metal::dot(_e3.direction, metal::cross(_e5.direction, _e7.direction));
     float _e15 = sp_impl_sign(volume + 0.0000009536743);
     metal::float3x3 b_22 = metal::float3x3(_e3.direction * _e15, _e5.direction, _e7.direction);
@@ -1581,13 +1717,13 @@ inline SpTransform sp_mat3_decompose(
 /// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
 /// is that of a projective or a transposed matrix, and gives NaN.
 inline SpTransform sp_mat4_decompose(
-    metal::float4x4 m_10
+    metal::float4x4 m_12
 ) {
     bool local_12 = {};
     bool local_13 = {};
     bool local_14 = {};
-    float w_5 = m_10[3].w;
-    metal::float3 stray = metal::float3(m_10[0].w, m_10[1].w, m_10[2].w);
+    float w_5 = m_12[3].w;
+    metal::float3 stray = metal::float3(m_12[0].w, m_12[1].w, m_12[2].w);
     if (metal::max(metal::max(metal::abs(stray.x), metal::abs(stray.y)), metal::abs(stray.z)) < (0.000001 * metal::abs(w_5))) {
         local_12 = 0.000000000000000000000000000001 <= metal::abs(w_5);
     } else {
@@ -1601,8 +1737,8 @@ inline SpTransform sp_mat4_decompose(
     }
     bool is_affine = local_13;
     float _e43 = sp_impl_sign(w_5);
-    SpTransform _e45 = sp_mat3_decompose(metal::float3x3(m_10[0].xyz, m_10[1].xyz, m_10[2].xyz) * _e43);
-    SpImplScale _e52 = sp_impl_mat3_scale(metal::float3x3(stray, m_10[3].xyz, metal::float3(w_5, _e45.shear, 0.0)));
+    SpTransform _e45 = sp_mat3_decompose(metal::float3x3(m_12[0].xyz, m_12[1].xyz, m_12[2].xyz) * _e43);
+    SpImplScale _e52 = sp_impl_mat3_scale(metal::float3x3(stray, m_12[3].xyz, metal::float3(w_5, _e45.shear, 0.0)));
     bool is_finite = _e52.nan_bits == 0u;
     if (is_affine) {
         local_14 = is_finite;
@@ -1610,11 +1746,11 @@ inline SpTransform sp_mat4_decompose(
         local_14 = false;
     }
     bool _e61 = local_14;
-    uint nan_bits_7 = _e61 ? 0u : 2143289344u;
+    uint nan_bits_8 = _e61 ? 0u : 2143289344u;
     float _e64 = sp_impl_quotient(1.0, w_5);
-    metal::float4 _e70 = sp_impl_vec4_or(metal::float4(_e45.scale * metal::abs(_e64), _e45.shear), nan_bits_7);
-    metal::float3 _e74 = sp_impl_vec3_or(m_10[3].xyz * _e64, nan_bits_7);
-    metal::float4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_7);
+    metal::float4 _e70 = sp_impl_vec4_or(metal::float4(_e45.scale * metal::abs(_e64), _e45.shear), nan_bits_8);
+    metal::float3 _e74 = sp_impl_vec3_or(m_12[3].xyz * _e64, nan_bits_8);
+    metal::float4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
     return SpTransform {_e74, _e76, _e70.xyz, _e70.w};
 }
 
@@ -1628,18 +1764,18 @@ inline metal::float4x4 sp_mat4_compose(
 }
 
 inline SpImplBalanced sp_impl_balanced_columns(
-    metal::float3x3 a_38,
+    metal::float3x3 a_44,
     uint z_23
 ) {
-    metal::uint3 _e3 = sp_impl_exponents(a_38[0]);
+    metal::uint3 _e3 = sp_impl_exponents(a_44[0]);
     SpImplScale _e4 = sp_impl_scale(_e3);
-    metal::uint3 _e7 = sp_impl_exponents(a_38[1]);
+    metal::uint3 _e7 = sp_impl_exponents(a_44[1]);
     SpImplScale _e8 = sp_impl_scale(_e7);
-    metal::uint3 _e11 = sp_impl_exponents(a_38[2]);
+    metal::uint3 _e11 = sp_impl_exponents(a_44[2]);
     SpImplScale _e12 = sp_impl_scale(_e11);
     metal::float3 apply = metal::float3(_e4.apply, _e8.apply, _e12.apply);
     metal::int3 fields = as_type<metal::int3>(apply) >> metal::uint3(23u);
-    metal::float3x3 _e19 = sp_impl_scale_columns(a_38, apply);
+    metal::float3x3 _e19 = sp_impl_scale_columns(a_44, apply);
     metal::float3x3 _e20 = sp_impl_mat3_or(_e19, z_23);
     return SpImplBalanced {_e20, as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(381) - as_type<uint>(fields.x))) - as_type<uint>(fields.y))) - as_type<uint>(fields.z))};
 }
@@ -1672,11 +1808,11 @@ inline float sp_impl_times_two_to(
 /// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
 /// rows and columns are scaled.
 inline float sp_mat3_det(
-    metal::float3x3 a_39
+    metal::float3x3 a_45
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_39);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_45);
     uint z_78 = _e1.nan_bits;
-    SpImplBalanced _e4 = sp_impl_balanced_columns(metal::transpose(a_39), z_78);
+    SpImplBalanced _e4 = sp_impl_balanced_columns(metal::transpose(a_45), z_78);
     SpImplBalanced _e7 = sp_impl_balanced_columns(metal::transpose(_e4.m), z_78);
     SpImplCofactors _e9 = sp_impl_mat3_cofactors(_e7.m, z_78);
     float det = _e9.det;
@@ -1690,18 +1826,18 @@ inline metal::float3x3 sp_impl_inverse_or_nan(
     SpImplScale scale_2
 ) {
     bool _e5 = sp_impl_is_regular(exact, 0.0);
-    uint nan_bits_8 = _e5 ? scale_2.nan_bits : 2143289344u;
+    uint nan_bits_9 = _e5 ? scale_2.nan_bits : 2143289344u;
     metal::float3x3 _e8 = sp_impl_inverse(exact, scale_2.nan_bits);
-    metal::float3x3 _e11 = sp_impl_mat3_or(_e8 * scale_2.apply, nan_bits_8);
+    metal::float3x3 _e11 = sp_impl_mat3_or(_e8 * scale_2.apply, nan_bits_9);
     return _e11;
 }
 
 /// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
 inline metal::float3x3 sp_mat3_inv(
-    metal::float3x3 a_40
+    metal::float3x3 a_46
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_40);
-    SpImplCofactors _e5 = sp_impl_mat3_cofactors(a_40 * _e1.apply, _e1.nan_bits);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_46);
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors(a_46 * _e1.apply, _e1.nan_bits);
     metal::float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     return _e6;
 }
@@ -1751,7 +1887,7 @@ inline float sp_impl_any_root(
 
 inline float sp_impl_slope(
     uint f,
-    float a_41,
+    float a_47,
     float b_4,
     float times,
     metal::float2 limits,
@@ -1759,32 +1895,32 @@ inline float sp_impl_slope(
 ) {
     bool local_15 = {};
     if (f == SP_IMPL_CLAMP) {
-        float _e17 = sp_impl_or(metal::min(metal::max(a_41, limits.x), limits.y) - metal::min(metal::max(b_4, limits.x), limits.y), z_29);
+        float _e17 = sp_impl_or(metal::min(metal::max(a_47, limits.x), limits.y) - metal::min(metal::max(b_4, limits.x), limits.y), z_29);
         if (limits.x <= b_4) {
-            local_15 = a_41 <= limits.y;
+            local_15 = a_47 <= limits.y;
         } else {
             local_15 = false;
         }
         bool _e31 = local_15;
-        return times * (_e31 ? 1.0 : metal::min(_e17 / metal::max(a_41 - b_4, SP_IMPL_LEAST), 1.0));
+        return times * (_e31 ? 1.0 : metal::min(_e17 / metal::max(a_47 - b_4, SP_IMPL_LEAST), 1.0));
     } else {
         if (f == SP_IMPL_EXP) {
-            float _e38 = sp_impl_or(b_4 - a_41, z_29);
+            float _e38 = sp_impl_or(b_4 - a_47, z_29);
             metal::float2 _e39 = sp_impl_exp(_e38, z_29);
-            metal::float2 _e41 = sp_impl_exp(a_41, z_29);
+            metal::float2 _e41 = sp_impl_exp(a_47, z_29);
             float _e44 = sp_impl_or(_e39.y * _e41.x, z_29);
             return times * _e44;
         } else {
             if (f == SP_IMPL_LOG) {
                 float least_2 = metal::max(b_4, SP_IMPL_LEAST);
-                float _e51 = sp_impl_or(a_41 / least_2, z_29);
+                float _e51 = sp_impl_or(a_47 / least_2, z_29);
                 metal::float2 _e54 = sp_impl_log(metal::min(_e51, 10000000000000000000000000000000000000.0), z_29);
                 float _e57 = sp_impl_or(times * _e54.y, z_29);
                 return _e57 / least_2;
             }
         }
     }
-    float _e59 = sp_impl_any_root(a_41, z_29);
+    float _e59 = sp_impl_any_root(a_47, z_29);
     float _e60 = sp_impl_any_root(b_4, z_29);
     metal::float2 roots = metal::float2(_e59, _e60);
     float _e73 = sp_impl_or((0.0 < roots.x) ? (times / metal::max(roots.x + roots.y, 0.0000000000000000001)) : 0.0, z_29);
@@ -1793,14 +1929,14 @@ inline float sp_impl_slope(
 
 inline metal::float3 sp_impl_slopes(
     uint f_1,
-    metal::float3 a_42,
+    metal::float3 a_48,
     metal::float3 b_5,
     metal::float3 times_1,
     metal::float2 limits_1,
     uint z_30
 ) {
-    metal::float3 high_5 = metal::max(a_42, b_5);
-    metal::float3 low_5 = metal::min(a_42, b_5);
+    metal::float3 high_5 = metal::max(a_48, b_5);
+    metal::float3 low_5 = metal::min(a_48, b_5);
     float _e11 = sp_impl_slope(f_1, high_5.x, low_5.x, times_1.x, limits_1, z_30);
     float _e15 = sp_impl_slope(f_1, high_5.y, low_5.y, times_1.y, limits_1, z_30);
     float _e19 = sp_impl_slope(f_1, high_5.z, low_5.z, times_1.z, limits_1, z_30);
@@ -1808,18 +1944,18 @@ inline metal::float3 sp_impl_slopes(
 }
 
 inline metal::float3x3 sp_impl_mirror_lower(
-    metal::float3x3 m_11
+    metal::float3x3 m_13
 ) {
-    metal::float3x3 _e13 = sp_mat3_symmetric(m_11[0].x, m_11[0].y, m_11[0].z, m_11[1].y, m_11[1].z, m_11[2].z);
+    metal::float3x3 _e13 = sp_mat3_symmetric(m_13[0].x, m_13[0].y, m_13[0].z, m_13[1].y, m_13[1].z, m_13[2].z);
     return _e13;
 }
 
 inline metal::float3x3 sp_impl_of_values(
-    metal::float3x3 v_18,
+    metal::float3x3 v_19,
     metal::float3 w_2
 ) {
-    metal::float3x3 _e2 = sp_impl_scale_columns(v_18, w_2);
-    metal::float3x3 _e5 = sp_impl_mirror_lower(_e2 * metal::transpose(v_18));
+    metal::float3x3 _e2 = sp_impl_scale_columns(v_19, w_2);
+    metal::float3x3 _e5 = sp_impl_mirror_lower(_e2 * metal::transpose(v_19));
     return _e5;
 }
 
@@ -1853,12 +1989,12 @@ inline metal::float3x3 sp_impl_where_defined(
 }
 
 inline metal::float3x3 sp_impl_plus_identity(
-    metal::float3x3 m_12,
+    metal::float3x3 m_14,
     float amount,
     uint z_32
 ) {
-    metal::float3 _e12 = sp_impl_vec3_or(metal::float3(m_12[0].x, m_12[1].y, m_12[2].z) + metal::float3(amount), z_32);
-    return metal::float3x3(metal::float3(_e12.x, m_12[0].yz), metal::float3(m_12[1].x, _e12.y, m_12[1].z), metal::float3(m_12[2].xy, _e12.z));
+    metal::float3 _e12 = sp_impl_vec3_or(metal::float3(m_14[0].x, m_14[1].y, m_14[2].z) + metal::float3(amount), z_32);
+    return metal::float3x3(metal::float3(_e12.x, m_14[0].yz), metal::float3(m_14[1].x, _e12.y, m_14[1].z), metal::float3(m_14[2].xy, _e12.z));
 }
 
 inline float sp_impl_value(
@@ -1910,9 +2046,9 @@ inline metal::float3x3 sp_impl_function(
 }
 
 inline metal::float3x3 sp_impl_symmetric_part(
-    metal::float3x3 m_13
+    metal::float3x3 m_15
 ) {
-    metal::float3x3 _e7 = sp_impl_mirror_lower((m_13 * 0.5) + (metal::transpose(m_13) * 0.5));
+    metal::float3x3 _e7 = sp_impl_mirror_lower((m_15 * 0.5) + (metal::transpose(m_15) * 0.5));
     return _e7;
 }
 
@@ -1934,11 +2070,11 @@ inline bool sp_impl_is_near(
 
 inline SpImplSpectrum sp_impl_mat3_spectrum(
     uint f_6,
-    metal::float3x3 a_43
+    metal::float3x3 a_49
 ) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_43);
+    SpImplScale _e2 = sp_impl_mat3_scale(a_49);
     uint z_80 = _e2.nan_bits;
-    metal::float3x3 _e4 = sp_impl_symmetric_part(a_43);
+    metal::float3x3 _e4 = sp_impl_symmetric_part(a_49);
     metal::float3x3 _e5 = sp_impl_mat3_or(_e4, z_80);
     metal::float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_80);
     bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
@@ -1950,42 +2086,42 @@ inline SpImplSpectrum sp_impl_mat3_spectrum(
 
 /// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
 inline metal::float3x3 sp_mat3_sqrtm(
-    metal::float3x3 a_44
+    metal::float3x3 a_50
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_44);
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     return _e4;
 }
 
 /// The inverse of the square root. It is NaN unless every eigenvalue is positive.
 inline metal::float3x3 sp_mat3_inv_sqrtm(
-    metal::float3x3 a_45
+    metal::float3x3 a_51
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_45);
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     return _e4;
 }
 
 /// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
 inline metal::float3x3 sp_mat3_logm(
-    metal::float3x3 a_46
+    metal::float3x3 a_52
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_46);
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     return _e4;
 }
 
 /// The exponential. If that of an eigenvalue overflows, every entry is infinite.
 inline metal::float3x3 sp_mat3_expm(
-    metal::float3x3 a_47
+    metal::float3x3 a_53
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_47);
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     return _e4;
 }
 
 inline metal::float3x3 sp_impl_clamp(
-    metal::float3x3 a_48,
+    metal::float3x3 a_54,
     SpImplSpectrum spectrum_1,
     float low,
     float high
@@ -1998,7 +2134,7 @@ inline metal::float3x3 sp_impl_clamp(
     }
     bool _e13 = local_19;
     if (_e13) {
-        metal::float3x3 _e15 = sp_impl_mat3_or(a_48, spectrum_1.z);
+        metal::float3x3 _e15 = sp_impl_mat3_or(a_54, spectrum_1.z);
         return _e15;
     }
     metal::float3x3 _e22 = sp_impl_of_values(spectrum_1.v, metal::min(metal::max(spectrum_1.offsets, metal::float3(low)), metal::float3(high)));
@@ -2008,18 +2144,18 @@ inline metal::float3x3 sp_impl_clamp(
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
 inline metal::float3x3 sp_mat3_clamp(
-    metal::float3x3 a_49,
+    metal::float3x3 a_55,
     float low_1,
     float high_1
 ) {
-    metal::float3x3 _e3 = sp_impl_symmetric_part(a_49);
-    SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_49);
+    metal::float3x3 _e3 = sp_impl_symmetric_part(a_55);
+    SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_55);
     metal::float3x3 _e6 = sp_impl_clamp(_e3, _e5, low_1, high_1);
     return _e6;
 }
 
 inline metal::float3x3 sp_impl_strain(
-    metal::float3x3 v_19,
+    metal::float3x3 v_20,
     metal::float3 s_5,
     uint z_34
 ) {
@@ -2027,7 +2163,7 @@ inline metal::float3x3 sp_impl_strain(
     metal::float2 _e8 = sp_impl_log(metal::abs(s_5.y), z_34);
     metal::float2 _e12 = sp_impl_log(metal::abs(s_5.z), z_34);
     metal::float3 logs = metal::float3(_e4.x, _e8.x, _e12.x);
-    metal::float3x3 _e15 = sp_impl_of_values(v_19, logs);
+    metal::float3x3 _e15 = sp_impl_of_values(v_20, logs);
     metal::float3x3 _e22 = sp_impl_mat3_or(_e15, (metal::abs(s_5.z) < SP_IMPL_LEAST) ? 2143289344u : z_34);
     return _e22;
 }
@@ -2052,12 +2188,12 @@ inline metal::float3x3 sp_impl_stretch(
 }
 
 inline metal::float3x3 sp_impl_small_strain(
-    metal::float3x3 v_20,
+    metal::float3x3 v_21,
     metal::float3 w_3,
     uint z_35
 ) {
     metal::float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, w_3 + metal::float3(1.0), metal::float3(1.0), 0.5 * w_3, metal::float2(0.0), z_35);
-    metal::float3x3 _e14 = sp_impl_of_values(v_20, _e13);
+    metal::float3x3 _e14 = sp_impl_of_values(v_21, _e13);
     return _e14;
 }
 
@@ -2097,9 +2233,9 @@ inline metal::float3x3 sp_impl_derivative(
     uint z_81 = spectrum_2.z | _e5.nan_bits;
     metal::float3 _e12 = sp_impl_vec3_or(spectrum_2.offsets + metal::float3(spectrum_2.shift), z_81);
     metal::float3x3 _e15 = sp_impl_symmetric_part(d_3);
-    metal::float3x3 m_26 = (metal::transpose(spectrum_2.v) * _e15) * spectrum_2.v;
-    metal::float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, metal::float3(m_26[0].x, m_26[1].y, m_26[2].z), limits_2, z_81);
-    metal::float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, metal::float3(m_26[0].yz, m_26[1].z), limits_2, z_81);
+    metal::float3x3 m_27 = (metal::transpose(spectrum_2.v) * _e15) * spectrum_2.v;
+    metal::float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, metal::float3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_81);
+    metal::float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, metal::float3(m_27[0].yz, m_27[1].z), limits_2, z_81);
     metal::float3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     metal::float3x3 change = (spectrum_2.v * _e42) * metal::transpose(spectrum_2.v);
     metal::float3x3 _e47 = sp_impl_mirror_lower(change);
@@ -2109,94 +2245,88 @@ inline metal::float3x3 sp_impl_derivative(
 
 /// How fast the square root changes as a moves along d.
 inline metal::float3x3 sp_mat3_sqrtm_derivative(
-    metal::float3x3 a_50,
+    metal::float3x3 a_56,
     metal::float3x3 d_4
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_56);
     metal::float3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_4, metal::float2(0.0));
     return _e7;
 }
 
 /// How fast its inverse changes as a moves along d.
 inline metal::float3x3 sp_mat3_inv_sqrtm_derivative(
-    metal::float3x3 a_51,
+    metal::float3x3 a_57,
     metal::float3x3 d_5
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_57);
     metal::float3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_5, metal::float2(0.0));
     return _e7;
 }
 
 /// How fast the logarithm changes as a moves along d.
 inline metal::float3x3 sp_mat3_logm_derivative(
-    metal::float3x3 a_52,
+    metal::float3x3 a_58,
     metal::float3x3 d_6
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_58);
     metal::float3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_6, metal::float2(0.0));
     return _e7;
 }
 
 /// How fast the exponential changes as a moves along d.
 inline metal::float3x3 sp_mat3_expm_derivative(
-    metal::float3x3 a_53,
+    metal::float3x3 a_59,
     metal::float3x3 d_7
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_59);
     metal::float3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_7, metal::float2(0.0));
     return _e7;
 }
 
 /// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
 inline metal::float3x3 sp_mat3_clamp_derivative(
-    metal::float3x3 a_54,
+    metal::float3x3 a_60,
     metal::float3x3 d_8,
     float low_2,
     float high_2
 ) {
-    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_54);
+    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_60);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_8, metal::float2(low_2, high_2));
     return _e8;
 }
 
 /// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
 inline float sp_mat2_det(
-    metal::float2x2 a_55
+    metal::float2x2 a_61
 ) {
-    float _e12 = sp_mat3_det(metal::float3x3(metal::float3(a_55[0], 0.0), metal::float3(a_55[1], 0.0), metal::float3(0.0, 0.0, 1.0)));
+    float _e12 = sp_mat3_det(metal::float3x3(metal::float3(a_61[0], 0.0), metal::float3(a_61[1], 0.0), metal::float3(0.0, 0.0, 1.0)));
     return _e12;
-}
-
-inline metal::float2x2 sp_impl_in_plane(
-    metal::float3x3 m_14
-) {
-    return metal::float2x2(m_14[0].xy, m_14[1].xy);
 }
 
 /// The inverse, or NaN.
 inline metal::float2x2 sp_mat2_inv(
-    metal::float2x2 a_56
+    metal::float2x2 a_62
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_56);
-    SpImplCofactors _e5 = sp_impl_mat2_cofactors(a_56 * _e1.apply, _e1.nan_bits);
+    SpImplScale _e1 = sp_impl_mat2_scale(a_62);
+    SpImplCofactors _e5 = sp_impl_mat2_cofactors(a_62 * _e1.apply, _e1.nan_bits);
     metal::float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     metal::float2x2 _e7 = sp_impl_in_plane(_e6);
     return _e7;
 }
 
 inline metal::float3x3 sp_impl_in_space(
-    metal::float2x2 m_15
+    metal::float2x2 m_16
 ) {
-    return metal::float3x3(metal::float3(m_15[0], 0.0), metal::float3(m_15[1], 0.0), metal::float3(0.0));
+    return metal::float3x3(metal::float3(m_16[0], 0.0), metal::float3(m_16[1], 0.0), metal::float3(0.0));
 }
 
 inline SpImplSpectrum sp_impl_mat2_spectrum(
     uint f_9,
-    metal::float2x2 a_57
+    metal::float2x2 a_63
 ) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_57);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_63);
     uint z_82 = _e2.nan_bits;
-    metal::float3x3 _e4 = sp_impl_in_space(a_57);
+    metal::float3x3 _e4 = sp_impl_in_space(a_63);
     metal::float3x3 _e5 = sp_impl_symmetric_part(_e4);
     metal::float3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
     metal::float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
@@ -2213,9 +2343,9 @@ inline SpImplSpectrum sp_impl_mat2_spectrum(
 
 /// The square root.
 inline metal::float2x2 sp_mat2_sqrtm(
-    metal::float2x2 a_58
+    metal::float2x2 a_64
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_58);
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_64);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
@@ -2223,10 +2353,10 @@ inline metal::float2x2 sp_mat2_sqrtm(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_sqrtm_derivative(
-    metal::float2x2 a_59,
+    metal::float2x2 a_65,
     metal::float2x2 d_9
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_59);
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_65);
     metal::float3x3 _e5 = sp_impl_in_space(d_9);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, metal::float2(0.0));
     metal::float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2235,9 +2365,9 @@ inline metal::float2x2 sp_mat2_sqrtm_derivative(
 
 /// The inverse of the square root.
 inline metal::float2x2 sp_mat2_inv_sqrtm(
-    metal::float2x2 a_60
+    metal::float2x2 a_66
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_60);
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_66);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
@@ -2245,10 +2375,10 @@ inline metal::float2x2 sp_mat2_inv_sqrtm(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_inv_sqrtm_derivative(
-    metal::float2x2 a_61,
+    metal::float2x2 a_67,
     metal::float2x2 d_10
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_61);
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_67);
     metal::float3x3 _e5 = sp_impl_in_space(d_10);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, metal::float2(0.0));
     metal::float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2257,9 +2387,9 @@ inline metal::float2x2 sp_mat2_inv_sqrtm_derivative(
 
 /// The logarithm.
 inline metal::float2x2 sp_mat2_logm(
-    metal::float2x2 a_62
+    metal::float2x2 a_68
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_62);
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_68);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
@@ -2267,10 +2397,10 @@ inline metal::float2x2 sp_mat2_logm(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_logm_derivative(
-    metal::float2x2 a_63,
+    metal::float2x2 a_69,
     metal::float2x2 d_11
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_63);
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_69);
     metal::float3x3 _e5 = sp_impl_in_space(d_11);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, metal::float2(0.0));
     metal::float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2279,9 +2409,9 @@ inline metal::float2x2 sp_mat2_logm_derivative(
 
 /// The exponential.
 inline metal::float2x2 sp_mat2_expm(
-    metal::float2x2 a_64
+    metal::float2x2 a_70
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_64);
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_70);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
@@ -2289,10 +2419,10 @@ inline metal::float2x2 sp_mat2_expm(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_expm_derivative(
-    metal::float2x2 a_65,
+    metal::float2x2 a_71,
     metal::float2x2 d_12
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_65);
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_71);
     metal::float3x3 _e5 = sp_impl_in_space(d_12);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, metal::float2(0.0));
     metal::float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2301,13 +2431,13 @@ inline metal::float2x2 sp_mat2_expm_derivative(
 
 /// The matrix with its eigenvalues held between low and high.
 inline metal::float2x2 sp_mat2_clamp(
-    metal::float2x2 a_66,
+    metal::float2x2 a_72,
     float low_3,
     float high_3
 ) {
-    metal::float3x3 _e3 = sp_impl_in_space(a_66);
+    metal::float3x3 _e3 = sp_impl_in_space(a_72);
     metal::float3x3 _e4 = sp_impl_symmetric_part(_e3);
-    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_66);
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_72);
     metal::float3x3 _e7 = sp_impl_clamp(_e4, _e6, low_3, high_3);
     metal::float2x2 _e8 = sp_impl_in_plane(_e7);
     return _e8;
@@ -2315,12 +2445,12 @@ inline metal::float2x2 sp_mat2_clamp(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_clamp_derivative(
-    metal::float2x2 a_67,
+    metal::float2x2 a_73,
     metal::float2x2 d_13,
     float low_4,
     float high_4
 ) {
-    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_67);
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_73);
     metal::float3x3 _e7 = sp_impl_in_space(d_13);
     metal::float3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, metal::float2(low_4, high_4));
     metal::float2x2 _e10 = sp_impl_in_plane(_e9);
@@ -2382,15 +2512,15 @@ inline uint sp_impl_nan_bits(
 }
 
 inline metal::float3 sp_impl_above(
-    metal::float3x3 m_16
+    metal::float3x3 m_17
 ) {
-    return metal::float3(m_16[1].x, m_16[2].xy);
+    return metal::float3(m_17[1].x, m_17[2].xy);
 }
 
 inline metal::float3 sp_impl_below(
-    metal::float3x3 m_17
+    metal::float3x3 m_18
 ) {
-    return metal::float3(m_17[0].yz, m_17[1].z);
+    return metal::float3(m_18[0].yz, m_18[1].z);
 }
 
 inline metal::float3 sp_impl_invert_each(
@@ -2430,9 +2560,9 @@ inline metal::float3x3 sp_impl_of_parts(
 }
 
 inline metal::float3 sp_impl_diagonal(
-    metal::float3x3 m_18
+    metal::float3x3 m_19
 ) {
-    return metal::float3(m_18[0].x, m_18[1].y, m_18[2].z);
+    return metal::float3(m_19[0].x, m_19[1].y, m_19[2].z);
 }
 
 inline metal::float3x3 sp_impl_skew(
@@ -2449,15 +2579,15 @@ inline SpMat3Polar sp_impl_polar_derivative(
     uint _e2 = sp_impl_nan_bits(svd_7);
     SpImplScale _e3 = sp_impl_mat3_scale(d_14);
     uint z_84 = _e2 | _e3.nan_bits;
-    metal::float3x3 m_27 = (metal::transpose(svd_7.u) * d_14) * metal::transpose(svd_7.vt);
-    metal::float3 _e12 = sp_impl_above(m_27);
-    metal::float3 _e13 = sp_impl_below(m_27);
+    metal::float3x3 m_28 = (metal::transpose(svd_7.u) * d_14) * metal::transpose(svd_7.vt);
+    metal::float3 _e12 = sp_impl_above(m_28);
+    metal::float3 _e13 = sp_impl_below(m_28);
     metal::float3 skew_1 = _e12 - _e13;
-    metal::float3 _e15 = sp_impl_above(m_27);
-    metal::float3 _e16 = sp_impl_below(m_27);
+    metal::float3 _e15 = sp_impl_above(m_28);
+    metal::float3 _e16 = sp_impl_below(m_28);
     metal::float3 _e19 = sp_impl_gap_shares(svd_7.s, z_84);
     metal::float3 off_4 = 0.5 * ((_e15 + _e16) - (skew_1 * _e19));
-    metal::float3 _e26 = sp_impl_diagonal(m_27);
+    metal::float3 _e26 = sp_impl_diagonal(m_28);
     metal::float3x3 _e27 = sp_impl_of_parts(_e26, off_4, off_4);
     metal::float3x3 p_9 = (metal::transpose(svd_7.vt) * _e27) * svd_7.vt;
     metal::float3 _e33 = sp_impl_invert_pairs(svd_7.s);
@@ -2472,10 +2602,10 @@ inline SpMat3Polar sp_impl_polar_derivative(
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
 inline SpMat3Polar sp_mat3_polar_derivative(
-    metal::float3x3 a_68,
+    metal::float3x3 a_74,
     metal::float3x3 d_15
 ) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_68);
+    SpMat3Svd _e2 = sp_mat3_svd(a_74);
     SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_15);
     return _e3;
 }
@@ -2488,13 +2618,13 @@ inline metal::float3x3 sp_impl_polar_gradient(
     uint _e3 = sp_impl_nan_bits(svd_8);
     uint _e7 = sp_impl_nan_bits(SpMat3Svd {by_r, metal::float3(0.0), by_p});
     uint z_85 = _e3 | _e7;
-    metal::float3x3 m_28 = (metal::transpose(svd_8.u) * by_r) * metal::transpose(svd_8.vt);
+    metal::float3x3 m_29 = (metal::transpose(svd_8.u) * by_r) * metal::transpose(svd_8.vt);
     metal::float3x3 g_3 = (svd_8.vt * by_p) * metal::transpose(svd_8.vt);
     metal::float3 _e20 = sp_impl_above(g_3);
     metal::float3 _e21 = sp_impl_below(g_3);
     metal::float3 together = 0.5 * (_e20 + _e21);
-    metal::float3 _e25 = sp_impl_above(m_28);
-    metal::float3 _e26 = sp_impl_below(m_28);
+    metal::float3 _e25 = sp_impl_above(m_29);
+    metal::float3 _e26 = sp_impl_below(m_29);
     metal::float3 _e29 = sp_impl_invert_pairs(svd_8.s);
     metal::float3 _e32 = sp_impl_gap_shares(svd_8.s, z_85);
     metal::float3 apart = ((_e25 - _e26) * _e29) - (together * _e32);
@@ -2506,21 +2636,21 @@ inline metal::float3x3 sp_impl_polar_gradient(
 
 /// The gradient by a, from those by r and p.
 inline metal::float3x3 sp_mat3_polar_gradient(
-    metal::float3x3 a_69,
+    metal::float3x3 a_75,
     metal::float3x3 by_r_1,
     metal::float3x3 by_p_1
 ) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_69);
+    SpMat3Svd _e3 = sp_mat3_svd(a_75);
     metal::float3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
 /// The same for sp_mat3_polar_non_negative.
 inline SpMat3Polar sp_mat3_polar_derivative_non_negative(
-    metal::float3x3 a_70,
+    metal::float3x3 a_76,
     metal::float3x3 d_16
 ) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_70);
+    SpMat3Svd _e2 = sp_mat3_svd(a_76);
     SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
     SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_16);
     return _e4;
@@ -2528,11 +2658,11 @@ inline SpMat3Polar sp_mat3_polar_derivative_non_negative(
 
 /// Likewise.
 inline metal::float3x3 sp_mat3_polar_gradient_non_negative(
-    metal::float3x3 a_71,
+    metal::float3x3 a_77,
     metal::float3x3 by_r_2,
     metal::float3x3 by_p_2
 ) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_71);
+    SpMat3Svd _e3 = sp_mat3_svd(a_77);
     SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     metal::float3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
@@ -2554,13 +2684,13 @@ inline SpMat3Svd sp_mat3_svd_derivative(
     uint _e2 = sp_impl_nan_bits(svd_9);
     SpImplScale _e3 = sp_impl_mat3_scale(d_17);
     uint z_86 = _e2 | _e3.nan_bits;
-    metal::float3x3 m_29 = (metal::transpose(svd_9.u) * d_17) * metal::transpose(svd_9.vt);
-    metal::float3 _e12 = sp_impl_above(m_29);
-    metal::float3 _e13 = sp_impl_below(m_29);
+    metal::float3x3 m_30 = (metal::transpose(svd_9.u) * d_17) * metal::transpose(svd_9.vt);
+    metal::float3 _e12 = sp_impl_above(m_30);
+    metal::float3 _e13 = sp_impl_below(m_30);
     metal::float3 _e16 = sp_impl_invert_gaps(svd_9.s);
     metal::float3 together_1 = (_e12 + _e13) * _e16;
-    metal::float3 _e18 = sp_impl_above(m_29);
-    metal::float3 _e19 = sp_impl_below(m_29);
+    metal::float3 _e18 = sp_impl_above(m_30);
+    metal::float3 _e19 = sp_impl_below(m_30);
     metal::float3 _e22 = sp_impl_invert_pairs(svd_9.s);
     metal::float3 apart_1 = (_e18 - _e19) * _e22;
     metal::float3x3 _e28 = sp_impl_skew(0.5 * (together_1 + apart_1));
@@ -2568,18 +2698,18 @@ inline SpMat3Svd sp_mat3_svd_derivative(
     metal::float3x3 _e33 = sp_impl_skew(0.5 * (apart_1 - together_1));
     metal::float3x3 vt_1 = _e33 * svd_9.vt;
     metal::float3x3 _e36 = sp_impl_mat3_or(u_1, z_86);
-    metal::float3 _e37 = sp_impl_diagonal(m_29);
+    metal::float3 _e37 = sp_impl_diagonal(m_30);
     metal::float3 _e38 = sp_impl_vec3_or(_e37, z_86);
     metal::float3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
     return SpMat3Svd {_e36, _e38, _e39};
 }
 
 inline metal::float3 sp_impl_column_sizes(
-    metal::float3x3 m_19
+    metal::float3x3 m_20
 ) {
-    float _e3 = sp_impl_vec3_largest(metal::abs(m_19[0]));
-    float _e6 = sp_impl_vec3_largest(metal::abs(m_19[1]));
-    float _e9 = sp_impl_vec3_largest(metal::abs(m_19[2]));
+    float _e3 = sp_impl_vec3_largest(metal::abs(m_20[0]));
+    float _e6 = sp_impl_vec3_largest(metal::abs(m_20[1]));
+    float _e9 = sp_impl_vec3_largest(metal::abs(m_20[2]));
     return metal::float3(_e3, _e6, _e9);
 }
 
@@ -2625,15 +2755,15 @@ inline SpMat3Eigen sp_mat3_eigh_derivative(
     metal::float3x3 d_18
 ) {
     uint _e5 = sp_impl_nan_bits(SpMat3Svd {eigen.v, eigen.w, d_18});
-    metal::float3x3 m_30 = (metal::transpose(eigen.v) * d_18) * eigen.v;
-    metal::float3 _e12 = sp_impl_above(m_30);
-    metal::float3 _e13 = sp_impl_below(m_30);
+    metal::float3x3 m_31 = (metal::transpose(eigen.v) * d_18) * eigen.v;
+    metal::float3 _e12 = sp_impl_above(m_31);
+    metal::float3 _e13 = sp_impl_below(m_31);
     metal::float3 _e18 = sp_impl_invert_gaps(eigen.w);
     metal::float3x3 _e20 = sp_impl_skew((0.5 * (_e12 + _e13)) * _e18);
-    metal::float3x3 v_28 = eigen.v * _e20;
-    metal::float3 _e22 = sp_impl_diagonal(m_30);
+    metal::float3x3 v_29 = eigen.v * _e20;
+    metal::float3 _e22 = sp_impl_diagonal(m_31);
     metal::float3 _e23 = sp_impl_vec3_or(_e22, _e5);
-    metal::float3x3 _e24 = sp_impl_mat3_or(v_28, _e5);
+    metal::float3x3 _e24 = sp_impl_mat3_or(v_29, _e5);
     return SpMat3Eigen {_e23, _e24};
 }
 
@@ -2669,10 +2799,10 @@ inline SpMat3Svd sp_impl_in_space_svd(
 
 /// As for 3x3.
 inline SpMat2Polar sp_mat2_polar_derivative(
-    metal::float2x2 a_72,
+    metal::float2x2 a_78,
     metal::float2x2 d_19
 ) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_72);
+    SpMat2Svd _e2 = sp_mat2_svd(a_78);
     SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
     metal::float3x3 _e4 = sp_impl_in_space(d_19);
     SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
@@ -2683,11 +2813,11 @@ inline SpMat2Polar sp_mat2_polar_derivative(
 
 /// As for 3x3.
 inline metal::float2x2 sp_mat2_polar_gradient(
-    metal::float2x2 a_73,
+    metal::float2x2 a_79,
     metal::float2x2 by_r_3,
     metal::float2x2 by_p_3
 ) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_73);
+    SpMat2Svd _e3 = sp_mat2_svd(a_79);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     metal::float3x3 _e5 = sp_impl_in_space(by_r_3);
     metal::float3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -2698,10 +2828,10 @@ inline metal::float2x2 sp_mat2_polar_gradient(
 
 /// As for 3x3.
 inline SpMat2Polar sp_mat2_polar_derivative_non_negative(
-    metal::float2x2 a_74,
+    metal::float2x2 a_80,
     metal::float2x2 d_20
 ) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_74);
+    SpMat2Svd _e2 = sp_mat2_svd(a_80);
     SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     metal::float3x3 _e5 = sp_impl_in_space(d_20);
@@ -2713,11 +2843,11 @@ inline SpMat2Polar sp_mat2_polar_derivative_non_negative(
 
 /// As for 3x3.
 inline metal::float2x2 sp_mat2_polar_gradient_non_negative(
-    metal::float2x2 a_75,
+    metal::float2x2 a_81,
     metal::float2x2 by_r_4,
     metal::float2x2 by_p_4
 ) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_75);
+    SpMat2Svd _e3 = sp_mat2_svd(a_81);
     SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     metal::float3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -2778,44 +2908,44 @@ inline metal::float2x2 sp_mat2_eigh_gradient(
 }
 
 inline float sp_impl_add(
-    float a_76,
+    float a_82,
     float b_6,
     uint z_37
 ) {
-    float _e4 = sp_impl_pin(a_76 + b_6, z_37);
+    float _e4 = sp_impl_pin(a_82 + b_6, z_37);
     return _e4;
 }
 
 inline float sp_impl_mul(
-    float a_77,
+    float a_83,
     float b_7,
     uint z_38
 ) {
-    float _e4 = sp_impl_pin(a_77 * b_7, z_38);
+    float _e4 = sp_impl_pin(a_83 * b_7, z_38);
     float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_38);
     float _e8 = sp_impl_add(_e6, -0.0000000000000000000000000000007888609, z_38);
     return _e8;
 }
 
 inline float sp_impl_mad(
-    float a_78,
+    float a_84,
     float b_8,
     float c_1,
     uint z_39
 ) {
-    float _e4 = sp_impl_mul(a_78, b_8, z_39);
+    float _e4 = sp_impl_mul(a_84, b_8, z_39);
     float _e5 = sp_impl_add(_e4, c_1, z_39);
     return _e5;
 }
 
 inline float sp_impl_dot(
-    metal::float3 a_79,
+    metal::float3 a_85,
     metal::float3 b_9,
     uint z_40
 ) {
-    float _e9 = sp_impl_mul(a_79.x, b_9.x, z_40);
-    float _e10 = sp_impl_mad(a_79.y, b_9.y, _e9, z_40);
-    float _e11 = sp_impl_mad(a_79.z, b_9.z, _e10, z_40);
+    float _e9 = sp_impl_mul(a_85.x, b_9.x, z_40);
+    float _e10 = sp_impl_mad(a_85.y, b_9.y, _e9, z_40);
+    float _e11 = sp_impl_mad(a_85.z, b_9.z, _e10, z_40);
     return _e11;
 }
 
@@ -2856,52 +2986,52 @@ inline float sp_impl_pinned_root(
 }
 
 inline metal::float3 sp_impl_vec3_mul(
-    metal::float3 a_80,
+    metal::float3 a_86,
     metal::float3 b_10,
     uint z_44
 ) {
-    float _e5 = sp_impl_mul(a_80.x, b_10.x, z_44);
-    float _e8 = sp_impl_mul(a_80.y, b_10.y, z_44);
-    float _e11 = sp_impl_mul(a_80.z, b_10.z, z_44);
+    float _e5 = sp_impl_mul(a_86.x, b_10.x, z_44);
+    float _e8 = sp_impl_mul(a_86.y, b_10.y, z_44);
+    float _e11 = sp_impl_mul(a_86.z, b_10.z, z_44);
     return metal::float3(_e5, _e8, _e11);
 }
 
 inline metal::float3 sp_impl_vec3_add(
-    metal::float3 a_81,
+    metal::float3 a_87,
     metal::float3 b_11,
     uint z_45
 ) {
-    return as_type<metal::float3>(as_type<metal::uint3>(a_81 + b_11) + metal::uint3(z_45));
+    return as_type<metal::float3>(as_type<metal::uint3>(a_87 + b_11) + metal::uint3(z_45));
 }
 
 inline metal::float3 sp_impl_vec3_mad(
-    metal::float3 a_82,
+    metal::float3 a_88,
     float b_12,
     metal::float3 c_2,
     uint z_46
 ) {
-    metal::float3 _e5 = sp_impl_vec3_mul(a_82, metal::float3(b_12), z_46);
+    metal::float3 _e5 = sp_impl_vec3_mul(a_88, metal::float3(b_12), z_46);
     metal::float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_46);
     return _e6;
 }
 
 inline float sp_impl_pinned_rest(
-    metal::float3 v_21,
+    metal::float3 v_22,
     uint z_47
 ) {
-    float _e12 = sp_impl_mad(-(v_21.x), v_21.x, 1.0, z_47);
-    float _e13 = sp_impl_mad(-(v_21.y), v_21.y, _e12, z_47);
-    float _e14 = sp_impl_mad(-(v_21.z), v_21.z, _e13, z_47);
+    float _e12 = sp_impl_mad(-(v_22.x), v_22.x, 1.0, z_47);
+    float _e13 = sp_impl_mad(-(v_22.y), v_22.y, _e12, z_47);
+    float _e14 = sp_impl_mad(-(v_22.z), v_22.z, _e13, z_47);
     return _e14;
 }
 
 inline metal::float3 sp_impl_pinned_normalize(
-    metal::float3 v_22,
+    metal::float3 v_23,
     uint z_48
 ) {
-    float _e2 = sp_impl_dot(v_22, v_22, z_48);
+    float _e2 = sp_impl_dot(v_23, v_23, z_48);
     float _e3 = sp_impl_quick_inverse_root(_e2, z_48);
-    metal::float3 _e5 = sp_impl_vec3_mul(v_22, metal::float3(_e3), z_48);
+    metal::float3 _e5 = sp_impl_vec3_mul(v_23, metal::float3(_e3), z_48);
     float _e6 = sp_impl_pinned_rest(_e5, z_48);
     float _e8 = sp_impl_mul(_e6, 0.5, z_48);
     metal::float3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_48);
@@ -2975,22 +3105,22 @@ inline metal::float2 sp_impl_pinned_orthogonalizing_turn(
 
 inline metal::float3x3 sp_impl_pinned_turn_pair(
     metal::float2 turn_5,
-    metal::float3x3 m_20,
+    metal::float3x3 m_21,
     uint z_54
 ) {
-    metal::float3 _e8 = sp_impl_vec3_mul(m_20[1], turn_5.xxx, z_54);
-    metal::float3 _e9 = sp_impl_vec3_mad(m_20[2], turn_5.y, _e8, z_54);
-    metal::float3 _e15 = sp_impl_vec3_mul(m_20[2], turn_5.xxx, z_54);
-    metal::float3 _e16 = sp_impl_vec3_mad(m_20[1], -(turn_5.y), _e15, z_54);
-    return metal::float3x3(m_20[0], _e9, _e16);
+    metal::float3 _e8 = sp_impl_vec3_mul(m_21[1], turn_5.xxx, z_54);
+    metal::float3 _e9 = sp_impl_vec3_mad(m_21[2], turn_5.y, _e8, z_54);
+    metal::float3 _e15 = sp_impl_vec3_mul(m_21[2], turn_5.xxx, z_54);
+    metal::float3 _e16 = sp_impl_vec3_mad(m_21[1], -(turn_5.y), _e15, z_54);
+    return metal::float3x3(m_21[0], _e9, _e16);
 }
 
 inline metal::float4 sp_impl_pinned_direction_and_length(
-    metal::float3 v_23,
+    metal::float3 v_24,
     uint z_55
 ) {
-    float _e2 = sp_impl_dot(v_23, v_23, z_55);
-    metal::float3 _e7 = sp_impl_pinned_normalize(v_23, z_55);
+    float _e2 = sp_impl_dot(v_24, v_24, z_55);
+    metal::float3 _e7 = sp_impl_pinned_normalize(v_24, z_55);
     float _e11 = sp_impl_pinned_root(_e2, z_55);
     return metal::float4((SP_IMPL_TINY < _e2) ? _e7 : metal::float3(1.0, 0.0, 0.0), _e11);
 }
@@ -3008,12 +3138,12 @@ inline float sp_impl_side(
 }
 
 inline SpMat3Svd sp_impl_pinned_flat_factors(
-    metal::float3x3 a_83,
+    metal::float3x3 a_89,
     bool non_negative_2,
     uint z_56
 ) {
-    metal::float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_83[0], a_83[1], z_56);
-    metal::float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, metal::float3x3(a_83[2], a_83[0], a_83[1]), z_56);
+    metal::float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_89[0], a_89[1], z_56);
+    metal::float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, metal::float3x3(a_89[2], a_89[0], a_89[1]), z_56);
     metal::float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_56);
     metal::float3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
     float _e17 = sp_impl_dot(_e14[1], _e10[2], z_56);
@@ -3025,12 +3155,12 @@ inline SpMat3Svd sp_impl_pinned_flat_factors(
 }
 
 inline float sp_impl_pinned_largest_root(
-    float r_2,
+    float r_3,
     uint z_57
 ) {
-    metal::float3 _e10 = sp_impl_vec3_mad(metal::float3(0.3333304, 0.048811782, 0.015437855), r_2, metal::float3(1.7320508, -0.096159324, -0.028654806), z_57);
-    float _e11 = sp_impl_mul(r_2, r_2, z_57);
-    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_57);
+    metal::float3 _e10 = sp_impl_vec3_mad(metal::float3(0.3333304, 0.048811782, 0.015437855), r_3, metal::float3(1.7320508, -0.096159324, -0.028654806), z_57);
+    float _e11 = sp_impl_mul(r_3, r_3, z_57);
+    float _e14 = sp_impl_mad(r_3, 0.0011073821, -0.005924092, z_57);
     float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_57);
     float _e17 = sp_impl_mul(_e11, _e11, z_57);
     float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_57);
@@ -3039,13 +3169,13 @@ inline float sp_impl_pinned_largest_root(
 }
 
 inline metal::float3 sp_impl_apply(
-    metal::float3x3 m_21,
-    metal::float3 v_24,
+    metal::float3x3 m_22,
+    metal::float3 v_25,
     uint z_58
 ) {
-    metal::float3 _e9 = sp_impl_vec3_mul(m_21[0], v_24.xxx, z_58);
-    metal::float3 _e10 = sp_impl_vec3_mad(m_21[1], v_24.y, _e9, z_58);
-    metal::float3 _e11 = sp_impl_vec3_mad(m_21[2], v_24.z, _e10, z_58);
+    metal::float3 _e9 = sp_impl_vec3_mul(m_22[0], v_25.xxx, z_58);
+    metal::float3 _e10 = sp_impl_vec3_mad(m_22[1], v_25.y, _e9, z_58);
+    metal::float3 _e11 = sp_impl_vec3_mad(m_22[2], v_25.z, _e10, z_58);
     return _e11;
 }
 
@@ -3100,48 +3230,48 @@ inline SpImplIsolated sp_impl_pinned_isolated_eigenvector(
 }
 
 inline metal::float3x3 sp_impl_mat3_mul(
-    metal::float3x3 a_84,
+    metal::float3x3 a_90,
     metal::float3x3 b_13,
     uint z_60
 ) {
-    metal::float3 _e4 = sp_impl_apply(a_84, b_13[0], z_60);
-    metal::float3 _e6 = sp_impl_apply(a_84, b_13[1], z_60);
-    metal::float3 _e8 = sp_impl_apply(a_84, b_13[2], z_60);
+    metal::float3 _e4 = sp_impl_apply(a_90, b_13[0], z_60);
+    metal::float3 _e6 = sp_impl_apply(a_90, b_13[1], z_60);
+    metal::float3 _e8 = sp_impl_apply(a_90, b_13[2], z_60);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
 inline metal::float3x3 sp_impl_pinned_complete_basis(
-    metal::float3 n_4,
+    metal::float3 n_5,
     uint z_61
 ) {
-    float _e3 = sp_impl_side(n_4.x);
-    float _e8 = sp_impl_add(1.0, metal::abs(n_4.x), z_61);
+    float _e3 = sp_impl_side(n_5.x);
+    float _e8 = sp_impl_add(1.0, metal::abs(n_5.x), z_61);
     float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_61);
-    metal::float3 _e11 = sp_impl_vec3_mul(n_4, metal::float3(_e9), z_61);
-    float _e14 = sp_impl_mul(_e11.y, n_4.z, z_61);
-    float _e21 = sp_impl_mad(_e11.y, n_4.y, 1.0, z_61);
-    float _e29 = sp_impl_mad(_e11.z, n_4.z, 1.0, z_61);
-    return metal::float3x3(n_4, metal::float3(-(n_4.y) * _e3, _e21, _e14), metal::float3(-(n_4.z), _e14 * _e3, _e29 * _e3));
+    metal::float3 _e11 = sp_impl_vec3_mul(n_5, metal::float3(_e9), z_61);
+    float _e14 = sp_impl_mul(_e11.y, n_5.z, z_61);
+    float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_61);
+    float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_61);
+    return metal::float3x3(n_5, metal::float3(-(n_5.y) * _e3, _e21, _e14), metal::float3(-(n_5.z), _e14 * _e3, _e29 * _e3));
 }
 
 inline SpMat3Svd sp_impl_pinned_factors(
-    metal::float3x3 a_85,
+    metal::float3x3 a_91,
     bool is_flat,
     bool non_negative_3,
     uint z_62
 ) {
     if (is_flat) {
-        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_85, non_negative_3, z_62);
+        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_91, non_negative_3, z_62);
         return _e4;
     }
-    float _e7 = sp_impl_dot(a_85[0], a_85[0], z_62);
-    float _e10 = sp_impl_dot(a_85[1], a_85[1], z_62);
-    float _e13 = sp_impl_dot(a_85[2], a_85[2], z_62);
-    float _e17 = sp_impl_dot(a_85[1], a_85[2], z_62);
-    float _e20 = sp_impl_dot(a_85[0], a_85[2], z_62);
-    float _e23 = sp_impl_dot(a_85[0], a_85[1], z_62);
+    float _e7 = sp_impl_dot(a_91[0], a_91[0], z_62);
+    float _e10 = sp_impl_dot(a_91[1], a_91[1], z_62);
+    float _e13 = sp_impl_dot(a_91[2], a_91[2], z_62);
+    float _e17 = sp_impl_dot(a_91[1], a_91[2], z_62);
+    float _e20 = sp_impl_dot(a_91[0], a_91[2], z_62);
+    float _e23 = sp_impl_dot(a_91[0], a_91[1], z_62);
     SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(metal::float3(_e7, _e10, _e13), metal::float3(_e17, _e20, _e23), z_62);
-    metal::float3x3 _e27 = sp_impl_mat3_mul(a_85, _e25.basis, z_62);
+    metal::float3x3 _e27 = sp_impl_mat3_mul(a_91, _e25.basis, z_62);
     metal::float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_62);
     metal::float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_62);
     metal::float3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
@@ -3169,24 +3299,24 @@ inline SpMat3Svd sp_impl_pinned_factors(
 }
 
 inline metal::float3 sp_impl_scale_in(
-    metal::float3 v_25,
+    metal::float3 v_26,
     float power,
     uint z_63
 ) {
-    metal::uint3 bits_5 = as_type<metal::uint3>(v_25);
-    metal::uint3 _e4 = sp_impl_exponents(v_25);
+    metal::uint3 bits_5 = as_type<metal::uint3>(v_26);
+    metal::uint3 _e4 = sp_impl_exponents(v_26);
     metal::float3 _e11 = sp_impl_vec3_mul(as_type<metal::float3>(bits_5 * metal::min(_e4, metal::uint3(1u))), metal::float3(power), z_63);
     return _e11;
 }
 
 inline metal::float3x3 sp_impl_mat3_scale_in(
-    metal::float3x3 a_86,
+    metal::float3x3 a_92,
     float power_1,
     uint z_64
 ) {
-    metal::float3 _e4 = sp_impl_scale_in(a_86[0], power_1, z_64);
-    metal::float3 _e6 = sp_impl_scale_in(a_86[1], power_1, z_64);
-    metal::float3 _e8 = sp_impl_scale_in(a_86[2], power_1, z_64);
+    metal::float3 _e4 = sp_impl_scale_in(a_92[0], power_1, z_64);
+    metal::float3 _e6 = sp_impl_scale_in(a_92[1], power_1, z_64);
+    metal::float3 _e8 = sp_impl_scale_in(a_92[2], power_1, z_64);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
@@ -3198,8 +3328,8 @@ inline float sp_impl_scale_out(
     bool local_22 = {};
     bool local_23 = {};
     uint size_1 = as_type<uint>(x_11) & 2147483647u;
-    uint sum = size_1 + as_type<uint>(power_2);
-    uint bits_6 = (as_type<uint>(x_11) & 2147483648u) | metal::min(sum - 1065353216u, 2139095040u);
+    uint sum_1 = size_1 + as_type<uint>(power_2);
+    uint bits_6 = (as_type<uint>(x_11) & 2147483648u) | metal::min(sum_1 - 1065353216u, 2139095040u);
     if (nan_bits == 0u) {
         local_22 = size_1 != 0u;
     } else {
@@ -3207,7 +3337,7 @@ inline float sp_impl_scale_out(
     }
     bool _e23 = local_22;
     if (_e23) {
-        local_23 = sum > 1073741824u;
+        local_23 = sum_1 > 1073741824u;
     } else {
         local_23 = false;
     }
@@ -3216,35 +3346,35 @@ inline float sp_impl_scale_out(
 }
 
 inline metal::float3 sp_impl_vec3_scale_out(
-    metal::float3 v_26,
+    metal::float3 v_27,
     float power_3,
     uint nan_bits_1
 ) {
-    float _e4 = sp_impl_scale_out(v_26.x, power_3, nan_bits_1);
-    float _e6 = sp_impl_scale_out(v_26.y, power_3, nan_bits_1);
-    float _e8 = sp_impl_scale_out(v_26.z, power_3, nan_bits_1);
+    float _e4 = sp_impl_scale_out(v_27.x, power_3, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_27.y, power_3, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_27.z, power_3, nan_bits_1);
     return metal::float3(_e4, _e6, _e8);
 }
 
 inline metal::float3x3 sp_impl_mat3_scale_out(
-    metal::float3x3 a_87,
+    metal::float3x3 a_93,
     float power_4,
     uint nan_bits_2
 ) {
-    metal::float3 _e4 = sp_impl_vec3_scale_out(a_87[0], power_4, nan_bits_2);
-    metal::float3 _e6 = sp_impl_vec3_scale_out(a_87[1], power_4, nan_bits_2);
-    metal::float3 _e8 = sp_impl_vec3_scale_out(a_87[2], power_4, nan_bits_2);
+    metal::float3 _e4 = sp_impl_vec3_scale_out(a_93[0], power_4, nan_bits_2);
+    metal::float3 _e6 = sp_impl_vec3_scale_out(a_93[1], power_4, nan_bits_2);
+    metal::float3 _e8 = sp_impl_vec3_scale_out(a_93[2], power_4, nan_bits_2);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
 inline SpMat3Svd sp_impl_pinned_svd(
-    metal::float3x3 a_88,
+    metal::float3x3 a_94,
     bool is_flat_1,
     bool non_negative_4,
     uint z_65
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_88);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_88, _e4.apply, z_65);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_94);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_94, _e4.apply, z_65);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_65);
     metal::float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     metal::float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
@@ -3254,53 +3384,53 @@ inline SpMat3Svd sp_impl_pinned_svd(
 
 /// The signed SVD, with the same bits everywhere.
 inline SpMat3Svd sp_mat3_svd_reproducible(
-    metal::float3x3 a_89,
+    metal::float3x3 a_95,
     uint opaque_zero_1
 ) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_89, false, false, opaque_zero_1);
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_95, false, false, opaque_zero_1);
     return _e4;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
 inline SpMat3Svd sp_mat3_svd_non_negative_reproducible(
-    metal::float3x3 a_90,
+    metal::float3x3 a_96,
     uint opaque_zero_2
 ) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_90, false, true, opaque_zero_2);
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_96, false, true, opaque_zero_2);
     return _e4;
 }
 
 inline metal::float3 sp_impl_pinned_mended(
-    metal::float3x3 r_3,
+    metal::float3x3 r_4,
     metal::float3 column_1,
     metal::float3 axis,
     uint z_66
 ) {
-    metal::float3 _e5 = sp_impl_apply(metal::transpose(r_3), column_1, z_66);
+    metal::float3 _e5 = sp_impl_apply(metal::transpose(r_4), column_1, z_66);
     metal::float3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_66);
-    metal::float3 _e8 = sp_impl_apply(r_3, _e7, z_66);
+    metal::float3 _e8 = sp_impl_apply(r_4, _e7, z_66);
     metal::float3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_66);
     return _e10;
 }
 
 inline metal::float3 sp_impl_pinned_mean(
-    metal::float3 a_91,
+    metal::float3 a_97,
     metal::float3 b_14,
     uint z_67
 ) {
-    metal::float3 _e3 = sp_impl_vec3_add(a_91, b_14, z_67);
+    metal::float3 _e3 = sp_impl_vec3_add(a_97, b_14, z_67);
     metal::float3 _e6 = sp_impl_vec3_mul(_e3, metal::float3(0.5), z_67);
     return _e6;
 }
 
 inline SpMat3Polar sp_impl_pinned_polar(
-    metal::float3x3 a_92,
+    metal::float3x3 a_98,
     bool is_flat_2,
     bool non_negative_5,
     uint z_68
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_92);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_92, _e4.apply, z_68);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_98);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_98, _e4.apply, z_68);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_68);
     metal::float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_68);
     metal::float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], metal::float3(1.0, 0.0, 0.0), z_68);
@@ -3320,48 +3450,48 @@ inline SpMat3Polar sp_impl_pinned_polar(
 
 /// The signed polar decomposition, with the same bits everywhere.
 inline SpMat3Polar sp_mat3_polar_reproducible(
-    metal::float3x3 a_93,
+    metal::float3x3 a_99,
     uint opaque_zero_3
 ) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_93, false, false, opaque_zero_3);
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_99, false, false, opaque_zero_3);
     return _e4;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
 inline SpMat3Polar sp_mat3_polar_non_negative_reproducible(
-    metal::float3x3 a_94,
+    metal::float3x3 a_100,
     uint opaque_zero_4
 ) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_94, false, true, opaque_zero_4);
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_100, false, true, opaque_zero_4);
     return _e4;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
 inline metal::float3x3 sp_mat3_closest_rotation_reproducible(
-    metal::float3x3 a_95,
+    metal::float3x3 a_101,
     uint opaque_zero_5
 ) {
-    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_95, opaque_zero_5);
+    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_101, opaque_zero_5);
     return _e2.r;
 }
 
 inline float sp_impl_vec4_dot(
-    metal::float4 a_96,
+    metal::float4 a_102,
     metal::float4 b_15,
     uint z_69
 ) {
-    float _e7 = sp_impl_dot(a_96.xyz, b_15.xyz, z_69);
-    float _e8 = sp_impl_mad(a_96.w, b_15.w, _e7, z_69);
+    float _e7 = sp_impl_dot(a_102.xyz, b_15.xyz, z_69);
+    float _e8 = sp_impl_mad(a_102.w, b_15.w, _e7, z_69);
     return _e8;
 }
 
 inline metal::float4 sp_impl_pinned_quat(
-    metal::float3x3 a_97,
+    metal::float3x3 a_103,
     bool is_flat_3,
     uint z_70
 ) {
-    SpImplScale _e3 = sp_impl_mat3_scale(a_97);
-    metal::float3x3 _e5 = sp_impl_mat3_scale_in(a_97, _e3.apply, z_70);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_103);
+    metal::float3x3 _e5 = sp_impl_mat3_scale_in(a_103, _e3.apply, z_70);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_70);
     metal::float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_70);
     metal::float3 lower_3 = metal::float3(_e10[1].z, _e10[2].x, _e10[0].y);
@@ -3404,10 +3534,10 @@ inline metal::float4 sp_impl_pinned_quat(
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
 inline metal::float4 sp_mat3_closest_quat_reproducible(
-    metal::float3x3 a_98,
+    metal::float3x3 a_104,
     uint opaque_zero_6
 ) {
-    metal::float4 _e3 = sp_impl_pinned_quat(a_98, false, opaque_zero_6);
+    metal::float4 _e3 = sp_impl_pinned_quat(a_104, false, opaque_zero_6);
     return _e3;
 }
 
@@ -3425,18 +3555,18 @@ inline metal::float4 sp_impl_pinned_pair_eigen(
 }
 
 inline SpMat3Eigen sp_impl_pinned_descending_eigen(
-    metal::float3x3 m_22,
+    metal::float3x3 m_23,
     bool is_flat_4,
     uint z_72
 ) {
     if (is_flat_4) {
-        metal::float4 _e9 = sp_impl_pinned_pair_eigen(m_22[0].x, m_22[1].y, m_22[0].y, z_72);
+        metal::float4 _e9 = sp_impl_pinned_pair_eigen(m_23[0].x, m_23[1].y, m_23[0].y, z_72);
         metal::float3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         return SpMat3Eigen {metal::float3(_e9.zw, 0.0), _e14};
     }
-    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(metal::float3(m_22[0].x, m_22[1].y, m_22[2].z), metal::float3(m_22[1].z, m_22[0].z, m_22[0].y), z_72);
+    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(metal::float3(m_23[0].x, m_23[1].y, m_23[2].z), metal::float3(m_23[1].z, m_23[0].z, m_23[0].y), z_72);
     metal::float3x3 basis_2 = _e30.basis;
-    metal::float3x3 _e32 = sp_impl_mat3_mul(m_22, basis_2, z_72);
+    metal::float3x3 _e32 = sp_impl_mat3_mul(m_23, basis_2, z_72);
     float _e35 = sp_impl_dot(_e30.basis[1], _e32[1], z_72);
     float _e38 = sp_impl_dot(_e30.basis[2], _e32[2], z_72);
     float _e41 = sp_impl_dot(_e30.basis[2], _e32[1], z_72);
@@ -3449,27 +3579,27 @@ inline SpMat3Eigen sp_impl_pinned_descending_eigen(
 }
 
 inline SpMat3Eigen sp_impl_pinned_eigh(
-    metal::float3x3 a_99,
+    metal::float3x3 a_105,
     bool is_flat_5,
     uint z_73
 ) {
-    metal::float3x3 symmetric_2 = metal::float3x3(a_99[0], metal::float3(a_99[0].y, a_99[1].yz), metal::float3(a_99[0].z, a_99[1].z, a_99[2].z));
+    metal::float3x3 symmetric_2 = metal::float3x3(a_105[0], metal::float3(a_105[0].y, a_105[1].yz), metal::float3(a_105[0].z, a_105[1].z, a_105[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    SpImplScale _e18 = sp_impl_mat3_scale(a_99);
-    uint nan_bits_9 = _e18.nan_bits;
+    SpImplScale _e18 = sp_impl_mat3_scale(a_105);
+    uint nan_bits_10 = _e18.nan_bits;
     metal::float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_73);
     SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
-    metal::float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
-    metal::float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
+    metal::float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_10);
+    metal::float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_10);
     return SpMat3Eigen {_e27, _e30};
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
 inline SpMat3Eigen sp_mat3_eigh_reproducible(
-    metal::float3x3 a_100,
+    metal::float3x3 a_106,
     uint opaque_zero_7
 ) {
-    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_100, false, opaque_zero_7);
+    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_106, false, opaque_zero_7);
     return _e3;
 }
 
@@ -3485,13 +3615,13 @@ inline metal::float3 sp_impl_pinned_over(
 }
 
 inline metal::float3x3 sp_impl_pinned_pinv(
-    metal::float3x3 a_101,
+    metal::float3x3 a_107,
     bool is_flat_6,
     float rcond_4,
     uint z_75
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_101);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_101, _e4.apply, z_75);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_107);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_107, _e4.apply, z_75);
     SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_75);
     float share = (rcond_4 == SP_DEFAULT_RCOND) ? 0.000001 : ((rcond_4 >= 0.000000000000000000000000000001) ? metal::min(rcond_4, 1.0) : 0.0);
     float _e21 = sp_impl_mul(_e8.s.x, share, z_75);
@@ -3508,32 +3638,32 @@ inline metal::float3x3 sp_impl_pinned_pinv(
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
 /// 1e-6. Any other rcond below 1e-30 counts as zero.
 inline metal::float3x3 sp_mat3_pinv_reproducible(
-    metal::float3x3 a_102,
+    metal::float3x3 a_108,
     float rcond_5,
     uint opaque_zero_8
 ) {
-    metal::float3x3 _e4 = sp_impl_pinned_pinv(a_102, false, rcond_5, opaque_zero_8);
+    metal::float3x3 _e4 = sp_impl_pinned_pinv(a_108, false, rcond_5, opaque_zero_8);
     return _e4;
 }
 
 inline metal::float3x3 sp_impl_padded(
-    metal::float2x2 a_103
+    metal::float2x2 a_109
 ) {
-    return metal::float3x3(metal::float3(a_103[0], 0.0), metal::float3(a_103[1], 0.0), metal::float3(0.0));
+    return metal::float3x3(metal::float3(a_109[0], 0.0), metal::float3(a_109[1], 0.0), metal::float3(0.0));
 }
 
 inline metal::float2x2 sp_impl_corner(
-    metal::float3x3 a_104
+    metal::float3x3 a_110
 ) {
-    return metal::float2x2(a_104[0].xy, a_104[1].xy);
+    return metal::float2x2(a_110[0].xy, a_110[1].xy);
 }
 
 /// As sp_mat3_svd_reproducible.
 inline SpMat2Svd sp_mat2_svd_reproducible(
-    metal::float2x2 a_105,
+    metal::float2x2 a_111,
     uint opaque_zero_9
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_105);
+    metal::float3x3 _e2 = sp_impl_padded(a_111);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     metal::float2x2 _e7 = sp_impl_corner(_e5.u);
     metal::float2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3542,10 +3672,10 @@ inline SpMat2Svd sp_mat2_svd_reproducible(
 
 /// As sp_mat3_svd_non_negative_reproducible.
 inline SpMat2Svd sp_mat2_svd_non_negative_reproducible(
-    metal::float2x2 a_106,
+    metal::float2x2 a_112,
     uint opaque_zero_10
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_106);
+    metal::float3x3 _e2 = sp_impl_padded(a_112);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     metal::float2x2 _e7 = sp_impl_corner(_e5.u);
     metal::float2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3554,10 +3684,10 @@ inline SpMat2Svd sp_mat2_svd_non_negative_reproducible(
 
 /// As sp_mat3_polar_reproducible.
 inline SpMat2Polar sp_mat2_polar_reproducible(
-    metal::float2x2 a_107,
+    metal::float2x2 a_113,
     uint opaque_zero_11
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_107);
+    metal::float3x3 _e2 = sp_impl_padded(a_113);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     metal::float2x2 _e7 = sp_impl_corner(_e5.r);
     metal::float2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3566,10 +3696,10 @@ inline SpMat2Polar sp_mat2_polar_reproducible(
 
 /// As sp_mat3_polar_non_negative_reproducible.
 inline SpMat2Polar sp_mat2_polar_non_negative_reproducible(
-    metal::float2x2 a_108,
+    metal::float2x2 a_114,
     uint opaque_zero_12
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_108);
+    metal::float3x3 _e2 = sp_impl_padded(a_114);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     metal::float2x2 _e7 = sp_impl_corner(_e5.r);
     metal::float2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3578,29 +3708,29 @@ inline SpMat2Polar sp_mat2_polar_non_negative_reproducible(
 
 /// As sp_mat3_closest_rotation_reproducible.
 inline metal::float2x2 sp_mat2_closest_rotation_reproducible(
-    metal::float2x2 a_109,
+    metal::float2x2 a_115,
     uint opaque_zero_13
 ) {
-    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_109, opaque_zero_13);
+    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
     return _e2.r;
 }
 
 /// As sp_mat3_closest_quat_reproducible.
 inline metal::float4 sp_mat2_closest_quat_reproducible(
-    metal::float2x2 a_110,
+    metal::float2x2 a_116,
     uint opaque_zero_14
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_110);
+    metal::float3x3 _e2 = sp_impl_padded(a_116);
     metal::float4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
 inline SpMat2Eigen sp_mat2_eigh_reproducible(
-    metal::float2x2 a_111,
+    metal::float2x2 a_117,
     uint opaque_zero_15
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_111);
+    metal::float3x3 _e2 = sp_impl_padded(a_117);
     SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     metal::float2x2 _e8 = sp_impl_corner(_e4.v);
     return SpMat2Eigen {_e4.w.xy, _e8};
@@ -3608,11 +3738,11 @@ inline SpMat2Eigen sp_mat2_eigh_reproducible(
 
 /// As sp_mat3_pinv_reproducible.
 inline metal::float2x2 sp_mat2_pinv_reproducible(
-    metal::float2x2 a_112,
+    metal::float2x2 a_118,
     float rcond_6,
     uint opaque_zero_16
 ) {
-    metal::float3x3 _e3 = sp_impl_padded(a_112);
+    metal::float3x3 _e3 = sp_impl_padded(a_118);
     metal::float3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     metal::float2x2 _e6 = sp_impl_corner(_e5);
     return _e6;

@@ -24,10 +24,7 @@ fn kernel() -> Kernel {
         large("large"),
     ];
     let signature = Signature::new(inputs, [large("sums"), Port::number("lengths", Scalar::U32)]);
-    let call = Call::Shader {
-        id: "gather".into(),
-        program: Program { source: source.into(), parameters: Vec::new() },
-    };
+    let call = Call::Shader { id: "gather".into(), program: Program::new(source.into()) };
     Kernel::new(call, signature).view("members", View::new(4, 12)).unwrap()
 }
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::executor::{Executor, Work};
 use super::info::Info;
 use sigmapack_cpu::Job;
-use sigmapack_cpu::part::Region;
-use sigmapack_gpu::Result;
+use sigmapack_cpu::part::{Part, Region};
+use sigmapack_gpu::points::LONGEST_SET_ON_A_GPU;
 use sigmapack_gpu::shader::launch::WORKGROUP;
+use sigmapack_gpu::{ErrorKind, Result};
 
 /// The bytes that one part moves: enough to hide a submission's latency, and few enough that a
 /// driver's watchdog never fires.
@@ -62,7 +63,7 @@ impl Device {
     pub async fn execute(&self, job: &mut Job<'_>, marks_outputs: bool) -> Result<()> {
         let Some(executor) = &self.executor else { return job.run() };
         job.kernel().check_suits_a_gpu()?;
-        let (route, whole) = (job.route(), job.whole()?);
+        let (route, mut whole) = (job.route(), job.whole()?);
         if whole.count == 0 {
             return Ok(());
         }
@@ -70,7 +71,8 @@ impl Device {
         let preferred = (PART_BYTES / item_bytes).max(1).next_multiple_of(2 * WORKGROUP);
         let limit = preferred.min(executor.capacity(&Work { part: &whole, route, marks_outputs }));
         let mut running = None;
-        for part in whole.split(limit) {
+        while whole.count > 0 {
+            let part = whole.split_off_front(within_one_dispatch(&whole, limit, marks_outputs)?);
             let started = executor.start(&Work { part: &part, route, marks_outputs });
             if let Some((earlier, mut part)) = running.replace((started, part)) {
                 earlier.await?(&mut part)?;
@@ -79,6 +81,25 @@ impl Device {
         let Some((last, mut part)) = running else { return Ok(()) };
         last.await?(&mut part)
     }
+}
+
+/// How many of the first `limit` items to take. One workgroup sums its sets in turn, and a driver would
+/// stop it if they held too many points. A test may send a set that is too long, to see its NaN.
+fn within_one_dispatch(whole: &Part<'_>, limit: usize, is_a_test: bool) -> Result<usize> {
+    let mut points = 0;
+    for (item, length) in whole.set_lengths().take(limit).enumerate() {
+        if length > LONGEST_SET_ON_A_GPU && !is_a_test {
+            let cause = format!(
+                "a set has {length} points, and a GPU takes {LONGEST_SET_ON_A_GPU}: use the CPU"
+            );
+            return Err(ErrorKind::Limit.because(cause));
+        }
+        points = length.min(LONGEST_SET_ON_A_GPU) + if item % WORKGROUP == 0 { 0 } else { points };
+        if points > LONGEST_SET_ON_A_GPU {
+            return Ok(item);
+        }
+    }
+    Ok(limit)
 }
 
 impl fmt::Display for Device {

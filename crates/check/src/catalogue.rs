@@ -6,11 +6,13 @@ use crate::case::Case;
 use crate::codec::{fitted, formats};
 use crate::fixed::{length, normalize, normalize32};
 use crate::linalg::cases;
+use crate::points;
 
 /// All but the exhaustive ones.
 pub fn quick_cases() -> Vec<Case> {
     [
         cases::quick,
+        points::quick,
         formats::quick,
         fitted::quick,
         normalize::quick,
@@ -34,6 +36,7 @@ pub fn exhaustive_cases() -> Vec<Case> {
 pub fn timed_kernels() -> Vec<Kernel> {
     [
         cases::timed,
+        points::timed,
         formats::timed,
         fitted::timed,
         normalize::timed,

@@ -67,7 +67,7 @@ fn no_entry_point_reads_or_writes_out_of_bounds() {
         kernels.iter().flat_map(|k| [(k, Transfer::Uncoalesced), (k, Transfer::Coalesced)])
     {
         let interface = Interface::apart(kernel);
-        let source = with_checks(&interface.shader(&kernel.program().source, transfer));
+        let source = with_checks(&interface.shader(&kernel.program(), transfer));
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,

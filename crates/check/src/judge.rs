@@ -32,6 +32,7 @@ pub fn judge_of(kernel: &Kernel) -> Arc<dyn Judge> {
         Call::Matrix(call) => Arc::new(crate::linalg::MatrixJudge::new(call)),
         Call::Codec(call) => Arc::new(call),
         Call::Fixed(call) => Arc::new(call),
+        Call::Points(call) => Arc::new(crate::points::PointsJudge::new(kernel, call)),
         Call::Shader { .. } => Arc::new(Unknown),
     }
 }

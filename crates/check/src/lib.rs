@@ -13,6 +13,7 @@ mod entry_points;
 mod fixed;
 pub mod judge;
 mod linalg;
+mod points;
 pub mod random;
 #[cfg(feature = "report")]
 pub mod report;

@@ -25,6 +25,8 @@ impl Trial {
         let array = |placement: &Placement| match inputs.next() {
             Some(items) if placement.is_packed() && placement.offset == 0 => items,
             items => {
+                let members = items.as_ref().filter(|_| placement.port.is_list());
+                let count = members.map_or(count, |list| list.len() / placement.port.bytes());
                 let mut array = vec![UNWRITTEN; placement.end(count) as usize];
                 place(placement, &items.unwrap_or_default(), &mut array);
                 array
@@ -64,7 +66,7 @@ impl Trial {
     }
 
     pub fn job(&mut self) -> Job<'_> {
-        let job = Job::new(&self.kernel);
+        let job = Job::new(&self.kernel).unchecked();
         if let Some((count, _)) = self.before {
             return job.update(&mut self.arrays[0]).take(count);
         }

@@ -28,7 +28,8 @@ impl Verify for Job<'_> {
 }
 
 pub(crate) fn verify(job: &mut Job<'_>, judge: &dyn Judge, bounds: &[Bound]) -> Result<Verdict> {
-    let (grain, whole, empty) = (job.grain(), job.whole()?, Verdict::new(bounds));
+    let (whole, empty) = (job.whole()?, Verdict::new(bounds));
+    let grain = whole.grain();
     check_inputs_survive(&whole)?;
     let parts = Vec::from_iter(whole.split(grain)).into_par_iter();
     Ok(parts

@@ -18,12 +18,12 @@ impl Element {
         match (self.number(), scalar) {
             (None, _) => true,
             // Any integer may hold a texel's bytes.
-            (Some(number), Scalar::U8) => number.starts_with('i'),
+            (Some(number), Scalar::U8) => number.starts_with(['i', 'u']),
             (Some(number), _) => number == scalar.name(),
         }
     }
 
-    /// The signed or floating type of a number, an array of them, or one of glam's types.
+    /// The type of a number, of an array of them, or of one of glam's types. `u8` is raw bytes, and has none.
     ///
     /// Only the name can show this for every length of array and every version of glam. A name
     /// that is not recognized passes, as a caller's own struct must.
@@ -37,8 +37,11 @@ impl Element {
             (b"half", _, Some(name)) | (name, None, _) => name,
             _ => return None,
         };
-        ["f16", "bf16", "f32", "f64", "i16", "i32", "i64", "i128", "isize"]
-            .into_iter()
-            .find(|name| name.as_bytes() == number)
+        [
+            "f16", "bf16", "f32", "f64", "i16", "i32", "i64", "i128", "isize", "u16", "u32", "u64",
+            "u128", "usize",
+        ]
+        .into_iter()
+        .find(|name| name.as_bytes() == number)
     }
 }

@@ -12,10 +12,7 @@ use crate::element::Element;
 use crate::part::{Bytes, Part};
 use crate::slices::{self, Holds, Slice};
 use crate::twin::Twin;
-use crate::{BLOCK, Route, driver, few};
-
-/// The bytes that one thread takes at a time: they fit a core's own cache.
-const GRAIN_BYTES: usize = 256 << 10;
+use crate::{Route, driver, few, points};
 
 /// Waking other threads costs about as much as this many grains of work.
 const SERIAL_GRAINS: usize = 4;
@@ -23,7 +20,7 @@ const SERIAL_GRAINS: usize = 4;
 /// A [`Kernel`] and the slices it reads and writes.
 ///
 /// Slices are used in place. Their elements may be whole items (`glam::Mat3`, `[f32; 9]`), parts
-/// of items (`f32`), your own structs, or unsigned integers that hold the raw bytes. Numbers of
+/// of items (`f32`), your own structs, or `u8` for the raw bytes. Numbers of
 /// another type than the port's are refused. All slices must hold the same number of items, which
 /// may be zero.
 #[must_use = "a job does nothing until it is run"]
@@ -32,6 +29,7 @@ pub struct Job<'a> {
     slices: Vec<Slice<'a>>,
     count: Option<usize>,
     route: Route,
+    checks_indices: bool,
 }
 
 impl<'a> Job<'a> {
@@ -42,6 +40,7 @@ impl<'a> Job<'a> {
             slices: Vec::with_capacity(kernel.placements.len()),
             count: None,
             route: Route::Buffers,
+            checks_indices: true,
         }
     }
 
@@ -141,7 +140,8 @@ impl<'a> Job<'a> {
         own: &mut Twin<'_>,
         twin: &(dyn Fn(Level) -> Option<Twin<'t>> + Sync),
     ) -> Result<()> {
-        let (grain, whole) = (self.grain(), self.whole()?);
+        let whole = self.whole()?;
+        let grain = whole.grain();
         if threads == 1 || whole.count <= grain * SERIAL_GRAINS {
             driver::run(level, whole, own);
             return Ok(());
@@ -180,6 +180,11 @@ impl<'a> Job<'a> {
         Self { route, ..self }
     }
 
+    /// Lets a bad index reach the kernel, as it would in an engine's buffer.
+    pub fn unchecked(self) -> Self {
+        Self { checks_indices: false, ..self }
+    }
+
     pub fn route(&self) -> Route {
         self.route
     }
@@ -188,14 +193,13 @@ impl<'a> Job<'a> {
         self.kernel
     }
 
-    /// The items that one thread takes at a time.
-    pub fn grain(&self) -> usize {
-        (GRAIN_BYTES / self.kernel.traffic()).max(1).next_multiple_of(BLOCK)
-    }
-
     /// All the items, once the slices are found to fit.
     pub fn whole(&mut self) -> Result<Part<'_>> {
-        slices::resolve(self.kernel, &mut self.slices, self.count)
+        let whole = slices::resolve(self.kernel, &mut self.slices, self.count)?;
+        if self.checks_indices {
+            points::check(&whole)?;
+        }
+        Ok(whole)
     }
 }
 

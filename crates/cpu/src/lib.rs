@@ -15,6 +15,7 @@ pub mod lanes;
 pub mod linalg;
 mod mover;
 pub mod part;
+mod points;
 pub mod prefetch;
 mod route;
 mod slices;

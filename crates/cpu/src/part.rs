@@ -3,6 +3,11 @@
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::kernel::placement::Placement;
 
+use crate::BLOCK;
+
+/// The bytes that one thread takes at a time: they fit a core's own cache.
+const GRAIN_BYTES: usize = 256 << 10;
+
 pub struct Part<'a> {
     /// Its offsets count from the start of each port's region.
     pub kernel: Kernel,
@@ -39,6 +44,14 @@ pub enum Bytes<'a> {
 }
 
 impl<'a> Part<'a> {
+    /// The items that one thread takes at a time.
+    pub fn grain(&self) -> usize {
+        let lists = self.regions.iter().filter(|region| region.is_list);
+        let listed: usize = lists.map(|list| list.strips[0].get().len()).sum();
+        let traffic = self.kernel.traffic() + listed / self.count.max(1);
+        (GRAIN_BYTES / traffic).max(1).next_multiple_of(BLOCK)
+    }
+
     /// Parts of at most `limit` items. None is empty.
     pub fn split(mut self, limit: usize) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || (self.count > 0).then(|| self.split_off_front(limit)))

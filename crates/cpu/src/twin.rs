@@ -6,7 +6,7 @@ use sigmapack_gpu::kernel::call::Call;
 
 use crate::lanes::Plane;
 use crate::prefetch::Lookahead;
-use crate::{codec, fixed, linalg};
+use crate::{codec, fixed, linalg, points};
 
 /// A kernel on the CPU, with any scratch memory that it keeps between blocks. It knows nothing of views.
 pub enum Twin<'a> {
@@ -38,6 +38,7 @@ impl Twin<'static> {
             }
             Call::Codec(call) => Some(Self::Packed(codec::twin(call, level))),
             Call::Fixed(call) => Some(Self::Packed(fixed::twin(call, level))),
+            Call::Points(call) => Some(Self::Packed(points::twin(kernel, call, level))),
             Call::Shader { .. } => None,
         }
     }

@@ -6,6 +6,7 @@ pub mod header;
 pub mod matrices;
 pub mod narrow;
 pub mod packing;
+pub mod points;
 pub mod raster;
 mod rounding;
 pub mod shapes;

@@ -106,17 +106,8 @@ impl Request<'_> {
     /// # Errors
     /// If the choices do not go together, or with the items.
     pub fn plan(self, items: &Items, is_single: bool) -> Result<Plan> {
-        let (&Items { extent, numbers, .. }, device) = (items, self.device.trim().to_lowercase());
-        let needs_single = match self.method {
-            Method::Direct => {
-                (device != "auto" && device != "cpu").then(|| format!("`--device {device}`"))
-            }
-            other => Some(format!("`--method {other}`")),
-        };
-        if let (Some(true), Some(choice)) = (self.is_double, &needs_single) {
-            bail!("{choice} computes in f32, so it does not go with `--precision f64`");
-        }
-        let chose_single = needs_single.is_some() || self.is_double == Some(false);
+        let &Items { extent, numbers, .. } = items;
+        let chose_single = chose_single(self.method, self.device, self.is_double)?;
         let is_double = self.is_double.unwrap_or(!chose_single && !is_single);
 
         let in_the_plane =
@@ -183,6 +174,21 @@ impl Request<'_> {
             doubt,
         })
     }
+}
+
+/// Whether the user chose `f32`, in whatever way.
+pub(crate) fn chose_single(method: Method, device: &str, is_double: Option<bool>) -> Result<bool> {
+    let device = device.trim().to_lowercase();
+    let needs_single = match method {
+        Method::Direct => {
+            (device != "auto" && device != "cpu").then(|| format!("`--device {device}`"))
+        }
+        other => Some(format!("`--method {other}`")),
+    };
+    if let (Some(true), Some(choice)) = (is_double, &needs_single) {
+        bail!("{choice} computes in f32, so it does not go with `--precision f64`");
+    }
+    Ok(needs_single.is_some() || is_double == Some(false))
 }
 
 impl Plan {

@@ -24,6 +24,8 @@ pub mod kernel;
 pub mod linalg;
 #[warn(missing_docs)]
 pub mod manifest;
+#[warn(missing_docs)]
+pub mod points;
 pub mod shader;
 #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
 #[warn(missing_docs)]

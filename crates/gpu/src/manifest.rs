@@ -14,6 +14,7 @@ use crate::fixed::{self, FixedCall, Speed};
 use crate::kernel::Kernel;
 use crate::kernel::placement::Placement;
 use crate::linalg::{Form, Layout, Operation, Options, Shape, Side, Signs, Takes, operations};
+use crate::points::PointsCall;
 
 /// An operation.
 #[derive(Clone, Debug)]
@@ -59,6 +60,18 @@ pub fn entries() -> Vec<Entry> {
             normalizers(Speed::Each),
         ),
         entry("length", "Find the lengths of fixed-point vectors", &["bits"], lengths.into()),
+        entry(
+            "fit",
+            "Find the rotation, translation and scale that best take each set of points to another",
+            &["point", "indices", "weights", "scale", "previous"],
+            PointsCall::every(false),
+        ),
+        entry(
+            "fit_plane",
+            "Find the normal, the centre and the variances of each set of points",
+            &["point", "indices", "viewpoint"],
+            PointsCall::every(true),
+        ),
     ];
     operations().map(of_matrices).chain(others).collect()
 }
@@ -141,10 +154,11 @@ pub fn json() -> String {
     let port = |placement: &Placement| {
         let (port, stride) = (placement.port, placement.stride);
         format!(
-            r#"{{"name": {:?}, "type": "{}", "shape": {:?}, "bytes": {stride}}}"#,
+            r#"{{"name": {:?}, "type": "{}", "shape": {:?}, "bytes": {stride}, "list": {}}}"#,
             port.name,
             port.scalar,
-            port.shape()
+            port.shape(),
+            port.is_list
         )
     };
     let kernel = |kernel: &Kernel| {

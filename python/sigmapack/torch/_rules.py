@@ -43,12 +43,12 @@ def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Te
         return apply(call._replace(name="polar_gradient"), a, *by)
     if name == "polar":
         r, stretching = outputs[0], _symmetric(by[1])
-        return [_turning(apply, a, r, by[0] + _product(a, stretching)) + _product(r, stretching)]
+        return [_turning(apply, a, r, by[0] + product(a, stretching)) + product(r, stretching)]
     if name == "rotation_derivative":
         return [_bending(apply, a, inputs[1], by[0]), *apply(_TURNING, a, by[0])]
     if name in _STRAINS:
         f, stretch = _deformation(name, a)
-        return [_product(f, apply(Call("logm_derivative"), stretch, by[0])[0])]
+        return [product(f, apply(Call("logm_derivative"), stretch, by[0])[0])]
     raise _no_second_derivative(name)
 
 
@@ -67,12 +67,12 @@ def jvp(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, along: Tens
         return [(_cofactors(a) * d).sum((-2, -1))]
     if name == "polar":
         turning = _turning(apply, a, outputs[0], d)
-        return turning, _symmetric(_product(turning.mT, a) + _product(outputs[0].mT, d))
+        return turning, _symmetric(product(turning.mT, a) + product(outputs[0].mT, d))
     if name == "rotation_derivative":
         return [_bending(apply, a, inputs[1], d) + apply(_TURNING, a, along[1])[0]]
     if name in _STRAINS:
         f, stretch = _deformation(name, a)
-        return apply(Call("logm_derivative"), stretch, _product(f.mT, d))
+        return apply(Call("logm_derivative"), stretch, product(f.mT, d))
     raise _no_second_derivative(name)
 
 
@@ -87,7 +87,7 @@ def _is_transformed() -> bool:
     return bool(torch._C._are_functorch_transforms_active())
 
 
-def _product(a: Tensor, b: Tensor) -> Tensor:
+def product(a: Tensor, b: Tensor) -> Tensor:
     """`a @ b`, but autocast leaves it alone."""
     return (a.unsqueeze(-1) * b.unsqueeze(-3)).sum(-2, dtype=a.dtype)
 
@@ -105,7 +105,7 @@ def _cofactors(a: Tensor) -> Tensor:
 def _deformation(name: str, a: Tensor) -> tuple[Tensor, Tensor]:
     """F, and FᵀF."""
     f = a if name == "log_strain" else a + torch.eye(a.shape[-1], dtype=a.dtype, device=a.device)
-    return f, _symmetric(_product(f.mT, f))
+    return f, _symmetric(product(f.mT, f))
 
 
 def _turning(apply: Apply, a: Tensor, r: Tensor, d: Tensor) -> Tensor:
@@ -121,7 +121,7 @@ def _bending(apply: Apply, a: Tensor, d: Tensor, e: Tensor) -> Tensor:
     The rotation is the gradient of the sum of the signed values, so this is its own adjoint too.
     """
     r = apply(Call("closest_rotation", True), a)[0]
-    first, second = (_product(r.mT, apply(_TURNING, a, x)[0]) for x in (d, e))
-    both = _symmetric(_product(first, second))
-    rest = _product(a, both) - _product(e, first) - _product(d, second)
-    return _product(r, both) + apply(_TURNING, a, rest)[0]
+    first, second = (product(r.mT, apply(_TURNING, a, x)[0]) for x in (d, e))
+    both = _symmetric(product(first, second))
+    rest = product(a, both) - product(e, first) - product(d, second)
+    return product(r, both) + apply(_TURNING, a, rest)[0]

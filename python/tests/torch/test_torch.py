@@ -25,12 +25,22 @@ def rotation_by_svd(a):
     return u @ vh
 
 
+def fitted(a):
+    """Of one more point than `a` has rows, with weights that depend on it too."""
+    source = torch.cat([torch.eye(a.shape[-1]), -torch.ones(1, a.shape[-1])]).to(a.dtype)
+    target = torch.cat([a, a[..., :1, :].flip(-1) * 0.3 - 1], -2)
+    found = st.fit(source.expand_as(target), target, target[..., 0].exp(), scale=True)
+    parts = [found.rotation, found.translation, found.scale, found.rms]
+    return torch.cat([part.reshape(*a.shape[:-2], -1) for part in parts], -1)
+
+
 # Each is smooth at the identity.
 SMOOTH = {
     "rotation": st.closest_rotation,
     "polar": lambda a: torch.cat(st.polar(a), -1),
     "signed polar on the left": lambda a: torch.cat(st.polar(a, "left", signed=True), -1),
     "det": st.det,
+    "fit": fitted,
     "u @ vh": rotation_by_svd,
     "energy": lambda a: (st.svdvals(a, signed=True) ** 3).sum(-1),
     "eigenvalues": symmetric(lambda a: st.eigvalsh(a).exp().sum(-1)),
@@ -42,7 +52,7 @@ SMOOTH = {
     "expm": symmetric(st.sym.expm),
     "clamp": symmetric(partial(st.sym.clamp, min=0.8, max=1.1)),
 }
-TWICE = ["rotation", "polar", "signed polar on the left", "det"]
+TWICE = ["rotation", "polar", "signed polar on the left", "det", "fit"]
 ALL = SMOOTH | {
     "svd": lambda a: torch.cat([x.reshape(*a.shape[:-2], -1) for x in st.svd(a)], -1),
     "eigh": symmetric(lambda a: st.eigh(a, "U").eigenvectors),

@@ -36,10 +36,8 @@ impl Fragment {
             (self.packing, ["encode", "decode", "round_trip"][self.shade as usize]);
         let id = format!("fragment/{packing}/{}/{}", packing.rounding(), step.replace('_', "-"));
         let shade = format!("fn sp_shade(color: vec4f) -> vec4f {{ return {step}(color); }}\n");
-        let program = Program {
-            source: [Library::Codec.wgsl(), &packing.wgsl(), SHADE_WGSL, &shade].join("\n"),
-            parameters: Vec::new(),
-        };
+        let program =
+            Program::new([Library::Codec.wgsl(), &packing.wgsl(), SHADE_WGSL, &shade].join("\n"));
         let [source, target] = ["source", "target"].map(|name| [Port::vector(name, Scalar::U8, 4)]);
         let kernel = Kernel::new(Call::Shader { id, program }, Signature::new(source, target));
         let mut case = Case::new(&kernel, name, move |_| vec![texels()]).by(Route::Fragment);

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::copy::{copy_of, copy_twin, memcpy};
+use super::copy::{SET_LENGTH, copy_of, copy_twin, memcpy};
+use crate::case::bytes;
 use crate::catalogue::timed_kernels;
 use crate::judge::judge_of;
 use crate::random::Random;
@@ -17,6 +18,7 @@ use sigmapack_gpu::Kernel;
 use sigmapack_gpu::Result;
 use sigmapack_gpu::kernel::call::Call;
 use sigmapack_gpu::linalg::Form;
+use sigmapack_gpu::points::equal_sets;
 use sigmapack_gpu::shader::interface::Interface;
 use sigmapack_gpu::{Port, Scalar};
 
@@ -72,7 +74,8 @@ pub fn benchmark(device: &Device, filter: &str) -> impl Iterator<Item = Result<T
 }
 
 fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
-    let mut items = TRAFFIC / kernel.traffic();
+    let item_bytes = kernel.traffic() + SET_LENGTH * listed_bytes(kernel);
+    let mut items = TRAFFIC / item_bytes;
     if let Some(gpu) = &device.executor {
         let mut one = Trial::new(kernel, varied_inputs(kernel, 1));
         items = items.min(gpu.capacity(&plain(&one.job().whole()?)));
@@ -81,7 +84,7 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     let copy = copy_of(kernel);
 
     // A plain copy reads half of the traffic and writes the other half.
-    let half = (items * kernel.traffic() / 2).next_multiple_of(4);
+    let half = (items * item_bytes / 2).next_multiple_of(4);
     let is_cpu = device.executor.is_none();
     let [from, mut to] = [1, 2].map(|byte| vec![byte; if is_cpu { half } else { 0 }]);
 
@@ -93,7 +96,7 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
         }
         trial.kernel = [&copy, &copy, kernel][side].clone();
         if side == 0 && is_cpu {
-            trial.job().run_with(Level::new(), usize::MAX, &copy_twin)
+            trial.job().run_with(Level::new(), usize::MAX, &|level| copy_twin(kernel, level))
         } else {
             device.run(&mut trial.job())
         }
@@ -110,9 +113,8 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
         .map(|part| empty.clone().judge_each(&*judge, part, |_| {}));
     let verdict = judged.fold(empty.clone(), Verdict::then);
 
-    let (id, item_bytes) = (kernel.id(), kernel.traffic());
     let timing = Timing {
-        id,
+        id: kernel.id(),
         items,
         item_bytes,
         resident: from_memory,
@@ -126,7 +128,8 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     let in_form = |part: &Part<'_>, coalesced| {
         gpu.resident(&Work { route: Route::Forced { coalesced }, ..plain(part) })
     };
-    let has_forms = Interface::apart(kernel).workgroup_bytes() > 0;
+    let has_forms =
+        Interface::apart(kernel).workgroup_bytes() > 0 && !kernel.program().is_cooperative;
     let forms = match has_forms {
         true => Some(resident(items, [in_form(&part, false)?, in_form(&part, true)?])?),
         false => None,
@@ -147,6 +150,10 @@ fn resident<const N: usize>(items: usize, runs: [Repeat<'_>; N]) -> Result<[f64;
     in_turn(items * repeats as usize, |side| runs[side](repeats))
 }
 
+fn listed_bytes(kernel: &Kernel) -> usize {
+    kernel.signature().inputs().iter().filter(|port| port.is_list()).map(Port::bytes).sum()
+}
+
 fn plain<'a>(part: &'a Part<'a>) -> Work<'a> {
     Work { part, route: Route::Buffers, marks_outputs: false }
 }
@@ -158,7 +165,10 @@ fn varied_inputs(kernel: &Kernel, items: usize) -> Vec<Vec<u8>> {
         matches!(kernel.call(), Call::Matrix(call) if call.operation.reads() == Form::Tensor);
     let lift = if is_tensor { 3.0 } else { 0.0 };
     let input = |port: &Port| {
-        let mut input = vec![0; port.bytes() * items];
+        if matches!(kernel.call(), Call::Points(_)) && port.scalar() == Scalar::U32 {
+            return bytes(&equal_sets(items as u32, SET_LENGTH as u32));
+        }
+        let mut input = vec![0; port.bytes() * items * if port.is_list() { SET_LENGTH } else { 1 }];
         for (at, number) in input.chunks_mut(port.scalar().bytes()).enumerate() {
             let is_last_row = port.shape() == [4, 4] && at % 4 == 3;
             let on_diagonal =

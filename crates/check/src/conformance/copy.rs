@@ -12,6 +12,9 @@ use sigmapack_gpu::kernel::call::{Call, Program};
 /// How far ahead a copy asks for memory.
 const AHEAD_BYTES: usize = 4096;
 
+/// The points in each set that is timed.
+pub(super) const SET_LENGTH: usize = 20;
+
 /// The C library's copy, in one piece for each thread. At this size it may bypass the cache.
 pub(super) fn memcpy(from: &[u8], to: &mut [u8]) {
     let piece = from.len().div_ceil(rayon::current_num_threads()).max(1);
@@ -24,24 +27,40 @@ pub(super) fn memcpy(from: &[u8], to: &mut [u8]) {
 /// the outputs, or fold into them, so that none can be optimized out.
 pub(super) fn copy_of(like: &Kernel) -> Kernel {
     let words = |port: &Port| {
-        Vec::from_iter((0..port.bytes().div_ceil(4)).map(|word| format!("{}[{word}]", port.name())))
+        let (name, members) = (port.name(), if port.is_list() { SET_LENGTH } else { 1 });
+        let word = |at: usize| match (at / port.bytes().div_ceil(4), at % port.bytes().div_ceil(4))
+        {
+            (member, word) if port.is_list() => format!("{name}(sets[0] + {member}u)[{word}]"),
+            (_, word) => format!("{name}[{word}]"),
+        };
+        Vec::from_iter((0..members * port.bytes().div_ceil(4)).map(word))
     };
     let [from, to] = [like.signature().inputs(), like.signature().outputs()]
         .map(|ports| Vec::from_iter(ports.iter().flat_map(words)));
     let moves = (0..from.len().max(to.len()))
         .map(|word| format!("{} ^= {};\n", to[word % to.len()], from[word % from.len()]));
-    let program = Program {
-        source: format!("fn sp_process() {{\n{}}}", String::from_iter(moves)),
-        parameters: Vec::new(),
-    };
+    let program = Program::new(format!("fn sp_process() {{\n{}}}", String::from_iter(moves)));
     like.calling(Call::Shader { id: "copy".into(), program })
 }
 
 /// Its twin, which goes through the arrays in step, with each fetched ahead as the twins do.
-pub(super) fn copy_twin(level: Level) -> Option<Twin<'static>> {
-    Some(Twin::Packed(Box::new(
-        move |inputs, outputs| dispatch!(level, _simd => stream(inputs, outputs)),
-    )))
+pub(super) fn copy_twin(like: &Kernel, level: Level) -> Option<Twin<'static>> {
+    let ports = like.signature().inputs().to_vec();
+    Some(Twin::Packed(Box::new(move |inputs, outputs| {
+        let own = |(port, &input): (&Port, &&'_ [u8])| {
+            let first =
+                || bytemuck::pod_read_unaligned::<u32>(&inputs[0][..4]) as usize * port.bytes();
+            let length = inputs[0].len() / 8 * SET_LENGTH * port.bytes();
+            if port.is_list() && !inputs[0].is_empty() {
+                first()..input.len().min(first() + length)
+            } else {
+                0..input.len()
+            }
+        };
+        let ranges = ports.iter().zip(inputs).map(own);
+        let inputs = Vec::from_iter(inputs.iter().zip(ranges).map(|(input, range)| &input[range]));
+        dispatch!(level, _simd => stream(&inputs, outputs))
+    })))
 }
 
 #[inline(always)]

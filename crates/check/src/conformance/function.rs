@@ -47,10 +47,7 @@ impl Function {
         }
         Ok(Self {
             name: name.into(),
-            program: Program {
-                source: format!("{wgsl}\nfn sp_process() {{\n{body}}}"),
-                parameters: Vec::new(),
-            },
+            program: Program::new(format!("{wgsl}\nfn sp_process() {{\n{body}}}")),
             arguments,
             results: results.into_iter().map(|(_, scalar)| scalar).collect(),
         })

@@ -7,8 +7,9 @@ use super::families::*;
 use super::matrix::Matrix;
 use super::reference::eigenvalues;
 use super::subject::{Subject, excess_square};
+use super::twist::FREE_TWISTS;
 use super::wider::{DoubleDouble, Wider};
-use super::{derivative, gradients, inverse, tensors, transform};
+use super::{derivative, gradients, inverse, tensors, transform, twist};
 
 /// Sets the relative error for each bound, and tells whether order, signs and symmetry are kept.
 pub(super) type Measures<F> = fn(&Subject<'_, F>, &mut [f64]) -> bool;
@@ -73,6 +74,14 @@ pub(super) fn check_of(name: &str) -> Check {
         "closest_quat" => Check {
             hashes: [0x6b8a_2ade_3863_d739, 0x6d6c_18ad_efc8_0b58],
             ..by(closest_quat, closest_quat)
+        },
+        "closest_rotation_near" => Check {
+            families: FREE_TWISTS,
+            ..derived(closest_rotation, closest_rotation, twist::item::<false>)
+        },
+        "closest_quat_near" => Check {
+            families: FREE_TWISTS,
+            ..derived(closest_quat, closest_quat, twist::item::<true>)
         },
         "eigh" => {
             Check { hashes: [0x4674_03ab_4dce_84a0, 0xa601_e1bc_5c4a_c518], ..by(eigh, eigh) }
@@ -160,14 +169,16 @@ fn polar<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
 
 fn closest_rotation<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
     errors.copy_from_slice(&it.rotation(it.factor(0)));
-    it.has_right_sign(it.factor(0))
+    it.has_right_sign(it.factor(0)) && twist::is_least(it, it.factor(0))
 }
 
 fn closest_quat<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
     let q = it.outputs[0];
     errors.copy_from_slice(&it.rotation(Matrix::of_quaternion(q)));
     errors[1] = excess_square::<F>(q).abs();
-    q[3] >= 0.0 && (it.size == 3 || q[..2] == [0.0; 2])
+    q[3] >= 0.0
+        && (it.size == 3 || q[..2] == [0.0; 2])
+        && twist::is_least(it, Matrix::of_quaternion(q))
 }
 
 fn eigh<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {

@@ -7,15 +7,16 @@ mod families;
 mod gradients;
 mod inverse;
 mod judge;
-mod matrix;
+pub(crate) mod matrix;
 #[cfg(test)]
 mod noisy;
-mod reference;
-mod subject;
+pub(crate) mod reference;
+pub(crate) mod subject;
 mod tensors;
 #[cfg(test)]
 mod tests;
 mod transform;
-mod wider;
+pub(crate) mod twist;
+pub(crate) mod wider;
 
 pub(crate) use judge::MatrixJudge;

@@ -206,7 +206,7 @@ impl Dump<'_> {
             _ => !self.is_software,
         };
         let transfer = if is_coalesced { Transfer::Coalesced } else { Transfer::Uncoalesced };
-        (interface.shader(&program.source, transfer), launch)
+        (interface.shader(&program, transfer), launch)
     }
 }
 

@@ -76,8 +76,7 @@ pub fn polar<M: Matrix>(a: M, signs: Signs) -> Polar<M> {
     Polar { r: results.next(), p: results.next() }
 }
 
-/// The rotation nearest to `a` in the Frobenius norm, or one of them where several are.
-/// That of the zero matrix is the identity.
+/// The rotation nearest to `a` in the Frobenius norm. Where several are, it is the one that turns least.
 pub fn closest_rotation<M: Matrix>(a: M) -> M {
     one("closest_rotation", a).next()
 }
@@ -85,6 +84,11 @@ pub fn closest_rotation<M: Matrix>(a: M) -> M {
 /// [`closest_rotation`] as a unit quaternion (x, y, z, w) with w ≥ 0. A 2×2 matrix turns about z.
 pub fn closest_quat<M: Matrix>(a: M) -> [f32; 4] {
     one("closest_quat", a).next()
+}
+
+/// As [`closest_rotation`], but where several are equally close, it is the nearest to `previous`.
+pub fn closest_rotation_near<M: Matrix>(a: M, previous: M) -> M {
+    Results::of("closest_rotation_near", options::<M>(), cast_slice(&[a, previous])).next()
 }
 
 /// The eigendecomposition of the symmetric matrix with `a`'s lower triangle.

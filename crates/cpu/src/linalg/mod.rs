@@ -4,7 +4,7 @@ mod decompose;
 mod dispatch;
 mod functions;
 mod gradients;
-mod math;
+pub(crate) mod math;
 pub mod reproducible;
 mod single;
 mod tensors;

@@ -8,7 +8,7 @@ use super::math::algebra::{Square, Vector};
 use super::math::block::Block;
 use super::math::cofactors::Cofactors;
 use super::math::jacobi::Jacobi;
-use super::math::quaternion::quaternion_of;
+use super::math::quaternion::{quaternion_of, rotation_of};
 use super::math::steps::{Scale, scale_of};
 use super::tensors;
 use crate::lanes::{Item, Lanes, Real, each};
@@ -25,6 +25,9 @@ pub(super) fn run<T: Real, const N: usize>(
         "polar" => polar::<T, N>(block),
         "closest_rotation" => closest_rotation::<T, N>(block),
         "closest_quat" => closest_quat::<T, N>(block),
+        "closest_rotation_near" | "closest_quat_near" => {
+            closest_near::<T, N>(block, name == "closest_quat_near")
+        }
         "eigh" => eigh::<T, N>(block),
         "eigvalsh" => eigvalsh::<T, N>(block),
         "pinv" => pinv::<T, N>(block),
@@ -69,6 +72,11 @@ fn singular_values<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Rea
 fn closest_rotation<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     block.scale::<N>();
     block.find_rotation::<N>(false);
+    give_rotation::<T, N>(block);
+}
+
+#[inline(always)]
+fn give_rotation<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     block.map(|(), work, i| work.rotation::<N>(i));
 }
 
@@ -76,8 +84,35 @@ fn closest_rotation<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Re
 fn closest_quat<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     block.scale::<N>();
     block.find_rotation::<N>(false);
+    give_quat::<T, N>(block);
+}
+
+#[inline(always)]
+fn give_quat<T: Real, const N: usize>(block: &mut Block<'_, impl Lanes<Real = T>>) {
     block.each(|work, i| work.b.set(i, work.rotation::<N>(i)));
     block.map(|(), work, i| quaternion_of(work.b.at::<N>(i).resized()));
+}
+
+/// The previous rotation waits aside. It also stands in for a matrix of zeros.
+fn closest_near<T: Real, const N: usize>(
+    block: &mut Block<'_, impl Lanes<Real = T>>,
+    is_quat: bool,
+) {
+    if is_quat {
+        block.map(|(_, q): (Square<T, N>, _), work, i| work.aside.set(i, rotation_of(q)));
+    } else {
+        block.map(|[_, previous]: [Square<T, N>; 2], work, i| {
+            work.aside.set(i, previous.or_identity())
+        });
+    }
+    block.map(|a: Square<T, N>, work, i| {
+        let given = Square::choose(T::of(0.0) < a.largest(), a, work.aside.at(i));
+        let scale = Scale { nan_bits: scale_of(a).nan_bits, ..scale_of(given) };
+        work.set_scaled(i, scale, given.scale(scale.apply));
+    });
+    block.heed_inputs(N * N);
+    block.find_rotation_near::<N>(false, true);
+    if is_quat { give_quat::<T, N>(block) } else { give_rotation::<T, N>(block) }
 }
 
 /// P follows from R, and would carry its error, so R takes a Newton step first.

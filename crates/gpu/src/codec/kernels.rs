@@ -79,7 +79,7 @@ impl CodecCall {
                 )
             }
         };
-        Program { source: format!("{}\n{own}", Library::Codec.wgsl()), parameters: Vec::new() }
+        Program::new(format!("{}\n{own}", Library::Codec.wgsl()))
     }
 }
 

@@ -142,9 +142,7 @@ impl FixedCall {
                 "let v = sp_vec{size}_{name}_{method}({vector}, {own});\nnormalized = array({words});"
             );
         }
-        Program {
-            source: format!("{}\nfn sp_process() {{\n{statements}\n}}\n", Library::Fixed.wgsl()),
-            parameters: Vec::from_iter(parameter),
-        }
+        let source = format!("{}\nfn sp_process() {{\n{statements}\n}}\n", Library::Fixed.wgsl());
+        Program { parameters: Vec::from_iter(parameter), ..Program::new(source) }
     }
 }

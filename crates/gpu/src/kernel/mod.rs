@@ -40,6 +40,7 @@ impl Kernel {
             Call::Matrix(call) => call.id(),
             Call::Codec(call) => call.id(),
             Call::Fixed(call) => call.id(),
+            Call::Points(call) => call.id(),
             Call::Shader { id, .. } => id.clone(),
         }
     }
@@ -127,6 +128,7 @@ impl Kernel {
             Call::Matrix(call) => call.program(self.signature()),
             Call::Codec(call) => call.program(),
             Call::Fixed(call) => call.program(),
+            Call::Points(call) => call.program(),
             Call::Shader { program, .. } => program.clone(),
         }
     }
@@ -136,6 +138,7 @@ impl Kernel {
         match self.call() {
             Call::Matrix(call) => call.bounds(),
             Call::Codec(call) => vec![call.bound()],
+            Call::Points(call) => call.bounds(),
             Call::Fixed(_) | Call::Shader { .. } => vec![Bound::EXACT],
         }
     }

@@ -185,7 +185,7 @@ impl MatrixCall {
             ],
             _ => Vec::new(),
         };
-        Program { source, parameters }
+        Program { parameters, ..Program::new(source) }
     }
 
     /// A call of the library function that has the operation's name and these options.

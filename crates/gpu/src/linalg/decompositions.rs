@@ -76,6 +76,22 @@ pub(super) static ALL: &[Operation] = &[
         ..Operation::USUAL
     },
     Operation {
+        name: "closest_rotation_near",
+        help: "Find the closest rotation r, and among several that are, the nearest to a previous one",
+        inputs: &[("a", Square), ("previous", Square)],
+        outputs: &[("r", Square)],
+        methods: &[(Direct, POLAR)],
+        ..Operation::USUAL
+    },
+    Operation {
+        name: "closest_quat_near",
+        help: "Find the same with quaternions",
+        inputs: &[("a", Square), ("previous", Vector(4))],
+        outputs: &[("q", Vector(4))],
+        methods: &[(Direct, POLAR)],
+        ..Operation::USUAL
+    },
+    Operation {
         name: "eigh",
         help: "Find the eigenvalues w (ascending) and vectors v (columns) of symmetric matrices",
         command: Some(("eigh", None)),
@@ -195,6 +211,14 @@ impl Kernel {
     /// The closest rotation as a unit quaternion. Writes `q`: x, y, z, w, with w ≥ 0.
     pub fn closest_quat(layout: Layout) -> Self {
         Self::usual("closest_quat", layout, Signs::Signed)
+    }
+
+    constructors! {
+        /// As [`closest_rotation`](Self::closest_rotation), which turns least where many rotations are
+        /// equally close. This reads `previous` too, and gives the one nearest to that.
+        closest_rotation_near
+        /// The same with quaternions, for `previous` and for `q`.
+        closest_quat_near
     }
 
     /// The eigendecomposition of the symmetric matrix with `a`'s lower triangle. Writes `w`,

@@ -91,6 +91,11 @@ impl Operation {
         })
     }
 
+    /// The form of it that takes a previous result too, if there is one.
+    pub fn near(&self) -> Option<&'static Self> {
+        operations().find(|other| other.name.strip_suffix("_near") == Some(self.name))
+    }
+
     /// That of its first input.
     pub fn reads(&self) -> Form {
         self.inputs[0].1

@@ -99,7 +99,7 @@ impl Pipelines {
             return Ok(Dispatch(None));
         }
         let program = kernel.program();
-        let pipeline = self.kernel(&kernel.id(), &program.source, &interface)?;
+        let pipeline = self.kernel(&kernel.id(), &program, &interface)?;
         let launch = Launch {
             parameters: program.parameter_words(),
             group_items: (WORKGROUP * interface.items_per_invocation()) as u32,

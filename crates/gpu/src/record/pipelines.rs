@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::wgpu;
 use crate::error::{ErrorKind, Result};
+use crate::kernel::call::Program;
 use crate::shader::entry::Transfer;
 use crate::shader::interface::{Interface, Resource};
 use crate::shader::launch::WORKGROUP;
@@ -55,8 +56,13 @@ impl Pipelines {
         }
     }
 
-    /// The pipeline that runs `source` on `interface`.
-    pub(super) fn kernel(&self, id: &str, source: &str, interface: &Interface) -> Result<Pipeline> {
+    /// The pipeline that runs `program` on `interface`.
+    pub(super) fn kernel(
+        &self,
+        id: &str,
+        program: &Program,
+        interface: &Interface,
+    ) -> Result<Pipeline> {
         self.check_limits(id, &interface.resources)?;
         let fits =
             interface.workgroup_bytes() <= self.limits.max_compute_workgroup_storage_size as usize;
@@ -64,7 +70,7 @@ impl Pipelines {
         let resources = interface.resources.iter().copied().map(binding_type);
         let bindings: Vec<_> =
             [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(resources).collect();
-        Ok(self.compile(id, interface.shader(source, transfer), &bindings))
+        Ok(self.compile(id, interface.shader(program, transfer), &bindings))
     }
 
     fn check_limits(&self, id: &str, resources: &[Resource]) -> Result<()> {

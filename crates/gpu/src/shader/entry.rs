@@ -3,6 +3,7 @@
 use super::access::{Access, Path, Words};
 use super::interface::{Interface, Resource, Slot};
 use super::launch::{LAUNCH_WGSL, WORKGROUP};
+use crate::kernel::call::Program;
 
 /// Follows a program that has `sp_shade`, in place of a compute entry point.
 pub const FRAGMENT_WGSL: &str = shader_text!("entry/fragment.wgsl");
@@ -54,10 +55,10 @@ impl Interface {
     }
 
     /// A whole compute shader, with the entry point `sp_main`.
-    pub fn shader(&self, source: &str, transfer: Transfer) -> String {
-        let items = self.items_per_invocation();
-        let tile_words =
-            if transfer == Transfer::Coalesced { self.workgroup_bytes() / 4 } else { 0 };
+    pub fn shader(&self, program: &Program, transfer: Transfer) -> String {
+        let (source, items) = (&program.source, self.items_per_invocation());
+        let is_staged = transfer == Transfer::Coalesced && !program.is_cooperative;
+        let tile_words = if is_staged { self.workgroup_bytes() / 4 } else { 0 };
         let (staged, unstaged): (Vec<_>, Vec<_>) =
             self.accesses().partition(|access| tile_words > 0 && self.gains_by_a_tile(access));
 
@@ -78,17 +79,21 @@ impl Interface {
              let sp_index = sp_first + sp_lane;\n\
              let sp_has_item = sp_index * {items}u < sp_launch.count;\n\
              {fetch}if sp_has_item {{\n{}}}\n{flush}}}\n",
-            self.body(&unstaged),
+            self.body(&unstaged, program.is_cooperative),
         )
     }
 
     /// Processes the invocation's items, and moves those of the `unstaged` ports.
-    fn body(&self, unstaged: &[Access]) -> String {
+    fn body(&self, unstaged: &[Access], is_cooperative: bool) -> String {
         let items = self.items_per_invocation();
+        let call = match is_cooperative {
+            true => "}\nsp_process(sp_lane);\nif sp_has_item {\n",
+            false => "sp_process();\n",
+        };
         let process = |item| {
             let keep = |port: &Access| format!("sp_{0}{item} = {0};\n", port.name);
             let kept = each(&Vec::from_iter(self.accesses()), true, keep);
-            each(unstaged, false, |port| port.load(item)) + "sp_process();\n" + &kept
+            each(unstaged, false, |port| port.load(item)) + call + &kept
         };
         let store = |words| each(unstaged, true, |port| port.store(items, words));
         let first = process(0) + &store(Words::OfFirst);

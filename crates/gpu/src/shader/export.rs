@@ -21,7 +21,7 @@ fn source(kernel: &Kernel, language: Language) -> Result<String> {
     let id = kernel.id();
     kernel.check_suits_a_gpu()?;
     let (program, interface) = (kernel.program(), Interface::apart(kernel));
-    let text = language.write(&interface.shader(&program.source, Transfer::Uncoalesced))?;
+    let text = language.write(&interface.shader(&program, Transfer::Uncoalesced))?;
 
     let place = |binding: usize, register: char| match language {
         Language::Hlsl => format!("register({register}{binding})"),
@@ -51,11 +51,12 @@ fn source(kernel: &Kernel, language: Language) -> Result<String> {
             ),
         };
         let (place, stride) = (place(binding, register), placement.stride);
-        lines.push(format!("{place}: `{}`, {verb}, {stride} bytes an item{order}", port.name));
+        let each = if port.is_list { "a member, as many as are bound" } else { "an item" };
+        lines.push(format!("{place}: `{}`, {verb}, {stride} bytes {each}{order}", port.name));
     }
     if language == Language::Msl {
         lines.push(format!(
-            "buffer({}): any buffer, which is never read",
+            "buffer({}): a u32 for each buffer after the first: its length in bytes",
             interface.slots.len() + 1
         ));
     }

@@ -1,5 +1,7 @@
 //! The matrix commands, which follow from the manifest.
 
+use std::path::PathBuf;
+
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{
@@ -19,6 +21,7 @@ pub struct MatrixCommand {
     pub matrices: Matrices,
     pub request: Request<'static>,
     pub triangle: Option<Triangle>,
+    pub previous: Option<PathBuf>,
     /// The operation whose outputs are saved. The request's may find more.
     pub asked: &'static Operation,
 }
@@ -90,6 +93,10 @@ fn grammar(name: &'static str, operation: &'static Operation) -> Command {
                 .value_parser(parser)
                 .default_value("direct"),
         );
+    }
+    if operation.near().is_some() {
+        let help = "An earlier result for each matrix. Where many are equally good, take the nearest to it";
+        flags.push(option("previous", help, "FILE").value_parser(value_parser!(PathBuf)));
     }
     if operation.takes == Takes::Rcond {
         let help = "Treat singular values up to this share of the largest as zero [default: none, unless the matrix is singular]";
@@ -180,8 +187,10 @@ impl FromArgMatches for MatrixCommand {
         let asked = *chosen.last().ok_or(clap::Error::new(ErrorKind::MissingSubcommand))?;
         // Values alone have no method but the direct one, so another finds all the factors.
         let method = given(matches, "method").unwrap_or(Method::Direct);
+        let previous: Option<&PathBuf> = matches.try_get_one("previous").ok().flatten();
+        let operation = if asked.bounds(method).is_some() { asked } else { chosen[0] };
         let request = Request {
-            operation: if asked.bounds(method).is_some() { asked } else { chosen[0] },
+            operation: previous.and(operation.near()).unwrap_or(operation),
             method,
             signs: if given(matches, "signed") == Some(true) {
                 Signs::Signed
@@ -200,6 +209,7 @@ impl FromArgMatches for MatrixCommand {
             matrices: Matrices::from_arg_matches(matches)?,
             request,
             triangle: given(matches, "triangle"),
+            previous: previous.cloned(),
             asked,
         })
     }

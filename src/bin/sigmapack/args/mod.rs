@@ -1,6 +1,7 @@
 //! The command line's grammar and help.
 
 mod matrix;
+mod points;
 
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ use sigmapack::shader::{Language, Library};
 use sigmapack_files::raster::Image;
 
 pub use matrix::{Matrices, MatrixCommand, Precision, Triangle};
+pub use points::{Fit, FitPlane, Sets};
 
 /// Small-matrix SVD, 16-bit texture codecs and fixed-point normalization, on any GPU or CPU.
 #[derive(Parser)]
@@ -19,6 +21,19 @@ pub use matrix::{Matrices, MatrixCommand, Precision, Triangle};
 pub enum Command {
     #[command(flatten)]
     Matrix(Box<MatrixCommand>),
+
+    /// Find the rotation and translation that best take each set of points to another
+    #[command(after_help = "Example:\n  sigmapack fit before.npy after.npy -o fits.npz --scale")]
+    #[command(mut_arg("input", |arg| arg.value_name("SOURCE").index(1).help("Sets of points, (..., n, 3) or (..., n, 2)")))]
+    #[command(mut_arg("target", |arg| arg.index(2)))]
+    Fit(Fit),
+
+    /// Find the normal, the centre and the variances of each set of points
+    #[command(
+        after_help = "Example:\n  sigmapack fit-plane cloud.npy -o normals.npz --neighbours nearest.npy"
+    )]
+    #[command(mut_arg("input", |arg| arg.value_name("POINTS").help("Sets of points, (..., n, 3) or (..., n, 2)")))]
+    FitPlane(FitPlane),
 
     /// Pack numbers into a PNG, in a 16-bit format or fitted to their range
     #[command(
@@ -95,6 +110,9 @@ impl Command {
         let is_glance = |files: &Files| files.output.as_os_str() == "-" && !files.verify;
         match self {
             Self::Matrix(command) => is_glance(&command.matrices.files),
+            Self::Fit(Fit { sets, .. }) | Self::FitPlane(FitPlane { sets, .. }) => {
+                is_glance(&sets.files)
+            }
             Self::Unpack { files, .. }
             | Self::Length(Vectors { files, .. })
             | Self::Normalize(Normalize { vectors: Vectors { files, .. }, .. }) => is_glance(files),

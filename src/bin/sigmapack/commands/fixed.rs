@@ -5,7 +5,7 @@ use sigmapack::fixed::Method;
 use sigmapack_files::vectors::{Plan, Speeds, Units};
 use sigmapack_files::words::{counted, show_shape};
 
-use crate::args::{Columns, Normalize, Vectors};
+use crate::args::{Normalize, Vectors};
 use crate::read::Input;
 use crate::run::Run;
 use crate::write::{Array, Writer};
@@ -14,9 +14,7 @@ pub fn normalize(args: &Normalize) -> Result<()> {
     let Some(path) = &args.speeds else {
         return run(&args.vectors, Some((args.method, Speeds::All(args.speed))), None);
     };
-    let mut speeds = Input::open(path, &Columns { columns: Vec::new(), ..args.vectors.columns })?;
-    speeds.check_header()?;
-    speeds.origin.holds_more = true;
+    let speeds = Input::beside(path, &args.vectors.columns)?;
     run(
         &args.vectors,
         Some((args.method, Speeds::Each { are_raw: speeds.is_integer() })),

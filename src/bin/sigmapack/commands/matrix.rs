@@ -55,12 +55,17 @@ impl MatrixCommand {
             .filter(|(name, _)| is_wanted(name))
             .map(|(name, shape)| Array::new(name, shape));
         let scalar = plan.kernel.signature().outputs()[0].scalar();
+        let previous =
+            self.previous.as_ref().map(|path| Input::beside(path, &self.matrices.columns));
+        let (mut previous, earlier) =
+            (previous.transpose()?, Vec::from_iter(outputs[0].1.iter().map(|&n| n as u64)));
+        previous.iter().try_for_each(|previous| previous.check_shape(&items.leading, &earlier))?;
         let mut writer = Writer::create(
             &files.output,
             &items.leading,
             scalar,
             arrays.collect(),
-            &[&input.origin],
+            &Vec::from_iter([&input].into_iter().chain(&previous).map(|input| &input.origin)),
         )?;
 
         let mut run = Run::start(files, &plan.kernel, items.leading.iter().product())?;
@@ -74,7 +79,10 @@ impl MatrixCommand {
             let done = input.read_matrices(count, items, part, &mut entries).and_then(|()| {
                 plan.check(&entries)?;
                 let mut results = Vec::from_iter(results.iter_mut().map(Vec::as_mut_slice));
-                plan.run(&[&entries], &mut results, &mut findings, |job| run.process(job))
+                let earlier =
+                    previous.as_mut().map(|it| it.read_in_turn(results[0].len())).transpose()?;
+                let inputs = Vec::from_iter([&entries[..]].into_iter().chain(earlier.as_deref()));
+                plan.run(&inputs, &mut results, &mut findings, |job| run.process(job))
             });
             input.locate(done, first, items.numbers)?;
             if let (Reads::Transforms, Some(shears)) = (self.request.reads(), results.last()) {

@@ -6,6 +6,7 @@ mod conform;
 mod devices;
 mod fixed;
 mod matrix;
+mod points;
 
 use std::io::{Write, stdout};
 
@@ -25,6 +26,8 @@ pub fn run(command: Command) -> Result<()> {
     }
     match command {
         Command::Matrix(command) => command.run(),
+        Command::Fit(fit) => points::fit(&fit),
+        Command::FitPlane(plane) => points::fit_plane(&plane),
         Command::Pack(pack) => codec::pack(&pack),
         Command::Unpack { files, codes } => codec::unpack(&files, &codes),
         Command::Normalize(normalize) => fixed::normalize(&normalize),

@@ -1,6 +1,7 @@
 //! Arrays of numbers, from any of the files that hold them.
 
 mod cells;
+mod companion;
 mod fortran;
 mod lines;
 mod matrices;

@@ -117,6 +117,12 @@ impl<T: Real, const N: usize> Square<T, N> {
         )
     }
 
+    /// Itself, unless it is all zeros.
+    #[inline(always)]
+    pub fn or_identity(self) -> Self {
+        self.plus_identity(T::choose(T::of(0.0) < self.largest(), T::of(0.0), T::of(1.0)))
+    }
+
     /// The symmetric matrix with these columns as the vectors of `values`.
     #[inline(always)]
     pub fn with_values(self, values: Vector<T, N>) -> Self {

@@ -1,6 +1,6 @@
 //! The decompositions, for one matrix at a time. `shaders/linalg.wgsl` has the same steps.
 
-pub(super) mod algebra;
+pub(crate) mod algebra;
 pub(super) mod block;
 pub(super) mod cofactors;
 mod combine;
@@ -9,5 +9,5 @@ pub(super) mod jacobi;
 pub(super) mod powers;
 pub(super) mod quaternion;
 mod rotation;
-pub(super) mod steps;
+pub(crate) mod steps;
 pub(super) mod transform;

@@ -1,0 +1,121 @@
+"""Rigid fits. The kernel gives the results, and the same steps on tensors give their derivatives."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from .. import _points
+from ._autograd import apply
+from ._kernels import Call
+from ._rules import product
+
+
+class FitResult(NamedTuple):
+    rotation: Tensor
+    translation: Tensor
+    scale: Tensor
+    rms: Tensor
+    values: Tensor
+
+
+def fit(
+    source: Tensor,
+    target: Tensor,
+    weights: Tensor | None = None,
+    scale: bool = False,
+    previous: Tensor | None = None,
+) -> FitResult:
+    """As `sigmapack.fit`, for sets (..., n, 3) or (..., n, 2), with gradients by the points and weights.
+
+    Index into your points first, if your sets are lists of indices.
+    """
+    if not (source.is_floating_point() and source.dtype == target.dtype):
+        raise TypeError(
+            f"the points must be floats of one type, not {source.dtype} and {target.dtype}"
+        )
+    given = [source, target, weights, previous]
+    x, y, w, r = (None if tensor is None else tensor.detach() for tensor in given)
+    results = _kernel(x, y, w, r, scale)
+    is_tracked = torch.is_grad_enabled() and any(t is not None and t.requires_grad for t in given)
+    if is_tracked or (not torch.compiler.is_compiling() and _is_transformed()):
+        results = _tracked(results, source, target, weights, scale)
+    return FitResult(*results)
+
+
+def _is_transformed() -> bool:
+    has_tangents = torch.autograd.forward_ad._current_level >= 0
+    return has_tangents or bool(torch._C._are_functorch_transforms_active())
+
+
+def _tracked(
+    results: list[Tensor], x: Tensor, y: Tensor, weights: Tensor | None, scales: bool
+) -> list[Tensor]:
+    def attach(at: int, formula: Tensor) -> Tensor:
+        return results[at] + (formula - formula.detach())
+
+    w = (torch.ones_like(x[..., 0]) if weights is None else weights.to(x.dtype))[..., None]
+    x, y = (torch.where(w > 0, points, points.nan_to_num(0, 0, 0)) for points in (x, y))
+    w = w / _nonzero(w.sum(-2, keepdim=True))
+    centres, sides = [], []
+    for points in (x, y):
+        # The second subtraction takes off what rounding left of the first.
+        rough = (w * points).sum(-2, keepdim=True).detach()
+        rest = (w * (points - rough)).sum(-2, keepdim=True)
+        centres.append(rough + rest)
+        sides.append(points - rough - rest)
+    x, y = sides
+    h = product((w * y).mT, x)
+    rotation = attach(0, apply(Call("closest_rotation", True), h)[0])
+    gain = results[2]
+    if scales:
+        gain = attach(2, (rotation * h).sum((-2, -1)) / _nonzero((w * x * x).sum((-2, -1))))
+    moving = rotation.mT * gain[..., None, None]
+    square = (w * (y - product(x, moving)) ** 2).sum((-2, -1))
+    return [
+        rotation,
+        attach(1, (centres[1] - product(centres[0], moving))[..., 0, :]),
+        gain,
+        attach(3, _nonzero(square).sqrt()),
+        attach(4, apply(Call("singular_values", True), h)[0]),
+    ]
+
+
+def _nonzero(x: Tensor) -> Tensor:
+    return torch.where(x > 0, x, 1)
+
+
+@torch.library.custom_op("sigmapack::fit", mutates_args=())
+def _kernel(
+    source: Tensor, target: Tensor, weights: Tensor | None, previous: Tensor | None, scale: bool
+) -> list[Tensor]:
+    wide = torch.float64 if source.dtype == torch.float64 else torch.float32
+    x, y = (points.to("cpu", wide).numpy() for points in (source, target))
+    w, r = (None if t is None else t.to("cpu", wide).numpy() for t in (weights, previous))
+    results = _points.fit(x, y, w, scale, r, device="cpu")
+    return [torch.from_numpy(a.copy()).to(source.device, source.dtype) for a in results]
+
+
+@_kernel.register_fake
+def _(
+    source: Tensor, target: Tensor, weights: Tensor | None, previous: Tensor | None, scale: bool
+) -> list[Tensor]:
+    *leading, _, size = torch.broadcast_shapes(source.shape, target.shape)
+    items = [(size, size), (size,), (), (), (size,)]
+    return [source.new_empty((*leading, *item)) for item in items]
+
+
+@_kernel.register_vmap
+def _(info: Any, in_dims: Any, *arguments: Any) -> Any:
+    def batched(tensor: Tensor | None, dim: int | None, rank: int) -> Tensor | None:
+        """With the mapped dimension first, and then as many as the points have."""
+        if tensor is None:
+            return None
+        tensor = (
+            tensor.expand(info.batch_size, *tensor.shape) if dim is None else tensor.movedim(dim, 0)
+        )
+        return tensor[(slice(None), *[None] * (leading + 1 + rank - tensor.ndim))]
+
+    leading = max(arguments[at].ndim - 2 - (in_dims[at] is not None) for at in (0, 1))
+    results = _kernel(*map(batched, arguments, in_dims, (2, 2, 1, 2)), arguments[4])
+    return results, [0] * len(results)
