@@ -24,10 +24,12 @@
 //! # Ok::<(), sigmapack::Error>(())
 //! ```
 
-#[doc(inline)]
-pub use sigmapack_check::conformance::{
-    Finding, Outcome, Progress, Report, Suite, Tolerance, check_shader_async,
-};
 #[cfg(not(target_family = "wasm"))]
 #[doc(inline)]
-pub use sigmapack_check::conformance::{Times, Timing, benchmark, check_shader};
+pub use sigmapack_check::conformance::{
+    Bindings, EntryPoint, Times, Timing, benchmark, check_shader,
+};
+#[doc(inline)]
+pub use sigmapack_check::conformance::{
+    Finding, Outcome, Progress, Report, Suite, Tolerance, Tolerances, check_shader_async,
+};

@@ -1,6 +1,9 @@
 // Numbers as 16-bit codes, two to an RGBA texel, with the bytes that every sigmapack device gives.
 
 import { bytesOf, checkNumbers } from "./arrays.js";
+import { DIRECTIONS, decodeDirections, encodeDirections } from "./directions.js";
+
+/** @typedef {"rgba" | "native"} ByteOrder the high byte of each code first, or the low one, as vertex formats read them */
 
 /** @typedef {"nearest" | "truncate"} Rounding */
 
@@ -97,6 +100,18 @@ function halves(format) {
   return [FORMATS[names[0]], FORMATS[names[names.length - 1]]];
 }
 
+/**
+ * @param {string | undefined} format
+ * @returns {format is import("./directions.js").Direction}
+ */
+const isDirection = (format) => Object.hasOwn(DIRECTIONS, format ?? "");
+
+/** @type {(byteOrder: ByteOrder) => boolean} */
+function isNative(byteOrder) {
+  if (byteOrder !== "rgba" && byteOrder !== "native") throw new RangeError(`unknown byte order "${byteOrder}": choose rgba or native`);
+  return byteOrder === "native";
+}
+
 /** Refuses what the default format would lose, as the command does. @type {(values: ArrayLike<number>) => void} */
 function checkDefault(values) {
   let [peak, isOnGrid] = [0, true];
@@ -113,22 +128,26 @@ function checkDefault(values) {
 /**
  * Packs pairs of numbers into RGBA bytes. Each is rounded once. With no format it is e4m11, and data
  * which that cannot hold is refused. A named format with no infinity saturates, and one with no NaN
- * stores that as zero.
+ * stores that as zero. The formats oct8 and oct16 pack vectors of three numbers instead, and quat10 and
+ * quat16 pack quaternions, always in native bytes.
  *
  * @param {ArrayLike<number>} pairs
  * @param {string} [format] e4m11, f16, bf16, unorm16, snorm16 or u16, or two with a comma between
  * @param {Rounding} [rounding]
+ * @param {ByteOrder} [byteOrder]
  * @returns {Uint8Array}
  */
-export function encode(pairs, format, rounding = "nearest") {
+export function encode(pairs, format, rounding = "nearest", byteOrder = "rgba") {
   checkNumbers(pairs, "pairs");
+  if (isDirection(format)) return encodeDirections(pairs, format);
+  const isLittle = isNative(byteOrder);
   if (format == null) checkDefault(pairs);
   if (pairs.length % 2) throw new RangeError(`a texel holds two numbers, and there are ${pairs.length}`);
   if (rounding !== "nearest" && rounding !== "truncate") {
     throw new RangeError(`unknown rounding "${rounding}": choose nearest or truncate`);
   }
   const [codecs, bytes] = [halves(format ?? "e4m11"), new DataView(new ArrayBuffer(2 * pairs.length))];
-  for (let i = 0; i < pairs.length; i++) bytes.setUint16(2 * i, codecs[i % 2].encode(pairs[i], rounding));
+  for (let i = 0; i < pairs.length; i++) bytes.setUint16(2 * i, codecs[i % 2].encode(pairs[i], rounding), isLittle);
   return new Uint8Array(bytes.buffer);
 }
 
@@ -137,11 +156,13 @@ export function encode(pairs, format, rounding = "nearest") {
  *
  * @param {import("./arrays.js").Bytes} texels
  * @param {string} [format] as for `encode`
+ * @param {ByteOrder} [byteOrder]
  * @returns {Float32Array}
  */
-export function decode(texels, format = "e4m11") {
-  const bytes = bytesOf(texels, "texels");
+export function decode(texels, format = "e4m11", byteOrder = "rgba") {
+  const [bytes, high] = [bytesOf(texels, "texels"), Number(isNative(byteOrder))];
+  if (isDirection(format)) return decodeDirections(bytes, format);
   if (bytes.length % 4) throw new RangeError(`a texel is four bytes, and there are ${bytes.length}`);
   const codecs = halves(format);
-  return new Float32Array(bytes.length / 2).map((_, i) => codecs[i % 2].decode((bytes[2 * i] << 8) | bytes[2 * i + 1]));
+  return new Float32Array(bytes.length / 2).map((_, i) => codecs[i % 2].decode((bytes[2 * i + high] << 8) | bytes[2 * i + 1 - high]));
 }

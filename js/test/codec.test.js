@@ -21,6 +21,20 @@ for (const format of FORMATS) {
   });
 }
 
+for (const [format, numbers] of [["oct8", 3], ["oct16", 3], ["quat10", 4], ["quat16", 4]]) {
+  test(`${format} has the command's codes`, () => {
+    const values = Float64Array.from({ length: 20000 * numbers }, (_, i) => (i < 2000 ? (i * i) % 7 - 2.5 : Math.sin(i * i) * 10 ** ((i / numbers | 0) % 400 - 200)));
+    const [right, found] = [pack("directions", values, [20000, numbers], `--format ${format}`), decode(encode(values, format), format)];
+    assert.equal(found.findIndex((value, i) => !(Math.abs(value - right[i]) < 5e-7)), -1);
+    assert.throws(() => encode(new Float32Array(numbers), format), /no direction/);
+  });
+}
+
+test("native bytes are a typed array's", () => {
+  assert.deepEqual([...new Int16Array(encode([1, -1], "snorm16", "nearest", "native").buffer)], [32767, -32767]);
+  assert.deepEqual([...decode(Uint16Array.of(258, 7).buffer, "u16", "native")], [258, 7]);
+});
+
 test("the bytes are the documented ones", () => {
   assert.deepEqual([...encode([1, -1])], [168, 0, 40, 0]);
   assert.deepEqual([...encode([258, -1], "u16,snorm16")], [1, 2, 128, 1]);

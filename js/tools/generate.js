@@ -65,7 +65,7 @@ function saveDeclarations() {
   const host = ts.createCompilerHost(options);
   host.fileExists = (path) => !(path.startsWith(SOURCE) && path.endsWith(".d.ts")) && existsSync(path);
   ts.createProgram(roots, options, host).emit(undefined, (path, text) => {
-    if (!/(chunks|kernels|ports)\.d\.ts$/.test(path)) save(path, text);
+    if (!/(chunks|directions|kernels|ports)\.d\.ts$/.test(path)) save(path, text);
   });
 }
 

@@ -9,12 +9,15 @@ from . import _native
 from ._arrays import Columns, check_width, flat, is_ready, pieces, real, table
 from ._loss import warn
 
+ByteOrder = Literal["rgba", "native"]
+
 
 def pack(
     pairs: ArrayLike,
     format: str | None = None,
     *,
     rounding: Literal["nearest", "truncate"] = "nearest",
+    byte_order: ByteOrder = "rgba",
     columns: Columns = None,
     device: str = "auto",
 ) -> NDArray[np.uint8]:
@@ -23,15 +26,31 @@ def pack(
     `format` is "e4m11", "f16", "bf16", "unorm16", "snorm16" or "u16", or two with a comma between.
     With none it is "e4m11", and data which that cannot hold is refused. A named format saturates
     unless it has infinity, and stores NaN as zero unless it has NaN. Either gets a LossWarning.
-    float64 is rounded once, straight to the format.
+    float64 is rounded once, straight to the format. The "native" `byte_order` is the one that vertex
+    formats read, and that `.view(np.float16)` does.
+
+    "oct8" and "oct16" pack vectors (..., 3), and "quat10" and "quat16" quaternions (..., 4), into 2, 4,
+    4 and 8 native bytes. They keep the direction alone, and refuse what has none.
 
     >>> pack([1.0, -1.0])
     array([168,   0,  40,   0], dtype=uint8)
     """
-    values, _ = table(pairs, "pairs", columns)
-    check_width(values, "pairs", 2)
-    packer, texels = _native.Packer(format, rounding), np.empty((*values.shape[:-1], 4), np.uint8)
+    values, names = table(pairs, "pairs", columns)
+    direction = format and _native.direction(format)
+    numbers, size = direction or (2, 4)
+    check_width(values, "pairs", numbers)
+    texels = np.empty((*values.shape[:-1], size), np.uint8)
     exact = np.float32 if np.can_cast(values.dtype, np.float32) else np.float64
+    if format and direction:
+        if rounding != "nearest":
+            raise ValueError(f"{format} takes the nearest code, and has no other rounding")
+        first = 0
+        for piece in pieces(values.shape[:-1]):
+            whole, codes = (values.shape, names, first), texels[piece].reshape(-1)
+            _native.pack_directions(device, format, whole, flat(values[piece], exact), codes)
+            first += codes.size // size
+        return texels
+    packer = _native.Packer(format, rounding, byte_order)
     for piece in [(...,)] if is_ready(values, np.float32) else pieces(values.shape[:-1]):
         packer.pack(device, flat(values[piece], exact), texels[piece].reshape(-1))
     warn(packer.finish(values.shape))
@@ -39,16 +58,23 @@ def pack(
 
 
 def unpack(
-    texels: ArrayLike, format: str = "e4m11", *, device: str = "auto"
+    texels: ArrayLike,
+    format: str = "e4m11",
+    *,
+    byte_order: ByteOrder = "rgba",
+    device: str = "auto",
 ) -> NDArray[np.float32]:
-    """Turns RGBA bytes of shape (..., 4) back into float32 of shape (..., 2)."""
+    """Turns RGBA bytes of shape (..., 4) back into float32 of shape (..., 2), or codes into directions."""
     given = real(texels, "texels")
-    check_width(given, "texels", 4)
+    numbers, size = _native.direction(format) or (2, 4)
+    check_width(given, "texels", size)
     if given.dtype.kind == "f":
         raise TypeError(f"texels must hold bytes, not {given.dtype}")
     if given.dtype != np.uint8 and not 0 <= given.min(initial=0) <= given.max(initial=0) <= 255:
         raise ValueError("texels must be from 0 to 255")
-    pairs = np.empty((*given.shape[:-1], 2), np.float32)
+    pairs = np.empty((*given.shape[:-1], numbers), np.float32)
     for piece in [(...,)] if is_ready(given, np.uint8) else pieces(given.shape[:-1]):
-        _native.unpack(device, format, flat(given[piece], np.uint8), pairs[piece].reshape(-1))
+        _native.unpack(
+            device, format, byte_order, flat(given[piece], np.uint8), pairs[piece].reshape(-1)
+        )
     return pairs

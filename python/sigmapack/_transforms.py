@@ -1,11 +1,14 @@
 """Rotations, and the parts of transforms. Quaternions are x, y, z, w, with w >= 0."""
 
+import math
 from typing import Literal, NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import Choices, Out
 from ._arrays import Array, Columns
+from ._native import make_continuous
 from ._call import Method, Shape, call, call_on_several, prepare
 
 
@@ -22,6 +25,7 @@ def decompose(
     a: ArrayLike,
     *,
     dim: Literal[2, 3] | None = None,
+    continuous: bool = False,
     shape: Shape = None,
     columns: Columns = None,
     dtype: DTypeLike | None = None,
@@ -35,14 +39,18 @@ def decompose(
 
     The rotation is the closest to the columns brought to unit length, so it is a unit quaternion
     under shear and at zero scales too. For a mirror, the x scale is negative. A last row of
-    (0, 0, 0, w) is divided out. Any other gives NaN, and a LossWarning.
+    (0, 0, 0, w) is divided out. Any other gives NaN, and a LossWarning. With `continuous`, the
+    rotations do not jump along the last leading axis.
 
     >>> decompose([[5, 0, 0, 1], [0, 0, -2, -2], [0, 0.5, 0, 3]]).scale.round(9)
     array([5. , 0.5, 2. ])
     """
-    return DecomposeResult(
+    parts = DecomposeResult(
         *call(Choices("decompose", device, dim=dim), a, shape, columns, dtype, out)
     )
+    if continuous:
+        _make_continuous(parts.rotation, parts.shear.shape)
+    return parts
 
 
 def closest_rotation(
@@ -68,6 +76,7 @@ def closest_rotation(
 def closest_quat(
     a: ArrayLike,
     *,
+    continuous: bool = False,
     previous: ArrayLike | None = None,
     method: Method = "direct",
     shape: Shape = None,
@@ -76,8 +85,14 @@ def closest_quat(
     device: str = "auto",
     out: Out = None,
 ) -> Array:
-    """The same as a unit quaternion, which `previous` is too. A 2x2 matrix turns about z."""
-    return _near(Choices("closest_quat", device, method), a, previous, shape, columns, dtype, out)
+    """The same as a unit quaternion, which `previous` is too. A 2x2 matrix turns about z.
+
+    With `continuous`, signs are chosen so that they do not flip along the last leading axis.
+    """
+    q = _near(Choices("closest_quat", device, method), a, previous, shape, columns, dtype, out)
+    if continuous:
+        _make_continuous(q, q.shape[:-1])
+    return q
 
 
 def rotation_derivative(
@@ -110,3 +125,9 @@ def _near(
     op, items = prepare(choices, a, shape, columns, dtype, out)
     near = choices._replace(name=f"{choices.name}_near")
     return call_on_several(near, [items, previous], op.dtype, out)[0]
+
+
+def _make_continuous(rotations: Array, leading: tuple[int, ...]) -> None:
+    flat = np.require(rotations, requirements=["C", "A"]).reshape(-1)
+    make_continuous(flat, leading, math.prod(rotations.shape[len(leading) :]))
+    rotations[...] = flat.reshape(rotations.shape)

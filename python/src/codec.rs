@@ -2,13 +2,16 @@
 
 use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
-use sigmapack::codec::Packing;
+use sigmapack::codec::{Direction, Packing};
 use sigmapack::{Job, Kernel};
+use sigmapack_files::directions::{Continuity, Named, narrowed};
 use sigmapack_files::narrow::narrow_for;
 use sigmapack_files::packing::Losses;
+use sigmapack_files::raster::Flags;
 
 use crate::process::Process;
 use crate::words::{Argument, raised};
+use crate::{Names, outline};
 
 #[derive(FromPyObject)]
 pub enum Floats<'py> {
@@ -28,9 +31,8 @@ pub struct Packer {
 #[pymethods]
 impl Packer {
     #[new]
-    fn new(format: Option<&str>, rounding: &str) -> PyResult<Self> {
-        let packing: Packing =
-            format.map(str::parse).transpose().map_err(raised)?.unwrap_or_default();
+    fn new(format: Option<&str>, rounding: &str, byte_order: &str) -> PyResult<Self> {
+        let packing = packing_of(format.unwrap_or("e4m11"), byte_order)?;
         let packing = packing.with_rounding(rounding.parse().map_err(raised)?);
         Ok(Self { packing, is_named: format.is_some(), losses: Losses::default(), count: 0 })
     }
@@ -84,12 +86,78 @@ pub fn unpack(
     python: Python<'_>,
     device: &str,
     format: &str,
+    byte_order: &str,
     texels: PyReadonlyArray1<'_, u8>,
     mut values: PyReadwriteArray1<'_, f32>,
 ) -> PyResult<()> {
-    let (kernel, process) =
-        (Kernel::unpack(format.parse().map_err(raised)?), Process::current(python)?);
+    let kernel = match format.parse() {
+        Ok(direction) => Kernel::unpack_direction(direction),
+        Err(_) => Kernel::unpack(packing_of(format, byte_order)?),
+    };
+    let process = Process::current(python)?;
     let (texels, values) = (texels.as_slice()?, values.as_slice_mut()?);
     let job = Job::new(&kernel).read(texels).write(values);
     python.detach(|| process.run(device, &kernel, texels.len() / 4, job)).map_err(raised)
+}
+
+fn packing_of(format: &str, byte_order: &str) -> PyResult<Packing> {
+    format.parse::<Named>().map_err(raised)?;
+    Ok(format
+        .parse::<Packing>()
+        .map_err(raised)?
+        .with_byte_order(byte_order.parse().map_err(raised)?))
+}
+
+/// The numbers and the bytes of an item, if `format` is one for directions.
+#[pyfunction]
+pub fn direction(format: &str) -> Option<[usize; 2]> {
+    format.parse().ok().map(|format: Direction| [format.numbers(), format.bytes()])
+}
+
+/// One piece of an array. `whole` has that array's shape and names, and the number of the piece's first item.
+#[pyfunction]
+pub fn pack_directions(
+    device: &str,
+    format: &str,
+    whole: (Vec<u64>, Names, u64),
+    values: Floats<'_>,
+    mut codes: PyReadwriteArray1<'_, u8>,
+) -> PyResult<()> {
+    let (shape, names, first) = whole;
+    let (format, python): (Direction, _) = (format.parse().map_err(raised)?, codes.py());
+    let flags = Flags { format: Some(Named::Direction(format)), ..Flags::default() };
+    flags.check_header(outline(shape.clone(), names).header.as_ref()).map_err(raised)?;
+    let narrow = match &values {
+        Floats::Single(values) => narrowed(format, values.as_slice()?),
+        Floats::Double(values) => narrowed(format, values.as_slice()?),
+    };
+    let narrow = narrow.map_err(|refusal| {
+        Argument("pairs", &shape).raised(first * format.numbers() as u64, refusal)
+    })?;
+    let (kernel, process, codes) =
+        (Kernel::pack_direction(format), Process::current(python)?, codes.as_slice_mut()?);
+    let job = Job::new(&kernel).read(&narrow).write(codes);
+    python
+        .detach(|| process.run(device, &kernel, narrow.len() / format.numbers(), job))
+        .map_err(raised)
+}
+
+#[derive(FromPyObject)]
+pub enum Rotations<'py> {
+    Single(PyReadwriteArray1<'py, f32>),
+    Double(PyReadwriteArray1<'py, f64>),
+}
+
+/// In place, for rotations of so many `numbers`.
+#[pyfunction]
+pub fn make_continuous(
+    mut rotations: Rotations<'_>,
+    leading: Vec<u64>,
+    numbers: usize,
+) -> PyResult<()> {
+    match &mut rotations {
+        Rotations::Single(all) => Continuity::new(&leading).mend(all.as_slice_mut()?, numbers),
+        Rotations::Double(all) => Continuity::new(&leading).mend(all.as_slice_mut()?, numbers),
+    }
+    Ok(())
 }

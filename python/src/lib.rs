@@ -53,6 +53,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(check_vectors, module)?)?;
     module.add_function(wrap_pyfunction!(manifest, module)?)?;
     module.add_function(wrap_pyfunction!(codec::unpack, module)?)?;
+    module.add_function(wrap_pyfunction!(codec::direction, module)?)?;
+    module.add_function(wrap_pyfunction!(codec::make_continuous, module)?)?;
+    module.add_function(wrap_pyfunction!(codec::pack_directions, module)?)?;
     module.add_class::<codec::Packer>()?;
     module.add_class::<matrix::Findings>()?;
     module.add_class::<matrix::MatrixPlan>()?;

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use sigmapack::Job;
-use sigmapack::codec::Packing;
 use sigmapack_files::raster::{Flags, Packer, Unpacker, Values};
 
 use crate::words::{Argument, raised, with_keywords};
@@ -47,7 +46,7 @@ impl Png {
         nodata: Option<f64>,
         fill: Option<f64>,
     ) -> PyResult<Self> {
-        let format = format.map(str::parse).transpose().map_err(raised)?.map(Packing::formats);
+        let format = format.map(str::parse).transpose().map_err(raised)?;
         let rounding = rounding.map(str::parse).transpose().map_err(raised)?;
         let image = image.map(str::parse).transpose().map_err(raised)?;
         Ok(Self(Flags { format, rounding, image, range, step, nodata, fill }))

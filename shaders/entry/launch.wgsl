@@ -15,4 +15,6 @@ struct SpLaunch {
     group_items: u32,
     grid_limit: u32,
     second_parameter: u32,
+    layer: u32,
+    texels: u32,
 }

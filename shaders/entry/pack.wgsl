@@ -1,6 +1,9 @@
+fn sp_code(half: u32, format: u32, is_integer: bool) -> u32 {
+    return select(sp_encode_bits(half, format, ROUNDING), min(half, 0xffffu), is_integer);
+}
+
 fn sp_process() {
-    let first = sp_encode_bits(pairs[0], FORMATS.x, ROUNDING);
-    let second = sp_encode_bits(pairs[1], FORMATS.y, ROUNDING);
-    let bytes = sp_codes_to_bytes(vec2u(first, second));
+    let codes = vec2u(sp_code(pairs[0], FORMATS.x, INTEGERS.x), sp_code(pairs[1], FORMATS.y, INTEGERS.y));
+    let bytes = select(sp_codes_to_bytes(codes), sp_codes_to_bytes(codes).grab, IS_NATIVE);
     texels[0] = bytes.r | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
 }

@@ -24,6 +24,10 @@ struct SpCell {
     vec2 value;
     vec2 coverage;
 };
+struct SpImplIntegers {
+    uvec4 sizes;
+    uvec4 signs;
+};
 /// Sign (1 is positive), 4 exponent and 11 mantissa bits. Up to 2047.5, in steps down to 2^-15.
 const uint SP_E4M11_FORMAT = 0u;
 /// IEEE 754 half precision.
@@ -86,15 +90,15 @@ uint sp_impl_fraction_encode(uint unclamped, uint bits_1, bool nearest_2) {
     uint _e5 = sp_impl_significand(size_3);
     uint product = (((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u);
     uint shift_2 = ((157u - bits_1) - (size_3 >> 23u));
-    uint code_4 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
+    uint code_9 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
     if (!(nearest_2)) {
-        uint _e35 = sp_impl_fraction_decode(code_4, bits_1);
+        uint _e35 = sp_impl_fraction_decode(code_9, bits_1);
         local = (_e35 > size_3);
     } else {
         local = false;
     }
     bool _e38 = local;
-    return (code_4 - uint(_e38));
+    return (code_9 - uint(_e38));
 }
 
 /// sp_encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
@@ -108,14 +112,14 @@ uint sp_encode_bits(uint bits_2, uint format, uint rounding) {
     bool nearest_3 = (rounding == SP_ROUND_NEAREST);
     if ((format == SP_E4M11_FORMAT)) {
         uint _e17 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
-        uint code_5 = (min(_e17, 32767u) | (sign_bit ^ 32768u));
+        uint code_10 = (min(_e17, 32767u) | (sign_bit ^ 32768u));
         if (!(is_nan)) {
             local_1 = (size_4 == 0u);
         } else {
             local_1 = true;
         }
         bool _e30 = local_1;
-        return (_e30 ? 32768u : code_5);
+        return (_e30 ? 32768u : code_10);
     }
     if ((format == SP_F16_FORMAT)) {
         if (!(nearest_3)) {
@@ -124,10 +128,10 @@ uint sp_encode_bits(uint bits_2, uint format, uint rounding) {
             local_2 = true;
         }
         bool _e42 = local_2;
-        uint largest = (_e42 ? 31744u : 31743u);
+        uint largest_1 = (_e42 ? 31744u : 31743u);
         uint _e46 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
-        uint code_6 = min(_e46, largest);
-        return (sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : code_6));
+        uint code_11 = min(_e46, largest_1);
+        return (sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : code_11));
     }
     if ((format == SP_BF16_FORMAT)) {
         uint _e59 = sp_impl_round_shift(size_4, 16u, nearest_3);
@@ -363,6 +367,285 @@ SpCell sp_raster_sample(sampler2D texels_3, vec2 uv_1, SpRaster raster_3) {
     SpCell _e33 = sp_impl_blend(_e30, _e31, weight_2.x);
     SpCell _e35 = sp_impl_blend(_e26, _e33, weight_2.y);
     return SpCell((_e35.value / max(_e35.coverage, vec2(1e-30))), _e35.coverage);
+}
+
+SpImplIntegers sp_impl_integers(uvec4 bits_3, uvec4 usual) {
+    bool local_5 = false;
+    uvec4 exponents = ((bits_3 >> uvec4(23u)) & uvec4(255u));
+    uint top_1 = max(max(exponents.x, exponents.y), max(exponents.z, exponents.w));
+    if (!((top_1 == 0u))) {
+        local_5 = (top_1 == 255u);
+    } else {
+        local_5 = true;
+    }
+    bool _e23 = local_5;
+    if (_e23) {
+        return SpImplIntegers((usual << uvec4(23u)), uvec4(0u));
+    }
+    uvec4 digits_1 = (((bits_3 & uvec4(8388607u)) | uvec4(8388608u)) * min(exponents, uvec4(1u)));
+    return SpImplIntegers((digits_1 >> min((uvec4(top_1) - exponents), uvec4(31u))), (bits_3 >> uvec4(31u)));
+}
+
+uvec2 sp_impl_long_product(uint a_1, uint b_1) {
+    uint middle = (((a_1 >> 16u) * (b_1 & 65535u)) + (((a_1 & 65535u) * (b_1 & 65535u)) >> 16u));
+    uint other = (((a_1 & 65535u) * (b_1 >> 16u)) + (middle & 65535u));
+    return uvec2((a_1 * b_1), ((((a_1 >> 16u) * (b_1 >> 16u)) + (middle >> 16u)) + (other >> 16u)));
+}
+
+uint sp_impl_oct_encode(uvec3 bits_4, uint width) {
+    uvec2 best = uvec2(0u);
+    uvec2 least = uvec2(4294967295u, 1u);
+    uint corner = 0u;
+    bool local_6 = false;
+    bool local_7 = false;
+    SpImplIntegers _e9 = sp_impl_integers(uvec4(bits_4, 0u), uvec4(0u, 0u, 1u, 0u));
+    uint one_2 = ((1u << (width - 1u)) - 1u);
+    uint sum = ((_e9.sizes.x + _e9.sizes.y) + _e9.sizes.z);
+    bool is_back = (_e9.signs.z == 1u);
+    uvec2 parts = (is_back ? (uvec2(sum) - _e9.sizes.yx) : _e9.sizes.xy);
+    uvec2 rough = (((parts >> uvec2(9u)) * one_2) / uvec2(((sum >> 9u) + 1u)));
+    uvec2 first = min((rough + (((parts * one_2) - (rough * sum)) / uvec2(sum))), uvec2((one_2 - 1u)));
+    uvec3 n = uvec3(_e9.sizes.xy, (is_back ? (0u - _e9.sizes.z) : _e9.sizes.z));
+    bool loop_init = true;
+    while(true) {
+        if (!loop_init) {
+            uint _e171 = corner;
+            corner = (_e171 + 1u);
+        }
+        loop_init = false;
+        uint _e74 = corner;
+        if ((_e74 < 4u)) {
+        } else {
+            break;
+        }
+        {
+            uint _e77 = corner;
+            uint _e80 = corner;
+            uvec2 code_12 = (first + uvec2((_e77 & 1u), (_e80 >> 1u)));
+            uint z = ((one_2 - code_12.x) - code_12.y);
+            uvec3 v_3 = uvec3((code_12 + uvec2(((z > one_2) ? z : 0u))), z);
+            uvec3 across = (uvec3(abs(ivec3(((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx))))) >> uvec3(11u));
+            uvec2 miss = uvec2((((across.x * across.x) + (across.y * across.y)) + (across.z * across.z)), (((v_3.x * v_3.x) + (v_3.y * v_3.y)) + (v_3.z * v_3.z)));
+            uint _e133 = least.y;
+            uvec2 _e134 = sp_impl_long_product(miss.x, _e133);
+            uint _e136 = least.x;
+            uvec2 _e138 = sp_impl_long_product(_e136, miss.y);
+            if (!((_e134.y < _e138.y))) {
+                if ((_e134.y == _e138.y)) {
+                    local_7 = (_e134.x < _e138.x);
+                } else {
+                    local_7 = false;
+                }
+                bool _e154 = local_7;
+                local_6 = _e154;
+            } else {
+                local_6 = true;
+            }
+            bool _e156 = local_6;
+            if (_e156) {
+                best = (code_12 * (uvec2(1u) - ((2u * _e9.signs.xy) * min(v_3.xy, uvec2(1u)))));
+                least = miss;
+            }
+        }
+    }
+    uint _e174 = best.x;
+    uint _e181 = best.y;
+    return ((_e174 & ((2u * one_2) + 1u)) | ((_e181 & ((2u * one_2) + 1u)) << width));
+}
+
+/// A direction as two signed bytes on an octahedron, x in the lower, within 0.64 degrees.
+uint sp_oct8_encode(vec3 v) {
+    uint _e3 = sp_impl_oct_encode(floatBitsToUint(v), 8u);
+    return _e3;
+}
+
+vec3 sp_impl_oct_decode(uint code_4, uint width_1) {
+    float one_3 = float(((1u << (width_1 - 1u)) - 1u));
+    ivec2 fields_1 = (ivec2((uvec2(code_4) << uvec2((32u - width_1), (32u - (2u * width_1))))) >> uvec2((32u - width_1)));
+    vec2 pair_1 = max(vec2(fields_1), vec2(-(one_3)));
+    float z_1 = ((one_3 - abs(pair_1.x)) - abs(pair_1.y));
+    return normalize(vec3((pair_1 + (sign(pair_1) * min(z_1, 0.0))), z_1));
+}
+
+/// The unit vector of such a code.
+vec3 sp_oct8_decode(uint code_5) {
+    vec3 _e2 = sp_impl_oct_decode(code_5, 8u);
+    return _e2;
+}
+
+/// A direction as two signed halves of a word, within 0.0025 degrees.
+uint sp_oct16_encode(vec3 v_1) {
+    uint _e3 = sp_impl_oct_encode(floatBitsToUint(v_1), 16u);
+    return _e3;
+}
+
+/// The unit vector of such a code.
+vec3 sp_oct16_decode(uint code_6) {
+    vec3 _e2 = sp_impl_oct_decode(code_6, 16u);
+    return _e2;
+}
+
+uvec4 sp_impl_rotated(uvec4 v_2, uint by) {
+    uvec4 once = (((by & 1u) != 0u) ? v_2.yzwx : v_2);
+    return (((by & 2u) != 0u) ? once.zwxy : once);
+}
+
+uint sp_impl_whole_length(uvec4 sizes) {
+    uint root = 0u;
+    uint rest = 0u;
+    uint place = 25u;
+    uvec4 high_2 = (sizes >> uvec4(12u));
+    uvec4 low_2 = (sizes & uvec4(4095u));
+    uint lowest_2 = ((((low_2.x * low_2.x) + (low_2.y * low_2.y)) + (low_2.z * low_2.z)) + (low_2.w * low_2.w));
+    uint middle_1 = ((2u * ((((high_2.x * low_2.x) + (high_2.y * low_2.y)) + (high_2.z * low_2.z)) + (high_2.w * low_2.w))) + (lowest_2 >> 12u));
+    uint upper = (((((high_2.x * high_2.x) + (high_2.y * high_2.y)) + (high_2.z * high_2.z)) + (high_2.w * high_2.w)) + (middle_1 >> 12u));
+    uint lower = (((middle_1 & 4095u) << 12u) | (lowest_2 & 4095u));
+    bool loop_init_1 = true;
+    while(true) {
+        if (!loop_init_1) {
+            uint _e121 = place;
+            place = (_e121 - 1u);
+        }
+        loop_init_1 = false;
+        uint _e73 = place;
+        if ((_e73 > 0u)) {
+        } else {
+            break;
+        }
+        {
+            uint _e76 = rest;
+            uint _e80 = place;
+            uint _e88 = place;
+            uint _e95 = place;
+            rest = ((_e76 << 2u) | (((_e95 > 12u) ? (upper >> (((2u * _e88) - 26u) & 31u)) : (lower >> (((2u * _e80) - 2u) & 31u))) & 3u));
+            uint _e102 = rest;
+            uint _e104 = root;
+            uint fits = uint((_e102 > (4u * _e104)));
+            uint _e108 = rest;
+            uint _e110 = root;
+            rest = (_e108 - (fits * ((4u * _e110) + 1u)));
+            uint _e117 = root;
+            root = ((2u * _e117) + fits);
+        }
+    }
+    uint _e123 = root;
+    return _e123;
+}
+
+uvec4 sp_impl_quat_encode(uvec4 bits_5, uint one, uint gain) {
+    uvec3 exact = uvec3(0u);
+    uvec3 rest_1 = uvec3(0u);
+    uint place_1 = 30u;
+    uvec3 best_1 = uvec3(0u);
+    int least_1 = 2147483647;
+    uint corner_1 = 0u;
+    SpImplIntegers _e8 = sp_impl_integers(bits_5, uvec4(0u, 0u, 0u, 1u));
+    uvec4 s = _e8.sizes;
+    uint largest_2 = ((max(s.x, s.y) < max(s.z, s.w)) ? (2u + uint((s.z < s.w))) : uint((s.x < s.y)));
+    uvec4 _e28 = sp_impl_rotated(s, largest_2);
+    uvec4 _e30 = sp_impl_rotated(_e8.signs, largest_2);
+    uint _e31 = sp_impl_whole_length(s);
+    bool loop_init_2 = true;
+    while(true) {
+        if (!loop_init_2) {
+            uint _e67 = place_1;
+            place_1 = (_e67 - 6u);
+        }
+        loop_init_2 = false;
+        uint _e40 = place_1;
+        if ((_e40 > 0u)) {
+        } else {
+            break;
+        }
+        {
+            uvec3 _e43 = rest_1;
+            uint _e48 = place_1;
+            rest_1 = ((_e43 << uvec3(6u)) + (_e28.yzw * ((gain >> (_e48 - 6u)) & 63u)));
+            uvec3 _e56 = rest_1;
+            uvec3 digit = (_e56 / uvec3(_e31));
+            uvec3 _e59 = exact;
+            exact = ((_e59 << uvec3(6u)) + digit);
+            uvec3 _e64 = rest_1;
+            rest_1 = (_e64 - (digit * _e31));
+        }
+    }
+    ivec3 slopes = ivec3((((_e28.yzw >> uvec3(4u)) << uvec3(12u)) / uvec3((_e28.x >> 4u))));
+    uvec3 _e83 = exact;
+    uvec3 first_1 = min((_e83 >> uvec3(12u)), uvec3((one - 1u)));
+    best_1 = first_1;
+    bool loop_init_3 = true;
+    while(true) {
+        if (!loop_init_3) {
+            uint _e146 = corner_1;
+            corner_1 = (_e146 + 1u);
+        }
+        loop_init_3 = false;
+        uint _e96 = corner_1;
+        if ((_e96 < 8u)) {
+        } else {
+            break;
+        }
+        {
+            uint _e99 = corner_1;
+            uvec3 code_13 = (first_1 + ((uvec3(_e99) >> uvec3(0u, 1u, 2u)) & uvec3(1u)));
+            uvec3 _e113 = exact;
+            ivec3 e = ivec3(((code_13 << uvec3(12u)) - _e113));
+            int along = (abs((((slopes.x * e.x) + (slopes.y * e.y)) + (slopes.z * e.z))) >> 12u);
+            int miss_1 = ((((e.x * e.x) + (e.y * e.y)) + (e.z * e.z)) + (along * along));
+            int _e143 = least_1;
+            if ((miss_1 < _e143)) {
+                best_1 = code_13;
+                least_1 = miss_1;
+            }
+        }
+    }
+    uvec3 _e148 = best_1;
+    return uvec4((_e148 * (uvec3(1u) - (2u * (_e30.yzw ^ _e30.xxx)))), largest_2);
+}
+
+uint sp_impl_quat10_encode(uvec4 bits_6) {
+    uvec4 _e3 = sp_impl_quat_encode(bits_6, 511u, 2960028u);
+    uvec4 fields_2 = (_e3 & uvec4(1023u));
+    return (((fields_2.x | (fields_2.y << 10u)) | (fields_2.z << 20u)) | (fields_2.w << 30u));
+}
+
+/// A rotation (x, y, z, w) as three signed fields of 10 bits, below the index of the largest number,
+/// within 0.16 degrees. q and -q have one code.
+uint sp_quat10_encode(vec4 q) {
+    uint _e2 = sp_impl_quat10_encode(floatBitsToUint(q));
+    return _e2;
+}
+
+vec4 sp_impl_quat_decode(ivec3 fields, int one_1, uint largest) {
+    vec3 three = (vec3(fields) * (0.70710677 / float(one_1)));
+    vec4 q_2 = vec4(three, sqrt(max((1.0 - dot(three, three)), 0.0)));
+    uvec4 _e18 = sp_impl_rotated(floatBitsToUint(q_2), (3u - largest));
+    return uintBitsToFloat(_e18);
+}
+
+/// The unit quaternion of such a code. Its largest number is positive.
+vec4 sp_quat10_decode(uint code_7) {
+    vec4 _e14 = sp_impl_quat_decode((ivec3((uvec3(code_7) << uvec3(22u, 12u, 2u))) >> uvec3(22u)), 511, (code_7 >> 30u));
+    return _e14;
+}
+
+uvec2 sp_impl_quat16_encode(uvec4 bits_7) {
+    uvec4 _e3 = sp_impl_quat_encode(bits_7, 32767u, 189806739u);
+    uvec4 fields_3 = (_e3 & uvec4(65535u));
+    return uvec2((fields_3.x | (fields_3.y << 16u)), (fields_3.z | ((fields_3.w | 32764u) << 16u)));
+}
+
+/// A rotation as the four 16-bit numbers of glTF's EXT_meshopt_compression, within 0.0025 degrees.
+uvec2 sp_quat16_encode(vec4 q_1) {
+    uvec2 _e2 = sp_impl_quat16_encode(floatBitsToUint(q_1));
+    return _e2;
+}
+
+/// The unit quaternion of such a code, of any number of bits that glTF allows.
+vec4 sp_quat16_decode(uvec2 code_8) {
+    ivec4 fields_4 = (ivec4((code_8.xxyy << uvec4(16u, 0u, 16u, 0u))) >> uvec4(16u));
+    vec4 _e21 = sp_impl_quat_decode(fields_4.xyz, (fields_4.w | 3), ((code_8.y >> 16u) & 3u));
+    return _e21;
 }
 
 #endif

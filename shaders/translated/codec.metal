@@ -31,6 +31,10 @@ struct SpCell {
     metal::float2 value;
     metal::float2 coverage;
 };
+struct SpImplIntegers {
+    metal::uint4 sizes;
+    metal::uint4 signs;
+};
 /// Sign (1 is positive), 4 exponent and 11 mantissa bits. Up to 2047.5, in steps down to 2^-15.
 constant uint SP_E4M11_FORMAT = 0u;
 /// IEEE 754 half precision.
@@ -110,15 +114,15 @@ inline uint sp_impl_fraction_encode(
     uint _e5 = sp_impl_significand(size_3);
     uint product = ((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u;
     uint shift_2 = (157u - bits_1) - (size_3 >> 23u);
-    uint code_4 = (shift_2 < 32u) ? (((product >> metal::min(shift_2, 31u)) + 1u) >> 1u) : 0u;
+    uint code_9 = (shift_2 < 32u) ? (((product >> metal::min(shift_2, 31u)) + 1u) >> 1u) : 0u;
     if (!(nearest_2)) {
-        uint _e35 = sp_impl_fraction_decode(code_4, bits_1);
+        uint _e35 = sp_impl_fraction_decode(code_9, bits_1);
         local = _e35 > size_3;
     } else {
         local = false;
     }
     bool _e38 = local;
-    return code_4 - static_cast<uint>(_e38);
+    return code_9 - static_cast<uint>(_e38);
 }
 
 /// sp_encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
@@ -136,14 +140,14 @@ inline uint sp_encode_bits(
     bool nearest_3 = rounding == SP_ROUND_NEAREST;
     if (format == SP_E4M11_FORMAT) {
         uint _e17 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
-        uint code_5 = metal::min(_e17, 32767u) | (sign_bit ^ 32768u);
+        uint code_10 = metal::min(_e17, 32767u) | (sign_bit ^ 32768u);
         if (!(is_nan)) {
             local_1 = size_4 == 0u;
         } else {
             local_1 = true;
         }
         bool _e30 = local_1;
-        return _e30 ? 32768u : code_5;
+        return _e30 ? 32768u : code_10;
     }
     if (format == SP_F16_FORMAT) {
         if (!(nearest_3)) {
@@ -152,10 +156,10 @@ inline uint sp_encode_bits(
             local_2 = true;
         }
         bool _e42 = local_2;
-        uint largest = _e42 ? 31744u : 31743u;
+        uint largest_1 = _e42 ? 31744u : 31743u;
         uint _e46 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
-        uint code_6 = metal::min(_e46, largest);
-        return sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : code_6);
+        uint code_11 = metal::min(_e46, largest_1);
+        return sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : code_11);
     }
     if (format == SP_BF16_FORMAT) {
         uint _e59 = sp_impl_round_shift(size_4, 16u, nearest_3);
@@ -462,6 +466,346 @@ inline SpCell sp_raster_sample(
     SpCell _e33 = sp_impl_blend(_e30, _e31, weight_2.x);
     SpCell _e35 = sp_impl_blend(_e26, _e33, weight_2.y);
     return SpCell {_e35.value / metal::max(_e35.coverage, metal::float2(0.000000000000000000000000000001)), _e35.coverage};
+}
+
+inline SpImplIntegers sp_impl_integers(
+    metal::uint4 bits_3,
+    metal::uint4 usual
+) {
+    bool local_5 = {};
+    metal::uint4 exponents = (bits_3 >> metal::uint4(23u)) & metal::uint4(255u);
+    uint top_1 = metal::max(metal::max(exponents.x, exponents.y), metal::max(exponents.z, exponents.w));
+    if (!((top_1 == 0u))) {
+        local_5 = top_1 == 255u;
+    } else {
+        local_5 = true;
+    }
+    bool _e23 = local_5;
+    if (_e23) {
+        return SpImplIntegers {usual << metal::uint4(23u), metal::uint4(0u)};
+    }
+    metal::uint4 digits_1 = ((bits_3 & metal::uint4(8388607u)) | metal::uint4(8388608u)) * metal::min(exponents, metal::uint4(1u));
+    return SpImplIntegers {digits_1 >> metal::min(metal::uint4(top_1) - exponents, metal::uint4(31u)), bits_3 >> metal::uint4(31u)};
+}
+
+inline metal::uint2 sp_impl_long_product(
+    uint a_1,
+    uint b_1
+) {
+    uint middle = ((a_1 >> 16u) * (b_1 & 65535u)) + (((a_1 & 65535u) * (b_1 & 65535u)) >> 16u);
+    uint other = ((a_1 & 65535u) * (b_1 >> 16u)) + (middle & 65535u);
+    return metal::uint2(a_1 * b_1, (((a_1 >> 16u) * (b_1 >> 16u)) + (middle >> 16u)) + (other >> 16u));
+}
+
+inline metal::uint2 sp_impl_codec_div(metal::uint2 lhs, metal::uint2 rhs) {
+    return lhs / metal::select(rhs, 1u, rhs == 0u);
+}
+
+inline metal::int3 sp_impl_codec_abs(metal::int3 val) {
+    return metal::select(as_type<metal::int3>(-as_type<metal::uint3>(val)), val, val >= 0);
+}
+
+inline uint sp_impl_oct_encode(
+    metal::uint3 bits_4,
+    uint width
+) {
+    metal::uint2 best = metal::uint2(0u);
+    metal::uint2 least = metal::uint2(4294967295u, 1u);
+    uint corner = 0u;
+    bool local_6 = {};
+    bool local_7 = {};
+    SpImplIntegers _e9 = sp_impl_integers(metal::uint4(bits_4, 0u), metal::uint4(0u, 0u, 1u, 0u));
+    uint one_2 = (1u << (width - 1u)) - 1u;
+    uint sum = (_e9.sizes.x + _e9.sizes.y) + _e9.sizes.z;
+    bool is_back = _e9.signs.z == 1u;
+    metal::uint2 parts = is_back ? (metal::uint2(sum) - _e9.sizes.yx) : _e9.sizes.xy;
+    metal::uint2 rough = sp_impl_codec_div((parts >> metal::uint2(9u)) * one_2, metal::uint2((sum >> 9u) + 1u));
+    metal::uint2 first = metal::min(rough + sp_impl_codec_div((parts * one_2) - (rough * sum), metal::uint2(sum)), metal::uint2(one_2 - 1u));
+    metal::uint3 n = metal::uint3(_e9.sizes.xy, is_back ? (0u - _e9.sizes.z) : _e9.sizes.z);
+    bool loop_init = true;
+    while(true) {
+        if (!loop_init) {
+            uint _e171 = corner;
+            corner = _e171 + 1u;
+        }
+        loop_init = false;
+        uint _e74 = corner;
+        if (_e74 < 4u) {
+        } else {
+            break;
+        }
+        {
+            uint _e77 = corner;
+            uint _e80 = corner;
+            metal::uint2 code_12 = first + metal::uint2(_e77 & 1u, _e80 >> 1u);
+            uint z = (one_2 - code_12.x) - code_12.y;
+            metal::uint3 v_3 = metal::uint3(code_12 + metal::uint2((z > one_2) ? z : 0u), z);
+            metal::uint3 across = static_cast<metal::uint3>(sp_impl_codec_abs(as_type<metal::int3>((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx)))) >> metal::uint3(11u);
+            metal::uint2 miss = metal::uint2(((across.x * across.x) + (across.y * across.y)) + (across.z * across.z), ((v_3.x * v_3.x) + (v_3.y * v_3.y)) + (v_3.z * v_3.z));
+            uint _e133 = least.y;
+            metal::uint2 _e134 = sp_impl_long_product(miss.x, _e133);
+            uint _e136 = least.x;
+            metal::uint2 _e138 = sp_impl_long_product(_e136, miss.y);
+            if (!((_e134.y < _e138.y))) {
+                if (_e134.y == _e138.y) {
+                    local_7 = _e134.x < _e138.x;
+                } else {
+                    local_7 = false;
+                }
+                bool _e154 = local_7;
+                local_6 = _e154;
+            } else {
+                local_6 = true;
+            }
+            bool _e156 = local_6;
+            if (_e156) {
+                best = code_12 * (metal::uint2(1u) - ((2u * _e9.signs.xy) * metal::min(v_3.xy, metal::uint2(1u))));
+                least = miss;
+            }
+        }
+    }
+    uint _e174 = best.x;
+    uint _e181 = best.y;
+    return (_e174 & ((2u * one_2) + 1u)) | ((_e181 & ((2u * one_2) + 1u)) << width);
+}
+
+/// A direction as two signed bytes on an octahedron, x in the lower, within 0.64 degrees.
+inline uint sp_oct8_encode(
+    metal::float3 v
+) {
+    uint _e3 = sp_impl_oct_encode(as_type<metal::uint3>(v), 8u);
+    return _e3;
+}
+
+inline metal::float3 sp_impl_oct_decode(
+    uint code_4,
+    uint width_1
+) {
+    float one_3 = static_cast<float>((1u << (width_1 - 1u)) - 1u);
+    metal::int2 fields_1 = as_type<metal::int2>(metal::uint2(code_4) << metal::uint2(32u - width_1, 32u - (2u * width_1))) >> metal::uint2(32u - width_1);
+    metal::float2 pair_1 = metal::max(static_cast<metal::float2>(fields_1), metal::float2(-(one_3)));
+    float z_1 = (one_3 - metal::abs(pair_1.x)) - metal::abs(pair_1.y);
+    return metal::normalize(metal::float3(pair_1 + (metal::sign(pair_1) * metal::min(z_1, 0.0)), z_1));
+}
+
+/// The unit vector of such a code.
+inline metal::float3 sp_oct8_decode(
+    uint code_5
+) {
+    metal::float3 _e2 = sp_impl_oct_decode(code_5, 8u);
+    return _e2;
+}
+
+/// A direction as two signed halves of a word, within 0.0025 degrees.
+inline uint sp_oct16_encode(
+    metal::float3 v_1
+) {
+    uint _e3 = sp_impl_oct_encode(as_type<metal::uint3>(v_1), 16u);
+    return _e3;
+}
+
+/// The unit vector of such a code.
+inline metal::float3 sp_oct16_decode(
+    uint code_6
+) {
+    metal::float3 _e2 = sp_impl_oct_decode(code_6, 16u);
+    return _e2;
+}
+
+inline metal::uint4 sp_impl_rotated(
+    metal::uint4 v_2,
+    uint by
+) {
+    metal::uint4 once = ((by & 1u) != 0u) ? v_2.yzwx : v_2;
+    return ((by & 2u) != 0u) ? once.zwxy : once;
+}
+
+inline uint sp_impl_whole_length(
+    metal::uint4 sizes
+) {
+    uint root = 0u;
+    uint rest = 0u;
+    uint place = 25u;
+    metal::uint4 high_2 = sizes >> metal::uint4(12u);
+    metal::uint4 low_2 = sizes & metal::uint4(4095u);
+    uint lowest_2 = (((low_2.x * low_2.x) + (low_2.y * low_2.y)) + (low_2.z * low_2.z)) + (low_2.w * low_2.w);
+    uint middle_1 = (2u * ((((high_2.x * low_2.x) + (high_2.y * low_2.y)) + (high_2.z * low_2.z)) + (high_2.w * low_2.w))) + (lowest_2 >> 12u);
+    uint upper = ((((high_2.x * high_2.x) + (high_2.y * high_2.y)) + (high_2.z * high_2.z)) + (high_2.w * high_2.w)) + (middle_1 >> 12u);
+    uint lower = ((middle_1 & 4095u) << 12u) | (lowest_2 & 4095u);
+    bool loop_init_1 = true;
+    while(true) {
+        if (!loop_init_1) {
+            uint _e121 = place;
+            place = _e121 - 1u;
+        }
+        loop_init_1 = false;
+        uint _e73 = place;
+        if (_e73 > 0u) {
+        } else {
+            break;
+        }
+        {
+            uint _e76 = rest;
+            uint _e80 = place;
+            uint _e88 = place;
+            uint _e95 = place;
+            rest = (_e76 << 2u) | (((_e95 > 12u) ? (upper >> (((2u * _e88) - 26u) & 31u)) : (lower >> (((2u * _e80) - 2u) & 31u))) & 3u);
+            uint _e102 = rest;
+            uint _e104 = root;
+            uint fits = static_cast<uint>(_e102 > (4u * _e104));
+            uint _e108 = rest;
+            uint _e110 = root;
+            rest = _e108 - (fits * ((4u * _e110) + 1u));
+            uint _e117 = root;
+            root = (2u * _e117) + fits;
+        }
+    }
+    uint _e123 = root;
+    return _e123;
+}
+
+inline metal::uint3 sp_impl_codec_div(metal::uint3 lhs, metal::uint3 rhs) {
+    return lhs / metal::select(rhs, 1u, rhs == 0u);
+}
+
+inline int sp_impl_codec_abs(int val) {
+    return metal::select(as_type<int>(-as_type<uint>(val)), val, val >= 0);
+}
+
+inline metal::uint4 sp_impl_quat_encode(
+    metal::uint4 bits_5,
+    uint one,
+    uint gain
+) {
+    metal::uint3 exact = metal::uint3(0u);
+    metal::uint3 rest_1 = metal::uint3(0u);
+    uint place_1 = 30u;
+    metal::uint3 best_1 = {};
+    int least_1 = 2147483647;
+    uint corner_1 = 0u;
+    SpImplIntegers _e8 = sp_impl_integers(bits_5, metal::uint4(0u, 0u, 0u, 1u));
+    metal::uint4 s = _e8.sizes;
+    uint largest_2 = (metal::max(_e8.sizes.x, _e8.sizes.y) < metal::max(_e8.sizes.z, _e8.sizes.w)) ? (2u + static_cast<uint>(_e8.sizes.z < _e8.sizes.w)) : static_cast<uint>(_e8.sizes.x < _e8.sizes.y);
+    metal::uint4 _e28 = sp_impl_rotated(s, largest_2);
+    metal::uint4 _e30 = sp_impl_rotated(_e8.signs, largest_2);
+    uint _e31 = sp_impl_whole_length(s);
+    bool loop_init_2 = true;
+    while(true) {
+        if (!loop_init_2) {
+            uint _e67 = place_1;
+            place_1 = _e67 - 6u;
+        }
+        loop_init_2 = false;
+        uint _e40 = place_1;
+        if (_e40 > 0u) {
+        } else {
+            break;
+        }
+        {
+            metal::uint3 _e43 = rest_1;
+            uint _e48 = place_1;
+            rest_1 = (_e43 << metal::uint3(6u)) + (_e28.yzw * ((gain >> (_e48 - 6u)) & 63u));
+            metal::uint3 _e56 = rest_1;
+            metal::uint3 digit = sp_impl_codec_div(_e56, metal::uint3(_e31));
+            metal::uint3 _e59 = exact;
+            exact = (_e59 << metal::uint3(6u)) + digit;
+            metal::uint3 _e64 = rest_1;
+            rest_1 = _e64 - (digit * _e31);
+        }
+    }
+    metal::int3 slopes = static_cast<metal::int3>(sp_impl_codec_div((_e28.yzw >> metal::uint3(4u)) << metal::uint3(12u), metal::uint3(_e28.x >> 4u)));
+    metal::uint3 _e83 = exact;
+    metal::uint3 first_1 = metal::min(_e83 >> metal::uint3(12u), metal::uint3(one - 1u));
+    best_1 = first_1;
+    bool loop_init_3 = true;
+    while(true) {
+        if (!loop_init_3) {
+            uint _e146 = corner_1;
+            corner_1 = _e146 + 1u;
+        }
+        loop_init_3 = false;
+        uint _e96 = corner_1;
+        if (_e96 < 8u) {
+        } else {
+            break;
+        }
+        {
+            uint _e99 = corner_1;
+            metal::uint3 code_13 = first_1 + ((metal::uint3(_e99) >> metal::uint3(0u, 1u, 2u)) & metal::uint3(1u));
+            metal::uint3 _e113 = exact;
+            metal::int3 e = as_type<metal::int3>((code_13 << metal::uint3(12u)) - _e113);
+            int along = sp_impl_codec_abs(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(slopes.x) * as_type<uint>(e.x))) + as_type<uint>(as_type<int>(as_type<uint>(slopes.y) * as_type<uint>(e.y))))) + as_type<uint>(as_type<int>(as_type<uint>(slopes.z) * as_type<uint>(e.z))))) >> 12u;
+            int miss_1 = as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(e.x) * as_type<uint>(e.x))) + as_type<uint>(as_type<int>(as_type<uint>(e.y) * as_type<uint>(e.y))))) + as_type<uint>(as_type<int>(as_type<uint>(e.z) * as_type<uint>(e.z))))) + as_type<uint>(as_type<int>(as_type<uint>(along) * as_type<uint>(along))));
+            int _e143 = least_1;
+            if (miss_1 < _e143) {
+                best_1 = code_13;
+                least_1 = miss_1;
+            }
+        }
+    }
+    metal::uint3 _e148 = best_1;
+    return metal::uint4(_e148 * (metal::uint3(1u) - (2u * (_e30.yzw ^ _e30.xxx))), largest_2);
+}
+
+inline uint sp_impl_quat10_encode(
+    metal::uint4 bits_6
+) {
+    metal::uint4 _e3 = sp_impl_quat_encode(bits_6, 511u, 2960028u);
+    metal::uint4 fields_2 = _e3 & metal::uint4(1023u);
+    return ((fields_2.x | (fields_2.y << 10u)) | (fields_2.z << 20u)) | (fields_2.w << 30u);
+}
+
+/// A rotation (x, y, z, w) as three signed fields of 10 bits, below the index of the largest number,
+/// within 0.16 degrees. q and -q have one code.
+inline uint sp_quat10_encode(
+    metal::float4 q
+) {
+    uint _e2 = sp_impl_quat10_encode(as_type<metal::uint4>(q));
+    return _e2;
+}
+
+inline metal::float4 sp_impl_quat_decode(
+    metal::int3 fields,
+    int one_1,
+    uint largest
+) {
+    metal::float3 three = static_cast<metal::float3>(fields) * (0.70710677 / static_cast<float>(one_1));
+    metal::float4 q_2 = metal::float4(three, metal::sqrt(metal::max(1.0 - metal::dot(three, three), 0.0)));
+    metal::uint4 _e18 = sp_impl_rotated(as_type<metal::uint4>(q_2), 3u - largest);
+    return as_type<metal::float4>(_e18);
+}
+
+/// The unit quaternion of such a code. Its largest number is positive.
+inline metal::float4 sp_quat10_decode(
+    uint code_7
+) {
+    metal::float4 _e14 = sp_impl_quat_decode(as_type<metal::int3>(metal::uint3(code_7) << metal::uint3(22u, 12u, 2u)) >> metal::uint3(22u), 511, code_7 >> 30u);
+    return _e14;
+}
+
+inline metal::uint2 sp_impl_quat16_encode(
+    metal::uint4 bits_7
+) {
+    metal::uint4 _e3 = sp_impl_quat_encode(bits_7, 32767u, 189806739u);
+    metal::uint4 fields_3 = _e3 & metal::uint4(65535u);
+    return metal::uint2(fields_3.x | (fields_3.y << 16u), fields_3.z | ((fields_3.w | 32764u) << 16u));
+}
+
+/// A rotation as the four 16-bit numbers of glTF's EXT_meshopt_compression, within 0.0025 degrees.
+inline metal::uint2 sp_quat16_encode(
+    metal::float4 q_1
+) {
+    metal::uint2 _e2 = sp_impl_quat16_encode(as_type<metal::uint4>(q_1));
+    return _e2;
+}
+
+/// The unit quaternion of such a code, of any number of bits that glTF allows.
+inline metal::float4 sp_quat16_decode(
+    metal::uint2 code_8
+) {
+    metal::int4 fields_4 = as_type<metal::int4>(code_8.xxyy << metal::uint4(16u, 0u, 16u, 0u)) >> metal::uint4(16u);
+    metal::float4 _e21 = sp_impl_quat_decode(fields_4.xyz, fields_4.w | 3, (code_8.y >> 16u) & 3u);
+    return _e21;
 }
 
 #endif

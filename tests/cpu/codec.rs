@@ -119,3 +119,22 @@ proptest! {
         prop_assert!(Job::new(&Kernel::unpack(packing)).read(&texel).write(&mut back).verify()?.passed());
     }
 }
+
+#[test]
+fn ids_are_packed_as_integers_and_never_taken_for_floats() {
+    let (ids, mut texels, packing) = ([7u32, 70_000], [0u8; 4], Packing::new(Format::U16));
+    assert!(Job::new(&Kernel::pack(packing)).read(&ids).write(&mut texels).run().is_err());
+    Job::new(&Kernel::pack(packing.with_integers())).read(&ids).write(&mut texels).run().unwrap();
+    assert_eq!(texels, [0, 7, 255, 255]);
+}
+
+#[test]
+fn every_oct8_code_comes_back_to_the_same_direction() {
+    let format = sigmapack::codec::Direction::Oct8;
+    for code in 0..1 << 16 {
+        assert_eq!(
+            format.decode(format.encode(format.decode(code))).map(|x| x + 0.0),
+            format.decode(code).map(|x| x + 0.0)
+        );
+    }
+}

@@ -3,7 +3,7 @@
 use sigmapack_gpu::Kernel;
 
 use crate::case::Case;
-use crate::codec::{fitted, formats};
+use crate::codec::{directions, fitted, formats};
 use crate::fixed::{length, normalize, normalize32};
 use crate::linalg::cases;
 use crate::points;
@@ -15,6 +15,7 @@ pub fn quick_cases() -> Vec<Case> {
         points::quick,
         formats::quick,
         fitted::quick,
+        directions::quick,
         normalize::quick,
         normalize32::quick,
         length::quick,
@@ -39,6 +40,7 @@ pub fn timed_kernels() -> Vec<Kernel> {
         points::timed,
         formats::timed,
         fitted::timed,
+        directions::timed,
         normalize::timed,
         normalize32::timed,
         length::timed,

@@ -4,7 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use sigmapack_gpu::codec::single::{E4M11, F16, INFINITY, SmallFloat};
-use sigmapack_gpu::codec::{CodecCall, Fit, Format, Packing, Rounding};
+use sigmapack_gpu::codec::{ByteOrder, CodecCall, Direction, Fit, Format, Packing, Rounding};
 
 use crate::BLOCK;
 use crate::prefetch::fetch_beyond;
@@ -17,6 +17,12 @@ pub(crate) fn twin(call: CodecCall, level: Level) -> Box<PackedTwin<'static>> {
     Box::new(move |inputs, outputs| match (call, inputs[0], &mut *outputs[0]) {
         (CodecCall::Pack(packing), pairs, texels) => pack(level, packing, pairs, texels),
         (CodecCall::Unpack(packing), texels, pairs) => unpack(level, packing, texels, pairs),
+        (CodecCall::PackDirection(format), numbers, codes) => {
+            directions::<true>(level, format, numbers, codes)
+        }
+        (CodecCall::UnpackDirection(format), codes, numbers) => {
+            directions::<false>(level, format, codes, numbers)
+        }
         (CodecCall::PackFitted(fits), pairs, texels) => {
             fitted(fits, pairs, texels, |fit, value| {
                 fit.encode(f32::from_ne_bytes(value).into()).to_be_bytes()
@@ -28,6 +34,43 @@ pub(crate) fn twin(call: CodecCall, level: Level) -> Box<PackedTwin<'static>> {
             });
         }
     })
+}
+
+fn directions<const PACKS: bool>(level: Level, format: Direction, input: &[u8], output: &mut [u8]) {
+    /// Of items of `N` numbers, with codes of `BYTES` bytes.
+    #[inline(always)]
+    fn each<const PACKS: bool, const N: usize, const BYTES: usize>(
+        format: Direction,
+        input: &[u8],
+        output: &mut [u8],
+    ) {
+        if PACKS {
+            let items = input.as_chunks::<4>().0.as_chunks::<N>().0;
+            for (item, code) in items.iter().zip(output.as_chunks_mut::<BYTES>().0) {
+                let number = |at: usize| f32::from_ne_bytes(item[at % N]);
+                code.copy_from_slice(
+                    &format.encode([number(0), number(1), number(2), number(3)]).to_le_bytes()
+                        [..BYTES],
+                );
+            }
+            return;
+        }
+        let items = output.as_chunks_mut::<4>().0.as_chunks_mut::<N>().0;
+        for (code, item) in input.as_chunks::<BYTES>().0.iter().zip(items) {
+            let mut bytes = [0; 8];
+            bytes[..BYTES].copy_from_slice(code);
+            let numbers = format.decode(u64::from_le_bytes(bytes));
+            for at in 0..N {
+                item[at] = numbers[at].to_ne_bytes();
+            }
+        }
+    }
+    dispatch!(level, _simd => match format {
+        Direction::Oct8 => each::<PACKS, 3, 2>(Direction::Oct8, input, output),
+        Direction::Oct16 => each::<PACKS, 3, 4>(Direction::Oct16, input, output),
+        Direction::Quat10 => each::<PACKS, 4, 4>(Direction::Quat10, input, output),
+        _ => each::<PACKS, 4, 8>(Direction::Quat16, input, output),
+    });
 }
 
 /// `convert` takes each half of an item, with its fit.
@@ -43,19 +86,32 @@ fn fitted<const FROM: usize, const TO: usize>(
 }
 
 fn pack(level: Level, packing: Packing, pairs: &[u8], texels: &mut [u8]) {
+    let order = packing.byte_order();
     by_halves::<8, 2>(packing, pairs, texels, |format, values, codes| match packing.rounding() {
+        _ if format == Format::U16 && packing.integers().contains(&true) => {
+            for (&id, code) in values.as_chunks().0.iter().zip(codes.as_chunks_mut().0) {
+                *code = order.bytes(u32::from_ne_bytes(id).min(0xffff) as u16);
+            }
+        }
         Rounding::Nearest => {
-            dispatch!(level, simd => encode_slice::<_, true>(simd, format, values, codes))
+            dispatch!(level, simd => encode_slice::<_, true>(simd, format, order, values, codes))
         }
         _ => {
-            dispatch!(level, simd => encode_slice::<_, false>(simd, format, values, codes))
+            dispatch!(level, simd => encode_slice::<_, false>(simd, format, order, values, codes))
         }
     });
 }
 
 fn unpack(level: Level, packing: Packing, texels: &[u8], pairs: &mut [u8]) {
     by_halves::<4, 4>(packing, texels, pairs, |format, codes, values| {
-        dispatch!(level, simd => decode_slice(simd, format, codes, values));
+        let order = packing.byte_order();
+        if format == Format::U16 && packing.integers().contains(&true) {
+            for (&code, id) in codes.as_chunks().0.iter().zip(values.as_chunks_mut().0) {
+                *id = u32::from(order.code(code)).to_ne_bytes();
+            }
+        } else {
+            dispatch!(level, simd => decode_slice(simd, format, order, codes, values));
+        }
     });
 }
 
@@ -86,6 +142,7 @@ fn by_halves<const INPUT: usize, const HALF: usize>(
 fn encode_slice<S: Simd, const NEAREST: bool>(
     simd: S,
     format: Format,
+    order: ByteOrder,
     values: &[u8],
     codes: &mut [u8],
 ) {
@@ -97,20 +154,31 @@ fn encode_slice<S: Simd, const NEAREST: bool>(
             encode::<S, NEAREST>(format, S::u8s::from_slice(simd, &values[..bytes]).bitcast());
         let high =
             encode::<S, NEAREST>(format, S::u8s::from_slice(simd, &values[bytes..]).bitcast());
-        low.relaxed_narrow(high).swap_bytes().to_bytes().store_slice(codes);
+        in_order::<S>(order, low.relaxed_narrow(high)).to_bytes().store_slice(codes);
     }
 }
 
 #[inline(always)]
-fn decode_slice<S: Simd>(simd: S, format: Format, codes: &[u8], values: &mut [u8]) {
+fn decode_slice<S: Simd>(
+    simd: S,
+    format: Format,
+    order: ByteOrder,
+    codes: &[u8],
+    values: &mut [u8],
+) {
     let bytes = S::u8s::LEN;
     for (codes, values) in codes.chunks_exact(bytes).zip(values.chunks_exact_mut(2 * bytes)) {
         fetch_beyond(codes);
         fetch_beyond(values);
-        let (low, high) = S::u8s::from_slice(simd, codes).bitcast::<S::u16s>().swap_bytes().widen();
+        let (low, high) = in_order::<S>(order, S::u8s::from_slice(simd, codes).bitcast()).widen();
         decode::<S>(format, low).to_bytes().store_slice(&mut values[..bytes]);
         decode::<S>(format, high).to_bytes().store_slice(&mut values[bytes..]);
     }
+}
+
+#[inline(always)]
+fn in_order<S: Simd>(order: ByteOrder, codes: S::u16s) -> S::u16s {
+    if order == ByteOrder::Rgba { codes.swap_bytes() } else { codes }
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use sigmapack_gpu::Scalar;
 
 #[derive(Clone, Copy)]
-pub(super) struct Element {
+pub struct Element {
     pub bytes: usize,
     pub name: &'static str,
 }

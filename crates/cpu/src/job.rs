@@ -91,7 +91,13 @@ impl<'a> Job<'a> {
     /// this width, tiled if it exceeds the device's limit. The results are the same. It has no
     /// effect on the CPU, on other kernels, or on texels that lie among other data.
     pub fn through_texture(self, width: u32) -> Self {
-        Self { route: Route::Texture { uint: false, width: width.max(1), margin: 0 }, ..self }
+        let has_texels = self.kernel.port_named("texels").is_ok();
+        let route = if has_texels {
+            Route::Texture { uint: false, width: width.max(1), margin: 0 }
+        } else {
+            self.route
+        };
+        Self { route, ..self }
     }
 
     /// Runs on the CPU, with its widest SIMD and on the current rayon pool.

@@ -21,6 +21,7 @@ mod route;
 mod slices;
 pub mod twin;
 
+pub use element::Element;
 pub use fearless_simd::{Level, dispatch};
 pub use job::Job;
 pub use route::Route;

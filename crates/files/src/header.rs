@@ -100,6 +100,24 @@ impl Header {
         }
     }
 
+    /// The same for a vector, or for a quaternion of four `numbers`, which is often stored with w first.
+    pub(crate) fn check_direction(&self, numbers: usize) -> Result<()> {
+        if numbers == 3 {
+            return self.check_vector();
+        }
+        let has_w = |name: &String| {
+            name.to_lowercase().ends_with('w') || name.to_lowercase().starts_with('w')
+        };
+        let is_misplaced = !self.is_chosen
+            && self.names.iter().take(3).any(has_w)
+            && !self.names.iter().all(has_w);
+        anyhow::ensure!(
+            !is_misplaced,
+            "a quaternion is x, y, z and then w: name its columns in that order with `--columns`"
+        );
+        Ok(())
+    }
+
     /// Refuses names that show the columns to hold unlike things, which cannot share a range.
     pub(crate) fn check_alike(&self) -> Result<()> {
         if self.is_chosen || self.meaning() != Meaning::Mixed {

@@ -8,7 +8,7 @@
 //! # Ok::<(), sigmapack::Error>(())
 //! ```
 
-use crate::codec::{Format, Packing, Rounding};
+use crate::codec::{ByteOrder, Direction, Format, Packing, Rounding};
 use crate::error::{ErrorKind, Result};
 use crate::fixed::{self, FixedCall, Speed};
 use crate::kernel::Kernel;
@@ -34,7 +34,9 @@ pub struct Entry {
 pub fn entries() -> Vec<Entry> {
     let entry =
         |name, help, options: &[_], kernels| Entry { name, help, options: options.into(), kernels };
-    let packings = || Format::ALL.iter().map(|&format| Packing::new(format));
+    let packings = || Format::ALL.iter().flat_map(|&format| variants(Packing::new(format)));
+    let directions =
+        |kernel: fn(Direction) -> Kernel| Direction::ALL.iter().copied().map(kernel).collect();
     let rounded =
         packings().flat_map(|packing| Rounding::ALL.iter().map(move |&r| packing.with_rounding(r)));
     let lengths = VECTORS.map(|(size, bits)| FixedCall::length(size, bits));
@@ -42,10 +44,27 @@ pub fn entries() -> Vec<Entry> {
         entry(
             "pack",
             "Encode pairs of numbers as texels",
-            &["format", "rounding"],
+            &["format", "rounding", "byte_order", "integers"],
             rounded.map(Kernel::pack).collect(),
         ),
-        entry("unpack", "Decode texels", &["format"], packings().map(Kernel::unpack).collect()),
+        entry(
+            "unpack",
+            "Decode texels",
+            &["format", "byte_order", "integers"],
+            packings().map(Kernel::unpack).collect(),
+        ),
+        entry(
+            "pack_direction",
+            "Encode unit vectors or quaternions",
+            &["format"],
+            directions(Kernel::pack_direction),
+        ),
+        entry(
+            "unpack_direction",
+            "Decode unit vectors or quaternions",
+            &["format"],
+            directions(Kernel::unpack_direction),
+        ),
         entry(
             "pack_fitted",
             "Encode pairs of numbers over a range",
@@ -74,6 +93,12 @@ pub fn entries() -> Vec<Entry> {
         ),
     ];
     operations().map(of_matrices).chain(others).collect()
+}
+
+/// In each order of bytes, and with integers if it can have them.
+fn variants(packing: Packing) -> impl Iterator<Item = Packing> {
+    let integers = Some(packing.with_integers()).filter(|with| with.integers().contains(&true));
+    [packing].into_iter().chain(integers).flat_map(|it| [it, it.with_byte_order(ByteOrder::Native)])
 }
 
 const VECTORS: [(usize, u8); 4] = [(2, 16), (3, 16), (2, 32), (3, 32)];
@@ -132,14 +157,15 @@ impl Kernel {
     pub fn from_id(id: &str) -> Result<Self> {
         // Beside those that are listed, an id may name two formats, or a speed.
         let packing = id.split('/').nth(1).and_then(|formats| formats.parse::<Packing>().ok());
-        let packers = packing.iter().flat_map(|packing| {
-            Rounding::ALL.iter().map(|&r| Self::pack(packing.with_rounding(r)))
+        let packings = || packing.into_iter().flat_map(variants);
+        let packers = packings().flat_map(|packing| {
+            Rounding::ALL.iter().map(move |&r| Self::pack(packing.with_rounding(r)))
         });
         let speed = id.rsplit_once("/speed").and_then(|(_, raw)| raw.parse().ok());
         let listed = entries().into_iter().flat_map(|entry| entry.kernels);
         let mut all = listed
             .chain(packers)
-            .chain(packing.map(Self::unpack))
+            .chain(packings().map(Self::unpack))
             .chain(speed.map(Speed::All).into_iter().flat_map(normalizers));
         all.find(|kernel| kernel.id() == id).ok_or_else(|| {
             let hint = "`sigmapack shader --manifest` lists the ids, such as svd/mat3/direct";

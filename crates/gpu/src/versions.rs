@@ -16,6 +16,27 @@ pub mod wgpu_29 {
     pub fn mapped<View>(view: View) -> crate::Result<View> {
         Ok(view)
     }
+
+    /// Here, viewing a buffer of a lost device panics. A request to map one fails at once instead.
+    fn check_alive(device: &wgpu::Device) -> crate::Result<()> {
+        let (label, usage) = (Some("sigmapack probe"), wgpu::BufferUsages::MAP_READ);
+        let probe = device.create_buffer(&wgpu::BufferDescriptor {
+            label,
+            size: 4,
+            usage,
+            mapped_at_creation: false,
+        });
+        let (scope, (sender, answer)) =
+            (device.push_error_scope(wgpu::ErrorFilter::Validation), std::sync::mpsc::channel());
+        probe.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        drop(scope);
+        match answer.try_recv() {
+            Ok(Err(_)) => {
+                Err(crate::ErrorKind::Device.because("cannot map a buffer: the device is lost"))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Records kernels into your own compute pass, on wgpu 30. Start at [`Pipelines`](wgpu_30::Pipelines).
@@ -28,6 +49,7 @@ pub mod wgpu_30 {
     /// The wgpu that this module is built on.
     pub use wgpu30 as wgpu;
 
+    use super::fallible::check_alive;
     #[doc(hidden)]
     pub use super::fallible::mapped;
 }
@@ -42,12 +64,18 @@ pub mod wgpu_31 {
     /// The wgpu that this module is built on.
     pub use wgpu31 as wgpu;
 
+    use super::fallible::check_alive;
     #[doc(hidden)]
     pub use super::fallible::mapped;
 }
 
 #[cfg(any(feature = "wgpu-30", feature = "wgpu-31"))]
 mod fallible {
+    /// What follows will fail by itself.
+    pub fn check_alive<Device>(_: &Device) -> crate::Result<()> {
+        Ok(())
+    }
+
     /// Since wgpu 30, viewing a mapped buffer can fail.
     pub fn mapped<View>(view: Result<View, impl std::fmt::Display>) -> crate::Result<View> {
         view.map_err(|error| {

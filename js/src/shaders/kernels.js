@@ -221,6 +221,8 @@ struct SpLaunch {
     group_items: u32,
     grid_limit: u32,
     second_parameter: u32,
+    layer: u32,
+    texels: u32,
 }
 `,
 `@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
@@ -241,9 +243,10 @@ var<private> sp_wide_vt: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -300,9 +303,10 @@ var<private> sp_vt0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -361,9 +365,10 @@ var<private> sp_wide_vt: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -529,9 +534,10 @@ var<private> sp_s0: array<u32, 2>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -564,9 +570,10 @@ var<private> sp_s0: array<u32, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -597,9 +604,10 @@ var<private> sp_wide_s: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -669,9 +677,10 @@ var<private> sp_wide_p: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -719,9 +728,10 @@ var<private> sp_p0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -772,9 +782,10 @@ var<private> sp_wide_p: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -917,9 +928,10 @@ var<private> sp_wide_r: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -955,9 +967,10 @@ var<private> sp_r0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -994,9 +1007,10 @@ var<private> sp_wide_r: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -1069,9 +1083,10 @@ var<private> sp_wide_q: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -1108,9 +1123,10 @@ var<private> sp_wide_q: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -1143,9 +1159,10 @@ var<private> sp_wide_q: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -1212,9 +1229,10 @@ var<private> sp_wide_r: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -1258,9 +1276,10 @@ var<private> sp_r0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -1309,9 +1328,10 @@ var<private> sp_wide_r: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -1382,9 +1402,10 @@ var<private> sp_wide_q: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -1430,9 +1451,10 @@ var<private> sp_wide_q: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -1473,9 +1495,10 @@ var<private> sp_wide_q: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -1531,9 +1554,10 @@ var<private> sp_wide_v: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -1578,9 +1602,10 @@ var<private> sp_v0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -1625,9 +1650,10 @@ var<private> sp_wide_v: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -1711,9 +1737,10 @@ var<private> sp_w0: array<u32, 2>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -1746,9 +1773,10 @@ var<private> sp_w0: array<u32, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -1779,9 +1807,10 @@ var<private> sp_wide_w: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -1826,9 +1855,10 @@ var<private> sp_wide_pinv: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -1864,9 +1894,10 @@ var<private> sp_pinv0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -1903,9 +1934,10 @@ var<private> sp_wide_pinv: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -1995,9 +2027,10 @@ var<private> sp_shear0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -2051,9 +2084,10 @@ var<private> sp_shear0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -2130,9 +2164,10 @@ var<private> sp_shear0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -2192,9 +2227,10 @@ var<private> sp_shear0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 4u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 4u + 1u];
@@ -2275,9 +2311,10 @@ var<private> sp_shear0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 4u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 4u + 1u];
@@ -2342,9 +2379,10 @@ var<private> sp_shear0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 4u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 4u + 1u];
@@ -2415,9 +2453,10 @@ var<private> sp_wide_derivative: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -2461,9 +2500,10 @@ var<private> sp_derivative0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -2512,9 +2552,10 @@ var<private> sp_wide_derivative: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -2580,9 +2621,10 @@ var<private> sp_det0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -2614,9 +2656,10 @@ var<private> sp_det0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -2644,9 +2687,10 @@ var<private> sp_det0: array<u32, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -2687,9 +2731,10 @@ var<private> sp_wide_inv: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -2725,9 +2770,10 @@ var<private> sp_inv0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -2764,9 +2810,10 @@ var<private> sp_wide_inv: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -2821,9 +2868,10 @@ var<private> sp_wide_result: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -2859,9 +2907,10 @@ var<private> sp_result0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -2898,9 +2947,10 @@ var<private> sp_wide_result: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -3127,9 +3177,10 @@ var<private> sp_wide_strain: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -3165,9 +3216,10 @@ var<private> sp_strain0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -3204,9 +3256,10 @@ var<private> sp_wide_strain: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -3326,9 +3379,10 @@ var<private> sp_wide_dp: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -3384,9 +3438,10 @@ var<private> sp_dp0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -3449,9 +3504,10 @@ var<private> sp_wide_dp: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -3568,9 +3624,10 @@ var<private> sp_wide_by_a: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
@@ -3622,9 +3679,10 @@ var<private> sp_by_a0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -3685,9 +3743,10 @@ var<private> sp_wide_by_a: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -3812,9 +3871,10 @@ var<private> sp_wide_dvt: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_u[0] = sp_bound0[0u + sp_index * 1u + 0u];
 u[0] = sp_wide_u[0][0];
@@ -3892,9 +3952,10 @@ var<private> sp_dvt0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 u[0] = sp_bound0[0u + sp_index * 9u + 0u];
 u[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -3983,9 +4044,10 @@ var<private> sp_wide_dvt: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_u[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_u[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -4108,9 +4170,10 @@ var<private> sp_wide_by_a: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_u[0] = sp_bound0[0u + sp_index * 1u + 0u];
 u[0] = sp_wide_u[0][0];
@@ -4180,9 +4243,10 @@ var<private> sp_by_a0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 u[0] = sp_bound0[0u + sp_index * 9u + 0u];
 u[1] = sp_bound0[0u + sp_index * 9u + 1u];
@@ -4267,9 +4331,10 @@ var<private> sp_wide_by_a: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_u[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_u[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -4381,9 +4446,10 @@ var<private> sp_wide_dv: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 w[0] = sp_bound0[0u + sp_index * 2u + 0u];
 w[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -4441,9 +4507,10 @@ var<private> sp_dv0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 w[0] = sp_bound0[0u + sp_index * 3u + 0u];
 w[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -4506,9 +4573,10 @@ var<private> sp_wide_dv: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_w[0] = sp_bound0[0u + sp_index * 1u + 0u];
 w[0] = sp_wide_w[0][0];
@@ -4595,9 +4663,10 @@ var<private> sp_wide_by_a: array<vec4u, 1>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 w[0] = sp_bound0[0u + sp_index * 2u + 0u];
 w[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -4651,9 +4720,10 @@ var<private> sp_by_a0: array<u32, 9>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 w[0] = sp_bound0[0u + sp_index * 3u + 0u];
 w[1] = sp_bound0[0u + sp_index * 3u + 1u];
@@ -4714,9 +4784,10 @@ var<private> sp_wide_by_a: array<vec4u, 3>;
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sp_wide_w[0] = sp_bound0[0u + sp_index * 1u + 0u];
 w[0] = sp_wide_w[0][0];
@@ -5078,9 +5149,10 @@ return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u], sp_bound2[sp_at + 2u]
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -5159,9 +5231,10 @@ return array(sp_bound3[sp_at + 0u], sp_bound3[sp_at + 1u], sp_bound3[sp_at + 2u]
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -5272,9 +5345,10 @@ return array(sp_bound4[sp_at + 0u]);
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -5349,9 +5423,10 @@ return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u], sp_bound2[sp_at + 2u]
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -5437,9 +5512,10 @@ return array(sp_bound3[sp_at + 0u], sp_bound3[sp_at + 1u], sp_bound3[sp_at + 2u]
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -5559,9 +5635,10 @@ return array(sp_bound4[sp_at + 0u]);
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -5754,9 +5831,10 @@ return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u]);
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -5839,9 +5917,10 @@ return array(sp_bound3[sp_at + 0u], sp_bound3[sp_at + 1u]);
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -5959,9 +6038,10 @@ return array(sp_bound4[sp_at + 0u]);
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -6074,9 +6154,10 @@ return array(sp_bound1[sp_at + 0u], sp_bound1[sp_at + 1u], sp_bound1[sp_at + 2u]
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -6125,9 +6206,10 @@ return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u], sp_bound2[sp_at + 2u]
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
@@ -6206,9 +6288,10 @@ return array(sp_bound3[sp_at + 0u], sp_bound3[sp_at + 1u], sp_bound3[sp_at + 2u]
 `,
 `@compute @workgroup_size(64)
 fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
 let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_launch.count;
+let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];

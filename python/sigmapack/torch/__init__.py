@@ -4,7 +4,8 @@ Each takes (..., 3, 3) or (..., 2, 2), and gives tensors of the input's dtype on
 The work is done on the CPU, so a tensor on another device is copied there and back. Backward, `jvp`,
 `vmap`, autocast and `torch.compile` all work.
 
-`closest_rotation`, `polar`, `det` and `fit` have derivatives of every order. The others raise an error if
+`closest_rotation`, `polar` and `det` have derivatives of every order, and `fit` has
+them in reverse mode. The others raise an error if
 asked for a second.
 """
 

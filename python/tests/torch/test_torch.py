@@ -52,7 +52,7 @@ SMOOTH = {
     "expm": symmetric(st.sym.expm),
     "clamp": symmetric(partial(st.sym.clamp, min=0.8, max=1.1)),
 }
-TWICE = ["rotation", "polar", "signed polar on the left", "det", "fit"]
+TWICE = ["rotation", "polar", "signed polar on the left", "det"]
 ALL = SMOOTH | {
     "svd": lambda a: torch.cat([x.reshape(*a.shape[:-2], -1) for x in st.svd(a)], -1),
     "eigh": symmetric(lambda a: st.eigh(a, "U").eigenvectors),
@@ -84,7 +84,7 @@ def test_second_derivatives(name, size, spread):
         assert_close(outer(inner(ALL[name]))(a[0]), right)
 
 
-@pytest.mark.parametrize("name", [name for name in ALL if name not in TWICE])
+@pytest.mark.parametrize("name", [name for name in ALL if name not in [*TWICE, "fit"]])
 def test_any_other_second_derivative_raises(name):
     def loss(a):
         return ALL[name](a).sum()
@@ -146,6 +146,11 @@ def test_the_elastic_bar_sags_from_rest(tmp_path):
     said = subprocess.check_output([sys.executable, example, tmp_path / "bar.png"], text=True)
     theirs, ours, sag = map(float, re.findall(r"[0-9.]+", said))
     assert theirs > 0 and ours == 0 and 2 < sag < 12 and (tmp_path / "bar.png").exists()
+
+
+@sizes
+def test_a_fit_has_second_derivatives_in_reverse(size):
+    assert gradgradcheck(fitted, near_identity(size))
 
 
 def test_contiguous_data_is_not_copied():

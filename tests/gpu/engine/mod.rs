@@ -8,6 +8,8 @@ mod wgpu_29 {
     use sigmapack::wgpu_29 as layer;
     use std::convert::identity as mapped;
     mod buffers;
+    mod hardware_codes;
+    mod ranges;
     mod rig;
     mod textures;
     mod views;
@@ -20,6 +22,8 @@ mod wgpu_30 {
     use super::mapped;
     use sigmapack::wgpu_30 as layer;
     mod buffers;
+    mod hardware_codes;
+    mod ranges;
     mod rig;
     mod textures;
     mod views;
@@ -31,6 +35,8 @@ mod wgpu_31 {
     use super::mapped;
     use sigmapack::wgpu_31 as layer;
     mod buffers;
+    mod hardware_codes;
+    mod ranges;
     mod rig;
     mod textures;
     mod views;

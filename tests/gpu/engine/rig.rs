@@ -19,6 +19,10 @@ impl Rig {
     }
 
     pub fn with_limits(required_limits: wgpu::Limits) -> Self {
+        Self::with(required_limits, wgpu::Features::empty())
+    }
+
+    pub fn with(required_limits: wgpu::Limits, required_features: wgpu::Features) -> Self {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::PRIMARY,
             flags: wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL,
@@ -27,7 +31,8 @@ impl Rig {
         let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
         let adapter =
             adapter.expect("no GPU adapter: scripts/test installs Mesa's software drivers");
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits, required_features, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
         Self { pipelines: Pipelines::new(&device), device, queue }
     }

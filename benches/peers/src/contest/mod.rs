@@ -1,6 +1,8 @@
 //! The contenders on the CPU.
 
 pub mod codec;
+#[cfg(not(released))]
+mod directions;
 pub mod normalize;
 pub mod others;
 pub mod packed;
@@ -58,6 +60,8 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
         packed::by_name,
         others::by_name,
         codec::by_name,
+        #[cfg(not(released))]
+        directions::by_name,
         normalize::by_name,
         variants::by_name,
     ]

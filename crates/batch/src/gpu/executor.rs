@@ -144,6 +144,20 @@ impl Executor for Arc<Gpu> {
             self.wait()
         }))
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn run_shader(&self, shader: &crate::executor::Shader<'_>) -> Result<Vec<Vec<u8>>> {
+        self.enter(|Stager { device, queue, .. }| {
+            let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+            let readbacks = super::own_shader::submit(device, queue, shader);
+            pollster::block_on(scope.pop()).map_or(Ok(()), |error| Err(failed(error)))?;
+            let timeout = Some(std::time::Duration::from_secs(60));
+            device
+                .poll(wgpu::PollType::Wait { submission_index: None, timeout })
+                .map_err(failed)?;
+            readbacks.iter().map(super::own_shader::Readback::bytes).collect()
+        })
+    }
 }
 
 fn failed(cause: impl std::fmt::Display) -> Error {

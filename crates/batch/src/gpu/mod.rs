@@ -3,6 +3,8 @@
 mod array;
 pub(super) mod executor;
 mod fragment;
+#[cfg(not(target_family = "wasm"))]
+mod own_shader;
 mod staging;
 
 use super::engine::{Dispatch, Pipelines, Region, mapped, wgpu};

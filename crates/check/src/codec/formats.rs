@@ -5,7 +5,7 @@ use super::reference;
 use crate::case::{Case, bytes};
 use sigmapack_cpu::Route;
 use sigmapack_gpu::Kernel;
-use sigmapack_gpu::codec::{Format, Packing, Rounding};
+use sigmapack_gpu::codec::{ByteOrder, Format, Packing, Rounding};
 
 /// An id beside a distance.
 const MIXED: Packing = Packing::mixed(Format::U16, Format::E4m11);
@@ -46,6 +46,14 @@ pub(crate) fn quick() -> Vec<Case> {
                     .case("boundaries", move || bytes(&edges())),
             );
         }
+    }
+    for packing in [Packing::new(Format::F16), MIXED.with_integers()] {
+        let packing = packing.with_byte_order(ByteOrder::Native);
+        let halves = move || {
+            bytes(&Vec::from_iter((0..70_001u32).flat_map(|id| [id, id.wrapping_mul(0x9e37_79b1)])))
+        };
+        cases.push(Case::new(&Kernel::pack(packing), "buffer", move |_| vec![halves()]));
+        cases.push(Case::new(&Kernel::unpack(packing), "buffer", |_| vec![every_code()]));
     }
     // Copies pad rows to 256 bytes, which is 64 texels.
     for (width, margin) in [(1, 0), (10, 0), (63, 0), (64, 0), (65, 0), (37, 5)] {

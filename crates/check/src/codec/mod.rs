@@ -1,31 +1,63 @@
 //! The codecs' judges and cases.
 
+pub(crate) mod directions;
 pub(crate) mod fitted;
 pub(crate) mod formats;
 mod fragment;
 mod reference;
 
 use bytemuck::{bytes_of, pod_read_unaligned as read};
-use sigmapack_gpu::codec::{CodecCall, Format, Rounding};
+use sigmapack_gpu::codec::{ByteOrder, CodecCall, Format, Packing, Rounding};
 
 use crate::judge::Judge;
+
+fn in_order(packing: Packing, texel @ [r, g, b, a]: [u8; 4]) -> [u8; 4] {
+    if packing.byte_order() == ByteOrder::Rgba { texel } else { [g, r, a, b] }
+}
 
 impl Judge for CodecCall {
     fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
         Some(match *self {
-            Self::Pack(packing) => reference::texel(packing, read(inputs[0])).into(),
-            Self::Unpack(packing) => bytes_of(&reference::pair(packing, read(inputs[0]))).into(),
+            Self::Pack(packing) => {
+                let halves = read::<[u32; 2]>(inputs[0]);
+                let number = |at: usize| {
+                    if packing.integers()[at] {
+                        halves[at] as f32
+                    } else {
+                        f32::from_bits(halves[at])
+                    }
+                };
+                in_order(packing, reference::texel(packing, [number(0), number(1)])).into()
+            }
+            Self::Unpack(packing) => {
+                let pair = reference::pair(packing, in_order(packing, read(inputs[0])));
+                let pair = read::<[f32; 2]>(bytes_of(&pair));
+                let word = |at: usize| {
+                    if packing.integers()[at] { pair[at] as u32 } else { pair[at].to_bits() }
+                };
+                bytes_of(&[word(0), word(1)]).into()
+            }
+            Self::PackDirection(format) => directions::code(format, inputs[0]),
             Self::PackFitted(fits) => {
                 let halves = fits.into_iter().zip(read::<[f32; 2]>(inputs[0]));
                 halves
                     .flat_map(|(fit, value)| reference::fitted_code(fit, value).to_be_bytes())
                     .collect()
             }
-            Self::UnpackFitted(_) => return None,
+            Self::UnpackFitted(_) | Self::UnpackDirection(_) => return None,
         })
     }
 
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+        match *self {
+            Self::PackDirection(format) => {
+                errors[1] = directions::degrees(format, inputs[0], outputs[0])
+            }
+            Self::UnpackDirection(format) => {
+                return errors[0] = directions::error(format, inputs[0], outputs[0]);
+            }
+            _ => {}
+        }
         let Self::UnpackFitted(fits) = *self else {
             return errors[0] = f64::from(self.expected(inputs).as_deref() != Some(outputs[0]));
         };

@@ -181,6 +181,10 @@ fn varied_inputs(kernel: &Kernel, items: usize) -> Vec<Vec<u8>> {
             match port.scalar() {
                 Scalar::F32 => number.copy_from_slice(&(float as f32).to_ne_bytes()),
                 Scalar::F64 => number.copy_from_slice(&float.to_ne_bytes()),
+                // The last byte of a `quat16` code holds its scale.
+                _ if port.bytes() == 8 && port.scalar() == Scalar::U8 && at % 8 == 7 => {
+                    number[0] = 0x7f
+                }
                 _ => number.fill_with(|| random.bits() as u8),
             }
         }

@@ -4,6 +4,8 @@
 mod benchmark;
 #[cfg(not(target_family = "wasm"))]
 mod copy;
+#[cfg(not(target_family = "wasm"))]
+mod entry_point;
 #[cfg(test)]
 mod foreign;
 mod function;
@@ -17,14 +19,19 @@ mod supervise;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod tolerance;
+mod types;
 
 #[cfg(not(target_family = "wasm"))]
 pub use benchmark::{Times, Timing, benchmark};
 #[cfg(not(target_family = "wasm"))]
+pub use entry_point::{Bindings, EntryPoint};
+#[cfg(not(target_family = "wasm"))]
 pub use harness::check_shader;
-pub use harness::{Tolerance, check_shader_async};
+pub use harness::check_shader_async;
 pub use pattern::select;
 pub use profile::Finding;
 pub use report::{Outcome, Report};
 pub use suite::{Suite, run_until};
 pub use tally::Progress;
+pub use tolerance::{Tolerance, Tolerances};

@@ -18,6 +18,7 @@ use sigmapack_gpu::shader::entry::{FRAGMENT_WGSL, Transfer};
 use sigmapack_gpu::shader::interface::{Interface, Resource};
 use sigmapack_gpu::shader::launch::Launch;
 use sigmapack_gpu::shader::launch::WORKGROUP;
+use sigmapack_gpu::shader::texels::Texels;
 
 /// Each one's contents, by its path.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -173,11 +174,10 @@ impl Dump<'_> {
                 files.insert(format!("{name}.{state}.bin"), bytes);
             }
             binding["ports"] = slots.iter().map(|(_, slot)| port(&slot.placement)).collect();
-            if let Resource::SampledTexture { uint } | Resource::StorageTexture { uint } = *resource
-            {
+            if let Resource::Texture(texels) = *resource {
                 let (width, margin) = case.route.fold().unwrap_or_default();
                 binding["texture"] = json!({
-                    "format": if uint { "rgba8uint" } else { "rgba8unorm" },
+                    "format": texels.format(),
                     "size": [width + margin, count.div_ceil(width) + margin],
                     "origin": [margin, margin],
                     "row": width,
@@ -200,6 +200,7 @@ impl Dump<'_> {
             group_items: (WORKGROUP * interface.items_per_invocation()) as u32,
             grid_limit: GRID_LIMIT,
             count_word: 0,
+            ..Launch::default()
         };
         let is_coalesced = match case.route {
             Route::Forced { coalesced } => coalesced,
@@ -227,11 +228,8 @@ fn interface(case: &Case) -> Interface {
         let uint = matches!(case.route, Route::Texture { uint: true, .. });
         for slot in interface.slots.iter().filter(|slot| slot.placement.port.scalar() == Scalar::U8)
         {
-            interface.resources[slot.resource] = if slot.is_output {
-                Resource::StorageTexture { uint }
-            } else {
-                Resource::SampledTexture { uint }
-            };
+            interface.resources[slot.resource] =
+                Resource::Texture(Texels::rgba8(uint, slot.is_output));
         }
     }
     interface

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 use super::survey::Survey;
 use super::{Coding, Flags, Image, PngLayout};
 use crate::words::show_shape;
-use sigmapack_gpu::codec::{Format, Packing};
+use sigmapack_gpu::codec::Format;
 
 pub(super) const KEYWORD: &str = "sigmapack";
 
-/// Version 1 is RGBA, in the first five formats. All else is version 2, which older readers refuse.
-const NEWEST: u32 = 2;
+/// Version 1 is RGBA, in the first five formats. Version 3 has directions, and all else is version 2.
+/// An older reader refuses a version that it does not know.
+const NEWEST: u32 = 3;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Chunk {
@@ -32,7 +33,7 @@ struct Chunk {
 impl PngLayout {
     pub(super) fn chunk(&self) -> Result<String> {
         let mut chunk = Chunk {
-            version: NEWEST,
+            version: 2,
             shape: Some(self.shape.clone()),
             uses_alpha: self.uses_alpha,
             ..Chunk::default()
@@ -40,8 +41,10 @@ impl PngLayout {
         match self.coding {
             Coding::Formats(packing) => {
                 chunk.format = Some(packing.to_string());
-                chunk.version =
-                    if packing.formats().contains(&Format::Snorm16) { NEWEST } else { 1 };
+                chunk.version = if packing.formats().contains(&Format::Snorm16) { 2 } else { 1 };
+            }
+            Coding::Directions(format) => {
+                (chunk.version, chunk.format) = (3, Some(format.to_string()))
             }
             Coding::Heights => chunk.image = Some(self.image.to_string()),
             Coding::Fitted(fits) => {
@@ -91,7 +94,7 @@ impl Chunk {
             self.format.is_some() || has_range || image.is_some_and(Image::is_terrain),
             "it has no format and no range"
         );
-        let format = self.format.map(|names| names.parse().map(Packing::formats)).transpose()?;
+        let format = self.format.map(|names| names.parse()).transpose()?;
         let flags = Flags {
             format,
             image,

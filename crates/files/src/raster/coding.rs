@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, ensure};
 
 use super::PngLayout;
+use crate::directions::narrowed;
 use crate::narrow::narrow_for;
 use sigmapack_cpu::Job;
 use sigmapack_gpu::Kernel;
-use sigmapack_gpu::codec::{Fit, Packing};
+use sigmapack_gpu::codec::{Direction, Fit, Packing};
 
 /// How values become codes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,11 +18,24 @@ pub enum Coding {
     Formats(Packing),
     /// In `f64`, on the CPU: one fit for each half of a texel.
     Fitted([Fit; 2]),
+    /// By a kernel too. The bytes of the codes fill the texels.
+    Directions(Direction),
     /// As the terrain image says, likewise.
     Heights,
 }
 
 impl PngLayout {
+    /// Those that pack and unpack it, if its coding has them.
+    pub fn kernels(&self) -> Option<[Kernel; 2]> {
+        match self.coding {
+            Coding::Formats(packing) => Some([Kernel::pack(packing), Kernel::unpack(packing)]),
+            Coding::Directions(format) => {
+                Some([Kernel::pack_direction(format), Kernel::unpack_direction(format)])
+            }
+            _ => None,
+        }
+    }
+
     /// The `count` texels that hold `values`. `run` runs the kernel, if the coding has one.
     pub(super) fn encode(
         &self,
@@ -30,8 +44,14 @@ impl PngLayout {
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<u8>> {
         let mut texels = vec![0; 4 * count];
-        let places = texels.chunks_exact_mut(4 / self.per_texel).zip(values);
+        let places = texels.chunks_exact_mut((4 / self.per_texel).max(1)).zip(values);
         match self.coding {
+            Coding::Directions(format) => {
+                let codes = &mut texels[..values.len() / format.numbers() * format.bytes()];
+                run(Job::new(&Kernel::pack_direction(format))
+                    .read(&narrowed(format, values)?)
+                    .write(codes))?;
+            }
             Coding::Formats(packing) => {
                 let mut pairs = vec![0.0; 2 * count];
                 narrow_for(packing, values, &mut pairs);
@@ -57,8 +77,15 @@ impl PngLayout {
         texels: &[u8],
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<f64>> {
-        let places = texels.chunks_exact(4 / self.per_texel);
+        let places = texels.chunks_exact((4 / self.per_texel).max(1));
         Ok(match self.coding {
+            Coding::Directions(format) => {
+                let count = texels.len() / format.bytes();
+                let (codes, mut numbers) =
+                    (&texels[..count * format.bytes()], vec![0f32; count * format.numbers()]);
+                run(Job::new(&Kernel::unpack_direction(format)).read(codes).write(&mut numbers))?;
+                numbers.into_iter().map(f64::from).collect()
+            }
             Coding::Formats(packing) => {
                 let mut pairs = vec![0f32; texels.len() / 2];
                 run(Job::new(&Kernel::unpack(packing)).read(texels).write(&mut pairs))?;
@@ -76,7 +103,7 @@ impl PngLayout {
 
     /// Checks that `values`, as they were decoded, pack to `texels` again. A kernel has its reference.
     pub(super) fn verify(&self, values: &[f64], texels: &[u8]) -> Result<()> {
-        if !matches!(self.coding, Coding::Formats(_)) {
+        if self.kernels().is_none() {
             let again = self.encode(values, texels.len() / 4, |_| Ok(()))?;
             ensure!(
                 again == texels,
@@ -96,7 +123,7 @@ impl PngLayout {
     /// The values that number `at` may have, and how far it may move. `f64` adds a little.
     pub(super) fn promise(&self, at: u64) -> Option<(RangeInclusive<f64>, f64)> {
         match self.coding {
-            Coding::Formats(_) => None,
+            Coding::Formats(_) | Coding::Directions(_) => None,
             Coding::Fitted(fits) => {
                 let fit = fits[(at % 2) as usize];
                 Some((fit.range(), fit.step() * 0.500_001 + fit.decode(0).abs() * 1e-15))

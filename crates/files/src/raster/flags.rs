@@ -4,15 +4,15 @@ use anyhow::{Result, bail, ensure};
 
 use super::survey::Survey;
 use super::{Coding, Image, PngLayout};
+use crate::directions::Named;
 use crate::header::Header;
 use crate::words::{show_number, show_shape};
-use sigmapack_gpu::codec::{Fit, Format, Packing, Rounding};
+use sigmapack_gpu::codec::{Fit, Packing, Rounding};
 
 /// The command's flags and Python's keywords. Each list has one entry, or one for each component.
 #[derive(Clone, Debug, Default)]
 pub struct Flags {
-    /// Of each half of a texel.
-    pub format: Option<[Format; 2]>,
+    pub format: Option<Named>,
     /// For a format.
     pub rounding: Option<Rounding>,
     /// RGBA, unless it is given.
@@ -38,6 +38,9 @@ impl Flags {
     /// # Errors
     /// If it does, or the flags do not go together.
     pub fn check_header(&self, header: Option<&Header>) -> Result<()> {
+        if let (Some(Named::Direction(format)), Some(header)) = (self.format, header) {
+            return header.check_direction(format.numbers());
+        }
         let is_shared = |header: &&Header| header.names.len() > 2 && self.is_automatic();
         let is_fitted = self.unfitted()?.is_none();
         header.filter(is_shared).filter(|_| is_fitted).map_or(Ok(()), Header::check_alike)
@@ -63,6 +66,9 @@ impl Flags {
         shape: &[u64],
         survey: impl FnOnce() -> Result<Survey>,
     ) -> Result<PngLayout> {
+        if let Some(Coding::Directions(format)) = self.unfitted()? {
+            return PngLayout::of_directions(shape, format);
+        }
         let mut layout = PngLayout::new(shape, self.image.unwrap_or_default(), Coding::Heights)?;
         if let Some(coding) = self.unfitted()? {
             return Ok(PngLayout { coding, ..layout });
@@ -96,6 +102,11 @@ impl Flags {
             self.unfitted()?.is_some() || !self.is_automatic(),
             "it does not say what its codes mean: give its range, as `--range LO:HI`. 0:65535 gives the codes themselves"
         );
+        if let Some(Named::Direction(format)) = self.format {
+            let (bytes, numbers) = (format.bytes() as u64, format.numbers() as u64);
+            ensure!((4 * width).is_multiple_of(bytes), "its rows do not hold whole {format} codes");
+            return PngLayout::of_directions(&[height, 4 * width / bytes, numbers], format);
+        }
         let shape = match (image, self.components()) {
             (Image::Rgba, _) => vec![height, width, 2],
             (Image::Opaque, 2) if height % 2 == 1 => {
@@ -124,7 +135,18 @@ impl Flags {
             && !self.has_range()
             && (self.nodata.is_none() || (is_named && self.fill.is_some()))
         {
-            let [first, second] = self.format.unwrap_or_default();
+            let [first, second] = match self.format {
+                Some(Named::Direction(format)) => {
+                    let is_plain = self.rounding.is_none() && self.fill.is_none();
+                    ensure!(
+                        is_plain,
+                        "{format} takes the nearest code, and has no rounding or fill"
+                    );
+                    return Ok(Some(Coding::Directions(format)));
+                }
+                Some(Named::Pairs(formats)) => formats,
+                None => Default::default(),
+            };
             return Ok(Some(Coding::Formats(
                 Packing::mixed(first, second).with_rounding(self.rounding.unwrap_or_default()),
             )));
@@ -194,6 +216,7 @@ impl PngLayout {
     pub fn flags(&self) -> String {
         match self.coding {
             Coding::Formats(packing) => format!("--format {packing}"),
+            Coding::Directions(format) => format!("--format {format}"),
             Coding::Heights => format!("--image {}", self.image),
             Coding::Fitted(fits) => {
                 let each = |text: fn(&Fit) -> String| {

@@ -3,7 +3,9 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Coding, Image};
+use crate::directions::check_shape;
 use crate::words::show_shape;
+use sigmapack_gpu::codec::Direction;
 
 const MOST_PIXELS: u64 = 1 << 30;
 const MOST_COLUMNS: u64 = 1 << 24;
@@ -63,6 +65,25 @@ impl PngLayout {
             per_texel,
             uses_alpha: None,
             has_gaps: false,
+        })
+    }
+
+    /// Each row of a field is a row of the image, if it is a whole number of texels.
+    pub(super) fn of_directions(shape: &[u64], format: Direction) -> Result<Self> {
+        check_shape(format, shape)?;
+        let (count, bytes) =
+            (count_values(shape)? / format.numbers() as u64, format.bytes() as u64);
+        let like = match *shape {
+            [height, width, _] if count > 0 && (width * bytes).is_multiple_of(4) => {
+                vec![height, width * bytes / 4, 2]
+            }
+            _ => vec![count * bytes / 2],
+        };
+        let per_texel = 4 * format.numbers() / format.bytes();
+        Ok(Self {
+            shape: shape.into(),
+            per_texel,
+            ..Self::new(&like, Image::Rgba, Coding::Directions(format))?
         })
     }
 

@@ -7,12 +7,13 @@ use anyhow::{Result, bail, ensure};
 use super::survey::Survey;
 use super::writer::PngWriter;
 use super::{Coding, Flags, Image, PngLayout};
+use crate::directions::{align, narrowed};
 use crate::packing::Losses;
 use crate::words::{Refusal, Tally, Warning, show_number};
 use sigmapack_cpu::Job;
 
-/// The values that are read at a time. It is even.
-const PIECE: u64 = 1 << 19;
+/// The values that are read at a time. They fill whole items and whole texels.
+const PIECE: u64 = 3 << 17;
 
 /// What height maps commonly write for a gap, within the terrain images' range.
 const HEIGHT_MARKERS: [f32; 5] = [-9999.0, -9999.9, 32767.0, 65535.0, 99999.0];
@@ -81,6 +82,11 @@ impl<'a> Packer<'a> {
                 })?;
                 losses.refuse("`--range auto` or ")?;
             }
+            Coding::Directions(format) => source.each(|first, values| {
+                narrowed(format, values)
+                    .map(drop)
+                    .map_err(|it| Refusal { index: first + it.index, ..it }.into())
+            })?,
             Coding::Heights => source.each(|first, values| {
                 (first..)
                     .zip(values)
@@ -108,7 +114,7 @@ impl<'a> Packer<'a> {
             (PngWriter::new(file, layout)?, 0f64, false);
         let all = layout.texels() * layout.per_texel as u64;
         for first in (0..all).step_by(PIECE as usize) {
-            let values = self.source.read(first, PIECE)?;
+            let mut values = self.source.read(first, PIECE)?;
             let texels = layout.encode(
                 &values,
                 PIECE.min(all - first) as usize / layout.per_texel,
@@ -119,6 +125,9 @@ impl<'a> Packer<'a> {
                 losses.add(packing, first, &values);
             }
             let stored = layout.decode(&texels, |mut job| Ok(job.run_serial()?))?;
+            if let Coding::Directions(format) = layout.coding {
+                align(format, &mut values, &stored);
+            }
             for (at, (&value, stored)) in (first..).zip(values.iter().zip(stored)) {
                 let error = (stored - value).abs();
                 worst_error = worst_error.max(error);
@@ -192,11 +201,13 @@ impl Source<'_> {
 
     /// Whether an image that lost its alpha would read wrongly. The first few values nearly always tell.
     fn uses_alpha(&mut self, layout: &PngLayout) -> Result<bool> {
-        const GLANCE: u64 = 1 << 12;
+        const GLANCE: u64 = 3 << 10;
         for first in (0..self.count).step_by(GLANCE as usize) {
             let values = self.read(first, GLANCE)?;
-            let pairs = &values[..values.len() / 2 * 2];
-            let texels = layout.encode(pairs, pairs.len() / 2, |mut job| Ok(job.run_serial()?))?;
+            let count = values.len() / layout.per_texel;
+            let texels = layout.encode(&values[..count * layout.per_texel], count, |mut job| {
+                Ok(job.run_serial()?)
+            })?;
             if texels.chunks_exact(4).any(|texel| texel[3] != u8::MAX) {
                 return Ok(true);
             }

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::pixels::Pixels;
 use super::{Coding, Flags, Image, PngLayout};
+use crate::directions::Named;
 use sigmapack_cpu::Job;
 
 /// No terrain is beyond these heights, on any planet that has been mapped.
@@ -207,8 +208,12 @@ fn agree(flags: &Flags, layout: &PngLayout) -> bool {
                     && flags.step.iter().cycle().zip(fits).all(|(&step, fit)| fit.step() == step)
             }
             coding => {
-                let is_the_format =
-                    |named| matches!(coding, Coding::Formats(own) if own.formats() == named);
+                let is_the_format = |named| match named {
+                    Named::Pairs(formats) => {
+                        matches!(coding, Coding::Formats(own) if own.formats() == formats)
+                    }
+                    Named::Direction(format) => coding == Coding::Directions(format),
+                };
                 flags.range.is_none()
                     && flags.step.is_empty()
                     && flags.format.is_none_or(is_the_format)

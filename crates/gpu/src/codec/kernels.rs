@@ -1,6 +1,6 @@
 //! The codec kernels.
 
-use super::{Fit, Packing};
+use super::{ByteOrder, Direction, Fit, Packing};
 use crate::kernel::Kernel;
 use crate::kernel::bounds::Bound;
 use crate::kernel::call::{Call, Program};
@@ -14,12 +14,18 @@ const TEXELS: Port = Port::vector("texels", Scalar::U8, 4);
 impl Kernel {
     /// Encodes. Reads `pairs` and writes `texels`.
     pub fn pack(packing: Packing) -> Self {
-        Self::new(Call::Codec(CodecCall::Pack(packing)), Signature::new([PAIRS], [TEXELS]))
+        Self::new(
+            Call::Codec(CodecCall::Pack(packing)),
+            Signature::new([packing.pairs()], [TEXELS]),
+        )
     }
 
     /// Decodes. Reads `texels` and writes `pairs`.
     pub fn unpack(packing: Packing) -> Self {
-        Self::new(Call::Codec(CodecCall::Unpack(packing)), Signature::new([TEXELS], [PAIRS]))
+        Self::new(
+            Call::Codec(CodecCall::Unpack(packing)),
+            Signature::new([TEXELS], [packing.pairs()]),
+        )
     }
 
     /// As [`pack`](Self::pack), with each half of a texel fitted to a range. Every device gives the
@@ -32,6 +38,53 @@ impl Kernel {
     pub fn unpack_fitted(fits: [Fit; 2]) -> Self {
         Self::new(Call::Codec(CodecCall::UnpackFitted(fits)), Signature::new([TEXELS], [PAIRS]))
     }
+
+    /// Encodes directions or rotations. Reads `directions`, of three or four `f32`, and writes `codes`.
+    pub fn pack_direction(format: Direction) -> Self {
+        let [numbers, codes] = format.ports();
+        Self::new(Call::Codec(CodecCall::PackDirection(format)), Signature::new([numbers], [codes]))
+    }
+
+    /// Decodes them, to within 4 eps. Reads `codes` and writes `directions`.
+    pub fn unpack_direction(format: Direction) -> Self {
+        let [numbers, codes] = format.ports();
+        Self::new(
+            Call::Codec(CodecCall::UnpackDirection(format)),
+            Signature::new([codes], [numbers]),
+        )
+    }
+}
+
+impl Direction {
+    fn ports(self) -> [Port; 2] {
+        [
+            Port::vector("directions", Scalar::F32, self.numbers()),
+            Port::vector("codes", Scalar::U8, self.bytes()),
+        ]
+    }
+
+    fn wgsl(self, packs: bool) -> String {
+        let list = |count: usize, each: &dyn Fn(usize) -> String| {
+            Vec::from_iter((0..count).map(each)).join(", ")
+        };
+        let (size, words) = (self.numbers(), self.bytes().div_ceil(4));
+        let bits = format!("vec{size}u({})", list(size, &|at| format!("directions[{at}]")));
+        let statements = match (packs, self) {
+            (true, Self::Oct8 | Self::Oct16) => {
+                format!("codes[0] = sp_impl_oct_encode({bits}, {}u);", 4 * self.bytes())
+            }
+            (true, Self::Quat10) => format!("codes[0] = sp_impl_quat10_encode({bits});"),
+            (true, _) => {
+                format!("let code = sp_impl_quat16_encode({bits});\ncodes = array(code.x, code.y);")
+            }
+            _ => format!(
+                "let v = bitcast<vec{size}u>(sp_{self}_decode({}));\ndirections = array({});",
+                ["codes[0]", "vec2u(codes[0], codes[1])"][words - 1],
+                list(size, &|at| format!("v[{at}]"))
+            ),
+        };
+        format!("fn sp_process() {{\n{statements}\n}}\n")
+    }
 }
 
 #[doc(hidden)]
@@ -41,6 +94,8 @@ pub enum CodecCall {
     Unpack(Packing),
     PackFitted([Fit; 2]),
     UnpackFitted([Fit; 2]),
+    PackDirection(Direction),
+    UnpackDirection(Direction),
 }
 
 impl CodecCall {
@@ -48,21 +103,36 @@ impl CodecCall {
         let name =
             |fit: Fit| format!("{}:{}:{:.3e}", fit.range().start(), fit.range().end(), fit.step());
         match self {
-            Self::Pack(packing) => format!("pack/{packing}/{}", packing.rounding),
-            Self::Unpack(packing) => format!("unpack/{packing}"),
+            Self::Pack(packing) => {
+                format!("pack/{packing}/{}{}", packing.rounding, packing.options())
+            }
+            Self::PackDirection(format) => format!("pack-direction/{format}"),
+            Self::UnpackDirection(format) => format!("unpack-direction/{format}"),
+            Self::Unpack(packing) => format!("unpack/{packing}{}", packing.options()),
             Self::PackFitted(fits) => format!("pack-fitted/{}", fits.map(name).join(",")),
             Self::UnpackFitted(fits) => format!("unpack-fitted/{}", fits.map(name).join(",")),
         }
     }
 
-    pub(crate) fn bound(self) -> Bound {
-        if matches!(self, Self::UnpackFitted(_)) { Bound::eps("values", 4.0) } else { Bound::EXACT }
+    pub(crate) fn bounds(self) -> Vec<Bound> {
+        match self {
+            Self::UnpackFitted(_) | Self::UnpackDirection(_) => vec![Bound::eps("values", 4.0)],
+            Self::PackDirection(format) => {
+                vec![
+                    Bound::EXACT,
+                    Bound { name: "angle", unit: "degrees", limit: format.worst_degrees() },
+                ]
+            }
+            _ => vec![Bound::EXACT],
+        }
     }
 
     pub(crate) fn program(self) -> Program {
         let own = match self {
             Self::Pack(packing) => packing.wgsl() + shader_text!("entry/pack.wgsl"),
             Self::Unpack(packing) => packing.wgsl() + shader_text!("entry/unpack.wgsl"),
+            Self::PackDirection(format) => format.wgsl(true),
+            Self::UnpackDirection(format) => format.wgsl(false),
             Self::PackFitted(fits) => {
                 let ([first, second], entry) =
                     (fits.map(Fit::wgsl), shader_text!("entry/pack_fitted.wgsl"));
@@ -84,12 +154,28 @@ impl CodecCall {
 }
 
 impl Packing {
-    /// Declares it in WGSL, as `FORMATS` and `ROUNDING`.
+    /// A pair of an integer and a float is a caller's own struct.
+    fn pairs(self) -> Port {
+        if self.integers().contains(&true) { Port::vector("pairs", Scalar::U32, 2) } else { PAIRS }
+    }
+
+    /// Those that are not the usual ones, as the end of an id.
+    fn options(self) -> String {
+        let native = if self.byte_order == ByteOrder::Native { "/native" } else { "" };
+        format!("{native}{}", if self.integers().contains(&true) { "/integers" } else { "" })
+    }
+
+    /// Declares it in WGSL.
+    #[doc(hidden)]
     pub fn wgsl(self) -> String {
         let [first, second] = self.formats.map(|format| format.to_string().to_uppercase());
         let rounding = self.rounding.to_string().to_uppercase();
         format!(
-            "const FORMATS = vec2u(SP_{first}_FORMAT, SP_{second}_FORMAT);\nconst ROUNDING = SP_ROUND_{rounding};\n"
+            "const FORMATS = vec2u(SP_{first}_FORMAT, SP_{second}_FORMAT);\nconst ROUNDING = SP_ROUND_{rounding};\n\
+             const IS_NATIVE = {};\nconst INTEGERS = vec2({}, {});\n",
+            self.byte_order == ByteOrder::Native,
+            self.integers()[0],
+            self.integers()[1],
         )
     }
 }

@@ -1,4 +1,4 @@
-//! 16-bit number formats, two to an RGBA8 texel.
+//! 16-bit number formats, two to an RGBA8 texel; and [`Direction`]s and rotations in few bits.
 //!
 //! R and G hold the first code's high and low byte, B and A the second's. Every device gives the
 //! same bytes, and they never change between releases. `docs/codecs.md` has the bit layouts.
@@ -12,6 +12,7 @@
 //! assert_eq!(PACKING.decode([168, 0, 40, 0]), [1.0, -1.0]);
 //! ```
 
+mod direction;
 mod fit;
 mod kernels;
 #[doc(hidden)]
@@ -20,6 +21,7 @@ pub mod single;
 use std::fmt;
 use std::str::FromStr;
 
+pub use direction::Direction;
 pub use fit::Fit;
 #[doc(hidden)]
 pub use kernels::CodecCall;
@@ -58,11 +60,23 @@ pub enum Rounding {
     Truncate,
 }
 
-/// The format of each half of a texel, and the rounding used to encode.
+/// The order of each code's two bytes. It displays and parses as `rgba` or `native`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ByteOrder {
+    /// The high byte first, for the channels of an RGBA8 texture or a PNG.
+    #[default]
+    Rgba,
+    /// The low byte first, as vertex formats and WGSL's `unpack2x16float` read them.
+    Native,
+}
+
+/// The format of each half of a texel, the order of their bytes, and the rounding used to encode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Packing {
     formats: [Format; 2],
     rounding: Rounding,
+    byte_order: ByteOrder,
+    integers: bool,
 }
 
 impl Format {
@@ -88,6 +102,22 @@ impl Rounding {
     pub const ALL: &[Self] = &[Self::Nearest, Self::Truncate];
 }
 
+impl ByteOrder {
+    /// The bytes of a code.
+    pub const fn bytes(self, code: u16) -> [u8; 2] {
+        if matches!(self, Self::Rgba) { code.to_be_bytes() } else { code.to_le_bytes() }
+    }
+
+    /// The code in two bytes.
+    pub const fn code(self, bytes: [u8; 2]) -> u16 {
+        if matches!(self, Self::Rgba) {
+            u16::from_be_bytes(bytes)
+        } else {
+            u16::from_le_bytes(bytes)
+        }
+    }
+}
+
 impl Packing {
     /// Both halves in `format`, rounded to nearest.
     pub const fn new(format: Format) -> Self {
@@ -96,13 +126,45 @@ impl Packing {
 
     /// Each half in its own format, rounded to nearest.
     pub const fn mixed(first: Format, second: Format) -> Self {
-        Self { formats: [first, second], rounding: Rounding::Nearest }
+        Self {
+            formats: [first, second],
+            rounding: Rounding::Nearest,
+            byte_order: ByteOrder::Rgba,
+            integers: false,
+        }
     }
 
     /// The same formats with another rounding.
     #[must_use]
     pub const fn with_rounding(self, rounding: Rounding) -> Self {
         Self { rounding, ..self }
+    }
+
+    /// The same formats with another order of bytes.
+    #[must_use]
+    pub const fn with_byte_order(self, byte_order: ByteOrder) -> Self {
+        Self { byte_order, ..self }
+    }
+
+    /// The same formats, where a kernel reads or writes a `u32`, and not an `f32`, for each half that
+    /// is [`Format::U16`]. One above 65,535 saturates.
+    #[must_use]
+    pub const fn with_integers(self) -> Self {
+        Self { integers: true, ..self }
+    }
+
+    /// Whether each half is such an integer.
+    pub const fn integers(self) -> [bool; 2] {
+        let [first, second] = self.formats;
+        [
+            self.integers && matches!(first, Format::U16),
+            self.integers && matches!(second, Format::U16),
+        ]
+    }
+
+    /// The order of each code's bytes.
+    pub const fn byte_order(self) -> ByteOrder {
+        self.byte_order
     }
 
     /// The formats of the first and second half.
@@ -117,16 +179,16 @@ impl Packing {
 
     /// The R, G, B and A bytes of a pair.
     pub const fn encode(self, pair: [f32; 2]) -> [u8; 4] {
-        let [r, g] = self.formats[0].encode(pair[0], self.rounding).to_be_bytes();
-        let [b, a] = self.formats[1].encode(pair[1], self.rounding).to_be_bytes();
+        let [r, g] = self.byte_order.bytes(self.formats[0].encode(pair[0], self.rounding));
+        let [b, a] = self.byte_order.bytes(self.formats[1].encode(pair[1], self.rounding));
         [r, g, b, a]
     }
 
     /// The pair in a texel.
     pub const fn decode(self, [r, g, b, a]: [u8; 4]) -> [f32; 2] {
         [
-            self.formats[0].decode(u16::from_be_bytes([r, g])),
-            self.formats[1].decode(u16::from_be_bytes([b, a])),
+            self.formats[0].decode(self.byte_order.code([r, g])),
+            self.formats[1].decode(self.byte_order.code([b, a])),
         ]
     }
 }
@@ -150,6 +212,20 @@ impl fmt::Display for Rounding {
             Self::Nearest => "nearest",
             Self::Truncate => "truncate",
         })
+    }
+}
+
+impl fmt::Display for ByteOrder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["rgba", "native"][*self as usize])
+    }
+}
+
+impl FromStr for ByteOrder {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        by_name("byte order", &[Self::Rgba, Self::Native], name)
     }
 }
 

@@ -137,7 +137,7 @@ impl Kernel {
     pub fn bounds(&self) -> Vec<Bound> {
         match self.call() {
             Call::Matrix(call) => call.bounds(),
-            Call::Codec(call) => vec![call.bound()],
+            Call::Codec(call) => call.bounds(),
             Call::Points(call) => call.bounds(),
             Call::Fixed(_) | Call::Shader { .. } => vec![Bound::EXACT],
         }

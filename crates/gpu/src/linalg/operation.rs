@@ -96,6 +96,11 @@ impl Operation {
         operations().find(|other| other.name.strip_suffix("_near") == Some(self.name))
     }
 
+    /// Which of its outputs is a quaternion, if one is.
+    pub fn quaternion(&self) -> Option<usize> {
+        self.outputs.iter().position(|(_, form)| *form == Form::Vector(4))
+    }
+
     /// That of its first input.
     pub fn reads(&self) -> Form {
         self.inputs[0].1

@@ -1,7 +1,11 @@
 //! A kernel bound to its resources, ready to record.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use super::pipelines::{Pipeline, Pipelines, buffer_type};
-use super::{mapped, wgpu};
+use super::range::Ranges;
+use super::wgpu;
 use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
 use crate::shader::interface::{Interface, Resource, Slot};
@@ -22,7 +26,7 @@ struct Step {
 
 #[derive(Clone, Debug)]
 enum Grid {
-    Fixed([u32; 2]),
+    Fixed([u32; 2], Arc<Ranges>),
     /// `prepare` turns a count on the GPU into the workgroups at the start of `launch`.
     Indirect {
         prepare: Step,
@@ -37,7 +41,7 @@ impl Dispatch {
     pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
         let Some((kernel, grid)) = &self.0 else { return };
         match grid {
-            Grid::Fixed([columns, rows]) => {
+            Grid::Fixed([columns, rows], _) => {
                 kernel.select(pass);
                 pass.dispatch_workgroups(*columns, *rows, 1);
             }
@@ -47,6 +51,25 @@ impl Dispatch {
                 kernel.select(pass);
                 pass.dispatch_workgroups_indirect(launch, 0);
             }
+        }
+    }
+
+    /// Adds the kernel to `pass` for these `items` alone, which may differ each time.
+    ///
+    /// The first call compiles a second form of the kernel. Later ones allocate nothing, and write to no
+    /// buffer, so one pass may hold several ranges. This replaces bind groups 0 and 1.
+    ///
+    /// # Errors
+    /// If the items are not among those that were bound, or their count is on the GPU; or if items share
+    /// words or texels in pairs, and the range would part a pair. Nothing is recorded then.
+    pub fn record_range(&self, pass: &mut wgpu::ComputePass<'_>, items: Range<u32>) -> Result<()> {
+        match &self.0 {
+            _ if items.start == items.end => Ok(()),
+            Some((kernel, Grid::Fixed(_, ranges))) => ranges.record(pass, &kernel.group, items),
+            Some(_) => Err(ErrorKind::Argument
+                .because("a dispatch whose count is on the GPU cannot take a range")),
+            None => Err(ErrorKind::Length
+                .because(format!("{items:?} is not among the 0 items that were bound"))),
         }
     }
 }
@@ -113,10 +136,12 @@ impl Pipelines {
                 launch.count
             )));
         }
-        let uniform = self.launch_buffer(&launch, counts.is_some())?;
+        let indirect = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT;
+        let usage = if counts.is_some() { indirect } else { wgpu::BufferUsages::empty() };
+        let uniform = self.uniform(bytemuck::bytes_of(&launch.words()), usage)?;
         let step = self.step(pipeline, &uniform, bound);
         let grid = match counts {
-            None => Grid::Fixed(launch.grid()),
+            None => Grid::Fixed(launch.grid(), Ranges::new(self, kernel, interface, launch)),
             Some(counts) => {
                 let counts = vec![wgpu::BindingResource::Buffer(counts)];
                 let prepare = self.step(self.prepare(), &uniform, counts);
@@ -128,22 +153,12 @@ impl Pipelines {
 
     fn prepare(&self) -> Pipeline {
         let storage = |read_only| buffer_type(wgpu::BufferBindingType::Storage { read_only });
-        self.compile("prepare", [LAUNCH_WGSL, PREPARE_WGSL].concat(), &[false, true].map(storage))
-    }
-
-    fn launch_buffer(&self, launch: &Launch, indirect: bool) -> Result<wgpu::Buffer> {
-        use wgpu::BufferUsages as Usage;
-        let words = launch.words();
-        let written = if indirect { Usage::STORAGE | Usage::INDIRECT } else { Usage::empty() };
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("sigmapack launch"),
-            size: size_of_val(&words) as u64,
-            usage: Usage::UNIFORM | written,
-            mapped_at_creation: true,
-        });
-        mapped(buffer.get_mapped_range_mut(..))?.copy_from_slice(bytemuck::bytes_of(&words));
-        buffer.unmap();
-        Ok(buffer)
+        self.compile(
+            "prepare",
+            [LAUNCH_WGSL, PREPARE_WGSL].concat(),
+            &[false, true].map(storage),
+            None,
+        )
     }
 
     fn step(
@@ -152,15 +167,8 @@ impl Pipelines {
         launch: &wgpu::Buffer,
         resources: Vec<wgpu::BindingResource<'_>>,
     ) -> Step {
-        let entries: Vec<_> = (0..)
-            .zip([launch.as_entire_binding()].into_iter().chain(resources))
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("sigmapack"),
-            layout: &pipeline.layout,
-            entries: &entries,
-        });
+        let group =
+            self.group(&pipeline.layout, [launch.as_entire_binding()].into_iter().chain(resources));
         Step { pipeline: pipeline.compute, group }
     }
 }

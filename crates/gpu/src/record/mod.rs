@@ -4,10 +4,11 @@
 mod buffers;
 mod dispatch;
 mod pipelines;
+mod range;
 mod textures;
 
 pub use dispatch::Dispatch;
 pub use pipelines::Pipelines;
 pub use textures::Region;
 
-use super::{mapped, wgpu};
+use super::{check_alive, mapped, wgpu};

@@ -1,9 +1,10 @@
 //! Compiles kernels for one device, once each.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::wgpu;
+use super::range::Digits;
+use super::{check_alive, mapped, textures, wgpu};
 use crate::error::{ErrorKind, Result};
 use crate::kernel::call::Program;
 use crate::shader::entry::Transfer;
@@ -23,6 +24,7 @@ pub struct Pipelines {
     pub(super) limits: wgpu::Limits,
     transfer: Transfer,
     by_source: Arc<Mutex<HashMap<String, Pipeline>>>,
+    pub(super) digits: Arc<OnceLock<Digits>>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +42,7 @@ impl Pipelines {
             limits: device.limits(),
             transfer: if software { Transfer::Uncoalesced } else { Transfer::Coalesced },
             by_source: Arc::default(),
+            digits: Arc::default(),
         }
     }
 
@@ -70,13 +73,14 @@ impl Pipelines {
         let resources = interface.resources.iter().copied().map(binding_type);
         let bindings: Vec<_> =
             [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(resources).collect();
-        Ok(self.compile(id, interface.shader(program, transfer), &bindings))
+        let second = if interface.is_ranged { Some(&self.digits()?.layout) } else { None };
+        Ok(self.compile(id, interface.shader(program, transfer), &bindings, second))
     }
 
     fn check_limits(&self, id: &str, resources: &[Resource]) -> Result<()> {
         let using = |wanted: fn(&&Resource) -> bool| resources.iter().filter(wanted).count();
         let buffers = using(|r| matches!(r, Resource::Buffer | Resource::ReadOnlyBuffer));
-        let textures = using(|r| matches!(r, Resource::StorageTexture { .. }));
+        let textures = using(|r| matches!(r, Resource::Texture(texels) if texels.is_written));
         let limits = &self.limits;
         for (what, needed, allowed) in [
             ("invocations in a workgroup", WORKGROUP, limits.max_compute_invocations_per_workgroup),
@@ -99,34 +103,79 @@ impl Pipelines {
         label: &str,
         source: String,
         bindings: &[wgpu::BindingType],
+        second_group: Option<&wgpu::BindGroupLayout>,
     ) -> Pipeline {
         let mut cache = self.by_source.lock().unwrap_or_else(PoisonError::into_inner);
         cache
             .entry(source)
-            .or_insert_with_key(|source| self.create(label, source, bindings))
+            .or_insert_with_key(|source| self.create(label, source, bindings, second_group))
             .clone()
     }
 
-    fn create(&self, label: &str, source: &str, bindings: &[wgpu::BindingType]) -> Pipeline {
-        let (device, label) = (&self.device, Some(label));
-        let entries: Vec<_> = (0..)
-            .zip(bindings)
-            .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::COMPUTE,
-                ty,
-                count: None,
-            })
-            .collect();
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label,
-            entries: &entries,
+    pub(super) fn layout(&self, bindings: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty,
+            count: None,
+        };
+        let entries = &Vec::from_iter((0..).zip(bindings).map(entry));
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("sigmapack"),
+            entries,
+        })
+    }
+
+    pub(super) fn group<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entries = &Vec::from_iter(
+            (0..)
+                .zip(resources)
+                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }),
+        );
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("sigmapack"),
+            layout,
+            entries,
+        })
+    }
+
+    /// A uniform buffer, with any `other` usage.
+    pub(super) fn uniform(
+        &self,
+        contents: &[u8],
+        other: wgpu::BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("sigmapack"),
+            size: contents.len() as u64,
+            usage: wgpu::BufferUsages::UNIFORM | other,
+            mapped_at_creation: true,
         });
+        check_alive(&self.device)?;
+        mapped(buffer.get_mapped_range_mut(..))?.copy_from_slice(contents);
+        buffer.unmap();
+        Ok(buffer)
+    }
+
+    fn create(
+        &self,
+        label: &str,
+        source: &str,
+        bindings: &[wgpu::BindingType],
+        second_group: Option<&wgpu::BindGroupLayout>,
+    ) -> Pipeline {
+        let (device, label) = (&self.device, Some(label));
+        let layout = self.layout(bindings);
         let compute = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label,
-                bind_group_layouts: &[Some(&layout)],
+                bind_group_layouts: &[Some(&layout), second_group]
+                    [..1 + usize::from(second_group.is_some())],
                 immediate_size: 0,
             })),
             module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -150,29 +199,10 @@ pub(super) fn buffer_type(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
 }
 
 fn binding_type(resource: Resource) -> wgpu::BindingType {
-    let view_dimension = wgpu::TextureViewDimension::D2;
     match resource {
-        Resource::ReadOnlyBuffer | Resource::Buffer => {
-            let read_only = resource == Resource::ReadOnlyBuffer;
-            buffer_type(wgpu::BufferBindingType::Storage { read_only })
-        }
-        Resource::SampledTexture { uint } => wgpu::BindingType::Texture {
-            sample_type: if uint {
-                wgpu::TextureSampleType::Uint
-            } else {
-                wgpu::TextureSampleType::Float { filterable: false }
-            },
-            view_dimension,
-            multisampled: false,
-        },
-        Resource::StorageTexture { uint } => wgpu::BindingType::StorageTexture {
-            access: wgpu::StorageTextureAccess::WriteOnly,
-            format: if uint {
-                wgpu::TextureFormat::Rgba8Uint
-            } else {
-                wgpu::TextureFormat::Rgba8Unorm
-            },
-            view_dimension,
-        },
+        Resource::Texture(texels) => textures::binding_type(texels),
+        _ => buffer_type(wgpu::BufferBindingType::Storage {
+            read_only: resource == Resource::ReadOnlyBuffer,
+        }),
     }
 }

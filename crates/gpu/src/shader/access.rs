@@ -43,9 +43,6 @@ pub(super) struct Access {
     pub path: Path,
 }
 
-const TEXEL_POSITION: &str =
-    "sp_launch.origin + vec2u(sp_index % sp_launch.width, sp_index / sp_launch.width)";
-
 impl Access {
     /// The item as the kernel has it, and whatever else holds it on its way.
     pub fn declare(&self, items: usize) -> String {
@@ -82,13 +79,11 @@ impl Access {
 
     pub fn load(&self, item: usize) -> String {
         let (name, bytes) = (self.name, self.slot.placement.port.bytes());
-        if let Resource::SampledTexture { uint } = self.resource {
-            let texel = format!("textureLoad(sp_bound{}, {TEXEL_POSITION}, 0)", self.slot.resource);
-            let bytes =
-                if uint { texel } else { format!("sp_codes_to_bytes(sp_color_to_codes({texel}))") };
-            return format!(
-                "let sp_bytes = {bytes} << vec4u(0u, 8u, 16u, 24u);\n\
-                 {name}[0] = sp_bytes.r | sp_bytes.g | sp_bytes.b | sp_bytes.a;\n"
+        if let Resource::Texture(texels) = self.resource {
+            return texels.load(
+                &format!("sp_bound{}", self.slot.resource),
+                item,
+                &format!("{name}[0]"),
             );
         }
         let one = |byte: usize| {
@@ -105,14 +100,14 @@ impl Access {
 
     pub fn store(&self, items: usize, which: Words) -> String {
         let (name, placement) = (self.name, self.slot.placement);
-        if let Resource::StorageTexture { uint } = self.resource {
-            let bytes = format!("(vec4u({name}[0]) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu)");
-            let texel =
-                if uint { bytes } else { format!("sp_codes_to_color(sp_bytes_to_codes({bytes}))") };
-            return format!(
-                "textureStore(sp_bound{}, {TEXEL_POSITION}, {texel});\n",
-                self.slot.resource
-            );
+        if let Resource::Texture(texels) = self.resource {
+            let words = Vec::from_iter((0..items).map(|item| format!("sp_{name}{item}[0]")));
+            let is_whole = which == [Words::OfFirst, Words::OfSecond][items - 1];
+            return if is_whole {
+                texels.store(&format!("sp_bound{}", self.slot.resource), &words)
+            } else {
+                String::new()
+            };
         }
         let mut words = BTreeMap::<usize, [Option<Half>; 2]>::new();
         for half in (0..items)

@@ -39,6 +39,7 @@ impl Interface {
         let mut slots = self.slots.iter().filter(|slot| slot.resource == resource);
         slots.all(|slot| {
             !slot.placement.port.is_list
+                && self.items_per_invocation() == 1
                 && slot.placement.is_dense()
                 && (slot.placement.offset | slot.placement.stride) % 16 == 0
         })
@@ -68,6 +69,13 @@ impl Interface {
         if tile_words > 0 {
             declarations += &format!("var<workgroup> sp_tile: array<u32, {tile_words}>;\n");
         }
+        let (start, end) = match self.is_ranged {
+            true => (format!("sp_range_start() / {items}u + "), "sp_range_end()"),
+            false => (String::new(), "sp_launch.count"),
+        };
+        if self.is_ranged {
+            declarations += shader_text!("entry/range.wgsl");
+        }
         let (fetch, flush) = (staging(&staged, false), staging(&staged, true));
         format!(
             "{source}\n{LAUNCH_WGSL}\n\
@@ -75,9 +83,10 @@ impl Interface {
              {declarations}\n\
              @compute @workgroup_size({WORKGROUP})\n\
              fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {{\n\
-             let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * {WORKGROUP}u;\n\
+             let sp_end = {end};\n\
+             let sp_first = {start}(sp_cell.y * sp_launch.grid.x + sp_cell.x) * {WORKGROUP}u;\n\
              let sp_index = sp_first + sp_lane;\n\
-             let sp_has_item = sp_index * {items}u < sp_launch.count;\n\
+             let sp_has_item = sp_index * {items}u < sp_end;\n\
              {fetch}if sp_has_item {{\n{}}}\n{flush}}}\n",
             self.body(&unstaged, program.is_cooperative),
         )
@@ -101,20 +110,15 @@ impl Interface {
             return first;
         }
         let (both, alone) = (process(1) + &store(Words::OfSecond), store(Words::EndingFirst));
-        format!("{first}if 2u * sp_index + 1u < sp_launch.count {{\n{both}}} else {{\n{alone}}}\n")
+        format!("{first}if 2u * sp_index + 1u < sp_end {{\n{both}}} else {{\n{alone}}}\n")
     }
 
     fn declare(&self, resource: usize) -> String {
         let array = if self.is_wide(resource) { "array<vec4u>" } else { "array<u32>" };
         let (space, kind) = match self.resources[resource] {
-            Resource::ReadOnlyBuffer => ("<storage, read>", array),
-            Resource::Buffer => ("<storage, read_write>", array),
-            Resource::SampledTexture { uint: false } => ("", "texture_2d<f32>"),
-            Resource::SampledTexture { uint: true } => ("", "texture_2d<u32>"),
-            Resource::StorageTexture { uint: false } => {
-                ("", "texture_storage_2d<rgba8unorm, write>")
-            }
-            Resource::StorageTexture { uint: true } => ("", "texture_storage_2d<rgba8uint, write>"),
+            Resource::ReadOnlyBuffer => ("<storage, read>", array.into()),
+            Resource::Buffer => ("<storage, read_write>", array.into()),
+            Resource::Texture(texels) => ("", texels.wgsl_type()),
         };
         format!("@group(0) @binding({}) var{space} sp_bound{resource}: {kind};\n", resource + 1)
     }
@@ -153,9 +157,7 @@ fn staging(ports: &[Access], outputs: bool) -> String {
             outputs,
             |port| if outputs { port.store(1, Words::OfFirst) } else { port.load(0) },
         );
-    format!(
-        "if sp_first + {WORKGROUP}u <= sp_launch.count {{\n{whole}}} else if sp_has_item {{\n{last}}}\n"
-    )
+    format!("if sp_first + {WORKGROUP}u <= sp_end {{\n{whole}}} else if sp_has_item {{\n{last}}}\n")
 }
 
 /// The text for each of the inputs among `ports`, or each of the outputs.

@@ -1,5 +1,6 @@
 //! What a kernel is bound to, and where each port lies there.
 
+use super::texels::Texels;
 use crate::kernel::Kernel;
 use crate::kernel::placement::Placement;
 
@@ -7,15 +8,16 @@ use crate::kernel::placement::Placement;
 pub enum Resource {
     ReadOnlyBuffer,
     Buffer,
-    SampledTexture { uint: bool },
-    StorageTexture { uint: bool },
+    Texture(Texels),
 }
 
 /// The launch is at binding 0, and the resources follow it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Interface {
     pub resources: Vec<Resource>,
     pub slots: Vec<Slot>,
+    /// Whether bind group 1 gives the range of items, and not the launch.
+    pub is_ranged: bool,
 }
 
 /// A port, whose offset counts from the start of its resource.
@@ -37,11 +39,15 @@ impl Interface {
         let slots: Vec<_> = kernel.placements.iter().enumerate().map(slot).collect();
         let resource =
             |slot: &Slot| if slot.is_output { Resource::Buffer } else { Resource::ReadOnlyBuffer };
-        Self { resources: slots.iter().map(resource).collect(), slots }
+        Self { resources: slots.iter().map(resource).collect(), slots, is_ranged: false }
     }
 
-    /// Items that end inside a word go in pairs, so that no two invocations write one word.
+    /// Items that end inside a word or a texel go in pairs, so that no two invocations write one.
     pub fn items_per_invocation(&self) -> usize {
-        if self.slots.iter().all(|slot| slot.placement.stride.is_multiple_of(4)) { 1 } else { 2 }
+        let is_whole = |slot: &Slot| match self.resources[slot.resource] {
+            Resource::Texture(texels) => texels.bytes() <= 4,
+            _ => slot.placement.stride.is_multiple_of(4),
+        };
+        if self.slots.iter().all(is_whole) { 1 } else { 2 }
     }
 }

@@ -5,12 +5,15 @@ pub const WORKGROUP: usize = 64;
 
 pub const LAUNCH_WGSL: &str = shader_text!("entry/launch.wgsl");
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Launch {
     /// The number of items, or the most that there can be.
     pub count: u32,
     pub origin: [u32; 2],
     pub width: u32,
+    /// Of a texture's region: its layer or slice, and the texels in it.
+    pub layer: u32,
+    pub texels: u32,
     pub parameters: [u32; 2],
     /// Which word of the bound range holds a count that lives on the GPU.
     pub count_word: u32,
@@ -33,7 +36,7 @@ impl Launch {
             [columns, rows, 1, self.count],
             [self.origin[0], self.origin[1], self.width, self.parameters[0]],
             [0, self.count, self.count_word, self.group_items],
-            [self.grid_limit, self.parameters[1], 0, 0],
+            [self.grid_limit, self.parameters[1], self.layer, self.texels],
         ]
     }
 }

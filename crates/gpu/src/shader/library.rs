@@ -14,7 +14,7 @@ pub const CODEC_ES_100: &str = shader_text!("codec_es100.glsl");
 pub enum Library {
     /// SVD, polar and eigen decompositions, inverses, functions of tensors, and their derivatives.
     Linalg,
-    /// 16-bit formats in RGBA8 texels, and rasters.
+    /// 16-bit formats in RGBA8 texels, rasters, and directions.
     Codec,
     /// Normalization and length in fixed point.
     Fixed,
@@ -40,7 +40,13 @@ impl Library {
                 )
             }
             Self::Codec => {
-                concat!(shader_text!("codec.wgsl"), "\n", shader_text!("codec_raster.wgsl"))
+                concat!(
+                    shader_text!("codec.wgsl"),
+                    "\n",
+                    shader_text!("codec_raster.wgsl"),
+                    "\n",
+                    shader_text!("codec_directions.wgsl")
+                )
             }
             Self::Fixed => shader_text!("fixed.wgsl"),
         }

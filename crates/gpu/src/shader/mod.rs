@@ -16,6 +16,7 @@ pub mod interface;
 mod language;
 pub mod launch;
 mod library;
+pub mod texels;
 #[cfg(feature = "translate")]
 mod translate;
 

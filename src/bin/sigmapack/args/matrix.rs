@@ -22,6 +22,7 @@ pub struct MatrixCommand {
     pub request: Request<'static>,
     pub triangle: Option<Triangle>,
     pub previous: Option<PathBuf>,
+    pub is_continuous: bool,
     /// The operation whose outputs are saved. The request's may find more.
     pub asked: &'static Operation,
 }
@@ -93,6 +94,12 @@ fn grammar(name: &'static str, operation: &'static Operation) -> Command {
                 .value_parser(parser)
                 .default_value("direct"),
         );
+    }
+    if operations_of(name).any(|(_, other)| other.quaternion().is_some()) {
+        flags.push(flag(
+            "continuous",
+            "Choose signs so that quaternions, or angles, do not jump along the last leading axis",
+        ));
     }
     if operation.near().is_some() {
         let help = "An earlier result for each matrix. Where many are equally good, take the nearest to it";
@@ -210,6 +217,7 @@ impl FromArgMatches for MatrixCommand {
             request,
             triangle: given(matches, "triangle"),
             previous: previous.cloned(),
+            is_continuous: given(matches, "continuous") == Some(true),
             asked,
         })
     }

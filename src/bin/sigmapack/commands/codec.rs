@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
-use sigmapack::codec::Packing;
-use sigmapack::{Kernel, Scalar};
-use sigmapack_files::raster::{Coding, Flags, Packer, PngLayout, Unpacker, Values};
+use sigmapack::Scalar;
+use sigmapack_files::raster::{Flags, Packer, PngLayout, Unpacker, Values};
 use sigmapack_files::words::show_number;
 
 use crate::CheckFailed;
@@ -14,7 +13,7 @@ use crate::run::{Run, progress_bar};
 use crate::write::{Array, PendingOutput, Writer, float_bytes, is_stream};
 
 fn flags(Codes { format, range, step, image, nodata, fill }: &Codes) -> Flags {
-    let (format, range) = (format.map(Packing::formats), range.clone().map(|ranges| ranges.0));
+    let (format, range) = (*format, range.clone().map(|ranges| ranges.0));
     Flags {
         format,
         rounding: None,
@@ -26,9 +25,9 @@ fn flags(Codes { format, range, step, image, nodata, fill }: &Codes) -> Flags {
     }
 }
 
-fn start(files: &Files, layout: &PngLayout, kernel: fn(Packing) -> Kernel) -> Result<Run> {
-    match layout.coding {
-        Coding::Formats(packing) => Run::start(files, &kernel(packing), layout.texels()),
+fn start(files: &Files, layout: &PngLayout, unpacks: bool) -> Result<Run> {
+    match layout.kernels() {
+        Some(kernels) => Run::start(files, &kernels[usize::from(unpacks)], layout.texels()),
         _ => Run::on_cpu(files, layout.texels()),
     }
 }
@@ -66,7 +65,7 @@ pub fn pack(pack: &Pack) -> Result<()> {
         Err(refusal) => return input.named(Err(refusal)),
     };
     let layout = packer.layout.clone();
-    let mut run = start(files, &layout, Kernel::pack)?;
+    let mut run = start(files, &layout, false)?;
     let packed = packer
         .write(output.files[0].try_clone()?, |job| run.process(job.through_texture(layout.width)));
     drop(values);
@@ -82,7 +81,7 @@ pub fn pack(pack: &Pack) -> Result<()> {
         CheckFailed("values were clipped, lost or NaN, so --strict saved nothing")
     );
     output.commit()?;
-    let is_verified = files.verify && !matches!(layout.coding, Coding::Formats(_));
+    let is_verified = files.verify && layout.kernels().is_none();
     let error = if (packed.worst_error as f32).is_normal() {
         (packed.worst_error as f32).into()
     } else {
@@ -119,7 +118,7 @@ pub fn unpack(files: &Files, codes: &Codes) -> Result<()> {
     let mut writer =
         Writer::create(&files.output, leading, scalar, vec![array], &[&Origin::of(&files.input)])?;
 
-    let mut run = start(files, &layout, Kernel::unpack)?;
+    let mut run = start(files, &layout, true)?;
     for count in run.batches() {
         let values =
             png.read(count, files.verify, |job| run.process(job.through_texture(layout.width)));
@@ -131,7 +130,7 @@ pub fn unpack(files: &Files, codes: &Codes) -> Result<()> {
     let summary = run.finish(["texel", "texels"])?;
     png.finish().with_context(failure)?;
     writer.commit()?;
-    let is_verified = files.verify && !matches!(layout.coding, Coding::Formats(_));
+    let is_verified = files.verify && layout.kernels().is_none();
     summary.tell(is_verified.then(|| "verified: the values pack to the same pixels".into()));
     warning.inspect(|warning| note!("warning: {}: {warning}", name_of(&files.input)));
     Ok(())

@@ -1,6 +1,7 @@
 //! The matrix operations.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use sigmapack_files::directions::Continuity;
 use sigmapack_files::matrices::{Findings, Float, Plan, Request};
 use sigmapack_files::shapes::{Items, Reads};
 use sigmapack_files::words::{Tally, counted};
@@ -16,6 +17,10 @@ const SHEAR: f64 = 1e-4;
 impl MatrixCommand {
     pub fn run(&self) -> Result<()> {
         let Matrices { files, columns, shape, precision } = &self.matrices;
+        ensure!(
+            !self.is_continuous || self.asked.quaternion().is_some(),
+            "a rotation matrix has no sign to choose: `--continuous` goes with `--quat`"
+        );
         let mut input = Input::open(&files.input, columns)?;
         input.look_for_transforms()?;
         let found = input.outline.matrices(self.request.reads(), *shape, true);
@@ -71,6 +76,7 @@ impl MatrixCommand {
         let mut run = Run::start(files, &plan.kernel, items.leading.iter().product())?;
         let (mut findings, mut sheared) = (Findings::default(), Tally::default());
         let (mut entries, mut results) = (Vec::<T>::new(), vec![Vec::<T>::new(); outputs.len()]);
+        let mut continuity = Continuity::new(&items.leading);
         for count in run.batches() {
             let first = findings.count;
             for (result, (_, shape)) in results.iter_mut().zip(&outputs) {
@@ -89,6 +95,9 @@ impl MatrixCommand {
                 (first..)
                     .zip(shears)
                     .for_each(|(index, &shear)| sheared.add(index, shear.into() > SHEAR));
+            }
+            if let Some(at) = plan.operation.quaternion().filter(|_| self.is_continuous) {
+                continuity.mend(&mut results[at], outputs[at].1.iter().product());
             }
             let wanted = results.iter().zip(&outputs).filter(|(_, (name, _))| is_wanted(name));
             writer
