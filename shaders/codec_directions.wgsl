@@ -60,7 +60,7 @@ fn sp_impl_integers(bits: vec4u, usual: vec4u) -> SpImplIntegers {
 }
 
 // All 64 bits, the low word first.
-fn sp_impl_long_product(a: u32, b: u32) -> vec2u {
+fn sp_impl_whole_product(a: u32, b: u32) -> vec2u {
     let middle = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
     let other = (a & 0xffffu) * (b >> 16u) + (middle & 0xffffu);
     return vec2u(a * b, (a >> 16u) * (b >> 16u) + (middle >> 16u) + (other >> 16u));
@@ -83,10 +83,11 @@ fn sp_impl_oct_encode(bits: vec3u, width: u32) -> u32 {
         let z = one - code.x - code.y;
         let v = vec3u(code + select(0u, z, z > one), z);
         // The cross product is small, so it is exact although its terms wrap. The sine's square is miss.x / miss.y.
-        let across = vec3u(abs(bitcast<vec3i>(v.yzx * n.zxy - v.zxy * n.yzx))) >> vec3u(11u);
+        let skew = v.yzx * n.zxy - v.zxy * n.yzx;
+        let across = min(skew, 0u - skew) >> vec3u(11u);
         let miss = vec2u(across.x * across.x + across.y * across.y + across.z * across.z, v.x * v.x + v.y * v.y + v.z * v.z);
-        let own = sp_impl_long_product(miss.x, least.y);
-        let other = sp_impl_long_product(least.x, miss.y);
+        let own = sp_impl_whole_product(miss.x, least.y);
+        let other = sp_impl_whole_product(least.x, miss.y);
         if own.y < other.y || (own.y == other.y && own.x < other.x) {
             // A component that decodes to zero is positive, so that encoding it again changes nothing.
             best = code * (1u - 2u * given.signs.xy * min(v.xy, vec2u(1u)));

@@ -8,12 +8,16 @@ const SP_OPAQUE_IMAGE: u32 = 1u;
 const SP_STACKED_IMAGE: u32 = 2u;
 /// One code, in an r16unorm texture.
 const SP_GRAY16_IMAGE: u32 = 3u;
-/// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
+/// One code, in R and A: how the JavaScript loader gives a 16-bit PNG.
 const SP_GRAY_ALPHA_IMAGE: u32 = 4u;
 /// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 const SP_TERRAIN_RGB_IMAGE: u32 = 5u;
 /// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 const SP_TERRARIUM_IMAGE: u32 = 6u;
+/// A wind map: two codes of 8 bits, in R and G. A cell that is not opaque is missing.
+const SP_RG8_IMAGE: u32 = 7u;
+/// One code of 24 bits, in R, G and B. The raster's `nodata` is not read.
+const SP_RGB24_IMAGE: u32 = 8u;
 
 /// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
 /// the range's step, which is a function's name in shaders.
@@ -33,7 +37,8 @@ fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
         let known = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u));
         return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, known, vec2u(0xffffffu));
     }
-    return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, raster.nodata);
+    let nodata = select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE);
+    return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, nodata);
 }
 
 /// The raster's width and height, in cells.
@@ -55,10 +60,12 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
         codes = vec2u(color.xx * 65535.0 + 0.5);
     } else if raster.image == SP_GRAY_ALPHA_IMAGE {
         codes = sp_bytes_to_codes(bytes.xwxw);
+    } else if raster.image == SP_RG8_IMAGE {
+        codes = bytes.xy;
     } else if raster.image != SP_RGBA_IMAGE {
         codes = (codes.xx << vec2u(8u)) | bytes.zz;
     }
-    if bytes.w == 0u && raster.image != SP_RGBA_IMAGE && raster.image != SP_GRAY_ALPHA_IMAGE {
+    if bytes.w < select(1u, 255u, raster.image == SP_RG8_IMAGE) && raster.image != SP_RGBA_IMAGE && raster.image != SP_GRAY_ALPHA_IMAGE {
         return SpCell(vec2f(0.0), vec2f(0.0));
     }
     return sp_raster_decode(codes, raster);
@@ -69,9 +76,29 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
 fn sp_raster_sample(texels: texture_2d<f32>, uv: vec2f, raster: SpRaster) -> SpCell {
     let size = vec2f(sp_raster_size(texels, raster));
     let position = clamp(uv * size - 0.5, vec2f(0.0), size - 1.0);
-    let low = vec2i(position);
-    let high = vec2i(ceil(position));
-    let weight = position - floor(position);
+    return sp_impl_blend_four(texels, vec2i(position), vec2i(ceil(position)), position - floor(position), raster);
+}
+
+/// The same for a field that goes around the globe: x repeats, and the last column blends into the
+/// first. No column may be stored twice.
+fn sp_raster_sample_wrapped(texels: texture_2d<f32>, uv: vec2f, raster: SpRaster) -> SpCell {
+    let size = vec2f(sp_raster_size(texels, raster));
+    let position = vec2f((uv.x - floor(uv.x)) * size.x - 0.5, clamp(uv.y * size.y - 0.5, 0.0, size.y - 1.0));
+    let low = floor(position);
+    let high = ceil(position);
+    let left = select(low.x, size.x - 1.0, low.x < 0.0);
+    let right = select(high.x, 0.0, high.x >= size.x);
+    return sp_impl_blend_four(texels, vec2i(vec2f(left, low.y)), vec2i(vec2f(right, high.y)), position - low, raster);
+}
+
+/// The same for a tile whose outer rows and columns its neighbours have too: `uv` runs from the middle
+/// of the first cell to the middle of the last, so two tiles agree along their edge.
+fn sp_raster_sample_tile(texels: texture_2d<f32>, uv: vec2f, raster: SpRaster) -> SpCell {
+    let position = clamp(uv, vec2f(0.0), vec2f(1.0)) * vec2f(sp_raster_size(texels, raster) - 1);
+    return sp_impl_blend_four(texels, vec2i(position), vec2i(ceil(position)), position - floor(position), raster);
+}
+
+fn sp_impl_blend_four(texels: texture_2d<f32>, low: vec2i, high: vec2i, weight: vec2f, raster: SpRaster) -> SpCell {
     let top = sp_impl_blend(sp_raster_load(texels, low, raster), sp_raster_load(texels, vec2i(high.x, low.y), raster), weight.x);
     let bottom = sp_impl_blend(sp_raster_load(texels, vec2i(low.x, high.y), raster), sp_raster_load(texels, high, raster), weight.x);
     let all_four = sp_impl_blend(top, bottom, weight.y);

@@ -569,7 +569,8 @@ fn sp_impl_isolated_right_vector(a: mat3x3f) -> SpImplIsolated {
 fn sp_impl_isolated_eigenvector(diagonal: vec3f, off: vec3f) -> SpImplIsolated {
     // Remove the trace by differences, so that nothing cancels, and scale what is left until its
     // eigenvalues solve x^3 - 3x = 2r with |r| <= 1.
-    let gaps = diagonal.x - diagonal.yz;
+    // The max stops fast math from regrouping these with what follows, whose trace must be zero.
+    let gaps = max(diagonal.x - diagonal.yz, vec2f(-1e38));
     let first = (gaps.x + gaps.y) * (1.0 / 3.0);
     let deviation = vec3f(first, first - gaps);
     let unit = inverseSqrt(dot(deviation, deviation) * (1.0 / 6.0) + dot(off, off) * (1.0 / 3.0) + SP_IMPL_TINY);
@@ -770,11 +771,14 @@ fn sp_impl_mat2_cofactors(scaled: mat2x2f, z: u32) -> SpImplCofactors {
 fn sp_impl_exact_cross(a: vec3f, b: vec3f, z: u32) -> vec3f {
     let first = sp_impl_exact_product(a.yzx, b.zxy, z);
     let second = sp_impl_exact_product(a.zxy, b.yzx, z);
-    return sp_impl_vec3_or(sp_impl_vec3_or(first[0] - second[0], z) + sp_impl_vec3_or(first[1] - second[1], z), z);
+    return sp_impl_vec3_or(sp_impl_vec3_or(first.x - second.x, z) + sp_impl_vec3_or(first.y - second.y, z), z);
 }
 
+// Godot has no matrix of this shape.
+struct SpImplTwo { x: vec3f, y: vec3f }
+
 // The rounded product and what that leaves out, by Dekker's method, since fma need not fuse.
-fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> mat2x3f {
+fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> SpImplTwo {
     let a_high = bitcast<vec3f>(bitcast<vec3u>(a) & vec3u(0xfffff000u));
     let b_high = bitcast<vec3f>(bitcast<vec3u>(b) & vec3u(0xfffff000u));
     let a_low = sp_impl_vec3_or(a - a_high, z);
@@ -783,7 +787,7 @@ fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> mat2x3f {
     var rest = sp_impl_vec3_or(a_high * b_high - product, z);
     rest = sp_impl_vec3_or(a_high * b_low + rest, z);
     rest = sp_impl_vec3_or(a_low * b_high + rest, z);
-    return mat2x3f(product, sp_impl_vec3_or(a_low * b_low + rest, z));
+    return SpImplTwo(product, sp_impl_vec3_or(a_low * b_low + rest, z));
 }
 
 fn sp_impl_mat3_mended_factors(a: mat3x3f, z: u32) -> SpMat3Svd {
@@ -1066,14 +1070,13 @@ fn sp_impl_eliminate(p: ptr<function, SpImplColumn>, q: ptr<function, SpImplColu
     let turn = select(vec2f(1.0, 0.0), unit, SP_IMPL_TINY < square);
     let b = sp_impl_pinned_turn_vectors(turn, (*p).b, (*q).b, z);
     let basis = sp_impl_pinned_turn_vectors(turn, (*p).basis, (*q).basis, z);
-    *p = SpImplColumn(b[0], basis[0]);
-    *q = SpImplColumn(b[1], basis[1]);
+    *p = SpImplColumn(b.x, basis.x);
+    *q = SpImplColumn(b.y, basis.y);
 }
 
-fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> mat2x3f {
-    return transpose(mat3x2f(
-        sp_impl_pinned_turn(turn, p.x, q.x, z),
-        sp_impl_pinned_turn(turn, p.y, q.y, z),
-        sp_impl_pinned_turn(turn, p.z, q.z, z),
-    ));
+fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> SpImplTwo {
+    let x = sp_impl_pinned_turn(turn, p.x, q.x, z);
+    let y = sp_impl_pinned_turn(turn, p.y, q.y, z);
+    let w = sp_impl_pinned_turn(turn, p.z, q.z, z);
+    return SpImplTwo(vec3f(x.x, y.x, w.x), vec3f(x.y, y.y, w.y));
 }

@@ -9,7 +9,7 @@
 //! | matrices inside structs | a [`View`] of each port | |
 //! | slices, on any device | `batch::Device` | `batch` |
 //! | your own wgpu device and buffers | `wgpu_31::Pipelines` | `wgpu-29`, `wgpu-30`, `wgpu-31` |
-//! | your own shader | [`shader::Library`] | `translate` for GLSL, HLSL, MSL |
+//! | your own shader | [`shader::Library`] | `translate` for other languages |
 //! | results to check | `Verify` | `verify` |
 //! | a device or shader to test | `conformance` | `conformance` |
 //!

@@ -1,100 +1,103 @@
-// The form, the progress and the results. Whatever a driver says is shown as text.
+// The form, and the worker that it drives. Each case is kept here as it ends, so a worker that dies loses none.
 
-/**
- * @typedef {object} Case
- * @property {string} id
- * @property {boolean} passed
- * @property {string | null} error
- * @property {{input: string, output: string, allowed: string} | null} failure
- */
+import { clear, element, find, say, showFailure, showReport } from "./results.js";
 
-/** A run on the CPU, or a hung GPU, cannot hear that it should stop. */
-const PATIENCE_MS = 20_000;
+/** The command's limit for one case. The address may name another, as `?seconds=120`. */
+const TIME_LIMIT_MS = 1000 * (Number(new URLSearchParams(location.search).get("seconds")) || 60);
+/** How long a worker may take to answer Stop, or its own time limit. */
+const PATIENCE_MS = 10_000;
 
-const [form, filter, device, runButton, stopButton, status, bar] = /** @type {[HTMLFormElement, HTMLInputElement, HTMLSelectElement, HTMLButtonElement, HTMLButtonElement, HTMLElement, HTMLProgressElement]} */ (
-  ["form", "#filter", "#device", "#run", "#stop", "#status", "progress"].map((selector) => document.querySelector(selector))
+const [filter, device, runButton, stopButton, bar] = /** @type {[HTMLInputElement, HTMLSelectElement, HTMLButtonElement, HTMLButtonElement, HTMLProgressElement]} */ (
+  ["#filter", "#device", "#run", "#stop", "progress"].map((selector) => document.querySelector(selector))
 );
 
-/** @type {(id: string) => HTMLElement} */
-const find = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** @type {(tag: string, ...content: (string | Node)[]) => HTMLElement} */
-function element(tag, ...content) {
-  const made = document.createElement(tag);
-  made.append(...content);
-  return made;
-}
-
-/** @type {(text: string, kind?: "" | "pass" | "fail" | "problem") => void} */
-function say(text, kind = "") {
-  [status.textContent, status.className] = [text, kind];
-}
-
-/** @type {(failed: Case) => HTMLElement} */
-function explain({ id, error, failure }) {
-  const lines = failure ? `input: ${failure.input}\nreturned: ${failure.output}\nallowed: ${failure.allowed}` : String(error);
-  return element("pre", element("b", id), `\n${lines}`);
-}
-
-/** @type {(reports: string[]) => void} */
-function show([json, html]) {
-  const { stopped, system, devices } = JSON.parse(json);
-  /** @type {{profile: Record<string, string>, cases: Case[]}} */
-  const { profile, cases } = devices[0];
-  const failed = cases.filter((outcome) => !outcome.passed);
-  const result = failed.length ? `${failed.length} of ${cases.length} cases fail` : `all ${cases.length} cases pass`;
-  say(`${stopped ? "Stopped early. So far" : "Done"}: ${result}.`, failed.length ? "fail" : stopped ? "" : "pass");
-  find("failures").replaceChildren(...failed.map(explain));
-  const rows = Object.entries(profile).map((cells) => element("tr", ...cells.map((cell) => element("td", cell))));
-  if (rows.length) find("profile").replaceChildren(element("h2", "Device profile"), element("p", system), element("p", "What WGSL leaves to the driver. No answer is a failure."), element("table", ...rows));
-  for (const [id, text, type] of [["json", json, "application/json"], ["html", html, "text/html"]]) {
-    const link = /** @type {HTMLAnchorElement} */ (find(id));
-    URL.revokeObjectURL(link.href);
-    link.href = URL.createObjectURL(new Blob([text], { type }));
-  }
-  find("saves").hidden = false;
-}
+const newWorker = () => new Worker("worker.js", { type: "module" });
 
 function start() {
-  const worker = new Worker("worker.js", { type: "module" });
+  const worker = newWorker();
+  /** @type {import("./results.js").Report | undefined} */
+  let soFar;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
-  /** @type {(problem?: string) => void} */
-  const end = (problem) => {
+  let running = "";
+  const end = () => {
     worker.terminate();
     clearTimeout(timer);
     [runButton.disabled, stopButton.disabled, bar.hidden] = [false, true, true];
-    if (problem) say(`No report: ${problem}.`, "problem");
   };
-  worker.onerror = (event) => end(event.message ?? "the suite could not be loaded");
-  worker.onmessage = ({ data: { progress, reports, problem } }) => {
-    if (progress) {
-      [bar.max, bar.value] = [progress.total, progress.done];
-      if (!stopButton.disabled) say(`${progress.done} of ${progress.total}: ${progress.id}`);
-      return;
+  /** @type {(problem: string) => void} */
+  const abandon = (problem) => {
+    end();
+    if (soFar && running && problem) keep({ id: running, passed: false, error: problem, failure: null });
+    if (soFar) showReport({ json: JSON.stringify(soFar, null, 2) }, []);
+    else if (problem) find("problem").textContent = `Nothing was run: ${problem}.`;
+  };
+  /** @type {(outcome: import("./results.js").Case) => void} */
+  const keep = (outcome) => {
+    soFar?.devices[0].cases.push(outcome);
+    if (!outcome.passed) showFailure(outcome);
+  };
+  /** @type {(milliseconds: number, problem: string) => void} */
+  const waitFor = (milliseconds, problem) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => abandon(problem), milliseconds);
+  };
+
+  worker.onerror = (event) => abandon(event.message ?? "the suite could not be loaded. Reload the page");
+  worker.onmessage = ({ data: { begun, next, outcome, finished, problem } }) => {
+    if (problem) return abandon(problem);
+    if (finished) {
+      end();
+      return showReport(finished, finished.profile);
     }
-    end(problem);
-    if (reports) show(reports);
+    if (begun) {
+      [soFar, bar.max] = [begun.report, begun.total];
+      clear();
+    }
+    if (outcome) keep(outcome);
+    [running, bar.value] = [next ?? "", soFar?.devices[0].cases.length ?? 0];
+    if (stopButton.disabled) return;
+    if (next) say(`${bar.value + 1} of ${bar.max}: ${next}`);
+    waitFor(TIME_LIMIT_MS + PATIENCE_MS, `the device hung: no answer in ${TIME_LIMIT_MS / 1000}s`);
   };
   stopButton.onclick = () => {
     stopButton.disabled = true;
-    say("Stopping after this case.");
     worker.postMessage("stop");
-    timer = setTimeout(() => end("it was stopped, and did not answer in time"), device.value === "cpu" ? 0 : PATIENCE_MS);
+    waitFor(PATIENCE_MS, "");
   };
 
-  [runButton.disabled, stopButton.disabled, bar.hidden, bar.value, find("saves").hidden] = [true, false, false, 0, true];
-  ["failures", "profile"].forEach((id) => find(id).replaceChildren());
-  say("Starting.");
-  worker.postMessage({ device: device.value, filters: filter.value.split(/\s+/).filter(Boolean), system: navigator.userAgent });
+  [runButton.disabled, stopButton.disabled, bar.hidden, find("problem").textContent] = [true, false, false, ""];
+  bar.removeAttribute("value");
+  const families = Array.from(document.querySelectorAll("#families :checked"), (box) => `${box.getAttribute("value")}/*`);
+  const filters = [...families, ...filter.value.split(/\s+/).filter(Boolean)];
+  worker.postMessage({ device: device.value, filters, system: navigator.userAgent, timeLimit: TIME_LIMIT_MS });
 }
 
-form.addEventListener("submit", (event) => {
+function listFamilies() {
+  const worker = newWorker();
+  worker.onmessage = ({ data: { families, problem } }) => {
+    worker.terminate();
+    const box = (/** @type {string} */ value) => element("label", Object.assign(element("input"), { type: "checkbox", value }), ` ${value}`);
+    find("families").replaceChildren(...(families?.map(box) ?? [`They could not be loaded: ${problem}.`]));
+  };
+  worker.postMessage("families");
+}
+
+/** @returns {Promise<string | undefined>} */
+async function whyThereIsNoGpu() {
+  if (!isSecureContext) return "WebGPU needs HTTPS. Open this page at an https:// address, or on localhost.";
+  if (!navigator.gpu) return "This browser has no WebGPU. Update it, or try a current Chrome, Edge, Firefox or Safari.";
+  if (await navigator.gpu.requestAdapter().catch(() => null)) return undefined;
+  return "This browser has WebGPU, but no adapter. Turn on hardware acceleration in its settings, update it and the system, or try another browser.";
+}
+
+document.forms[0].addEventListener("submit", (event) => {
   event.preventDefault();
   start();
 });
-
-if (!navigator.gpu) {
-  say(`This browser has no WebGPU${isSecureContext ? "" : " here: it needs HTTPS, or localhost"}. Only its CPU can be checked.`, "problem");
+listFamilies();
+whyThereIsNoGpu().then((reason) => {
+  if (!reason) return;
+  find("problem").textContent = `${reason} Until then, only the CPU can be checked.`;
   [device.options[0].disabled, device.value] = [true, "cpu"];
-}
+});

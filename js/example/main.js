@@ -1,47 +1,63 @@
-// Loads the wind, and shows it with a legend and the value under the pointer.
+// Shows the example's wind, or the one that the visitor picks or drops.
 
-import { decodePixels, loadPng } from "../src/png.js";
+import { loadField } from "./field.js";
 import { RAMP, animate } from "./particles.js";
 
 /** @type {(selector: string) => HTMLElement} */
 const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
-/** An opaque image survives a 2D canvas. @type {(png: import("../src/png.js").PackedPng) => Float32Array} */
-function valuesOf(png) {
-  const { width, height } = png.bitmap;
-  const context = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
-  if (!context) throw new Error("this browser has no 2D canvas");
-  context.drawImage(png.bitmap, 0, 0);
-  return Float32Array.from(decodePixels(context.getImageData(0, 0, width, height), png));
+const [canvas, picker] = /** @type {[HTMLCanvasElement, HTMLInputElement]} */ ([find("canvas"), find("input")]);
+const gl = canvas.getContext("webgl2", { antialias: false, alpha: false });
+let [stopAnimation, requests] = [() => {}, 0];
+
+/** @type {(name: string, source: string | Blob) => Promise<void>} */
+async function show(name, source) {
+  const request = ++requests;
+  [find("#status").textContent, find("#problem").textContent] = [`Loading ${name}…`, ""];
+  stopAnimation();
+  canvas.hidden = find("footer").hidden = true;
+  try {
+    if (!gl) throw new Error("this browser has no WebGL 2. Turn on its hardware acceleration, or try another browser");
+    const field = await loadField(source);
+    if (request !== requests) return;
+    stopAnimation = animate(gl, field);
+    explain(field);
+    find("#status").textContent = `${name}: ${field.rows} × ${field.columns} cells${source === "wind.png" ? " of made-up weather" : ""}`;
+    canvas.hidden = find("footer").hidden = false;
+  } catch (error) {
+    if (request === requests) complain(`${name} cannot be shown: ${error instanceof Error ? error.message : error}.`);
+  }
 }
 
-/** @type {(error: unknown) => void} */
-function complain(error) {
-  find("#problem").textContent = `The map cannot be shown: ${error instanceof Error ? error.message : error}.`;
-  find("canvas").style.display = find("footer").style.display = "none";
-}
-
-async function start() {
-  const canvas = /** @type {HTMLCanvasElement} */ (find("canvas"));
-  const gl = canvas.getContext("webgl2", { antialias: false, alpha: false });
-  if (!gl) throw new Error("this browser has no WebGL 2");
-  if (!globalThis.createImageBitmap) throw new Error("this browser has no createImageBitmap");
-  canvas.addEventListener("webglcontextlost", () => complain("the browser took the GPU away, so reload the page"));
-
-  const png = await loadPng("wind.png");
-  const [[rows, columns], values] = [png.shape, valuesOf(png)];
-  const speedAt = (/** @type {number} */ at) => Math.hypot(values[at], values[at + 1]);
-  const fastest = 5 * Math.ceil(values.reduce((most, _, at) => Math.max(most, speedAt(at & ~1) || 0), 0) / 5);
-  find("#ramp").style.background = `linear-gradient(to right, ${RAMP.map((color) => `rgb(${color})`)})`;
-  find("#fastest").textContent = `${fastest} m/s`;
-
+/** The legend, and the value under the pointer. @type {(field: import("./field.js").Field) => void} */
+function explain({ rows, columns, fastest, describe }) {
+  const colors = fastest > 0 ? RAMP : [RAMP[0], RAMP[0]];
+  find("#ramp").style.background = `linear-gradient(to right, ${colors.map((color) => `rgb(${color})`)})`;
+  find("#fastest").textContent = fastest > 0 ? `${fastest} m/s` : "0 m/s: calm everywhere";
+  find("output").textContent = "Point at the map for a value";
   canvas.onpointerdown = canvas.onpointermove = ({ offsetX, offsetY }) => {
     const cell = (/** @type {number} */ share, /** @type {number} */ count) => Math.min(Math.max(Math.floor(share * count), 0), count - 1);
-    const at = 2 * (cell(offsetY / canvas.clientHeight, rows) * columns + cell(offsetX / canvas.clientWidth, columns));
-    const [speed, east, north] = [speedAt(at), values[at], values[at + 1]].map((value) => value.toFixed(1));
-    find("output").textContent = Number.isNaN(values[at]) ? "no data" : `${speed} m/s: ${east} east, ${north} north`;
+    find("output").textContent = describe(cell(offsetY / canvas.clientHeight, rows), cell(offsetX / canvas.clientWidth, columns));
   };
-  animate(gl, png, fastest);
 }
 
-start().catch(complain);
+/** @type {(problem: string) => void} */
+function complain(problem) {
+  [find("#status").textContent, find("#problem").textContent] = ["", problem];
+}
+
+/** @type {(files?: FileList | null) => void} */
+function showFirst(files) {
+  if (files?.[0]) show(files[0].name, files[0]);
+}
+
+picker.onchange = () => showFirst(picker.files);
+for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+  addEventListener(type, (event) => {
+    event.preventDefault();
+    document.body.classList.toggle("awaits-a-drop", type === "dragover");
+    if (type === "drop") showFirst(event.dataTransfer?.files);
+  });
+}
+canvas.addEventListener("webglcontextlost", () => complain("The browser took the GPU away. Reload the page."));
+show("wind.png", "wind.png");

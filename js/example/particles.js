@@ -1,19 +1,45 @@
 // Particles that live in an RGBA8 texture, as unorm16 positions, and leave fading trails.
 
-import { toWebGLTexture } from "../src/png.js";
+import { toWebGLTexture } from "../src/textures.js";
 import { glslEs } from "../src/shaders/codec.js";
 
 /** From calm to the fastest wind. */
 export const RAMP = [[16, 28, 58], [24, 92, 128], [44, 158, 140], [214, 208, 110]];
 
 const SIDE = 72;
+const LONGEST_SIDE = 1280;
+/** In the order of the library's `SP_..._FORMAT` constants. */
+const FORMATS = ["e4m11", "f16", "bf16", "unorm16", "u16", "snorm16"];
 
 const COMMON = `#version 300 es
 ${glslEs}
 uniform highp sampler2D wind, state;
 uniform SpRaster raster;
+uniform uvec2 formats;
+uniform bool is_fitted;
+uniform vec2 size;
 uniform float fastest, seed;
 const uvec2 POSITION = uvec2(SP_UNORM16_FORMAT);
+
+// (east, north, 1) in units of the fastest wind, or zero where either component is missing.
+vec3 wind_in(ivec2 cell) {
+  if (is_fitted) {
+    SpCell here = sp_raster_load(wind, cell, raster);
+    return vec3(here.value / fastest, 1) * here.coverage.x * here.coverage.y;
+  }
+  uvec2 codes = sp_color_to_codes(texelFetch(wind, cell, 0));
+  uvec2 bits = uvec2(sp_decode_bits(codes.x, formats.x), sp_decode_bits(codes.y, formats.y));
+  bool is_finite = all(lessThan(bits & 0x7fffffffu, uvec2(0x7f800000u)));
+  return is_finite ? vec3(uintBitsToFloat(bits) / fastest, 1) : vec3(0);
+}
+
+// Blends the four cells around uv. Its z is the share of them that is data.
+vec3 wind_at(vec2 uv) {
+  vec2 at = clamp(uv * size - 0.5, vec2(0), size - 1.0), share = fract(at);
+  ivec2 low = ivec2(at), high = ivec2(ceil(at));
+  vec3 sum = mix(mix(wind_in(low), wind_in(ivec2(high.x, low.y)), share.x), mix(wind_in(ivec2(low.x, high.y)), wind_in(high), share.x), share.y);
+  return vec3(sum.xy / max(sum.z, 1e-6), sum.z);
+}
 `;
 
 const COVER = `out vec2 uv;
@@ -29,9 +55,10 @@ const MOVE = `float random(float salt) {
 }
 void main() {
   vec2 position = sp_texel_decode(texelFetch(state, ivec2(gl_FragCoord.xy), 0), POSITION);
-  SpCell here = sp_raster_sample(wind, position, raster);
-  position += here.value * vec2(0.0016, -0.0032) / fastest;
-  bool is_lost = here.coverage.x < 0.5 || any(greaterThanEqual(abs(position - 0.5), vec2(0.5)));
+  vec3 here = wind_at(position);
+  // Cells are square, and rows run south.
+  position += here.xy * vec2(1, -1) / size * (0.002 * max(size.x, size.y));
+  bool is_lost = here.z < 0.5 || any(greaterThanEqual(abs(position - 0.5), vec2(0.5)));
   if (seed == 0.0 || is_lost || random(0.0) < 0.008) position = vec2(random(1.0), random(2.0));
   color = sp_texel_encode(position, POSITION, SP_ROUND_NEAREST);
 }`;
@@ -45,10 +72,10 @@ void main() {
 
 const SHOW = `const vec3 RAMP[4] = vec3[](${RAMP.map((color) => `vec3(${color}) / 255.0`)});
 void main() {
-  SpCell here = sp_raster_sample(wind, uv, raster);
-  float along = min(3.0 * length(here.value) / fastest, 2.999);
+  vec3 here = wind_at(uv);
+  float along = min(3.0 * length(here.xy), 2.999);
   vec3 speed = mix(RAMP[int(along)], RAMP[int(along) + 1], fract(along));
-  color = vec4(here.coverage.x < 0.5 ? vec3(58.0 / 255.0) : mix(speed, vec3(1), 0.6 * texture(state, uv).r), 1);
+  color = vec4(here.z < 0.5 ? vec3(58.0 / 255.0) : mix(speed, vec3(1), 0.6 * texture(state, uv).r), 1);
 }`;
 
 /** @type {(gl: WebGL2RenderingContext, vertex: string, fragment: string) => WebGLProgram} */
@@ -77,17 +104,20 @@ function target(gl, width, height) {
   return { texture, framebuffer, width, height };
 }
 
-/** @type {(gl: WebGL2RenderingContext, png: import("../src/png.js").PackedPng, fastest: number) => void} */
-export function animate(gl, png, fastest) {
-  const { raster } = png;
-  if (!raster) throw new Error("the wind is not fitted to a range");
+/** Sizes the canvas to the field, and gives a function that stops it.
+ * @type {(gl: WebGL2RenderingContext, field: import("./field.js").Field) => () => void} */
+export function animate(gl, { png, rows, columns, fastest }) {
+  const [wind, raster] = [toWebGLTexture(gl, png), png.raster];
+  const names = (png.format ?? "e4m11").split(",");
+  const formats = [names[0], names[1] ?? names[0]].map((name) => FORMATS.indexOf(name));
+  [gl.canvas.width, gl.canvas.height] = [columns, rows].map((cells) => Math.ceil((LONGEST_SIDE * cells) / Math.max(rows, columns)));
   const [move, fade, mark, show] = [[COVER, MOVE], [COVER, "void main() { color = vec4(0.025); }"], [PLACE, "void main() { color = vec4(1); }"], [COVER, SHOW]]
     .map(([vertex, fragment]) => link(gl, vertex, fragment));
   const { width, height } = gl.canvas;
   const [trails, screen] = [target(gl, width, height), { texture: null, framebuffer: null, width, height }];
   let [positions, spare, seed, earlier] = [target(gl, SIDE, SIDE), target(gl, SIDE, SIDE), 0, 0];
   gl.activeTexture(gl.TEXTURE1);
-  gl.bindTexture(gl.TEXTURE_2D, toWebGLTexture(gl, png));
+  gl.bindTexture(gl.TEXTURE_2D, wind);
   gl.activeTexture(gl.TEXTURE0);
   gl.disable(gl.DITHER);
   gl.blendEquation(gl.FUNC_REVERSE_SUBTRACT);
@@ -98,11 +128,16 @@ export function animate(gl, png, fastest) {
     const at = (/** @type {string} */ name) => gl.getUniformLocation(program, name);
     gl.useProgram(program);
     gl.uniform1i(at("wind"), 1);
-    gl.uniform2fv(at("raster.low"), raster.low);
-    gl.uniform2fv(at("raster.quantum"), raster.quantum);
-    gl.uniform2uiv(at("raster.nodata"), raster.nodata);
-    gl.uniform1ui(at("raster.image"), raster.image);
-    gl.uniform1f(at("fastest"), fastest);
+    if (raster) {
+      gl.uniform2fv(at("raster.low"), raster.low);
+      gl.uniform2fv(at("raster.quantum"), raster.quantum);
+      gl.uniform2uiv(at("raster.nodata"), raster.nodata);
+      gl.uniform1ui(at("raster.image"), raster.image);
+    }
+    gl.uniform1i(at("is_fitted"), Number(raster !== null));
+    gl.uniform2uiv(at("formats"), formats);
+    gl.uniform2f(at("size"), columns, rows);
+    gl.uniform1f(at("fastest"), fastest || 1);
     gl.uniform1f(at("seed"), seed);
     gl.bindTexture(gl.TEXTURE_2D, from.texture);
     gl.bindFramebuffer(gl.FRAMEBUFFER, to.framebuffer);
@@ -121,7 +156,13 @@ export function animate(gl, png, fastest) {
     }
     draw(show, trails, screen);
     earlier = now;
-    requestAnimationFrame(frame);
+    request = requestAnimationFrame(frame);
   };
-  requestAnimationFrame(frame);
+  let request = requestAnimationFrame(frame);
+  return () => {
+    cancelAnimationFrame(request);
+    [move, fade, mark, show].forEach((program) => gl.deleteProgram(program));
+    [positions, spare, trails].forEach(({ framebuffer }) => gl.deleteFramebuffer(framebuffer));
+    [wind, positions.texture, spare.texture, trails.texture].forEach((texture) => gl.deleteTexture(texture));
+  };
 }

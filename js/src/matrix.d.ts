@@ -2,30 +2,28 @@
  * Binds a kernel to storage buffers once. The result records it into a compute pass, on every frame,
  * and replaces that pass's pipeline and bind group 0.
  *
+ * @template {KernelId} Id
  * @param {GPUDevice} device
- * @param {string} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack shader --manifest`
- * @param {Record<string, GPUBuffer>} buffers one for each port, such as `{a, u, s, vt}`
+ * @param {Id} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack shader --manifest`
+ * @param {Record<keyof Inputs<Id> | keyof Outputs<Id>, GPUBuffer>} bound a buffer for each port, such as `{a, u, s, vt}`
  * @param {{count: number} & Options} options with the number of items
  * @returns {(pass: GPUComputePassEncoder) => void}
  */
-export function bindKernel(device: GPUDevice, id: string, buffers: Record<string, GPUBuffer>, { count, rcond, min, max }: {
+export function bindKernel<Id extends KernelId>(device: GPUDevice, id: Id, bound: Record<keyof Inputs<Id> | keyof Outputs<Id>, GPUBuffer>, { count, ...options }: {
     count: number;
 } & Options): (pass: GPUComputePassEncoder) => void;
 /**
  * Runs a kernel on arrays, and reads its outputs back.
  *
+ * @template {KernelId} Id
  * @param {GPUDevice} device
- * @param {string} id as for `bindKernel`
- * @param {Record<string, Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>>} inputs such as `{a}`. Sets and indices are `Uint32Array`s
+ * @param {Id} id as for `bindKernel`
+ * @param {Inputs<Id>} inputs such as `{a}`. Sets and indices are `Uint32Array`s
  * @param {Options} [options]
- * @returns {Promise<Record<string, Float32Array>>} such as `{u, s, vt}`
+ * @returns {Promise<Outputs<Id>>} such as `{u, s, vt}`
  */
-export function runKernel(device: GPUDevice, id: string, inputs: Record<string, Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>>, options?: Options): Promise<Record<string, Float32Array>>;
-/**
- * the cut-off of `pinv`, and the limits of `clamp`
- */
-export type Options = {
-    rcond?: number;
-    min?: number;
-    max?: number;
-};
+export function runKernel<Id extends KernelId>(device: GPUDevice, id: Id, inputs: Inputs<Id>, options?: Options): Promise<Outputs<Id>>;
+import type { KernelId } from "./shaders/manifest.js";
+import type { Inputs } from "./shaders/manifest.js";
+import type { Outputs } from "./shaders/manifest.js";
+import type { Options } from "./ports.js";

@@ -1,30 +1,22 @@
 // The matrix kernels on your own GPUDevice. Matrices are column-major, as in WebGPU and three.js.
 
-import { checkInputs } from "./ports.js";
-import { KERNELS, PIECES } from "./shaders/kernels.js";
+import { checkInputs, parametersOf, portsOf } from "./ports.js";
+import { PIECES, SHADERS } from "./shaders/kernels.js";
 import { wgsl } from "./shaders/linalg.js";
 
-const WORKGROUP_SIZE = 64;
-/** The library's `SP_DEFAULT_RCOND`: the inverse, wherever there clearly is one. */
-const DEFAULT_RCOND = -1;
-const LARGEST = 3.4e38;
+/** @import { Options } from "./ports.js" */
+/** @import { Inputs, KernelId, Outputs } from "./shaders/manifest.js" */
 
-/** @typedef {{rcond?: number, min?: number, max?: number}} Options the cut-off of `pinv`, and the limits of `clamp` */
+const WORKGROUP_SIZE = 64;
 
 /** @type {WeakMap<GPUDevice, Map<string, GPUComputePipeline>>} */
 const pipelines = new WeakMap();
-
-/** @type {(id: string) => (typeof KERNELS)[string]} */
-function find(id) {
-  if (Object.hasOwn(KERNELS, id)) return KERNELS[id];
-  throw new RangeError(`no kernel has the id "${id}": choose from ${Object.keys(KERNELS).join(", ")}`);
-}
 
 /** @type {(device: GPUDevice, id: string) => GPUComputePipeline} */
 function compile(device, id) {
   const known = pipelines.get(device) ?? new Map();
   if (!known.has(id)) {
-    const code = wgsl + find(id).pieces.map((piece) => PIECES[piece]).join("");
+    const code = wgsl + SHADERS[id].map((piece) => PIECES[piece]).join("");
     known.set(id, device.createComputePipeline({ label: id, layout: "auto", compute: { module: device.createShaderModule({ code }) } }));
     pipelines.set(device, known);
   }
@@ -35,18 +27,17 @@ function compile(device, id) {
  * Binds a kernel to storage buffers once. The result records it into a compute pass, on every frame,
  * and replaces that pass's pipeline and bind group 0.
  *
+ * @template {KernelId} Id
  * @param {GPUDevice} device
- * @param {string} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack shader --manifest`
- * @param {Record<string, GPUBuffer>} buffers one for each port, such as `{a, u, s, vt}`
+ * @param {Id} id such as `svd/mat3/direct` or `polar/mat3a`, as in `sigmapack shader --manifest`
+ * @param {Record<keyof Inputs<Id> | keyof Outputs<Id>, GPUBuffer>} bound a buffer for each port, such as `{a, u, s, vt}`
  * @param {{count: number} & Options} options with the number of items
  * @returns {(pass: GPUComputePassEncoder) => void}
  */
-export function bindKernel(device, id, buffers, { count, rcond, min, max }) {
+export function bindKernel(device, id, bound, { count, ...options }) {
   if (!Number.isInteger(count) || count < 0) throw new RangeError(`${id}: the count must be a whole number, not ${count}`);
-  if (rcond !== undefined && !(rcond >= 0 && rcond < 3e38)) throw new RangeError(`${id}: rcond must be finite and not negative, not ${rcond}`);
-  const { ports, hasLimits } = find(id);
-  const limits = [Math.max(min ?? -LARGEST, -LARGEST), Math.min(max ?? LARGEST, LARGEST)];
-  if (hasLimits && !((min ?? max) !== undefined && limits[0] <= limits[1])) throw new RangeError(`${id}: give min, max or both, in that order of size`);
+  const [ports, parameters] = [portsOf(id), parametersOf(id, options)];
+  const buffers = /** @type {Record<string, GPUBuffer>} */ (bound);
   const resources = ports.map(({ name, bytes, isOutput, isList }) => {
     const [buffer, size] = [buffers[name], bytes * (isList ? Math.max(1, Math.floor(buffers[name]?.size / bytes)) : count)];
     const refuse = (/** @type {string} */ cause) => new RangeError(`${id}: \`${name}\` ${cause}`);
@@ -65,8 +56,7 @@ export function bindKernel(device, id, buffers, { count, rcond, min, max }) {
   const launch = device.createBuffer({ size: 64, usage: GPUBufferUsage.UNIFORM, mappedAtCreation: true });
   const words = launch.getMappedRange();
   new Uint32Array(words).set([columns, rows, 1, count]);
-  new Float32Array(words)[7] = hasLimits ? limits[0] : (rcond ?? DEFAULT_RCOND);
-  new Float32Array(words)[13] = limits[1];
+  [new Float32Array(words)[7], new Float32Array(words)[13]] = parameters;
   launch.unmap();
   const pipeline = compile(device, id);
   const entries = [{ buffer: launch }, ...resources].map((resource, binding) => ({ binding, resource }));
@@ -81,24 +71,24 @@ export function bindKernel(device, id, buffers, { count, rcond, min, max }) {
 /**
  * Runs a kernel on arrays, and reads its outputs back.
  *
+ * @template {KernelId} Id
  * @param {GPUDevice} device
- * @param {string} id as for `bindKernel`
- * @param {Record<string, Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>>} inputs such as `{a}`. Sets and indices are `Uint32Array`s
+ * @param {Id} id as for `bindKernel`
+ * @param {Inputs<Id>} inputs such as `{a}`. Sets and indices are `Uint32Array`s
  * @param {Options} [options]
- * @returns {Promise<Record<string, Float32Array>>} such as `{u, s, vt}`
+ * @returns {Promise<Outputs<Id>>} such as `{u, s, vt}`
  */
 export async function runKernel(device, id, inputs, options) {
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-  const { ports } = find(id);
-  const count = Math.floor(inputs[ports[0].name]?.byteLength / ports[0].bytes);
-  checkInputs(id, ports, inputs);
+  const [ports, count] = [portsOf(id), checkInputs(id, inputs)];
+  const arrays = /** @type {Record<string, Float32Array<ArrayBuffer>>} */ (inputs);
   /** @type {GPUBuffer[]} */
   const made = [];
   const make = (/** @type {number} */ size, /** @type {number} */ usage) => made[made.push(device.createBuffer({ size, usage })) - 1];
   try {
-    const buffers = Object.fromEntries(ports.map(({ name, bytes, isOutput }) => [name, make(isOutput ? bytes * count : inputs[name].byteLength, STORAGE | COPY_SRC | COPY_DST)]));
-    const record = bindKernel(device, id, buffers, { ...options, count });
-    ports.filter((port) => !port.isOutput).forEach(({ name }) => device.queue.writeBuffer(buffers[name], 0, inputs[name]));
+    const buffers = Object.fromEntries(ports.map(({ name, bytes, isOutput }) => [name, make(isOutput ? bytes * count : arrays[name].byteLength, STORAGE | COPY_SRC | COPY_DST)]));
+    const record = bindKernel(device, id, /** @type {any} */ (buffers), { ...options, count });
+    ports.filter((port) => !port.isOutput).forEach(({ name }) => device.queue.writeBuffer(buffers[name], 0, arrays[name]));
     device.pushErrorScope("validation");
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginComputePass();
@@ -110,7 +100,7 @@ export async function runKernel(device, id, inputs, options) {
     const error = await device.popErrorScope();
     if (error) throw new Error(`${id}: the device failed: ${error.message}`);
     await Promise.all(outputs.map(({ copy }) => copy.mapAsync(GPUMapMode.READ)));
-    return Object.fromEntries(outputs.map(({ name, copy }) => [name, new Float32Array(copy.getMappedRange().slice(0))]));
+    return /** @type {Outputs<Id>} */ (Object.fromEntries(outputs.map(({ name, copy }) => [name, new Float32Array(copy.getMappedRange().slice(0))])));
   } finally {
     made.forEach((buffer) => buffer.destroy());
   }

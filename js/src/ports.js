@@ -1,9 +1,31 @@
-// What a kernel's inputs must be, on any device.
+// What a kernel's inputs and options must be, on any device.
 
-/** @typedef {{name: string, bytes: number, isOutput: boolean, isWhole?: true, isList?: true}} Port */
+import { KERNELS } from "./shaders/manifest.js";
 
-/** @type {(id: string, ports: readonly Port[], inputs: Record<string, Float32Array | Uint32Array>) => void} */
-export function checkInputs(id, ports, inputs) {
+/** @typedef {{rcond?: number, min?: number, max?: number}} Options the cut-off of `pinv`, and the limits of `clamp` */
+
+/** The library's `SP_DEFAULT_RCOND`: the inverse, wherever there clearly is one. */
+const DEFAULT_RCOND = -1;
+const LARGEST = 3.4e38;
+
+/** @type {(id: string) => import("./shaders/manifest.js").Port[]} */
+export function portsOf(id) {
+  if (Object.hasOwn(KERNELS, id)) return KERNELS[id].ports;
+  throw new RangeError(`no kernel has the id "${id}": choose from ${Object.keys(KERNELS).join(", ")}`);
+}
+
+/** The two numbers that a kernel's options come to. @type {(id: string, options: Options) => number[]} */
+export function parametersOf(id, { rcond, min, max }) {
+  if (rcond !== undefined && !(rcond >= 0 && rcond < 3e38)) throw new RangeError(`${id}: rcond must be finite and not negative, not ${rcond}`);
+  if (!KERNELS[id].hasLimits) return [rcond ?? DEFAULT_RCOND, 0];
+  const limits = [Math.max(min ?? -LARGEST, -LARGEST), Math.min(max ?? LARGEST, LARGEST)];
+  if (!((min ?? max) !== undefined && limits[0] <= limits[1])) throw new RangeError(`${id}: give min, max or both, in that order of size`);
+  return limits;
+}
+
+/** Gives the number of items. @type {(id: string, arrays: object) => number} */
+export function checkInputs(id, arrays) {
+  const [ports, inputs] = [portsOf(id), /** @type {Record<string, Float32Array | Uint32Array>} */ (arrays)];
   const count = Math.floor(inputs[ports[0].name]?.byteLength / ports[0].bytes);
   /** @type {Record<string, number>} */
   const lengths = {};
@@ -14,7 +36,7 @@ export function checkInputs(id, ports, inputs) {
       throw new TypeError(`${id}: \`${name}\` must be a ${Type.name}, with ${bytes / 4} numbers for each ${isList ? "member" : "item"}`);
     }
   }
-  if (!("sets" in lengths)) return;
+  if (!("sets" in lengths)) return count;
   const points = lengths.points ?? lengths.sources;
   if ((lengths.targets ?? points) !== points || (lengths.weights ?? points) !== points) throw new RangeError(`${id}: the sources, targets and weights must be as many`);
   for (let set = 0; set < count; set++) {
@@ -23,4 +45,5 @@ export function checkInputs(id, ports, inputs) {
     const stray = "indices" in lengths ? inputs.indices.subarray(first, end).find((index) => index >= points) : undefined;
     if (stray !== undefined) throw new RangeError(`${id}: set ${set} has the index ${stray}, but there are ${points} points`);
   }
+  return count;
 }

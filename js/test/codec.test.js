@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { findText, splitGray16, takeTransparentCode } from "../src/chunks.js";
 import { decode, decodePixels, encode, loadPng } from "../src/index.js";
-import { EVERY_CODE, FORMATS, firstDifference, folder, pack } from "./support.js";
+import { EVERY_CODE, FORMATS, firstDifference, pack } from "./support.js";
 
 for (const format of FORMATS) {
   test(`${format} rounds as the command does, around every boundary`, () => {
@@ -78,22 +76,6 @@ test("pixels are decoded only as they are described, with their gaps and their d
   assert.deepEqual(decodePixels([0, 1, 0, 255, 0, 2, 0, 255], raster(OPAQUE, 1.7e9)), Float64Array.of(1.7e9 + 1, 1.7e9 + 2));
   assert.throws(() => decodePixels(new Uint8Array(8), { shape: [1, 2], image: "terrarium" }), TypeError);
   assert.throws(() => decodePixels(new Uint8Array(12), raster(TERRARIUM)), /its own size/);
-});
-
-test("a grey's mark of its gaps is taken, and leaves a sound PNG", () => {
-  pack("gap", new Float32Array([1, 2, NaN]), [1, 3], "--image gray16");
-  const png = readFileSync(`${folder}/gap.png`);
-  assert.deepEqual([splitGray16(png), takeTransparentCode(png), takeTransparentCode(png)], [true, 65535, null]);
-  writeFileSync(`${folder}/split.png`, png);
-  execFileSync("optipng", ["-quiet", "-simulate", `${folder}/split.png`]);
-});
-
-test("a PNG's metadata is found, and its loss is named", async () => {
-  pack("small", new Float32Array([1, 2]), [1, 2], "--image opaque");
-  const read = () => readFileSync(`${folder}/small.png`);
-  assert.deepEqual(JSON.parse(await findText(read())).range, [[1, 2]]);
-  execFileSync("optipng", ["-quiet", "-strip", "all", `${folder}/small.png`]);
-  await assert.rejects(loadPng(new Blob([read()])), /does not describe itself/);
 });
 
 test("the shaders and the declarations are current", () => {

@@ -25,7 +25,8 @@ export function save(name, values, shape) {
 
 export function load(name) {
   const bytes = readFileSync(join(folder, name));
-  return new Float32Array(Uint8Array.from(bytes.subarray(10 + bytes.readUInt16LE(8))).buffer);
+  const Type = bytes.subarray(0, 64).includes("<f8") ? Float64Array : Float32Array;
+  return new Type(Uint8Array.from(bytes.subarray(10 + bytes.readUInt16LE(8))).buffer);
 }
 
 /** Writes NAME.png, and gives what `unpack` makes of it. */
@@ -34,6 +35,33 @@ export function pack(name, values, shape, flags) {
   sigmapack(`pack in.npy -o ${name}.png ${flags}`);
   sigmapack(`unpack ${name}.png -o out.npy`);
   return load("out.npy");
+}
+
+export const file = (name) => readFileSync(join(folder, name));
+
+/** Each kind of image, with every 16-bit code or as many as it has: its flags, its shape and its step. */
+export const IMAGES = [
+  ["rgba --range auto", [256, 256, 2], 1],
+  ["opaque --range auto", [256, 256, 2], 1],
+  ["opaque --range auto", [256, 256], 1],
+  ["gray16 --range auto", [256, 256], 1],
+  ["terrain-rgb --fill 0", [256, 256], 0.7],
+  ["terrarium --fill 0", [256, 256], 7 / 256],
+  ["rg8 --range=-100:65435", [256, 256, 2], 1],
+  ["rgb24 --range=-100:65435 --step 0.25", [256, 256], 1],
+];
+
+/** Writes NAME.png with one gap, and gives what `unpack` makes of it. */
+export function packImage(name, [flags, shape, step]) {
+  const each = shape[2] ?? 1;
+  const code = (i) => (i % each ? 65534 - Math.floor(i / each) : Math.floor(i / each));
+  return pack(name, Float64Array.from({ length: each << 16 }, (_, i) => (i >= each * 65535 ? NaN : code(i) * step - 100)), shape, `--image ${flags}`);
+}
+
+/** The first block of code in this language on a page of the manual, after the text `after`. */
+export function example(page, language, after = "") {
+  const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), "utf8");
+  return text.slice(text.indexOf(after)).match(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s"))[1];
 }
 
 export const firstDifference = (a, b) => (a.length === b.length ? a.findIndex((value, i) => !Object.is(value, b[i])) : "lengths");

@@ -38,39 +38,63 @@ function isForTheWeb({ id }) {
   return ["mat2", "mat3", "mat3a", "vec2", "vec3"].includes(layout) && !options.includes("jacobi");
 }
 
-/** A kernel is the library and some paragraphs of its own, many of which others have too. */
-function saveKernels() {
-  /** @typedef {{name: string, type: string, bytes: number, list: boolean}} Port */
-  /** @type {{options: string[], kernels: {id: string, inputs: Port[], outputs: Port[]}[]}[]} */
-  const operations = JSON.parse(run("shader --manifest")).operations;
-  const matrices = operations.filter(({ options }) => options.includes("layout") || options.includes("point")).flatMap(({ kernels, options }) => kernels.map((kernel) => ({ ...kernel, hasLimits: options.includes("min") })));
+/** @typedef {{name: string, type: string, bytes: number, list: boolean}} Port */
+/** @typedef {{id: string, inputs: Port[], outputs: Port[]}} Kernel */
+
+/** @type {{images: string[], operations: {options: string[], kernels: Kernel[]}[]}} */
+const { images, operations } = JSON.parse(run("shader --manifest"));
+const KERNELS = operations
+  .filter(({ options }) => options.includes("layout") || options.includes("point"))
+  .flatMap(({ kernels, options }) => kernels.filter(isForTheWeb).map((kernel) => ({ ...kernel, hasLimits: options.includes("min") })));
+
+/** The ports of each kernel, as data and as types. */
+function saveManifest() {
+  const rows = KERNELS.map(({ id, inputs, outputs, hasLimits }) => {
+    const ports = [...inputs, ...outputs].map(({ name, bytes, type, list }, at) => ({ name, bytes, isOutput: at >= inputs.length, ...(type === "u32" && { isWhole: true }), ...(list && { isList: true }) }));
+    return `  "${id}": ${JSON.stringify({ ports, hasLimits })},\n`;
+  });
+  const arrays = (/** @type {Port[]} */ ports, /** @type {string} */ of) => `{${ports.map(({ name, type }) => `${name}: ${type === "u32" ? "Uint32" : "Float32"}Array${of}`).join(", ")}}`;
+  const signatures = KERNELS.map(({ id, inputs, outputs }) => ` *   "${id}": [${arrays(inputs, "")}, ${arrays(outputs, "<ArrayBuffer>")}],\n`);
+  save(`${SOURCE}shaders/manifest.js`, `${NOTICE}
+/** @typedef {${images.map((name) => `"${name}"`).join(" | ")}} Image */
+/** @typedef {keyof Signatures} KernelId */
+/** @template {KernelId} Id @typedef {Signatures[Id][0]} Inputs */
+/** @template {KernelId} Id @typedef {Signatures[Id][1]} Outputs */
+/** @typedef {{name: string, bytes: number, isOutput: boolean, isWhole?: true, isList?: true}} Port */
+
+/**
+ * @typedef {{\n${signatures.join("")} * }} Signatures
+ */
+
+/** @type {Record<string, {ports: Port[], hasLimits: boolean}>} */
+export const KERNELS = {\n${rows.join("")}};\n`);
+}
+
+/** A kernel's shader is the library and some paragraphs of its own, many of which others have too. */
+function saveShaders() {
   const library = run("shader linalg");
   /** @type {string[]} */
   const pieces = [];
   const number = (/** @type {string} */ piece) => (pieces.includes(piece) ? pieces.indexOf(piece) : pieces.push(piece) - 1);
-  const kernels = matrices.filter(isForTheWeb).map(({ id, inputs, outputs, hasLimits }) => {
-    const ports = [...inputs, ...outputs].map(({ name, bytes, type, list }, at) => ({ name, bytes, isOutput: at >= inputs.length, ...(type === "u32" && { isWhole: true }), ...(list && { isList: true }) }));
-    const [, own] = run(`shader --kernel ${id}`).split(library);
-    return `  "${id}": ${JSON.stringify({ ports, hasLimits, pieces: own.split("\n\n").map((piece) => number(`${piece}\n`)) })},\n`;
-  });
-  const type = "Record<string, {ports: {name: string, bytes: number, isOutput: boolean, isWhole?: true, isList?: true}[], hasLimits: boolean, pieces: number[]}>";
-  const table = `/** @type {${type}} */\nexport const KERNELS = {\n${kernels.join("")}};\n`;
+  const rows = KERNELS.map(({ id }) => `  "${id}": [${run(`shader --kernel ${id}`).split(library)[1].split("\n\n").map((piece) => number(`${piece}\n`))}],\n`);
+  const table = `/** @type {Record<string, number[]>} */\nexport const SHADERS = {\n${rows.join("")}};\n`;
   save(`${SOURCE}shaders/kernels.js`, `${NOTICE}\n${table}\nexport const PIECES = [\n${pieces.map(quoted).join(",\n")},\n];\n`);
 }
 
 function saveDeclarations() {
-  const roots = ["index", "shaders/linalg", "shaders/codec", "shaders/fixed"].map((name) => `${SOURCE}${name}.js`);
+  const roots = ["index", "cpu", "shaders/linalg", "shaders/codec", "shaders/fixed"].map((name) => `${SOURCE}${name}.js`);
   const options = { allowJs: true, declaration: true, emitDeclarationOnly: true, strict: true, types: ["@webgpu/types"], module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2022 };
   // The declarations that are there must not stand in for their sources.
   const host = ts.createCompilerHost(options);
   host.fileExists = (path) => !(path.startsWith(SOURCE) && path.endsWith(".d.ts")) && existsSync(path);
   ts.createProgram(roots, options, host).emit(undefined, (path, text) => {
-    if (!/(chunks|directions|kernels|ports)\.d\.ts$/.test(path)) save(path, text);
+    if (!/(directions|kernels|wasm|webp|wasm\/\w+)\.d\.ts$/.test(path)) save(path, text);
   });
 }
 
 saveLibrary("linalg", { wgsl: "wgsl", glslEs: "glsl-es" });
 saveLibrary("fixed", { wgsl: "wgsl", glslEs: "glsl-es" });
 saveLibrary("codec", { wgsl: "wgsl", glslEs: "glsl-es", glslEs100: "glsl-es-100" });
-saveKernels();
+saveManifest();
+saveShaders();
 saveDeclarations();

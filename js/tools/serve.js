@@ -1,4 +1,5 @@
-// `node tools/serve.js FOLDER [PAGE]` serves static files to this machine alone, on $PORT or 8000.
+// `node tools/serve.js FOLDER [PAGE]` serves static files to this machine alone, on $PORT or 8000,
+// and leads from / to the page.
 
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -8,9 +9,10 @@ import { fileURLToPath } from "node:url";
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".png": "image/png" };
 
-/** @type {(folder: string, port: number) => Promise<{address: string, close: () => void}>} */
-export function serve(folder, port) {
+/** @type {(folder: string, port: number, home?: string) => Promise<{address: string, close: () => void}>} */
+export function serve(folder, port, home) {
   const server = createServer(async (request, response) => {
+    if (home && request.url === "/") return response.writeHead(302, { location: home }).end();
     try {
       // A URL's path has no `..` left in it.
       const path = new URL(`http://localhost${request.url}`).pathname.replace(/\/$/, "/index.html");
@@ -29,6 +31,6 @@ export function serve(folder, port) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { address } = await serve(process.argv[2], Number(process.env.PORT ?? 8000));
-  console.log(`Open ${address}${process.argv[3] ?? ""}`);
+  const { address } = await serve(process.argv[2], Number(process.env.PORT ?? 8000), process.argv[3]);
+  console.log(`Open ${address}`);
 }

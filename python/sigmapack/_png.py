@@ -10,7 +10,7 @@ from ._files import File, readable, replacing
 from ._loss import warn
 from ._native import Png
 
-Image = Literal["rgba", "opaque", "gray16", "terrain-rgb", "terrarium"]
+Image = Literal["rgba", "opaque", "gray16", "terrain-rgb", "terrarium", "rg8", "rgb24"]
 
 
 def write_png(
@@ -25,6 +25,7 @@ def write_png(
     fill: float | None = None,
     image: Image | None = None,
     columns: Columns = None,
+    bands_first: bool | None = None,
 ) -> str:
     """Packs an array, and returns the flags with which the command reads it if it is stripped.
 
@@ -33,11 +34,23 @@ def write_png(
     component, and `step` is the distance between codes. NaN, masked values and `nodata` then come
     back as NaN, unless `fill` takes their place. An `image` other than "rgba" has a pixel for each
     cell of (H, W). `path` may be a file object. A file appears whole or not at all.
+
+    Bands may come first, as rasterio gives them, and (2, H, W) is then packed as (H, W, 2). That is
+    understood with an `image` of cells, or with two ranges or steps. Otherwise say `bands_first`.
     """
     array, names = table(_data(values), "values", columns)
     has_gaps = any(map(np.ma.is_masked, parts(values)))
     mask = table(_mask(values), "values", columns)[0] if has_gaps else None
-    png = Png(format, rounding, image, _ranges(range), _steps(step), nodata, fill)
+    ranges, steps = _ranges(range), _steps(step)
+    png = Png(format, rounding, image, ranges, steps, nodata, fill)
+    if bands_first is None:
+        needs_cells = image in ("opaque", "rg8") or 2 in (len(ranges or []), len(steps))
+        bands_first = needs_cells and array.shape[:1] == (2,) and array.shape[2:] > (2,)
+    if bands_first:
+        if array.ndim != 3:
+            raise ValueError(f"with bands first the shape is (bands, H, W), not {array.shape}")
+        array = np.moveaxis(array, 0, -1)
+        mask = None if mask is None else np.moveaxis(mask, 0, -1)
 
     def piece(first: int, count: int) -> NDArray[np.float64]:
         numbers = np.array(array.flat[first : first + count], np.float64)
@@ -61,7 +74,7 @@ def read_png(
     fill: float | None = None,
     image: Image | None = None,
 ) -> Array:
-    """The array in a packed PNG: float32, or float64 if its steps are too fine for that.
+    """The array in a PNG or a lossless WebP: float32, or float64 if its steps need that.
 
     A PNG that does not describe itself, such as a terrain tile, is refused unless the keywords do.
     Gaps, and any value of `nodata`, come back as NaN or as `fill`. `path` may be a file object.

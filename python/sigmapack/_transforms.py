@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import Choices, Out
 from ._arrays import Array, Columns
-from ._native import make_continuous
 from ._call import Method, Shape, call, call_on_several, prepare
+from ._native import make_continuous
 
 
 class DecomposeResult(NamedTuple):

@@ -1,7 +1,6 @@
 """The command, on files that NumPy and Pillow really write and read."""
 
 import os
-import re
 import subprocess
 import zipfile
 from pathlib import Path

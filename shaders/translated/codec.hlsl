@@ -55,12 +55,16 @@ static const uint SP_OPAQUE_IMAGE = 1u;
 static const uint SP_STACKED_IMAGE = 2u;
 /// One code, in an r16unorm texture.
 static const uint SP_GRAY16_IMAGE = 3u;
-/// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
+/// One code, in R and A: how the JavaScript loader gives a 16-bit PNG.
 static const uint SP_GRAY_ALPHA_IMAGE = 4u;
 /// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 static const uint SP_TERRAIN_RGB_IMAGE = 5u;
 /// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 static const uint SP_TERRARIUM_IMAGE = 6u;
+/// A wind map: two codes of 8 bits, in R and G. A cell that is not opaque is missing.
+static const uint SP_RG8_IMAGE = 7u;
+/// One code of 24 bits, in R, G and B. The raster's `nodata` is not read.
+static const uint SP_RGB24_IMAGE = 8u;
 
 uint sp_impl_round_shift(uint value, uint shift, bool nearest)
 {
@@ -279,7 +283,7 @@ int2 sp_impl_codec_f2i32(float2 value) {
     return int2(clamp(value, -2147483600.0, 2147483500.0));
 }
 
-uint2 NagaMipDimensions2D(Texture2D<float4> tex, uint mip_level)
+uint2 sp_impl_codec_NagaMipDimensions2D(Texture2D<float4> tex, uint mip_level)
 {
     uint4 ret;
     tex.GetDimensions(mip_level, ret.x, ret.y, ret.z);
@@ -290,23 +294,23 @@ uint2 NagaMipDimensions2D(Texture2D<float4> tex, uint mip_level)
 /// texels and then blends: a sampler would blend their bytes, which means nothing.
 float2 sp_sample_bilinear(Texture2D<float4> texels, float2 uv, uint2 formats_2)
 {
-    float2 size_6 = float2(NagaMipDimensions2D(texels, int(0)));
+    float2 size_6 = float2(sp_impl_codec_NagaMipDimensions2D(texels, int(0)));
     float2 position = clamp(((uv * size_6) - (0.5).xx), (0.0).xx, (size_6 - (1.0).xx));
-    int2 low = sp_impl_codec_f2i32(position);
-    int2 high = sp_impl_codec_f2i32(ceil(position));
-    float2 weight_1 = (position - floor(position));
-    float4 _e22 = texels.Load(int3(low, int(0)));
+    int2 low_1 = sp_impl_codec_f2i32(position);
+    int2 high_1 = sp_impl_codec_f2i32(ceil(position));
+    float2 weight_2 = (position - floor(position));
+    float4 _e22 = texels.Load(int3(low_1, int(0)));
     const float2 _e23 = sp_texel_decode(_e22, formats_2);
-    float4 _e28 = texels.Load(int3(int2(high.x, low.y), int(0)));
+    float4 _e28 = texels.Load(int3(int2(high_1.x, low_1.y), int(0)));
     const float2 _e29 = sp_texel_decode(_e28, formats_2);
-    float4 _e34 = texels.Load(int3(int2(low.x, high.y), int(0)));
+    float4 _e34 = texels.Load(int3(int2(low_1.x, high_1.y), int(0)));
     const float2 _e35 = sp_texel_decode(_e34, formats_2);
-    float4 _e37 = texels.Load(int3(high, int(0)));
+    float4 _e37 = texels.Load(int3(high_1, int(0)));
     const float2 _e38 = sp_texel_decode(_e37, formats_2);
-    return lerp(lerp(_e23, _e29, weight_1.x), lerp(_e35, _e38, weight_1.x), weight_1.y);
+    return lerp(lerp(_e23, _e29, weight_2.x), lerp(_e35, _e38, weight_2.x), weight_2.y);
 }
 
-SpCell ConstructSpCell(float2 arg0, float2 arg1) {
+SpCell sp_impl_codec_ConstructSpCell(float2 arg0, float2 arg1) {
     SpCell ret = (SpCell)0;
     ret.value = arg0;
     ret.coverage = arg1;
@@ -316,7 +320,7 @@ SpCell ConstructSpCell(float2 arg0, float2 arg1) {
 SpCell sp_impl_cell(float2 value_3, uint2 codes_2, uint2 nodata)
 {
     float2 coverage = float2((codes_2 != nodata));
-    const SpCell spcell = ConstructSpCell((value_3 * coverage), coverage);
+    const SpCell spcell = sp_impl_codec_ConstructSpCell((value_3 * coverage), coverage);
     return spcell;
 }
 
@@ -334,15 +338,16 @@ SpCell sp_raster_decode(uint2 codes_3, SpRaster raster)
         const SpCell spcell_2 = _e38;
         return spcell_2;
     }
-    const SpCell _e45 = sp_impl_cell((raster.low + (float2(codes_3) * raster.quantum)), codes_3, raster.nodata);
-    const SpCell spcell_3 = _e45;
+    uint2 nodata_1 = ((raster.image >= SP_RG8_IMAGE) ? (16777216u).xx : raster.nodata);
+    const SpCell _e51 = sp_impl_cell((raster.low + (float2(codes_3) * raster.quantum)), codes_3, nodata_1);
+    const SpCell spcell_3 = _e51;
     return spcell_3;
 }
 
 /// The raster's width and height, in cells.
 int2 sp_raster_size(Texture2D<float4> texels_1, SpRaster raster_1)
 {
-    return int2((NagaMipDimensions2D(texels_1, int(0)) >> uint2(0u, uint((raster_1.image == SP_STACKED_IMAGE)))));
+    return int2((sp_impl_codec_NagaMipDimensions2D(texels_1, int(0)) >> uint2(0u, uint((raster_1.image == SP_STACKED_IMAGE)))));
 }
 
 uint2 sp_impl_codec_f2u32(float2 value) {
@@ -376,64 +381,99 @@ SpCell sp_raster_load(Texture2D<float4> texels_2, int2 cell, SpRaster raster_2)
                     const uint2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
                     codes_4 = _e54;
                 } else {
-                    if (raster_2.image != SP_RGBA_IMAGE) {
-                        uint2 _e58 = codes_4;
-                        codes_4 = ((_e58.xx << (8u).xx) | bytes_1.zz);
+                    if (raster_2.image == SP_RG8_IMAGE) {
+                        codes_4 = bytes_1.xy;
+                    } else {
+                        if (raster_2.image != SP_RGBA_IMAGE) {
+                            uint2 _e62 = codes_4;
+                            codes_4 = ((_e62.xx << (8u).xx) | bytes_1.zz);
+                        }
                     }
                 }
             }
         }
     }
-    if (bytes_1.w == 0u) {
+    if ((bytes_1.w < ((raster_2.image == SP_RG8_IMAGE) ? 255u : 1u))) {
         local_3 = (raster_2.image != SP_RGBA_IMAGE);
     } else {
         local_3 = false;
     }
-    bool _e74 = local_3;
-    if (_e74) {
+    bool _e83 = local_3;
+    if (_e83) {
         local_4 = (raster_2.image != SP_GRAY_ALPHA_IMAGE);
     } else {
         local_4 = false;
     }
-    bool _e81 = local_4;
-    if (_e81) {
-        const SpCell spcell_4 = ConstructSpCell((0.0).xx, (0.0).xx);
+    bool _e90 = local_4;
+    if (_e90) {
+        const SpCell spcell_4 = sp_impl_codec_ConstructSpCell((0.0).xx, (0.0).xx);
         return spcell_4;
     }
-    uint2 _e87 = codes_4;
-    const SpCell _e88 = sp_raster_decode(_e87, raster_2);
-    const SpCell spcell_5 = _e88;
+    uint2 _e96 = codes_4;
+    const SpCell _e97 = sp_raster_decode(_e96, raster_2);
+    const SpCell spcell_5 = _e97;
     return spcell_5;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight)
 {
-    const SpCell spcell_6 = ConstructSpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
+    const SpCell spcell_6 = sp_impl_codec_ConstructSpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
     return spcell_6;
+}
+
+SpCell sp_impl_blend_four(Texture2D<float4> texels_3, int2 low, int2 high, float2 weight_1, SpRaster raster_3)
+{
+    const SpCell _e5 = sp_raster_load(texels_3, low, raster_3);
+    const SpCell _e9 = sp_raster_load(texels_3, int2(high.x, low.y), raster_3);
+    const SpCell _e11 = sp_impl_blend(_e5, _e9, weight_1.x);
+    const SpCell _e15 = sp_raster_load(texels_3, int2(low.x, high.y), raster_3);
+    const SpCell _e16 = sp_raster_load(texels_3, high, raster_3);
+    const SpCell _e18 = sp_impl_blend(_e15, _e16, weight_1.x);
+    const SpCell _e20 = sp_impl_blend(_e11, _e18, weight_1.y);
+    const SpCell spcell_7 = sp_impl_codec_ConstructSpCell((_e20.value / max(_e20.coverage, (1e-30).xx)), _e20.coverage);
+    return spcell_7;
 }
 
 /// Blends the four cells around `uv`, clamped to the edge, and leaves missing values out of the
 /// blend. A coverage under one half marks the missing cells' own area.
-SpCell sp_raster_sample(Texture2D<float4> texels_3, float2 uv_1, SpRaster raster_3)
+SpCell sp_raster_sample(Texture2D<float4> texels_4, float2 uv_1, SpRaster raster_4)
 {
-    const int2 _e3 = sp_raster_size(texels_3, raster_3);
+    const int2 _e3 = sp_raster_size(texels_4, raster_4);
     float2 size_7 = float2(_e3);
     float2 position_1 = clamp(((uv_1 * size_7) - (0.5).xx), (0.0).xx, (size_7 - (1.0).xx));
-    int2 low_1 = sp_impl_codec_f2i32(position_1);
-    int2 high_1 = sp_impl_codec_f2i32(ceil(position_1));
-    float2 weight_2 = (position_1 - floor(position_1));
-    const SpCell _e20 = sp_raster_load(texels_3, low_1, raster_3);
-    const SpCell _e24 = sp_raster_load(texels_3, int2(high_1.x, low_1.y), raster_3);
-    const SpCell _e26 = sp_impl_blend(_e20, _e24, weight_2.x);
-    const SpCell _e30 = sp_raster_load(texels_3, int2(low_1.x, high_1.y), raster_3);
-    const SpCell _e31 = sp_raster_load(texels_3, high_1, raster_3);
-    const SpCell _e33 = sp_impl_blend(_e30, _e31, weight_2.x);
-    const SpCell _e35 = sp_impl_blend(_e26, _e33, weight_2.y);
-    const SpCell spcell_7 = ConstructSpCell((_e35.value / max(_e35.coverage, (1e-30).xx)), _e35.coverage);
-    return spcell_7;
+    const SpCell _e20 = sp_impl_blend_four(texels_4, sp_impl_codec_f2i32(position_1), sp_impl_codec_f2i32(ceil(position_1)), (position_1 - floor(position_1)), raster_4);
+    const SpCell spcell_8 = _e20;
+    return spcell_8;
 }
 
-SpImplIntegers ConstructSpImplIntegers(uint4 arg0, uint4 arg1) {
+/// The same for a field that goes around the globe: x repeats, and the last column blends into the
+/// first. No column may be stored twice.
+SpCell sp_raster_sample_wrapped(Texture2D<float4> texels_5, float2 uv_2, SpRaster raster_5)
+{
+    const int2 _e3 = sp_raster_size(texels_5, raster_5);
+    float2 size_8 = float2(_e3);
+    float2 position_2 = float2((((uv_2.x - floor(uv_2.x)) * size_8.x) - 0.5), clamp(((uv_2.y * size_8.y) - 0.5), 0.0, (size_8.y - 1.0)));
+    float2 low_2 = floor(position_2);
+    float2 high_2 = ceil(position_2);
+    float left = ((low_2.x < 0.0) ? (size_8.x - 1.0) : low_2.x);
+    float right = ((high_2.x >= size_8.x) ? 0.0 : high_2.x);
+    const SpCell _e47 = sp_impl_blend_four(texels_5, sp_impl_codec_f2i32(float2(left, low_2.y)), sp_impl_codec_f2i32(float2(right, high_2.y)), (position_2 - low_2), raster_5);
+    const SpCell spcell_9 = _e47;
+    return spcell_9;
+}
+
+/// The same for a tile whose outer rows and columns its neighbours have too: `uv` runs from the middle
+/// of the first cell to the middle of the last, so two tiles agree along their edge.
+SpCell sp_raster_sample_tile(Texture2D<float4> texels_6, float2 uv_3, SpRaster raster_6)
+{
+    const int2 _e8 = sp_raster_size(texels_6, raster_6);
+    float2 position_3 = (clamp(uv_3, (0.0).xx, (1.0).xx) * float2(asint(asuint(_e8) - asuint((int(1)).xx))));
+    const SpCell _e19 = sp_impl_blend_four(texels_6, sp_impl_codec_f2i32(position_3), sp_impl_codec_f2i32(ceil(position_3)), (position_3 - floor(position_3)), raster_6);
+    const SpCell spcell_10 = _e19;
+    return spcell_10;
+}
+
+SpImplIntegers sp_impl_codec_ConstructSpImplIntegers(uint4 arg0, uint4 arg1) {
     SpImplIntegers ret = (SpImplIntegers)0;
     ret.sizes = arg0;
     ret.signs = arg1;
@@ -453,27 +493,23 @@ SpImplIntegers sp_impl_integers(uint4 bits_3, uint4 usual)
     }
     bool _e23 = local_5;
     if (_e23) {
-        const SpImplIntegers spimplintegers = ConstructSpImplIntegers((usual << (23u).xxxx), (0u).xxxx);
+        const SpImplIntegers spimplintegers = sp_impl_codec_ConstructSpImplIntegers((usual << (23u).xxxx), (0u).xxxx);
         return spimplintegers;
     }
     uint4 digits_1 = (((bits_3 & (8388607u).xxxx) | (8388608u).xxxx) * min(exponents, (1u).xxxx));
-    const SpImplIntegers spimplintegers_1 = ConstructSpImplIntegers((digits_1 >> min(((top_1).xxxx - exponents), (31u).xxxx)), (bits_3 >> (31u).xxxx));
+    const SpImplIntegers spimplintegers_1 = sp_impl_codec_ConstructSpImplIntegers((digits_1 >> min(((top_1).xxxx - exponents), (31u).xxxx)), (bits_3 >> (31u).xxxx));
     return spimplintegers_1;
 }
 
-uint2 sp_impl_long_product(uint a_1, uint b_1)
+uint2 sp_impl_whole_product(uint a_1, uint b_1)
 {
     uint middle = (((a_1 >> 16u) * (b_1 & 65535u)) + (((a_1 & 65535u) * (b_1 & 65535u)) >> 16u));
     uint other = (((a_1 & 65535u) * (b_1 >> 16u)) + (middle & 65535u));
     return uint2((a_1 * b_1), ((((a_1 >> 16u) * (b_1 >> 16u)) + (middle >> 16u)) + (other >> 16u)));
 }
 
-int3 sp_impl_codec_abs(int3 val) {
-    return val >= 0 ? val : asint(-asuint(val));
-}
-
 uint2 sp_impl_codec_div(uint2 lhs, uint2 rhs) {
-    return lhs / (rhs == 0u ? 1u : rhs);
+    return lhs / max(rhs, 1u);
 }
 
 uint sp_impl_oct_encode(uint3 bits_4, uint width)
@@ -495,8 +531,8 @@ uint sp_impl_oct_encode(uint3 bits_4, uint width)
     bool loop_init = true;
     while(true) {
         if (!loop_init) {
-            uint _e171 = corner;
-            corner = (_e171 + 1u);
+            uint _e172 = corner;
+            corner = (_e172 + 1u);
         }
         loop_init = false;
         uint _e74 = corner;
@@ -510,33 +546,34 @@ uint sp_impl_oct_encode(uint3 bits_4, uint width)
             uint2 code_12 = (first + uint2((_e77 & 1u), (_e80 >> 1u)));
             uint z = ((one_2 - code_12.x) - code_12.y);
             uint3 v_3 = uint3((code_12 + (((z > one_2) ? z : 0u)).xx), z);
-            uint3 across = (uint3(sp_impl_codec_abs(asint(((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx))))) >> (11u).xxx);
+            uint3 skew = ((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx));
+            uint3 across = (min(skew, ((0u).xxx - skew)) >> (11u).xxx);
             uint2 miss = uint2((((across.x * across.x) + (across.y * across.y)) + (across.z * across.z)), (((v_3.x * v_3.x) + (v_3.y * v_3.y)) + (v_3.z * v_3.z)));
-            uint _e133 = least.y;
-            const uint2 _e134 = sp_impl_long_product(miss.x, _e133);
-            uint _e136 = least.x;
-            const uint2 _e138 = sp_impl_long_product(_e136, miss.y);
-            if (!((_e134.y < _e138.y))) {
-                if (_e134.y == _e138.y) {
-                    local_7 = (_e134.x < _e138.x);
+            uint _e134 = least.y;
+            const uint2 _e135 = sp_impl_whole_product(miss.x, _e134);
+            uint _e137 = least.x;
+            const uint2 _e139 = sp_impl_whole_product(_e137, miss.y);
+            if (!((_e135.y < _e139.y))) {
+                if (_e135.y == _e139.y) {
+                    local_7 = (_e135.x < _e139.x);
                 } else {
                     local_7 = false;
                 }
-                bool _e154 = local_7;
-                local_6 = _e154;
+                bool _e155 = local_7;
+                local_6 = _e155;
             } else {
                 local_6 = true;
             }
-            bool _e156 = local_6;
-            if (_e156) {
+            bool _e157 = local_6;
+            if (_e157) {
                 best = (code_12 * ((1u).xx - ((2u * _e9.signs.xy) * min(v_3.xy, (1u).xx))));
                 least = miss;
             }
         }
     }
-    uint _e174 = best.x;
-    uint _e181 = best.y;
-    return ((_e174 & ((2u * one_2) + 1u)) | ((_e181 & ((2u * one_2) + 1u)) << width));
+    uint _e175 = best.x;
+    uint _e182 = best.y;
+    return ((_e175 & ((2u * one_2) + 1u)) | ((_e182 & ((2u * one_2) + 1u)) << width));
 }
 
 /// A direction as two signed bytes on an octahedron, x in the lower, within 0.64 degrees.
@@ -588,11 +625,11 @@ uint sp_impl_whole_length(uint4 sizes)
     uint rest = 0u;
     uint place = 25u;
 
-    uint4 high_2 = (sizes >> (12u).xxxx);
-    uint4 low_2 = (sizes & (4095u).xxxx);
-    uint lowest_2 = ((((low_2.x * low_2.x) + (low_2.y * low_2.y)) + (low_2.z * low_2.z)) + (low_2.w * low_2.w));
-    uint middle_1 = ((2u * ((((high_2.x * low_2.x) + (high_2.y * low_2.y)) + (high_2.z * low_2.z)) + (high_2.w * low_2.w))) + (lowest_2 >> 12u));
-    uint upper = (((((high_2.x * high_2.x) + (high_2.y * high_2.y)) + (high_2.z * high_2.z)) + (high_2.w * high_2.w)) + (middle_1 >> 12u));
+    uint4 high_3 = (sizes >> (12u).xxxx);
+    uint4 low_3 = (sizes & (4095u).xxxx);
+    uint lowest_2 = ((((low_3.x * low_3.x) + (low_3.y * low_3.y)) + (low_3.z * low_3.z)) + (low_3.w * low_3.w));
+    uint middle_1 = ((2u * ((((high_3.x * low_3.x) + (high_3.y * low_3.y)) + (high_3.z * low_3.z)) + (high_3.w * low_3.w))) + (lowest_2 >> 12u));
+    uint upper = (((((high_3.x * high_3.x) + (high_3.y * high_3.y)) + (high_3.z * high_3.z)) + (high_3.w * high_3.w)) + (middle_1 >> 12u));
     uint lower = (((middle_1 & 4095u) << 12u) | (lowest_2 & 4095u));
     bool loop_init_1 = true;
     while(true) {
@@ -631,7 +668,7 @@ int sp_impl_codec_abs(int val) {
 }
 
 uint3 sp_impl_codec_div(uint3 lhs, uint3 rhs) {
-    return lhs / (rhs == 0u ? 1u : rhs);
+    return lhs / max(rhs, 1u);
 }
 
 uint4 sp_impl_quat_encode(uint4 bits_5, uint one, uint gain)

@@ -59,12 +59,16 @@ constant uint SP_OPAQUE_IMAGE = 1u;
 constant uint SP_STACKED_IMAGE = 2u;
 /// One code, in an r16unorm texture.
 constant uint SP_GRAY16_IMAGE = 3u;
-/// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
+/// One code, in R and A: how the JavaScript loader gives a 16-bit PNG.
 constant uint SP_GRAY_ALPHA_IMAGE = 4u;
 /// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 constant uint SP_TERRAIN_RGB_IMAGE = 5u;
 /// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 constant uint SP_TERRARIUM_IMAGE = 6u;
+/// A wind map: two codes of 8 bits, in R and G. A cell that is not opaque is missing.
+constant uint SP_RG8_IMAGE = 7u;
+/// One code of 24 bits, in R, G and B. The raster's `nodata` is not read.
+constant uint SP_RGB24_IMAGE = 8u;
 
 inline uint sp_impl_round_shift(
     uint value,
@@ -327,18 +331,18 @@ inline metal::float2 sp_sample_bilinear(
 ) {
     metal::float2 size_6 = static_cast<metal::float2>(metal::uint2(texels.get_width(0), texels.get_height(0)));
     metal::float2 position = metal::clamp((uv * size_6) - metal::float2(0.5), metal::float2(0.0), size_6 - metal::float2(1.0));
-    metal::int2 low = sp_impl_codec_f2i32(position);
-    metal::int2 high = sp_impl_codec_f2i32(metal::ceil(position));
-    metal::float2 weight_1 = position - metal::floor(position);
-    metal::float4 _e22 = texels.read(metal::uint2(low), 0);
+    metal::int2 low_1 = sp_impl_codec_f2i32(position);
+    metal::int2 high_1 = sp_impl_codec_f2i32(metal::ceil(position));
+    metal::float2 weight_2 = position - metal::floor(position);
+    metal::float4 _e22 = texels.read(metal::uint2(low_1), 0);
     metal::float2 _e23 = sp_texel_decode(_e22, formats_2);
-    metal::float4 _e28 = texels.read(metal::uint2(metal::int2(high.x, low.y)), 0);
+    metal::float4 _e28 = texels.read(metal::uint2(metal::int2(high_1.x, low_1.y)), 0);
     metal::float2 _e29 = sp_texel_decode(_e28, formats_2);
-    metal::float4 _e34 = texels.read(metal::uint2(metal::int2(low.x, high.y)), 0);
+    metal::float4 _e34 = texels.read(metal::uint2(metal::int2(low_1.x, high_1.y)), 0);
     metal::float2 _e35 = sp_texel_decode(_e34, formats_2);
-    metal::float4 _e37 = texels.read(metal::uint2(high), 0);
+    metal::float4 _e37 = texels.read(metal::uint2(high_1), 0);
     metal::float2 _e38 = sp_texel_decode(_e37, formats_2);
-    return metal::mix(metal::mix(_e23, _e29, weight_1.x), metal::mix(_e35, _e38, weight_1.x), weight_1.y);
+    return metal::mix(metal::mix(_e23, _e29, weight_2.x), metal::mix(_e35, _e38, weight_2.x), weight_2.y);
 }
 
 inline SpCell sp_impl_cell(
@@ -364,8 +368,9 @@ inline SpCell sp_raster_decode(
         SpCell _e38 = sp_impl_cell((static_cast<metal::float2>(codes_3) - metal::float2(8388608.0)) * 0.00390625, known, metal::uint2(16777215u));
         return _e38;
     }
-    SpCell _e45 = sp_impl_cell(raster.low + (static_cast<metal::float2>(codes_3) * raster.quantum), codes_3, raster.nodata);
-    return _e45;
+    metal::uint2 nodata_1 = (raster.image >= SP_RG8_IMAGE) ? metal::uint2(16777216u) : raster.nodata;
+    SpCell _e51 = sp_impl_cell(raster.low + (static_cast<metal::float2>(codes_3) * raster.quantum), codes_3, nodata_1);
+    return _e51;
 }
 
 /// The raster's width and height, in cells.
@@ -409,32 +414,36 @@ inline SpCell sp_raster_load(
                     metal::uint2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
                     codes_4 = _e54;
                 } else {
-                    if (raster_2.image != SP_RGBA_IMAGE) {
-                        metal::uint2 _e58 = codes_4;
-                        codes_4 = (_e58.xx << metal::uint2(8u)) | bytes_1.zz;
+                    if (raster_2.image == SP_RG8_IMAGE) {
+                        codes_4 = bytes_1.xy;
+                    } else {
+                        if (raster_2.image != SP_RGBA_IMAGE) {
+                            metal::uint2 _e62 = codes_4;
+                            codes_4 = (_e62.xx << metal::uint2(8u)) | bytes_1.zz;
+                        }
                     }
                 }
             }
         }
     }
-    if (bytes_1.w == 0u) {
+    if (bytes_1.w < ((raster_2.image == SP_RG8_IMAGE) ? 255u : 1u)) {
         local_3 = raster_2.image != SP_RGBA_IMAGE;
     } else {
         local_3 = false;
     }
-    bool _e74 = local_3;
-    if (_e74) {
+    bool _e83 = local_3;
+    if (_e83) {
         local_4 = raster_2.image != SP_GRAY_ALPHA_IMAGE;
     } else {
         local_4 = false;
     }
-    bool _e81 = local_4;
-    if (_e81) {
+    bool _e90 = local_4;
+    if (_e90) {
         return SpCell {metal::float2(0.0), metal::float2(0.0)};
     }
-    metal::uint2 _e87 = codes_4;
-    SpCell _e88 = sp_raster_decode(_e87, raster_2);
-    return _e88;
+    metal::uint2 _e96 = codes_4;
+    SpCell _e97 = sp_raster_decode(_e96, raster_2);
+    return _e97;
 }
 
 inline SpCell sp_impl_blend(
@@ -445,27 +454,66 @@ inline SpCell sp_impl_blend(
     return SpCell {(a.value * (1.0 - weight)) + (b.value * weight), (a.coverage * (1.0 - weight)) + (b.coverage * weight)};
 }
 
+inline SpCell sp_impl_blend_four(
+    metal::texture2d<float, metal::access::sample> texels_3,
+    metal::int2 low,
+    metal::int2 high,
+    metal::float2 weight_1,
+    SpRaster raster_3
+) {
+    SpCell _e5 = sp_raster_load(texels_3, low, raster_3);
+    SpCell _e9 = sp_raster_load(texels_3, metal::int2(high.x, low.y), raster_3);
+    SpCell _e11 = sp_impl_blend(_e5, _e9, weight_1.x);
+    SpCell _e15 = sp_raster_load(texels_3, metal::int2(low.x, high.y), raster_3);
+    SpCell _e16 = sp_raster_load(texels_3, high, raster_3);
+    SpCell _e18 = sp_impl_blend(_e15, _e16, weight_1.x);
+    SpCell _e20 = sp_impl_blend(_e11, _e18, weight_1.y);
+    return SpCell {_e20.value / metal::max(_e20.coverage, metal::float2(0.000000000000000000000000000001)), _e20.coverage};
+}
+
 /// Blends the four cells around `uv`, clamped to the edge, and leaves missing values out of the
 /// blend. A coverage under one half marks the missing cells' own area.
 inline SpCell sp_raster_sample(
-    metal::texture2d<float, metal::access::sample> texels_3,
+    metal::texture2d<float, metal::access::sample> texels_4,
     metal::float2 uv_1,
-    SpRaster raster_3
+    SpRaster raster_4
 ) {
-    metal::int2 _e3 = sp_raster_size(texels_3, raster_3);
+    metal::int2 _e3 = sp_raster_size(texels_4, raster_4);
     metal::float2 size_7 = static_cast<metal::float2>(_e3);
     metal::float2 position_1 = metal::clamp((uv_1 * size_7) - metal::float2(0.5), metal::float2(0.0), size_7 - metal::float2(1.0));
-    metal::int2 low_1 = sp_impl_codec_f2i32(position_1);
-    metal::int2 high_1 = sp_impl_codec_f2i32(metal::ceil(position_1));
-    metal::float2 weight_2 = position_1 - metal::floor(position_1);
-    SpCell _e20 = sp_raster_load(texels_3, low_1, raster_3);
-    SpCell _e24 = sp_raster_load(texels_3, metal::int2(high_1.x, low_1.y), raster_3);
-    SpCell _e26 = sp_impl_blend(_e20, _e24, weight_2.x);
-    SpCell _e30 = sp_raster_load(texels_3, metal::int2(low_1.x, high_1.y), raster_3);
-    SpCell _e31 = sp_raster_load(texels_3, high_1, raster_3);
-    SpCell _e33 = sp_impl_blend(_e30, _e31, weight_2.x);
-    SpCell _e35 = sp_impl_blend(_e26, _e33, weight_2.y);
-    return SpCell {_e35.value / metal::max(_e35.coverage, metal::float2(0.000000000000000000000000000001)), _e35.coverage};
+    SpCell _e20 = sp_impl_blend_four(texels_4, sp_impl_codec_f2i32(position_1), sp_impl_codec_f2i32(metal::ceil(position_1)), position_1 - metal::floor(position_1), raster_4);
+    return _e20;
+}
+
+/// The same for a field that goes around the globe: x repeats, and the last column blends into the
+/// first. No column may be stored twice.
+inline SpCell sp_raster_sample_wrapped(
+    metal::texture2d<float, metal::access::sample> texels_5,
+    metal::float2 uv_2,
+    SpRaster raster_5
+) {
+    metal::int2 _e3 = sp_raster_size(texels_5, raster_5);
+    metal::float2 size_8 = static_cast<metal::float2>(_e3);
+    metal::float2 position_2 = metal::float2(((uv_2.x - metal::floor(uv_2.x)) * size_8.x) - 0.5, metal::clamp((uv_2.y * size_8.y) - 0.5, 0.0, size_8.y - 1.0));
+    metal::float2 low_2 = metal::floor(position_2);
+    metal::float2 high_2 = metal::ceil(position_2);
+    float left = (low_2.x < 0.0) ? (size_8.x - 1.0) : low_2.x;
+    float right = (high_2.x >= size_8.x) ? 0.0 : high_2.x;
+    SpCell _e47 = sp_impl_blend_four(texels_5, sp_impl_codec_f2i32(metal::float2(left, low_2.y)), sp_impl_codec_f2i32(metal::float2(right, high_2.y)), position_2 - low_2, raster_5);
+    return _e47;
+}
+
+/// The same for a tile whose outer rows and columns its neighbours have too: `uv` runs from the middle
+/// of the first cell to the middle of the last, so two tiles agree along their edge.
+inline SpCell sp_raster_sample_tile(
+    metal::texture2d<float, metal::access::sample> texels_6,
+    metal::float2 uv_3,
+    SpRaster raster_6
+) {
+    metal::int2 _e8 = sp_raster_size(texels_6, raster_6);
+    metal::float2 position_3 = metal::clamp(uv_3, metal::float2(0.0), metal::float2(1.0)) * static_cast<metal::float2>(as_type<metal::int2>(as_type<metal::uint2>(_e8) - as_type<metal::uint2>(metal::int2(1))));
+    SpCell _e19 = sp_impl_blend_four(texels_6, sp_impl_codec_f2i32(position_3), sp_impl_codec_f2i32(metal::ceil(position_3)), position_3 - metal::floor(position_3), raster_6);
+    return _e19;
 }
 
 inline SpImplIntegers sp_impl_integers(
@@ -488,7 +536,7 @@ inline SpImplIntegers sp_impl_integers(
     return SpImplIntegers {digits_1 >> metal::min(metal::uint4(top_1) - exponents, metal::uint4(31u)), bits_3 >> metal::uint4(31u)};
 }
 
-inline metal::uint2 sp_impl_long_product(
+inline metal::uint2 sp_impl_whole_product(
     uint a_1,
     uint b_1
 ) {
@@ -499,10 +547,6 @@ inline metal::uint2 sp_impl_long_product(
 
 inline metal::uint2 sp_impl_codec_div(metal::uint2 lhs, metal::uint2 rhs) {
     return lhs / metal::select(rhs, 1u, rhs == 0u);
-}
-
-inline metal::int3 sp_impl_codec_abs(metal::int3 val) {
-    return metal::select(as_type<metal::int3>(-as_type<metal::uint3>(val)), val, val >= 0);
 }
 
 inline uint sp_impl_oct_encode(
@@ -525,8 +569,8 @@ inline uint sp_impl_oct_encode(
     bool loop_init = true;
     while(true) {
         if (!loop_init) {
-            uint _e171 = corner;
-            corner = _e171 + 1u;
+            uint _e172 = corner;
+            corner = _e172 + 1u;
         }
         loop_init = false;
         uint _e74 = corner;
@@ -540,33 +584,34 @@ inline uint sp_impl_oct_encode(
             metal::uint2 code_12 = first + metal::uint2(_e77 & 1u, _e80 >> 1u);
             uint z = (one_2 - code_12.x) - code_12.y;
             metal::uint3 v_3 = metal::uint3(code_12 + metal::uint2((z > one_2) ? z : 0u), z);
-            metal::uint3 across = static_cast<metal::uint3>(sp_impl_codec_abs(as_type<metal::int3>((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx)))) >> metal::uint3(11u);
+            metal::uint3 skew = (v_3.yzx * n.zxy) - (v_3.zxy * n.yzx);
+            metal::uint3 across = metal::min(skew, metal::uint3(0u) - skew) >> metal::uint3(11u);
             metal::uint2 miss = metal::uint2(((across.x * across.x) + (across.y * across.y)) + (across.z * across.z), ((v_3.x * v_3.x) + (v_3.y * v_3.y)) + (v_3.z * v_3.z));
-            uint _e133 = least.y;
-            metal::uint2 _e134 = sp_impl_long_product(miss.x, _e133);
-            uint _e136 = least.x;
-            metal::uint2 _e138 = sp_impl_long_product(_e136, miss.y);
-            if (!((_e134.y < _e138.y))) {
-                if (_e134.y == _e138.y) {
-                    local_7 = _e134.x < _e138.x;
+            uint _e134 = least.y;
+            metal::uint2 _e135 = sp_impl_whole_product(miss.x, _e134);
+            uint _e137 = least.x;
+            metal::uint2 _e139 = sp_impl_whole_product(_e137, miss.y);
+            if (!((_e135.y < _e139.y))) {
+                if (_e135.y == _e139.y) {
+                    local_7 = _e135.x < _e139.x;
                 } else {
                     local_7 = false;
                 }
-                bool _e154 = local_7;
-                local_6 = _e154;
+                bool _e155 = local_7;
+                local_6 = _e155;
             } else {
                 local_6 = true;
             }
-            bool _e156 = local_6;
-            if (_e156) {
+            bool _e157 = local_6;
+            if (_e157) {
                 best = code_12 * (metal::uint2(1u) - ((2u * _e9.signs.xy) * metal::min(v_3.xy, metal::uint2(1u))));
                 least = miss;
             }
         }
     }
-    uint _e174 = best.x;
-    uint _e181 = best.y;
-    return (_e174 & ((2u * one_2) + 1u)) | ((_e181 & ((2u * one_2) + 1u)) << width);
+    uint _e175 = best.x;
+    uint _e182 = best.y;
+    return (_e175 & ((2u * one_2) + 1u)) | ((_e182 & ((2u * one_2) + 1u)) << width);
 }
 
 /// A direction as two signed bytes on an octahedron, x in the lower, within 0.64 degrees.
@@ -626,11 +671,11 @@ inline uint sp_impl_whole_length(
     uint root = 0u;
     uint rest = 0u;
     uint place = 25u;
-    metal::uint4 high_2 = sizes >> metal::uint4(12u);
-    metal::uint4 low_2 = sizes & metal::uint4(4095u);
-    uint lowest_2 = (((low_2.x * low_2.x) + (low_2.y * low_2.y)) + (low_2.z * low_2.z)) + (low_2.w * low_2.w);
-    uint middle_1 = (2u * ((((high_2.x * low_2.x) + (high_2.y * low_2.y)) + (high_2.z * low_2.z)) + (high_2.w * low_2.w))) + (lowest_2 >> 12u);
-    uint upper = ((((high_2.x * high_2.x) + (high_2.y * high_2.y)) + (high_2.z * high_2.z)) + (high_2.w * high_2.w)) + (middle_1 >> 12u);
+    metal::uint4 high_3 = sizes >> metal::uint4(12u);
+    metal::uint4 low_3 = sizes & metal::uint4(4095u);
+    uint lowest_2 = (((low_3.x * low_3.x) + (low_3.y * low_3.y)) + (low_3.z * low_3.z)) + (low_3.w * low_3.w);
+    uint middle_1 = (2u * ((((high_3.x * low_3.x) + (high_3.y * low_3.y)) + (high_3.z * low_3.z)) + (high_3.w * low_3.w))) + (lowest_2 >> 12u);
+    uint upper = ((((high_3.x * high_3.x) + (high_3.y * high_3.y)) + (high_3.z * high_3.z)) + (high_3.w * high_3.w)) + (middle_1 >> 12u);
     uint lower = ((middle_1 & 4095u) << 12u) | (lowest_2 & 4095u);
     bool loop_init_1 = true;
     while(true) {

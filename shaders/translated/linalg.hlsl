@@ -90,6 +90,11 @@ struct SpImplCofactors {
     float det;
 };
 
+struct SpImplTwo {
+    float3 x;
+    float3 y;
+};
+
 struct SpImplSweep {
     float3 diagonal;
     float3 off;
@@ -135,7 +140,7 @@ static const uint SP_IMPL_LOG = 2u;
 static const uint SP_IMPL_SQRT = 0u;
 static const uint SP_IMPL_INV_SQRT = 1u;
 
-SpImplScale ConstructSpImplScale(float arg0, float arg1, uint arg2) {
+SpImplScale sp_impl_linalg_ConstructSpImplScale(float arg0, float arg1, uint arg2) {
     SpImplScale ret = (SpImplScale)0;
     ret.apply = arg0;
     ret.undo = arg1;
@@ -146,7 +151,7 @@ SpImplScale ConstructSpImplScale(float arg0, float arg1, uint arg2) {
 SpImplScale sp_impl_scale(uint3 exponents)
 {
     uint largest_2 = max(max(exponents.x, exponents.y), max(exponents.z, 209715200u));
-    const SpImplScale spimplscale = ConstructSpImplScale(asfloat((2332033024u - largest_2)), asfloat((largest_2 - 201326592u)), ((largest_2 == 2139095040u) ? 2143289344u : 0u));
+    const SpImplScale spimplscale = sp_impl_linalg_ConstructSpImplScale(asfloat((2332033024u - largest_2)), asfloat((largest_2 - 201326592u)), ((largest_2 == 2139095040u) ? 2143289344u : 0u));
     return spimplscale;
 }
 
@@ -178,7 +183,7 @@ float3x3 sp_impl_mat3_or(float3x3 m, uint bits_1)
     return float3x3(_e3, _e5, _e7);
 }
 
-SpMat3Svd ConstructSpMat3Svd(float3x3 arg0, float3 arg1, float3x3 arg2) {
+SpMat3Svd sp_impl_linalg_ConstructSpMat3Svd(float3x3 arg0, float3 arg1, float3x3 arg2) {
     SpMat3Svd ret = (SpMat3Svd)0;
     ret.u = arg0;
     ret.s = arg1;
@@ -191,7 +196,7 @@ SpMat3Svd sp_impl_mat3_unscale(SpMat3Svd svd, SpImplScale scale)
     const float3 _e6 = sp_impl_vec3_or((svd.s * scale.undo), scale.nan_bits);
     const float3x3 _e9 = sp_impl_mat3_or(svd.u, scale.nan_bits);
     const float3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.nan_bits);
-    const SpMat3Svd spmat3svd = ConstructSpMat3Svd(_e9, _e6, _e12);
+    const SpMat3Svd spmat3svd = sp_impl_linalg_ConstructSpMat3Svd(_e9, _e6, _e12);
     return spmat3svd;
 }
 
@@ -228,7 +233,7 @@ float3x3 sp_impl_complete_basis_about(float3 n, float3 pivot)
     return float3x3(n, ((mirror * (_e10 * dot(n, pivot.zxy))) + pivot.zxy), ((mirror * (_e10 * dot(n, pivot.yzx))) + pivot.yzx));
 }
 
-SpImplIsolated ConstructSpImplIsolated(float3x3 arg0, bool arg1) {
+SpImplIsolated sp_impl_linalg_ConstructSpImplIsolated(float3x3 arg0, bool arg1) {
     SpImplIsolated ret = (SpImplIsolated)0;
     ret.basis = arg0;
     ret.is_smallest = arg1;
@@ -237,7 +242,7 @@ SpImplIsolated ConstructSpImplIsolated(float3x3 arg0, bool arg1) {
 
 SpImplIsolated sp_impl_isolated_eigenvector(float3 diagonal, float3 off)
 {
-    float2 gaps = ((diagonal.x).xx - diagonal.yz);
+    float2 gaps = max(((diagonal.x).xx - diagonal.yz), (-1e38).xx);
     float first = ((gaps.x + gaps.y) * 0.33333334);
     float3 deviation_1 = float3(first, ((first).xx - gaps));
     float unit = rsqrt((((dot(deviation_1, deviation_1) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
@@ -245,17 +250,17 @@ SpImplIsolated sp_impl_isolated_eigenvector(float3 diagonal, float3 off)
     float3 o = (off * unit);
     float r_5 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
     bool is_smallest = (r_5 < 0.0);
-    const float _e45 = sp_impl_largest_root(abs(r_5));
-    float3 shifted = (d_23 - ((is_smallest ? -(_e45) : _e45)).xxx);
+    const float _e48 = sp_impl_largest_root(abs(r_5));
+    float3 shifted = (d_23 - ((is_smallest ? -(_e48) : _e48)).xxx);
     float3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     float3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
     float z_76 = float((max(minors.x, minors.y) < minors.z));
     float y_4 = ((minors.x < minors.y) ? (1.0 - z_76) : 0.0);
     float3 pivot_2 = float3(((1.0 - z_76) - y_4), y_4, z_76);
     float3 best = mul(pivot_2, float3x3(float3(minors.x, mixed_5.zy), float3(mixed_5.z, minors.y, mixed_5.x), float3(mixed_5.yx, minors.z)));
-    const float3 _e92 = sp_impl_vec3_polish((best * rsqrt(dot(best, best))));
-    const float3x3 _e93 = sp_impl_complete_basis_about(_e92, pivot_2);
-    const SpImplIsolated spimplisolated = ConstructSpImplIsolated(_e93, is_smallest);
+    const float3 _e95 = sp_impl_vec3_polish((best * rsqrt(dot(best, best))));
+    const float3x3 _e96 = sp_impl_complete_basis_about(_e95, pivot_2);
+    const SpImplIsolated spimplisolated = sp_impl_linalg_ConstructSpImplIsolated(_e96, is_smallest);
     return spimplisolated;
 }
 
@@ -375,11 +380,18 @@ SpMat3Svd sp_impl_mat3_factors(float3x3 a_2)
     const float _e42 = sp_impl_length_along(_e35[2], _e18[2]);
     float3 s_9 = float3(_e23.w, _e39, _e42);
     const float3 _e44 = sp_impl_clamp_order(s_9);
-    const SpMat3Svd spmat3svd_1 = ConstructSpMat3Svd(_e35, _e44, transpose(_e21));
+    const SpMat3Svd spmat3svd_1 = sp_impl_linalg_ConstructSpMat3Svd(_e35, _e44, transpose(_e21));
     return spmat3svd_1;
 }
 
-float2x3 sp_impl_exact_product(float3 a_3, float3 b, uint z)
+SpImplTwo sp_impl_linalg_ConstructSpImplTwo(float3 arg0, float3 arg1) {
+    SpImplTwo ret = (SpImplTwo)0;
+    ret.x = arg0;
+    ret.y = arg1;
+    return ret;
+}
+
+SpImplTwo sp_impl_exact_product(float3 a_3, float3 b, uint z)
 {
     float3 rest = (float3)0;
 
@@ -398,20 +410,21 @@ float2x3 sp_impl_exact_product(float3 a_3, float3 b, uint z)
     rest = _e30;
     float3 _e32 = rest;
     const float3 _e34 = sp_impl_vec3_or(((_e14 * _e16) + _e32), z);
-    return float2x3(_e18, _e34);
+    const SpImplTwo spimpltwo = sp_impl_linalg_ConstructSpImplTwo(_e18, _e34);
+    return spimpltwo;
 }
 
 float3 sp_impl_exact_cross(float3 a_4, float3 b_1, uint z_1)
 {
-    const float2x3 _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
-    const float2x3 _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
-    const float3 _e12 = sp_impl_vec3_or((_e5[0] - _e8[0]), z_1);
-    const float3 _e16 = sp_impl_vec3_or((_e5[1] - _e8[1]), z_1);
+    const SpImplTwo _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
+    const SpImplTwo _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
+    const float3 _e12 = sp_impl_vec3_or((_e5.x - _e8.x), z_1);
+    const float3 _e16 = sp_impl_vec3_or((_e5.y - _e8.y), z_1);
     const float3 _e18 = sp_impl_vec3_or((_e12 + _e16), z_1);
     return _e18;
 }
 
-SpImplCofactors ConstructSpImplCofactors(float3x3 arg0, float3x3 arg1, float arg2) {
+SpImplCofactors sp_impl_linalg_ConstructSpImplCofactors(float3x3 arg0, float3x3 arg1, float arg2) {
     SpImplCofactors ret = (SpImplCofactors)0;
     ret.a = arg0;
     ret.c = arg1;
@@ -427,7 +440,7 @@ SpImplCofactors sp_impl_mat3_cofactors(float3x3 scaled, uint z_2)
     const float3 _e11 = sp_impl_exact_cross(_e5[2], _e5[0], z_2);
     const float3 _e14 = sp_impl_exact_cross(_e5[0], _e5[1], z_2);
     float3x3 c_3 = float3x3(_e8, _e11, _e14);
-    const SpImplCofactors spimplcofactors = ConstructSpImplCofactors(_e5, c_3, dot(_e5[0], c_3[0]));
+    const SpImplCofactors spimplcofactors = sp_impl_linalg_ConstructSpImplCofactors(_e5, c_3, dot(_e5[0], c_3[0]));
     return spimplcofactors;
 }
 
@@ -478,7 +491,7 @@ SpMat3Svd sp_impl_mat3_mended_factors(float3x3 a_6, uint z_4)
 {
     const SpMat3Svd _e2 = sp_impl_mat3_factors(a_6);
     const float3 _e7 = sp_impl_mat3_mend(_e2.s, a_6, transpose(_e2.vt), z_4);
-    const SpMat3Svd spmat3svd_2 = ConstructSpMat3Svd(_e2.u, _e7, _e2.vt);
+    const SpMat3Svd spmat3svd_2 = sp_impl_linalg_ConstructSpMat3Svd(_e2.u, _e7, _e2.vt);
     return spmat3svd_2;
 }
 
@@ -514,7 +527,7 @@ SpMat3Svd sp_mat3_non_negative(SpMat3Svd svd_1)
     const float _e9 = sp_impl_sign(svd_1.s.z);
     const float3x3 _e12 = sp_impl_scale_columns(svd_1.u, float3(_e3.xy, (_e3.z * _e9)));
     const float3x3 _e21 = sp_impl_scale_columns(transpose(svd_1.vt), _e3);
-    const SpMat3Svd spmat3svd_4 = ConstructSpMat3Svd(_e12, float3(svd_1.s.xy, abs(svd_1.s.z)), transpose(_e21));
+    const SpMat3Svd spmat3svd_4 = sp_impl_linalg_ConstructSpMat3Svd(_e12, float3(svd_1.s.xy, abs(svd_1.s.z)), transpose(_e21));
     return spmat3svd_4;
 }
 
@@ -617,7 +630,7 @@ float3x3 sp_impl_reorthogonalized(float3x3 r_1)
     return (r_1 + mul(0.5, mul((_e1 - mul(r_1, transpose(r_1))), r_1)));
 }
 
-SpMat3Polar ConstructSpMat3Polar(float3x3 arg0, float3x3 arg1) {
+SpMat3Polar sp_impl_linalg_ConstructSpMat3Polar(float3x3 arg0, float3x3 arg1) {
     SpMat3Polar ret = (SpMat3Polar)0;
     ret.r = arg0;
     ret.p = arg1;
@@ -637,7 +650,7 @@ SpMat3Polar sp_impl_mat3_polar(float3x3 a_11, bool non_negative)
     float3x3 p_7 = float3x3(float3(diagonal_3.x, off_2.zy), float3(off_2.z, diagonal_3.y, off_2.x), float3(off_2.yx, diagonal_3.z));
     const float3x3 _e49 = sp_impl_mat3_or(_e6, _e2.nan_bits);
     const float3x3 _e51 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    const SpMat3Polar spmat3polar = ConstructSpMat3Polar(_e49, _e51);
+    const SpMat3Polar spmat3polar = sp_impl_linalg_ConstructSpMat3Polar(_e49, _e51);
     return spmat3polar;
 }
 
@@ -829,7 +842,7 @@ float2x2 sp_impl_plane_rotation(float2 turn_2)
     return float2x2(turn_2, float2(-(turn_2.y), turn_2.x));
 }
 
-SpMat2Eigen ConstructSpMat2Eigen(float2 arg0, float2x2 arg1) {
+SpMat2Eigen sp_impl_linalg_ConstructSpMat2Eigen(float2 arg0, float2x2 arg1) {
     SpMat2Eigen ret = (SpMat2Eigen)0;
     ret.w = arg0;
     ret.v[0] = arg1[0];
@@ -841,34 +854,34 @@ SpMat2Eigen sp_impl_pair_eigen(float p, float q_1, float mixed_1)
 {
     const float3 _e4 = sp_impl_diagonalizing_turn((p - q_1), mixed_1);
     const float2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
-    const SpMat2Eigen spmat2eigen = ConstructSpMat2Eigen(float2((max(p, q_1) + _e4.z), (min(p, q_1) - _e4.z)), _e13);
+    const SpMat2Eigen spmat2eigen = sp_impl_linalg_ConstructSpMat2Eigen(float2((max(p, q_1) + _e4.z), (min(p, q_1) - _e4.z)), _e13);
     return spmat2eigen;
 }
 
-SpMat3Eigen ConstructSpMat3Eigen(float3 arg0, float3x3 arg1) {
+SpMat3Eigen sp_impl_linalg_ConstructSpMat3Eigen(float3 arg0, float3x3 arg1) {
     SpMat3Eigen ret = (SpMat3Eigen)0;
     ret.w = arg0;
     ret.v = arg1;
     return ret;
 }
 
-float2x2 GetMatvOnSpMat2Eigen(SpMat2Eigen obj) {
+float2x2 sp_impl_linalg_GetMatvOnSpMat2Eigen(SpMat2Eigen obj) {
     return float2x2(obj.v[0], obj.v[1]);
 }
 
-void SetMatvOnSpMat2Eigen(SpMat2Eigen obj, float2x2 mat) {
+void sp_impl_linalg_SetMatvOnSpMat2Eigen(SpMat2Eigen obj, float2x2 mat) {
     obj.v[0] = mat[0];
     obj.v[1] = mat[1];
 }
 
-void SetMatVecvOnSpMat2Eigen(SpMat2Eigen obj, float2 vec, uint mat_idx) {
+void sp_impl_linalg_SetMatVecvOnSpMat2Eigen(SpMat2Eigen obj, float2 vec, uint mat_idx) {
     switch(mat_idx) {
     case 0: { obj.v[0] = vec; break; }
     case 1: { obj.v[1] = vec; break; }
     }
 }
 
-void SetMatScalarvOnSpMat2Eigen(SpMat2Eigen obj, float scalar, uint mat_idx, uint vec_idx) {
+void sp_impl_linalg_SetMatScalarvOnSpMat2Eigen(SpMat2Eigen obj, float scalar, uint mat_idx, uint vec_idx) {
     switch(mat_idx) {
     case 0: { obj.v[0][vec_idx] = scalar; break; }
     case 1: { obj.v[1][vec_idx] = scalar; break; }
@@ -890,13 +903,13 @@ SpMat3Eigen sp_mat3_eigh(float3x3 a_20)
     const SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_18[1]), dot(basis_1[2], b_18[2]), dot(basis_1[2], b_18[1]));
     const float3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_18[0]), _e48.w, _e36.is_smallest);
     float3 ordered = float3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
-    const float3x3 _e65 = sp_impl_turn_pair(GetMatvOnSpMat2Eigen(_e48)[0], basis_1);
+    const float3x3 _e65 = sp_impl_turn_pair(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e48)[0], basis_1);
     const float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
     const float3 _e68 = sp_impl_canonical_signs(_e67);
     const float3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
     const float3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_5);
     const float3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_5);
-    const SpMat3Eigen spmat3eigen = ConstructSpMat3Eigen(_e73, _e74);
+    const SpMat3Eigen spmat3eigen = sp_impl_linalg_ConstructSpMat3Eigen(_e73, _e74);
     return spmat3eigen;
 }
 
@@ -1086,7 +1099,7 @@ float2 sp_impl_pinned_turn(float2 turn_3, float p_1, float q_2, uint z_13)
     return float2(_e6, _e10);
 }
 
-SpImplSweep ConstructSpImplSweep(float3 arg0, float3 arg1, float4 arg2) {
+SpImplSweep sp_impl_linalg_ConstructSpImplSweep(float3 arg0, float3 arg1, float4 arg2) {
     SpImplSweep ret = (SpImplSweep)0;
     ret.diagonal = arg0;
     ret.off = arg1;
@@ -1110,7 +1123,7 @@ SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_14)
     const float2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_14);
     const float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_14);
     const float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_14);
-    const SpImplSweep spimplsweep = ConstructSpImplSweep(float3(_e34.y, d_25.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
+    const SpImplSweep spimplsweep = sp_impl_linalg_ConstructSpImplSweep(float3(_e34.y, d_25.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
     return spimplsweep;
 }
 
@@ -1146,7 +1159,7 @@ float3 sp_impl_pinned_apply(float3x3 rows, float3 v_17, uint z_17)
     return float3(_e4, _e6, _e8);
 }
 
-SpImplColumn ConstructSpImplColumn(float3 arg0, float3 arg1) {
+SpImplColumn sp_impl_linalg_ConstructSpImplColumn(float3 arg0, float3 arg1) {
     SpImplColumn ret = (SpImplColumn)0;
     ret.b = arg0;
     ret.basis = arg1;
@@ -1160,17 +1173,18 @@ void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_4, uint z_18
     const float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_18);
     const float _e10 = sp_impl_pinned_dot(second.b, second.b, z_18);
     bool swap = (_e7 < _e10);
-    p_2 = ConstructSpImplColumn((swap ? second.b : first_1.b), (swap ? second.basis : first_1.basis));
-    q_4 = ConstructSpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
+    p_2 = sp_impl_linalg_ConstructSpImplColumn((swap ? second.b : first_1.b), (swap ? second.basis : first_1.basis));
+    q_4 = sp_impl_linalg_ConstructSpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
     return;
 }
 
-float2x3 sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_3, float3 q_5, uint z_19)
+SpImplTwo sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_3, float3 q_5, uint z_19)
 {
     const float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_19);
     const float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_19);
     const float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_19);
-    return transpose(float3x2(_e6, _e9, _e12));
+    const SpImplTwo spimpltwo_1 = sp_impl_linalg_ConstructSpImplTwo(float3(_e6.x, _e9.x, _e12.x), float3(_e6.y, _e9.y, _e12.y));
+    return spimpltwo_1;
 }
 
 void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float pivot_1, float below, uint z_20)
@@ -1182,12 +1196,12 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float piv
     float2 turn_10 = ((SP_IMPL_TINY < _e5) ? unit_3 : float2(1.0, 0.0));
     float3 _e18 = p_4.b;
     float3 _e20 = q_6.b;
-    const float2x3 _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
+    const SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
     float3 _e23 = p_4.basis;
     float3 _e25 = q_6.basis;
-    const float2x3 _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
-    p_4 = ConstructSpImplColumn(_e21[0], _e26[0]);
-    q_6 = ConstructSpImplColumn(_e21[1], _e26[1]);
+    const SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
+    p_4 = sp_impl_linalg_ConstructSpImplColumn(_e21.x, _e26.x);
+    q_6 = sp_impl_linalg_ConstructSpImplColumn(_e21.y, _e26.y);
     return;
 }
 
@@ -1213,7 +1227,7 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_25, uint sweeps, uint opaque_zero)
     const float _e26 = sp_impl_pinned_dot(m_25[1], m_25[2], opaque_zero);
     const float _e29 = sp_impl_pinned_dot(m_25[2], m_25[0], opaque_zero);
     const float _e32 = sp_impl_pinned_dot(m_25[0], m_25[1], opaque_zero);
-    state_1 = ConstructSpImplSweep(float3(_e16, _e19, _e22), float3(_e26, _e29, _e32), float4(0.0, 0.0, 0.0, 1.0));
+    state_1 = sp_impl_linalg_ConstructSpImplSweep(float3(_e16, _e19, _e22), float3(_e26, _e29, _e32), float4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
         if (!loop_init) {
@@ -1238,11 +1252,11 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_25, uint sweeps, uint opaque_zero)
     const float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
     float3x3 rows_1 = transpose(m_25);
     const float3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
-    x_2 = ConstructSpImplColumn(_e57, _e54[0]);
+    x_2 = sp_impl_linalg_ConstructSpImplColumn(_e57, _e54[0]);
     const float3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
-    y_1 = ConstructSpImplColumn(_e62, _e54[1]);
+    y_1 = sp_impl_linalg_ConstructSpImplColumn(_e62, _e54[1]);
     const float3 _e67 = sp_impl_pinned_apply(rows_1, _e54[2], opaque_zero);
-    w_1 = ConstructSpImplColumn(_e67, _e54[2]);
+    w_1 = sp_impl_linalg_ConstructSpImplColumn(_e67, _e54[2]);
     sp_impl_sort_pair(x_2, y_1, opaque_zero);
     sp_impl_sort_pair(x_2, w_1, opaque_zero);
     sp_impl_sort_pair(y_1, w_1, opaque_zero);
@@ -1254,9 +1268,9 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_25, uint sweeps, uint opaque_zero)
     float3 _e82 = y_1.basis;
     float3 _e84 = w_1.basis;
     float3x3 vt = transpose(float3x3(_e80, _e82, _e84));
-    x_2 = ConstructSpImplColumn(b_19[0], float3(1.0, 0.0, 0.0));
-    y_1 = ConstructSpImplColumn(b_19[1], float3(0.0, 1.0, 0.0));
-    w_1 = ConstructSpImplColumn(b_19[2], float3(0.0, 0.0, 1.0));
+    x_2 = sp_impl_linalg_ConstructSpImplColumn(b_19[0], float3(1.0, 0.0, 0.0));
+    y_1 = sp_impl_linalg_ConstructSpImplColumn(b_19[1], float3(0.0, 1.0, 0.0));
+    w_1 = sp_impl_linalg_ConstructSpImplColumn(b_19[2], float3(0.0, 0.0, 1.0));
     float _e107 = x_2.b.x;
     float _e110 = y_1.b.x;
     sp_impl_eliminate(x_2, y_1, _e107, _e110, opaque_zero);
@@ -1273,12 +1287,12 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_25, uint sweeps, uint opaque_zero)
     float3 _e137 = x_2.basis;
     float3 _e139 = y_1.basis;
     float3 _e141 = w_1.basis;
-    const SpMat3Svd _e144 = sp_impl_mat3_unscale(ConstructSpMat3Svd(float3x3(_e137, _e139, _e141), _e135, vt), _e3);
+    const SpMat3Svd _e144 = sp_impl_mat3_unscale(sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e137, _e139, _e141), _e135, vt), _e3);
     const SpMat3Svd spmat3svd_5 = _e144;
     return spmat3svd_5;
 }
 
-SpMat2Svd ConstructSpMat2Svd(float2x2 arg0, float2 arg1, float2x2 arg2) {
+SpMat2Svd sp_impl_linalg_ConstructSpMat2Svd(float2x2 arg0, float2 arg1, float2x2 arg2) {
     SpMat2Svd ret = (SpMat2Svd)0;
     ret.u[0] = arg0[0];
     ret.u[1] = arg0[1];
@@ -1296,7 +1310,7 @@ SpMat2Svd sp_impl_mat2_factors(float2x2 a_26)
     float2x2 b_20 = mul(_e13, a_26);
     const float3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
     const float2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
-    const SpMat2Svd spmat2svd = ConstructSpMat2Svd(_e18, float2(_e16.z, clamp(dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), transpose(_e13));
+    const SpMat2Svd spmat2svd = sp_impl_linalg_ConstructSpMat2Svd(_e18, float2(_e16.z, clamp(dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), transpose(_e13));
     return spmat2svd;
 }
 
@@ -1319,7 +1333,7 @@ SpImplCofactors sp_impl_mat2_cofactors(float2x2 scaled_1, uint z_21)
     float3x3 a_119 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
     float3x3 c_4 = float3x3(float3(a_119[1].y, -(a_119[1].x), 0.0), float3(-(a_119[0].y), a_119[0].x, 0.0), (0.0).xxx);
     const float3 _e34 = sp_impl_exact_cross(a_119[0], a_119[1], z_21);
-    const SpImplCofactors spimplcofactors_1 = ConstructSpImplCofactors(a_119, c_4, _e34.z);
+    const SpImplCofactors spimplcofactors_1 = sp_impl_linalg_ConstructSpImplCofactors(a_119, c_4, _e34.z);
     return spimplcofactors_1;
 }
 
@@ -1333,46 +1347,46 @@ float2 sp_impl_mat2_mend(float2 s_4, float2x2 a_27, uint z_22)
     return float2(s_4.x, _e17);
 }
 
-float2x2 GetMatuOnSpMat2Svd(SpMat2Svd obj) {
+float2x2 sp_impl_linalg_GetMatuOnSpMat2Svd(SpMat2Svd obj) {
     return float2x2(obj.u[0], obj.u[1]);
 }
 
-void SetMatuOnSpMat2Svd(SpMat2Svd obj, float2x2 mat) {
+void sp_impl_linalg_SetMatuOnSpMat2Svd(SpMat2Svd obj, float2x2 mat) {
     obj.u[0] = mat[0];
     obj.u[1] = mat[1];
 }
 
-void SetMatVecuOnSpMat2Svd(SpMat2Svd obj, float2 vec, uint mat_idx) {
+void sp_impl_linalg_SetMatVecuOnSpMat2Svd(SpMat2Svd obj, float2 vec, uint mat_idx) {
     switch(mat_idx) {
     case 0: { obj.u[0] = vec; break; }
     case 1: { obj.u[1] = vec; break; }
     }
 }
 
-void SetMatScalaruOnSpMat2Svd(SpMat2Svd obj, float scalar, uint mat_idx, uint vec_idx) {
+void sp_impl_linalg_SetMatScalaruOnSpMat2Svd(SpMat2Svd obj, float scalar, uint mat_idx, uint vec_idx) {
     switch(mat_idx) {
     case 0: { obj.u[0][vec_idx] = scalar; break; }
     case 1: { obj.u[1][vec_idx] = scalar; break; }
     }
 }
 
-float2x2 GetMatvtOnSpMat2Svd(SpMat2Svd obj) {
+float2x2 sp_impl_linalg_GetMatvtOnSpMat2Svd(SpMat2Svd obj) {
     return float2x2(obj.vt[0], obj.vt[1]);
 }
 
-void SetMatvtOnSpMat2Svd(SpMat2Svd obj, float2x2 mat) {
+void sp_impl_linalg_SetMatvtOnSpMat2Svd(SpMat2Svd obj, float2x2 mat) {
     obj.vt[0] = mat[0];
     obj.vt[1] = mat[1];
 }
 
-void SetMatVecvtOnSpMat2Svd(SpMat2Svd obj, float2 vec, uint mat_idx) {
+void sp_impl_linalg_SetMatVecvtOnSpMat2Svd(SpMat2Svd obj, float2 vec, uint mat_idx) {
     switch(mat_idx) {
     case 0: { obj.vt[0] = vec; break; }
     case 1: { obj.vt[1] = vec; break; }
     }
 }
 
-void SetMatScalarvtOnSpMat2Svd(SpMat2Svd obj, float scalar, uint mat_idx, uint vec_idx) {
+void sp_impl_linalg_SetMatScalarvtOnSpMat2Svd(SpMat2Svd obj, float scalar, uint mat_idx, uint vec_idx) {
     switch(mat_idx) {
     case 0: { obj.vt[0][vec_idx] = scalar; break; }
     case 1: { obj.vt[1][vec_idx] = scalar; break; }
@@ -1387,26 +1401,26 @@ SpMat2Svd sp_mat2_svd(float2x2 a_28)
     const SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
     const float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
     const float2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
-    const float2x2 _e14 = sp_impl_mat2_or(GetMatuOnSpMat2Svd(_e4), _e1.nan_bits);
-    const float2x2 _e17 = sp_impl_mat2_or(GetMatvtOnSpMat2Svd(_e4), _e1.nan_bits);
-    const SpMat2Svd spmat2svd_1 = ConstructSpMat2Svd(_e14, _e11, _e17);
+    const float2x2 _e14 = sp_impl_mat2_or(sp_impl_linalg_GetMatuOnSpMat2Svd(_e4), _e1.nan_bits);
+    const float2x2 _e17 = sp_impl_mat2_or(sp_impl_linalg_GetMatvtOnSpMat2Svd(_e4), _e1.nan_bits);
+    const SpMat2Svd spmat2svd_1 = sp_impl_linalg_ConstructSpMat2Svd(_e14, _e11, _e17);
     return spmat2svd_1;
 }
 
 /// The same decomposition in NumPy's convention.
 SpMat2Svd sp_mat2_non_negative(SpMat2Svd svd_4)
 {
-    const float _e8 = sp_impl_sign(dot(transpose(GetMatvtOnSpMat2Svd(svd_4))[0], float2(1.0, 0.7390851)));
+    const float _e8 = sp_impl_sign(dot(transpose(sp_impl_linalg_GetMatvtOnSpMat2Svd(svd_4))[0], float2(1.0, 0.7390851)));
     const float _e15 = sp_impl_sign(svd_4.s.y);
-    float2x2 u = float2x2(GetMatuOnSpMat2Svd(svd_4)[0], (GetMatuOnSpMat2Svd(svd_4)[1] * _e15));
-    const SpMat2Svd spmat2svd_2 = ConstructSpMat2Svd(mul(_e8, u), float2(svd_4.s.x, abs(svd_4.s.y)), mul(_e8, GetMatvtOnSpMat2Svd(svd_4)));
+    float2x2 u = float2x2(sp_impl_linalg_GetMatuOnSpMat2Svd(svd_4)[0], (sp_impl_linalg_GetMatuOnSpMat2Svd(svd_4)[1] * _e15));
+    const SpMat2Svd spmat2svd_2 = sp_impl_linalg_ConstructSpMat2Svd(mul(_e8, u), float2(svd_4.s.x, abs(svd_4.s.y)), mul(_e8, sp_impl_linalg_GetMatvtOnSpMat2Svd(svd_4)));
     return spmat2svd_2;
 }
 
 /// Multiplies the factors back together.
 float2x2 sp_mat2_recompose(SpMat2Svd svd_5)
 {
-    return mul(GetMatvtOnSpMat2Svd(svd_5), float2x2((GetMatuOnSpMat2Svd(svd_5)[0] * svd_5.s.x), (GetMatuOnSpMat2Svd(svd_5)[1] * svd_5.s.y)));
+    return mul(sp_impl_linalg_GetMatvtOnSpMat2Svd(svd_5), float2x2((sp_impl_linalg_GetMatuOnSpMat2Svd(svd_5)[0] * svd_5.s.x), (sp_impl_linalg_GetMatuOnSpMat2Svd(svd_5)[1] * svd_5.s.y)));
 }
 
 /// The signed singular values alone.
@@ -1449,7 +1463,7 @@ float2x2 sp_impl_mat2_rotation(float2x2 a_31, bool may_reflect_3)
     return _e5;
 }
 
-SpMat2Polar ConstructSpMat2Polar(float2x2 arg0, float2x2 arg1) {
+SpMat2Polar sp_impl_linalg_ConstructSpMat2Polar(float2x2 arg0, float2x2 arg1) {
     SpMat2Polar ret = (SpMat2Polar)0;
     ret.r[0] = arg0[0];
     ret.r[1] = arg0[1];
@@ -1469,7 +1483,7 @@ SpMat2Polar sp_impl_mat2_polar(float2x2 a_32, bool non_negative_1)
     float2x2 p_8 = mul(_e2.undo, float2x2(float2(product_2[0].x, off_3), float2(off_3, product_2[1].y)));
     const float2x2 _e27 = sp_impl_mat2_or(_e7, _e2.nan_bits);
     const float2x2 _e29 = sp_impl_mat2_or(p_8, _e2.nan_bits);
-    const SpMat2Polar spmat2polar = ConstructSpMat2Polar(_e27, _e29);
+    const SpMat2Polar spmat2polar = sp_impl_linalg_ConstructSpMat2Polar(_e27, _e29);
     return spmat2polar;
 }
 
@@ -1489,23 +1503,23 @@ SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_34)
     return spmat2polar_2;
 }
 
-float2x2 GetMatrOnSpMat2Polar(SpMat2Polar obj) {
+float2x2 sp_impl_linalg_GetMatrOnSpMat2Polar(SpMat2Polar obj) {
     return float2x2(obj.r[0], obj.r[1]);
 }
 
-void SetMatrOnSpMat2Polar(SpMat2Polar obj, float2x2 mat) {
+void sp_impl_linalg_SetMatrOnSpMat2Polar(SpMat2Polar obj, float2x2 mat) {
     obj.r[0] = mat[0];
     obj.r[1] = mat[1];
 }
 
-void SetMatVecrOnSpMat2Polar(SpMat2Polar obj, float2 vec, uint mat_idx) {
+void sp_impl_linalg_SetMatVecrOnSpMat2Polar(SpMat2Polar obj, float2 vec, uint mat_idx) {
     switch(mat_idx) {
     case 0: { obj.r[0] = vec; break; }
     case 1: { obj.r[1] = vec; break; }
     }
 }
 
-void SetMatScalarrOnSpMat2Polar(SpMat2Polar obj, float scalar, uint mat_idx, uint vec_idx) {
+void sp_impl_linalg_SetMatScalarrOnSpMat2Polar(SpMat2Polar obj, float scalar, uint mat_idx, uint vec_idx) {
     switch(mat_idx) {
     case 0: { obj.r[0][vec_idx] = scalar; break; }
     case 1: { obj.r[1][vec_idx] = scalar; break; }
@@ -1516,7 +1530,7 @@ void SetMatScalarrOnSpMat2Polar(SpMat2Polar obj, float scalar, uint mat_idx, uin
 float2x2 sp_mat2_closest_rotation(float2x2 a_35)
 {
     const SpMat2Polar _e1 = sp_mat2_polar(a_35);
-    return GetMatrOnSpMat2Polar(_e1);
+    return sp_impl_linalg_GetMatrOnSpMat2Polar(_e1);
 }
 
 /// The same, but `previous` where all rotations are equally close: to zero, and to a pure mirror.
@@ -1567,12 +1581,12 @@ float2x2 sp_mat2_rotation_derivative(float2x2 a_39, float2x2 d_2)
     const SpImplScale _e4 = sp_impl_mat2_scale(d_2);
     uint nan_bits_6 = (_e2.nan_bits | _e4.nan_bits);
     const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_39));
-    float2x2 m_26 = mul(transpose(GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(GetMatuOnSpMat2Svd(_e9))));
+    float2x2 m_26 = mul(transpose(sp_impl_linalg_GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(sp_impl_linalg_GetMatuOnSpMat2Svd(_e9))));
     const float3 _e29 = sp_impl_invert_sums(((_e9.s.x + _e9.s.y)).xxx, _e9.s.x);
     const float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_6);
     float k_2 = ((m_26[0].y - m_26[1].x) * _e30.x);
     float2x2 spin_1 = float2x2(float2(0.0, k_2), float2(-(k_2), 0.0));
-    const float2x2 _e43 = sp_impl_mat2_or(mul(GetMatvtOnSpMat2Svd(_e9), mul(spin_1, GetMatuOnSpMat2Svd(_e9))), nan_bits_6);
+    const float2x2 _e43 = sp_impl_mat2_or(mul(sp_impl_linalg_GetMatvtOnSpMat2Svd(_e9), mul(spin_1, sp_impl_linalg_GetMatuOnSpMat2Svd(_e9))), nan_bits_6);
     const float _e44 = sp_impl_inverse_size(_e2);
     const float2x2 _e46 = sp_impl_mat2_or(mul(_e44, _e43), nan_bits_6);
     return _e46;
@@ -1593,11 +1607,11 @@ SpMat2Eigen sp_mat2_eigh(float2x2 a_40)
     uint nan_bits_7 = _e9.nan_bits;
     const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), nan_bits_7);
     const SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
-    const float _e29 = sp_impl_sign(dot(GetMatvOnSpMat2Eigen(_e21)[0], float2(1.0, 0.7390851)));
-    float2x2 v_28 = mul(_e29, GetMatvOnSpMat2Eigen(_e21));
+    const float _e29 = sp_impl_sign(dot(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e21)[0], float2(1.0, 0.7390851)));
+    float2x2 v_28 = mul(_e29, sp_impl_linalg_GetMatvOnSpMat2Eigen(_e21));
     const float2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_7);
     const float2x2 _e36 = sp_impl_mat2_or(v_28, nan_bits_7);
-    const SpMat2Eigen spmat2eigen_1 = ConstructSpMat2Eigen(_e35, _e36);
+    const SpMat2Eigen spmat2eigen_1 = sp_impl_linalg_ConstructSpMat2Eigen(_e35, _e36);
     return spmat2eigen_1;
 }
 
@@ -1662,7 +1676,7 @@ float2x2 sp_mat2_pinv(float2x2 a_42, float rcond_3)
     return _e74;
 }
 
-SpImplAxis ConstructSpImplAxis(float3 arg0, float arg1) {
+SpImplAxis sp_impl_linalg_ConstructSpImplAxis(float3 arg0, float arg1) {
     SpImplAxis ret = (SpImplAxis)0;
     ret.direction = arg0;
     ret.size = arg1;
@@ -1676,11 +1690,11 @@ SpImplAxis sp_impl_axis(float3 column)
     const float3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.nan_bits);
     float square_7 = dot(_e6, _e6);
     const float _e8 = sp_impl_root(square_7);
-    const SpImplAxis spimplaxis = ConstructSpImplAxis((_e6 * rsqrt(max(square_7, SP_IMPL_TINY))), (_e8 * _e2.undo));
+    const SpImplAxis spimplaxis = sp_impl_linalg_ConstructSpImplAxis((_e6 * rsqrt(max(square_7, SP_IMPL_TINY))), (_e8 * _e2.undo));
     return spimplaxis;
 }
 
-SpTransform ConstructSpTransform(float3 arg0, float4 arg1, float3 arg2, float arg3) {
+SpTransform sp_impl_linalg_ConstructSpTransform(float3 arg0, float4 arg1, float3 arg2, float arg3) {
     SpTransform ret = (SpTransform)0;
     ret.translation = arg0;
     ret.rotation = arg1;
@@ -1729,7 +1743,7 @@ SpTransform sp_mat3_decompose(float3x3 a_43)
     const float3 _e99 = sp_impl_vec3_or((0.0).xxx, _e1.nan_bits);
     float4 _e100 = rotation;
     const float4 _e102 = sp_impl_vec4_or(_e100, _e1.nan_bits);
-    const SpTransform sptransform = ConstructSpTransform(_e99, _e102, _e95.xyz, _e95.w);
+    const SpTransform sptransform = sp_impl_linalg_ConstructSpTransform(_e99, _e102, _e95.xyz, _e95.w);
     return sptransform;
 }
 
@@ -1770,7 +1784,7 @@ SpTransform sp_mat4_decompose(float4x4 m_12)
     const float4 _e70 = sp_impl_vec4_or(float4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_8);
     const float3 _e74 = sp_impl_vec3_or((m_12[3].xyz * _e64), nan_bits_8);
     const float4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
-    const SpTransform sptransform_1 = ConstructSpTransform(_e74, _e76, _e70.xyz, _e70.w);
+    const SpTransform sptransform_1 = sp_impl_linalg_ConstructSpTransform(_e74, _e76, _e70.xyz, _e70.w);
     return sptransform_1;
 }
 
@@ -1782,7 +1796,7 @@ float4x4 sp_mat4_compose(SpTransform parts)
     return float4x4(float4((_e2[0] * s_11.x), 0.0), float4((_e2[1] * s_11.y), 0.0), float4((_e2[2] * s_11.z), 0.0), float4(parts.translation, 1.0));
 }
 
-SpImplBalanced ConstructSpImplBalanced(float3x3 arg0, int arg1) {
+SpImplBalanced sp_impl_linalg_ConstructSpImplBalanced(float3x3 arg0, int arg1) {
     SpImplBalanced ret = (SpImplBalanced)0;
     ret.m = arg0;
     ret.exponent = arg1;
@@ -1801,7 +1815,7 @@ SpImplBalanced sp_impl_balanced_columns(float3x3 a_44, uint z_23)
     int3 fields = (asint(apply) >> (23u).xxx);
     const float3x3 _e19 = sp_impl_scale_columns(a_44, apply);
     const float3x3 _e20 = sp_impl_mat3_or(_e19, z_23);
-    const SpImplBalanced spimplbalanced = ConstructSpImplBalanced(_e20, asint(asuint(asint(asuint(asint(asuint(int(381)) - asuint(fields.x))) - asuint(fields.y))) - asuint(fields.z)));
+    const SpImplBalanced spimplbalanced = sp_impl_linalg_ConstructSpImplBalanced(_e20, asint(asuint(asint(asuint(asint(asuint(int(381)) - asuint(fields.x))) - asuint(fields.y))) - asuint(fields.z)));
     return spimplbalanced;
 }
 
@@ -1955,7 +1969,7 @@ float3x3 sp_impl_of_values(float3x3 v_19, float3 w_2)
     return _e5;
 }
 
-float3x3 ZeroValuefloat3x3() {
+float3x3 sp_impl_linalg_ZeroValuefloat3x3() {
     return (float3x3)0;
 }
 
@@ -1971,7 +1985,7 @@ float3x3 sp_impl_where_defined(uint f_2, float3 x_7, float3x3 result_2, uint z_3
     }
     bool _e12 = local_16;
     if (_e12) {
-        const float3x3 _e16 = sp_impl_mat3_or(ZeroValuefloat3x3(), (2139095040u | z_31));
+        const float3x3 _e16 = sp_impl_mat3_or(sp_impl_linalg_ZeroValuefloat3x3(), (2139095040u | z_31));
         return _e16;
     }
     float least_3 = ((f_2 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_7.z) : SP_IMPL_LEAST);
@@ -2054,7 +2068,7 @@ bool sp_impl_is_near(uint f_5, float3x3 deviation, float shift)
     return _e16;
 }
 
-SpImplSpectrum ConstructSpImplSpectrum(float3x3 arg0, float3 arg1, float arg2, bool arg3, uint arg4) {
+SpImplSpectrum sp_impl_linalg_ConstructSpImplSpectrum(float3x3 arg0, float3 arg1, float arg2, bool arg3, uint arg4) {
     SpImplSpectrum ret = (SpImplSpectrum)0;
     ret.v = arg0;
     ret.offsets = arg1;
@@ -2075,7 +2089,7 @@ SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_49)
     float shift_1 = (_e12 ? _e5[0].x : 0.0);
     const float3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_80);
     const SpMat3Eigen _e19 = sp_mat3_eigh(_e18);
-    const SpImplSpectrum spimplspectrum = ConstructSpImplSpectrum(_e19.v, _e19.w, shift_1, _e12, z_80);
+    const SpImplSpectrum spimplspectrum = sp_impl_linalg_ConstructSpImplSpectrum(_e19.v, _e19.w, shift_1, _e12, z_80);
     return spimplspectrum;
 }
 
@@ -2293,8 +2307,8 @@ SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_63)
     const float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_82);
     const float2x2 _e22 = sp_impl_in_plane(_e21);
     const SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
-    const float3x3 _e25 = sp_impl_in_space(GetMatvOnSpMat2Eigen(_e23));
-    const SpImplSpectrum spimplspectrum_1 = ConstructSpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_82);
+    const float3x3 _e25 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e23));
+    const SpImplSpectrum spimplspectrum_1 = sp_impl_linalg_ConstructSpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_82);
     return spimplspectrum_1;
 }
 
@@ -2399,7 +2413,7 @@ float2x2 sp_mat2_clamp_derivative(float2x2 a_73, float2x2 d_13, float low_4, flo
 float2x2 sp_mat2_log_strain(float2x2 f_10)
 {
     const SpMat2Svd _e1 = sp_mat2_svd(f_10);
-    const float3x3 _e4 = sp_impl_in_space(transpose(GetMatvtOnSpMat2Svd(_e1)));
+    const float3x3 _e4 = sp_impl_in_space(transpose(sp_impl_linalg_GetMatvtOnSpMat2Svd(_e1)));
     const SpImplScale _e7 = sp_impl_mat2_scale(f_10);
     const float3x3 _e9 = sp_impl_strain(_e4, _e1.s.xyy, _e7.nan_bits);
     const float2x2 _e10 = sp_impl_in_plane(_e9);
@@ -2426,7 +2440,7 @@ float2x2 sp_mat2_log_strain_of_displacement(float2x2 g_2)
         const float3x3 _e14 = sp_impl_stretch(_e13);
         const float2x2 _e15 = sp_impl_in_plane(_e14);
         const SpMat2Eigen _e16 = sp_mat2_eigh(_e15);
-        const float3x3 _e18 = sp_impl_in_space(GetMatvOnSpMat2Eigen(_e16));
+        const float3x3 _e18 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e16));
         const float3x3 _e21 = sp_impl_small_strain(_e18, _e16.w.xyy, z_83);
         const float2x2 _e22 = sp_impl_in_plane(_e21);
         return _e22;
@@ -2518,7 +2532,7 @@ SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, float3x3 d_14)
     const float3x3 _e39 = sp_impl_mat3_or(r_6, z_84);
     const float3x3 _e40 = sp_impl_mirror_lower(p_9);
     const float3x3 _e41 = sp_impl_mat3_or(_e40, z_84);
-    const SpMat3Polar spmat3polar_3 = ConstructSpMat3Polar(_e39, _e41);
+    const SpMat3Polar spmat3polar_3 = sp_impl_linalg_ConstructSpMat3Polar(_e39, _e41);
     return spmat3polar_3;
 }
 
@@ -2535,7 +2549,7 @@ SpMat3Polar sp_mat3_polar_derivative(float3x3 a_74, float3x3 d_15)
 float3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, float3x3 by_r, float3x3 by_p)
 {
     const uint _e3 = sp_impl_nan_bits(svd_8);
-    const uint _e7 = sp_impl_nan_bits(ConstructSpMat3Svd(by_r, (0.0).xxx, by_p));
+    const uint _e7 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(by_r, (0.0).xxx, by_p));
     uint z_85 = (_e3 | _e7);
     float3x3 m_29 = mul(transpose(svd_8.vt), mul(by_r, transpose(svd_8.u)));
     float3x3 g_3 = mul(transpose(svd_8.vt), mul(by_p, svd_8.vt));
@@ -2610,7 +2624,7 @@ SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, float3x3 d_17)
     const float3 _e37 = sp_impl_diagonal(m_30);
     const float3 _e38 = sp_impl_vec3_or(_e37, z_86);
     const float3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
-    const SpMat3Svd spmat3svd_6 = ConstructSpMat3Svd(_e36, _e38, _e39);
+    const SpMat3Svd spmat3svd_6 = sp_impl_linalg_ConstructSpMat3Svd(_e36, _e38, _e39);
     return spmat3svd_6;
 }
 
@@ -2657,7 +2671,7 @@ float3x3 sp_mat3_svd_gradient(SpMat3Svd svd_10, SpMat3Svd by)
 /// How fast w and v change as their matrix moves along the symmetric part of d.
 SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, float3x3 d_18)
 {
-    const uint _e5 = sp_impl_nan_bits(ConstructSpMat3Svd(eigen.v, eigen.w, d_18));
+    const uint _e5 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(eigen.v, eigen.w, d_18));
     float3x3 m_31 = mul(eigen.v, mul(d_18, transpose(eigen.v)));
     const float3 _e12 = sp_impl_above(m_31);
     const float3 _e13 = sp_impl_below(m_31);
@@ -2667,7 +2681,7 @@ SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, float3x3 d_18)
     const float3 _e22 = sp_impl_diagonal(m_31);
     const float3 _e23 = sp_impl_vec3_or(_e22, _e5);
     const float3x3 _e24 = sp_impl_mat3_or(v_29, _e5);
-    const SpMat3Eigen spmat3eigen_1 = ConstructSpMat3Eigen(_e23, _e24);
+    const SpMat3Eigen spmat3eigen_1 = sp_impl_linalg_ConstructSpMat3Eigen(_e23, _e24);
     return spmat3eigen_1;
 }
 
@@ -2681,7 +2695,7 @@ float3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_1)
     const float3 _e11 = sp_impl_above_noise((_e6 - _e7), _e10);
     const float3 _e15 = sp_impl_invert_gaps(eigen_1.w);
     float3 off_5 = ((0.5 * _e11) * _e15);
-    const uint _e21 = sp_impl_nan_bits(ConstructSpMat3Svd(eigen_1.v, eigen_1.w, by_1.v));
+    const uint _e21 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(eigen_1.v, eigen_1.w, by_1.v));
     const uint3 _e23 = sp_impl_exponents(by_1.w);
     const SpImplScale _e24 = sp_impl_scale(_e23);
     uint z_87 = (_e21 | _e24.nan_bits);
@@ -2693,9 +2707,9 @@ float3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_1)
 
 SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_11)
 {
-    const float3x3 _e2 = sp_impl_in_space(GetMatuOnSpMat2Svd(svd_11));
-    const float3x3 _e7 = sp_impl_in_space(GetMatvtOnSpMat2Svd(svd_11));
-    const SpMat3Svd spmat3svd_7 = ConstructSpMat3Svd(_e2, float3(svd_11.s, 0.0), _e7);
+    const float3x3 _e2 = sp_impl_in_space(sp_impl_linalg_GetMatuOnSpMat2Svd(svd_11));
+    const float3x3 _e7 = sp_impl_in_space(sp_impl_linalg_GetMatvtOnSpMat2Svd(svd_11));
+    const SpMat3Svd spmat3svd_7 = sp_impl_linalg_ConstructSpMat3Svd(_e2, float3(svd_11.s, 0.0), _e7);
     return spmat3svd_7;
 }
 
@@ -2708,7 +2722,7 @@ SpMat2Polar sp_mat2_polar_derivative(float2x2 a_78, float2x2 d_19)
     const SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
     const float2x2 _e7 = sp_impl_in_plane(_e5.r);
     const float2x2 _e9 = sp_impl_in_plane(_e5.p);
-    const SpMat2Polar spmat2polar_3 = ConstructSpMat2Polar(_e7, _e9);
+    const SpMat2Polar spmat2polar_3 = sp_impl_linalg_ConstructSpMat2Polar(_e7, _e9);
     return spmat2polar_3;
 }
 
@@ -2734,7 +2748,7 @@ SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_80, float2x2 d_20)
     const SpMat3Polar _e6 = sp_impl_polar_derivative(_e4, _e5);
     const float2x2 _e8 = sp_impl_in_plane(_e6.r);
     const float2x2 _e10 = sp_impl_in_plane(_e6.p);
-    const SpMat2Polar spmat2polar_4 = ConstructSpMat2Polar(_e8, _e10);
+    const SpMat2Polar spmat2polar_4 = sp_impl_linalg_ConstructSpMat2Polar(_e8, _e10);
     return spmat2polar_4;
 }
 
@@ -2759,7 +2773,7 @@ SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_12, float2x2 d_21)
     const SpMat3Svd _e4 = sp_mat3_svd_derivative(_e2, _e3);
     const float2x2 _e6 = sp_impl_in_plane(_e4.u);
     const float2x2 _e10 = sp_impl_in_plane(_e4.vt);
-    const SpMat2Svd spmat2svd_3 = ConstructSpMat2Svd(_e6, _e4.s.xy, _e10);
+    const SpMat2Svd spmat2svd_3 = sp_impl_linalg_ConstructSpMat2Svd(_e6, _e4.s.xy, _e10);
     return spmat2svd_3;
 }
 
@@ -2776,21 +2790,21 @@ float2x2 sp_mat2_svd_gradient(SpMat2Svd svd_13, SpMat2Svd by_2)
 /// As for 3x3.
 SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, float2x2 d_22)
 {
-    const float3x3 _e6 = sp_impl_in_space(GetMatvOnSpMat2Eigen(eigen_2));
+    const float3x3 _e6 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(eigen_2));
     const float3x3 _e8 = sp_impl_in_space(d_22);
-    const SpMat3Eigen _e9 = sp_mat3_eigh_derivative(ConstructSpMat3Eigen(float3(eigen_2.w, 0.0), _e6), _e8);
+    const SpMat3Eigen _e9 = sp_mat3_eigh_derivative(sp_impl_linalg_ConstructSpMat3Eigen(float3(eigen_2.w, 0.0), _e6), _e8);
     const float2x2 _e13 = sp_impl_in_plane(_e9.v);
-    const SpMat2Eigen spmat2eigen_2 = ConstructSpMat2Eigen(_e9.w.xy, _e13);
+    const SpMat2Eigen spmat2eigen_2 = sp_impl_linalg_ConstructSpMat2Eigen(_e9.w.xy, _e13);
     return spmat2eigen_2;
 }
 
 /// As for 3x3.
 float2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_3)
 {
-    const float3x3 _e6 = sp_impl_in_space(GetMatvOnSpMat2Eigen(eigen_3));
-    SpMat3Eigen padded = ConstructSpMat3Eigen(float3(eigen_3.w, 0.0), _e6);
-    const float3x3 _e12 = sp_impl_in_space(GetMatvOnSpMat2Eigen(by_3));
-    const float3x3 _e14 = sp_mat3_eigh_gradient(padded, ConstructSpMat3Eigen(float3(by_3.w, 0.0), _e12));
+    const float3x3 _e6 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(eigen_3));
+    SpMat3Eigen padded = sp_impl_linalg_ConstructSpMat3Eigen(float3(eigen_3.w, 0.0), _e6);
+    const float3x3 _e12 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(by_3));
+    const float3x3 _e14 = sp_mat3_eigh_gradient(padded, sp_impl_linalg_ConstructSpMat3Eigen(float3(by_3.w, 0.0), _e12));
     const float2x2 _e15 = sp_impl_in_plane(_e14);
     return _e15;
 }
@@ -2981,7 +2995,7 @@ SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_89, bool non_negative_2, uint z
     const float _e22 = sp_impl_side(second_1);
     float flip = (non_negative_2 ? _e22 : 1.0);
     const float3x3 _e34 = sp_impl_turn_about_z(_e5);
-    const SpMat3Svd spmat3svd_8 = ConstructSpMat3Svd(float3x3(_e14[0], (_e14[1] * flip), _e14[2]), float3(_e12.w, (second_1 * flip), 0.0), transpose(_e34));
+    const SpMat3Svd spmat3svd_8 = sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e14[0], (_e14[1] * flip), _e14[2]), float3(_e12.w, (second_1 * flip), 0.0), transpose(_e34));
     return spmat3svd_8;
 }
 
@@ -3049,7 +3063,7 @@ SpImplIsolated sp_impl_pinned_isolated_eigenvector(float3 diagonal_2, float3 off
     const float _e113 = sp_impl_dot(_e96, pivot_3.yzx, z_59);
     const float _e114 = sp_impl_mul(_e105, _e113, z_59);
     const float3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_3.yzx, z_59);
-    const SpImplIsolated spimplisolated_2 = ConstructSpImplIsolated(float3x3(_e96, _e111, _e116), (_e42 < 0.0));
+    const SpImplIsolated spimplisolated_2 = sp_impl_linalg_ConstructSpImplIsolated(float3x3(_e96, _e111, _e116), (_e42 < 0.0));
     return spimplisolated_2;
 }
 
@@ -3111,7 +3125,7 @@ SpMat3Svd sp_impl_pinned_factors(float3x3 a_91, bool is_flat, bool non_negative_
     float least_5 = clamp(_e73, -(middle_1), middle_1);
     const float _e76 = sp_impl_side(least_5);
     float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    const SpMat3Svd spmat3svd_10 = ConstructSpMat3Svd(float3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), float3(_e39.w, middle_1, (least_5 * flip_1)), transpose(_e37));
+    const SpMat3Svd spmat3svd_10 = sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), float3(_e39.w, middle_1, (least_5 * flip_1)), transpose(_e37));
     return spmat3svd_10;
 }
 
@@ -3178,7 +3192,7 @@ SpMat3Svd sp_impl_pinned_svd(float3x3 a_94, bool is_flat_1, bool non_negative_4,
     const float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     const float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
     const float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
-    const SpMat3Svd spmat3svd_11 = ConstructSpMat3Svd(_e15, _e11, _e19);
+    const SpMat3Svd spmat3svd_11 = sp_impl_linalg_ConstructSpMat3Svd(_e15, _e11, _e19);
     return spmat3svd_11;
 }
 
@@ -3232,7 +3246,7 @@ SpMat3Polar sp_impl_pinned_polar(float3x3 a_98, bool is_flat_2, bool non_negativ
     float3x3 p_10 = float3x3(_e35, _e38, _e41);
     const float3x3 _e45 = sp_impl_mat3_scale_out(r_7, 1.0, _e4.nan_bits);
     const float3x3 _e48 = sp_impl_mat3_scale_out(p_10, _e4.undo, _e4.nan_bits);
-    const SpMat3Polar spmat3polar_6 = ConstructSpMat3Polar(_e45, _e48);
+    const SpMat3Polar spmat3polar_6 = sp_impl_linalg_ConstructSpMat3Polar(_e45, _e48);
     return spmat3polar_6;
 }
 
@@ -3331,7 +3345,7 @@ SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_23, bool is_flat_4, uint 
     if (is_flat_4) {
         const float4 _e9 = sp_impl_pinned_pair_eigen(m_23[0].x, m_23[1].y, m_23[0].y, z_72);
         const float3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
-        const SpMat3Eigen spmat3eigen_2 = ConstructSpMat3Eigen(float3(_e9.zw, 0.0), _e14);
+        const SpMat3Eigen spmat3eigen_2 = sp_impl_linalg_ConstructSpMat3Eigen(float3(_e9.zw, 0.0), _e14);
         return spmat3eigen_2;
     }
     const SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(float3(m_23[0].x, m_23[1].y, m_23[2].z), float3(m_23[1].z, m_23[0].z, m_23[0].y), z_72);
@@ -3345,7 +3359,7 @@ SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_23, bool is_flat_4, uint 
     const float3 _e48 = sp_impl_arrange_values(_e45, _e42.zw, _e30.is_smallest);
     const float3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_72);
     const float3x3 _e52 = sp_impl_arrange(_e50, _e30.is_smallest);
-    const SpMat3Eigen spmat3eigen_3 = ConstructSpMat3Eigen(float3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
+    const SpMat3Eigen spmat3eigen_3 = sp_impl_linalg_ConstructSpMat3Eigen(float3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
     return spmat3eigen_3;
 }
 
@@ -3359,7 +3373,7 @@ SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_105, bool is_flat_5, uint z_73)
     const SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
     const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_10);
     const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_10);
-    const SpMat3Eigen spmat3eigen_4 = ConstructSpMat3Eigen(_e27, _e30);
+    const SpMat3Eigen spmat3eigen_4 = sp_impl_linalg_ConstructSpMat3Eigen(_e27, _e30);
     return spmat3eigen_4;
 }
 
@@ -3420,7 +3434,7 @@ SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_111, uint opaque_zero_9)
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     const float2x2 _e7 = sp_impl_corner(_e5.u);
     const float2x2 _e11 = sp_impl_corner(_e5.vt);
-    const SpMat2Svd spmat2svd_4 = ConstructSpMat2Svd(_e7, _e5.s.xy, _e11);
+    const SpMat2Svd spmat2svd_4 = sp_impl_linalg_ConstructSpMat2Svd(_e7, _e5.s.xy, _e11);
     return spmat2svd_4;
 }
 
@@ -3431,7 +3445,7 @@ SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_112, uint opaque_zero
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     const float2x2 _e7 = sp_impl_corner(_e5.u);
     const float2x2 _e11 = sp_impl_corner(_e5.vt);
-    const SpMat2Svd spmat2svd_5 = ConstructSpMat2Svd(_e7, _e5.s.xy, _e11);
+    const SpMat2Svd spmat2svd_5 = sp_impl_linalg_ConstructSpMat2Svd(_e7, _e5.s.xy, _e11);
     return spmat2svd_5;
 }
 
@@ -3442,7 +3456,7 @@ SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_113, uint opaque_zero_11)
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     const float2x2 _e7 = sp_impl_corner(_e5.r);
     const float2x2 _e9 = sp_impl_corner(_e5.p);
-    const SpMat2Polar spmat2polar_5 = ConstructSpMat2Polar(_e7, _e9);
+    const SpMat2Polar spmat2polar_5 = sp_impl_linalg_ConstructSpMat2Polar(_e7, _e9);
     return spmat2polar_5;
 }
 
@@ -3453,7 +3467,7 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_114, uint opaque_
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     const float2x2 _e7 = sp_impl_corner(_e5.r);
     const float2x2 _e9 = sp_impl_corner(_e5.p);
-    const SpMat2Polar spmat2polar_6 = ConstructSpMat2Polar(_e7, _e9);
+    const SpMat2Polar spmat2polar_6 = sp_impl_linalg_ConstructSpMat2Polar(_e7, _e9);
     return spmat2polar_6;
 }
 
@@ -3461,7 +3475,7 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_114, uint opaque_
 float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_115, uint opaque_zero_13)
 {
     const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
-    return GetMatrOnSpMat2Polar(_e2);
+    return sp_impl_linalg_GetMatrOnSpMat2Polar(_e2);
 }
 
 /// As sp_mat3_closest_quat_reproducible.
@@ -3478,7 +3492,7 @@ SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_117, uint opaque_zero_15)
     const float3x3 _e2 = sp_impl_padded(a_117);
     const SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     const float2x2 _e8 = sp_impl_corner(_e4.v);
-    const SpMat2Eigen spmat2eigen_3 = ConstructSpMat2Eigen(_e4.w.xy, _e8);
+    const SpMat2Eigen spmat2eigen_3 = sp_impl_linalg_ConstructSpMat2Eigen(_e4.w.xy, _e8);
     return spmat2eigen_3;
 }
 
@@ -3489,6 +3503,634 @@ float2x2 sp_mat2_pinv_reproducible(float2x2 a_118, float rcond_6, uint opaque_ze
     const float3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     const float2x2 _e6 = sp_impl_corner(_e5);
     return _e6;
+}
+
+
+// ---- For Unity, and any code in which mul(m, v) transforms a column vector ----
+//
+// These have no shape in their names. In their matrices m[i] is row i.
+
+SpMat3Svd sp_impl_transpose(SpMat3Svd f)
+{
+    f.u = transpose(f.u);
+    f.vt = transpose(f.vt);
+    return f;
+}
+
+SpMat2Svd sp_impl_transpose(SpMat2Svd f)
+{
+    f.u = transpose(f.u);
+    f.vt = transpose(f.vt);
+    return f;
+}
+
+SpMat3Polar sp_impl_transpose(SpMat3Polar f)
+{
+    f.r = transpose(f.r);
+    f.p = transpose(f.p);
+    return f;
+}
+
+SpMat2Polar sp_impl_transpose(SpMat2Polar f)
+{
+    f.r = transpose(f.r);
+    f.p = transpose(f.p);
+    return f;
+}
+
+SpMat3Eigen sp_impl_transpose(SpMat3Eigen f)
+{
+    f.v = transpose(f.v);
+    return f;
+}
+
+SpMat2Eigen sp_impl_transpose(SpMat2Eigen f)
+{
+    f.v = transpose(f.v);
+    return f;
+}
+
+/// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
+/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
+/// rows or columns costs the small values none of their digits.
+SpMat3Svd sp_svd(float3x3 a)
+{
+    return sp_impl_transpose(sp_mat3_svd(transpose(a)));
+}
+
+/// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
+/// The vectors of distinct values get the same signs on every device.
+SpMat3Svd sp_non_negative(SpMat3Svd svd)
+{
+    return sp_impl_transpose(sp_mat3_non_negative(sp_impl_transpose(svd)));
+}
+
+/// Multiplies the factors back together, after any edit of s.
+float3x3 sp_recompose(SpMat3Svd svd)
+{
+    return transpose(sp_mat3_recompose(sp_impl_transpose(svd)));
+}
+
+/// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
+float3 sp_singular_values(float3x3 a)
+{
+    return sp_mat3_singular_values(transpose(a));
+}
+
+/// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
+SpMat3Polar sp_polar(float3x3 a)
+{
+    return sp_impl_transpose(sp_mat3_polar(transpose(a)));
+}
+
+/// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
+SpMat3Polar sp_polar_non_negative(float3x3 a)
+{
+    return sp_impl_transpose(sp_mat3_polar_non_negative(transpose(a)));
+}
+
+/// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
+/// free, as points on a line do, it is the one that turns least. That of zero is the identity.
+float3x3 sp_closest_rotation(float3x3 a)
+{
+    return transpose(sp_mat3_closest_rotation(transpose(a)));
+}
+
+/// The same, but where many rotations are equally close, as for points on a line, it gives the one
+/// nearest to `previous`. A `previous` of zeros counts as the identity.
+float3x3 sp_closest_rotation_near(float3x3 a, float3x3 previous)
+{
+    return transpose(sp_mat3_closest_rotation_near(transpose(a), transpose(previous)));
+}
+
+/// The same with quaternions.
+float4 sp_closest_quat_near(float3x3 a, float4 previous)
+{
+    return sp_mat3_closest_quat_near(transpose(a), previous);
+}
+
+/// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
+float4 sp_closest_quat(float3x3 a)
+{
+    return sp_mat3_closest_quat(transpose(a));
+}
+
+/// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
+/// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
+/// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
+float3x3 sp_rotation_derivative(float3x3 a, float3x3 d)
+{
+    return transpose(sp_mat3_rotation_derivative(transpose(a), transpose(d)));
+}
+
+/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
+float3x3 sp_symmetric(float xx, float xy, float xz, float yy, float yz, float zz)
+{
+    return transpose(sp_mat3_symmetric(xx, xy, xz, yy, yz, zz));
+}
+
+/// The eigendecomposition of the symmetric matrix with a's lower triangle.
+/// The vectors of distinct values get the same signs on every device.
+SpMat3Eigen sp_eigh(float3x3 a)
+{
+    return sp_impl_transpose(sp_mat3_eigh(transpose(a)));
+}
+
+/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
+float3 sp_eigvalsh(float3x3 a)
+{
+    return sp_mat3_eigvalsh(transpose(a));
+}
+
+/// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
+/// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
+/// and otherwise rcond is 1e-6.
+float3x3 sp_pinv(float3x3 a, float rcond)
+{
+    return transpose(sp_mat3_pinv(transpose(a), rcond));
+}
+
+/// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
+/// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
+/// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
+SpMat3Svd sp_svd_jacobi(float3x3 a, uint sweeps, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat3_svd_jacobi(transpose(a), sweeps, opaque_zero));
+}
+
+/// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
+SpMat2Svd sp_svd(float2x2 a)
+{
+    return sp_impl_transpose(sp_mat2_svd(transpose(a)));
+}
+
+/// The same decomposition in NumPy's convention.
+SpMat2Svd sp_non_negative(SpMat2Svd svd)
+{
+    return sp_impl_transpose(sp_mat2_non_negative(sp_impl_transpose(svd)));
+}
+
+/// Multiplies the factors back together.
+float2x2 sp_recompose(SpMat2Svd svd)
+{
+    return transpose(sp_mat2_recompose(sp_impl_transpose(svd)));
+}
+
+/// The signed singular values alone.
+float2 sp_singular_values(float2x2 a)
+{
+    return sp_mat2_singular_values(transpose(a));
+}
+
+/// The signed polar decomposition.
+SpMat2Polar sp_polar(float2x2 a)
+{
+    return sp_impl_transpose(sp_mat2_polar(transpose(a)));
+}
+
+/// The polar decomposition as in SciPy.
+SpMat2Polar sp_polar_non_negative(float2x2 a)
+{
+    return sp_impl_transpose(sp_mat2_polar_non_negative(transpose(a)));
+}
+
+/// The rotation nearest to a.
+float2x2 sp_closest_rotation(float2x2 a)
+{
+    return transpose(sp_mat2_closest_rotation(transpose(a)));
+}
+
+/// The same, but `previous` where all rotations are equally close: to zero, and to a pure mirror.
+float2x2 sp_closest_rotation_near(float2x2 a, float2x2 previous)
+{
+    return transpose(sp_mat2_closest_rotation_near(transpose(a), transpose(previous)));
+}
+
+/// The same with quaternions that turn about z.
+float4 sp_closest_quat_near(float2x2 a, float4 previous)
+{
+    return sp_mat2_closest_quat_near(transpose(a), previous);
+}
+
+/// The closest rotation as a unit quaternion about z.
+float4 sp_closest_quat(float2x2 a)
+{
+    return sp_mat2_closest_quat(transpose(a));
+}
+
+/// How fast the closest rotation changes as a moves along d.
+float2x2 sp_rotation_derivative(float2x2 a, float2x2 d)
+{
+    return transpose(sp_mat2_rotation_derivative(transpose(a), transpose(d)));
+}
+
+/// The symmetric matrix with these entries.
+float2x2 sp_symmetric(float xx, float xy, float yy)
+{
+    return transpose(sp_mat2_symmetric(xx, xy, yy));
+}
+
+/// The eigendecomposition of the symmetric matrix with a's lower triangle.
+SpMat2Eigen sp_eigh(float2x2 a)
+{
+    return sp_impl_transpose(sp_mat2_eigh(transpose(a)));
+}
+
+/// The eigenvalues alone, ascending.
+float2 sp_eigvalsh(float2x2 a)
+{
+    return sp_mat2_eigvalsh(transpose(a));
+}
+
+/// The pseudo-inverse.
+float2x2 sp_pinv(float2x2 a, float rcond)
+{
+    return transpose(sp_mat2_pinv(transpose(a), rcond));
+}
+
+/// The same with no translation. The rotation is the closest to the columns brought to unit length,
+/// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
+/// With no shear, each column is rebuilt within 12 eps of its own length.
+SpTransform sp_decompose(float3x3 a)
+{
+    return sp_mat3_decompose(transpose(a));
+}
+
+/// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
+/// is that of a projective or a transposed matrix, and gives NaN.
+SpTransform sp_decompose(float4x4 m)
+{
+    return sp_mat4_decompose(transpose(m));
+}
+
+/// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
+float4x4 sp_compose(SpTransform parts)
+{
+    return transpose(sp_mat4_compose(parts));
+}
+
+/// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
+/// rows and columns are scaled.
+float sp_det(float3x3 a)
+{
+    return sp_mat3_det(transpose(a));
+}
+
+/// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
+float3x3 sp_inv(float3x3 a)
+{
+    return transpose(sp_mat3_inv(transpose(a)));
+}
+
+/// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
+float3x3 sp_sqrtm(float3x3 a)
+{
+    return transpose(sp_mat3_sqrtm(transpose(a)));
+}
+
+/// The inverse of the square root. It is NaN unless every eigenvalue is positive.
+float3x3 sp_inv_sqrtm(float3x3 a)
+{
+    return transpose(sp_mat3_inv_sqrtm(transpose(a)));
+}
+
+/// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
+float3x3 sp_logm(float3x3 a)
+{
+    return transpose(sp_mat3_logm(transpose(a)));
+}
+
+/// The exponential. If that of an eigenvalue overflows, every entry is infinite.
+float3x3 sp_expm(float3x3 a)
+{
+    return transpose(sp_mat3_expm(transpose(a)));
+}
+
+/// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
+float3x3 sp_clamp(float3x3 a, float low, float high)
+{
+    return transpose(sp_mat3_clamp(transpose(a), low, high));
+}
+
+/// The Hencky strain of a deformation gradient, which is half the logarithm of transpose(f) * f.
+/// Pass transpose(f) for the strain on the left, in the deformed frame. A flat f gives NaN.
+float3x3 sp_log_strain(float3x3 f)
+{
+    return transpose(sp_mat3_log_strain(transpose(f)));
+}
+
+/// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
+float3x3 sp_log_strain_of_displacement(float3x3 g)
+{
+    return transpose(sp_mat3_log_strain_of_displacement(transpose(g)));
+}
+
+/// How fast the square root changes as a moves along d.
+float3x3 sp_sqrtm_derivative(float3x3 a, float3x3 d)
+{
+    return transpose(sp_mat3_sqrtm_derivative(transpose(a), transpose(d)));
+}
+
+/// How fast its inverse changes as a moves along d.
+float3x3 sp_inv_sqrtm_derivative(float3x3 a, float3x3 d)
+{
+    return transpose(sp_mat3_inv_sqrtm_derivative(transpose(a), transpose(d)));
+}
+
+/// How fast the logarithm changes as a moves along d.
+float3x3 sp_logm_derivative(float3x3 a, float3x3 d)
+{
+    return transpose(sp_mat3_logm_derivative(transpose(a), transpose(d)));
+}
+
+/// How fast the exponential changes as a moves along d.
+float3x3 sp_expm_derivative(float3x3 a, float3x3 d)
+{
+    return transpose(sp_mat3_expm_derivative(transpose(a), transpose(d)));
+}
+
+/// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
+float3x3 sp_clamp_derivative(float3x3 a, float3x3 d, float low, float high)
+{
+    return transpose(sp_mat3_clamp_derivative(transpose(a), transpose(d), low, high));
+}
+
+/// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
+float sp_det(float2x2 a)
+{
+    return sp_mat2_det(transpose(a));
+}
+
+/// The inverse, or NaN.
+float2x2 sp_inv(float2x2 a)
+{
+    return transpose(sp_mat2_inv(transpose(a)));
+}
+
+/// The square root.
+float2x2 sp_sqrtm(float2x2 a)
+{
+    return transpose(sp_mat2_sqrtm(transpose(a)));
+}
+
+/// Its derivative along d.
+float2x2 sp_sqrtm_derivative(float2x2 a, float2x2 d)
+{
+    return transpose(sp_mat2_sqrtm_derivative(transpose(a), transpose(d)));
+}
+
+/// The inverse of the square root.
+float2x2 sp_inv_sqrtm(float2x2 a)
+{
+    return transpose(sp_mat2_inv_sqrtm(transpose(a)));
+}
+
+/// Its derivative along d.
+float2x2 sp_inv_sqrtm_derivative(float2x2 a, float2x2 d)
+{
+    return transpose(sp_mat2_inv_sqrtm_derivative(transpose(a), transpose(d)));
+}
+
+/// The logarithm.
+float2x2 sp_logm(float2x2 a)
+{
+    return transpose(sp_mat2_logm(transpose(a)));
+}
+
+/// Its derivative along d.
+float2x2 sp_logm_derivative(float2x2 a, float2x2 d)
+{
+    return transpose(sp_mat2_logm_derivative(transpose(a), transpose(d)));
+}
+
+/// The exponential.
+float2x2 sp_expm(float2x2 a)
+{
+    return transpose(sp_mat2_expm(transpose(a)));
+}
+
+/// Its derivative along d.
+float2x2 sp_expm_derivative(float2x2 a, float2x2 d)
+{
+    return transpose(sp_mat2_expm_derivative(transpose(a), transpose(d)));
+}
+
+/// The matrix with its eigenvalues held between low and high.
+float2x2 sp_clamp(float2x2 a, float low, float high)
+{
+    return transpose(sp_mat2_clamp(transpose(a), low, high));
+}
+
+/// Its derivative along d.
+float2x2 sp_clamp_derivative(float2x2 a, float2x2 d, float low, float high)
+{
+    return transpose(sp_mat2_clamp_derivative(transpose(a), transpose(d), low, high));
+}
+
+/// The Hencky strain of a deformation gradient.
+float2x2 sp_log_strain(float2x2 f)
+{
+    return transpose(sp_mat2_log_strain(transpose(f)));
+}
+
+/// The same for f = I + g.
+float2x2 sp_log_strain_of_displacement(float2x2 g)
+{
+    return transpose(sp_mat2_log_strain_of_displacement(transpose(g)));
+}
+
+/// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
+/// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
+SpMat3Polar sp_polar_derivative(float3x3 a, float3x3 d)
+{
+    return sp_impl_transpose(sp_mat3_polar_derivative(transpose(a), transpose(d)));
+}
+
+/// The gradient by a, from those by r and p.
+float3x3 sp_polar_gradient(float3x3 a, float3x3 by_r, float3x3 by_p)
+{
+    return transpose(sp_mat3_polar_gradient(transpose(a), transpose(by_r), transpose(by_p)));
+}
+
+/// The same for sp_mat3_polar_non_negative.
+SpMat3Polar sp_polar_derivative_non_negative(float3x3 a, float3x3 d)
+{
+    return sp_impl_transpose(sp_mat3_polar_derivative_non_negative(transpose(a), transpose(d)));
+}
+
+/// Likewise.
+float3x3 sp_polar_gradient_non_negative(float3x3 a, float3x3 by_r, float3x3 by_p)
+{
+    return transpose(sp_mat3_polar_gradient_non_negative(transpose(a), transpose(by_r), transpose(by_p)));
+}
+
+/// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
+SpMat3Svd sp_svd_derivative(SpMat3Svd svd, float3x3 d)
+{
+    return sp_impl_transpose(sp_mat3_svd_derivative(sp_impl_transpose(svd), transpose(d)));
+}
+
+/// The gradient by the matrix, from those `by` each factor. Pass the very factors that the loss used.
+float3x3 sp_svd_gradient(SpMat3Svd svd, SpMat3Svd by)
+{
+    return transpose(sp_mat3_svd_gradient(sp_impl_transpose(svd), sp_impl_transpose(by)));
+}
+
+/// How fast w and v change as their matrix moves along the symmetric part of d.
+SpMat3Eigen sp_eigh_derivative(SpMat3Eigen eigen, float3x3 d)
+{
+    return sp_impl_transpose(sp_mat3_eigh_derivative(sp_impl_transpose(eigen), transpose(d)));
+}
+
+/// The symmetric gradient by the matrix. By six packed numbers, double its entries off the diagonal.
+float3x3 sp_eigh_gradient(SpMat3Eigen eigen, SpMat3Eigen by)
+{
+    return transpose(sp_mat3_eigh_gradient(sp_impl_transpose(eigen), sp_impl_transpose(by)));
+}
+
+/// As for 3x3.
+SpMat2Polar sp_polar_derivative(float2x2 a, float2x2 d)
+{
+    return sp_impl_transpose(sp_mat2_polar_derivative(transpose(a), transpose(d)));
+}
+
+/// As for 3x3.
+float2x2 sp_polar_gradient(float2x2 a, float2x2 by_r, float2x2 by_p)
+{
+    return transpose(sp_mat2_polar_gradient(transpose(a), transpose(by_r), transpose(by_p)));
+}
+
+/// As for 3x3.
+SpMat2Polar sp_polar_derivative_non_negative(float2x2 a, float2x2 d)
+{
+    return sp_impl_transpose(sp_mat2_polar_derivative_non_negative(transpose(a), transpose(d)));
+}
+
+/// As for 3x3.
+float2x2 sp_polar_gradient_non_negative(float2x2 a, float2x2 by_r, float2x2 by_p)
+{
+    return transpose(sp_mat2_polar_gradient_non_negative(transpose(a), transpose(by_r), transpose(by_p)));
+}
+
+/// As for 3x3.
+SpMat2Svd sp_svd_derivative(SpMat2Svd svd, float2x2 d)
+{
+    return sp_impl_transpose(sp_mat2_svd_derivative(sp_impl_transpose(svd), transpose(d)));
+}
+
+/// As for 3x3.
+float2x2 sp_svd_gradient(SpMat2Svd svd, SpMat2Svd by)
+{
+    return transpose(sp_mat2_svd_gradient(sp_impl_transpose(svd), sp_impl_transpose(by)));
+}
+
+/// As for 3x3.
+SpMat2Eigen sp_eigh_derivative(SpMat2Eigen eigen, float2x2 d)
+{
+    return sp_impl_transpose(sp_mat2_eigh_derivative(sp_impl_transpose(eigen), transpose(d)));
+}
+
+/// As for 3x3.
+float2x2 sp_eigh_gradient(SpMat2Eigen eigen, SpMat2Eigen by)
+{
+    return transpose(sp_mat2_eigh_gradient(sp_impl_transpose(eigen), sp_impl_transpose(by)));
+}
+
+/// The signed SVD, with the same bits everywhere.
+SpMat3Svd sp_svd_reproducible(float3x3 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat3_svd_reproducible(transpose(a), opaque_zero));
+}
+
+/// The SVD in NumPy's convention, with the same bits everywhere.
+SpMat3Svd sp_svd_non_negative_reproducible(float3x3 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat3_svd_non_negative_reproducible(transpose(a), opaque_zero));
+}
+
+/// The signed polar decomposition, with the same bits everywhere.
+SpMat3Polar sp_polar_reproducible(float3x3 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat3_polar_reproducible(transpose(a), opaque_zero));
+}
+
+/// The polar decomposition as in SciPy, with the same bits everywhere.
+SpMat3Polar sp_polar_non_negative_reproducible(float3x3 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat3_polar_non_negative_reproducible(transpose(a), opaque_zero));
+}
+
+/// The rotation nearest to a, with the same bits everywhere.
+float3x3 sp_closest_rotation_reproducible(float3x3 a, uint opaque_zero)
+{
+    return transpose(sp_mat3_closest_rotation_reproducible(transpose(a), opaque_zero));
+}
+
+/// The closest rotation as a unit quaternion, with the same bits everywhere.
+float4 sp_closest_quat_reproducible(float3x3 a, uint opaque_zero)
+{
+    return sp_mat3_closest_quat_reproducible(transpose(a), opaque_zero);
+}
+
+/// The eigendecomposition from a's lower triangle, with the same bits everywhere.
+SpMat3Eigen sp_eigh_reproducible(float3x3 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat3_eigh_reproducible(transpose(a), opaque_zero));
+}
+
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
+/// 1e-6. Any other rcond below 1e-30 counts as zero.
+float3x3 sp_pinv_reproducible(float3x3 a, float rcond, uint opaque_zero)
+{
+    return transpose(sp_mat3_pinv_reproducible(transpose(a), rcond, opaque_zero));
+}
+
+/// As sp_mat3_svd_reproducible.
+SpMat2Svd sp_svd_reproducible(float2x2 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat2_svd_reproducible(transpose(a), opaque_zero));
+}
+
+/// As sp_mat3_svd_non_negative_reproducible.
+SpMat2Svd sp_svd_non_negative_reproducible(float2x2 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat2_svd_non_negative_reproducible(transpose(a), opaque_zero));
+}
+
+/// As sp_mat3_polar_reproducible.
+SpMat2Polar sp_polar_reproducible(float2x2 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat2_polar_reproducible(transpose(a), opaque_zero));
+}
+
+/// As sp_mat3_polar_non_negative_reproducible.
+SpMat2Polar sp_polar_non_negative_reproducible(float2x2 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat2_polar_non_negative_reproducible(transpose(a), opaque_zero));
+}
+
+/// As sp_mat3_closest_rotation_reproducible.
+float2x2 sp_closest_rotation_reproducible(float2x2 a, uint opaque_zero)
+{
+    return transpose(sp_mat2_closest_rotation_reproducible(transpose(a), opaque_zero));
+}
+
+/// As sp_mat3_closest_quat_reproducible.
+float4 sp_closest_quat_reproducible(float2x2 a, uint opaque_zero)
+{
+    return sp_mat2_closest_quat_reproducible(transpose(a), opaque_zero);
+}
+
+/// As sp_mat3_eigh_reproducible.
+SpMat2Eigen sp_eigh_reproducible(float2x2 a, uint opaque_zero)
+{
+    return sp_impl_transpose(sp_mat2_eigh_reproducible(transpose(a), opaque_zero));
+}
+
+/// As sp_mat3_pinv_reproducible.
+float2x2 sp_pinv_reproducible(float2x2 a, float rcond, uint opaque_zero)
+{
+    return transpose(sp_mat2_pinv_reproducible(transpose(a), rcond, opaque_zero));
 }
 
 #endif

@@ -86,6 +86,10 @@ struct SpImplCofactors {
     float det;
     char _pad3[12];
 };
+struct SpImplTwo {
+    metal::float3 x;
+    metal::float3 y;
+};
 struct SpImplSweep {
     metal::float3 diagonal;
     metal::float3 off;
@@ -223,7 +227,7 @@ inline SpImplIsolated sp_impl_isolated_eigenvector(
     metal::float3 diagonal,
     metal::float3 off
 ) {
-    metal::float2 gaps = metal::float2(diagonal.x) - diagonal.yz;
+    metal::float2 gaps = metal::max(metal::float2(diagonal.x) - diagonal.yz, metal::float2(-100000000000000000000000000000000000000.0));
     float first = (gaps.x + gaps.y) * 0.33333334;
     metal::float3 deviation_1 = metal::float3(first, metal::float2(first) - gaps);
     float unit = metal::rsqrt(((metal::dot(deviation_1, deviation_1) * 0.16666667) + (metal::dot(off, off) * 0.33333334)) + SP_IMPL_TINY);
@@ -231,17 +235,17 @@ inline SpImplIsolated sp_impl_isolated_eigenvector(
     metal::float3 o = off * unit;
     float r_5 = (0.5 * (((d_23.x * d_23.y) * d_23.z) - metal::dot(d_23, o * o))) + ((o.x * o.y) * o.z);
     bool is_smallest = r_5 < 0.0;
-    float _e45 = sp_impl_largest_root(metal::abs(r_5));
-    metal::float3 shifted = d_23 - metal::float3(is_smallest ? -(_e45) : _e45);
+    float _e48 = sp_impl_largest_root(metal::abs(r_5));
+    metal::float3 shifted = d_23 - metal::float3(is_smallest ? -(_e48) : _e48);
     metal::float3 minors = (shifted.yzx * shifted.zxy) - (o * o);
     metal::float3 mixed_5 = (o.yzx * o.zxy) - (shifted * o);
     float z_76 = static_cast<float>(metal::max(minors.x, minors.y) < minors.z);
     float y_4 = (minors.x < minors.y) ? (1.0 - z_76) : 0.0;
     metal::float3 pivot_2 = metal::float3((1.0 - z_76) - y_4, y_4, z_76);
     metal::float3 best = metal::float3x3(metal::float3(minors.x, mixed_5.zy), metal::float3(mixed_5.z, minors.y, mixed_5.x), metal::float3(mixed_5.yx, minors.z)) * pivot_2;
-    metal::float3 _e92 = sp_impl_vec3_polish(best * metal::rsqrt(metal::dot(best, best)));
-    metal::float3x3 _e93 = sp_impl_complete_basis_about(_e92, pivot_2);
-    return SpImplIsolated {_e93, is_smallest};
+    metal::float3 _e95 = sp_impl_vec3_polish(best * metal::rsqrt(metal::dot(best, best)));
+    metal::float3x3 _e96 = sp_impl_complete_basis_about(_e95, pivot_2);
+    return SpImplIsolated {_e96, is_smallest};
 }
 
 inline SpImplIsolated sp_impl_isolated_right_vector(
@@ -382,7 +386,7 @@ inline SpMat3Svd sp_impl_mat3_factors(
     return SpMat3Svd {_e35, _e44, metal::transpose(_e21)};
 }
 
-inline metal::float2x3 sp_impl_exact_product(
+inline SpImplTwo sp_impl_exact_product(
     metal::float3 a_3,
     metal::float3 b,
     uint z
@@ -403,7 +407,7 @@ inline metal::float2x3 sp_impl_exact_product(
     rest = _e30;
     metal::float3 _e32 = rest;
     metal::float3 _e34 = sp_impl_vec3_or((_e14 * _e16) + _e32, z);
-    return metal::float2x3(_e18, _e34);
+    return SpImplTwo {_e18, _e34};
 }
 
 inline metal::float3 sp_impl_exact_cross(
@@ -411,10 +415,10 @@ inline metal::float3 sp_impl_exact_cross(
     metal::float3 b_1,
     uint z_1
 ) {
-    metal::float2x3 _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
-    metal::float2x3 _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
-    metal::float3 _e12 = sp_impl_vec3_or(_e5[0] - _e8[0], z_1);
-    metal::float3 _e16 = sp_impl_vec3_or(_e5[1] - _e8[1], z_1);
+    SpImplTwo _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
+    SpImplTwo _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
+    metal::float3 _e12 = sp_impl_vec3_or(_e5.x - _e8.x, z_1);
+    metal::float3 _e16 = sp_impl_vec3_or(_e5.y - _e8.y, z_1);
     metal::float3 _e18 = sp_impl_vec3_or(_e12 + _e16, z_1);
     return _e18;
 }
@@ -1212,7 +1216,7 @@ inline void sp_impl_sort_pair(
     return;
 }
 
-inline metal::float2x3 sp_impl_pinned_turn_vectors(
+inline SpImplTwo sp_impl_pinned_turn_vectors(
     metal::float2 turn_4,
     metal::float3 p_3,
     metal::float3 q_5,
@@ -1221,7 +1225,7 @@ inline metal::float2x3 sp_impl_pinned_turn_vectors(
     metal::float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_19);
     metal::float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_19);
     metal::float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_19);
-    return metal::transpose(metal::float3x2(_e6, _e9, _e12));
+    return SpImplTwo {metal::float3(_e6.x, _e9.x, _e12.x), metal::float3(_e6.y, _e9.y, _e12.y)};
 }
 
 inline void sp_impl_eliminate(
@@ -1238,12 +1242,12 @@ inline void sp_impl_eliminate(
     metal::float2 turn_10 = (SP_IMPL_TINY < _e5) ? unit_3 : metal::float2(1.0, 0.0);
     metal::float3 _e18 = p_4.b;
     metal::float3 _e20 = q_6.b;
-    metal::float2x3 _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
+    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
     metal::float3 _e23 = p_4.basis;
     metal::float3 _e25 = q_6.basis;
-    metal::float2x3 _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
-    p_4 = SpImplColumn {_e21[0], _e26[0]};
-    q_6 = SpImplColumn {_e21[1], _e26[1]};
+    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
+    p_4 = SpImplColumn {_e21.x, _e26.x};
+    q_6 = SpImplColumn {_e21.y, _e26.y};
     return;
 }
 

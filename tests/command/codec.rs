@@ -55,7 +55,7 @@ fn other_programs_pngs_are_read() {
     with_chunk(r#"{"version":1,"format":"u16","shape":[1],"added later":0}"#);
     assert_eq!(shell.ok("unpack other.png -o -").out, "values\n9.0\n");
     for (text, cause) in [
-        (r#"{"version":3}"#, "version 3"),
+        (r#"{"version":4}"#, "version 4"),
         (r#"{"version":2,"image":"opaque","shape":[1,1]}"#, "no range"),
         (r#"{"version":1,"format":"u16","shape":[4,4,2]}"#, "cropped or resized"),
         ("{", "damaged"),

@@ -102,5 +102,7 @@ fn a_kernel_must_be_named_whole() {
         shell.fails(2, &format!("shader --kernel {id}")).says("no compute kernel has the id");
     }
     shell.fails(2, "shader");
+    shell.fails(2, "shader --kernel eigh/mat3 --lang cpp").says("export its library");
+    assert!(shell.ok("shader --lang unity").out.contains("SpMat3Svd sp_svd(float3x3 a)"));
     shell.fails(2, "shader linalg --kernel svd/mat3/direct");
 }

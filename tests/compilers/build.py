@@ -6,6 +6,7 @@ and matrix kernel, for `src/conformance/foreign.rs` to judge. FOLDER must hold M
 
 import os
 import re
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -28,7 +29,7 @@ KERNELS = [
     ("closest-quat/mat{n}", "closest_quat(a)", "float4", {"": "q"}),
     ("eigh/mat{n}", "eigh(a)", "SpMat{n}Eigen", {".w": "v", ".v": "m"}),
     ("eigvalsh/mat{n}", "eigvalsh(a)", "float{n}", {"": "v"}),
-    ("pinv/mat{n}", "pinv(a, 1e-6)", "float{n}x{n}", {"": "m"}),
+    ("pinv/mat{n}", "pinv(a, -1.0)", "float{n}x{n}", {"": "m"}),
 ]
 # These take an opaque zero, and have a hash.
 KERNELS += [
@@ -44,6 +45,8 @@ WHOLE = "svd/mat3/direct svd/mat3/jacobi eigh/mat2 pinv/mat3a pack/e4m11/nearest
 WHOLE += " normalize/vec3/truncate/speeds normalize/vec2/sgdk/speed64"
 WHOLE += " decompose/mat3/4x4 decompose/mat3a/3x4 rotation-derivative/mat2"
 WHOLE += " svd/mat3/reproducible normalize32/vec3/nearest/speeds length/vec2"
+WHOLE += " logm/mat3 svd-gradient/mat3 pack-direction/quat16"
+COALESCED = "svd/mat3/direct eigh/mat3 polar/mat3 normalize32/vec3/nearest/speeds"
 
 
 def run(*arguments):
@@ -68,26 +71,29 @@ def compile_hlsl(compiler, stage, entry, sources):
 
 
 def calls_of(library):
-    """A pixel shader that depends on every public function, with arguments it cannot foresee."""
-    text = (TRANSLATED / f"{library}.hlsl").read_text()
-    body = ""
+    """Pixel shaders that depend on every public function, with arguments they cannot foresee."""
+    text, calls = (TRANSLATED / f"{library}.hlsl").read_text(), []
     for kind, name, parameters in re.findall(r"(?m)^(\w+) (sp_(?!impl)\w+)\((.*)\)$", text):
         types = [parameter.rsplit(" ", 1)[0] for parameter in parameters.split(", ")]
         arguments = ["field" if t.startswith("Texture") else f"({t})x" for t in types]
-        body += f"x += (float)({kind}){name}({', '.join(arguments)});\n"
-    assert body.count("\n") >= 7
-    return (
-        f"Texture2D<float4> field;\nfloat4 main(float x : X) : SV_Target {{\n{body}return x;\n}}\n"
-    )
+        calls.append(f"y += (float)({kind}){name}({', '.join(arguments)});\n")
+    assert len(calls) >= 7
+    # A compiler's time grows faster than its shader.
+    for first in range(0, len(calls), 4):
+        body = "float y = 0;\n" + "".join(calls[first : first + 4]) + "return y;"
+        yield f"{text}Texture2D<float4> field;\nfloat4 main(float x : X) : SV_Target {{\n{body}}}\n"
 
 
 def check_acceptance():
     libraries = ["linalg", "codec", "fixed"]
     twice_over = "".join((TRANSLATED / f"{name}.hlsl").read_text() for name in libraries * 2)
+    calls = [shader for name in libraries for shader in calls_of(name)]
     whole = [[COMMAND, "shader", "--kernel", id, "--lang", "hlsl"] for id in WHOLE.split()]
+    whole += [[*whole[0][:3], id, *whole[0][4:], "--coalesced"] for id in COALESCED.split()]
     whole = [subprocess.check_output(line, text=True) for line in whole]
+    assert all("groupshared" in text for text in whole[-len(COALESCED.split()) :])
     for compiler in ["2018", "2021", "fxc"]:
-        compile_hlsl(compiler, "ps", "main", [twice_over + calls_of(name) for name in libraries])
+        compile_hlsl(compiler, "ps", "main", [twice_over + calls[0], *calls])
         compile_hlsl(compiler, "cs", "sp_main", whole)
         print(f"{compiler}: three libraries and {len(whole)} whole kernels compile with no warning")
 
@@ -129,17 +135,42 @@ def link(group, name, sizes, *parts):
     run("clang", "-O1", "-w", *flags, HERE / "filter.c", *parts, "-lm", "-o", f"{group}/{name}")
 
 
-def build_dxc():
+def link_listing(group, name, sizes, listing):
     """A vertex shader's inputs and outputs are scalar calls, so its listing is plain LLVM."""
+    code = re.sub(r"(?m)^(target|!).*|, !.*| fast\b", "", listing).replace("@main", "@shader")
+    (FOLDER / "shader.ll").write_text(code)
+    link(group, name, sizes, "shader.ll", HERE / "dxil.c")
+
+
+def build_dxc():
     library, kernels = (TRANSLATED / "linalg.hlsl").read_text(), list(wrappers())
     head = "void main(float input[{INPUTS}] : A, uint zero : Z, out float output[{OUTPUTS}] : R)"
     sources = [f"{library}{head.format(**sizes)} {{\n{body}}}" for _, sizes, body in kernels]
     for (name, sizes, _), listing in zip(
         kernels, compile_hlsl("2021", "vs", "main", sources), strict=True
     ):
-        code = re.sub(r"(?m)^(target|!).*|, !.*| fast\b", "", listing).replace("@main", "@shader")
-        (FOLDER / "shader.ll").write_text(code)
-        link("dxc", name, sizes, "shader.ll", HERE / "dxil.c")
+        link_listing("dxc", name, sizes, listing)
+
+
+def check_column_vectors():
+    """The manual's example for Unity, and the factors of an SVD, on an unsymmetric matrix."""
+    manual = (HERE.parents[1] / "docs/languages.md").read_text()
+    example = re.search(r'(?s)```hlsl\n#include "linalg.hlsl"(.*?)```', manual)[1]
+    main = """void main(float input[9] : A, out float output[9] : R) {
+        float3x3 a = (float3x3)input;
+        SpMat3Svd f = sp_svd(a);
+        float3 x = float3(1, 0, 0), turned = turned_without_stretch(a, x);
+        float3 rebuilt = mul(f.u, f.s * mul(f.vt, x)), axis = sp_closest_quat(a).xyz;
+        output = (float[9])float3x3(turned, rebuilt, axis);
+    }"""
+    source = (TRANSLATED / "linalg.hlsl").read_text() + example + main
+    [listing] = compile_hlsl("2021", "vs", "main", [source])
+    link_listing("unity", "example", {"INPUTS": 9, "OUTPUTS": 9}, listing)
+    rows = struct.pack("9f", 0, -3, 0, 2, 0, 0, 0, 0, 1)
+    got = struct.unpack("9f", subprocess.check_output([FOLDER / "unity/example"], input=rows))
+    right = [0, 1, 0, 0, 2, 0, 0, 0, 0.5**0.5]
+    assert all(abs(x - y) < 1e-6 for x, y in zip(got, right, strict=True)), got
+    print("DXC: mul(m, v) turns x to y")
 
 
 def build_metal():
@@ -165,6 +196,7 @@ def build_lapack():
 
 run("x86_64-w64-mingw32-gcc", "-w", "-municode", HERE / "hlslc.c", "-o", "hlslc.exe", "-lole32")
 check_acceptance()
+check_column_vectors()
 build_dxc()
 build_metal()
 build_lapack()

@@ -149,13 +149,13 @@ fn one_reproducible_matrix_has_the_bits_of_its_kernel() {
     let of = |kernel: Kernel| {
         let kernel = kernel.reproducible().unwrap();
         let mut outputs =
-            Vec::from_iter(kernel.output_sizes().iter().map(|size| vec![0u32; size / 4]));
+            Vec::from_iter(kernel.output_sizes().iter().map(|size| vec![0f32; size / 4]));
         outputs
             .iter_mut()
             .fold(Job::new(&kernel).read(&a), |job, output| job.write(output))
             .run()
             .unwrap();
-        outputs.concat()
+        bits(&[&outputs.concat()])
     };
     for signs in [Signs::Signed, Signs::NonNegative] {
         let (svd, polar) = (one::svd(a, signs), one::polar(a, signs));

@@ -122,7 +122,7 @@ fn numbers_of_another_type_are_refused_with_both_names() {
     ] {
         refused(result, ErrorKind::Argument, cause);
     }
-    job(&rotation).read(&[0u8; 32]).write(&mut [0u32; 8]).run().unwrap();
+    job(&rotation).read(&[0u8; 32]).write(&mut [0u8; 32]).run().unwrap();
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn every_adapter_passes_the_suite() {
         id.contains("/reproducible/") && !id.ends_with("/frozen") && !id.ends_with("/any-bits")
     };
     let suite = select(all.clone(), &[], &Vec::from_iter(all.ids().filter(is_left)));
-    let cases = suite.ids().filter(|id| !id.contains("/dmat")).count();
+    let cases = suite.ids().filter(|id| !id.contains("/dmat") && !id.contains("/dvec")).count();
     for device in devices() {
         let report = suite.run(device, |_| {});
         assert!(report.passed() && report.outcomes.len() == cases, "{report}");

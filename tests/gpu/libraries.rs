@@ -89,6 +89,7 @@ fn the_translations_that_are_checked_in_are_current_and_keep_the_contracts() {
         (Language::Glsl, "glsl"),
         (Language::GlslEs, "es.glsl"),
         (Language::Msl, "metal"),
+        (Language::Godot, "gdshaderinc"),
     ];
     for (library, (language, extension)) in
         Library::ALL.iter().flat_map(|l| forms.map(|form| (l, form)))
@@ -102,6 +103,30 @@ fn the_translations_that_are_checked_in_are_current_and_keep_the_contracts() {
             assert!(stored.contains(contract), "{library}.{extension} lacks {contract}");
         }
     }
+    let header = Library::translate_together(Library::ALL, Language::Cpp).unwrap();
+    let stored = std::fs::read_to_string(format!("{folder}/sigmapack.hpp")).unwrap();
+    assert!(stored == header, "sigmapack.hpp: run scripts/translate");
+    assert!(
+        header.contains("from 1/16 up.\nSIGMAPACK_FUNCTION unsigned e4m11_encode(float value)")
+    );
+}
+
+#[test]
+fn every_name_that_a_shader_declares_has_our_prefix() {
+    for &language in Language::ALL {
+        let text = Library::translate_together(Library::ALL, language).unwrap();
+        let heads = text.lines().filter(|line| line.starts_with(char::is_alphabetic));
+        let heads = heads.filter_map(|line| Some(&line[..line.find(['(', '{', '=', ':'])?]));
+        let names = heads.filter_map(|head| head.split_whitespace().skip(1).last());
+        let strays =
+            names.filter(|name| !name.to_lowercase().starts_with("sp") && *name != "metal");
+        // The header has a namespace instead.
+        assert!(
+            language == Language::Cpp || strays.clone().count() == 0,
+            "{:?}",
+            Vec::from_iter(strays)
+        );
+    }
 }
 
 #[test]
@@ -113,7 +138,10 @@ fn translations_keep_every_name_and_add_no_entry_point() {
         let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
         for line in public_declarations(library) {
             let name = line.split([' ', '(', ':']).nth(1).unwrap();
-            assert!(words.contains(&name), "no {name} in {library} as {language}");
+            assert!(
+                words.contains(&name) || language == Language::Cpp,
+                "no {name} in {library} as {language}"
+            );
         }
         assert!(!text.contains("#version") && !text.contains("main("), "{library} as {language}");
     }

@@ -20,14 +20,17 @@ fn codecs_keep_their_bits() {
             for rounding in [Rounding::Nearest, Rounding::Truncate] {
                 let packing = name.parse::<Packing>().unwrap().with_rounding(rounding);
                 let (pack, unpack) = (Kernel::pack(packing), Kernel::unpack(packing));
-                // Users hold texels as words, and floats as their bits.
-                let (mut texels, mut back) = (vec![0u32; COUNT], vec![0u32; 2 * COUNT]);
+                // Users hold texels as words.
+                let (mut texels, mut back) = (vec![0u32; COUNT], vec![0f32; 2 * COUNT]);
                 let job = Job::new(&pack).read(pairs).write(&mut texels);
                 device.run(&mut job.through_texture(100)).unwrap();
                 device.run(&mut Job::new(&unpack).read(&texels).write(&mut back)).unwrap();
                 let last = texels[COUNT - 1].to_ne_bytes();
                 assert_eq!(packing.encode(pairs[COUNT - 1]), last);
-                assert_eq!(packing.decode(last).map(f32::to_bits), back[2 * COUNT - 2..]);
+                assert_eq!(
+                    cast_slice::<_, u32>(&packing.decode(last)),
+                    cast_slice::<_, u32>(&back[2 * COUNT - 2..])
+                );
                 all.extend([cast_slice::<_, u8>(&texels), cast_slice(&back)].concat());
             }
         }

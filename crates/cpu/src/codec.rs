@@ -4,11 +4,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use sigmapack_gpu::codec::single::{E4M11, F16, INFINITY, SmallFloat};
-use sigmapack_gpu::codec::{ByteOrder, CodecCall, Direction, Fit, Format, Packing, Rounding};
+use sigmapack_gpu::codec::{ByteOrder, CodecCall, Direction, Format, Packing, Rounding};
 
-use crate::BLOCK;
 use crate::prefetch::fetch_beyond;
 use crate::twin::PackedTwin;
+use crate::{BLOCK, fitted};
 
 /// 2^23. In a sum with it, a smaller float is rounded to a whole number, left in the low bits.
 const WHOLE: f32 = 8_388_608.0;
@@ -24,14 +24,10 @@ pub(crate) fn twin(call: CodecCall, level: Level) -> Box<PackedTwin<'static>> {
             directions::<false>(level, format, codes, numbers)
         }
         (CodecCall::PackFitted(fits), pairs, texels) => {
-            fitted(fits, pairs, texels, |fit, value| {
-                fit.encode(f32::from_ne_bytes(value).into()).to_be_bytes()
-            });
+            dispatch!(level, _simd => fitted::pack(fits, pairs, texels))
         }
         (CodecCall::UnpackFitted(fits), texels, pairs) => {
-            fitted(fits, texels, pairs, |fit, code| {
-                (fit.decode(u16::from_be_bytes(code)) as f32).to_ne_bytes()
-            });
+            dispatch!(level, _simd => fitted::unpack(fits, texels, pairs))
         }
     })
 }
@@ -71,18 +67,6 @@ fn directions<const PACKS: bool>(level: Level, format: Direction, input: &[u8], 
         Direction::Quat10 => each::<PACKS, 4, 4>(Direction::Quat10, input, output),
         _ => each::<PACKS, 4, 8>(Direction::Quat16, input, output),
     });
-}
-
-/// `convert` takes each half of an item, with its fit.
-fn fitted<const FROM: usize, const TO: usize>(
-    fits: [Fit; 2],
-    input: &[u8],
-    output: &mut [u8],
-    convert: impl Fn(Fit, [u8; FROM]) -> [u8; TO],
-) {
-    for (at, (from, to)) in input.as_chunks().0.iter().zip(output.as_chunks_mut().0).enumerate() {
-        *to = convert(fits[at % 2], *from);
-    }
 }
 
 fn pack(level: Level, packing: Packing, pairs: &[u8], texels: &mut [u8]) {

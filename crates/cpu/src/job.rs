@@ -182,6 +182,11 @@ impl<'a> Job<'a> {
         self.share_out(level, threads, &mut own, twin)
     }
 
+    /// On this thread, for a program that is to hold no code for others.
+    pub fn run_alone(&mut self, twin: &mut Twin<'_>) -> Result<()> {
+        self.whole().map(|whole| driver::run(Level::new(), whole, twin))
+    }
+
     pub fn by(self, route: Route) -> Self {
         Self { route, ..self }
     }

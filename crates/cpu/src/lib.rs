@@ -6,6 +6,7 @@ mod codec;
 mod driver;
 mod element;
 mod few;
+mod fitted;
 #[warn(missing_docs)]
 pub mod fixed;
 #[warn(missing_docs)]
@@ -31,3 +32,6 @@ pub const UNWRITTEN: u8 = 0x7f;
 
 /// A packed twin takes a multiple of this many items. Any multiple keeps every array aligned.
 pub const BLOCK: usize = 64;
+
+/// The npm package's build, which visitors download, leaves out the twins that it does not offer.
+const IS_FOR_NPM: bool = cfg!(sigmapack_npm);

@@ -36,6 +36,7 @@ impl Twin<'static> {
                     .map(|port| port.shape().iter().product::<usize>());
                 Some(Self::Planes(linalg::twin(call, numbers.sum(), level)))
             }
+            Call::Codec(_) | Call::Fixed(_) if crate::IS_FOR_NPM => None,
             Call::Codec(call) => Some(Self::Packed(codec::twin(call, level))),
             Call::Fixed(call) => Some(Self::Packed(fixed::twin(call, level))),
             Call::Points(call) => Some(Self::Packed(points::twin(kernel, call, level))),

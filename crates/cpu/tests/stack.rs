@@ -7,13 +7,14 @@ use sigmapack_gpu::manifest;
 fn every_kernel_runs_on_a_small_stack() {
     let all = || {
         for kernel in manifest::entries().into_iter().flat_map(|entry| entry.kernels) {
-            let arrays =
-                |sizes: Vec<usize>| Vec::from_iter(sizes.iter().map(|size| vec![1u8; 70 * size]));
+            let arrays = |sizes: Vec<usize>, byte: u8| {
+                Vec::from_iter(sizes.iter().map(|size| vec![byte; 70 * size]))
+            };
             let (inputs, mut outputs) =
-                (arrays(kernel.input_sizes()), arrays(kernel.output_sizes()));
+                (arrays(kernel.input_sizes(), 1), arrays(kernel.output_sizes(), 2));
             let job = inputs.iter().fold(Job::new(&kernel), |job, input| job.read(input));
             outputs.iter_mut().fold(job, |job, output| job.write(output)).run_serial().unwrap();
-            assert!(outputs.concat().iter().any(|&byte| byte != 1), "{kernel:?}");
+            assert!(outputs.concat().iter().any(|&byte| byte != 2), "{kernel:?}");
         }
         assert_eq!(linalg::svd([0.0, 2.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 1.0]).s, [4.0, 2.0, -1.0]);
     };

@@ -176,6 +176,12 @@ impl Kernel {
 
 /// The same as JSON, with each kernel's id, ports and error bounds.
 pub fn json() -> String {
+    json_with_images(&[])
+}
+
+/// The command knows the kinds of image, which are no kernel's business.
+#[doc(hidden)]
+pub fn json_with_images(images: &[String]) -> String {
     // All of this text is ours, and is quoted as JSON would.
     let port = |placement: &Placement| {
         let (port, stride) = (placement.port, placement.stride);
@@ -208,5 +214,7 @@ pub fn json() -> String {
         )
     };
     let operations = Vec::from_iter(entries().into_iter().map(entry)).join(",\n  ");
-    format!("{{\"version\": 1, \"operations\": [\n  {operations}\n]}}\n")
+    let images =
+        if images.is_empty() { String::new() } else { format!("\"images\": {images:?}, ") };
+    format!("{{\"version\": 1, {images}\"operations\": [\n  {operations}\n]}}\n")
 }

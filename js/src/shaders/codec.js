@@ -205,12 +205,16 @@ const SP_OPAQUE_IMAGE: u32 = 1u;
 const SP_STACKED_IMAGE: u32 = 2u;
 /// One code, in an r16unorm texture.
 const SP_GRAY16_IMAGE: u32 = 3u;
-/// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
+/// One code, in R and A: how the JavaScript loader gives a 16-bit PNG.
 const SP_GRAY_ALPHA_IMAGE: u32 = 4u;
 /// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 const SP_TERRAIN_RGB_IMAGE: u32 = 5u;
 /// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 const SP_TERRARIUM_IMAGE: u32 = 6u;
+/// A wind map: two codes of 8 bits, in R and G. A cell that is not opaque is missing.
+const SP_RG8_IMAGE: u32 = 7u;
+/// One code of 24 bits, in R, G and B. The raster's \`nodata\` is not read.
+const SP_RGB24_IMAGE: u32 = 8u;
 
 /// How to read a texture whose codes are fitted to a range: a value is low + code * quantum. That is
 /// the range's step, which is a function's name in shaders.
@@ -230,7 +234,8 @@ fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
         let known = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u));
         return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, known, vec2u(0xffffffu));
     }
-    return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, raster.nodata);
+    let nodata = select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE);
+    return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, nodata);
 }
 
 /// The raster's width and height, in cells.
@@ -252,10 +257,12 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
         codes = vec2u(color.xx * 65535.0 + 0.5);
     } else if raster.image == SP_GRAY_ALPHA_IMAGE {
         codes = sp_bytes_to_codes(bytes.xwxw);
+    } else if raster.image == SP_RG8_IMAGE {
+        codes = bytes.xy;
     } else if raster.image != SP_RGBA_IMAGE {
         codes = (codes.xx << vec2u(8u)) | bytes.zz;
     }
-    if bytes.w == 0u && raster.image != SP_RGBA_IMAGE && raster.image != SP_GRAY_ALPHA_IMAGE {
+    if bytes.w < select(1u, 255u, raster.image == SP_RG8_IMAGE) && raster.image != SP_RGBA_IMAGE && raster.image != SP_GRAY_ALPHA_IMAGE {
         return SpCell(vec2f(0.0), vec2f(0.0));
     }
     return sp_raster_decode(codes, raster);
@@ -266,9 +273,29 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
 fn sp_raster_sample(texels: texture_2d<f32>, uv: vec2f, raster: SpRaster) -> SpCell {
     let size = vec2f(sp_raster_size(texels, raster));
     let position = clamp(uv * size - 0.5, vec2f(0.0), size - 1.0);
-    let low = vec2i(position);
-    let high = vec2i(ceil(position));
-    let weight = position - floor(position);
+    return sp_impl_blend_four(texels, vec2i(position), vec2i(ceil(position)), position - floor(position), raster);
+}
+
+/// The same for a field that goes around the globe: x repeats, and the last column blends into the
+/// first. No column may be stored twice.
+fn sp_raster_sample_wrapped(texels: texture_2d<f32>, uv: vec2f, raster: SpRaster) -> SpCell {
+    let size = vec2f(sp_raster_size(texels, raster));
+    let position = vec2f((uv.x - floor(uv.x)) * size.x - 0.5, clamp(uv.y * size.y - 0.5, 0.0, size.y - 1.0));
+    let low = floor(position);
+    let high = ceil(position);
+    let left = select(low.x, size.x - 1.0, low.x < 0.0);
+    let right = select(high.x, 0.0, high.x >= size.x);
+    return sp_impl_blend_four(texels, vec2i(vec2f(left, low.y)), vec2i(vec2f(right, high.y)), position - low, raster);
+}
+
+/// The same for a tile whose outer rows and columns its neighbours have too: \`uv\` runs from the middle
+/// of the first cell to the middle of the last, so two tiles agree along their edge.
+fn sp_raster_sample_tile(texels: texture_2d<f32>, uv: vec2f, raster: SpRaster) -> SpCell {
+    let position = clamp(uv, vec2f(0.0), vec2f(1.0)) * vec2f(sp_raster_size(texels, raster) - 1);
+    return sp_impl_blend_four(texels, vec2i(position), vec2i(ceil(position)), position - floor(position), raster);
+}
+
+fn sp_impl_blend_four(texels: texture_2d<f32>, low: vec2i, high: vec2i, weight: vec2f, raster: SpRaster) -> SpCell {
     let top = sp_impl_blend(sp_raster_load(texels, low, raster), sp_raster_load(texels, vec2i(high.x, low.y), raster), weight.x);
     let bottom = sp_impl_blend(sp_raster_load(texels, vec2i(low.x, high.y), raster), sp_raster_load(texels, high, raster), weight.x);
     let all_four = sp_impl_blend(top, bottom, weight.y);
@@ -347,7 +374,7 @@ fn sp_impl_integers(bits: vec4u, usual: vec4u) -> SpImplIntegers {
 }
 
 // All 64 bits, the low word first.
-fn sp_impl_long_product(a: u32, b: u32) -> vec2u {
+fn sp_impl_whole_product(a: u32, b: u32) -> vec2u {
     let middle = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
     let other = (a & 0xffffu) * (b >> 16u) + (middle & 0xffffu);
     return vec2u(a * b, (a >> 16u) * (b >> 16u) + (middle >> 16u) + (other >> 16u));
@@ -370,10 +397,11 @@ fn sp_impl_oct_encode(bits: vec3u, width: u32) -> u32 {
         let z = one - code.x - code.y;
         let v = vec3u(code + select(0u, z, z > one), z);
         // The cross product is small, so it is exact although its terms wrap. The sine's square is miss.x / miss.y.
-        let across = vec3u(abs(bitcast<vec3i>(v.yzx * n.zxy - v.zxy * n.yzx))) >> vec3u(11u);
+        let skew = v.yzx * n.zxy - v.zxy * n.yzx;
+        let across = min(skew, 0u - skew) >> vec3u(11u);
         let miss = vec2u(across.x * across.x + across.y * across.y + across.z * across.z, v.x * v.x + v.y * v.y + v.z * v.z);
-        let own = sp_impl_long_product(miss.x, least.y);
-        let other = sp_impl_long_product(least.x, miss.y);
+        let own = sp_impl_whole_product(miss.x, least.y);
+        let other = sp_impl_whole_product(least.x, miss.y);
         if own.y < other.y || (own.y == other.y && own.x < other.x) {
             // A component that decodes to zero is positive, so that encoding it again changes nothing.
             best = code * (1u - 2u * given.signs.xy * min(v.xy, vec2u(1u)));
@@ -528,12 +556,16 @@ const uint SP_OPAQUE_IMAGE = 1u;
 const uint SP_STACKED_IMAGE = 2u;
 /// One code, in an r16unorm texture.
 const uint SP_GRAY16_IMAGE = 3u;
-/// One code, in R and A: how the JavaScript loader gets a 16-bit PNG through a browser.
+/// One code, in R and A: how the JavaScript loader gives a 16-bit PNG.
 const uint SP_GRAY_ALPHA_IMAGE = 4u;
 /// Mapbox's heights, in metres. White cells are missing, and the raster's other members are not read.
 const uint SP_TERRAIN_RGB_IMAGE = 5u;
 /// Mapzen's heights, likewise. Cells whose red is zero are missing too.
 const uint SP_TERRARIUM_IMAGE = 6u;
+/// A wind map: two codes of 8 bits, in R and G. A cell that is not opaque is missing.
+const uint SP_RG8_IMAGE = 7u;
+/// One code of 24 bits, in R, G and B. The raster's \`nodata\` is not read.
+const uint SP_RGB24_IMAGE = 8u;
 
 
 uint sp_impl_round_shift(uint value, uint shift, bool nearest) {
@@ -730,18 +762,18 @@ vec2 sp_texel_decode(vec4 color_1, uvec2 formats_1) {
 vec2 sp_sample_bilinear(highp sampler2D texels, vec2 uv, uvec2 formats_2) {
     vec2 size_6 = vec2(uvec2(textureSize(texels, 0).xy));
     vec2 position = clamp(((uv * size_6) - vec2(0.5)), vec2(0.0), (size_6 - vec2(1.0)));
-    ivec2 low = ivec2(position);
-    ivec2 high = ivec2(ceil(position));
-    vec2 weight_1 = (position - floor(position));
-    vec4 _e22 = texelFetch(texels, low, 0);
+    ivec2 low_1 = ivec2(position);
+    ivec2 high_1 = ivec2(ceil(position));
+    vec2 weight_2 = (position - floor(position));
+    vec4 _e22 = texelFetch(texels, low_1, 0);
     vec2 _e23 = sp_texel_decode(_e22, formats_2);
-    vec4 _e28 = texelFetch(texels, ivec2(high.x, low.y), 0);
+    vec4 _e28 = texelFetch(texels, ivec2(high_1.x, low_1.y), 0);
     vec2 _e29 = sp_texel_decode(_e28, formats_2);
-    vec4 _e34 = texelFetch(texels, ivec2(low.x, high.y), 0);
+    vec4 _e34 = texelFetch(texels, ivec2(low_1.x, high_1.y), 0);
     vec2 _e35 = sp_texel_decode(_e34, formats_2);
-    vec4 _e37 = texelFetch(texels, high, 0);
+    vec4 _e37 = texelFetch(texels, high_1, 0);
     vec2 _e38 = sp_texel_decode(_e37, formats_2);
-    return mix(mix(_e23, _e29, weight_1.x), mix(_e35, _e38, weight_1.x), weight_1.y);
+    return mix(mix(_e23, _e29, weight_2.x), mix(_e35, _e38, weight_2.x), weight_2.y);
 }
 
 SpCell sp_impl_cell(vec2 value_3, uvec2 codes_2, uvec2 nodata) {
@@ -760,8 +792,9 @@ SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
         SpCell _e38 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), known, uvec2(16777215u));
         return _e38;
     }
-    SpCell _e45 = sp_impl_cell((raster.low + (vec2(codes_3) * raster.quantum)), codes_3, raster.nodata);
-    return _e45;
+    uvec2 nodata_1 = ((raster.image >= SP_RG8_IMAGE) ? uvec2(16777216u) : raster.nodata);
+    SpCell _e51 = sp_impl_cell((raster.low + (vec2(codes_3) * raster.quantum)), codes_3, nodata_1);
+    return _e51;
 }
 
 /// The raster's width and height, in cells.
@@ -794,55 +827,84 @@ SpCell sp_raster_load(highp sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
                     uvec2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
                     codes_4 = _e54;
                 } else {
-                    if ((raster_2.image != SP_RGBA_IMAGE)) {
-                        uvec2 _e58 = codes_4;
-                        codes_4 = ((_e58.xx << uvec2(8u)) | bytes_1.zz);
+                    if ((raster_2.image == SP_RG8_IMAGE)) {
+                        codes_4 = bytes_1.xy;
+                    } else {
+                        if ((raster_2.image != SP_RGBA_IMAGE)) {
+                            uvec2 _e62 = codes_4;
+                            codes_4 = ((_e62.xx << uvec2(8u)) | bytes_1.zz);
+                        }
                     }
                 }
             }
         }
     }
-    if ((bytes_1.w == 0u)) {
+    if ((bytes_1.w < ((raster_2.image == SP_RG8_IMAGE) ? 255u : 1u))) {
         local_3 = (raster_2.image != SP_RGBA_IMAGE);
     } else {
         local_3 = false;
     }
-    bool _e74 = local_3;
-    if (_e74) {
+    bool _e83 = local_3;
+    if (_e83) {
         local_4 = (raster_2.image != SP_GRAY_ALPHA_IMAGE);
     } else {
         local_4 = false;
     }
-    bool _e81 = local_4;
-    if (_e81) {
+    bool _e90 = local_4;
+    if (_e90) {
         return SpCell(vec2(0.0), vec2(0.0));
     }
-    uvec2 _e87 = codes_4;
-    SpCell _e88 = sp_raster_decode(_e87, raster_2);
-    return _e88;
+    uvec2 _e96 = codes_4;
+    SpCell _e97 = sp_raster_decode(_e96, raster_2);
+    return _e97;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight) {
     return SpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
 }
 
+SpCell sp_impl_blend_four(highp sampler2D texels_3, ivec2 low, ivec2 high, vec2 weight_1, SpRaster raster_3) {
+    SpCell _e5 = sp_raster_load(texels_3, low, raster_3);
+    SpCell _e9 = sp_raster_load(texels_3, ivec2(high.x, low.y), raster_3);
+    SpCell _e11 = sp_impl_blend(_e5, _e9, weight_1.x);
+    SpCell _e15 = sp_raster_load(texels_3, ivec2(low.x, high.y), raster_3);
+    SpCell _e16 = sp_raster_load(texels_3, high, raster_3);
+    SpCell _e18 = sp_impl_blend(_e15, _e16, weight_1.x);
+    SpCell _e20 = sp_impl_blend(_e11, _e18, weight_1.y);
+    return SpCell((_e20.value / max(_e20.coverage, vec2(1e-30))), _e20.coverage);
+}
+
 /// Blends the four cells around \`uv\`, clamped to the edge, and leaves missing values out of the
 /// blend. A coverage under one half marks the missing cells' own area.
-SpCell sp_raster_sample(highp sampler2D texels_3, vec2 uv_1, SpRaster raster_3) {
-    ivec2 _e3 = sp_raster_size(texels_3, raster_3);
+SpCell sp_raster_sample(highp sampler2D texels_4, vec2 uv_1, SpRaster raster_4) {
+    ivec2 _e3 = sp_raster_size(texels_4, raster_4);
     vec2 size_7 = vec2(_e3);
     vec2 position_1 = clamp(((uv_1 * size_7) - vec2(0.5)), vec2(0.0), (size_7 - vec2(1.0)));
-    ivec2 low_1 = ivec2(position_1);
-    ivec2 high_1 = ivec2(ceil(position_1));
-    vec2 weight_2 = (position_1 - floor(position_1));
-    SpCell _e20 = sp_raster_load(texels_3, low_1, raster_3);
-    SpCell _e24 = sp_raster_load(texels_3, ivec2(high_1.x, low_1.y), raster_3);
-    SpCell _e26 = sp_impl_blend(_e20, _e24, weight_2.x);
-    SpCell _e30 = sp_raster_load(texels_3, ivec2(low_1.x, high_1.y), raster_3);
-    SpCell _e31 = sp_raster_load(texels_3, high_1, raster_3);
-    SpCell _e33 = sp_impl_blend(_e30, _e31, weight_2.x);
-    SpCell _e35 = sp_impl_blend(_e26, _e33, weight_2.y);
-    return SpCell((_e35.value / max(_e35.coverage, vec2(1e-30))), _e35.coverage);
+    SpCell _e20 = sp_impl_blend_four(texels_4, ivec2(position_1), ivec2(ceil(position_1)), (position_1 - floor(position_1)), raster_4);
+    return _e20;
+}
+
+/// The same for a field that goes around the globe: x repeats, and the last column blends into the
+/// first. No column may be stored twice.
+SpCell sp_raster_sample_wrapped(highp sampler2D texels_5, vec2 uv_2, SpRaster raster_5) {
+    ivec2 _e3 = sp_raster_size(texels_5, raster_5);
+    vec2 size_8 = vec2(_e3);
+    vec2 position_2 = vec2((((uv_2.x - floor(uv_2.x)) * size_8.x) - 0.5), clamp(((uv_2.y * size_8.y) - 0.5), 0.0, (size_8.y - 1.0)));
+    vec2 low_2 = floor(position_2);
+    vec2 high_2 = ceil(position_2);
+    float left = ((low_2.x < 0.0) ? (size_8.x - 1.0) : low_2.x);
+    float right = ((high_2.x >= size_8.x) ? 0.0 : high_2.x);
+    SpCell _e47 = sp_impl_blend_four(texels_5, ivec2(vec2(left, low_2.y)), ivec2(vec2(right, high_2.y)), (position_2 - low_2), raster_5);
+    return _e47;
+}
+
+/// The same for a tile whose outer rows and columns its neighbours have too: \`uv\` runs from the middle
+/// of the first cell to the middle of the last, so two tiles agree along their edge.
+SpCell sp_raster_sample_tile(highp sampler2D texels_6, vec2 uv_3, SpRaster raster_6) {
+    ivec2 _e8 = sp_raster_size(texels_6, raster_6);
+    vec2 position_3 = (clamp(uv_3, vec2(0.0), vec2(1.0)) * vec2((_e8 - ivec2(1))));
+    SpCell _e19 = sp_impl_blend_four(texels_6, ivec2(position_3), ivec2(ceil(position_3)), (position_3 - floor(position_3)), raster_6);
+    return _e19;
 }
 
 SpImplIntegers sp_impl_integers(uvec4 bits_3, uvec4 usual) {
@@ -862,7 +924,7 @@ SpImplIntegers sp_impl_integers(uvec4 bits_3, uvec4 usual) {
     return SpImplIntegers((digits_1 >> min((uvec4(top_1) - exponents), uvec4(31u))), (bits_3 >> uvec4(31u)));
 }
 
-uvec2 sp_impl_long_product(uint a_1, uint b_1) {
+uvec2 sp_impl_whole_product(uint a_1, uint b_1) {
     uint middle = (((a_1 >> 16u) * (b_1 & 65535u)) + (((a_1 & 65535u) * (b_1 & 65535u)) >> 16u));
     uint other = (((a_1 & 65535u) * (b_1 >> 16u)) + (middle & 65535u));
     return uvec2((a_1 * b_1), ((((a_1 >> 16u) * (b_1 >> 16u)) + (middle >> 16u)) + (other >> 16u)));
@@ -885,8 +947,8 @@ uint sp_impl_oct_encode(uvec3 bits_4, uint width) {
     bool loop_init = true;
     while(true) {
         if (!loop_init) {
-            uint _e171 = corner;
-            corner = (_e171 + 1u);
+            uint _e172 = corner;
+            corner = (_e172 + 1u);
         }
         loop_init = false;
         uint _e74 = corner;
@@ -900,33 +962,34 @@ uint sp_impl_oct_encode(uvec3 bits_4, uint width) {
             uvec2 code_12 = (first + uvec2((_e77 & 1u), (_e80 >> 1u)));
             uint z = ((one_2 - code_12.x) - code_12.y);
             uvec3 v_3 = uvec3((code_12 + uvec2(((z > one_2) ? z : 0u))), z);
-            uvec3 across = (uvec3(abs(ivec3(((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx))))) >> uvec3(11u));
+            uvec3 skew = ((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx));
+            uvec3 across = (min(skew, (uvec3(0u) - skew)) >> uvec3(11u));
             uvec2 miss = uvec2((((across.x * across.x) + (across.y * across.y)) + (across.z * across.z)), (((v_3.x * v_3.x) + (v_3.y * v_3.y)) + (v_3.z * v_3.z)));
-            uint _e133 = least.y;
-            uvec2 _e134 = sp_impl_long_product(miss.x, _e133);
-            uint _e136 = least.x;
-            uvec2 _e138 = sp_impl_long_product(_e136, miss.y);
-            if (!((_e134.y < _e138.y))) {
-                if ((_e134.y == _e138.y)) {
-                    local_7 = (_e134.x < _e138.x);
+            uint _e134 = least.y;
+            uvec2 _e135 = sp_impl_whole_product(miss.x, _e134);
+            uint _e137 = least.x;
+            uvec2 _e139 = sp_impl_whole_product(_e137, miss.y);
+            if (!((_e135.y < _e139.y))) {
+                if ((_e135.y == _e139.y)) {
+                    local_7 = (_e135.x < _e139.x);
                 } else {
                     local_7 = false;
                 }
-                bool _e154 = local_7;
-                local_6 = _e154;
+                bool _e155 = local_7;
+                local_6 = _e155;
             } else {
                 local_6 = true;
             }
-            bool _e156 = local_6;
-            if (_e156) {
+            bool _e157 = local_6;
+            if (_e157) {
                 best = (code_12 * (uvec2(1u) - ((2u * _e9.signs.xy) * min(v_3.xy, uvec2(1u)))));
                 least = miss;
             }
         }
     }
-    uint _e174 = best.x;
-    uint _e181 = best.y;
-    return ((_e174 & ((2u * one_2) + 1u)) | ((_e181 & ((2u * one_2) + 1u)) << width));
+    uint _e175 = best.x;
+    uint _e182 = best.y;
+    return ((_e175 & ((2u * one_2) + 1u)) | ((_e182 & ((2u * one_2) + 1u)) << width));
 }
 
 /// A direction as two signed bytes on an octahedron, x in the lower, within 0.64 degrees.
@@ -970,11 +1033,11 @@ uint sp_impl_whole_length(uvec4 sizes) {
     uint root = 0u;
     uint rest = 0u;
     uint place = 25u;
-    uvec4 high_2 = (sizes >> uvec4(12u));
-    uvec4 low_2 = (sizes & uvec4(4095u));
-    uint lowest_2 = ((((low_2.x * low_2.x) + (low_2.y * low_2.y)) + (low_2.z * low_2.z)) + (low_2.w * low_2.w));
-    uint middle_1 = ((2u * ((((high_2.x * low_2.x) + (high_2.y * low_2.y)) + (high_2.z * low_2.z)) + (high_2.w * low_2.w))) + (lowest_2 >> 12u));
-    uint upper = (((((high_2.x * high_2.x) + (high_2.y * high_2.y)) + (high_2.z * high_2.z)) + (high_2.w * high_2.w)) + (middle_1 >> 12u));
+    uvec4 high_3 = (sizes >> uvec4(12u));
+    uvec4 low_3 = (sizes & uvec4(4095u));
+    uint lowest_2 = ((((low_3.x * low_3.x) + (low_3.y * low_3.y)) + (low_3.z * low_3.z)) + (low_3.w * low_3.w));
+    uint middle_1 = ((2u * ((((high_3.x * low_3.x) + (high_3.y * low_3.y)) + (high_3.z * low_3.z)) + (high_3.w * low_3.w))) + (lowest_2 >> 12u));
+    uint upper = (((((high_3.x * high_3.x) + (high_3.y * high_3.y)) + (high_3.z * high_3.z)) + (high_3.w * high_3.w)) + (middle_1 >> 12u));
     uint lower = (((middle_1 & 4095u) << 12u) | (lowest_2 & 4095u));
     bool loop_init_1 = true;
     while(true) {

@@ -572,7 +572,8 @@ fn sp_impl_isolated_right_vector(a: mat3x3f) -> SpImplIsolated {
 fn sp_impl_isolated_eigenvector(diagonal: vec3f, off: vec3f) -> SpImplIsolated {
     // Remove the trace by differences, so that nothing cancels, and scale what is left until its
     // eigenvalues solve x^3 - 3x = 2r with |r| <= 1.
-    let gaps = diagonal.x - diagonal.yz;
+    // The max stops fast math from regrouping these with what follows, whose trace must be zero.
+    let gaps = max(diagonal.x - diagonal.yz, vec2f(-1e38));
     let first = (gaps.x + gaps.y) * (1.0 / 3.0);
     let deviation = vec3f(first, first - gaps);
     let unit = inverseSqrt(dot(deviation, deviation) * (1.0 / 6.0) + dot(off, off) * (1.0 / 3.0) + SP_IMPL_TINY);
@@ -773,11 +774,14 @@ fn sp_impl_mat2_cofactors(scaled: mat2x2f, z: u32) -> SpImplCofactors {
 fn sp_impl_exact_cross(a: vec3f, b: vec3f, z: u32) -> vec3f {
     let first = sp_impl_exact_product(a.yzx, b.zxy, z);
     let second = sp_impl_exact_product(a.zxy, b.yzx, z);
-    return sp_impl_vec3_or(sp_impl_vec3_or(first[0] - second[0], z) + sp_impl_vec3_or(first[1] - second[1], z), z);
+    return sp_impl_vec3_or(sp_impl_vec3_or(first.x - second.x, z) + sp_impl_vec3_or(first.y - second.y, z), z);
 }
 
+// Godot has no matrix of this shape.
+struct SpImplTwo { x: vec3f, y: vec3f }
+
 // The rounded product and what that leaves out, by Dekker's method, since fma need not fuse.
-fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> mat2x3f {
+fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> SpImplTwo {
     let a_high = bitcast<vec3f>(bitcast<vec3u>(a) & vec3u(0xfffff000u));
     let b_high = bitcast<vec3f>(bitcast<vec3u>(b) & vec3u(0xfffff000u));
     let a_low = sp_impl_vec3_or(a - a_high, z);
@@ -786,7 +790,7 @@ fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> mat2x3f {
     var rest = sp_impl_vec3_or(a_high * b_high - product, z);
     rest = sp_impl_vec3_or(a_high * b_low + rest, z);
     rest = sp_impl_vec3_or(a_low * b_high + rest, z);
-    return mat2x3f(product, sp_impl_vec3_or(a_low * b_low + rest, z));
+    return SpImplTwo(product, sp_impl_vec3_or(a_low * b_low + rest, z));
 }
 
 fn sp_impl_mat3_mended_factors(a: mat3x3f, z: u32) -> SpMat3Svd {
@@ -1069,16 +1073,15 @@ fn sp_impl_eliminate(p: ptr<function, SpImplColumn>, q: ptr<function, SpImplColu
     let turn = select(vec2f(1.0, 0.0), unit, SP_IMPL_TINY < square);
     let b = sp_impl_pinned_turn_vectors(turn, (*p).b, (*q).b, z);
     let basis = sp_impl_pinned_turn_vectors(turn, (*p).basis, (*q).basis, z);
-    *p = SpImplColumn(b[0], basis[0]);
-    *q = SpImplColumn(b[1], basis[1]);
+    *p = SpImplColumn(b.x, basis.x);
+    *q = SpImplColumn(b.y, basis.y);
 }
 
-fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> mat2x3f {
-    return transpose(mat3x2f(
-        sp_impl_pinned_turn(turn, p.x, q.x, z),
-        sp_impl_pinned_turn(turn, p.y, q.y, z),
-        sp_impl_pinned_turn(turn, p.z, q.z, z),
-    ));
+fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> SpImplTwo {
+    let x = sp_impl_pinned_turn(turn, p.x, q.x, z);
+    let y = sp_impl_pinned_turn(turn, p.y, q.y, z);
+    let w = sp_impl_pinned_turn(turn, p.z, q.z, z);
+    return SpImplTwo(vec3f(x.x, y.x, w.x), vec3f(x.y, y.y, w.y));
 }
 
 // ---- Determinants, and functions of tensors ----
@@ -2187,6 +2190,10 @@ struct SpImplCofactors {
     mat3x3 c;
     float det;
 };
+struct SpImplTwo {
+    vec3 x;
+    vec3 y;
+};
 struct SpImplSweep {
     vec3 diagonal;
     vec3 off;
@@ -2292,7 +2299,7 @@ mat3x3 sp_impl_complete_basis_about(vec3 n, vec3 pivot) {
 }
 
 SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal, vec3 off) {
-    vec2 gaps = (vec2(diagonal.x) - diagonal.yz);
+    vec2 gaps = max((vec2(diagonal.x) - diagonal.yz), vec2(-1e38));
     float first = ((gaps.x + gaps.y) * 0.33333334);
     vec3 deviation_1 = vec3(first, (vec2(first) - gaps));
     float unit = inversesqrt((((dot(deviation_1, deviation_1) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
@@ -2300,17 +2307,17 @@ SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal, vec3 off) {
     vec3 o = (off * unit);
     float r_5 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
     bool is_smallest = (r_5 < 0.0);
-    float _e45 = sp_impl_largest_root(abs(r_5));
-    vec3 shifted = (d_23 - vec3((is_smallest ? -(_e45) : _e45)));
+    float _e48 = sp_impl_largest_root(abs(r_5));
+    vec3 shifted = (d_23 - vec3((is_smallest ? -(_e48) : _e48)));
     vec3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     vec3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
     float z_76 = float((max(minors.x, minors.y) < minors.z));
     float y_4 = ((minors.x < minors.y) ? (1.0 - z_76) : 0.0);
     vec3 pivot_2 = vec3(((1.0 - z_76) - y_4), y_4, z_76);
     vec3 best = (mat3x3(vec3(minors.x, mixed_5.zy), vec3(mixed_5.z, minors.y, mixed_5.x), vec3(mixed_5.yx, minors.z)) * pivot_2);
-    vec3 _e92 = sp_impl_vec3_polish((best * inversesqrt(dot(best, best))));
-    mat3x3 _e93 = sp_impl_complete_basis_about(_e92, pivot_2);
-    return SpImplIsolated(_e93, is_smallest);
+    vec3 _e95 = sp_impl_vec3_polish((best * inversesqrt(dot(best, best))));
+    mat3x3 _e96 = sp_impl_complete_basis_about(_e95, pivot_2);
+    return SpImplIsolated(_e96, is_smallest);
 }
 
 SpImplIsolated sp_impl_isolated_right_vector(mat3x3 a_1) {
@@ -2416,7 +2423,7 @@ SpMat3Svd sp_impl_mat3_factors(mat3x3 a_2) {
     return SpMat3Svd(_e35, _e44, transpose(_e21));
 }
 
-mat2x3 sp_impl_exact_product(vec3 a_3, vec3 b, uint z) {
+SpImplTwo sp_impl_exact_product(vec3 a_3, vec3 b, uint z) {
     vec3 rest = vec3(0.0);
     vec3 a_high = uintBitsToFloat((floatBitsToUint(a_3) & uvec3(4294963200u)));
     vec3 b_high = uintBitsToFloat((floatBitsToUint(b) & uvec3(4294963200u)));
@@ -2433,14 +2440,14 @@ mat2x3 sp_impl_exact_product(vec3 a_3, vec3 b, uint z) {
     rest = _e30;
     vec3 _e32 = rest;
     vec3 _e34 = sp_impl_vec3_or(((_e14 * _e16) + _e32), z);
-    return mat2x3(_e18, _e34);
+    return SpImplTwo(_e18, _e34);
 }
 
 vec3 sp_impl_exact_cross(vec3 a_4, vec3 b_1, uint z_1) {
-    mat2x3 _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
-    mat2x3 _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
-    vec3 _e12 = sp_impl_vec3_or((_e5[0] - _e8[0]), z_1);
-    vec3 _e16 = sp_impl_vec3_or((_e5[1] - _e8[1]), z_1);
+    SpImplTwo _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
+    SpImplTwo _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
+    vec3 _e12 = sp_impl_vec3_or((_e5.x - _e8.x), z_1);
+    vec3 _e16 = sp_impl_vec3_or((_e5.y - _e8.y), z_1);
     vec3 _e18 = sp_impl_vec3_or((_e12 + _e16), z_1);
     return _e18;
 }
@@ -3054,11 +3061,11 @@ void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_4, uint z_18
     return;
 }
 
-mat2x3 sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_3, vec3 q_5, uint z_19) {
+SpImplTwo sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_3, vec3 q_5, uint z_19) {
     vec2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_19);
     vec2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_19);
     vec2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_19);
-    return transpose(mat3x2(_e6, _e9, _e12));
+    return SpImplTwo(vec3(_e6.x, _e9.x, _e12.x), vec3(_e6.y, _e9.y, _e12.y));
 }
 
 void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float pivot_1, float below, uint z_20) {
@@ -3069,12 +3076,12 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float piv
     vec2 turn_10 = ((SP_IMPL_TINY < _e5) ? unit_3 : vec2(1.0, 0.0));
     vec3 _e18 = p_4.b;
     vec3 _e20 = q_6.b;
-    mat2x3 _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
+    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
     vec3 _e23 = p_4.basis;
     vec3 _e25 = q_6.basis;
-    mat2x3 _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
-    p_4 = SpImplColumn(_e21[0], _e26[0]);
-    q_6 = SpImplColumn(_e21[1], _e26[1]);
+    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
+    p_4 = SpImplColumn(_e21.x, _e26.x);
+    q_6 = SpImplColumn(_e21.y, _e26.y);
     return;
 }
 

@@ -1,13 +1,20 @@
 // Runs in the page: each way that a PNG can reach a shader or a script.
 
-import { decodePixels, loadPng, toWebGLTexture, toWebGPUTexture } from "../../src/png.js";
+import { runKernel as runOnTheCpu } from "../../src/cpu.js";
+import { decodePixels, loadPng, runKernel, toWebGLTexture, toWebGPUTexture } from "../../src/index.js";
 import { glslEs, glslEs100, wgsl } from "../../src/shaders/codec.js";
 
-export const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+const device = await (await navigator.gpu?.requestAdapter())?.requestDevice();
+
+/** The ways from an image to its numbers that this browser has. */
+export function routes() {
+  const has = (name) => document.createElement("canvas").getContext(name) !== null;
+  return ["values", "worker", ...(has("webgl") ? ["script"] : []), ...(has("webgl2") ? ["webgl2"] : []), ...(device ? ["webgpu"] : [])];
+}
 
 /** The pixels that a fragment shader draws from `png`. */
 function draw(version, png, fragment, [width, height]) {
-  const gl = new OffscreenCanvas(width, height).getContext(version === 1 ? "webgl" : "webgl2", { antialias: false, premultipliedAlpha: false });
+  const gl = Object.assign(document.createElement("canvas"), { width, height }).getContext(version === 1 ? "webgl" : "webgl2", { antialias: false, premultipliedAlpha: false });
   const vertex = `${version === 1 ? "attribute" : "#version 300 es\nin"} vec4 corner; void main() { gl_Position = corner; }`;
   const program = gl.createProgram();
   for (const [stage, source] of [[gl.VERTEX_SHADER, vertex], [gl.FRAGMENT_SHADER, fragment]]) {
@@ -24,9 +31,13 @@ function draw(version, png, fragment, [width, height]) {
   gl.enableVertexAttribArray(0);
   gl.vertexAttribPointer(0, 2, gl.FLOAT, false, 0, 0);
   // An engine's settings must not reach the texture.
-  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
-  gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, true);
+  const settings = [[gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true], [gl.UNPACK_FLIP_Y_WEBGL, true], [gl.UNPACK_ALIGNMENT, 8]];
+  if (version === 2) settings.push([gl.UNPACK_ROW_LENGTH, 999], [gl.UNPACK_SKIP_ROWS, 1], [gl.UNPACK_SKIP_PIXELS, 2]);
+  if (version === 2) gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, gl.createBuffer());
+  settings.forEach((setting) => gl.pixelStorei(...setting));
   gl.bindTexture(gl.TEXTURE_2D, toWebGLTexture(gl, png));
+  const isKept = settings.every(([name, value]) => gl.getParameter(name) === value) && (version === 1 || gl.getParameter(gl.PIXEL_UNPACK_BUFFER_BINDING));
+  if (!isKept) throw Error("the upload changed the context's state");
   gl.disable(gl.DITHER);
   gl.drawArrays(gl.TRIANGLES, 0, 3);
   const pixels = new Uint8Array(4 * width * height);
@@ -72,6 +83,12 @@ const ES100 = `${glslEs100}\nuniform sampler2D texels;\nvec2 pair() { return sp_
 
 /** Each gives the array in a PNG. */
 const ROUTES = {
+  values: (png) => png.values,
+  worker(_, blob, fallback) {
+    const worker = new Worker("worker.js", { type: "module" });
+    worker.postMessage([blob, fallback]);
+    return new Promise((resolve, reject) => Object.assign(worker, { onmessage: ({ data }) => resolve(data), onerror: reject })).finally(() => worker.terminate());
+  },
   webgpu: (png) => compute(png, png.shape.reduce((a, b) => a * b), bitsOf(png, ["vec2f", "vec2u", "textureLoad", "bitcast<u32>"])),
   webgl2(png) {
     const [height, width, each = 1] = png.shape;
@@ -84,13 +101,7 @@ const ROUTES = {
       }`;
     return new Float32Array(draw(2, png, fragment, [each * width, height]).buffer);
   },
-  script: (png) => decodePixels(draw(1, png, `precision highp float; uniform sampler2D texels; void main() { gl_FragColor = texture2D(texels, gl_FragCoord.xy / vec2(${png.bitmap.width}, ${png.bitmap.height})); }`, [png.bitmap.width, png.bitmap.height]), png),
-  async canvas(png, blob) {
-    const bitmap = await createImageBitmap(blob);
-    const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
-    context.drawImage(bitmap, 0, 0);
-    return decodePixels(context.getImageData(0, 0, bitmap.width, bitmap.height).data, png);
-  },
+  script: (png) => decodePixels(draw(1, png, `precision highp float; uniform sampler2D texels; void main() { gl_FragColor = texture2D(texels, gl_FragCoord.xy / vec2(${png.width}, ${png.height})); }`, [png.width, png.height]), png),
   /** The size of each value is a whole number of 2^-15, which goes out as two codes with its sign. */
   webgl1(png) {
     const half = (name) => {
@@ -108,12 +119,12 @@ const ROUTES = {
 
 async function open(bytes, fallback) {
   const blob = new Blob([Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0))]);
-  return [await loadPng(blob, fallback), blob];
+  return [await loadPng(blob, fallback), blob, fallback];
 }
 
 /** As text, since JSON has no NaN and no -0. */
 export async function read(route, bytes, fallback) {
-  return new Uint32Array((await ROUTES[route](...(await open(bytes, fallback)))).slice().buffer).join();
+  return new Uint32Array(Float32Array.from(await ROUTES[route](...(await open(bytes, fallback)))).buffer).join();
 }
 
 /** The texels that WebGL 1 encodes from its own values, times `factor`. */
@@ -123,9 +134,16 @@ export async function encodeInWebGL1(bytes, factor) {
 }
 
 /** The value and coverage of x and y at `uv`. */
-export async function sample(bytes, uv) {
+export async function sample(bytes, uv, sibling = "") {
   const [png] = await open(bytes);
   const { low, quantum, nodata, image } = png.raster;
-  const cell = `sp_raster_sample(texels, vec2f(${uv}), SpRaster(vec2f(${low}), vec2f(${quantum}), vec2u(${nodata}), ${image}u))`;
+  const cell = `sp_raster_sample${sibling}(texels, vec2f(${uv}), SpRaster(vec2f(${low}), vec2f(${quantum}), vec2u(${nodata}), ${image}u))`;
   return [...(await compute(png, 4, `bitcast<u32>(vec4f(${cell}.value, ${cell}.coverage)[i])`))];
+}
+
+/** With plain arrays in and out. */
+export async function run(where, id, inputs, options) {
+  const convert = (arrays, typeOf) => Object.fromEntries(Object.entries(arrays).map(([name, array]) => [name, typeOf(name).from(array)]));
+  const arrays = convert(inputs, (name) => (["sets", "indices"].includes(name) ? Uint32Array : Float32Array));
+  return convert(where === "cpu" ? runOnTheCpu(id, arrays, options) : await runKernel(device, id, arrays, options), () => Array);
 }

@@ -1,8 +1,10 @@
-//! The suite on code that is not run through wgpu: programs that `tests/compilers/build.py` makes.
+//! The suite on code that is not run through wgpu: programs that `tests/compilers/build.py` and
+//! `tests/header/build.py` make.
 
+use std::collections::HashMap;
 use std::io::{Seek, Write};
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use super::report::Report;
 use super::suite::Suite;
@@ -14,27 +16,39 @@ use sigmapack_cpu::part::Part;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::Result;
 
-/// A folder with a program for each kernel, from all the packed inputs of each item to all the outputs.
+/// Programs from all the packed inputs of each item to all the outputs: a folder with one for each
+/// kernel, or one that is given a kernel's id and parameters.
 #[derive(Clone)]
 struct Programs(PathBuf);
 
 impl Programs {
     fn of(group: &str) -> Self {
-        let folder = std::env::var_os("SIGMAPACK_FOREIGN").expect("run scripts/test-compilers");
+        let folder = std::env::var_os("SIGMAPACK_FOREIGN").expect("run scripts/test-all");
         Self(PathBuf::from(folder).join(group))
     }
 
-    fn path(&self, kernel: &Kernel) -> PathBuf {
-        self.0.join(kernel.id().replace('/', "_"))
+    fn command(&self, kernel: &Kernel) -> Command {
+        let own = self.0.join(kernel.id().replace('/', "_"));
+        let mut command = Command::new(if self.0.is_dir() { &own } else { &self.0 });
+        command.arg(kernel.id()).args(kernel.program().parameter_words().map(|n| n.to_string()));
+        command
     }
 
-    /// The cases of `suite` that there is a program for. Each has the usual cut-off built in.
+    /// The cases of `suite` that there is a program for. In a folder, each has the usual cut-off built in.
     fn select(&self, mut suite: Suite) -> Suite {
+        let mut known = HashMap::new();
         suite.cases.retain(|case| {
-            let is_packed = case.kernel.placements[0].is_packed() && !case.is_shared;
-            let is_plain =
-                case.route == Route::Buffers && is_packed && !case.id.ends_with("cut-off");
-            is_plain && self.path(&case.kernel).exists()
+            let is_packed =
+                case.kernel.placements.iter().all(|it| it.is_packed()) && !case.is_shared;
+            let is_built_in = self.0.is_dir() && case.id.ends_with("cut-off");
+            let exists = || {
+                let ran = self.command(&case.kernel).stdin(Stdio::null()).status();
+                assert!(ran.as_ref().is_ok_and(|it| it.code().is_some()) || self.0.is_dir());
+                ran.is_ok_and(|status| status.success())
+            };
+            (case.route == Route::Buffers && is_packed && !is_built_in)
+                && case.kernel.check_suits_a_gpu().is_ok()
+                && *known.entry(case.kernel.id()).or_insert_with(exists)
         });
         // A climb starts a process for each round, which is slow on a busy machine.
         suite.time_limit(std::time::Duration::from_secs(600))
@@ -61,8 +75,13 @@ impl Executor for Programs {
         };
         input.write_all(&Vec::from_iter((0..work.part.count).flat_map(item)).concat()).unwrap();
         input.rewind().unwrap();
-        let ran = Command::new(self.path(&work.part.kernel)).stdin(input).output().unwrap();
-        assert!(ran.status.success(), "{:?}: {}", work.part.kernel, ran.status);
+        let ran = self.command(&work.part.kernel).stdin(input).output().unwrap();
+        assert!(
+            ran.status.success(),
+            "{:?}: {}",
+            work.part.kernel,
+            String::from_utf8_lossy(&ran.stderr)
+        );
         let collect = move |part: &mut Part<'_>| {
             let (sizes, mut rest) = (part.kernel.output_sizes(), &ran.stdout[..]);
             for item in 0..part.count {
@@ -97,28 +116,48 @@ fn worst(report: &Report, id: &str) -> Vec<f64> {
 }
 
 /// The quick cases, and a long search where a compiler could fold the polishing away.
-fn check(group: &str) {
+fn check(group: &str, kernels: usize, searches: bool) {
     let programs = Programs::of(group);
     let mut suite = programs.select(Suite::exhaustive());
-    suite.cases.retain(|case| case.batches == 1 || case.id.starts_with("svd/mat3/direct"));
+    suite
+        .cases
+        .retain(|case| case.batches == 1 || (searches && case.id.starts_with("svd/mat3/direct")));
     let report = programs.run(&suite);
     let mut ids: Vec<_> = suite.cases.iter().map(|case| case.kernel.id()).collect();
     ids.sort();
     ids.dedup();
-    ids.iter().for_each(|id| drop(worst(&report, id)));
-    assert!(ids.len() == 31 && report.passed(), "{report}");
+    assert!(report.passed(), "{report}");
+    println!("{group}: {} cases of {} kernels pass", report.outcomes.len(), ids.len());
+    worst(&report, "svd/mat3/direct");
+    assert_eq!(ids.len(), kernels);
+}
+
+#[test]
+#[ignore = "scripts/test-header runs it"]
+fn header_keeps_the_bounds_and_the_bits_under_gcc() {
+    for build in ["gcc-fast", "gcc-fused", "gcc-O2", "gcc-O0"] {
+        check(&format!("header/{build}"), 128, build == "gcc-fast");
+    }
+}
+
+#[test]
+#[ignore = "scripts/test-header runs it"]
+fn header_keeps_the_bounds_and_the_bits_under_clang() {
+    for build in ["clang-fast", "clang-O2", "clang-ubsan"] {
+        check(&format!("header/{build}"), 128, build == "clang-fast");
+    }
 }
 
 #[test]
 #[ignore = "scripts/test-compilers runs it"]
 fn the_code_that_dxc_optimized_keeps_the_bounds() {
-    check("dxc");
+    check("dxc", 31, true);
 }
 
 #[test]
 #[ignore = "scripts/test-compilers runs it"]
 fn the_msl_keeps_the_bounds_under_fast_math() {
-    check("metal");
+    check("metal", 31, true);
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod harness;
 pub(crate) mod pattern;
 mod profile;
 mod report;
+mod steps;
 pub(crate) mod suite;
 #[cfg(not(target_family = "wasm"))]
 mod supervise;
@@ -32,6 +33,7 @@ pub use harness::check_shader_async;
 pub use pattern::select;
 pub use profile::Finding;
 pub use report::{Outcome, Report};
-pub use suite::{Suite, run_until};
+pub use steps::Steps;
+pub use suite::Suite;
 pub use tally::Progress;
 pub use tolerance::{Tolerance, Tolerances};

@@ -22,6 +22,8 @@ const SAMPLES: usize = 1 << 14;
 pub struct Finding {
     /// A stable name, such as `fma-fused`.
     pub id: &'static str,
+    /// What was asked, in plain words.
+    pub question: &'static str,
     /// The answer, such as `yes`.
     pub value: String,
 }
@@ -38,26 +40,76 @@ pub(super) async fn probe(device: &Device) -> Result<Vec<Finding>> {
     // In the order written, 1e8 swallows the 1. Some compilers regroup only constants.
     let cancels = async |expression| nonzero(expression, [1.0, 1e8, 0.0]).await;
     let findings = [
-        ("fma-fused", yes(nonzero("fma(a, b, c)", near_one).await?)),
-        ("mul-add-contracted", yes(nonzero("a * b + c", near_one).await?)),
+        ("rounding", "How is a sum rounded?", rounding(device).await?),
+        ("fma-fused", "Does fma round only once?", yes(nonzero("fma(a, b, c)", near_one).await?)),
+        (
+            "mul-add-contracted",
+            "Does a * b + c round only once?",
+            yes(nonzero("a * b + c", near_one).await?),
+        ),
         (
             "sums-reassociated",
+            "Does the compiler regroup sums?",
             yes(cancels("(a + b) - b").await? || cancels("(a + 1e8) - 1e8").await?),
         ),
-        ("subnormal-inputs-flushed", yes(!nonzero("a * b", [1e-40, 1e10, 0.0]).await?)),
-        ("subnormal-results-flushed", yes(!nonzero("a * b", [1e-30, 1e-10, 0.0]).await?)),
-        ("divide-worst-ulp", worst_ulp(device, "a / b", |a, b| a / b).await?),
-        ("sqrt-worst-ulp", worst_ulp(device, "sqrt(a)", |a, _| a.sqrt()).await?),
-        ("inverse-sqrt-worst-ulp", worst_ulp(device, "inverseSqrt(a)", |a, _| a.powf(-0.5)).await?),
-        ("nan-differs-from-itself", yes(nonzero("f32(a != a)", [f32::NAN; 3]).await?)),
-        ("nan-equals-itself", yes(nonzero("f32(a == a)", [f32::NAN; 3]).await?)),
-        ("nan-is-ordered", yes(nonzero("f32(a < b || a > c)", [f32::NAN, 1.0, 0.0]).await?)),
-        ("pack2x16float-rounding", half_rounding(device).await?),
-        ("pack2x16float-overflow", half_overflow(device).await?),
-        ("unorm8-survives", yes(unorm8_survives(device).await?)),
-        ("jacobi-equals-twin", jacobi_twin(device).await?),
+        (
+            "subnormal-inputs-flushed",
+            "Are inputs below 1e-38 read as zero?",
+            yes(!nonzero("a * b", [1e-40, 1e10, 0.0]).await?),
+        ),
+        (
+            "subnormal-results-flushed",
+            "Do results below 1e-38 become zero?",
+            yes(!nonzero("a * b", [1e-30, 1e-10, 0.0]).await?),
+        ),
+        (
+            "divide-worst-ulp",
+            "Worst error of a division, in units of the last place",
+            worst_ulp(device, "a / b", |a, b| a / b).await?,
+        ),
+        (
+            "sqrt-worst-ulp",
+            "Worst error of a square root, in those units",
+            worst_ulp(device, "sqrt(a)", |a, _| a.sqrt()).await?,
+        ),
+        (
+            "inverse-sqrt-worst-ulp",
+            "Worst error of an inverse square root, in those units",
+            worst_ulp(device, "inverseSqrt(a)", |a, _| a.powf(-0.5)).await?,
+        ),
+        (
+            "nan-differs-from-itself",
+            "Is NaN != NaN true, as it should be?",
+            yes(nonzero("f32(a != a)", [f32::NAN; 3]).await?),
+        ),
+        (
+            "nan-equals-itself",
+            "Is NaN == NaN true, as it should not be?",
+            yes(nonzero("f32(a == a)", [f32::NAN; 3]).await?),
+        ),
+        (
+            "nan-is-ordered",
+            "Is NaN less or greater than a number?",
+            yes(nonzero("f32(a < b || a > c)", [f32::NAN, 1.0, 0.0]).await?),
+        ),
+        ("pack2x16float-rounding", "How does pack2x16float round?", half_rounding(device).await?),
+        (
+            "pack2x16float-overflow",
+            "What does pack2x16float make of too large a number?",
+            half_overflow(device).await?,
+        ),
+        (
+            "unorm8-survives",
+            "Does every byte survive an 8-bit texture?",
+            yes(unorm8_survives(device).await?),
+        ),
+        (
+            "jacobi-equals-twin",
+            "Does the Jacobi SVD give the same bits as on the CPU?",
+            jacobi_twin(device).await?,
+        ),
     ];
-    Ok(findings.map(|(id, value)| Finding { id, value }).into())
+    Ok(findings.map(|(id, question, value)| Finding { id, question, value }).into())
 }
 
 fn yes(answer: bool) -> String {
@@ -84,6 +136,21 @@ async fn worst_ulp(
         (f64::from(result) - exact).abs() / (exact.log2().floor() - 23.0).exp2()
     });
     Ok(format!("{:.2}", errors.fold(0.0, f64::max)))
+}
+
+/// The error bounds assume the nearest.
+async fn rounding(device: &Device) -> Result<String> {
+    let steps = [(1.0, 0.25), (1.0, 0.75), (-1.0, 0.25), (-1.0, 0.75)];
+    let operands = steps.map(|(one, share): (f32, f32)| [one, one * share * f32::EPSILON, 0.0]);
+    let sums = evaluate(device, "a + b", &operands).await?;
+    Ok(match Vec::from_iter(sums.iter().map(|sum| sum.abs() > 1.0))[..] {
+        [false, true, false, true] => "to nearest",
+        [false, false, false, false] => "toward zero",
+        [true, true, false, false] => "up",
+        [false, false, true, true] => "down",
+        _ => "another way",
+    }
+    .into())
 }
 
 async fn halves(device: &Device, values: &[f32]) -> Result<Vec<u32>> {

@@ -13,7 +13,7 @@ use crate::rounds::Rounds;
 use crate::verdict::Verdict;
 use sigmapack_batch::{Device, Info, Kind};
 use sigmapack_cpu::Route;
-use sigmapack_gpu::Result;
+use sigmapack_gpu::{Error, ErrorKind, Result};
 
 /// Seeded cases for every kernel, judged by the references.
 #[derive(Clone)]
@@ -64,7 +64,20 @@ impl Suite {
 
     /// As `run`, with no time limit, yielding while the GPU works.
     pub async fn run_async(&self, device: &Device, progress: impl FnMut(Progress<'_>)) -> Report {
-        run_until(self, device, progress, || false).await
+        let cases = self.cases_for(device.info());
+        let mut tally = Tally::new(device.info(), &cases, progress);
+        let record = |event| {
+            tally.record(event);
+            ControlFlow::Continue(())
+        };
+        _ = run_cases(&cases, device, record).await;
+        tally.report
+    }
+
+    /// How many of its cases apply to a device.
+    #[doc(hidden)]
+    pub fn count_for(&self, device: &Info) -> usize {
+        self.cases_for(device).len()
     }
 
     /// The CPU has no textures and one way to move data, and a GPU has no `f64`.
@@ -83,23 +96,8 @@ impl std::fmt::Debug for Suite {
     }
 }
 
-/// As [`Suite::run_async`], for the web page, which has a button that ends it early.
-pub async fn run_until(
-    suite: &Suite,
-    device: &Device,
-    progress: impl FnMut(Progress<'_>),
-    is_stopped: impl Fn() -> bool,
-) -> Report {
-    let cases = suite.cases_for(device.info());
-    let mut tally = Tally::new(device.info(), &cases, progress);
-    let record = |event| {
-        tally.record(event);
-        if is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    if run_cases(&cases, device, record).await.is_break() {
-        tally.record(Event::Profile(profile::probe(device).await.unwrap_or_default()));
-    }
-    tally.report
+pub(super) fn hung(time_limit: Duration) -> Error {
+    ErrorKind::Device.because(format!("the device hung: no answer in {time_limit:?}"))
 }
 
 /// Tells of each batch in order. A case ends at its first error.
@@ -121,7 +119,7 @@ pub(super) async fn run_cases(
     tell(Event::Profile(profile::probe(device).await.unwrap_or_default()))
 }
 
-async fn run_batch(case: &Case, batch: u32, device: &Device) -> Result<Verdict> {
+pub(super) async fn run_batch(case: &Case, batch: u32, device: &Device) -> Result<Verdict> {
     let mut rounds = Rounds::new(case, batch);
     while let Some(mut trial) = rounds.next_trial() {
         device.execute(&mut trial.job().by(case.route), true).await?;

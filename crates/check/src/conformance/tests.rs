@@ -148,7 +148,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("no cut-off", "pinv/mat3/cut-off", Edit("s.x * select(rcond, 1e-6, rcond < 0.0)", "0.0")),
         ("a translation cut", "pinv/mat3/far-translation", Edit("8.8817842e-16, rcond", "1e-6, rcond")),
         ("a projector inverted", "pinv/mat3/projector", Edit("|| !is_symmetric", "|| true")),
-        ("plain cofactors", "pinv/mat3/condition-1e3", Edit("first[1] - second[1]", "vec3f(0.0)")),
+        ("plain cofactors", "pinv/mat3/condition-1e3", Edit("first.y - second.y", "vec3f(0.0)")),
         ("small values as they fall", "singular-values/mat3/scaled-rows", Edit("SP_IMPL_SMALL: f32 = 0.000244140625", "SP_IMPL_SMALL: f32 = -1.0")),
         ("signs as they fall", "eigh/mat3/gaussian", Edit("sp_impl_canonical_signs(v));", "vec3f(1.0));")),
         ("shear hidden", "decompose/mat3/4x4/scaled-columns", Edit("sp_impl_vec3_largest(losses)", "losses.x")),
@@ -183,10 +183,11 @@ const FAULTS: &[(&str, &str, Fault)] = {
 #[test]
 fn each_planted_fault_is_caught_by_its_results() {
     let all = Suite::quick();
-    let missed = FAULTS.iter().filter(|&&(_, filter, fault)| {
+    let missed = FAULTS.iter().filter(|&&(name, filter, fault)| {
         let report = run(&all.clone().filter(filter), fault);
         // A shader that the edit had only broken would fail with an error, and prove nothing.
-        let mut verdicts = report.outcomes.iter().map(|outcome| outcome.verdict.as_ref().unwrap());
+        let mut verdicts =
+            report.outcomes.iter().map(|outcome| outcome.verdict.as_ref().expect(name));
         !verdicts.any(|verdict| verdict.failure.is_some())
     });
     assert_eq!(missed.map(|(name, ..)| *name).collect::<Vec<_>>(), [""; 0]);

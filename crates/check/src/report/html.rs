@@ -28,6 +28,10 @@ pub fn render(run: &Run) -> String {
                 "sigmapack " (env!("CARGO_PKG_VERSION")) " conformance: "
                 span.pass[is_accepted].fail[!is_accepted] { (headline) }
             }
+            @if run.is_partial() { p { b { "This report is partial." } } }
+            @for (report, whole) in reports.iter().zip(&run.whole) {
+                p { (printable(&report.device)) ", " (report.device.kind) ": " (report.outcomes.len()) " of its " (whole) " cases were run." }
+            }
             p { (run.circumstances()) }
             (results(reports, "operation", operation))
             p { "Each cell has the cases run, and the worst error as a share of its bound." }
@@ -90,13 +94,13 @@ fn profile(reports: &[Report]) -> Markup {
     html! {
         @if !findings.is_empty() {
             h2 { "Device profile" }
-            p { "What WGSL leaves to the driver. No answer is a failure. Shaded rows differ." }
+            p { "WGSL leaves these to the driver, so no answer is a failure. Shaded rows differ." }
             table {
                 (heading(reports, "property"))
-                @for (id, values) in findings {
+                @for (finding, values) in findings {
                     @let answers: Vec<_> = values.iter().filter(|value| **value != "-").collect();
                     tr.differs[answers.iter().any(|value| *value != answers[0])] {
-                        td { (id) }
+                        td { (finding.question) small { (finding.id) } }
                         @for value in values { td { (value) } }
                     }
                 }

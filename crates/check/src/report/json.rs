@@ -11,8 +11,9 @@ pub(super) const VERSION: u32 = 1;
 
 /// The report of `conform`.
 pub fn conformance(run: &Run) -> String {
-    let devices = run.reports.iter().map(|report| {
+    let devices = run.reports.iter().enumerate().map(|(at, report)| {
         let mut device = identity(&report.device);
+        device["cases_in_suite"] = json!(run.whole.get(at));
         device["passed"] = report.passed().into();
         let profile = report.profile.iter().map(|found| (found.id.into(), json!(found.value)));
         device["profile"] = Value::Object(profile.collect());
@@ -21,11 +22,12 @@ pub fn conformance(run: &Run) -> String {
         device["changes"] = json!(run.earlier.as_ref().map(|earlier| earlier.changes(run, report)));
         device
     });
-    let own = json!({"accepted": run.is_accepted(), "stopped": run.is_stopped, "seed": run.seed, "vanished": run.vanished(), "devices": devices.collect::<Value>()});
+    let own = json!({"accepted": run.is_accepted(), "stopped": run.is_stopped, "partial": run.is_partial(), "seed": run.seed, "vanished": run.vanished(), "devices": devices.collect::<Value>()});
     document("conformance", run.passed(), [&run.date, &run.system], own)
 }
 
-pub(super) fn case(run: &Run, report: &Report, outcome: &Outcome) -> Value {
+/// One case's entry in it.
+pub fn case(run: &Run, report: &Report, outcome: &Outcome) -> Value {
     let verdict = outcome.verdict.as_ref().ok();
     let measures = verdict.iter().flat_map(|verdict| &verdict.measures);
     let measures = measures

@@ -20,7 +20,7 @@ pub use compare::Earlier;
 pub use expect::Expected;
 pub use run::Run;
 
-use crate::conformance::{Outcome, Report};
+use crate::conformance::{Finding, Outcome, Report};
 
 /// `text` with nothing that a terminal would obey.
 pub fn printable(text: impl Display) -> String {
@@ -40,7 +40,7 @@ fn keys<'a>(reports: &'a [Report], key: impl Fn(&'a str) -> &'a str) -> Vec<&'a 
 }
 
 /// The first part of an id, such as `svd`.
-fn operation(id: &str) -> &str {
+pub fn operation(id: &str) -> &str {
     id.split('/').next().unwrap_or(id)
 }
 
@@ -57,13 +57,13 @@ fn summary<'a>(outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> (bool, St
     (passed == total, text)
 }
 
-/// The profiles side by side: each finding's id, and its value on each device.
-fn findings(reports: &[Report]) -> Vec<(&'static str, Vec<&str>)> {
+/// The profiles side by side: each finding, and its value on each device.
+fn findings(reports: &[Report]) -> Vec<(&Finding, Vec<&str>)> {
     let profiled = reports.iter().find(|report| !report.profile.is_empty());
-    let ids = profiled.iter().flat_map(|report| &report.profile).map(|finding| finding.id);
+    let asked = profiled.into_iter().flat_map(|report| &report.profile);
     let values = |id| {
         let found = reports.iter().map(|report| report.profile.iter().find(|f| f.id == id));
         found.map(|finding| finding.map_or("-", |finding| &finding.value)).collect()
     };
-    ids.map(|id| (id, values(id))).collect()
+    asked.map(|finding| (finding, values(finding.id))).collect()
 }

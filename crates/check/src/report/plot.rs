@@ -6,9 +6,11 @@ use super::{keys, printable};
 use crate::conformance::{Outcome, Report};
 use crate::verdict::Measure;
 
-const LABELS: f64 = 170.0;
-const PANEL: f64 = 230.0;
-const GAP: f64 = 50.0;
+/// Each panel is a picture of its own, which fits a phone unscaled. A wider page sets them side by side.
+const WIDTH: f64 = LABELS + PANEL + MARGIN;
+const LABELS: f64 = 160.0;
+const PANEL: f64 = 144.0;
+const MARGIN: f64 = 24.0;
 const TOP: f64 = 28.0;
 const ROW: f64 = 20.0;
 
@@ -39,23 +41,19 @@ pub fn plots(reports: &[Report], name: &str) -> Option<Markup> {
     let sample = outcomes.find(|o| kernel(&o.id) == name && graded(o).next().is_some())?;
     let panels: Vec<_> = graded(sample).map(|measure| measure.name).collect();
 
-    let left = |panel: usize| LABELS + panel as f64 * (PANEL + GAP);
     let middle = |row: usize| TOP + (row as f64 + 0.5) * ROW;
     let bottom = TOP + ids.len() as f64 * ROW;
-    let (width, height) = (left(panels.len()), bottom + 22.0);
     Some(html! {
-        svg viewBox={ "0 0 " (width) " " (height) } width=(width) role="img" aria-label={ "Errors of " (name) } {
-            @for (row, id) in ids.iter().enumerate() {
-                text x=(LABELS - 12.0) y=(middle(row) + 4.0) text-anchor="end" { (id[name.len()..].trim_start_matches('/')) }
-            }
-            @for (panel, measure) in panels.iter().enumerate() {
-                g transform={ "translate(" (left(panel)) ")" } {
-                    text y="16" font-weight="bold" { (measure) }
+        @for measure in panels {
+            svg viewBox={ "0 0 " (WIDTH) " " (bottom + 22.0) } width=(WIDTH) role="img" aria-label={ (measure) " of " (name) } {
+                text x=(WIDTH - MARGIN) y="16" text-anchor="end" font-weight="bold" { (measure) }
+                g transform={ "translate(" (LABELS) ")" } {
                     @for (share, label, stroke) in [(0.0, "0", "#8a93a3"), (0.5, "half", "#dde1e8"), (1.0, "bound", "#b3261e")] {
                         path d={ "M" (share * PANEL) " " (TOP) "V" (bottom) } stroke=(stroke) {}
                         text x=(share * PANEL) y=(bottom + 16.0) text-anchor="middle" { (label) }
                     }
                     @for (row, id) in ids.iter().enumerate() {
+                        text x="-8" y=(middle(row) + 4.0) text-anchor="end" { (id[name.len()..].trim_start_matches('/')) }
                         path d={ "M0 " (middle(row)) "H" (PANEL) } stroke="#eef0f4" {}
                         (dots(reports, id, measure, middle(row)))
                     }

@@ -9,6 +9,8 @@ use sigmapack_batch::{Info, Kind};
 pub struct Run {
     /// One for each device.
     pub reports: Vec<Report>,
+    /// For each device, how many cases of the whole suite apply to it.
+    pub whole: Vec<usize>,
     /// As RFC 3339 has it.
     pub date: String,
     /// The operating system and processor, or the browser.
@@ -46,6 +48,12 @@ impl Run {
     /// Whether every case ran, and passed.
     pub fn passed(&self) -> bool {
         !self.is_stopped && self.reports.iter().all(Report::passed)
+    }
+
+    /// Whether some case that applies was not run.
+    pub fn is_partial(&self) -> bool {
+        let mut counts = self.reports.iter().zip(&self.whole);
+        self.is_stopped || counts.any(|(report, &whole)| report.outcomes.len() < whole)
     }
 
     /// Whether nothing calls for attention: every failure is known, and all that is listed fails.

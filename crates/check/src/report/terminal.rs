@@ -22,7 +22,9 @@ pub fn render(run: &Run) -> String {
     let profile = findings(reports);
     if !profile.is_empty() {
         rows.extend([("", Vec::new()), heading("profile, for information")]);
-        rows.extend(profile.into_iter().map(|(id, all)| (id, all.iter().map(printable).collect())));
+        rows.extend(
+            profile.into_iter().map(|(it, all)| (it.id, all.iter().map(printable).collect())),
+        );
     }
     let name_width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let width = rows.iter().flat_map(|(_, cells)| cells).map(String::len).max().unwrap_or(0);

@@ -101,7 +101,16 @@ impl<On: Target, T: Real + Pod, const WIDTH: usize> PlaneTwin for OfBlocks<On, T
 #[inline(always)]
 fn run<L: Lanes, const N: usize>(name: &str, mut block: Block<'_, L>) -> [bool; 2] {
     let room = block.outputs.len();
-    twins::run::<_, N>(name, &mut block);
+    if const { crate::IS_FOR_NPM && matches!(L::Real::PRECISION, Precision::Double) } {
+        // The fits to points need these, and nothing else there computes in f64.
+        match name {
+            "svd" => twins::run::<_, N>("svd", &mut block),
+            "eigh" => twins::run::<_, N>("eigh", &mut block),
+            _ => twins::run::<_, N>("closest_rotation", &mut block),
+        }
+    } else {
+        twins::run::<_, N>(name, &mut block);
+    }
     [block.outputs.len() == room, block.any(|work, i| work.nan_bits[i].get().is_nan())]
 }
 

@@ -42,6 +42,7 @@ pub(super) fn run<T: Real, const N: usize>(
 fn svd<T: Real, L: Lanes<Real = T>, const N: usize>(block: &mut Block<'_, L>) {
     block.scale::<N>();
     if const { N == 3 && matches!(T::PRECISION, Precision::Single) && !L::IS_ONE }
+        && !crate::IS_FOR_NPM
         && block.options.method == Method::Jacobi
     {
         if block.options.fma == Fma::Fused {

@@ -10,8 +10,8 @@ use sigmapack_gpu::codec::Format;
 
 pub(super) const KEYWORD: &str = "sigmapack";
 
-/// Version 1 is RGBA, in the first five formats. Version 3 has directions, and all else is version 2.
-/// An older reader refuses a version that it does not know.
+/// Version 1 is RGBA, in the first five formats. Version 3 has directions, rg8 and rgb24, and all else
+/// is version 2. An older reader refuses a version that it does not know.
 const NEWEST: u32 = 3;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -47,13 +47,13 @@ impl PngLayout {
                 (chunk.version, chunk.format) = (3, Some(format.to_string()))
             }
             Coding::Heights => chunk.image = Some(self.image.to_string()),
-            Coding::Fitted(fits) => {
-                let fits = &fits[..if fits[0] == fits[1] { 1 } else { 2 }];
-                chunk.image = Some(self.image.to_string());
-                chunk.range =
-                    Some(fits.iter().map(|fit| fit.range().into_inner().into()).collect());
-                chunk.step = Some(fits.iter().map(|fit| fit.step()).collect());
-            }
+            Coding::Fitted(_) | Coding::Scaled(_) => chunk.image = Some(self.image.to_string()),
+        }
+        if let Some(scales) = self.scales() {
+            let scales = &scales[..if scales[0] == scales[1] { 1 } else { 2 }];
+            chunk.version = if self.image.scaled_up_to().is_some() { 3 } else { 2 };
+            chunk.range = Some(scales.iter().map(|scale| [scale.low, scale.high]).collect());
+            chunk.step = Some(scales.iter().map(|scale| scale.step).collect());
         }
         Ok(serde_json::to_string(&chunk)?)
     }

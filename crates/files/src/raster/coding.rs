@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 
-use super::PngLayout;
+use super::{PngLayout, Scale};
 use crate::directions::narrowed;
 use crate::narrow::narrow_for;
 use sigmapack_cpu::Job;
@@ -18,6 +18,8 @@ pub enum Coding {
     Formats(Packing),
     /// In `f64`, on the CPU: one fit for each half of a texel.
     Fitted([Fit; 2]),
+    /// Likewise, for the images whose codes have 8 or 24 bits.
+    Scaled([Scale; 2]),
     /// By a kernel too. The bytes of the codes fill the texels.
     Directions(Direction),
     /// As the terrain image says, likewise.
@@ -62,6 +64,17 @@ impl PngLayout {
                     place[..2].copy_from_slice(&fits[at % 2].encode(value).to_be_bytes());
                 }
             }
+            Coding::Scaled(scales) => {
+                let cells = values.chunks_exact(self.per_texel);
+                for (texel, cell) in texels.as_chunks_mut().0.iter_mut().zip(cells) {
+                    let code = |half: usize| scales[half].encode(cell[half]);
+                    *texel = match cell.len() {
+                        _ if cell.iter().any(|value| value.is_nan()) => [0; 4],
+                        1 => (code(0) << 8 | 0xff).to_be_bytes(),
+                        _ => [code(0) as u8, code(1) as u8, 0, 0xff],
+                    };
+                }
+            }
             Coding::Heights => {
                 for (place, &value) in places {
                     place[..3].copy_from_slice(&self.image.code_of(value).to_be_bytes()[1..]);
@@ -95,6 +108,18 @@ impl PngLayout {
                 .enumerate()
                 .map(|(at, code)| fits[at % 2].decode(u16::from_be_bytes([code[0], code[1]])))
                 .collect(),
+            Coding::Scaled(scales) => {
+                let cell = |&[r, g, b, a]: &[u8; 4]| {
+                    let codes = match self.per_texel {
+                        1 => [u32::from_be_bytes([0, r, g, b]); 2],
+                        _ => [r, g].map(u32::from),
+                    };
+                    (0..self.per_texel).map(move |half| {
+                        if a == 0 { f64::NAN } else { scales[half].decode(codes[half]) }
+                    })
+                };
+                texels.as_chunks().0.iter().flat_map(cell).collect()
+            }
             Coding::Heights => places
                 .map(|rgb| self.image.height_of(u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]])))
                 .collect(),
@@ -115,18 +140,30 @@ impl PngLayout {
 
     /// Whether `f32` would blur its steps.
     pub fn needs_f64(&self) -> bool {
-        let is_fine =
-            |fit: &Fit| fit.range().start().abs().max(fit.range().end().abs()) * 1e-6 > fit.step();
-        matches!(self.coding, Coding::Fitted(fits) if fits.iter().any(is_fine))
+        let is_fine = |Scale { low, high, step }: Scale| low.abs().max(high.abs()) * 1e-6 > step;
+        self.scales().into_iter().flatten().any(is_fine)
+    }
+
+    /// The range and the step of each half of a texel, if they were chosen.
+    pub(super) fn scales(&self) -> Option<[Scale; 2]> {
+        let of_a_fit = |fit: Fit| {
+            let (low, high) = fit.range().into_inner();
+            Scale { low, high, step: fit.step() }
+        };
+        match self.coding {
+            Coding::Fitted(fits) => Some(fits.map(of_a_fit)),
+            Coding::Scaled(scales) => Some(scales),
+            _ => None,
+        }
     }
 
     /// The values that number `at` may have, and how far it may move. `f64` adds a little.
     pub(super) fn promise(&self, at: u64) -> Option<(RangeInclusive<f64>, f64)> {
         match self.coding {
             Coding::Formats(_) | Coding::Directions(_) => None,
-            Coding::Fitted(fits) => {
-                let fit = fits[(at % 2) as usize];
-                Some((fit.range(), fit.step() * 0.500_001 + fit.decode(0).abs() * 1e-15))
+            Coding::Fitted(_) | Coding::Scaled(_) => {
+                let Scale { low, high, step } = self.scales()?[(at % 2) as usize];
+                Some((low..=high, step * 0.500_001 + low.abs() * 1e-15))
             }
             Coding::Heights => Some((
                 self.image.heights(),

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::survey::Survey;
-use super::{Coding, Image, PngLayout};
+use super::{Coding, Image, PngLayout, Scale};
 use crate::directions::Named;
 use crate::header::Header;
 use crate::words::{show_number, show_shape};
@@ -81,7 +81,11 @@ impl Flags {
         );
         let survey = survey()?;
         let fit = |half: usize| self.fit(half, &survey, is_pairs.then_some(half));
-        layout.coding = Coding::Fitted([fit(0)?, fit(1)?]);
+        let scale = |half: usize, top| self.scale(half, &survey, is_pairs.then_some(half), top);
+        layout.coding = match layout.image.scaled_up_to() {
+            Some(top) => Coding::Scaled([scale(0, top)?, scale(1, top)?]),
+            None => Coding::Fitted([fit(0)?, fit(1)?]),
+        };
         if self.is_automatic() && self.step.is_empty() && layout.image == Image::Rgba && !is_pairs {
             survey.check_columns()?;
         }
@@ -96,11 +100,13 @@ impl Flags {
         ensure!(
             self.format.is_some() || image != Image::Rgba || self.has_range(),
             "it does not say what its pixels mean. If `pack` wrote it, give the options that were printed then, such \
-             as `--format e4m11`. For a terrain tile, give `--image terrarium` or `--image terrain-rgb`"
+             as `--format e4m11`. For a terrain tile, give `--image terrarium` or `--image terrain-rgb`, and for an 8-bit \
+             wind map, `--image rg8` and its ranges"
         );
         ensure!(
             self.unfitted()?.is_some() || !self.is_automatic(),
-            "it does not say what its codes mean: give its range, as `--range LO:HI`. 0:65535 gives the codes themselves"
+            "it does not say what its codes mean: give its range, as `--range LO:HI`. 0:{} gives the codes themselves",
+            image.scaled_up_to().unwrap_or(0xffff)
         );
         if let Some(Named::Direction(format)) = self.format {
             let (bytes, numbers) = (format.bytes() as u64, format.numbers() as u64);
@@ -108,7 +114,7 @@ impl Flags {
             return PngLayout::of_directions(&[height, 4 * width / bytes, numbers], format);
         }
         let shape = match (image, self.components()) {
-            (Image::Rgba, _) => vec![height, width, 2],
+            (Image::Rgba | Image::Rg8, _) => vec![height, width, 2],
             (Image::Opaque, 2) if height % 2 == 1 => {
                 bail!("two components are stacked in an even number of rows, and it has {height}")
             }
@@ -162,12 +168,34 @@ impl Flags {
         Ok(image.is_terrain().then_some(Coding::Heights))
     }
 
-    fn fit(&self, half: usize, survey: &Survey, component: Option<usize>) -> Result<Fit> {
+    /// The range of one half of a texel, as a fit over every code, and its step if that is named.
+    fn range_and_step(
+        &self,
+        half: usize,
+        survey: &Survey,
+        component: Option<usize>,
+    ) -> Result<(Fit, Option<f64>)> {
         let step = self.step.get(half).or(self.step.first()).copied();
         let fit = match self.range.as_ref().and_then(|range| range.get(half).or(range.first())) {
             Some(&[low, high]) => Fit::new(low, high)?,
             None => automatic_fit(survey, component, step)?,
         };
+        Ok((fit, step))
+    }
+
+    fn scale(
+        &self,
+        half: usize,
+        survey: &Survey,
+        component: Option<usize>,
+        top: u32,
+    ) -> Result<Scale> {
+        let (fit, step) = self.range_and_step(half, survey, component)?;
+        Scale::new(fit.range(), step, top)
+    }
+
+    fn fit(&self, half: usize, survey: &Survey, component: Option<usize>) -> Result<Fit> {
+        let (fit, step) = self.range_and_step(half, survey, component)?;
         let has_gaps = survey.gaps.count > 0 || (self.nodata.is_some() && self.fill.is_none());
         let Some(step) = step else { return Ok(if has_gaps { fit.with_nodata() } else { fit }) };
         let fit = fit.with_step(step).or_else(|error| match self.is_automatic() {
@@ -218,17 +246,13 @@ impl PngLayout {
             Coding::Formats(packing) => format!("--format {packing}"),
             Coding::Directions(format) => format!("--format {format}"),
             Coding::Heights => format!("--image {}", self.image),
-            Coding::Fitted(fits) => {
-                let each = |text: fn(&Fit) -> String| {
-                    Vec::from_iter(fits[..self.per_texel].iter().map(text)).join(",")
-                };
-                let range =
-                    each(|fit| format!("{:?}:{:?}", fit.range().start(), fit.range().end()));
-                format!(
-                    "--image {} --range={range} --step {}",
-                    self.image,
-                    each(|fit| format!("{:?}", fit.step()))
-                )
+            Coding::Fitted(_) | Coding::Scaled(_) => {
+                let scales = self.scales().into_iter().flatten().take(self.per_texel);
+                let each =
+                    |text: fn(Scale) -> String| Vec::from_iter(scales.clone().map(text)).join(",");
+                let range = each(|scale| format!("{:?}:{:?}", scale.low, scale.high));
+                let step = each(|scale| format!("{:?}", scale.step));
+                format!("--image {} --range={range} --step {step}", self.image)
             }
         }
     }

@@ -19,14 +19,35 @@ pub enum Image {
     TerrainRgb,
     /// Mapzen's heights, in 24 bits.
     Terrarium,
+    /// A wind map: two codes of 8 bits, in red and green.
+    Rg8,
+    /// One code of 24 bits, with any base and step.
+    Rgb24,
 }
 
 /// No real height comes near the top of 24 bits, so in our older files it stands for NaN.
 const NO_HEIGHT: u32 = 0xff_ffff;
 
 impl Image {
-    const ALL: &[Self] =
-        &[Self::Rgba, Self::Opaque, Self::Gray16, Self::TerrainRgb, Self::Terrarium];
+    /// Every kind.
+    pub const ALL: &[Self] = &[
+        Self::Rgba,
+        Self::Opaque,
+        Self::Gray16,
+        Self::TerrainRgb,
+        Self::Terrarium,
+        Self::Rg8,
+        Self::Rgb24,
+    ];
+
+    /// The top code, if its codes follow a [`Scale`](super::Scale).
+    pub(super) fn scaled_up_to(self) -> Option<u32> {
+        match self {
+            Self::Rg8 => Some(0xff),
+            Self::Rgb24 => Some(0xff_ffff),
+            _ => None,
+        }
+    }
 
     pub(super) fn is_terrain(self) -> bool {
         matches!(self, Self::TerrainRgb | Self::Terrarium)
@@ -62,7 +83,10 @@ impl Image {
 
 impl fmt::Display for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["rgba", "opaque", "gray16", "terrain-rgb", "terrarium"][*self as usize])
+        f.pad(
+            ["rgba", "opaque", "gray16", "terrain-rgb", "terrarium", "rg8", "rgb24"]
+                [*self as usize],
+        )
     }
 }
 

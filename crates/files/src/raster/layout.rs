@@ -14,7 +14,8 @@ const MOST_COLUMNS: u64 = 1 << 24;
 const MOST_DIMENSIONS: usize = 64;
 
 /// The array's values fill a grid of texels in order, one or two to each, and zeros fill the rest.
-/// Whatever the image is, a texel is four bytes: two 16-bit codes or one of 24, high bytes first.
+/// Whatever the image is, a texel is four bytes: two 16-bit codes with their high bytes first, or
+/// else the pixel itself.
 #[derive(Clone, Debug)]
 pub struct PngLayout {
     /// In texels.
@@ -40,11 +41,16 @@ impl PngLayout {
     pub(super) fn new(shape: &[u64], image: Image, coding: Coding) -> Result<Self> {
         let count = count_values(shape)?;
         let (width, height, per_texel) = match (image, shape) {
-            (Image::Rgba | Image::Opaque, &[height, width, 2]) if count > 0 => (width, height, 2),
+            (Image::Rgba | Image::Opaque | Image::Rg8, &[height, width, 2]) if count > 0 => {
+                (width, height, 2)
+            }
             (Image::Rgba, _) => {
                 let texels = count.div_ceil(2).max(1);
                 let width = (texels - 1).isqrt() + 1;
                 (width, texels.div_ceil(width), 2)
+            }
+            (Image::Rg8, _) => {
+                bail!("the rg8 image needs a shape of (H, W, 2), not {}", show_shape(shape))
             }
             (_, &[height, width] | &[height, width, 1] | &[1, height, width]) if count > 0 => {
                 (width, height, 1)

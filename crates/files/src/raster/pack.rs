@@ -87,6 +87,9 @@ impl<'a> Packer<'a> {
                     .map(drop)
                     .map_err(|it| Refusal { index: first + it.index, ..it }.into())
             })?,
+            Coding::Scaled(_) if layout.per_texel == 2 && layout.has_gaps => {
+                source.each(check_whole_gaps)?
+            }
             Coding::Heights => source.each(|first, values| {
                 (first..)
                     .zip(values)
@@ -214,6 +217,14 @@ impl Source<'_> {
         }
         Ok(false)
     }
+}
+
+/// One alpha marks the gaps of both components.
+fn check_whole_gaps(first: u64, values: &[f64]) -> Result<()> {
+    let half = values.chunks_exact(2).position(|cell| cell[0].is_nan() != cell[1].is_nan());
+    let Some(cell) = half else { return Ok(()) };
+    let cause = "one component is missing, and rg8 would lose the other too: give `--fill`, or use `--image opaque`";
+    bail!(Refusal { index: first + 2 * cell as u64, cause: cause.into() })
 }
 
 /// Maps draw every pixel of a terrain image as a height.

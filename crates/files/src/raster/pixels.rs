@@ -1,26 +1,19 @@
-//! Texels from a PNG, however a lossless optimizer has stored them.
+//! Texels from an image, however a lossless optimizer has stored them.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{BufReader, BufWriter, Read, Seek, Write};
 
 use anyhow::{Context, Result, bail, ensure};
-use png::{BitDepth, ColorType, Decoder, Info, Reader, Transformations};
 
-use super::chunk::KEYWORD;
-use super::layout::check_size;
+use super::picture::Picture;
 use super::{Image, PngLayout};
-
-/// An interlaced image has no row ready before its last pass, so all of it is held in memory.
-const MOST_INTERLACED_TEXELS: u64 = 1 << 26;
-
-const DECODER_BYTES: usize = 256 << 20;
 
 /// A texel, and whether its pixel is transparent where that means a gap.
 type Cell = ([u8; 4], bool);
 
 /// Reads a row at a time.
 pub(super) struct Pixels {
-    reader: Reader<BufReader<File>>,
+    pub picture: Picture,
     /// Decoded pixels, of which the first `taken` have been read.
     ready: Vec<Cell>,
     taken: usize,
@@ -29,43 +22,12 @@ pub(super) struct Pixels {
 }
 
 impl Pixels {
-    /// Also gives the text of our chunk, if it has one.
-    pub fn open(file: &File) -> Result<(Self, Option<String>)> {
-        let mut reader = start(file)?;
-        let mut text = chunk(reader.info())?;
-        if text.is_none() {
-            // A text chunk may also follow the image.
-            reader.finish()?;
-            text = chunk(reader.info())?;
-            reader = start(file)?;
-        }
-        Ok((Self { reader, ready: Vec::new(), taken: 0, high_bytes: None }, text))
-    }
-
-    pub fn size(&self) -> (u32, u32) {
-        self.reader.info().size()
-    }
-
-    pub fn has_alpha(&self) -> bool {
-        let info = self.reader.info();
-        matches!(info.color_type, ColorType::Rgba | ColorType::GrayscaleAlpha)
-            || info.trns.is_some()
-    }
-
-    /// Whether it is a 16-bit grey whose white is transparent.
-    pub fn marks_the_top_code(&self) -> bool {
-        let info = self.reader.info();
-        info.color_type == ColorType::Grayscale && info.trns.as_deref() == Some(&[0xff; 2])
-    }
-
-    pub fn check_depth(&self, image: Image) -> Result<()> {
-        let info = self.reader.info();
-        let is_gray = matches!(info.color_type, ColorType::Grayscale | ColorType::GrayscaleAlpha);
+    pub fn new(picture: Picture, image: Image) -> Result<Self> {
         ensure!(
-            info.bit_depth != BitDepth::Sixteen || (image == Image::Gray16 && is_gray),
+            !picture.is_16_bit || (image == Image::Gray16 && picture.is_gray),
             "it has 16-bit channels, but texels have 8-bit. If it is a height map, give `--image gray16` and its range"
         );
-        Ok(())
+        Ok(Self { picture, ready: Vec::new(), taken: 0, high_bytes: None })
     }
 
     /// The next `count` texels, and whether each is a gap for being transparent.
@@ -93,11 +55,6 @@ impl Pixels {
         Ok(cells.into_iter().unzip())
     }
 
-    /// Checks the checksums that follow the last row.
-    pub fn finish(mut self) -> Result<()> {
-        Ok(self.reader.finish()?)
-    }
-
     fn cells(&mut self, image: Image, count: usize) -> Result<Vec<Cell>> {
         let mut cells = Vec::with_capacity(count);
         while cells.len() < count {
@@ -112,73 +69,29 @@ impl Pixels {
     }
 
     fn decode(&mut self, image: Image) -> Result<Vec<Cell>> {
-        let (color, depth) = self.reader.output_color_type();
-        let cell = |pixel: &[u8]| {
-            let [r, g, b, a] = match (depth, pixel) {
-                (BitDepth::Sixteen, &[high, low, ref alpha @ ..]) => {
+        let is_16_bit = self.picture.is_16_bit;
+        self.picture.next_rows(|pixel| {
+            let [r, g, b, a] = match *pixel {
+                [high, low, ref alpha @ ..] if is_16_bit => {
                     return Ok(([high, low, 0, 0], alpha == [0, 0]));
                 }
-                (_, &[gray, alpha]) => [gray, gray, gray, alpha],
+                [gray, alpha] => [gray, gray, gray, alpha],
+                [r, g, b] => [r, g, b, u8::MAX],
                 _ => pixel.try_into()?,
             };
             let texel = match image {
                 Image::Rgba => return Ok(([r, g, b, a], false)),
-                // The colour under a transparent pixel is anything.
-                _ if a == 0 => [0; 4],
+                // The colour under a transparent pixel is anything. In a wind map, a faint one is a gap too.
+                _ if a == 0 || (image == Image::Rg8 && a < u8::MAX) => return Ok(([0; 4], true)),
+                Image::Rg8 => [r, g, 0, a],
+                Image::Rgb24 => [r, g, b, u8::MAX],
                 Image::TerrainRgb | Image::Terrarium => [r, g, b, 0],
                 Image::Opaque if b == 0 => [r, g, 0, 0],
                 // An optimizer keeps one byte if the two are always equal.
                 Image::Gray16 if r == g && g == b => [r, g, 0, 0],
                 _ => bail!("it has a pixel of ({r}, {g}, {b}), which no {image} image has"),
             };
-            Ok((texel, a == 0))
-        };
-        let bytes = color.samples() * depth as usize / 8;
-        if self.reader.info().interlaced {
-            let mut whole = vec![0; self.reader.output_buffer_size().context("it is too large")?];
-            self.reader.next_frame(&mut whole)?;
-            return whole.chunks_exact(bytes).map(cell).collect();
-        }
-        self.reader
-            .next_row()?
-            .context("it is truncated")?
-            .data()
-            .chunks_exact(bytes)
-            .map(cell)
-            .collect()
+            Ok((texel, false))
+        })
     }
-}
-
-fn start(file: &File) -> Result<Reader<BufReader<File>>> {
-    let mut file = BufReader::new(file.try_clone()?);
-    file.rewind()?;
-    ensure!(
-        file.fill_buf()?.get(8..12) != Some(b"WEBP"),
-        "it is a WebP, which is not read: if it is lossless, convert it with `dwebp tile.webp -o tile.png`"
-    );
-    // By default a damaged text chunk is skipped, which would change the format in silence.
-    let mut options = png::DecodeOptions::default();
-    options.set_skip_ancillary_crc_failures(false);
-    let mut decoder = Decoder::new_with_options(file, options);
-    decoder.set_limits(png::Limits { bytes: DECODER_BYTES });
-    decoder.set_transformations(Transformations::EXPAND | Transformations::ALPHA);
-    let header = decoder.read_header_info().context("it is no PNG, or a damaged one")?;
-    let (width, height) = (u64::from(header.width), u64::from(header.height));
-    check_size(width, height)?;
-    ensure!(
-        !header.interlaced || width * height <= MOST_INTERLACED_TEXELS,
-        "{width}x{height} texels is past the limit of 2^26 for an interlaced PNG"
-    );
-    Ok(decoder.read_info()?)
-}
-
-fn chunk(info: &Info<'_>) -> Result<Option<String>> {
-    let plain = info.uncompressed_latin1_text.iter().filter(|chunk| chunk.keyword == KEYWORD);
-    let deflated = info.compressed_latin1_text.iter().filter(|chunk| chunk.keyword == KEYWORD);
-    let unicode = info.utf8_text.iter().filter(|chunk| chunk.keyword == KEYWORD);
-    let mut texts = plain
-        .map(|chunk| Ok(chunk.text.clone()))
-        .chain(deflated.cloned().map(|mut c| c.decompress_text().and_then(|()| c.get_text())))
-        .chain(unicode.cloned().map(|mut c| c.decompress_text().and_then(|()| c.get_text())));
-    Ok(texts.next().transpose()?)
 }

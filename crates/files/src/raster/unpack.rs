@@ -4,6 +4,7 @@ use std::fs::File;
 
 use anyhow::{Result, ensure};
 
+use super::picture::Picture;
 use super::pixels::Pixels;
 use super::{Coding, Flags, Image, PngLayout};
 use crate::directions::Named;
@@ -36,10 +37,11 @@ impl Unpacker {
     /// # Errors
     /// If it is damaged, past the limits, not described, or not what the flags say.
     pub fn open(file: &File, flags: &Flags) -> Result<Self> {
-        let (pixels, text) = Pixels::open(file)?;
+        let mut picture = Picture::open(file)?;
+        let text = picture.text.take();
         let layout = match &text {
-            Some(text) => PngLayout::from_chunk(text, pixels.size())?,
-            None => undescribed(&pixels, flags)?,
+            Some(text) => PngLayout::from_chunk(text, picture.size)?,
+            None => undescribed(&picture, flags)?,
         };
         ensure!(flags.fill.is_none_or(f64::is_finite), "`--fill` must be a finite number");
         ensure!(
@@ -50,9 +52,10 @@ impl Unpacker {
                 _ => layout.flags(),
             }
         );
-        pixels.check_depth(layout.image)?;
-        let lacks_alpha =
-            layout.image == Image::Rgba && !pixels.has_alpha() && layout.uses_alpha != Some(false);
+        let pixels = Pixels::new(picture, layout.image)?;
+        let lacks_alpha = layout.image == Image::Rgba
+            && !pixels.picture.has_alpha
+            && layout.uses_alpha != Some(false);
         ensure!(!(lacks_alpha && layout.uses_alpha == Some(true)), LOST_ALPHA);
         ensure!(
             !lacks_alpha || flags.name_a_coding(),
@@ -117,7 +120,7 @@ impl Unpacker {
     /// # Errors
     /// If they are wrong, or the values cannot be trusted.
     pub fn finish(self) -> Result<()> {
-        self.pixels.finish()?;
+        self.pixels.picture.finish()?;
         ensure!(self.has_alpha || self.layout.uses_alpha != Some(true), LOST_ALPHA);
         if self.is_described {
             return Ok(());
@@ -137,8 +140,8 @@ impl Unpacker {
         .join(",");
         ensure!(
             image != Image::Rgba || self.second_codes.is_some_and(|[low, high]| low < high),
-            "its blue and alpha never vary, so it may be an 8-bit wind map, with u in red and v in green, which is \
-             not read. If it does hold two 16-bit codes, say so with `--step {steps}`"
+            "its blue and alpha never vary, so it may be an 8-bit wind map, with u in red and v in green, which \
+             `--image rg8` reads. If it does hold two 16-bit codes, say so with `--step {steps}`"
         );
         ensure!(
             !self.has_top_code || fits.iter().all(|fit| fit.step() == 1.0),
@@ -178,16 +181,16 @@ const LOST_ALPHA: &str = "it has lost its alpha, which held the low byte of ever
     that `pack` wrote. `--image opaque` makes one that needs no alpha";
 
 /// As `pack` does, it leaves the top code for gaps if there are any and no step says otherwise.
-fn undescribed(pixels: &Pixels, flags: &Flags) -> Result<PngLayout> {
+fn undescribed(picture: &Picture, flags: &Flags) -> Result<PngLayout> {
     let ranges = flags.range.as_deref().unwrap_or_default();
     let is_outside =
         |nodata: &f64| !ranges.iter().any(|&[low, high]| (low..=high).contains(nodata));
     let is_marked =
-        pixels.marks_the_top_code() && ranges.iter().any(|[low, high]| high - low != 65535.0);
+        picture.marks_the_top_code && ranges.iter().any(|[low, high]| high - low != 65535.0);
     let has_gaps = !ranges.is_empty()
         && flags.step.is_empty()
         && (is_marked || flags.nodata.is_some_and(|v| is_outside(&v)));
-    let (width, height) = pixels.size();
+    let (width, height) = picture.size;
     Flags { nodata: has_gaps.then_some(f64::NAN), fill: None, ..flags.clone() }
         .for_image(width, height)
 }
@@ -197,17 +200,17 @@ fn agree(flags: &Flags, layout: &PngLayout) -> bool {
     let is_the_image = flags.image.is_none_or(|image| image == layout.image);
     let ranges = flags.range.as_deref().unwrap_or_default();
     is_the_image
-        && match layout.coding {
-            Coding::Fitted(fits) => {
+        && match (layout.scales(), layout.coding) {
+            (Some(scales), _) => {
                 flags.format.is_none()
                     && ranges
                         .iter()
                         .cycle()
-                        .zip(fits)
-                        .all(|(&[low, high], fit)| fit.range() == (low..=high))
-                    && flags.step.iter().cycle().zip(fits).all(|(&step, fit)| fit.step() == step)
+                        .zip(scales)
+                        .all(|(&range, it)| range == [it.low, it.high])
+                    && flags.step.iter().cycle().zip(scales).all(|(&step, it)| it.step == step)
             }
-            coding => {
+            (None, coding) => {
                 let is_the_format = |named| match named {
                     Named::Pairs(formats) => {
                         matches!(coding, Coding::Formats(own) if own.formats() == formats)

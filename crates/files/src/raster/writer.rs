@@ -55,6 +55,7 @@ impl PngWriter {
     pub fn new(file: File, layout: &PngLayout) -> Result<Self> {
         let (color, depth, pixel_bytes) = match layout.image {
             Image::Rgba => (ColorType::Rgba, BitDepth::Eight, 4),
+            Image::Rg8 | Image::Rgb24 if layout.has_gaps => (ColorType::Rgba, BitDepth::Eight, 4),
             Image::Gray16 => (ColorType::Grayscale, BitDepth::Sixteen, 2),
             _ => (ColorType::Rgb, BitDepth::Eight, 3),
         };

@@ -13,15 +13,23 @@ impl Kernel {
     /// # Errors
     /// If it computes in `f64`.
     pub fn source(&self, language: Language) -> Result<String> {
-        source(self, language)
+        source(self, language, Transfer::Uncoalesced)
+    }
+
+    /// The same in the form that passes packed 3×3 matrices through workgroup memory.
+    ///
+    /// # Errors
+    /// If it computes in `f64`.
+    pub fn coalesced_source(&self, language: Language) -> Result<String> {
+        source(self, language, Transfer::Coalesced)
     }
 }
 
-fn source(kernel: &Kernel, language: Language) -> Result<String> {
+fn source(kernel: &Kernel, language: Language, transfer: Transfer) -> Result<String> {
     let id = kernel.id();
     kernel.check_suits_a_gpu()?;
     let (program, interface) = (kernel.program(), Interface::apart(kernel));
-    let text = language.write(&interface.shader(&program, Transfer::Uncoalesced))?;
+    let text = language.write(&interface.shader(&program, transfer))?;
 
     let place = |binding: usize, register: char| match language {
         Language::Hlsl => format!("register({register}{binding})"),

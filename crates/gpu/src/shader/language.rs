@@ -9,7 +9,8 @@ use naga::{AddressSpace, Module, ResourceBinding, StorageAccess};
 
 use crate::error::{Error, ErrorKind, Result, by_name};
 
-/// A shading language. It displays and parses as `wgsl`, `glsl-es`, `glsl`, `hlsl` or `msl`.
+/// A language to export to. It displays and parses as `wgsl`, `glsl-es`, `glsl`, `hlsl`, `msl`, `cpp`
+/// or `godot`, and `unity` parses as HLSL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Language {
@@ -19,28 +20,27 @@ pub enum Language {
     GlslEs,
     /// GLSL 3.30 and later.
     Glsl,
-    /// HLSL for shader model 5.0 and later.
+    /// HLSL for shader model 5.0 and later, as in Unity.
     Hlsl,
     /// The Metal Shading Language.
     Msl,
+    /// A header for C++17, CUDA and HIP. Libraries alone have this form.
+    Cpp,
+    /// Godot 4's shading language. Libraries alone have this form.
+    Godot,
 }
 
 impl Language {
     /// Every language.
-    pub const ALL: &[Self] = &[Self::Wgsl, Self::GlslEs, Self::Glsl, Self::Hlsl, Self::Msl];
+    pub const ALL: &[Self] =
+        &[Self::Wgsl, Self::GlslEs, Self::Glsl, Self::Hlsl, Self::Msl, Self::Cpp, Self::Godot];
 
     /// `wgsl` in this language. Each binding keeps its number.
     ///
     /// With an entry point that computes, what it does not use is left out. GLSL needs one of
     /// some stage, and has the lowest version that the stage allows.
     pub(super) fn write(self, wgsl: &str) -> Result<String> {
-        let mut module = naga::front::wgsl::parse_str(wgsl).map_err(failed)?;
-        let validate = |module: &Module| {
-            Validator::new(ValidationFlags::all(), Capabilities::empty())
-                .validate(module)
-                .map_err(failed)
-        };
-        let mut info = validate(&module)?;
+        let (mut module, mut info) = parse(wgsl)?;
         let computes =
             module.entry_points.iter().any(|entry| entry.stage == naga::ShaderStage::Compute);
         if computes {
@@ -57,12 +57,23 @@ impl Language {
             Self::Glsl => {
                 write_glsl(&module, &info, glsl::Version::Desktop(if computes { 430 } else { 330 }))
             }
-            Self::Hlsl => {
-                write_hlsl(&module, &info).map(|text| text.lines().filter_map(mend_hlsl).collect())
-            }
+            Self::Hlsl => write_hlsl(&module, &info)
+                .map(|text| text.lines().filter_map(super::hlsl::mend).collect()),
             Self::Msl => write_msl(&module, &info),
+            Self::Cpp | Self::Godot => Err(ErrorKind::Argument.because(format!(
+                "a kernel has no form in {self}: export its library, and call the function"
+            ))),
         }
     }
+}
+
+pub(super) fn parse(wgsl: &str) -> Result<(Module, ModuleInfo)> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(failed)?;
+    validate(&module).map(|info| (module, info))
+}
+
+fn validate(module: &Module) -> Result<ModuleInfo> {
+    Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(module).map_err(failed)
 }
 
 /// Each bound variable, and whether it is written.
@@ -100,35 +111,6 @@ fn write_hlsl(module: &Module, info: &ModuleInfo) -> Result<String> {
     Ok(text)
 }
 
-/// naga lays every struct out for a buffer: it pads it, and splits a 2×2 member `m` into `m_0` and
-/// `m_1`. It also doubles the parentheses of a condition, of which DXC warns. No option stops it.
-fn mend_hlsl(line: &str) -> Option<String> {
-    let (indent, code) = line.split_at(line.len() - line.trim_start().len());
-    let member = code.strip_prefix("float2 ").and_then(|rest| rest.split_once("_0; float2 "));
-    let condition = code.strip_prefix("if ((").and_then(|rest| rest.strip_suffix(")) {"));
-    let code = match (member, condition) {
-        _ if code.starts_with("int _pad") || code.starts_with("int _end_pad") => return None,
-        (Some((name, _)), _) => format!("row_major float2x2 {name};"),
-        (_, Some(condition)) if !condition.contains('(') => format!("if ({condition}) {{"),
-        _ => code
-            .split('.')
-            .enumerate()
-            .map(|(i, piece)| if i == 0 { piece.into() } else { column_of(piece) })
-            .collect(),
-    };
-    Some(format!("{indent}{code}\n"))
-}
-
-/// What follows a dot, with `m_0` as `m[0]`.
-fn column_of(piece: &str) -> String {
-    let (name, rest) = piece
-        .split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
-    match name.rsplit_once('_') {
-        Some((member, column @ ("0" | "1"))) => format!(".{member}[{column}]{rest}"),
-        _ => format!(".{piece}"),
-    }
-}
-
 fn write_msl(module: &Module, info: &ModuleInfo) -> Result<String> {
     let target = |(at, mutable): (ResourceBinding, bool)| {
         (at, msl::BindTarget { buffer: Some(at.binding as u8), mutable, ..Default::default() })
@@ -157,6 +139,8 @@ impl fmt::Display for Language {
             Self::Glsl => "glsl",
             Self::Hlsl => "hlsl",
             Self::Msl => "msl",
+            Self::Cpp => "cpp",
+            Self::Godot => "godot",
         })
     }
 }
@@ -165,6 +149,9 @@ impl FromStr for Language {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        by_name("language", Self::ALL, name)
+        match name.trim().eq_ignore_ascii_case("unity") {
+            true => Ok(Self::Hlsl),
+            false => by_name("language", Self::ALL, name),
+        }
     }
 }

@@ -11,11 +11,17 @@ mod access;
 pub mod entry;
 #[cfg(feature = "translate")]
 mod export;
+#[cfg(feature = "translate")]
+mod hlsl;
 pub mod interface;
 #[cfg(feature = "translate")]
 mod language;
 pub mod launch;
 mod library;
+#[cfg(feature = "translate")]
+mod names;
+#[cfg(feature = "translate")]
+mod plain;
 pub mod texels;
 #[cfg(feature = "translate")]
 mod translate;

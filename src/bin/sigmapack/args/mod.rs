@@ -77,13 +77,16 @@ pub enum Command {
     /// Print a library of shader functions, or a whole compute shader, ready to paste
     #[command(after_help = "Example:\n  sigmapack shader codec --lang glsl-es > codec.glsl")]
     Shader {
-        /// linalg, codec or fixed
-        #[arg(required_unless_present_any = ["kernel", "manifest"])]
+        /// linalg, codec or fixed. With --lang alone, all three
+        #[arg(required_unless_present_any = ["kernel", "manifest", "lang"])]
         library: Option<Library>,
         /// A kernel's id, such as svd/mat3/direct, which starts each of its conformance cases
         #[arg(long, value_name = "ID", conflicts_with = "library")]
         kernel: Option<String>,
-        /// wgsl, glsl-es, glsl, hlsl or msl; or glsl-es-100, which has e4m11 for WebGL 1
+        /// Pass the kernel's matrices through workgroup memory, as `Pipelines::coalesced` does
+        #[arg(long, requires = "kernel", conflicts_with = "library")]
+        coalesced: bool,
+        /// wgsl, glsl-es, glsl, hlsl, unity, msl, cpp or godot; or glsl-es-100, which has e4m11 for WebGL 1
         #[arg(long, default_value = "wgsl", value_parser = lang)]
         lang: Lang,
         /// Print every operation as JSON, with its kernels' ids, ports and error bounds
@@ -127,8 +130,8 @@ impl Command {
 
 #[derive(Args)]
 pub struct Files {
-    /// A .npy, a .npz (FILE.npz:NAME picks an array), a table with an item on each row, or - for
-    /// standard input
+    /// A .npy, a .npz (FILE.npz:NAME picks an array), a TIFF, a table with an item on each row, or -
+    /// for standard input
     pub input: PathBuf,
     /// A .npz, .npy, .csv or .tsv, a folder for .npy files, or - for CSV on standard output
     #[arg(short, long)]
@@ -182,7 +185,7 @@ pub struct Codes {
     /// The distance between two codes' values. A coarser one makes a smaller file
     #[arg(long, value_name = "S[,S]", value_delimiter = ',', allow_negative_numbers = true)]
     pub step: Vec<f64>,
-    /// rgba; or with a pixel for each cell: opaque, gray16, terrain-rgb or terrarium [default: rgba]
+    /// rgba; or with a pixel for each cell: opaque, gray16, terrain-rgb, terrarium, rg8 or rgb24 [default: rgba]
     #[arg(long)]
     pub image: Option<Image>,
     /// A value that means no data, as NaN does. In a fitted range, such gaps take the top code
@@ -317,8 +320,9 @@ pub enum Lang {
 fn lang(name: &str) -> Result<Lang, String> {
     match name.trim().eq_ignore_ascii_case("glsl-es-100") {
         true => Ok(Lang::GlslEs100),
-        false => {
-            name.parse().map(Lang::Translated).map_err(|error| format!("{error}, glsl-es-100"))
-        }
+        false => name
+            .parse()
+            .map(Lang::Translated)
+            .map_err(|error| format!("{error}, unity, glsl-es-100")),
     }
 }

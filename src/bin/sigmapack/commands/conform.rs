@@ -29,7 +29,8 @@ const LOG_INTERVAL: Duration = Duration::from_secs(30);
 type Render = fn(&Run) -> String;
 
 pub fn run(args: &Conform) -> Result<()> {
-    let suite = chosen(args)?;
+    let all = if args.exhaustive { Suite::exhaustive() } else { Suite::quick() };
+    let suite = chosen(args, all.clone())?;
     if args.list {
         return print(suite.ids().flat_map(|id| [id, "\n"]).collect::<String>());
     }
@@ -84,7 +85,9 @@ pub fn run(args: &Conform) -> Result<()> {
         );
     }
     let earlier = earlier.map(|earlier| earlier.among(&args.device));
-    let run = Run { reports, date, system, seed: args.seed, is_stopped: false, expected, earlier };
+    let whole = Vec::from_iter(reports.iter().map(|report| all.count_for(&report.device)));
+    let run =
+        Run { reports, whole, date, system, seed: args.seed, is_stopped: false, expected, earlier };
     let vanished = run.vanished();
     for (output, render) in outputs {
         // The record of a device must outlast a run that could not find it.
@@ -153,8 +156,7 @@ fn check_paths<'a>(args: &Conform, outputs: impl Iterator<Item = &'a PendingOutp
     Ok(())
 }
 
-fn chosen(args: &Conform) -> Result<Suite> {
-    let all = if args.exhaustive { Suite::exhaustive() } else { Suite::quick() };
+fn chosen(args: &Conform, all: Suite) -> Result<Suite> {
     let picks_none = |pattern: &&String| all.clone().filter(pattern).ids().next().is_none();
     if let Some(filter) = args.filter.iter().find(picks_none) {
         anyhow::bail!("no case matches `{filter}`; --list shows their ids");

@@ -15,6 +15,8 @@ use clap::CommandFactory;
 use sigmapack::shader::{CODEC_ES_100, Library};
 use sigmapack::{Kernel, manifest};
 
+use sigmapack_files::raster::Image;
+
 use crate::args::{Command, Lang};
 
 pub fn run(command: Command) -> Result<()> {
@@ -34,14 +36,18 @@ pub fn run(command: Command) -> Result<()> {
         Command::Length(vectors) => fixed::length(&vectors),
         Command::Conform(conform) => conform::run(&conform),
         Command::Bench(bench) => bench::run(&bench),
-        Command::Shader { manifest: true, .. } => print(manifest::json()),
-        Command::Shader { library, kernel, lang, .. } => match (library, lang) {
-            (Some(library), Lang::Translated(lang)) => print(library.translate(lang)?),
-            (None, Lang::Translated(lang)) => {
-                print(Kernel::from_id(&kernel.unwrap_or_default())?.source(lang)?)
+        Command::Shader { manifest: true, .. } => print(manifest::json_with_images(
+            &Vec::from_iter(Image::ALL.iter().map(Image::to_string)),
+        )),
+        Command::Shader { library, kernel, lang, coalesced, .. } => match (library, kernel, lang) {
+            (Some(library), _, Lang::Translated(lang)) => print(library.translate(lang)?),
+            (_, Some(id), Lang::Translated(lang)) => {
+                let source = if coalesced { Kernel::coalesced_source } else { Kernel::source };
+                print(source(&Kernel::from_id(&id)?, lang)?)
             }
-            (Some(Library::Codec), Lang::GlslEs100) => print(CODEC_ES_100),
-            (_, Lang::GlslEs100) => {
+            (.., Lang::Translated(lang)) => print(Library::translate_together(Library::ALL, lang)?),
+            (Some(Library::Codec), _, Lang::GlslEs100) => print(CODEC_ES_100),
+            (.., Lang::GlslEs100) => {
                 bail!("GLSL ES 1.00 has no integers, so only `codec` is written for it")
             }
         },

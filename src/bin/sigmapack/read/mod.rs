@@ -10,6 +10,7 @@ mod records;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tiff;
 
 use std::cell::RefCell;
 use std::fs::File;
@@ -89,6 +90,9 @@ impl Input {
             }
             _ if member.is_some() => bail!("only a .npz has named arrays"),
             b"\x93NUMPY" => npy::read(file)?.choose(choice),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
+                tiff::read(file)?.choose(choice)
+            }
             [0x89, b'P', b'N', b'G', ..] => bail!("it is a PNG: `sigmapack unpack` reads those"),
             _ if extension == "npy" || extension == "npz" => {
                 bail!("it does not start as a NumPy file does")

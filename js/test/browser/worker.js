@@ -1,0 +1,3 @@
+import { loadPng } from "../../src/index.js";
+
+onmessage = async ({ data }) => postMessage((await loadPng(...data)).values);

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { buildSync } from "esbuild";
+
+import { runKernel } from "../src/cpu.js";
+import { KERNELS } from "../src/shaders/manifest.js";
+import { example, firstDifference, folder, load, pack, save, sigmapack } from "./support.js";
+
+const COUNT = 5001;
+const a = Float32Array.from({ length: 9 * COUNT }, (_, i) => Math.sin(i * i));
+const transposed = (all) => all.map((_, i) => all[i - (i % 9) + (i % 3) * 3 + Math.floor((i % 9) / 3)]);
+const isNear = (found, right, error) => found.length === right.length && right.every((value, i) => Math.abs(found[i] - value) <= error);
+save("a.npy", transposed(a), [COUNT, 3, 3]);
+mkdirSync(`${folder}/node_modules`);
+symlinkSync(process.cwd(), `${folder}/node_modules/sigmapack`);
+
+test("it has the command's results, and with the reproducible method its bits", () => {
+  sigmapack("pinv a.npy -o pinv.npy --method reproducible --rcond 0.25 --device cpu");
+  assert.equal(firstDifference(runKernel("pinv/mat3/reproducible", { a }, { rcond: 0.25 }).pinv, transposed(load("pinv.npy"))), -1);
+  sigmapack("svd a.npy -o s.npy --values-only --precision f64");
+  assert.ok(isNear(runKernel("svd-non-negative/mat3/direct", { a }).s, load("s.npy"), 4 * 2 ** -23 * 3));
+  assert.ok(isNear(runKernel("clamp/mat2", { a: Float32Array.of(9, 0, 0, 1) }, { min: 2, max: 5 }).result, [5, 0, 0, 2], 1e-6));
+});
+
+test("it fits a rotation to points", () => {
+  const [sources, targets] = [Float32Array.of(0, 0, 1, 0, 0, 2), Float32Array.of(5, 5, 5, 6, 3, 5)];
+  const { fits } = runKernel("fit/vec2", { sets: Uint32Array.of(0, 3), sources, targets });
+  assert.ok(isNear(fits.subarray(0, 2), [0, 1], 1e-6), String(fits));
+  assert.throws(() => runKernel("fit/vec2", { sets: Uint32Array.of(0, 4), sources, targets }), /past its list/);
+});
+
+test("every kernel of the package is in the module, and takes no items too", () => {
+  for (const [id, { ports }] of Object.entries(KERNELS)) {
+    for (const count of [1, 0]) {
+      const inputs = Object.fromEntries(ports.map(({ name, bytes, isWhole }) => [name, new (isWhole ? Uint32Array : Float32Array)((count * bytes) / 4)]));
+      const outputs = runKernel(id, inputs, { min: 0 });
+      assert.ok(ports.every(({ name, bytes, isOutput }) => !isOutput || outputs[name].byteLength === count * bytes), id);
+    }
+  }
+});
+
+test("the import is under 150 KB gzipped", () => {
+  const [bundle] = buildSync({ entryPoints: ["src/cpu.js"], bundle: true, format: "esm", write: false }).outputFiles;
+  assert.ok(gzipSync(bundle.contents).length < 150_000, `${gzipSync(bundle.contents).length} bytes`);
+});
+
+test("the manual's examples run in Node", () => {
+  pack("wind", new Float32Array([3, 4]), [1, 1, 2], "--range auto");
+  const programs = [example("web", "js").replace('"wind.png"', '(await import("node:fs")).readFileSync("wind.png")'), example("web", "js", "## Matrices")];
+  const outputs = programs.map((program) => execFileSync("node", ["--input-type=module", "--eval", program], { cwd: folder, encoding: "utf8" }));
+  assert.deepEqual(outputs, ["[ 1, 1, 2 ] 3 4\n", "[ 3, 2, -1 ]\n"]);
+});
+
+test("the types know each kernel's ports, and each image", () => {
+  writeFileSync(`${folder}/user.mts`, `import { bindKernel, loadPng } from "sigmapack";
+    import { runKernel } from "sigmapack/cpu";
+    declare const [a, device, b]: [Float32Array, GPUDevice, GPUBuffer];
+    const s: Float32Array = runKernel("svd/mat3/direct", { a }).s;
+    bindKernel(device, "polar/mat3a", { a: b, r: b, p: b }, { count: 1 });
+    loadPng("tile.webp", { image: "rg8" });
+    // @ts-expect-error
+    runKernel("svd/mat5", { a });
+    // @ts-expect-error
+    runKernel("polar/mat3", { a }).s;
+    // @ts-expect-error
+    bindKernel(device, "polar/mat3a", { a: b, r: b }, { count: 1 });
+    // @ts-expect-error
+    loadPng("tile.webp", { image: "terarium" });`);
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "--types", "@webgpu/types"];
+  const { status, stdout } = spawnSync("node_modules/.bin/tsc", [...flags, `${folder}/user.mts`], { encoding: "utf8" });
+  assert.equal(status, 0, stdout);
+});
