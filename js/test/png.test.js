@@ -8,6 +8,8 @@ import { IMAGES, file, firstDifference, folder, load, pack, packImage, sigmapack
 
 const run = (line) => execFileSync(line.split(" ")[0], ["-quiet", ...line.split(" ").slice(1)], { cwd: folder });
 const valuesIn = async (name, fallback) => (await loadPng(file(name), fallback)).values;
+// A direction's code is exact, but making a unit vector of it rounds.
+const areNear = (found, right) => found.length === right.length && found.every((value, i) => Math.abs(value - right[i]) < 5e-7);
 
 for (const image of IMAGES) {
   test(`the ${image[0]} image of shape ${image[1]} has the command's values, interlaced or not`, async () => {
@@ -29,8 +31,7 @@ test("so has an image that an optimizer made a palette or a grey of", async () =
 test("so have directions, in any shape", async () => {
   for (const [format, shape] of [["oct8", [5, 3]], ["oct8", [2, 3, 3]], ["oct16", [2, 3, 3]], ["quat16", [2, 3, 4]]]) {
     const right = pack("normals", Float32Array.from({ length: shape.reduce((a, b) => a * b) }, (_, i) => Math.cos(i * i)), shape, `--format ${format}`);
-    const found = await valuesIn("normals.png");
-    assert.ok(found.length === right.length && found.every((value, i) => Math.abs(value - right[i]) < 5e-7), format);
+    assert.ok(areNear(await valuesIn("normals.png"), right), format);
   }
 });
 
@@ -39,7 +40,8 @@ test("so has each PNG that a release wrote", async () => {
   assert.ok(stored.length > 5);
   for (const name of stored) {
     sigmapack(`unpack ${process.cwd()}/../tests/data/${name} -o old.npy`);
-    assert.equal(firstDifference((await loadPng(readFileSync(`../tests/data/${name}`))).values, load("old.npy")), -1, name);
+    const [found, right] = [(await loadPng(readFileSync(`../tests/data/${name}`))).values, load("old.npy")];
+    assert.ok(name.includes("oct") ? areNear(found, right) : firstDifference(found, right) === -1, name);
   }
 });
 

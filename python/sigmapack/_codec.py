@@ -26,11 +26,11 @@ def pack(
     `format` is "e4m11", "f16", "bf16", "unorm16", "snorm16" or "u16", or two with a comma between.
     With none it is "e4m11", and data which that cannot hold is refused. A named format saturates
     unless it has infinity, and stores NaN as zero unless it has NaN. Either gets a LossWarning.
-    float64 is rounded once, straight to the format. The "native" `byte_order` is the one that vertex
-    formats read, and that `.view(np.float16)` does.
+    float64 is rounded once, straight to the format. The "native" `byte_order` is the one that
+    vertex formats read, and that `.view(np.float16)` does.
 
-    "oct8" and "oct16" pack vectors (..., 3), and "quat10" and "quat16" quaternions (..., 4), into 2, 4,
-    4 and 8 native bytes. They keep the direction alone, and refuse what has none.
+    "oct8" and "oct16" pack vectors (..., 3), and "quat10" and "quat16" quaternions (..., 4), into
+    2, 4, 4 and 8 native bytes. They keep the direction alone, and refuse what has none.
 
     >>> pack([1.0, -1.0])
     array([168,   0,  40,   0], dtype=uint8)
@@ -64,7 +64,7 @@ def unpack(
     byte_order: ByteOrder = "rgba",
     device: str = "auto",
 ) -> NDArray[np.float32]:
-    """Turns RGBA bytes of shape (..., 4) back into float32 of shape (..., 2), or codes into directions."""
+    """Turns RGBA bytes of shape (..., 4) back into float32 (..., 2), or codes into directions."""
     given = real(texels, "texels")
     numbers, size = _native.direction(format) or (2, 4)
     check_width(given, "texels", size)

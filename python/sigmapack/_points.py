@@ -50,7 +50,7 @@ def fit(
     dtype: DTypeLike | None = None,
     device: str = "auto",
 ) -> FitResult:
-    """The rotation and translation that best take each set of points to another. It is never a mirror.
+    """The rotation and translation that best take each set of points to another, with no mirror.
 
     Sets have shape (..., n, 3) or (..., n, 2), and the two are broadcast together, as are `weights`
     of shape (..., n). Or they are `indices` into one list of points: an array (..., k), or lists of
@@ -91,8 +91,8 @@ def fit_plane(
 ) -> PlaneResult:
     """The plane that is nearest to each set of points, or in 2D the line.
 
-    Sets are as for `fit`, with `neighbours` as the indices. Normals face the `viewpoint`, if there is
-    one. A set that is empty, or holds NaN or infinity, gives NaN.
+    Sets are as for `fit`, with `neighbours` as the indices. Normals face the `viewpoint`, if there
+    is one. A set that is empty, or holds NaN or infinity, gives NaN.
     """
     given = _points(points, "points", columns)
     precision = is_double(dtype, None), is_single(given)

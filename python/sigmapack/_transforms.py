@@ -66,7 +66,8 @@ def closest_rotation(
 ) -> Array:
     """The rotation nearest to each 3x3 or 2x2 matrix in the Frobenius norm, even to a mirror.
 
-    Where many are equally near, it gives the one nearest to `previous`, or else the one that turns least.
+    Where many are equally near, it gives the one nearest to `previous`, or else the one that turns
+    least.
     """
     return _near(
         Choices("closest_rotation", device, method), a, previous, shape, columns, dtype, out

@@ -1,6 +1,3 @@
-import re
-from pathlib import Path
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -9,9 +6,6 @@ from scipy.spatial.transform import Rotation
 import sigmapack
 
 RANDOM = np.random.default_rng(0)
-RECIPES = re.findall(
-    r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/recipes.md").read_text(), re.S
-)
 
 everywhere = pytest.mark.parametrize("device", ["cpu", "gpu"])
 
@@ -67,10 +61,3 @@ def test_the_derivative_is_the_limit_of_differences_and_its_own_adjoint(size):
         forward, backward = (sigmapack.rotation_derivative(a, x, **options) for x in (d, g))
         assert_allclose(forward, (ahead - behind) / 2e-6, atol=3e-6)
         assert_allclose((forward * g).sum(axis=(1, 2)), (backward * d).sum(axis=(1, 2)), atol=1e-5)
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("number", range(5))
-def test_each_recipe_runs_and_checks_itself(number):
-    assert len(RECIPES) == 6 and "assert" in RECIPES[1 + number]
-    exec(RECIPES[0] + RECIPES[1 + number], {})

@@ -78,22 +78,28 @@ struct image {
 
 namespace wgsl {
 
+// Under fast math a CPU's compiler regroups sums and products freely, even across functions, and it
+// may see through a float's bits by branching on them. It can do neither past this, which costs no instruction.
+SIGMAPACK_FUNCTION float settled(float a) {
+#if (defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+#if defined(__SSE2__)
+    __asm__("" : "+x"(a));
+#elif defined(__aarch64__)
+    __asm__("" : "+w"(a));
+#else
+    __asm__("" : "+m"(a));
+#endif
+#endif
+    return a;
+}
+
+template <class T> SIGMAPACK_FUNCTION T settled(T a) { return a; }
+
 template <class To, class From> SIGMAPACK_FUNCTION To bitcast(From from) {
     To to;
     memcpy(&to, &from, sizeof to);
-    return to;
+    return settled(to);
 }
-
-// The libraries pass a float through its bits where its rounding matters. A CPU's compiler may
-// branch on those bits and so see through them, which is harmless unless it may regroup sums.
-#if (defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)) && !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
-template <> inline SIGMAPACK_ANYWHERE float bitcast<float, unsigned>(unsigned from) {
-    __asm__("" : "+r"(from));
-    float to;
-    memcpy(&to, &from, sizeof to);
-    return to;
-}
-#endif
 
 SIGMAPACK_FUNCTION unsigned hidden_zero() {
 #ifdef __CUDA_ARCH__
@@ -105,9 +111,9 @@ SIGMAPACK_FUNCTION unsigned hidden_zero() {
     return zero;
 }
 
-template <class T> SIGMAPACK_FUNCTION T add(T a, T b) { return a + b; }
-template <class T> SIGMAPACK_FUNCTION T subtract(T a, T b) { return a - b; }
-template <class T> SIGMAPACK_FUNCTION T multiply(T a, T b) { return a * b; }
+template <class T> SIGMAPACK_FUNCTION T add(T a, T b) { return settled(a + b); }
+template <class T> SIGMAPACK_FUNCTION T subtract(T a, T b) { return settled(a - b); }
+template <class T> SIGMAPACK_FUNCTION T multiply(T a, T b) { return settled(a * b); }
 SIGMAPACK_FUNCTION int add(int a, int b) { return int(unsigned(a) + unsigned(b)); }
 SIGMAPACK_FUNCTION int subtract(int a, int b) { return int(unsigned(a) - unsigned(b)); }
 SIGMAPACK_FUNCTION int multiply(int a, int b) { return int(unsigned(a) * unsigned(b)); }
@@ -138,7 +144,7 @@ SIGMAPACK_FUNCTION float fma(float a, float b, float c) {
 #if defined(FP_FAST_FMAF) || defined(__FMA__) || defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
     return fmaf(a, b, c);
 #else
-    return a * b + c;
+    return settled(a * b + c);
 #endif
 }
 
@@ -206,9 +212,9 @@ template <int N> SIGMAPACK_FUNCTION vec<float, N> fma(vec<float, N> a, vec<float
     return each([](float x, float y, float z) { return fma(x, y, z); }, a, b, c);
 }
 
-SIGMAPACK_FUNCTION float dot(vec2 a, vec2 b) { return a.x * b.x + a.y * b.y; }
-SIGMAPACK_FUNCTION float dot(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-SIGMAPACK_FUNCTION float dot(vec4 a, vec4 b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
+SIGMAPACK_FUNCTION float dot(vec2 a, vec2 b) { return settled(a.x * b.x + a.y * b.y); }
+SIGMAPACK_FUNCTION float dot(vec3 a, vec3 b) { return settled(a.x * b.x + a.y * b.y + a.z * b.z); }
+SIGMAPACK_FUNCTION float dot(vec4 a, vec4 b) { return settled(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w); }
 
 // The matrix whose column i is f(i).
 template <int N, class F> SIGMAPACK_FUNCTION mat<N> by_columns(F f) {

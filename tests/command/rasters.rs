@@ -113,7 +113,7 @@ fn what_a_png_does_not_say_is_never_guessed() {
     }
     assert_eq!(shell.unpacked("other.png --image opaque --range 0:10 --nodata nan"), "NaN");
     shell.write("tile.webp", b"RIFF\0\0\0\0WEBPVP8L");
-    shell.fails(2, "unpack tile.webp -o - --image terrarium").says("dwebp");
+    shell.fails(2, "unpack tile.webp -o - --image terrarium").says("damaged WebP");
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::iter::{once, repeat};
+
 use sigmapack::batch::{Adapter, Kind};
 use sigmapack::conformance::{Report, Suite};
 use sigmapack_check::conformance::select;
@@ -8,17 +10,20 @@ fn finding<'a>(report: &'a Report, id: &str) -> &'a str {
     &report.profile.iter().find(|finding| finding.id == id).expect(id).value
 }
 
-/// The reproducible shaders are slow to compile, so only the cases that try all bit patterns run
-/// here. `scripts/test-all stacks` runs the rest.
+/// Shaders are slow to compile. So the first adapter leaves out most of the reproducible method,
+/// and the others run the integer kernels and a few of the rest. `scripts/test-all stacks` runs all.
 #[test]
 fn every_adapter_passes_the_suite() {
     let all = Suite::quick();
     let is_left = |id: &&str| {
         id.contains("/reproducible/") && !id.ends_with("/frozen") && !id.ends_with("/any-bits")
     };
-    let suite = select(all.clone(), &[], &Vec::from_iter(all.ids().filter(is_left)));
-    let cases = suite.ids().filter(|id| !id.contains("/dmat") && !id.contains("/dvec")).count();
-    for device in devices() {
+    let most = select(all.clone(), &[], &Vec::from_iter(all.ids().filter(is_left)));
+    let few =
+        ["*pack*", "fragment/*", "normalize*", "length*", "svd/*", "*/mat3/gaussian", "fit*/long"];
+    let few = select(most.clone(), &few, &[]);
+    for (device, suite) in devices().iter().zip(once(&most).chain(repeat(&few))) {
+        let cases = suite.ids().filter(|id| !id.contains("/dmat") && !id.contains("/dvec")).count();
         let report = suite.run(device, |_| {});
         assert!(report.passed() && report.outcomes.len() == cases, "{report}");
         assert_eq!(finding(&report, "unorm8-survives"), "yes");

@@ -55,8 +55,10 @@ def check_cmake():
         (project / "CMakeLists.txt").write_text(lists)
         (project / "main.cpp").write_text(example("cpp"))
         script = f"""
-            cd {source}; git init -qb main; git add .; git -c user.name=test -c user.email= commit -qm test
-            cd {project}; cmake -S . -B build > /dev/null; cmake --build build > /dev/null; build/demo"""
+            cd {source}; git init -qb main; git add .
+            git -c user.name=test -c user.email= commit -qm test
+            cd {project}; cmake -S . -B build > /dev/null
+            cmake --build build > /dev/null; build/demo"""
         output = subprocess.check_output(["sh", "-ec", script], env={"PATH": "/usr/bin:/bin"})
     assert output == b"3 2 -1\n", output
     print("CMake: the manual's project runs")

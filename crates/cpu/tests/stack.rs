@@ -10,8 +10,10 @@ fn every_kernel_runs_on_a_small_stack() {
             let arrays = |sizes: Vec<usize>, byte: u8| {
                 Vec::from_iter(sizes.iter().map(|size| vec![byte; 70 * size]))
             };
+            // Ones would be sets of points that lie past the end.
+            let byte = u8::from(!kernel.id().starts_with("fit"));
             let (inputs, mut outputs) =
-                (arrays(kernel.input_sizes(), 1), arrays(kernel.output_sizes(), 2));
+                (arrays(kernel.input_sizes(), byte), arrays(kernel.output_sizes(), 2));
             let job = inputs.iter().fold(Job::new(&kernel), |job, input| job.read(input));
             outputs.iter_mut().fold(job, |job, output| job.write(output)).run_serial().unwrap();
             assert!(outputs.concat().iter().any(|&byte| byte != 2), "{kernel:?}");

@@ -30,8 +30,9 @@ async function webkit() {
   const { port } = probe.address();
   await new Promise((resolve) => probe.close(resolve));
   const driver = spawn("WebKitWebDriver", [`--port=${port}`], { stdio: "ignore" });
-  const send = async (path, body, method = "POST") => {
-    const { value } = await (await fetch(`http://127.0.0.1:${port}/session${path}`, { method, body: JSON.stringify(body) })).json();
+  const send = async (path, body) => {
+    const request = body ? { method: "POST", body: JSON.stringify(body) } : { method: "DELETE" };
+    const { value } = await (await fetch(`http://127.0.0.1:${port}/session${path}`, request)).json();
     if (value?.error) throw new Error(value.message || value.error);
     return value;
   };
@@ -41,7 +42,7 @@ async function webkit() {
     goto: (url) => send(`/${sessionId}/url`, { url }),
     evaluate: (work, ...args) => send(`/${sessionId}/execute/sync`, { script: `return (${work})(...arguments)`, args }),
   };
-  return { newPage: () => page, close: () => send(`/${sessionId}`, undefined, "DELETE").finally(() => driver.kill()) };
+  return { newPage: () => page, close: () => send(`/${sessionId}`).finally(() => driver.kill()) };
 }
 
 export const BROWSERS = { chromium, firefox, webkit };

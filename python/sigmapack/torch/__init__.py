@@ -1,8 +1,8 @@
-"""sigmapack's matrix functions on PyTorch's tensors, with gradients that are finite at equal values.
+"""sigmapack's matrix functions on PyTorch's tensors, with finite gradients at equal values.
 
 Each takes (..., 3, 3) or (..., 2, 2), and gives tensors of the input's dtype on the input's device.
-The work is done on the CPU, so a tensor on another device is copied there and back. Backward, `jvp`,
-`vmap`, autocast and `torch.compile` all work.
+The work is done on the CPU, so a tensor on another device is copied there and back. Backward,
+`jvp`, `vmap`, autocast and `torch.compile` all work.
 
 `closest_rotation`, `polar` and `det` have derivatives of every order, and `fit` has
 them in reverse mode. The others raise an error if
@@ -51,9 +51,9 @@ class PolarResult(NamedTuple):
 def svd(a: Tensor, *, signed: bool = False) -> SVDResult:
     """As `torch.linalg.svd`. With `signed`, U and Vh are rotations.
 
-    At equal values, the gradient is right for a loss on U @ Vh, on a vector whose value is not tied,
-    or on the projector onto a whole tied group. To rebuild a matrix from the factors, use `polar` or
-    `sym` instead.
+    At equal values, the gradient is right for a loss on U @ Vh, on a vector whose value is not
+    tied, or on the projector onto a whole tied group. To rebuild a matrix from the factors, use
+    `polar` or `sym` instead.
     """
     return SVDResult(*apply(Call("svd", signed), a))
 

@@ -1,4 +1,4 @@
-"""Rigid fits. The kernel gives the results, and the same steps on tensors give their derivatives."""
+"""Rigid fits. The kernel gives the results, and the same steps on tensors give the derivatives."""
 
 from typing import Any, NamedTuple
 
@@ -26,7 +26,7 @@ def fit(
     scale: bool = False,
     previous: Tensor | None = None,
 ) -> FitResult:
-    """As `sigmapack.fit`, for sets (..., n, 3) or (..., n, 2), with gradients by the points and weights.
+    """As `sigmapack.fit`, for sets (..., n, 3 or 2), with gradients by points and weights.
 
     Index into your points first, if your sets are lists of indices.
     """

@@ -99,7 +99,7 @@ def _symmetric(a: Tensor) -> Tensor:
 def _cofactors(a: Tensor) -> Tensor:
     if a.shape[-1] == 2:
         return a.flip(-2, -1) * (2 * torch.eye(2, dtype=a.dtype, device=a.device) - 1)
-    return torch.linalg.cross(a.roll(-1, -2), a.roll(-2, -2))
+    return torch.cross(a.roll(-1, -2), a.roll(-2, -2), dim=-1)
 
 
 def _deformation(name: str, a: Tensor) -> tuple[Tensor, Tensor]:
