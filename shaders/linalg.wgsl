@@ -448,6 +448,10 @@ fn sp_impl_mat3_unscale(svd: SpMat3Svd, scale: SpImplScale) -> SpMat3Svd {
     return SpMat3Svd(sp_impl_mat3_or(svd.u, scale.nan_bits), s, sp_impl_mat3_or(svd.vt, scale.nan_bits));
 }
 
+fn sp_impl_or(x: f32, bits: u32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) | bits);
+}
+
 fn sp_impl_vec2_or(v: vec2f, bits: u32) -> vec2f {
     return bitcast<vec2f>(bitcast<vec2u>(v) | vec2u(bits));
 }
@@ -764,30 +768,29 @@ fn sp_impl_mat2_cofactors(scaled: mat2x2f, z: u32) -> SpImplCofactors {
     let lifted = sp_impl_mat2_or(sp_impl_mat2_or(scaled, z) * SP_IMPL_LIFT, z);
     let a = mat3x3f(vec3f(lifted[0], 0.0), vec3f(lifted[1], 0.0), vec3f(0.0));
     let c = mat3x3f(vec3f(a[1].y, -a[1].x, 0.0), vec3f(-a[0].y, a[0].x, 0.0), vec3f(0.0));
-    return SpImplCofactors(a, c, sp_impl_exact_cross(a[0], a[1], z).z);
+    return SpImplCofactors(a, c, sp_impl_exact_minor(a[0].xy, a[1].xy, z));
 }
 
-// Each component is within about two roundings of itself.
+// One component at a time. As vectors, these steps would need more registers than the whole SVD.
 fn sp_impl_exact_cross(a: vec3f, b: vec3f, z: u32) -> vec3f {
-    let first = sp_impl_exact_product(a.yzx, b.zxy, z);
-    let second = sp_impl_exact_product(a.zxy, b.yzx, z);
-    return sp_impl_vec3_or(sp_impl_vec3_or(first.x - second.x, z) + sp_impl_vec3_or(first.y - second.y, z), z);
+    return vec3f(sp_impl_exact_minor(a.yz, b.yz, z), sp_impl_exact_minor(a.zx, b.zx, z), sp_impl_exact_minor(a.xy, b.xy, z));
 }
 
-// Godot has no matrix of this shape.
-struct SpImplTwo { x: vec3f, y: vec3f }
+// a.x b.y - a.y b.x, within about two roundings of itself.
+fn sp_impl_exact_minor(a: vec2f, b: vec2f, z: u32) -> f32 {
+    let parts = sp_impl_vec2_or(sp_impl_exact_product(a.x, b.y, z) - sp_impl_exact_product(a.y, b.x, z), z);
+    return sp_impl_or(parts.x + parts.y, z);
+}
 
 // The rounded product and what that leaves out, by Dekker's method, since fma need not fuse.
-fn sp_impl_exact_product(a: vec3f, b: vec3f, z: u32) -> SpImplTwo {
-    let a_high = bitcast<vec3f>(bitcast<vec3u>(a) & vec3u(0xfffff000u));
-    let b_high = bitcast<vec3f>(bitcast<vec3u>(b) & vec3u(0xfffff000u));
-    let a_low = sp_impl_vec3_or(a - a_high, z);
-    let b_low = sp_impl_vec3_or(b - b_high, z);
-    let product = sp_impl_vec3_or(a * b, z);
-    var rest = sp_impl_vec3_or(a_high * b_high - product, z);
-    rest = sp_impl_vec3_or(a_high * b_low + rest, z);
-    rest = sp_impl_vec3_or(a_low * b_high + rest, z);
-    return SpImplTwo(product, sp_impl_vec3_or(a_low * b_low + rest, z));
+fn sp_impl_exact_product(a: f32, b: f32, z: u32) -> vec2f {
+    let high = bitcast<vec2f>(bitcast<vec2u>(vec2f(a, b)) & vec2u(0xfffff000u));
+    let low = sp_impl_vec2_or(vec2f(a, b) - high, z);
+    let product = sp_impl_or(a * b, z);
+    var rest = sp_impl_or(high.x * high.y - product, z);
+    rest = sp_impl_or(high.x * low.y + rest, z);
+    rest = sp_impl_or(low.x * high.y + rest, z);
+    return vec2f(product, sp_impl_or(low.x * low.y + rest, z));
 }
 
 fn sp_impl_mat3_mended_factors(a: mat3x3f, z: u32) -> SpMat3Svd {
@@ -1073,6 +1076,9 @@ fn sp_impl_eliminate(p: ptr<function, SpImplColumn>, q: ptr<function, SpImplColu
     *p = SpImplColumn(b.x, basis.x);
     *q = SpImplColumn(b.y, basis.y);
 }
+
+// Godot has no matrix of this shape.
+struct SpImplTwo { x: vec3f, y: vec3f }
 
 fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> SpImplTwo {
     let x = sp_impl_pinned_turn(turn, p.x, q.x, z);

@@ -178,10 +178,6 @@ const SP_IMPL_CLAMP: u32 = 4u;
 const SP_IMPL_LEAST: f32 = 1.17549435e-38;
 const SP_IMPL_HIGHEST_POWER: f32 = 88.72;
 
-fn sp_impl_or(x: f32, z: u32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) | z);
-}
-
 fn sp_impl_in_space(m: mat2x2f) -> mat3x3f {
     return mat3x3f(vec3f(m[0], 0.0), vec3f(m[1], 0.0), vec3f(0.0));
 }

@@ -90,11 +90,6 @@ struct SpImplCofactors {
     float det;
 };
 
-struct SpImplTwo {
-    vec3 x;
-    vec3 y;
-};
-
 struct SpImplSweep {
     vec3 diagonal;
     vec3 off;
@@ -104,6 +99,11 @@ struct SpImplSweep {
 struct SpImplColumn {
     vec3 b;
     vec3 basis;
+};
+
+struct SpImplTwo {
+    vec3 x;
+    vec3 y;
 };
 
 struct SpImplAxis {
@@ -308,23 +308,32 @@ SpMat3Svd sp_impl_mat3_factors(mat3 a_) {
     return SpMat3Svd(u_, sp_impl_clamp_order(s_), transpose(v_));
 }
 
-SpImplTwo sp_impl_exact_product(vec3 a_, vec3 b_, uint z_) {
-    vec3 rest_ = vec3(0.0);
-    vec3 a_high_ = uintBitsToFloat(floatBitsToUint(a_) & uvec3(0xfffff000u));
-    vec3 b_high_ = uintBitsToFloat(floatBitsToUint(b_) & uvec3(0xfffff000u));
-    vec3 a_low_ = sp_impl_vec3_or(a_ - a_high_, z_);
-    vec3 b_low_ = sp_impl_vec3_or(b_ - b_high_, z_);
-    vec3 product_ = sp_impl_vec3_or(a_ * b_, z_);
-    rest_ = sp_impl_vec3_or((a_high_ * b_high_) - product_, z_);
-    rest_ = sp_impl_vec3_or((a_high_ * b_low_) + rest_, z_);
-    rest_ = sp_impl_vec3_or((a_low_ * b_high_) + rest_, z_);
-    return SpImplTwo(product_, sp_impl_vec3_or((a_low_ * b_low_) + rest_, z_));
+vec2 sp_impl_vec2_or(vec2 v_, uint bits_) {
+    return uintBitsToFloat(floatBitsToUint(v_) | uvec2(bits_));
+}
+
+float sp_impl_or(float x_, uint bits_) {
+    return uintBitsToFloat(floatBitsToUint(x_) | bits_);
+}
+
+vec2 sp_impl_exact_product(float a_, float b_, uint z_) {
+    float rest_ = 0.0;
+    vec2 high_ = uintBitsToFloat(floatBitsToUint(vec2(a_, b_)) & uvec2(0xfffff000u));
+    vec2 low_ = sp_impl_vec2_or(vec2(a_, b_) - high_, z_);
+    float product_ = sp_impl_or(a_ * b_, z_);
+    rest_ = sp_impl_or((high_.x * high_.y) - product_, z_);
+    rest_ = sp_impl_or((high_.x * low_.y) + rest_, z_);
+    rest_ = sp_impl_or((low_.x * high_.y) + rest_, z_);
+    return vec2(product_, sp_impl_or((low_.x * low_.y) + rest_, z_));
+}
+
+float sp_impl_exact_minor(vec2 a_, vec2 b_, uint z_) {
+    vec2 parts_ = sp_impl_vec2_or(sp_impl_exact_product(a_.x, b_.y, z_) - sp_impl_exact_product(a_.y, b_.x, z_), z_);
+    return sp_impl_or(parts_.x + parts_.y, z_);
 }
 
 vec3 sp_impl_exact_cross(vec3 a_, vec3 b_, uint z_) {
-    SpImplTwo first_ = sp_impl_exact_product(a_.yzx, b_.zxy, z_);
-    SpImplTwo second_ = sp_impl_exact_product(a_.zxy, b_.yzx, z_);
-    return sp_impl_vec3_or(sp_impl_vec3_or(first_.x - second_.x, z_) + sp_impl_vec3_or(first_.y - second_.y, z_), z_);
+    return vec3(sp_impl_exact_minor(a_.yz, b_.yz, z_), sp_impl_exact_minor(a_.zx, b_.zx, z_), sp_impl_exact_minor(a_.xy, b_.xy, z_));
 }
 
 SpImplCofactors sp_impl_mat3_cofactors(mat3 scaled_, uint z_) {
@@ -863,10 +872,6 @@ SpMat2Svd sp_impl_mat2_factors(mat2 a_) {
     return SpMat2Svd(u_, vec2(first_.z, clamp(dot(u_[1], b_[1]), -first_.z, first_.z)), transpose(v_));
 }
 
-vec2 sp_impl_vec2_or(vec2 v_, uint bits_) {
-    return uintBitsToFloat(floatBitsToUint(v_) | uvec2(bits_));
-}
-
 mat2 sp_impl_mat2_or(mat2 m_, uint bits_) {
     return mat2(sp_impl_vec2_or(m_[0], bits_), sp_impl_vec2_or(m_[1], bits_));
 }
@@ -875,7 +880,7 @@ SpImplCofactors sp_impl_mat2_cofactors(mat2 scaled_, uint z_) {
     mat2 lifted_ = sp_impl_mat2_or(sp_impl_mat2_or(scaled_, z_) * SP_IMPL_LIFT, z_);
     mat3 a_ = mat3(vec3(lifted_[0], 0.0), vec3(lifted_[1], 0.0), vec3(0.0));
     mat3 c_ = mat3(vec3(a_[1].y, -a_[1].x, 0.0), vec3(-a_[0].y, a_[0].x, 0.0), vec3(0.0));
-    return SpImplCofactors(a_, c_, sp_impl_exact_cross(a_[0], a_[1], z_).z);
+    return SpImplCofactors(a_, c_, sp_impl_exact_minor(a_[0].xy, a_[1].xy, z_));
 }
 
 vec2 sp_impl_mat2_mend(vec2 s_, mat2 a_, uint z_) {
@@ -1136,10 +1141,6 @@ SpImplBalanced sp_impl_balanced_columns(mat3 a_, uint z_) {
     vec3 apply_ = vec3(sp_impl_scale(sp_impl_exponents(a_[0])).apply, sp_impl_scale(sp_impl_exponents(a_[1])).apply, sp_impl_scale(sp_impl_exponents(a_[2])).apply);
     ivec3 fields_ = floatBitsToInt(apply_) >> ivec3(uvec3(23u));
     return SpImplBalanced(sp_impl_mat3_or(sp_impl_scale_columns(a_, apply_), z_), ((381 - fields_.x) - fields_.y) - fields_.z);
-}
-
-float sp_impl_or(float x_, uint z_) {
-    return uintBitsToFloat(floatBitsToUint(x_) | z_);
 }
 
 float sp_impl_times_two_to(float x_, int exponent_, uint z_) {

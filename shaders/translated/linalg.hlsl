@@ -90,11 +90,6 @@ struct SpImplCofactors {
     float det;
 };
 
-struct SpImplTwo {
-    float3 x;
-    float3 y;
-};
-
 struct SpImplSweep {
     float3 diagonal;
     float3 off;
@@ -104,6 +99,11 @@ struct SpImplSweep {
 struct SpImplColumn {
     float3 b;
     float3 basis;
+};
+
+struct SpImplTwo {
+    float3 x;
+    float3 y;
 };
 
 struct SpImplAxis {
@@ -384,44 +384,51 @@ SpMat3Svd sp_impl_mat3_factors(float3x3 a_2)
     return spmat3svd_1;
 }
 
-SpImplTwo sp_impl_linalg_ConstructSpImplTwo(float3 arg0, float3 arg1) {
-    SpImplTwo ret = (SpImplTwo)0;
-    ret.x = arg0;
-    ret.y = arg1;
-    return ret;
+float2 sp_impl_vec2_or(float2 v_10, uint bits_2)
+{
+    return asfloat((asuint(v_10) | (bits_2).xx));
 }
 
-SpImplTwo sp_impl_exact_product(float3 a_3, float3 b, uint z)
+float sp_impl_or(float x_1, uint bits_3)
 {
-    float3 rest = (float3)0;
-
-    float3 a_high = asfloat((asuint(a_3) & (4294963200u).xxx));
-    float3 b_high = asfloat((asuint(b) & (4294963200u).xxx));
-    const float3 _e14 = sp_impl_vec3_or((a_3 - a_high), z);
-    const float3 _e16 = sp_impl_vec3_or((b - b_high), z);
-    const float3 _e18 = sp_impl_vec3_or((a_3 * b), z);
-    const float3 _e21 = sp_impl_vec3_or(((a_high * b_high) - _e18), z);
-    rest = _e21;
-    float3 _e24 = rest;
-    const float3 _e26 = sp_impl_vec3_or(((a_high * _e16) + _e24), z);
-    rest = _e26;
-    float3 _e28 = rest;
-    const float3 _e30 = sp_impl_vec3_or(((_e14 * b_high) + _e28), z);
-    rest = _e30;
-    float3 _e32 = rest;
-    const float3 _e34 = sp_impl_vec3_or(((_e14 * _e16) + _e32), z);
-    const SpImplTwo spimpltwo = sp_impl_linalg_ConstructSpImplTwo(_e18, _e34);
-    return spimpltwo;
+    return asfloat((asuint(x_1) | bits_3));
 }
 
-float3 sp_impl_exact_cross(float3 a_4, float3 b_1, uint z_1)
+float2 sp_impl_exact_product(float a_3, float b, uint z)
 {
-    const SpImplTwo _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
-    const SpImplTwo _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
-    const float3 _e12 = sp_impl_vec3_or((_e5.x - _e8.x), z_1);
-    const float3 _e16 = sp_impl_vec3_or((_e5.y - _e8.y), z_1);
-    const float3 _e18 = sp_impl_vec3_or((_e12 + _e16), z_1);
-    return _e18;
+    float rest = (float)0;
+
+    float2 high_5 = asfloat((asuint(float2(a_3, b)) & (4294963200u).xx));
+    const float2 _e11 = sp_impl_vec2_or((float2(a_3, b) - high_5), z);
+    const float _e13 = sp_impl_or((a_3 * b), z);
+    const float _e18 = sp_impl_or(((high_5.x * high_5.y) - _e13), z);
+    rest = _e18;
+    float _e23 = rest;
+    const float _e25 = sp_impl_or(((high_5.x * _e11.y) + _e23), z);
+    rest = _e25;
+    float _e29 = rest;
+    const float _e31 = sp_impl_or(((_e11.x * high_5.y) + _e29), z);
+    rest = _e31;
+    float _e35 = rest;
+    const float _e37 = sp_impl_or(((_e11.x * _e11.y) + _e35), z);
+    return float2(_e13, _e37);
+}
+
+float sp_impl_exact_minor(float2 a_4, float2 b_1, uint z_1)
+{
+    const float2 _e5 = sp_impl_exact_product(a_4.x, b_1.y, z_1);
+    const float2 _e8 = sp_impl_exact_product(a_4.y, b_1.x, z_1);
+    const float2 _e10 = sp_impl_vec2_or((_e5 - _e8), z_1);
+    const float _e14 = sp_impl_or((_e10.x + _e10.y), z_1);
+    return _e14;
+}
+
+float3 sp_impl_exact_cross(float3 a_5, float3 b_2, uint z_2)
+{
+    const float _e5 = sp_impl_exact_minor(a_5.yz, b_2.yz, z_2);
+    const float _e8 = sp_impl_exact_minor(a_5.zx, b_2.zx, z_2);
+    const float _e11 = sp_impl_exact_minor(a_5.xy, b_2.xy, z_2);
+    return float3(_e5, _e8, _e11);
 }
 
 SpImplCofactors sp_impl_linalg_ConstructSpImplCofactors(float3x3 arg0, float3x3 arg1, float arg2) {
@@ -432,13 +439,13 @@ SpImplCofactors sp_impl_linalg_ConstructSpImplCofactors(float3x3 arg0, float3x3 
     return ret;
 }
 
-SpImplCofactors sp_impl_mat3_cofactors(float3x3 scaled, uint z_2)
+SpImplCofactors sp_impl_mat3_cofactors(float3x3 scaled, uint z_3)
 {
-    const float3x3 _e2 = sp_impl_mat3_or(scaled, z_2);
-    const float3x3 _e5 = sp_impl_mat3_or(mul(SP_IMPL_LIFT, _e2), z_2);
-    const float3 _e8 = sp_impl_exact_cross(_e5[1], _e5[2], z_2);
-    const float3 _e11 = sp_impl_exact_cross(_e5[2], _e5[0], z_2);
-    const float3 _e14 = sp_impl_exact_cross(_e5[0], _e5[1], z_2);
+    const float3x3 _e2 = sp_impl_mat3_or(scaled, z_3);
+    const float3x3 _e5 = sp_impl_mat3_or(mul(SP_IMPL_LIFT, _e2), z_3);
+    const float3 _e8 = sp_impl_exact_cross(_e5[1], _e5[2], z_3);
+    const float3 _e11 = sp_impl_exact_cross(_e5[2], _e5[0], z_3);
+    const float3 _e14 = sp_impl_exact_cross(_e5[0], _e5[1], z_3);
     float3x3 c_3 = float3x3(_e8, _e11, _e14);
     const SpImplCofactors spimplcofactors = sp_impl_linalg_ConstructSpImplCofactors(_e5, c_3, dot(_e5[0], c_3[0]));
     return spimplcofactors;
@@ -469,16 +476,16 @@ float sp_impl_mended(float value, float largest, float dividend_1, float divisor
     return (_e27 ? value : exact_1);
 }
 
-float3 sp_impl_mat3_mend(float3 s_1, float3x3 a_5, float3x3 v_10, uint z_3)
+float3 sp_impl_mat3_mend(float3 s_1, float3x3 a_6, float3x3 v_11, uint z_4)
 {
     if (((s_1.x * SP_IMPL_SMALL) < abs(s_1.z))) {
         return s_1;
     }
-    const SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_5, z_3);
+    const SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_6, z_4);
     const SpImplScale _e12 = sp_impl_mat3_scale(_e10.c);
-    const float3x3 _e16 = sp_impl_mat3_or(mul(_e12.apply, _e10.c), z_3);
-    float3x3 b_16 = mul(v_10, _e16);
-    const float2 _e28 = sp_impl_pair_squares(dot(b_16[1], b_16[1]), dot(b_16[2], b_16[2]), dot(b_16[1], b_16[2]), 0.0);
+    const float3x3 _e16 = sp_impl_mat3_or(mul(_e12.apply, _e10.c), z_4);
+    float3x3 b_17 = mul(v_11, _e16);
+    const float2 _e28 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), 0.0);
     const float _e30 = sp_impl_root(_e28.x);
     float product = (_e30 * _e12.undo);
     const float _e38 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
@@ -487,10 +494,10 @@ float3 sp_impl_mat3_mend(float3 s_1, float3x3 a_5, float3x3 v_10, uint z_3)
     return _e45;
 }
 
-SpMat3Svd sp_impl_mat3_mended_factors(float3x3 a_6, uint z_4)
+SpMat3Svd sp_impl_mat3_mended_factors(float3x3 a_7, uint z_5)
 {
-    const SpMat3Svd _e2 = sp_impl_mat3_factors(a_6);
-    const float3 _e7 = sp_impl_mat3_mend(_e2.s, a_6, transpose(_e2.vt), z_4);
+    const SpMat3Svd _e2 = sp_impl_mat3_factors(a_7);
+    const float3 _e7 = sp_impl_mat3_mend(_e2.s, a_7, transpose(_e2.vt), z_5);
     const SpMat3Svd spmat3svd_2 = sp_impl_linalg_ConstructSpMat3Svd(_e2.u, _e7, _e2.vt);
     return spmat3svd_2;
 }
@@ -498,19 +505,19 @@ SpMat3Svd sp_impl_mat3_mended_factors(float3x3 a_6, uint z_4)
 /// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
 /// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
 /// rows or columns costs the small values none of their digits.
-SpMat3Svd sp_mat3_svd(float3x3 a_7)
+SpMat3Svd sp_mat3_svd(float3x3 a_8)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_7);
-    const SpMat3Svd _e5 = sp_impl_mat3_mended_factors(mul(_e1.apply, a_7), _e1.nan_bits);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_8);
+    const SpMat3Svd _e5 = sp_impl_mat3_mended_factors(mul(_e1.apply, a_8), _e1.nan_bits);
     const SpMat3Svd _e6 = sp_impl_mat3_unscale(_e5, _e1);
     const SpMat3Svd spmat3svd_3 = _e6;
     return spmat3svd_3;
 }
 
-float3 sp_impl_canonical_signs(float3x3 v_11)
+float3 sp_impl_canonical_signs(float3x3 v_12)
 {
-    const float _e4 = sp_impl_sign(dot(v_11[0], SP_IMPL_GUIDE));
-    const float _e8 = sp_impl_sign(dot(v_11[2], SP_IMPL_GUIDE));
+    const float _e4 = sp_impl_sign(dot(v_12[0], SP_IMPL_GUIDE));
+    const float _e8 = sp_impl_sign(dot(v_12[2], SP_IMPL_GUIDE));
     return float3(_e4, (_e4 * _e8), _e8);
 }
 
@@ -544,23 +551,23 @@ float3 sp_impl_arrange_values(float isolated, float2 pair, bool last_1)
 }
 
 /// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
-float3 sp_mat3_singular_values(float3x3 a_8)
+float3 sp_mat3_singular_values(float3x3 a_9)
 {
     float3 s_2 = (float3)0;
 
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_8);
-    float3x3 scaled_2 = mul(_e1.apply, a_8);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_9);
+    float3x3 scaled_2 = mul(_e1.apply, a_9);
     const SpImplIsolated _e4 = sp_impl_isolated_right_vector(scaled_2);
-    float3x3 b_17 = mul(_e4.basis, scaled_2);
-    float3 normal = cross(b_17[1], b_17[2]);
-    const float2 _e20 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), dot(normal, normal));
-    const float3 _e25 = sp_impl_arrange_values(dot(b_17[0], b_17[0]), _e20, _e4.is_smallest);
+    float3x3 b_18 = mul(_e4.basis, scaled_2);
+    float3 normal = cross(b_18[1], b_18[2]);
+    const float2 _e20 = sp_impl_pair_squares(dot(b_18[1], b_18[1]), dot(b_18[2], b_18[2]), dot(b_18[1], b_18[2]), dot(normal, normal));
+    const float3 _e25 = sp_impl_arrange_values(dot(b_18[0], b_18[0]), _e20, _e4.is_smallest);
     const float _e27 = sp_impl_root(_e25.x);
     const float _e29 = sp_impl_root(_e25.y);
     const float _e31 = sp_impl_root(_e25.z);
     s_2 = float3(_e27, _e29, _e31);
     float _e35 = s_2.z;
-    const float _e38 = sp_impl_sign(dot(b_17[0], normal));
+    const float _e38 = sp_impl_sign(dot(b_18[0], normal));
     s_2.z = (_e35 * _e38);
     const float3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
     float3 _e43 = s_2;
@@ -581,13 +588,13 @@ float2 sp_impl_least_twist(float3x3 n_4)
     return ((n_4[0].x < 0.0) ? by_the_edges : float2((n_4[1].y + n_4[2].z), (n_4[1].z - n_4[2].y)));
 }
 
-float3x3 sp_impl_mat3_rotation_near(float3x3 a_9, bool may_reflect, float3x3 previous)
+float3x3 sp_impl_mat3_rotation_near(float3x3 a_10, bool may_reflect, float3x3 previous)
 {
     bool local_1 = (bool)0;
     float2 turn_1 = (float2)0;
 
-    const SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_9);
-    float3x3 images_1 = mul(_e3.basis, a_9);
+    const SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_10);
+    float3x3 images_1 = mul(_e3.basis, a_10);
     float3 normal_1 = cross(images_1[1], images_1[2]);
     if (may_reflect) {
         local_1 = (dot(images_1[0], normal_1) < 0.0);
@@ -617,10 +624,10 @@ float3x3 sp_impl_identity()
     return float3x3(float3(1.0, 0.0, 0.0), float3(0.0, 1.0, 0.0), float3(0.0, 0.0, 1.0));
 }
 
-float3x3 sp_impl_mat3_rotation(float3x3 a_10, bool may_reflect_1)
+float3x3 sp_impl_mat3_rotation(float3x3 a_11, bool may_reflect_1)
 {
     const float3x3 _e2 = sp_impl_identity();
-    const float3x3 _e3 = sp_impl_mat3_rotation_near(a_10, may_reflect_1, _e2);
+    const float3x3 _e3 = sp_impl_mat3_rotation_near(a_11, may_reflect_1, _e2);
     return _e3;
 }
 
@@ -637,10 +644,10 @@ SpMat3Polar sp_impl_linalg_ConstructSpMat3Polar(float3x3 arg0, float3x3 arg1) {
     return ret;
 }
 
-SpMat3Polar sp_impl_mat3_polar(float3x3 a_11, bool non_negative)
+SpMat3Polar sp_impl_mat3_polar(float3x3 a_12, bool non_negative)
 {
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_11);
-    float3x3 scaled_3 = mul(_e2.apply, a_11);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_12);
+    float3x3 scaled_3 = mul(_e2.apply, a_12);
     const float3x3 _e5 = sp_impl_mat3_rotation(scaled_3, non_negative);
     const float3x3 _e6 = sp_impl_reorthogonalized(_e5);
     float3x3 product_1 = mul(scaled_3, transpose(_e6));
@@ -655,34 +662,34 @@ SpMat3Polar sp_impl_mat3_polar(float3x3 a_11, bool non_negative)
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
-SpMat3Polar sp_mat3_polar(float3x3 a_12)
+SpMat3Polar sp_mat3_polar(float3x3 a_13)
 {
-    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, false);
+    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_13, false);
     const SpMat3Polar spmat3polar_1 = _e2;
     return spmat3polar_1;
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
-SpMat3Polar sp_mat3_polar_non_negative(float3x3 a_13)
+SpMat3Polar sp_mat3_polar_non_negative(float3x3 a_14)
 {
-    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_13, true);
+    const SpMat3Polar _e2 = sp_impl_mat3_polar(a_14, true);
     const SpMat3Polar spmat3polar_2 = _e2;
     return spmat3polar_2;
 }
 
 /// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
 /// free, as points on a line do, it is the one that turns least. That of zero is the identity.
-float3x3 sp_mat3_closest_rotation(float3x3 a_14)
+float3x3 sp_mat3_closest_rotation(float3x3 a_15)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_14);
-    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_14), false);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_15);
+    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_15), false);
     const float3x3 _e7 = sp_impl_mat3_or(_e5, _e1.nan_bits);
     return _e7;
 }
 
-float sp_impl_vec3_largest(float3 v_12)
+float sp_impl_vec3_largest(float3 v_13)
 {
-    return max(max(v_12.x, v_12.y), v_12.z);
+    return max(max(v_13.x, v_13.y), v_13.z);
 }
 
 float sp_impl_mat3_largest(float3x3 m_5)
@@ -700,13 +707,13 @@ float3x3 sp_impl_or_identity(float3x3 m_6)
 
 /// The same, but where many rotations are equally close, as for points on a line, it gives the one
 /// nearest to `previous`. A `previous` of zeros counts as the identity.
-float3x3 sp_mat3_closest_rotation_near(float3x3 a_15, float3x3 previous_1)
+float3x3 sp_mat3_closest_rotation_near(float3x3 a_16, float3x3 previous_1)
 {
     const float3x3 _e2 = sp_impl_or_identity(previous_1);
-    const float _e3 = sp_impl_mat3_largest(a_15);
-    float3x3 given_1 = (a_15 + mul(float((_e3 == 0.0)), _e2));
+    const float _e3 = sp_impl_mat3_largest(a_16);
+    float3x3 given_1 = (a_16 + mul(float((_e3 == 0.0)), _e2));
     const SpImplScale _e9 = sp_impl_mat3_scale(given_1);
-    const SpImplScale _e10 = sp_impl_mat3_scale(a_15);
+    const SpImplScale _e10 = sp_impl_mat3_scale(a_16);
     const SpImplScale _e12 = sp_impl_mat3_scale(previous_1);
     uint nan_bits_3 = (_e10.nan_bits | _e12.nan_bits);
     const float3x3 _e18 = sp_impl_mat3_rotation_near(mul(_e9.apply, given_1), false, _e2);
@@ -724,15 +731,15 @@ float3x3 sp_impl_matrix_of(float4 q)
     return float3x3(float3(diagonal_4.x, lower_1.z, upper.y), float3(upper.z, diagonal_4.y, lower_1.x), float3(lower_1.y, upper.x, diagonal_4.z));
 }
 
-float4 sp_impl_vec4_or(float4 v_13, uint bits_2)
+float4 sp_impl_vec4_or(float4 v_14, uint bits_4)
 {
-    return asfloat((asuint(v_13) | (bits_2).xxxx));
+    return asfloat((asuint(v_14) | (bits_4).xxxx));
 }
 
-float4 sp_impl_vec4_polish(float4 v_14)
+float4 sp_impl_vec4_polish(float4 v_15)
 {
-    const float _e6 = sp_impl_vec3_shortfall(v_14.xyz);
-    return mad(v_14, (mad((-0.5 * v_14.w), v_14.w, _e6)).xxxx, v_14);
+    const float _e6 = sp_impl_vec3_shortfall(v_15.xyz);
+    return mad(v_15, (mad((-0.5 * v_15.w), v_15.w, _e6)).xxxx, v_15);
 }
 
 float4 sp_impl_quaternion_of(float3x3 r_2)
@@ -753,38 +760,38 @@ float4 sp_impl_quaternion_of(float3x3 r_2)
     return _e94;
 }
 
-SpImplScale sp_impl_mat2_scale(float2x2 a_16)
+SpImplScale sp_impl_mat2_scale(float2x2 a_17)
 {
-    const uint3 _e3 = sp_impl_exponents(a_16[0].xyy);
-    const uint3 _e6 = sp_impl_exponents(a_16[1].xyy);
+    const uint3 _e3 = sp_impl_exponents(a_17[0].xyy);
+    const uint3 _e6 = sp_impl_exponents(a_17[1].xyy);
     const SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
     const SpImplScale spimplscale_2 = _e8;
     return spimplscale_2;
 }
 
-uint sp_impl_vec4_nan_bits(float4 v_15)
+uint sp_impl_vec4_nan_bits(float4 v_16)
 {
-    const SpImplScale _e4 = sp_impl_mat2_scale(float2x2(v_15.xy, v_15.zw));
+    const SpImplScale _e4 = sp_impl_mat2_scale(float2x2(v_16.xy, v_16.zw));
     return _e4.nan_bits;
 }
 
 /// The same with quaternions.
-float4 sp_mat3_closest_quat_near(float3x3 a_17, float4 previous_2)
+float4 sp_mat3_closest_quat_near(float3x3 a_18, float4 previous_2)
 {
     const float3x3 _e2 = sp_impl_matrix_of(previous_2);
-    const float3x3 _e3 = sp_mat3_closest_rotation_near(a_17, _e2);
+    const float3x3 _e3 = sp_mat3_closest_rotation_near(a_18, _e2);
     const float4 _e4 = sp_impl_quaternion_of(_e3);
-    const SpImplScale _e5 = sp_impl_mat3_scale(a_17);
+    const SpImplScale _e5 = sp_impl_mat3_scale(a_18);
     const uint _e7 = sp_impl_vec4_nan_bits(previous_2);
     const float4 _e9 = sp_impl_vec4_or(_e4, (_e5.nan_bits | _e7));
     return _e9;
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
-float4 sp_mat3_closest_quat(float3x3 a_18)
+float4 sp_mat3_closest_quat(float3x3 a_19)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_18);
-    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_18), false);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_19);
+    const float3x3 _e5 = sp_impl_mat3_rotation(mul(_e1.apply, a_19), false);
     const float4 _e6 = sp_impl_quaternion_of(_e5);
     const float4 _e8 = sp_impl_vec4_or(_e6, _e1.nan_bits);
     return _e8;
@@ -813,12 +820,12 @@ float sp_impl_inverse_size(SpImplScale scale_1)
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
-float3x3 sp_mat3_rotation_derivative(float3x3 a_19, float3x3 d)
+float3x3 sp_mat3_rotation_derivative(float3x3 a_20, float3x3 d)
 {
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_19);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_20);
     const SpImplScale _e4 = sp_impl_mat3_scale(d);
     uint nan_bits_4 = (_e2.nan_bits | _e4.nan_bits);
-    const SpMat3Svd _e9 = sp_impl_mat3_factors(mul(_e2.apply, a_19));
+    const SpMat3Svd _e9 = sp_impl_mat3_factors(mul(_e2.apply, a_20));
     float3x3 m_24 = mul(transpose(_e9.vt), mul(d, transpose(_e9.u)));
     float3 skew = float3((m_24[1].z - m_24[2].y), (m_24[2].x - m_24[0].z), (m_24[0].y - m_24[1].x));
     const float3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
@@ -890,18 +897,18 @@ void sp_impl_linalg_SetMatScalarvOnSpMat2Eigen(SpMat2Eigen obj, float scalar, ui
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 /// The vectors of distinct values get the same signs on every device.
-SpMat3Eigen sp_mat3_eigh(float3x3 a_20)
+SpMat3Eigen sp_mat3_eigh(float3x3 a_21)
 {
-    float3x3 symmetric = float3x3(a_20[0], float3(a_20[0].y, a_20[1].yz), float3(a_20[0].z, a_20[1].z, a_20[2].z));
+    float3x3 symmetric = float3x3(a_21[0], float3(a_21[0].y, a_21[1].yz), float3(a_21[0].z, a_21[1].z, a_21[2].z));
     const SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    const SpImplScale _e16 = sp_impl_mat3_scale(a_20);
+    const SpImplScale _e16 = sp_impl_mat3_scale(a_21);
     uint nan_bits_5 = _e16.nan_bits;
     const float3x3 _e21 = sp_impl_mat3_or(mul(-(_e15.apply), symmetric), nan_bits_5);
     const SpImplIsolated _e36 = sp_impl_isolated_eigenvector(float3(_e21[0].x, _e21[1].y, _e21[2].z), float3(_e21[1].z, _e21[0].z, _e21[0].y));
     float3x3 basis_1 = _e36.basis;
-    float3x3 b_18 = mul(basis_1, _e21);
-    const SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_18[1]), dot(basis_1[2], b_18[2]), dot(basis_1[2], b_18[1]));
-    const float3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_18[0]), _e48.w, _e36.is_smallest);
+    float3x3 b_19 = mul(basis_1, _e21);
+    const SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_19[1]), dot(basis_1[2], b_19[2]), dot(basis_1[2], b_19[1]));
+    const float3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_19[0]), _e48.w, _e36.is_smallest);
     float3 ordered = float3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
     const float3x3 _e65 = sp_impl_turn_pair(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e48)[0], basis_1);
     const float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
@@ -914,18 +921,18 @@ SpMat3Eigen sp_mat3_eigh(float3x3 a_20)
 }
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
-float3 sp_mat3_eigvalsh(float3x3 a_21)
+float3 sp_mat3_eigvalsh(float3x3 a_22)
 {
-    const SpMat3Eigen _e1 = sp_mat3_eigh(a_21);
+    const SpMat3Eigen _e1 = sp_mat3_eigh(a_22);
     return _e1.w;
 }
 
-float3x3 sp_impl_inverse(SpImplCofactors m_7, uint z_5)
+float3x3 sp_impl_inverse(SpImplCofactors m_7, uint z_6)
 {
     const float _e12 = sp_impl_quotient(1.0, ((abs(m_7.det) <= SP_IMPL_TINY) ? 1.0 : m_7.det));
     float3x3 inverse = mul(_e12, transpose(m_7.c));
-    const float3x3 _e14 = sp_impl_mat3_or(inverse, z_5);
-    const float3x3 _e17 = sp_impl_mat3_or(mul(SP_IMPL_LIFT, _e14), z_5);
+    const float3x3 _e14 = sp_impl_mat3_or(inverse, z_6);
+    const float3x3 _e17 = sp_impl_mat3_or(mul(SP_IMPL_LIFT, _e14), z_6);
     return _e17;
 }
 
@@ -993,14 +1000,14 @@ float3 sp_impl_invert_values(float3 s_3, float rcond_1)
 /// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
 /// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
 /// and otherwise rcond is 1e-6.
-float3x3 sp_mat3_pinv(float3x3 a_22, float rcond_2)
+float3x3 sp_mat3_pinv(float3x3 a_23, float rcond_2)
 {
     float3x3 result = (float3x3)0;
     SpMat3Svd svd_3 = (SpMat3Svd)0;
     bool local_7 = (bool)0;
 
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_22);
-    float3x3 scaled_4 = mul(_e2.apply, a_22);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_23);
+    float3x3 scaled_4 = mul(_e2.apply, a_23);
     const SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
     const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
@@ -1034,68 +1041,68 @@ float3x3 sp_mat3_pinv(float3x3 a_22, float rcond_2)
     return _e52;
 }
 
-float3 sp_impl_pinned_scale(float3 v_16, float factor, uint z_6)
+float3 sp_impl_pinned_scale(float3 v_17, float factor, uint z_7)
 {
-    return asfloat((asuint((v_16 * factor)) + (z_6).xxx));
+    return asfloat((asuint((v_17 * factor)) + (z_7).xxx));
 }
 
-float sp_impl_pin(float x_1, uint z_7)
+float sp_impl_pin(float x_2, uint z_8)
 {
-    return asfloat((asuint(x_1) + z_7));
+    return asfloat((asuint(x_2) + z_8));
 }
 
-float sp_impl_pinned_products(float a_23, float b_2, float c, float d_1, uint z_8)
+float sp_impl_pinned_products(float a_24, float b_3, float c, float d_1, uint z_9)
 {
-    const float _e6 = sp_impl_pin((c * d_1), z_8);
-    const float _e8 = sp_impl_pin(mad(a_23, b_2, _e6), z_8);
+    const float _e6 = sp_impl_pin((c * d_1), z_9);
+    const float _e8 = sp_impl_pin(mad(a_24, b_3, _e6), z_9);
     return _e8;
 }
 
-float sp_impl_pinned_dot(float3 a_24, float3 b_3, uint z_9)
+float sp_impl_pinned_dot(float3 a_25, float3 b_4, uint z_10)
 {
-    const float _e9 = sp_impl_pinned_products(a_24.y, b_3.y, a_24.x, b_3.x, z_9);
-    const float _e11 = sp_impl_pin(mad(a_24.z, b_3.z, _e9), z_9);
+    const float _e9 = sp_impl_pinned_products(a_25.y, b_4.y, a_25.x, b_4.x, z_10);
+    const float _e11 = sp_impl_pin(mad(a_25.z, b_4.z, _e9), z_10);
     return _e11;
 }
 
-float sp_impl_newton_step(float halved, float y, uint z_10)
+float sp_impl_newton_step(float halved, float y, uint z_11)
 {
-    const float _e4 = sp_impl_pin((halved * y), z_10);
-    const float _e8 = sp_impl_pin(mad(-(_e4), y, 0.5), z_10);
-    const float _e9 = sp_impl_pin(y, z_10);
-    const float _e11 = sp_impl_pin(mad(y, _e8, _e9), z_10);
+    const float _e4 = sp_impl_pin((halved * y), z_11);
+    const float _e8 = sp_impl_pin(mad(-(_e4), y, 0.5), z_11);
+    const float _e9 = sp_impl_pin(y, z_11);
+    const float _e11 = sp_impl_pin(mad(y, _e8, _e9), z_11);
     return _e11;
 }
 
-float sp_impl_pinned_inverse_sqrt(float square_1, uint z_11)
+float sp_impl_pinned_inverse_sqrt(float square_1, uint z_12)
 {
     float x_13 = max(square_1, SP_IMPL_TINY);
-    const float _e6 = sp_impl_pin((x_13 * 0.5), z_11);
+    const float _e6 = sp_impl_pin((x_13 * 0.5), z_12);
     float guess = asfloat((1597463170u - (asuint(x_13) >> 1u)));
-    const float _e13 = sp_impl_newton_step(_e6, guess, z_11);
-    const float _e14 = sp_impl_newton_step(_e6, _e13, z_11);
-    const float _e15 = sp_impl_newton_step(_e6, _e14, z_11);
+    const float _e13 = sp_impl_newton_step(_e6, guess, z_12);
+    const float _e14 = sp_impl_newton_step(_e6, _e13, z_12);
+    const float _e15 = sp_impl_newton_step(_e6, _e14, z_12);
     return _e15;
 }
 
-float2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_12)
+float2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_13)
 {
-    const float _e4 = sp_impl_pin((gap_1 + gap_1), z_12);
-    const float _e6 = sp_impl_pin((_e4 * _e4), z_12);
-    const float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_12);
-    const float _e10 = sp_impl_pin((_e6 + _e8), z_12);
-    const float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_12);
-    const float3 _e14 = sp_impl_pinned_scale(float3(_e4, mixed_2, 0.0), _e11, z_12);
+    const float _e4 = sp_impl_pin((gap_1 + gap_1), z_13);
+    const float _e6 = sp_impl_pin((_e4 * _e4), z_13);
+    const float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_13);
+    const float _e10 = sp_impl_pin((_e6 + _e8), z_13);
+    const float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_13);
+    const float3 _e14 = sp_impl_pinned_scale(float3(_e4, mixed_2, 0.0), _e11, z_13);
     float2 exact_2 = _e14.xy;
-    const float _e21 = sp_impl_pin((_e8 * 5.828427), z_12);
+    const float _e21 = sp_impl_pin((_e8 * 5.828427), z_13);
     float2 turn_9 = ((_e21 < _e6) ? exact_2 : float2(0.9238795, 0.38268343));
     return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_9 : float2(1.0, 0.0));
 }
 
-float2 sp_impl_pinned_turn(float2 turn_3, float p_1, float q_2, uint z_13)
+float2 sp_impl_pinned_turn(float2 turn_3, float p_1, float q_2, uint z_14)
 {
-    const float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_2, z_13);
-    const float _e10 = sp_impl_pinned_products(turn_3.x, q_2, -(turn_3.y), p_1, z_13);
+    const float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_2, z_14);
+    const float _e10 = sp_impl_pinned_products(turn_3.x, q_2, -(turn_3.y), p_1, z_14);
     return float2(_e6, _e10);
 }
 
@@ -1107,55 +1114,55 @@ SpImplSweep sp_impl_linalg_ConstructSpImplSweep(float3 arg0, float3 arg1, float4
     return ret;
 }
 
-SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_14)
+SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_15)
 {
     float3 d_25 = state.diagonal;
     float3 o_1 = state.off;
-    const float _e7 = sp_impl_pin((d_25.x - d_25.y), z_14);
-    const float2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_14);
-    const float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_14);
-    const float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_14);
+    const float _e7 = sp_impl_pin((d_25.x - d_25.y), z_15);
+    const float2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_15);
+    const float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_15);
+    const float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_15);
     float2 whole = float2(_e15, _e21);
-    const float2 _e25 = sp_impl_pinned_turn(whole, d_25.x, o_1.z, z_14);
-    const float2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_25.y, z_14);
-    const float2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_14);
-    const float2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_14);
-    const float2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_14);
-    const float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_14);
-    const float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_14);
+    const float2 _e25 = sp_impl_pinned_turn(whole, d_25.x, o_1.z, z_15);
+    const float2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_25.y, z_15);
+    const float2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_15);
+    const float2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_15);
+    const float2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_15);
+    const float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_15);
+    const float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_15);
     const SpImplSweep spimplsweep = sp_impl_linalg_ConstructSpImplSweep(float3(_e34.y, d_25.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
     return spimplsweep;
 }
 
-float3 sp_impl_rotation_entries(float3 q_3, float w, uint z_15)
+float3 sp_impl_rotation_entries(float3 q_3, float w, uint z_16)
 {
-    const float3 _e4 = sp_impl_pinned_scale(q_3, 2.0, z_15);
-    const float _e7 = sp_impl_pinned_products(w, w, q_3.x, q_3.x, z_15);
-    const float _e12 = sp_impl_pinned_products(q_3.y, q_3.y, q_3.z, q_3.z, z_15);
-    const float _e14 = sp_impl_pin((_e7 - _e12), z_15);
-    const float _e18 = sp_impl_pinned_products(_e4.x, q_3.y, _e4.z, w, z_15);
-    const float _e23 = sp_impl_pinned_products(_e4.x, q_3.y, -(_e4.z), w, z_15);
+    const float3 _e4 = sp_impl_pinned_scale(q_3, 2.0, z_16);
+    const float _e7 = sp_impl_pinned_products(w, w, q_3.x, q_3.x, z_16);
+    const float _e12 = sp_impl_pinned_products(q_3.y, q_3.y, q_3.z, q_3.z, z_16);
+    const float _e14 = sp_impl_pin((_e7 - _e12), z_16);
+    const float _e18 = sp_impl_pinned_products(_e4.x, q_3.y, _e4.z, w, z_16);
+    const float _e23 = sp_impl_pinned_products(_e4.x, q_3.y, -(_e4.z), w, z_16);
     return float3(_e14, _e18, _e23);
 }
 
-float3x3 sp_impl_rotation_of(float4 raw, uint z_16)
+float3x3 sp_impl_rotation_of(float4 raw, uint z_17)
 {
-    const float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_16);
-    const float _e8 = sp_impl_pin(mad(raw.w, raw.w, _e6), z_16);
-    const float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_16);
-    const float3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_16);
-    const float _e14 = sp_impl_pin((raw.w * _e9), z_16);
-    const float3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_16);
-    const float3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_16);
-    const float3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_16);
+    const float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_17);
+    const float _e8 = sp_impl_pin(mad(raw.w, raw.w, _e6), z_17);
+    const float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_17);
+    const float3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_17);
+    const float _e14 = sp_impl_pin((raw.w * _e9), z_17);
+    const float3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_17);
+    const float3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_17);
+    const float3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_17);
     return float3x3(float3(_e16.x, _e16.y, _e20.z), float3(_e16.z, _e18.x, _e18.y), float3(_e20.y, _e18.z, _e20.x));
 }
 
-float3 sp_impl_pinned_apply(float3x3 rows, float3 v_17, uint z_17)
+float3 sp_impl_pinned_apply(float3x3 rows, float3 v_18, uint z_18)
 {
-    const float _e4 = sp_impl_pinned_dot(rows[0], v_17, z_17);
-    const float _e6 = sp_impl_pinned_dot(rows[1], v_17, z_17);
-    const float _e8 = sp_impl_pinned_dot(rows[2], v_17, z_17);
+    const float _e4 = sp_impl_pinned_dot(rows[0], v_18, z_18);
+    const float _e6 = sp_impl_pinned_dot(rows[1], v_18, z_18);
+    const float _e8 = sp_impl_pinned_dot(rows[2], v_18, z_18);
     return float3(_e4, _e6, _e8);
 }
 
@@ -1166,40 +1173,47 @@ SpImplColumn sp_impl_linalg_ConstructSpImplColumn(float3 arg0, float3 arg1) {
     return ret;
 }
 
-void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_4, uint z_18)
+void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_4, uint z_19)
 {
     SpImplColumn first_1 = p_2;
     SpImplColumn second = q_4;
-    const float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_18);
-    const float _e10 = sp_impl_pinned_dot(second.b, second.b, z_18);
+    const float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_19);
+    const float _e10 = sp_impl_pinned_dot(second.b, second.b, z_19);
     bool swap = (_e7 < _e10);
     p_2 = sp_impl_linalg_ConstructSpImplColumn((swap ? second.b : first_1.b), (swap ? second.basis : first_1.basis));
     q_4 = sp_impl_linalg_ConstructSpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
     return;
 }
 
-SpImplTwo sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_3, float3 q_5, uint z_19)
-{
-    const float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_19);
-    const float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_19);
-    const float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_19);
-    const SpImplTwo spimpltwo_1 = sp_impl_linalg_ConstructSpImplTwo(float3(_e6.x, _e9.x, _e12.x), float3(_e6.y, _e9.y, _e12.y));
-    return spimpltwo_1;
+SpImplTwo sp_impl_linalg_ConstructSpImplTwo(float3 arg0, float3 arg1) {
+    SpImplTwo ret = (SpImplTwo)0;
+    ret.x = arg0;
+    ret.y = arg1;
+    return ret;
 }
 
-void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float pivot_1, float below, uint z_20)
+SpImplTwo sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_3, float3 q_5, uint z_20)
 {
-    const float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_20);
-    const float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_20);
-    const float3 _e9 = sp_impl_pinned_scale(float3(pivot_1, below, 0.0), _e8, z_20);
+    const float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_20);
+    const float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_20);
+    const float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_20);
+    const SpImplTwo spimpltwo = sp_impl_linalg_ConstructSpImplTwo(float3(_e6.x, _e9.x, _e12.x), float3(_e6.y, _e9.y, _e12.y));
+    return spimpltwo;
+}
+
+void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float pivot_1, float below, uint z_21)
+{
+    const float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_21);
+    const float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_21);
+    const float3 _e9 = sp_impl_pinned_scale(float3(pivot_1, below, 0.0), _e8, z_21);
     float2 unit_3 = _e9.xy;
     float2 turn_10 = ((SP_IMPL_TINY < _e5) ? unit_3 : float2(1.0, 0.0));
     float3 _e18 = p_4.b;
     float3 _e20 = q_6.b;
-    const SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
+    const SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_21);
     float3 _e23 = p_4.basis;
     float3 _e25 = q_6.basis;
-    const SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
+    const SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_21);
     p_4 = sp_impl_linalg_ConstructSpImplColumn(_e21.x, _e26.x);
     q_6 = sp_impl_linalg_ConstructSpImplColumn(_e21.y, _e26.y);
     return;
@@ -1208,18 +1222,18 @@ void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float piv
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_25, uint sweeps, uint opaque_zero)
+SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_26, uint sweeps, uint opaque_zero)
 {
     SpImplSweep state_1 = (SpImplSweep)0;
     uint sweep = 0u;
-    SpImplColumn x_2 = (SpImplColumn)0;
+    SpImplColumn x_3 = (SpImplColumn)0;
     SpImplColumn y_1 = (SpImplColumn)0;
     SpImplColumn w_1 = (SpImplColumn)0;
 
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_25);
-    const float3 _e6 = sp_impl_pinned_scale(a_25[0], _e3.apply, opaque_zero);
-    const float3 _e9 = sp_impl_pinned_scale(a_25[1], _e3.apply, opaque_zero);
-    const float3 _e12 = sp_impl_pinned_scale(a_25[2], _e3.apply, opaque_zero);
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_26);
+    const float3 _e6 = sp_impl_pinned_scale(a_26[0], _e3.apply, opaque_zero);
+    const float3 _e9 = sp_impl_pinned_scale(a_26[1], _e3.apply, opaque_zero);
+    const float3 _e12 = sp_impl_pinned_scale(a_26[2], _e3.apply, opaque_zero);
     float3x3 m_25 = float3x3(_e6, _e9, _e12);
     const float _e16 = sp_impl_pinned_dot(m_25[0], m_25[0], opaque_zero);
     const float _e19 = sp_impl_pinned_dot(m_25[1], m_25[1], opaque_zero);
@@ -1252,39 +1266,39 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_25, uint sweeps, uint opaque_zero)
     const float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
     float3x3 rows_1 = transpose(m_25);
     const float3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
-    x_2 = sp_impl_linalg_ConstructSpImplColumn(_e57, _e54[0]);
+    x_3 = sp_impl_linalg_ConstructSpImplColumn(_e57, _e54[0]);
     const float3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
     y_1 = sp_impl_linalg_ConstructSpImplColumn(_e62, _e54[1]);
     const float3 _e67 = sp_impl_pinned_apply(rows_1, _e54[2], opaque_zero);
     w_1 = sp_impl_linalg_ConstructSpImplColumn(_e67, _e54[2]);
-    sp_impl_sort_pair(x_2, y_1, opaque_zero);
-    sp_impl_sort_pair(x_2, w_1, opaque_zero);
+    sp_impl_sort_pair(x_3, y_1, opaque_zero);
+    sp_impl_sort_pair(x_3, w_1, opaque_zero);
     sp_impl_sort_pair(y_1, w_1, opaque_zero);
-    float3 _e72 = x_2.b;
+    float3 _e72 = x_3.b;
     float3 _e74 = y_1.b;
     float3 _e76 = w_1.b;
-    float3x3 b_19 = transpose(float3x3(_e72, _e74, _e76));
-    float3 _e80 = x_2.basis;
+    float3x3 b_20 = transpose(float3x3(_e72, _e74, _e76));
+    float3 _e80 = x_3.basis;
     float3 _e82 = y_1.basis;
     float3 _e84 = w_1.basis;
     float3x3 vt = transpose(float3x3(_e80, _e82, _e84));
-    x_2 = sp_impl_linalg_ConstructSpImplColumn(b_19[0], float3(1.0, 0.0, 0.0));
-    y_1 = sp_impl_linalg_ConstructSpImplColumn(b_19[1], float3(0.0, 1.0, 0.0));
-    w_1 = sp_impl_linalg_ConstructSpImplColumn(b_19[2], float3(0.0, 0.0, 1.0));
-    float _e107 = x_2.b.x;
+    x_3 = sp_impl_linalg_ConstructSpImplColumn(b_20[0], float3(1.0, 0.0, 0.0));
+    y_1 = sp_impl_linalg_ConstructSpImplColumn(b_20[1], float3(0.0, 1.0, 0.0));
+    w_1 = sp_impl_linalg_ConstructSpImplColumn(b_20[2], float3(0.0, 0.0, 1.0));
+    float _e107 = x_3.b.x;
     float _e110 = y_1.b.x;
-    sp_impl_eliminate(x_2, y_1, _e107, _e110, opaque_zero);
-    float _e113 = x_2.b.x;
+    sp_impl_eliminate(x_3, y_1, _e107, _e110, opaque_zero);
+    float _e113 = x_3.b.x;
     float _e116 = w_1.b.x;
-    sp_impl_eliminate(x_2, w_1, _e113, _e116, opaque_zero);
+    sp_impl_eliminate(x_3, w_1, _e113, _e116, opaque_zero);
     float _e119 = y_1.b.y;
     float _e122 = w_1.b.y;
     sp_impl_eliminate(y_1, w_1, _e119, _e122, opaque_zero);
-    float _e125 = x_2.b.x;
+    float _e125 = x_3.b.x;
     float _e129 = y_1.b.y;
     float _e133 = w_1.b.z;
     const float3 _e135 = sp_impl_clamp_order(float3(abs(_e125), abs(_e129), _e133));
-    float3 _e137 = x_2.basis;
+    float3 _e137 = x_3.basis;
     float3 _e139 = y_1.basis;
     float3 _e141 = w_1.basis;
     const SpMat3Svd _e144 = sp_impl_mat3_unscale(sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e137, _e139, _e141), _e135, vt), _e3);
@@ -1302,47 +1316,42 @@ SpMat2Svd sp_impl_linalg_ConstructSpMat2Svd(float2x2 arg0, float2 arg1, float2x2
     return ret;
 }
 
-SpMat2Svd sp_impl_mat2_factors(float2x2 a_26)
+SpMat2Svd sp_impl_mat2_factors(float2x2 a_27)
 {
-    const float3 _e11 = sp_impl_diagonalizing_turn((dot(a_26[0], a_26[0]) - dot(a_26[1], a_26[1])), dot(a_26[0], a_26[1]));
+    const float3 _e11 = sp_impl_diagonalizing_turn((dot(a_27[0], a_27[0]) - dot(a_27[1], a_27[1])), dot(a_27[0], a_27[1]));
     float2 turn_11 = _e11.xy;
     const float2x2 _e13 = sp_impl_plane_rotation(turn_11);
-    float2x2 b_20 = mul(_e13, a_26);
-    const float3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
+    float2x2 b_21 = mul(_e13, a_27);
+    const float3 _e16 = sp_impl_vec2_direction_and_length(b_21[0]);
     const float2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
-    const SpMat2Svd spmat2svd = sp_impl_linalg_ConstructSpMat2Svd(_e18, float2(_e16.z, clamp(dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), transpose(_e13));
+    const SpMat2Svd spmat2svd = sp_impl_linalg_ConstructSpMat2Svd(_e18, float2(_e16.z, clamp(dot(_e18[1], b_21[1]), -(_e16.z), _e16.z)), transpose(_e13));
     return spmat2svd;
 }
 
-float2 sp_impl_vec2_or(float2 v_18, uint bits_3)
+float2x2 sp_impl_mat2_or(float2x2 m_10, uint bits_5)
 {
-    return asfloat((asuint(v_18) | (bits_3).xx));
-}
-
-float2x2 sp_impl_mat2_or(float2x2 m_10, uint bits_4)
-{
-    const float2 _e3 = sp_impl_vec2_or(m_10[0], bits_4);
-    const float2 _e5 = sp_impl_vec2_or(m_10[1], bits_4);
+    const float2 _e3 = sp_impl_vec2_or(m_10[0], bits_5);
+    const float2 _e5 = sp_impl_vec2_or(m_10[1], bits_5);
     return float2x2(_e3, _e5);
 }
 
-SpImplCofactors sp_impl_mat2_cofactors(float2x2 scaled_1, uint z_21)
+SpImplCofactors sp_impl_mat2_cofactors(float2x2 scaled_1, uint z_22)
 {
-    const float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_21);
-    const float2x2 _e5 = sp_impl_mat2_or(mul(SP_IMPL_LIFT, _e2), z_21);
-    float3x3 a_119 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
-    float3x3 c_4 = float3x3(float3(a_119[1].y, -(a_119[1].x), 0.0), float3(-(a_119[0].y), a_119[0].x, 0.0), (0.0).xxx);
-    const float3 _e34 = sp_impl_exact_cross(a_119[0], a_119[1], z_21);
-    const SpImplCofactors spimplcofactors_1 = sp_impl_linalg_ConstructSpImplCofactors(a_119, c_4, _e34.z);
+    const float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_22);
+    const float2x2 _e5 = sp_impl_mat2_or(mul(SP_IMPL_LIFT, _e2), z_22);
+    float3x3 a_120 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
+    float3x3 c_4 = float3x3(float3(a_120[1].y, -(a_120[1].x), 0.0), float3(-(a_120[0].y), a_120[0].x, 0.0), (0.0).xxx);
+    const float _e36 = sp_impl_exact_minor(a_120[0].xy, a_120[1].xy, z_22);
+    const SpImplCofactors spimplcofactors_1 = sp_impl_linalg_ConstructSpImplCofactors(a_120, c_4, _e36);
     return spimplcofactors_1;
 }
 
-float2 sp_impl_mat2_mend(float2 s_4, float2x2 a_27, uint z_22)
+float2 sp_impl_mat2_mend(float2 s_4, float2x2 a_28, uint z_23)
 {
     if (((s_4.x * SP_IMPL_SMALL) < abs(s_4.y))) {
         return s_4;
     }
-    const SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_27, z_22);
+    const SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_28, z_23);
     const float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, (s_4.x * SP_IMPL_LIFT));
     return float2(s_4.x, _e17);
 }
@@ -1394,10 +1403,10 @@ void sp_impl_linalg_SetMatScalarvtOnSpMat2Svd(SpMat2Svd obj, float scalar, uint 
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(float2x2 a_28)
+SpMat2Svd sp_mat2_svd(float2x2 a_29)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_28);
-    float2x2 scaled_5 = mul(_e1.apply, a_28);
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_29);
+    float2x2 scaled_5 = mul(_e1.apply, a_29);
     const SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
     const float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
     const float2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
@@ -1424,42 +1433,42 @@ float2x2 sp_mat2_recompose(SpMat2Svd svd_5)
 }
 
 /// The signed singular values alone.
-float2 sp_mat2_singular_values(float2x2 a_29)
+float2 sp_mat2_singular_values(float2x2 a_30)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_29);
-    float2x2 b_21 = mul(_e1.apply, a_29);
-    float area = ((b_21[0].x * b_21[1].y) - (b_21[0].y * b_21[1].x));
-    const float2 _e25 = sp_impl_pair_squares(dot(b_21[0], b_21[0]), dot(b_21[1], b_21[1]), dot(b_21[0], b_21[1]), (area * area));
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_30);
+    float2x2 b_22 = mul(_e1.apply, a_30);
+    float area = ((b_22[0].x * b_22[1].y) - (b_22[0].y * b_22[1].x));
+    const float2 _e25 = sp_impl_pair_squares(dot(b_22[0], b_22[0]), dot(b_22[1], b_22[1]), dot(b_22[0], b_22[1]), (area * area));
     const float _e27 = sp_impl_root(_e25.x);
     const float _e29 = sp_impl_root(_e25.y);
     float2 s_10 = float2(_e27, _e29);
     const float _e35 = sp_impl_sign(area);
     float2 ordered_1 = float2(s_10.x, (min(s_10.y, s_10.x) * _e35));
-    const float2 _e39 = sp_impl_mat2_mend(ordered_1, b_21, _e1.nan_bits);
+    const float2 _e39 = sp_impl_mat2_mend(ordered_1, b_22, _e1.nan_bits);
     const float2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.nan_bits);
     return _e43;
 }
 
-float2x2 sp_impl_mat2_rotation_near(float2x2 a_30, bool may_reflect_2, float2 previous_3)
+float2x2 sp_impl_mat2_rotation_near(float2x2 a_31, bool may_reflect_2, float2 previous_3)
 {
     bool local_8 = (bool)0;
 
     if (may_reflect_2) {
-        local_8 = ((a_30[0].x * a_30[1].y) < (a_30[0].y * a_30[1].x));
+        local_8 = ((a_31[0].x * a_31[1].y) < (a_31[0].y * a_31[1].x));
     } else {
         local_8 = false;
     }
     bool _e17 = local_8;
     float side_1 = (_e17 ? -1.0 : 1.0);
-    float2 sum = (a_30[0] + (float2(a_30[1].y, -(a_30[1].x)) * side_1));
-    const float3 _e38 = sp_impl_vec2_direction_and_length(((dot(sum, sum) <= (dot(a_30[0], a_30[0]) * 2.2737368e-13)) ? previous_3 : sum));
+    float2 sum = (a_31[0] + (float2(a_31[1].y, -(a_31[1].x)) * side_1));
+    const float3 _e38 = sp_impl_vec2_direction_and_length(((dot(sum, sum) <= (dot(a_31[0], a_31[0]) * 2.2737368e-13)) ? previous_3 : sum));
     float2 turn_12 = _e38.xy;
     return float2x2(turn_12, (float2(-(turn_12.y), turn_12.x) * side_1));
 }
 
-float2x2 sp_impl_mat2_rotation(float2x2 a_31, bool may_reflect_3)
+float2x2 sp_impl_mat2_rotation(float2x2 a_32, bool may_reflect_3)
 {
-    const float2x2 _e5 = sp_impl_mat2_rotation_near(a_31, may_reflect_3, float2(1.0, 0.0));
+    const float2x2 _e5 = sp_impl_mat2_rotation_near(a_32, may_reflect_3, float2(1.0, 0.0));
     return _e5;
 }
 
@@ -1472,10 +1481,10 @@ SpMat2Polar sp_impl_linalg_ConstructSpMat2Polar(float2x2 arg0, float2x2 arg1) {
     return ret;
 }
 
-SpMat2Polar sp_impl_mat2_polar(float2x2 a_32, bool non_negative_1)
+SpMat2Polar sp_impl_mat2_polar(float2x2 a_33, bool non_negative_1)
 {
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_32);
-    float2x2 scaled_6 = mul(_e2.apply, a_32);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_33);
+    float2x2 scaled_6 = mul(_e2.apply, a_33);
     const float2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
     const float2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
     float2x2 product_2 = mul(scaled_6, transpose(_e7));
@@ -1488,17 +1497,17 @@ SpMat2Polar sp_impl_mat2_polar(float2x2 a_32, bool non_negative_1)
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(float2x2 a_33)
+SpMat2Polar sp_mat2_polar(float2x2 a_34)
 {
-    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_33, false);
+    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_34, false);
     const SpMat2Polar spmat2polar_1 = _e2;
     return spmat2polar_1;
 }
 
 /// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_34)
+SpMat2Polar sp_mat2_polar_non_negative(float2x2 a_35)
 {
-    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_34, true);
+    const SpMat2Polar _e2 = sp_impl_mat2_polar(a_35, true);
     const SpMat2Polar spmat2polar_2 = _e2;
     return spmat2polar_2;
 }
@@ -1527,17 +1536,17 @@ void sp_impl_linalg_SetMatScalarrOnSpMat2Polar(SpMat2Polar obj, float scalar, ui
 }
 
 /// The rotation nearest to a.
-float2x2 sp_mat2_closest_rotation(float2x2 a_35)
+float2x2 sp_mat2_closest_rotation(float2x2 a_36)
 {
-    const SpMat2Polar _e1 = sp_mat2_polar(a_35);
+    const SpMat2Polar _e1 = sp_mat2_polar(a_36);
     return sp_impl_linalg_GetMatrOnSpMat2Polar(_e1);
 }
 
 /// The same, but `previous` where all rotations are equally close: to zero, and to a pure mirror.
-float2x2 sp_mat2_closest_rotation_near(float2x2 a_36, float2x2 previous_4)
+float2x2 sp_mat2_closest_rotation_near(float2x2 a_37, float2x2 previous_4)
 {
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_36);
-    const float2x2 _e6 = sp_impl_mat2_or(mul(_e2.apply, a_36), _e2.nan_bits);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_37);
+    const float2x2 _e6 = sp_impl_mat2_or(mul(_e2.apply, a_37), _e2.nan_bits);
     const float2x2 _e9 = sp_impl_mat2_rotation_near(_e6, false, previous_4[0]);
     const SpImplScale _e11 = sp_impl_mat2_scale(previous_4);
     const float2x2 _e14 = sp_impl_mat2_or(_e9, (_e2.nan_bits | _e11.nan_bits));
@@ -1550,23 +1559,23 @@ float2x2 sp_impl_in_plane(float3x3 m_11)
 }
 
 /// The same with quaternions that turn about z.
-float4 sp_mat2_closest_quat_near(float2x2 a_37, float4 previous_5)
+float4 sp_mat2_closest_quat_near(float2x2 a_38, float4 previous_5)
 {
     const float3x3 _e2 = sp_impl_matrix_of(previous_5);
     const float2x2 _e3 = sp_impl_in_plane(_e2);
-    const float2x2 _e4 = sp_mat2_closest_rotation_near(a_37, _e3);
+    const float2x2 _e4 = sp_mat2_closest_rotation_near(a_38, _e3);
     const float4 _e16 = sp_impl_quaternion_of(float3x3(float3(_e4[0], 0.0), float3(_e4[1], 0.0), float3(0.0, 0.0, 1.0)));
-    const SpImplScale _e17 = sp_impl_mat2_scale(a_37);
+    const SpImplScale _e17 = sp_impl_mat2_scale(a_38);
     const uint _e19 = sp_impl_vec4_nan_bits(previous_5);
     const float4 _e21 = sp_impl_vec4_or(_e16, (_e17.nan_bits | _e19));
     return _e21;
 }
 
 /// The closest rotation as a unit quaternion about z.
-float4 sp_mat2_closest_quat(float2x2 a_38)
+float4 sp_mat2_closest_quat(float2x2 a_39)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_38);
-    const float2x2 _e5 = sp_impl_mat2_or(mul(_e1.apply, a_38), _e1.nan_bits);
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_39);
+    const float2x2 _e5 = sp_impl_mat2_or(mul(_e1.apply, a_39), _e1.nan_bits);
     const float2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
     float3x3 in_space = float3x3(float3(_e7[0], 0.0), float3(_e7[1], 0.0), float3(0.0, 0.0, 1.0));
     const float4 _e19 = sp_impl_quaternion_of(in_space);
@@ -1575,12 +1584,12 @@ float4 sp_mat2_closest_quat(float2x2 a_38)
 }
 
 /// How fast the closest rotation changes as a moves along d.
-float2x2 sp_mat2_rotation_derivative(float2x2 a_39, float2x2 d_2)
+float2x2 sp_mat2_rotation_derivative(float2x2 a_40, float2x2 d_2)
 {
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_39);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_40);
     const SpImplScale _e4 = sp_impl_mat2_scale(d_2);
     uint nan_bits_6 = (_e2.nan_bits | _e4.nan_bits);
-    const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_39));
+    const SpMat2Svd _e9 = sp_impl_mat2_factors(mul(_e2.apply, a_40));
     float2x2 m_26 = mul(transpose(sp_impl_linalg_GetMatvtOnSpMat2Svd(_e9)), mul(d_2, transpose(sp_impl_linalg_GetMatuOnSpMat2Svd(_e9))));
     const float3 _e29 = sp_impl_invert_sums(((_e9.s.x + _e9.s.y)).xxx, _e9.s.x);
     const float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_6);
@@ -1599,11 +1608,11 @@ float2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1)
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(float2x2 a_40)
+SpMat2Eigen sp_mat2_eigh(float2x2 a_41)
 {
-    float2x2 symmetric_1 = float2x2(a_40[0], float2(a_40[0].y, a_40[1].y));
+    float2x2 symmetric_1 = float2x2(a_41[0], float2(a_41[0].y, a_41[1].y));
     const SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    const SpImplScale _e9 = sp_impl_mat2_scale(a_40);
+    const SpImplScale _e9 = sp_impl_mat2_scale(a_41);
     uint nan_bits_7 = _e9.nan_bits;
     const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), nan_bits_7);
     const SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
@@ -1616,14 +1625,14 @@ SpMat2Eigen sp_mat2_eigh(float2x2 a_40)
 }
 
 /// The eigenvalues alone, ascending.
-float2 sp_mat2_eigvalsh(float2x2 a_41)
+float2 sp_mat2_eigvalsh(float2x2 a_42)
 {
-    const SpMat2Eigen _e1 = sp_mat2_eigh(a_41);
+    const SpMat2Eigen _e1 = sp_mat2_eigh(a_42);
     return _e1.w;
 }
 
 /// The pseudo-inverse.
-float2x2 sp_mat2_pinv(float2x2 a_42, float rcond_3)
+float2x2 sp_mat2_pinv(float2x2 a_43, float rcond_3)
 {
     float2x2 result_1 = (float2x2)0;
     bool local_9 = (bool)0;
@@ -1631,13 +1640,13 @@ float2x2 sp_mat2_pinv(float2x2 a_42, float rcond_3)
     SpMat2Svd svd_6 = (SpMat2Svd)0;
     bool local_11 = (bool)0;
 
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_42);
-    float2x2 scaled_7 = mul(_e2.apply, a_42);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_43);
+    float2x2 scaled_7 = mul(_e2.apply, a_43);
     const SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = float2x2(_e8[0].xy, _e8[1].xy);
-    if (!((a_42[0].y == 0.0))) {
-        local_9 = (SP_IMPL_NOISE < abs(((a_42[0].x + a_42[1].y) - 1.0)));
+    if (!((a_43[0].y == 0.0))) {
+        local_9 = (SP_IMPL_NOISE < abs(((a_43[0].x + a_43[1].y) - 1.0)));
     } else {
         local_9 = true;
     }
@@ -1706,33 +1715,33 @@ SpTransform sp_impl_linalg_ConstructSpTransform(float3 arg0, float4 arg1, float3
 /// The same with no translation. The rotation is the closest to the columns brought to unit length,
 /// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
 /// With no shear, each column is rebuilt within 12 eps of its own length.
-SpTransform sp_mat3_decompose(float3x3 a_43)
+SpTransform sp_mat3_decompose(float3x3 a_44)
 {
     float4 rotation = (float4)0;
     float3 along = (1.0).xxx;
     float3 losses = (float3)0;
 
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_43);
-    const SpImplAxis _e3 = sp_impl_axis(a_43[0]);
-    const SpImplAxis _e5 = sp_impl_axis(a_43[1]);
-    const SpImplAxis _e7 = sp_impl_axis(a_43[2]);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_44);
+    const SpImplAxis _e3 = sp_impl_axis(a_44[0]);
+    const SpImplAxis _e5 = sp_impl_axis(a_44[1]);
+    const SpImplAxis _e7 = sp_impl_axis(a_44[2]);
     float volume = dot(_e3.direction, cross(_e5.direction, _e7.direction));
     const float _e15 = sp_impl_sign((volume + 9.536743e-7));
-    float3x3 b_22 = float3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
-    float3 cosines = float3(dot(b_22[1], b_22[2]), dot(b_22[2], b_22[0]), dot(b_22[0], b_22[1]));
-    const float4 _e31 = sp_impl_quaternion_of(b_22);
+    float3x3 b_23 = float3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
+    float3 cosines = float3(dot(b_23[1], b_23[2]), dot(b_23[2], b_23[0]), dot(b_23[0], b_23[1]));
+    const float4 _e31 = sp_impl_quaternion_of(b_23);
     rotation = _e31;
     losses = (0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy)));
     if ((max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8)) {
-        const float3x3 _e56 = sp_impl_mat3_rotation(mul(16777216.0, b_22), false);
+        const float3x3 _e56 = sp_impl_mat3_rotation(mul(16777216.0, b_23), false);
         const float4 _e57 = sp_impl_quaternion_of(_e56);
         rotation = _e57;
         float4 _e58 = rotation;
         const float3x3 _e59 = sp_impl_matrix_of(_e58);
-        along = float3(dot(_e59[0], b_22[0]), dot(_e59[1], b_22[1]), dot(_e59[2], b_22[2]));
+        along = float3(dot(_e59[0], b_23[0]), dot(_e59[1], b_23[1]), dot(_e59[2], b_23[2]));
         float3 _e70 = along;
         const float3x3 _e71 = sp_impl_scale_columns(_e59, _e70);
-        float3x3 lost = (b_22 - _e71);
+        float3x3 lost = (b_23 - _e71);
         losses = float3(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
     }
     float3 _e83 = losses;
@@ -1803,25 +1812,20 @@ SpImplBalanced sp_impl_linalg_ConstructSpImplBalanced(float3x3 arg0, int arg1) {
     return ret;
 }
 
-SpImplBalanced sp_impl_balanced_columns(float3x3 a_44, uint z_23)
+SpImplBalanced sp_impl_balanced_columns(float3x3 a_45, uint z_24)
 {
-    const uint3 _e3 = sp_impl_exponents(a_44[0]);
+    const uint3 _e3 = sp_impl_exponents(a_45[0]);
     const SpImplScale _e4 = sp_impl_scale(_e3);
-    const uint3 _e7 = sp_impl_exponents(a_44[1]);
+    const uint3 _e7 = sp_impl_exponents(a_45[1]);
     const SpImplScale _e8 = sp_impl_scale(_e7);
-    const uint3 _e11 = sp_impl_exponents(a_44[2]);
+    const uint3 _e11 = sp_impl_exponents(a_45[2]);
     const SpImplScale _e12 = sp_impl_scale(_e11);
     float3 apply = float3(_e4.apply, _e8.apply, _e12.apply);
     int3 fields = (asint(apply) >> (23u).xxx);
-    const float3x3 _e19 = sp_impl_scale_columns(a_44, apply);
-    const float3x3 _e20 = sp_impl_mat3_or(_e19, z_23);
+    const float3x3 _e19 = sp_impl_scale_columns(a_45, apply);
+    const float3x3 _e20 = sp_impl_mat3_or(_e19, z_24);
     const SpImplBalanced spimplbalanced = sp_impl_linalg_ConstructSpImplBalanced(_e20, asint(asuint(asint(asuint(asint(asuint(int(381)) - asuint(fields.x))) - asuint(fields.y))) - asuint(fields.z)));
     return spimplbalanced;
-}
-
-float sp_impl_or(float x_3, uint z_24)
-{
-    return asfloat((asuint(x_3) | z_24));
 }
 
 int sp_impl_linalg_f2i32(float value) {
@@ -1841,11 +1845,11 @@ float sp_impl_times_two_to(float x_4, int exponent, uint z_25)
 
 /// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
 /// rows and columns are scaled.
-float sp_mat3_det(float3x3 a_45)
+float sp_mat3_det(float3x3 a_46)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_45);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_46);
     uint z_78 = _e1.nan_bits;
-    const SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_45), z_78);
+    const SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_46), z_78);
     const SpImplBalanced _e7 = sp_impl_balanced_columns(transpose(_e4.m), z_78);
     const SpImplCofactors _e9 = sp_impl_mat3_cofactors(_e7.m, z_78);
     float det = _e9.det;
@@ -1864,10 +1868,10 @@ float3x3 sp_impl_inverse_or_nan(SpImplCofactors exact, SpImplScale scale_2)
 }
 
 /// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
-float3x3 sp_mat3_inv(float3x3 a_46)
+float3x3 sp_mat3_inv(float3x3 a_47)
 {
-    const SpImplScale _e1 = sp_impl_mat3_scale(a_46);
-    const SpImplCofactors _e5 = sp_impl_mat3_cofactors(mul(_e1.apply, a_46), _e1.nan_bits);
+    const SpImplScale _e1 = sp_impl_mat3_scale(a_47);
+    const SpImplCofactors _e5 = sp_impl_mat3_cofactors(mul(_e1.apply, a_47), _e1.nan_bits);
     const float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     return _e6;
 }
@@ -1909,50 +1913,50 @@ float sp_impl_any_root(float x_6, uint z_28)
     return _e17;
 }
 
-float sp_impl_slope(uint f, float a_47, float b_4, float times, float2 limits, uint z_29)
+float sp_impl_slope(uint f, float a_48, float b_5, float times, float2 limits, uint z_29)
 {
     bool local_15 = (bool)0;
 
     if (f == SP_IMPL_CLAMP) {
-        const float _e17 = sp_impl_or((min(max(a_47, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_29);
-        if (limits.x <= b_4) {
-            local_15 = (a_47 <= limits.y);
+        const float _e17 = sp_impl_or((min(max(a_48, limits.x), limits.y) - min(max(b_5, limits.x), limits.y)), z_29);
+        if (limits.x <= b_5) {
+            local_15 = (a_48 <= limits.y);
         } else {
             local_15 = false;
         }
         bool _e31 = local_15;
-        return (times * (_e31 ? 1.0 : min((_e17 / max((a_47 - b_4), SP_IMPL_LEAST)), 1.0)));
+        return (times * (_e31 ? 1.0 : min((_e17 / max((a_48 - b_5), SP_IMPL_LEAST)), 1.0)));
     } else {
         if (f == SP_IMPL_EXP) {
-            const float _e38 = sp_impl_or((b_4 - a_47), z_29);
+            const float _e38 = sp_impl_or((b_5 - a_48), z_29);
             const float2 _e39 = sp_impl_exp(_e38, z_29);
-            const float2 _e41 = sp_impl_exp(a_47, z_29);
+            const float2 _e41 = sp_impl_exp(a_48, z_29);
             const float _e44 = sp_impl_or((_e39.y * _e41.x), z_29);
             return (times * _e44);
         } else {
             if (f == SP_IMPL_LOG) {
-                float least_2 = max(b_4, SP_IMPL_LEAST);
-                const float _e51 = sp_impl_or((a_47 / least_2), z_29);
+                float least_2 = max(b_5, SP_IMPL_LEAST);
+                const float _e51 = sp_impl_or((a_48 / least_2), z_29);
                 const float2 _e54 = sp_impl_log(min(_e51, 1e37), z_29);
                 const float _e57 = sp_impl_or((times * _e54.y), z_29);
                 return (_e57 / least_2);
             }
         }
     }
-    const float _e59 = sp_impl_any_root(a_47, z_29);
-    const float _e60 = sp_impl_any_root(b_4, z_29);
+    const float _e59 = sp_impl_any_root(a_48, z_29);
+    const float _e60 = sp_impl_any_root(b_5, z_29);
     float2 roots = float2(_e59, _e60);
     const float _e73 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
     return ((f == SP_IMPL_SQRT) ? _e73 : (-(_e73) / max((roots.x * roots.y), SP_IMPL_LEAST)));
 }
 
-float3 sp_impl_slopes(uint f_1, float3 a_48, float3 b_5, float3 times_1, float2 limits_1, uint z_30)
+float3 sp_impl_slopes(uint f_1, float3 a_49, float3 b_6, float3 times_1, float2 limits_1, uint z_30)
 {
-    float3 high_5 = max(a_48, b_5);
-    float3 low_5 = min(a_48, b_5);
-    const float _e11 = sp_impl_slope(f_1, high_5.x, low_5.x, times_1.x, limits_1, z_30);
-    const float _e15 = sp_impl_slope(f_1, high_5.y, low_5.y, times_1.y, limits_1, z_30);
-    const float _e19 = sp_impl_slope(f_1, high_5.z, low_5.z, times_1.z, limits_1, z_30);
+    float3 high_6 = max(a_49, b_6);
+    float3 low_5 = min(a_49, b_6);
+    const float _e11 = sp_impl_slope(f_1, high_6.x, low_5.x, times_1.x, limits_1, z_30);
+    const float _e15 = sp_impl_slope(f_1, high_6.y, low_5.y, times_1.y, limits_1, z_30);
+    const float _e19 = sp_impl_slope(f_1, high_6.z, low_5.z, times_1.z, limits_1, z_30);
     return float3(_e11, _e15, _e19);
 }
 
@@ -2078,11 +2082,11 @@ SpImplSpectrum sp_impl_linalg_ConstructSpImplSpectrum(float3x3 arg0, float3 arg1
     return ret;
 }
 
-SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_49)
+SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_50)
 {
-    const SpImplScale _e2 = sp_impl_mat3_scale(a_49);
+    const SpImplScale _e2 = sp_impl_mat3_scale(a_50);
     uint z_80 = _e2.nan_bits;
-    const float3x3 _e4 = sp_impl_symmetric_part(a_49);
+    const float3x3 _e4 = sp_impl_symmetric_part(a_50);
     const float3x3 _e5 = sp_impl_mat3_or(_e4, z_80);
     const float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_80);
     const bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
@@ -2094,38 +2098,38 @@ SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_49)
 }
 
 /// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
-float3x3 sp_mat3_sqrtm(float3x3 a_50)
+float3x3 sp_mat3_sqrtm(float3x3 a_51)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_51);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     return _e4;
 }
 
 /// The inverse of the square root. It is NaN unless every eigenvalue is positive.
-float3x3 sp_mat3_inv_sqrtm(float3x3 a_51)
+float3x3 sp_mat3_inv_sqrtm(float3x3 a_52)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_52);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     return _e4;
 }
 
 /// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
-float3x3 sp_mat3_logm(float3x3 a_52)
+float3x3 sp_mat3_logm(float3x3 a_53)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_53);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     return _e4;
 }
 
 /// The exponential. If that of an eigenvalue overflows, every entry is infinite.
-float3x3 sp_mat3_expm(float3x3 a_53)
+float3x3 sp_mat3_expm(float3x3 a_54)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
+    const SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_54);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     return _e4;
 }
 
-float3x3 sp_impl_clamp(float3x3 a_54, SpImplSpectrum spectrum_1, float low, float high)
+float3x3 sp_impl_clamp(float3x3 a_55, SpImplSpectrum spectrum_1, float low, float high)
 {
     bool local_19 = (bool)0;
 
@@ -2136,7 +2140,7 @@ float3x3 sp_impl_clamp(float3x3 a_54, SpImplSpectrum spectrum_1, float low, floa
     }
     bool _e13 = local_19;
     if (_e13) {
-        const float3x3 _e15 = sp_impl_mat3_or(a_54, spectrum_1.z);
+        const float3x3 _e15 = sp_impl_mat3_or(a_55, spectrum_1.z);
         return _e15;
     }
     const float3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, (low).xxx), (high).xxx));
@@ -2145,10 +2149,10 @@ float3x3 sp_impl_clamp(float3x3 a_54, SpImplSpectrum spectrum_1, float low, floa
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
-float3x3 sp_mat3_clamp(float3x3 a_55, float low_1, float high_1)
+float3x3 sp_mat3_clamp(float3x3 a_56, float low_1, float high_1)
 {
-    const float3x3 _e3 = sp_impl_symmetric_part(a_55);
-    const SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_55);
+    const float3x3 _e3 = sp_impl_symmetric_part(a_56);
+    const SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_56);
     const float3x3 _e6 = sp_impl_clamp(_e3, _e5, low_1, high_1);
     return _e6;
 }
@@ -2231,57 +2235,57 @@ float3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, float3x3 d_3, f
 }
 
 /// How fast the square root changes as a moves along d.
-float3x3 sp_mat3_sqrtm_derivative(float3x3 a_56, float3x3 d_4)
+float3x3 sp_mat3_sqrtm_derivative(float3x3 a_57, float3x3 d_4)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_56);
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_57);
     const float3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_4, (0.0).xx);
     return _e7;
 }
 
 /// How fast its inverse changes as a moves along d.
-float3x3 sp_mat3_inv_sqrtm_derivative(float3x3 a_57, float3x3 d_5)
+float3x3 sp_mat3_inv_sqrtm_derivative(float3x3 a_58, float3x3 d_5)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_57);
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_58);
     const float3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_5, (0.0).xx);
     return _e7;
 }
 
 /// How fast the logarithm changes as a moves along d.
-float3x3 sp_mat3_logm_derivative(float3x3 a_58, float3x3 d_6)
+float3x3 sp_mat3_logm_derivative(float3x3 a_59, float3x3 d_6)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_58);
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_59);
     const float3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_6, (0.0).xx);
     return _e7;
 }
 
 /// How fast the exponential changes as a moves along d.
-float3x3 sp_mat3_expm_derivative(float3x3 a_59, float3x3 d_7)
+float3x3 sp_mat3_expm_derivative(float3x3 a_60, float3x3 d_7)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_59);
+    const SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_60);
     const float3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_7, (0.0).xx);
     return _e7;
 }
 
 /// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
-float3x3 sp_mat3_clamp_derivative(float3x3 a_60, float3x3 d_8, float low_2, float high_2)
+float3x3 sp_mat3_clamp_derivative(float3x3 a_61, float3x3 d_8, float low_2, float high_2)
 {
-    const SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_60);
+    const SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_61);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_8, float2(low_2, high_2));
     return _e8;
 }
 
 /// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
-float sp_mat2_det(float2x2 a_61)
+float sp_mat2_det(float2x2 a_62)
 {
-    const float _e12 = sp_mat3_det(float3x3(float3(a_61[0], 0.0), float3(a_61[1], 0.0), float3(0.0, 0.0, 1.0)));
+    const float _e12 = sp_mat3_det(float3x3(float3(a_62[0], 0.0), float3(a_62[1], 0.0), float3(0.0, 0.0, 1.0)));
     return _e12;
 }
 
 /// The inverse, or NaN.
-float2x2 sp_mat2_inv(float2x2 a_62)
+float2x2 sp_mat2_inv(float2x2 a_63)
 {
-    const SpImplScale _e1 = sp_impl_mat2_scale(a_62);
-    const SpImplCofactors _e5 = sp_impl_mat2_cofactors(mul(_e1.apply, a_62), _e1.nan_bits);
+    const SpImplScale _e1 = sp_impl_mat2_scale(a_63);
+    const SpImplCofactors _e5 = sp_impl_mat2_cofactors(mul(_e1.apply, a_63), _e1.nan_bits);
     const float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     const float2x2 _e7 = sp_impl_in_plane(_e6);
     return _e7;
@@ -2292,11 +2296,11 @@ float3x3 sp_impl_in_space(float2x2 m_16)
     return float3x3(float3(m_16[0], 0.0), float3(m_16[1], 0.0), (0.0).xxx);
 }
 
-SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_63)
+SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_64)
 {
-    const SpImplScale _e2 = sp_impl_mat2_scale(a_63);
+    const SpImplScale _e2 = sp_impl_mat2_scale(a_64);
     uint z_82 = _e2.nan_bits;
-    const float3x3 _e4 = sp_impl_in_space(a_63);
+    const float3x3 _e4 = sp_impl_in_space(a_64);
     const float3x3 _e5 = sp_impl_symmetric_part(_e4);
     const float3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
     const float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
@@ -2313,18 +2317,18 @@ SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_63)
 }
 
 /// The square root.
-float2x2 sp_mat2_sqrtm(float2x2 a_64)
+float2x2 sp_mat2_sqrtm(float2x2 a_65)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_64);
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_65);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_sqrtm_derivative(float2x2 a_65, float2x2 d_9)
+float2x2 sp_mat2_sqrtm_derivative(float2x2 a_66, float2x2 d_9)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_65);
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_66);
     const float3x3 _e5 = sp_impl_in_space(d_9);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, (0.0).xx);
     const float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2332,18 +2336,18 @@ float2x2 sp_mat2_sqrtm_derivative(float2x2 a_65, float2x2 d_9)
 }
 
 /// The inverse of the square root.
-float2x2 sp_mat2_inv_sqrtm(float2x2 a_66)
+float2x2 sp_mat2_inv_sqrtm(float2x2 a_67)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_66);
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_67);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_inv_sqrtm_derivative(float2x2 a_67, float2x2 d_10)
+float2x2 sp_mat2_inv_sqrtm_derivative(float2x2 a_68, float2x2 d_10)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_67);
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_68);
     const float3x3 _e5 = sp_impl_in_space(d_10);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, (0.0).xx);
     const float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2351,18 +2355,18 @@ float2x2 sp_mat2_inv_sqrtm_derivative(float2x2 a_67, float2x2 d_10)
 }
 
 /// The logarithm.
-float2x2 sp_mat2_logm(float2x2 a_68)
+float2x2 sp_mat2_logm(float2x2 a_69)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_68);
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_69);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_logm_derivative(float2x2 a_69, float2x2 d_11)
+float2x2 sp_mat2_logm_derivative(float2x2 a_70, float2x2 d_11)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_69);
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_70);
     const float3x3 _e5 = sp_impl_in_space(d_11);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, (0.0).xx);
     const float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2370,18 +2374,18 @@ float2x2 sp_mat2_logm_derivative(float2x2 a_69, float2x2 d_11)
 }
 
 /// The exponential.
-float2x2 sp_mat2_expm(float2x2 a_70)
+float2x2 sp_mat2_expm(float2x2 a_71)
 {
-    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_70);
+    const SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_71);
     const float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_expm_derivative(float2x2 a_71, float2x2 d_12)
+float2x2 sp_mat2_expm_derivative(float2x2 a_72, float2x2 d_12)
 {
-    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_71);
+    const SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_72);
     const float3x3 _e5 = sp_impl_in_space(d_12);
     const float3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, (0.0).xx);
     const float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2389,20 +2393,20 @@ float2x2 sp_mat2_expm_derivative(float2x2 a_71, float2x2 d_12)
 }
 
 /// The matrix with its eigenvalues held between low and high.
-float2x2 sp_mat2_clamp(float2x2 a_72, float low_3, float high_3)
+float2x2 sp_mat2_clamp(float2x2 a_73, float low_3, float high_3)
 {
-    const float3x3 _e3 = sp_impl_in_space(a_72);
+    const float3x3 _e3 = sp_impl_in_space(a_73);
     const float3x3 _e4 = sp_impl_symmetric_part(_e3);
-    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_72);
+    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_73);
     const float3x3 _e7 = sp_impl_clamp(_e4, _e6, low_3, high_3);
     const float2x2 _e8 = sp_impl_in_plane(_e7);
     return _e8;
 }
 
 /// Its derivative along d.
-float2x2 sp_mat2_clamp_derivative(float2x2 a_73, float2x2 d_13, float low_4, float high_4)
+float2x2 sp_mat2_clamp_derivative(float2x2 a_74, float2x2 d_13, float low_4, float high_4)
 {
-    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_73);
+    const SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_74);
     const float3x3 _e7 = sp_impl_in_space(d_13);
     const float3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, float2(low_4, high_4));
     const float2x2 _e10 = sp_impl_in_plane(_e9);
@@ -2538,9 +2542,9 @@ SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, float3x3 d_14)
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
-SpMat3Polar sp_mat3_polar_derivative(float3x3 a_74, float3x3 d_15)
+SpMat3Polar sp_mat3_polar_derivative(float3x3 a_75, float3x3 d_15)
 {
-    const SpMat3Svd _e2 = sp_mat3_svd(a_74);
+    const SpMat3Svd _e2 = sp_mat3_svd(a_75);
     const SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_15);
     const SpMat3Polar spmat3polar_4 = _e3;
     return spmat3polar_4;
@@ -2568,17 +2572,17 @@ float3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, float3x3 by_r, float3x3 by_p)
 }
 
 /// The gradient by a, from those by r and p.
-float3x3 sp_mat3_polar_gradient(float3x3 a_75, float3x3 by_r_1, float3x3 by_p_1)
+float3x3 sp_mat3_polar_gradient(float3x3 a_76, float3x3 by_r_1, float3x3 by_p_1)
 {
-    const SpMat3Svd _e3 = sp_mat3_svd(a_75);
+    const SpMat3Svd _e3 = sp_mat3_svd(a_76);
     const float3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
 /// The same for sp_mat3_polar_non_negative.
-SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_76, float3x3 d_16)
+SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_77, float3x3 d_16)
 {
-    const SpMat3Svd _e2 = sp_mat3_svd(a_76);
+    const SpMat3Svd _e2 = sp_mat3_svd(a_77);
     const SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
     const SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_16);
     const SpMat3Polar spmat3polar_5 = _e4;
@@ -2586,9 +2590,9 @@ SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_76, float3x3 d_16)
 }
 
 /// Likewise.
-float3x3 sp_mat3_polar_gradient_non_negative(float3x3 a_77, float3x3 by_r_2, float3x3 by_p_2)
+float3x3 sp_mat3_polar_gradient_non_negative(float3x3 a_78, float3x3 by_r_2, float3x3 by_p_2)
 {
-    const SpMat3Svd _e3 = sp_mat3_svd(a_77);
+    const SpMat3Svd _e3 = sp_mat3_svd(a_78);
     const SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     const float3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
@@ -2714,9 +2718,9 @@ SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_11)
 }
 
 /// As for 3x3.
-SpMat2Polar sp_mat2_polar_derivative(float2x2 a_78, float2x2 d_19)
+SpMat2Polar sp_mat2_polar_derivative(float2x2 a_79, float2x2 d_19)
 {
-    const SpMat2Svd _e2 = sp_mat2_svd(a_78);
+    const SpMat2Svd _e2 = sp_mat2_svd(a_79);
     const SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
     const float3x3 _e4 = sp_impl_in_space(d_19);
     const SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
@@ -2727,9 +2731,9 @@ SpMat2Polar sp_mat2_polar_derivative(float2x2 a_78, float2x2 d_19)
 }
 
 /// As for 3x3.
-float2x2 sp_mat2_polar_gradient(float2x2 a_79, float2x2 by_r_3, float2x2 by_p_3)
+float2x2 sp_mat2_polar_gradient(float2x2 a_80, float2x2 by_r_3, float2x2 by_p_3)
 {
-    const SpMat2Svd _e3 = sp_mat2_svd(a_79);
+    const SpMat2Svd _e3 = sp_mat2_svd(a_80);
     const SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     const float3x3 _e5 = sp_impl_in_space(by_r_3);
     const float3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -2739,9 +2743,9 @@ float2x2 sp_mat2_polar_gradient(float2x2 a_79, float2x2 by_r_3, float2x2 by_p_3)
 }
 
 /// As for 3x3.
-SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_80, float2x2 d_20)
+SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_81, float2x2 d_20)
 {
-    const SpMat2Svd _e2 = sp_mat2_svd(a_80);
+    const SpMat2Svd _e2 = sp_mat2_svd(a_81);
     const SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     const SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     const float3x3 _e5 = sp_impl_in_space(d_20);
@@ -2753,9 +2757,9 @@ SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_80, float2x2 d_20)
 }
 
 /// As for 3x3.
-float2x2 sp_mat2_polar_gradient_non_negative(float2x2 a_81, float2x2 by_r_4, float2x2 by_p_4)
+float2x2 sp_mat2_polar_gradient_non_negative(float2x2 a_82, float2x2 by_r_4, float2x2 by_p_4)
 {
-    const SpMat2Svd _e3 = sp_mat2_svd(a_81);
+    const SpMat2Svd _e3 = sp_mat2_svd(a_82);
     const SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     const SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     const float3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -2809,32 +2813,32 @@ float2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_3)
     return _e15;
 }
 
-float sp_impl_add(float a_82, float b_6, uint z_37)
+float sp_impl_add(float a_83, float b_7, uint z_37)
 {
-    const float _e4 = sp_impl_pin((a_82 + b_6), z_37);
+    const float _e4 = sp_impl_pin((a_83 + b_7), z_37);
     return _e4;
 }
 
-float sp_impl_mul(float a_83, float b_7, uint z_38)
+float sp_impl_mul(float a_84, float b_8, uint z_38)
 {
-    const float _e4 = sp_impl_pin((a_83 * b_7), z_38);
+    const float _e4 = sp_impl_pin((a_84 * b_8), z_38);
     const float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_38);
     const float _e8 = sp_impl_add(_e6, -7.888609e-31, z_38);
     return _e8;
 }
 
-float sp_impl_mad(float a_84, float b_8, float c_1, uint z_39)
+float sp_impl_mad(float a_85, float b_9, float c_1, uint z_39)
 {
-    const float _e4 = sp_impl_mul(a_84, b_8, z_39);
+    const float _e4 = sp_impl_mul(a_85, b_9, z_39);
     const float _e5 = sp_impl_add(_e4, c_1, z_39);
     return _e5;
 }
 
-float sp_impl_dot(float3 a_85, float3 b_9, uint z_40)
+float sp_impl_dot(float3 a_86, float3 b_10, uint z_40)
 {
-    const float _e9 = sp_impl_mul(a_85.x, b_9.x, z_40);
-    const float _e10 = sp_impl_mad(a_85.y, b_9.y, _e9, z_40);
-    const float _e11 = sp_impl_mad(a_85.z, b_9.z, _e10, z_40);
+    const float _e9 = sp_impl_mul(a_86.x, b_10.x, z_40);
+    const float _e10 = sp_impl_mad(a_86.y, b_10.y, _e9, z_40);
+    const float _e11 = sp_impl_mad(a_86.z, b_10.z, _e10, z_40);
     return _e11;
 }
 
@@ -2867,22 +2871,22 @@ float sp_impl_pinned_root(float square_4, uint z_43)
     return _e8;
 }
 
-float3 sp_impl_vec3_mul(float3 a_86, float3 b_10, uint z_44)
+float3 sp_impl_vec3_mul(float3 a_87, float3 b_11, uint z_44)
 {
-    const float _e5 = sp_impl_mul(a_86.x, b_10.x, z_44);
-    const float _e8 = sp_impl_mul(a_86.y, b_10.y, z_44);
-    const float _e11 = sp_impl_mul(a_86.z, b_10.z, z_44);
+    const float _e5 = sp_impl_mul(a_87.x, b_11.x, z_44);
+    const float _e8 = sp_impl_mul(a_87.y, b_11.y, z_44);
+    const float _e11 = sp_impl_mul(a_87.z, b_11.z, z_44);
     return float3(_e5, _e8, _e11);
 }
 
-float3 sp_impl_vec3_add(float3 a_87, float3 b_11, uint z_45)
+float3 sp_impl_vec3_add(float3 a_88, float3 b_12, uint z_45)
 {
-    return asfloat((asuint((a_87 + b_11)) + (z_45).xxx));
+    return asfloat((asuint((a_88 + b_12)) + (z_45).xxx));
 }
 
-float3 sp_impl_vec3_mad(float3 a_88, float b_12, float3 c_2, uint z_46)
+float3 sp_impl_vec3_mad(float3 a_89, float b_13, float3 c_2, uint z_46)
 {
-    const float3 _e5 = sp_impl_vec3_mul(a_88, (b_12).xxx, z_46);
+    const float3 _e5 = sp_impl_vec3_mul(a_89, (b_13).xxx, z_46);
     const float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_46);
     return _e6;
 }
@@ -2984,10 +2988,10 @@ float sp_impl_side(float x_10)
     return ((x_10 < 0.0) ? -1.0 : 1.0);
 }
 
-SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_89, bool non_negative_2, uint z_56)
+SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_90, bool non_negative_2, uint z_56)
 {
-    const float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_89[0], a_89[1], z_56);
-    const float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, float3x3(a_89[2], a_89[0], a_89[1]), z_56);
+    const float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_90[0], a_90[1], z_56);
+    const float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, float3x3(a_90[2], a_90[0], a_90[1]), z_56);
     const float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_56);
     const float3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
     const float _e17 = sp_impl_dot(_e14[1], _e10[2], z_56);
@@ -3067,11 +3071,11 @@ SpImplIsolated sp_impl_pinned_isolated_eigenvector(float3 diagonal_2, float3 off
     return spimplisolated_2;
 }
 
-float3x3 sp_impl_mat3_mul(float3x3 a_90, float3x3 b_13, uint z_60)
+float3x3 sp_impl_mat3_mul(float3x3 a_91, float3x3 b_14, uint z_60)
 {
-    const float3 _e4 = sp_impl_apply(a_90, b_13[0], z_60);
-    const float3 _e6 = sp_impl_apply(a_90, b_13[1], z_60);
-    const float3 _e8 = sp_impl_apply(a_90, b_13[2], z_60);
+    const float3 _e4 = sp_impl_apply(a_91, b_14[0], z_60);
+    const float3 _e6 = sp_impl_apply(a_91, b_14[1], z_60);
+    const float3 _e8 = sp_impl_apply(a_91, b_14[2], z_60);
     return float3x3(_e4, _e6, _e8);
 }
 
@@ -3087,21 +3091,21 @@ float3x3 sp_impl_pinned_complete_basis(float3 n_5, uint z_61)
     return float3x3(n_5, float3((-(n_5.y) * _e3), _e21, _e14), float3(-(n_5.z), (_e14 * _e3), (_e29 * _e3)));
 }
 
-SpMat3Svd sp_impl_pinned_factors(float3x3 a_91, bool is_flat, bool non_negative_3, uint z_62)
+SpMat3Svd sp_impl_pinned_factors(float3x3 a_92, bool is_flat, bool non_negative_3, uint z_62)
 {
     if (is_flat) {
-        const SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_91, non_negative_3, z_62);
+        const SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_92, non_negative_3, z_62);
         const SpMat3Svd spmat3svd_9 = _e4;
         return spmat3svd_9;
     }
-    const float _e7 = sp_impl_dot(a_91[0], a_91[0], z_62);
-    const float _e10 = sp_impl_dot(a_91[1], a_91[1], z_62);
-    const float _e13 = sp_impl_dot(a_91[2], a_91[2], z_62);
-    const float _e17 = sp_impl_dot(a_91[1], a_91[2], z_62);
-    const float _e20 = sp_impl_dot(a_91[0], a_91[2], z_62);
-    const float _e23 = sp_impl_dot(a_91[0], a_91[1], z_62);
+    const float _e7 = sp_impl_dot(a_92[0], a_92[0], z_62);
+    const float _e10 = sp_impl_dot(a_92[1], a_92[1], z_62);
+    const float _e13 = sp_impl_dot(a_92[2], a_92[2], z_62);
+    const float _e17 = sp_impl_dot(a_92[1], a_92[2], z_62);
+    const float _e20 = sp_impl_dot(a_92[0], a_92[2], z_62);
+    const float _e23 = sp_impl_dot(a_92[0], a_92[1], z_62);
     const SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(float3(_e7, _e10, _e13), float3(_e17, _e20, _e23), z_62);
-    const float3x3 _e27 = sp_impl_mat3_mul(a_91, _e25.basis, z_62);
+    const float3x3 _e27 = sp_impl_mat3_mul(a_92, _e25.basis, z_62);
     const float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_62);
     const float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_62);
     const float3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
@@ -3131,17 +3135,17 @@ SpMat3Svd sp_impl_pinned_factors(float3x3 a_91, bool is_flat, bool non_negative_
 
 float3 sp_impl_scale_in(float3 v_26, float power, uint z_63)
 {
-    uint3 bits_5 = asuint(v_26);
+    uint3 bits_6 = asuint(v_26);
     const uint3 _e4 = sp_impl_exponents(v_26);
-    const float3 _e11 = sp_impl_vec3_mul(asfloat((bits_5 * min(_e4, (1u).xxx))), (power).xxx, z_63);
+    const float3 _e11 = sp_impl_vec3_mul(asfloat((bits_6 * min(_e4, (1u).xxx))), (power).xxx, z_63);
     return _e11;
 }
 
-float3x3 sp_impl_mat3_scale_in(float3x3 a_92, float power_1, uint z_64)
+float3x3 sp_impl_mat3_scale_in(float3x3 a_93, float power_1, uint z_64)
 {
-    const float3 _e4 = sp_impl_scale_in(a_92[0], power_1, z_64);
-    const float3 _e6 = sp_impl_scale_in(a_92[1], power_1, z_64);
-    const float3 _e8 = sp_impl_scale_in(a_92[2], power_1, z_64);
+    const float3 _e4 = sp_impl_scale_in(a_93[0], power_1, z_64);
+    const float3 _e6 = sp_impl_scale_in(a_93[1], power_1, z_64);
+    const float3 _e8 = sp_impl_scale_in(a_93[2], power_1, z_64);
     return float3x3(_e4, _e6, _e8);
 }
 
@@ -3152,7 +3156,7 @@ float sp_impl_scale_out(float x_11, float power_2, uint nan_bits)
 
     uint size_1 = (asuint(x_11) & 2147483647u);
     uint sum_1 = (size_1 + asuint(power_2));
-    uint bits_6 = ((asuint(x_11) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
+    uint bits_7 = ((asuint(x_11) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
     if (nan_bits == 0u) {
         local_22 = (size_1 != 0u);
     } else {
@@ -3165,7 +3169,7 @@ float sp_impl_scale_out(float x_11, float power_2, uint nan_bits)
         local_23 = false;
     }
     bool _e29 = local_23;
-    return asfloat((_e29 ? bits_6 : nan_bits));
+    return asfloat((_e29 ? bits_7 : nan_bits));
 }
 
 float3 sp_impl_vec3_scale_out(float3 v_27, float power_3, uint nan_bits_1)
@@ -3176,18 +3180,18 @@ float3 sp_impl_vec3_scale_out(float3 v_27, float power_3, uint nan_bits_1)
     return float3(_e4, _e6, _e8);
 }
 
-float3x3 sp_impl_mat3_scale_out(float3x3 a_93, float power_4, uint nan_bits_2)
+float3x3 sp_impl_mat3_scale_out(float3x3 a_94, float power_4, uint nan_bits_2)
 {
-    const float3 _e4 = sp_impl_vec3_scale_out(a_93[0], power_4, nan_bits_2);
-    const float3 _e6 = sp_impl_vec3_scale_out(a_93[1], power_4, nan_bits_2);
-    const float3 _e8 = sp_impl_vec3_scale_out(a_93[2], power_4, nan_bits_2);
+    const float3 _e4 = sp_impl_vec3_scale_out(a_94[0], power_4, nan_bits_2);
+    const float3 _e6 = sp_impl_vec3_scale_out(a_94[1], power_4, nan_bits_2);
+    const float3 _e8 = sp_impl_vec3_scale_out(a_94[2], power_4, nan_bits_2);
     return float3x3(_e4, _e6, _e8);
 }
 
-SpMat3Svd sp_impl_pinned_svd(float3x3 a_94, bool is_flat_1, bool non_negative_4, uint z_65)
+SpMat3Svd sp_impl_pinned_svd(float3x3 a_95, bool is_flat_1, bool non_negative_4, uint z_65)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_94);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_94, _e4.apply, z_65);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_95);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_95, _e4.apply, z_65);
     const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_65);
     const float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     const float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
@@ -3197,17 +3201,17 @@ SpMat3Svd sp_impl_pinned_svd(float3x3 a_94, bool is_flat_1, bool non_negative_4,
 }
 
 /// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(float3x3 a_95, uint opaque_zero_1)
+SpMat3Svd sp_mat3_svd_reproducible(float3x3 a_96, uint opaque_zero_1)
 {
-    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_95, false, false, opaque_zero_1);
+    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_96, false, false, opaque_zero_1);
     const SpMat3Svd spmat3svd_12 = _e4;
     return spmat3svd_12;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(float3x3 a_96, uint opaque_zero_2)
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(float3x3 a_97, uint opaque_zero_2)
 {
-    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_96, false, true, opaque_zero_2);
+    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_97, false, true, opaque_zero_2);
     const SpMat3Svd spmat3svd_13 = _e4;
     return spmat3svd_13;
 }
@@ -3221,17 +3225,17 @@ float3 sp_impl_pinned_mended(float3x3 r_4, float3 column_1, float3 axis, uint z_
     return _e10;
 }
 
-float3 sp_impl_pinned_mean(float3 a_97, float3 b_14, uint z_67)
+float3 sp_impl_pinned_mean(float3 a_98, float3 b_15, uint z_67)
 {
-    const float3 _e3 = sp_impl_vec3_add(a_97, b_14, z_67);
+    const float3 _e3 = sp_impl_vec3_add(a_98, b_15, z_67);
     const float3 _e6 = sp_impl_vec3_mul(_e3, (0.5).xxx, z_67);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(float3x3 a_98, bool is_flat_2, bool non_negative_5, uint z_68)
+SpMat3Polar sp_impl_pinned_polar(float3x3 a_99, bool is_flat_2, bool non_negative_5, uint z_68)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_98);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_98, _e4.apply, z_68);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_99);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_99, _e4.apply, z_68);
     const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_68);
     const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_68);
     const float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], float3(1.0, 0.0, 0.0), z_68);
@@ -3251,39 +3255,39 @@ SpMat3Polar sp_impl_pinned_polar(float3x3 a_98, bool is_flat_2, bool non_negativ
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(float3x3 a_99, uint opaque_zero_3)
+SpMat3Polar sp_mat3_polar_reproducible(float3x3 a_100, uint opaque_zero_3)
 {
-    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_99, false, false, opaque_zero_3);
+    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_100, false, false, opaque_zero_3);
     const SpMat3Polar spmat3polar_7 = _e4;
     return spmat3polar_7;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(float3x3 a_100, uint opaque_zero_4)
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(float3x3 a_101, uint opaque_zero_4)
 {
-    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_100, false, true, opaque_zero_4);
+    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_101, false, true, opaque_zero_4);
     const SpMat3Polar spmat3polar_8 = _e4;
     return spmat3polar_8;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
-float3x3 sp_mat3_closest_rotation_reproducible(float3x3 a_101, uint opaque_zero_5)
+float3x3 sp_mat3_closest_rotation_reproducible(float3x3 a_102, uint opaque_zero_5)
 {
-    const SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_101, opaque_zero_5);
+    const SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_102, opaque_zero_5);
     return _e2.r;
 }
 
-float sp_impl_vec4_dot(float4 a_102, float4 b_15, uint z_69)
+float sp_impl_vec4_dot(float4 a_103, float4 b_16, uint z_69)
 {
-    const float _e7 = sp_impl_dot(a_102.xyz, b_15.xyz, z_69);
-    const float _e8 = sp_impl_mad(a_102.w, b_15.w, _e7, z_69);
+    const float _e7 = sp_impl_dot(a_103.xyz, b_16.xyz, z_69);
+    const float _e8 = sp_impl_mad(a_103.w, b_16.w, _e7, z_69);
     return _e8;
 }
 
-float4 sp_impl_pinned_quat(float3x3 a_103, bool is_flat_3, uint z_70)
+float4 sp_impl_pinned_quat(float3x3 a_104, bool is_flat_3, uint z_70)
 {
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_103);
-    const float3x3 _e5 = sp_impl_mat3_scale_in(a_103, _e3.apply, z_70);
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_104);
+    const float3x3 _e5 = sp_impl_mat3_scale_in(a_104, _e3.apply, z_70);
     const SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_70);
     const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_70);
     float3 lower_3 = float3(_e10[1].z, _e10[2].x, _e10[0].y);
@@ -3325,9 +3329,9 @@ float4 sp_impl_pinned_quat(float3x3 a_103, bool is_flat_3, uint z_70)
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-float4 sp_mat3_closest_quat_reproducible(float3x3 a_104, uint opaque_zero_6)
+float4 sp_mat3_closest_quat_reproducible(float3x3 a_105, uint opaque_zero_6)
 {
-    const float4 _e3 = sp_impl_pinned_quat(a_104, false, opaque_zero_6);
+    const float4 _e3 = sp_impl_pinned_quat(a_105, false, opaque_zero_6);
     return _e3;
 }
 
@@ -3363,11 +3367,11 @@ SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_23, bool is_flat_4, uint 
     return spmat3eigen_3;
 }
 
-SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_105, bool is_flat_5, uint z_73)
+SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_106, bool is_flat_5, uint z_73)
 {
-    float3x3 symmetric_2 = float3x3(a_105[0], float3(a_105[0].y, a_105[1].yz), float3(a_105[0].z, a_105[1].z, a_105[2].z));
+    float3x3 symmetric_2 = float3x3(a_106[0], float3(a_106[0].y, a_106[1].yz), float3(a_106[0].z, a_106[1].z, a_106[2].z));
     const SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    const SpImplScale _e18 = sp_impl_mat3_scale(a_105);
+    const SpImplScale _e18 = sp_impl_mat3_scale(a_106);
     uint nan_bits_10 = _e18.nan_bits;
     const float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_73);
     const SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
@@ -3378,9 +3382,9 @@ SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_105, bool is_flat_5, uint z_73)
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_106, uint opaque_zero_7)
+SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_107, uint opaque_zero_7)
 {
-    const SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_106, false, opaque_zero_7);
+    const SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_107, false, opaque_zero_7);
     const SpMat3Eigen spmat3eigen_5 = _e3;
     return spmat3eigen_5;
 }
@@ -3392,10 +3396,10 @@ float3 sp_impl_pinned_over(float3 column_2, float value_2, float cutoff_2, uint 
     return _e10;
 }
 
-float3x3 sp_impl_pinned_pinv(float3x3 a_107, bool is_flat_6, float rcond_4, uint z_75)
+float3x3 sp_impl_pinned_pinv(float3x3 a_108, bool is_flat_6, float rcond_4, uint z_75)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_107);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_107, _e4.apply, z_75);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_108);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_108, _e4.apply, z_75);
     const SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_75);
     float share = ((rcond_4 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_4 >= 1e-30) ? min(rcond_4, 1.0) : 0.0));
     const float _e21 = sp_impl_mul(_e8.s.x, share, z_75);
@@ -3411,26 +3415,26 @@ float3x3 sp_impl_pinned_pinv(float3x3 a_107, bool is_flat_6, float rcond_4, uint
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
 /// 1e-6. Any other rcond below 1e-30 counts as zero.
-float3x3 sp_mat3_pinv_reproducible(float3x3 a_108, float rcond_5, uint opaque_zero_8)
+float3x3 sp_mat3_pinv_reproducible(float3x3 a_109, float rcond_5, uint opaque_zero_8)
 {
-    const float3x3 _e4 = sp_impl_pinned_pinv(a_108, false, rcond_5, opaque_zero_8);
+    const float3x3 _e4 = sp_impl_pinned_pinv(a_109, false, rcond_5, opaque_zero_8);
     return _e4;
 }
 
-float3x3 sp_impl_padded(float2x2 a_109)
+float3x3 sp_impl_padded(float2x2 a_110)
 {
-    return float3x3(float3(a_109[0], 0.0), float3(a_109[1], 0.0), (0.0).xxx);
+    return float3x3(float3(a_110[0], 0.0), float3(a_110[1], 0.0), (0.0).xxx);
 }
 
-float2x2 sp_impl_corner(float3x3 a_110)
+float2x2 sp_impl_corner(float3x3 a_111)
 {
-    return float2x2(a_110[0].xy, a_110[1].xy);
+    return float2x2(a_111[0].xy, a_111[1].xy);
 }
 
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_111, uint opaque_zero_9)
+SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_112, uint opaque_zero_9)
 {
-    const float3x3 _e2 = sp_impl_padded(a_111);
+    const float3x3 _e2 = sp_impl_padded(a_112);
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     const float2x2 _e7 = sp_impl_corner(_e5.u);
     const float2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3439,9 +3443,9 @@ SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_111, uint opaque_zero_9)
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_112, uint opaque_zero_10)
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_113, uint opaque_zero_10)
 {
-    const float3x3 _e2 = sp_impl_padded(a_112);
+    const float3x3 _e2 = sp_impl_padded(a_113);
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     const float2x2 _e7 = sp_impl_corner(_e5.u);
     const float2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3450,9 +3454,9 @@ SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_112, uint opaque_zero
 }
 
 /// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_113, uint opaque_zero_11)
+SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_114, uint opaque_zero_11)
 {
-    const float3x3 _e2 = sp_impl_padded(a_113);
+    const float3x3 _e2 = sp_impl_padded(a_114);
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     const float2x2 _e7 = sp_impl_corner(_e5.r);
     const float2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3461,9 +3465,9 @@ SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_113, uint opaque_zero_11)
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_114, uint opaque_zero_12)
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_115, uint opaque_zero_12)
 {
-    const float3x3 _e2 = sp_impl_padded(a_114);
+    const float3x3 _e2 = sp_impl_padded(a_115);
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     const float2x2 _e7 = sp_impl_corner(_e5.r);
     const float2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3472,24 +3476,24 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_114, uint opaque_
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_115, uint opaque_zero_13)
+float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_116, uint opaque_zero_13)
 {
-    const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
+    const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_116, opaque_zero_13);
     return sp_impl_linalg_GetMatrOnSpMat2Polar(_e2);
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-float4 sp_mat2_closest_quat_reproducible(float2x2 a_116, uint opaque_zero_14)
+float4 sp_mat2_closest_quat_reproducible(float2x2 a_117, uint opaque_zero_14)
 {
-    const float3x3 _e2 = sp_impl_padded(a_116);
+    const float3x3 _e2 = sp_impl_padded(a_117);
     const float4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_117, uint opaque_zero_15)
+SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_118, uint opaque_zero_15)
 {
-    const float3x3 _e2 = sp_impl_padded(a_117);
+    const float3x3 _e2 = sp_impl_padded(a_118);
     const SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     const float2x2 _e8 = sp_impl_corner(_e4.v);
     const SpMat2Eigen spmat2eigen_3 = sp_impl_linalg_ConstructSpMat2Eigen(_e4.w.xy, _e8);
@@ -3497,9 +3501,9 @@ SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_117, uint opaque_zero_15)
 }
 
 /// As sp_mat3_pinv_reproducible.
-float2x2 sp_mat2_pinv_reproducible(float2x2 a_118, float rcond_6, uint opaque_zero_16)
+float2x2 sp_mat2_pinv_reproducible(float2x2 a_119, float rcond_6, uint opaque_zero_16)
 {
-    const float3x3 _e3 = sp_impl_padded(a_118);
+    const float3x3 _e3 = sp_impl_padded(a_119);
     const float3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     const float2x2 _e6 = sp_impl_corner(_e5);
     return _e6;

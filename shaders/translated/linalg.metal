@@ -86,10 +86,6 @@ struct SpImplCofactors {
     float det;
     char _pad3[12];
 };
-struct SpImplTwo {
-    metal::float3 x;
-    metal::float3 y;
-};
 struct SpImplSweep {
     metal::float3 diagonal;
     metal::float3 off;
@@ -98,6 +94,10 @@ struct SpImplSweep {
 struct SpImplColumn {
     metal::float3 b;
     metal::float3 basis;
+};
+struct SpImplTwo {
+    metal::float3 x;
+    metal::float3 y;
 };
 struct SpImplAxis {
     metal::packed_float3 direction;
@@ -386,52 +386,74 @@ inline SpMat3Svd sp_impl_mat3_factors(
     return SpMat3Svd {_e35, _e44, metal::transpose(_e21)};
 }
 
-inline SpImplTwo sp_impl_exact_product(
-    metal::float3 a_3,
-    metal::float3 b,
+inline metal::float2 sp_impl_vec2_or(
+    metal::float2 v_10,
+    uint bits_2
+) {
+    return as_type<metal::float2>(as_type<metal::uint2>(v_10) | metal::uint2(bits_2));
+}
+
+inline float sp_impl_or(
+    float x_1,
+    uint bits_3
+) {
+    return as_type<float>(as_type<uint>(x_1) | bits_3);
+}
+
+inline metal::float2 sp_impl_exact_product(
+    float a_3,
+    float b,
     uint z
 ) {
-    metal::float3 rest = {};
-    metal::float3 a_high = as_type<metal::float3>(as_type<metal::uint3>(a_3) & metal::uint3(4294963200u));
-    metal::float3 b_high = as_type<metal::float3>(as_type<metal::uint3>(b) & metal::uint3(4294963200u));
-    metal::float3 _e14 = sp_impl_vec3_or(a_3 - a_high, z);
-    metal::float3 _e16 = sp_impl_vec3_or(b - b_high, z);
-    metal::float3 _e18 = sp_impl_vec3_or(a_3 * b, z);
-    metal::float3 _e21 = sp_impl_vec3_or((a_high * b_high) - _e18, z);
-    rest = _e21;
-    metal::float3 _e24 = rest;
-    metal::float3 _e26 = sp_impl_vec3_or((a_high * _e16) + _e24, z);
-    rest = _e26;
-    metal::float3 _e28 = rest;
-    metal::float3 _e30 = sp_impl_vec3_or((_e14 * b_high) + _e28, z);
-    rest = _e30;
-    metal::float3 _e32 = rest;
-    metal::float3 _e34 = sp_impl_vec3_or((_e14 * _e16) + _e32, z);
-    return SpImplTwo {_e18, _e34};
+    float rest = {};
+    metal::float2 high_5 = as_type<metal::float2>(as_type<metal::uint2>(metal::float2(a_3, b)) & metal::uint2(4294963200u));
+    metal::float2 _e11 = sp_impl_vec2_or(metal::float2(a_3, b) - high_5, z);
+    float _e13 = sp_impl_or(a_3 * b, z);
+    float _e18 = sp_impl_or((high_5.x * high_5.y) - _e13, z);
+    rest = _e18;
+    float _e23 = rest;
+    float _e25 = sp_impl_or((high_5.x * _e11.y) + _e23, z);
+    rest = _e25;
+    float _e29 = rest;
+    float _e31 = sp_impl_or((_e11.x * high_5.y) + _e29, z);
+    rest = _e31;
+    float _e35 = rest;
+    float _e37 = sp_impl_or((_e11.x * _e11.y) + _e35, z);
+    return metal::float2(_e13, _e37);
+}
+
+inline float sp_impl_exact_minor(
+    metal::float2 a_4,
+    metal::float2 b_1,
+    uint z_1
+) {
+    metal::float2 _e5 = sp_impl_exact_product(a_4.x, b_1.y, z_1);
+    metal::float2 _e8 = sp_impl_exact_product(a_4.y, b_1.x, z_1);
+    metal::float2 _e10 = sp_impl_vec2_or(_e5 - _e8, z_1);
+    float _e14 = sp_impl_or(_e10.x + _e10.y, z_1);
+    return _e14;
 }
 
 inline metal::float3 sp_impl_exact_cross(
-    metal::float3 a_4,
-    metal::float3 b_1,
-    uint z_1
+    metal::float3 a_5,
+    metal::float3 b_2,
+    uint z_2
 ) {
-    SpImplTwo _e5 = sp_impl_exact_product(a_4.yzx, b_1.zxy, z_1);
-    SpImplTwo _e8 = sp_impl_exact_product(a_4.zxy, b_1.yzx, z_1);
-    metal::float3 _e12 = sp_impl_vec3_or(_e5.x - _e8.x, z_1);
-    metal::float3 _e16 = sp_impl_vec3_or(_e5.y - _e8.y, z_1);
-    metal::float3 _e18 = sp_impl_vec3_or(_e12 + _e16, z_1);
-    return _e18;
+    float _e5 = sp_impl_exact_minor(a_5.yz, b_2.yz, z_2);
+    float _e8 = sp_impl_exact_minor(a_5.zx, b_2.zx, z_2);
+    float _e11 = sp_impl_exact_minor(a_5.xy, b_2.xy, z_2);
+    return metal::float3(_e5, _e8, _e11);
 }
 
 inline SpImplCofactors sp_impl_mat3_cofactors(
     metal::float3x3 scaled,
-    uint z_2
+    uint z_3
 ) {
-    metal::float3x3 _e2 = sp_impl_mat3_or(scaled, z_2);
-    metal::float3x3 _e5 = sp_impl_mat3_or(_e2 * SP_IMPL_LIFT, z_2);
-    metal::float3 _e8 = sp_impl_exact_cross(_e5[1], _e5[2], z_2);
-    metal::float3 _e11 = sp_impl_exact_cross(_e5[2], _e5[0], z_2);
-    metal::float3 _e14 = sp_impl_exact_cross(_e5[0], _e5[1], z_2);
+    metal::float3x3 _e2 = sp_impl_mat3_or(scaled, z_3);
+    metal::float3x3 _e5 = sp_impl_mat3_or(_e2 * SP_IMPL_LIFT, z_3);
+    metal::float3 _e8 = sp_impl_exact_cross(_e5[1], _e5[2], z_3);
+    metal::float3 _e11 = sp_impl_exact_cross(_e5[2], _e5[0], z_3);
+    metal::float3 _e14 = sp_impl_exact_cross(_e5[0], _e5[1], z_3);
     metal::float3x3 c_3 = metal::float3x3(_e8, _e11, _e14);
     return SpImplCofactors {_e5, c_3, metal::dot(_e5[0], c_3[0])};
 }
@@ -470,18 +492,18 @@ inline float sp_impl_mended(
 
 inline metal::float3 sp_impl_mat3_mend(
     metal::float3 s_1,
-    metal::float3x3 a_5,
-    metal::float3x3 v_10,
-    uint z_3
+    metal::float3x3 a_6,
+    metal::float3x3 v_11,
+    uint z_4
 ) {
     if ((s_1.x * SP_IMPL_SMALL) < metal::abs(s_1.z)) {
         return s_1;
     }
-    SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_5, z_3);
+    SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_6, z_4);
     SpImplScale _e12 = sp_impl_mat3_scale(_e10.c);
-    metal::float3x3 _e16 = sp_impl_mat3_or(_e10.c * _e12.apply, z_3);
-    metal::float3x3 b_16 = _e16 * v_10;
-    metal::float2 _e28 = sp_impl_pair_squares(metal::dot(b_16[1], b_16[1]), metal::dot(b_16[2], b_16[2]), metal::dot(b_16[1], b_16[2]), 0.0);
+    metal::float3x3 _e16 = sp_impl_mat3_or(_e10.c * _e12.apply, z_4);
+    metal::float3x3 b_17 = _e16 * v_11;
+    metal::float2 _e28 = sp_impl_pair_squares(metal::dot(b_17[1], b_17[1]), metal::dot(b_17[2], b_17[2]), metal::dot(b_17[1], b_17[2]), 0.0);
     float _e30 = sp_impl_root(_e28.x);
     float product = _e30 * _e12.undo;
     float _e38 = sp_impl_mended(s_1.y, s_1.x, product, s_1.x * SP_IMPL_LIFT);
@@ -491,11 +513,11 @@ inline metal::float3 sp_impl_mat3_mend(
 }
 
 inline SpMat3Svd sp_impl_mat3_mended_factors(
-    metal::float3x3 a_6,
-    uint z_4
+    metal::float3x3 a_7,
+    uint z_5
 ) {
-    SpMat3Svd _e2 = sp_impl_mat3_factors(a_6);
-    metal::float3 _e7 = sp_impl_mat3_mend(_e2.s, a_6, metal::transpose(_e2.vt), z_4);
+    SpMat3Svd _e2 = sp_impl_mat3_factors(a_7);
+    metal::float3 _e7 = sp_impl_mat3_mend(_e2.s, a_7, metal::transpose(_e2.vt), z_5);
     return SpMat3Svd {_e2.u, _e7, _e2.vt};
 }
 
@@ -503,19 +525,19 @@ inline SpMat3Svd sp_impl_mat3_mended_factors(
 /// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
 /// rows or columns costs the small values none of their digits.
 inline SpMat3Svd sp_mat3_svd(
-    metal::float3x3 a_7
+    metal::float3x3 a_8
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_7);
-    SpMat3Svd _e5 = sp_impl_mat3_mended_factors(a_7 * _e1.apply, _e1.nan_bits);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_8);
+    SpMat3Svd _e5 = sp_impl_mat3_mended_factors(a_8 * _e1.apply, _e1.nan_bits);
     SpMat3Svd _e6 = sp_impl_mat3_unscale(_e5, _e1);
     return _e6;
 }
 
 inline metal::float3 sp_impl_canonical_signs(
-    metal::float3x3 v_11
+    metal::float3x3 v_12
 ) {
-    float _e4 = sp_impl_sign(metal::dot(v_11[0], SP_IMPL_GUIDE));
-    float _e8 = sp_impl_sign(metal::dot(v_11[2], SP_IMPL_GUIDE));
+    float _e4 = sp_impl_sign(metal::dot(v_12[0], SP_IMPL_GUIDE));
+    float _e8 = sp_impl_sign(metal::dot(v_12[2], SP_IMPL_GUIDE));
     return metal::float3(_e4, _e4 * _e8, _e8);
 }
 
@@ -556,22 +578,22 @@ inline metal::float3 sp_impl_arrange_values(
 
 /// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
 inline metal::float3 sp_mat3_singular_values(
-    metal::float3x3 a_8
+    metal::float3x3 a_9
 ) {
     metal::float3 s_2 = {};
-    SpImplScale _e1 = sp_impl_mat3_scale(a_8);
-    metal::float3x3 scaled_2 = a_8 * _e1.apply;
+    SpImplScale _e1 = sp_impl_mat3_scale(a_9);
+    metal::float3x3 scaled_2 = a_9 * _e1.apply;
     SpImplIsolated _e4 = sp_impl_isolated_right_vector(scaled_2);
-    metal::float3x3 b_17 = scaled_2 * _e4.basis;
-    metal::float3 normal = metal::cross(b_17[1], b_17[2]);
-    metal::float2 _e20 = sp_impl_pair_squares(metal::dot(b_17[1], b_17[1]), metal::dot(b_17[2], b_17[2]), metal::dot(b_17[1], b_17[2]), metal::dot(normal, normal));
-    metal::float3 _e25 = sp_impl_arrange_values(metal::dot(b_17[0], b_17[0]), _e20, _e4.is_smallest);
+    metal::float3x3 b_18 = scaled_2 * _e4.basis;
+    metal::float3 normal = metal::cross(b_18[1], b_18[2]);
+    metal::float2 _e20 = sp_impl_pair_squares(metal::dot(b_18[1], b_18[1]), metal::dot(b_18[2], b_18[2]), metal::dot(b_18[1], b_18[2]), metal::dot(normal, normal));
+    metal::float3 _e25 = sp_impl_arrange_values(metal::dot(b_18[0], b_18[0]), _e20, _e4.is_smallest);
     float _e27 = sp_impl_root(_e25.x);
     float _e29 = sp_impl_root(_e25.y);
     float _e31 = sp_impl_root(_e25.z);
     s_2 = metal::float3(_e27, _e29, _e31);
     float _e35 = s_2.z;
-    float _e38 = sp_impl_sign(metal::dot(b_17[0], normal));
+    float _e38 = sp_impl_sign(metal::dot(b_18[0], normal));
     s_2.z = _e35 * _e38;
     metal::float3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
     metal::float3 _e43 = s_2;
@@ -596,14 +618,14 @@ inline metal::float2 sp_impl_least_twist(
 }
 
 inline metal::float3x3 sp_impl_mat3_rotation_near(
-    metal::float3x3 a_9,
+    metal::float3x3 a_10,
     bool may_reflect,
     metal::float3x3 previous
 ) {
     bool local_1 = {};
     metal::float2 turn_1 = {};
-    SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_9);
-    metal::float3x3 images_1 = a_9 * _e3.basis;
+    SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_10);
+    metal::float3x3 images_1 = a_10 * _e3.basis;
     metal::float3 normal_1 = metal::cross(images_1[1], images_1[2]);
     if (may_reflect) {
         local_1 = metal::dot(images_1[0], normal_1) < 0.0;
@@ -634,11 +656,11 @@ inline metal::float3x3 sp_impl_identity(
 }
 
 inline metal::float3x3 sp_impl_mat3_rotation(
-    metal::float3x3 a_10,
+    metal::float3x3 a_11,
     bool may_reflect_1
 ) {
     metal::float3x3 _e2 = sp_impl_identity();
-    metal::float3x3 _e3 = sp_impl_mat3_rotation_near(a_10, may_reflect_1, _e2);
+    metal::float3x3 _e3 = sp_impl_mat3_rotation_near(a_11, may_reflect_1, _e2);
     return _e3;
 }
 
@@ -650,11 +672,11 @@ inline metal::float3x3 sp_impl_reorthogonalized(
 }
 
 inline SpMat3Polar sp_impl_mat3_polar(
-    metal::float3x3 a_11,
+    metal::float3x3 a_12,
     bool non_negative
 ) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_11);
-    metal::float3x3 scaled_3 = a_11 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat3_scale(a_12);
+    metal::float3x3 scaled_3 = a_12 * _e2.apply;
     metal::float3x3 _e5 = sp_impl_mat3_rotation(scaled_3, non_negative);
     metal::float3x3 _e6 = sp_impl_reorthogonalized(_e5);
     metal::float3x3 product_1 = metal::transpose(_e6) * scaled_3;
@@ -669,35 +691,35 @@ inline SpMat3Polar sp_impl_mat3_polar(
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
 inline SpMat3Polar sp_mat3_polar(
-    metal::float3x3 a_12
+    metal::float3x3 a_13
 ) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_12, false);
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_13, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
 inline SpMat3Polar sp_mat3_polar_non_negative(
-    metal::float3x3 a_13
+    metal::float3x3 a_14
 ) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_13, true);
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_14, true);
     return _e2;
 }
 
 /// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
 /// free, as points on a line do, it is the one that turns least. That of zero is the identity.
 inline metal::float3x3 sp_mat3_closest_rotation(
-    metal::float3x3 a_14
+    metal::float3x3 a_15
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_14);
-    metal::float3x3 _e5 = sp_impl_mat3_rotation(a_14 * _e1.apply, false);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_15);
+    metal::float3x3 _e5 = sp_impl_mat3_rotation(a_15 * _e1.apply, false);
     metal::float3x3 _e7 = sp_impl_mat3_or(_e5, _e1.nan_bits);
     return _e7;
 }
 
 inline float sp_impl_vec3_largest(
-    metal::float3 v_12
+    metal::float3 v_13
 ) {
-    return metal::max(metal::max(v_12.x, v_12.y), v_12.z);
+    return metal::max(metal::max(v_13.x, v_13.y), v_13.z);
 }
 
 inline float sp_impl_mat3_largest(
@@ -718,14 +740,14 @@ inline metal::float3x3 sp_impl_or_identity(
 /// The same, but where many rotations are equally close, as for points on a line, it gives the one
 /// nearest to `previous`. A `previous` of zeros counts as the identity.
 inline metal::float3x3 sp_mat3_closest_rotation_near(
-    metal::float3x3 a_15,
+    metal::float3x3 a_16,
     metal::float3x3 previous_1
 ) {
     metal::float3x3 _e2 = sp_impl_or_identity(previous_1);
-    float _e3 = sp_impl_mat3_largest(a_15);
-    metal::float3x3 given_1 = a_15 + (_e2 * static_cast<float>(_e3 == 0.0));
+    float _e3 = sp_impl_mat3_largest(a_16);
+    metal::float3x3 given_1 = a_16 + (_e2 * static_cast<float>(_e3 == 0.0));
     SpImplScale _e9 = sp_impl_mat3_scale(given_1);
-    SpImplScale _e10 = sp_impl_mat3_scale(a_15);
+    SpImplScale _e10 = sp_impl_mat3_scale(a_16);
     SpImplScale _e12 = sp_impl_mat3_scale(previous_1);
     uint nan_bits_3 = _e10.nan_bits | _e12.nan_bits;
     metal::float3x3 _e18 = sp_impl_mat3_rotation_near(given_1 * _e9.apply, false, _e2);
@@ -745,17 +767,17 @@ inline metal::float3x3 sp_impl_matrix_of(
 }
 
 inline metal::float4 sp_impl_vec4_or(
-    metal::float4 v_13,
-    uint bits_2
+    metal::float4 v_14,
+    uint bits_4
 ) {
-    return as_type<metal::float4>(as_type<metal::uint4>(v_13) | metal::uint4(bits_2));
+    return as_type<metal::float4>(as_type<metal::uint4>(v_14) | metal::uint4(bits_4));
 }
 
 inline metal::float4 sp_impl_vec4_polish(
-    metal::float4 v_14
+    metal::float4 v_15
 ) {
-    float _e6 = sp_impl_vec3_shortfall(v_14.xyz);
-    return metal::fma(v_14, metal::float4(metal::fma(-0.5 * v_14.w, v_14.w, _e6)), v_14);
+    float _e6 = sp_impl_vec3_shortfall(v_15.xyz);
+    return metal::fma(v_15, metal::float4(metal::fma(-0.5 * v_15.w, v_15.w, _e6)), v_15);
 }
 
 inline metal::float4 sp_impl_quaternion_of(
@@ -778,30 +800,30 @@ inline metal::float4 sp_impl_quaternion_of(
 }
 
 inline SpImplScale sp_impl_mat2_scale(
-    metal::float2x2 a_16
+    metal::float2x2 a_17
 ) {
-    metal::uint3 _e3 = sp_impl_exponents(a_16[0].xyy);
-    metal::uint3 _e6 = sp_impl_exponents(a_16[1].xyy);
+    metal::uint3 _e3 = sp_impl_exponents(a_17[0].xyy);
+    metal::uint3 _e6 = sp_impl_exponents(a_17[1].xyy);
     SpImplScale _e8 = sp_impl_scale(metal::max(_e3, _e6));
     return _e8;
 }
 
 inline uint sp_impl_vec4_nan_bits(
-    metal::float4 v_15
+    metal::float4 v_16
 ) {
-    SpImplScale _e4 = sp_impl_mat2_scale(metal::float2x2(v_15.xy, v_15.zw));
+    SpImplScale _e4 = sp_impl_mat2_scale(metal::float2x2(v_16.xy, v_16.zw));
     return _e4.nan_bits;
 }
 
 /// The same with quaternions.
 inline metal::float4 sp_mat3_closest_quat_near(
-    metal::float3x3 a_17,
+    metal::float3x3 a_18,
     metal::float4 previous_2
 ) {
     metal::float3x3 _e2 = sp_impl_matrix_of(previous_2);
-    metal::float3x3 _e3 = sp_mat3_closest_rotation_near(a_17, _e2);
+    metal::float3x3 _e3 = sp_mat3_closest_rotation_near(a_18, _e2);
     metal::float4 _e4 = sp_impl_quaternion_of(_e3);
-    SpImplScale _e5 = sp_impl_mat3_scale(a_17);
+    SpImplScale _e5 = sp_impl_mat3_scale(a_18);
     uint _e7 = sp_impl_vec4_nan_bits(previous_2);
     metal::float4 _e9 = sp_impl_vec4_or(_e4, _e5.nan_bits | _e7);
     return _e9;
@@ -809,10 +831,10 @@ inline metal::float4 sp_mat3_closest_quat_near(
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
 inline metal::float4 sp_mat3_closest_quat(
-    metal::float3x3 a_18
+    metal::float3x3 a_19
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_18);
-    metal::float3x3 _e5 = sp_impl_mat3_rotation(a_18 * _e1.apply, false);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_19);
+    metal::float3x3 _e5 = sp_impl_mat3_rotation(a_19 * _e1.apply, false);
     metal::float4 _e6 = sp_impl_quaternion_of(_e5);
     metal::float4 _e8 = sp_impl_vec4_or(_e6, _e1.nan_bits);
     return _e8;
@@ -847,13 +869,13 @@ inline float sp_impl_inverse_size(
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
 inline metal::float3x3 sp_mat3_rotation_derivative(
-    metal::float3x3 a_19,
+    metal::float3x3 a_20,
     metal::float3x3 d
 ) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_19);
+    SpImplScale _e2 = sp_impl_mat3_scale(a_20);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
     uint nan_bits_4 = _e2.nan_bits | _e4.nan_bits;
-    SpMat3Svd _e9 = sp_impl_mat3_factors(a_19 * _e2.apply);
+    SpMat3Svd _e9 = sp_impl_mat3_factors(a_20 * _e2.apply);
     metal::float3x3 m_24 = (metal::transpose(_e9.u) * d) * metal::transpose(_e9.vt);
     metal::float3 skew = metal::float3(m_24[1].z - m_24[2].y, m_24[2].x - m_24[0].z, m_24[0].y - m_24[1].x);
     metal::float3 _e39 = sp_impl_invert_sums(_e9.s.yzx + _e9.s.zxy, _e9.s.x);
@@ -897,18 +919,18 @@ inline SpMat2Eigen sp_impl_pair_eigen(
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 /// The vectors of distinct values get the same signs on every device.
 inline SpMat3Eigen sp_mat3_eigh(
-    metal::float3x3 a_20
+    metal::float3x3 a_21
 ) {
-    metal::float3x3 symmetric = metal::float3x3(a_20[0], metal::float3(a_20[0].y, a_20[1].yz), metal::float3(a_20[0].z, a_20[1].z, a_20[2].z));
+    metal::float3x3 symmetric = metal::float3x3(a_21[0], metal::float3(a_21[0].y, a_21[1].yz), metal::float3(a_21[0].z, a_21[1].z, a_21[2].z));
     SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    SpImplScale _e16 = sp_impl_mat3_scale(a_20);
+    SpImplScale _e16 = sp_impl_mat3_scale(a_21);
     uint nan_bits_5 = _e16.nan_bits;
     metal::float3x3 _e21 = sp_impl_mat3_or(symmetric * -(_e15.apply), nan_bits_5);
     SpImplIsolated _e36 = sp_impl_isolated_eigenvector(metal::float3(_e21[0].x, _e21[1].y, _e21[2].z), metal::float3(_e21[1].z, _e21[0].z, _e21[0].y));
     metal::float3x3 basis_1 = _e36.basis;
-    metal::float3x3 b_18 = _e21 * basis_1;
-    SpMat2Eigen _e48 = sp_impl_pair_eigen(metal::dot(_e36.basis[1], b_18[1]), metal::dot(_e36.basis[2], b_18[2]), metal::dot(_e36.basis[2], b_18[1]));
-    metal::float3 _e54 = sp_impl_arrange_values(metal::dot(_e36.basis[0], b_18[0]), _e48.w, _e36.is_smallest);
+    metal::float3x3 b_19 = _e21 * basis_1;
+    SpMat2Eigen _e48 = sp_impl_pair_eigen(metal::dot(_e36.basis[1], b_19[1]), metal::dot(_e36.basis[2], b_19[2]), metal::dot(_e36.basis[2], b_19[1]));
+    metal::float3 _e54 = sp_impl_arrange_values(metal::dot(_e36.basis[0], b_19[0]), _e48.w, _e36.is_smallest);
     metal::float3 ordered = metal::float3(metal::max(_e54.x, _e54.y), _e54.y, metal::min(_e54.z, _e54.y));
     metal::float3x3 _e65 = sp_impl_turn_pair(_e48.v[0], basis_1);
     metal::float3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
@@ -921,20 +943,20 @@ inline SpMat3Eigen sp_mat3_eigh(
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
 inline metal::float3 sp_mat3_eigvalsh(
-    metal::float3x3 a_21
+    metal::float3x3 a_22
 ) {
-    SpMat3Eigen _e1 = sp_mat3_eigh(a_21);
+    SpMat3Eigen _e1 = sp_mat3_eigh(a_22);
     return _e1.w;
 }
 
 inline metal::float3x3 sp_impl_inverse(
     SpImplCofactors m_7,
-    uint z_5
+    uint z_6
 ) {
     float _e12 = sp_impl_quotient(1.0, (metal::abs(m_7.det) <= SP_IMPL_TINY) ? 1.0 : m_7.det);
     metal::float3x3 inverse = metal::transpose(m_7.c) * _e12;
-    metal::float3x3 _e14 = sp_impl_mat3_or(inverse, z_5);
-    metal::float3x3 _e17 = sp_impl_mat3_or(_e14 * SP_IMPL_LIFT, z_5);
+    metal::float3x3 _e14 = sp_impl_mat3_or(inverse, z_6);
+    metal::float3x3 _e17 = sp_impl_mat3_or(_e14 * SP_IMPL_LIFT, z_6);
     return _e17;
 }
 
@@ -1009,14 +1031,14 @@ inline metal::float3 sp_impl_invert_values(
 /// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
 /// and otherwise rcond is 1e-6.
 inline metal::float3x3 sp_mat3_pinv(
-    metal::float3x3 a_22,
+    metal::float3x3 a_23,
     float rcond_2
 ) {
     metal::float3x3 result = {};
     SpMat3Svd svd_3 = {};
     bool local_7 = {};
-    SpImplScale _e2 = sp_impl_mat3_scale(a_22);
-    metal::float3x3 scaled_4 = a_22 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat3_scale(a_23);
+    metal::float3x3 scaled_4 = a_23 * _e2.apply;
     SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
     metal::float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = _e8;
@@ -1051,80 +1073,80 @@ inline metal::float3x3 sp_mat3_pinv(
 }
 
 inline metal::float3 sp_impl_pinned_scale(
-    metal::float3 v_16,
+    metal::float3 v_17,
     float factor,
-    uint z_6
+    uint z_7
 ) {
-    return as_type<metal::float3>(as_type<metal::uint3>(v_16 * factor) + metal::uint3(z_6));
+    return as_type<metal::float3>(as_type<metal::uint3>(v_17 * factor) + metal::uint3(z_7));
 }
 
 inline float sp_impl_pin(
-    float x_1,
-    uint z_7
+    float x_2,
+    uint z_8
 ) {
-    return as_type<float>(as_type<uint>(x_1) + z_7);
+    return as_type<float>(as_type<uint>(x_2) + z_8);
 }
 
 inline float sp_impl_pinned_products(
-    float a_23,
-    float b_2,
+    float a_24,
+    float b_3,
     float c,
     float d_1,
-    uint z_8
+    uint z_9
 ) {
-    float _e6 = sp_impl_pin(c * d_1, z_8);
-    float _e8 = sp_impl_pin(metal::fma(a_23, b_2, _e6), z_8);
+    float _e6 = sp_impl_pin(c * d_1, z_9);
+    float _e8 = sp_impl_pin(metal::fma(a_24, b_3, _e6), z_9);
     return _e8;
 }
 
 inline float sp_impl_pinned_dot(
-    metal::float3 a_24,
-    metal::float3 b_3,
-    uint z_9
+    metal::float3 a_25,
+    metal::float3 b_4,
+    uint z_10
 ) {
-    float _e9 = sp_impl_pinned_products(a_24.y, b_3.y, a_24.x, b_3.x, z_9);
-    float _e11 = sp_impl_pin(metal::fma(a_24.z, b_3.z, _e9), z_9);
+    float _e9 = sp_impl_pinned_products(a_25.y, b_4.y, a_25.x, b_4.x, z_10);
+    float _e11 = sp_impl_pin(metal::fma(a_25.z, b_4.z, _e9), z_10);
     return _e11;
 }
 
 inline float sp_impl_newton_step(
     float halved,
     float y,
-    uint z_10
+    uint z_11
 ) {
-    float _e4 = sp_impl_pin(halved * y, z_10);
-    float _e8 = sp_impl_pin(metal::fma(-(_e4), y, 0.5), z_10);
-    float _e9 = sp_impl_pin(y, z_10);
-    float _e11 = sp_impl_pin(metal::fma(y, _e8, _e9), z_10);
+    float _e4 = sp_impl_pin(halved * y, z_11);
+    float _e8 = sp_impl_pin(metal::fma(-(_e4), y, 0.5), z_11);
+    float _e9 = sp_impl_pin(y, z_11);
+    float _e11 = sp_impl_pin(metal::fma(y, _e8, _e9), z_11);
     return _e11;
 }
 
 inline float sp_impl_pinned_inverse_sqrt(
     float square_1,
-    uint z_11
+    uint z_12
 ) {
     float x_13 = metal::max(square_1, SP_IMPL_TINY);
-    float _e6 = sp_impl_pin(x_13 * 0.5, z_11);
+    float _e6 = sp_impl_pin(x_13 * 0.5, z_12);
     float guess = as_type<float>(1597463170u - (as_type<uint>(x_13) >> 1u));
-    float _e13 = sp_impl_newton_step(_e6, guess, z_11);
-    float _e14 = sp_impl_newton_step(_e6, _e13, z_11);
-    float _e15 = sp_impl_newton_step(_e6, _e14, z_11);
+    float _e13 = sp_impl_newton_step(_e6, guess, z_12);
+    float _e14 = sp_impl_newton_step(_e6, _e13, z_12);
+    float _e15 = sp_impl_newton_step(_e6, _e14, z_12);
     return _e15;
 }
 
 inline metal::float2 sp_impl_half_angle(
     float gap_1,
     float mixed_2,
-    uint z_12
+    uint z_13
 ) {
-    float _e4 = sp_impl_pin(gap_1 + gap_1, z_12);
-    float _e6 = sp_impl_pin(_e4 * _e4, z_12);
-    float _e8 = sp_impl_pin(mixed_2 * mixed_2, z_12);
-    float _e10 = sp_impl_pin(_e6 + _e8, z_12);
-    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_12);
-    metal::float3 _e14 = sp_impl_pinned_scale(metal::float3(_e4, mixed_2, 0.0), _e11, z_12);
+    float _e4 = sp_impl_pin(gap_1 + gap_1, z_13);
+    float _e6 = sp_impl_pin(_e4 * _e4, z_13);
+    float _e8 = sp_impl_pin(mixed_2 * mixed_2, z_13);
+    float _e10 = sp_impl_pin(_e6 + _e8, z_13);
+    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_13);
+    metal::float3 _e14 = sp_impl_pinned_scale(metal::float3(_e4, mixed_2, 0.0), _e11, z_13);
     metal::float2 exact_2 = _e14.xy;
-    float _e21 = sp_impl_pin(_e8 * 5.828427, z_12);
+    float _e21 = sp_impl_pin(_e8 * 5.828427, z_13);
     metal::float2 turn_9 = (_e21 < _e6) ? exact_2 : metal::float2(0.9238795, 0.38268343);
     return (metal::max(_e6 * 0.00000000000000000086736174, SP_IMPL_TINY) < _e8) ? turn_9 : metal::float2(1.0, 0.0);
 }
@@ -1133,83 +1155,83 @@ inline metal::float2 sp_impl_pinned_turn(
     metal::float2 turn_3,
     float p_1,
     float q_2,
-    uint z_13
+    uint z_14
 ) {
-    float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_2, z_13);
-    float _e10 = sp_impl_pinned_products(turn_3.x, q_2, -(turn_3.y), p_1, z_13);
+    float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_2, z_14);
+    float _e10 = sp_impl_pinned_products(turn_3.x, q_2, -(turn_3.y), p_1, z_14);
     return metal::float2(_e6, _e10);
 }
 
 inline SpImplSweep sp_impl_conjugate(
     SpImplSweep state,
-    uint z_14
+    uint z_15
 ) {
     metal::float3 d_25 = state.diagonal;
     metal::float3 o_1 = state.off;
-    float _e7 = sp_impl_pin(state.diagonal.x - state.diagonal.y, z_14);
-    metal::float2 _e9 = sp_impl_half_angle(_e7, state.off.z, z_14);
-    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_14);
-    float _e21 = sp_impl_pin((2.0 * _e9.x) * _e9.y, z_14);
+    float _e7 = sp_impl_pin(state.diagonal.x - state.diagonal.y, z_15);
+    metal::float2 _e9 = sp_impl_half_angle(_e7, state.off.z, z_15);
+    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_15);
+    float _e21 = sp_impl_pin((2.0 * _e9.x) * _e9.y, z_15);
     metal::float2 whole = metal::float2(_e15, _e21);
-    metal::float2 _e25 = sp_impl_pinned_turn(whole, state.diagonal.x, state.off.z, z_14);
-    metal::float2 _e28 = sp_impl_pinned_turn(whole, state.off.z, state.diagonal.y, z_14);
-    metal::float2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_14);
-    metal::float2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_14);
-    metal::float2 _e37 = sp_impl_pinned_turn(whole, state.off.y, state.off.x, z_14);
-    metal::float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_14);
-    metal::float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_14);
+    metal::float2 _e25 = sp_impl_pinned_turn(whole, state.diagonal.x, state.off.z, z_15);
+    metal::float2 _e28 = sp_impl_pinned_turn(whole, state.off.z, state.diagonal.y, z_15);
+    metal::float2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_15);
+    metal::float2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_15);
+    metal::float2 _e37 = sp_impl_pinned_turn(whole, state.off.y, state.off.x, z_15);
+    metal::float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_15);
+    metal::float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_15);
     return SpImplSweep {metal::float3(_e34.y, state.diagonal.z, _e31.x), metal::float3(_e37.x, _e34.x, _e37.y), metal::float4(_e42.y, _e47.x, _e42.x, _e47.y)};
 }
 
 inline metal::float3 sp_impl_rotation_entries(
     metal::float3 q_3,
     float w,
-    uint z_15
+    uint z_16
 ) {
-    metal::float3 _e4 = sp_impl_pinned_scale(q_3, 2.0, z_15);
-    float _e7 = sp_impl_pinned_products(w, w, q_3.x, q_3.x, z_15);
-    float _e12 = sp_impl_pinned_products(q_3.y, q_3.y, q_3.z, q_3.z, z_15);
-    float _e14 = sp_impl_pin(_e7 - _e12, z_15);
-    float _e18 = sp_impl_pinned_products(_e4.x, q_3.y, _e4.z, w, z_15);
-    float _e23 = sp_impl_pinned_products(_e4.x, q_3.y, -(_e4.z), w, z_15);
+    metal::float3 _e4 = sp_impl_pinned_scale(q_3, 2.0, z_16);
+    float _e7 = sp_impl_pinned_products(w, w, q_3.x, q_3.x, z_16);
+    float _e12 = sp_impl_pinned_products(q_3.y, q_3.y, q_3.z, q_3.z, z_16);
+    float _e14 = sp_impl_pin(_e7 - _e12, z_16);
+    float _e18 = sp_impl_pinned_products(_e4.x, q_3.y, _e4.z, w, z_16);
+    float _e23 = sp_impl_pinned_products(_e4.x, q_3.y, -(_e4.z), w, z_16);
     return metal::float3(_e14, _e18, _e23);
 }
 
 inline metal::float3x3 sp_impl_rotation_of(
     metal::float4 raw,
-    uint z_16
+    uint z_17
 ) {
-    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_16);
-    float _e8 = sp_impl_pin(metal::fma(raw.w, raw.w, _e6), z_16);
-    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_16);
-    metal::float3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_16);
-    float _e14 = sp_impl_pin(raw.w * _e9, z_16);
-    metal::float3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_16);
-    metal::float3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_16);
-    metal::float3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_16);
+    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_17);
+    float _e8 = sp_impl_pin(metal::fma(raw.w, raw.w, _e6), z_17);
+    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_17);
+    metal::float3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_17);
+    float _e14 = sp_impl_pin(raw.w * _e9, z_17);
+    metal::float3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_17);
+    metal::float3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_17);
+    metal::float3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_17);
     return metal::float3x3(metal::float3(_e16.x, _e16.y, _e20.z), metal::float3(_e16.z, _e18.x, _e18.y), metal::float3(_e20.y, _e18.z, _e20.x));
 }
 
 inline metal::float3 sp_impl_pinned_apply(
     metal::float3x3 rows,
-    metal::float3 v_17,
-    uint z_17
+    metal::float3 v_18,
+    uint z_18
 ) {
-    float _e4 = sp_impl_pinned_dot(rows[0], v_17, z_17);
-    float _e6 = sp_impl_pinned_dot(rows[1], v_17, z_17);
-    float _e8 = sp_impl_pinned_dot(rows[2], v_17, z_17);
+    float _e4 = sp_impl_pinned_dot(rows[0], v_18, z_18);
+    float _e6 = sp_impl_pinned_dot(rows[1], v_18, z_18);
+    float _e8 = sp_impl_pinned_dot(rows[2], v_18, z_18);
     return metal::float3(_e4, _e6, _e8);
 }
 
 inline void sp_impl_sort_pair(
     thread SpImplColumn& p_2,
     thread SpImplColumn& q_4,
-    uint z_18
+    uint z_19
 ) {
     SpImplColumn first_1 = p_2;
     SpImplColumn second = q_4;
-    float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_18);
-    float _e10 = sp_impl_pinned_dot(second.b, second.b, z_18);
+    float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_19);
+    float _e10 = sp_impl_pinned_dot(second.b, second.b, z_19);
     bool swap = _e7 < _e10;
     p_2 = SpImplColumn {swap ? second.b : first_1.b, swap ? second.basis : first_1.basis};
     q_4 = SpImplColumn {swap ? -(first_1.b) : second.b, swap ? -(first_1.basis) : second.basis};
@@ -1220,11 +1242,11 @@ inline SpImplTwo sp_impl_pinned_turn_vectors(
     metal::float2 turn_4,
     metal::float3 p_3,
     metal::float3 q_5,
-    uint z_19
+    uint z_20
 ) {
-    metal::float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_19);
-    metal::float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_19);
-    metal::float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_19);
+    metal::float2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_20);
+    metal::float2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_20);
+    metal::float2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_20);
     return SpImplTwo {metal::float3(_e6.x, _e9.x, _e12.x), metal::float3(_e6.y, _e9.y, _e12.y)};
 }
 
@@ -1233,19 +1255,19 @@ inline void sp_impl_eliminate(
     thread SpImplColumn& q_6,
     float pivot_1,
     float below,
-    uint z_20
+    uint z_21
 ) {
-    float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_20);
-    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_20);
-    metal::float3 _e9 = sp_impl_pinned_scale(metal::float3(pivot_1, below, 0.0), _e8, z_20);
+    float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_21);
+    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_21);
+    metal::float3 _e9 = sp_impl_pinned_scale(metal::float3(pivot_1, below, 0.0), _e8, z_21);
     metal::float2 unit_3 = _e9.xy;
     metal::float2 turn_10 = (SP_IMPL_TINY < _e5) ? unit_3 : metal::float2(1.0, 0.0);
     metal::float3 _e18 = p_4.b;
     metal::float3 _e20 = q_6.b;
-    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_20);
+    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_21);
     metal::float3 _e23 = p_4.basis;
     metal::float3 _e25 = q_6.basis;
-    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_20);
+    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_21);
     p_4 = SpImplColumn {_e21.x, _e26.x};
     q_6 = SpImplColumn {_e21.y, _e26.y};
     return;
@@ -1255,19 +1277,19 @@ inline void sp_impl_eliminate(
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
 inline SpMat3Svd sp_mat3_svd_jacobi(
-    metal::float3x3 a_25,
+    metal::float3x3 a_26,
     uint sweeps,
     uint opaque_zero
 ) {
     SpImplSweep state_1 = {};
     uint sweep = 0u;
-    SpImplColumn x_2 = {};
+    SpImplColumn x_3 = {};
     SpImplColumn y_1 = {};
     SpImplColumn w_1 = {};
-    SpImplScale _e3 = sp_impl_mat3_scale(a_25);
-    metal::float3 _e6 = sp_impl_pinned_scale(a_25[0], _e3.apply, opaque_zero);
-    metal::float3 _e9 = sp_impl_pinned_scale(a_25[1], _e3.apply, opaque_zero);
-    metal::float3 _e12 = sp_impl_pinned_scale(a_25[2], _e3.apply, opaque_zero);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_26);
+    metal::float3 _e6 = sp_impl_pinned_scale(a_26[0], _e3.apply, opaque_zero);
+    metal::float3 _e9 = sp_impl_pinned_scale(a_26[1], _e3.apply, opaque_zero);
+    metal::float3 _e12 = sp_impl_pinned_scale(a_26[2], _e3.apply, opaque_zero);
     metal::float3x3 m_25 = metal::float3x3(_e6, _e9, _e12);
     float _e16 = sp_impl_pinned_dot(m_25[0], m_25[0], opaque_zero);
     float _e19 = sp_impl_pinned_dot(m_25[1], m_25[1], opaque_zero);
@@ -1300,39 +1322,39 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
     metal::float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
     metal::float3x3 rows_1 = metal::transpose(m_25);
     metal::float3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
-    x_2 = SpImplColumn {_e57, _e54[0]};
+    x_3 = SpImplColumn {_e57, _e54[0]};
     metal::float3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
     y_1 = SpImplColumn {_e62, _e54[1]};
     metal::float3 _e67 = sp_impl_pinned_apply(rows_1, _e54[2], opaque_zero);
     w_1 = SpImplColumn {_e67, _e54[2]};
-    sp_impl_sort_pair(x_2, y_1, opaque_zero);
-    sp_impl_sort_pair(x_2, w_1, opaque_zero);
+    sp_impl_sort_pair(x_3, y_1, opaque_zero);
+    sp_impl_sort_pair(x_3, w_1, opaque_zero);
     sp_impl_sort_pair(y_1, w_1, opaque_zero);
-    metal::float3 _e72 = x_2.b;
+    metal::float3 _e72 = x_3.b;
     metal::float3 _e74 = y_1.b;
     metal::float3 _e76 = w_1.b;
-    metal::float3x3 b_19 = metal::transpose(metal::float3x3(_e72, _e74, _e76));
-    metal::float3 _e80 = x_2.basis;
+    metal::float3x3 b_20 = metal::transpose(metal::float3x3(_e72, _e74, _e76));
+    metal::float3 _e80 = x_3.basis;
     metal::float3 _e82 = y_1.basis;
     metal::float3 _e84 = w_1.basis;
     metal::float3x3 vt = metal::transpose(metal::float3x3(_e80, _e82, _e84));
-    x_2 = SpImplColumn {b_19[0], metal::float3(1.0, 0.0, 0.0)};
-    y_1 = SpImplColumn {b_19[1], metal::float3(0.0, 1.0, 0.0)};
-    w_1 = SpImplColumn {b_19[2], metal::float3(0.0, 0.0, 1.0)};
-    float _e107 = x_2.b.x;
+    x_3 = SpImplColumn {b_20[0], metal::float3(1.0, 0.0, 0.0)};
+    y_1 = SpImplColumn {b_20[1], metal::float3(0.0, 1.0, 0.0)};
+    w_1 = SpImplColumn {b_20[2], metal::float3(0.0, 0.0, 1.0)};
+    float _e107 = x_3.b.x;
     float _e110 = y_1.b.x;
-    sp_impl_eliminate(x_2, y_1, _e107, _e110, opaque_zero);
-    float _e113 = x_2.b.x;
+    sp_impl_eliminate(x_3, y_1, _e107, _e110, opaque_zero);
+    float _e113 = x_3.b.x;
     float _e116 = w_1.b.x;
-    sp_impl_eliminate(x_2, w_1, _e113, _e116, opaque_zero);
+    sp_impl_eliminate(x_3, w_1, _e113, _e116, opaque_zero);
     float _e119 = y_1.b.y;
     float _e122 = w_1.b.y;
     sp_impl_eliminate(y_1, w_1, _e119, _e122, opaque_zero);
-    float _e125 = x_2.b.x;
+    float _e125 = x_3.b.x;
     float _e129 = y_1.b.y;
     float _e133 = w_1.b.z;
     metal::float3 _e135 = sp_impl_clamp_order(metal::float3(metal::abs(_e125), metal::abs(_e129), _e133));
-    metal::float3 _e137 = x_2.basis;
+    metal::float3 _e137 = x_3.basis;
     metal::float3 _e139 = y_1.basis;
     metal::float3 _e141 = w_1.basis;
     SpMat3Svd _e144 = sp_impl_mat3_unscale(SpMat3Svd {metal::float3x3(_e137, _e139, _e141), _e135, vt}, _e3);
@@ -1340,64 +1362,57 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
 }
 
 inline SpMat2Svd sp_impl_mat2_factors(
-    metal::float2x2 a_26
+    metal::float2x2 a_27
 ) {
-    metal::float3 _e11 = sp_impl_diagonalizing_turn(metal::dot(a_26[0], a_26[0]) - metal::dot(a_26[1], a_26[1]), metal::dot(a_26[0], a_26[1]));
+    metal::float3 _e11 = sp_impl_diagonalizing_turn(metal::dot(a_27[0], a_27[0]) - metal::dot(a_27[1], a_27[1]), metal::dot(a_27[0], a_27[1]));
     metal::float2 turn_11 = _e11.xy;
     metal::float2x2 _e13 = sp_impl_plane_rotation(turn_11);
-    metal::float2x2 b_20 = a_26 * _e13;
-    metal::float3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
+    metal::float2x2 b_21 = a_27 * _e13;
+    metal::float3 _e16 = sp_impl_vec2_direction_and_length(b_21[0]);
     metal::float2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
-    return SpMat2Svd {_e18, metal::float2(_e16.z, metal::clamp(metal::dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), metal::transpose(_e13)};
-}
-
-inline metal::float2 sp_impl_vec2_or(
-    metal::float2 v_18,
-    uint bits_3
-) {
-    return as_type<metal::float2>(as_type<metal::uint2>(v_18) | metal::uint2(bits_3));
+    return SpMat2Svd {_e18, metal::float2(_e16.z, metal::clamp(metal::dot(_e18[1], b_21[1]), -(_e16.z), _e16.z)), metal::transpose(_e13)};
 }
 
 inline metal::float2x2 sp_impl_mat2_or(
     metal::float2x2 m_10,
-    uint bits_4
+    uint bits_5
 ) {
-    metal::float2 _e3 = sp_impl_vec2_or(m_10[0], bits_4);
-    metal::float2 _e5 = sp_impl_vec2_or(m_10[1], bits_4);
+    metal::float2 _e3 = sp_impl_vec2_or(m_10[0], bits_5);
+    metal::float2 _e5 = sp_impl_vec2_or(m_10[1], bits_5);
     return metal::float2x2(_e3, _e5);
 }
 
 inline SpImplCofactors sp_impl_mat2_cofactors(
     metal::float2x2 scaled_1,
-    uint z_21
+    uint z_22
 ) {
-    metal::float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_21);
-    metal::float2x2 _e5 = sp_impl_mat2_or(_e2 * SP_IMPL_LIFT, z_21);
-    metal::float3x3 a_119 = metal::float3x3(metal::float3(_e5[0], 0.0), metal::float3(_e5[1], 0.0), metal::float3(0.0));
-    metal::float3x3 c_4 = metal::float3x3(metal::float3(a_119[1].y, -(a_119[1].x), 0.0), metal::float3(-(a_119[0].y), a_119[0].x, 0.0), metal::float3(0.0));
-    metal::float3 _e34 = sp_impl_exact_cross(a_119[0], a_119[1], z_21);
-    return SpImplCofactors {a_119, c_4, _e34.z};
+    metal::float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_22);
+    metal::float2x2 _e5 = sp_impl_mat2_or(_e2 * SP_IMPL_LIFT, z_22);
+    metal::float3x3 a_120 = metal::float3x3(metal::float3(_e5[0], 0.0), metal::float3(_e5[1], 0.0), metal::float3(0.0));
+    metal::float3x3 c_4 = metal::float3x3(metal::float3(a_120[1].y, -(a_120[1].x), 0.0), metal::float3(-(a_120[0].y), a_120[0].x, 0.0), metal::float3(0.0));
+    float _e36 = sp_impl_exact_minor(a_120[0].xy, a_120[1].xy, z_22);
+    return SpImplCofactors {a_120, c_4, _e36};
 }
 
 inline metal::float2 sp_impl_mat2_mend(
     metal::float2 s_4,
-    metal::float2x2 a_27,
-    uint z_22
+    metal::float2x2 a_28,
+    uint z_23
 ) {
     if ((s_4.x * SP_IMPL_SMALL) < metal::abs(s_4.y)) {
         return s_4;
     }
-    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_27, z_22);
+    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_28, z_23);
     float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, s_4.x * SP_IMPL_LIFT);
     return metal::float2(s_4.x, _e17);
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
 inline SpMat2Svd sp_mat2_svd(
-    metal::float2x2 a_28
+    metal::float2x2 a_29
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_28);
-    metal::float2x2 scaled_5 = a_28 * _e1.apply;
+    SpImplScale _e1 = sp_impl_mat2_scale(a_29);
+    metal::float2x2 scaled_5 = a_29 * _e1.apply;
     SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
     metal::float2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
     metal::float2 _e11 = sp_impl_vec2_or(_e7 * _e1.undo, _e1.nan_bits);
@@ -1425,55 +1440,55 @@ inline metal::float2x2 sp_mat2_recompose(
 
 /// The signed singular values alone.
 inline metal::float2 sp_mat2_singular_values(
-    metal::float2x2 a_29
+    metal::float2x2 a_30
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_29);
-    metal::float2x2 b_21 = a_29 * _e1.apply;
-    float area = (b_21[0].x * b_21[1].y) - (b_21[0].y * b_21[1].x);
-    metal::float2 _e25 = sp_impl_pair_squares(metal::dot(b_21[0], b_21[0]), metal::dot(b_21[1], b_21[1]), metal::dot(b_21[0], b_21[1]), area * area);
+    SpImplScale _e1 = sp_impl_mat2_scale(a_30);
+    metal::float2x2 b_22 = a_30 * _e1.apply;
+    float area = (b_22[0].x * b_22[1].y) - (b_22[0].y * b_22[1].x);
+    metal::float2 _e25 = sp_impl_pair_squares(metal::dot(b_22[0], b_22[0]), metal::dot(b_22[1], b_22[1]), metal::dot(b_22[0], b_22[1]), area * area);
     float _e27 = sp_impl_root(_e25.x);
     float _e29 = sp_impl_root(_e25.y);
     metal::float2 s_10 = metal::float2(_e27, _e29);
     float _e35 = sp_impl_sign(area);
     metal::float2 ordered_1 = metal::float2(s_10.x, metal::min(s_10.y, s_10.x) * _e35);
-    metal::float2 _e39 = sp_impl_mat2_mend(ordered_1, b_21, _e1.nan_bits);
+    metal::float2 _e39 = sp_impl_mat2_mend(ordered_1, b_22, _e1.nan_bits);
     metal::float2 _e43 = sp_impl_vec2_or(_e39 * _e1.undo, _e1.nan_bits);
     return _e43;
 }
 
 inline metal::float2x2 sp_impl_mat2_rotation_near(
-    metal::float2x2 a_30,
+    metal::float2x2 a_31,
     bool may_reflect_2,
     metal::float2 previous_3
 ) {
     bool local_8 = {};
     if (may_reflect_2) {
-        local_8 = (a_30[0].x * a_30[1].y) < (a_30[0].y * a_30[1].x);
+        local_8 = (a_31[0].x * a_31[1].y) < (a_31[0].y * a_31[1].x);
     } else {
         local_8 = false;
     }
     bool _e17 = local_8;
     float side_1 = _e17 ? -1.0 : 1.0;
-    metal::float2 sum = a_30[0] + (metal::float2(a_30[1].y, -(a_30[1].x)) * side_1);
-    metal::float3 _e38 = sp_impl_vec2_direction_and_length((metal::dot(sum, sum) <= (metal::dot(a_30[0], a_30[0]) * 0.00000000000022737368)) ? previous_3 : sum);
+    metal::float2 sum = a_31[0] + (metal::float2(a_31[1].y, -(a_31[1].x)) * side_1);
+    metal::float3 _e38 = sp_impl_vec2_direction_and_length((metal::dot(sum, sum) <= (metal::dot(a_31[0], a_31[0]) * 0.00000000000022737368)) ? previous_3 : sum);
     metal::float2 turn_12 = _e38.xy;
     return metal::float2x2(turn_12, metal::float2(-(turn_12.y), turn_12.x) * side_1);
 }
 
 inline metal::float2x2 sp_impl_mat2_rotation(
-    metal::float2x2 a_31,
+    metal::float2x2 a_32,
     bool may_reflect_3
 ) {
-    metal::float2x2 _e5 = sp_impl_mat2_rotation_near(a_31, may_reflect_3, metal::float2(1.0, 0.0));
+    metal::float2x2 _e5 = sp_impl_mat2_rotation_near(a_32, may_reflect_3, metal::float2(1.0, 0.0));
     return _e5;
 }
 
 inline SpMat2Polar sp_impl_mat2_polar(
-    metal::float2x2 a_32,
+    metal::float2x2 a_33,
     bool non_negative_1
 ) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_32);
-    metal::float2x2 scaled_6 = a_32 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_33);
+    metal::float2x2 scaled_6 = a_33 * _e2.apply;
     metal::float2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
     metal::float2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
     metal::float2x2 product_2 = metal::transpose(_e7) * scaled_6;
@@ -1486,35 +1501,35 @@ inline SpMat2Polar sp_impl_mat2_polar(
 
 /// The signed polar decomposition.
 inline SpMat2Polar sp_mat2_polar(
-    metal::float2x2 a_33
+    metal::float2x2 a_34
 ) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_33, false);
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_34, false);
     return _e2;
 }
 
 /// The polar decomposition as in SciPy.
 inline SpMat2Polar sp_mat2_polar_non_negative(
-    metal::float2x2 a_34
+    metal::float2x2 a_35
 ) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_34, true);
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_35, true);
     return _e2;
 }
 
 /// The rotation nearest to a.
 inline metal::float2x2 sp_mat2_closest_rotation(
-    metal::float2x2 a_35
+    metal::float2x2 a_36
 ) {
-    SpMat2Polar _e1 = sp_mat2_polar(a_35);
+    SpMat2Polar _e1 = sp_mat2_polar(a_36);
     return _e1.r;
 }
 
 /// The same, but `previous` where all rotations are equally close: to zero, and to a pure mirror.
 inline metal::float2x2 sp_mat2_closest_rotation_near(
-    metal::float2x2 a_36,
+    metal::float2x2 a_37,
     metal::float2x2 previous_4
 ) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_36);
-    metal::float2x2 _e6 = sp_impl_mat2_or(a_36 * _e2.apply, _e2.nan_bits);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_37);
+    metal::float2x2 _e6 = sp_impl_mat2_or(a_37 * _e2.apply, _e2.nan_bits);
     metal::float2x2 _e9 = sp_impl_mat2_rotation_near(_e6, false, previous_4[0]);
     SpImplScale _e11 = sp_impl_mat2_scale(previous_4);
     metal::float2x2 _e14 = sp_impl_mat2_or(_e9, _e2.nan_bits | _e11.nan_bits);
@@ -1529,14 +1544,14 @@ inline metal::float2x2 sp_impl_in_plane(
 
 /// The same with quaternions that turn about z.
 inline metal::float4 sp_mat2_closest_quat_near(
-    metal::float2x2 a_37,
+    metal::float2x2 a_38,
     metal::float4 previous_5
 ) {
     metal::float3x3 _e2 = sp_impl_matrix_of(previous_5);
     metal::float2x2 _e3 = sp_impl_in_plane(_e2);
-    metal::float2x2 _e4 = sp_mat2_closest_rotation_near(a_37, _e3);
+    metal::float2x2 _e4 = sp_mat2_closest_rotation_near(a_38, _e3);
     metal::float4 _e16 = sp_impl_quaternion_of(metal::float3x3(metal::float3(_e4[0], 0.0), metal::float3(_e4[1], 0.0), metal::float3(0.0, 0.0, 1.0)));
-    SpImplScale _e17 = sp_impl_mat2_scale(a_37);
+    SpImplScale _e17 = sp_impl_mat2_scale(a_38);
     uint _e19 = sp_impl_vec4_nan_bits(previous_5);
     metal::float4 _e21 = sp_impl_vec4_or(_e16, _e17.nan_bits | _e19);
     return _e21;
@@ -1544,10 +1559,10 @@ inline metal::float4 sp_mat2_closest_quat_near(
 
 /// The closest rotation as a unit quaternion about z.
 inline metal::float4 sp_mat2_closest_quat(
-    metal::float2x2 a_38
+    metal::float2x2 a_39
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_38);
-    metal::float2x2 _e5 = sp_impl_mat2_or(a_38 * _e1.apply, _e1.nan_bits);
+    SpImplScale _e1 = sp_impl_mat2_scale(a_39);
+    metal::float2x2 _e5 = sp_impl_mat2_or(a_39 * _e1.apply, _e1.nan_bits);
     metal::float2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
     metal::float3x3 in_space = metal::float3x3(metal::float3(_e7[0], 0.0), metal::float3(_e7[1], 0.0), metal::float3(0.0, 0.0, 1.0));
     metal::float4 _e19 = sp_impl_quaternion_of(in_space);
@@ -1557,13 +1572,13 @@ inline metal::float4 sp_mat2_closest_quat(
 
 /// How fast the closest rotation changes as a moves along d.
 inline metal::float2x2 sp_mat2_rotation_derivative(
-    metal::float2x2 a_39,
+    metal::float2x2 a_40,
     metal::float2x2 d_2
 ) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_39);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_40);
     SpImplScale _e4 = sp_impl_mat2_scale(d_2);
     uint nan_bits_6 = _e2.nan_bits | _e4.nan_bits;
-    SpMat2Svd _e9 = sp_impl_mat2_factors(a_39 * _e2.apply);
+    SpMat2Svd _e9 = sp_impl_mat2_factors(a_40 * _e2.apply);
     metal::float2x2 m_26 = (metal::transpose(_e9.u) * d_2) * metal::transpose(_e9.vt);
     metal::float3 _e29 = sp_impl_invert_sums(metal::float3(_e9.s.x + _e9.s.y), _e9.s.x);
     metal::float3 _e30 = sp_impl_vec3_or(_e29, nan_bits_6);
@@ -1586,11 +1601,11 @@ inline metal::float2x2 sp_mat2_symmetric(
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 inline SpMat2Eigen sp_mat2_eigh(
-    metal::float2x2 a_40
+    metal::float2x2 a_41
 ) {
-    metal::float2x2 symmetric_1 = metal::float2x2(a_40[0], metal::float2(a_40[0].y, a_40[1].y));
+    metal::float2x2 symmetric_1 = metal::float2x2(a_41[0], metal::float2(a_41[0].y, a_41[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    SpImplScale _e9 = sp_impl_mat2_scale(a_40);
+    SpImplScale _e9 = sp_impl_mat2_scale(a_41);
     uint nan_bits_7 = _e9.nan_bits;
     metal::float2x2 _e14 = sp_impl_mat2_or(symmetric_1 * -(_e8.apply), nan_bits_7);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
@@ -1603,15 +1618,15 @@ inline SpMat2Eigen sp_mat2_eigh(
 
 /// The eigenvalues alone, ascending.
 inline metal::float2 sp_mat2_eigvalsh(
-    metal::float2x2 a_41
+    metal::float2x2 a_42
 ) {
-    SpMat2Eigen _e1 = sp_mat2_eigh(a_41);
+    SpMat2Eigen _e1 = sp_mat2_eigh(a_42);
     return _e1.w;
 }
 
 /// The pseudo-inverse.
 inline metal::float2x2 sp_mat2_pinv(
-    metal::float2x2 a_42,
+    metal::float2x2 a_43,
     float rcond_3
 ) {
     metal::float2x2 result_1 = {};
@@ -1619,13 +1634,13 @@ inline metal::float2x2 sp_mat2_pinv(
     bool local_10 = {};
     SpMat2Svd svd_6 = {};
     bool local_11 = {};
-    SpImplScale _e2 = sp_impl_mat2_scale(a_42);
-    metal::float2x2 scaled_7 = a_42 * _e2.apply;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_43);
+    metal::float2x2 scaled_7 = a_43 * _e2.apply;
     SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     metal::float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result_1 = metal::float2x2(_e8[0].xy, _e8[1].xy);
-    if (!((a_42[0].y == 0.0))) {
-        local_9 = SP_IMPL_NOISE < metal::abs((a_42[0].x + a_42[1].y) - 1.0);
+    if (!((a_43[0].y == 0.0))) {
+        local_9 = SP_IMPL_NOISE < metal::abs((a_43[0].x + a_43[1].y) - 1.0);
     } else {
         local_9 = true;
     }
@@ -1679,32 +1694,32 @@ inline SpImplAxis sp_impl_axis(
 /// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
 /// With no shear, each column is rebuilt within 12 eps of its own length.
 inline SpTransform sp_mat3_decompose(
-    metal::float3x3 a_43
+    metal::float3x3 a_44
 ) {
     metal::float4 rotation = {};
     metal::float3 along = metal::float3(1.0);
     metal::float3 losses = {};
-    SpImplScale _e1 = sp_impl_mat3_scale(a_43);
-    SpImplAxis _e3 = sp_impl_axis(a_43[0]);
-    SpImplAxis _e5 = sp_impl_axis(a_43[1]);
-    SpImplAxis _e7 = sp_impl_axis(a_43[2]);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_44);
+    SpImplAxis _e3 = sp_impl_axis(a_44[0]);
+    SpImplAxis _e5 = sp_impl_axis(a_44[1]);
+    SpImplAxis _e7 = sp_impl_axis(a_44[2]);
     float volume = metal::dot(_e3.direction, metal::cross(_e5.direction, _e7.direction));
     float _e15 = sp_impl_sign(volume + 0.0000009536743);
-    metal::float3x3 b_22 = metal::float3x3(_e3.direction * _e15, _e5.direction, _e7.direction);
-    metal::float3 cosines = metal::float3(metal::dot(b_22[1], b_22[2]), metal::dot(b_22[2], b_22[0]), metal::dot(b_22[0], b_22[1]));
-    metal::float4 _e31 = sp_impl_quaternion_of(b_22);
+    metal::float3x3 b_23 = metal::float3x3(_e3.direction * _e15, _e5.direction, _e7.direction);
+    metal::float3 cosines = metal::float3(metal::dot(b_23[1], b_23[2]), metal::dot(b_23[2], b_23[0]), metal::dot(b_23[0], b_23[1]));
+    metal::float4 _e31 = sp_impl_quaternion_of(b_23);
     rotation = _e31;
     losses = 0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy));
     if (metal::max(0.5 - metal::abs(volume), metal::dot(cosines, cosines)) >= 0.000000014901161) {
-        metal::float3x3 _e56 = sp_impl_mat3_rotation(b_22 * 16777216.0, false);
+        metal::float3x3 _e56 = sp_impl_mat3_rotation(b_23 * 16777216.0, false);
         metal::float4 _e57 = sp_impl_quaternion_of(_e56);
         rotation = _e57;
         metal::float4 _e58 = rotation;
         metal::float3x3 _e59 = sp_impl_matrix_of(_e58);
-        along = metal::float3(metal::dot(_e59[0], b_22[0]), metal::dot(_e59[1], b_22[1]), metal::dot(_e59[2], b_22[2]));
+        along = metal::float3(metal::dot(_e59[0], b_23[0]), metal::dot(_e59[1], b_23[1]), metal::dot(_e59[2], b_23[2]));
         metal::float3 _e70 = along;
         metal::float3x3 _e71 = sp_impl_scale_columns(_e59, _e70);
-        metal::float3x3 lost = b_22 - _e71;
+        metal::float3x3 lost = b_23 - _e71;
         losses = metal::float3(metal::dot(lost[0], lost[0]), metal::dot(lost[1], lost[1]), metal::dot(lost[2], lost[2]));
     }
     metal::float3 _e83 = losses;
@@ -1768,27 +1783,20 @@ inline metal::float4x4 sp_mat4_compose(
 }
 
 inline SpImplBalanced sp_impl_balanced_columns(
-    metal::float3x3 a_44,
-    uint z_23
+    metal::float3x3 a_45,
+    uint z_24
 ) {
-    metal::uint3 _e3 = sp_impl_exponents(a_44[0]);
+    metal::uint3 _e3 = sp_impl_exponents(a_45[0]);
     SpImplScale _e4 = sp_impl_scale(_e3);
-    metal::uint3 _e7 = sp_impl_exponents(a_44[1]);
+    metal::uint3 _e7 = sp_impl_exponents(a_45[1]);
     SpImplScale _e8 = sp_impl_scale(_e7);
-    metal::uint3 _e11 = sp_impl_exponents(a_44[2]);
+    metal::uint3 _e11 = sp_impl_exponents(a_45[2]);
     SpImplScale _e12 = sp_impl_scale(_e11);
     metal::float3 apply = metal::float3(_e4.apply, _e8.apply, _e12.apply);
     metal::int3 fields = as_type<metal::int3>(apply) >> metal::uint3(23u);
-    metal::float3x3 _e19 = sp_impl_scale_columns(a_44, apply);
-    metal::float3x3 _e20 = sp_impl_mat3_or(_e19, z_23);
+    metal::float3x3 _e19 = sp_impl_scale_columns(a_45, apply);
+    metal::float3x3 _e20 = sp_impl_mat3_or(_e19, z_24);
     return SpImplBalanced {_e20, as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(381) - as_type<uint>(fields.x))) - as_type<uint>(fields.y))) - as_type<uint>(fields.z))};
-}
-
-inline float sp_impl_or(
-    float x_3,
-    uint z_24
-) {
-    return as_type<float>(as_type<uint>(x_3) | z_24);
 }
 
 inline int sp_impl_linalg_f2i32(float value) {
@@ -1812,11 +1820,11 @@ inline float sp_impl_times_two_to(
 /// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
 /// rows and columns are scaled.
 inline float sp_mat3_det(
-    metal::float3x3 a_45
+    metal::float3x3 a_46
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_45);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_46);
     uint z_78 = _e1.nan_bits;
-    SpImplBalanced _e4 = sp_impl_balanced_columns(metal::transpose(a_45), z_78);
+    SpImplBalanced _e4 = sp_impl_balanced_columns(metal::transpose(a_46), z_78);
     SpImplBalanced _e7 = sp_impl_balanced_columns(metal::transpose(_e4.m), z_78);
     SpImplCofactors _e9 = sp_impl_mat3_cofactors(_e7.m, z_78);
     float det = _e9.det;
@@ -1838,10 +1846,10 @@ inline metal::float3x3 sp_impl_inverse_or_nan(
 
 /// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
 inline metal::float3x3 sp_mat3_inv(
-    metal::float3x3 a_46
+    metal::float3x3 a_47
 ) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_46);
-    SpImplCofactors _e5 = sp_impl_mat3_cofactors(a_46 * _e1.apply, _e1.nan_bits);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_47);
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors(a_47 * _e1.apply, _e1.nan_bits);
     metal::float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     return _e6;
 }
@@ -1891,41 +1899,41 @@ inline float sp_impl_any_root(
 
 inline float sp_impl_slope(
     uint f,
-    float a_47,
-    float b_4,
+    float a_48,
+    float b_5,
     float times,
     metal::float2 limits,
     uint z_29
 ) {
     bool local_15 = {};
     if (f == SP_IMPL_CLAMP) {
-        float _e17 = sp_impl_or(metal::min(metal::max(a_47, limits.x), limits.y) - metal::min(metal::max(b_4, limits.x), limits.y), z_29);
-        if (limits.x <= b_4) {
-            local_15 = a_47 <= limits.y;
+        float _e17 = sp_impl_or(metal::min(metal::max(a_48, limits.x), limits.y) - metal::min(metal::max(b_5, limits.x), limits.y), z_29);
+        if (limits.x <= b_5) {
+            local_15 = a_48 <= limits.y;
         } else {
             local_15 = false;
         }
         bool _e31 = local_15;
-        return times * (_e31 ? 1.0 : metal::min(_e17 / metal::max(a_47 - b_4, SP_IMPL_LEAST), 1.0));
+        return times * (_e31 ? 1.0 : metal::min(_e17 / metal::max(a_48 - b_5, SP_IMPL_LEAST), 1.0));
     } else {
         if (f == SP_IMPL_EXP) {
-            float _e38 = sp_impl_or(b_4 - a_47, z_29);
+            float _e38 = sp_impl_or(b_5 - a_48, z_29);
             metal::float2 _e39 = sp_impl_exp(_e38, z_29);
-            metal::float2 _e41 = sp_impl_exp(a_47, z_29);
+            metal::float2 _e41 = sp_impl_exp(a_48, z_29);
             float _e44 = sp_impl_or(_e39.y * _e41.x, z_29);
             return times * _e44;
         } else {
             if (f == SP_IMPL_LOG) {
-                float least_2 = metal::max(b_4, SP_IMPL_LEAST);
-                float _e51 = sp_impl_or(a_47 / least_2, z_29);
+                float least_2 = metal::max(b_5, SP_IMPL_LEAST);
+                float _e51 = sp_impl_or(a_48 / least_2, z_29);
                 metal::float2 _e54 = sp_impl_log(metal::min(_e51, 10000000000000000000000000000000000000.0), z_29);
                 float _e57 = sp_impl_or(times * _e54.y, z_29);
                 return _e57 / least_2;
             }
         }
     }
-    float _e59 = sp_impl_any_root(a_47, z_29);
-    float _e60 = sp_impl_any_root(b_4, z_29);
+    float _e59 = sp_impl_any_root(a_48, z_29);
+    float _e60 = sp_impl_any_root(b_5, z_29);
     metal::float2 roots = metal::float2(_e59, _e60);
     float _e73 = sp_impl_or((0.0 < roots.x) ? (times / metal::max(roots.x + roots.y, 0.0000000000000000001)) : 0.0, z_29);
     return (f == SP_IMPL_SQRT) ? _e73 : (-(_e73) / metal::max(roots.x * roots.y, SP_IMPL_LEAST));
@@ -1933,17 +1941,17 @@ inline float sp_impl_slope(
 
 inline metal::float3 sp_impl_slopes(
     uint f_1,
-    metal::float3 a_48,
-    metal::float3 b_5,
+    metal::float3 a_49,
+    metal::float3 b_6,
     metal::float3 times_1,
     metal::float2 limits_1,
     uint z_30
 ) {
-    metal::float3 high_5 = metal::max(a_48, b_5);
-    metal::float3 low_5 = metal::min(a_48, b_5);
-    float _e11 = sp_impl_slope(f_1, high_5.x, low_5.x, times_1.x, limits_1, z_30);
-    float _e15 = sp_impl_slope(f_1, high_5.y, low_5.y, times_1.y, limits_1, z_30);
-    float _e19 = sp_impl_slope(f_1, high_5.z, low_5.z, times_1.z, limits_1, z_30);
+    metal::float3 high_6 = metal::max(a_49, b_6);
+    metal::float3 low_5 = metal::min(a_49, b_6);
+    float _e11 = sp_impl_slope(f_1, high_6.x, low_5.x, times_1.x, limits_1, z_30);
+    float _e15 = sp_impl_slope(f_1, high_6.y, low_5.y, times_1.y, limits_1, z_30);
+    float _e19 = sp_impl_slope(f_1, high_6.z, low_5.z, times_1.z, limits_1, z_30);
     return metal::float3(_e11, _e15, _e19);
 }
 
@@ -2074,11 +2082,11 @@ inline bool sp_impl_is_near(
 
 inline SpImplSpectrum sp_impl_mat3_spectrum(
     uint f_6,
-    metal::float3x3 a_49
+    metal::float3x3 a_50
 ) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_49);
+    SpImplScale _e2 = sp_impl_mat3_scale(a_50);
     uint z_80 = _e2.nan_bits;
-    metal::float3x3 _e4 = sp_impl_symmetric_part(a_49);
+    metal::float3x3 _e4 = sp_impl_symmetric_part(a_50);
     metal::float3x3 _e5 = sp_impl_mat3_or(_e4, z_80);
     metal::float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_80);
     bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
@@ -2090,42 +2098,42 @@ inline SpImplSpectrum sp_impl_mat3_spectrum(
 
 /// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
 inline metal::float3x3 sp_mat3_sqrtm(
-    metal::float3x3 a_50
+    metal::float3x3 a_51
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_50);
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_51);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     return _e4;
 }
 
 /// The inverse of the square root. It is NaN unless every eigenvalue is positive.
 inline metal::float3x3 sp_mat3_inv_sqrtm(
-    metal::float3x3 a_51
+    metal::float3x3 a_52
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_51);
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_52);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     return _e4;
 }
 
 /// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
 inline metal::float3x3 sp_mat3_logm(
-    metal::float3x3 a_52
+    metal::float3x3 a_53
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_52);
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_53);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     return _e4;
 }
 
 /// The exponential. If that of an eigenvalue overflows, every entry is infinite.
 inline metal::float3x3 sp_mat3_expm(
-    metal::float3x3 a_53
+    metal::float3x3 a_54
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_53);
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_54);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     return _e4;
 }
 
 inline metal::float3x3 sp_impl_clamp(
-    metal::float3x3 a_54,
+    metal::float3x3 a_55,
     SpImplSpectrum spectrum_1,
     float low,
     float high
@@ -2138,7 +2146,7 @@ inline metal::float3x3 sp_impl_clamp(
     }
     bool _e13 = local_19;
     if (_e13) {
-        metal::float3x3 _e15 = sp_impl_mat3_or(a_54, spectrum_1.z);
+        metal::float3x3 _e15 = sp_impl_mat3_or(a_55, spectrum_1.z);
         return _e15;
     }
     metal::float3x3 _e22 = sp_impl_of_values(spectrum_1.v, metal::min(metal::max(spectrum_1.offsets, metal::float3(low)), metal::float3(high)));
@@ -2148,12 +2156,12 @@ inline metal::float3x3 sp_impl_clamp(
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
 inline metal::float3x3 sp_mat3_clamp(
-    metal::float3x3 a_55,
+    metal::float3x3 a_56,
     float low_1,
     float high_1
 ) {
-    metal::float3x3 _e3 = sp_impl_symmetric_part(a_55);
-    SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_55);
+    metal::float3x3 _e3 = sp_impl_symmetric_part(a_56);
+    SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_56);
     metal::float3x3 _e6 = sp_impl_clamp(_e3, _e5, low_1, high_1);
     return _e6;
 }
@@ -2249,70 +2257,70 @@ inline metal::float3x3 sp_impl_derivative(
 
 /// How fast the square root changes as a moves along d.
 inline metal::float3x3 sp_mat3_sqrtm_derivative(
-    metal::float3x3 a_56,
+    metal::float3x3 a_57,
     metal::float3x3 d_4
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_56);
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_57);
     metal::float3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_4, metal::float2(0.0));
     return _e7;
 }
 
 /// How fast its inverse changes as a moves along d.
 inline metal::float3x3 sp_mat3_inv_sqrtm_derivative(
-    metal::float3x3 a_57,
+    metal::float3x3 a_58,
     metal::float3x3 d_5
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_57);
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_58);
     metal::float3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_5, metal::float2(0.0));
     return _e7;
 }
 
 /// How fast the logarithm changes as a moves along d.
 inline metal::float3x3 sp_mat3_logm_derivative(
-    metal::float3x3 a_58,
+    metal::float3x3 a_59,
     metal::float3x3 d_6
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_58);
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_59);
     metal::float3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_6, metal::float2(0.0));
     return _e7;
 }
 
 /// How fast the exponential changes as a moves along d.
 inline metal::float3x3 sp_mat3_expm_derivative(
-    metal::float3x3 a_59,
+    metal::float3x3 a_60,
     metal::float3x3 d_7
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_59);
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_60);
     metal::float3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_7, metal::float2(0.0));
     return _e7;
 }
 
 /// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
 inline metal::float3x3 sp_mat3_clamp_derivative(
-    metal::float3x3 a_60,
+    metal::float3x3 a_61,
     metal::float3x3 d_8,
     float low_2,
     float high_2
 ) {
-    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_60);
+    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_61);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_8, metal::float2(low_2, high_2));
     return _e8;
 }
 
 /// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
 inline float sp_mat2_det(
-    metal::float2x2 a_61
+    metal::float2x2 a_62
 ) {
-    float _e12 = sp_mat3_det(metal::float3x3(metal::float3(a_61[0], 0.0), metal::float3(a_61[1], 0.0), metal::float3(0.0, 0.0, 1.0)));
+    float _e12 = sp_mat3_det(metal::float3x3(metal::float3(a_62[0], 0.0), metal::float3(a_62[1], 0.0), metal::float3(0.0, 0.0, 1.0)));
     return _e12;
 }
 
 /// The inverse, or NaN.
 inline metal::float2x2 sp_mat2_inv(
-    metal::float2x2 a_62
+    metal::float2x2 a_63
 ) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_62);
-    SpImplCofactors _e5 = sp_impl_mat2_cofactors(a_62 * _e1.apply, _e1.nan_bits);
+    SpImplScale _e1 = sp_impl_mat2_scale(a_63);
+    SpImplCofactors _e5 = sp_impl_mat2_cofactors(a_63 * _e1.apply, _e1.nan_bits);
     metal::float3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
     metal::float2x2 _e7 = sp_impl_in_plane(_e6);
     return _e7;
@@ -2326,11 +2334,11 @@ inline metal::float3x3 sp_impl_in_space(
 
 inline SpImplSpectrum sp_impl_mat2_spectrum(
     uint f_9,
-    metal::float2x2 a_63
+    metal::float2x2 a_64
 ) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_63);
+    SpImplScale _e2 = sp_impl_mat2_scale(a_64);
     uint z_82 = _e2.nan_bits;
-    metal::float3x3 _e4 = sp_impl_in_space(a_63);
+    metal::float3x3 _e4 = sp_impl_in_space(a_64);
     metal::float3x3 _e5 = sp_impl_symmetric_part(_e4);
     metal::float3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
     metal::float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
@@ -2347,9 +2355,9 @@ inline SpImplSpectrum sp_impl_mat2_spectrum(
 
 /// The square root.
 inline metal::float2x2 sp_mat2_sqrtm(
-    metal::float2x2 a_64
+    metal::float2x2 a_65
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_64);
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_65);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
@@ -2357,10 +2365,10 @@ inline metal::float2x2 sp_mat2_sqrtm(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_sqrtm_derivative(
-    metal::float2x2 a_65,
+    metal::float2x2 a_66,
     metal::float2x2 d_9
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_65);
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_66);
     metal::float3x3 _e5 = sp_impl_in_space(d_9);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, metal::float2(0.0));
     metal::float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2369,9 +2377,9 @@ inline metal::float2x2 sp_mat2_sqrtm_derivative(
 
 /// The inverse of the square root.
 inline metal::float2x2 sp_mat2_inv_sqrtm(
-    metal::float2x2 a_66
+    metal::float2x2 a_67
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_66);
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_67);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
@@ -2379,10 +2387,10 @@ inline metal::float2x2 sp_mat2_inv_sqrtm(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_inv_sqrtm_derivative(
-    metal::float2x2 a_67,
+    metal::float2x2 a_68,
     metal::float2x2 d_10
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_67);
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_68);
     metal::float3x3 _e5 = sp_impl_in_space(d_10);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, metal::float2(0.0));
     metal::float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2391,9 +2399,9 @@ inline metal::float2x2 sp_mat2_inv_sqrtm_derivative(
 
 /// The logarithm.
 inline metal::float2x2 sp_mat2_logm(
-    metal::float2x2 a_68
+    metal::float2x2 a_69
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_68);
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_69);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
@@ -2401,10 +2409,10 @@ inline metal::float2x2 sp_mat2_logm(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_logm_derivative(
-    metal::float2x2 a_69,
+    metal::float2x2 a_70,
     metal::float2x2 d_11
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_69);
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_70);
     metal::float3x3 _e5 = sp_impl_in_space(d_11);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, metal::float2(0.0));
     metal::float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2413,9 +2421,9 @@ inline metal::float2x2 sp_mat2_logm_derivative(
 
 /// The exponential.
 inline metal::float2x2 sp_mat2_expm(
-    metal::float2x2 a_70
+    metal::float2x2 a_71
 ) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_70);
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_71);
     metal::float3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
@@ -2423,10 +2431,10 @@ inline metal::float2x2 sp_mat2_expm(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_expm_derivative(
-    metal::float2x2 a_71,
+    metal::float2x2 a_72,
     metal::float2x2 d_12
 ) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_71);
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_72);
     metal::float3x3 _e5 = sp_impl_in_space(d_12);
     metal::float3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, metal::float2(0.0));
     metal::float2x2 _e9 = sp_impl_in_plane(_e8);
@@ -2435,13 +2443,13 @@ inline metal::float2x2 sp_mat2_expm_derivative(
 
 /// The matrix with its eigenvalues held between low and high.
 inline metal::float2x2 sp_mat2_clamp(
-    metal::float2x2 a_72,
+    metal::float2x2 a_73,
     float low_3,
     float high_3
 ) {
-    metal::float3x3 _e3 = sp_impl_in_space(a_72);
+    metal::float3x3 _e3 = sp_impl_in_space(a_73);
     metal::float3x3 _e4 = sp_impl_symmetric_part(_e3);
-    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_72);
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_73);
     metal::float3x3 _e7 = sp_impl_clamp(_e4, _e6, low_3, high_3);
     metal::float2x2 _e8 = sp_impl_in_plane(_e7);
     return _e8;
@@ -2449,12 +2457,12 @@ inline metal::float2x2 sp_mat2_clamp(
 
 /// Its derivative along d.
 inline metal::float2x2 sp_mat2_clamp_derivative(
-    metal::float2x2 a_73,
+    metal::float2x2 a_74,
     metal::float2x2 d_13,
     float low_4,
     float high_4
 ) {
-    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_73);
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_74);
     metal::float3x3 _e7 = sp_impl_in_space(d_13);
     metal::float3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, metal::float2(low_4, high_4));
     metal::float2x2 _e10 = sp_impl_in_plane(_e9);
@@ -2606,10 +2614,10 @@ inline SpMat3Polar sp_impl_polar_derivative(
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
 inline SpMat3Polar sp_mat3_polar_derivative(
-    metal::float3x3 a_74,
+    metal::float3x3 a_75,
     metal::float3x3 d_15
 ) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_74);
+    SpMat3Svd _e2 = sp_mat3_svd(a_75);
     SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_15);
     return _e3;
 }
@@ -2640,21 +2648,21 @@ inline metal::float3x3 sp_impl_polar_gradient(
 
 /// The gradient by a, from those by r and p.
 inline metal::float3x3 sp_mat3_polar_gradient(
-    metal::float3x3 a_75,
+    metal::float3x3 a_76,
     metal::float3x3 by_r_1,
     metal::float3x3 by_p_1
 ) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_75);
+    SpMat3Svd _e3 = sp_mat3_svd(a_76);
     metal::float3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
 /// The same for sp_mat3_polar_non_negative.
 inline SpMat3Polar sp_mat3_polar_derivative_non_negative(
-    metal::float3x3 a_76,
+    metal::float3x3 a_77,
     metal::float3x3 d_16
 ) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_76);
+    SpMat3Svd _e2 = sp_mat3_svd(a_77);
     SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
     SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_16);
     return _e4;
@@ -2662,11 +2670,11 @@ inline SpMat3Polar sp_mat3_polar_derivative_non_negative(
 
 /// Likewise.
 inline metal::float3x3 sp_mat3_polar_gradient_non_negative(
-    metal::float3x3 a_77,
+    metal::float3x3 a_78,
     metal::float3x3 by_r_2,
     metal::float3x3 by_p_2
 ) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_77);
+    SpMat3Svd _e3 = sp_mat3_svd(a_78);
     SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     metal::float3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
@@ -2803,10 +2811,10 @@ inline SpMat3Svd sp_impl_in_space_svd(
 
 /// As for 3x3.
 inline SpMat2Polar sp_mat2_polar_derivative(
-    metal::float2x2 a_78,
+    metal::float2x2 a_79,
     metal::float2x2 d_19
 ) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_78);
+    SpMat2Svd _e2 = sp_mat2_svd(a_79);
     SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
     metal::float3x3 _e4 = sp_impl_in_space(d_19);
     SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
@@ -2817,11 +2825,11 @@ inline SpMat2Polar sp_mat2_polar_derivative(
 
 /// As for 3x3.
 inline metal::float2x2 sp_mat2_polar_gradient(
-    metal::float2x2 a_79,
+    metal::float2x2 a_80,
     metal::float2x2 by_r_3,
     metal::float2x2 by_p_3
 ) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_79);
+    SpMat2Svd _e3 = sp_mat2_svd(a_80);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     metal::float3x3 _e5 = sp_impl_in_space(by_r_3);
     metal::float3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -2832,10 +2840,10 @@ inline metal::float2x2 sp_mat2_polar_gradient(
 
 /// As for 3x3.
 inline SpMat2Polar sp_mat2_polar_derivative_non_negative(
-    metal::float2x2 a_80,
+    metal::float2x2 a_81,
     metal::float2x2 d_20
 ) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_80);
+    SpMat2Svd _e2 = sp_mat2_svd(a_81);
     SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     metal::float3x3 _e5 = sp_impl_in_space(d_20);
@@ -2847,11 +2855,11 @@ inline SpMat2Polar sp_mat2_polar_derivative_non_negative(
 
 /// As for 3x3.
 inline metal::float2x2 sp_mat2_polar_gradient_non_negative(
-    metal::float2x2 a_81,
+    metal::float2x2 a_82,
     metal::float2x2 by_r_4,
     metal::float2x2 by_p_4
 ) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_81);
+    SpMat2Svd _e3 = sp_mat2_svd(a_82);
     SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     metal::float3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -2912,44 +2920,44 @@ inline metal::float2x2 sp_mat2_eigh_gradient(
 }
 
 inline float sp_impl_add(
-    float a_82,
-    float b_6,
+    float a_83,
+    float b_7,
     uint z_37
 ) {
-    float _e4 = sp_impl_pin(a_82 + b_6, z_37);
+    float _e4 = sp_impl_pin(a_83 + b_7, z_37);
     return _e4;
 }
 
 inline float sp_impl_mul(
-    float a_83,
-    float b_7,
+    float a_84,
+    float b_8,
     uint z_38
 ) {
-    float _e4 = sp_impl_pin(a_83 * b_7, z_38);
+    float _e4 = sp_impl_pin(a_84 * b_8, z_38);
     float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_38);
     float _e8 = sp_impl_add(_e6, -0.0000000000000000000000000000007888609, z_38);
     return _e8;
 }
 
 inline float sp_impl_mad(
-    float a_84,
-    float b_8,
+    float a_85,
+    float b_9,
     float c_1,
     uint z_39
 ) {
-    float _e4 = sp_impl_mul(a_84, b_8, z_39);
+    float _e4 = sp_impl_mul(a_85, b_9, z_39);
     float _e5 = sp_impl_add(_e4, c_1, z_39);
     return _e5;
 }
 
 inline float sp_impl_dot(
-    metal::float3 a_85,
-    metal::float3 b_9,
+    metal::float3 a_86,
+    metal::float3 b_10,
     uint z_40
 ) {
-    float _e9 = sp_impl_mul(a_85.x, b_9.x, z_40);
-    float _e10 = sp_impl_mad(a_85.y, b_9.y, _e9, z_40);
-    float _e11 = sp_impl_mad(a_85.z, b_9.z, _e10, z_40);
+    float _e9 = sp_impl_mul(a_86.x, b_10.x, z_40);
+    float _e10 = sp_impl_mad(a_86.y, b_10.y, _e9, z_40);
+    float _e11 = sp_impl_mad(a_86.z, b_10.z, _e10, z_40);
     return _e11;
 }
 
@@ -2990,31 +2998,31 @@ inline float sp_impl_pinned_root(
 }
 
 inline metal::float3 sp_impl_vec3_mul(
-    metal::float3 a_86,
-    metal::float3 b_10,
+    metal::float3 a_87,
+    metal::float3 b_11,
     uint z_44
 ) {
-    float _e5 = sp_impl_mul(a_86.x, b_10.x, z_44);
-    float _e8 = sp_impl_mul(a_86.y, b_10.y, z_44);
-    float _e11 = sp_impl_mul(a_86.z, b_10.z, z_44);
+    float _e5 = sp_impl_mul(a_87.x, b_11.x, z_44);
+    float _e8 = sp_impl_mul(a_87.y, b_11.y, z_44);
+    float _e11 = sp_impl_mul(a_87.z, b_11.z, z_44);
     return metal::float3(_e5, _e8, _e11);
 }
 
 inline metal::float3 sp_impl_vec3_add(
-    metal::float3 a_87,
-    metal::float3 b_11,
+    metal::float3 a_88,
+    metal::float3 b_12,
     uint z_45
 ) {
-    return as_type<metal::float3>(as_type<metal::uint3>(a_87 + b_11) + metal::uint3(z_45));
+    return as_type<metal::float3>(as_type<metal::uint3>(a_88 + b_12) + metal::uint3(z_45));
 }
 
 inline metal::float3 sp_impl_vec3_mad(
-    metal::float3 a_88,
-    float b_12,
+    metal::float3 a_89,
+    float b_13,
     metal::float3 c_2,
     uint z_46
 ) {
-    metal::float3 _e5 = sp_impl_vec3_mul(a_88, metal::float3(b_12), z_46);
+    metal::float3 _e5 = sp_impl_vec3_mul(a_89, metal::float3(b_13), z_46);
     metal::float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_46);
     return _e6;
 }
@@ -3142,12 +3150,12 @@ inline float sp_impl_side(
 }
 
 inline SpMat3Svd sp_impl_pinned_flat_factors(
-    metal::float3x3 a_89,
+    metal::float3x3 a_90,
     bool non_negative_2,
     uint z_56
 ) {
-    metal::float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_89[0], a_89[1], z_56);
-    metal::float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, metal::float3x3(a_89[2], a_89[0], a_89[1]), z_56);
+    metal::float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_90[0], a_90[1], z_56);
+    metal::float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, metal::float3x3(a_90[2], a_90[0], a_90[1]), z_56);
     metal::float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_56);
     metal::float3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
     float _e17 = sp_impl_dot(_e14[1], _e10[2], z_56);
@@ -3234,13 +3242,13 @@ inline SpImplIsolated sp_impl_pinned_isolated_eigenvector(
 }
 
 inline metal::float3x3 sp_impl_mat3_mul(
-    metal::float3x3 a_90,
-    metal::float3x3 b_13,
+    metal::float3x3 a_91,
+    metal::float3x3 b_14,
     uint z_60
 ) {
-    metal::float3 _e4 = sp_impl_apply(a_90, b_13[0], z_60);
-    metal::float3 _e6 = sp_impl_apply(a_90, b_13[1], z_60);
-    metal::float3 _e8 = sp_impl_apply(a_90, b_13[2], z_60);
+    metal::float3 _e4 = sp_impl_apply(a_91, b_14[0], z_60);
+    metal::float3 _e6 = sp_impl_apply(a_91, b_14[1], z_60);
+    metal::float3 _e8 = sp_impl_apply(a_91, b_14[2], z_60);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
@@ -3259,23 +3267,23 @@ inline metal::float3x3 sp_impl_pinned_complete_basis(
 }
 
 inline SpMat3Svd sp_impl_pinned_factors(
-    metal::float3x3 a_91,
+    metal::float3x3 a_92,
     bool is_flat,
     bool non_negative_3,
     uint z_62
 ) {
     if (is_flat) {
-        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_91, non_negative_3, z_62);
+        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_92, non_negative_3, z_62);
         return _e4;
     }
-    float _e7 = sp_impl_dot(a_91[0], a_91[0], z_62);
-    float _e10 = sp_impl_dot(a_91[1], a_91[1], z_62);
-    float _e13 = sp_impl_dot(a_91[2], a_91[2], z_62);
-    float _e17 = sp_impl_dot(a_91[1], a_91[2], z_62);
-    float _e20 = sp_impl_dot(a_91[0], a_91[2], z_62);
-    float _e23 = sp_impl_dot(a_91[0], a_91[1], z_62);
+    float _e7 = sp_impl_dot(a_92[0], a_92[0], z_62);
+    float _e10 = sp_impl_dot(a_92[1], a_92[1], z_62);
+    float _e13 = sp_impl_dot(a_92[2], a_92[2], z_62);
+    float _e17 = sp_impl_dot(a_92[1], a_92[2], z_62);
+    float _e20 = sp_impl_dot(a_92[0], a_92[2], z_62);
+    float _e23 = sp_impl_dot(a_92[0], a_92[1], z_62);
     SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(metal::float3(_e7, _e10, _e13), metal::float3(_e17, _e20, _e23), z_62);
-    metal::float3x3 _e27 = sp_impl_mat3_mul(a_91, _e25.basis, z_62);
+    metal::float3x3 _e27 = sp_impl_mat3_mul(a_92, _e25.basis, z_62);
     metal::float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_62);
     metal::float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_62);
     metal::float3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
@@ -3307,20 +3315,20 @@ inline metal::float3 sp_impl_scale_in(
     float power,
     uint z_63
 ) {
-    metal::uint3 bits_5 = as_type<metal::uint3>(v_26);
+    metal::uint3 bits_6 = as_type<metal::uint3>(v_26);
     metal::uint3 _e4 = sp_impl_exponents(v_26);
-    metal::float3 _e11 = sp_impl_vec3_mul(as_type<metal::float3>(bits_5 * metal::min(_e4, metal::uint3(1u))), metal::float3(power), z_63);
+    metal::float3 _e11 = sp_impl_vec3_mul(as_type<metal::float3>(bits_6 * metal::min(_e4, metal::uint3(1u))), metal::float3(power), z_63);
     return _e11;
 }
 
 inline metal::float3x3 sp_impl_mat3_scale_in(
-    metal::float3x3 a_92,
+    metal::float3x3 a_93,
     float power_1,
     uint z_64
 ) {
-    metal::float3 _e4 = sp_impl_scale_in(a_92[0], power_1, z_64);
-    metal::float3 _e6 = sp_impl_scale_in(a_92[1], power_1, z_64);
-    metal::float3 _e8 = sp_impl_scale_in(a_92[2], power_1, z_64);
+    metal::float3 _e4 = sp_impl_scale_in(a_93[0], power_1, z_64);
+    metal::float3 _e6 = sp_impl_scale_in(a_93[1], power_1, z_64);
+    metal::float3 _e8 = sp_impl_scale_in(a_93[2], power_1, z_64);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
@@ -3333,7 +3341,7 @@ inline float sp_impl_scale_out(
     bool local_23 = {};
     uint size_1 = as_type<uint>(x_11) & 2147483647u;
     uint sum_1 = size_1 + as_type<uint>(power_2);
-    uint bits_6 = (as_type<uint>(x_11) & 2147483648u) | metal::min(sum_1 - 1065353216u, 2139095040u);
+    uint bits_7 = (as_type<uint>(x_11) & 2147483648u) | metal::min(sum_1 - 1065353216u, 2139095040u);
     if (nan_bits == 0u) {
         local_22 = size_1 != 0u;
     } else {
@@ -3346,7 +3354,7 @@ inline float sp_impl_scale_out(
         local_23 = false;
     }
     bool _e29 = local_23;
-    return as_type<float>(_e29 ? bits_6 : nan_bits);
+    return as_type<float>(_e29 ? bits_7 : nan_bits);
 }
 
 inline metal::float3 sp_impl_vec3_scale_out(
@@ -3361,24 +3369,24 @@ inline metal::float3 sp_impl_vec3_scale_out(
 }
 
 inline metal::float3x3 sp_impl_mat3_scale_out(
-    metal::float3x3 a_93,
+    metal::float3x3 a_94,
     float power_4,
     uint nan_bits_2
 ) {
-    metal::float3 _e4 = sp_impl_vec3_scale_out(a_93[0], power_4, nan_bits_2);
-    metal::float3 _e6 = sp_impl_vec3_scale_out(a_93[1], power_4, nan_bits_2);
-    metal::float3 _e8 = sp_impl_vec3_scale_out(a_93[2], power_4, nan_bits_2);
+    metal::float3 _e4 = sp_impl_vec3_scale_out(a_94[0], power_4, nan_bits_2);
+    metal::float3 _e6 = sp_impl_vec3_scale_out(a_94[1], power_4, nan_bits_2);
+    metal::float3 _e8 = sp_impl_vec3_scale_out(a_94[2], power_4, nan_bits_2);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
 inline SpMat3Svd sp_impl_pinned_svd(
-    metal::float3x3 a_94,
+    metal::float3x3 a_95,
     bool is_flat_1,
     bool non_negative_4,
     uint z_65
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_94);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_94, _e4.apply, z_65);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_95);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_95, _e4.apply, z_65);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_65);
     metal::float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     metal::float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
@@ -3388,19 +3396,19 @@ inline SpMat3Svd sp_impl_pinned_svd(
 
 /// The signed SVD, with the same bits everywhere.
 inline SpMat3Svd sp_mat3_svd_reproducible(
-    metal::float3x3 a_95,
+    metal::float3x3 a_96,
     uint opaque_zero_1
 ) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_95, false, false, opaque_zero_1);
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_96, false, false, opaque_zero_1);
     return _e4;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
 inline SpMat3Svd sp_mat3_svd_non_negative_reproducible(
-    metal::float3x3 a_96,
+    metal::float3x3 a_97,
     uint opaque_zero_2
 ) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_96, false, true, opaque_zero_2);
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_97, false, true, opaque_zero_2);
     return _e4;
 }
 
@@ -3418,23 +3426,23 @@ inline metal::float3 sp_impl_pinned_mended(
 }
 
 inline metal::float3 sp_impl_pinned_mean(
-    metal::float3 a_97,
-    metal::float3 b_14,
+    metal::float3 a_98,
+    metal::float3 b_15,
     uint z_67
 ) {
-    metal::float3 _e3 = sp_impl_vec3_add(a_97, b_14, z_67);
+    metal::float3 _e3 = sp_impl_vec3_add(a_98, b_15, z_67);
     metal::float3 _e6 = sp_impl_vec3_mul(_e3, metal::float3(0.5), z_67);
     return _e6;
 }
 
 inline SpMat3Polar sp_impl_pinned_polar(
-    metal::float3x3 a_98,
+    metal::float3x3 a_99,
     bool is_flat_2,
     bool non_negative_5,
     uint z_68
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_98);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_98, _e4.apply, z_68);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_99);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_99, _e4.apply, z_68);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_68);
     metal::float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_68);
     metal::float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], metal::float3(1.0, 0.0, 0.0), z_68);
@@ -3454,48 +3462,48 @@ inline SpMat3Polar sp_impl_pinned_polar(
 
 /// The signed polar decomposition, with the same bits everywhere.
 inline SpMat3Polar sp_mat3_polar_reproducible(
-    metal::float3x3 a_99,
+    metal::float3x3 a_100,
     uint opaque_zero_3
 ) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_99, false, false, opaque_zero_3);
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_100, false, false, opaque_zero_3);
     return _e4;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
 inline SpMat3Polar sp_mat3_polar_non_negative_reproducible(
-    metal::float3x3 a_100,
+    metal::float3x3 a_101,
     uint opaque_zero_4
 ) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_100, false, true, opaque_zero_4);
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_101, false, true, opaque_zero_4);
     return _e4;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
 inline metal::float3x3 sp_mat3_closest_rotation_reproducible(
-    metal::float3x3 a_101,
+    metal::float3x3 a_102,
     uint opaque_zero_5
 ) {
-    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_101, opaque_zero_5);
+    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_102, opaque_zero_5);
     return _e2.r;
 }
 
 inline float sp_impl_vec4_dot(
-    metal::float4 a_102,
-    metal::float4 b_15,
+    metal::float4 a_103,
+    metal::float4 b_16,
     uint z_69
 ) {
-    float _e7 = sp_impl_dot(a_102.xyz, b_15.xyz, z_69);
-    float _e8 = sp_impl_mad(a_102.w, b_15.w, _e7, z_69);
+    float _e7 = sp_impl_dot(a_103.xyz, b_16.xyz, z_69);
+    float _e8 = sp_impl_mad(a_103.w, b_16.w, _e7, z_69);
     return _e8;
 }
 
 inline metal::float4 sp_impl_pinned_quat(
-    metal::float3x3 a_103,
+    metal::float3x3 a_104,
     bool is_flat_3,
     uint z_70
 ) {
-    SpImplScale _e3 = sp_impl_mat3_scale(a_103);
-    metal::float3x3 _e5 = sp_impl_mat3_scale_in(a_103, _e3.apply, z_70);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_104);
+    metal::float3x3 _e5 = sp_impl_mat3_scale_in(a_104, _e3.apply, z_70);
     SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_70);
     metal::float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_70);
     metal::float3 lower_3 = metal::float3(_e10[1].z, _e10[2].x, _e10[0].y);
@@ -3538,10 +3546,10 @@ inline metal::float4 sp_impl_pinned_quat(
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
 inline metal::float4 sp_mat3_closest_quat_reproducible(
-    metal::float3x3 a_104,
+    metal::float3x3 a_105,
     uint opaque_zero_6
 ) {
-    metal::float4 _e3 = sp_impl_pinned_quat(a_104, false, opaque_zero_6);
+    metal::float4 _e3 = sp_impl_pinned_quat(a_105, false, opaque_zero_6);
     return _e3;
 }
 
@@ -3583,13 +3591,13 @@ inline SpMat3Eigen sp_impl_pinned_descending_eigen(
 }
 
 inline SpMat3Eigen sp_impl_pinned_eigh(
-    metal::float3x3 a_105,
+    metal::float3x3 a_106,
     bool is_flat_5,
     uint z_73
 ) {
-    metal::float3x3 symmetric_2 = metal::float3x3(a_105[0], metal::float3(a_105[0].y, a_105[1].yz), metal::float3(a_105[0].z, a_105[1].z, a_105[2].z));
+    metal::float3x3 symmetric_2 = metal::float3x3(a_106[0], metal::float3(a_106[0].y, a_106[1].yz), metal::float3(a_106[0].z, a_106[1].z, a_106[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    SpImplScale _e18 = sp_impl_mat3_scale(a_105);
+    SpImplScale _e18 = sp_impl_mat3_scale(a_106);
     uint nan_bits_10 = _e18.nan_bits;
     metal::float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_73);
     SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
@@ -3600,10 +3608,10 @@ inline SpMat3Eigen sp_impl_pinned_eigh(
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
 inline SpMat3Eigen sp_mat3_eigh_reproducible(
-    metal::float3x3 a_106,
+    metal::float3x3 a_107,
     uint opaque_zero_7
 ) {
-    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_106, false, opaque_zero_7);
+    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_107, false, opaque_zero_7);
     return _e3;
 }
 
@@ -3619,13 +3627,13 @@ inline metal::float3 sp_impl_pinned_over(
 }
 
 inline metal::float3x3 sp_impl_pinned_pinv(
-    metal::float3x3 a_107,
+    metal::float3x3 a_108,
     bool is_flat_6,
     float rcond_4,
     uint z_75
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_107);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_107, _e4.apply, z_75);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_108);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_108, _e4.apply, z_75);
     SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_75);
     float share = (rcond_4 == SP_DEFAULT_RCOND) ? 0.000001 : ((rcond_4 >= 0.000000000000000000000000000001) ? metal::min(rcond_4, 1.0) : 0.0);
     float _e21 = sp_impl_mul(_e8.s.x, share, z_75);
@@ -3642,32 +3650,32 @@ inline metal::float3x3 sp_impl_pinned_pinv(
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
 /// 1e-6. Any other rcond below 1e-30 counts as zero.
 inline metal::float3x3 sp_mat3_pinv_reproducible(
-    metal::float3x3 a_108,
+    metal::float3x3 a_109,
     float rcond_5,
     uint opaque_zero_8
 ) {
-    metal::float3x3 _e4 = sp_impl_pinned_pinv(a_108, false, rcond_5, opaque_zero_8);
+    metal::float3x3 _e4 = sp_impl_pinned_pinv(a_109, false, rcond_5, opaque_zero_8);
     return _e4;
 }
 
 inline metal::float3x3 sp_impl_padded(
-    metal::float2x2 a_109
+    metal::float2x2 a_110
 ) {
-    return metal::float3x3(metal::float3(a_109[0], 0.0), metal::float3(a_109[1], 0.0), metal::float3(0.0));
+    return metal::float3x3(metal::float3(a_110[0], 0.0), metal::float3(a_110[1], 0.0), metal::float3(0.0));
 }
 
 inline metal::float2x2 sp_impl_corner(
-    metal::float3x3 a_110
+    metal::float3x3 a_111
 ) {
-    return metal::float2x2(a_110[0].xy, a_110[1].xy);
+    return metal::float2x2(a_111[0].xy, a_111[1].xy);
 }
 
 /// As sp_mat3_svd_reproducible.
 inline SpMat2Svd sp_mat2_svd_reproducible(
-    metal::float2x2 a_111,
+    metal::float2x2 a_112,
     uint opaque_zero_9
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_111);
+    metal::float3x3 _e2 = sp_impl_padded(a_112);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     metal::float2x2 _e7 = sp_impl_corner(_e5.u);
     metal::float2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3676,10 +3684,10 @@ inline SpMat2Svd sp_mat2_svd_reproducible(
 
 /// As sp_mat3_svd_non_negative_reproducible.
 inline SpMat2Svd sp_mat2_svd_non_negative_reproducible(
-    metal::float2x2 a_112,
+    metal::float2x2 a_113,
     uint opaque_zero_10
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_112);
+    metal::float3x3 _e2 = sp_impl_padded(a_113);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     metal::float2x2 _e7 = sp_impl_corner(_e5.u);
     metal::float2x2 _e11 = sp_impl_corner(_e5.vt);
@@ -3688,10 +3696,10 @@ inline SpMat2Svd sp_mat2_svd_non_negative_reproducible(
 
 /// As sp_mat3_polar_reproducible.
 inline SpMat2Polar sp_mat2_polar_reproducible(
-    metal::float2x2 a_113,
+    metal::float2x2 a_114,
     uint opaque_zero_11
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_113);
+    metal::float3x3 _e2 = sp_impl_padded(a_114);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     metal::float2x2 _e7 = sp_impl_corner(_e5.r);
     metal::float2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3700,10 +3708,10 @@ inline SpMat2Polar sp_mat2_polar_reproducible(
 
 /// As sp_mat3_polar_non_negative_reproducible.
 inline SpMat2Polar sp_mat2_polar_non_negative_reproducible(
-    metal::float2x2 a_114,
+    metal::float2x2 a_115,
     uint opaque_zero_12
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_114);
+    metal::float3x3 _e2 = sp_impl_padded(a_115);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     metal::float2x2 _e7 = sp_impl_corner(_e5.r);
     metal::float2x2 _e9 = sp_impl_corner(_e5.p);
@@ -3712,29 +3720,29 @@ inline SpMat2Polar sp_mat2_polar_non_negative_reproducible(
 
 /// As sp_mat3_closest_rotation_reproducible.
 inline metal::float2x2 sp_mat2_closest_rotation_reproducible(
-    metal::float2x2 a_115,
+    metal::float2x2 a_116,
     uint opaque_zero_13
 ) {
-    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
+    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_116, opaque_zero_13);
     return _e2.r;
 }
 
 /// As sp_mat3_closest_quat_reproducible.
 inline metal::float4 sp_mat2_closest_quat_reproducible(
-    metal::float2x2 a_116,
+    metal::float2x2 a_117,
     uint opaque_zero_14
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_116);
+    metal::float3x3 _e2 = sp_impl_padded(a_117);
     metal::float4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
 inline SpMat2Eigen sp_mat2_eigh_reproducible(
-    metal::float2x2 a_117,
+    metal::float2x2 a_118,
     uint opaque_zero_15
 ) {
-    metal::float3x3 _e2 = sp_impl_padded(a_117);
+    metal::float3x3 _e2 = sp_impl_padded(a_118);
     SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     metal::float2x2 _e8 = sp_impl_corner(_e4.v);
     return SpMat2Eigen {_e4.w.xy, _e8};
@@ -3742,11 +3750,11 @@ inline SpMat2Eigen sp_mat2_eigh_reproducible(
 
 /// As sp_mat3_pinv_reproducible.
 inline metal::float2x2 sp_mat2_pinv_reproducible(
-    metal::float2x2 a_118,
+    metal::float2x2 a_119,
     float rcond_6,
     uint opaque_zero_16
 ) {
-    metal::float3x3 _e3 = sp_impl_padded(a_118);
+    metal::float3x3 _e3 = sp_impl_padded(a_119);
     metal::float3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
     metal::float2x2 _e6 = sp_impl_corner(_e5);
     return _e6;

@@ -399,11 +399,6 @@ struct ImplCofactors {
     float det;
 };
 
-struct ImplTwo {
-    vec3 x;
-    vec3 y;
-};
-
 struct ImplSweep {
     vec3 diagonal;
     vec3 off;
@@ -413,6 +408,11 @@ struct ImplSweep {
 struct ImplColumn {
     vec3 b;
     vec3 basis;
+};
+
+struct ImplTwo {
+    vec3 x;
+    vec3 y;
 };
 
 struct ImplAxis {
@@ -617,23 +617,32 @@ SIGMAPACK_FUNCTION Mat3Svd impl_mat3_factors(mat3 a) {
     return Mat3Svd{u, impl_clamp_order(s), wgsl::transpose(v)};
 }
 
-SIGMAPACK_FUNCTION ImplTwo impl_exact_product(vec3 a, vec3 b, unsigned z) {
-    vec3 rest = wgsl::splat<3>(0.0f);
-    vec3 a_high = wgsl::bitcast<float>(wgsl::bitcast<unsigned>(a) & wgsl::splat<3>(0xfffff000u));
-    vec3 b_high = wgsl::bitcast<float>(wgsl::bitcast<unsigned>(b) & wgsl::splat<3>(0xfffff000u));
-    vec3 a_low = impl_vec3_or(a - a_high, z);
-    vec3 b_low = impl_vec3_or(b - b_high, z);
-    vec3 product = impl_vec3_or(a * b, z);
-    rest = impl_vec3_or((a_high * b_high) - product, z);
-    rest = impl_vec3_or((a_high * b_low) + rest, z);
-    rest = impl_vec3_or((a_low * b_high) + rest, z);
-    return ImplTwo{product, impl_vec3_or((a_low * b_low) + rest, z)};
+SIGMAPACK_FUNCTION vec2 impl_vec2_or(vec2 v, unsigned bits) {
+    return wgsl::bitcast<float>(wgsl::bitcast<unsigned>(v) | wgsl::splat<2>(bits));
+}
+
+SIGMAPACK_FUNCTION float impl_or(float x, unsigned bits) {
+    return wgsl::bitcast<float>(wgsl::bitcast<unsigned>(x) | bits);
+}
+
+SIGMAPACK_FUNCTION vec2 impl_exact_product(float a, float b, unsigned z) {
+    float rest = 0.0f;
+    vec2 high = wgsl::bitcast<float>(wgsl::bitcast<unsigned>(vec2{a, b}) & wgsl::splat<2>(0xfffff000u));
+    vec2 low = impl_vec2_or(vec2{a, b} - high, z);
+    float product = impl_or(a * b, z);
+    rest = impl_or((high.x * high.y) - product, z);
+    rest = impl_or((high.x * low.y) + rest, z);
+    rest = impl_or((low.x * high.y) + rest, z);
+    return vec2{product, impl_or((low.x * low.y) + rest, z)};
+}
+
+SIGMAPACK_FUNCTION float impl_exact_minor(vec2 a, vec2 b, unsigned z) {
+    vec2 parts = impl_vec2_or(impl_exact_product(a.x, b.y, z) - impl_exact_product(a.y, b.x, z), z);
+    return impl_or(parts.x + parts.y, z);
 }
 
 SIGMAPACK_FUNCTION vec3 impl_exact_cross(vec3 a, vec3 b, unsigned z) {
-    ImplTwo first = impl_exact_product(wgsl::pick<1, 2, 0>(a), wgsl::pick<2, 0, 1>(b), z);
-    ImplTwo second = impl_exact_product(wgsl::pick<2, 0, 1>(a), wgsl::pick<1, 2, 0>(b), z);
-    return impl_vec3_or(impl_vec3_or(first.x - second.x, z) + impl_vec3_or(first.y - second.y, z), z);
+    return vec3{impl_exact_minor(wgsl::pick<1, 2>(a), wgsl::pick<1, 2>(b), z), impl_exact_minor(wgsl::pick<2, 0>(a), wgsl::pick<2, 0>(b), z), impl_exact_minor(wgsl::pick<0, 1>(a), wgsl::pick<0, 1>(b), z)};
 }
 
 SIGMAPACK_FUNCTION ImplCofactors impl_mat3_cofactors(mat3 scaled, unsigned z) {
@@ -1173,10 +1182,6 @@ SIGMAPACK_FUNCTION Mat2Svd impl_mat2_factors(mat2 a) {
     return Mat2Svd{u, vec2{first.z, wgsl::clamp(wgsl::dot(u[1], b[1]), -first.z, first.z)}, wgsl::transpose(v)};
 }
 
-SIGMAPACK_FUNCTION vec2 impl_vec2_or(vec2 v, unsigned bits) {
-    return wgsl::bitcast<float>(wgsl::bitcast<unsigned>(v) | wgsl::splat<2>(bits));
-}
-
 SIGMAPACK_FUNCTION mat2 impl_mat2_or(mat2 m, unsigned bits) {
     return mat2{impl_vec2_or(m[0], bits), impl_vec2_or(m[1], bits)};
 }
@@ -1185,7 +1190,7 @@ SIGMAPACK_FUNCTION ImplCofactors impl_mat2_cofactors(mat2 scaled, unsigned z) {
     mat2 lifted = impl_mat2_or(impl_mat2_or(scaled, z) * IMPL_LIFT, z);
     mat3 a = mat3{wgsl::join<vec3>(lifted[0], 0.0f), wgsl::join<vec3>(lifted[1], 0.0f), wgsl::splat<3>(0.0f)};
     mat3 c = mat3{vec3{a[1].y, -a[1].x, 0.0f}, vec3{-a[0].y, a[0].x, 0.0f}, wgsl::splat<3>(0.0f)};
-    return ImplCofactors{a, c, impl_exact_cross(a[0], a[1], z).z};
+    return ImplCofactors{a, c, impl_exact_minor(wgsl::pick<0, 1>(a[0]), wgsl::pick<0, 1>(a[1]), z)};
 }
 
 SIGMAPACK_FUNCTION vec2 impl_mat2_mend(vec2 s, mat2 a, unsigned z) {
@@ -1446,10 +1451,6 @@ SIGMAPACK_FUNCTION ImplBalanced impl_balanced_columns(mat3 a, unsigned z) {
     vec3 apply = vec3{impl_scale(impl_exponents(a[0])).apply, impl_scale(impl_exponents(a[1])).apply, impl_scale(impl_exponents(a[2])).apply};
     ivec3 fields = wgsl::bitcast<int>(apply) >> wgsl::splat<3>(23u);
     return ImplBalanced{impl_mat3_or(impl_scale_columns(a, apply), z), wgsl::subtract(wgsl::subtract(wgsl::subtract(381, fields.x), fields.y), fields.z)};
-}
-
-SIGMAPACK_FUNCTION float impl_or(float x, unsigned z) {
-    return wgsl::bitcast<float>(wgsl::bitcast<unsigned>(x) | z);
 }
 
 SIGMAPACK_FUNCTION float impl_times_two_to(float x, int exponent, unsigned z) {

@@ -232,14 +232,15 @@ fn every_case_fails_on_an_idle_device() {
 
 #[test]
 #[ignore = "slow: scripts/test-all runs it"]
-fn a_search_finds_what_polishing_mends() {
-    let unpolished = Fault::Edit("return 0.5 * fma(", "return 0.0 * fma(");
+fn a_search_finds_what_random_matrices_miss() {
+    let mispolished = Fault::Edit("return 0.5 * fma(", "return -0.05 * fma(");
     let passes = |id: &str| {
-        let report = run(&Suite::exhaustive().filter(&format!("svd/mat3/direct/{id}")), unpolished);
+        let report =
+            run(&Suite::exhaustive().filter(&format!("svd/mat3/direct/{id}")), mispolished);
         println!("{}", report.outcomes[0]);
         report.outcomes[0].verdict.as_ref().unwrap().passed()
     };
-    assert!(!passes("long-search/orthogonality"));
+    assert!(passes("gaussian") && !passes("long-search/orthogonality"));
 }
 
 #[test]
