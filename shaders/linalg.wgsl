@@ -161,7 +161,7 @@ fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
     var result = sp_impl_inverse(exact, scale.nan_bits);
     // The last value stands clear of the rounding of the second.
     let cofactor = max(sp_impl_mat3_largest(exact.c), SP_IMPL_TINY);
-    let is_no_projector = cofactor * SP_IMPL_NOISE < abs(exact.det) / cofactor * sp_impl_mat3_largest(exact.a);
+    let is_no_projector = cofactor * SP_IMPL_NOISE < sp_impl_or(abs(exact.det) / cofactor, scale.nan_bits) * sp_impl_mat3_largest(exact.a);
     if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
         var svd = sp_impl_mat3_mended_factors(scaled, scale.nan_bits);
         svd.s = sp_impl_invert_values(svd.s, rcond);
@@ -892,7 +892,8 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let product = transpose(r) * scaled;
     let diagonal = vec3f(product[0].x, product[1].y, product[2].z) * scale.undo;
     let lower = vec3f(product[1].z, product[0].z, product[0].y);
-    let off = (lower + vec3f(product[2].y, product[2].x, product[1].x)) * 0.5 * scale.undo;
+    // Regrouped, half of the least `undo` would be flushed to zero.
+    let off = sp_impl_vec3_or((lower + vec3f(product[2].y, product[2].x, product[1].x)) * 0.5, scale.nan_bits) * scale.undo;
     let p = mat3x3f(vec3f(diagonal.x, off.zy), vec3f(off.z, diagonal.y, off.x), vec3f(off.yx, diagonal.z));
     return SpMat3Polar(sp_impl_mat3_or(r, scale.nan_bits), sp_impl_mat3_or(p, scale.nan_bits));
 }
@@ -907,7 +908,7 @@ fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
     let scaled = a * scale.apply;
     let r = sp_impl_mat2_rotation(sp_impl_mat2_or(scaled, scale.nan_bits), non_negative);
     let product = transpose(r) * scaled;
-    let off = (product[0].y + product[1].x) * 0.5;
+    let off = sp_impl_or((product[0].y + product[1].x) * 0.5, scale.nan_bits);
     let p = mat2x2f(product[0].x, off, off, product[1].y) * scale.undo;
     return SpMat2Polar(sp_impl_mat2_or(r, scale.nan_bits), sp_impl_mat2_or(p, scale.nan_bits));
 }

@@ -3,6 +3,7 @@
 // A function of a symmetric matrix acts on its eigenvalues. Each takes the symmetric part of its
 // matrices, and gives an exactly symmetric one. A derivative is finite and right at equal values, and
 // is its own adjoint: with a loss's gradient by the result as d, it gives the gradient by a.
+// None returns a matrix early, because FXC then warns of an unset variable.
 
 /// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
 /// rows and columns are scaled.
@@ -54,11 +55,15 @@ fn sp_mat3_log_strain(f: mat3x3f) -> mat3x3f {
 
 /// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
 fn sp_mat3_log_strain_of_displacement(g: mat3x3f) -> mat3x3f {
-    if sp_impl_mat3_largest(g) < 0.0625 && sp_impl_mat3_scale(g).nan_bits == 0u {
+    let z = sp_impl_mat3_scale(g).nan_bits;
+    var strain = g;
+    if sp_impl_mat3_largest(g) < 0.0625 && z == 0u {
         let stretch = sp_mat3_eigh(sp_impl_stretch(g));
-        return sp_impl_small_strain(stretch.v, stretch.w, sp_impl_mat3_scale(g).nan_bits);
+        strain = sp_impl_small_strain(stretch.v, stretch.w, z);
+    } else {
+        strain = sp_mat3_log_strain(sp_impl_plus_identity(g, 1.0, z));
     }
-    return sp_mat3_log_strain(sp_impl_plus_identity(g, 1.0, sp_impl_mat3_scale(g).nan_bits));
+    return strain;
 }
 
 /// How fast the square root changes as a moves along d.
@@ -156,11 +161,14 @@ fn sp_mat2_log_strain(f: mat2x2f) -> mat2x2f {
 /// The same for f = I + g.
 fn sp_mat2_log_strain_of_displacement(g: mat2x2f) -> mat2x2f {
     let z = sp_impl_mat2_scale(g).nan_bits;
+    var strain = g;
     if sp_impl_mat3_largest(sp_impl_in_space(g)) < 0.0625 && z == 0u {
         let stretch = sp_mat2_eigh(sp_impl_in_plane(sp_impl_stretch(sp_impl_in_space(g))));
-        return sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch.v), stretch.w.xyy, z));
+        strain = sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch.v), stretch.w.xyy, z));
+    } else {
+        strain = sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g), 1.0, z)));
     }
-    return sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g), 1.0, z)));
+    return strain;
 }
 
 // ---- Their steps ----
@@ -255,20 +263,23 @@ fn sp_impl_mat2_spectrum(f: u32, a: mat2x2f) -> SpImplSpectrum {
 fn sp_impl_function(f: u32, spectrum: SpImplSpectrum) -> mat3x3f {
     let z = spectrum.z;
     let x = sp_impl_vec3_or(spectrum.offsets + spectrum.shift, z);
+    var result = mat3x3f();
     if spectrum.is_shifted {
         let rises = sp_impl_slopes(f, x, vec3f(spectrum.shift), spectrum.offsets, vec2f(0.0), z);
         let rest = sp_impl_mat3_or(sp_impl_of_values(spectrum.v, rises), z);
-        return sp_impl_where_defined(f, x, sp_impl_plus_identity(rest, sp_impl_value(f, spectrum.shift, z), z), z);
+        result = sp_impl_plus_identity(rest, sp_impl_value(f, spectrum.shift, z), z);
+    } else {
+        result = sp_impl_of_values(spectrum.v, vec3f(sp_impl_value(f, x.x, z), sp_impl_value(f, x.y, z), sp_impl_value(f, x.z, z)));
     }
-    let values = vec3f(sp_impl_value(f, x.x, z), sp_impl_value(f, x.y, z), sp_impl_value(f, x.z, z));
-    return sp_impl_where_defined(f, x, sp_impl_of_values(spectrum.v, values), z);
+    return sp_impl_where_defined(f, x, result, z);
 }
 
 fn sp_impl_clamp(a: mat3x3f, spectrum: SpImplSpectrum, low: f32, high: f32) -> mat3x3f {
-    if low <= spectrum.offsets.x && spectrum.offsets.z <= high {
-        return sp_impl_mat3_or(a, spectrum.z);
+    var result = a;
+    if !(low <= spectrum.offsets.x && spectrum.offsets.z <= high) {
+        result = sp_impl_of_values(spectrum.v, min(max(spectrum.offsets, vec3f(low)), vec3f(high)));
     }
-    return sp_impl_mat3_or(sp_impl_of_values(spectrum.v, min(max(spectrum.offsets, vec3f(low)), vec3f(high))), spectrum.z);
+    return sp_impl_mat3_or(result, spectrum.z);
 }
 
 // In the frame of the eigenvectors, each entry of d is multiplied by f's slope between its two values.
@@ -284,11 +295,12 @@ fn sp_impl_derivative(f: u32, spectrum: SpImplSpectrum, d: mat3x3f, limits: vec2
 
 // The result for the eigenvalues x, or else NaN or infinity.
 fn sp_impl_where_defined(f: u32, x: vec3f, result: mat3x3f, z: u32) -> mat3x3f {
-    if f == SP_IMPL_EXP && SP_IMPL_HIGHEST_POWER < x.z {
-        return sp_impl_mat3_or(mat3x3f(), 0x7f800000u | z);
-    }
     let least = select(SP_IMPL_LEAST, -SP_IMPL_NOISE * x.z, f == SP_IMPL_SQRT);
-    return sp_impl_mat3_or(result, select(z, 0x7fc00000u, f <= SP_IMPL_LOG && x.x < least));
+    var defined = sp_impl_mat3_or(result, select(z, 0x7fc00000u, f <= SP_IMPL_LOG && x.x < least));
+    if f == SP_IMPL_EXP && SP_IMPL_HIGHEST_POWER < x.z {
+        defined = sp_impl_mat3_or(mat3x3f(), 0x7f800000u | z);
+    }
+    return defined;
 }
 
 fn sp_impl_value(f: u32, x: f32, z: u32) -> f32 {

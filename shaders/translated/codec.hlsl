@@ -664,7 +664,7 @@ uint sp_impl_whole_length(uint4 sizes)
 }
 
 int sp_impl_codec_abs(int val) {
-    return val >= 0 ? val : asint(-asuint(val));
+    return val >= 0 ? val : asint(0u - asuint(val));
 }
 
 uint3 sp_impl_codec_div(uint3 lhs, uint3 rhs) {

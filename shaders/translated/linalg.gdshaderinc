@@ -479,7 +479,7 @@ SpMat3Polar sp_impl_mat3_polar(mat3 a_, bool non_negative_) {
     mat3 product_ = transpose(r_) * scaled_;
     vec3 diagonal_ = vec3(product_[0].x, product_[1].y, product_[2].z) * scale_.undo;
     vec3 lower_ = vec3(product_[1].z, product_[0].z, product_[0].y);
-    vec3 off_ = ((lower_ + vec3(product_[2].y, product_[2].x, product_[1].x)) * 0.5) * scale_.undo;
+    vec3 off_ = sp_impl_vec3_or((lower_ + vec3(product_[2].y, product_[2].x, product_[1].x)) * 0.5, scale_.nan_bits) * scale_.undo;
     mat3 p_ = mat3(vec3(diagonal_.x, off_.zy), vec3(off_.z, diagonal_.y, off_.x), vec3(off_.yx, diagonal_.z));
     return SpMat3Polar(sp_impl_mat3_or(r_, scale_.nan_bits), sp_impl_mat3_or(p_, scale_.nan_bits));
 }
@@ -704,7 +704,7 @@ mat3 sp_mat3_pinv(mat3 a_, float rcond_) {
     SpImplCofactors exact_ = sp_impl_mat3_cofactors(scaled_, scale_.nan_bits);
     result_ = sp_impl_inverse(exact_, scale_.nan_bits);
     float cofactor_ = max(sp_impl_mat3_largest(exact_.c), SP_IMPL_TINY);
-    bool is_no_projector_ = (cofactor_ * SP_IMPL_NOISE) < ((abs(exact_.det) / cofactor_) * sp_impl_mat3_largest(exact_.a));
+    bool is_no_projector_ = (cofactor_ * SP_IMPL_NOISE) < (sp_impl_or(abs(exact_.det) / cofactor_, scale_.nan_bits) * sp_impl_mat3_largest(exact_.a));
     if (!sp_impl_is_inverted(exact_, rcond_, is_no_projector_)) {
         svd_ = sp_impl_mat3_mended_factors(scaled_, scale_.nan_bits);
         svd_.s = sp_impl_invert_values(svd_.s, rcond_);
@@ -944,7 +944,7 @@ SpMat2Polar sp_impl_mat2_polar(mat2 a_, bool non_negative_) {
     mat2 scaled_ = a_ * scale_.apply;
     mat2 r_ = sp_impl_mat2_rotation(sp_impl_mat2_or(scaled_, scale_.nan_bits), non_negative_);
     mat2 product_ = transpose(r_) * scaled_;
-    float off_ = (product_[0].y + product_[1].x) * 0.5;
+    float off_ = sp_impl_or((product_[0].y + product_[1].x) * 0.5, scale_.nan_bits);
     mat2 p_ = mat2(vec2(product_[0].x, off_), vec2(off_, product_[1].y)) * scale_.undo;
     return SpMat2Polar(sp_impl_mat2_or(r_, scale_.nan_bits), sp_impl_mat2_or(p_, scale_.nan_bits));
 }
@@ -1236,26 +1236,6 @@ mat3 sp_impl_of_values(mat3 v_, vec3 w_) {
     return sp_impl_mirror_lower(sp_impl_scale_columns(v_, w_) * transpose(v_));
 }
 
-mat3 sp_impl_where_defined(uint f_, vec3 x_, mat3 result_, uint z_) {
-    bool holds_ = false;
-    bool holds2_ = false;
-    if (f_ == SP_IMPL_EXP) {
-        holds_ = SP_IMPL_HIGHEST_POWER < x_.z;
-    } else {
-        holds_ = false;
-    }
-    if (holds_) {
-        return sp_impl_mat3_or(mat3(vec3(0.0), vec3(0.0), vec3(0.0)), 0x7f800000u | z_);
-    }
-    float least_ = (f_ == SP_IMPL_SQRT) ? (uintBitsToFloat(0xb5800000u /* -9.536743e-7 */) * x_.z) : SP_IMPL_LEAST;
-    if (f_ <= SP_IMPL_LOG) {
-        holds2_ = x_.x < least_;
-    } else {
-        holds2_ = false;
-    }
-    return sp_impl_mat3_or(result_, holds2_ ? 0x7fc00000u : z_);
-}
-
 mat3 sp_impl_plus_identity(mat3 m_, float amount_, uint z_) {
     vec3 sum_ = sp_impl_vec3_or(vec3(m_[0].x, m_[1].y, m_[2].z) + vec3(amount_), z_);
     return mat3(vec3(sum_.x, m_[0].yz), vec3(m_[1].x, sum_.y, m_[1].z), vec3(m_[2].xy, sum_.z));
@@ -1276,16 +1256,40 @@ float sp_impl_value(uint f_, float x_, uint z_) {
     return sp_impl_exp(x_, z_).x;
 }
 
+mat3 sp_impl_where_defined(uint f_, vec3 x_, mat3 result_, uint z_) {
+    bool holds_ = false;
+    mat3 defined_ = mat3(vec3(0.0), vec3(0.0), vec3(0.0));
+    bool holds2_ = false;
+    float least_ = (f_ == SP_IMPL_SQRT) ? (uintBitsToFloat(0xb5800000u /* -9.536743e-7 */) * x_.z) : SP_IMPL_LEAST;
+    if (f_ <= SP_IMPL_LOG) {
+        holds_ = x_.x < least_;
+    } else {
+        holds_ = false;
+    }
+    defined_ = sp_impl_mat3_or(result_, holds_ ? 0x7fc00000u : z_);
+    if (f_ == SP_IMPL_EXP) {
+        holds2_ = SP_IMPL_HIGHEST_POWER < x_.z;
+    } else {
+        holds2_ = false;
+    }
+    if (holds2_) {
+        defined_ = sp_impl_mat3_or(mat3(vec3(0.0), vec3(0.0), vec3(0.0)), 0x7f800000u | z_);
+    }
+    return defined_;
+}
+
 mat3 sp_impl_function(uint f_, SpImplSpectrum spectrum_) {
+    mat3 result_ = mat3(vec3(0.0), vec3(0.0), vec3(0.0));
     uint z_ = spectrum_.z;
     vec3 x_ = sp_impl_vec3_or(spectrum_.offsets + vec3(spectrum_.shift), z_);
     if (spectrum_.is_shifted) {
         vec3 rises_ = sp_impl_slopes(f_, x_, vec3(spectrum_.shift), spectrum_.offsets, vec2(0.0), z_);
         mat3 rest_ = sp_impl_mat3_or(sp_impl_of_values(spectrum_.v, rises_), z_);
-        return sp_impl_where_defined(f_, x_, sp_impl_plus_identity(rest_, sp_impl_value(f_, spectrum_.shift, z_), z_), z_);
+        result_ = sp_impl_plus_identity(rest_, sp_impl_value(f_, spectrum_.shift, z_), z_);
+    } else {
+        result_ = sp_impl_of_values(spectrum_.v, vec3(sp_impl_value(f_, x_.x, z_), sp_impl_value(f_, x_.y, z_), sp_impl_value(f_, x_.z, z_)));
     }
-    vec3 values_ = vec3(sp_impl_value(f_, x_.x, z_), sp_impl_value(f_, x_.y, z_), sp_impl_value(f_, x_.z, z_));
-    return sp_impl_where_defined(f_, x_, sp_impl_of_values(spectrum_.v, values_), z_);
+    return sp_impl_where_defined(f_, x_, result_, z_);
 }
 
 mat3 sp_impl_symmetric_part(mat3 m_) {
@@ -1332,16 +1336,18 @@ mat3 sp_mat3_expm(mat3 a_) {
 }
 
 mat3 sp_impl_clamp(mat3 a_, SpImplSpectrum spectrum_, float low_, float high_) {
+    mat3 result_ = mat3(vec3(0.0), vec3(0.0), vec3(0.0));
     bool holds_ = false;
+    result_ = a_;
     if (low_ <= spectrum_.offsets.x) {
         holds_ = spectrum_.offsets.z <= high_;
     } else {
         holds_ = false;
     }
-    if (holds_) {
-        return sp_impl_mat3_or(a_, spectrum_.z);
+    if (!holds_) {
+        result_ = sp_impl_of_values(spectrum_.v, min(max(spectrum_.offsets, vec3(low_)), vec3(high_)));
     }
-    return sp_impl_mat3_or(sp_impl_of_values(spectrum_.v, min(max(spectrum_.offsets, vec3(low_)), vec3(high_))), spectrum_.z);
+    return sp_impl_mat3_or(result_, spectrum_.z);
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
@@ -1371,17 +1377,22 @@ mat3 sp_impl_small_strain(mat3 v_, vec3 w_, uint z_) {
 
 /// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
 mat3 sp_mat3_log_strain_of_displacement(mat3 g_) {
+    mat3 strain_ = mat3(vec3(0.0), vec3(0.0), vec3(0.0));
     bool holds_ = false;
+    uint z_ = sp_impl_mat3_scale(g_).nan_bits;
+    strain_ = g_;
     if (sp_impl_mat3_largest(g_) < 0.0625) {
-        holds_ = sp_impl_mat3_scale(g_).nan_bits == 0u;
+        holds_ = z_ == 0u;
     } else {
         holds_ = false;
     }
     if (holds_) {
         SpMat3Eigen stretch_ = sp_mat3_eigh(sp_impl_stretch(g_));
-        return sp_impl_small_strain(stretch_.v, stretch_.w, sp_impl_mat3_scale(g_).nan_bits);
+        strain_ = sp_impl_small_strain(stretch_.v, stretch_.w, z_);
+    } else {
+        strain_ = sp_mat3_log_strain(sp_impl_plus_identity(g_, 1.0, z_));
     }
-    return sp_mat3_log_strain(sp_impl_plus_identity(g_, 1.0, sp_impl_mat3_scale(g_).nan_bits));
+    return strain_;
 }
 
 mat3 sp_impl_derivative(uint f_, SpImplSpectrum spectrum_, mat3 d_, vec2 limits_) {
@@ -1501,8 +1512,10 @@ mat2 sp_mat2_log_strain(mat2 f_) {
 
 /// The same for f = I + g.
 mat2 sp_mat2_log_strain_of_displacement(mat2 g_) {
+    mat2 strain_ = mat2(vec2(0.0), vec2(0.0));
     bool holds_ = false;
     uint z_ = sp_impl_mat2_scale(g_).nan_bits;
+    strain_ = g_;
     if (sp_impl_mat3_largest(sp_impl_in_space(g_)) < 0.0625) {
         holds_ = z_ == 0u;
     } else {
@@ -1510,9 +1523,11 @@ mat2 sp_mat2_log_strain_of_displacement(mat2 g_) {
     }
     if (holds_) {
         SpMat2Eigen stretch_ = sp_mat2_eigh(sp_impl_in_plane(sp_impl_stretch(sp_impl_in_space(g_))));
-        return sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch_.v), stretch_.w.xyy, z_));
+        strain_ = sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch_.v), stretch_.w.xyy, z_));
+    } else {
+        strain_ = sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g_), 1.0, z_)));
     }
-    return sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g_), 1.0, z_)));
+    return strain_;
 }
 
 uint sp_impl_nan_bits(SpMat3Svd all_) {

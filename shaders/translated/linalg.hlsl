@@ -653,11 +653,12 @@ SpMat3Polar sp_impl_mat3_polar(float3x3 a_12, bool non_negative)
     float3x3 product_1 = mul(scaled_3, transpose(_e6));
     float3 diagonal_3 = (float3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
     float3 lower = float3(product_1[1].z, product_1[0].z, product_1[0].y);
-    float3 off_2 = (((lower + float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
+    const float3 _e36 = sp_impl_vec3_or(((lower + float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5), _e2.nan_bits);
+    float3 off_2 = (_e36 * _e2.undo);
     float3x3 p_7 = float3x3(float3(diagonal_3.x, off_2.zy), float3(off_2.z, diagonal_3.y, off_2.x), float3(off_2.yx, diagonal_3.z));
-    const float3x3 _e49 = sp_impl_mat3_or(_e6, _e2.nan_bits);
-    const float3x3 _e51 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    const SpMat3Polar spmat3polar = sp_impl_linalg_ConstructSpMat3Polar(_e49, _e51);
+    const float3x3 _e51 = sp_impl_mat3_or(_e6, _e2.nan_bits);
+    const float3x3 _e53 = sp_impl_mat3_or(p_7, _e2.nan_bits);
+    const SpMat3Polar spmat3polar = sp_impl_linalg_ConstructSpMat3Polar(_e51, _e53);
     return spmat3polar;
 }
 
@@ -1013,32 +1014,33 @@ float3x3 sp_mat3_pinv(float3x3 a_23, float rcond_2)
     result = _e8;
     const float _e11 = sp_impl_mat3_largest(_e6.c);
     float cofactor = max(_e11, SP_IMPL_TINY);
-    const float _e20 = sp_impl_mat3_largest(_e6.a);
-    bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < ((abs(_e6.det) / cofactor) * _e20));
-    const bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
-    if (!(_e23)) {
-        const SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
-        svd_3 = _e26;
-        float3 _e30 = svd_3.s;
-        const float3 _e31 = sp_impl_invert_values(_e30, rcond_2);
-        svd_3.s = _e31;
-        float _e34 = svd_3.s.z;
-        if (!((_e34 == 0.0))) {
-            const bool _e41 = sp_impl_is_regular(_e6, 0.0);
-            local_7 = !(_e41);
+    const float _e20 = sp_impl_or((abs(_e6.det) / cofactor), _e2.nan_bits);
+    const float _e22 = sp_impl_mat3_largest(_e6.a);
+    bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < (_e20 * _e22));
+    const bool _e25 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
+    if (!(_e25)) {
+        const SpMat3Svd _e28 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
+        svd_3 = _e28;
+        float3 _e32 = svd_3.s;
+        const float3 _e33 = sp_impl_invert_values(_e32, rcond_2);
+        svd_3.s = _e33;
+        float _e36 = svd_3.s.z;
+        if (!((_e36 == 0.0))) {
+            const bool _e43 = sp_impl_is_regular(_e6, 0.0);
+            local_7 = !(_e43);
         } else {
             local_7 = true;
         }
-        bool _e44 = local_7;
-        if (_e44) {
-            SpMat3Svd _e45 = svd_3;
-            const float3x3 _e46 = sp_mat3_recompose(_e45);
-            result = transpose(_e46);
+        bool _e46 = local_7;
+        if (_e46) {
+            SpMat3Svd _e47 = svd_3;
+            const float3x3 _e48 = sp_mat3_recompose(_e47);
+            result = transpose(_e48);
         }
     }
-    float3x3 _e48 = result;
-    const float3x3 _e52 = sp_impl_mat3_or(mul(_e2.apply, _e48), _e2.nan_bits);
-    return _e52;
+    float3x3 _e50 = result;
+    const float3x3 _e54 = sp_impl_mat3_or(mul(_e2.apply, _e50), _e2.nan_bits);
+    return _e54;
 }
 
 float3 sp_impl_pinned_scale(float3 v_17, float factor, uint z_7)
@@ -1488,11 +1490,11 @@ SpMat2Polar sp_impl_mat2_polar(float2x2 a_33, bool non_negative_1)
     const float2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
     const float2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
     float2x2 product_2 = mul(scaled_6, transpose(_e7));
-    float off_3 = ((product_2[0].y + product_2[1].x) * 0.5);
-    float2x2 p_8 = mul(_e2.undo, float2x2(float2(product_2[0].x, off_3), float2(off_3, product_2[1].y)));
-    const float2x2 _e27 = sp_impl_mat2_or(_e7, _e2.nan_bits);
-    const float2x2 _e29 = sp_impl_mat2_or(p_8, _e2.nan_bits);
-    const SpMat2Polar spmat2polar = sp_impl_linalg_ConstructSpMat2Polar(_e27, _e29);
+    const float _e18 = sp_impl_or(((product_2[0].y + product_2[1].x) * 0.5), _e2.nan_bits);
+    float2x2 p_8 = mul(_e2.undo, float2x2(float2(product_2[0].x, _e18), float2(_e18, product_2[1].y)));
+    const float2x2 _e29 = sp_impl_mat2_or(_e7, _e2.nan_bits);
+    const float2x2 _e31 = sp_impl_mat2_or(p_8, _e2.nan_bits);
+    const SpMat2Polar spmat2polar = sp_impl_linalg_ConstructSpMat2Polar(_e29, _e31);
     return spmat2polar;
 }
 
@@ -1973,83 +1975,89 @@ float3x3 sp_impl_of_values(float3x3 v_19, float3 w_2)
     return _e5;
 }
 
-float3x3 sp_impl_linalg_ZeroValuefloat3x3() {
-    return (float3x3)0;
-}
-
-float3x3 sp_impl_where_defined(uint f_2, float3 x_7, float3x3 result_2, uint z_31)
+float3x3 sp_impl_plus_identity(float3x3 m_14, float amount, uint z_31)
 {
-    bool local_16 = (bool)0;
-    bool local_17 = (bool)0;
-
-    if (f_2 == SP_IMPL_EXP) {
-        local_16 = (SP_IMPL_HIGHEST_POWER < x_7.z);
-    } else {
-        local_16 = false;
-    }
-    bool _e12 = local_16;
-    if (_e12) {
-        const float3x3 _e16 = sp_impl_mat3_or(sp_impl_linalg_ZeroValuefloat3x3(), (2139095040u | z_31));
-        return _e16;
-    }
-    float least_3 = ((f_2 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_7.z) : SP_IMPL_LEAST);
-    if (f_2 <= SP_IMPL_LOG) {
-        local_17 = (x_7.x < least_3);
-    } else {
-        local_17 = false;
-    }
-    bool _e32 = local_17;
-    const float3x3 _e34 = sp_impl_mat3_or(result_2, (_e32 ? 2143289344u : z_31));
-    return _e34;
-}
-
-float3x3 sp_impl_plus_identity(float3x3 m_14, float amount, uint z_32)
-{
-    const float3 _e12 = sp_impl_vec3_or((float3(m_14[0].x, m_14[1].y, m_14[2].z) + (amount).xxx), z_32);
+    const float3 _e12 = sp_impl_vec3_or((float3(m_14[0].x, m_14[1].y, m_14[2].z) + (amount).xxx), z_31);
     return float3x3(float3(_e12.x, m_14[0].yz), float3(m_14[1].x, _e12.y, m_14[1].z), float3(m_14[2].xy, _e12.z));
 }
 
-float sp_impl_value(uint f_3, float x_8, uint z_33)
+float sp_impl_value(uint f_2, float x_7, uint z_32)
 {
-    if (f_3 == SP_IMPL_SQRT) {
-        const float _e5 = sp_impl_any_root(x_8, z_33);
+    if (f_2 == SP_IMPL_SQRT) {
+        const float _e5 = sp_impl_any_root(x_7, z_32);
         return _e5;
     } else {
-        if (f_3 == SP_IMPL_INV_SQRT) {
-            const float _e11 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_33);
+        if (f_2 == SP_IMPL_INV_SQRT) {
+            const float _e11 = sp_impl_any_root(max(x_7, SP_IMPL_LEAST), z_32);
             const float _e12 = sp_impl_quotient(1.0, _e11);
             return _e12;
         } else {
-            if (f_3 == SP_IMPL_LOG) {
-                const float2 _e15 = sp_impl_log(x_8, z_33);
+            if (f_2 == SP_IMPL_LOG) {
+                const float2 _e15 = sp_impl_log(x_7, z_32);
                 return _e15.x;
             }
         }
     }
-    const float2 _e17 = sp_impl_exp(x_8, z_33);
+    const float2 _e17 = sp_impl_exp(x_7, z_32);
     return _e17.x;
+}
+
+float3x3 sp_impl_linalg_ZeroValuefloat3x3() {
+    return (float3x3)0;
+}
+
+float3x3 sp_impl_where_defined(uint f_3, float3 x_8, float3x3 result_2, uint z_33)
+{
+    bool local_16 = (bool)0;
+    float3x3 defined = (float3x3)0;
+    bool local_17 = (bool)0;
+
+    float least_3 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_8.z) : SP_IMPL_LEAST);
+    if (f_3 <= SP_IMPL_LOG) {
+        local_16 = (x_8.x < least_3);
+    } else {
+        local_16 = false;
+    }
+    bool _e19 = local_16;
+    const float3x3 _e21 = sp_impl_mat3_or(result_2, (_e19 ? 2143289344u : z_33));
+    defined = _e21;
+    if (f_3 == SP_IMPL_EXP) {
+        local_17 = (SP_IMPL_HIGHEST_POWER < x_8.z);
+    } else {
+        local_17 = false;
+    }
+    bool _e31 = local_17;
+    if (_e31) {
+        const float3x3 _e35 = sp_impl_mat3_or(sp_impl_linalg_ZeroValuefloat3x3(), (2139095040u | z_33));
+        defined = _e35;
+    }
+    float3x3 _e36 = defined;
+    return _e36;
 }
 
 float3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum)
 {
+    float3x3 result_3 = sp_impl_linalg_ZeroValuefloat3x3();
+
     uint z_79 = spectrum.z;
     const float3 _e7 = sp_impl_vec3_or((spectrum.offsets + (spectrum.shift).xxx), z_79);
     if (spectrum.is_shifted) {
-        const float3 _e14 = sp_impl_slopes(f_4, _e7, (spectrum.shift).xxx, spectrum.offsets, (0.0).xx, z_79);
-        const float3x3 _e16 = sp_impl_of_values(spectrum.v, _e14);
-        const float3x3 _e17 = sp_impl_mat3_or(_e16, z_79);
-        const float _e19 = sp_impl_value(f_4, spectrum.shift, z_79);
-        const float3x3 _e20 = sp_impl_plus_identity(_e17, _e19, z_79);
-        const float3x3 _e21 = sp_impl_where_defined(f_4, _e7, _e20, z_79);
-        return _e21;
+        const float3 _e16 = sp_impl_slopes(f_4, _e7, (spectrum.shift).xxx, spectrum.offsets, (0.0).xx, z_79);
+        const float3x3 _e18 = sp_impl_of_values(spectrum.v, _e16);
+        const float3x3 _e19 = sp_impl_mat3_or(_e18, z_79);
+        const float _e21 = sp_impl_value(f_4, spectrum.shift, z_79);
+        const float3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_79);
+        result_3 = _e22;
+    } else {
+        const float _e25 = sp_impl_value(f_4, _e7.x, z_79);
+        const float _e27 = sp_impl_value(f_4, _e7.y, z_79);
+        const float _e29 = sp_impl_value(f_4, _e7.z, z_79);
+        const float3x3 _e31 = sp_impl_of_values(spectrum.v, float3(_e25, _e27, _e29));
+        result_3 = _e31;
     }
-    const float _e23 = sp_impl_value(f_4, _e7.x, z_79);
-    const float _e25 = sp_impl_value(f_4, _e7.y, z_79);
-    const float _e27 = sp_impl_value(f_4, _e7.z, z_79);
-    float3 values_1 = float3(_e23, _e25, _e27);
-    const float3x3 _e30 = sp_impl_of_values(spectrum.v, values_1);
-    const float3x3 _e31 = sp_impl_where_defined(f_4, _e7, _e30, z_79);
-    return _e31;
+    float3x3 _e32 = result_3;
+    const float3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_79);
+    return _e33;
 }
 
 float3x3 sp_impl_symmetric_part(float3x3 m_15)
@@ -2131,21 +2139,23 @@ float3x3 sp_mat3_expm(float3x3 a_54)
 
 float3x3 sp_impl_clamp(float3x3 a_55, SpImplSpectrum spectrum_1, float low, float high)
 {
+    float3x3 result_4 = (float3x3)0;
     bool local_19 = (bool)0;
 
+    result_4 = a_55;
     if (low <= spectrum_1.offsets.x) {
         local_19 = (spectrum_1.offsets.z <= high);
     } else {
         local_19 = false;
     }
-    bool _e13 = local_19;
-    if (_e13) {
-        const float3x3 _e15 = sp_impl_mat3_or(a_55, spectrum_1.z);
-        return _e15;
+    bool _e14 = local_19;
+    if (!(_e14)) {
+        const float3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, (low).xxx), (high).xxx));
+        result_4 = _e22;
     }
-    const float3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, (low).xxx), (high).xxx));
-    const float3x3 _e24 = sp_impl_mat3_or(_e22, spectrum_1.z);
-    return _e24;
+    float3x3 _e23 = result_4;
+    const float3x3 _e25 = sp_impl_mat3_or(_e23, spectrum_1.z);
+    return _e25;
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
@@ -2195,42 +2205,46 @@ float3x3 sp_impl_small_strain(float3x3 v_21, float3 w_3, uint z_35)
 /// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
 float3x3 sp_mat3_log_strain_of_displacement(float3x3 g_1)
 {
+    float3x3 strain = (float3x3)0;
     bool local_20 = (bool)0;
 
-    const float _e1 = sp_impl_mat3_largest(g_1);
-    if (_e1 < 0.0625) {
-        const SpImplScale _e6 = sp_impl_mat3_scale(g_1);
-        local_20 = (_e6.nan_bits == 0u);
+    const SpImplScale _e1 = sp_impl_mat3_scale(g_1);
+    uint z_81 = _e1.nan_bits;
+    strain = g_1;
+    const float _e4 = sp_impl_mat3_largest(g_1);
+    if (_e4 < 0.0625) {
+        local_20 = (z_81 == 0u);
     } else {
         local_20 = false;
     }
-    bool _e11 = local_20;
-    if (_e11) {
-        const float3x3 _e12 = sp_impl_stretch(g_1);
-        const SpMat3Eigen _e13 = sp_mat3_eigh(_e12);
-        const SpImplScale _e16 = sp_impl_mat3_scale(g_1);
-        const float3x3 _e18 = sp_impl_small_strain(_e13.v, _e13.w, _e16.nan_bits);
-        return _e18;
+    bool _e12 = local_20;
+    if (_e12) {
+        const float3x3 _e13 = sp_impl_stretch(g_1);
+        const SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
+        const float3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_81);
+        strain = _e17;
+    } else {
+        const float3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_81);
+        const float3x3 _e20 = sp_mat3_log_strain(_e19);
+        strain = _e20;
     }
-    const SpImplScale _e20 = sp_impl_mat3_scale(g_1);
-    const float3x3 _e22 = sp_impl_plus_identity(g_1, 1.0, _e20.nan_bits);
-    const float3x3 _e23 = sp_mat3_log_strain(_e22);
-    return _e23;
+    float3x3 _e21 = strain;
+    return _e21;
 }
 
 float3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, float3x3 d_3, float2 limits_2)
 {
     const SpImplScale _e5 = sp_impl_mat3_scale(d_3);
-    uint z_81 = (spectrum_2.z | _e5.nan_bits);
-    const float3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + (spectrum_2.shift).xxx), z_81);
+    uint z_82 = (spectrum_2.z | _e5.nan_bits);
+    const float3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + (spectrum_2.shift).xxx), z_82);
     const float3x3 _e15 = sp_impl_symmetric_part(d_3);
     float3x3 m_27 = mul(spectrum_2.v, mul(_e15, transpose(spectrum_2.v)));
-    const float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, float3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_81);
-    const float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, float3(m_27[0].yz, m_27[1].z), limits_2, z_81);
+    const float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, float3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_82);
+    const float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, float3(m_27[0].yz, m_27[1].z), limits_2, z_82);
     const float3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     float3x3 change = mul(transpose(spectrum_2.v), mul(_e42, spectrum_2.v));
     const float3x3 _e47 = sp_impl_mirror_lower(change);
-    const float3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_81);
+    const float3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_82);
     return _e48;
 }
 
@@ -2299,20 +2313,20 @@ float3x3 sp_impl_in_space(float2x2 m_16)
 SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, float2x2 a_64)
 {
     const SpImplScale _e2 = sp_impl_mat2_scale(a_64);
-    uint z_82 = _e2.nan_bits;
+    uint z_83 = _e2.nan_bits;
     const float3x3 _e4 = sp_impl_in_space(a_64);
     const float3x3 _e5 = sp_impl_symmetric_part(_e4);
-    const float3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
-    const float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
+    const float3x3 _e6 = sp_impl_mat3_or(_e5, z_83);
+    const float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_83);
     const float2x2 _e11 = sp_impl_in_plane(_e10);
     const float3x3 _e12 = sp_impl_in_space(_e11);
     const bool _e15 = sp_impl_is_near(f_9, _e12, _e6[0].x);
     float shift_2 = (_e15 ? _e6[0].x : 0.0);
-    const float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_82);
+    const float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_83);
     const float2x2 _e22 = sp_impl_in_plane(_e21);
     const SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
     const float3x3 _e25 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e23));
-    const SpImplSpectrum spimplspectrum_1 = sp_impl_linalg_ConstructSpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_82);
+    const SpImplSpectrum spimplspectrum_1 = sp_impl_linalg_ConstructSpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_83);
     return spimplspectrum_1;
 }
 
@@ -2427,33 +2441,38 @@ float2x2 sp_mat2_log_strain(float2x2 f_10)
 /// The same for f = I + g.
 float2x2 sp_mat2_log_strain_of_displacement(float2x2 g_2)
 {
+    float2x2 strain_1 = (float2x2)0;
     bool local_21 = (bool)0;
 
     const SpImplScale _e1 = sp_impl_mat2_scale(g_2);
-    uint z_83 = _e1.nan_bits;
-    const float3x3 _e3 = sp_impl_in_space(g_2);
-    const float _e4 = sp_impl_mat3_largest(_e3);
-    if (_e4 < 0.0625) {
-        local_21 = (z_83 == 0u);
+    uint z_84 = _e1.nan_bits;
+    strain_1 = g_2;
+    const float3x3 _e4 = sp_impl_in_space(g_2);
+    const float _e5 = sp_impl_mat3_largest(_e4);
+    if (_e5 < 0.0625) {
+        local_21 = (z_84 == 0u);
     } else {
         local_21 = false;
     }
-    bool _e12 = local_21;
-    if (_e12) {
-        const float3x3 _e13 = sp_impl_in_space(g_2);
-        const float3x3 _e14 = sp_impl_stretch(_e13);
-        const float2x2 _e15 = sp_impl_in_plane(_e14);
-        const SpMat2Eigen _e16 = sp_mat2_eigh(_e15);
-        const float3x3 _e18 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e16));
-        const float3x3 _e21 = sp_impl_small_strain(_e18, _e16.w.xyy, z_83);
-        const float2x2 _e22 = sp_impl_in_plane(_e21);
-        return _e22;
+    bool _e13 = local_21;
+    if (_e13) {
+        const float3x3 _e14 = sp_impl_in_space(g_2);
+        const float3x3 _e15 = sp_impl_stretch(_e14);
+        const float2x2 _e16 = sp_impl_in_plane(_e15);
+        const SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
+        const float3x3 _e19 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e17));
+        const float3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_84);
+        const float2x2 _e23 = sp_impl_in_plane(_e22);
+        strain_1 = _e23;
+    } else {
+        const float3x3 _e24 = sp_impl_in_space(g_2);
+        const float3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_84);
+        const float2x2 _e27 = sp_impl_in_plane(_e26);
+        const float2x2 _e28 = sp_mat2_log_strain(_e27);
+        strain_1 = _e28;
     }
-    const float3x3 _e23 = sp_impl_in_space(g_2);
-    const float3x3 _e25 = sp_impl_plus_identity(_e23, 1.0, z_83);
-    const float2x2 _e26 = sp_impl_in_plane(_e25);
-    const float2x2 _e27 = sp_mat2_log_strain(_e26);
-    return _e27;
+    float2x2 _e29 = strain_1;
+    return _e29;
 }
 
 uint sp_impl_nan_bits(SpMat3Svd all_)
@@ -2518,24 +2537,24 @@ SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, float3x3 d_14)
 {
     const uint _e2 = sp_impl_nan_bits(svd_7);
     const SpImplScale _e3 = sp_impl_mat3_scale(d_14);
-    uint z_84 = (_e2 | _e3.nan_bits);
+    uint z_85 = (_e2 | _e3.nan_bits);
     float3x3 m_28 = mul(transpose(svd_7.vt), mul(d_14, transpose(svd_7.u)));
     const float3 _e12 = sp_impl_above(m_28);
     const float3 _e13 = sp_impl_below(m_28);
     float3 skew_1 = (_e12 - _e13);
     const float3 _e15 = sp_impl_above(m_28);
     const float3 _e16 = sp_impl_below(m_28);
-    const float3 _e19 = sp_impl_gap_shares(svd_7.s, z_84);
-    float3 off_4 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
+    const float3 _e19 = sp_impl_gap_shares(svd_7.s, z_85);
+    float3 off_3 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
     const float3 _e26 = sp_impl_diagonal(m_28);
-    const float3x3 _e27 = sp_impl_of_parts(_e26, off_4, off_4);
+    const float3x3 _e27 = sp_impl_of_parts(_e26, off_3, off_3);
     float3x3 p_9 = mul(svd_7.vt, mul(_e27, transpose(svd_7.vt)));
     const float3 _e33 = sp_impl_invert_pairs(svd_7.s);
     const float3x3 _e35 = sp_impl_skew((skew_1 * _e33));
     float3x3 r_6 = mul(svd_7.vt, mul(_e35, svd_7.u));
-    const float3x3 _e39 = sp_impl_mat3_or(r_6, z_84);
+    const float3x3 _e39 = sp_impl_mat3_or(r_6, z_85);
     const float3x3 _e40 = sp_impl_mirror_lower(p_9);
-    const float3x3 _e41 = sp_impl_mat3_or(_e40, z_84);
+    const float3x3 _e41 = sp_impl_mat3_or(_e40, z_85);
     const SpMat3Polar spmat3polar_3 = sp_impl_linalg_ConstructSpMat3Polar(_e39, _e41);
     return spmat3polar_3;
 }
@@ -2554,7 +2573,7 @@ float3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, float3x3 by_r, float3x3 by_p)
 {
     const uint _e3 = sp_impl_nan_bits(svd_8);
     const uint _e7 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(by_r, (0.0).xxx, by_p));
-    uint z_85 = (_e3 | _e7);
+    uint z_86 = (_e3 | _e7);
     float3x3 m_29 = mul(transpose(svd_8.vt), mul(by_r, transpose(svd_8.u)));
     float3x3 g_3 = mul(transpose(svd_8.vt), mul(by_p, svd_8.vt));
     const float3 _e20 = sp_impl_above(g_3);
@@ -2563,11 +2582,11 @@ float3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, float3x3 by_r, float3x3 by_p)
     const float3 _e25 = sp_impl_above(m_29);
     const float3 _e26 = sp_impl_below(m_29);
     const float3 _e29 = sp_impl_invert_pairs(svd_8.s);
-    const float3 _e32 = sp_impl_gap_shares(svd_8.s, z_85);
+    const float3 _e32 = sp_impl_gap_shares(svd_8.s, z_86);
     float3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
     const float3 _e36 = sp_impl_diagonal(g_3);
     const float3x3 _e39 = sp_impl_of_parts(_e36, (together + apart), (together - apart));
-    const float3x3 _e43 = sp_impl_mat3_or(mul(svd_8.vt, mul(_e39, svd_8.u)), z_85);
+    const float3x3 _e43 = sp_impl_mat3_or(mul(svd_8.vt, mul(_e39, svd_8.u)), z_86);
     return _e43;
 }
 
@@ -2610,7 +2629,7 @@ SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, float3x3 d_17)
 {
     const uint _e2 = sp_impl_nan_bits(svd_9);
     const SpImplScale _e3 = sp_impl_mat3_scale(d_17);
-    uint z_86 = (_e2 | _e3.nan_bits);
+    uint z_87 = (_e2 | _e3.nan_bits);
     float3x3 m_30 = mul(transpose(svd_9.vt), mul(d_17, transpose(svd_9.u)));
     const float3 _e12 = sp_impl_above(m_30);
     const float3 _e13 = sp_impl_below(m_30);
@@ -2624,10 +2643,10 @@ SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, float3x3 d_17)
     float3x3 u_1 = mul(_e28, svd_9.u);
     const float3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
     float3x3 vt_1 = mul(svd_9.vt, _e33);
-    const float3x3 _e36 = sp_impl_mat3_or(u_1, z_86);
+    const float3x3 _e36 = sp_impl_mat3_or(u_1, z_87);
     const float3 _e37 = sp_impl_diagonal(m_30);
-    const float3 _e38 = sp_impl_vec3_or(_e37, z_86);
-    const float3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
+    const float3 _e38 = sp_impl_vec3_or(_e37, z_87);
+    const float3x3 _e39 = sp_impl_mat3_or(vt_1, z_87);
     const SpMat3Svd spmat3svd_6 = sp_impl_linalg_ConstructSpMat3Svd(_e36, _e38, _e39);
     return spmat3svd_6;
 }
@@ -2698,14 +2717,14 @@ float3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_1)
     const float3 _e10 = sp_impl_column_sizes(by_1.v);
     const float3 _e11 = sp_impl_above_noise((_e6 - _e7), _e10);
     const float3 _e15 = sp_impl_invert_gaps(eigen_1.w);
-    float3 off_5 = ((0.5 * _e11) * _e15);
+    float3 off_4 = ((0.5 * _e11) * _e15);
     const uint _e21 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(eigen_1.v, eigen_1.w, by_1.v));
     const uint3 _e23 = sp_impl_exponents(by_1.w);
     const SpImplScale _e24 = sp_impl_scale(_e23);
-    uint z_87 = (_e21 | _e24.nan_bits);
-    const float3x3 _e29 = sp_impl_of_parts(by_1.w, off_5, off_5);
+    uint z_88 = (_e21 | _e24.nan_bits);
+    const float3x3 _e29 = sp_impl_of_parts(by_1.w, off_4, off_4);
     const float3x3 _e34 = sp_impl_mirror_lower(mul(transpose(eigen_1.v), mul(_e29, eigen_1.v)));
-    const float3x3 _e35 = sp_impl_mat3_or(_e34, z_87);
+    const float3x3 _e35 = sp_impl_mat3_or(_e34, z_88);
     return _e35;
 }
 

@@ -682,11 +682,12 @@ inline SpMat3Polar sp_impl_mat3_polar(
     metal::float3x3 product_1 = metal::transpose(_e6) * scaled_3;
     metal::float3 diagonal_3 = metal::float3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo;
     metal::float3 lower = metal::float3(product_1[1].z, product_1[0].z, product_1[0].y);
-    metal::float3 off_2 = ((lower + metal::float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo;
+    metal::float3 _e36 = sp_impl_vec3_or((lower + metal::float3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5, _e2.nan_bits);
+    metal::float3 off_2 = _e36 * _e2.undo;
     metal::float3x3 p_7 = metal::float3x3(metal::float3(diagonal_3.x, off_2.zy), metal::float3(off_2.z, diagonal_3.y, off_2.x), metal::float3(off_2.yx, diagonal_3.z));
-    metal::float3x3 _e49 = sp_impl_mat3_or(_e6, _e2.nan_bits);
-    metal::float3x3 _e51 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    return SpMat3Polar {_e49, _e51};
+    metal::float3x3 _e51 = sp_impl_mat3_or(_e6, _e2.nan_bits);
+    metal::float3x3 _e53 = sp_impl_mat3_or(p_7, _e2.nan_bits);
+    return SpMat3Polar {_e51, _e53};
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
@@ -1044,32 +1045,33 @@ inline metal::float3x3 sp_mat3_pinv(
     result = _e8;
     float _e11 = sp_impl_mat3_largest(_e6.c);
     float cofactor = metal::max(_e11, SP_IMPL_TINY);
-    float _e20 = sp_impl_mat3_largest(_e6.a);
-    bool is_no_projector_1 = (cofactor * SP_IMPL_NOISE) < ((metal::abs(_e6.det) / cofactor) * _e20);
-    bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
-    if (!(_e23)) {
-        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
-        svd_3 = _e26;
-        metal::float3 _e30 = svd_3.s;
-        metal::float3 _e31 = sp_impl_invert_values(_e30, rcond_2);
-        svd_3.s = _e31;
-        float _e34 = svd_3.s.z;
-        if (!((_e34 == 0.0))) {
-            bool _e41 = sp_impl_is_regular(_e6, 0.0);
-            local_7 = !(_e41);
+    float _e20 = sp_impl_or(metal::abs(_e6.det) / cofactor, _e2.nan_bits);
+    float _e22 = sp_impl_mat3_largest(_e6.a);
+    bool is_no_projector_1 = (cofactor * SP_IMPL_NOISE) < (_e20 * _e22);
+    bool _e25 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
+    if (!(_e25)) {
+        SpMat3Svd _e28 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
+        svd_3 = _e28;
+        metal::float3 _e32 = svd_3.s;
+        metal::float3 _e33 = sp_impl_invert_values(_e32, rcond_2);
+        svd_3.s = _e33;
+        float _e36 = svd_3.s.z;
+        if (!((_e36 == 0.0))) {
+            bool _e43 = sp_impl_is_regular(_e6, 0.0);
+            local_7 = !(_e43);
         } else {
             local_7 = true;
         }
-        bool _e44 = local_7;
-        if (_e44) {
-            SpMat3Svd _e45 = svd_3;
-            metal::float3x3 _e46 = sp_mat3_recompose(_e45);
-            result = metal::transpose(_e46);
+        bool _e46 = local_7;
+        if (_e46) {
+            SpMat3Svd _e47 = svd_3;
+            metal::float3x3 _e48 = sp_mat3_recompose(_e47);
+            result = metal::transpose(_e48);
         }
     }
-    metal::float3x3 _e48 = result;
-    metal::float3x3 _e52 = sp_impl_mat3_or(_e48 * _e2.apply, _e2.nan_bits);
-    return _e52;
+    metal::float3x3 _e50 = result;
+    metal::float3x3 _e54 = sp_impl_mat3_or(_e50 * _e2.apply, _e2.nan_bits);
+    return _e54;
 }
 
 inline metal::float3 sp_impl_pinned_scale(
@@ -1492,11 +1494,11 @@ inline SpMat2Polar sp_impl_mat2_polar(
     metal::float2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
     metal::float2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
     metal::float2x2 product_2 = metal::transpose(_e7) * scaled_6;
-    float off_3 = (product_2[0].y + product_2[1].x) * 0.5;
-    metal::float2x2 p_8 = metal::float2x2(metal::float2(product_2[0].x, off_3), metal::float2(off_3, product_2[1].y)) * _e2.undo;
-    metal::float2x2 _e27 = sp_impl_mat2_or(_e7, _e2.nan_bits);
-    metal::float2x2 _e29 = sp_impl_mat2_or(p_8, _e2.nan_bits);
-    return SpMat2Polar {_e27, _e29};
+    float _e18 = sp_impl_or((product_2[0].y + product_2[1].x) * 0.5, _e2.nan_bits);
+    metal::float2x2 p_8 = metal::float2x2(metal::float2(product_2[0].x, _e18), metal::float2(_e18, product_2[1].y)) * _e2.undo;
+    metal::float2x2 _e29 = sp_impl_mat2_or(_e7, _e2.nan_bits);
+    metal::float2x2 _e31 = sp_impl_mat2_or(p_8, _e2.nan_bits);
+    return SpMat2Polar {_e29, _e31};
 }
 
 /// The signed polar decomposition.
@@ -1971,90 +1973,95 @@ inline metal::float3x3 sp_impl_of_values(
     return _e5;
 }
 
-inline metal::float3x3 sp_impl_where_defined(
-    uint f_2,
-    metal::float3 x_7,
-    metal::float3x3 result_2,
-    uint z_31
-) {
-    bool local_16 = {};
-    bool local_17 = {};
-    if (f_2 == SP_IMPL_EXP) {
-        local_16 = SP_IMPL_HIGHEST_POWER < x_7.z;
-    } else {
-        local_16 = false;
-    }
-    bool _e12 = local_16;
-    if (_e12) {
-        metal::float3x3 _e16 = sp_impl_mat3_or(metal::float3x3 {}, 2139095040u | z_31);
-        return _e16;
-    }
-    float least_3 = (f_2 == SP_IMPL_SQRT) ? (-0.0000009536743 * x_7.z) : SP_IMPL_LEAST;
-    if (f_2 <= SP_IMPL_LOG) {
-        local_17 = x_7.x < least_3;
-    } else {
-        local_17 = false;
-    }
-    bool _e32 = local_17;
-    metal::float3x3 _e34 = sp_impl_mat3_or(result_2, _e32 ? 2143289344u : z_31);
-    return _e34;
-}
-
 inline metal::float3x3 sp_impl_plus_identity(
     metal::float3x3 m_14,
     float amount,
-    uint z_32
+    uint z_31
 ) {
-    metal::float3 _e12 = sp_impl_vec3_or(metal::float3(m_14[0].x, m_14[1].y, m_14[2].z) + metal::float3(amount), z_32);
+    metal::float3 _e12 = sp_impl_vec3_or(metal::float3(m_14[0].x, m_14[1].y, m_14[2].z) + metal::float3(amount), z_31);
     return metal::float3x3(metal::float3(_e12.x, m_14[0].yz), metal::float3(m_14[1].x, _e12.y, m_14[1].z), metal::float3(m_14[2].xy, _e12.z));
 }
 
 inline float sp_impl_value(
-    uint f_3,
-    float x_8,
-    uint z_33
+    uint f_2,
+    float x_7,
+    uint z_32
 ) {
-    if (f_3 == SP_IMPL_SQRT) {
-        float _e5 = sp_impl_any_root(x_8, z_33);
+    if (f_2 == SP_IMPL_SQRT) {
+        float _e5 = sp_impl_any_root(x_7, z_32);
         return _e5;
     } else {
-        if (f_3 == SP_IMPL_INV_SQRT) {
-            float _e11 = sp_impl_any_root(metal::max(x_8, SP_IMPL_LEAST), z_33);
+        if (f_2 == SP_IMPL_INV_SQRT) {
+            float _e11 = sp_impl_any_root(metal::max(x_7, SP_IMPL_LEAST), z_32);
             float _e12 = sp_impl_quotient(1.0, _e11);
             return _e12;
         } else {
-            if (f_3 == SP_IMPL_LOG) {
-                metal::float2 _e15 = sp_impl_log(x_8, z_33);
+            if (f_2 == SP_IMPL_LOG) {
+                metal::float2 _e15 = sp_impl_log(x_7, z_32);
                 return _e15.x;
             }
         }
     }
-    metal::float2 _e17 = sp_impl_exp(x_8, z_33);
+    metal::float2 _e17 = sp_impl_exp(x_7, z_32);
     return _e17.x;
+}
+
+inline metal::float3x3 sp_impl_where_defined(
+    uint f_3,
+    metal::float3 x_8,
+    metal::float3x3 result_2,
+    uint z_33
+) {
+    bool local_16 = {};
+    metal::float3x3 defined = {};
+    bool local_17 = {};
+    float least_3 = (f_3 == SP_IMPL_SQRT) ? (-0.0000009536743 * x_8.z) : SP_IMPL_LEAST;
+    if (f_3 <= SP_IMPL_LOG) {
+        local_16 = x_8.x < least_3;
+    } else {
+        local_16 = false;
+    }
+    bool _e19 = local_16;
+    metal::float3x3 _e21 = sp_impl_mat3_or(result_2, _e19 ? 2143289344u : z_33);
+    defined = _e21;
+    if (f_3 == SP_IMPL_EXP) {
+        local_17 = SP_IMPL_HIGHEST_POWER < x_8.z;
+    } else {
+        local_17 = false;
+    }
+    bool _e31 = local_17;
+    if (_e31) {
+        metal::float3x3 _e35 = sp_impl_mat3_or(metal::float3x3 {}, 2139095040u | z_33);
+        defined = _e35;
+    }
+    metal::float3x3 _e36 = defined;
+    return _e36;
 }
 
 inline metal::float3x3 sp_impl_function(
     uint f_4,
     SpImplSpectrum spectrum
 ) {
+    metal::float3x3 result_3 = metal::float3x3 {};
     uint z_79 = spectrum.z;
     metal::float3 _e7 = sp_impl_vec3_or(spectrum.offsets + metal::float3(spectrum.shift), z_79);
     if (spectrum.is_shifted) {
-        metal::float3 _e14 = sp_impl_slopes(f_4, _e7, metal::float3(spectrum.shift), spectrum.offsets, metal::float2(0.0), z_79);
-        metal::float3x3 _e16 = sp_impl_of_values(spectrum.v, _e14);
-        metal::float3x3 _e17 = sp_impl_mat3_or(_e16, z_79);
-        float _e19 = sp_impl_value(f_4, spectrum.shift, z_79);
-        metal::float3x3 _e20 = sp_impl_plus_identity(_e17, _e19, z_79);
-        metal::float3x3 _e21 = sp_impl_where_defined(f_4, _e7, _e20, z_79);
-        return _e21;
+        metal::float3 _e16 = sp_impl_slopes(f_4, _e7, metal::float3(spectrum.shift), spectrum.offsets, metal::float2(0.0), z_79);
+        metal::float3x3 _e18 = sp_impl_of_values(spectrum.v, _e16);
+        metal::float3x3 _e19 = sp_impl_mat3_or(_e18, z_79);
+        float _e21 = sp_impl_value(f_4, spectrum.shift, z_79);
+        metal::float3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_79);
+        result_3 = _e22;
+    } else {
+        float _e25 = sp_impl_value(f_4, _e7.x, z_79);
+        float _e27 = sp_impl_value(f_4, _e7.y, z_79);
+        float _e29 = sp_impl_value(f_4, _e7.z, z_79);
+        metal::float3x3 _e31 = sp_impl_of_values(spectrum.v, metal::float3(_e25, _e27, _e29));
+        result_3 = _e31;
     }
-    float _e23 = sp_impl_value(f_4, _e7.x, z_79);
-    float _e25 = sp_impl_value(f_4, _e7.y, z_79);
-    float _e27 = sp_impl_value(f_4, _e7.z, z_79);
-    metal::float3 values_1 = metal::float3(_e23, _e25, _e27);
-    metal::float3x3 _e30 = sp_impl_of_values(spectrum.v, values_1);
-    metal::float3x3 _e31 = sp_impl_where_defined(f_4, _e7, _e30, z_79);
-    return _e31;
+    metal::float3x3 _e32 = result_3;
+    metal::float3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_79);
+    return _e33;
 }
 
 inline metal::float3x3 sp_impl_symmetric_part(
@@ -2138,20 +2145,22 @@ inline metal::float3x3 sp_impl_clamp(
     float low,
     float high
 ) {
+    metal::float3x3 result_4 = {};
     bool local_19 = {};
+    result_4 = a_55;
     if (low <= spectrum_1.offsets[0]) {
         local_19 = spectrum_1.offsets[2] <= high;
     } else {
         local_19 = false;
     }
-    bool _e13 = local_19;
-    if (_e13) {
-        metal::float3x3 _e15 = sp_impl_mat3_or(a_55, spectrum_1.z);
-        return _e15;
+    bool _e14 = local_19;
+    if (!(_e14)) {
+        metal::float3x3 _e22 = sp_impl_of_values(spectrum_1.v, metal::min(metal::max(spectrum_1.offsets, metal::float3(low)), metal::float3(high)));
+        result_4 = _e22;
     }
-    metal::float3x3 _e22 = sp_impl_of_values(spectrum_1.v, metal::min(metal::max(spectrum_1.offsets, metal::float3(low)), metal::float3(high)));
-    metal::float3x3 _e24 = sp_impl_mat3_or(_e22, spectrum_1.z);
-    return _e24;
+    metal::float3x3 _e23 = result_4;
+    metal::float3x3 _e25 = sp_impl_mat3_or(_e23, spectrum_1.z);
+    return _e25;
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
@@ -2213,26 +2222,30 @@ inline metal::float3x3 sp_impl_small_strain(
 inline metal::float3x3 sp_mat3_log_strain_of_displacement(
     metal::float3x3 g_1
 ) {
+    metal::float3x3 strain = {};
     bool local_20 = {};
-    float _e1 = sp_impl_mat3_largest(g_1);
-    if (_e1 < 0.0625) {
-        SpImplScale _e6 = sp_impl_mat3_scale(g_1);
-        local_20 = _e6.nan_bits == 0u;
+    SpImplScale _e1 = sp_impl_mat3_scale(g_1);
+    uint z_81 = _e1.nan_bits;
+    strain = g_1;
+    float _e4 = sp_impl_mat3_largest(g_1);
+    if (_e4 < 0.0625) {
+        local_20 = z_81 == 0u;
     } else {
         local_20 = false;
     }
-    bool _e11 = local_20;
-    if (_e11) {
-        metal::float3x3 _e12 = sp_impl_stretch(g_1);
-        SpMat3Eigen _e13 = sp_mat3_eigh(_e12);
-        SpImplScale _e16 = sp_impl_mat3_scale(g_1);
-        metal::float3x3 _e18 = sp_impl_small_strain(_e13.v, _e13.w, _e16.nan_bits);
-        return _e18;
+    bool _e12 = local_20;
+    if (_e12) {
+        metal::float3x3 _e13 = sp_impl_stretch(g_1);
+        SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
+        metal::float3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_81);
+        strain = _e17;
+    } else {
+        metal::float3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_81);
+        metal::float3x3 _e20 = sp_mat3_log_strain(_e19);
+        strain = _e20;
     }
-    SpImplScale _e20 = sp_impl_mat3_scale(g_1);
-    metal::float3x3 _e22 = sp_impl_plus_identity(g_1, 1.0, _e20.nan_bits);
-    metal::float3x3 _e23 = sp_mat3_log_strain(_e22);
-    return _e23;
+    metal::float3x3 _e21 = strain;
+    return _e21;
 }
 
 inline metal::float3x3 sp_impl_derivative(
@@ -2242,16 +2255,16 @@ inline metal::float3x3 sp_impl_derivative(
     metal::float2 limits_2
 ) {
     SpImplScale _e5 = sp_impl_mat3_scale(d_3);
-    uint z_81 = spectrum_2.z | _e5.nan_bits;
-    metal::float3 _e12 = sp_impl_vec3_or(spectrum_2.offsets + metal::float3(spectrum_2.shift), z_81);
+    uint z_82 = spectrum_2.z | _e5.nan_bits;
+    metal::float3 _e12 = sp_impl_vec3_or(spectrum_2.offsets + metal::float3(spectrum_2.shift), z_82);
     metal::float3x3 _e15 = sp_impl_symmetric_part(d_3);
     metal::float3x3 m_27 = (metal::transpose(spectrum_2.v) * _e15) * spectrum_2.v;
-    metal::float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, metal::float3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_81);
-    metal::float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, metal::float3(m_27[0].yz, m_27[1].z), limits_2, z_81);
+    metal::float3 _e26 = sp_impl_slopes(f_8, _e12, _e12, metal::float3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_82);
+    metal::float3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, metal::float3(m_27[0].yz, m_27[1].z), limits_2, z_82);
     metal::float3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     metal::float3x3 change = (spectrum_2.v * _e42) * metal::transpose(spectrum_2.v);
     metal::float3x3 _e47 = sp_impl_mirror_lower(change);
-    metal::float3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_81);
+    metal::float3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_82);
     return _e48;
 }
 
@@ -2337,20 +2350,20 @@ inline SpImplSpectrum sp_impl_mat2_spectrum(
     metal::float2x2 a_64
 ) {
     SpImplScale _e2 = sp_impl_mat2_scale(a_64);
-    uint z_82 = _e2.nan_bits;
+    uint z_83 = _e2.nan_bits;
     metal::float3x3 _e4 = sp_impl_in_space(a_64);
     metal::float3x3 _e5 = sp_impl_symmetric_part(_e4);
-    metal::float3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
-    metal::float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
+    metal::float3x3 _e6 = sp_impl_mat3_or(_e5, z_83);
+    metal::float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_83);
     metal::float2x2 _e11 = sp_impl_in_plane(_e10);
     metal::float3x3 _e12 = sp_impl_in_space(_e11);
     bool _e15 = sp_impl_is_near(f_9, _e12, _e6[0].x);
     float shift_2 = _e15 ? _e6[0].x : 0.0;
-    metal::float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_82);
+    metal::float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_83);
     metal::float2x2 _e22 = sp_impl_in_plane(_e21);
     SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
     metal::float3x3 _e25 = sp_impl_in_space(_e23.v);
-    return SpImplSpectrum {_e25, _e23.w.xyy, shift_2, _e15, {}, z_82};
+    return SpImplSpectrum {_e25, _e23.w.xyy, shift_2, _e15, {}, z_83};
 }
 
 /// The square root.
@@ -2485,32 +2498,37 @@ inline metal::float2x2 sp_mat2_log_strain(
 inline metal::float2x2 sp_mat2_log_strain_of_displacement(
     metal::float2x2 g_2
 ) {
+    metal::float2x2 strain_1 = {};
     bool local_21 = {};
     SpImplScale _e1 = sp_impl_mat2_scale(g_2);
-    uint z_83 = _e1.nan_bits;
-    metal::float3x3 _e3 = sp_impl_in_space(g_2);
-    float _e4 = sp_impl_mat3_largest(_e3);
-    if (_e4 < 0.0625) {
-        local_21 = z_83 == 0u;
+    uint z_84 = _e1.nan_bits;
+    strain_1 = g_2;
+    metal::float3x3 _e4 = sp_impl_in_space(g_2);
+    float _e5 = sp_impl_mat3_largest(_e4);
+    if (_e5 < 0.0625) {
+        local_21 = z_84 == 0u;
     } else {
         local_21 = false;
     }
-    bool _e12 = local_21;
-    if (_e12) {
-        metal::float3x3 _e13 = sp_impl_in_space(g_2);
-        metal::float3x3 _e14 = sp_impl_stretch(_e13);
-        metal::float2x2 _e15 = sp_impl_in_plane(_e14);
-        SpMat2Eigen _e16 = sp_mat2_eigh(_e15);
-        metal::float3x3 _e18 = sp_impl_in_space(_e16.v);
-        metal::float3x3 _e21 = sp_impl_small_strain(_e18, _e16.w.xyy, z_83);
-        metal::float2x2 _e22 = sp_impl_in_plane(_e21);
-        return _e22;
+    bool _e13 = local_21;
+    if (_e13) {
+        metal::float3x3 _e14 = sp_impl_in_space(g_2);
+        metal::float3x3 _e15 = sp_impl_stretch(_e14);
+        metal::float2x2 _e16 = sp_impl_in_plane(_e15);
+        SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
+        metal::float3x3 _e19 = sp_impl_in_space(_e17.v);
+        metal::float3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_84);
+        metal::float2x2 _e23 = sp_impl_in_plane(_e22);
+        strain_1 = _e23;
+    } else {
+        metal::float3x3 _e24 = sp_impl_in_space(g_2);
+        metal::float3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_84);
+        metal::float2x2 _e27 = sp_impl_in_plane(_e26);
+        metal::float2x2 _e28 = sp_mat2_log_strain(_e27);
+        strain_1 = _e28;
     }
-    metal::float3x3 _e23 = sp_impl_in_space(g_2);
-    metal::float3x3 _e25 = sp_impl_plus_identity(_e23, 1.0, z_83);
-    metal::float2x2 _e26 = sp_impl_in_plane(_e25);
-    metal::float2x2 _e27 = sp_mat2_log_strain(_e26);
-    return _e27;
+    metal::float2x2 _e29 = strain_1;
+    return _e29;
 }
 
 inline uint sp_impl_nan_bits(
@@ -2590,24 +2608,24 @@ inline SpMat3Polar sp_impl_polar_derivative(
 ) {
     uint _e2 = sp_impl_nan_bits(svd_7);
     SpImplScale _e3 = sp_impl_mat3_scale(d_14);
-    uint z_84 = _e2 | _e3.nan_bits;
+    uint z_85 = _e2 | _e3.nan_bits;
     metal::float3x3 m_28 = (metal::transpose(svd_7.u) * d_14) * metal::transpose(svd_7.vt);
     metal::float3 _e12 = sp_impl_above(m_28);
     metal::float3 _e13 = sp_impl_below(m_28);
     metal::float3 skew_1 = _e12 - _e13;
     metal::float3 _e15 = sp_impl_above(m_28);
     metal::float3 _e16 = sp_impl_below(m_28);
-    metal::float3 _e19 = sp_impl_gap_shares(svd_7.s, z_84);
-    metal::float3 off_4 = 0.5 * ((_e15 + _e16) - (skew_1 * _e19));
+    metal::float3 _e19 = sp_impl_gap_shares(svd_7.s, z_85);
+    metal::float3 off_3 = 0.5 * ((_e15 + _e16) - (skew_1 * _e19));
     metal::float3 _e26 = sp_impl_diagonal(m_28);
-    metal::float3x3 _e27 = sp_impl_of_parts(_e26, off_4, off_4);
+    metal::float3x3 _e27 = sp_impl_of_parts(_e26, off_3, off_3);
     metal::float3x3 p_9 = (metal::transpose(svd_7.vt) * _e27) * svd_7.vt;
     metal::float3 _e33 = sp_impl_invert_pairs(svd_7.s);
     metal::float3x3 _e35 = sp_impl_skew(skew_1 * _e33);
     metal::float3x3 r_6 = (svd_7.u * _e35) * svd_7.vt;
-    metal::float3x3 _e39 = sp_impl_mat3_or(r_6, z_84);
+    metal::float3x3 _e39 = sp_impl_mat3_or(r_6, z_85);
     metal::float3x3 _e40 = sp_impl_mirror_lower(p_9);
-    metal::float3x3 _e41 = sp_impl_mat3_or(_e40, z_84);
+    metal::float3x3 _e41 = sp_impl_mat3_or(_e40, z_85);
     return SpMat3Polar {_e39, _e41};
 }
 
@@ -2629,7 +2647,7 @@ inline metal::float3x3 sp_impl_polar_gradient(
 ) {
     uint _e3 = sp_impl_nan_bits(svd_8);
     uint _e7 = sp_impl_nan_bits(SpMat3Svd {by_r, metal::float3(0.0), by_p});
-    uint z_85 = _e3 | _e7;
+    uint z_86 = _e3 | _e7;
     metal::float3x3 m_29 = (metal::transpose(svd_8.u) * by_r) * metal::transpose(svd_8.vt);
     metal::float3x3 g_3 = (svd_8.vt * by_p) * metal::transpose(svd_8.vt);
     metal::float3 _e20 = sp_impl_above(g_3);
@@ -2638,11 +2656,11 @@ inline metal::float3x3 sp_impl_polar_gradient(
     metal::float3 _e25 = sp_impl_above(m_29);
     metal::float3 _e26 = sp_impl_below(m_29);
     metal::float3 _e29 = sp_impl_invert_pairs(svd_8.s);
-    metal::float3 _e32 = sp_impl_gap_shares(svd_8.s, z_85);
+    metal::float3 _e32 = sp_impl_gap_shares(svd_8.s, z_86);
     metal::float3 apart = ((_e25 - _e26) * _e29) - (together * _e32);
     metal::float3 _e36 = sp_impl_diagonal(g_3);
     metal::float3x3 _e39 = sp_impl_of_parts(_e36, together + apart, together - apart);
-    metal::float3x3 _e43 = sp_impl_mat3_or((svd_8.u * _e39) * svd_8.vt, z_85);
+    metal::float3x3 _e43 = sp_impl_mat3_or((svd_8.u * _e39) * svd_8.vt, z_86);
     return _e43;
 }
 
@@ -2695,7 +2713,7 @@ inline SpMat3Svd sp_mat3_svd_derivative(
 ) {
     uint _e2 = sp_impl_nan_bits(svd_9);
     SpImplScale _e3 = sp_impl_mat3_scale(d_17);
-    uint z_86 = _e2 | _e3.nan_bits;
+    uint z_87 = _e2 | _e3.nan_bits;
     metal::float3x3 m_30 = (metal::transpose(svd_9.u) * d_17) * metal::transpose(svd_9.vt);
     metal::float3 _e12 = sp_impl_above(m_30);
     metal::float3 _e13 = sp_impl_below(m_30);
@@ -2709,10 +2727,10 @@ inline SpMat3Svd sp_mat3_svd_derivative(
     metal::float3x3 u_1 = svd_9.u * _e28;
     metal::float3x3 _e33 = sp_impl_skew(0.5 * (apart_1 - together_1));
     metal::float3x3 vt_1 = _e33 * svd_9.vt;
-    metal::float3x3 _e36 = sp_impl_mat3_or(u_1, z_86);
+    metal::float3x3 _e36 = sp_impl_mat3_or(u_1, z_87);
     metal::float3 _e37 = sp_impl_diagonal(m_30);
-    metal::float3 _e38 = sp_impl_vec3_or(_e37, z_86);
-    metal::float3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
+    metal::float3 _e38 = sp_impl_vec3_or(_e37, z_87);
+    metal::float3x3 _e39 = sp_impl_mat3_or(vt_1, z_87);
     return SpMat3Svd {_e36, _e38, _e39};
 }
 
@@ -2790,14 +2808,14 @@ inline metal::float3x3 sp_mat3_eigh_gradient(
     metal::float3 _e10 = sp_impl_column_sizes(by_1.v);
     metal::float3 _e11 = sp_impl_above_noise(_e6 - _e7, _e10);
     metal::float3 _e15 = sp_impl_invert_gaps(eigen_1.w);
-    metal::float3 off_5 = (0.5 * _e11) * _e15;
+    metal::float3 off_4 = (0.5 * _e11) * _e15;
     uint _e21 = sp_impl_nan_bits(SpMat3Svd {eigen_1.v, eigen_1.w, by_1.v});
     metal::uint3 _e23 = sp_impl_exponents(by_1.w);
     SpImplScale _e24 = sp_impl_scale(_e23);
-    uint z_87 = _e21 | _e24.nan_bits;
-    metal::float3x3 _e29 = sp_impl_of_parts(by_1.w, off_5, off_5);
+    uint z_88 = _e21 | _e24.nan_bits;
+    metal::float3x3 _e29 = sp_impl_of_parts(by_1.w, off_4, off_4);
     metal::float3x3 _e34 = sp_impl_mirror_lower((eigen_1.v * _e29) * metal::transpose(eigen_1.v));
-    metal::float3x3 _e35 = sp_impl_mat3_or(_e34, z_87);
+    metal::float3x3 _e35 = sp_impl_mat3_or(_e34, z_88);
     return _e35;
 }
 

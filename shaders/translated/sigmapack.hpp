@@ -788,7 +788,7 @@ SIGMAPACK_FUNCTION Mat3Polar impl_mat3_polar(mat3 a, bool non_negative) {
     mat3 product = wgsl::transpose(r) * scaled;
     vec3 diagonal = vec3{product[0].x, product[1].y, product[2].z} * scale.undo;
     vec3 lower = vec3{product[1].z, product[0].z, product[0].y};
-    vec3 off = ((lower + vec3{product[2].y, product[2].x, product[1].x}) * 0.5f) * scale.undo;
+    vec3 off = impl_vec3_or((lower + vec3{product[2].y, product[2].x, product[1].x}) * 0.5f, scale.nan_bits) * scale.undo;
     mat3 p = mat3{wgsl::join<vec3>(diagonal.x, wgsl::pick<2, 1>(off)), vec3{off.z, diagonal.y, off.x}, wgsl::join<vec3>(wgsl::pick<1, 0>(off), diagonal.z)};
     return Mat3Polar{impl_mat3_or(r, scale.nan_bits), impl_mat3_or(p, scale.nan_bits)};
 }
@@ -1013,7 +1013,7 @@ SIGMAPACK_FUNCTION mat3 pinv(mat3 a, float rcond) {
     ImplCofactors exact = impl_mat3_cofactors(scaled, scale.nan_bits);
     result = impl_inverse(exact, scale.nan_bits);
     float cofactor = wgsl::maximum(impl_mat3_largest(exact.c), IMPL_TINY);
-    bool is_no_projector = (cofactor * IMPL_NOISE) < ((wgsl::abs(exact.det) / cofactor) * impl_mat3_largest(exact.a));
+    bool is_no_projector = (cofactor * IMPL_NOISE) < (impl_or(wgsl::abs(exact.det) / cofactor, scale.nan_bits) * impl_mat3_largest(exact.a));
     if (!impl_is_inverted(exact, rcond, is_no_projector)) {
         svd = impl_mat3_mended_factors(scaled, scale.nan_bits);
         svd.s = impl_invert_values(svd.s, rcond);
@@ -1254,7 +1254,7 @@ SIGMAPACK_FUNCTION Mat2Polar impl_mat2_polar(mat2 a, bool non_negative) {
     mat2 scaled = a * scale.apply;
     mat2 r = impl_mat2_rotation(impl_mat2_or(scaled, scale.nan_bits), non_negative);
     mat2 product = wgsl::transpose(r) * scaled;
-    float off = (product[0].y + product[1].x) * 0.5f;
+    float off = impl_or((product[0].y + product[1].x) * 0.5f, scale.nan_bits);
     mat2 p = mat2{vec2{product[0].x, off}, vec2{off, product[1].y}} * scale.undo;
     return Mat2Polar{impl_mat2_or(r, scale.nan_bits), impl_mat2_or(p, scale.nan_bits)};
 }
@@ -1546,26 +1546,6 @@ SIGMAPACK_FUNCTION mat3 impl_of_values(mat3 v, vec3 w) {
     return impl_mirror_lower(impl_scale_columns(v, w) * wgsl::transpose(v));
 }
 
-SIGMAPACK_FUNCTION mat3 impl_where_defined(unsigned f, vec3 x, mat3 result, unsigned z) {
-    bool holds = false;
-    bool holds2 = false;
-    if (f == IMPL_EXP) {
-        holds = IMPL_HIGHEST_POWER < x.z;
-    } else {
-        holds = false;
-    }
-    if (holds) {
-        return impl_mat3_or(mat3{wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)}, 0x7f800000u | z);
-    }
-    float least = (f == IMPL_SQRT) ? ((-9.536743e-7f) * x.z) : IMPL_LEAST;
-    if (f <= IMPL_LOG) {
-        holds2 = x.x < least;
-    } else {
-        holds2 = false;
-    }
-    return impl_mat3_or(result, holds2 ? 0x7fc00000u : z);
-}
-
 SIGMAPACK_FUNCTION mat3 impl_plus_identity(mat3 m, float amount, unsigned z) {
     vec3 sum = impl_vec3_or(vec3{m[0].x, m[1].y, m[2].z} + wgsl::splat<3>(amount), z);
     return mat3{wgsl::join<vec3>(sum.x, wgsl::pick<1, 2>(m[0])), vec3{m[1].x, sum.y, m[1].z}, wgsl::join<vec3>(wgsl::pick<0, 1>(m[2]), sum.z)};
@@ -1586,16 +1566,40 @@ SIGMAPACK_FUNCTION float impl_value(unsigned f, float x, unsigned z) {
     return impl_exp(x, z).x;
 }
 
+SIGMAPACK_FUNCTION mat3 impl_where_defined(unsigned f, vec3 x, mat3 result, unsigned z) {
+    bool holds = false;
+    mat3 defined = mat3{wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)};
+    bool holds2 = false;
+    float least = (f == IMPL_SQRT) ? ((-9.536743e-7f) * x.z) : IMPL_LEAST;
+    if (f <= IMPL_LOG) {
+        holds = x.x < least;
+    } else {
+        holds = false;
+    }
+    defined = impl_mat3_or(result, holds ? 0x7fc00000u : z);
+    if (f == IMPL_EXP) {
+        holds2 = IMPL_HIGHEST_POWER < x.z;
+    } else {
+        holds2 = false;
+    }
+    if (holds2) {
+        defined = impl_mat3_or(mat3{wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)}, 0x7f800000u | z);
+    }
+    return defined;
+}
+
 SIGMAPACK_FUNCTION mat3 impl_function(unsigned f, ImplSpectrum spectrum) {
+    mat3 result = mat3{wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)};
     unsigned z = spectrum.z;
     vec3 x = impl_vec3_or(spectrum.offsets + wgsl::splat<3>(spectrum.shift), z);
     if (spectrum.is_shifted) {
         vec3 rises = impl_slopes(f, x, wgsl::splat<3>(spectrum.shift), spectrum.offsets, wgsl::splat<2>(0.0f), z);
         mat3 rest = impl_mat3_or(impl_of_values(spectrum.v, rises), z);
-        return impl_where_defined(f, x, impl_plus_identity(rest, impl_value(f, spectrum.shift, z), z), z);
+        result = impl_plus_identity(rest, impl_value(f, spectrum.shift, z), z);
+    } else {
+        result = impl_of_values(spectrum.v, vec3{impl_value(f, x.x, z), impl_value(f, x.y, z), impl_value(f, x.z, z)});
     }
-    vec3 values = vec3{impl_value(f, x.x, z), impl_value(f, x.y, z), impl_value(f, x.z, z)};
-    return impl_where_defined(f, x, impl_of_values(spectrum.v, values), z);
+    return impl_where_defined(f, x, result, z);
 }
 
 SIGMAPACK_FUNCTION mat3 impl_symmetric_part(mat3 m) {
@@ -1642,16 +1646,18 @@ SIGMAPACK_FUNCTION mat3 expm(mat3 a) {
 }
 
 SIGMAPACK_FUNCTION mat3 impl_clamp(mat3 a, ImplSpectrum spectrum, float low, float high) {
+    mat3 result = mat3{wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)};
     bool holds = false;
+    result = a;
     if (low <= spectrum.offsets.x) {
         holds = spectrum.offsets.z <= high;
     } else {
         holds = false;
     }
-    if (holds) {
-        return impl_mat3_or(a, spectrum.z);
+    if (!holds) {
+        result = impl_of_values(spectrum.v, wgsl::minimum(wgsl::maximum(spectrum.offsets, wgsl::splat<3>(low)), wgsl::splat<3>(high)));
     }
-    return impl_mat3_or(impl_of_values(spectrum.v, wgsl::minimum(wgsl::maximum(spectrum.offsets, wgsl::splat<3>(low)), wgsl::splat<3>(high))), spectrum.z);
+    return impl_mat3_or(result, spectrum.z);
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
@@ -1681,17 +1687,22 @@ SIGMAPACK_FUNCTION mat3 impl_small_strain(mat3 v, vec3 w, unsigned z) {
 
 /// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
 SIGMAPACK_FUNCTION mat3 log_strain_of_displacement(mat3 g) {
+    mat3 strain = mat3{wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)};
     bool holds = false;
+    unsigned z = impl_mat3_scale(g).nan_bits;
+    strain = g;
     if (impl_mat3_largest(g) < 0.0625f) {
-        holds = impl_mat3_scale(g).nan_bits == 0u;
+        holds = z == 0u;
     } else {
         holds = false;
     }
     if (holds) {
         Mat3Eigen stretch = sigmapack::eigh(impl_stretch(g));
-        return impl_small_strain(stretch.v, stretch.w, impl_mat3_scale(g).nan_bits);
+        strain = impl_small_strain(stretch.v, stretch.w, z);
+    } else {
+        strain = sigmapack::log_strain(impl_plus_identity(g, 1.0f, z));
     }
-    return sigmapack::log_strain(impl_plus_identity(g, 1.0f, impl_mat3_scale(g).nan_bits));
+    return strain;
 }
 
 SIGMAPACK_FUNCTION mat3 impl_derivative(unsigned f, ImplSpectrum spectrum, mat3 d, vec2 limits) {
@@ -1811,8 +1822,10 @@ SIGMAPACK_FUNCTION mat2 log_strain(mat2 f) {
 
 /// The same for f = I + g.
 SIGMAPACK_FUNCTION mat2 log_strain_of_displacement(mat2 g) {
+    mat2 strain = mat2{wgsl::splat<2>(0.0f), wgsl::splat<2>(0.0f)};
     bool holds = false;
     unsigned z = impl_mat2_scale(g).nan_bits;
+    strain = g;
     if (impl_mat3_largest(impl_in_space(g)) < 0.0625f) {
         holds = z == 0u;
     } else {
@@ -1820,9 +1833,11 @@ SIGMAPACK_FUNCTION mat2 log_strain_of_displacement(mat2 g) {
     }
     if (holds) {
         Mat2Eigen stretch = sigmapack::eigh(impl_in_plane(impl_stretch(impl_in_space(g))));
-        return impl_in_plane(impl_small_strain(impl_in_space(stretch.v), wgsl::pick<0, 1, 1>(stretch.w), z));
+        strain = impl_in_plane(impl_small_strain(impl_in_space(stretch.v), wgsl::pick<0, 1, 1>(stretch.w), z));
+    } else {
+        strain = sigmapack::log_strain(impl_in_plane(impl_plus_identity(impl_in_space(g), 1.0f, z)));
     }
-    return sigmapack::log_strain(impl_in_plane(impl_plus_identity(impl_in_space(g), 1.0f, z)));
+    return strain;
 }
 
 SIGMAPACK_FUNCTION unsigned impl_nan_bits(Mat3Svd all) {

@@ -174,8 +174,11 @@ def check_column_vectors():
 
 
 def build_metal():
-    # Metal has no double, which is what C++ would make of these literals.
     text = (TRANSLATED / "linalg.metal").read_text()
+    # clang's vectors compare to -1 for true, and have no cast.
+    cast = r"static_cast<(metal::float\d)>\((.* < .*)\);"
+    text = re.sub(cast, r"-__builtin_convertvector(\2, \1);", text)
+    # Metal has no double, which is what C++ would make of these literals.
     (FOLDER / "linalg.metal").write_text(re.sub(r"\b\d+\.\d+(e-?\d+)?\b", r"\g<0>f", text))
     for name, sizes, body in wrappers():
         (FOLDER / "shader.cpp").write_text(

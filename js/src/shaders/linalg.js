@@ -164,7 +164,7 @@ fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
     var result = sp_impl_inverse(exact, scale.nan_bits);
     // The last value stands clear of the rounding of the second.
     let cofactor = max(sp_impl_mat3_largest(exact.c), SP_IMPL_TINY);
-    let is_no_projector = cofactor * SP_IMPL_NOISE < abs(exact.det) / cofactor * sp_impl_mat3_largest(exact.a);
+    let is_no_projector = cofactor * SP_IMPL_NOISE < sp_impl_or(abs(exact.det) / cofactor, scale.nan_bits) * sp_impl_mat3_largest(exact.a);
     if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
         var svd = sp_impl_mat3_mended_factors(scaled, scale.nan_bits);
         svd.s = sp_impl_invert_values(svd.s, rcond);
@@ -895,7 +895,8 @@ fn sp_impl_mat3_polar(a: mat3x3f, non_negative: bool) -> SpMat3Polar {
     let product = transpose(r) * scaled;
     let diagonal = vec3f(product[0].x, product[1].y, product[2].z) * scale.undo;
     let lower = vec3f(product[1].z, product[0].z, product[0].y);
-    let off = (lower + vec3f(product[2].y, product[2].x, product[1].x)) * 0.5 * scale.undo;
+    // Regrouped, half of the least \`undo\` would be flushed to zero.
+    let off = sp_impl_vec3_or((lower + vec3f(product[2].y, product[2].x, product[1].x)) * 0.5, scale.nan_bits) * scale.undo;
     let p = mat3x3f(vec3f(diagonal.x, off.zy), vec3f(off.z, diagonal.y, off.x), vec3f(off.yx, diagonal.z));
     return SpMat3Polar(sp_impl_mat3_or(r, scale.nan_bits), sp_impl_mat3_or(p, scale.nan_bits));
 }
@@ -910,7 +911,7 @@ fn sp_impl_mat2_polar(a: mat2x2f, non_negative: bool) -> SpMat2Polar {
     let scaled = a * scale.apply;
     let r = sp_impl_mat2_rotation(sp_impl_mat2_or(scaled, scale.nan_bits), non_negative);
     let product = transpose(r) * scaled;
-    let off = (product[0].y + product[1].x) * 0.5;
+    let off = sp_impl_or((product[0].y + product[1].x) * 0.5, scale.nan_bits);
     let p = mat2x2f(product[0].x, off, off, product[1].y) * scale.undo;
     return SpMat2Polar(sp_impl_mat2_or(r, scale.nan_bits), sp_impl_mat2_or(p, scale.nan_bits));
 }
@@ -1095,6 +1096,7 @@ fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> SpImp
 // A function of a symmetric matrix acts on its eigenvalues. Each takes the symmetric part of its
 // matrices, and gives an exactly symmetric one. A derivative is finite and right at equal values, and
 // is its own adjoint: with a loss's gradient by the result as d, it gives the gradient by a.
+// None returns a matrix early, because FXC then warns of an unset variable.
 
 /// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
 /// rows and columns are scaled.
@@ -1146,11 +1148,15 @@ fn sp_mat3_log_strain(f: mat3x3f) -> mat3x3f {
 
 /// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
 fn sp_mat3_log_strain_of_displacement(g: mat3x3f) -> mat3x3f {
-    if sp_impl_mat3_largest(g) < 0.0625 && sp_impl_mat3_scale(g).nan_bits == 0u {
+    let z = sp_impl_mat3_scale(g).nan_bits;
+    var strain = g;
+    if sp_impl_mat3_largest(g) < 0.0625 && z == 0u {
         let stretch = sp_mat3_eigh(sp_impl_stretch(g));
-        return sp_impl_small_strain(stretch.v, stretch.w, sp_impl_mat3_scale(g).nan_bits);
+        strain = sp_impl_small_strain(stretch.v, stretch.w, z);
+    } else {
+        strain = sp_mat3_log_strain(sp_impl_plus_identity(g, 1.0, z));
     }
-    return sp_mat3_log_strain(sp_impl_plus_identity(g, 1.0, sp_impl_mat3_scale(g).nan_bits));
+    return strain;
 }
 
 /// How fast the square root changes as a moves along d.
@@ -1248,11 +1254,14 @@ fn sp_mat2_log_strain(f: mat2x2f) -> mat2x2f {
 /// The same for f = I + g.
 fn sp_mat2_log_strain_of_displacement(g: mat2x2f) -> mat2x2f {
     let z = sp_impl_mat2_scale(g).nan_bits;
+    var strain = g;
     if sp_impl_mat3_largest(sp_impl_in_space(g)) < 0.0625 && z == 0u {
         let stretch = sp_mat2_eigh(sp_impl_in_plane(sp_impl_stretch(sp_impl_in_space(g))));
-        return sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch.v), stretch.w.xyy, z));
+        strain = sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch.v), stretch.w.xyy, z));
+    } else {
+        strain = sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g), 1.0, z)));
     }
-    return sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g), 1.0, z)));
+    return strain;
 }
 
 // ---- Their steps ----
@@ -1347,20 +1356,23 @@ fn sp_impl_mat2_spectrum(f: u32, a: mat2x2f) -> SpImplSpectrum {
 fn sp_impl_function(f: u32, spectrum: SpImplSpectrum) -> mat3x3f {
     let z = spectrum.z;
     let x = sp_impl_vec3_or(spectrum.offsets + spectrum.shift, z);
+    var result = mat3x3f();
     if spectrum.is_shifted {
         let rises = sp_impl_slopes(f, x, vec3f(spectrum.shift), spectrum.offsets, vec2f(0.0), z);
         let rest = sp_impl_mat3_or(sp_impl_of_values(spectrum.v, rises), z);
-        return sp_impl_where_defined(f, x, sp_impl_plus_identity(rest, sp_impl_value(f, spectrum.shift, z), z), z);
+        result = sp_impl_plus_identity(rest, sp_impl_value(f, spectrum.shift, z), z);
+    } else {
+        result = sp_impl_of_values(spectrum.v, vec3f(sp_impl_value(f, x.x, z), sp_impl_value(f, x.y, z), sp_impl_value(f, x.z, z)));
     }
-    let values = vec3f(sp_impl_value(f, x.x, z), sp_impl_value(f, x.y, z), sp_impl_value(f, x.z, z));
-    return sp_impl_where_defined(f, x, sp_impl_of_values(spectrum.v, values), z);
+    return sp_impl_where_defined(f, x, result, z);
 }
 
 fn sp_impl_clamp(a: mat3x3f, spectrum: SpImplSpectrum, low: f32, high: f32) -> mat3x3f {
-    if low <= spectrum.offsets.x && spectrum.offsets.z <= high {
-        return sp_impl_mat3_or(a, spectrum.z);
+    var result = a;
+    if !(low <= spectrum.offsets.x && spectrum.offsets.z <= high) {
+        result = sp_impl_of_values(spectrum.v, min(max(spectrum.offsets, vec3f(low)), vec3f(high)));
     }
-    return sp_impl_mat3_or(sp_impl_of_values(spectrum.v, min(max(spectrum.offsets, vec3f(low)), vec3f(high))), spectrum.z);
+    return sp_impl_mat3_or(result, spectrum.z);
 }
 
 // In the frame of the eigenvectors, each entry of d is multiplied by f's slope between its two values.
@@ -1376,11 +1388,12 @@ fn sp_impl_derivative(f: u32, spectrum: SpImplSpectrum, d: mat3x3f, limits: vec2
 
 // The result for the eigenvalues x, or else NaN or infinity.
 fn sp_impl_where_defined(f: u32, x: vec3f, result: mat3x3f, z: u32) -> mat3x3f {
-    if f == SP_IMPL_EXP && SP_IMPL_HIGHEST_POWER < x.z {
-        return sp_impl_mat3_or(mat3x3f(), 0x7f800000u | z);
-    }
     let least = select(SP_IMPL_LEAST, -SP_IMPL_NOISE * x.z, f == SP_IMPL_SQRT);
-    return sp_impl_mat3_or(result, select(z, 0x7fc00000u, f <= SP_IMPL_LOG && x.x < least));
+    var defined = sp_impl_mat3_or(result, select(z, 0x7fc00000u, f <= SP_IMPL_LOG && x.x < least));
+    if f == SP_IMPL_EXP && SP_IMPL_HIGHEST_POWER < x.z {
+        defined = sp_impl_mat3_or(mat3x3f(), 0x7f800000u | z);
+    }
+    return defined;
 }
 
 fn sp_impl_value(f: u32, x: f32, z: u32) -> f32 {
@@ -2647,11 +2660,12 @@ SpMat3Polar sp_impl_mat3_polar(mat3x3 a_12, bool non_negative) {
     mat3x3 product_1 = (transpose(_e6) * scaled_3);
     vec3 diagonal_3 = (vec3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
     vec3 lower = vec3(product_1[1].z, product_1[0].z, product_1[0].y);
-    vec3 off_2 = (((lower + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5) * _e2.undo);
+    vec3 _e36 = sp_impl_vec3_or(((lower + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5), _e2.nan_bits);
+    vec3 off_2 = (_e36 * _e2.undo);
     mat3x3 p_7 = mat3x3(vec3(diagonal_3.x, off_2.zy), vec3(off_2.z, diagonal_3.y, off_2.x), vec3(off_2.yx, diagonal_3.z));
-    mat3x3 _e49 = sp_impl_mat3_or(_e6, _e2.nan_bits);
-    mat3x3 _e51 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    return SpMat3Polar(_e49, _e51);
+    mat3x3 _e51 = sp_impl_mat3_or(_e6, _e2.nan_bits);
+    mat3x3 _e53 = sp_impl_mat3_or(p_7, _e2.nan_bits);
+    return SpMat3Polar(_e51, _e53);
 }
 
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
@@ -2932,32 +2946,33 @@ mat3x3 sp_mat3_pinv(mat3x3 a_23, float rcond_2) {
     result = _e8;
     float _e11 = sp_impl_mat3_largest(_e6.c);
     float cofactor = max(_e11, SP_IMPL_TINY);
-    float _e20 = sp_impl_mat3_largest(_e6.a);
-    bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < ((abs(_e6.det) / cofactor) * _e20));
-    bool _e23 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
-    if (!(_e23)) {
-        SpMat3Svd _e26 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
-        svd_3 = _e26;
-        vec3 _e30 = svd_3.s;
-        vec3 _e31 = sp_impl_invert_values(_e30, rcond_2);
-        svd_3.s = _e31;
-        float _e34 = svd_3.s.z;
-        if (!((_e34 == 0.0))) {
-            bool _e41 = sp_impl_is_regular(_e6, 0.0);
-            local_7 = !(_e41);
+    float _e20 = sp_impl_or((abs(_e6.det) / cofactor), _e2.nan_bits);
+    float _e22 = sp_impl_mat3_largest(_e6.a);
+    bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < (_e20 * _e22));
+    bool _e25 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
+    if (!(_e25)) {
+        SpMat3Svd _e28 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
+        svd_3 = _e28;
+        vec3 _e32 = svd_3.s;
+        vec3 _e33 = sp_impl_invert_values(_e32, rcond_2);
+        svd_3.s = _e33;
+        float _e36 = svd_3.s.z;
+        if (!((_e36 == 0.0))) {
+            bool _e43 = sp_impl_is_regular(_e6, 0.0);
+            local_7 = !(_e43);
         } else {
             local_7 = true;
         }
-        bool _e44 = local_7;
-        if (_e44) {
-            SpMat3Svd _e45 = svd_3;
-            mat3x3 _e46 = sp_mat3_recompose(_e45);
-            result = transpose(_e46);
+        bool _e46 = local_7;
+        if (_e46) {
+            SpMat3Svd _e47 = svd_3;
+            mat3x3 _e48 = sp_mat3_recompose(_e47);
+            result = transpose(_e48);
         }
     }
-    mat3x3 _e48 = result;
-    mat3x3 _e52 = sp_impl_mat3_or((_e48 * _e2.apply), _e2.nan_bits);
-    return _e52;
+    mat3x3 _e50 = result;
+    mat3x3 _e54 = sp_impl_mat3_or((_e50 * _e2.apply), _e2.nan_bits);
+    return _e54;
 }
 
 vec3 sp_impl_pinned_scale(vec3 v_17, float factor, uint z_7) {
@@ -3284,11 +3299,11 @@ SpMat2Polar sp_impl_mat2_polar(mat2x2 a_33, bool non_negative_1) {
     mat2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
     mat2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
     mat2x2 product_2 = (transpose(_e7) * scaled_6);
-    float off_3 = ((product_2[0].y + product_2[1].x) * 0.5);
-    mat2x2 p_8 = (mat2x2(vec2(product_2[0].x, off_3), vec2(off_3, product_2[1].y)) * _e2.undo);
-    mat2x2 _e27 = sp_impl_mat2_or(_e7, _e2.nan_bits);
-    mat2x2 _e29 = sp_impl_mat2_or(p_8, _e2.nan_bits);
-    return SpMat2Polar(_e27, _e29);
+    float _e18 = sp_impl_or(((product_2[0].y + product_2[1].x) * 0.5), _e2.nan_bits);
+    mat2x2 p_8 = (mat2x2(vec2(product_2[0].x, _e18), vec2(_e18, product_2[1].y)) * _e2.undo);
+    mat2x2 _e29 = sp_impl_mat2_or(_e7, _e2.nan_bits);
+    mat2x2 _e31 = sp_impl_mat2_or(p_8, _e2.nan_bits);
+    return SpMat2Polar(_e29, _e31);
 }
 
 /// The signed polar decomposition.
@@ -3679,74 +3694,79 @@ mat3x3 sp_impl_of_values(mat3x3 v_19, vec3 w_2) {
     return _e5;
 }
 
-mat3x3 sp_impl_where_defined(uint f_2, vec3 x_7, mat3x3 result_2, uint z_31) {
-    bool local_16 = false;
-    bool local_17 = false;
-    if ((f_2 == SP_IMPL_EXP)) {
-        local_16 = (SP_IMPL_HIGHEST_POWER < x_7.z);
-    } else {
-        local_16 = false;
-    }
-    bool _e12 = local_16;
-    if (_e12) {
-        mat3x3 _e16 = sp_impl_mat3_or(mat3x3(0.0), (2139095040u | z_31));
-        return _e16;
-    }
-    float least_3 = ((f_2 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_7.z) : SP_IMPL_LEAST);
-    if ((f_2 <= SP_IMPL_LOG)) {
-        local_17 = (x_7.x < least_3);
-    } else {
-        local_17 = false;
-    }
-    bool _e32 = local_17;
-    mat3x3 _e34 = sp_impl_mat3_or(result_2, (_e32 ? 2143289344u : z_31));
-    return _e34;
-}
-
-mat3x3 sp_impl_plus_identity(mat3x3 m_14, float amount, uint z_32) {
-    vec3 _e12 = sp_impl_vec3_or((vec3(m_14[0].x, m_14[1].y, m_14[2].z) + vec3(amount)), z_32);
+mat3x3 sp_impl_plus_identity(mat3x3 m_14, float amount, uint z_31) {
+    vec3 _e12 = sp_impl_vec3_or((vec3(m_14[0].x, m_14[1].y, m_14[2].z) + vec3(amount)), z_31);
     return mat3x3(vec3(_e12.x, m_14[0].yz), vec3(m_14[1].x, _e12.y, m_14[1].z), vec3(m_14[2].xy, _e12.z));
 }
 
-float sp_impl_value(uint f_3, float x_8, uint z_33) {
-    if ((f_3 == SP_IMPL_SQRT)) {
-        float _e5 = sp_impl_any_root(x_8, z_33);
+float sp_impl_value(uint f_2, float x_7, uint z_32) {
+    if ((f_2 == SP_IMPL_SQRT)) {
+        float _e5 = sp_impl_any_root(x_7, z_32);
         return _e5;
     } else {
-        if ((f_3 == SP_IMPL_INV_SQRT)) {
-            float _e11 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_33);
+        if ((f_2 == SP_IMPL_INV_SQRT)) {
+            float _e11 = sp_impl_any_root(max(x_7, SP_IMPL_LEAST), z_32);
             float _e12 = sp_impl_quotient(1.0, _e11);
             return _e12;
         } else {
-            if ((f_3 == SP_IMPL_LOG)) {
-                vec2 _e15 = sp_impl_log(x_8, z_33);
+            if ((f_2 == SP_IMPL_LOG)) {
+                vec2 _e15 = sp_impl_log(x_7, z_32);
                 return _e15.x;
             }
         }
     }
-    vec2 _e17 = sp_impl_exp(x_8, z_33);
+    vec2 _e17 = sp_impl_exp(x_7, z_32);
     return _e17.x;
 }
 
+mat3x3 sp_impl_where_defined(uint f_3, vec3 x_8, mat3x3 result_2, uint z_33) {
+    bool local_16 = false;
+    mat3x3 defined = mat3x3(0.0);
+    bool local_17 = false;
+    float least_3 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_8.z) : SP_IMPL_LEAST);
+    if ((f_3 <= SP_IMPL_LOG)) {
+        local_16 = (x_8.x < least_3);
+    } else {
+        local_16 = false;
+    }
+    bool _e19 = local_16;
+    mat3x3 _e21 = sp_impl_mat3_or(result_2, (_e19 ? 2143289344u : z_33));
+    defined = _e21;
+    if ((f_3 == SP_IMPL_EXP)) {
+        local_17 = (SP_IMPL_HIGHEST_POWER < x_8.z);
+    } else {
+        local_17 = false;
+    }
+    bool _e31 = local_17;
+    if (_e31) {
+        mat3x3 _e35 = sp_impl_mat3_or(mat3x3(0.0), (2139095040u | z_33));
+        defined = _e35;
+    }
+    mat3x3 _e36 = defined;
+    return _e36;
+}
+
 mat3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum) {
+    mat3x3 result_3 = mat3x3(0.0);
     uint z_79 = spectrum.z;
     vec3 _e7 = sp_impl_vec3_or((spectrum.offsets + vec3(spectrum.shift)), z_79);
     if (spectrum.is_shifted) {
-        vec3 _e14 = sp_impl_slopes(f_4, _e7, vec3(spectrum.shift), spectrum.offsets, vec2(0.0), z_79);
-        mat3x3 _e16 = sp_impl_of_values(spectrum.v, _e14);
-        mat3x3 _e17 = sp_impl_mat3_or(_e16, z_79);
-        float _e19 = sp_impl_value(f_4, spectrum.shift, z_79);
-        mat3x3 _e20 = sp_impl_plus_identity(_e17, _e19, z_79);
-        mat3x3 _e21 = sp_impl_where_defined(f_4, _e7, _e20, z_79);
-        return _e21;
+        vec3 _e16 = sp_impl_slopes(f_4, _e7, vec3(spectrum.shift), spectrum.offsets, vec2(0.0), z_79);
+        mat3x3 _e18 = sp_impl_of_values(spectrum.v, _e16);
+        mat3x3 _e19 = sp_impl_mat3_or(_e18, z_79);
+        float _e21 = sp_impl_value(f_4, spectrum.shift, z_79);
+        mat3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_79);
+        result_3 = _e22;
+    } else {
+        float _e25 = sp_impl_value(f_4, _e7.x, z_79);
+        float _e27 = sp_impl_value(f_4, _e7.y, z_79);
+        float _e29 = sp_impl_value(f_4, _e7.z, z_79);
+        mat3x3 _e31 = sp_impl_of_values(spectrum.v, vec3(_e25, _e27, _e29));
+        result_3 = _e31;
     }
-    float _e23 = sp_impl_value(f_4, _e7.x, z_79);
-    float _e25 = sp_impl_value(f_4, _e7.y, z_79);
-    float _e27 = sp_impl_value(f_4, _e7.z, z_79);
-    vec3 values_1 = vec3(_e23, _e25, _e27);
-    mat3x3 _e30 = sp_impl_of_values(spectrum.v, values_1);
-    mat3x3 _e31 = sp_impl_where_defined(f_4, _e7, _e30, z_79);
-    return _e31;
+    mat3x3 _e32 = result_3;
+    mat3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_79);
+    return _e33;
 }
 
 mat3x3 sp_impl_symmetric_part(mat3x3 m_15) {
@@ -3808,20 +3828,22 @@ mat3x3 sp_mat3_expm(mat3x3 a_54) {
 }
 
 mat3x3 sp_impl_clamp(mat3x3 a_55, SpImplSpectrum spectrum_1, float low, float high) {
+    mat3x3 result_4 = mat3x3(0.0);
     bool local_19 = false;
+    result_4 = a_55;
     if ((low <= spectrum_1.offsets.x)) {
         local_19 = (spectrum_1.offsets.z <= high);
     } else {
         local_19 = false;
     }
-    bool _e13 = local_19;
-    if (_e13) {
-        mat3x3 _e15 = sp_impl_mat3_or(a_55, spectrum_1.z);
-        return _e15;
+    bool _e14 = local_19;
+    if (!(_e14)) {
+        mat3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, vec3(low)), vec3(high)));
+        result_4 = _e22;
     }
-    mat3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, vec3(low)), vec3(high)));
-    mat3x3 _e24 = sp_impl_mat3_or(_e22, spectrum_1.z);
-    return _e24;
+    mat3x3 _e23 = result_4;
+    mat3x3 _e25 = sp_impl_mat3_or(_e23, spectrum_1.z);
+    return _e25;
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
@@ -3865,40 +3887,44 @@ mat3x3 sp_impl_small_strain(mat3x3 v_21, vec3 w_3, uint z_35) {
 
 /// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
 mat3x3 sp_mat3_log_strain_of_displacement(mat3x3 g_1) {
+    mat3x3 strain = mat3x3(0.0);
     bool local_20 = false;
-    float _e1 = sp_impl_mat3_largest(g_1);
-    if ((_e1 < 0.0625)) {
-        SpImplScale _e6 = sp_impl_mat3_scale(g_1);
-        local_20 = (_e6.nan_bits == 0u);
+    SpImplScale _e1 = sp_impl_mat3_scale(g_1);
+    uint z_81 = _e1.nan_bits;
+    strain = g_1;
+    float _e4 = sp_impl_mat3_largest(g_1);
+    if ((_e4 < 0.0625)) {
+        local_20 = (z_81 == 0u);
     } else {
         local_20 = false;
     }
-    bool _e11 = local_20;
-    if (_e11) {
-        mat3x3 _e12 = sp_impl_stretch(g_1);
-        SpMat3Eigen _e13 = sp_mat3_eigh(_e12);
-        SpImplScale _e16 = sp_impl_mat3_scale(g_1);
-        mat3x3 _e18 = sp_impl_small_strain(_e13.v, _e13.w, _e16.nan_bits);
-        return _e18;
+    bool _e12 = local_20;
+    if (_e12) {
+        mat3x3 _e13 = sp_impl_stretch(g_1);
+        SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
+        mat3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_81);
+        strain = _e17;
+    } else {
+        mat3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_81);
+        mat3x3 _e20 = sp_mat3_log_strain(_e19);
+        strain = _e20;
     }
-    SpImplScale _e20 = sp_impl_mat3_scale(g_1);
-    mat3x3 _e22 = sp_impl_plus_identity(g_1, 1.0, _e20.nan_bits);
-    mat3x3 _e23 = sp_mat3_log_strain(_e22);
-    return _e23;
+    mat3x3 _e21 = strain;
+    return _e21;
 }
 
 mat3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, mat3x3 d_3, vec2 limits_2) {
     SpImplScale _e5 = sp_impl_mat3_scale(d_3);
-    uint z_81 = (spectrum_2.z | _e5.nan_bits);
-    vec3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + vec3(spectrum_2.shift)), z_81);
+    uint z_82 = (spectrum_2.z | _e5.nan_bits);
+    vec3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + vec3(spectrum_2.shift)), z_82);
     mat3x3 _e15 = sp_impl_symmetric_part(d_3);
     mat3x3 m_27 = ((transpose(spectrum_2.v) * _e15) * spectrum_2.v);
-    vec3 _e26 = sp_impl_slopes(f_8, _e12, _e12, vec3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_81);
-    vec3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, vec3(m_27[0].yz, m_27[1].z), limits_2, z_81);
+    vec3 _e26 = sp_impl_slopes(f_8, _e12, _e12, vec3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_82);
+    vec3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, vec3(m_27[0].yz, m_27[1].z), limits_2, z_82);
     mat3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     mat3x3 change = ((spectrum_2.v * _e42) * transpose(spectrum_2.v));
     mat3x3 _e47 = sp_impl_mirror_lower(change);
-    mat3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_81);
+    mat3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_82);
     return _e48;
 }
 
@@ -3958,20 +3984,20 @@ mat3x3 sp_impl_in_space(mat2x2 m_16) {
 
 SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, mat2x2 a_64) {
     SpImplScale _e2 = sp_impl_mat2_scale(a_64);
-    uint z_82 = _e2.nan_bits;
+    uint z_83 = _e2.nan_bits;
     mat3x3 _e4 = sp_impl_in_space(a_64);
     mat3x3 _e5 = sp_impl_symmetric_part(_e4);
-    mat3x3 _e6 = sp_impl_mat3_or(_e5, z_82);
-    mat3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_82);
+    mat3x3 _e6 = sp_impl_mat3_or(_e5, z_83);
+    mat3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_83);
     mat2x2 _e11 = sp_impl_in_plane(_e10);
     mat3x3 _e12 = sp_impl_in_space(_e11);
     bool _e15 = sp_impl_is_near(f_9, _e12, _e6[0].x);
     float shift_2 = (_e15 ? _e6[0].x : 0.0);
-    mat3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_82);
+    mat3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_83);
     mat2x2 _e22 = sp_impl_in_plane(_e21);
     SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
     mat3x3 _e25 = sp_impl_in_space(_e23.v);
-    return SpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_82);
+    return SpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_83);
 }
 
 /// The square root.
@@ -4073,32 +4099,37 @@ mat2x2 sp_mat2_log_strain(mat2x2 f_10) {
 
 /// The same for f = I + g.
 mat2x2 sp_mat2_log_strain_of_displacement(mat2x2 g_2) {
+    mat2x2 strain_1 = mat2x2(0.0);
     bool local_21 = false;
     SpImplScale _e1 = sp_impl_mat2_scale(g_2);
-    uint z_83 = _e1.nan_bits;
-    mat3x3 _e3 = sp_impl_in_space(g_2);
-    float _e4 = sp_impl_mat3_largest(_e3);
-    if ((_e4 < 0.0625)) {
-        local_21 = (z_83 == 0u);
+    uint z_84 = _e1.nan_bits;
+    strain_1 = g_2;
+    mat3x3 _e4 = sp_impl_in_space(g_2);
+    float _e5 = sp_impl_mat3_largest(_e4);
+    if ((_e5 < 0.0625)) {
+        local_21 = (z_84 == 0u);
     } else {
         local_21 = false;
     }
-    bool _e12 = local_21;
-    if (_e12) {
-        mat3x3 _e13 = sp_impl_in_space(g_2);
-        mat3x3 _e14 = sp_impl_stretch(_e13);
-        mat2x2 _e15 = sp_impl_in_plane(_e14);
-        SpMat2Eigen _e16 = sp_mat2_eigh(_e15);
-        mat3x3 _e18 = sp_impl_in_space(_e16.v);
-        mat3x3 _e21 = sp_impl_small_strain(_e18, _e16.w.xyy, z_83);
-        mat2x2 _e22 = sp_impl_in_plane(_e21);
-        return _e22;
+    bool _e13 = local_21;
+    if (_e13) {
+        mat3x3 _e14 = sp_impl_in_space(g_2);
+        mat3x3 _e15 = sp_impl_stretch(_e14);
+        mat2x2 _e16 = sp_impl_in_plane(_e15);
+        SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
+        mat3x3 _e19 = sp_impl_in_space(_e17.v);
+        mat3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_84);
+        mat2x2 _e23 = sp_impl_in_plane(_e22);
+        strain_1 = _e23;
+    } else {
+        mat3x3 _e24 = sp_impl_in_space(g_2);
+        mat3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_84);
+        mat2x2 _e27 = sp_impl_in_plane(_e26);
+        mat2x2 _e28 = sp_mat2_log_strain(_e27);
+        strain_1 = _e28;
     }
-    mat3x3 _e23 = sp_impl_in_space(g_2);
-    mat3x3 _e25 = sp_impl_plus_identity(_e23, 1.0, z_83);
-    mat2x2 _e26 = sp_impl_in_plane(_e25);
-    mat2x2 _e27 = sp_mat2_log_strain(_e26);
-    return _e27;
+    mat2x2 _e29 = strain_1;
+    return _e29;
 }
 
 uint sp_impl_nan_bits(SpMat3Svd all_) {
@@ -4153,24 +4184,24 @@ mat3x3 sp_impl_skew(vec3 above_1) {
 SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, mat3x3 d_14) {
     uint _e2 = sp_impl_nan_bits(svd_7);
     SpImplScale _e3 = sp_impl_mat3_scale(d_14);
-    uint z_84 = (_e2 | _e3.nan_bits);
+    uint z_85 = (_e2 | _e3.nan_bits);
     mat3x3 m_28 = ((transpose(svd_7.u) * d_14) * transpose(svd_7.vt));
     vec3 _e12 = sp_impl_above(m_28);
     vec3 _e13 = sp_impl_below(m_28);
     vec3 skew_1 = (_e12 - _e13);
     vec3 _e15 = sp_impl_above(m_28);
     vec3 _e16 = sp_impl_below(m_28);
-    vec3 _e19 = sp_impl_gap_shares(svd_7.s, z_84);
-    vec3 off_4 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
+    vec3 _e19 = sp_impl_gap_shares(svd_7.s, z_85);
+    vec3 off_3 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
     vec3 _e26 = sp_impl_diagonal(m_28);
-    mat3x3 _e27 = sp_impl_of_parts(_e26, off_4, off_4);
+    mat3x3 _e27 = sp_impl_of_parts(_e26, off_3, off_3);
     mat3x3 p_9 = ((transpose(svd_7.vt) * _e27) * svd_7.vt);
     vec3 _e33 = sp_impl_invert_pairs(svd_7.s);
     mat3x3 _e35 = sp_impl_skew((skew_1 * _e33));
     mat3x3 r_6 = ((svd_7.u * _e35) * svd_7.vt);
-    mat3x3 _e39 = sp_impl_mat3_or(r_6, z_84);
+    mat3x3 _e39 = sp_impl_mat3_or(r_6, z_85);
     mat3x3 _e40 = sp_impl_mirror_lower(p_9);
-    mat3x3 _e41 = sp_impl_mat3_or(_e40, z_84);
+    mat3x3 _e41 = sp_impl_mat3_or(_e40, z_85);
     return SpMat3Polar(_e39, _e41);
 }
 
@@ -4185,7 +4216,7 @@ SpMat3Polar sp_mat3_polar_derivative(mat3x3 a_75, mat3x3 d_15) {
 mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, mat3x3 by_r, mat3x3 by_p) {
     uint _e3 = sp_impl_nan_bits(svd_8);
     uint _e7 = sp_impl_nan_bits(SpMat3Svd(by_r, vec3(0.0), by_p));
-    uint z_85 = (_e3 | _e7);
+    uint z_86 = (_e3 | _e7);
     mat3x3 m_29 = ((transpose(svd_8.u) * by_r) * transpose(svd_8.vt));
     mat3x3 g_3 = ((svd_8.vt * by_p) * transpose(svd_8.vt));
     vec3 _e20 = sp_impl_above(g_3);
@@ -4194,11 +4225,11 @@ mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, mat3x3 by_r, mat3x3 by_p) {
     vec3 _e25 = sp_impl_above(m_29);
     vec3 _e26 = sp_impl_below(m_29);
     vec3 _e29 = sp_impl_invert_pairs(svd_8.s);
-    vec3 _e32 = sp_impl_gap_shares(svd_8.s, z_85);
+    vec3 _e32 = sp_impl_gap_shares(svd_8.s, z_86);
     vec3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
     vec3 _e36 = sp_impl_diagonal(g_3);
     mat3x3 _e39 = sp_impl_of_parts(_e36, (together + apart), (together - apart));
-    mat3x3 _e43 = sp_impl_mat3_or(((svd_8.u * _e39) * svd_8.vt), z_85);
+    mat3x3 _e43 = sp_impl_mat3_or(((svd_8.u * _e39) * svd_8.vt), z_86);
     return _e43;
 }
 
@@ -4235,7 +4266,7 @@ vec3 sp_impl_invert_gaps(vec3 s_8) {
 SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, mat3x3 d_17) {
     uint _e2 = sp_impl_nan_bits(svd_9);
     SpImplScale _e3 = sp_impl_mat3_scale(d_17);
-    uint z_86 = (_e2 | _e3.nan_bits);
+    uint z_87 = (_e2 | _e3.nan_bits);
     mat3x3 m_30 = ((transpose(svd_9.u) * d_17) * transpose(svd_9.vt));
     vec3 _e12 = sp_impl_above(m_30);
     vec3 _e13 = sp_impl_below(m_30);
@@ -4249,10 +4280,10 @@ SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, mat3x3 d_17) {
     mat3x3 u_1 = (svd_9.u * _e28);
     mat3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
     mat3x3 vt_1 = (_e33 * svd_9.vt);
-    mat3x3 _e36 = sp_impl_mat3_or(u_1, z_86);
+    mat3x3 _e36 = sp_impl_mat3_or(u_1, z_87);
     vec3 _e37 = sp_impl_diagonal(m_30);
-    vec3 _e38 = sp_impl_vec3_or(_e37, z_86);
-    mat3x3 _e39 = sp_impl_mat3_or(vt_1, z_86);
+    vec3 _e38 = sp_impl_vec3_or(_e37, z_87);
+    mat3x3 _e39 = sp_impl_mat3_or(vt_1, z_87);
     return SpMat3Svd(_e36, _e38, _e39);
 }
 
@@ -4316,14 +4347,14 @@ mat3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_1) {
     vec3 _e10 = sp_impl_column_sizes(by_1.v);
     vec3 _e11 = sp_impl_above_noise((_e6 - _e7), _e10);
     vec3 _e15 = sp_impl_invert_gaps(eigen_1.w);
-    vec3 off_5 = ((0.5 * _e11) * _e15);
+    vec3 off_4 = ((0.5 * _e11) * _e15);
     uint _e21 = sp_impl_nan_bits(SpMat3Svd(eigen_1.v, eigen_1.w, by_1.v));
     uvec3 _e23 = sp_impl_exponents(by_1.w);
     SpImplScale _e24 = sp_impl_scale(_e23);
-    uint z_87 = (_e21 | _e24.nan_bits);
-    mat3x3 _e29 = sp_impl_of_parts(by_1.w, off_5, off_5);
+    uint z_88 = (_e21 | _e24.nan_bits);
+    mat3x3 _e29 = sp_impl_of_parts(by_1.w, off_4, off_4);
     mat3x3 _e34 = sp_impl_mirror_lower(((eigen_1.v * _e29) * transpose(eigen_1.v)));
-    mat3x3 _e35 = sp_impl_mat3_or(_e34, z_87);
+    mat3x3 _e35 = sp_impl_mat3_or(_e34, z_88);
     return _e35;
 }
 

@@ -168,9 +168,8 @@ fn lapack_in_f32_is_less_accurate_under_the_same_search() {
     let (ours, theirs) = (suite.run(&Device::cpu(), |_| {}), lapack.run(&suite));
     for id in ["svd/mat3/direct", "eigh/mat3"] {
         let (ours, theirs) = (worst(&ours, id), worst(&theirs, id));
-        assert!(
-            ours.iter().zip(theirs).all(|(&ours, theirs)| ours < theirs && theirs < 100.0),
-            "{id}"
-        );
+        // A fourth measure is of the small values, for which LAPACK has no bound.
+        let mut both = ours.iter().zip(theirs).take(3);
+        assert!(both.all(|(&ours, theirs)| ours < theirs && theirs < 100.0), "{id}");
     }
 }

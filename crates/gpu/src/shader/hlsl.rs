@@ -5,8 +5,9 @@ use naga::{Function, Handle, Module, Type, TypeInner};
 use super::names::{Contracts, is_private, without_shape};
 
 /// naga lays every struct out for a buffer: it pads it, and splits a 2×2 member `m` into `m_0` and
-/// `m_1`. It also doubles the parentheses of a condition, of which DXC warns, and guards a
-/// division with `?:` on vectors, which HLSL 2021 refuses. No option stops it.
+/// `m_1`. It also doubles the parentheses of a condition, of which DXC warns, negates an unsigned
+/// number, of which FXC does, and guards a division with `?:` on vectors, which HLSL 2021 refuses.
+/// No option stops it.
 pub fn mend(line: &str) -> Option<String> {
     let (indent, code) = line.split_at(line.len() - line.trim_start().len());
     let member = code.strip_prefix("float2 ").and_then(|rest| rest.split_once("_0; float2 "));
@@ -14,6 +15,7 @@ pub fn mend(line: &str) -> Option<String> {
     let code = match (member, condition) {
         _ if code.starts_with("int _pad") || code.starts_with("int _end_pad") => return None,
         _ if code == "return lhs / (rhs == 0u ? 1u : rhs);" => "return lhs / max(rhs, 1u);".into(),
+        _ if code.contains("(-asuint(") => code.replace("(-asuint(", "(0u - asuint("),
         (Some((name, _)), _) => format!("row_major float2x2 {name};"),
         (_, Some(condition)) if !condition.contains('(') => format!("if ({condition}) {{"),
         _ => code
