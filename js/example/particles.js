@@ -13,7 +13,7 @@ const FORMATS = ["e4m11", "f16", "bf16", "unorm16", "u16", "snorm16"];
 
 const COMMON = `#version 300 es
 ${glslEs}
-uniform highp sampler2D wind, state;
+uniform highp sampler2D wind, state, map;
 uniform SpRaster raster;
 uniform uvec2 formats;
 uniform bool is_fitted;
@@ -70,12 +70,18 @@ void main() {
   gl_PointSize = 1.5;
 }`;
 
-const SHOW = `const vec3 RAMP[4] = vec3[](${RAMP.map((color) => `vec3(${color}) / 255.0`)});
+// Drawn once. Its alpha is zero in the gaps.
+const MAP = `const vec3 RAMP[4] = vec3[](${RAMP.map((color) => `vec3(${color}) / 255.0`)});
 void main() {
   vec3 here = wind_at(uv);
   float along = min(3.0 * length(here.xy), 2.999);
   vec3 speed = mix(RAMP[int(along)], RAMP[int(along) + 1], fract(along));
-  color = vec4(here.z < 0.5 ? vec3(58.0 / 255.0) : mix(speed, vec3(1), 0.6 * texture(state, uv).r), 1);
+  color = here.z < 0.5 ? vec4(vec3(58.0 / 255.0), 0) : vec4(speed, 1);
+}`;
+
+const SHOW = `void main() {
+  vec4 ground = texelFetch(map, ivec2(gl_FragCoord.xy), 0);
+  color = vec4(mix(ground.rgb, vec3(1), 0.6 * ground.a * texture(state, uv).r), 1);
 }`;
 
 /** @type {(gl: WebGL2RenderingContext, vertex: string, fragment: string) => WebGLProgram} */
@@ -111,10 +117,11 @@ export function animate(gl, { png, rows, columns, fastest }) {
   const names = (png.format ?? "e4m11").split(",");
   const formats = [names[0], names[1] ?? names[0]].map((name) => FORMATS.indexOf(name));
   [gl.canvas.width, gl.canvas.height] = [columns, rows].map((cells) => Math.ceil((LONGEST_SIDE * cells) / Math.max(rows, columns)));
-  const [move, fade, mark, show] = [[COVER, MOVE], [COVER, "void main() { color = vec4(0.025); }"], [PLACE, "void main() { color = vec4(1); }"], [COVER, SHOW]]
+  const programs = [[COVER, MAP], [COVER, MOVE], [COVER, "void main() { color = vec4(0.025); }"], [PLACE, "void main() { color = vec4(1); }"], [COVER, SHOW]]
     .map(([vertex, fragment]) => link(gl, vertex, fragment));
+  const [paint, move, fade, mark, show] = programs;
   const { width, height } = gl.canvas;
-  const [trails, screen] = [target(gl, width, height), { texture: null, framebuffer: null, width, height }];
+  const [map, trails, screen] = [target(gl, width, height), target(gl, width, height), { texture: null, framebuffer: null, width, height }];
   let [positions, spare, seed, earlier] = [target(gl, SIDE, SIDE), target(gl, SIDE, SIDE), 0, 0];
   gl.activeTexture(gl.TEXTURE1);
   gl.bindTexture(gl.TEXTURE_2D, wind);
@@ -128,6 +135,7 @@ export function animate(gl, { png, rows, columns, fastest }) {
     const at = (/** @type {string} */ name) => gl.getUniformLocation(program, name);
     gl.useProgram(program);
     gl.uniform1i(at("wind"), 1);
+    gl.uniform1i(at("map"), 2);
     if (raster) {
       gl.uniform2fv(at("raster.low"), raster.low);
       gl.uniform2fv(at("raster.quantum"), raster.quantum);
@@ -145,8 +153,19 @@ export function animate(gl, { png, rows, columns, fastest }) {
     gl[program === fade ? "enable" : "disable"](gl.BLEND);
     gl.drawArrays(program === mark ? gl.POINTS : gl.TRIANGLES, 0, program === mark ? SIDE * SIDE : 3);
   };
+  draw(paint, positions, map);
+  gl.activeTexture(gl.TEXTURE2);
+  gl.bindTexture(gl.TEXTURE_2D, map.texture);
+  gl.activeTexture(gl.TEXTURE0);
+
+  /** @type {WebGLSync | null} */
+  let drawn = null;
   /** Sixty steps a second, whatever the display's rate is. @type {(now: number) => void} */
   const frame = (now) => {
+    request = requestAnimationFrame(frame);
+    // Frames that a slow GPU has yet to draw would pile up, and freeze the page.
+    if (drawn && gl.getSyncParameter(drawn, gl.SYNC_STATUS) === gl.UNSIGNALED) return;
+    gl.deleteSync(drawn);
     const steps = Math.floor(now * 0.06) - Math.floor(earlier * 0.06);
     for (let step = 0; step < Math.min(steps, 6); step++) {
       draw(move, positions, spare);
@@ -155,14 +174,17 @@ export function animate(gl, { png, rows, columns, fastest }) {
       draw(mark, positions, trails);
     }
     draw(show, trails, screen);
-    earlier = now;
-    request = requestAnimationFrame(frame);
+    [drawn, earlier] = [gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0), now];
   };
   let request = requestAnimationFrame(frame);
   return () => {
     cancelAnimationFrame(request);
-    [move, fade, mark, show].forEach((program) => gl.deleteProgram(program));
-    [positions, spare, trails].forEach(({ framebuffer }) => gl.deleteFramebuffer(framebuffer));
-    [wind, positions.texture, spare.texture, trails.texture].forEach((texture) => gl.deleteTexture(texture));
+    gl.deleteSync(drawn);
+    gl.deleteTexture(wind);
+    programs.forEach((program) => gl.deleteProgram(program));
+    for (const { texture, framebuffer } of [map, positions, spare, trails]) {
+      gl.deleteFramebuffer(framebuffer);
+      gl.deleteTexture(texture);
+    }
   };
 }
