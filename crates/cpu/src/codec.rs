@@ -53,9 +53,12 @@ fn directions<const PACKS: bool>(level: Level, format: Direction, input: &[u8], 
         }
         let items = output.as_chunks_mut::<4>().0.as_chunks_mut::<N>().0;
         for (code, item) in input.as_chunks::<BYTES>().0.iter().zip(items) {
-            let mut bytes = [0; 8];
-            bytes[..BYTES].copy_from_slice(code);
-            let numbers = format.decode(u64::from_le_bytes(bytes));
+            let words = match *code.as_chunks().0 {
+                [low, high] => [u32::from_le_bytes(low), u32::from_le_bytes(high)],
+                [low] => [u32::from_le_bytes(low), 0],
+                _ => [u16::from_le_bytes([code[0], code[1]]).into(), 0],
+            };
+            let numbers = format.decode_words(words);
             for at in 0..N {
                 item[at] = numbers[at].to_ne_bytes();
             }

@@ -25,6 +25,9 @@ use sigmapack_gpu::{Port, Scalar};
 /// The bytes that one run moves: several times the cache of a CPU or a GPU.
 const TRAFFIC: usize = 192 << 20;
 
+/// A list is bound whole, and every device binds this many bytes.
+const LONGEST_LIST: usize = 128 << 20;
+
 const SAMPLES: usize = 5;
 
 /// A resident sample lasts about this long, which dwarfs a submission's latency. The clock is the
@@ -79,6 +82,7 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
     if let Some(gpu) = &device.executor {
         let mut one = Trial::new(kernel, varied_inputs(kernel, 1));
         items = items.min(gpu.capacity(&plain(&one.job().whole()?)));
+        items = items.min(LONGEST_LIST / (SET_LENGTH * listed_bytes(kernel)).max(1));
     }
     let mut trial = Trial::new(kernel, varied_inputs(kernel, items));
     let copy = copy_of(kernel);

@@ -71,9 +71,16 @@ impl Direction {
     /// The unit vector of a code, with a w of zero; or its quaternion, whose largest number is positive.
     #[inline(always)]
     pub fn decode(self, code: u64) -> [f32; 4] {
+        self.decode_words([code as u32, (code >> 32) as u32])
+    }
+
+    /// With no number of 64 bits in it, a loop over this gets twice the SIMD lanes.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn decode_words(self, words: [u32; 2]) -> [f32; 4] {
         let (bits, one) = self.field();
         let field = |at: u32| {
-            let (word, start) = ((code >> (at * bits / 32 * 32)) as i32, at * bits % 32);
+            let (word, start) = (words[(at * bits / 32) as usize] as i32, at * bits % 32);
             word << (32 - start - bits) >> (32 - bits)
         };
         if self.numbers() == 3 {
@@ -85,11 +92,8 @@ impl Direction {
             return [x * unit, y * unit, z * unit, 0.0];
         }
         // glTF's last number gives the value for one, so that an encoder may use fewer bits.
-        let (one, largest) = if bits == 16 {
-            (field(3) | 3, field(3) & 3)
-        } else {
-            (one, (code as u32 >> 30) as i32)
-        };
+        let (one, largest) =
+            if bits == 16 { (field(3) | 3, field(3) & 3) } else { (one, (words[0] >> 30) as i32) };
         let unit = std::f32::consts::FRAC_1_SQRT_2 / one as f32;
         let [a, b, c] = [field(0) as f32 * unit, field(1) as f32 * unit, field(2) as f32 * unit];
         let rest = 1.0 - a * a - b * b - c * c;
