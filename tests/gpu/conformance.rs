@@ -1,6 +1,4 @@
-use std::iter::{once, repeat};
-
-use sigmapack::batch::{Adapter, Kind};
+use sigmapack::batch::{Adapter, Device, Kind};
 use sigmapack::conformance::{Report, Suite};
 use sigmapack_check::conformance::select;
 
@@ -10,19 +8,21 @@ fn finding<'a>(report: &'a Report, id: &str) -> &'a str {
     &report.profile.iter().find(|finding| finding.id == id).expect(id).value
 }
 
-/// Shaders are slow to compile. So the first adapter leaves out most of the reproducible method,
-/// and the others run the integer kernels and a few of the rest. `scripts/test-all stacks` runs all.
+/// Shaders are slow to compile, and each view is a shader. So the first adapter tries the views of
+/// the SVD alone, and the others run the integer kernels and a few of the rest.
+/// `scripts/test-all stacks` runs everything.
 #[test]
 fn every_adapter_passes_the_suite() {
     let all = Suite::quick();
     let is_left = |id: &&str| {
-        id.contains("/reproducible/") && !id.ends_with("/frozen") && !id.ends_with("/any-bits")
+        let ends_in = |names: &[&str]| names.iter().any(|name| id.ends_with(name));
+        (id.contains("/reproducible/") && !ends_in(&["/frozen", "/any-bits"]))
+            || (!id.starts_with("svd/") && ends_in(&["strided", "in-place", "planar", "coalesced"]))
     };
     let most = select(all.clone(), &[], &Vec::from_iter(all.ids().filter(is_left)));
-    let few =
-        ["*pack*", "fragment/*", "normalize*", "length*", "svd/*", "*/mat3/gaussian", "fit*/long"];
+    let few = ["*pack*", "fragment/*", "normalize*", "length*", "svd/*", "*/mat3/gaussian"];
     let few = select(most.clone(), &few, &[]);
-    for (device, suite) in devices().iter().zip(once(&most).chain(repeat(&few))) {
+    let check = |device: &Device, suite: &Suite| {
         let cases = suite.ids().filter(|id| !id.contains("/dmat") && !id.contains("/dvec")).count();
         let report = suite.run(device, |_| {});
         assert!(report.passed() && report.outcomes.len() == cases, "{report}");
@@ -31,7 +31,11 @@ fn every_adapter_passes_the_suite() {
             let form = if finding(&report, "fma-fused") == "yes" { "fused" } else { "unfused" };
             assert_eq!(finding(&report, "jacobi-equals-twin"), format!("yes, {form}"), "{device}");
         }
-    }
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| devices()[1..].iter().for_each(|device| check(device, &few)));
+        check(&devices()[0], &most);
+    });
 }
 
 #[test]

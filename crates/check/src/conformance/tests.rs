@@ -148,7 +148,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("no cut-off", "pinv/mat3/cut-off", Edit("s.x * select(rcond, 1e-6, rcond < 0.0)", "0.0")),
         ("a translation cut", "pinv/mat3/far-translation", Edit("8.8817842e-16, rcond", "1e-6, rcond")),
         ("a projector inverted", "pinv/mat3/projector", Edit("|| !is_symmetric", "|| true")),
-        ("plain cofactors", "pinv/mat3/condition-1e3", Edit("first.y - second.y", "vec3f(0.0)")),
+        ("plain cofactors", "pinv/mat3/condition-1e3", Edit("parts.x + parts.y", "parts.x")),
         ("small values as they fall", "singular-values/mat3/scaled-rows", Edit("SP_IMPL_SMALL: f32 = 0.000244140625", "SP_IMPL_SMALL: f32 = -1.0")),
         ("signs as they fall", "eigh/mat3/gaussian", Edit("sp_impl_canonical_signs(v));", "vec3f(1.0));")),
         ("shear hidden", "decompose/mat3/4x4/scaled-columns", Edit("sp_impl_vec3_largest(losses)", "losses.x")),
