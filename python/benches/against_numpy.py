@@ -35,7 +35,7 @@ def decompositions(wide: Doubles) -> None:
     for name, svd, every in zip(names, svds, [wide, wide.astype("f4")], strict=True):
         for a in [every[0], every[:64], every[:4096], every]:
             count, theirs = a.size // 9, partial(np.linalg.svd, a)
-            compare(f"{name}, {count:,}", partial(svd, a), theirs, max(1, 8192 // (count + 3)))
+            compare(f"{name}, {count:,}", partial(svd, a), theirs)
     reused = partial(sigmapack.svd, wide, out=sigmapack.svd(wide))
     compare(f"svd, f64, {len(wide):,}, with out=", reused, partial(np.linalg.svd, wide))
 

@@ -26,7 +26,7 @@ def rotations() -> None:
             partial(both_ways, function, a, by)
             for function in (sigmapack.torch.closest_rotation, roma.special_procrustes)
         )
-        compare(f"rotation and gradient, {count:,}", ours, theirs, max(1, 8192 // count))
+        compare(f"rotation and gradient, {count:,}", ours, theirs)
 
 
 def fits() -> None:

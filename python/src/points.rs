@@ -32,8 +32,12 @@ impl PointsPlan {
             (kind, lists, precision);
         let whole = |name, array: &PyReadonlyArrayDyn<'_, i64>| {
             let numbers = array.as_slice()?;
-            match numbers.iter().fold(0, |all, number| all | number) >> 32 {
-                0 => Ok(numbers.iter().map(|&number| number as u32).collect()),
+            let (mut narrowed, mut all) = (vec![0; numbers.len()], 0);
+            for (narrow, &number) in narrowed.iter_mut().zip(numbers) {
+                (*narrow, all) = (number as u32, all | number);
+            }
+            match all >> 32 {
+                0 => Ok(narrowed),
                 _ => {
                     whole_numbers(name, numbers.iter().map(|&number| number as f64)).map_err(raised)
                 }

@@ -5,6 +5,7 @@ mod fixed;
 mod job;
 mod linalg;
 mod misfits;
+mod points;
 #[path = "../support/promises.rs"]
 mod promises;
 #[path = "../support/transforms.rs"]

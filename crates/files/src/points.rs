@@ -184,6 +184,9 @@ impl Plan {
         let (mut undefined, largest) =
             (Tally::default(), if self.is_plane { 7 + self.size } else { 16 });
         for (index, record) in (0..).zip(records.chunks_exact(self.numbers())) {
+            if record[largest].into().is_finite() {
+                continue;
+            }
             undefined.add(index, record[largest].into().is_nan());
             if record[largest].into().is_infinite() {
                 let remedy = if self.is_double {

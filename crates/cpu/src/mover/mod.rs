@@ -11,3 +11,4 @@ pub(crate) mod transpose;
 
 pub(crate) use packed::PackedMover;
 pub(crate) use planes::PlaneMover;
+pub(crate) use quads::load_quads;

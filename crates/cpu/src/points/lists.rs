@@ -3,41 +3,53 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, pod_read_unaligned as read};
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x4};
 use sigmapack_gpu::kernel::call::Call;
-use sigmapack_gpu::points::Point;
 use sigmapack_gpu::{ErrorKind, Kernel, Result};
 
-use super::sums::Pair;
 use crate::part::Part;
 
+/// An index that no list has.
+pub(super) const NOWHERE: usize = u32::MAX as usize;
+
 #[derive(Clone, Copy)]
-struct List<'a> {
-    bytes: &'a [u8],
-    stride: usize,
+pub(super) struct List<'a> {
+    pub bytes: &'a [u8],
+    pub stride: usize,
     length: usize,
 }
 
 impl List<'_> {
     #[inline(always)]
-    fn at<T: Pod>(self, index: usize) -> T {
-        read(&self.bytes[index * self.stride..index * self.stride + size_of::<T>()])
+    pub fn get<T: Pod>(self, index: usize) -> Option<T> {
+        // Neither factor has over 32 bits, so this cannot overflow.
+        let start = index as u64 * u64::from(self.stride as u32);
+        let last = self.bytes.len().checked_sub(size_of::<T>())?;
+        (start <= last as u64).then(|| read(&self.bytes[start as usize..][..size_of::<T>()]))
+    }
+
+    /// Of these indices, the first that is not below `limit`.
+    fn stray(self, mut members: Range<usize>, limit: usize) -> Option<u32> {
+        members.find_map(|at| self.get::<u32>(at).filter(|&index| index as usize >= limit))
+    }
+
+    fn has_strays(self, limit: usize) -> bool {
+        match (self.stride, u32::try_from(limit)) {
+            (4, Ok(limit)) => self
+                .bytes
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .fold(false, |any, at| any | (read::<u32>(at) >= limit)),
+            _ => self.stray(0..self.length, limit).is_some(),
+        }
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Lists<'a> {
-    indices: Option<List<'a>>,
-    points: [List<'a>; 2],
-    weights: Option<List<'a>>,
-}
-
-/// Of a set's sources and of its targets: their weighted sums, and their largest coordinates in size.
-pub(super) struct Totals {
-    pub weight: f64,
-    pub sums: [[f64; 4]; 2],
-    pub sizes: [[f64; 4]; 2],
+    pub indices: Option<List<'a>>,
+    pub points: [List<'a>; 2],
+    pub weights: Option<List<'a>>,
 }
 
 impl<'a> Lists<'a> {
@@ -54,7 +66,8 @@ impl<'a> Lists<'a> {
         Self { indices: list("indices"), points, weights: list("weights") }
     }
 
-    fn points(&self) -> usize {
+    /// How many all the lists have.
+    pub fn points(&self) -> usize {
         self.points
             .iter()
             .chain(&self.weights)
@@ -67,74 +80,25 @@ impl<'a> Lists<'a> {
             .then_some(first as usize..end)
     }
 
-    /// The bytes of a set's sources and targets, if they lie together.
-    pub fn bytes_of(&self, set: [u32; 2]) -> [&'a [u8]; 2] {
-        let range = self.range(set).filter(|_| self.indices.is_none()).unwrap_or_default();
-        self.points.map(|list| {
-            list.bytes.get(range.start * list.stride..range.end * list.stride).unwrap_or_default()
-        })
+    /// For a set that reaches past the lists, it is one member that does.
+    pub fn members(&self, set: [u32; 2]) -> Range<usize> {
+        self.range(set).unwrap_or(NOWHERE - 1..NOWHERE)
     }
 
-    /// Adds the set's points that have weight to `pairs`. None if an index or a weight is bad.
-    pub fn gather(
-        &self,
-        level: Level,
-        point: Point,
-        set: [u32; 2],
-        pairs: &mut Vec<Pair>,
-    ) -> Option<Totals> {
-        let (range, start) = (self.range(set)?, pairs.len());
-        pairs.resize(start + range.len(), Pair::default());
-        let room = &mut pairs[start..];
-        dispatch!(level, simd => match point {
-            Point::Vec3 => self.gather_as::<_, f32, 3>(simd, range, room),
-            Point::Vec2 => self.gather_as::<_, f32, 2>(simd, range, room),
-            Point::DVec3 => self.gather_as::<_, f64, 3>(simd, range, room),
-            _ => self.gather_as::<_, f64, 2>(simd, range, room),
-        })
-    }
-
-    #[inline(always)]
-    fn gather_as<S: Simd, T: Pod + Into<f64>, const N: usize>(
-        &self,
-        simd: S,
-        range: Range<usize>,
-        pairs: &mut [Pair],
-    ) -> Option<Totals> {
-        let (Self { indices, points, weights }, length, zero) =
-            (*self, self.points(), f64x4::splat(simd, 0.0));
-        let (mut total, mut sums, mut sizes) = (0.0, [zero; 2], [zero; 2]);
-        for (at, pair) in range.zip(pairs) {
-            let index = indices.map_or(at, |list| list.at::<u32>(at) as usize);
-            if index >= length {
-                return None;
-            }
-            let weight = weights.map_or(1.0, |list| list.at::<T>(index).into());
-            if weight < 0.0 {
-                return None;
-            } else if weight == 0.0 {
-                continue;
-            }
-            for side in 0..2 {
-                let p: [T; N] = points[side].at(index);
-                let p = f64x4::simd_from(
-                    simd,
-                    [p[0].into(), p[1].into(), if N == 3 { p[N - 1].into() } else { 0.0 }, 0.0],
-                );
-                (sums[side], sizes[side]) =
-                    (p.mul_add(weight, sums[side]), sizes[side].max(p.abs()));
-                pair[side] = p.into();
-            }
-            (pair[0][3], total) = (weight, total + weight);
-        }
-        Some(Totals { weight: total, sums: sums.map(Into::into), sizes: sizes.map(Into::into) })
+    /// The sources and targets that lie after this set's, if sets take them in order.
+    pub fn after(&self, set: [u32; 2]) -> [&'a [u8]; 2] {
+        let end = self.range(set).filter(|_| self.indices.is_none()).map(|range| range.end);
+        self.points
+            .map(|list| end.and_then(|end| list.bytes.get(end * list.stride..)).unwrap_or_default())
     }
 }
 
-fn set_of(part: &Part<'_>, item: usize) -> [u32; 2] {
-    [0, 4].map(|byte| {
-        read(&part.at(part.column(0, part.kernel.placements[0].locate(byte)), item)[..4])
-    })
+/// The start and the length of each set.
+fn sets_of(part: &Part<'_>, count: usize) -> impl Iterator<Item = [u32; 2]> {
+    let columns = (count > 0)
+        .then(|| [0, 4].map(|byte| part.column(0, part.kernel.placements[0].locate(byte))));
+    let set = move |item| Some(columns?.map(|column| read(&part.at(column, item)[..4])));
+    (0..count).filter_map(set)
 }
 
 /// Refuses lists of points that differ in length, and a set that reaches past them.
@@ -155,19 +119,15 @@ pub(crate) fn check(part: &Part<'_>) -> Result<()> {
             format!("one list has {} points or weights, and another has {points}", longer.length),
         );
     }
-    let is_stray = |list: List<'_>, at: &usize| list.at::<u32>(*at) as usize >= points;
-    let any_strays = lists.indices.filter(|&list| (0..list.length).any(|at| is_stray(list, &at)));
-    for item in 0..part.count {
-        let set @ [first, count] = set_of(part, item);
-        let Some(mut range) = lists.range(set) else {
+    let with_strays = lists.indices.filter(|list| list.has_strays(points));
+    for (item, set @ [first, count]) in sets_of(part, part.count).enumerate() {
+        let Some(range) = lists.range(set) else {
             return refuse(
                 ErrorKind::Length,
                 format!("set {item} has {count} members from {first}, which is past their end"),
             );
         };
-        if let Some(index) =
-            any_strays.and_then(|list| Some(list.at::<u32>(range.find(|at| is_stray(list, at))?)))
-        {
+        if let Some(index) = with_strays.and_then(|list| list.stray(range, points)) {
             return refuse(
                 ErrorKind::Argument,
                 format!("set {item} has the index {index}, but there are {points} points"),
@@ -181,6 +141,6 @@ impl Part<'_> {
     /// The length of each set, if its items are sets of points.
     pub fn set_lengths(&self) -> impl Iterator<Item = u32> {
         let count = if matches!(self.kernel.call(), Call::Points(_)) { self.count } else { 0 };
-        (0..count).map(|item| set_of(self, item)[1])
+        sets_of(self, count).map(|[_, length]| length)
     }
 }

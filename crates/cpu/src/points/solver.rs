@@ -1,12 +1,12 @@
 //! The matrix twins, on one matrix for each set of a block.
 
-use bytemuck::{cast_slice, cast_slice_mut, zeroed_vec};
+use bytemuck::{cast, cast_slice, zeroed_vec};
 use fearless_simd::Level;
 use sigmapack_gpu::linalg::{Layout, MatrixCall, Operation, Options};
 
-use super::{Matrix, Number, Triple};
-use crate::lanes::{Float, Plane, each};
-use crate::linalg::math::algebra::{Square, Vector};
+use super::Numbers;
+use crate::lanes::{Float, Plane};
+use crate::linalg::math::block::{Matrices, Vectors};
 use crate::prefetch::Lookahead;
 use crate::twin::PlaneTwin;
 use crate::{BLOCK, linalg};
@@ -18,7 +18,10 @@ pub(super) struct Solver {
 }
 
 /// Their numbers come out in space, where a matrix leaves z alone.
-pub(super) struct Solutions<'a>(&'a [[f64; BLOCK]], usize);
+pub(super) struct Solutions<'a> {
+    numbers: &'a [Numbers],
+    size: usize,
+}
 
 impl Solver {
     /// `outputs` is the numbers that the operation gives.
@@ -27,45 +30,34 @@ impl Solver {
         let options = Options::new(if size == 2 { Layout::DMat2 } else { Layout::DMat3 });
         Self {
             twin: linalg::twin(MatrixCall { operation, options }, outputs, level),
-            inputs: zeroed_vec(9),
+            inputs: zeroed_vec(size * size),
             size,
         }
     }
 
-    pub fn solve(&mut self, matrices: impl Iterator<Item = Matrix>) -> Solutions<'_> {
-        let (planes, size, mut count) =
-            (cast_slice_mut::<_, [Number; BLOCK]>(&mut self.inputs), self.size, 0);
-        for matrix in matrices {
-            for at in 0..9 {
-                if size == 3 {
-                    planes[at][count] = matrix[at / 3][at % 3];
-                } else if at < 4 {
-                    planes[at][count] = matrix[at / 2][at % 2];
-                }
-            }
-            count += 1;
+    pub fn solve(&mut self, matrices: &Matrices<Numbers>, count: usize) -> Solutions<'_> {
+        for (at, plane) in self.inputs.iter_mut().enumerate() {
+            *plane = cast(matrices.0[at / self.size].0[at % self.size]);
         }
-        let results = if count == 0 {
-            &[]
-        } else {
-            self.twin.run(&self.inputs, count, &Lookahead::default())
-        };
-        Solutions(cast_slice(results), size)
+        let numbers = cast_slice(self.twin.run(&self.inputs, count, &Lookahead::default()));
+        Solutions { numbers, size: self.size }
     }
 }
 
 impl Solutions<'_> {
-    /// Of solution `lane`, from its number `first`.
-    #[inline]
-    pub fn vector(&self, first: usize, lane: usize) -> Triple {
-        Vector(each!(i in 3 => Float(if i < self.1 { self.0[first + i][lane] } else { 0.0 })))
+    /// Copies those that start at number `first`.
+    pub fn vectors(&self, first: usize, to: &mut Vectors<Numbers>) {
+        to.0[..self.size].copy_from_slice(&self.numbers[first..][..self.size]);
     }
 
-    #[inline]
-    pub fn matrix(&self, first: usize, lane: usize) -> Matrix {
-        Square(each!(i in 3 => match i < self.1 {
-            true => self.vector(first + i * self.1, lane),
-            false => Vector([0.0, 0.0, 1.0].map(Float)),
-        }))
+    pub fn matrices(&self, first: usize, transposes: bool, to: &mut Matrices<Numbers>) {
+        for (column, row) in (0..9).map(|at| (at / 3, at % 3)) {
+            let at = if transposes { row * self.size + column } else { column * self.size + row };
+            if column.max(row) < self.size {
+                to.0[column].0[row] = self.numbers[first + at];
+            } else {
+                to.0[column].0[row] = [Float(f64::from(column == row)); BLOCK];
+            }
+        }
     }
 }

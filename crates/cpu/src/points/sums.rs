@@ -1,103 +1,86 @@
-//! Sums over one set, with a point's coordinates as the lanes of a vector.
+//! The sums over each set's points. Each takes numbers that are `given` for the set, and fills `sums`.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x4};
 
-use crate::prefetch::fetch_ahead;
+use super::Numbers;
+use super::tiles::{Pair, Tiles};
+use crate::lanes::each;
 
-/// A source with its weight, and a target with a zero.
-pub(super) type Pair = [[f64; 4]; 2];
+pub(super) const MOST_GIVEN: usize = 24;
+pub(super) const MOST_SUMS: usize = 18;
 
-/// A running sum over more points than this would lose digits.
-const LONGEST_RUN: usize = 32;
+const EVERY_SET: u64 = u64::MAX;
 
-/// A point counts as `point * unit + shift`.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Frame {
-    pub unit: f64,
-    pub shift: [f64; 3],
-}
-
-/// Of (y, 1) (x, 1)ᵀ as four columns, and then of each coordinate's square in x and in y.
-pub(super) fn moments(level: Level, pairs: &[Pair], frames: &[Frame; 2]) -> [[f64; 4]; 6] {
-    in_halves(pairs, &|run| {
-        dispatch!(level, simd => {
-            let mut sums = [f64x4::splat(simd, 0.0); 6];
-            let [of_x, of_y] = [Lanes::of(simd, frames[0]), Lanes::of(simd, frames[1])];
-            for [source, target] in run {
-                let (x, y) = (of_x.apply(source), of_y.apply(target));
-                let weighted = y * source[3];
-                for column in 0..3 {
-                    sums[column] = weighted.mul_add(x[column], sums[column]);
+impl Tiles {
+    /// The weight, and for each side the sizes of its coordinates, and its weighted points.
+    pub fn totals(&mut self, sums: &mut [Numbers]) {
+        dispatch!(self.level, simd => self.sum::<_, 0, 9, false>(simd, EVERY_SET, &[], sums, #[inline(always)] |_, pair, sums| {
+            sums[0] += pair.weight;
+            for (side, [x, y, z]) in pair.points.into_iter().enumerate() {
+                sums[1 + 4 * side] += x.abs() + y.abs() + z.abs();
+                for i in 0..3 {
+                    sums[2 + 4 * side + i] = pair.points[side][i].mul_add(pair.weight, sums[2 + 4 * side + i]);
                 }
-                sums[3] += weighted;
-                sums[4] = (x * source[3]).mul_add(x, sums[4]);
-                sums[5] = weighted.mul_add(y, sums[5]);
             }
-            sums.map(Into::into)
-        })
-    })
-}
-
-/// Of the square of y − `map` · (x, 1), whose last row is (0, 0, 0, 1). Meanwhile it asks for `next`.
-pub(super) fn misfit(
-    level: Level,
-    pairs: &[Pair],
-    frames: &[Frame; 2],
-    map: &[[f64; 4]; 4],
-    next: [&[u8]; 2],
-) -> f64 {
-    for list in next {
-        list.chunks(64).take(LONGEST_RUN).for_each(|line| fetch_ahead(line, 0));
+        }));
     }
-    let [[x, y, z, _]] = in_halves(pairs, &|run| {
-        dispatch!(level, simd => {
-            let mut sum = f64x4::splat(simd, 0.0);
-            let [of_x, of_y] = [Lanes::of(simd, frames[0]), Lanes::of(simd, frames[1])];
-            for [source, target] in run {
-                let x = of_x.apply(source);
-                let mut rest = of_y.apply(target) - f64x4::simd_from(simd, map[3]);
+
+    /// Multiplies each side's points by a unit and shifts them, and gives their [`moments`].
+    pub fn framed_moments(&mut self, given: &[Numbers], sums: &mut [Numbers]) {
+        dispatch!(self.level, simd => self.sum::<_, 8, 18, true>(simd, EVERY_SET, given, sums, #[inline(always)] |given, pair, sums| {
+            pair.points = each!(side in 2 => each!(i in 3 => {
+                pair.points[side][i].mul_add(given[4 * side], given[4 * side + 1 + i])
+            }));
+            moments(pair, sums);
+        }));
+    }
+
+    /// Takes a centre from each side's points and measures them along three axes, and gives their
+    /// [`moments`]. It may pass over the sets that have no bit in `wanted`.
+    pub fn turned_moments(&mut self, wanted: u64, given: &[Numbers], sums: &mut [Numbers]) {
+        dispatch!(self.level, simd => self.sum::<_, 24, 18, true>(simd, wanted, given, sums, #[inline(always)] |given, pair, sums| {
+            pair.points = each!(side in 2 => {
+                let point = each!(i in 3 => pair.points[side][i] - given[12 * side + i]);
+                each!(axis in 3 => dot(point, each!(i in 3 => given[12 * side + 3 + 3 * axis + i])))
+            });
+            moments(pair, sums);
+        }));
+    }
+
+    /// The weighted square of `shrink` y − `offset` − `map` x, which are given in that order.
+    pub fn misfit(&mut self, given: &[Numbers], sums: &mut [Numbers]) {
+        dispatch!(self.level, simd => self.sum::<_, 13, 1, false>(simd, EVERY_SET, given, sums, #[inline(always)] |given, pair, sums| {
+            let [x, y] = pair.points;
+            let rest = each!(row in 3 => {
+                let mut rest = y[row].mul_add(given[0], -given[1 + row]);
                 for column in 0..3 {
-                    rest = (-f64x4::simd_from(simd, map[column])).mul_add(x[column], rest);
+                    rest = x[column].mul_add(-given[4 + 3 * column + row], rest);
                 }
-                sum = (rest * source[3]).mul_add(rest, sum);
-            }
-            [sum.into()]
-        })
-    });
-    x + y + z
+                rest
+            });
+            sums[0] = dot(rest, rest).mul_add(pair.weight, sums[0]);
+        }));
+    }
 }
 
-fn in_halves<const N: usize>(
-    pairs: &[Pair],
-    run: &impl Fn(&[Pair]) -> [[f64; 4]; N],
-) -> [[f64; 4]; N] {
-    if pairs.len() <= LONGEST_RUN {
-        return run(pairs);
+/// The weight, each side's weighted squares and points, and the weighted y xᵀ.
+#[inline(always)]
+fn moments<S: Simd>(&mut Pair { weight, points }: &mut Pair<S>, sums: &mut [S::f64s; 18]) {
+    let weighted = each!(side in 2 => each!(i in 3 => points[side][i] * weight));
+    sums[0] += weight;
+    for side in 0..2 {
+        sums[1 + 4 * side] += dot(weighted[side], points[side]);
+        for i in 0..3 {
+            sums[2 + 4 * side + i] += weighted[side][i];
+        }
     }
-    let (first, second) = pairs.split_at(pairs.len() / 2);
-    let (mut sums, others) = (in_halves(first, run), in_halves(second, run));
-    sums.as_flattened_mut()
-        .iter_mut()
-        .zip(others.as_flattened())
-        .for_each(|(sum, other)| *sum += other);
-    sums
+    for at in 0..9 {
+        sums[9 + at] = weighted[1][at % 3].mul_add(points[0][at / 3], sums[9 + at]);
+    }
 }
 
-/// A frame, which gives a point a last lane of one.
-struct Lanes<S: Simd>(f64x4<S>, f64x4<S>);
-
-impl<S: Simd> Lanes<S> {
-    #[inline(always)]
-    fn of(simd: S, Frame { unit, shift: [x, y, z] }: Frame) -> Self {
-        Self(
-            f64x4::simd_from(simd, [unit, unit, unit, 0.0]),
-            f64x4::simd_from(simd, [x, y, z, 1.0]),
-        )
-    }
-
-    #[inline(always)]
-    fn apply(&self, point: &[f64; 4]) -> f64x4<S> {
-        f64x4::simd_from(self.0.simd, *point).mul_add(self.0, self.1)
-    }
+#[inline(always)]
+fn dot<S: Simd, V: SimdFloat<S>>(a: [V; 3], b: [V; 3]) -> V {
+    a[2].mul_add(b[2], a[1].mul_add(b[1], a[0] * b[0]))
 }

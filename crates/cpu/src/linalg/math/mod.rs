@@ -1,7 +1,7 @@
 //! The decompositions, for one matrix at a time. `shaders/linalg.wgsl` has the same steps.
 
 pub(crate) mod algebra;
-pub(super) mod block;
+pub(crate) mod block;
 pub(super) mod cofactors;
 mod combine;
 pub(super) mod direct;
