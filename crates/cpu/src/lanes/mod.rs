@@ -50,6 +50,17 @@ impl Target for Baseline {
     }
 }
 
+/// The one that the caller is compiled for.
+#[derive(Clone, Copy)]
+pub(crate) struct Entered;
+
+impl Target for Entered {
+    #[inline(always)]
+    fn enter<R>(self, code: impl FnOnce() -> R) -> R {
+        code()
+    }
+}
+
 impl<S: fearless_simd::Simd> Target for S {
     #[inline(always)]
     fn enter<R>(self, code: impl FnOnce() -> R) -> R {

@@ -65,6 +65,12 @@ pub trait Real:
         Self::choose(other < self, self, other)
     }
 
+    /// The same for two numbers that are neither negative nor NaN, which have the order of their bits.
+    #[inline(always)]
+    fn max_of_sizes(self, other: Self) -> Self {
+        self.max(other)
+    }
+
     #[inline(always)]
     fn abs(self) -> Self {
         self.and_bits(Self::of_bits(
@@ -157,6 +163,16 @@ macro_rules! float {
             #[inline(always)]
             fn get(self) -> f64 {
                 self.0.into()
+            }
+
+            #[inline(always)]
+            fn max_of_sizes(self, other: Self) -> Self {
+                // Only the instruction sets that fuse have this for integers, and AVX2 only in 32 bits.
+                if const { FUSES && size_of::<$float>() == 4 } {
+                    Self($float::from_bits(self.0.to_bits().max(other.0.to_bits())))
+                } else {
+                    Real::max(self, other)
+                }
             }
 
             methods! {

@@ -6,7 +6,7 @@ use sigmapack_gpu::linalg::{MatrixCall, Method, Options, Precision};
 
 use super::math::block::{Block, Work};
 use super::{reproducible, twins};
-use crate::lanes::{Baseline, Batch, Float, Lanes, Plane, Real, Target};
+use crate::lanes::{Baseline, Batch, Entered, Float, Lanes, Plane, Real, Target};
 use crate::prefetch::Lookahead;
 use crate::twin::PlaneTwin;
 
@@ -76,7 +76,7 @@ impl<On: Target, T: Real + Pod, const WIDTH: usize> PlaneTwin for OfBlocks<On, T
             reproducible::run(
                 operation.name,
                 options,
-                lanes,
+                (lanes, ahead),
                 inputs,
                 cast_slice_mut(outputs),
                 cast_slice_mut(scratch),
@@ -142,7 +142,14 @@ pub fn one_unfused(name: &str, options: &Options, inputs: &[f32], outputs: &mut 
         Batch::<_, Float<f32, false>, 1>::new(Baseline, 1),
         &mut [[Float(0.0)]; reproducible::SCRATCH],
     );
-    reproducible::run(name, options, lanes, cast_slice(inputs), cast_slice_mut(outputs), scratch);
+    reproducible::run(
+        name,
+        options,
+        (lanes, &Lookahead::default()),
+        cast_slice(inputs),
+        cast_slice_mut(outputs),
+        scratch,
+    );
 }
 
 /// The same in any arithmetic, such as the worst that a GPU may have.
@@ -159,7 +166,7 @@ pub fn one_on<On: Target, T: Real>(
         return reproducible::run(
             name,
             options,
-            lanes,
+            (lanes, &Lookahead::default()),
             inputs,
             outputs,
             &mut [zeros; reproducible::SCRATCH],
@@ -169,8 +176,8 @@ pub fn one_on<On: Target, T: Real>(
     macro_rules! apart {
         ($($own:literal),*) => {
             match (name, options.layout.size()) {
-                $(($own, 2) if const { T::FUSES } => target.enter(#[inline(always)] move || alone::<_, _, 2>(lanes, $own, options, inputs, outputs)),
-                ($own, _) if const { T::FUSES } => target.enter(#[inline(always)] move || alone::<_, _, 3>(lanes, $own, options, inputs, outputs)),)*
+                $(($own, 2) if const { T::FUSES } => target.enter(#[inline(always)] move || alone::<_, _, 2>(Batch::<_, T, 1>::new(Entered, 1), $own, options, inputs, outputs)),
+                ($own, _) if const { T::FUSES } => target.enter(#[inline(always)] move || alone::<_, _, 3>(Batch::<_, T, 1>::new(Entered, 1), $own, options, inputs, outputs)),)*
                 (_, 2) => alone::<_, _, 2>(lanes, name, options, inputs, outputs),
                 _ => alone::<_, _, 3>(lanes, name, options, inputs, outputs),
             }

@@ -40,7 +40,7 @@ pub(crate) fn scale_of<T: Real, const N: usize>(a: Square<T, N>) -> Scale<T> {
     // A column at a time, since one long chain of maxima would hold up all that follows.
     let mut largest = largest_power(a[0]);
     for column in 1..N {
-        largest = largest.max(largest_power(a[column]));
+        largest = largest.max_of_sizes(largest_power(a[column]));
     }
     scale_for(largest)
 }
@@ -51,7 +51,7 @@ pub(crate) fn largest_power<T: Real, const N: usize>(v: Vector<T, N>) -> T {
     let exponent_mask = T::of(f64::INFINITY);
     let mut largest = v[0].and_bits(exponent_mask);
     for i in 1..N {
-        largest = largest.max(v[i].and_bits(exponent_mask));
+        largest = largest.max_of_sizes(v[i].and_bits(exponent_mask));
     }
     largest
 }
@@ -60,7 +60,7 @@ pub(crate) fn largest_power<T: Real, const N: usize>(v: Vector<T, N>) -> T {
 pub(crate) fn scale_for<T: Real>(power: T) -> Scale<T> {
     let (shift, bias) = (T::PRECISION.mantissa_bits(), T::PRECISION.bias());
     let top = shift + 1;
-    let largest = power.max(T::of_bits((top + 1) << shift));
+    let largest = power.max_of_sizes(T::of_bits((top + 1) << shift));
     let finite = largest < T::of(f64::INFINITY);
     Scale {
         apply: T::of_bits((2 * bias + top) << shift).sub_bits(largest),

@@ -5,6 +5,7 @@ use std::ops::{IndexMut, Range};
 
 use super::arithmetic::Mat3;
 use crate::lanes::{Item, Lanes, Real};
+use crate::prefetch::Lookahead;
 
 /// The scaled matrix; the power of two that scaled it, and its inverse; and the bits of any NaN.
 pub(super) type Scaled<T> = (Mat3<T>, T, T, T);
@@ -17,6 +18,7 @@ pub(crate) const SCRATCH: usize = SCALED_PLANES + 2 * STATE_PLANES;
 
 pub(super) struct Flow<'a, L: Lanes, State> {
     lanes: L,
+    ahead: &'a Lookahead,
     scaled: &'a [L::Plane],
     state: &'a mut [L::Plane],
     spare: &'a mut [L::Plane],
@@ -25,7 +27,7 @@ pub(super) struct Flow<'a, L: Lanes, State> {
 
 impl<'a, T: Real, L: Lanes<Real = T>> Flow<'a, L, ()> {
     pub fn new<In: Item<T>>(
-        lanes: L,
+        (lanes, ahead): (L, &'a Lookahead),
         inputs: &[L::Plane],
         scratch: &'a mut [L::Plane],
         scale: impl Fn(In) -> Scaled<T>,
@@ -40,16 +42,19 @@ impl<'a, T: Real, L: Lanes<Real = T>> Flow<'a, L, ()> {
             #[inline(always)]
             move |a, ()| scale(a),
         );
-        Self { lanes, scaled, state, spare, kind: PhantomData }
+        Self { lanes, ahead, scaled, state, spare, kind: PhantomData }
     }
 }
 
 impl<'a, T: Real, L: Lanes<Real = T>, State: Item<T>> Flow<'a, L, State> {
     pub fn then<Next: Item<T>>(self, step: impl Fn(Scaled<T>, State) -> Next) -> Flow<'a, L, Next> {
         const { assert!(Next::PLANES <= STATE_PLANES) };
-        let Self { lanes, scaled, state, spare, .. } = self;
+        let Self { lanes, ahead, scaled, state, spare, .. } = self;
+        if !L::IS_ONE {
+            ahead.pause();
+        }
         stage(lanes, scaled, state, spare, step);
-        Flow { lanes, scaled, state: spare, spare: state, kind: PhantomData }
+        Flow { lanes, ahead, scaled, state: spare, spare: state, kind: PhantomData }
     }
 
     pub fn finish<Out: Item<T>>(

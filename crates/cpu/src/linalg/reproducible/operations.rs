@@ -6,11 +6,12 @@ use super::arithmetic::*;
 use super::flow::{Flow, Scaled};
 use super::steps::{Factors, diagonalize, factorize};
 use crate::lanes::{Lanes, Real, each};
+use crate::prefetch::Lookahead;
 
 pub(crate) fn run<L: Lanes>(
     name: &str,
     options: &Options,
-    lanes: L,
+    lanes: (L, &Lookahead),
     inputs: &[L::Plane],
     outputs: &mut [L::Plane],
     scratch: &mut [L::Plane],
@@ -22,7 +23,7 @@ pub(crate) fn run<L: Lanes>(
 fn of_size<T: Real, L: Lanes<Real = T>, const N: usize>(
     name: &str,
     options: &Options,
-    lanes: L,
+    lanes: (L, &Lookahead),
     inputs: &[L::Plane],
     outputs: &mut [L::Plane],
     scratch: &mut [L::Plane],
