@@ -1,8 +1,8 @@
 //! What the loop needs of a kernel.
 
 use fearless_simd::Level;
-use sigmapack_gpu::Kernel;
 use sigmapack_gpu::kernel::call::Call;
+use sigmapack_gpu::{Kernel, Scalar};
 
 use crate::lanes::Plane;
 use crate::prefetch::Lookahead;
@@ -37,6 +37,7 @@ impl Twin<'static> {
                 Some(Self::Planes(linalg::twin(call, numbers.sum(), level)))
             }
             Call::Codec(_) | Call::Fixed(_) if crate::IS_FOR_NPM => None,
+            Call::Points(call) if crate::IS_FOR_NPM && call.point.scalar() != Scalar::F32 => None,
             Call::Codec(call) => Some(Self::Packed(codec::twin(call, level))),
             Call::Fixed(call) => Some(Self::Packed(fixed::twin(call, level))),
             Call::Points(call) => Some(Self::Packed(points::twin(kernel, call, level))),

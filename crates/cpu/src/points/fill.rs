@@ -25,6 +25,7 @@ impl Lists<'_> {
         match point {
             Point::Vec3 => self.fill_as::<f32, 3>(level, sides, runs, rows),
             Point::Vec2 => self.fill_as::<f32, 2>(level, sides, runs, rows),
+            _ if crate::IS_FOR_NPM => {}
             Point::DVec3 => self.fill_as::<f64, 3>(level, sides, runs, rows),
             _ => self.fill_as::<f64, 2>(level, sides, runs, rows),
         }

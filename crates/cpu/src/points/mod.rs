@@ -96,6 +96,7 @@ impl Fitter {
             output = match (self.call.point.scalar(), self.call.is_plane) {
                 (Scalar::F32, true) => self.write::<_, 12>(output, |number| number as f32),
                 (Scalar::F32, false) => self.write::<_, 28>(output, |number| number as f32),
+                _ if crate::IS_FOR_NPM => &mut [],
                 (_, true) => self.write::<_, 12>(output, |number| number),
                 (_, false) => self.write::<_, 28>(output, |number| number),
             };
