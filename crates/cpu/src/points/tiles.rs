@@ -45,6 +45,24 @@ impl Row {
     pub fn spoil(&mut self, run: usize) {
         self.weights[run] = f64::NAN;
     }
+
+    /// The runs from number `first`, with the sources and the targets from these `sides`.
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, sides: [usize; 2], first: usize) -> Pair<S> {
+        let runs = first..first + S::f64s::LEN;
+        let points = each!(side in 2 => each!(i in 3 => {
+            S::f64s::from_slice(simd, &self.points[sides[side]][i][runs.clone()])
+        }));
+        Pair { weight: S::f64s::from_slice(simd, &self.weights[runs]), points }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, pair: &Pair<S>, sides: [usize; 2], first: usize) {
+        for (side, i) in (0..6).map(|at| (at / 3, at % 3)) {
+            let numbers = &mut self.points[sides[side]][i][first..first + S::f64s::LEN];
+            pair.points[side][i].store_slice(numbers);
+        }
+    }
 }
 
 /// A vector's worth of a row.
@@ -188,7 +206,7 @@ impl Tiles {
                 continue;
             }
             for first in (0..RUNS).step_by(width) {
-                let (runs, sets) = (first..first + width, set + first..set + first + width);
+                let sets = set + first..set + first + width;
                 let given = std::array::from_fn(
                     #[inline(always)]
                     |i| match kind {
@@ -200,26 +218,24 @@ impl Tiles {
                 );
                 let mut found = [S::f64s::splat(simd, 0.0); SUMS];
                 for row in &mut self.rows[rows.clone()] {
-                    let mut pair = Pair {
-                        weight: S::f64s::from_slice(simd, &row.weights[runs.clone()]),
-                        points: each!(side in 2 => each!(i in 3 => S::f64s::from_slice(simd, &row.points[sides[side]][i][runs.clone()]))),
-                    };
+                    let mut pair = row.load(simd, sides, first);
                     add(&given, &mut pair, &mut found);
                     if first == 0 {
                         ahead.iter_mut().for_each(Stream::fetch_a_line);
                     }
-                    for at in 0..if MOVES { 6 } else { 0 } {
-                        pair.points[at / 3][at % 3]
-                            .store_slice(&mut row.points[sides[at / 3]][at % 3][runs.clone()]);
+                    if MOVES {
+                        row.store(&pair, sides, first);
                     }
                 }
                 if let Kind::Short { is_first } = kind {
                     for (&found, sums) in found.iter().zip(&mut *sums) {
                         let sums = cast_slice_mut(&mut sums[sets.clone()]);
-                        if is_first { found } else { found + S::f64s::from_slice(simd, sums) }
-                            .store_slice(sums);
+                        let all =
+                            if is_first { found } else { found + S::f64s::from_slice(simd, sums) };
+                        all.store_slice(sums);
                     }
                 } else {
+                    // A copy, so that the sums themselves need no address, and stay in registers.
                     for (found, parts) in { found }.iter().zip(&mut self.parts) {
                         parts.extend_from_slice(found.as_slice());
                     }
