@@ -233,7 +233,7 @@ fn every_case_fails_on_an_idle_device() {
 #[test]
 #[ignore = "slow: scripts/test-all runs it"]
 fn a_search_finds_what_random_matrices_miss() {
-    let mispolished = Fault::Edit("return 0.5 * fma(", "return -0.05 * fma(");
+    let mispolished = Fault::Edit("return 0.5 * fma(", "return -0.2 * fma(");
     let passes = |id: &str| {
         let report =
             run(&Suite::exhaustive().filter(&format!("svd/mat3/direct/{id}")), mispolished);
