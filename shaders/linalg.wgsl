@@ -829,7 +829,7 @@ fn sp_impl_mat2_mend(s: vec2f, a: mat2x2f, z: u32) -> vec2f {
 fn sp_impl_mended(value: f32, largest: f32, dividend: f32, divisor: f32) -> f32 {
     let size = sp_impl_quotient(abs(dividend), max(divisor, SP_IMPL_TINY)) * (1.0 / SP_IMPL_LIFT);
     let exact = select(size, -size, dividend < 0.0);
-    return select(exact, value, largest * SP_IMPL_SMALL < abs(value) || abs(value - exact) < size * 4.7683716e-7);
+    return select(exact, value, largest * SP_IMPL_SMALL < abs(value) || abs(value - exact) < size * 3.5762787e-7);
 }
 
 // The inverse of the scaled matrix.

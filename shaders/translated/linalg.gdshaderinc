@@ -354,7 +354,7 @@ float sp_impl_mended(float value_, float largest_, float dividend_, float diviso
     float size_ = sp_impl_quotient(abs(dividend_), max(divisor_, SP_IMPL_TINY)) * uintBitsToFloat(0x37800000u /* 1.5258789e-5 */);
     float exact_ = (dividend_ < 0.0) ? (-size_) : size_;
     if (!((largest_ * SP_IMPL_SMALL) < abs(value_))) {
-        holds_ = abs(value_ - exact_) < (size_ * uintBitsToFloat(0x35000000u /* 4.7683716e-7 */));
+        holds_ = abs(value_ - exact_) < (size_ * uintBitsToFloat(0x34c00000u /* 3.5762787e-7 */));
     } else {
         holds_ = true;
     }

@@ -468,7 +468,7 @@ float sp_impl_mended(float value, float largest, float dividend_1, float divisor
     float size = (_e7 * 1.5258789e-5);
     float exact_1 = ((dividend_1 < 0.0) ? -(size) : size);
     if (!(((largest * SP_IMPL_SMALL) < abs(value)))) {
-        local = (abs((value - exact_1)) < (size * 4.7683716e-7));
+        local = (abs((value - exact_1)) < (size * 3.5762787e-7));
     } else {
         local = true;
     }

@@ -482,7 +482,7 @@ inline float sp_impl_mended(
     float size = _e7 * 0.000015258789;
     float exact_1 = (dividend_1 < 0.0) ? -(size) : size;
     if (!(((largest * SP_IMPL_SMALL) < metal::abs(value)))) {
-        local = metal::abs(value - exact_1) < (size * 0.00000047683716);
+        local = metal::abs(value - exact_1) < (size * 0.00000035762787);
     } else {
         local = true;
     }

@@ -663,7 +663,7 @@ SIGMAPACK_FUNCTION float impl_mended(float value, float largest, float dividend,
     float size = impl_quotient(wgsl::abs(dividend), wgsl::maximum(divisor, IMPL_TINY)) * 1.5258789e-5f;
     float exact = (dividend < 0.0f) ? (-size) : size;
     if (!((largest * IMPL_SMALL) < wgsl::abs(value))) {
-        holds = wgsl::abs(value - exact) < (size * 4.7683716e-7f);
+        holds = wgsl::abs(value - exact) < (size * 3.5762787e-7f);
     } else {
         holds = true;
     }

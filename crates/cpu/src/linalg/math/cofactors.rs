@@ -121,7 +121,7 @@ pub(crate) fn mend_small_values<T: Real, const N: usize>(
     let last = quotient(determinant.abs(), product.max(tiny)) * lower;
     exact.0[N - 1] = T::choose(determinant.is_negative(), -last, last);
     // One that is right already may be exact, as on a diagonal.
-    let slack = T::of(4.0 * T::PRECISION.eps());
+    let slack = T::of(3.0 * T::PRECISION.eps());
     clamp_order(Vector(each!(i in N => {
         let is_right = (s[i] - exact[i]).abs() < exact[i].abs() * slack;
         T::choose(!is_small(s, i) | is_right, s[i], exact[i])
