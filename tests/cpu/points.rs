@@ -32,7 +32,7 @@ fn assert_alone_as_among_others<T: Pod + Into<f64>>(
     round: fn(f64) -> T,
 ) {
     let sets = sets();
-    let weight = |at: usize| if at % 601 == 0 { f64::NAN } else { (at % 7) as f64 };
+    let weight = |at: usize| if at.is_multiple_of(601) { f64::NAN } else { (at % 7) as f64 };
     let [sources, targets] =
         [0.0, 0.1].map(|phase| Vec::from_iter(cloud(&sets, phase).into_iter().map(round)));
     let weights = Vec::from_iter((0..sources.len() / 4).map(weight).map(round));
