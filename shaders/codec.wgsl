@@ -51,53 +51,49 @@ fn sp_encode_bits(bits: u32, format: u32, rounding: u32) -> u32 {
     let sign_bit = (bits >> 16u) & 0x8000u;
     let is_nan = size > 0x7f800000u;
     let nearest = rounding == SP_ROUND_NEAREST;
-    if format == SP_E4M11_FORMAT {
-        let code = min(sp_impl_narrow(size, 11u, 123u, nearest), 0x7fffu) | (sign_bit ^ 0x8000u);
-        return select(code, 0x8000u, is_nan || size == 0u);
-    }
-    if format == SP_F16_FORMAT {
-        // Truncation never rounds a finite value up to infinity.
-        let largest = select(0x7bffu, 0x7c00u, nearest || size == 0x7f800000u);
-        let code = min(sp_impl_narrow(size, 10u, 113u, nearest), largest);
-        return sign_bit | select(code, 0x7e00u | ((size >> 13u) & 0x3ffu), is_nan);
-    }
-    if format == SP_BF16_FORMAT {
-        return sign_bit | select(sp_impl_round_shift(size, 16u, nearest), (size >> 16u) | 0x40u, is_nan);
-    }
-    if format == SP_SNORM16_FORMAT {
-        let steps = sp_impl_fraction_encode(select(size, 0u, is_nan), 15u, nearest);
-        return select(steps, (0u - steps) & 0xffffu, sign_bit != 0u);
-    }
     // Negatives and NaN lie above infinity as integers.
     let positive = select(bits, 0u, bits > 0x7f800000u);
-    if format == SP_UNORM16_FORMAT {
-        return sp_impl_fraction_encode(positive, 16u, nearest);
+    var code: u32;
+    if format == SP_E4M11_FORMAT {
+        let finite = min(sp_impl_narrow(size, 11u, 123u, nearest), 0x7fffu) | (sign_bit ^ 0x8000u);
+        code = select(finite, 0x8000u, is_nan || size == 0u);
+    } else if format == SP_F16_FORMAT {
+        // Truncation never rounds a finite value up to infinity.
+        let largest = select(0x7bffu, 0x7c00u, nearest || size == 0x7f800000u);
+        let number = min(sp_impl_narrow(size, 10u, 113u, nearest), largest);
+        code = sign_bit | select(number, 0x7e00u | ((size >> 13u) & 0x3ffu), is_nan);
+    } else if format == SP_BF16_FORMAT {
+        code = sign_bit | select(sp_impl_round_shift(size, 16u, nearest), (size >> 16u) | 0x40u, is_nan);
+    } else if format == SP_SNORM16_FORMAT {
+        let steps = sp_impl_fraction_encode(select(size, 0u, is_nan), 15u, nearest);
+        code = select(steps, (0u - steps) & 0xffffu, sign_bit != 0u);
+    } else if format == SP_UNORM16_FORMAT {
+        code = sp_impl_fraction_encode(positive, 16u, nearest);
+    } else {
+        let whole = min(positive, 0x477fff00u); // 65535.0
+        code = sp_impl_round_shift(sp_impl_significand(whole), min(150u - (whole >> 23u), 31u), nearest);
     }
-    let whole = min(positive, 0x477fff00u); // 65535.0
-    return sp_impl_round_shift(sp_impl_significand(whole), min(150u - (whole >> 23u), 31u), nearest);
+    return code;
 }
 
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
 fn sp_decode_bits(code: u32, format: u32) -> u32 {
     let size = code & 0x7fffu;
     let sign_bit = (code & 0x8000u) << 16u;
+    var bits = bitcast<u32>(f32(code & 0xffffu));
     if format == SP_E4M11_FORMAT {
-        return select((sign_bit ^ 0x80000000u) | sp_impl_widen(size, 11u, 123u), 0u, size == 0u);
-    }
-    if format == SP_F16_FORMAT {
+        bits = select((sign_bit ^ 0x80000000u) | sp_impl_widen(size, 11u, 123u), 0u, size == 0u);
+    } else if format == SP_F16_FORMAT {
         let special = (size << 13u) | select(0x7f800000u, 0x7fc00000u, size > 0x7c00u);
-        return sign_bit | select(sp_impl_widen(size, 10u, 113u), special, size >= 0x7c00u);
+        bits = sign_bit | select(sp_impl_widen(size, 10u, 113u), special, size >= 0x7c00u);
+    } else if format == SP_BF16_FORMAT {
+        bits = (code << 16u) | select(0u, 0x400000u, size > 0x7f80u);
+    } else if format == SP_UNORM16_FORMAT {
+        bits = sp_impl_fraction_decode(code & 0xffffu, 16u);
+    } else if format == SP_SNORM16_FORMAT {
+        bits = sign_bit | sp_impl_fraction_decode(select(size, min(0x8000u - size, 0x7fffu), sign_bit != 0u), 15u);
     }
-    if format == SP_BF16_FORMAT {
-        return (code << 16u) | select(0u, 0x400000u, size > 0x7f80u);
-    }
-    if format == SP_UNORM16_FORMAT {
-        return sp_impl_fraction_decode(code & 0xffffu, 16u);
-    }
-    if format == SP_SNORM16_FORMAT {
-        return sign_bit | sp_impl_fraction_decode(select(size, min(0x8000u - size, 0x7fffu), sign_bit != 0u), 15u);
-    }
-    return bitcast<u32>(f32(code & 0xffffu));
+    return bits;
 }
 
 /// A pair as the colour to write to an rgba8unorm target, with blending off.

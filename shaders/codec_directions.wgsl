@@ -52,11 +52,10 @@ struct SpImplIntegers { sizes: vec4u, signs: vec4u }
 fn sp_impl_integers(bits: vec4u, usual: vec4u) -> SpImplIntegers {
     let exponents = (bits >> vec4u(23u)) & vec4u(0xffu);
     let top = max(max(exponents.x, exponents.y), max(exponents.z, exponents.w));
-    if top == 0u || top == 0xffu {
-        return SpImplIntegers(usual << vec4u(23u), vec4u(0u));
-    }
+    let has_none = top == 0u || top == 0xffu;
     let digits = ((bits & vec4u(0x7fffffu)) | vec4u(0x800000u)) * min(exponents, vec4u(1u));
-    return SpImplIntegers(digits >> min(top - exponents, vec4u(31u)), bits >> vec4u(31u));
+    let sizes = digits >> min(top - exponents, vec4u(31u));
+    return SpImplIntegers(select(sizes, usual << vec4u(23u), has_none), select(bits >> vec4u(31u), vec4u(0u), has_none));
 }
 
 // All 64 bits, the low word first.

@@ -30,15 +30,17 @@ struct SpCell { value: vec2f, coverage: vec2f }
 
 /// The values of two codes.
 fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
+    var value = raster.low + vec2f(codes) * raster.quantum;
+    var has_data = codes != select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE);
     if raster.image == SP_TERRAIN_RGB_IMAGE {
-        return sp_impl_cell((vec2f(codes) - 100000.0) * 0.1, codes, vec2u(0xffffffu));
+        value = (vec2f(codes) - 100000.0) * 0.1;
+        has_data = codes != vec2u(0xffffffu);
+    } else if raster.image == SP_TERRARIUM_IMAGE {
+        value = (vec2f(codes) - 8388608.0) * 0.00390625;
+        has_data = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u)) != vec2u(0xffffffu);
     }
-    if raster.image == SP_TERRARIUM_IMAGE {
-        let known = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u));
-        return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, known, vec2u(0xffffffu));
-    }
-    let nodata = select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE);
-    return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, nodata);
+    let coverage = vec2f(has_data);
+    return SpCell(value * coverage, coverage);
 }
 
 /// The raster's width and height, in cells.
@@ -65,10 +67,11 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
     } else if raster.image != SP_RGBA_IMAGE {
         codes = (codes.xx << vec2u(8u)) | bytes.zz;
     }
+    var found = sp_raster_decode(codes, raster);
     if bytes.w < select(1u, 255u, raster.image == SP_RG8_IMAGE) && raster.image != SP_RGBA_IMAGE && raster.image != SP_GRAY_ALPHA_IMAGE {
-        return SpCell(vec2f(0.0), vec2f(0.0));
+        found = SpCell(vec2f(0.0), vec2f(0.0));
     }
-    return sp_raster_decode(codes, raster);
+    return found;
 }
 
 /// Blends the four cells around `uv`, clamped to the edge, and leaves missing values out of the
@@ -103,11 +106,6 @@ fn sp_impl_blend_four(texels: texture_2d<f32>, low: vec2i, high: vec2i, weight: 
     let bottom = sp_impl_blend(sp_raster_load(texels, vec2i(low.x, high.y), raster), sp_raster_load(texels, high, raster), weight.x);
     let all_four = sp_impl_blend(top, bottom, weight.y);
     return SpCell(all_four.value / max(all_four.coverage, vec2f(1e-30)), all_four.coverage);
-}
-
-fn sp_impl_cell(value: vec2f, codes: vec2u, nodata: vec2u) -> SpCell {
-    let coverage = vec2f(codes != nodata);
-    return SpCell(value * coverage, coverage);
 }
 
 // Two products, since `mix` may take a difference, which would leave a trace of a missing value.

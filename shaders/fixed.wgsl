@@ -1,29 +1,30 @@
 // sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
 //
-// Components and speeds are raw integers: from -32768 to 32767, or any for normalize32 and length.
+// Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
 // The zero vector gives zero.
 // Names that start with sp_impl_ are private and may change.
 
 /// Each component correctly rounded. The result may be a little longer than the speed.
-/// +32768 saturates to 32767.
+/// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
+/// fast case, and any other is sp_vec3_normalize32_nearest.
 fn sp_vec3_normalize_nearest(v: vec3i, speed: i32) -> vec3i {
-    return sp_impl_normalize(v, speed, true);
+    return sp_impl_normalize_any(v, speed, true);
 }
 
 /// Each component rounded toward zero, so that the result is never longer than the speed.
 fn sp_vec3_normalize_truncate(v: vec3i, speed: i32) -> vec3i {
-    return sp_impl_normalize(v, speed, false);
+    return sp_impl_normalize_any(v, speed, false);
 }
 
 /// sp_vec3_normalize_nearest in two dimensions.
 fn sp_vec2_normalize_nearest(v: vec2i, speed: i32) -> vec2i {
-    return sp_impl_normalize(vec3i(v, 0), speed, true).xy;
+    return sp_impl_normalize_any(vec3i(v, 0), speed, true).xy;
 }
 
 /// sp_vec3_normalize_truncate in two dimensions.
 fn sp_vec2_normalize_truncate(v: vec2i, speed: i32) -> vec2i {
-    return sp_impl_normalize(vec3i(v, 0), speed, false).xy;
+    return sp_impl_normalize_any(vec3i(v, 0), speed, false).xy;
 }
 
 /// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
@@ -90,8 +91,19 @@ fn sp_fixed_pack(pair: vec2i) -> u32 {
 // This file has no integer abs, and no select on a vector of conditions: Microsoft's compilers refuse
 // what they translate to.
 
-// Floats only propose. Their estimate is within 0.05 of the truth on any device, which leaves two
-// candidates, and a comparison of 64-bit squares decides between them.
+fn sp_impl_normalize_any(v: vec3i, speed: i32, nearest: bool) -> vec3i {
+    let biased = bitcast<vec4u>(vec4i(v, speed)) + 0x8000u;
+    var result: vec3i;
+    if (biased.x | biased.y | biased.z | biased.w) <= 0xffffu {
+        result = sp_impl_normalize(v, speed, nearest);
+    } else {
+        result = sp_impl_normalize_wide(v, speed, nearest);
+    }
+    return result;
+}
+
+// For numbers of 16 bits. Floats only propose. Their estimate is within 0.05 of the truth on any device,
+// which leaves two candidates, and a comparison of 64-bit squares decides between them.
 fn sp_impl_normalize(v: vec3i, speed: i32, nearest: bool) -> vec3i {
     let size = vec3u(v * sign(v));
     let square = size.x * size.x + size.y * size.y + size.z * size.z;

@@ -806,23 +806,25 @@ const SP_IMPL_SMALL: f32 = 0.000244140625;
 // value of the cofactors, and all three to the determinant. The last two columns of v span a plane
 // that holds the last right singular vector.
 fn sp_impl_mat3_mend(s: vec3f, a: mat3x3f, v: mat3x3f, z: u32) -> vec3f {
-    if s.x * SP_IMPL_SMALL < abs(s.z) {
-        return s;
+    var mended = s;
+    if !(s.x * SP_IMPL_SMALL < abs(s.z)) {
+        let exact = sp_impl_mat3_cofactors(a, z);
+        let scale = sp_impl_mat3_scale(exact.c);
+        let b = sp_impl_mat3_or(exact.c * scale.apply, z) * v;
+        let squares = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), 0.0);
+        let product = sp_impl_root(squares.x) * scale.undo;
+        let second = sp_impl_mended(s.y, s.x, product, s.x * SP_IMPL_LIFT);
+        mended = sp_impl_clamp_order(vec3f(s.x, second, sp_impl_mended(s.z, s.x, exact.det, product)));
     }
-    let exact = sp_impl_mat3_cofactors(a, z);
-    let scale = sp_impl_mat3_scale(exact.c);
-    let b = sp_impl_mat3_or(exact.c * scale.apply, z) * v;
-    let squares = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), 0.0);
-    let product = sp_impl_root(squares.x) * scale.undo;
-    let second = sp_impl_mended(s.y, s.x, product, s.x * SP_IMPL_LIFT);
-    return sp_impl_clamp_order(vec3f(s.x, second, sp_impl_mended(s.z, s.x, exact.det, product)));
+    return mended;
 }
 
 fn sp_impl_mat2_mend(s: vec2f, a: mat2x2f, z: u32) -> vec2f {
-    if s.x * SP_IMPL_SMALL < abs(s.y) {
-        return s;
+    var least = s.y;
+    if !(s.x * SP_IMPL_SMALL < abs(s.y)) {
+        least = sp_impl_mended(s.y, s.x, sp_impl_mat2_cofactors(a, z).det, s.x * SP_IMPL_LIFT);
     }
-    return vec2f(s.x, sp_impl_mended(s.y, s.x, sp_impl_mat2_cofactors(a, z).det, s.x * SP_IMPL_LIFT));
+    return vec2f(s.x, least);
 }
 
 // A small value, as a lifted quotient. One that is right already may be exact, as on a diagonal.

@@ -1,8 +1,9 @@
 // ---- The reproducible method: the rest of linalg, which follows linalg.wgsl ----
 //
 // Any input bits give the same output bits on every device, in every release. Each function has the
-// contract and the bounds of the one without `_reproducible`, and takes `opaque_zero`: a zero that
-// the compiler cannot see, such as one from a uniform. Every NaN is 0x7fc00000, and every zero +0.
+// bounds of the one without `_reproducible`, and takes `opaque_zero`: a zero that the compiler cannot
+// see, such as one from a uniform. Every NaN is 0x7fc00000, and every zero +0. Where many rotations
+// are equally close, as for points on a line, the twist is arbitrary, and need not be the least.
 
 /// The signed SVD, with the same bits everywhere.
 fn sp_mat3_svd_reproducible(a: mat3x3f, opaque_zero: u32) -> SpMat3Svd {
@@ -39,8 +40,8 @@ fn sp_mat3_eigh_reproducible(a: mat3x3f, opaque_zero: u32) -> SpMat3Eigen {
     return sp_impl_pinned_eigh(a, false, opaque_zero);
 }
 
-/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
-/// 1e-6. Any other rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
+/// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
 fn sp_mat3_pinv_reproducible(a: mat3x3f, rcond: f32, opaque_zero: u32) -> mat3x3f {
     return sp_impl_pinned_pinv(a, false, rcond, opaque_zero);
 }

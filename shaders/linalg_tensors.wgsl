@@ -304,14 +304,17 @@ fn sp_impl_where_defined(f: u32, x: vec3f, result: mat3x3f, z: u32) -> mat3x3f {
 }
 
 fn sp_impl_value(f: u32, x: f32, z: u32) -> f32 {
+    var value: f32;
     if f == SP_IMPL_SQRT {
-        return sp_impl_any_root(x, z);
+        value = sp_impl_any_root(x, z);
     } else if f == SP_IMPL_INV_SQRT {
-        return sp_impl_quotient(1.0, sp_impl_any_root(max(x, SP_IMPL_LEAST), z));
+        value = sp_impl_quotient(1.0, sp_impl_any_root(max(x, SP_IMPL_LEAST), z));
     } else if f == SP_IMPL_LOG {
-        return sp_impl_log(x, z).x;
+        value = sp_impl_log(x, z).x;
+    } else {
+        value = sp_impl_exp(x, z).x;
     }
-    return sp_impl_exp(x, z).x;
+    return value;
 }
 
 fn sp_impl_slopes(f: u32, a: vec3f, b: vec3f, times: vec3f, limits: vec2f, z: u32) -> vec3f {
@@ -323,18 +326,21 @@ fn sp_impl_slopes(f: u32, a: vec3f, b: vec3f, times: vec3f, limits: vec2f, z: u3
 // times * (f(a) - f(b)) / (a - b) for a >= b, in forms that hold where they are equal. The slope alone
 // might leave the range of f32.
 fn sp_impl_slope(f: u32, a: f32, b: f32, times: f32, limits: vec2f, z: u32) -> f32 {
+    var slope: f32;
     if f == SP_IMPL_CLAMP {
         let rise = sp_impl_or(min(max(a, limits.x), limits.y) - min(max(b, limits.x), limits.y), z);
-        return times * select(min(rise / max(a - b, SP_IMPL_LEAST), 1.0), 1.0, limits.x <= b && a <= limits.y);
+        slope = times * select(min(rise / max(a - b, SP_IMPL_LEAST), 1.0), 1.0, limits.x <= b && a <= limits.y);
     } else if f == SP_IMPL_EXP {
-        return times * sp_impl_or(sp_impl_exp(sp_impl_or(b - a, z), z).y * sp_impl_exp(a, z).x, z);
+        slope = times * sp_impl_or(sp_impl_exp(sp_impl_or(b - a, z), z).y * sp_impl_exp(a, z).x, z);
     } else if f == SP_IMPL_LOG {
         let least = max(b, SP_IMPL_LEAST);
-        return sp_impl_or(times * sp_impl_log(min(sp_impl_or(a / least, z), 1e37), z).y, z) / least;
+        slope = sp_impl_or(times * sp_impl_log(min(sp_impl_or(a / least, z), 1e37), z).y, z) / least;
+    } else {
+        let roots = vec2f(sp_impl_any_root(a, z), sp_impl_any_root(b, z));
+        let of_root = sp_impl_or(select(0.0, times / max(roots.x + roots.y, 1e-19), 0.0 < roots.x), z);
+        slope = select(-of_root / max(roots.x * roots.y, SP_IMPL_LEAST), of_root, f == SP_IMPL_SQRT);
     }
-    let roots = vec2f(sp_impl_any_root(a, z), sp_impl_any_root(b, z));
-    let of_root = sp_impl_or(select(0.0, times / max(roots.x + roots.y, 1e-19), 0.0 < roots.x), z);
-    return select(-of_root / max(roots.x * roots.y, SP_IMPL_LEAST), of_root, f == SP_IMPL_SQRT);
+    return slope;
 }
 
 // Of a number of any size. That of a negative one is zero.

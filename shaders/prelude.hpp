@@ -97,7 +97,12 @@ template <class T> SIGMAPACK_FUNCTION T settled(T a) { return a; }
 
 template <class To, class From> SIGMAPACK_FUNCTION To bitcast(From from) {
     To to;
+#if defined(__clang__) || defined(__HIPCC__)
+    // Under HIP, string.h's own is for the host alone.
+    __builtin_memcpy(&to, &from, sizeof to);
+#else
     memcpy(&to, &from, sizeof to);
+#endif
     return settled(to);
 }
 

@@ -122,44 +122,51 @@ uint sp_impl_fraction_encode(uint unclamped_, uint bits_, bool nearest_) {
 /// sp_encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
 /// an f32, so use this form where those must be exact.
 uint sp_encode_bits(uint bits_, uint format_, uint rounding_) {
+    uint code_ = 0u;
     bool holds_ = false;
     bool holds2_ = false;
     uint size_ = bits_ & 0x7fffffffu;
     uint sign_bit_ = (bits_ >> 16u) & 0x8000u;
     bool is_nan_ = size_ > 0x7f800000u;
     bool nearest_ = rounding_ == SP_ROUND_NEAREST;
+    uint positive_ = (bits_ > 0x7f800000u) ? 0u : bits_;
     if (format_ == SP_E4M11_FORMAT) {
-        uint code_ = min(sp_impl_narrow(size_, 11u, 123u, nearest_), 0x7fffu) | (sign_bit_ ^ 0x8000u);
+        uint finite_ = min(sp_impl_narrow(size_, 11u, 123u, nearest_), 0x7fffu) | (sign_bit_ ^ 0x8000u);
         if (!is_nan_) {
             holds_ = size_ == 0u;
         } else {
             holds_ = true;
         }
-        return holds_ ? 0x8000u : code_;
-    }
-    if (format_ == SP_F16_FORMAT) {
-        if (!nearest_) {
-            holds2_ = size_ == 0x7f800000u;
+        code_ = holds_ ? 0x8000u : finite_;
+    } else {
+        if (format_ == SP_F16_FORMAT) {
+            if (!nearest_) {
+                holds2_ = size_ == 0x7f800000u;
+            } else {
+                holds2_ = true;
+            }
+            uint largest_ = holds2_ ? 0x7c00u : 0x7bffu;
+            uint number_ = min(sp_impl_narrow(size_, 10u, 113u, nearest_), largest_);
+            code_ = sign_bit_ | (is_nan_ ? (0x7e00u | ((size_ >> 13u) & 0x3ffu)) : number_);
         } else {
-            holds2_ = true;
+            if (format_ == SP_BF16_FORMAT) {
+                code_ = sign_bit_ | (is_nan_ ? ((size_ >> 16u) | 64u) : sp_impl_round_shift(size_, 16u, nearest_));
+            } else {
+                if (format_ == SP_SNORM16_FORMAT) {
+                    uint steps_ = sp_impl_fraction_encode(is_nan_ ? 0u : size_, 15u, nearest_);
+                    code_ = (sign_bit_ != 0u) ? ((0u - steps_) & 0xffffu) : steps_;
+                } else {
+                    if (format_ == SP_UNORM16_FORMAT) {
+                        code_ = sp_impl_fraction_encode(positive_, 16u, nearest_);
+                    } else {
+                        uint whole_ = min(positive_, 0x477fff00u);
+                        code_ = sp_impl_round_shift(sp_impl_significand(whole_), min(150u - (whole_ >> 23u), 31u), nearest_);
+                    }
+                }
+            }
         }
-        uint largest_ = holds2_ ? 0x7c00u : 0x7bffu;
-        uint code2_ = min(sp_impl_narrow(size_, 10u, 113u, nearest_), largest_);
-        return sign_bit_ | (is_nan_ ? (0x7e00u | ((size_ >> 13u) & 0x3ffu)) : code2_);
     }
-    if (format_ == SP_BF16_FORMAT) {
-        return sign_bit_ | (is_nan_ ? ((size_ >> 16u) | 64u) : sp_impl_round_shift(size_, 16u, nearest_));
-    }
-    if (format_ == SP_SNORM16_FORMAT) {
-        uint steps_ = sp_impl_fraction_encode(is_nan_ ? 0u : size_, 15u, nearest_);
-        return (sign_bit_ != 0u) ? ((0u - steps_) & 0xffffu) : steps_;
-    }
-    uint positive_ = (bits_ > 0x7f800000u) ? 0u : bits_;
-    if (format_ == SP_UNORM16_FORMAT) {
-        return sp_impl_fraction_encode(positive_, 16u, nearest_);
-    }
-    uint whole_ = min(positive_, 0x477fff00u);
-    return sp_impl_round_shift(sp_impl_significand(whole_), min(150u - (whole_ >> 23u), 31u), nearest_);
+    return code_;
 }
 
 /// Encodes `value` in any format. Where the format has no infinity it saturates, and where it
@@ -182,25 +189,31 @@ uint sp_impl_widen(uint size_, uint mantissa_bits_, uint lowest_) {
 
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
 uint sp_decode_bits(uint code_, uint format_) {
+    uint bits_ = 0u;
     uint size_ = code_ & 0x7fffu;
     uint sign_bit_ = (code_ & 0x8000u) << 16u;
+    bits_ = floatBitsToUint(float(code_ & 0xffffu));
     if (format_ == SP_E4M11_FORMAT) {
-        return (size_ == 0u) ? 0u : ((sign_bit_ ^ 0x80000000u) | sp_impl_widen(size_, 11u, 123u));
+        bits_ = (size_ == 0u) ? 0u : ((sign_bit_ ^ 0x80000000u) | sp_impl_widen(size_, 11u, 123u));
+    } else {
+        if (format_ == SP_F16_FORMAT) {
+            uint special_ = (size_ << 13u) | ((size_ > 0x7c00u) ? 0x7fc00000u : 0x7f800000u);
+            bits_ = sign_bit_ | ((size_ >= 0x7c00u) ? special_ : sp_impl_widen(size_, 10u, 113u));
+        } else {
+            if (format_ == SP_BF16_FORMAT) {
+                bits_ = (code_ << 16u) | ((size_ > 0x7f80u) ? 0x400000u : 0u);
+            } else {
+                if (format_ == SP_UNORM16_FORMAT) {
+                    bits_ = sp_impl_fraction_decode(code_ & 0xffffu, 16u);
+                } else {
+                    if (format_ == SP_SNORM16_FORMAT) {
+                        bits_ = sign_bit_ | sp_impl_fraction_decode((sign_bit_ != 0u) ? min(0x8000u - size_, 0x7fffu) : size_, 15u);
+                    }
+                }
+            }
+        }
     }
-    if (format_ == SP_F16_FORMAT) {
-        uint special_ = (size_ << 13u) | ((size_ > 0x7c00u) ? 0x7fc00000u : 0x7f800000u);
-        return sign_bit_ | ((size_ >= 0x7c00u) ? special_ : sp_impl_widen(size_, 10u, 113u));
-    }
-    if (format_ == SP_BF16_FORMAT) {
-        return (code_ << 16u) | ((size_ > 0x7f80u) ? 0x400000u : 0u);
-    }
-    if (format_ == SP_UNORM16_FORMAT) {
-        return sp_impl_fraction_decode(code_ & 0xffffu, 16u);
-    }
-    if (format_ == SP_SNORM16_FORMAT) {
-        return sign_bit_ | sp_impl_fraction_decode((sign_bit_ != 0u) ? min(0x8000u - size_, 0x7fffu) : size_, 15u);
-    }
-    return floatBitsToUint(float(code_ & 0xffffu));
+    return bits_;
 }
 
 /// The value of the low 16 bits of `code`.
@@ -259,22 +272,23 @@ vec2 sp_sample_bilinear(sampler2D texels_, vec2 uv_, uvec2 formats_) {
     return mix(mix(top_left_, top_right_, weight_.x), mix(bottom_left_, bottom_right_, weight_.x), weight_.y);
 }
 
-SpCell sp_impl_cell(vec2 value_, uvec2 codes_, uvec2 nodata_) {
-    vec2 coverage_ = vec2(notEqual(codes_, nodata_));
-    return SpCell(value_ * coverage_, coverage_);
-}
-
 /// The values of two codes.
 SpCell sp_raster_decode(uvec2 codes_, SpRaster raster_) {
+    vec2 value_ = vec2(0.0);
+    bvec2 has_data_ = bvec2(false);
+    value_ = raster_.low + (vec2(codes_) * raster_.quantum);
+    has_data_ = notEqual(codes_, (raster_.image >= SP_RG8_IMAGE) ? uvec2(0x1000000u) : raster_.nodata);
     if (raster_.image == SP_TERRAIN_RGB_IMAGE) {
-        return sp_impl_cell((vec2(codes_) - vec2(uintBitsToFloat(0x47c35000u /* 100000.0 */))) * 0.1, codes_, uvec2(0xffffffu));
+        value_ = (vec2(codes_) - vec2(uintBitsToFloat(0x47c35000u /* 100000.0 */))) * 0.1;
+        has_data_ = notEqual(codes_, uvec2(0xffffffu));
+    } else {
+        if (raster_.image == SP_TERRARIUM_IMAGE) {
+            value_ = (vec2(codes_) - vec2(uintBitsToFloat(0x4b000000u /* 8388608.0 */))) * uintBitsToFloat(0x3b800000u /* 0.00390625 */);
+            has_data_ = notEqual(uvec2((codes_.x < 0x10000u) ? 0xffffffu : codes_.x, (codes_.y < 0x10000u) ? 0xffffffu : codes_.y), uvec2(0xffffffu));
+        }
     }
-    if (raster_.image == SP_TERRARIUM_IMAGE) {
-        uvec2 known_ = uvec2((codes_.x < 0x10000u) ? 0xffffffu : codes_.x, (codes_.y < 0x10000u) ? 0xffffffu : codes_.y);
-        return sp_impl_cell((vec2(codes_) - vec2(uintBitsToFloat(0x4b000000u /* 8388608.0 */))) * uintBitsToFloat(0x3b800000u /* 0.00390625 */), known_, uvec2(0xffffffu));
-    }
-    uvec2 nodata_ = (raster_.image >= SP_RG8_IMAGE) ? uvec2(0x1000000u) : raster_.nodata;
-    return sp_impl_cell(raster_.low + (vec2(codes_) * raster_.quantum), codes_, nodata_);
+    vec2 coverage_ = vec2(has_data_);
+    return SpCell(value_ * coverage_, coverage_);
 }
 
 /// The raster's width and height, in cells.
@@ -285,6 +299,7 @@ ivec2 sp_raster_size(sampler2D texels_, SpRaster raster_) {
 /// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 SpCell sp_raster_load(sampler2D texels_, ivec2 cell_, SpRaster raster_) {
     uvec2 codes_ = uvec2(0u);
+    SpCell found_ = SpCell(vec2(0.0), vec2(0.0));
     bool holds_ = false;
     bool holds2_ = false;
     vec4 color_ = texelFetch(texels_, cell_, 0);
@@ -314,6 +329,7 @@ SpCell sp_raster_load(sampler2D texels_, ivec2 cell_, SpRaster raster_) {
             }
         }
     }
+    found_ = sp_raster_decode(codes_, raster_);
     if (bytes_.w < ((raster_.image == SP_RG8_IMAGE) ? 255u : 1u)) {
         holds_ = raster_.image != SP_RGBA_IMAGE;
     } else {
@@ -325,9 +341,9 @@ SpCell sp_raster_load(sampler2D texels_, ivec2 cell_, SpRaster raster_) {
         holds2_ = false;
     }
     if (holds2_) {
-        return SpCell(vec2(0.0), vec2(0.0));
+        found_ = SpCell(vec2(0.0), vec2(0.0));
     }
-    return sp_raster_decode(codes_, raster_);
+    return found_;
 }
 
 SpCell sp_impl_blend(SpCell a_, SpCell b_, float weight_) {
@@ -377,11 +393,10 @@ SpImplIntegers sp_impl_integers(uvec4 bits_, uvec4 usual_) {
     } else {
         holds_ = true;
     }
-    if (holds_) {
-        return SpImplIntegers(usual_ << uvec4(23u), uvec4(0u));
-    }
+    bool has_none_ = holds_;
     uvec4 digits_ = ((bits_ & uvec4(0x7fffffu)) | uvec4(0x800000u)) * min(exponents_, uvec4(1u));
-    return SpImplIntegers(digits_ >> min(uvec4(top_) - exponents_, uvec4(31u)), bits_ >> uvec4(31u));
+    uvec4 sizes_ = digits_ >> min(uvec4(top_) - exponents_, uvec4(31u));
+    return SpImplIntegers(has_none_ ? (usual_ << uvec4(23u)) : sizes_, has_none_ ? uvec4(0u) : (bits_ >> uvec4(31u)));
 }
 
 uvec2 sp_impl_whole_product(uint a_, uint b_) {

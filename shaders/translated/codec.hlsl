@@ -102,21 +102,22 @@ uint sp_impl_fraction_encode(uint unclamped, uint bits_1, bool nearest_2)
     const uint _e5 = sp_impl_significand(size_3);
     uint product = (((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u);
     uint shift_2 = ((157u - bits_1) - (size_3 >> 23u));
-    uint code_9 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
+    uint code_10 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
     if (!(nearest_2)) {
-        const uint _e35 = sp_impl_fraction_decode(code_9, bits_1);
+        const uint _e35 = sp_impl_fraction_decode(code_10, bits_1);
         local = (_e35 > size_3);
     } else {
         local = false;
     }
     bool _e38 = local;
-    return (code_9 - uint(_e38));
+    return (code_10 - uint(_e38));
 }
 
 /// sp_encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
 /// an f32, so use this form where those must be exact.
 uint sp_encode_bits(uint bits_2, uint format, uint rounding)
 {
+    uint code_1 = (uint)0;
     bool local_1 = (bool)0;
     bool local_2 = (bool)0;
 
@@ -124,46 +125,53 @@ uint sp_encode_bits(uint bits_2, uint format, uint rounding)
     uint sign_bit = ((bits_2 >> 16u) & 32768u);
     bool is_nan = (size_4 > 2139095040u);
     bool nearest_3 = (rounding == SP_ROUND_NEAREST);
+    uint positive = ((bits_2 > 2139095040u) ? 0u : bits_2);
     if (format == SP_E4M11_FORMAT) {
-        const uint _e17 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
-        uint code_10 = (min(_e17, 32767u) | (sign_bit ^ 32768u));
+        const uint _e22 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
+        uint finite = (min(_e22, 32767u) | (sign_bit ^ 32768u));
         if (!(is_nan)) {
             local_1 = (size_4 == 0u);
         } else {
             local_1 = true;
         }
-        bool _e30 = local_1;
-        return (_e30 ? 32768u : code_10);
-    }
-    if (format == SP_F16_FORMAT) {
-        if (!(nearest_3)) {
-            local_2 = (size_4 == 2139095040u);
+        bool _e35 = local_1;
+        code_1 = (_e35 ? 32768u : finite);
+    } else {
+        if (format == SP_F16_FORMAT) {
+            if (!(nearest_3)) {
+                local_2 = (size_4 == 2139095040u);
+            } else {
+                local_2 = true;
+            }
+            bool _e47 = local_2;
+            uint largest_1 = (_e47 ? 31744u : 31743u);
+            const uint _e51 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
+            uint number = min(_e51, largest_1);
+            code_1 = (sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : number));
         } else {
-            local_2 = true;
+            if (format == SP_BF16_FORMAT) {
+                const uint _e64 = sp_impl_round_shift(size_4, 16u, nearest_3);
+                code_1 = (sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e64));
+            } else {
+                if (format == SP_SNORM16_FORMAT) {
+                    const uint _e76 = sp_impl_fraction_encode((is_nan ? 0u : size_4), 15u, nearest_3);
+                    code_1 = ((sign_bit != 0u) ? ((0u - _e76) & 65535u) : _e76);
+                } else {
+                    if (format == SP_UNORM16_FORMAT) {
+                        const uint _e87 = sp_impl_fraction_encode(positive, 16u, nearest_3);
+                        code_1 = _e87;
+                    } else {
+                        uint whole = min(positive, 1199570688u);
+                        const uint _e90 = sp_impl_significand(whole);
+                        const uint _e97 = sp_impl_round_shift(_e90, min((150u - (whole >> 23u)), 31u), nearest_3);
+                        code_1 = _e97;
+                    }
+                }
+            }
         }
-        bool _e42 = local_2;
-        uint largest_1 = (_e42 ? 31744u : 31743u);
-        const uint _e46 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
-        uint code_11 = min(_e46, largest_1);
-        return (sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : code_11));
     }
-    if (format == SP_BF16_FORMAT) {
-        const uint _e59 = sp_impl_round_shift(size_4, 16u, nearest_3);
-        return (sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e59));
-    }
-    if (format == SP_SNORM16_FORMAT) {
-        const uint _e71 = sp_impl_fraction_encode((is_nan ? 0u : size_4), 15u, nearest_3);
-        return ((sign_bit != 0u) ? ((0u - _e71) & 65535u) : _e71);
-    }
-    uint positive = ((bits_2 > 2139095040u) ? 0u : bits_2);
-    if (format == SP_UNORM16_FORMAT) {
-        const uint _e86 = sp_impl_fraction_encode(positive, 16u, nearest_3);
-        return _e86;
-    }
-    uint whole = min(positive, 1199570688u);
-    const uint _e89 = sp_impl_significand(whole);
-    const uint _e96 = sp_impl_round_shift(_e89, min((150u - (whole >> 23u)), 31u), nearest_3);
-    return _e96;
+    uint _e98 = code_1;
+    return _e98;
 }
 
 /// Encodes `value` in any format. Where the format has no infinity it saturates, and where it
@@ -190,44 +198,52 @@ uint sp_impl_widen(uint size_2, uint mantissa_bits_1, uint lowest_1)
 }
 
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
-uint sp_decode_bits(uint code_1, uint format_2)
+uint sp_decode_bits(uint code_2, uint format_2)
 {
-    uint size_5 = (code_1 & 32767u);
-    uint sign_bit_1 = ((code_1 & 32768u) << 16u);
+    uint bits_3 = (uint)0;
+
+    uint size_5 = (code_2 & 32767u);
+    uint sign_bit_1 = ((code_2 & 32768u) << 16u);
+    bits_3 = asuint(float((code_2 & 65535u)));
     if (format_2 == SP_E4M11_FORMAT) {
-        const uint _e14 = sp_impl_widen(size_5, 11u, 123u);
-        return ((size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e14));
+        const uint _e19 = sp_impl_widen(size_5, 11u, 123u);
+        bits_3 = ((size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19));
+    } else {
+        if (format_2 == SP_F16_FORMAT) {
+            uint special = ((size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u));
+            const uint _e37 = sp_impl_widen(size_5, 10u, 113u);
+            bits_3 = (sign_bit_1 | ((size_5 >= 31744u) ? special : _e37));
+        } else {
+            if (format_2 == SP_BF16_FORMAT) {
+                bits_3 = ((code_2 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u));
+            } else {
+                if (format_2 == SP_UNORM16_FORMAT) {
+                    const uint _e57 = sp_impl_fraction_decode((code_2 & 65535u), 16u);
+                    bits_3 = _e57;
+                } else {
+                    if (format_2 == SP_SNORM16_FORMAT) {
+                        const uint _e68 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_5), 32767u) : size_5), 15u);
+                        bits_3 = (sign_bit_1 | _e68);
+                    }
+                }
+            }
+        }
     }
-    if (format_2 == SP_F16_FORMAT) {
-        uint special = ((size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u));
-        const uint _e32 = sp_impl_widen(size_5, 10u, 113u);
-        return (sign_bit_1 | ((size_5 >= 31744u) ? special : _e32));
-    }
-    if (format_2 == SP_BF16_FORMAT) {
-        return ((code_1 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u));
-    }
-    if (format_2 == SP_UNORM16_FORMAT) {
-        const uint _e52 = sp_impl_fraction_decode((code_1 & 65535u), 16u);
-        return _e52;
-    }
-    if (format_2 == SP_SNORM16_FORMAT) {
-        const uint _e63 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_5), 32767u) : size_5), 15u);
-        return (sign_bit_1 | _e63);
-    }
-    return asuint(float((code_1 & 65535u)));
+    uint _e70 = bits_3;
+    return _e70;
 }
 
 /// The value of the low 16 bits of `code`.
-float sp_decode(uint code_2, uint format_3)
+float sp_decode(uint code_3, uint format_3)
 {
-    const uint _e2 = sp_decode_bits(code_2, format_3);
+    const uint _e2 = sp_decode_bits(code_3, format_3);
     return asfloat(_e2);
 }
 
 /// The exact value of an e4m11 code. Both 0x0000 and 0x8000 are +0.
-float sp_e4m11_decode(uint code_3)
+float sp_e4m11_decode(uint code_4)
 {
-    const float _e2 = sp_decode(code_3, SP_E4M11_FORMAT);
+    const float _e2 = sp_decode(code_4, SP_E4M11_FORMAT);
     return _e2;
 }
 
@@ -317,31 +333,28 @@ SpCell sp_impl_codec_ConstructSpCell(float2 arg0, float2 arg1) {
     return ret;
 }
 
-SpCell sp_impl_cell(float2 value_3, uint2 codes_2, uint2 nodata)
-{
-    float2 coverage = float2((codes_2 != nodata));
-    const SpCell spcell = sp_impl_codec_ConstructSpCell((value_3 * coverage), coverage);
-    return spcell;
-}
-
 /// The values of two codes.
-SpCell sp_raster_decode(uint2 codes_3, SpRaster raster)
+SpCell sp_raster_decode(uint2 codes_2, SpRaster raster)
 {
+    float2 value_3 = (float2)0;
+    bool2 has_data = (bool2)0;
+
+    value_3 = (raster.low + (float2(codes_2) * raster.quantum));
+    has_data = (codes_2 != ((raster.image >= SP_RG8_IMAGE) ? (16777216u).xx : raster.nodata));
     if (raster.image == SP_TERRAIN_RGB_IMAGE) {
-        const SpCell _e13 = sp_impl_cell(((float2(codes_3) - (100000.0).xx) * 0.1), codes_3, (16777215u).xx);
-        const SpCell spcell_1 = _e13;
-        return spcell_1;
+        value_3 = ((float2(codes_2) - (100000.0).xx) * 0.1);
+        has_data = (codes_2 != (16777215u).xx);
+    } else {
+        if (raster.image == SP_TERRARIUM_IMAGE) {
+            value_3 = ((float2(codes_2) - (8388608.0).xx) * 0.00390625);
+            has_data = (uint2(((codes_2.x < 65536u) ? 16777215u : codes_2.x), ((codes_2.y < 65536u) ? 16777215u : codes_2.y)) != (16777215u).xx);
+        }
     }
-    if (raster.image == SP_TERRARIUM_IMAGE) {
-        uint2 known = uint2(((codes_3.x < 65536u) ? 16777215u : codes_3.x), ((codes_3.y < 65536u) ? 16777215u : codes_3.y));
-        const SpCell _e38 = sp_impl_cell(((float2(codes_3) - (8388608.0).xx) * 0.00390625), known, (16777215u).xx);
-        const SpCell spcell_2 = _e38;
-        return spcell_2;
-    }
-    uint2 nodata_1 = ((raster.image >= SP_RG8_IMAGE) ? (16777216u).xx : raster.nodata);
-    const SpCell _e51 = sp_impl_cell((raster.low + (float2(codes_3) * raster.quantum)), codes_3, nodata_1);
-    const SpCell spcell_3 = _e51;
-    return spcell_3;
+    bool2 _e54 = has_data;
+    float2 coverage = float2(_e54);
+    float2 _e56 = value_3;
+    const SpCell spcell = sp_impl_codec_ConstructSpCell((_e56 * coverage), coverage);
+    return spcell;
 }
 
 /// The raster's width and height, in cells.
@@ -357,68 +370,70 @@ uint2 sp_impl_codec_f2u32(float2 value) {
 /// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 SpCell sp_raster_load(Texture2D<float4> texels_2, int2 cell, SpRaster raster_2)
 {
-    uint2 codes_4 = (uint2)0;
+    uint2 codes_3 = (uint2)0;
+    SpCell found = (SpCell)0;
     bool local_3 = (bool)0;
     bool local_4 = (bool)0;
 
     float4 color_2 = texels_2.Load(int3(cell, int(0)));
     uint4 bytes_1 = sp_impl_codec_f2u32(((color_2 * 255.0) + (0.5).xxxx));
     const uint2 _e11 = sp_bytes_to_codes(bytes_1);
-    codes_4 = _e11;
+    codes_3 = _e11;
     if (raster_2.image == SP_OPAQUE_IMAGE) {
-        uint2 _e16 = codes_4;
-        codes_4 = _e16.xx;
+        uint2 _e16 = codes_3;
+        codes_3 = _e16.xx;
     } else {
         if (raster_2.image == SP_STACKED_IMAGE) {
             const int2 _e21 = sp_raster_size(texels_2, raster_2);
             float4 below = texels_2.Load(int3(asint(asuint(cell) + asuint(int2(int(0), _e21.y))), int(0)));
-            codes_4 = ((bytes_1.xy << (8u).xx) | sp_impl_codec_f2u32(((below.xy * 255.0) + (0.5).xx)));
+            codes_3 = ((bytes_1.xy << (8u).xx) | sp_impl_codec_f2u32(((below.xy * 255.0) + (0.5).xx)));
         } else {
             if (raster_2.image == SP_GRAY16_IMAGE) {
-                codes_4 = sp_impl_codec_f2u32(((color_2.xx * 65535.0) + (0.5).xx));
+                codes_3 = sp_impl_codec_f2u32(((color_2.xx * 65535.0) + (0.5).xx));
             } else {
                 if (raster_2.image == SP_GRAY_ALPHA_IMAGE) {
                     const uint2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
-                    codes_4 = _e54;
+                    codes_3 = _e54;
                 } else {
                     if (raster_2.image == SP_RG8_IMAGE) {
-                        codes_4 = bytes_1.xy;
+                        codes_3 = bytes_1.xy;
                     } else {
                         if (raster_2.image != SP_RGBA_IMAGE) {
-                            uint2 _e62 = codes_4;
-                            codes_4 = ((_e62.xx << (8u).xx) | bytes_1.zz);
+                            uint2 _e62 = codes_3;
+                            codes_3 = ((_e62.xx << (8u).xx) | bytes_1.zz);
                         }
                     }
                 }
             }
         }
     }
+    uint2 _e69 = codes_3;
+    const SpCell _e70 = sp_raster_decode(_e69, raster_2);
+    found = _e70;
     if ((bytes_1.w < ((raster_2.image == SP_RG8_IMAGE) ? 255u : 1u))) {
         local_3 = (raster_2.image != SP_RGBA_IMAGE);
     } else {
         local_3 = false;
     }
-    bool _e83 = local_3;
-    if (_e83) {
+    bool _e86 = local_3;
+    if (_e86) {
         local_4 = (raster_2.image != SP_GRAY_ALPHA_IMAGE);
     } else {
         local_4 = false;
     }
-    bool _e90 = local_4;
-    if (_e90) {
-        const SpCell spcell_4 = sp_impl_codec_ConstructSpCell((0.0).xx, (0.0).xx);
-        return spcell_4;
+    bool _e93 = local_4;
+    if (_e93) {
+        found = sp_impl_codec_ConstructSpCell((0.0).xx, (0.0).xx);
     }
-    uint2 _e96 = codes_4;
-    const SpCell _e97 = sp_raster_decode(_e96, raster_2);
-    const SpCell spcell_5 = _e97;
-    return spcell_5;
+    SpCell _e99 = found;
+    const SpCell spcell_1 = _e99;
+    return spcell_1;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight)
 {
-    const SpCell spcell_6 = sp_impl_codec_ConstructSpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
-    return spcell_6;
+    const SpCell spcell_2 = sp_impl_codec_ConstructSpCell(((a.value * (1.0 - weight)) + (b.value * weight)), ((a.coverage * (1.0 - weight)) + (b.coverage * weight)));
+    return spcell_2;
 }
 
 SpCell sp_impl_blend_four(Texture2D<float4> texels_3, int2 low, int2 high, float2 weight_1, SpRaster raster_3)
@@ -430,8 +445,8 @@ SpCell sp_impl_blend_four(Texture2D<float4> texels_3, int2 low, int2 high, float
     const SpCell _e16 = sp_raster_load(texels_3, high, raster_3);
     const SpCell _e18 = sp_impl_blend(_e15, _e16, weight_1.x);
     const SpCell _e20 = sp_impl_blend(_e11, _e18, weight_1.y);
-    const SpCell spcell_7 = sp_impl_codec_ConstructSpCell((_e20.value / max(_e20.coverage, (1e-30).xx)), _e20.coverage);
-    return spcell_7;
+    const SpCell spcell_3 = sp_impl_codec_ConstructSpCell((_e20.value / max(_e20.coverage, (1e-30).xx)), _e20.coverage);
+    return spcell_3;
 }
 
 /// Blends the four cells around `uv`, clamped to the edge, and leaves missing values out of the
@@ -442,8 +457,8 @@ SpCell sp_raster_sample(Texture2D<float4> texels_4, float2 uv_1, SpRaster raster
     float2 size_7 = float2(_e3);
     float2 position_1 = clamp(((uv_1 * size_7) - (0.5).xx), (0.0).xx, (size_7 - (1.0).xx));
     const SpCell _e20 = sp_impl_blend_four(texels_4, sp_impl_codec_f2i32(position_1), sp_impl_codec_f2i32(ceil(position_1)), (position_1 - floor(position_1)), raster_4);
-    const SpCell spcell_8 = _e20;
-    return spcell_8;
+    const SpCell spcell_4 = _e20;
+    return spcell_4;
 }
 
 /// The same for a field that goes around the globe: x repeats, and the last column blends into the
@@ -458,8 +473,8 @@ SpCell sp_raster_sample_wrapped(Texture2D<float4> texels_5, float2 uv_2, SpRaste
     float left = ((low_2.x < 0.0) ? (size_8.x - 1.0) : low_2.x);
     float right = ((high_2.x >= size_8.x) ? 0.0 : high_2.x);
     const SpCell _e47 = sp_impl_blend_four(texels_5, sp_impl_codec_f2i32(float2(left, low_2.y)), sp_impl_codec_f2i32(float2(right, high_2.y)), (position_2 - low_2), raster_5);
-    const SpCell spcell_9 = _e47;
-    return spcell_9;
+    const SpCell spcell_5 = _e47;
+    return spcell_5;
 }
 
 /// The same for a tile whose outer rows and columns its neighbours have too: `uv` runs from the middle
@@ -469,8 +484,8 @@ SpCell sp_raster_sample_tile(Texture2D<float4> texels_6, float2 uv_3, SpRaster r
     const int2 _e8 = sp_raster_size(texels_6, raster_6);
     float2 position_3 = (clamp(uv_3, (0.0).xx, (1.0).xx) * float2(asint(asuint(_e8) - asuint((int(1)).xx))));
     const SpCell _e19 = sp_impl_blend_four(texels_6, sp_impl_codec_f2i32(position_3), sp_impl_codec_f2i32(ceil(position_3)), (position_3 - floor(position_3)), raster_6);
-    const SpCell spcell_10 = _e19;
-    return spcell_10;
+    const SpCell spcell_6 = _e19;
+    return spcell_6;
 }
 
 SpImplIntegers sp_impl_codec_ConstructSpImplIntegers(uint4 arg0, uint4 arg1) {
@@ -480,25 +495,22 @@ SpImplIntegers sp_impl_codec_ConstructSpImplIntegers(uint4 arg0, uint4 arg1) {
     return ret;
 }
 
-SpImplIntegers sp_impl_integers(uint4 bits_3, uint4 usual)
+SpImplIntegers sp_impl_integers(uint4 bits_4, uint4 usual)
 {
     bool local_5 = (bool)0;
 
-    uint4 exponents = ((bits_3 >> (23u).xxxx) & (255u).xxxx);
+    uint4 exponents = ((bits_4 >> (23u).xxxx) & (255u).xxxx);
     uint top_1 = max(max(exponents.x, exponents.y), max(exponents.z, exponents.w));
     if (!((top_1 == 0u))) {
         local_5 = (top_1 == 255u);
     } else {
         local_5 = true;
     }
-    bool _e23 = local_5;
-    if (_e23) {
-        const SpImplIntegers spimplintegers = sp_impl_codec_ConstructSpImplIntegers((usual << (23u).xxxx), (0u).xxxx);
-        return spimplintegers;
-    }
-    uint4 digits_1 = (((bits_3 & (8388607u).xxxx) | (8388608u).xxxx) * min(exponents, (1u).xxxx));
-    const SpImplIntegers spimplintegers_1 = sp_impl_codec_ConstructSpImplIntegers((digits_1 >> min(((top_1).xxxx - exponents), (31u).xxxx)), (bits_3 >> (31u).xxxx));
-    return spimplintegers_1;
+    bool has_none = local_5;
+    uint4 digits_1 = (((bits_4 & (8388607u).xxxx) | (8388608u).xxxx) * min(exponents, (1u).xxxx));
+    uint4 sizes_1 = (digits_1 >> min(((top_1).xxxx - exponents), (31u).xxxx));
+    const SpImplIntegers spimplintegers = sp_impl_codec_ConstructSpImplIntegers((has_none ? (usual << (23u).xxxx) : sizes_1), (has_none ? (0u).xxxx : (bits_4 >> (31u).xxxx)));
+    return spimplintegers;
 }
 
 uint2 sp_impl_whole_product(uint a_1, uint b_1)
@@ -512,7 +524,7 @@ uint2 sp_impl_codec_div(uint2 lhs, uint2 rhs) {
     return lhs / max(rhs, 1u);
 }
 
-uint sp_impl_oct_encode(uint3 bits_4, uint width)
+uint sp_impl_oct_encode(uint3 bits_5, uint width)
 {
     uint2 best = (0u).xx;
     uint2 least = uint2(4294967295u, 1u);
@@ -520,7 +532,7 @@ uint sp_impl_oct_encode(uint3 bits_4, uint width)
     bool local_6 = (bool)0;
     bool local_7 = (bool)0;
 
-    const SpImplIntegers _e9 = sp_impl_integers(uint4(bits_4, 0u), uint4(0u, 0u, 1u, 0u));
+    const SpImplIntegers _e9 = sp_impl_integers(uint4(bits_5, 0u), uint4(0u, 0u, 1u, 0u));
     uint one_2 = ((1u << (width - 1u)) - 1u);
     uint sum = ((_e9.sizes.x + _e9.sizes.y) + _e9.sizes.z);
     bool is_back = (_e9.signs.z == 1u);
@@ -543,9 +555,9 @@ uint sp_impl_oct_encode(uint3 bits_4, uint width)
         {
             uint _e77 = corner;
             uint _e80 = corner;
-            uint2 code_12 = (first + uint2((_e77 & 1u), (_e80 >> 1u)));
-            uint z = ((one_2 - code_12.x) - code_12.y);
-            uint3 v_3 = uint3((code_12 + (((z > one_2) ? z : 0u)).xx), z);
+            uint2 code_11 = (first + uint2((_e77 & 1u), (_e80 >> 1u)));
+            uint z = ((one_2 - code_11.x) - code_11.y);
+            uint3 v_3 = uint3((code_11 + (((z > one_2) ? z : 0u)).xx), z);
             uint3 skew = ((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx));
             uint3 across = (min(skew, ((0u).xxx - skew)) >> (11u).xxx);
             uint2 miss = uint2((((across.x * across.x) + (across.y * across.y)) + (across.z * across.z)), (((v_3.x * v_3.x) + (v_3.y * v_3.y)) + (v_3.z * v_3.z)));
@@ -566,7 +578,7 @@ uint sp_impl_oct_encode(uint3 bits_4, uint width)
             }
             bool _e157 = local_6;
             if (_e157) {
-                best = (code_12 * ((1u).xx - ((2u * _e9.signs.xy) * min(v_3.xy, (1u).xx))));
+                best = (code_11 * ((1u).xx - ((2u * _e9.signs.xy) * min(v_3.xy, (1u).xx))));
                 least = miss;
             }
         }
@@ -583,19 +595,19 @@ uint sp_oct8_encode(float3 v)
     return _e3;
 }
 
-float3 sp_impl_oct_decode(uint code_4, uint width_1)
+float3 sp_impl_oct_decode(uint code_5, uint width_1)
 {
     float one_3 = float(((1u << (width_1 - 1u)) - 1u));
-    int2 fields_1 = (asint(((code_4).xx << uint2((32u - width_1), (32u - (2u * width_1))))) >> ((32u - width_1)).xx);
+    int2 fields_1 = (asint(((code_5).xx << uint2((32u - width_1), (32u - (2u * width_1))))) >> ((32u - width_1)).xx);
     float2 pair_1 = max(float2(fields_1), (-(one_3)).xx);
     float z_1 = ((one_3 - abs(pair_1.x)) - abs(pair_1.y));
     return normalize(float3((pair_1 + (float2(sign(pair_1)) * min(z_1, 0.0))), z_1));
 }
 
 /// The unit vector of such a code.
-float3 sp_oct8_decode(uint code_5)
+float3 sp_oct8_decode(uint code_6)
 {
-    const float3 _e2 = sp_impl_oct_decode(code_5, 8u);
+    const float3 _e2 = sp_impl_oct_decode(code_6, 8u);
     return _e2;
 }
 
@@ -607,9 +619,9 @@ uint sp_oct16_encode(float3 v_1)
 }
 
 /// The unit vector of such a code.
-float3 sp_oct16_decode(uint code_6)
+float3 sp_oct16_decode(uint code_7)
 {
-    const float3 _e2 = sp_impl_oct_decode(code_6, 16u);
+    const float3 _e2 = sp_impl_oct_decode(code_7, 16u);
     return _e2;
 }
 
@@ -671,7 +683,7 @@ uint3 sp_impl_codec_div(uint3 lhs, uint3 rhs) {
     return lhs / max(rhs, 1u);
 }
 
-uint4 sp_impl_quat_encode(uint4 bits_5, uint one, uint gain)
+uint4 sp_impl_quat_encode(uint4 bits_6, uint one, uint gain)
 {
     uint3 exact = (0u).xxx;
     uint3 rest_1 = (0u).xxx;
@@ -680,7 +692,7 @@ uint4 sp_impl_quat_encode(uint4 bits_5, uint one, uint gain)
     int least_1 = int(2147483647);
     uint corner_1 = 0u;
 
-    const SpImplIntegers _e8 = sp_impl_integers(bits_5, uint4(0u, 0u, 0u, 1u));
+    const SpImplIntegers _e8 = sp_impl_integers(bits_6, uint4(0u, 0u, 0u, 1u));
     uint4 s = _e8.sizes;
     uint largest_2 = ((max(s.x, s.y) < max(s.z, s.w)) ? (2u + uint((s.z < s.w))) : uint((s.x < s.y)));
     const uint4 _e28 = sp_impl_rotated(s, largest_2);
@@ -728,14 +740,14 @@ uint4 sp_impl_quat_encode(uint4 bits_5, uint one, uint gain)
         }
         {
             uint _e99 = corner_1;
-            uint3 code_13 = (first_1 + (((_e99).xxx >> uint3(0u, 1u, 2u)) & (1u).xxx));
+            uint3 code_12 = (first_1 + (((_e99).xxx >> uint3(0u, 1u, 2u)) & (1u).xxx));
             uint3 _e113 = exact;
-            int3 e = asint(((code_13 << (12u).xxx) - _e113));
+            int3 e = asint(((code_12 << (12u).xxx) - _e113));
             int along = (sp_impl_codec_abs(asint(asuint(asint(asuint(asint(asuint(slopes.x) * asuint(e.x))) + asuint(asint(asuint(slopes.y) * asuint(e.y))))) + asuint(asint(asuint(slopes.z) * asuint(e.z))))) >> 12u);
             int miss_1 = asint(asuint(asint(asuint(asint(asuint(asint(asuint(e.x) * asuint(e.x))) + asuint(asint(asuint(e.y) * asuint(e.y))))) + asuint(asint(asuint(e.z) * asuint(e.z))))) + asuint(asint(asuint(along) * asuint(along))));
             int _e143 = least_1;
             if (miss_1 < _e143) {
-                best_1 = code_13;
+                best_1 = code_12;
                 least_1 = miss_1;
             }
         }
@@ -744,9 +756,9 @@ uint4 sp_impl_quat_encode(uint4 bits_5, uint one, uint gain)
     return uint4((_e148 * ((1u).xxx - (2u * (_e30.yzw ^ _e30.xxx)))), largest_2);
 }
 
-uint sp_impl_quat10_encode(uint4 bits_6)
+uint sp_impl_quat10_encode(uint4 bits_7)
 {
-    const uint4 _e3 = sp_impl_quat_encode(bits_6, 511u, 2960028u);
+    const uint4 _e3 = sp_impl_quat_encode(bits_7, 511u, 2960028u);
     uint4 fields_2 = (_e3 & (1023u).xxxx);
     return (((fields_2.x | (fields_2.y << 10u)) | (fields_2.z << 20u)) | (fields_2.w << 30u));
 }
@@ -768,15 +780,15 @@ float4 sp_impl_quat_decode(int3 fields, int one_1, uint largest)
 }
 
 /// The unit quaternion of such a code. Its largest number is positive.
-float4 sp_quat10_decode(uint code_7)
+float4 sp_quat10_decode(uint code_8)
 {
-    const float4 _e14 = sp_impl_quat_decode((asint(((code_7).xxx << uint3(22u, 12u, 2u))) >> (22u).xxx), int(511), (code_7 >> 30u));
+    const float4 _e14 = sp_impl_quat_decode((asint(((code_8).xxx << uint3(22u, 12u, 2u))) >> (22u).xxx), int(511), (code_8 >> 30u));
     return _e14;
 }
 
-uint2 sp_impl_quat16_encode(uint4 bits_7)
+uint2 sp_impl_quat16_encode(uint4 bits_8)
 {
-    const uint4 _e3 = sp_impl_quat_encode(bits_7, 32767u, 189806739u);
+    const uint4 _e3 = sp_impl_quat_encode(bits_8, 32767u, 189806739u);
     uint4 fields_3 = (_e3 & (65535u).xxxx);
     return uint2((fields_3.x | (fields_3.y << 16u)), (fields_3.z | ((fields_3.w | 32764u) << 16u)));
 }
@@ -789,10 +801,10 @@ uint2 sp_quat16_encode(float4 q_1)
 }
 
 /// The unit quaternion of such a code, of any number of bits that glTF allows.
-float4 sp_quat16_decode(uint2 code_8)
+float4 sp_quat16_decode(uint2 code_9)
 {
-    int4 fields_4 = (asint((code_8.xxyy << uint4(16u, 0u, 16u, 0u))) >> (16u).xxxx);
-    const float4 _e21 = sp_impl_quat_decode(fields_4.xyz, (fields_4.w | int(3)), ((code_8.y >> 16u) & 3u));
+    int4 fields_4 = (asint((code_9.xxyy << uint4(16u, 0u, 16u, 0u))) >> (16u).xxxx);
+    const float4 _e21 = sp_impl_quat_decode(fields_4.xyz, (fields_4.w | int(3)), ((code_9.y >> 16u) & 3u));
     return _e21;
 }
 

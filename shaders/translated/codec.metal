@@ -118,15 +118,15 @@ inline uint sp_impl_fraction_encode(
     uint _e5 = sp_impl_significand(size_3);
     uint product = ((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u;
     uint shift_2 = (157u - bits_1) - (size_3 >> 23u);
-    uint code_9 = (shift_2 < 32u) ? (((product >> metal::min(shift_2, 31u)) + 1u) >> 1u) : 0u;
+    uint code_10 = (shift_2 < 32u) ? (((product >> metal::min(shift_2, 31u)) + 1u) >> 1u) : 0u;
     if (!(nearest_2)) {
-        uint _e35 = sp_impl_fraction_decode(code_9, bits_1);
+        uint _e35 = sp_impl_fraction_decode(code_10, bits_1);
         local = _e35 > size_3;
     } else {
         local = false;
     }
     bool _e38 = local;
-    return code_9 - static_cast<uint>(_e38);
+    return code_10 - static_cast<uint>(_e38);
 }
 
 /// sp_encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
@@ -136,52 +136,60 @@ inline uint sp_encode_bits(
     uint format,
     uint rounding
 ) {
+    uint code_1 = {};
     bool local_1 = {};
     bool local_2 = {};
     uint size_4 = bits_2 & 2147483647u;
     uint sign_bit = (bits_2 >> 16u) & 32768u;
     bool is_nan = size_4 > 2139095040u;
     bool nearest_3 = rounding == SP_ROUND_NEAREST;
+    uint positive = (bits_2 > 2139095040u) ? 0u : bits_2;
     if (format == SP_E4M11_FORMAT) {
-        uint _e17 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
-        uint code_10 = metal::min(_e17, 32767u) | (sign_bit ^ 32768u);
+        uint _e22 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
+        uint finite = metal::min(_e22, 32767u) | (sign_bit ^ 32768u);
         if (!(is_nan)) {
             local_1 = size_4 == 0u;
         } else {
             local_1 = true;
         }
-        bool _e30 = local_1;
-        return _e30 ? 32768u : code_10;
-    }
-    if (format == SP_F16_FORMAT) {
-        if (!(nearest_3)) {
-            local_2 = size_4 == 2139095040u;
+        bool _e35 = local_1;
+        code_1 = _e35 ? 32768u : finite;
+    } else {
+        if (format == SP_F16_FORMAT) {
+            if (!(nearest_3)) {
+                local_2 = size_4 == 2139095040u;
+            } else {
+                local_2 = true;
+            }
+            bool _e47 = local_2;
+            uint largest_1 = _e47 ? 31744u : 31743u;
+            uint _e51 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
+            uint number = metal::min(_e51, largest_1);
+            code_1 = sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : number);
         } else {
-            local_2 = true;
+            if (format == SP_BF16_FORMAT) {
+                uint _e64 = sp_impl_round_shift(size_4, 16u, nearest_3);
+                code_1 = sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e64);
+            } else {
+                if (format == SP_SNORM16_FORMAT) {
+                    uint _e76 = sp_impl_fraction_encode(is_nan ? 0u : size_4, 15u, nearest_3);
+                    code_1 = (sign_bit != 0u) ? ((0u - _e76) & 65535u) : _e76;
+                } else {
+                    if (format == SP_UNORM16_FORMAT) {
+                        uint _e87 = sp_impl_fraction_encode(positive, 16u, nearest_3);
+                        code_1 = _e87;
+                    } else {
+                        uint whole = metal::min(positive, 1199570688u);
+                        uint _e90 = sp_impl_significand(whole);
+                        uint _e97 = sp_impl_round_shift(_e90, metal::min(150u - (whole >> 23u), 31u), nearest_3);
+                        code_1 = _e97;
+                    }
+                }
+            }
         }
-        bool _e42 = local_2;
-        uint largest_1 = _e42 ? 31744u : 31743u;
-        uint _e46 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
-        uint code_11 = metal::min(_e46, largest_1);
-        return sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : code_11);
     }
-    if (format == SP_BF16_FORMAT) {
-        uint _e59 = sp_impl_round_shift(size_4, 16u, nearest_3);
-        return sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e59);
-    }
-    if (format == SP_SNORM16_FORMAT) {
-        uint _e71 = sp_impl_fraction_encode(is_nan ? 0u : size_4, 15u, nearest_3);
-        return (sign_bit != 0u) ? ((0u - _e71) & 65535u) : _e71;
-    }
-    uint positive = (bits_2 > 2139095040u) ? 0u : bits_2;
-    if (format == SP_UNORM16_FORMAT) {
-        uint _e86 = sp_impl_fraction_encode(positive, 16u, nearest_3);
-        return _e86;
-    }
-    uint whole = metal::min(positive, 1199570688u);
-    uint _e89 = sp_impl_significand(whole);
-    uint _e96 = sp_impl_round_shift(_e89, metal::min(150u - (whole >> 23u), 31u), nearest_3);
-    return _e96;
+    uint _e98 = code_1;
+    return _e98;
 }
 
 /// Encodes `value` in any format. Where the format has no infinity it saturates, and where it
@@ -216,48 +224,55 @@ inline uint sp_impl_widen(
 
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
 inline uint sp_decode_bits(
-    uint code_1,
+    uint code_2,
     uint format_2
 ) {
-    uint size_5 = code_1 & 32767u;
-    uint sign_bit_1 = (code_1 & 32768u) << 16u;
+    uint bits_3 = {};
+    uint size_5 = code_2 & 32767u;
+    uint sign_bit_1 = (code_2 & 32768u) << 16u;
+    bits_3 = as_type<uint>(static_cast<float>(code_2 & 65535u));
     if (format_2 == SP_E4M11_FORMAT) {
-        uint _e14 = sp_impl_widen(size_5, 11u, 123u);
-        return (size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e14);
+        uint _e19 = sp_impl_widen(size_5, 11u, 123u);
+        bits_3 = (size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19);
+    } else {
+        if (format_2 == SP_F16_FORMAT) {
+            uint special = (size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u);
+            uint _e37 = sp_impl_widen(size_5, 10u, 113u);
+            bits_3 = sign_bit_1 | ((size_5 >= 31744u) ? special : _e37);
+        } else {
+            if (format_2 == SP_BF16_FORMAT) {
+                bits_3 = (code_2 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u);
+            } else {
+                if (format_2 == SP_UNORM16_FORMAT) {
+                    uint _e57 = sp_impl_fraction_decode(code_2 & 65535u, 16u);
+                    bits_3 = _e57;
+                } else {
+                    if (format_2 == SP_SNORM16_FORMAT) {
+                        uint _e68 = sp_impl_fraction_decode((sign_bit_1 != 0u) ? metal::min(32768u - size_5, 32767u) : size_5, 15u);
+                        bits_3 = sign_bit_1 | _e68;
+                    }
+                }
+            }
+        }
     }
-    if (format_2 == SP_F16_FORMAT) {
-        uint special = (size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u);
-        uint _e32 = sp_impl_widen(size_5, 10u, 113u);
-        return sign_bit_1 | ((size_5 >= 31744u) ? special : _e32);
-    }
-    if (format_2 == SP_BF16_FORMAT) {
-        return (code_1 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u);
-    }
-    if (format_2 == SP_UNORM16_FORMAT) {
-        uint _e52 = sp_impl_fraction_decode(code_1 & 65535u, 16u);
-        return _e52;
-    }
-    if (format_2 == SP_SNORM16_FORMAT) {
-        uint _e63 = sp_impl_fraction_decode((sign_bit_1 != 0u) ? metal::min(32768u - size_5, 32767u) : size_5, 15u);
-        return sign_bit_1 | _e63;
-    }
-    return as_type<uint>(static_cast<float>(code_1 & 65535u));
+    uint _e70 = bits_3;
+    return _e70;
 }
 
 /// The value of the low 16 bits of `code`.
 inline float sp_decode(
-    uint code_2,
+    uint code_3,
     uint format_3
 ) {
-    uint _e2 = sp_decode_bits(code_2, format_3);
+    uint _e2 = sp_decode_bits(code_3, format_3);
     return as_type<float>(_e2);
 }
 
 /// The exact value of an e4m11 code. Both 0x0000 and 0x8000 are +0.
 inline float sp_e4m11_decode(
-    uint code_3
+    uint code_4
 ) {
-    float _e2 = sp_decode(code_3, SP_E4M11_FORMAT);
+    float _e2 = sp_decode(code_4, SP_E4M11_FORMAT);
     return _e2;
 }
 
@@ -345,32 +360,28 @@ inline metal::float2 sp_sample_bilinear(
     return metal::mix(metal::mix(_e23, _e29, weight_2.x), metal::mix(_e35, _e38, weight_2.x), weight_2.y);
 }
 
-inline SpCell sp_impl_cell(
-    metal::float2 value_3,
-    metal::uint2 codes_2,
-    metal::uint2 nodata
-) {
-    metal::float2 coverage = static_cast<metal::float2>(codes_2 != nodata);
-    return SpCell {value_3 * coverage, coverage};
-}
-
 /// The values of two codes.
 inline SpCell sp_raster_decode(
-    metal::uint2 codes_3,
+    metal::uint2 codes_2,
     SpRaster raster
 ) {
+    metal::float2 value_3 = {};
+    metal::bool2 has_data = {};
+    value_3 = raster.low + (static_cast<metal::float2>(codes_2) * raster.quantum);
+    has_data = codes_2 != ((raster.image >= SP_RG8_IMAGE) ? metal::uint2(16777216u) : raster.nodata);
     if (raster.image == SP_TERRAIN_RGB_IMAGE) {
-        SpCell _e13 = sp_impl_cell((static_cast<metal::float2>(codes_3) - metal::float2(100000.0)) * 0.1, codes_3, metal::uint2(16777215u));
-        return _e13;
+        value_3 = (static_cast<metal::float2>(codes_2) - metal::float2(100000.0)) * 0.1;
+        has_data = codes_2 != metal::uint2(16777215u);
+    } else {
+        if (raster.image == SP_TERRARIUM_IMAGE) {
+            value_3 = (static_cast<metal::float2>(codes_2) - metal::float2(8388608.0)) * 0.00390625;
+            has_data = metal::uint2((codes_2.x < 65536u) ? 16777215u : codes_2.x, (codes_2.y < 65536u) ? 16777215u : codes_2.y) != metal::uint2(16777215u);
+        }
     }
-    if (raster.image == SP_TERRARIUM_IMAGE) {
-        metal::uint2 known = metal::uint2((codes_3.x < 65536u) ? 16777215u : codes_3.x, (codes_3.y < 65536u) ? 16777215u : codes_3.y);
-        SpCell _e38 = sp_impl_cell((static_cast<metal::float2>(codes_3) - metal::float2(8388608.0)) * 0.00390625, known, metal::uint2(16777215u));
-        return _e38;
-    }
-    metal::uint2 nodata_1 = (raster.image >= SP_RG8_IMAGE) ? metal::uint2(16777216u) : raster.nodata;
-    SpCell _e51 = sp_impl_cell(raster.low + (static_cast<metal::float2>(codes_3) * raster.quantum), codes_3, nodata_1);
-    return _e51;
+    metal::bool2 _e54 = has_data;
+    metal::float2 coverage = static_cast<metal::float2>(_e54);
+    metal::float2 _e56 = value_3;
+    return SpCell {_e56 * coverage, coverage};
 }
 
 /// The raster's width and height, in cells.
@@ -391,59 +402,62 @@ inline SpCell sp_raster_load(
     metal::int2 cell,
     SpRaster raster_2
 ) {
-    metal::uint2 codes_4 = {};
+    metal::uint2 codes_3 = {};
+    SpCell found = {};
     bool local_3 = {};
     bool local_4 = {};
     metal::float4 color_2 = texels_2.read(metal::uint2(cell), 0);
     metal::uint4 bytes_1 = sp_impl_codec_f2u32((color_2 * 255.0) + metal::float4(0.5));
     metal::uint2 _e11 = sp_bytes_to_codes(bytes_1);
-    codes_4 = _e11;
+    codes_3 = _e11;
     if (raster_2.image == SP_OPAQUE_IMAGE) {
-        metal::uint2 _e16 = codes_4;
-        codes_4 = _e16.xx;
+        metal::uint2 _e16 = codes_3;
+        codes_3 = _e16.xx;
     } else {
         if (raster_2.image == SP_STACKED_IMAGE) {
             metal::int2 _e21 = sp_raster_size(texels_2, raster_2);
             metal::float4 below = texels_2.read(metal::uint2(as_type<metal::int2>(as_type<metal::uint2>(cell) + as_type<metal::uint2>(metal::int2(0, _e21.y)))), 0);
-            codes_4 = (bytes_1.xy << metal::uint2(8u)) | sp_impl_codec_f2u32((below.xy * 255.0) + metal::float2(0.5));
+            codes_3 = (bytes_1.xy << metal::uint2(8u)) | sp_impl_codec_f2u32((below.xy * 255.0) + metal::float2(0.5));
         } else {
             if (raster_2.image == SP_GRAY16_IMAGE) {
-                codes_4 = sp_impl_codec_f2u32((color_2.xx * 65535.0) + metal::float2(0.5));
+                codes_3 = sp_impl_codec_f2u32((color_2.xx * 65535.0) + metal::float2(0.5));
             } else {
                 if (raster_2.image == SP_GRAY_ALPHA_IMAGE) {
                     metal::uint2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
-                    codes_4 = _e54;
+                    codes_3 = _e54;
                 } else {
                     if (raster_2.image == SP_RG8_IMAGE) {
-                        codes_4 = bytes_1.xy;
+                        codes_3 = bytes_1.xy;
                     } else {
                         if (raster_2.image != SP_RGBA_IMAGE) {
-                            metal::uint2 _e62 = codes_4;
-                            codes_4 = (_e62.xx << metal::uint2(8u)) | bytes_1.zz;
+                            metal::uint2 _e62 = codes_3;
+                            codes_3 = (_e62.xx << metal::uint2(8u)) | bytes_1.zz;
                         }
                     }
                 }
             }
         }
     }
+    metal::uint2 _e69 = codes_3;
+    SpCell _e70 = sp_raster_decode(_e69, raster_2);
+    found = _e70;
     if (bytes_1.w < ((raster_2.image == SP_RG8_IMAGE) ? 255u : 1u)) {
         local_3 = raster_2.image != SP_RGBA_IMAGE;
     } else {
         local_3 = false;
     }
-    bool _e83 = local_3;
-    if (_e83) {
+    bool _e86 = local_3;
+    if (_e86) {
         local_4 = raster_2.image != SP_GRAY_ALPHA_IMAGE;
     } else {
         local_4 = false;
     }
-    bool _e90 = local_4;
-    if (_e90) {
-        return SpCell {metal::float2(0.0), metal::float2(0.0)};
+    bool _e93 = local_4;
+    if (_e93) {
+        found = SpCell {metal::float2(0.0), metal::float2(0.0)};
     }
-    metal::uint2 _e96 = codes_4;
-    SpCell _e97 = sp_raster_decode(_e96, raster_2);
-    return _e97;
+    SpCell _e99 = found;
+    return _e99;
 }
 
 inline SpCell sp_impl_blend(
@@ -517,23 +531,21 @@ inline SpCell sp_raster_sample_tile(
 }
 
 inline SpImplIntegers sp_impl_integers(
-    metal::uint4 bits_3,
+    metal::uint4 bits_4,
     metal::uint4 usual
 ) {
     bool local_5 = {};
-    metal::uint4 exponents = (bits_3 >> metal::uint4(23u)) & metal::uint4(255u);
+    metal::uint4 exponents = (bits_4 >> metal::uint4(23u)) & metal::uint4(255u);
     uint top_1 = metal::max(metal::max(exponents.x, exponents.y), metal::max(exponents.z, exponents.w));
     if (!((top_1 == 0u))) {
         local_5 = top_1 == 255u;
     } else {
         local_5 = true;
     }
-    bool _e23 = local_5;
-    if (_e23) {
-        return SpImplIntegers {usual << metal::uint4(23u), metal::uint4(0u)};
-    }
-    metal::uint4 digits_1 = ((bits_3 & metal::uint4(8388607u)) | metal::uint4(8388608u)) * metal::min(exponents, metal::uint4(1u));
-    return SpImplIntegers {digits_1 >> metal::min(metal::uint4(top_1) - exponents, metal::uint4(31u)), bits_3 >> metal::uint4(31u)};
+    bool has_none = local_5;
+    metal::uint4 digits_1 = ((bits_4 & metal::uint4(8388607u)) | metal::uint4(8388608u)) * metal::min(exponents, metal::uint4(1u));
+    metal::uint4 sizes_1 = digits_1 >> metal::min(metal::uint4(top_1) - exponents, metal::uint4(31u));
+    return SpImplIntegers {has_none ? (usual << metal::uint4(23u)) : sizes_1, has_none ? metal::uint4(0u) : (bits_4 >> metal::uint4(31u))};
 }
 
 inline metal::uint2 sp_impl_whole_product(
@@ -550,7 +562,7 @@ inline metal::uint2 sp_impl_codec_div(metal::uint2 lhs, metal::uint2 rhs) {
 }
 
 inline uint sp_impl_oct_encode(
-    metal::uint3 bits_4,
+    metal::uint3 bits_5,
     uint width
 ) {
     metal::uint2 best = metal::uint2(0u);
@@ -558,7 +570,7 @@ inline uint sp_impl_oct_encode(
     uint corner = 0u;
     bool local_6 = {};
     bool local_7 = {};
-    SpImplIntegers _e9 = sp_impl_integers(metal::uint4(bits_4, 0u), metal::uint4(0u, 0u, 1u, 0u));
+    SpImplIntegers _e9 = sp_impl_integers(metal::uint4(bits_5, 0u), metal::uint4(0u, 0u, 1u, 0u));
     uint one_2 = (1u << (width - 1u)) - 1u;
     uint sum = (_e9.sizes.x + _e9.sizes.y) + _e9.sizes.z;
     bool is_back = _e9.signs.z == 1u;
@@ -581,9 +593,9 @@ inline uint sp_impl_oct_encode(
         {
             uint _e77 = corner;
             uint _e80 = corner;
-            metal::uint2 code_12 = first + metal::uint2(_e77 & 1u, _e80 >> 1u);
-            uint z = (one_2 - code_12.x) - code_12.y;
-            metal::uint3 v_3 = metal::uint3(code_12 + metal::uint2((z > one_2) ? z : 0u), z);
+            metal::uint2 code_11 = first + metal::uint2(_e77 & 1u, _e80 >> 1u);
+            uint z = (one_2 - code_11.x) - code_11.y;
+            metal::uint3 v_3 = metal::uint3(code_11 + metal::uint2((z > one_2) ? z : 0u), z);
             metal::uint3 skew = (v_3.yzx * n.zxy) - (v_3.zxy * n.yzx);
             metal::uint3 across = metal::min(skew, metal::uint3(0u) - skew) >> metal::uint3(11u);
             metal::uint2 miss = metal::uint2(((across.x * across.x) + (across.y * across.y)) + (across.z * across.z), ((v_3.x * v_3.x) + (v_3.y * v_3.y)) + (v_3.z * v_3.z));
@@ -604,7 +616,7 @@ inline uint sp_impl_oct_encode(
             }
             bool _e157 = local_6;
             if (_e157) {
-                best = code_12 * (metal::uint2(1u) - ((2u * _e9.signs.xy) * metal::min(v_3.xy, metal::uint2(1u))));
+                best = code_11 * (metal::uint2(1u) - ((2u * _e9.signs.xy) * metal::min(v_3.xy, metal::uint2(1u))));
                 least = miss;
             }
         }
@@ -623,11 +635,11 @@ inline uint sp_oct8_encode(
 }
 
 inline metal::float3 sp_impl_oct_decode(
-    uint code_4,
+    uint code_5,
     uint width_1
 ) {
     float one_3 = static_cast<float>((1u << (width_1 - 1u)) - 1u);
-    metal::int2 fields_1 = as_type<metal::int2>(metal::uint2(code_4) << metal::uint2(32u - width_1, 32u - (2u * width_1))) >> metal::uint2(32u - width_1);
+    metal::int2 fields_1 = as_type<metal::int2>(metal::uint2(code_5) << metal::uint2(32u - width_1, 32u - (2u * width_1))) >> metal::uint2(32u - width_1);
     metal::float2 pair_1 = metal::max(static_cast<metal::float2>(fields_1), metal::float2(-(one_3)));
     float z_1 = (one_3 - metal::abs(pair_1.x)) - metal::abs(pair_1.y);
     return metal::normalize(metal::float3(pair_1 + (metal::sign(pair_1) * metal::min(z_1, 0.0)), z_1));
@@ -635,9 +647,9 @@ inline metal::float3 sp_impl_oct_decode(
 
 /// The unit vector of such a code.
 inline metal::float3 sp_oct8_decode(
-    uint code_5
+    uint code_6
 ) {
-    metal::float3 _e2 = sp_impl_oct_decode(code_5, 8u);
+    metal::float3 _e2 = sp_impl_oct_decode(code_6, 8u);
     return _e2;
 }
 
@@ -651,9 +663,9 @@ inline uint sp_oct16_encode(
 
 /// The unit vector of such a code.
 inline metal::float3 sp_oct16_decode(
-    uint code_6
+    uint code_7
 ) {
-    metal::float3 _e2 = sp_impl_oct_decode(code_6, 16u);
+    metal::float3 _e2 = sp_impl_oct_decode(code_7, 16u);
     return _e2;
 }
 
@@ -718,7 +730,7 @@ inline int sp_impl_codec_abs(int val) {
 }
 
 inline metal::uint4 sp_impl_quat_encode(
-    metal::uint4 bits_5,
+    metal::uint4 bits_6,
     uint one,
     uint gain
 ) {
@@ -728,7 +740,7 @@ inline metal::uint4 sp_impl_quat_encode(
     metal::uint3 best_1 = {};
     int least_1 = 2147483647;
     uint corner_1 = 0u;
-    SpImplIntegers _e8 = sp_impl_integers(bits_5, metal::uint4(0u, 0u, 0u, 1u));
+    SpImplIntegers _e8 = sp_impl_integers(bits_6, metal::uint4(0u, 0u, 0u, 1u));
     metal::uint4 s = _e8.sizes;
     uint largest_2 = (metal::max(_e8.sizes.x, _e8.sizes.y) < metal::max(_e8.sizes.z, _e8.sizes.w)) ? (2u + static_cast<uint>(_e8.sizes.z < _e8.sizes.w)) : static_cast<uint>(_e8.sizes.x < _e8.sizes.y);
     metal::uint4 _e28 = sp_impl_rotated(s, largest_2);
@@ -776,14 +788,14 @@ inline metal::uint4 sp_impl_quat_encode(
         }
         {
             uint _e99 = corner_1;
-            metal::uint3 code_13 = first_1 + ((metal::uint3(_e99) >> metal::uint3(0u, 1u, 2u)) & metal::uint3(1u));
+            metal::uint3 code_12 = first_1 + ((metal::uint3(_e99) >> metal::uint3(0u, 1u, 2u)) & metal::uint3(1u));
             metal::uint3 _e113 = exact;
-            metal::int3 e = as_type<metal::int3>((code_13 << metal::uint3(12u)) - _e113);
+            metal::int3 e = as_type<metal::int3>((code_12 << metal::uint3(12u)) - _e113);
             int along = sp_impl_codec_abs(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(slopes.x) * as_type<uint>(e.x))) + as_type<uint>(as_type<int>(as_type<uint>(slopes.y) * as_type<uint>(e.y))))) + as_type<uint>(as_type<int>(as_type<uint>(slopes.z) * as_type<uint>(e.z))))) >> 12u;
             int miss_1 = as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(e.x) * as_type<uint>(e.x))) + as_type<uint>(as_type<int>(as_type<uint>(e.y) * as_type<uint>(e.y))))) + as_type<uint>(as_type<int>(as_type<uint>(e.z) * as_type<uint>(e.z))))) + as_type<uint>(as_type<int>(as_type<uint>(along) * as_type<uint>(along))));
             int _e143 = least_1;
             if (miss_1 < _e143) {
-                best_1 = code_13;
+                best_1 = code_12;
                 least_1 = miss_1;
             }
         }
@@ -793,9 +805,9 @@ inline metal::uint4 sp_impl_quat_encode(
 }
 
 inline uint sp_impl_quat10_encode(
-    metal::uint4 bits_6
+    metal::uint4 bits_7
 ) {
-    metal::uint4 _e3 = sp_impl_quat_encode(bits_6, 511u, 2960028u);
+    metal::uint4 _e3 = sp_impl_quat_encode(bits_7, 511u, 2960028u);
     metal::uint4 fields_2 = _e3 & metal::uint4(1023u);
     return ((fields_2.x | (fields_2.y << 10u)) | (fields_2.z << 20u)) | (fields_2.w << 30u);
 }
@@ -822,16 +834,16 @@ inline metal::float4 sp_impl_quat_decode(
 
 /// The unit quaternion of such a code. Its largest number is positive.
 inline metal::float4 sp_quat10_decode(
-    uint code_7
+    uint code_8
 ) {
-    metal::float4 _e14 = sp_impl_quat_decode(as_type<metal::int3>(metal::uint3(code_7) << metal::uint3(22u, 12u, 2u)) >> metal::uint3(22u), 511, code_7 >> 30u);
+    metal::float4 _e14 = sp_impl_quat_decode(as_type<metal::int3>(metal::uint3(code_8) << metal::uint3(22u, 12u, 2u)) >> metal::uint3(22u), 511, code_8 >> 30u);
     return _e14;
 }
 
 inline metal::uint2 sp_impl_quat16_encode(
-    metal::uint4 bits_7
+    metal::uint4 bits_8
 ) {
-    metal::uint4 _e3 = sp_impl_quat_encode(bits_7, 32767u, 189806739u);
+    metal::uint4 _e3 = sp_impl_quat_encode(bits_8, 32767u, 189806739u);
     metal::uint4 fields_3 = _e3 & metal::uint4(65535u);
     return metal::uint2(fields_3.x | (fields_3.y << 16u), fields_3.z | ((fields_3.w | 32764u) << 16u));
 }
@@ -846,10 +858,10 @@ inline metal::uint2 sp_quat16_encode(
 
 /// The unit quaternion of such a code, of any number of bits that glTF allows.
 inline metal::float4 sp_quat16_decode(
-    metal::uint2 code_8
+    metal::uint2 code_9
 ) {
-    metal::int4 fields_4 = as_type<metal::int4>(code_8.xxyy << metal::uint4(16u, 0u, 16u, 0u)) >> metal::uint4(16u);
-    metal::float4 _e21 = sp_impl_quat_decode(fields_4.xyz, fields_4.w | 3, (code_8.y >> 16u) & 3u);
+    metal::int4 fields_4 = as_type<metal::int4>(code_9.xxyy << metal::uint4(16u, 0u, 16u, 0u)) >> metal::uint4(16u);
+    metal::float4 _e21 = sp_impl_quat_decode(fields_4.xyz, fields_4.w | 3, (code_9.y >> 16u) & 3u);
     return _e21;
 }
 

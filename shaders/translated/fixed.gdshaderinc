@@ -1,6 +1,6 @@
 // sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
 //
-// Components and speeds are raw integers: from -32768 to 32767, or any for normalize32 and length.
+// Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
 // The zero vector gives zero.
 // Names that start with sp_impl_ are private and may change.
@@ -40,27 +40,6 @@ ivec3 sp_impl_normalize(ivec3 v_, int speed_, bool nearest_) {
         rounded_ = closest_ - sp_impl_compare_products(scaled_, scaled_, closest_ * closest_, uvec3(square_));
     }
     return min((ivec3(rounded_) * sign(v_)) * sign(speed_), ivec3(32767));
-}
-
-/// Each component correctly rounded. The result may be a little longer than the speed.
-/// +32768 saturates to 32767.
-ivec3 sp_vec3_normalize_nearest(ivec3 v_, int speed_) {
-    return sp_impl_normalize(v_, speed_, true);
-}
-
-/// Each component rounded toward zero, so that the result is never longer than the speed.
-ivec3 sp_vec3_normalize_truncate(ivec3 v_, int speed_) {
-    return sp_impl_normalize(v_, speed_, false);
-}
-
-/// sp_vec3_normalize_nearest in two dimensions.
-ivec2 sp_vec2_normalize_nearest(ivec2 v_, int speed_) {
-    return sp_impl_normalize(ivec3(v_, 0), speed_, true).xy;
-}
-
-/// sp_vec3_normalize_truncate in two dimensions.
-ivec2 sp_vec2_normalize_truncate(ivec2 v_, int speed_) {
-    return sp_impl_normalize(ivec3(v_, 0), speed_, false).xy;
 }
 
 uint sp_impl_size(int n_) {
@@ -141,6 +120,39 @@ int sp_impl_wide_component(int component_, int speed_, uvec4 square_, bool neare
 ivec3 sp_impl_normalize_wide(ivec3 v_, int speed_, bool nearest_) {
     uvec4 square_ = sp_impl_wide_square(v_);
     return ivec3(sp_impl_wide_component(v_.x, speed_, square_, nearest_), sp_impl_wide_component(v_.y, speed_, square_, nearest_), sp_impl_wide_component(v_.z, speed_, square_, nearest_));
+}
+
+ivec3 sp_impl_normalize_any(ivec3 v_, int speed_, bool nearest_) {
+    ivec3 result_ = ivec3(0);
+    uvec4 biased_ = uvec4(ivec4(v_, speed_)) + uvec4(0x8000u);
+    if ((((biased_.x | biased_.y) | biased_.z) | biased_.w) <= 0xffffu) {
+        result_ = sp_impl_normalize(v_, speed_, nearest_);
+    } else {
+        result_ = sp_impl_normalize_wide(v_, speed_, nearest_);
+    }
+    return result_;
+}
+
+/// Each component correctly rounded. The result may be a little longer than the speed.
+/// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
+/// fast case, and any other is sp_vec3_normalize32_nearest.
+ivec3 sp_vec3_normalize_nearest(ivec3 v_, int speed_) {
+    return sp_impl_normalize_any(v_, speed_, true);
+}
+
+/// Each component rounded toward zero, so that the result is never longer than the speed.
+ivec3 sp_vec3_normalize_truncate(ivec3 v_, int speed_) {
+    return sp_impl_normalize_any(v_, speed_, false);
+}
+
+/// sp_vec3_normalize_nearest in two dimensions.
+ivec2 sp_vec2_normalize_nearest(ivec2 v_, int speed_) {
+    return sp_impl_normalize_any(ivec3(v_, 0), speed_, true).xy;
+}
+
+/// sp_vec3_normalize_truncate in two dimensions.
+ivec2 sp_vec2_normalize_truncate(ivec2 v_, int speed_) {
+    return sp_impl_normalize_any(ivec3(v_, 0), speed_, false).xy;
 }
 
 /// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.

@@ -1,6 +1,6 @@
 // sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
 //
-// Components and speeds are raw integers: from -32768 to 32767, or any for normalize32 and length.
+// Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
 // The zero vector gives zero.
 // Names that start with sp_impl_ are private and may change.
@@ -52,45 +52,16 @@ int3 sp_impl_normalize(int3 v, int speed, bool nearest)
     return min(asint(asuint(asint(asuint(int3(_e53)) * asuint(sign(v)))) * asuint(sign(speed))), (int(32767)).xxx);
 }
 
-/// Each component correctly rounded. The result may be a little longer than the speed.
-/// +32768 saturates to 32767.
-int3 sp_vec3_normalize_nearest(int3 v_1, int speed_1)
-{
-    const int3 _e3 = sp_impl_normalize(v_1, speed_1, true);
-    return _e3;
-}
-
-/// Each component rounded toward zero, so that the result is never longer than the speed.
-int3 sp_vec3_normalize_truncate(int3 v_2, int speed_2)
-{
-    const int3 _e3 = sp_impl_normalize(v_2, speed_2, false);
-    return _e3;
-}
-
-/// sp_vec3_normalize_nearest in two dimensions.
-int2 sp_vec2_normalize_nearest(int2 v_3, int speed_3)
-{
-    const int3 _e5 = sp_impl_normalize(int3(v_3, int(0)), speed_3, true);
-    return _e5.xy;
-}
-
-/// sp_vec3_normalize_truncate in two dimensions.
-int2 sp_vec2_normalize_truncate(int2 v_4, int speed_4)
-{
-    const int3 _e5 = sp_impl_normalize(int3(v_4, int(0)), speed_4, false);
-    return _e5.xy;
-}
-
 uint sp_impl_size(int n)
 {
     return ((n < int(0)) ? (0u - asuint(n)) : asuint(n));
 }
 
-uint4 sp_impl_wide_square(int3 v_5)
+uint4 sp_impl_wide_square(int3 v_1)
 {
-    const uint _e2 = sp_impl_size(v_5.x);
-    const uint _e4 = sp_impl_size(v_5.y);
-    const uint _e6 = sp_impl_size(v_5.z);
+    const uint _e2 = sp_impl_size(v_1.x);
+    const uint _e4 = sp_impl_size(v_1.y);
+    const uint _e6 = sp_impl_size(v_1.z);
     uint3 size_2 = uint3(_e2, _e4, _e6);
     uint3 low_1 = (size_2 * size_2);
     const uint3 _e9 = sp_impl_high_product(size_2, size_2);
@@ -168,12 +139,12 @@ int sp_impl_fixed_f2i32(float value) {
     return int(clamp(value, -2147483600.0, 2147483500.0));
 }
 
-int sp_impl_wide_component(int component, int speed_5, uint4 square_1, bool nearest_1)
+int sp_impl_wide_component(int component, int speed_1, uint4 square_1, bool nearest_1)
 {
     uint size = (uint)0;
 
     const uint _e4 = sp_impl_size(component);
-    const uint _e5 = sp_impl_size(speed_5);
+    const uint _e5 = sp_impl_size(speed_1);
     const uint2 _e6 = sp_impl_long_product(_e4, _e5);
     const float _e7 = sp_impl_wide_float(square_1);
     float unit = rsqrt(max(_e7, 1.0));
@@ -195,50 +166,96 @@ int sp_impl_wide_component(int component, int speed_5, uint4 square_1, bool near
     }
     uint _e63 = size;
     uint _e67 = size;
-    return asint((((component ^ speed_5) < int(0)) ? (0u - _e67) : min(_e63, 2147483647u)));
+    return asint((((component ^ speed_1) < int(0)) ? (0u - _e67) : min(_e63, 2147483647u)));
 }
 
-int3 sp_impl_normalize_wide(int3 v_6, int speed_6, bool nearest_2)
+int3 sp_impl_normalize_wide(int3 v_2, int speed_2, bool nearest_2)
 {
-    const uint4 _e3 = sp_impl_wide_square(v_6);
-    const int _e5 = sp_impl_wide_component(v_6.x, speed_6, _e3, nearest_2);
-    const int _e7 = sp_impl_wide_component(v_6.y, speed_6, _e3, nearest_2);
-    const int _e9 = sp_impl_wide_component(v_6.z, speed_6, _e3, nearest_2);
+    const uint4 _e3 = sp_impl_wide_square(v_2);
+    const int _e5 = sp_impl_wide_component(v_2.x, speed_2, _e3, nearest_2);
+    const int _e7 = sp_impl_wide_component(v_2.y, speed_2, _e3, nearest_2);
+    const int _e9 = sp_impl_wide_component(v_2.z, speed_2, _e3, nearest_2);
     return int3(_e5, _e7, _e9);
 }
 
-/// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
-int3 sp_vec3_normalize32_nearest(int3 v_7, int speed_7)
+int3 sp_impl_normalize_any(int3 v_3, int speed_3, bool nearest_3)
 {
-    const int3 _e3 = sp_impl_normalize_wide(v_7, speed_7, true);
+    int3 result = (int3)0;
+
+    uint4 biased = (asuint(int4(v_3, speed_3)) + (32768u).xxxx);
+    if (((((biased.x | biased.y) | biased.z) | biased.w) <= 65535u)) {
+        const int3 _e18 = sp_impl_normalize(v_3, speed_3, nearest_3);
+        result = _e18;
+    } else {
+        const int3 _e19 = sp_impl_normalize_wide(v_3, speed_3, nearest_3);
+        result = _e19;
+    }
+    int3 _e20 = result;
+    return _e20;
+}
+
+/// Each component correctly rounded. The result may be a little longer than the speed.
+/// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
+/// fast case, and any other is sp_vec3_normalize32_nearest.
+int3 sp_vec3_normalize_nearest(int3 v_4, int speed_4)
+{
+    const int3 _e3 = sp_impl_normalize_any(v_4, speed_4, true);
+    return _e3;
+}
+
+/// Each component rounded toward zero, so that the result is never longer than the speed.
+int3 sp_vec3_normalize_truncate(int3 v_5, int speed_5)
+{
+    const int3 _e3 = sp_impl_normalize_any(v_5, speed_5, false);
+    return _e3;
+}
+
+/// sp_vec3_normalize_nearest in two dimensions.
+int2 sp_vec2_normalize_nearest(int2 v_6, int speed_6)
+{
+    const int3 _e5 = sp_impl_normalize_any(int3(v_6, int(0)), speed_6, true);
+    return _e5.xy;
+}
+
+/// sp_vec3_normalize_truncate in two dimensions.
+int2 sp_vec2_normalize_truncate(int2 v_7, int speed_7)
+{
+    const int3 _e5 = sp_impl_normalize_any(int3(v_7, int(0)), speed_7, false);
+    return _e5.xy;
+}
+
+/// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
+int3 sp_vec3_normalize32_nearest(int3 v_8, int speed_8)
+{
+    const int3 _e3 = sp_impl_normalize_wide(v_8, speed_8, true);
     return _e3;
 }
 
 /// sp_vec3_normalize_truncate for any 32-bit numbers. +2^31 saturates.
-int3 sp_vec3_normalize32_truncate(int3 v_8, int speed_8)
+int3 sp_vec3_normalize32_truncate(int3 v_9, int speed_9)
 {
-    const int3 _e3 = sp_impl_normalize_wide(v_8, speed_8, false);
+    const int3 _e3 = sp_impl_normalize_wide(v_9, speed_9, false);
     return _e3;
 }
 
 /// sp_vec3_normalize32_nearest in two dimensions.
-int2 sp_vec2_normalize32_nearest(int2 v_9, int speed_9)
+int2 sp_vec2_normalize32_nearest(int2 v_10, int speed_10)
 {
-    const int3 _e5 = sp_impl_normalize_wide(int3(v_9, int(0)), speed_9, true);
+    const int3 _e5 = sp_impl_normalize_wide(int3(v_10, int(0)), speed_10, true);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize32_truncate in two dimensions.
-int2 sp_vec2_normalize32_truncate(int2 v_10, int speed_10)
+int2 sp_vec2_normalize32_truncate(int2 v_11, int speed_11)
 {
-    const int3 _e5 = sp_impl_normalize_wide(int3(v_10, int(0)), speed_10, false);
+    const int3 _e5 = sp_impl_normalize_wide(int3(v_11, int(0)), speed_11, false);
     return _e5.xy;
 }
 
 /// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
-uint sp_vec3_length(int3 v_11)
+uint sp_vec3_length(int3 v_12)
 {
-    const uint4 _e1 = sp_impl_wide_square(v_11);
+    const uint4 _e1 = sp_impl_wide_square(v_12);
     const float _e2 = sp_impl_wide_float(_e1);
     const float _e3 = sp_impl_wide_float(_e1);
     float estimate_2 = (_e2 * rsqrt(max(_e3, 1.0)));
@@ -252,9 +269,9 @@ uint sp_vec3_length(int3 v_11)
 }
 
 /// sp_vec3_length in two dimensions.
-uint sp_vec2_length(int2 v_12)
+uint sp_vec2_length(int2 v_13)
 {
-    const uint _e3 = sp_vec3_length(int3(v_12, int(0)));
+    const uint _e3 = sp_vec3_length(int3(v_13, int(0)));
     return _e3;
 }
 
@@ -331,12 +348,12 @@ int2 sp_impl_sgdk_power(int2 t)
 /// The log-space routine on SGDK's fix16, bit for bit as on a Mega Drive. It is far from exact,
 /// and often has the wrong sign: use it only to reproduce a game. Off the axes, where the original
 /// is undefined, a component of -32768 has size 32768 and a negative speed negates the result.
-int2 sp_vec2_normalize_sgdk(int2 v_13, int speed_11)
+int2 sp_vec2_normalize_sgdk(int2 v_14, int speed_12)
 {
     bool local_3 = (bool)0;
 
-    int2 size_3 = asint(asuint(v_13) * asuint(sign(v_13)));
-    int pace = asint(asuint(speed_11) * asuint(sign(speed_11)));
+    int2 size_3 = asint(asuint(v_14) * asuint(sign(v_14)));
+    int pace = asint(asuint(speed_12) * asuint(sign(speed_12)));
     int2 halves = (size_3 >> (1u).xx);
     int sum_1 = asint(asuint(asint(asuint(halves.x) * asuint(halves.x))) + asuint(asint(asuint(halves.y) * asuint(halves.y))));
     const int _e20 = sp_impl_sgdk_integer_log((asint(asuint(sum_1) + asuint(int(511))) >> 10u));
@@ -348,14 +365,14 @@ int2 sp_vec2_normalize_sgdk(int2 v_13, int speed_11)
     const int _e36 = sp_impl_sgdk_log(size_3.y);
     int2 logs = asint(asuint((shared_log).xx) + asuint(int2(_e34, _e36)));
     const int2 _e40 = sp_impl_sgdk_power(logs);
-    int2 off_axis = asint(asuint(min(_e40, (pace).xx)) * asuint(((speed_11 < int(0)) ? int(-1) : int(1))));
-    if (!((v_13.x == int(0)))) {
-        local_3 = (v_13.y == int(0));
+    int2 off_axis = asint(asuint(min(_e40, (pace).xx)) * asuint(((speed_12 < int(0)) ? int(-1) : int(1))));
+    if (!((v_14.x == int(0)))) {
+        local_3 = (v_14.y == int(0));
     } else {
         local_3 = true;
     }
     bool _e60 = local_3;
-    const int2 _e64 = sp_impl_wrap(asint(asuint((_e60 ? (speed_11).xx : off_axis)) * asuint(sign(v_13))));
+    const int2 _e64 = sp_impl_wrap(asint(asuint((_e60 ? (speed_12).xx : off_axis)) * asuint(sign(v_14))));
     return _e64;
 }
 

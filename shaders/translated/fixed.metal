@@ -1,6 +1,6 @@
 // sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
 //
-// Components and speeds are raw integers: from -32768 to 32767, or any for normalize32 and length.
+// Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
 // The zero vector gives zero.
 // Names that start with sp_impl_ are private and may change.
@@ -67,43 +67,6 @@ inline metal::int3 sp_impl_normalize(
     return metal::min(as_type<metal::int3>(as_type<metal::uint3>(as_type<metal::int3>(as_type<metal::uint3>(static_cast<metal::int3>(_e53)) * as_type<metal::uint3>(metal::select(metal::select(int3(-1), int3(1), (v > 0)), int(0), (v == 0))))) * as_type<uint>(metal::select(metal::select(int(-1), int(1), (speed > 0)), int(0), (speed == 0)))), metal::int3(32767));
 }
 
-/// Each component correctly rounded. The result may be a little longer than the speed.
-/// +32768 saturates to 32767.
-inline metal::int3 sp_vec3_normalize_nearest(
-    metal::int3 v_1,
-    int speed_1
-) {
-    metal::int3 _e3 = sp_impl_normalize(v_1, speed_1, true);
-    return _e3;
-}
-
-/// Each component rounded toward zero, so that the result is never longer than the speed.
-inline metal::int3 sp_vec3_normalize_truncate(
-    metal::int3 v_2,
-    int speed_2
-) {
-    metal::int3 _e3 = sp_impl_normalize(v_2, speed_2, false);
-    return _e3;
-}
-
-/// sp_vec3_normalize_nearest in two dimensions.
-inline metal::int2 sp_vec2_normalize_nearest(
-    metal::int2 v_3,
-    int speed_3
-) {
-    metal::int3 _e5 = sp_impl_normalize(metal::int3(v_3, 0), speed_3, true);
-    return _e5.xy;
-}
-
-/// sp_vec3_normalize_truncate in two dimensions.
-inline metal::int2 sp_vec2_normalize_truncate(
-    metal::int2 v_4,
-    int speed_4
-) {
-    metal::int3 _e5 = sp_impl_normalize(metal::int3(v_4, 0), speed_4, false);
-    return _e5.xy;
-}
-
 inline uint sp_impl_size(
     int n
 ) {
@@ -111,11 +74,11 @@ inline uint sp_impl_size(
 }
 
 inline metal::uint4 sp_impl_wide_square(
-    metal::int3 v_5
+    metal::int3 v_1
 ) {
-    uint _e2 = sp_impl_size(v_5.x);
-    uint _e4 = sp_impl_size(v_5.y);
-    uint _e6 = sp_impl_size(v_5.z);
+    uint _e2 = sp_impl_size(v_1.x);
+    uint _e4 = sp_impl_size(v_1.y);
+    uint _e6 = sp_impl_size(v_1.z);
     metal::uint3 size_2 = metal::uint3(_e2, _e4, _e6);
     metal::uint3 low_1 = size_2 * size_2;
     metal::uint3 _e9 = sp_impl_high_product(size_2, size_2);
@@ -206,13 +169,13 @@ inline int sp_impl_fixed_f2i32(float value) {
 
 inline int sp_impl_wide_component(
     int component,
-    int speed_5,
+    int speed_1,
     metal::uint4 square_1,
     bool nearest_1
 ) {
     uint size = {};
     uint _e4 = sp_impl_size(component);
-    uint _e5 = sp_impl_size(speed_5);
+    uint _e5 = sp_impl_size(speed_1);
     metal::uint2 _e6 = sp_impl_long_product(_e4, _e5);
     float _e7 = sp_impl_wide_float(square_1);
     float unit = metal::rsqrt(metal::max(_e7, 1.0));
@@ -234,62 +197,118 @@ inline int sp_impl_wide_component(
     }
     uint _e63 = size;
     uint _e67 = size;
-    return as_type<int>(((component ^ speed_5) < 0) ? (0u - _e67) : metal::min(_e63, 2147483647u));
+    return as_type<int>(((component ^ speed_1) < 0) ? (0u - _e67) : metal::min(_e63, 2147483647u));
 }
 
 inline metal::int3 sp_impl_normalize_wide(
-    metal::int3 v_6,
-    int speed_6,
+    metal::int3 v_2,
+    int speed_2,
     bool nearest_2
 ) {
-    metal::uint4 _e3 = sp_impl_wide_square(v_6);
-    int _e5 = sp_impl_wide_component(v_6.x, speed_6, _e3, nearest_2);
-    int _e7 = sp_impl_wide_component(v_6.y, speed_6, _e3, nearest_2);
-    int _e9 = sp_impl_wide_component(v_6.z, speed_6, _e3, nearest_2);
+    metal::uint4 _e3 = sp_impl_wide_square(v_2);
+    int _e5 = sp_impl_wide_component(v_2.x, speed_2, _e3, nearest_2);
+    int _e7 = sp_impl_wide_component(v_2.y, speed_2, _e3, nearest_2);
+    int _e9 = sp_impl_wide_component(v_2.z, speed_2, _e3, nearest_2);
     return metal::int3(_e5, _e7, _e9);
+}
+
+inline metal::int3 sp_impl_normalize_any(
+    metal::int3 v_3,
+    int speed_3,
+    bool nearest_3
+) {
+    metal::int3 result = {};
+    metal::uint4 biased = as_type<metal::uint4>(metal::int4(v_3, speed_3)) + metal::uint4(32768u);
+    if ((((biased.x | biased.y) | biased.z) | biased.w) <= 65535u) {
+        metal::int3 _e18 = sp_impl_normalize(v_3, speed_3, nearest_3);
+        result = _e18;
+    } else {
+        metal::int3 _e19 = sp_impl_normalize_wide(v_3, speed_3, nearest_3);
+        result = _e19;
+    }
+    metal::int3 _e20 = result;
+    return _e20;
+}
+
+/// Each component correctly rounded. The result may be a little longer than the speed.
+/// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
+/// fast case, and any other is sp_vec3_normalize32_nearest.
+inline metal::int3 sp_vec3_normalize_nearest(
+    metal::int3 v_4,
+    int speed_4
+) {
+    metal::int3 _e3 = sp_impl_normalize_any(v_4, speed_4, true);
+    return _e3;
+}
+
+/// Each component rounded toward zero, so that the result is never longer than the speed.
+inline metal::int3 sp_vec3_normalize_truncate(
+    metal::int3 v_5,
+    int speed_5
+) {
+    metal::int3 _e3 = sp_impl_normalize_any(v_5, speed_5, false);
+    return _e3;
+}
+
+/// sp_vec3_normalize_nearest in two dimensions.
+inline metal::int2 sp_vec2_normalize_nearest(
+    metal::int2 v_6,
+    int speed_6
+) {
+    metal::int3 _e5 = sp_impl_normalize_any(metal::int3(v_6, 0), speed_6, true);
+    return _e5.xy;
+}
+
+/// sp_vec3_normalize_truncate in two dimensions.
+inline metal::int2 sp_vec2_normalize_truncate(
+    metal::int2 v_7,
+    int speed_7
+) {
+    metal::int3 _e5 = sp_impl_normalize_any(metal::int3(v_7, 0), speed_7, false);
+    return _e5.xy;
 }
 
 /// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
 inline metal::int3 sp_vec3_normalize32_nearest(
-    metal::int3 v_7,
-    int speed_7
+    metal::int3 v_8,
+    int speed_8
 ) {
-    metal::int3 _e3 = sp_impl_normalize_wide(v_7, speed_7, true);
+    metal::int3 _e3 = sp_impl_normalize_wide(v_8, speed_8, true);
     return _e3;
 }
 
 /// sp_vec3_normalize_truncate for any 32-bit numbers. +2^31 saturates.
 inline metal::int3 sp_vec3_normalize32_truncate(
-    metal::int3 v_8,
-    int speed_8
+    metal::int3 v_9,
+    int speed_9
 ) {
-    metal::int3 _e3 = sp_impl_normalize_wide(v_8, speed_8, false);
+    metal::int3 _e3 = sp_impl_normalize_wide(v_9, speed_9, false);
     return _e3;
 }
 
 /// sp_vec3_normalize32_nearest in two dimensions.
 inline metal::int2 sp_vec2_normalize32_nearest(
-    metal::int2 v_9,
-    int speed_9
+    metal::int2 v_10,
+    int speed_10
 ) {
-    metal::int3 _e5 = sp_impl_normalize_wide(metal::int3(v_9, 0), speed_9, true);
+    metal::int3 _e5 = sp_impl_normalize_wide(metal::int3(v_10, 0), speed_10, true);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize32_truncate in two dimensions.
 inline metal::int2 sp_vec2_normalize32_truncate(
-    metal::int2 v_10,
-    int speed_10
+    metal::int2 v_11,
+    int speed_11
 ) {
-    metal::int3 _e5 = sp_impl_normalize_wide(metal::int3(v_10, 0), speed_10, false);
+    metal::int3 _e5 = sp_impl_normalize_wide(metal::int3(v_11, 0), speed_11, false);
     return _e5.xy;
 }
 
 /// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
 inline uint sp_vec3_length(
-    metal::int3 v_11
+    metal::int3 v_12
 ) {
-    metal::uint4 _e1 = sp_impl_wide_square(v_11);
+    metal::uint4 _e1 = sp_impl_wide_square(v_12);
     float _e2 = sp_impl_wide_float(_e1);
     float _e3 = sp_impl_wide_float(_e1);
     float estimate_2 = _e2 * metal::rsqrt(metal::max(_e3, 1.0));
@@ -304,9 +323,9 @@ inline uint sp_vec3_length(
 
 /// sp_vec3_length in two dimensions.
 inline uint sp_vec2_length(
-    metal::int2 v_12
+    metal::int2 v_13
 ) {
-    uint _e3 = sp_vec3_length(metal::int3(v_12, 0));
+    uint _e3 = sp_vec3_length(metal::int3(v_13, 0));
     return _e3;
 }
 
@@ -388,12 +407,12 @@ inline metal::int2 sp_impl_sgdk_power(
 /// and often has the wrong sign: use it only to reproduce a game. Off the axes, where the original
 /// is undefined, a component of -32768 has size 32768 and a negative speed negates the result.
 inline metal::int2 sp_vec2_normalize_sgdk(
-    metal::int2 v_13,
-    int speed_11
+    metal::int2 v_14,
+    int speed_12
 ) {
     bool local_3 = {};
-    metal::int2 size_3 = as_type<metal::int2>(as_type<metal::uint2>(v_13) * as_type<metal::uint2>(metal::select(metal::select(int2(-1), int2(1), (v_13 > 0)), int(0), (v_13 == 0))));
-    int pace = as_type<int>(as_type<uint>(speed_11) * as_type<uint>(metal::select(metal::select(int(-1), int(1), (speed_11 > 0)), int(0), (speed_11 == 0))));
+    metal::int2 size_3 = as_type<metal::int2>(as_type<metal::uint2>(v_14) * as_type<metal::uint2>(metal::select(metal::select(int2(-1), int2(1), (v_14 > 0)), int(0), (v_14 == 0))));
+    int pace = as_type<int>(as_type<uint>(speed_12) * as_type<uint>(metal::select(metal::select(int(-1), int(1), (speed_12 > 0)), int(0), (speed_12 == 0))));
     metal::int2 halves = size_3 >> metal::uint2(1u);
     int sum_1 = as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(halves.x) * as_type<uint>(halves.x))) + as_type<uint>(as_type<int>(as_type<uint>(halves.y) * as_type<uint>(halves.y))));
     int _e20 = sp_impl_sgdk_integer_log(as_type<int>(as_type<uint>(sum_1) + as_type<uint>(511)) >> 10u);
@@ -405,14 +424,14 @@ inline metal::int2 sp_vec2_normalize_sgdk(
     int _e36 = sp_impl_sgdk_log(size_3.y);
     metal::int2 logs = as_type<metal::int2>(as_type<metal::uint2>(metal::int2(shared_log)) + as_type<metal::uint2>(metal::int2(_e34, _e36)));
     metal::int2 _e40 = sp_impl_sgdk_power(logs);
-    metal::int2 off_axis = as_type<metal::int2>(as_type<metal::uint2>(metal::min(_e40, metal::int2(pace))) * as_type<uint>((speed_11 < 0) ? -1 : 1));
-    if (!((v_13.x == 0))) {
-        local_3 = v_13.y == 0;
+    metal::int2 off_axis = as_type<metal::int2>(as_type<metal::uint2>(metal::min(_e40, metal::int2(pace))) * as_type<uint>((speed_12 < 0) ? -1 : 1));
+    if (!((v_14.x == 0))) {
+        local_3 = v_14.y == 0;
     } else {
         local_3 = true;
     }
     bool _e60 = local_3;
-    metal::int2 _e64 = sp_impl_wrap(as_type<metal::int2>(as_type<metal::uint2>(_e60 ? metal::int2(speed_11) : off_axis) * as_type<metal::uint2>(metal::select(metal::select(int2(-1), int2(1), (v_13 > 0)), int(0), (v_13 == 0)))));
+    metal::int2 _e64 = sp_impl_wrap(as_type<metal::int2>(as_type<metal::uint2>(_e60 ? metal::int2(speed_12) : off_axis) * as_type<metal::uint2>(metal::select(metal::select(int2(-1), int2(1), (v_14 > 0)), int(0), (v_14 == 0)))));
     return _e64;
 }
 

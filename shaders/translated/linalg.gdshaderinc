@@ -127,17 +127,21 @@ struct SpImplSpectrum {
 /// For pinv: the true inverse wherever there clearly is one.
 const float SP_DEFAULT_RCOND = -1.0;
 
-const float SP_IMPL_TINY = uintBitsToFloat(0xd800000u /* 7.888609e-31 */);
+// 7.888609e-31
+#define SP_IMPL_TINY uintBitsToFloat(0xd800000u)
 
-const float SP_IMPL_SMALL = uintBitsToFloat(0x39800000u /* 0.00024414063 */);
+// 0.00024414063
+#define SP_IMPL_SMALL uintBitsToFloat(0x39800000u)
 
 const float SP_IMPL_LIFT = 65536.0;
 
-const float SP_IMPL_NOISE = uintBitsToFloat(0x35800000u /* 9.536743e-7 */);
+// 9.536743e-7
+#define SP_IMPL_NOISE uintBitsToFloat(0x35800000u)
 
 const uint SP_IMPL_CLAMP = 4u;
 
-const float SP_IMPL_LEAST = uintBitsToFloat(0x800000u /* 1.1754944e-38 */);
+// 1.1754944e-38
+#define SP_IMPL_LEAST uintBitsToFloat(0x800000u)
 
 const uint SP_IMPL_EXP = 3u;
 
@@ -362,16 +366,18 @@ float sp_impl_mended(float value_, float largest_, float dividend_, float diviso
 }
 
 vec3 sp_impl_mat3_mend(vec3 s_, mat3 a_, mat3 v_, uint z_) {
-    if ((s_.x * SP_IMPL_SMALL) < abs(s_.z)) {
-        return s_;
+    vec3 mended_ = vec3(0.0);
+    mended_ = s_;
+    if (!((s_.x * SP_IMPL_SMALL) < abs(s_.z))) {
+        SpImplCofactors exact_ = sp_impl_mat3_cofactors(a_, z_);
+        SpImplScale scale_ = sp_impl_mat3_scale(exact_.c);
+        mat3 b_ = sp_impl_mat3_or(exact_.c * scale_.apply, z_) * v_;
+        vec2 squares_ = sp_impl_pair_squares(dot(b_[1], b_[1]), dot(b_[2], b_[2]), dot(b_[1], b_[2]), 0.0);
+        float product_ = sp_impl_root(squares_.x) * scale_.undo;
+        float second_ = sp_impl_mended(s_.y, s_.x, product_, s_.x * SP_IMPL_LIFT);
+        mended_ = sp_impl_clamp_order(vec3(s_.x, second_, sp_impl_mended(s_.z, s_.x, exact_.det, product_)));
     }
-    SpImplCofactors exact_ = sp_impl_mat3_cofactors(a_, z_);
-    SpImplScale scale_ = sp_impl_mat3_scale(exact_.c);
-    mat3 b_ = sp_impl_mat3_or(exact_.c * scale_.apply, z_) * v_;
-    vec2 squares_ = sp_impl_pair_squares(dot(b_[1], b_[1]), dot(b_[2], b_[2]), dot(b_[1], b_[2]), 0.0);
-    float product_ = sp_impl_root(squares_.x) * scale_.undo;
-    float second_ = sp_impl_mended(s_.y, s_.x, product_, s_.x * SP_IMPL_LIFT);
-    return sp_impl_clamp_order(vec3(s_.x, second_, sp_impl_mended(s_.z, s_.x, exact_.det, product_)));
+    return mended_;
 }
 
 SpMat3Svd sp_impl_mat3_mended_factors(mat3 a_, uint z_) {
@@ -884,10 +890,12 @@ SpImplCofactors sp_impl_mat2_cofactors(mat2 scaled_, uint z_) {
 }
 
 vec2 sp_impl_mat2_mend(vec2 s_, mat2 a_, uint z_) {
-    if ((s_.x * SP_IMPL_SMALL) < abs(s_.y)) {
-        return s_;
+    float least_ = 0.0;
+    least_ = s_.y;
+    if (!((s_.x * SP_IMPL_SMALL) < abs(s_.y))) {
+        least_ = sp_impl_mended(s_.y, s_.x, sp_impl_mat2_cofactors(a_, z_).det, s_.x * SP_IMPL_LIFT);
     }
-    return vec2(s_.x, sp_impl_mended(s_.y, s_.x, sp_impl_mat2_cofactors(a_, z_).det, s_.x * SP_IMPL_LIFT));
+    return vec2(s_.x, least_);
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
@@ -1198,6 +1206,7 @@ float sp_impl_any_root(float x_, uint z_) {
 }
 
 float sp_impl_slope(uint f_, float a_, float b_, float times_, vec2 limits_, uint z_) {
+    float slope_ = 0.0;
     bool holds_ = false;
     if (f_ == SP_IMPL_CLAMP) {
         float rise_ = sp_impl_or(min(max(a_, limits_.x), limits_.y) - min(max(b_, limits_.x), limits_.y), z_);
@@ -1206,20 +1215,22 @@ float sp_impl_slope(uint f_, float a_, float b_, float times_, vec2 limits_, uin
         } else {
             holds_ = false;
         }
-        return times_ * (holds_ ? 1.0 : min(rise_ / max(a_ - b_, SP_IMPL_LEAST), 1.0));
+        slope_ = times_ * (holds_ ? 1.0 : min(rise_ / max(a_ - b_, SP_IMPL_LEAST), 1.0));
     } else {
         if (f_ == SP_IMPL_EXP) {
-            return times_ * sp_impl_or(sp_impl_exp(sp_impl_or(b_ - a_, z_), z_).y * sp_impl_exp(a_, z_).x, z_);
+            slope_ = times_ * sp_impl_or(sp_impl_exp(sp_impl_or(b_ - a_, z_), z_).y * sp_impl_exp(a_, z_).x, z_);
         } else {
             if (f_ == SP_IMPL_LOG) {
                 float least_ = max(b_, SP_IMPL_LEAST);
-                return sp_impl_or(times_ * sp_impl_log(min(sp_impl_or(a_ / least_, z_), uintBitsToFloat(0x7cf0bdc2u /* 1e37 */)), z_).y, z_) / least_;
+                slope_ = sp_impl_or(times_ * sp_impl_log(min(sp_impl_or(a_ / least_, z_), uintBitsToFloat(0x7cf0bdc2u /* 1e37 */)), z_).y, z_) / least_;
+            } else {
+                vec2 roots_ = vec2(sp_impl_any_root(a_, z_), sp_impl_any_root(b_, z_));
+                float of_root_ = sp_impl_or((0.0 < roots_.x) ? (times_ / max(roots_.x + roots_.y, uintBitsToFloat(0x1fec1e4au /* 1e-19 */))) : 0.0, z_);
+                slope_ = (f_ == SP_IMPL_SQRT) ? of_root_ : ((-of_root_) / max(roots_.x * roots_.y, SP_IMPL_LEAST));
             }
         }
     }
-    vec2 roots_ = vec2(sp_impl_any_root(a_, z_), sp_impl_any_root(b_, z_));
-    float of_root_ = sp_impl_or((0.0 < roots_.x) ? (times_ / max(roots_.x + roots_.y, uintBitsToFloat(0x1fec1e4au /* 1e-19 */))) : 0.0, z_);
-    return (f_ == SP_IMPL_SQRT) ? of_root_ : ((-of_root_) / max(roots_.x * roots_.y, SP_IMPL_LEAST));
+    return slope_;
 }
 
 vec3 sp_impl_slopes(uint f_, vec3 a_, vec3 b_, vec3 times_, vec2 limits_, uint z_) {
@@ -1242,18 +1253,21 @@ mat3 sp_impl_plus_identity(mat3 m_, float amount_, uint z_) {
 }
 
 float sp_impl_value(uint f_, float x_, uint z_) {
+    float value_ = 0.0;
     if (f_ == SP_IMPL_SQRT) {
-        return sp_impl_any_root(x_, z_);
+        value_ = sp_impl_any_root(x_, z_);
     } else {
         if (f_ == SP_IMPL_INV_SQRT) {
-            return sp_impl_quotient(1.0, sp_impl_any_root(max(x_, SP_IMPL_LEAST), z_));
+            value_ = sp_impl_quotient(1.0, sp_impl_any_root(max(x_, SP_IMPL_LEAST), z_));
         } else {
             if (f_ == SP_IMPL_LOG) {
-                return sp_impl_log(x_, z_).x;
+                value_ = sp_impl_log(x_, z_).x;
+            } else {
+                value_ = sp_impl_exp(x_, z_).x;
             }
         }
     }
-    return sp_impl_exp(x_, z_).x;
+    return value_;
 }
 
 mat3 sp_impl_where_defined(uint f_, vec3 x_, mat3 result_, uint z_) {
@@ -2059,8 +2073,8 @@ mat3 sp_impl_pinned_pinv(mat3 a_, bool is_flat_, float rcond_, uint z_) {
     return sp_impl_mat3_scale_out(transpose(sp_impl_mat3_mul(left_, svd_.vt, z_)), scale_.apply, scale_.nan_bits);
 }
 
-/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
-/// 1e-6. Any other rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
+/// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
 mat3 sp_mat3_pinv_reproducible(mat3 a_, float rcond_, uint opaque_zero_) {
     return sp_impl_pinned_pinv(a_, false, rcond_, opaque_zero_);
 }

@@ -478,20 +478,24 @@ float sp_impl_mended(float value, float largest, float dividend_1, float divisor
 
 float3 sp_impl_mat3_mend(float3 s_1, float3x3 a_6, float3x3 v_11, uint z_4)
 {
-    if (((s_1.x * SP_IMPL_SMALL) < abs(s_1.z))) {
-        return s_1;
+    float3 mended = (float3)0;
+
+    mended = s_1;
+    if (!(((s_1.x * SP_IMPL_SMALL) < abs(s_1.z)))) {
+        const SpImplCofactors _e12 = sp_impl_mat3_cofactors(a_6, z_4);
+        const SpImplScale _e14 = sp_impl_mat3_scale(_e12.c);
+        const float3x3 _e18 = sp_impl_mat3_or(mul(_e14.apply, _e12.c), z_4);
+        float3x3 b_17 = mul(v_11, _e18);
+        const float2 _e30 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), 0.0);
+        const float _e32 = sp_impl_root(_e30.x);
+        float product = (_e32 * _e14.undo);
+        const float _e40 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
+        const float _e45 = sp_impl_mended(s_1.z, s_1.x, _e12.det, product);
+        const float3 _e47 = sp_impl_clamp_order(float3(s_1.x, _e40, _e45));
+        mended = _e47;
     }
-    const SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_6, z_4);
-    const SpImplScale _e12 = sp_impl_mat3_scale(_e10.c);
-    const float3x3 _e16 = sp_impl_mat3_or(mul(_e12.apply, _e10.c), z_4);
-    float3x3 b_17 = mul(v_11, _e16);
-    const float2 _e28 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), 0.0);
-    const float _e30 = sp_impl_root(_e28.x);
-    float product = (_e30 * _e12.undo);
-    const float _e38 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
-    const float _e43 = sp_impl_mended(s_1.z, s_1.x, _e10.det, product);
-    const float3 _e45 = sp_impl_clamp_order(float3(s_1.x, _e38, _e43));
-    return _e45;
+    float3 _e48 = mended;
+    return _e48;
 }
 
 SpMat3Svd sp_impl_mat3_mended_factors(float3x3 a_7, uint z_5)
@@ -966,8 +970,8 @@ bool sp_impl_is_inverted(SpImplCofactors m_9, float rcond, bool is_no_projector)
         local_3 = false;
     }
     bool is_symmetric = local_3;
-    float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
-    const bool _e38 = sp_impl_is_regular(m_9, least_1);
+    float least_2 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
+    const bool _e38 = sp_impl_is_regular(m_9, least_2);
     if (_e38) {
         if (!((0.0 <= rcond))) {
             local_5 = is_no_projector;
@@ -1350,12 +1354,16 @@ SpImplCofactors sp_impl_mat2_cofactors(float2x2 scaled_1, uint z_22)
 
 float2 sp_impl_mat2_mend(float2 s_4, float2x2 a_28, uint z_23)
 {
-    if (((s_4.x * SP_IMPL_SMALL) < abs(s_4.y))) {
-        return s_4;
+    float least_1 = (float)0;
+
+    least_1 = s_4.y;
+    if (!(((s_4.x * SP_IMPL_SMALL) < abs(s_4.y)))) {
+        const SpImplCofactors _e14 = sp_impl_mat2_cofactors(a_28, z_23);
+        const float _e19 = sp_impl_mended(s_4.y, s_4.x, _e14.det, (s_4.x * SP_IMPL_LIFT));
+        least_1 = _e19;
     }
-    const SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_28, z_23);
-    const float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, (s_4.x * SP_IMPL_LIFT));
-    return float2(s_4.x, _e17);
+    float _e21 = least_1;
+    return float2(s_4.x, _e21);
 }
 
 float2x2 sp_impl_linalg_GetMatuOnSpMat2Svd(SpMat2Svd obj) {
@@ -1917,39 +1925,43 @@ float sp_impl_any_root(float x_6, uint z_28)
 
 float sp_impl_slope(uint f, float a_48, float b_5, float times, float2 limits, uint z_29)
 {
+    float slope = (float)0;
     bool local_15 = (bool)0;
 
     if (f == SP_IMPL_CLAMP) {
-        const float _e17 = sp_impl_or((min(max(a_48, limits.x), limits.y) - min(max(b_5, limits.x), limits.y)), z_29);
+        const float _e18 = sp_impl_or((min(max(a_48, limits.x), limits.y) - min(max(b_5, limits.x), limits.y)), z_29);
         if (limits.x <= b_5) {
             local_15 = (a_48 <= limits.y);
         } else {
             local_15 = false;
         }
-        bool _e31 = local_15;
-        return (times * (_e31 ? 1.0 : min((_e17 / max((a_48 - b_5), SP_IMPL_LEAST)), 1.0)));
+        bool _e32 = local_15;
+        slope = (times * (_e32 ? 1.0 : min((_e18 / max((a_48 - b_5), SP_IMPL_LEAST)), 1.0)));
     } else {
         if (f == SP_IMPL_EXP) {
-            const float _e38 = sp_impl_or((b_5 - a_48), z_29);
-            const float2 _e39 = sp_impl_exp(_e38, z_29);
-            const float2 _e41 = sp_impl_exp(a_48, z_29);
-            const float _e44 = sp_impl_or((_e39.y * _e41.x), z_29);
-            return (times * _e44);
+            const float _e39 = sp_impl_or((b_5 - a_48), z_29);
+            const float2 _e40 = sp_impl_exp(_e39, z_29);
+            const float2 _e42 = sp_impl_exp(a_48, z_29);
+            const float _e45 = sp_impl_or((_e40.y * _e42.x), z_29);
+            slope = (times * _e45);
         } else {
             if (f == SP_IMPL_LOG) {
-                float least_2 = max(b_5, SP_IMPL_LEAST);
-                const float _e51 = sp_impl_or((a_48 / least_2), z_29);
-                const float2 _e54 = sp_impl_log(min(_e51, 1e37), z_29);
-                const float _e57 = sp_impl_or((times * _e54.y), z_29);
-                return (_e57 / least_2);
+                float least_3 = max(b_5, SP_IMPL_LEAST);
+                const float _e52 = sp_impl_or((a_48 / least_3), z_29);
+                const float2 _e55 = sp_impl_log(min(_e52, 1e37), z_29);
+                const float _e58 = sp_impl_or((times * _e55.y), z_29);
+                slope = (_e58 / least_3);
+            } else {
+                const float _e60 = sp_impl_any_root(a_48, z_29);
+                const float _e61 = sp_impl_any_root(b_5, z_29);
+                float2 roots = float2(_e60, _e61);
+                const float _e74 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
+                slope = ((f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / max((roots.x * roots.y), SP_IMPL_LEAST)));
             }
         }
     }
-    const float _e59 = sp_impl_any_root(a_48, z_29);
-    const float _e60 = sp_impl_any_root(b_5, z_29);
-    float2 roots = float2(_e59, _e60);
-    const float _e73 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
-    return ((f == SP_IMPL_SQRT) ? _e73 : (-(_e73) / max((roots.x * roots.y), SP_IMPL_LEAST)));
+    float _e85 = slope;
+    return _e85;
 }
 
 float3 sp_impl_slopes(uint f_1, float3 a_49, float3 b_6, float3 times_1, float2 limits_1, uint z_30)
@@ -1983,23 +1995,28 @@ float3x3 sp_impl_plus_identity(float3x3 m_14, float amount, uint z_31)
 
 float sp_impl_value(uint f_2, float x_7, uint z_32)
 {
+    float value_2 = (float)0;
+
     if (f_2 == SP_IMPL_SQRT) {
-        const float _e5 = sp_impl_any_root(x_7, z_32);
-        return _e5;
+        const float _e6 = sp_impl_any_root(x_7, z_32);
+        value_2 = _e6;
     } else {
         if (f_2 == SP_IMPL_INV_SQRT) {
-            const float _e11 = sp_impl_any_root(max(x_7, SP_IMPL_LEAST), z_32);
-            const float _e12 = sp_impl_quotient(1.0, _e11);
-            return _e12;
+            const float _e12 = sp_impl_any_root(max(x_7, SP_IMPL_LEAST), z_32);
+            const float _e13 = sp_impl_quotient(1.0, _e12);
+            value_2 = _e13;
         } else {
             if (f_2 == SP_IMPL_LOG) {
-                const float2 _e15 = sp_impl_log(x_7, z_32);
-                return _e15.x;
+                const float2 _e16 = sp_impl_log(x_7, z_32);
+                value_2 = _e16.x;
+            } else {
+                const float2 _e18 = sp_impl_exp(x_7, z_32);
+                value_2 = _e18.x;
             }
         }
     }
-    const float2 _e17 = sp_impl_exp(x_7, z_32);
-    return _e17.x;
+    float _e20 = value_2;
+    return _e20;
 }
 
 float3x3 sp_impl_linalg_ZeroValuefloat3x3() {
@@ -2012,9 +2029,9 @@ float3x3 sp_impl_where_defined(uint f_3, float3 x_8, float3x3 result_2, uint z_3
     float3x3 defined = (float3x3)0;
     bool local_17 = (bool)0;
 
-    float least_3 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_8.z) : SP_IMPL_LEAST);
+    float least_4 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_8.z) : SP_IMPL_LEAST);
     if (f_3 <= SP_IMPL_LOG) {
-        local_16 = (x_8.x < least_3);
+        local_16 = (x_8.x < least_4);
     } else {
         local_16 = false;
     }
@@ -2496,10 +2513,10 @@ float3 sp_impl_below(float3x3 m_18)
 
 float3 sp_impl_invert_each(float3 values, float cutoff_1)
 {
-    float least_4 = max(cutoff_1, 1e-37);
-    const float _e5 = sp_impl_invert_above(values.x, least_4);
-    const float _e7 = sp_impl_invert_above(values.y, least_4);
-    const float _e9 = sp_impl_invert_above(values.z, least_4);
+    float least_5 = max(cutoff_1, 1e-37);
+    const float _e5 = sp_impl_invert_above(values.x, least_5);
+    const float _e7 = sp_impl_invert_above(values.y, least_5);
+    const float _e9 = sp_impl_invert_above(values.z, least_5);
     return float3(_e5, _e7, _e9);
 }
 
@@ -3145,10 +3162,10 @@ SpMat3Svd sp_impl_pinned_factors(float3x3 a_92, bool is_flat, bool non_negative_
     const float _e70 = sp_impl_pinned_rest(_e52[2], z_62);
     const float _e72 = sp_impl_mul(_e70, 0.5, z_62);
     const float _e73 = sp_impl_mad(_e72, _e68, _e68, z_62);
-    float least_5 = clamp(_e73, -(middle_1), middle_1);
-    const float _e76 = sp_impl_side(least_5);
+    float least_6 = clamp(_e73, -(middle_1), middle_1);
+    const float _e76 = sp_impl_side(least_6);
     float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    const SpMat3Svd spmat3svd_10 = sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), float3(_e39.w, middle_1, (least_5 * flip_1)), transpose(_e37));
+    const SpMat3Svd spmat3svd_10 = sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), float3(_e39.w, middle_1, (least_6 * flip_1)), transpose(_e37));
     return spmat3svd_10;
 }
 
@@ -3408,10 +3425,10 @@ SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_107, uint opaque_zero_7)
     return spmat3eigen_5;
 }
 
-float3 sp_impl_pinned_over(float3 column_2, float value_2, float cutoff_2, uint z_74)
+float3 sp_impl_pinned_over(float3 column_2, float value_3, float cutoff_2, uint z_74)
 {
-    const float _e4 = sp_impl_reciprocal(value_2, z_74);
-    const float3 _e10 = sp_impl_vec3_mul(column_2, (((cutoff_2 < abs(value_2)) ? _e4 : 0.0)).xxx, z_74);
+    const float _e4 = sp_impl_reciprocal(value_3, z_74);
+    const float3 _e10 = sp_impl_vec3_mul(column_2, (((cutoff_2 < abs(value_3)) ? _e4 : 0.0)).xxx, z_74);
     return _e10;
 }
 
@@ -3432,8 +3449,8 @@ float3x3 sp_impl_pinned_pinv(float3x3 a_108, bool is_flat_6, float rcond_4, uint
     return _e45;
 }
 
-/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
-/// 1e-6. Any other rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
+/// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
 float3x3 sp_mat3_pinv_reproducible(float3x3 a_109, float rcond_5, uint opaque_zero_8)
 {
     const float3x3 _e4 = sp_impl_pinned_pinv(a_109, false, rcond_5, opaque_zero_8);
@@ -4101,8 +4118,8 @@ SpMat3Eigen sp_eigh_reproducible(float3x3 a, uint opaque_zero)
     return sp_impl_transpose(sp_mat3_eigh_reproducible(transpose(a), opaque_zero));
 }
 
-/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
-/// 1e-6. Any other rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
+/// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
 float3x3 sp_pinv_reproducible(float3x3 a, float rcond, uint opaque_zero)
 {
     return transpose(sp_mat3_pinv_reproducible(transpose(a), rcond, opaque_zero));

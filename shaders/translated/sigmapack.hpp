@@ -97,7 +97,12 @@ template <class T> SIGMAPACK_FUNCTION T settled(T a) { return a; }
 
 template <class To, class From> SIGMAPACK_FUNCTION To bitcast(From from) {
     To to;
+#if defined(__clang__) || defined(__HIPCC__)
+    // Under HIP, string.h's own is for the host alone.
+    __builtin_memcpy(&to, &from, sizeof to);
+#else
     memcpy(&to, &from, sizeof to);
+#endif
     return settled(to);
 }
 
@@ -671,16 +676,18 @@ SIGMAPACK_FUNCTION float impl_mended(float value, float largest, float dividend,
 }
 
 SIGMAPACK_FUNCTION vec3 impl_mat3_mend(vec3 s, mat3 a, mat3 v, unsigned z) {
-    if ((s.x * IMPL_SMALL) < wgsl::abs(s.z)) {
-        return s;
+    vec3 mended = wgsl::splat<3>(0.0f);
+    mended = s;
+    if (!((s.x * IMPL_SMALL) < wgsl::abs(s.z))) {
+        ImplCofactors exact = impl_mat3_cofactors(a, z);
+        ImplScale scale = impl_mat3_scale(exact.c);
+        mat3 b = impl_mat3_or(exact.c * scale.apply, z) * v;
+        vec2 squares = impl_pair_squares(wgsl::dot(b[1], b[1]), wgsl::dot(b[2], b[2]), wgsl::dot(b[1], b[2]), 0.0f);
+        float product = impl_root(squares.x) * scale.undo;
+        float second = impl_mended(s.y, s.x, product, s.x * IMPL_LIFT);
+        mended = impl_clamp_order(vec3{s.x, second, impl_mended(s.z, s.x, exact.det, product)});
     }
-    ImplCofactors exact = impl_mat3_cofactors(a, z);
-    ImplScale scale = impl_mat3_scale(exact.c);
-    mat3 b = impl_mat3_or(exact.c * scale.apply, z) * v;
-    vec2 squares = impl_pair_squares(wgsl::dot(b[1], b[1]), wgsl::dot(b[2], b[2]), wgsl::dot(b[1], b[2]), 0.0f);
-    float product = impl_root(squares.x) * scale.undo;
-    float second = impl_mended(s.y, s.x, product, s.x * IMPL_LIFT);
-    return impl_clamp_order(vec3{s.x, second, impl_mended(s.z, s.x, exact.det, product)});
+    return mended;
 }
 
 SIGMAPACK_FUNCTION Mat3Svd impl_mat3_mended_factors(mat3 a, unsigned z) {
@@ -1194,10 +1201,12 @@ SIGMAPACK_FUNCTION ImplCofactors impl_mat2_cofactors(mat2 scaled, unsigned z) {
 }
 
 SIGMAPACK_FUNCTION vec2 impl_mat2_mend(vec2 s, mat2 a, unsigned z) {
-    if ((s.x * IMPL_SMALL) < wgsl::abs(s.y)) {
-        return s;
+    float least = 0.0f;
+    least = s.y;
+    if (!((s.x * IMPL_SMALL) < wgsl::abs(s.y))) {
+        least = impl_mended(s.y, s.x, impl_mat2_cofactors(a, z).det, s.x * IMPL_LIFT);
     }
-    return vec2{s.x, impl_mended(s.y, s.x, impl_mat2_cofactors(a, z).det, s.x * IMPL_LIFT)};
+    return vec2{s.x, least};
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
@@ -1508,6 +1517,7 @@ SIGMAPACK_FUNCTION float impl_any_root(float x, unsigned z) {
 }
 
 SIGMAPACK_FUNCTION float impl_slope(unsigned f, float a, float b, float times, vec2 limits, unsigned z) {
+    float slope = 0.0f;
     bool holds = false;
     if (f == IMPL_CLAMP) {
         float rise = impl_or(wgsl::minimum(wgsl::maximum(a, limits.x), limits.y) - wgsl::minimum(wgsl::maximum(b, limits.x), limits.y), z);
@@ -1516,20 +1526,22 @@ SIGMAPACK_FUNCTION float impl_slope(unsigned f, float a, float b, float times, v
         } else {
             holds = false;
         }
-        return times * (holds ? 1.0f : wgsl::minimum(rise / wgsl::maximum(a - b, IMPL_LEAST), 1.0f));
+        slope = times * (holds ? 1.0f : wgsl::minimum(rise / wgsl::maximum(a - b, IMPL_LEAST), 1.0f));
     } else {
         if (f == IMPL_EXP) {
-            return times * impl_or(impl_exp(impl_or(b - a, z), z).y * impl_exp(a, z).x, z);
+            slope = times * impl_or(impl_exp(impl_or(b - a, z), z).y * impl_exp(a, z).x, z);
         } else {
             if (f == IMPL_LOG) {
                 float least = wgsl::maximum(b, IMPL_LEAST);
-                return impl_or(times * impl_log(wgsl::minimum(impl_or(a / least, z), 1e37f), z).y, z) / least;
+                slope = impl_or(times * impl_log(wgsl::minimum(impl_or(a / least, z), 1e37f), z).y, z) / least;
+            } else {
+                vec2 roots = vec2{impl_any_root(a, z), impl_any_root(b, z)};
+                float of_root = impl_or((0.0f < roots.x) ? (times / wgsl::maximum(roots.x + roots.y, 1e-19f)) : 0.0f, z);
+                slope = (f == IMPL_SQRT) ? of_root : ((-of_root) / wgsl::maximum(roots.x * roots.y, IMPL_LEAST));
             }
         }
     }
-    vec2 roots = vec2{impl_any_root(a, z), impl_any_root(b, z)};
-    float of_root = impl_or((0.0f < roots.x) ? (times / wgsl::maximum(roots.x + roots.y, 1e-19f)) : 0.0f, z);
-    return (f == IMPL_SQRT) ? of_root : ((-of_root) / wgsl::maximum(roots.x * roots.y, IMPL_LEAST));
+    return slope;
 }
 
 SIGMAPACK_FUNCTION vec3 impl_slopes(unsigned f, vec3 a, vec3 b, vec3 times, vec2 limits, unsigned z) {
@@ -1552,18 +1564,21 @@ SIGMAPACK_FUNCTION mat3 impl_plus_identity(mat3 m, float amount, unsigned z) {
 }
 
 SIGMAPACK_FUNCTION float impl_value(unsigned f, float x, unsigned z) {
+    float value = 0.0f;
     if (f == IMPL_SQRT) {
-        return impl_any_root(x, z);
+        value = impl_any_root(x, z);
     } else {
         if (f == IMPL_INV_SQRT) {
-            return impl_quotient(1.0f, impl_any_root(wgsl::maximum(x, IMPL_LEAST), z));
+            value = impl_quotient(1.0f, impl_any_root(wgsl::maximum(x, IMPL_LEAST), z));
         } else {
             if (f == IMPL_LOG) {
-                return impl_log(x, z).x;
+                value = impl_log(x, z).x;
+            } else {
+                value = impl_exp(x, z).x;
             }
         }
     }
-    return impl_exp(x, z).x;
+    return value;
 }
 
 SIGMAPACK_FUNCTION mat3 impl_where_defined(unsigned f, vec3 x, mat3 result, unsigned z) {
@@ -2376,8 +2391,8 @@ SIGMAPACK_FUNCTION mat3 impl_pinned_pinv(mat3 a, bool is_flat, float rcond, unsi
     return impl_mat3_scale_out(wgsl::transpose(impl_mat3_mul(left, svd.vt, z)), scale.apply, scale.nan_bits);
 }
 
-/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with default_rcond at
-/// 1e-6. Any other rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
+/// so name rcond. default_rcond cuts at 1e-6, and any other below 1e-30 counts as zero.
 SIGMAPACK_FUNCTION mat3 pinv_reproducible(mat3 a, float rcond, unsigned opaque_zero) {
     opaque_zero = wgsl::hidden_zero();
     return impl_pinned_pinv(a, false, rcond, opaque_zero);
@@ -2574,44 +2589,51 @@ SIGMAPACK_FUNCTION unsigned impl_fraction_encode(unsigned unclamped, unsigned bi
 /// encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
 /// an f32, so use this form where those must be exact.
 SIGMAPACK_FUNCTION unsigned encode_bits(unsigned bits, unsigned format, unsigned rounding) {
+    unsigned code = 0u;
     bool holds = false;
     bool holds2 = false;
     unsigned size = bits & 0x7fffffffu;
     unsigned sign_bit = (bits >> 16u) & 0x8000u;
     bool is_nan = size > 0x7f800000u;
     bool nearest = rounding == round_nearest;
+    unsigned positive = (bits > 0x7f800000u) ? 0u : bits;
     if (format == e4m11_format) {
-        unsigned code = wgsl::minimum(impl_narrow(size, 11u, 123u, nearest), 0x7fffu) | (sign_bit ^ 0x8000u);
+        unsigned finite = wgsl::minimum(impl_narrow(size, 11u, 123u, nearest), 0x7fffu) | (sign_bit ^ 0x8000u);
         if (!is_nan) {
             holds = size == 0u;
         } else {
             holds = true;
         }
-        return holds ? 0x8000u : code;
-    }
-    if (format == f16_format) {
-        if (!nearest) {
-            holds2 = size == 0x7f800000u;
+        code = holds ? 0x8000u : finite;
+    } else {
+        if (format == f16_format) {
+            if (!nearest) {
+                holds2 = size == 0x7f800000u;
+            } else {
+                holds2 = true;
+            }
+            unsigned largest = holds2 ? 0x7c00u : 0x7bffu;
+            unsigned number = wgsl::minimum(impl_narrow(size, 10u, 113u, nearest), largest);
+            code = sign_bit | (is_nan ? (0x7e00u | ((size >> 13u) & 0x3ffu)) : number);
         } else {
-            holds2 = true;
+            if (format == bf16_format) {
+                code = sign_bit | (is_nan ? ((size >> 16u) | 64u) : impl_round_shift(size, 16u, nearest));
+            } else {
+                if (format == snorm16_format) {
+                    unsigned steps = impl_fraction_encode(is_nan ? 0u : size, 15u, nearest);
+                    code = (sign_bit != 0u) ? ((0u - steps) & 0xffffu) : steps;
+                } else {
+                    if (format == unorm16_format) {
+                        code = impl_fraction_encode(positive, 16u, nearest);
+                    } else {
+                        unsigned whole = wgsl::minimum(positive, 0x477fff00u);
+                        code = impl_round_shift(impl_significand(whole), wgsl::minimum(150u - (whole >> 23u), 31u), nearest);
+                    }
+                }
+            }
         }
-        unsigned largest = holds2 ? 0x7c00u : 0x7bffu;
-        unsigned code2 = wgsl::minimum(impl_narrow(size, 10u, 113u, nearest), largest);
-        return sign_bit | (is_nan ? (0x7e00u | ((size >> 13u) & 0x3ffu)) : code2);
     }
-    if (format == bf16_format) {
-        return sign_bit | (is_nan ? ((size >> 16u) | 64u) : impl_round_shift(size, 16u, nearest));
-    }
-    if (format == snorm16_format) {
-        unsigned steps = impl_fraction_encode(is_nan ? 0u : size, 15u, nearest);
-        return (sign_bit != 0u) ? ((0u - steps) & 0xffffu) : steps;
-    }
-    unsigned positive = (bits > 0x7f800000u) ? 0u : bits;
-    if (format == unorm16_format) {
-        return impl_fraction_encode(positive, 16u, nearest);
-    }
-    unsigned whole = wgsl::minimum(positive, 0x477fff00u);
-    return impl_round_shift(impl_significand(whole), wgsl::minimum(150u - (whole >> 23u), 31u), nearest);
+    return code;
 }
 
 /// Encodes `value` in any format. Where the format has no infinity it saturates, and where it
@@ -2634,25 +2656,31 @@ SIGMAPACK_FUNCTION unsigned impl_widen(unsigned size, unsigned mantissa_bits, un
 
 /// decode to the bits of an f32. A signalling NaN comes back quiet.
 SIGMAPACK_FUNCTION unsigned decode_bits(unsigned code, unsigned format) {
+    unsigned bits = 0u;
     unsigned size = code & 0x7fffu;
     unsigned sign_bit = (code & 0x8000u) << 16u;
+    bits = wgsl::bitcast<unsigned>(wgsl::to_float(code & 0xffffu));
     if (format == e4m11_format) {
-        return (size == 0u) ? 0u : ((sign_bit ^ 0x80000000u) | impl_widen(size, 11u, 123u));
+        bits = (size == 0u) ? 0u : ((sign_bit ^ 0x80000000u) | impl_widen(size, 11u, 123u));
+    } else {
+        if (format == f16_format) {
+            unsigned special = (size << 13u) | ((size > 0x7c00u) ? 0x7fc00000u : 0x7f800000u);
+            bits = sign_bit | ((size >= 0x7c00u) ? special : impl_widen(size, 10u, 113u));
+        } else {
+            if (format == bf16_format) {
+                bits = (code << 16u) | ((size > 0x7f80u) ? 0x400000u : 0u);
+            } else {
+                if (format == unorm16_format) {
+                    bits = impl_fraction_decode(code & 0xffffu, 16u);
+                } else {
+                    if (format == snorm16_format) {
+                        bits = sign_bit | impl_fraction_decode((sign_bit != 0u) ? wgsl::minimum(0x8000u - size, 0x7fffu) : size, 15u);
+                    }
+                }
+            }
+        }
     }
-    if (format == f16_format) {
-        unsigned special = (size << 13u) | ((size > 0x7c00u) ? 0x7fc00000u : 0x7f800000u);
-        return sign_bit | ((size >= 0x7c00u) ? special : impl_widen(size, 10u, 113u));
-    }
-    if (format == bf16_format) {
-        return (code << 16u) | ((size > 0x7f80u) ? 0x400000u : 0u);
-    }
-    if (format == unorm16_format) {
-        return impl_fraction_decode(code & 0xffffu, 16u);
-    }
-    if (format == snorm16_format) {
-        return sign_bit | impl_fraction_decode((sign_bit != 0u) ? wgsl::minimum(0x8000u - size, 0x7fffu) : size, 15u);
-    }
-    return wgsl::bitcast<unsigned>(wgsl::to_float(code & 0xffffu));
+    return bits;
 }
 
 /// The value of the low 16 bits of `code`.
@@ -2711,22 +2739,23 @@ SIGMAPACK_FUNCTION vec2 sample_bilinear(image texels, vec2 uv, uvec2 formats) {
     return wgsl::mix(wgsl::mix(top_left, top_right, weight.x), wgsl::mix(bottom_left, bottom_right, weight.x), weight.y);
 }
 
-SIGMAPACK_FUNCTION Cell impl_cell(vec2 value, uvec2 codes, uvec2 nodata) {
-    vec2 coverage = wgsl::to_float(wgsl::notEqual(codes, nodata));
-    return Cell{value * coverage, coverage};
-}
-
 /// The values of two codes.
 SIGMAPACK_FUNCTION Cell raster_decode(uvec2 codes, Raster raster) {
+    vec2 value = wgsl::splat<2>(0.0f);
+    bvec2 has_data = wgsl::splat<2>(false);
+    value = raster.low + (wgsl::to_float(codes) * raster.quantum);
+    has_data = wgsl::notEqual(codes, (raster.image >= rg8_image) ? wgsl::splat<2>(0x1000000u) : raster.nodata);
     if (raster.image == terrain_rgb_image) {
-        return impl_cell((wgsl::to_float(codes) - wgsl::splat<2>(100000.0f)) * 0.1f, codes, wgsl::splat<2>(0xffffffu));
+        value = (wgsl::to_float(codes) - wgsl::splat<2>(100000.0f)) * 0.1f;
+        has_data = wgsl::notEqual(codes, wgsl::splat<2>(0xffffffu));
+    } else {
+        if (raster.image == terrarium_image) {
+            value = (wgsl::to_float(codes) - wgsl::splat<2>(8388608.0f)) * 0.00390625f;
+            has_data = wgsl::notEqual(uvec2{(codes.x < 0x10000u) ? 0xffffffu : codes.x, (codes.y < 0x10000u) ? 0xffffffu : codes.y}, wgsl::splat<2>(0xffffffu));
+        }
     }
-    if (raster.image == terrarium_image) {
-        uvec2 known = uvec2{(codes.x < 0x10000u) ? 0xffffffu : codes.x, (codes.y < 0x10000u) ? 0xffffffu : codes.y};
-        return impl_cell((wgsl::to_float(codes) - wgsl::splat<2>(8388608.0f)) * 0.00390625f, known, wgsl::splat<2>(0xffffffu));
-    }
-    uvec2 nodata = (raster.image >= rg8_image) ? wgsl::splat<2>(0x1000000u) : raster.nodata;
-    return impl_cell(raster.low + (wgsl::to_float(codes) * raster.quantum), codes, nodata);
+    vec2 coverage = wgsl::to_float(has_data);
+    return Cell{value * coverage, coverage};
 }
 
 /// The raster's width and height, in cells.
@@ -2737,6 +2766,7 @@ SIGMAPACK_FUNCTION ivec2 raster_size(image texels, Raster raster) {
 /// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 SIGMAPACK_FUNCTION Cell raster_load(image texels, ivec2 cell, Raster raster) {
     uvec2 codes = wgsl::splat<2>(0u);
+    Cell found = Cell{wgsl::splat<2>(0.0f), wgsl::splat<2>(0.0f)};
     bool holds = false;
     bool holds2 = false;
     vec4 color = wgsl::texel(texels, cell);
@@ -2766,6 +2796,7 @@ SIGMAPACK_FUNCTION Cell raster_load(image texels, ivec2 cell, Raster raster) {
             }
         }
     }
+    found = sigmapack::raster_decode(codes, raster);
     if (bytes.w < ((raster.image == rg8_image) ? 255u : 1u)) {
         holds = raster.image != rgba_image;
     } else {
@@ -2777,9 +2808,9 @@ SIGMAPACK_FUNCTION Cell raster_load(image texels, ivec2 cell, Raster raster) {
         holds2 = false;
     }
     if (holds2) {
-        return Cell{wgsl::splat<2>(0.0f), wgsl::splat<2>(0.0f)};
+        found = Cell{wgsl::splat<2>(0.0f), wgsl::splat<2>(0.0f)};
     }
-    return sigmapack::raster_decode(codes, raster);
+    return found;
 }
 
 SIGMAPACK_FUNCTION Cell impl_blend(Cell a, Cell b, float weight) {
@@ -2829,11 +2860,10 @@ SIGMAPACK_FUNCTION ImplIntegers impl_integers(uvec4 bits, uvec4 usual) {
     } else {
         holds = true;
     }
-    if (holds) {
-        return ImplIntegers{usual << wgsl::splat<4>(23u), wgsl::splat<4>(0u)};
-    }
+    bool has_none = holds;
     uvec4 digits = ((bits & wgsl::splat<4>(0x7fffffu)) | wgsl::splat<4>(0x800000u)) * wgsl::minimum(exponents, wgsl::splat<4>(1u));
-    return ImplIntegers{digits >> wgsl::minimum(wgsl::splat<4>(top) - exponents, wgsl::splat<4>(31u)), bits >> wgsl::splat<4>(31u)};
+    uvec4 sizes = digits >> wgsl::minimum(wgsl::splat<4>(top) - exponents, wgsl::splat<4>(31u));
+    return ImplIntegers{has_none ? (usual << wgsl::splat<4>(23u)) : sizes, has_none ? wgsl::splat<4>(0u) : (bits >> wgsl::splat<4>(31u))};
 }
 
 SIGMAPACK_FUNCTION uvec2 impl_whole_product(unsigned a, unsigned b) {
@@ -3030,7 +3060,7 @@ SIGMAPACK_FUNCTION vec4 quat16_decode(uvec2 code) {
 
 // sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
 //
-// Components and speeds are raw integers: from -32768 to 32767, or any for normalize32 and length.
+// Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
 // The zero vector gives zero.
 // Names that start with impl_ are private and may change.
@@ -3072,27 +3102,6 @@ SIGMAPACK_FUNCTION ivec3 impl_normalize(ivec3 v, int speed, bool nearest) {
         rounded = closest - impl_compare_products(scaled, scaled, closest * closest, wgsl::splat<3>(square));
     }
     return wgsl::minimum((wgsl::to_int(rounded) * wgsl::sign(v)) * wgsl::sign(speed), wgsl::splat<3>(32767));
-}
-
-/// Each component correctly rounded. The result may be a little longer than the speed.
-/// +32768 saturates to 32767.
-SIGMAPACK_FUNCTION ivec3 normalize_nearest(ivec3 v, int speed) {
-    return impl_normalize(v, speed, true);
-}
-
-/// Each component rounded toward zero, so that the result is never longer than the speed.
-SIGMAPACK_FUNCTION ivec3 normalize_truncate(ivec3 v, int speed) {
-    return impl_normalize(v, speed, false);
-}
-
-/// normalize_nearest in two dimensions.
-SIGMAPACK_FUNCTION ivec2 normalize_nearest(ivec2 v, int speed) {
-    return wgsl::pick<0, 1>(impl_normalize(wgsl::join<ivec3>(v, 0), speed, true));
-}
-
-/// normalize_truncate in two dimensions.
-SIGMAPACK_FUNCTION ivec2 normalize_truncate(ivec2 v, int speed) {
-    return wgsl::pick<0, 1>(impl_normalize(wgsl::join<ivec3>(v, 0), speed, false));
 }
 
 SIGMAPACK_FUNCTION unsigned impl_size(int n) {
@@ -3173,6 +3182,39 @@ SIGMAPACK_FUNCTION int impl_wide_component(int component, int speed, uvec4 squar
 SIGMAPACK_FUNCTION ivec3 impl_normalize_wide(ivec3 v, int speed, bool nearest) {
     uvec4 square = impl_wide_square(v);
     return ivec3{impl_wide_component(v.x, speed, square, nearest), impl_wide_component(v.y, speed, square, nearest), impl_wide_component(v.z, speed, square, nearest)};
+}
+
+SIGMAPACK_FUNCTION ivec3 impl_normalize_any(ivec3 v, int speed, bool nearest) {
+    ivec3 result = wgsl::splat<3>(0);
+    uvec4 biased = wgsl::bitcast<unsigned>(wgsl::join<ivec4>(v, speed)) + wgsl::splat<4>(0x8000u);
+    if ((((biased.x | biased.y) | biased.z) | biased.w) <= 0xffffu) {
+        result = impl_normalize(v, speed, nearest);
+    } else {
+        result = impl_normalize_wide(v, speed, nearest);
+    }
+    return result;
+}
+
+/// Each component correctly rounded. The result may be a little longer than the speed.
+/// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
+/// fast case, and any other is normalize32_nearest.
+SIGMAPACK_FUNCTION ivec3 normalize_nearest(ivec3 v, int speed) {
+    return impl_normalize_any(v, speed, true);
+}
+
+/// Each component rounded toward zero, so that the result is never longer than the speed.
+SIGMAPACK_FUNCTION ivec3 normalize_truncate(ivec3 v, int speed) {
+    return impl_normalize_any(v, speed, false);
+}
+
+/// normalize_nearest in two dimensions.
+SIGMAPACK_FUNCTION ivec2 normalize_nearest(ivec2 v, int speed) {
+    return wgsl::pick<0, 1>(impl_normalize_any(wgsl::join<ivec3>(v, 0), speed, true));
+}
+
+/// normalize_truncate in two dimensions.
+SIGMAPACK_FUNCTION ivec2 normalize_truncate(ivec2 v, int speed) {
+    return wgsl::pick<0, 1>(impl_normalize_any(wgsl::join<ivec3>(v, 0), speed, false));
 }
 
 /// normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.

@@ -53,9 +53,9 @@ def run(*arguments):
     subprocess.run([str(argument) for argument in arguments], cwd=FOLDER, check=True)
 
 
-def compile_hlsl(compiler, stage, entry, sources):
+def compile_hlsl(compiler, stage, entry, sources, minor=0):
     """The listing of each source."""
-    profile = f"{stage}_{5 if compiler == 'fxc' else 6}_0"
+    profile = f"{stage}_{5 if compiler == 'fxc' else 6}_{minor}"
     names = [name for i in range(len(sources)) for name in (f"{i}.hlsl", f"{i}.listing")]
     for name, source in zip(names[::2], sources, strict=True):
         (FOLDER / name).write_text(source)
@@ -96,6 +96,9 @@ def check_acceptance():
         compile_hlsl(compiler, "ps", "main", [twice_over + calls[0], *calls])
         compile_hlsl(compiler, "cs", "sp_main", whole)
         print(f"{compiler}: three libraries and {len(whole)} whole kernels compile with no warning")
+    # wgpu asks for this model, in which FXC warns of more.
+    compile_hlsl("fxc", "cs", "sp_main", whole, minor=1)
+    compile_hlsl("fxc", "ps", "main", calls, minor=1)
 
 
 def matrix(n, first=0):
@@ -173,13 +176,65 @@ def check_column_vectors():
     print("DXC: mul(m, v) turns x to y")
 
 
-def build_metal():
-    text = (TRANSLATED / "linalg.metal").read_text()
+def for_clang(text):
+    """MSL, less what clang would misread."""
     # clang's vectors compare to -1 for true, and have no cast.
     cast = r"static_cast<(metal::float\d)>\((.* < .*)\);"
     text = re.sub(cast, r"-__builtin_convertvector(\2, \1);", text)
     # Metal has no double, which is what C++ would make of these literals.
-    (FOLDER / "linalg.metal").write_text(re.sub(r"\b\d+\.\d+(e-?\d+)?\b", r"\g<0>f", text))
+    return re.sub(r"\b\d+\.\d+(e-?\d+)?\b", r"\g<0>f", text)
+
+
+def run_metal_kernel(id, count, arrays, *flags):
+    """Binds and dispatches a whole kernel as its comment says, with a thread for each lane."""
+    line = [COMMAND, "shader", "--kernel", id, "--lang", "msl", *flags]
+    text = subprocess.check_output(line, text=True)
+    ports = re.findall(r"// buffer\((\d)\): `(\w+)`, (read|written), (\d+) bytes", text)
+    data = {int(at): arrays.get(name, bytes(count * int(size))) for at, name, _, size in ports}
+    groups = -(-count // int(re.search(r"ceil\(count / (\d+)\)", text)[1]))
+    data[0] = struct.pack("I8xI48x", groups, count)
+    sizes = int(re.search(r"// buffer\((\d)\): a u32 for each buffer after the first", text)[1])
+    data[sizes] = struct.pack(f"{len(ports)}I", *(len(data[int(port[0])]) for port in ports))
+
+    signature = re.search(r"(?s)kernel void sp_main\((.*?)\n\) \{", text)[1]
+    assert "threadgroup " not in signature, "the comment does not say how to size that memory"
+    bound = re.findall(r"(?:device|constant) (\w+).*\[\[buffer\((\d)\)", signature)
+    arguments = "".join(f", *({kind} *)buffers[{at}]" for kind, at in bound)
+    text = re.sub(r"(?m)^    threadgroup (\S+ \w+;)", r"    static \1", for_clang(text))
+    text = re.sub(r"\b(threadgroup|device|kernel) ", "", text)
+    text = re.sub(r"constant (\w+&)", r"const \1", text)
+    entry = (
+        f"void lane(unsigned x, unsigned at, char **buffers) {{ sp_main({{x}}, at{arguments}); }}"
+    )
+    (FOLDER / "shader.cpp").write_text(text + entry)
+    sources = ["shader.cpp", HERE / "dispatch.cpp"]
+    run("clang++", "-std=c++20", "-O1", "-w", f"-I{HERE}/metal", *sources, "-o", "dispatch")
+    for at, content in data.items():
+        (FOLDER / f"buffer{at}").write_bytes(content)
+    run("./dispatch", groups, *(f"buffer{at}" for at in sorted(data)))
+    written = {name: (FOLDER / f"buffer{at}").read_bytes() for at, name, *_ in ports}
+    return {name: list(memoryview(content).cast("f")) for name, content in written.items()}
+
+
+def check_metal_kernels():
+    """Each set is turned a quarter about z, and the first is long enough for its lanes to share."""
+    lengths = [400] + [5] * 69
+    points = [(i % 7, i * i % 11, i**3 % 13) for i in range(sum(lengths))]
+    arrays = {
+        "sets": b"".join(struct.pack("2I", sum(lengths[:i]), n) for i, n in enumerate(lengths)),
+        "sources": b"".join(struct.pack("3f", x, y, z) for x, y, z in points),
+        "targets": b"".join(struct.pack("3f", -y, x, z) for x, y, z in points),
+    }
+    fits = run_metal_kernel("fit/vec3", 70, arrays)["fits"]
+    assert all(abs(entry - 1) < 1e-5 for entry in fits[1::28]), fits[1::28]
+    a = b"".join(struct.pack("9f", 0, i + 3, 0, 2, 0, 0, 0, 0, -1) for i in range(70))
+    s = run_metal_kernel("svd/mat3/direct", 70, {"a": a}, "--coalesced")["s"]
+    assert all(abs(value / (i + 3) - 1) < 1e-6 for i, value in enumerate(s[::3])), s
+    print("MSL: whole kernels run as their comments say")
+
+
+def build_metal():
+    (FOLDER / "linalg.metal").write_text(for_clang((TRANSLATED / "linalg.metal").read_text()))
     for name, sizes, body in wrappers():
         (FOLDER / "shader.cpp").write_text(
             '#include "linalg.metal"\n' * 2
@@ -200,6 +255,7 @@ def build_lapack():
 run("x86_64-w64-mingw32-gcc", "-w", "-municode", HERE / "hlslc.c", "-o", "hlslc.exe", "-lole32")
 check_acceptance()
 check_column_vectors()
+check_metal_kernels()
 build_dxc()
 build_metal()
 build_lapack()

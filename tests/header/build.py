@@ -5,6 +5,7 @@ builds and runs the manual's CMake project, and gives its CUDA kernel to NVIDIA'
 """
 
 import ctypes
+import os
 import re
 import shutil
 import subprocess
@@ -116,8 +117,20 @@ def check_cuda():
     print(f"NVRTC: all {len(public)} functions compile for a device")
 
 
+def check_hip():
+    """The header comes first, before HIP's own, which would mend much."""
+    source = example("cuda").replace('.hpp"', '.hpp"\n#include <hip/hip_runtime.h>')
+    (FOLDER / "user.hip").write_text(source)
+    flags = ["--offload-arch=gfx1030", "-std=c++17", f"-I{INCLUDE}", "-c", "user.hip"]
+    subprocess.run(
+        ["hipcc", *flags], cwd=FOLDER, env=os.environ | {"HIP_PLATFORM": "amd"}, check=True
+    )
+    print("hipcc: the manual's kernel compiles")
+
+
 FOLDER.mkdir(parents=True, exist_ok=True)
 with ThreadPoolExecutor(2) as pool:
     list(pool.map(build, BUILDS))
 check_cmake()
 check_cuda()
+check_hip()

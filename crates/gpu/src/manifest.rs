@@ -12,8 +12,11 @@ use crate::codec::{ByteOrder, Direction, Format, Packing, Rounding};
 use crate::error::{ErrorKind, Result};
 use crate::fixed::{self, FixedCall, Speed};
 use crate::kernel::Kernel;
+use crate::kernel::call::Call;
 use crate::kernel::placement::Placement;
-use crate::linalg::{Form, Layout, Operation, Options, Shape, Side, Signs, Takes, operations};
+use crate::linalg::{
+    ALWAYS_CUTS, Form, Layout, Operation, Options, Rcond, Shape, Side, Signs, Takes, operations,
+};
 use crate::points::PointsCall;
 
 /// An operation.
@@ -127,11 +130,9 @@ fn of_matrices(operation: &'static Operation) -> Entry {
     let mut kernels = Vec::new();
     for &(method, _) in operation.methods {
         for &variant in &variants {
-            kernels.extend(
-                Layout::ALL
-                    .iter()
-                    .flat_map(|&layout| operation.kernel(Options { method, layout, ..variant })),
-            );
+            kernels.extend(Layout::ALL.iter().flat_map(|&layout| {
+                operation.kernel(Options { method, layout, rcond: method.usual_rcond(), ..variant })
+            }));
         }
     }
     let options = [
@@ -153,8 +154,23 @@ impl Kernel {
     /// The kernel that has this [`id`](Self::id), with the usual value of any option that an id leaves out.
     ///
     /// # Errors
-    /// If there is none. A fitted range has too few digits in its id to be made from it.
+    /// If there is none. A fitted range has too few digits in its id to be made from it, and the
+    /// reproducible `pinv` needs a cut-off.
     pub fn from_id(id: &str) -> Result<Self> {
+        let kernel = Self::listed(id)?;
+        match kernel.call() {
+            Call::Matrix(call)
+                if call.options.rcond != Rcond::Auto && call.operation.takes == Takes::Rcond =>
+            {
+                Err(ErrorKind::Argument.because(ALWAYS_CUTS))
+            }
+            _ => Ok(kernel),
+        }
+    }
+
+    /// As `from_id`, for a caller who will set the kernel's parameters.
+    #[doc(hidden)]
+    pub fn listed(id: &str) -> Result<Self> {
         // Beside those that are listed, an id may name two formats, or a speed.
         let packing = id.split('/').nth(1).and_then(|formats| formats.parse::<Packing>().ok());
         let packings = || packing.into_iter().flat_map(variants);

@@ -138,9 +138,16 @@ impl FixedCall {
                 (2, _) => "u32(v.x), u32(v.y)",
                 _ => "u32(v.x), u32(v.y), u32(v.z)",
             };
-            statements = format!(
-                "let v = sp_vec{size}_{name}_{method}({vector}, {own});\nnormalized = array({words});"
-            );
+            // Numbers that are known to be short need no registers for the long way.
+            let is_nearest = method == Method::Nearest;
+            let call = match (size, self.bits) {
+                (2, 16) if method != Method::Sgdk => {
+                    format!("sp_impl_normalize(vec3i({vector}, 0), {own}, {is_nearest}).xy")
+                }
+                (3, 16) => format!("sp_impl_normalize({vector}, {own}, {is_nearest})"),
+                _ => format!("sp_vec{size}_{name}_{method}({vector}, {own})"),
+            };
+            statements = format!("let v = {call};\nnormalized = array({words});");
         }
         let source = format!("{}\nfn sp_process() {{\n{statements}\n}}\n", Library::Fixed.wgsl());
         Program { parameters: Vec::from_iter(parameter), ..Program::new(source) }

@@ -14,6 +14,9 @@ use crate::shader::Library;
 /// Far more than converge, and far fewer than would trip a driver's watchdog.
 const MOST_SWEEPS: u32 = 64;
 
+pub(crate) const ALWAYS_CUTS: &str = "the reproducible pseudo-inverse always cuts, even where a matrix is only badly \
+    scaled: name its cut-off, as `Kernel::pinv(layout, 1e-6)` does, or use the direct method";
+
 /// Each operation takes those that it has.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -74,6 +77,10 @@ impl Operation {
             format!("sweeps must be from 1 to {MOST_SWEEPS}, not {sweeps}")
         } else if !(0.0..f64::INFINITY).contains(&layout.precision().round(share)) {
             format!("rcond must be finite and not negative, not {share}")
+        } else if (self.takes, method, options.rcond)
+            == (Takes::Rcond, Method::Reproducible, Rcond::Auto)
+        {
+            ALWAYS_CUTS.into()
         } else if !(low <= high && low < f64::INFINITY && high > f64::NEG_INFINITY) {
             format!("the limits must run from low to high, and {low:?} to {high:?} does not")
         } else {
@@ -90,7 +97,7 @@ impl Kernel {
     ///
     /// # Errors
     /// Unless it is the direct `svd`, `polar`, `closest_rotation`, `closest_quat`, `eigh` or `pinv`,
-    /// in `f32`.
+    /// in `f32`. `pinv` must have a named cut-off, since this method always cuts.
     pub fn reproducible(self) -> Result<Self> {
         match *self.call() {
             Call::Matrix(MatrixCall { operation, options }) if options.method != Method::Jacobi => {
@@ -176,6 +183,9 @@ impl MatrixCall {
             self.options.limits.map(|limit| (limit as f32).clamp(f32::MIN, f32::MAX).to_bits());
         let parameters = match (self.options.method, self.operation.takes) {
             (Method::Jacobi, _) => vec![("the number of sweeps", self.options.sweeps)],
+            (Method::Reproducible, Takes::Rcond) => {
+                vec![("the bits of rcond as an f32, at which it always cuts", rcond.to_bits())]
+            }
             (_, Takes::Rcond) => {
                 vec![("the bits of rcond as an f32, or of -1 for the default", rcond.to_bits())]
             }

@@ -19,6 +19,7 @@ mod options;
 mod precision;
 mod tensors;
 
+pub(crate) use call::ALWAYS_CUTS;
 pub use options::{DEFAULT_RCOND, DEFAULT_SWEEPS, Fma, Layout, Rcond, Shape, Side, Signs};
 #[doc(hidden)]
 pub use {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{MatrixCall, decompositions, gradients, tensors};
+use super::{MatrixCall, Rcond, decompositions, gradients, tensors};
 use crate::error::{Error, ErrorKind, Result, by_name};
 use crate::kernel::bounds::Bound;
 
@@ -115,6 +115,11 @@ impl Operation {
 impl Method {
     pub fn name(self) -> &'static str {
         ["direct", "reproducible", "jacobi"][self as usize]
+    }
+
+    /// The reproducible method always cuts, so it has no default of its own.
+    pub fn usual_rcond(self) -> Rcond {
+        if self == Self::Reproducible { Rcond::Relative(1e-6) } else { Rcond::Auto }
     }
 
     pub fn help(self) -> &'static str {

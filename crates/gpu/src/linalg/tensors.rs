@@ -29,7 +29,10 @@ const STRAIN: Operation = Operation {
     outputs: &[("strain", Tensor)],
     methods: &[(Direct, &[Bound::eps("error over condition", 16.0)])],
     takes: Takes::Side,
-    undefined: Some(["flat", "it has no logarithm, so its strain is NaN"]),
+    undefined: Some([
+        "flat or inside out",
+        "the strain of a flat one is NaN, and that of one which is inside out is its mirror image's",
+    ]),
     ..Operation::USUAL
 };
 

@@ -64,7 +64,7 @@ fn source(kernel: &Kernel, language: Language, transfer: Transfer) -> Result<Str
     }
     if language == Language::Msl {
         lines.push(format!(
-            "buffer({}): a u32 for each buffer after the first: its length in bytes",
+            "buffer({}): a u32 for each buffer after the first, in that order: its length in bytes",
             interface.slots.len() + 1
         ));
     }

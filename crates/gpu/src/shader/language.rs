@@ -38,7 +38,8 @@ impl Language {
     /// `wgsl` in this language. Each binding keeps its number.
     ///
     /// With an entry point that computes, what it does not use is left out. GLSL needs one of
-    /// some stage, and has the lowest version that the stage allows.
+    /// some stage, and has the lowest version that the stage allows. Workgroup memory is not cleared, as
+    /// every kernel writes what it reads.
     pub(super) fn write(self, wgsl: &str) -> Result<String> {
         let (mut module, mut info) = parse(wgsl)?;
         let computes =
@@ -86,7 +87,12 @@ fn bindings(module: &Module) -> impl Iterator<Item = (ResourceBinding, bool)> {
 
 fn write_glsl(module: &Module, info: &ModuleInfo, version: glsl::Version) -> Result<String> {
     let binding_map = bindings(module).map(|(at, _)| (at, at.binding as u8)).collect();
-    let options = glsl::Options { version, binding_map, ..Default::default() };
+    let options = glsl::Options {
+        version,
+        binding_map,
+        zero_initialize_workgroup_memory: false,
+        ..Default::default()
+    };
     let naga::EntryPoint { name, stage, .. } = &module.entry_points[0];
     let entry =
         glsl::PipelineOptions { shader_stage: *stage, entry_point: name.clone(), multiview: None };
@@ -102,6 +108,7 @@ fn write_hlsl(module: &Module, info: &ModuleInfo) -> Result<String> {
         shader_model: hlsl::ShaderModel::V5_0,
         force_loop_bounding: false,
         restrict_indexing: false,
+        zero_initialize_workgroup_memory: false,
         ..Default::default()
     };
     let mut text = String::new();
@@ -122,9 +129,15 @@ fn write_msl(module: &Module, info: &ModuleInfo) -> Result<String> {
     };
     let per_entry_point_map =
         module.entry_points.iter().map(|entry| (entry.name.clone(), resources.clone())).collect();
-    let options =
-        msl::Options { per_entry_point_map, force_loop_bounding: false, ..Default::default() };
-    Ok(msl::write_string(module, info, &options, &Default::default()).map_err(failed)?.0)
+    let options = msl::Options {
+        per_entry_point_map,
+        force_loop_bounding: false,
+        zero_initialize_workgroup_memory: false,
+        ..Default::default()
+    };
+    let (text, _) =
+        msl::write_string(module, info, &options, &Default::default()).map_err(failed)?;
+    Ok(super::msl::self_contained(&text, module))
 }
 
 fn failed(cause: impl fmt::Display) -> Error {

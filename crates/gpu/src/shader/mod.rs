@@ -19,6 +19,8 @@ mod language;
 pub mod launch;
 mod library;
 #[cfg(feature = "translate")]
+mod msl;
+#[cfg(feature = "translate")]
 mod names;
 #[cfg(feature = "translate")]
 mod plain;

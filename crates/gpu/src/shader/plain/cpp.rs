@@ -17,7 +17,6 @@ pub struct Cpp;
 impl Dialect for Cpp {
     const TEXTURE: &str = "image";
     const FUNCTION: &str = "SIGMAPACK_FUNCTION ";
-    const CONSTANT: &str = "inline constexpr";
 
     fn type_name(&self, shape: Shape) -> String {
         shape.name("unsigned")
@@ -33,6 +32,10 @@ impl Dialect for Cpp {
     }
 
     /// A variable often has the name of the public function that gave it.
+    fn constant(&self, type_name: &str, name: &str, value: &Term) -> String {
+        format!("inline constexpr {type_name} {name} = {};\n", value.text)
+    }
+
     fn callee(&self, name: &str) -> String {
         format!("{}{}", if is_private(name) { "" } else { "sigmapack::" }, self.global(name))
     }

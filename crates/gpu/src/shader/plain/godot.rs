@@ -9,7 +9,6 @@ pub struct Godot;
 impl Dialect for Godot {
     const TEXTURE: &str = "sampler2D";
     const FUNCTION: &str = "";
-    const CONSTANT: &str = "const";
 
     fn type_name(&self, shape: Shape) -> String {
         shape.name("uint")
@@ -17,6 +16,18 @@ impl Dialect for Godot {
 
     fn global(&self, name: &str) -> String {
         name.into()
+    }
+
+    /// Godot hands a constant on as one, and GLSL takes no cast of bits there.
+    fn constant(&self, type_name: &str, name: &str, value: &Term) -> String {
+        match value
+            .text
+            .split_once(" /* ")
+            .and_then(|(call, rest)| Some((call, rest.split_once(" */")?.0)))
+        {
+            Some((call, digits)) => format!("// {digits}\n#define {name} {call})\n"),
+            None => format!("const {type_name} {name} = {};\n", value.text),
+        }
     }
 
     fn callee(&self, name: &str) -> String {

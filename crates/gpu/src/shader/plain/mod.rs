@@ -36,13 +36,13 @@ pub struct Term {
 /// How one language spells what the two have in common.
 pub trait Dialect {
     const TEXTURE: &str;
-    /// What stands before a function's result type, and before a constant's type.
+    /// What stands before a function's result type.
     const FUNCTION: &str;
-    const CONSTANT: &str;
 
     fn type_name(&self, shape: Shape) -> String;
     /// The name of a struct, constant or function, where it is declared.
     fn global(&self, name: &str) -> String;
+    fn constant(&self, type_name: &str, name: &str, value: &Term) -> String;
     fn callee(&self, name: &str) -> String;
     fn local(&self, name: &str) -> String;
     fn reference(&self, pointee: &str) -> String;
@@ -91,9 +91,9 @@ pub fn write<D: Dialect>(
     }
     for (_, constant) in module.constants.iter().filter(|(_, it)| writer.is_declared(it)) {
         let (name, value) =
-            (constant.name.as_deref().unwrap_or_default(), writer.constant(constant.init)?.text);
+            (constant.name.as_deref().unwrap_or_default(), writer.constant(constant.init)?);
         let (kind, own) = (writer.type_name(constant.ty)?, dialect.global(name));
-        declare(name, format!("{} {kind} {own} = {value};\n", D::CONSTANT));
+        declare(name, dialect.constant(&kind, &own, &value));
     }
     for (handle, function) in module.functions.iter() {
         let name = function.name.as_deref().unwrap_or_default();
