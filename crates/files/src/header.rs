@@ -1,32 +1,19 @@
 //! What the names of a table's columns say of its numbers.
 //!
-//! Names that differ only in an axis or an index are a family: `vx,vy`, `m00,m01` or `band1,band2`.
-//! A header is held to the reading by position as far as it is understood.
+//! Strip what the names share. If axis letters or indices remain, they must be in the order that is
+//! read. A time or an id is no coordinate. Any other header is read by position.
 
 use anyhow::{Result, bail, ensure};
+use sigmapack_gpu::TensorOrder;
 
-/// Names of what is no component of a vector and no entry of a matrix.
-const ASIDES: &[&str] = &[
-    "date",
-    "datetime",
-    "frame",
-    "id",
-    "idx",
-    "index",
-    "label",
-    "mass",
-    "name",
-    "no",
-    "row",
-    "sample",
-    "seconds",
-    "speed",
-    "step",
-    "t",
-    "time",
-    "timestamp",
-    "weight",
-];
+/// Words for what is no coordinate, and no entry of a matrix.
+const ASIDES: &str = "date datetime frame id idx index label mass name no row sample seconds speed step t time timestamp weight";
+
+/// Each in the order that is read.
+const AXES: [&str; 3] = ["xyzw", "uvw", "ijkw"];
+
+/// Only a raster's rows are longer, and its columns are alike.
+const MOST_NAMES: usize = 64;
 
 /// A table's names, in the order that its columns are read.
 #[derive(Clone, Debug)]
@@ -37,30 +24,12 @@ pub struct Header {
     pub is_chosen: bool,
 }
 
-#[derive(PartialEq)]
-enum Meaning {
-    Unknown,
-    /// Each column's axis, or its part of a quaternion.
-    Components(Vec<usize>),
-    /// Each column's number.
-    Sequence(Vec<usize>),
-    /// Each column's row and column in a matrix, from zero.
-    Entries(Vec<[usize; 2]>),
-    /// They are not all of one kind.
-    Mixed,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Mark {
-    Entry,
-    Axis,
-    Number,
-}
-
-/// One way to read a name: as the text around a mark, and that mark's value.
-struct Reading {
-    around: (Mark, String, String),
-    value: usize,
+/// The most names that differ in nothing but axis letters and indices, such as `vx,vy` or `m00,m01`.
+#[derive(Default)]
+struct Family {
+    /// Each one's column, and the rank of each mark in which they differ.
+    members: Vec<(usize, Vec<usize>)>,
+    has_axes: bool,
 }
 
 impl Header {
@@ -77,220 +46,185 @@ impl Header {
             let found = if exact.is_empty() { loose.collect() } else { exact };
             match (&found[..], name.trim().parse(), names) {
                 ([(index, _)], ..) => Ok(*index),
-                ([_, ..], ..) => {
-                    bail!("`--columns` names {name:?}, and several columns are called that")
-                }
+                ([_, ..], ..) => bail!("`--columns` names {name:?}, and several are called that"),
                 (_, Ok(index), _) if index < width => Ok(index),
                 (.., Some(names)) => bail!("it has no column {name:?}, only {}", listed(names)),
-                _ => bail!(
-                    "it has no column {name:?}: its {width} columns have no names, so count them from 0"
-                ),
+                _ => bail!("it has no column {name:?}: its {width} have no names, so count from 0"),
             }
         };
         chosen.iter().map(find).collect()
     }
 
-    /// Refuses names that are not those of a vector's components, in order.
-    pub(super) fn check_vector(&self) -> Result<()> {
-        match self.meaning() {
-            _ if self.is_chosen => Ok(()),
-            Meaning::Unknown => Ok(()),
-            Meaning::Components(order) | Meaning::Sequence(order) if order.is_sorted() => Ok(()),
-            _ => self.refuse("the components of one vector, in order"),
-        }
-    }
-
-    /// The same for a vector, or for a quaternion of four `numbers`, which is often stored with w first.
-    pub(crate) fn check_direction(&self, numbers: usize) -> Result<()> {
-        if numbers == 3 {
-            return self.check_vector();
-        }
-        let has_w = |name: &String| {
-            name.to_lowercase().ends_with('w') || name.to_lowercase().starts_with('w')
-        };
-        let is_misplaced = !self.is_chosen
-            && self.names.iter().take(3).any(has_w)
-            && !self.names.iter().all(has_w);
-        anyhow::ensure!(
-            !is_misplaced,
-            "a quaternion is x, y, z and then w: name its columns in that order with `--columns`"
+    /// Refuses another table's names, if they are these in another order.
+    pub fn check_matches(&self, other: &Self) -> Result<()> {
+        let [own, theirs] = [self, other].map(|it| Vec::from_iter(it.names.iter().map(tokens)));
+        ensure!(
+            own == theirs
+                || own.len() > MOST_NAMES
+                || !own.iter().all(|name| theirs.contains(name)),
+            "its columns {} are in another order than {}: read both in one with `--columns {}`",
+            listed(&other.names),
+            listed(&self.names),
+            self.names.join(",")
         );
         Ok(())
     }
 
-    /// Refuses names that show the columns to hold unlike things, which cannot share a range.
-    pub(crate) fn check_alike(&self) -> Result<()> {
-        if self.is_chosen || self.meaning() != Meaning::Mixed {
-            return Ok(());
-        }
-        self.refuse("of one kind, and would share one range")
+    /// Refuses names that are not those of the parts of one vector or quaternion, in order.
+    pub fn check_vector(&self) -> Result<()> {
+        let Family { members, has_axes } = self.family();
+        let is_first =
+            !has_axes || members.iter().enumerate().all(|(at, (column, _))| at == *column);
+        let what = match self.names.len() {
+            4 => "x, y, z and then w",
+            _ => "the components of one vector, in order",
+        };
+        self.require(is_first && members.is_sorted_by_key(|(_, ranks)| ranks), what)
     }
 
-    /// Refuses names that are not those of a matrix's columns, in order.
-    pub(super) fn check_columns(&self) -> Result<()> {
-        self.check_vector().or_else(|_| self.refuse("the columns of one matrix, in order"))
+    /// Refuses names that show the columns to hold unlike things, which cannot share a range.
+    pub(crate) fn check_alike(&self) -> Result<()> {
+        self.require(true, "of one kind, and would share one range")
     }
 
     /// The rows and columns of a matrix, if they name all of its entries.
-    pub(super) fn extent(&self) -> Option<[usize; 2]> {
-        let Meaning::Entries(entries) = self.meaning() else { return None };
-        let extent =
-            [0, 1].map(|axis| entries.iter().map(|entry| entry[axis] + 1).max().unwrap_or(0));
+    pub(crate) fn extent(&self) -> Option<[usize; 2]> {
+        let entries = self.entries()?;
+        let extent = [0, 1].map(|axis| entries.iter().fold(0, |most, at| most.max(at[axis] + 1)));
         (extent[0] * extent[1] == entries.len()).then_some(extent)
     }
 
     /// Refuses names that are not those of a matrix's entries, row by row.
-    pub(super) fn check_entries(&self, [rows, columns]: [usize; 2]) -> Result<()> {
+    pub fn check_entries(&self, [rows, columns]: [usize; 2]) -> Result<()> {
         let what = format!("the entries of a {rows}x{columns} matrix, row by row");
-        match self.meaning() {
-            _ if self.is_chosen => Ok(()),
-            Meaning::Unknown => Ok(()),
-            Meaning::Sequence(order) if order.is_sorted() => Ok(()),
-            Meaning::Entries(entries) if self.extent() == Some([rows, columns]) => {
-                let mut sorted = Vec::from_iter(entries.iter().zip(&self.names));
-                sorted.sort();
-                let names = Vec::from_iter(sorted.into_iter().map(|(_, name)| name.as_str()));
-                ensure!(
-                    entries.is_sorted(),
-                    "its columns {} are not {what}: put them in that order with `--columns {}`",
-                    listed(&self.names),
-                    names.join(",")
-                );
-                Ok(())
-            }
-            _ => self.refuse(&what),
-        }
+        let Family { mut members, has_axes } = self.family();
+        let is_whole_or_a_row = members.len() == self.names.len() || members.len() <= columns;
+        let is_in_place = members.iter().enumerate().all(|(at, (column, ranks))| match ranks[..] {
+            [row, own] => row * columns + own == *column && own < columns,
+            _ => !has_axes && is_whole_or_a_row && ranks[..] == [at],
+        });
+        members.sort_by_key(|(_, ranks)| ranks.clone());
+        ensure!(
+            is_in_place || self.is_chosen || self.extent() != Some([rows, columns]),
+            "its columns {} are not {what}: put them in that order with `--columns {}`",
+            listed(&self.names),
+            Vec::from_iter(members.iter().map(|(column, _)| &*self.names[*column])).join(",")
+        );
+        self.require(is_in_place, &what)
     }
 
     /// The order of a symmetric tensor's entries, if that is what they name.
-    pub(super) fn tensor_order(&self) -> Option<sigmapack_gpu::TensorOrder> {
-        let Meaning::Entries(entries) = self.meaning() else { return None };
-        let axis = |at: usize| ["x", "y", "z"].get(at).copied().unwrap_or_default();
-        let names = entries.iter().map(|&[row, column]| [axis(row), axis(column)].concat());
+    pub(crate) fn tensor_order(&self) -> Option<TensorOrder> {
+        let axis = |at: usize| AXES[0].get(at..=at).unwrap_or_default();
+        let names = self.entries()?.into_iter().map(|entry| entry.map(axis).concat());
         Vec::from_iter(names).join(",").parse().ok()
     }
 
     /// Refuses names that are not those of a tensor in this `order`.
-    pub(super) fn check_tensor(&self, order: sigmapack_gpu::TensorOrder) -> Result<()> {
-        match (self.tensor_order(), self.meaning()) {
-            (Some(own), _) if own != order => {
-                bail!(
-                    "its columns {} are in the order `--packed {own}`, and not {order}",
-                    listed(&self.names)
-                )
-            }
-            (Some(_), _) | (_, Meaning::Unknown) => Ok(()),
-            (_, Meaning::Sequence(order)) if order.is_sorted() => Ok(()),
-            _ if self.is_chosen => Ok(()),
-            _ => self.refuse("the entries of one tensor"),
-        }
+    pub(crate) fn check_tensor(&self, order: TensorOrder) -> Result<()> {
+        let Some(own) = self.tensor_order() else {
+            let Family { members, has_axes } = self.family();
+            let is_counted = members.iter().enumerate().all(|(at, (_, ranks))| ranks[..] == [at]);
+            return self.require(is_counted && !has_axes, "the entries of one tensor");
+        };
+        let names = listed(&self.names);
+        ensure!(
+            own == order,
+            "its columns {names} are in the order `--packed {own}`, and not {order}"
+        );
+        Ok(())
     }
 
-    fn refuse(&self, what: &str) -> Result<()> {
-        bail!(
+    fn require(&self, is_in_order: bool, what: &str) -> Result<()> {
+        let names = if self.names.len() <= MOST_NAMES { &self.names[..] } else { &[] };
+        let is_aside = |aside| {
+            let count = names.iter().filter(|name| words(name).contains(&aside)).count();
+            0 < count && count < names.len()
+        };
+        ensure!(
+            self.is_chosen || (is_in_order && !ASIDES.split(' ').map(String::from).any(is_aside)),
             "its columns {} are not {what}: name those to read with `--columns`",
             listed(&self.names)
-        )
-    }
-
-    fn meaning(&self) -> Meaning {
-        // Only a raster's rows are longer, and its columns are alike.
-        const MOST_NAMES: usize = 64;
-        if !(2..=MOST_NAMES).contains(&self.names.len()) {
-            return Meaning::Unknown;
-        }
-        let bare = Vec::from_iter(self.names.iter().map(|name| bare(name)));
-        let all = Vec::from_iter(bare.iter().map(|name| readings(name)));
-        let family = |like: &Reading| {
-            let member =
-                |own: &Vec<Reading>| own.iter().find(|r| r.around == like.around).map(|r| r.value);
-            Vec::from_iter(all.iter().filter_map(member))
-        };
-        let differ =
-            |values: &[usize]| (1..values.len()).all(|at| !values[..at].contains(&values[at]));
-        for first in &all[0] {
-            let values = family(first);
-            let is_run = values.windows(2).all(|pair| pair[1] == pair[0].wrapping_add(1));
-            let is_quaternion =
-                ["q", "quat", "rot", "rotation"].contains(&first.around.1.trim_end_matches('_'));
-            match first.around.0 {
-                _ if values.len() < all.len() || !differ(&values) => {}
-                Mark::Entry if !is_run => {
-                    let entries = values.iter().map(|value| [value / 10, value % 10]);
-                    let base = entries.clone().flatten().min().unwrap_or(0);
-                    return Meaning::Entries(
-                        entries.map(|entry| entry.map(|at| at - base)).collect(),
-                    );
-                }
-                Mark::Entry => {}
-                Mark::Number if !is_quaternion => return Meaning::Sequence(values),
-                Mark::Axis | Mark::Number => return Meaning::Components(values),
-            }
-        }
-        let has_family =
-            all.iter().flatten().map(family).any(|values| values.iter().any(|&v| v != values[0]));
-        let mut words = bare.iter().flat_map(|name| name.split(|c: char| !c.is_alphanumeric()));
-        if has_family || words.any(|word| ASIDES.contains(&word)) {
-            Meaning::Mixed
-        } else {
-            Meaning::Unknown
-        }
-    }
-}
-
-/// In lower case, with no unit, and with nothing between its digits: `M[0][1] (m)` is `m01`.
-fn bare(name: &str) -> String {
-    let name = name.split(['(', ',']).next().unwrap_or(name).to_lowercase();
-    let unit = name
-        .match_indices('[')
-        .find(|(at, _)| !name[at + 1..].starts_with(|c: char| c.is_ascii_digit()));
-    let name = name[..unit.map_or(name.len(), |(at, _)| at)].trim().replace(['[', ']'], "");
-    let chars = Vec::from_iter(name.chars());
-    let parts_digits = |at: usize| {
-        let is_digit = |at: usize| chars.get(at).is_some_and(char::is_ascii_digit);
-        "_. ".contains(chars[at]) && at > 0 && is_digit(at - 1) && is_digit(at + 1)
-    };
-    (0..chars.len()).filter(|&at| !parts_digits(at)).map(|at| chars[at]).collect()
-}
-
-/// Entries come first.
-fn readings(name: &str) -> Vec<Reading> {
-    const LONGEST_NAME: usize = 64;
-    let bytes = if name.len() <= LONGEST_NAME { name.as_bytes() } else { &[] };
-    let reading = |mark, start: usize, end: usize, value| Reading {
-        around: (mark, name[..start].into(), name[end..].into()),
-        value,
-    };
-    let place =
-        |letters: &[u8], at: usize| letters.iter().position(|letter| Some(letter) == bytes.get(at));
-    let mut all = Vec::new();
-    for at in 0..bytes.len() {
-        for (letters, is_digits) in [(&b"xyz"[..], false), (b"01234", true)] {
-            let is_alone =
-                !is_digits || bytes.iter().filter(|byte| byte.is_ascii_digit()).count() == 2;
-            if let (Some(row), Some(column), true) =
-                (place(letters, at), place(letters, at + 1), is_alone)
-            {
-                all.push(reading(Mark::Entry, at, at + 2, 10 * row + column));
-            }
-        }
-    }
-    for (at, letters) in (0..bytes.len()).flat_map(|at| [(at, &b"xyzw"[..]), (at, b"uvw")]) {
-        if let Some(axis) = place(letters, at) {
-            let mut own = reading(Mark::Axis, at, at + 1, axis);
-            // Each set of letters is a family of its own.
-            own.around.2.push(letters[0].into());
-            all.push(own);
-        }
-    }
-    if let Some(last) = bytes.iter().rposition(u8::is_ascii_digit) {
-        let start =
-            bytes[..last].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
-        all.extend(
-            name[start..=last].parse().map(|value| reading(Mark::Number, start, last + 1, value)),
         );
+        Ok(())
     }
-    all
+
+    /// The row and the column that each name gives, if all give one.
+    fn entries(&self) -> Option<Vec<[usize; 2]>> {
+        let members = Some(self.family().members).filter(|all| all.len() == self.names.len())?;
+        members.into_iter().map(|(_, ranks)| ranks.try_into().ok()).collect()
+    }
+
+    fn family(&self) -> Family {
+        let names = if self.names.len() <= MOST_NAMES { &self.names[..] } else { &[] };
+        let all = Vec::from_iter(names.iter().map(tokens));
+        let like = |one: &Vec<String>| {
+            let is_alike = |other: &Vec<String>| {
+                one.len() == other.len() && one.iter().zip(other).all(|(a, b)| are_alike(a, b))
+            };
+            Vec::from_iter((0..all.len()).filter(|&at| is_alike(&all[at])))
+        };
+        let columns = all.iter().rev().map(like).max_by_key(Vec::len).unwrap_or_default();
+        let Some(first) = columns.first().map(|&at| &all[at]) else { return Family::default() };
+        let varying =
+            (0..first.len()).filter(|&at| columns.iter().any(|&c| all[c][at] != first[at]));
+        let (mut marks, mut has_axes) = (Vec::new(), false);
+        for at in varying.clone() {
+            let values = Vec::from_iter(columns.iter().map(|&column| value(&all[column][at])));
+            let is_a_run = values.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+            let has_two_digits = columns.iter().all(|&column| all[column][at].len() == 2);
+            let is_quaternion = ["q", "quat", "rot", "rotation"].contains(&&*first[..at].concat());
+            has_axes |= !is_number(&first[at]) || (is_quaternion && columns.len() == 4);
+            if has_two_digits && !is_a_run && varying.clone().count() == 1 {
+                marks.push(values.iter().map(|value| value / 10).collect());
+                marks.push(values.iter().map(|value| value % 10).collect());
+            } else {
+                marks.push(values);
+            }
+        }
+        let rank = |values: &Vec<u64>, at: usize| {
+            (0..values.len())
+                .filter(|&i| values[i] < values[at] && !values[..i].contains(&values[i]))
+                .count()
+        };
+        let member = |(at, column)| (column, marks.iter().map(|values| rank(values, at)).collect());
+        let columns = columns.into_iter().filter(|_| !marks.is_empty());
+        Family { members: columns.enumerate().map(member).collect(), has_axes }
+    }
+}
+
+/// Each letter in lower case, and each run of digits: `F[1,2]` is `f`, `1` and `2`.
+fn tokens(name: impl AsRef<str>) -> Vec<String> {
+    const MOST_TOKENS: usize = 256;
+    let chars =
+        Vec::from_iter(name.as_ref().chars().take(MOST_TOKENS).flat_map(char::to_lowercase));
+    let runs = chars.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
+}
+
+/// In lower case, and with no unit: `pointID (m)` is `point` and `id`.
+fn words(name: &str) -> Vec<String> {
+    let chars = Vec::from_iter(name.chars().take_while(|c| !"([".contains(*c)));
+    let is_joined = |a: &char, b: &char| {
+        a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase())
+    };
+    chars.chunk_by(is_joined).map(|word| String::from_iter(word).to_lowercase()).collect()
+}
+
+fn is_number(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn are_alike(a: &str, b: &str) -> bool {
+    a == b
+        || (is_number(a) && is_number(b))
+        || AXES.iter().any(|it| it.contains(a) && it.contains(b))
+}
+
+/// Of an index or an axis.
+fn value(mark: &str) -> u64 {
+    let axis = AXES.iter().find_map(|letters| letters.find(mark));
+    axis.map_or_else(|| mark.parse().unwrap_or(u64::MAX), |at| at as u64)
 }
 
 fn listed(names: &[String]) -> String {

@@ -3,6 +3,7 @@
 //! Messages name an option as the command does, in backticks. Python rewrites those as keywords.
 
 pub mod directions;
+pub mod doubts;
 pub mod header;
 pub mod matrices;
 pub mod narrow;

@@ -3,18 +3,16 @@
 use anyhow::{Result, bail};
 use bytemuck::Pod;
 
-use sigmapack_cpu::{Job, linalg};
+use sigmapack_cpu::Job;
 use sigmapack_gpu::kernel::placement::Placement;
 use sigmapack_gpu::linalg::{
     Form, Layout, Method, Operation, Options, Rcond, Shape, Side, Signs, Takes,
 };
 use sigmapack_gpu::{Arrangement, Kernel, TensorOrder, View};
 
+use super::doubts::{Doubt, is_inside_out};
 use super::shapes::{Items, Reads};
-use super::words::{Refusal, Tally, Warning, show_number};
-
-/// More than rounding explains, of a gap across the diagonal or of what a 2D reading would move.
-const SLACK: f64 = 1e-5;
+use super::words::{Refusal, Tally, Warning};
 
 /// The two types that matrices are computed in.
 pub trait Float: Pod + Into<f64> + Send + Sync {
@@ -49,6 +47,8 @@ pub struct Request<'a> {
     pub side: Side,
     /// For symmetric tensors that are rows of numbers.
     pub packed: Option<TensorOrder>,
+    /// For symmetric matrices: whether the user named the half to read, so that they need not be.
+    pub names_a_triangle: bool,
     /// For a transform: 2 or 3.
     pub dim: Option<usize>,
     /// Whether `f64` was named, or `f32`, if either was.
@@ -72,14 +72,6 @@ pub struct Plan {
     /// Whether the user chose `f32`, in whatever way.
     chose_single: bool,
     doubt: Option<Doubt>,
-}
-
-/// What may be the matter with an item.
-#[derive(Clone, Copy)]
-enum Doubt {
-    Asymmetry,
-    Dimension,
-    ReproducibleCut,
 }
 
 /// What became of the items so far.
@@ -132,7 +124,8 @@ impl Request<'_> {
         let mut kernel = self.operation.kernel(Options {
             method: self.method,
             signs: self.signs,
-            rcond: self.rcond.map_or(Rcond::Auto, Rcond::Relative),
+            // What that would cut in error is refused, one matrix at a time.
+            rcond: self.rcond.map_or(self.method.usual_rcond(), Rcond::Relative),
             limits: [
                 self.limits[0].unwrap_or(f64::NEG_INFINITY),
                 self.limits[1].unwrap_or(f64::INFINITY),
@@ -158,9 +151,7 @@ impl Request<'_> {
             {
                 Some(Doubt::ReproducibleCut)
             }
-            (Reads::Symmetric(None), _) if self.operation.reads() == Form::Tensor => {
-                Some(Doubt::Asymmetry)
-            }
+            (Reads::Symmetric(None), _) if !self.names_a_triangle => Some(Doubt::Asymmetry),
             _ => None,
         };
         Ok(Plan {
@@ -209,34 +200,17 @@ impl Plan {
         self.doubt.is_some()
     }
 
-    /// Refuses the first of `items` whose result would rest on a choice that the user has not made.
+    /// Refuses the first of `items` whose result would rest on a choice that the user has not made. Tells
+    /// whether all may be run as they are, or else only their symmetric parts.
     ///
     /// # Errors
     /// If there is one.
-    pub fn check<T: Float>(&self, items: &[T]) -> Result<(), Refusal> {
-        let (all, mut items) = (items, items.chunks_exact(self.numbers));
-        let (index, cause) = match self.doubt {
-            None => return Ok(()),
-            Some(Doubt::Asymmetry) => return check_symmetry(all, self.extent[0]),
-            Some(Doubt::Dimension) => (
-                items.position(may_be_affine),
-                "this 3x3 matrix could be a 2D transform with a translation, or a sheared 3D one: choose `--dim 2` \
-                 or `--dim 3`. In 2D the translation is the last column",
-            ),
-            Some(Doubt::ReproducibleCut) => (
-                items.position(|a| match self.extent[0] {
-                    2 => is_cut_in_error::<T, 4>(a),
-                    _ => is_cut_in_error::<T, 9>(a),
-                }),
-                "this matrix has an inverse, but the reproducible method would cut its least singular value: use \
-                 the direct method, or name the cut-off with `--rcond`",
-            ),
-        };
-        index.map_or(Ok(()), |index| Err(Refusal { index: index as u64, cause: cause.into() }))
+    pub fn check<T: Float>(&self, items: &[T]) -> Result<bool, Refusal> {
+        self.doubt.map_or(Ok(true), |doubt| doubt.check(items, self.extent[0]))
     }
 
     /// Fills `outputs` from `inputs`, by a job that `run` runs, and adds to the `findings`. Tells
-    /// whether every result is finite.
+    /// whether there is nothing to warn of.
     ///
     /// # Errors
     /// Those of `run`; or a [`Refusal`] if a result overflows a precision that the user did not choose.
@@ -256,7 +230,9 @@ impl Plan {
         }
         let first = findings.count;
         findings.count += count as u64;
-        if self.is_all_finite(outputs) {
+        let inverted =
+            |item: usize| self.is_inside_out(&inputs[0][item * self.numbers..][..self.numbers]);
+        if self.is_all_finite(outputs) && !(self.is_a_strain() && (0..count).any(inverted)) {
             return Ok(true);
         }
         for (item, index) in (0..count).zip(first..) {
@@ -265,7 +241,7 @@ impl Plan {
             let result = outputs.iter().fold(0f64, |most, all| largest(&[most, of(all)]));
             let is_finite = result.is_finite() || inputs.iter().all(|all| of(all).is_finite());
             findings.not_finite.add(index, !is_finite);
-            findings.undefined.add(index, is_finite && result.is_nan());
+            findings.undefined.add(index, is_finite && (result.is_nan() || inverted(item)));
             findings.overflowed.add(index, is_finite && result.is_infinite());
             if findings.overflowed.count > 0 && !self.chose_single {
                 let remedy = if self.is_double {
@@ -280,6 +256,15 @@ impl Plan {
             }
         }
         Ok(false)
+    }
+
+    /// Whether a finite result too may need a warning, which only [`run`](Self::run) finds.
+    pub fn is_a_strain(&self) -> bool {
+        self.operation.takes == Takes::Side
+    }
+
+    fn is_inside_out<T: Float>(&self, item: &[T]) -> bool {
+        self.is_a_strain() && is_inside_out(item, self.operation.name.ends_with("displacement"))
     }
 
     /// NaN reaches every output, and a vector of values overflows before the matrices beside it.
@@ -359,85 +344,7 @@ impl Findings {
     }
 }
 
-/// Refuses the first of these square `items` that differs from its transpose by more than rounding.
-/// Each pair is judged by its own rows and columns, so that a large entry elsewhere hides nothing.
-///
-/// # Errors
-/// If there is one.
-pub fn check_symmetry<T: Float>(items: &[T], size: usize) -> Result<(), Refusal> {
-    let is_exact = |a: &[T]| {
-        (a[1].into() == a[size].into())
-            & (size == 2 || (a[2].into() == a[6].into()) & (a[5].into() == a[7].into()))
-    };
-    for (index, a) in (0..).zip(items.chunks_exact(size * size)).filter(|(_, a)| !is_exact(a)) {
-        let entry = |row: usize, column: usize| a[row * size + column].into();
-        let reach = |i: usize| {
-            (0..size).fold(0f64, |most, j| most.max(entry(i, j).abs()).max(entry(j, i).abs()))
-        };
-        for (row, column) in [(1, 0), (2, 0), (2, 1)].into_iter().filter(|&(row, _)| row < size) {
-            let (lower, upper) = (entry(row, column), entry(column, row));
-            // This is less than is allowed, and is quick to find.
-            let is_rounding = (lower - upper).powi(2)
-                < SLACK * SLACK * (entry(row, row) * entry(column, column)).abs();
-            let allowed = || {
-                SLACK * reach(row).sqrt() * reach(column).sqrt() + 4.0 * f64::EPSILON * largest(a)
-            };
-            // A lower triangle that is not finite gives NaN whatever the upper holds.
-            let is_lost = || !(0..size).all(|i| (0..=i).all(|j| entry(i, j).is_finite()));
-            if !(lower == upper
-                || is_rounding
-                || (upper.is_finite() && (lower - upper).abs() <= allowed())
-                || is_lost())
-            {
-                let cause = format!(
-                    "the matrix is not symmetric, as {} faces {}: name the half to read with `--triangle lower` or \
-                     `--triangle upper`",
-                    show_number(upper),
-                    show_number(lower)
-                );
-                return Err(Refusal { index, cause });
-            }
-        }
-    }
-    Ok(())
-}
-
 /// As integers, magnitudes keep their order and NaN is the greatest.
-fn largest<T: Float>(entries: &[T]) -> f64 {
+pub(crate) fn largest<T: Float>(entries: &[T]) -> f64 {
     f64::from_bits(entries.iter().fold(0, |most, &entry| entry.into().abs().to_bits().max(most)))
-}
-
-/// Whether a 3×3 matrix, or its transpose, is a 2D transform that translates.
-fn may_be_affine<T: Float>(a: &[T]) -> bool {
-    let (column, row) = (largest(&[a[2], a[5]]), largest(&[a[6], a[7]]));
-    (a[8].into() - 1.0).abs() <= 0.1 * SLACK
-        && row.min(column) <= 0.1 * SLACK
-        && row.max(column) > SLACK
-}
-
-/// Whether the reproducible pseudo-inverse loses a value of a matrix that has an inverse.
-fn is_cut_in_error<T: Float, const K: usize>(a: &[T]) -> bool
-where
-    [f32; K]: linalg::Matrix<Values: AsRef<[f32]>>,
-{
-    let size = K.isqrt();
-    let columns: [f32; K] = std::array::from_fn(|at| a[at % size * size + at / size].into() as f32);
-    let entry = |row: usize, column: usize| {
-        if row.max(column) < size {
-            a[row * size + column].into()
-        } else {
-            f64::from(row == column)
-        }
-    };
-    let minor = |i: usize| {
-        entry(1, (i + 1) % 3) * entry(2, (i + 2) % 3)
-            - entry(1, (i + 2) % 3) * entry(2, (i + 1) % 3)
-    };
-    let determinant: f64 = (0..3).map(|i| entry(0, i) * minor(i)).sum();
-    // Most matrices are far from the cut-off, and need no SVD to show it.
-    if determinant.abs() > 1e-4 * largest(a).powi(size as i32) || !linalg::is_invertible(columns) {
-        return false;
-    }
-    let s = linalg::reproducible::svd(columns, Signs::NonNegative).s;
-    s.as_ref()[size - 1] <= 1e-6 * s.as_ref()[0]
 }

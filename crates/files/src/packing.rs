@@ -1,60 +1,142 @@
 //! What a 16-bit format loses of some values: a refusal if the user did not name it, else warnings.
 
+use super::shapes::components;
 use super::words::{Refusal, Tally, Warning, show_number};
-use sigmapack_gpu::codec::{Format, Packing};
-
-/// Values that are all below this have under 64 of the default format's steps between them and zero.
-const LEAST_PEAK: f64 = 1.0 / 512.0;
+use sigmapack_gpu::codec::{Format, Packing, Rounding};
 
 /// The default format's least step.
-const LEAST_STEP: f64 = 1.0 / 32768.0;
+const LEAST_STEP: f32 = 1.0 / 32768.0;
+
+/// Values that are all below this have under 64 of those steps between them and zero.
+const LEAST_PEAK: f32 = 64.0 * LEAST_STEP;
+
+/// The share of itself that a value may lose, and the share of a component's values that may lose more.
+const SLACK: f32 = 0.01;
+
+/// A few values below this are what `f64` left of zeros, such as the sine of π.
+const NOISE: f32 = 1e-14;
+
+/// The items that are looked at side by side, so that the loop over them is SIMD.
+const ABREAST: usize = 16;
 
 /// Of the values so far.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Losses {
+    packing: Packing,
     /// Beyond the format's range, and not stored as they are.
-    pub clipped: Tally,
+    clipped: Tally,
+    first_clipped: f64,
     /// NaN, whether or not the format has it.
     pub nan: Tally,
     /// NaN that is stored as zero.
     zeroed: Tally,
-    first_clipped: f64,
-    /// The largest finite size at even and at odd places.
-    peaks: [f64; 2],
-    /// While all are small: those that are not zero, and those off the default's grid.
-    tiny: Tally,
-    blurred: Tally,
+    components: Vec<Component>,
+}
+
+/// Each is judged by itself, since one quantity's size says nothing of another's.
+#[derive(Clone, Copy, Debug, Default)]
+struct Component {
+    low: f32,
+    high: f32,
+    /// The values that are of each [`Kind`].
+    kinds: [Tally; Kind::ALL.len()],
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Nonzero,
+    /// Between two of the default format's least steps.
+    Inexact,
+    /// So far from such a step that it loses more than the slack.
+    Blurred,
+    Noise,
+}
+
+impl Kind {
+    const ALL: [Self; 4] = [Self::Nonzero, Self::Inexact, Self::Blurred, Self::Noise];
+
+    #[inline]
+    fn of(value: f64, rounding: Rounding) -> [bool; 4] {
+        // A sum with this has no bits below the least step.
+        const ROUNDER: f32 = LEAST_STEP * 8_388_608.0;
+        let (size, is_nonzero) = ((value as f32).abs(), value != 0.0);
+        let below = size - ((size + ROUNDER) - ROUNDER);
+        let is_cut = (rounding == Rounding::Truncate) & (below < 0.0);
+        let error = if is_cut { below + LEAST_STEP } else { below.abs() };
+        let is_noise = is_nonzero & (size < NOISE);
+        [is_nonzero, is_noise | (error > 0.0), is_noise | (error > SLACK * size), is_noise]
+    }
 }
 
 impl Losses {
-    /// Takes in `values`, the first of which has the even index `start`.
-    pub fn add<T: Copy + Into<f64>>(&mut self, packing: Packing, start: u64, values: &[T]) {
-        let ranges = packing
-            .formats()
-            .map(|format| f64::from(*format.range().start())..=f64::from(*format.range().end()));
+    /// For an array of this shape.
+    pub fn new(packing: Packing, shape: &[u64]) -> Self {
+        let (none, components) = (Tally::default(), vec![Component::default(); components(shape)]);
+        Self { packing, clipped: none, first_clipped: 0.0, nan: none, zeroed: none, components }
+    }
+
+    /// Takes in `values`, the first of which is number `start`.
+    pub fn add<T: Copy + Into<f64>>(&mut self, start: u64, values: &[T]) {
+        // Pieces stay in the cache from one look to the next.
+        const PIECE: usize = 1 << 13;
+        for (start, piece) in (start..).step_by(PIECE).zip(values.chunks(PIECE)) {
+            self.look_for_misfits(start, piece);
+            if !self.components.iter().all(Component::is_safe) {
+                self.look_for_small_values(start, piece);
+            }
+        }
+    }
+
+    fn look_for_misfits<T: Copy + Into<f64>>(&mut self, start: u64, values: &[T]) {
+        let formats = self.packing.formats();
+        let ranges =
+            formats.map(|it| f64::from(*it.range().start())..=f64::from(*it.range().end()));
         // Most data is all in range, which a loop without branches finds quickly.
         let (low, high) =
             (ranges[0].start().max(*ranges[1].start()), ranges[0].end().min(*ranges[1].end()));
-        let is_held = values
-            .iter()
-            .fold(true, |all, &value| all & (low <= value.into()) & (value.into() <= high));
-        let clear = if packing.formats().contains(&Format::U16) { 1.0 } else { LEAST_PEAK };
-        for (index, value) in (start..).zip(values.iter().map(|&value| value.into())) {
-            if is_held && self.peaks[0].max(self.peaks[1]) >= clear {
-                return;
-            }
+        let values = values.iter().map(|&value| value.into());
+        if values.clone().fold(true, |all, value| all & (low <= value) & (value <= high)) {
+            return;
+        }
+        for (index, value) in (start..).zip(values) {
             let half = (index % 2) as usize;
-            let is_ieee = matches!(packing.formats()[half], Format::F16 | Format::Bf16);
+            let is_ieee = matches!(formats[half], Format::F16 | Format::Bf16);
             let is_kept =
                 ranges[half].contains(&value) || value.is_nan() || (is_ieee && value.is_infinite());
             self.nan.add(index, value.is_nan());
             self.zeroed.add(index, value.is_nan() && !is_ieee);
             self.first_clipped = if self.clipped.count == 0 { value } else { self.first_clipped };
             self.clipped.add(index, !is_kept);
-            self.peaks[half] = self.peaks[half].max(value.abs());
-            if self.peaks[0].max(self.peaks[1]) < clear {
-                self.tiny.add(index, value.abs() > 0.0);
-                self.blurred.add(index, (value / LEAST_STEP).fract() != 0.0);
+        }
+    }
+
+    fn look_for_small_values<T: Copy + Into<f64>>(&mut self, start: u64, values: &[T]) {
+        const MOST_LANES: usize = ABREAST * super::shapes::MOST_COMPONENTS;
+        let (count, rounding) = (self.components.len(), self.packing.rounding());
+        let ([mut lows, mut highs], mut sums) = ([[0f32; MOST_LANES]; 2], [[0u32; MOST_LANES]; 4]);
+        for row in values.chunks(ABREAST * count) {
+            for (lane, &value) in (0..MOST_LANES).zip(row) {
+                let single = value.into() as f32;
+                lows[lane] = if single < lows[lane] { single } else { lows[lane] };
+                highs[lane] = if single > highs[lane] { single } else { highs[lane] };
+                for (sums, is_one) in sums.iter_mut().zip(Kind::of(value.into(), rounding)) {
+                    sums[lane] += u32::from(is_one);
+                }
+            }
+        }
+        for first in 0..count {
+            let lanes = (first..ABREAST * count).step_by(count);
+            let own = &mut self.components[((start + first as u64) % count as u64) as usize];
+            own.low = lanes.clone().fold(own.low, |low, lane| low.min(lows[lane]));
+            own.high = lanes.clone().fold(own.high, |high, lane| high.max(highs[lane]));
+            for (kind, tally) in own.kinds.iter_mut().enumerate() {
+                let found: u32 = lanes.clone().map(|lane| sums[kind][lane]).sum();
+                if tally.count == 0 && found > 0 {
+                    let mut places = (first..values.len()).step_by(count);
+                    let at = places.find(|&at| Kind::of(values[at].into(), rounding)[kind]);
+                    tally.first = start + at.unwrap_or(first) as u64;
+                }
+                tally.count += u64::from(found);
             }
         }
     }
@@ -64,10 +146,12 @@ impl Losses {
     /// # Errors
     /// If that cannot hold them.
     pub fn refuse(&self, other: &str) -> Result<(), Refusal> {
-        let (format, peak) = (Format::default(), self.peaks[0].max(self.peaks[1]));
+        let (format, size) = (Format::default(), self.first_clipped.abs());
+        let peak = self.components.iter().map(Component::peak).fold(size, |a, b| a.max(b.into()));
         let wider = if peak <= 65504.0 || peak.is_infinite() { "f16" } else { "bf16" };
+        let steps = format!("the default format's steps are {LEAST_STEP:.1e} at the finest");
         let (index, cause) = if self.clipped.count > 0 {
-            let other = if peak.is_finite() { other } else { "" };
+            let other = if size.is_finite() { other } else { "" };
             let (value, top) = (show_number(self.first_clipped), *format.range().end());
             let cause = format!(
                 "{value} is beyond ±{top}, where the default format ends: use {other}`--format {wider}`, or name \
@@ -80,30 +164,41 @@ impl Losses {
                  `--format {format}` to store zero"
             );
             (self.nan.first, cause)
-        } else if peak < LEAST_PEAK && self.blurred.count > 0 {
+        } else if let Some(small) = self.components.iter().find(|it| it.is_too_small()) {
             let cause = format!(
-                "no value is above {} in size, and the default format's steps are {LEAST_STEP:.1e} at the finest: \
-                 use {other}`--format bf16`",
-                show_number(peak)
+                "no value of this component is above {:?} in size, and {steps}: use {other}`--format bf16`, or name \
+                 `--format {format}` to round it",
+                small.peak()
             );
-            (self.blurred.first, cause)
+            (small.tally(Kind::Inexact).first, cause)
+        } else if let Some(wide) = self.components.iter().find(|it| it.loses_its_least()) {
+            let Tally { count, first } = wide.tally(Kind::Blurred);
+            let cause = format!(
+                "{count} of this component's {} nonzero values would lose over 1% of themselves, as {steps}: use \
+                 `--format bf16`, or name `--format {format}` to round them",
+                wide.tally(Kind::Nonzero).count
+            );
+            (first, cause)
         } else {
             return Ok(());
         };
         Err(Refusal { index, cause })
     }
 
-    /// Those of a `packing` that the user named.
-    pub fn warnings(&self, packing: Packing) -> Vec<Warning> {
-        let formats = packing.formats();
+    /// Those of a packing that the user named.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let (packing, formats) = (self.packing, self.packing.formats());
         let format = formats[(self.clipped.first % 2) as usize];
         let (low, high) = format.range().into_inner();
-        let vanishes = |half: usize| {
-            let peak = self.peaks[half] as f32;
-            let code = formats[half].encode(peak, packing.rounding());
-            formats[half].decode(code) == 0.0
+        let vanishes = |(at, own): &(usize, &Component)| {
+            // With an odd number of components, each meets both formats.
+            let met = [*at, at + self.components.len()].map(|index| formats[index % 2]);
+            met.iter().all(|it| it.decode(it.encode(own.peak(), packing.rounding())) == 0.0)
         };
-        let flushed = if vanishes(0) && vanishes(1) { self.tiny } else { Tally::default() };
+        let flushed = self.components.iter().enumerate().filter(vanishes);
+        let flushed = flushed.map(|(_, own)| own.tally(Kind::Nonzero)).filter(|it| it.count > 0);
+        let flushed =
+            flushed.reduce(|a, b| Tally { count: a.count + b.count, first: a.first.min(b.first) });
         let all = [
             self.clipped.warning(
                 ["value was clipped", "values were clipped"],
@@ -113,11 +208,42 @@ impl Losses {
                 ["value is NaN", "values are NaN"],
                 "only f16 and bf16 have that, so it is stored as zero",
             ),
-            flushed.warning(
+            flushed.unwrap_or_default().warning(
                 ["value became zero", "values became zero"],
-                format!("all of the data is too small for {packing}"),
+                format!("all of a component is too small for {packing}"),
             ),
         ];
         all.into_iter().flatten().collect()
+    }
+}
+
+impl Component {
+    fn tally(&self, kind: Kind) -> Tally {
+        self.kinds[kind as usize]
+    }
+
+    fn peak(&self) -> f32 {
+        self.high.max(-self.low)
+    }
+
+    /// Such a field passes through zero, so its small values mean no more than its others' errors.
+    fn changes_sign(&self) -> bool {
+        self.low <= -NOISE && NOISE <= self.high
+    }
+
+    /// Whether no format could now lose it, whatever follows.
+    fn is_safe(&self) -> bool {
+        self.changes_sign() && self.peak() >= 1.0
+    }
+
+    fn is_too_small(&self) -> bool {
+        self.peak() < LEAST_PEAK && self.tally(Kind::Inexact).count > 0
+    }
+
+    fn loses_its_least(&self) -> bool {
+        let [nonzero, blurred, noise] =
+            [Kind::Nonzero, Kind::Blurred, Kind::Noise].map(|kind| self.tally(kind).count);
+        let lost = if 2 * noise < nonzero { blurred - noise } else { blurred };
+        !self.changes_sign() && 100 * lost > nonzero
     }
 }

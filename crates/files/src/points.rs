@@ -9,6 +9,13 @@ use sigmapack_gpu::{Arrangement, Kernel, View};
 use crate::matrices::{Float, chose_single};
 use crate::words::{Refusal, Tally, Warning, show_number, show_shape};
 
+/// They take no room in a file, and each takes some in memory.
+const MOST_EMPTY_SETS: u64 = 1 << 20;
+
+/// The names of the results.
+pub const FIT_FIELDS: [&str; 5] = ["rotation", "translation", "scale", "rms", "values"];
+pub const PLANE_FIELDS: [&str; 3] = ["normal", "centre", "variances"];
+
 /// What the user asked for.
 pub struct Request<'a> {
     pub is_plane: bool,
@@ -86,8 +93,13 @@ impl Request<'_> {
                 (vec![lengths.len() as u64], lengths.iter().map(range).collect())
             }
             (None, [leading @ .., length]) => {
-                let count = u32::try_from(leading.iter().product::<u64>());
-                (leading.into(), equal_sets(count?, *length as u32))
+                let count = leading.iter().product::<u64>();
+                ensure!(
+                    *length > 0 || count <= MOST_EMPTY_SETS,
+                    "shape {} is {count} sets with no points, which is past the limit of 2^20",
+                    show_shape(self.indices.unwrap_or(self.points))
+                );
+                (leading.into(), equal_sets(count as u32, *length as u32))
             }
             (None, []) => bail!("the indices are one number, but must have shape (..., k)"),
         };
@@ -112,15 +124,17 @@ impl Plan {
         let vector = |name, first| (name, vec![self.size], first, vec![1]);
         let number = |name, first| (name, Vec::new(), first, Vec::new());
         if self.is_plane {
-            return vec![vector("normal", 0), vector("centre", 4), vector("variances", 8)];
+            let [normal, centre, variances] = PLANE_FIELDS;
+            return vec![vector(normal, 0), vector(centre, 4), vector(variances, 8)];
         }
-        let rotation = ("rotation", vec![self.size; 2], 0, vec![1, 4]);
+        let [rotation, translation, scale, rms, values] = FIT_FIELDS;
+        let rotation = (rotation, vec![self.size; 2], 0, vec![1, 4]);
         vec![
             rotation,
-            vector("translation", 12),
-            number("scale", 15),
-            number("rms", 19),
-            vector("values", 16),
+            vector(translation, 12),
+            number(scale, 15),
+            number(rms, 19),
+            vector(values, 16),
         ]
     }
 

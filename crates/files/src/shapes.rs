@@ -8,6 +8,18 @@ use super::header::Header;
 use super::words::show_shape;
 use sigmapack_gpu::kernel::order::{TensorOrder, USUAL_ORDERS};
 
+/// A longer last dimension is the width of a field, and no list of quantities.
+pub(crate) const MOST_COMPONENTS: usize = 16;
+
+/// How many quantities take turns along the last dimension of an array.
+pub(crate) fn components(shape: &[u64]) -> usize {
+    match *shape {
+        [.., 2] => 2,
+        [_, .., last] if (3..=MOST_COMPONENTS as u64).contains(&last) => last as usize,
+        _ => 1,
+    }
+}
+
 /// All that is known of an input before its numbers are read.
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
@@ -110,7 +122,7 @@ impl Outline {
         };
         match &self.header {
             Some(header) if items.is_row => header.check_entries(items.extent)?,
-            Some(header) => header.check_columns()?,
+            Some(header) => header.check_vector()?,
             None => {}
         }
         Ok(items)

@@ -28,14 +28,18 @@ struct Chunk {
     step: Option<Vec<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     uses_alpha: Option<bool>,
+    /// Of the texels, in eight hexadecimal digits. A reader that does not know it loses only the check.
+    crc32: Option<String>,
 }
 
 impl PngLayout {
-    pub(super) fn chunk(&self) -> Result<String> {
+    /// Its length does not depend on the `checksum`.
+    pub(super) fn chunk(&self, checksum: u32) -> Result<String> {
         let mut chunk = Chunk {
             version: 2,
             shape: Some(self.shape.clone()),
             uses_alpha: self.uses_alpha,
+            crc32: Some(format!("{checksum:08x}")),
             ..Chunk::default()
         };
         match self.coding {
@@ -46,8 +50,9 @@ impl PngLayout {
             Coding::Directions(format) => {
                 (chunk.version, chunk.format) = (3, Some(format.to_string()))
             }
-            Coding::Heights => chunk.image = Some(self.image.to_string()),
-            Coding::Fitted(_) | Coding::Scaled(_) => chunk.image = Some(self.image.to_string()),
+            Coding::Heights | Coding::Fitted(_) | Coding::Scaled(_) => {
+                chunk.image = Some(self.image.to_string())
+            }
         }
         if let Some(scales) = self.scales() {
             let scales = &scales[..if scales[0] == scales[1] { 1 } else { 2 }];
@@ -97,7 +102,7 @@ impl Chunk {
         let format = self.format.map(|names| names.parse()).transpose()?;
         let flags = Flags {
             format,
-            image,
+            image: Some(image.unwrap_or_default()),
             range: self.range,
             step: self.step.unwrap_or_default(),
             ..Flags::default()
@@ -106,6 +111,7 @@ impl Chunk {
         let layout = flags.for_array(&shape, || Ok(Survey::new(&shape)))?;
         Ok(PngLayout {
             uses_alpha: self.uses_alpha.filter(|_| layout.image == Image::Rgba),
+            checksum: self.crc32.map(|digits| u32::from_str_radix(&digits, 16)).transpose()?,
             ..layout
         })
     }

@@ -6,6 +6,7 @@ use super::survey::Survey;
 use super::{Coding, Image, PngLayout, Scale};
 use crate::directions::Named;
 use crate::header::Header;
+use crate::shapes::MOST_COMPONENTS;
 use crate::words::{show_number, show_shape};
 use sigmapack_gpu::codec::{Fit, Packing, Rounding};
 
@@ -38,8 +39,8 @@ impl Flags {
     /// # Errors
     /// If it does, or the flags do not go together.
     pub fn check_header(&self, header: Option<&Header>) -> Result<()> {
-        if let (Some(Named::Direction(format)), Some(header)) = (self.format, header) {
-            return header.check_direction(format.numbers());
+        if let (Some(Named::Direction(_)), Some(header)) = (self.format, header) {
+            return header.check_vector();
         }
         let is_shared = |header: &&Header| header.names.len() > 2 && self.is_automatic();
         let is_fitted = self.unfitted()?.is_none();
@@ -69,10 +70,12 @@ impl Flags {
         if let Some(Coding::Directions(format)) = self.unfitted()? {
             return PngLayout::of_directions(shape, format);
         }
-        let mut layout = PngLayout::new(shape, self.image.unwrap_or_default(), Coding::Heights)?;
         if let Some(coding) = self.unfitted()? {
-            return Ok(PngLayout { coding, ..layout });
+            return PngLayout::new(shape, self.image.unwrap_or_default(), coding);
         }
+        let image =
+            self.image.unwrap_or(if is_a_grid(shape) { Image::Opaque } else { Image::Rgba });
+        let mut layout = PngLayout::new(shape, image, Coding::Heights)?;
         let is_pairs = layout.per_texel == 2 && shape.last() == Some(&2);
         ensure!(
             is_pairs || self.components() < 2,
@@ -86,7 +89,8 @@ impl Flags {
             Some(top) => Coding::Scaled([scale(0, top)?, scale(1, top)?]),
             None => Coding::Fitted([fit(0)?, fit(1)?]),
         };
-        if self.is_automatic() && self.step.is_empty() && layout.image == Image::Rgba && !is_pairs {
+        let may_be_a_table = self.image.is_none_or(|image| image == Image::Rgba);
+        if self.is_automatic() && self.step.is_empty() && may_be_a_table && !is_pairs {
             survey.check_columns()?;
         }
         layout.has_gaps = survey.gaps.count > 0;
@@ -121,7 +125,16 @@ impl Flags {
             (Image::Opaque, 2) => vec![height / 2, width, 2],
             _ => vec![height, width],
         };
-        self.for_array(&shape, || Ok(Survey::new(&shape)))
+        let mut step = self.step.clone();
+        if let ([], Some(ranges), None) = (&step[..], &self.range, image.scaled_up_to()) {
+            // Other people spread a range over every code, but for any that is kept for gaps.
+            for &[low, high] in ranges {
+                let fit = Fit::new(low, high)?;
+                step.push(if self.nodata.is_some() { fit.with_nodata() } else { fit }.step());
+            }
+        }
+        Self { image: Some(image), step, ..self.clone() }
+            .for_array(&shape, || Ok(Survey::new(&shape)))
     }
 
     fn components(&self) -> usize {
@@ -178,7 +191,7 @@ impl Flags {
         let step = self.step.get(half).or(self.step.first()).copied();
         let fit = match self.range.as_ref().and_then(|range| range.get(half).or(range.first())) {
             Some(&[low, high]) => Fit::new(low, high)?,
-            None => automatic_fit(survey, component, step)?,
+            None => automatic_fit(survey, component, step, self.image.unwrap_or_default())?,
         };
         Ok((fit, step))
     }
@@ -197,9 +210,14 @@ impl Flags {
     fn fit(&self, half: usize, survey: &Survey, component: Option<usize>) -> Result<Fit> {
         let (fit, step) = self.range_and_step(half, survey, component)?;
         let has_gaps = survey.gaps.count > 0 || (self.nodata.is_some() && self.fill.is_none());
-        let Some(step) = step else { return Ok(if has_gaps { fit.with_nodata() } else { fit }) };
+        let Some(step) = step else {
+            return match self.is_automatic() {
+                true => Ok(if has_gaps { fit.with_nodata() } else { fit }),
+                false => named_fit(fit, survey.ends(component).range(), survey.gaps.count > 0),
+            };
+        };
         let fit = fit.with_step(step).or_else(|error| match self.is_automatic() {
-            true => survey.ends(component).check_for_strays().and(Err(error.into())),
+            true => survey.ends(component).check_for_strays(Image::Rgba).and(Err(error.into())),
             false => Err(error.into()),
         })?;
         ensure!(
@@ -211,11 +229,48 @@ impl Flags {
     }
 }
 
-fn automatic_fit(survey: &Survey, component: Option<usize>, step: Option<f64>) -> Result<Fit> {
+/// Whether it is one value for each cell of (H, W). A narrow table that no texture could hold is not.
+fn is_a_grid(shape: &[u64]) -> bool {
+    const LONGEST_SIDE: u64 = 1 << 14;
+    let (&[height, width] | &[height, width, 1] | &[1, height, width]) = shape else {
+        return false;
+    };
+    let (short, long) = (height.min(width), height.max(width));
+    shape.last() != Some(&2)
+        && short > 0
+        && (long <= LONGEST_SIDE || short > MOST_COMPONENTS as u64)
+}
+
+/// A named range has one step, with gaps or without, so that its tiles agree. It leaves the top code for
+/// gaps, unless it was named for a round step over every code, as 0:65535 is.
+fn named_fit(whole: Fit, data: Option<[f64; 2]>, has_gaps: bool) -> Result<Fit> {
+    let (step, (low, high)) = (whole.step(), whole.range().into_inner());
+    let rounded = [format!("{step:.3e}").parse()?, step.log2().round().exp2()];
+    if low == high || rounded.iter().all(|round| (step / round - 1.0).abs() > 1e-12) {
+        return Ok(whole.with_nodata());
+    }
+    if !has_gaps {
+        return Ok(whole);
+    }
+    ensure!(
+        data.is_none_or(|[_, highest]| whole.encode(highest) < u16::MAX),
+        "{low:?}:{high:?} takes every code in steps of {step:?}, and the data has both gaps and the top code: name a \
+         wider range for all tiles, or give `--fill`"
+    );
+    // Half a step short, the range keeps every value that has a lower code than the top one.
+    Ok(Fit::new(low, high - 0.500_001 * step)?.with_step(step)?)
+}
+
+fn automatic_fit(
+    survey: &Survey,
+    component: Option<usize>,
+    step: Option<f64>,
+    image: Image,
+) -> Result<Fit> {
     let ends = survey.ends(component);
     survey.check_finite()?;
     if step.is_none() {
-        ends.check_for_strays()?;
+        ends.check_for_strays(image)?;
     }
     let [low, high] = ends.range().unwrap_or_default();
     // On a multiple of the step, so that values on that grid stay as they are.

@@ -32,6 +32,8 @@ pub struct PngLayout {
     pub per_texel: usize,
     /// Of RGBA: whether any value needs an alpha other than 255, if that is known.
     pub(super) uses_alpha: Option<bool>,
+    /// Of one that is being read: the CRC-32 of its texels, if the file gives that.
+    pub(super) checksum: Option<u32>,
     /// Of a fitted range that is being written: whether any value is missing.
     pub(super) has_gaps: bool,
 }
@@ -70,6 +72,7 @@ impl PngLayout {
             coding,
             per_texel,
             uses_alpha: None,
+            checksum: None,
             has_gaps: false,
         })
     }

@@ -75,9 +75,9 @@ impl<'a> Packer<'a> {
         })?;
         match layout.coding {
             Coding::Formats(packing) if flags.format.is_none() => {
-                let mut losses = Losses::default();
+                let mut losses = Losses::new(packing, &shape);
                 source.each(|first, values| {
-                    losses.add(packing, first, values);
+                    losses.add(first, values);
                     Ok(())
                 })?;
                 losses.refuse("`--range auto` or ")?;
@@ -112,7 +112,11 @@ impl<'a> Packer<'a> {
         file: File,
         mut run: impl FnMut(Job<'_>) -> Result<()>,
     ) -> Result<Packed> {
-        let (layout, mut losses, mut clipped) = (&self.layout, Losses::default(), Tally::default());
+        let (layout, mut clipped) = (&self.layout, Tally::default());
+        let mut losses = match layout.coding {
+            Coding::Formats(packing) => Some(Losses::new(packing, &layout.shape)),
+            _ => None,
+        };
         let (mut writer, mut worst_error, mut is_faulty) =
             (PngWriter::new(file, layout)?, 0f64, false);
         let all = layout.texels() * layout.per_texel as u64;
@@ -124,9 +128,7 @@ impl<'a> Packer<'a> {
                 &mut run,
             )?;
             writer.append(&texels)?;
-            if let Coding::Formats(packing) = layout.coding {
-                losses.add(packing, first, &values);
-            }
+            losses.iter_mut().for_each(|losses| losses.add(first, &values));
             let stored = layout.decode(&texels, |mut job| Ok(job.run_serial()?))?;
             if let Coding::Directions(format) = layout.coding {
                 align(format, &mut values, &stored);
@@ -141,17 +143,17 @@ impl<'a> Packer<'a> {
                 }
             }
         }
-        writer.finish()?;
-        let warnings = match layout.coding {
-            Coding::Formats(packing) => losses.warnings(packing),
-            _ => Vec::from_iter(layout.promise(clipped.first).and_then(|(range, _)| {
+        writer.finish(layout)?;
+        let warnings = match &losses {
+            Some(losses) => losses.warnings(),
+            None => Vec::from_iter(layout.promise(clipped.first).and_then(|(range, _)| {
                 let range = format!("the range is {:?} to {:?}", range.start(), range.end());
                 clipped.warning(["value was clipped", "values were clipped"], range)
             })),
         };
         Ok(Packed {
             worst_error,
-            is_lossy: !warnings.is_empty() || losses.nan.count > 0,
+            is_lossy: !warnings.is_empty() || losses.is_some_and(|losses| losses.nan.count > 0),
             warnings,
             is_faulty,
         })

@@ -19,6 +19,8 @@ pub(super) struct Picture {
     pub size: (u32, u32),
     pub has_alpha: bool,
     pub is_gray: bool,
+    /// Whether it is a grey with alpha, which is how GDAL writes any two bands.
+    pub has_two_bands: bool,
     pub is_16_bit: bool,
     /// Whether it is a 16-bit grey whose white is transparent.
     pub marks_the_top_code: bool,
@@ -58,6 +60,7 @@ impl Picture {
             has_alpha: matches!(color, ColorType::Rgba | ColorType::GrayscaleAlpha)
                 || info.trns.is_some(),
             is_gray: matches!(color, ColorType::Grayscale | ColorType::GrayscaleAlpha),
+            has_two_bands: color == ColorType::GrayscaleAlpha,
             is_16_bit: info.bit_depth == BitDepth::Sixteen,
             marks_the_top_code: color == ColorType::Grayscale
                 && info.trns.as_deref() == Some(&[0xff; 2]),
@@ -79,6 +82,7 @@ impl Picture {
             size: (width, height),
             has_alpha: decoder.has_alpha(),
             is_gray: false,
+            has_two_bands: false,
             is_16_bit: false,
             marks_the_top_code: false,
             text: None,

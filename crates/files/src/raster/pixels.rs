@@ -11,9 +11,15 @@ use super::{Image, PngLayout};
 /// A texel, and whether its pixel is transparent where that means a gap.
 type Cell = ([u8; 4], bool);
 
+/// A gap has the top code, whatever an optimizer has left under it.
+const GRAY_GAP: Cell = ([u8::MAX, u8::MAX, 0, 0], true);
+
+const TWO_BANDS: &str = "its alpha is a second band, and a gray16 image has one: save each by itself, or read two 8-bit bands with `--image rg8`";
+
 /// Reads a row at a time.
 pub(super) struct Pixels {
     pub picture: Picture,
+    has_v_in_alpha: bool,
     /// Decoded pixels, of which the first `taken` have been read.
     ready: Vec<Cell>,
     taken: usize,
@@ -22,12 +28,13 @@ pub(super) struct Pixels {
 }
 
 impl Pixels {
-    pub fn new(picture: Picture, image: Image) -> Result<Self> {
+    pub fn new(picture: Picture, image: Image, is_described: bool) -> Result<Self> {
         ensure!(
-            !picture.is_16_bit || (image == Image::Gray16 && picture.is_gray),
+            !picture.is_16_bit || image == Image::Gray16,
             "it has 16-bit channels, but texels have 8-bit. If it is a height map, give `--image gray16` and its range"
         );
-        Ok(Self { picture, ready: Vec::new(), taken: 0, high_bytes: None })
+        let has_v_in_alpha = picture.has_two_bands && image == Image::Rg8 && !is_described;
+        Ok(Self { picture, has_v_in_alpha, ready: Vec::new(), taken: 0, high_bytes: None })
     }
 
     /// The next `count` texels, and whether each is a gap for being transparent.
@@ -69,18 +76,19 @@ impl Pixels {
     }
 
     fn decode(&mut self, image: Image) -> Result<Vec<Cell>> {
-        let is_16_bit = self.picture.is_16_bit;
+        let (is_16_bit, has_v_in_alpha) = (self.picture.is_16_bit, self.has_v_in_alpha);
         self.picture.next_rows(|pixel| {
             let [r, g, b, a] = match *pixel {
-                [high, low, ref alpha @ ..] if is_16_bit => {
-                    return Ok(([high, low, 0, 0], alpha == [0, 0]));
-                }
+                _ if is_16_bit => return gray16(pixel.as_chunks().0),
+                [u, v] if has_v_in_alpha => [u, v, 0, u8::MAX],
+                [_, 1..=254] if image == Image::Gray16 => bail!(TWO_BANDS),
                 [gray, alpha] => [gray, gray, gray, alpha],
                 [r, g, b] => [r, g, b, u8::MAX],
                 _ => pixel.try_into()?,
             };
             let texel = match image {
                 Image::Rgba => return Ok(([r, g, b, a], false)),
+                Image::Gray16 if a == 0 => return Ok(GRAY_GAP),
                 // The colour under a transparent pixel is anything. In a wind map, a faint one is a gap too.
                 _ if a == 0 || (image == Image::Rg8 && a < u8::MAX) => return Ok(([0; 4], true)),
                 Image::Rg8 => [r, g, 0, a],
@@ -93,5 +101,15 @@ impl Pixels {
             };
             Ok((texel, false))
         })
+    }
+}
+
+/// A pixel of 16-bit samples, which end with alpha. Painting programs save a grey as three equal ones.
+fn gray16(samples: &[[u8; 2]]) -> Result<Cell> {
+    match *samples {
+        [.., [0, 0]] => Ok(GRAY_GAP),
+        [_, alpha] if alpha != [u8::MAX; 2] => bail!(TWO_BANDS),
+        [r, g, b, _] if r != g || g != b => bail!("it has colour, which no gray16 image has"),
+        _ => Ok(([samples[0][0], samples[0][1], 0, 0], false)),
     }
 }

@@ -2,16 +2,15 @@
 
 use anyhow::{Result, bail, ensure};
 
+use super::Image;
+use crate::shapes::components;
 use crate::words::{Refusal, Tally, show_number};
 
 /// The distinct values that are kept of each end.
 const KEPT: usize = 4;
 
-/// A longer last dimension is the width of a field, and no list of quantities.
-const MOST_COLUMNS: u64 = 16;
-
 /// What data sets commonly write for a gap, beside huge numbers.
-const MARKERS: [f32; 8] = [-999.0, -999.25, -999.9, -9999.0, -9999.9, -99999.0, -32767.0, -32768.0];
+const MARKERS: [f32; 8] = [999.0, 999.25, 999.9, 9999.0, 9999.9, 99999.0, -32767.0, -32768.0];
 
 /// Of the values so far, with gaps as NaN.
 #[derive(Clone, Debug)]
@@ -32,13 +31,8 @@ pub(super) struct Ends {
 
 impl Survey {
     pub fn new(shape: &[u64]) -> Self {
-        let columns = match shape {
-            [.., 2] => 2,
-            [_, .., last @ 3..=MOST_COLUMNS] => *last as usize,
-            _ => 1,
-        };
         Self {
-            columns: vec![Ends::default(); columns],
+            columns: vec![Ends::default(); components(shape)],
             gaps: Tally::default(),
             infinite: Tally::default(),
         }
@@ -111,16 +105,22 @@ impl Ends {
         Some([*self.lows.first()?, *self.highs.first()?])
     }
 
-    /// Refuses a value at an end of the range that would cost all the others their steps.
-    pub fn check_for_strays(&self) -> Result<()> {
+    /// Refuses a value at an end of the range that would cost all the others their steps, in this `image`.
+    pub fn check_for_strays(&self, image: Image) -> Result<()> {
         let Some([low, high]) = self.range() else { return Ok(()) };
-        let is_marker = |value: &&f64| MARKERS.contains(&(**value as f32)) || value.abs() >= 1e19;
+        let is_marker = |&&value: &&f64| {
+            [value, value.abs()].iter().any(|&it| MARKERS.contains(&(it as f32)))
+                || value.abs() >= 1e19
+        };
         let markers = [&self.lows, &self.highs].map(|end| end.iter().take_while(is_marker).count());
         // A few values may lie anywhere, so it takes more to call one of them a stray.
         let is_few = self.count < 16;
-        let far = if is_few { 8192.0 } else { 1024.0 };
+        // How many times as wide a marker may make the range, and any other value.
+        let (marked, far) = if image == Image::Rg8 { (4.0, 16.0) } else { (16.0, 1024.0) };
+        let far = if is_few { 8.0 * far } else { far };
         let both = if is_few { [0, 0] } else { [1, 1] };
-        for ([below, above], ratio) in [(markers, 16.0), ([1, 0], far), ([0, 1], far), (both, far)]
+        for ([below, above], ratio) in
+            [(markers, marked), ([1, 0], far), ([0, 1], far), (both, far)]
         {
             let (Some(&from), Some(&to)) = (self.lows.get(below), self.highs.get(above)) else {
                 continue;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::picture::Picture;
 use super::pixels::Pixels;
@@ -24,6 +24,7 @@ pub struct Unpacker {
     is_described: bool,
     /// The texels so far, and what they have shown.
     count: u64,
+    checksum: crc32fast::Hasher,
     has_alpha: bool,
     has_top_code: bool,
     second_codes: Option<[u16; 2]>,
@@ -52,7 +53,7 @@ impl Unpacker {
                 _ => layout.flags(),
             }
         );
-        let pixels = Pixels::new(picture, layout.image)?;
+        let pixels = Pixels::new(picture, layout.image, text.is_some())?;
         let lacks_alpha = layout.image == Image::Rgba
             && !pixels.picture.has_alpha
             && layout.uses_alpha != Some(false);
@@ -70,6 +71,7 @@ impl Unpacker {
             flags: flags.clone(),
             is_described: text.is_some(),
             count: 0,
+            checksum: crc32fast::Hasher::new(),
             has_alpha: false,
             has_top_code: false,
             second_codes: None,
@@ -89,6 +91,7 @@ impl Unpacker {
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Result<Vec<f64>>> {
         let (texels, is_clear) = self.pixels.read(&self.layout, count)?;
+        self.checksum.update(texels.as_flattened());
         let mut values = self.layout.decode(texels.as_flattened(), run)?;
         if checked && let Err(failure) = self.layout.verify(&values, texels.as_flattened()) {
             return Ok(Err(failure));
@@ -122,6 +125,13 @@ impl Unpacker {
     pub fn finish(self) -> Result<()> {
         self.pixels.picture.finish()?;
         ensure!(self.has_alpha || self.layout.uses_alpha != Some(true), LOST_ALPHA);
+        ensure!(
+            self.layout.checksum.is_none_or(|right| right == self.checksum.finalize()),
+            "its pixels have changed since it was packed, as they do if an optimizer clears the colour of transparent \
+             ones: go back to the file that `pack` wrote. If you edited it on purpose, strip its metadata, and give \
+             `{}`",
+            self.layout.flags()
+        );
         if self.is_described {
             return Ok(());
         }
@@ -141,12 +151,12 @@ impl Unpacker {
         ensure!(
             image != Image::Rgba || self.second_codes.is_some_and(|[low, high]| low < high),
             "its blue and alpha never vary, so it may be an 8-bit wind map, with u in red and v in green, which \
-             `--image rg8` reads. If it does hold two 16-bit codes, say so with `--step {steps}`"
+             `--image rg8` reads, or have one code in a pixel, which `--image opaque` reads. If it does hold two 16-bit codes, say so with `--step {steps}`"
         );
         ensure!(
-            !self.has_top_code || fits.iter().all(|fit| fit.step() == 1.0),
-            "it has the top code, which may be a gap or the top of the range: give `--nodata nan` if it is a gap, and \
-             otherwise `--step {steps}`"
+            !self.has_top_code || fits.iter().all(|fit| fit.step() == 1.0 || fit.has_nodata()),
+            "it has one of the two top codes, and either may be the top of the range: give `--nodata nan` if the last is \
+             kept for gaps, as `pack` keeps it, and otherwise `--step {steps}`"
         );
         Ok(())
     }
@@ -166,8 +176,10 @@ impl Unpacker {
         let second = u16::from_be_bytes([b, a]);
         let [low, high] = self.second_codes.unwrap_or([second; 2]);
         self.second_codes = Some([low.min(second), high.max(second)]);
-        self.has_top_code |=
-            texel.chunks(2).zip(cell).any(|(code, value)| code == [0xff; 2] && !value.is_nan());
+        self.has_top_code |= texel
+            .chunks(2)
+            .zip(cell)
+            .any(|(code, value)| code >= &[0xff, 0xfe][..] && !value.is_nan());
         if self.layout.image.is_terrain() && !cell[0].is_nan() {
             let other =
                 self.layout.image.other_terrain().height_of(u32::from_be_bytes([0, r, g, b]));
@@ -183,6 +195,19 @@ const LOST_ALPHA: &str = "it has lost its alpha, which held the low byte of ever
 /// As `pack` does, it leaves the top code for gaps if there are any and no step says otherwise.
 fn undescribed(picture: &Picture, flags: &Flags) -> Result<PngLayout> {
     let ranges = flags.range.as_deref().unwrap_or_default();
+    // An optimizer may make a grey of ours, and the flags that `pack` printed have a step.
+    if picture.is_gray && !picture.is_16_bit && !ranges.is_empty() && flags.step.is_empty() {
+        match flags.image.unwrap_or_default() {
+            Image::Rgba => bail!(
+                "it is grey, so it holds no two 16-bit codes: read two 8-bit bands with `--image rg8`, and one with \
+                 `--image gray16`"
+            ),
+            Image::Rg8 if !picture.has_two_bands => {
+                bail!("it has one band, and a wind map has two: read it with `--image gray16`")
+            }
+            _ => {}
+        }
+    }
     let is_outside =
         |nodata: &f64| !ranges.iter().any(|&[low, high]| (low..=high).contains(nodata));
     let is_marked =

@@ -1,10 +1,11 @@
 //! Texels as a PNG, byte for byte.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Seek, SeekFrom, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Context, Result};
+use png::text_metadata::{EncodableTextChunk, TEXtChunk};
 use png::{BitDepth, ColorType};
 
 use super::chunk::KEYWORD;
@@ -23,6 +24,9 @@ pub(super) struct PngWriter {
     pixel_bytes: usize,
     /// The lower half of a stacked image, which waits on disk.
     low_bytes: Option<BufWriter<File>>,
+    checksum: crc32fast::Hasher,
+    /// The file, and where its text chunk starts. That is written again once the checksum is known.
+    chunk_place: (File, u64),
 }
 
 /// The encoder writes its last chunks as it is dropped, and ignores any error then.
@@ -52,7 +56,7 @@ fn check<T>(
 
 impl PngWriter {
     /// Writes the header and the text chunk.
-    pub fn new(file: File, layout: &PngLayout) -> Result<Self> {
+    pub fn new(mut file: File, layout: &PngLayout) -> Result<Self> {
         let (color, depth, pixel_bytes) = match layout.image {
             Image::Rgba => (ColorType::Rgba, BitDepth::Eight, 4),
             Image::Rg8 | Image::Rgb24 if layout.has_gaps => (ColorType::Rgba, BitDepth::Eight, 4),
@@ -60,7 +64,7 @@ impl PngWriter {
             _ => (ColorType::Rgb, BitDepth::Eight, 3),
         };
         let ((sender, errors), (width, height)) = (channel(), layout.pixels());
-        let mut encoder = png::Encoder::new(Watched(file, sender), width, height);
+        let mut encoder = png::Encoder::new(Watched(file.try_clone()?, sender), width, height);
         encoder.set_color(color);
         encoder.set_depth(depth);
         let is_small = u64::from(width) * u64::from(height) <= MOST_SQUEEZED_PIXELS;
@@ -72,9 +76,10 @@ impl PngWriter {
         if layout.image == Image::Gray16 && layout.has_gaps {
             encoder.set_trns(&[0xff; 2][..]);
         }
-        encoder.add_text_chunk(KEYWORD.into(), layout.chunk()?)?;
-        let stream =
-            encoder.write_header().and_then(|w| w.into_stream_writer_with_size(CHUNK_BYTES));
+        let mut writer = check(encoder.write_header(), &errors)?;
+        let chunk_start = file.stream_position()?;
+        check(writer.write_text_chunk(&TEXtChunk::new(KEYWORD, layout.chunk(0)?)), &errors)?;
+        let stream = writer.into_stream_writer_with_size(CHUNK_BYTES);
         let low_bytes = layout
             .is_stacked()
             .then(tempfile::tempfile)
@@ -85,11 +90,14 @@ impl PngWriter {
             errors,
             pixel_bytes,
             low_bytes: low_bytes.map(BufWriter::new),
+            checksum: crc32fast::Hasher::new(),
+            chunk_place: (file, chunk_start),
         })
     }
 
     /// Adds the next texels.
     pub fn append(&mut self, texels: &[u8]) -> Result<()> {
+        self.checksum.update(texels);
         let texels = texels.as_chunks::<4>().0.iter();
         let pixels: Vec<_> = match &mut self.low_bytes {
             Some(file) => {
@@ -104,7 +112,7 @@ impl PngWriter {
     }
 
     /// After the last of them.
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self, layout: &PngLayout) -> Result<()> {
         if let Some(mut file) = self.low_bytes {
             file.rewind()?;
             check(
@@ -112,6 +120,9 @@ impl PngWriter {
                 &self.errors,
             )?;
         }
-        check(self.stream.finish(), &self.errors)
+        check(self.stream.finish(), &self.errors)?;
+        let (mut file, start) = self.chunk_place;
+        file.seek(SeekFrom::Start(start))?;
+        Ok(TEXtChunk::new(KEYWORD, layout.chunk(self.checksum.finalize())?).encode(&mut file)?)
     }
 }

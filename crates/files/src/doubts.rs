@@ -1,0 +1,141 @@
+//! Matrices whose result would rest on a choice that the user has not made.
+
+use sigmapack_cpu::linalg;
+use sigmapack_gpu::linalg::Signs;
+
+use crate::matrices::{Float, largest};
+use crate::words::{Refusal, show_number};
+
+/// What may be the matter with an item.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Doubt {
+    Asymmetry,
+    Dimension,
+    ReproducibleCut,
+}
+
+impl Doubt {
+    /// Refuses the first of these square `items` that it is the matter with. False if some are
+    /// asymmetric by rounding.
+    pub(crate) fn check<T: Float>(self, all: &[T], size: usize) -> Result<bool, Refusal> {
+        let mut items = all.chunks_exact(size * size);
+        let (index, cause) = match self {
+            Self::Asymmetry => return check_symmetry(all, size),
+            Self::Dimension => (
+                items.position(may_be_affine),
+                "this 3x3 matrix could be a 2D transform with a translation, or a sheared 3D one: choose `--dim 2` \
+                 or `--dim 3`. In 2D the translation is the last column",
+            ),
+            Self::ReproducibleCut => (
+                items.position(if size == 2 {
+                    is_cut_in_error::<T, 4>
+                } else {
+                    is_cut_in_error::<T, 9>
+                }),
+                "this matrix has an inverse, but the reproducible method would cut its least singular value: use \
+                 the direct method, or name the cut-off with `--rcond`",
+            ),
+        };
+        index.map_or(Ok(true), |index| Err(Refusal { index: index as u64, cause: cause.into() }))
+    }
+}
+
+/// Tells whether all of these square `items` are exactly symmetric.
+///
+/// Two mirrored entries may differ by 2⁻⁸ of the largest of the four in their rows and columns, which is
+/// what `f32` leaves of a difference such as a stress less its pressure. A large entry elsewhere hides
+/// nothing but its own rounding.
+///
+/// # Errors
+/// At the first that differs from its transpose by more.
+pub fn check_symmetry<T: Float>(items: &[T], size: usize) -> Result<bool, Refusal> {
+    let is_exact = |a: &[T]| {
+        (a[1].into() == a[size].into())
+            & (size == 2 || (a[2].into() == a[6].into()) & (a[5].into() == a[7].into()))
+    };
+    let mut are_exact = true;
+    for (index, a) in (0..).zip(items.chunks_exact(size * size)).filter(|(_, a)| !is_exact(a)) {
+        are_exact = false;
+        let entry = |row: usize, column: usize| a[row * size + column].into();
+        for (row, column) in [(1, 0), (2, 0), (2, 1)].into_iter().filter(|&(row, _)| row < size) {
+            let (lower, upper) = (entry(row, column), entry(column, row));
+            let reach = largest(&[lower, upper, entry(row, row), entry(column, column)]);
+            let excess = (lower - upper).abs() - reach / 256.0;
+            let is_rounding = excess <= 0.0 || excess <= f64::from(f32::EPSILON) * largest(a);
+            // A lower triangle that is not finite gives NaN whatever the upper holds.
+            let is_lost = || !(0..size).all(|i| (0..=i).all(|j| entry(i, j).is_finite()));
+            if !(is_rounding || is_lost()) {
+                let cause = format!(
+                    "the matrix is not symmetric, as {} faces {}: name the half to read with `--triangle lower` or \
+                     `--triangle upper`",
+                    show_number(upper),
+                    show_number(lower)
+                );
+                return Err(Refusal { index, cause });
+            }
+        }
+    }
+    Ok(are_exact)
+}
+
+/// Whether a deformation gradient has a negative determinant. That of a displacement lacks the identity.
+pub(crate) fn is_inside_out<T: Float>(a: &[T], is_displacement: bool) -> bool {
+    let scale =
+        if size_of::<T>() == 4 { 1.0 } else { 1.0 / largest(a).max(is_displacement.into()) };
+    determinant(a, |entry, is_diagonal| (entry + f64::from(is_diagonal & is_displacement)) * scale)
+        < 0.0
+}
+
+/// Of a 2×2 or 3×3 matrix, after a `change` to each entry, which is told those on the diagonal.
+fn determinant<T: Float>(a: &[T], change: impl Fn(f64, bool) -> f64) -> f64 {
+    let size = if a.len() == 4 { 2 } else { 3 };
+    let at = |row: usize, column: usize| change(a[row * size + column].into(), row == column);
+    let minor = |i: usize, j: usize| at(0, i) * at(1, j) - at(0, j) * at(1, i);
+    match size {
+        2 => minor(0, 1),
+        _ => at(2, 0) * minor(1, 2) + at(2, 1) * minor(2, 0) + at(2, 2) * minor(0, 1),
+    }
+}
+
+/// Whether a 3×3 matrix, or its transpose, is a 2D transform that translates.
+fn may_be_affine<T: Float>(a: &[T]) -> bool {
+    /// More than rounding explains, of what a 2D reading would move.
+    const SLACK: f64 = 1e-5;
+    let (column, row) = (largest(&[a[2], a[5]]), largest(&[a[6], a[7]]));
+    (a[8].into() - 1.0).abs() <= 0.1 * SLACK
+        && row.min(column) <= 0.1 * SLACK
+        && row.max(column) > SLACK
+        && !is_a_printed_yaw(a, row.max(column))
+}
+
+/// Whether it is a turn about z that was printed with few digits, and whose `tilt` is one unit of the
+/// last. The last row and the last column of a rotation are equally long, but where it is turned off the
+/// axes, one of them may round to zero.
+fn is_a_printed_yaw<T: Float>(a: &[T], tilt: f64) -> bool {
+    let [xx, xy, yx, yy] = [0, 1, 3, 4].map(|at| a[at].into());
+    let Some(unit) = [1e-3, 1e-4, 1e-5].into_iter().find(|unit| (tilt / unit - 1.0).abs() < 1e-6)
+    else {
+        return false;
+    };
+    let is_printed = |entry: f64| (entry / unit - (entry / unit).round()).abs() < 0.01;
+    let strays = [xx - yy, xy + yx, xx.hypot(yx) - 1.0];
+    largest(&strays) < 2.0 * unit
+        && [xx, xy, yx, yy].into_iter().all(|entry| entry != 0.0 && is_printed(entry))
+}
+
+/// Whether the reproducible pseudo-inverse loses a value of a matrix that has an inverse.
+fn is_cut_in_error<T: Float, const K: usize>(a: &[T]) -> bool
+where
+    [f32; K]: linalg::Matrix<Values: AsRef<[f32]>>,
+{
+    let size = K.isqrt();
+    let columns: [f32; K] = std::array::from_fn(|at| a[at % size * size + at / size].into() as f32);
+    // Most matrices are far from the cut-off, and need no SVD to show it.
+    if determinant(a, |entry, _| entry).abs() > 1e-4 * largest(a).powi(size as i32)
+        || !linalg::is_invertible(columns)
+    {
+        return false;
+    }
+    let s = linalg::reproducible::svd(columns, Signs::NonNegative).s;
+    s.as_ref()[size - 1] <= 1e-6 * s.as_ref()[0]
+}
