@@ -153,7 +153,7 @@ fn half_of_an_asymmetric_matrix_is_read_only_by_name() {
     }
     shell.gives("eigh --values-only --triangle upper", "2,1\n0,2", &[1.0, 3.0], 1e-15);
     shell.gives("eigh --values-only --triangle lower --verify", "2,nan\n0,2", &[2.0, 2.0], 1e-15);
-    shell.gives("eigh --values-only", "2,1.0000001\n1,2", &[1.0, 3.0], 1e-15);
+    shell.gives("eigh --values-only", "2,1.001\n0.999,2", &[1.0, 3.0], 1e-15);
 }
 
 #[test]

@@ -28,11 +28,12 @@ fn an_error_late_in_the_input_leaves_the_earlier_output() {
 #[test]
 fn a_full_disk_leaves_the_earlier_output() {
     let shell = Shell::new();
-    for (command, output) in [("svd", "out.npz"), ("pack", "out.png")] {
+    for (command, output) in [("svd", "out.npz"), ("det", "out.npz"), ("pack", "out.png")] {
         shell.write(output, EARLIER);
         // A limit on file size fails a write as a full disk does.
         let limited = format!("ulimit -f 16; exec $S {command} deformation.npy -o {output}");
-        shell.script(&limited).exited(2).says("cannot write out.");
+        let ran = shell.script(&limited).exited(2).says("cannot write out.");
+        assert!(ran.err.starts_with("error: ") && ran.err.lines().count() == 1, "{}", ran.err);
         assert_eq!(shell.read(output), EARLIER);
     }
     assert_eq!(shell.listing(), ["deformation.npy", "out.npz", "out.png"]);
@@ -132,14 +133,18 @@ fn a_link_to_nothing_is_written_through() {
 }
 
 #[test]
-fn new_values_beside_old_vectors_get_a_warning() {
+fn no_new_result_is_left_beside_old_ones_that_went_with_its_name() {
     let shell = Shell::new();
-    shell.ok("svd deformation.npy --values-only -o d/").never_says("warning");
-    shell.ok("svd deformation.npy -o d/").never_says("warning");
+    for command in ["svd --values-only", "svd --values-only", "svd", "svd", "polar", "det"] {
+        shell.ok(&format!("{command} deformation.npy -o d/")).never_says("warning");
+    }
+    shell.write("other.csv", "1,2,3,4");
+    let earlier = shell.read("d/s.npy");
     shell
-        .ok("svd deformation.npy --values-only -o d/")
-        .says("d/u.npy is from an earlier run")
-        .says("vt.npy");
+        .fails(2, "svd other.csv --values-only -o d/")
+        .says("u.npy and vt.npy from an earlier run");
+    shell.fails(2, "rotation other.csv -o d").says("p.npy");
+    assert_eq!(shell.read("d/s.npy"), earlier);
 }
 
 #[test]
@@ -171,9 +176,15 @@ fn limits_on_memory_are_errors_and_no_crashes() {
     shell.write("wide.csv", "1,".repeat(8_000_000));
     shell.save::<f64>("empty.npy", "<f8", "(0, 10000000000)", &[]);
     shell.ok("pack empty.npy -o empty.png");
+    shell.save::<f32>("sets.npy", "<f4", "(1000000000, 0, 3)", &[]);
+    shell.save::<i32>("rows.npy", "<i4", "(1000000000, 0)", &[]);
+    shell.write("points.csv", "0,0,0\n1,0,0\n0,1,0");
     for (arguments, cause) in [
         ("svd long.csv -o -", "line 1 is longer than the limit"),
         ("svd wide.csv -o -", "line 1 has more than the limit"),
+        ("fit-plane sets.npy -o o.npz", "limit of 2^20"),
+        ("fit sets.npy sets.npy -o o.npz", "limit of 2^20"),
+        ("fit-plane points.csv --neighbours rows.npy -o o.npz", "limit of 2^20"),
         ("unpack empty.png -o empty.csv", "10000000000 columns is past the limit"),
     ] {
         let capped = format!("ulimit -v 1000000; RAYON_NUM_THREADS=2 exec $S {arguments}");

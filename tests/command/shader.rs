@@ -96,6 +96,18 @@ fn glslang_compiles_kernels() {
 }
 
 #[test]
+fn workgroup_memory_is_neither_cleared_nor_left_to_the_host() {
+    let shell = Shell::new();
+    for language in ["msl", "glsl", "hlsl"] {
+        let text =
+            shell.ok(&format!("shader --kernel svd/mat3/direct --coalesced --lang {language}")).out;
+        assert!(text.contains("sp_tile[") || text.contains("sp_tile.inner["), "{language}");
+        assert!(!text.contains("sp_tile = ") && !text.contains(", threadgroup "), "{language}");
+    }
+    shell.ok("shader --kernel pinv/mat3/reproducible");
+}
+
+#[test]
 fn a_kernel_must_be_named_whole() {
     let shell = Shell::new();
     for id in ["svd", "svd/mat3/direct/gaussian", "fragment/f16/nearest/encode"] {

@@ -19,6 +19,7 @@ fn ordinary_files_give_the_clean_files_result() {
         "sep=;\nx;y\n1,5;2\n\u{2212}8;6\n;\n",
         "\"x, in m\",\"y\"\n\"1.5\",\"2\"\n\"-8\",\"+6\"\n",
         "Offsets, as of May\n\nx,y,\n1.5, 2,\n-8, 6,\n,,\n",
+        "Offsets\n1.5,2\n-8,6\n",
         "2024 survey\nx,y\n1.5,2\n-8,6\n",
         ",x,y\n0,1.5,2\n1,-8,6\n",
         ",0,1\n0,1.5,2\n1,-8,6\n",
@@ -81,6 +82,8 @@ fn broken_or_ambiguous_files_name_the_line_and_the_cause() {
         ("x,y,z\n3,4", "has 3 names"),
         ("x y\n1 3 4", "has 2 names"),
         ("l 2\n3 4", "may be a broken row"),
+        ("height\n1,5\n2,25\n3,5\n", "line 1: it is ambiguous"),
+        ("Height (m)\r\n-1,5\r\n", "decimal commas"),
     ] {
         shell.write("table.csv", table);
         assert_eq!(shell.fails(2, COMMAND).says(cause).out, "", "{table:?}");
@@ -116,6 +119,7 @@ fn empty_rows_at_the_end_hold_nothing() {
     let shell = Shell::new();
     shell.gives("length", "3,4\n,\n,\n", &[5.0], 0.0);
     shell.gives("length", "x,y\n", &[], 0.0);
+    shell.gives("length", "sep=,\n3,4\n", &[5.0], 0.0);
 }
 
 #[test]
@@ -132,4 +136,37 @@ fn a_number_too_small_for_f64_is_no_zero() {
     let shell = Shell::new();
     shell.refuses("svd", "1e-400,2,0,0\n", "line 1: column 1: f64 cannot hold");
     shell.gives("svd --values-only", "0,2,0.0e-400,0\n0e5,0,0,0\n", &[2.0, 0.0, 0.0, 0.0], 0.0);
+}
+
+#[test]
+fn names_with_commas_in_brackets_need_no_quotes() {
+    let shell = Shell::new();
+    shell.gives("inv", "F[1,1],F[1,2],F[2,1],F[2,2]\n1,2,0,1", &[1.0, -2.0, 0.0, 1.0], 0.0);
+    shell.refuses("inv", "F(1,1),F(2,1),F(1,2),F(2,2)\n1,0,2,1", "row by row");
+}
+
+#[test]
+fn a_known_kind_of_file_is_refused_by_its_name() {
+    let shell = Shell::new();
+    let nifti = [&[0x5c, 1][..], &[0; 342], b"n+1\0"].concat();
+    for (name, content, kind) in [
+        ("c.pcd", &b"VERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\nDATA ascii\n0 0 0\n"[..], "a PCD"),
+        ("c.txt", b"# .PCD v0.7\nFIELDS x y z\n0 0 0\n", "a PCD"),
+        ("c.ply", b"ply\nformat ascii 1.0\nend_header\n0 0 0\n", "a PLY"),
+        ("p.pdb", b"ATOM      1  N   MET A   1      27.340  24.430   2.614\nEND\n", "a PDB"),
+        ("v.img", &nifti, "a NIfTI"),
+        ("t.csv.gz", b"\x1f\x8b\x08\0", "by gzip"),
+        ("g.asc", b"NCOLS 3\nNROWS 1\ncellsize 50\n10.5 11 -9999\n", "an ESRI ASCII grid"),
+        ("c.pts", b"2\n0 0 0\n4 0 3\n", "a PTS"),
+        ("m.xyz", b"1\nwater\nO 0 0 0\n", "an XYZ molecule"),
+        ("land.r16", b"\0\x80\0\x80", "a raw height map"),
+    ] {
+        shell.write(name, content);
+        let ran = shell.fails(2, &format!("fit-plane {name} -o -"));
+        ran.says(kind).says("which is not read").never_says("with #").never_says("name the others");
+    }
+    for name in ["plain.xyz", "plain.asc", "plain.pts"] {
+        shell.write(name, "3 4 12\n");
+        assert_eq!(shell.ok(&format!("length {name} -o -")).out.lines().last(), Some("13.0"));
+    }
 }

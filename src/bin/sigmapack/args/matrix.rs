@@ -56,17 +56,6 @@ pub enum Precision {
     F64,
 }
 
-impl MatrixCommand {
-    /// The operations that share its command.
-    pub fn relatives(&self) -> impl Iterator<Item = &'static Operation> {
-        self.asked
-            .command
-            .into_iter()
-            .flat_map(|(name, _)| operations_of(name))
-            .map(|(_, operation)| operation)
-    }
-}
-
 /// Each with the flag that chooses it. The first has none.
 fn operations_of(
     command: &str,
@@ -208,6 +197,8 @@ impl FromArgMatches for MatrixCommand {
             limits: [given(matches, "min"), given(matches, "max")],
             side: given(matches, "side").unwrap_or(Side::Right),
             packed: given(matches, "packed"),
+            // The reader checks the symmetry, and leaves every matrix symmetric.
+            names_a_triangle: true,
             dim: given(matches, "dim"),
             is_double: None,
             device: "",

@@ -64,7 +64,9 @@ impl MatrixCommand {
             self.previous.as_ref().map(|path| Input::beside(path, &self.matrices.columns));
         let (mut previous, earlier) =
             (previous.transpose()?, Vec::from_iter(outputs[0].1.iter().map(|&n| n as u64)));
-        previous.iter().try_for_each(|previous| previous.check_shape(&items.leading, &earlier))?;
+        previous
+            .iter()
+            .try_for_each(|previous| previous.check_rotations(&items.leading, &earlier))?;
         let mut writer = Writer::create(
             &files.output,
             &items.leading,
@@ -115,27 +117,6 @@ impl MatrixCommand {
             .into_iter()
             .chain(findings.of_the_results(plan.operation))
             .for_each(|w| input.warn(&w, items.numbers));
-        self.warn_of_stale_outputs();
         Ok(())
-    }
-
-    /// Those that the same command writes with other flags, beside the ones that it has just replaced.
-    fn warn_of_stale_outputs(&self) {
-        let (folder, written) = (&self.matrices.files.output, self.asked.outputs);
-        let larger = self
-            .relatives()
-            .filter(|other| written.iter().all(|output| other.outputs.contains(output)));
-        for (name, _) in
-            larger.flat_map(|other| other.outputs).filter(|output| !written.contains(output))
-        {
-            let stale = folder.join(format!("{name}.npy"));
-            if stale.exists() {
-                note!(
-                    "warning: {} is from an earlier run, and may not go with the new {}.npy",
-                    stale.display(),
-                    written[0].0
-                );
-            }
-        }
     }
 }

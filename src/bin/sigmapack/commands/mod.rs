@@ -43,7 +43,7 @@ pub fn run(command: Command) -> Result<()> {
             (Some(library), _, Lang::Translated(lang)) => print(library.translate(lang)?),
             (_, Some(id), Lang::Translated(lang)) => {
                 let source = if coalesced { Kernel::coalesced_source } else { Kernel::source };
-                print(source(&Kernel::from_id(&id)?, lang)?)
+                print(source(&Kernel::listed(&id)?, lang)?)
             }
             (.., Lang::Translated(lang)) => print(Library::translate_together(Library::ALL, lang)?),
             (Some(Library::Codec), _, Lang::GlslEs100) => print(CODEC_ES_100),

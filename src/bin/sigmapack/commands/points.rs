@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use sigmapack_files::matrices::Float;
 use sigmapack_files::points::{Arrays, Plan, Request, whole_numbers};
 use sigmapack_files::words::Refusal;
@@ -90,11 +90,25 @@ impl Inputs<'_> {
         };
         let plan = request.plan(both().all(Input::is_single))?;
         let (leading, set) = shape.split_at(shape.len() - 2);
+        if let Some(targets) = &self.targets {
+            let [own, theirs] = [&self.sources, targets].map(|input| &input.outline);
+            let [from, to] =
+                [own, theirs].map(|it| it.shape.iter().rev().nth(1).copied().unwrap_or(1));
+            ensure!(
+                from == to,
+                "{} has {from} points in a set, and {} has {to}: points are paired row by row, so the sets must have one shape",
+                self.sources.name,
+                targets.name
+            );
+            if let (Some(own), Some(theirs)) = (&own.header, &theirs.header) {
+                targets.named(own.check_matches(theirs))?;
+            }
+        }
         both().try_for_each(|points| points.check_shape(leading, set))?;
         self.weights.iter().try_for_each(|weights| weights.check_shape(leading, &set[..1]))?;
         self.previous
             .iter()
-            .try_for_each(|previous| previous.check_shape(&plan.leading, &[set[1]; 2]))?;
+            .try_for_each(|previous| previous.check_rotations(&plan.leading, &[set[1]; 2]))?;
         let run = if plan.is_double { Self::run_in::<f64> } else { Self::run_in::<f32> };
         run(self, sets, &plan, shape.iter().product::<u64>() as usize, set[1] as usize)
     }

@@ -41,6 +41,18 @@ impl Input {
         Ok(())
     }
 
+    /// The same for rotations, as matrices or as quaternions, whose names must be in the order that is read.
+    pub fn check_rotations(&self, leading: &[u64], item: &[u64]) -> Result<()> {
+        self.check_shape(leading, item)?;
+        let Some(header) = &self.outline.header else { return Ok(()) };
+        self.named(match *item {
+            [size, _] if header.names.len() as u64 > size => {
+                header.check_entries([size as usize; 2])
+            }
+            _ => header.check_vector(),
+        })
+    }
+
     /// The next `count` numbers. After the last it starts again.
     pub fn read_in_turn<T: Float>(&mut self, count: usize) -> Result<Vec<T>> {
         let mut numbers = Vec::with_capacity(count);

@@ -110,7 +110,7 @@ impl<R: Read> Lines<R> {
             self.source.consume(1);
         }
         if self.bytes.contains(&0) {
-            return Err(io::Error::other("it is neither a NumPy file nor a text table"));
+            return Err(io::Error::other("it is no NumPy file, TIFF or text table"));
         }
         if self.bytes.len() > LONGEST_ROW {
             return Err(io::Error::other(format!(

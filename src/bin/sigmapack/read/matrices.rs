@@ -1,7 +1,8 @@
 //! An array's numbers as matrices, in the precision that they are computed in.
 
 use anyhow::{Result, ensure};
-use sigmapack_files::matrices::{Float, check_symmetry};
+use sigmapack_files::doubts::check_symmetry;
+use sigmapack_files::matrices::Float;
 use sigmapack_files::shapes::Items;
 use sigmapack_files::words::{Refusal, show_number};
 
@@ -13,7 +14,7 @@ use crate::args::Triangle;
 #[derive(Clone, Copy)]
 pub enum Part {
     Whole,
-    /// The whole, which must be symmetric.
+    /// The symmetric part, which must be nearly the whole.
     Symmetric,
     Half(Triangle),
 }
@@ -49,18 +50,20 @@ impl Part {
     /// An unread triangle is replaced, so that nothing in it can matter.
     fn settle<T: Float>(self, items: &mut [T], size: usize) -> Result<(), Refusal> {
         let triangle = match self {
-            Self::Whole => return Ok(()),
-            Self::Symmetric => check_symmetry(items, size).map(|()| Triangle::Lower)?,
-            Self::Half(triangle) => triangle,
+            Self::Half(triangle) => Some(triangle),
+            Self::Symmetric if !check_symmetry(items, size)? => None,
+            Self::Whole | Self::Symmetric => return Ok(()),
         };
         for a in items.chunks_exact_mut(size * size) {
             for (row, column) in (1..size).flat_map(|row| (0..row).map(move |column| (row, column)))
             {
                 let (lower, upper) = (row * size + column, column * size + row);
-                match triangle {
-                    Triangle::Lower => a[upper] = a[lower],
-                    Triangle::Upper => a[lower] = a[upper],
-                }
+                a[lower] = match triangle {
+                    Some(Triangle::Lower) => a[lower],
+                    Some(Triangle::Upper) => a[upper],
+                    None => T::nearest(a[lower].into() / 2.0 + a[upper].into() / 2.0),
+                };
+                a[upper] = a[lower];
             }
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod cells;
 mod companion;
+mod foreign;
 mod fortran;
 mod lines;
 mod matrices;
@@ -79,7 +80,7 @@ impl Input {
 
     fn parse(path: &Path, member: Option<&str>, choice: &Columns) -> Result<Self> {
         let (mut file, mut magic) = (seekable(path)?, Vec::new());
-        (&file).take(6).read_to_end(&mut magic)?;
+        (&file).take(foreign::START_BYTES).read_to_end(&mut magic)?;
         file.rewind()?;
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match &magic[..] {
@@ -89,15 +90,24 @@ impl Input {
                     .choose(choice)?)
             }
             _ if member.is_some() => bail!("only a .npz has named arrays"),
-            b"\x93NUMPY" => npy::read(file)?.choose(choice),
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => npy::read(file)?.choose(choice),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
-                tiff::read(file)?.choose(choice)
+                tiff::read(file, path)?.choose(choice)
             }
             [0x89, b'P', b'N', b'G', ..] => bail!("it is a PNG: `sigmapack unpack` reads those"),
-            _ if extension == "npy" || extension == "npz" => {
-                bail!("it does not start as a NumPy file does")
+            _ if magic.get(8..12) == Some(b"WEBP") => {
+                bail!("it is a WebP: `sigmapack unpack` reads those")
             }
-            _ => table::read(file, choice),
+            _ => {
+                foreign::by_mark(&magic).map_or(Ok(()), |cause| Err(anyhow!(cause)))?;
+                ensure!(
+                    extension != "npy" && extension != "npz",
+                    "it does not start as a NumPy file does"
+                );
+                table::read(file, choice).map_err(|error| {
+                    foreign::by_name(path, &magic).map_or(error, |cause| anyhow!(cause))
+                })
+            }
         }
     }
 

@@ -29,7 +29,7 @@ pub enum Number {
 pub struct Stored {
     pub number: Number,
     pub size: usize,
-    big_endian: bool,
+    pub big_endian: bool,
 }
 
 impl Stored {
@@ -158,7 +158,9 @@ pub fn extract(file: File, member: Option<&str>) -> Result<(File, bool)> {
     let files = archive.file_names().collect::<Result<Vec<_>, _>>()?;
     let names: Vec<_> = files.iter().filter_map(|file| file.strip_suffix(".npy")).collect();
     let name = match (member, &names[..]) {
-        (_, []) => bail!("it is a zip file with no .npy in it. Save a spreadsheet as CSV"),
+        (_, []) => bail!(
+            "it is a zip file with no .npy in it. Save a spreadsheet as CSV, and a tensor as a .npy"
+        ),
         (None, [only]) => only,
         (None, _) => {
             bail!(

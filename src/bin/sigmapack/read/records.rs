@@ -18,6 +18,7 @@ pub struct Records {
     cells: StringRecord,
 }
 
+#[derive(Default)]
 pub struct Row<'a> {
     pub line: usize,
     /// Less any empty ones at its end, which `width` counts.

@@ -101,10 +101,8 @@ impl Preamble<'_> {
     /// Numbers that could be places among the cells name none of them, unless all the cells count so.
     fn has_the_chosen(&self, cells: &[&str]) -> bool {
         let Columns { columns, no_header } = self.choice;
-        let is_there =
-            |name: &String| cells.iter().any(|cell| cell.eq_ignore_ascii_case(name.trim()));
-        let is_place =
-            |name: &String| name.trim().parse().is_ok_and(|place: usize| place < cells.len());
+        let is_there = |name: &String| cells.iter().any(|it| it.eq_ignore_ascii_case(name.trim()));
+        let is_place = |name: &String| name.trim().parse().is_ok_and(|at: usize| at < cells.len());
         let are_names = !columns.iter().all(is_place) || counts_from_zero(cells);
         !columns.is_empty() && !no_header && columns.iter().all(is_there) && are_names
     }
@@ -208,6 +206,9 @@ impl Preamble<'_> {
         };
         let header = names.as_ref().map(named);
         let holds_more = has_index || (is_chosen && (0..width).any(|at| !columns.contains(&at)));
+        let is_one_column = |text: &Text| {
+            text.line + 1 == row.line && text.names.len() == 1 && text.names[0] != "sep="
+        };
         let may_be_header = self.header.is_none()
             && header.is_none()
             && !self.choice.no_header
@@ -220,6 +221,7 @@ impl Preamble<'_> {
             is_chosen,
             holds_more,
             may_be_header,
+            lone_name: self.header.as_ref().filter(|it| is_one_column(it)).map(|it| it.line),
             has_hashes: row.text.starts_with('#'),
             first_line: row.line,
             ..Body::default()
@@ -237,14 +239,7 @@ impl Preamble<'_> {
                 || (names.len() > 1 && names.iter().all(is_plain) && self.gap.is_none()),
             "line {line}: it is text, and no row of numbers follows"
         );
-        let row = Row {
-            line: *line,
-            cells: Vec::new(),
-            width: 0,
-            text: "",
-            follows_a_blank: false,
-            comments: &[],
-        };
+        let row = Row { line: *line, ..Row::default() };
         let margin = names.iter().take_while(|name| is_unnamed(name)).count();
         self.begin(&row, Some(names.clone()), margin, margin > 0)?.finish()
     }
@@ -262,6 +257,8 @@ struct Body {
     is_chosen: bool,
     holds_more: bool,
     may_be_header: bool,
+    /// The line of a title, while each row could be one number with a decimal comma, and that its name.
+    lone_name: Option<usize>,
     /// Whether the first row starts as a comment does.
     has_hashes: bool,
     first_line: usize,
@@ -293,6 +290,7 @@ impl Body {
             .group_rows
             .is_some_and(|rows| self.rows.is_multiple_of(rows) != row.follows_a_blank);
         self.rows += 1;
+        self.lone_name = self.lone_name.filter(|_| is_number(row.text.trim()));
         let is_total = |cell: &&str| TOTALS.iter().any(|word| cell.eq_ignore_ascii_case(word));
         self.total = row.cells.iter().any(is_total).then_some(row.line);
         Ok(self.lines.write_all(&(row.line as u64).to_ne_bytes())?)
@@ -334,6 +332,12 @@ impl Body {
 
     fn finish(self) -> Result<Input> {
         self.marks.check()?;
+        if let Some(line) = self.lone_name.filter(|_| self.width == 2) {
+            bail!(
+                "line {line}: it is ambiguous, as this could be a title over two columns, or the name of one with \
+                 decimal commas. Start a title with #, or save the numbers with decimal points"
+            );
+        }
         if let Some(line) = self.total.filter(|_| self.rows > 1) {
             bail!("line {line}: it is labelled as a total, which is no item: remove or rename it");
         }
@@ -352,11 +356,14 @@ fn empty_row(line: usize) -> String {
     format!("line {line}: every cell is empty. Remove the row, or write nan in its cells")
 }
 
-/// Where spaces split a header, a unit in brackets belongs to the name before it.
+/// A name runs on to its closing bracket. Where spaces split a header, a unit belongs to the name before it.
 fn names_of<'a>(cells: impl Iterator<Item = &'a str>, delimiter: Option<char>) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for cell in cells {
         match names.last_mut() {
+            Some(name) if name.matches(['(', '[']).count() > name.matches([')', ']']).count() => {
+                name.extend([&delimiter.unwrap_or(' ').to_string(), cell])
+            }
             Some(name) if delimiter.is_none() && cell.starts_with(['(', '[']) => {
                 *name += &format!(" {cell}")
             }

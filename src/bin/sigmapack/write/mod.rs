@@ -4,6 +4,7 @@ mod npz;
 mod numbers;
 mod pending;
 mod scratch;
+mod stale;
 mod table;
 
 use std::io::{self, Write};
@@ -76,7 +77,7 @@ impl Writer {
             Some("npz") => {
                 let output = PendingOutput::file(path)?;
                 let archive =
-                    npz::Archive::new(&output, names).with_context(|| output.failure())?;
+                    npz::Archive::new(&output, names.clone()).with_context(|| output.failure())?;
                 (output, Format::Npz(Box::new(archive)))
             }
             Some("csv") => (PendingOutput::file(path)?, table(',')?),
@@ -88,6 +89,9 @@ impl Writer {
             }
         };
         output.spare(inputs)?;
+        if path.is_dir() {
+            stale::check(path, &names, inputs)?;
+        }
         let mut writer = Self { output, format };
         match &writer.format {
             Format::Table(table) => {
