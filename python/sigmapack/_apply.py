@@ -29,6 +29,7 @@ class Choices(NamedTuple):
     max: float | None = None
     side: str = "right"
     packed: str | None = None
+    names_a_triangle: bool = False
     shape: str | None = None
     dim: int | None = None
     is_double: bool | None = None
@@ -40,7 +41,9 @@ class Operation(NamedTuple):
     leading: tuple[int, ...]
     item: tuple[int, ...]
     output_shapes: list[tuple[int, ...]]
+    # Whether to leave out the upper triangle, and whether to run on the symmetric part.
     lower_only: bool
+    is_averaged: bool = False
 
 
 @lru_cache(maxsize=256)
@@ -48,7 +51,8 @@ def operation(choices: Choices, shape: tuple[int, ...], names: Names, is_single:
     plan = MatrixPlan(choices, shape, names, is_single)
     leading, dtype = tuple(plan.leading), DOUBLE if plan.is_double else SINGLE
     shapes = [leading + tuple(item) for item in plan.output_shapes()]
-    return Operation(plan, dtype, leading, tuple(plan.item), shapes, plan.lower_only)
+    lower_only = plan.lower_only and choices.names_a_triangle
+    return Operation(plan, dtype, leading, tuple(plan.item), shapes, lower_only)
 
 
 def is_double(dtype: DTypeLike | None, out: Out) -> bool | None:
@@ -90,11 +94,12 @@ def apply(op: Operation, inputs: list[Array], outputs: list[Array], is_callers: 
     """Fills the outputs. If they are the caller's own, a refusal of the input leaves them alone."""
     narrows = is_callers and any(a.itemsize > op.dtype.itemsize for a in inputs)
     if narrows or op.plan.has_doubts:
-        first = 0
+        first, is_exact = 0, True
         for piece in pieces(op.leading):
             items, *_ = _all_converted(op, inputs, piece)
-            op.plan.check(first, items)
+            is_exact &= op.plan.check(first, items)
             first += items.size // math.prod(op.item)
+        op = op._replace(is_averaged=op.plan.lower_only and not is_exact)
     if is_callers:
         inputs = [a.copy() if any(_crosses(op, a, o) for o in outputs) else a for a in inputs]
     findings = Findings()
@@ -116,7 +121,7 @@ def run(
             shares and any(np.may_share_memory(output, a) for a in inputs)
         )
 
-    if op.plan.is_plain and all(map(is_free, outputs)):
+    if op.plan.is_plain and not op.is_averaged and all(map(is_free, outputs)):
         if not all(is_ready(a, op.dtype) for a in inputs):
             if len(inputs) == 1 and _run_strided(op, inputs[0], outputs):
                 return True
@@ -176,4 +181,8 @@ def _converted(op: Operation, a: Array, rank: int) -> Array:
             raise ValueError(
                 f"a has a matrix all below {tiny:.1e}, which {op.dtype} cannot hold: {remedy}"
             )
+    if op.is_averaged:
+        mirrored = converted.swapaxes(-1, -2)
+        with np.errstate(all="ignore"):
+            return np.where(converted == mirrored, converted, converted / 2 + mirrored / 2).copy()
     return converted

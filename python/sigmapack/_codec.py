@@ -24,8 +24,9 @@ def pack(
     """Packs shape (..., 2) into RGBA bytes of shape (..., 4), the same on every device.
 
     `format` is "e4m11", "f16", "bf16", "unorm16", "snorm16" or "u16", or two with a comma between.
-    With none it is "e4m11", and data which that cannot hold is refused. A named format saturates
-    unless it has infinity, and stores NaN as zero unless it has NaN. Either gets a LossWarning.
+    With none it is "e4m11", and data which that cannot hold is refused, as is a component whose
+    small values it would lose. A named format saturates unless it has infinity, and stores NaN as
+    zero unless it has NaN. Either gets a LossWarning.
     float64 is rounded once, straight to the format. The "native" `byte_order` is the one that
     vertex formats read, and that `.view(np.float16)` does.
 
@@ -38,7 +39,7 @@ def pack(
     values, names = table(pairs, "pairs", columns)
     direction = format and _native.direction(format)
     numbers, size = direction or (2, 4)
-    check_width(values, "pairs", numbers)
+    check_width(values, f"an array for {format}" if direction else "pairs", numbers)
     texels = np.empty((*values.shape[:-1], size), np.uint8)
     exact = np.float32 if np.can_cast(values.dtype, np.float32) else np.float64
     if format and direction:
@@ -50,10 +51,10 @@ def pack(
             _native.pack_directions(device, format, whole, flat(values[piece], exact), codes)
             first += codes.size // size
         return texels
-    packer = _native.Packer(format, rounding, byte_order)
+    packer = _native.Packer(format, rounding, byte_order, values.shape)
     for piece in [(...,)] if is_ready(values, np.float32) else pieces(values.shape[:-1]):
         packer.pack(device, flat(values[piece], exact), texels[piece].reshape(-1))
-    warn(packer.finish(values.shape))
+    warn(packer.finish())
     return texels
 
 

@@ -101,8 +101,9 @@ def polar(
 
 def eigh(
     a: ArrayLike,
-    UPLO: Literal["L", "U"] = "L",
+    UPLO: Literal["L", "U"] | None = None,
     *,
+    triangle: Literal["lower", "upper"] | None = None,
     packed: str | None = None,
     method: Method = "direct",
     shape: Shape = None,
@@ -113,20 +114,22 @@ def eigh(
 ) -> EighResult:
     """In NumPy's convention: values ascend, and vectors are the columns of a rotation.
 
-    `UPLO` says whether the lower or the upper triangle is read. With `packed`, each tensor is a row
-    of six numbers, or three in 2D, in the order named.
+    A matrix that is not symmetric beyond rounding is refused, unless `UPLO` or `triangle` names the
+    half to read. With `packed`, each tensor is a row of six numbers, or three in 2D, in that order.
 
     >>> eigh([5, 4, 0, 5, 0, 0], packed="xx,xy,xz,yy,yz,zz").eigenvalues.round(5) + 0
     array([0., 1., 9.])
     """
-    choices = Choices("eigh", device, method, packed=packed)
-    return EighResult(*call(choices, a, shape, columns, dtype, out, _is_upper(UPLO, packed)))
+    half = _half(UPLO, triangle, packed)
+    choices = Choices("eigh", device, method, packed=packed, names_a_triangle=half is not None)
+    return EighResult(*call(choices, a, shape, columns, dtype, out, half == "upper"))
 
 
 def eigvalsh(
     a: ArrayLike,
-    UPLO: Literal["L", "U"] = "L",
+    UPLO: Literal["L", "U"] | None = None,
     *,
+    triangle: Literal["lower", "upper"] | None = None,
     packed: str | None = None,
     shape: Shape = None,
     columns: Columns = None,
@@ -135,8 +138,9 @@ def eigvalsh(
     out: Out = None,
 ) -> Array:
     """The eigenvalues of `eigh` alone, at a lower cost."""
-    choices = Choices("eigvalsh", device, packed=packed)
-    return call(choices, a, shape, columns, dtype, out, _is_upper(UPLO, packed))[0]
+    half = _half(UPLO, triangle, packed)
+    choices = Choices("eigvalsh", device, packed=packed, names_a_triangle=half is not None)
+    return call(choices, a, shape, columns, dtype, out, half == "upper")[0]
 
 
 def pinv(
@@ -162,7 +166,11 @@ def pinv(
     return call(choices, a, shape, columns, dtype, out)[0]
 
 
-def _is_upper(triangle: str, packed: str | None) -> bool:
-    if triangle not in ("L", "U"):
-        raise ValueError(f"UPLO must be 'L' or 'U', not {triangle!r}")
-    return triangle == "U" and packed is None
+def _half(letter: str | None, triangle: str | None, packed: str | None) -> str | None:
+    """The one that is named, in NumPy's way or in the command's. A packed tensor has only one."""
+    if letter not in (None, "L", "U"):
+        raise ValueError(f"UPLO must be 'L' or 'U', not {letter!r}")
+    named = {None: triangle, "L": "lower", "U": "upper"}[letter]
+    if named not in (None, "lower", "upper") or triangle not in (None, named):
+        raise ValueError("triangle must be 'lower' or 'upper', and agree with any UPLO")
+    return None if packed else named

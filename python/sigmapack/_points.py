@@ -8,9 +8,9 @@ from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import DOUBLE, SINGLE, is_double
-from ._arrays import Array, Columns, real, table
+from ._arrays import Array, Columns, Names, real, table
 from ._call import is_single
-from ._native import PointsPlan, check_vectors
+from ._native import PointsPlan, check_same_order, check_vectors
 
 Indices = ArrayLike | Sequence[ArrayLike] | None
 
@@ -64,7 +64,10 @@ def fit(
     array([[ 0., -1.],
            [ 1.,  0.]])
     """
-    pair = [_points(source, "source", columns), _points(target, "target", columns)]
+    pair, names = zip(
+        _points(source, "source", columns), _points(target, "target", columns), strict=True
+    )
+    check_same_order("target", *names)
     if pair[0].shape[-2:] != pair[1].shape[-2:]:
         raise ValueError(f"source has shape {pair[0].shape}, but target has {pair[1].shape}")
     shape = np.broadcast_shapes(*(points.shape for points in pair))
@@ -94,17 +97,17 @@ def fit_plane(
     Sets are as for `fit`, with `neighbours` as the indices. Normals face the `viewpoint`, if there
     is one. A set that is empty, or holds NaN or infinity, gives NaN.
     """
-    given = _points(points, "points", columns)
+    given, _ = _points(points, "points", columns)
     precision = is_double(dtype, None), is_single(given)
     plan = PointsPlan((True, False), given.shape, _lists(neighbours, lengths), precision, device)
     eye = None if viewpoint is None else real(viewpoint, "viewpoint")
     return PlaneResult(*_run(plan, [given, None, None, None, eye]))
 
 
-def _points(values: ArrayLike, name: str, columns: Columns) -> Array:
+def _points(values: ArrayLike, name: str, columns: Columns) -> tuple[Array, Names]:
     array, names = table(values, name, columns)
     check_vectors(name, array.shape, names)
-    return array
+    return array, names
 
 
 def _each(values: ArrayLike, name: str, shape: tuple[int, ...], rank: int) -> Array:

@@ -138,7 +138,9 @@ def _run(
         read = given.swapaxes(-1, -2)
     elif reading == "S":
         read = np.where(np.tri(given.shape[-1], dtype=bool), given, given.swapaxes(-1, -2))
-    op = operation(Choices(name, "cpu", rcond=rcond), given.shape, None, False)
+    op = operation(
+        Choices(name, "cpu", rcond=rcond, names_a_triangle=True), given.shape, None, False
+    )
     results = [np.empty(shape, _RESULTS[given.dtype.char]) for shape in op.output_shapes]
     if not run(op, [read], results, None, False):
         values = min(results, key=np.size).reshape(*op.leading, -1)

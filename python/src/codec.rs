@@ -25,16 +25,28 @@ pub struct Packer {
     packing: Packing,
     is_named: bool,
     losses: Losses,
+    shape: Vec<u64>,
     count: u64,
 }
 
 #[pymethods]
 impl Packer {
     #[new]
-    fn new(format: Option<&str>, rounding: &str, byte_order: &str) -> PyResult<Self> {
+    fn new(
+        format: Option<&str>,
+        rounding: &str,
+        byte_order: &str,
+        shape: Vec<u64>,
+    ) -> PyResult<Self> {
         let packing = packing_of(format.unwrap_or("e4m11"), byte_order)?;
         let packing = packing.with_rounding(rounding.parse().map_err(raised)?);
-        Ok(Self { packing, is_named: format.is_some(), losses: Losses::default(), count: 0 })
+        Ok(Self {
+            packing,
+            is_named: format.is_some(),
+            losses: Losses::new(packing, &shape),
+            shape,
+            count: 0,
+        })
     }
 
     fn pack(
@@ -55,14 +67,14 @@ impl Packer {
             Floats::Single(values) => {
                 let values = values.as_slice()?;
                 python.detach(|| {
-                    self.losses.add(self.packing, first, values);
+                    self.losses.add(first, values);
                     run(values)
                 })
             }
             Floats::Double(values) => {
                 let (values, mut narrowed) = (values.as_slice()?, vec![0.0; 2 * count]);
                 python.detach(|| {
-                    self.losses.add(self.packing, first, values);
+                    self.losses.add(first, values);
                     narrow_for(self.packing, values, &mut narrowed);
                     run(&narrowed)
                 })
@@ -71,13 +83,13 @@ impl Packer {
         .map_err(raised)
     }
 
-    /// The warnings of an array of this shape. What was lost to a format that nobody named is refused.
-    fn finish(&self, shape: Vec<u64>) -> PyResult<Vec<String>> {
-        let pairs = Argument("pairs", &shape);
+    /// The warnings. What was lost to a format that nobody named is refused.
+    fn finish(&self) -> PyResult<Vec<String>> {
+        let pairs = Argument("pairs", &self.shape);
         if !self.is_named {
             self.losses.refuse("").map_err(|refusal| pairs.raised(0, refusal))?;
         }
-        Ok(pairs.warnings(self.losses.warnings(self.packing)))
+        Ok(pairs.warnings(self.losses.warnings()))
     }
 }
 
@@ -101,17 +113,19 @@ pub fn unpack(
 }
 
 fn packing_of(format: &str, byte_order: &str) -> PyResult<Packing> {
-    format.parse::<Named>().map_err(raised)?;
     Ok(format
         .parse::<Packing>()
         .map_err(raised)?
         .with_byte_order(byte_order.parse().map_err(raised)?))
 }
 
-/// The numbers and the bytes of an item, if `format` is one for directions.
+/// The numbers and the bytes of an item, if `format` is one for directions. One that is unknown is refused.
 #[pyfunction]
-pub fn direction(format: &str) -> Option<[usize; 2]> {
-    format.parse().ok().map(|format: Direction| [format.numbers(), format.bytes()])
+pub fn direction(format: &str) -> PyResult<Option<[usize; 2]>> {
+    Ok(match format.parse().map_err(raised)? {
+        Named::Direction(format) => Some([format.numbers(), format.bytes()]),
+        Named::Pairs(_) => None,
+    })
 }
 
 /// One piece of an array. `whole` has that array's shape and names, and the number of the piece's first item.

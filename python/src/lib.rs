@@ -41,6 +41,14 @@ fn check_vectors(name: &str, shape: Vec<u64>, names: Names) -> PyResult<()> {
         .map_err(|error| words::raised(error.context(name.to_owned())))
 }
 
+/// Refuses a second table whose columns are those of the first in another order.
+#[pyfunction]
+fn check_same_order(name: &str, first: Names, second: Names) -> PyResult<()> {
+    let [first, second] = [first, second].map(|names| outline(Vec::new(), names).header);
+    let checked = first.zip(second).map_or(Ok(()), |(first, second)| first.check_matches(&second));
+    checked.map_err(|error| words::raised(error.context(name.to_owned())))
+}
+
 #[pyfunction]
 fn manifest() -> String {
     sigmapack::manifest::json()
@@ -51,6 +59,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(find_columns, module)?)?;
     module.add_function(wrap_pyfunction!(check_vectors, module)?)?;
+    module.add_function(wrap_pyfunction!(check_same_order, module)?)?;
     module.add_function(wrap_pyfunction!(manifest, module)?)?;
     module.add_function(wrap_pyfunction!(codec::unpack, module)?)?;
     module.add_function(wrap_pyfunction!(codec::direction, module)?)?;

@@ -25,6 +25,7 @@ struct Choices {
     max: Option<f64>,
     side: String,
     packed: Option<String>,
+    names_a_triangle: bool,
     shape: Option<String>,
     dim: Option<usize>,
     is_double: Option<bool>,
@@ -55,6 +56,7 @@ impl Choices {
             limits: [self.min, self.max],
             side,
             packed,
+            names_a_triangle: self.names_a_triangle,
             dim,
             is_double,
             device,
@@ -98,7 +100,7 @@ pub struct MatrixPlan {
     /// Whether the kernel takes the items as they are.
     #[pyo3(get)]
     is_plain: bool,
-    /// Whether it reads the lower triangle alone.
+    /// Whether its kernel reads the lower triangle alone.
     #[pyo3(get)]
     lower_only: bool,
 }
@@ -132,8 +134,9 @@ impl MatrixPlan {
         self.plan.outputs().into_iter().map(|(_, shape)| shape).collect()
     }
 
-    /// Refuses a piece, which starts at item number `first`, if a choice must be made for it.
-    fn check(&self, first: u64, items: Array<'_>) -> PyResult<()> {
+    /// Refuses a piece, which starts at item number `first`, if a choice must be made for it. Tells
+    /// whether it is as symmetric as it should be.
+    fn check(&self, first: u64, items: Array<'_>) -> PyResult<bool> {
         let checked = match self.is_double {
             true => self.plan.check(items.cast::<PyArrayDyn<f64>>()?.try_readonly()?.as_slice()?),
             false => self.plan.check(items.cast::<PyArrayDyn<f32>>()?.try_readonly()?.as_slice()?),
@@ -170,6 +173,7 @@ impl MatrixPlan {
         outputs: Vec<Array<'_>>,
     ) -> PyResult<Option<bool>> {
         self.strided(strides)
+            .filter(|_| !self.plan.is_a_strain())
             .map(|kernel| self.dispatch(&kernel, &[input], &outputs, Look::ForAnyLoss))
             .transpose()
     }

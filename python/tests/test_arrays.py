@@ -16,7 +16,9 @@ def test_float64_keeps_its_digits_and_its_range(size):
     a = RANDOM.standard_normal((1000, size, size))
     u, s, vh = sigmapack.svd(a * 1e250)
     assert_allclose(u * (s / 1e250)[:, None] @ vh, a, atol=1e-14, rtol=0)
-    assert_allclose(sigmapack.eigvalsh(a, dtype=float), np.linalg.eigvalsh(a), atol=1e-14, rtol=0)
+    assert_allclose(
+        sigmapack.eigvalsh(a, "L", dtype=float), np.linalg.eigvalsh(a), atol=1e-14, rtol=0
+    )
     shift = np.array([[1, 0, 1920], [0, 1, 1080], [0, 0, 1]])
     assert_allclose(sigmapack.pinv(shift, dtype="f8"), np.linalg.inv(shift), atol=1e-5)
     with pytest.raises(ValueError, match="computes in f32"):

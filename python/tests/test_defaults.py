@@ -82,7 +82,7 @@ def test_shapes_and_dimensions_can_be_named():
     assert_allclose(np.hstack(parts), [10, 20, np.pi / 2, 3, 2, 0], atol=1e-14)
     assert_allclose(np.hstack(sp.decompose([[-4, 0, 10], [0, 3, 20]])), [10, 20, 0, -4, 3, 0])
     assert sp.decompose([[0, -1, 0], [1, 0, 0], [0, 0, 1]]).rotation.shape == (4,)
-    assert sp.eigvalsh([[2, 1], [0, 2]]).tolist() == [2, 2]
+    assert sp.eigvalsh([[2, 1], [0, 2]], "L").tolist() == [2, 2]
 
 
 def test_columns_are_chosen_by_name():

@@ -59,7 +59,8 @@ def test_the_reproducible_method_has_one_answer(name):
     a[::2] = np.random.default_rng(0).standard_normal((2500, 3, 3))
 
     def bits(**keywords):
-        results = getattr(sigmapack, name)(a, *[1e-6] * (name == "pinv"), dtype="f4", **keywords)
+        named = {"pinv": [1e-6], "eigh": ["L"]}.get(name, [])
+        results = getattr(sigmapack, name)(a, *named, dtype="f4", **keywords)
         return b"".join(part.tobytes() for part in results)
 
     on_cpu = bits(method="reproducible", device="cpu")

@@ -78,10 +78,10 @@ def test_doubles_are_rounded_once_to_unorm16():
 def test_eigh_reads_nothing_of_the_other_triangle(dtype):
     for other in [np.nan, np.inf, np.finfo(dtype).max]:
         a = np.array([[1, other], [0, 2]], dtype)
-        assert sigmapack.eigh(a).eigenvalues.tolist() == [1, 2]
+        assert sigmapack.eigh(a, "L").eigenvalues.tolist() == [1, 2]
         assert sigmapack.eigh(a.T, "U").eigenvalues.tolist() == [1, 2]
     with pytest.raises(ValueError, match="cannot hold"):
-        sigmapack.eigh([[1e-50, 1], [0, 2e-50]], dtype="f4")
+        sigmapack.eigh([[1e-50, 1], [0, 2e-50]], "L", dtype="f4")
 
 
 def test_an_empty_device_name_is_refused():

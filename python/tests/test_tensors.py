@@ -100,7 +100,11 @@ def test_a_loss_on_the_rotation_has_its_gradient_through_the_vectors_at_any_gap(
 
 def test_derivatives_are_finite_differences():
     a, d = definite(3), definite(3)
-    for name, given in [("polar", [a]), ("svd", sigmapack.svd(a)), ("eigh", sigmapack.eigh(a))]:
+    for name, given in [
+        ("polar", [a]),
+        ("svd", sigmapack.svd(a)),
+        ("eigh", sigmapack.eigh(a, "L")),
+    ]:
         after, before = (getattr(sigmapack, name)(a + step * d) for step in (1e-6, -1e-6))
         changes = getattr(sigmapack, f"{name}_derivative")(*given, d)
         for change, high, low in zip(changes, after, before, strict=True):

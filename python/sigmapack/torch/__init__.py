@@ -4,9 +4,9 @@ Each takes (..., 3, 3) or (..., 2, 2), and gives tensors of the input's dtype on
 The work is done on the CPU, so a tensor on another device is copied there and back. Backward,
 `jvp`, `vmap`, autocast and `torch.compile` all work.
 
-`closest_rotation`, `polar` and `det` have derivatives of every order, and `fit` has
-them in reverse mode. The others raise an error if
-asked for a second.
+`closest_rotation`, `polar` and `det` have derivatives of every order, and `fit` has them in reverse
+mode. `svdvals` and `eigvalsh` have a second where their values are apart. The others raise an error
+if asked for a second.
 """
 
 from typing import Literal, NamedTuple
@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from torch import Tensor
 
 from . import sym
-from ._autograd import apply
+from ._autograd import apply, factors
 from ._kernels import Call
 from ._points import fit
 
@@ -30,6 +30,8 @@ __all__ = [
     "svdvals",
     "sym",
 ]
+
+Ties = Literal["raise", "ignore"]
 
 
 class SVDResult(NamedTuple):
@@ -48,14 +50,14 @@ class PolarResult(NamedTuple):
     p: Tensor
 
 
-def svd(a: Tensor, *, signed: bool = False) -> SVDResult:
+def svd(a: Tensor, *, signed: bool = False, ties: Ties = "raise") -> SVDResult:
     """As `torch.linalg.svd`. With `signed`, U and Vh are rotations.
 
-    At equal values, the gradient is right for a loss on U @ Vh, on a vector whose value is not
-    tied, or on the projector onto a whole tied group. To rebuild a matrix from the factors, use
-    `polar` or `sym` instead.
+    At equal values, the gradient is right for a loss on the values alone, or on U @ Vh. One that
+    uses both the values and the vectors raises an error there, unless `ties` is "ignore". To
+    rebuild a matrix from the factors, use `polar` or `sym` instead.
     """
-    return SVDResult(*apply(Call("svd", signed), a))
+    return SVDResult(*factors("svd", a, signed, ties))
 
 
 def svdvals(a: Tensor, *, signed: bool = False) -> Tensor:
@@ -63,9 +65,12 @@ def svdvals(a: Tensor, *, signed: bool = False) -> Tensor:
     return apply(Call("singular_values", signed), a)[0]
 
 
-def eigh(a: Tensor, UPLO: Literal["L", "U"] = "L") -> EighResult:
-    """As `torch.linalg.eigh`: one triangle is read, and the gradient is symmetric."""
-    return EighResult(*apply(Call("eigh"), _lower(a, UPLO)))
+def eigh(a: Tensor, UPLO: Literal["L", "U"] = "L", *, ties: Ties = "raise") -> EighResult:
+    """As `torch.linalg.eigh`: one triangle is read, and the gradient is symmetric.
+
+    `ties` is as for `svd`.
+    """
+    return EighResult(*factors("eigh", _lower(a, UPLO), False, ties))
 
 
 def eigvalsh(a: Tensor, UPLO: Literal["L", "U"] = "L") -> Tensor:

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from . import _rules
-from ._kernels import Call, run, traced
+from ._kernels import Call, has_data, run, traced, unpacked
+from ._ties import watched
 
 
 def apply(call: Call, *inputs: Tensor) -> Sequence[Tensor]:
@@ -17,24 +18,47 @@ def apply(call: Call, *inputs: Tensor) -> Sequence[Tensor]:
         raise TypeError(f"a must be a tensor of real floats, not {found}")
     if len(inputs) == 1 and first.shape[-2:] not in ((3, 3), (2, 2)):
         raise ValueError(f"a must be (..., 3, 3) or (..., 2, 2), not {tuple(first.shape)}")
-    results: Sequence[Tensor]
-    if torch.compiler.is_compiling():
-        results = traced(*call, list(inputs))
-    elif torch._C._are_functorch_transforms_active():
-        results = _Transformed.apply(call, *inputs)
-    else:
-        results = _Eager.apply(call, *inputs)
+    return in_graph(*call, *inputs) if torch.compiler.is_compiling() else _apply(call, inputs)
+
+
+def _apply(call: Call, inputs: Sequence[Tensor]) -> Sequence[Tensor]:
+    function = _Transformed if torch._C._are_functorch_transforms_active() else _Eager
+    results: Sequence[Tensor] = function.apply(call, *inputs)
     return results
 
 
+@torch.compiler.allow_in_graph
+def in_graph(*fields_and_inputs: Any) -> Sequence[Tensor]:
+    """The compiler's front end would keep the backward rule alone. Its back end heeds them all."""
+    count = len(Call._fields)
+    return _apply(Call(*fields_and_inputs[:count]), fields_and_inputs[count:])
+
+
+def factors(name: str, a: Tensor, signed: bool, ties: str) -> Sequence[Tensor]:
+    """Those of `svd` or of `eigh`."""
+    if ties not in ("raise", "ignore"):
+        raise ValueError(f"ties must be 'raise' or 'ignore', not {ties!r}")
+    call = Call(name, signed, ties=ties)
+    if torch.autograd.forward_ad._current_level < 0 or ties == "ignore":
+        return apply(call, a)
+    if torch.compiler.is_compiling():
+        return apply(call._replace(ties="unwatched"), a)
+    return watched(call, apply(call, a))
+
+
 def _forward(call: Call, inputs: Sequence[Tensor]) -> tuple[Tensor, ...]:
-    # A tracer's tensors have no data.
-    has_data = all(type(x) in (Tensor, torch.nn.Parameter) and not x.is_meta for x in inputs)
-    return tuple(run(call, inputs) if has_data else traced(*call, list(inputs)))
+    if any(map(torch._C._functorch.is_legacy_batchedtensor, inputs)):
+        raise NotImplementedError(
+            "sigmapack does not take vectorize=True or is_grads_batched=True: "
+            "use torch.func.jacrev, jacfwd or hessian"
+        )
+    return tuple(run(call, inputs) if has_data(inputs) else traced(*call, list(inputs)))
 
 
 def _save(ctx: Any, call: Call, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:
     ctx.call, ctx.count = call, len(inputs)
+    # The gradient by a factor that the loss does not use is then None, and not zero.
+    ctx.set_materialize_grads(call.name not in ("svd", "eigh"))
     ctx.save_for_backward(*inputs, *_rules.kept(call, outputs))
 
 
@@ -46,7 +70,7 @@ def _backward(ctx: Any, *by: Tensor) -> tuple[Tensor | None, ...]:
 def _jvp(ctx: Any, _: None, *along: Tensor) -> tuple[Tensor, ...]:
     # PyTorch turns forward mode off here, and a second derivative would then be zero in silence.
     with torch.autograd.forward_ad._set_fwd_grad_enabled(True):
-        saved = [torch.autograd.forward_ad.unpack_dual(x).primal for x in ctx.saved_tensors]
+        saved = [unpacked(x)[0] for x in ctx.saved_tensors]
         return tuple(_rules.jvp(apply, ctx.call, saved[: ctx.count], saved[ctx.count :], along))
 
 
@@ -89,6 +113,6 @@ class _Transformed(torch.autograd.Function):
 
 
 traced.register_autograd(
-    lambda ctx, by: (None, None, None, None, list(_backward(ctx, *by)[1:])),
-    setup_context=lambda ctx, inputs, output: _save(ctx, Call(*inputs[:4]), inputs[4], output),
+    lambda ctx, by: (*[None] * len(Call._fields), list(_backward(ctx, *by)[1:])),
+    setup_context=lambda ctx, inputs, output: _save(ctx, Call(*inputs[:-1]), inputs[-1], output),
 )

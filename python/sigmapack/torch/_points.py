@@ -7,8 +7,8 @@ from torch import Tensor
 
 from .. import _points
 from ._autograd import apply
-from ._kernels import Call
-from ._rules import product
+from ._kernels import OP_OPTIONS, Call, unpacked
+from ._rules import is_transformed, product
 
 
 class FitResult(NamedTuple):
@@ -34,18 +34,21 @@ def fit(
         raise TypeError(
             f"the points must be floats of one type, not {source.dtype} and {target.dtype}"
         )
+    return FitResult(*_fit(source, target, weights, previous, scale))
+
+
+@torch.compiler.allow_in_graph
+def _fit(
+    source: Tensor, target: Tensor, weights: Tensor | None, previous: Tensor | None, scale: bool
+) -> list[Tensor]:
     given = [source, target, weights, previous]
     x, y, w, r = (None if tensor is None else tensor.detach() for tensor in given)
     results = _kernel(x, y, w, r, scale)
-    is_tracked = torch.is_grad_enabled() and any(t is not None and t.requires_grad for t in given)
-    if is_tracked or (not torch.compiler.is_compiling() and _is_transformed()):
-        results = _tracked(results, source, target, weights, scale)
-    return FitResult(*results)
-
-
-def _is_transformed() -> bool:
-    has_tangents = torch.autograd.forward_ad._current_level >= 0
-    return has_tangents or bool(torch._C._are_functorch_transforms_active())
+    tensors = [tensor for tensor in given if tensor is not None]
+    is_tracked = torch.is_grad_enabled() and any(t.requires_grad for t in tensors)
+    if is_tracked or is_transformed() or any(unpacked(t)[1] is not None for t in tensors):
+        return _tracked(results, source, target, weights, scale)
+    return list(results)
 
 
 def _tracked(
@@ -85,7 +88,7 @@ def _nonzero(x: Tensor) -> Tensor:
     return torch.where(x > 0, x, 1)
 
 
-@torch.library.custom_op("sigmapack::fit", mutates_args=())
+@torch.library.custom_op("sigmapack::fit", **OP_OPTIONS)
 def _kernel(
     source: Tensor, target: Tensor, weights: Tensor | None, previous: Tensor | None, scale: bool
 ) -> list[Tensor]:

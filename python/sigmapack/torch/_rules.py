@@ -1,7 +1,7 @@
 """The derivative of each operation, both ways, in terms of other operations.
 
 A kernel that is itself a derivative has no rule, and so a second derivative through it raises an
-error. The closest rotation's is the exception.
+error. The closest rotation's is the exception, and the values alone have one through their vectors.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,12 +10,14 @@ import torch
 from torch import Tensor
 
 from ._kernels import Call
+from ._ties import require_gaps
 
 Tensors = Sequence[Tensor]
 Apply = Callable[..., Tensors]
 
 _SYMMETRIC = ("sqrtm", "inv_sqrtm", "logm", "expm", "clamp")
 _STRAINS = ("log_strain", "log_strain_of_displacement")
+_VALUES = {"singular_values": "svd", "eigvalsh": "eigh"}
 _TURNING = Call("rotation_derivative", True)
 
 
@@ -31,15 +33,18 @@ def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Te
     if name in _SYMMETRIC:
         return apply(call._replace(name=f"{name}_derivative"), a, by[0])
     if name in ("svd", "eigh"):
-        return apply(Call(f"{name}_gradient"), *outputs, *by)
-    if name == "singular_values":
-        zero = torch.zeros_like(a)
-        return apply(Call("svd_gradient"), *apply(call._replace(name="svd"), a), zero, by[0], zero)
-    if name == "eigvalsh":
-        return apply(Call("eigh_gradient"), *apply(Call("eigh"), a), by[0], torch.zeros_like(a))
+        return [_through_factors(apply, call, outputs, by)]
+    if name in _VALUES and not torch.is_grad_enabled() and not is_transformed():
+        whole = Call(_VALUES[name], call.signed)
+        factors = apply(whole, a)
+        slopes = [by[0] if at == whole.values_at else None for at in range(len(factors))]
+        return [_through_factors(apply, whole, factors, slopes)]
+    if name in _VALUES:
+        left, right = _vectors(apply, call, a)
+        return [product(left * by[0][..., None, :], right.mT)]
     if name == "det":
         return [_cofactors(a) * by[0][..., None, None]]
-    if name == "polar" and not torch.is_grad_enabled() and not _is_transformed():
+    if name == "polar" and not torch.is_grad_enabled() and not is_transformed():
         return apply(call._replace(name="polar_gradient"), a, *by)
     if name == "polar":
         r, stretching = outputs[0], _symmetric(by[1])
@@ -58,11 +63,13 @@ def jvp(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, along: Tens
         # These are their own adjoints.
         return backward(apply, call, inputs, outputs, along)
     if name in ("svd", "eigh"):
-        return apply(Call(f"{name}_derivative"), *outputs, d)
-    if name == "singular_values":
-        return apply(Call("svd_derivative"), *apply(call._replace(name="svd"), a), d)[1:2]
-    if name == "eigvalsh":
-        return apply(Call("eigh_derivative"), *apply(Call("eigh"), a), d)[:1]
+        changes = apply(Call(f"{name}_derivative"), *outputs, d)
+        if call.ties in ("always", "unwatched"):
+            return [x + require_gaps(call, outputs[call.values_at]) for x in changes]
+        return changes
+    if name in _VALUES:
+        left, right = _vectors(apply, call, a)
+        return [(left * product(d, right)).sum(-2, dtype=a.dtype)]
     if name == "det":
         return [(_cofactors(a) * d).sum((-2, -1))]
     if name == "polar":
@@ -76,15 +83,37 @@ def jvp(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, along: Tens
     raise _no_second_derivative(name)
 
 
+def _through_factors(
+    apply: Apply, call: Call, factors: Tensors, by: Sequence[Tensor | None]
+) -> Tensor:
+    given = [
+        torch.zeros_like(x) if slope is None else slope
+        for x, slope in zip(factors, by, strict=True)
+    ]
+    gradient = apply(Call(f"{call.name}_gradient"), *factors, *given)[0]
+    kinds = {at == call.values_at for at, slope in enumerate(by) if slope is not None}
+    if call.ties == "always" or (call.ties != "ignore" and len(kinds) == 2):
+        return gradient + require_gaps(call, factors[call.values_at])
+    return gradient
+
+
+def _vectors(apply: Apply, call: Call, a: Tensor) -> tuple[Tensor, Tensor]:
+    """Those on the left and on the right of each value. A second derivative is that of these."""
+    factors = apply(Call(_VALUES[call.name], call.signed, ties="always"), a)
+    return (factors[0], factors[2].mT) if len(factors) == 3 else (factors[1], factors[1])
+
+
 def _no_second_derivative(name: str) -> Exception:
+    function = name.rsplit("_", 1)[0].replace("logm", "logm or log_strain")
     return NotImplementedError(
-        f"sigmapack has no second derivative through {name.rsplit('_', 1)[0]}: "
-        "only closest_rotation, polar and det have one"
+        f"sigmapack has no second derivative through {function}: "
+        "only closest_rotation, polar, det, svdvals and eigvalsh have one"
     )
 
 
-def _is_transformed() -> bool:
-    return bool(torch._C._are_functorch_transforms_active())
+def is_transformed() -> bool:
+    has_tangents = torch.autograd.forward_ad._current_level >= 0
+    return has_tangents or bool(torch._C._are_functorch_transforms_active())
 
 
 def product(a: Tensor, b: Tensor) -> Tensor:

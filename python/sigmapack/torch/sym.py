@@ -4,7 +4,9 @@ A matrix that is not symmetric beyond rounding is refused. One for which the fun
 gives NaN.
 """
 
+import torch
 from torch import Tensor
+from torch.autograd.forward_ad import unpack_dual
 
 from ._autograd import apply
 from ._kernels import Call
@@ -33,5 +35,13 @@ def expm(a: Tensor) -> Tensor:
 
 
 def clamp(a: Tensor, min: float | None = None, max: float | None = None) -> Tensor:
-    """The matrix with its eigenvalues held between `min` and `max`."""
-    return apply(Call("clamp", False, min, max), a)[0]
+    """The matrix with its eigenvalues held between `min` and `max`, which get no gradient."""
+    return apply(Call("clamp", False, _constant(min), _constant(max)), a)[0]
+
+
+def _constant(limit: float | Tensor | None) -> float | None:
+    if isinstance(limit, Tensor):
+        is_moving = torch._C._functorch.is_functorch_wrapped_tensor(limit)
+        if is_moving or limit.requires_grad or unpack_dual(limit).tangent is not None:
+            raise TypeError("a limit gets no gradient: pass a number, such as limit.item()")
+    return None if limit is None else float(limit)

@@ -84,7 +84,9 @@ def test_second_derivatives(name, size, spread):
         assert_close(outer(inner(ALL[name]))(a[0]), right)
 
 
-@pytest.mark.parametrize("name", [name for name in ALL if name not in [*TWICE, "fit"]])
+@pytest.mark.parametrize(
+    "name", [name for name in ALL if name not in [*TWICE, "fit", "energy", "eigenvalues"]]
+)
 def test_any_other_second_derivative_raises(name):
     def loss(a):
         return ALL[name](a).sum()
