@@ -1,86 +1,88 @@
 // The form, and the worker that it drives. Each case is kept here as it ends, so a worker that dies loses none.
 
-import { clear, element, find, say, showFailure, showReport } from "./results.js";
+import { element, find, hideReport, say, showFailure, showReport } from "./results.js";
+import { loadSuite, messageOf } from "./suite.js";
+
+/** @import { Entry, RunRecord } from "./results.js" */
 
 /** The command's limit for one case. The address may name another, as `?seconds=120`. */
-const TIME_LIMIT_MS = 1000 * (Number(new URLSearchParams(location.search).get("seconds")) || 60);
-/** How long a worker may take to answer Stop, or its own time limit. */
-const PATIENCE_MS = 10_000;
+const LIMIT_SECONDS = Number(new URLSearchParams(location.search).get("seconds")) || 60;
+const TICKS_A_SECOND = 4;
 
 const [filter, device, runButton, stopButton, bar] = /** @type {[HTMLInputElement, HTMLSelectElement, HTMLButtonElement, HTMLButtonElement, HTMLProgressElement]} */ (
   ["#filter", "#device", "#run", "#stop", "progress"].map((selector) => document.querySelector(selector))
 );
 
-const newWorker = () => new Worker("worker.js", { type: "module" });
+/** This copy never touches a GPU, so it is there to write the reports, whatever becomes of the worker. */
+const suite = loadSuite();
+
+/** That of the last run which began. @type {RunRecord | undefined} */
+let latest;
+
+const ticked = () => Array.from(document.querySelectorAll("#families :checked"), (box) => `${box.getAttribute("value")}/*`);
 
 function start() {
-  const worker = newWorker();
-  /** @type {import("./results.js").Report | undefined} */
-  let soFar;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let timer;
-  let running = "";
-  const end = () => {
+  const worker = new Worker("worker.js", { type: "module" });
+  /** @type {RunRecord | undefined} */
+  let record;
+  // Ticks are counted, and not the clock's time, which runs on while the tab is suspended.
+  let [ticks, isTimed] = [0, false];
+  const timer = setInterval(() => {
+    if (!isTimed || ++ticks < LIMIT_SECONDS * TICKS_A_SECOND) return;
+    if (record) end(`the device hung: no answer in ${LIMIT_SECONDS}s`, 1);
+    else end(`the device did not open in ${LIMIT_SECONDS}s. Restart the browser, or choose the CPU`, 0);
+  }, 1000 / TICKS_A_SECOND);
+
+  /** The next so many cases fail for the `problem`. @type {(problem: string, cases: number) => Promise<void>} */
+  const end = async (problem, cases) => {
+    worker.onmessage = worker.onerror = null;
     worker.terminate();
-    clearTimeout(timer);
-    [runButton.disabled, stopButton.disabled, bar.hidden] = [false, true, true];
-  };
-  /** @type {(problem: string) => void} */
-  const abandon = (problem) => {
-    end();
-    if (soFar && running && problem) keep({ id: running, passed: false, error: problem, failure: null });
-    if (soFar) showReport({ json: JSON.stringify(soFar, null, 2) }, []);
-    else if (problem) find("problem").textContent = `Nothing was run: ${problem}.`;
-  };
-  /** @type {(outcome: import("./results.js").Case) => void} */
-  const keep = (outcome) => {
-    soFar?.devices[0].cases.push(outcome);
-    if (!outcome.passed) showFailure(outcome);
-  };
-  /** @type {(milliseconds: number, problem: string) => void} */
-  const waitFor = (milliseconds, problem) => {
-    clearTimeout(timer);
-    timer = setTimeout(() => abandon(problem), milliseconds);
+    clearInterval(timer);
+    [stopButton.disabled, bar.hidden] = [true, true];
+    if (record) record.outcomes.push(...record.plan.slice(record.outcomes.length).slice(0, cases).map(() => ({ error: problem })));
+    if (problem) find("problem").textContent = record ? `The run ended, as ${problem}. Save the report, and reload the page.` : `Nothing was run: ${problem}.`;
+    say("");
+    if (latest) await suite.then(({ reports }) => latest && showReport(latest, reports(JSON.stringify(latest))), complain);
+    runButton.disabled = false;
   };
 
-  worker.onerror = (event) => abandon(event.message ?? "the suite could not be loaded. Reload the page");
-  worker.onmessage = ({ data: { begun, next, outcome, finished, problem } }) => {
-    if (problem) return abandon(problem);
-    if (finished) {
-      end();
-      return showReport(finished, finished.profile);
+  worker.onerror = () => end("a script of this page did not load. Check the connection, and reload the page", Infinity);
+  worker.onmessage = (/** @type {MessageEvent<{record?: RunRecord, outcome?: Entry, profile?: string[][], problem?: string}>} */ { data }) => {
+    [ticks, isTimed] = [0, true];
+    if (data.problem) return end(data.problem, Infinity);
+    record ??= data.record;
+    if (!record) return say("Opening the device…");
+    latest = record;
+    if (data.profile) {
+      record.profile = data.profile;
+      return end("", 0);
     }
-    if (begun) {
-      [soFar, bar.max] = [begun.report, begun.total];
-      clear();
-    }
-    if (outcome) keep(outcome);
-    [running, bar.value] = [next ?? "", soFar?.devices[0].cases.length ?? 0];
-    if (stopButton.disabled) return;
-    if (next) say(`${bar.value + 1} of ${bar.max}: ${next}`);
-    waitFor(TIME_LIMIT_MS + PATIENCE_MS, `the device hung: no answer in ${TIME_LIMIT_MS / 1000}s`);
+    if (data.outcome) showFailure(record.plan[record.outcomes.push(data.outcome) - 1][0], data.outcome);
+    [bar.max, bar.value] = [record.plan.length, record.outcomes.length];
+    say(bar.value < bar.max ? `${bar.value + 1} of ${bar.max}: ${record.plan[bar.value][0]}` : "Profiling the device…");
   };
-  stopButton.onclick = () => {
-    stopButton.disabled = true;
-    worker.postMessage("stop");
-    waitFor(PATIENCE_MS, "");
-  };
+  stopButton.onclick = () => end("", 0);
 
   [runButton.disabled, stopButton.disabled, bar.hidden, find("problem").textContent] = [true, false, false, ""];
   bar.removeAttribute("value");
-  const families = Array.from(document.querySelectorAll("#families :checked"), (box) => `${box.getAttribute("value")}/*`);
-  const filters = [...families, ...filter.value.split(/\s+/).filter(Boolean)];
-  worker.postMessage({ device: device.value, filters, system: navigator.userAgent, timeLimit: TIME_LIMIT_MS });
+  hideReport();
+  say("Loading the suite…");
+  bar.scrollIntoView({ block: "center" });
+  worker.postMessage({ device: device.value, filters: [...ticked(), ...filter.value.split(/\s+/).filter(Boolean)], system: navigator.userAgent });
+}
+
+/** @type {(error: unknown) => void} */
+function complain(error) {
+  find("problem").textContent = `This page cannot work, as ${messageOf(error)}.`;
 }
 
 function listFamilies() {
-  const worker = newWorker();
-  worker.onmessage = ({ data: { families, problem } }) => {
-    worker.terminate();
-    const box = (/** @type {string} */ value) => element("label", Object.assign(element("input"), { type: "checkbox", value }), ` ${value}`);
-    find("families").replaceChildren(...(families?.map(box) ?? [`They could not be loaded: ${problem}.`]));
-  };
-  worker.postMessage("families");
+  const box = (/** @type {string} */ value) => element("label", Object.assign(element("input"), { type: "checkbox", value }), ` ${value}`);
+  suite.then(({ families }) => find("families").replaceChildren(...families().map(box))).catch((error) => {
+    find("families").textContent = "They could not be loaded.";
+    complain(error);
+  });
+  find("families").onchange = () => (find("picked").textContent = ticked().length ? ` (${ticked().length} picked)` : "");
 }
 
 /** @returns {Promise<string | undefined>} */
@@ -95,6 +97,7 @@ document.forms[0].addEventListener("submit", (event) => {
   event.preventDefault();
   start();
 });
+runButton.disabled = false;
 listFamilies();
 whyThereIsNoGpu().then((reason) => {
   if (!reason) return;

@@ -1,60 +1,60 @@
-// Runs the suite away from the page, which stays alive while results are judged.
+// Runs the suite away from the page, and tells it of each case. The page keeps the time, and may end this at any point.
 
-/** @typedef {{device: string, filters: string[], system: string, timeLimit: number}} Request */
+import { loadSuite, messageOf } from "./suite.js";
+
+/** @typedef {{device: string, filters: string[], system: string}} Request */
 
 const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|basic render|\bwarp\b/i;
+/** How long after a failure the browser may take to say that the device is lost. */
+const LOSS_DELAY_MS = 2000;
 
-/** @type {(value: "stop") => void} */
-let stop = () => {};
-/** @type {Promise<"stop">} */
-const stopped = new Promise((resolve) => (stop = resolve));
+/** Why the run cannot go on, if the browser has told. */
+let cause = "";
 
-async function loadSuite() {
-  const path = "./sigmapack_web.js";
-  const suite = await import(path);
-  await suite.default();
-  return suite;
+/** wgpu panics at a lost device, and hides why one was refused. So this sees each request first. */
+function watchDevices() {
+  const request = GPUAdapter.prototype.requestDevice;
+  GPUAdapter.prototype.requestDevice = async function (/** @type {GPUDeviceDescriptor | undefined} */ descriptor) {
+    const device = await request.call(this, descriptor).catch((error) => {
+      cause = `the browser refused to open the GPU (${messageOf(error)}). Restart the browser, or choose the CPU`;
+      throw error;
+    });
+    device.lost.then(({ message }) => postMessage({ problem: (cause = `the device was lost (${message || "no reason was given"})`) }));
+    return device;
+  };
 }
 
-/** Most browsers give an adapter no name, but do tell its maker and its design.
+/** Most browsers give an adapter no name, but do tell its maker and its design. Older ones tell nothing.
  * @returns {Promise<[name: string, isSoftware: boolean]>} */
 async function describeAdapter() {
-  const info = (await navigator.gpu?.requestAdapter())?.info;
-  if (!info) throw new Error("this browser gives no WebGPU adapter. Turn on its hardware acceleration, or choose the CPU");
+  const adapter = /** @type {(GPUAdapter & {isFallbackAdapter?: boolean}) | null | undefined} */ (await navigator.gpu?.requestAdapter());
+  if (!adapter) throw new Error("this browser gives no WebGPU adapter. Turn on its hardware acceleration, or choose the CPU");
+  const info = adapter.info ?? { vendor: "", architecture: "", device: "", description: "" };
+  if (!adapter.info) Object.defineProperty(GPUAdapter.prototype, "info", { value: info });
+  if (!("adapterInfo" in GPUDevice.prototype)) Object.defineProperty(GPUDevice.prototype, "adapterInfo", { value: info });
   const name = [info.vendor, info.architecture, info.device, info.description].filter(Boolean).join(" ");
-  return [name || "An adapter that the browser does not name", info.isFallbackAdapter || SOFTWARE.test(name)];
-}
-
-/** What `work` gives, or else "stop" or "late". Messages are heard first, since the CPU never yields.
- * @type {(work: () => Promise<string>, timeLimit: number) => Promise<string>} */
-async function supervise(work, timeLimit) {
-  const [idle, later] = [new Promise((resolve) => setTimeout(resolve)), Promise.withResolvers()];
-  if ((await Promise.race([stopped, idle])) === "stop") return "stop";
-  const timer = setTimeout(later.resolve, timeLimit, "late");
-  return Promise.race([stopped, later.promise, work()]).finally(() => clearTimeout(timer));
+  return [name || "An unnamed adapter", Boolean(info.isFallbackAdapter ?? adapter.isFallbackAdapter) || SOFTWARE.test(name)];
 }
 
 /** @type {(request: Request) => Promise<void>} */
-async function run({ device, filters, system, timeLimit }) {
+async function run({ device, filters, system }) {
   const { Session } = await loadSuite();
+  postMessage({ isOpening: true });
   const [name, isSoftware] = device === "gpu" ? await describeAdapter() : ["CPU", false];
-  const session = await Session.open(device, name, isSoftware, filters, new Date().toISOString(), system);
-  postMessage({ begun: { report: JSON.parse(session.json()), total: session.total() }, next: session.next() });
-  let answer = "";
-  while (session.next() && answer !== "stop" && answer !== "late") {
-    answer = await supervise(() => session.run_next(), timeLimit);
-    if (answer !== "stop") postMessage({ outcome: JSON.parse(answer === "late" ? session.give_up(timeLimit / 1000) : answer), next: session.next() });
-  }
-  if (!session.next() && answer !== "late") await supervise(() => session.probe(), timeLimit);
-  postMessage({ finished: { json: session.json(), html: session.html(), profile: session.profile() } });
+  if (device === "gpu") watchDevices();
+  const session = await Session.open(device, filters);
+  const record = JSON.parse(session.record(name, isSoftware, new Date().toISOString(), system));
+  postMessage({ record });
+  for (let index = 0; index < record.plan.length; index++) postMessage({ outcome: JSON.parse(await session.run(index)) });
+  postMessage({ profile: JSON.parse(await session.probe()) });
 }
 
-addEventListener("message", async (/** @type {MessageEvent<Request | "stop" | "families">} */ { data }) => {
-  try {
-    if (data === "stop") stop(data);
-    else if (data === "families") postMessage({ families: (await loadSuite()).families() });
-    else await run(data);
-  } catch (error) {
-    postMessage({ problem: error instanceof Error ? error.message : String(error) });
-  }
-});
+/** @type {(event: Event, error: unknown) => void} */
+function crash(event, error) {
+  event.preventDefault();
+  setTimeout(() => postMessage({ problem: cause || `the suite crashed (${messageOf(error)})` }), LOSS_DELAY_MS);
+}
+
+addEventListener("error", (event) => crash(event, event.message));
+addEventListener("unhandledrejection", (event) => crash(event, event.reason));
+addEventListener("message", ({ data }) => run(data).catch((error) => postMessage({ problem: cause || messageOf(error) })));

@@ -16,7 +16,8 @@ const REPACK = "Pack an array of shape (rows, columns, 2) with `sigmapack pack w
 /** @type {(source: string | Blob) => Promise<Field>} */
 export async function loadField(source) {
   const png = await loadPng(source).catch(({ message }) => {
-    if (/fast-png|dynamically imported|module script/i.test(message)) throw new Error("the PNG decoder did not load. Run `npm install` in the package's folder");
+    if (/fast-png|dynamically imported|module script/i.test(message)) throw new Error("the PNG decoder did not load. Check the connection, or run `npm install` in the package's folder, and reload the page");
+    if (message.startsWith("cannot fetch")) throw new Error("it could not be fetched. Check the connection, and reload the page, or pick a file of your own");
     // The rest of the library's message is for a programmer.
     throw new Error(`${message.includes("does not describe itself") ? "it does not say what its pixels mean" : message}. ${REPACK}, and use that file as it is`);
   });
@@ -26,9 +27,11 @@ export async function loadField(source) {
   const speedAt = (/** @type {number} */ cell) => Math.hypot(values[2 * cell], values[2 * cell + 1]);
   let peak = 0;
   for (let cell = 0; cell < rows * columns; cell++) if (Number.isFinite(speedAt(cell))) peak = Math.max(peak, speedAt(cell));
-  // A format has no one step, and about eleven bits.
-  const digits = png.raster && peak > 0 ? digitsOf(Math.min(...png.raster.quantum)) : Math.max(0, 3 - Math.ceil(Math.log10(peak || 100)));
-  const show = (/** @type {number} */ value) => value.toFixed(Math.min(digits, 20)).replace(/^-(?=[0.]*$)/, "");
+  /** The step's decimals, and never under three digits. A format has no one step. @type {(value: number) => string} */
+  const show = (value) => {
+    const least = value === 0 ? 2 : 2 - Math.floor(Math.log10(Math.abs(value)));
+    return value.toFixed(Math.min(Math.max(least, png.raster ? digitsOf(Math.min(...png.raster.quantum)) : 0, 0), 100)).replace(/^-(?=[0.]*$)/, "");
+  };
   /** @type {Field["describe"]} */
   const describe = (row, column) => {
     const cell = row * columns + column;

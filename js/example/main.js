@@ -8,6 +8,7 @@ const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(se
 
 const [canvas, picker] = /** @type {[HTMLCanvasElement, HTMLInputElement]} */ ([find("canvas"), find("input")]);
 const gl = canvas.getContext("webgl2", { antialias: false, alpha: false });
+const LOST = "the browser took the GPU away. Reload the page";
 let [stopAnimation, requests] = [() => {}, 0];
 
 /** @type {(name: string, source: string | Blob) => Promise<void>} */
@@ -15,11 +16,12 @@ async function show(name, source) {
   const request = ++requests;
   [find("#status").textContent, find("#problem").textContent] = [`Loading ${name}…`, ""];
   stopAnimation();
-  canvas.hidden = find("footer").hidden = true;
+  canvas.hidden = find("footer").hidden = find("#marker").hidden = true;
   try {
     if (!gl) throw new Error("this browser has no WebGL 2. Turn on its hardware acceleration, or try another browser");
     const field = await loadField(source);
     if (request !== requests) return;
+    if (gl.isContextLost()) throw new Error(LOST);
     stopAnimation = animate(gl, field);
     explain(field);
     find("#status").textContent = `${name}: ${field.rows} × ${field.columns} cells${source === "wind.png" ? " of made-up weather" : ""}`;
@@ -37,7 +39,11 @@ function explain({ rows, columns, fastest, describe }) {
   find("output").textContent = "Point at the map for a value";
   canvas.onpointerdown = canvas.onpointermove = ({ offsetX, offsetY }) => {
     const cell = (/** @type {number} */ share, /** @type {number} */ count) => Math.min(Math.max(Math.floor(share * count), 0), count - 1);
-    find("output").textContent = describe(cell(offsetY / canvas.clientHeight, rows), cell(offsetX / canvas.clientWidth, columns));
+    const [row, column] = [cell(offsetY / canvas.clientHeight, rows), cell(offsetX / canvas.clientWidth, columns)];
+    const [width, height] = [canvas.clientWidth / columns, canvas.clientHeight / rows];
+    const place = { left: canvas.offsetLeft + (column + 0.5) * width, top: canvas.offsetTop + (row + 0.5) * height, width, height };
+    for (const [side, pixels] of Object.entries(place)) find("#marker").style.setProperty(side, `${pixels}px`);
+    [find("output").textContent, find("#marker").hidden] = [`Row ${row}, column ${column}: ${describe(row, column)}`, false];
   };
 }
 
@@ -51,7 +57,12 @@ function showFirst(files) {
   if (files?.[0]) show(files[0].name, files[0]);
 }
 
-picker.onchange = () => showFirst(picker.files);
+picker.onchange = () => {
+  showFirst(picker.files);
+  // Or else a file that is picked again would be no change.
+  picker.value = "";
+};
+addEventListener("resize", () => (find("#marker").hidden = true));
 for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   addEventListener(type, (event) => {
     event.preventDefault();
@@ -59,5 +70,8 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     if (type === "drop") showFirst(event.dataTransfer?.files);
   });
 }
-canvas.addEventListener("webglcontextlost", () => complain("The browser took the GPU away. Reload the page."));
+canvas.addEventListener("webglcontextlost", () => {
+  stopAnimation();
+  complain(`The map cannot be shown: ${LOST}.`);
+});
 show("wind.png", "wind.png");

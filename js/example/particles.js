@@ -7,6 +7,9 @@ import { glslEs } from "../src/shaders/codec.js";
 export const RAMP = [[16, 28, 58], [24, 92, 128], [44, 158, 140], [214, 208, 110]];
 
 const SIDE = 72;
+/** For a visitor who asks for less motion, trails grow unseen for so many steps, and then stand still. */
+const STILL_STEPS = 36;
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const LONGEST_SIDE = 1280;
 /** In the order of the library's `SP_..._FORMAT` constants. */
 const FORMATS = ["e4m11", "f16", "bf16", "unorm16", "u16", "snorm16"];
@@ -163,6 +166,7 @@ export function animate(gl, { png, rows, columns, fastest }) {
   /** Sixty steps a second, whatever the display's rate is. @type {(now: number) => void} */
   const frame = (now) => {
     request = requestAnimationFrame(frame);
+    if (stillness.matches && seed >= 3 * STILL_STEPS) return;
     // Frames that a slow GPU has yet to draw would pile up, and freeze the page.
     if (drawn && gl.getSyncParameter(drawn, gl.SYNC_STATUS) === gl.UNSIGNALED) return;
     gl.deleteSync(drawn);
@@ -173,7 +177,7 @@ export function animate(gl, { png, rows, columns, fastest }) {
       draw(fade, positions, trails);
       draw(mark, positions, trails);
     }
-    draw(show, trails, screen);
+    if (!stillness.matches || seed >= 3 * STILL_STEPS || !drawn) draw(show, trails, screen);
     [drawn, earlier] = [gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0), now];
   };
   let request = requestAnimationFrame(frame);

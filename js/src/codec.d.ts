@@ -1,8 +1,8 @@
 /**
  * Packs pairs of numbers into RGBA bytes. Each is rounded once. With no format it is e4m11, and data
- * which that cannot hold is refused. A named format with no infinity saturates, and one with no NaN
- * stores that as zero. The formats oct8 and oct16 pack vectors of three numbers instead, and quat10 and
- * quat16 pack quaternions, always in native bytes.
+ * which that cannot hold is refused, as is a component whose small values it would lose. A named format
+ * with no infinity saturates, and one with no NaN stores that as zero. The formats oct8 and oct16 pack
+ * vectors of three numbers instead, and quat10 and quat16 pack quaternions, always in native bytes.
  *
  * @param {ArrayLike<number>} pairs
  * @param {string} [format] e4m11, f16, bf16, unorm16, snorm16 or u16, or two with a comma between

@@ -2,6 +2,7 @@
 
 import { bytesOf, checkNumbers } from "./arrays.js";
 import { DIRECTIONS, decodeDirections, encodeDirections } from "./directions.js";
+import { checkDefault } from "./losses.js";
 
 /** @typedef {"rgba" | "native"} ByteOrder the high byte of each code first, or the low one, as vertex formats read them */
 
@@ -112,24 +113,11 @@ function isNative(byteOrder) {
   return byteOrder === "native";
 }
 
-/** Refuses what the default format would lose, as the command does. @type {(values: ArrayLike<number>) => void} */
-function checkDefault(values) {
-  let [peak, isOnGrid] = [0, true];
-  for (let i = 0; i < values.length; i++) {
-    if (!(Math.abs(values[i]) <= 2047.5)) {
-      throw new RangeError(`item ${i} is ${values[i]}, which the default format cannot hold: name "f16" or "bf16", or "e4m11" to lose it`);
-    }
-    peak = Math.max(peak, Math.abs(values[i]));
-    isOnGrid &&= Number.isInteger(values[i] * 32768);
-  }
-  if (peak < 1 / 512 && !isOnGrid) throw new RangeError(`no value is above ${peak} in size, which is too small for the default format: name "bf16"`);
-}
-
 /**
  * Packs pairs of numbers into RGBA bytes. Each is rounded once. With no format it is e4m11, and data
- * which that cannot hold is refused. A named format with no infinity saturates, and one with no NaN
- * stores that as zero. The formats oct8 and oct16 pack vectors of three numbers instead, and quat10 and
- * quat16 pack quaternions, always in native bytes.
+ * which that cannot hold is refused, as is a component whose small values it would lose. A named format
+ * with no infinity saturates, and one with no NaN stores that as zero. The formats oct8 and oct16 pack
+ * vectors of three numbers instead, and quat10 and quat16 pack quaternions, always in native bytes.
  *
  * @param {ArrayLike<number>} pairs
  * @param {string} [format] e4m11, f16, bf16, unorm16, snorm16 or u16, or two with a comma between
@@ -141,7 +129,7 @@ export function encode(pairs, format, rounding = "nearest", byteOrder = "rgba") 
   checkNumbers(pairs, "pairs");
   if (isDirection(format)) return encodeDirections(pairs, format);
   const isLittle = isNative(byteOrder);
-  if (format == null) checkDefault(pairs);
+  if (format == null) checkDefault(pairs, rounding);
   if (pairs.length % 2) throw new RangeError(`a texel holds two numbers, and there are ${pairs.length}`);
   if (rounding !== "nearest" && rounding !== "truncate") {
     throw new RangeError(`unknown rounding "${rounding}": choose nearest or truncate`);

@@ -8,6 +8,10 @@ export type Picture = {
     pixels: Uint8Array<ArrayBuffer>;
     is16Bit: boolean;
     /**
+     * of a grey: two if it has alpha, which is how GDAL writes any two. Zero for colour
+     */
+    bands: number;
+    /**
      * of a 16-bit grey
      */
     transparentCode: number | null;

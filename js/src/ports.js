@@ -17,6 +17,7 @@ export function portsOf(id) {
 /** The two numbers that a kernel's options come to. @type {(id: string, options: Options) => number[]} */
 export function parametersOf(id, { rcond, min, max }) {
   if (rcond !== undefined && !(rcond >= 0 && rcond < 3e38)) throw new RangeError(`${id}: rcond must be finite and not negative, not ${rcond}`);
+  if (rcond === undefined && /^pinv.*reproducible$/.test(id)) throw new RangeError(`${id} always cuts, even where a matrix is only badly scaled: name its cut-off, such as {rcond: 1e-6}`);
   if (!KERNELS[id].hasLimits) return [rcond ?? DEFAULT_RCOND, 0];
   const limits = [Math.max(min ?? -LARGEST, -LARGEST), Math.min(max ?? LARGEST, LARGEST)];
   if (!((min ?? max) !== undefined && limits[0] <= limits[1])) throw new RangeError(`${id}: give min, max or both, in that order of size`);

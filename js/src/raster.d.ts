@@ -32,6 +32,10 @@ export type Description = {
      * whether any code has a byte other than 255 in alpha
      */
     uses_alpha?: boolean | undefined;
+    /**
+     * the checksum of the codes
+     */
+    crc32?: string | undefined;
 };
 /**
  * The members of the shader library's `SpRaster`.

@@ -1,6 +1,7 @@
 // What an image's pixels mean, and the numbers in them.
 
 import { bytesOf } from "./arrays.js";
+import { crc32 } from "./checksum.js";
 import { decode } from "./codec.js";
 import { DIRECTIONS } from "./directions.js";
 
@@ -13,6 +14,7 @@ import { DIRECTIONS } from "./directions.js";
  * @property {number[]} [step] likewise
  * @property {number[]} [shape] of the array
  * @property {boolean} [uses_alpha] whether any code has a byte other than 255 in alpha
+ * @property {string} [crc32] the checksum of the codes
  */
 
 /**
@@ -40,7 +42,8 @@ const topCode = (kind) => (kind === RG8 ? 255 : kind === RGB24 ? 0xffffff : 6553
 /** @type {(kind: number, code: number) => number} */
 const heightOf = (kind, code) => (kind === TERRARIUM ? code / 256 - 32768 : (code - 100000) / 10);
 
-/** @type {(description: Description, picture: import("./pixels.js").Picture) => Meaning} */
+/** A wind map of two bands has them moved to red and green, in place.
+ * @type {(description: Description, picture: import("./pixels.js").Picture) => Meaning} */
 export function interpret(description, picture) {
   const [{ format, image = "rgba", range, step, shape }, { width, height, is16Bit, transparentCode }] = [description, picture];
   const isPairs = shape ? shape.length === 3 && shape[2] === 2 : Math.max(range?.length ?? 0, step?.length ?? 0) === 2;
@@ -57,6 +60,8 @@ export function interpret(description, picture) {
     throw new RangeError(`the PNG is ${width}x${height}, which shape ${shape} was not packed as: was it cropped or resized?`);
   }
   checkPixels(kind, description, picture);
+  const { pixels, bands, text } = picture;
+  for (let at = 0; kind === RG8 && bands === 2 && text === null && at < pixels.length; at += 4) pixels.set([pixels[at + 3], 0, 255], at + 1);
   const plain = { shape: shape ?? cells, format: null, raster: null, range: null };
   if (isTerrain(kind)) return { ...plain, raster: { low: [0, 0], quantum: [0, 0], nodata: [0, 0], image: kind } };
   if (kind === RGBA && !range && format) return { ...plain, format };
@@ -79,7 +84,7 @@ function directionOf(format) {
 
 /** Refuses pixels that cannot be what they are said to be, as the command does.
  * @type {(kind: number, description: Description, picture: import("./pixels.js").Picture) => void} */
-function checkPixels(kind, { uses_alpha, range, step }, { pixels, text }) {
+function checkPixels(kind, { uses_alpha, range, step, crc32: checksum }, { pixels, bands, text }) {
   /** @type {(test: (at: number) => boolean) => number} */
   const share = (test) => {
     let count = 0;
@@ -91,7 +96,13 @@ function checkPixels(kind, { uses_alpha, range, step }, { pixels, text }) {
   }
   if ((kind === OPAQUE || kind === STACKED) && share((at) => pixels[at + 2] !== 0 && pixels[at + 3] !== 0) > 0) throw new RangeError("it has blue, which no opaque image has");
   if (kind === GRAY16 && share((at) => pixels[at] !== pixels[at + 1] || pixels[at] !== pixels[at + 2]) > 0) throw new RangeError("it has colour, which no gray16 image has");
+  if (kind === GRAY16 && bands === 2 && share((at) => pixels[at + 3] % 255 > 0) > 0) throw new RangeError('its alpha is a second band, and a gray16 image has one: read two 8-bit bands with {image: "rg8"}');
+  if (checksum && checksum !== crc32(pixels.length / (kind === STACKED ? 8 : 4), (at) => texelOf(kind, pixels, 4 * at))) {
+    throw new RangeError("its pixels have changed since it was packed, as they do if an optimizer clears the colour of transparent ones: go back to the file that `pack` wrote");
+  }
   if (text !== null) return;
+  if (kind === RGBA && bands > 0 && range && !step) throw new RangeError('it is grey, so it holds no two 16-bit codes: read two 8-bit bands with {image: "rg8"}, and one with {image: "gray16"}');
+  if (kind === RG8 && bands === 1 && !step) throw new RangeError('it has one band, and a wind map has two: read it with {image: "gray16"}');
   if (kind === RGBA && range && !step && share((at) => pixels[at + 2] !== pixels[2] || pixels[at + 3] !== pixels[3]) === 0) {
     throw new RangeError('its blue and alpha never vary: if it is an 8-bit wind map, give {image: "rg8"}, and otherwise its step');
   }
@@ -102,6 +113,17 @@ function checkPixels(kind, { uses_alpha, range, step }, { pixels, text }) {
   if (isTerrain(kind) && 2 * share((at) => isHeight(at) && !isEarthly(kind, at) && isEarthly(other, at)) > share(isHeight)) {
     throw new RangeError(`it has heights that no terrain has: read it as ${kind === TERRARIUM ? "terrain-rgb" : "terrarium"}`);
   }
+}
+
+/** The four bytes that the checksum has for a pixel, whatever an optimizer has left under a gap.
+ * @type {(kind: number, pixels: Uint8Array, at: number) => number} */
+function texelOf(kind, pixels, at) {
+  const [r, g, b, a, below] = [pixels[at], pixels[at + 1], pixels[at + 2], pixels[at + 3], at + pixels.length / 2];
+  if (kind === GRAY_ALPHA) return (r << 24) | (a << 16);
+  if (kind !== RGBA && a < (kind === RG8 ? 255 : 1)) return kind === GRAY16 ? 0xffff0000 : 0;
+  if (kind === STACKED) return (r << 24) | (pixels[below] << 16) | (g << 8) | pixels[below + 1];
+  const low = kind === RGBA ? (b << 8) | a : kind === RGB24 ? (b << 8) | 255 : kind === RG8 ? 255 : isTerrain(kind) ? b << 8 : 0;
+  return (r << 24) | (g << 16) | low;
 }
 
 /**

@@ -49,7 +49,6 @@ test("bad input names its cause", async () => {
 test("what the default format would lose is refused, and a named one saturates", () => {
   for (const pairs of [[3000, 1], [1, NaN], [-Infinity, 1], [1e-6, 2e-6]]) assert.throws(() => encode(pairs), /"bf16"/);
   assert.deepEqual([...decode(encode([3000, NaN], "e4m11"))], [2047.5, 0]);
-  assert.deepEqual([...decode(encode([0, 0, 1e-9, 1]))], [0, 0, 0, 1]);
 });
 
 test("only numbers are encoded", () => {

@@ -37,7 +37,7 @@ test("every kernel of the package is in the module, and takes no items too", () 
   for (const [id, { ports }] of Object.entries(KERNELS)) {
     for (const count of [1, 0]) {
       const inputs = Object.fromEntries(ports.map(({ name, bytes, isWhole }) => [name, new (isWhole ? Uint32Array : Float32Array)((count * bytes) / 4)]));
-      const outputs = runKernel(id, inputs, { min: 0 });
+      const outputs = runKernel(id, inputs, { min: 0, rcond: 1e-6 });
       assert.ok(ports.every(({ name, bytes, isOutput }) => !isOutput || outputs[name].byteLength === count * bytes), id);
     }
   }

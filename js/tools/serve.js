@@ -31,6 +31,12 @@ export function serve(folder, port, home) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { address } = await serve(process.argv[2], Number(process.env.PORT ?? 8000), process.argv[3]);
-  console.log(`Open ${address}`);
+  const port = Number(process.env.PORT ?? 8000);
+  try {
+    console.log(`Open ${(await serve(process.argv[2], port, process.argv[3])).address}`);
+  } catch (error) {
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    console.error(`error: ${code === "EADDRINUSE" ? `port ${port} is in use` : message}. Name another, as in PORT=${port + 1 || 8000}`);
+    process.exitCode = 2;
+  }
 }

@@ -1,13 +1,12 @@
-//! What `worker.js` calls. It takes the cases one at a time, so that it can stop between any two and
-//! give up on one that hangs.
+//! What the page calls. `worker.js` runs the cases, one at a time, and tells the page of each. The page has
+//! a copy of its own that never touches a GPU, and writes the reports with that.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::{Array, Promise};
+use js_sys::Promise;
 use sigmapack_batch::{Device, Kind};
 use sigmapack_check::conformance::{Steps, Suite, select};
-use sigmapack_check::report::{Run, html, json, operation};
+use sigmapack_check::report::{Entry, Record, html, json, operation};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
@@ -20,23 +19,24 @@ pub fn families() -> Vec<String> {
     names
 }
 
+/// The JSON and the HTML report of a [`Record`].
+#[wasm_bindgen]
+pub fn reports(record: &str) -> Result<Vec<String>, JsError> {
+    let run = Record::restore(record).map_err(|error| JsError::new(&format!("{error:#}")))?;
+    Ok(vec![json::conformance(&run), html::render(&run)])
+}
+
+/// All that it gives is JSON.
 #[wasm_bindgen]
 pub struct Session {
     steps: Rc<Steps>,
-    run: Rc<RefCell<Run>>,
+    cases_in_suite: usize,
 }
 
 #[wasm_bindgen]
 impl Session {
-    /// For the cases that fit any of `filters`. wgpu cannot tell the `name` or kind of a browser's adapter.
-    pub async fn open(
-        device: String,
-        name: String,
-        is_software: bool,
-        filters: Vec<String>,
-        date: String,
-        system: String,
-    ) -> Result<Self, JsError> {
+    /// For the cases that fit any of `filters`.
+    pub async fn open(device: String, filters: Vec<String>) -> Result<Self, JsError> {
         let (device, all) = (Device::select_async(&device).await?, Suite::quick());
         for filter in &filters {
             let own = all.clone().filter(filter);
@@ -50,76 +50,43 @@ impl Session {
             };
             return Err(JsError::new(&cause));
         }
-        let whole = vec![all.count_for(device.info())];
-        let steps = Steps::new(&select(all, &filters, &[]), device);
-        let mut report = steps.empty_report();
-        report.device.name = name;
-        if is_software {
-            report.device.kind = Kind::Software;
-        }
-        let run =
-            Run { reports: vec![report], whole, date, system, is_stopped: true, ..Run::default() };
-        Ok(Self { steps: Rc::new(steps), run: Rc::new(run.into()) })
+        let cases_in_suite = all.count_for(device.info());
+        Ok(Self { steps: Rc::new(Steps::new(&select(all, &filters, &[]), device)), cases_in_suite })
     }
 
-    pub fn total(&self) -> usize {
-        self.steps.count()
+    /// A [`Record`] with no outcomes. wgpu cannot tell the `name` or the kind of a browser's adapter.
+    pub fn record(&self, name: String, is_software: bool, date: String, system: String) -> String {
+        let info = self.steps.device();
+        let record = Record {
+            date,
+            system,
+            name,
+            backend: info.backend.clone(),
+            is_cpu: info.kind == Kind::Cpu,
+            is_software,
+            cases_in_suite: self.cases_in_suite,
+            plan: self.steps.plan(),
+            outcomes: Vec::new(),
+            profile: Vec::new(),
+        };
+        serde_json::json!(record).to_string()
     }
 
-    /// The id of the case that is to run next.
-    pub fn next(&self) -> Option<String> {
-        self.steps.id(self.done()).map(Into::into)
-    }
-
-    /// Gives that case's entry in the JSON report.
-    pub fn run_next(&self) -> Promise {
-        let (own, index) = (Self { steps: self.steps.clone(), run: self.run.clone() }, self.done());
+    /// The [`Entry`] of a case of its plan.
+    pub fn run(&self, index: usize) -> Promise {
+        let steps = self.steps.clone();
         future_to_promise(async move {
-            let outcome = own.steps.run(index).await;
-            // Its answer may come after it was given up.
-            Ok(if own.done() == index { own.record(outcome).into() } else { JsValue::NULL })
+            Ok(serde_json::json!(Entry::from(steps.run(index).await)).to_string().into())
         })
     }
 
-    /// Fails that case instead.
-    pub fn give_up(&self, seconds: f64) -> String {
-        self.record(self.steps.hung(self.done(), std::time::Duration::from_secs_f64(seconds)))
-    }
-
+    /// The record's profile.
     pub fn probe(&self) -> Promise {
-        let (steps, run) = (self.steps.clone(), self.run.clone());
+        let steps = self.steps.clone();
         future_to_promise(async move {
-            let profile = steps.probe().await;
-            run.borrow_mut().reports[0].profile = profile;
-            Ok(JsValue::NULL)
+            let findings = steps.probe().await;
+            let rows = Vec::from_iter(findings.iter().map(|it| [it.id, it.question, &it.value]));
+            Ok(serde_json::json!(rows).to_string().into())
         })
-    }
-
-    /// Each finding's question and answer.
-    pub fn profile(&self) -> Array {
-        let run = self.run.borrow();
-        let findings = run.reports[0].profile.iter();
-        findings.map(|it| Array::of2(&it.question.into(), &it.value.as_str().into())).collect()
-    }
-
-    pub fn json(&self) -> String {
-        json::conformance(&self.run.borrow())
-    }
-
-    pub fn html(&self) -> String {
-        html::render(&self.run.borrow())
-    }
-
-    fn done(&self) -> usize {
-        self.run.borrow().reports[0].outcomes.len()
-    }
-
-    fn record(&self, outcome: sigmapack_check::conformance::Outcome) -> String {
-        let is_last = self.done() + 1 == self.total();
-        let run = &mut *self.run.borrow_mut();
-        let entry = json::case(run, &run.reports[0], &outcome).to_string();
-        run.reports[0].outcomes.push(outcome);
-        run.is_stopped = !is_last;
-        entry
     }
 }

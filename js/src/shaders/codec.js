@@ -54,53 +54,49 @@ fn sp_encode_bits(bits: u32, format: u32, rounding: u32) -> u32 {
     let sign_bit = (bits >> 16u) & 0x8000u;
     let is_nan = size > 0x7f800000u;
     let nearest = rounding == SP_ROUND_NEAREST;
-    if format == SP_E4M11_FORMAT {
-        let code = min(sp_impl_narrow(size, 11u, 123u, nearest), 0x7fffu) | (sign_bit ^ 0x8000u);
-        return select(code, 0x8000u, is_nan || size == 0u);
-    }
-    if format == SP_F16_FORMAT {
-        // Truncation never rounds a finite value up to infinity.
-        let largest = select(0x7bffu, 0x7c00u, nearest || size == 0x7f800000u);
-        let code = min(sp_impl_narrow(size, 10u, 113u, nearest), largest);
-        return sign_bit | select(code, 0x7e00u | ((size >> 13u) & 0x3ffu), is_nan);
-    }
-    if format == SP_BF16_FORMAT {
-        return sign_bit | select(sp_impl_round_shift(size, 16u, nearest), (size >> 16u) | 0x40u, is_nan);
-    }
-    if format == SP_SNORM16_FORMAT {
-        let steps = sp_impl_fraction_encode(select(size, 0u, is_nan), 15u, nearest);
-        return select(steps, (0u - steps) & 0xffffu, sign_bit != 0u);
-    }
     // Negatives and NaN lie above infinity as integers.
     let positive = select(bits, 0u, bits > 0x7f800000u);
-    if format == SP_UNORM16_FORMAT {
-        return sp_impl_fraction_encode(positive, 16u, nearest);
+    var code: u32;
+    if format == SP_E4M11_FORMAT {
+        let finite = min(sp_impl_narrow(size, 11u, 123u, nearest), 0x7fffu) | (sign_bit ^ 0x8000u);
+        code = select(finite, 0x8000u, is_nan || size == 0u);
+    } else if format == SP_F16_FORMAT {
+        // Truncation never rounds a finite value up to infinity.
+        let largest = select(0x7bffu, 0x7c00u, nearest || size == 0x7f800000u);
+        let number = min(sp_impl_narrow(size, 10u, 113u, nearest), largest);
+        code = sign_bit | select(number, 0x7e00u | ((size >> 13u) & 0x3ffu), is_nan);
+    } else if format == SP_BF16_FORMAT {
+        code = sign_bit | select(sp_impl_round_shift(size, 16u, nearest), (size >> 16u) | 0x40u, is_nan);
+    } else if format == SP_SNORM16_FORMAT {
+        let steps = sp_impl_fraction_encode(select(size, 0u, is_nan), 15u, nearest);
+        code = select(steps, (0u - steps) & 0xffffu, sign_bit != 0u);
+    } else if format == SP_UNORM16_FORMAT {
+        code = sp_impl_fraction_encode(positive, 16u, nearest);
+    } else {
+        let whole = min(positive, 0x477fff00u); // 65535.0
+        code = sp_impl_round_shift(sp_impl_significand(whole), min(150u - (whole >> 23u), 31u), nearest);
     }
-    let whole = min(positive, 0x477fff00u); // 65535.0
-    return sp_impl_round_shift(sp_impl_significand(whole), min(150u - (whole >> 23u), 31u), nearest);
+    return code;
 }
 
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
 fn sp_decode_bits(code: u32, format: u32) -> u32 {
     let size = code & 0x7fffu;
     let sign_bit = (code & 0x8000u) << 16u;
+    var bits = bitcast<u32>(f32(code & 0xffffu));
     if format == SP_E4M11_FORMAT {
-        return select((sign_bit ^ 0x80000000u) | sp_impl_widen(size, 11u, 123u), 0u, size == 0u);
-    }
-    if format == SP_F16_FORMAT {
+        bits = select((sign_bit ^ 0x80000000u) | sp_impl_widen(size, 11u, 123u), 0u, size == 0u);
+    } else if format == SP_F16_FORMAT {
         let special = (size << 13u) | select(0x7f800000u, 0x7fc00000u, size > 0x7c00u);
-        return sign_bit | select(sp_impl_widen(size, 10u, 113u), special, size >= 0x7c00u);
+        bits = sign_bit | select(sp_impl_widen(size, 10u, 113u), special, size >= 0x7c00u);
+    } else if format == SP_BF16_FORMAT {
+        bits = (code << 16u) | select(0u, 0x400000u, size > 0x7f80u);
+    } else if format == SP_UNORM16_FORMAT {
+        bits = sp_impl_fraction_decode(code & 0xffffu, 16u);
+    } else if format == SP_SNORM16_FORMAT {
+        bits = sign_bit | sp_impl_fraction_decode(select(size, min(0x8000u - size, 0x7fffu), sign_bit != 0u), 15u);
     }
-    if format == SP_BF16_FORMAT {
-        return (code << 16u) | select(0u, 0x400000u, size > 0x7f80u);
-    }
-    if format == SP_UNORM16_FORMAT {
-        return sp_impl_fraction_decode(code & 0xffffu, 16u);
-    }
-    if format == SP_SNORM16_FORMAT {
-        return sign_bit | sp_impl_fraction_decode(select(size, min(0x8000u - size, 0x7fffu), sign_bit != 0u), 15u);
-    }
-    return bitcast<u32>(f32(code & 0xffffu));
+    return bits;
 }
 
 /// A pair as the colour to write to an rgba8unorm target, with blending off.
@@ -227,15 +223,17 @@ struct SpCell { value: vec2f, coverage: vec2f }
 
 /// The values of two codes.
 fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
+    var value = raster.low + vec2f(codes) * raster.quantum;
+    var has_data = codes != select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE);
     if raster.image == SP_TERRAIN_RGB_IMAGE {
-        return sp_impl_cell((vec2f(codes) - 100000.0) * 0.1, codes, vec2u(0xffffffu));
+        value = (vec2f(codes) - 100000.0) * 0.1;
+        has_data = codes != vec2u(0xffffffu);
+    } else if raster.image == SP_TERRARIUM_IMAGE {
+        value = (vec2f(codes) - 8388608.0) * 0.00390625;
+        has_data = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u)) != vec2u(0xffffffu);
     }
-    if raster.image == SP_TERRARIUM_IMAGE {
-        let known = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u));
-        return sp_impl_cell((vec2f(codes) - 8388608.0) * 0.00390625, known, vec2u(0xffffffu));
-    }
-    let nodata = select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE);
-    return sp_impl_cell(raster.low + vec2f(codes) * raster.quantum, codes, nodata);
+    let coverage = vec2f(has_data);
+    return SpCell(value * coverage, coverage);
 }
 
 /// The raster's width and height, in cells.
@@ -262,10 +260,11 @@ fn sp_raster_load(texels: texture_2d<f32>, cell: vec2i, raster: SpRaster) -> SpC
     } else if raster.image != SP_RGBA_IMAGE {
         codes = (codes.xx << vec2u(8u)) | bytes.zz;
     }
+    var found = sp_raster_decode(codes, raster);
     if bytes.w < select(1u, 255u, raster.image == SP_RG8_IMAGE) && raster.image != SP_RGBA_IMAGE && raster.image != SP_GRAY_ALPHA_IMAGE {
-        return SpCell(vec2f(0.0), vec2f(0.0));
+        found = SpCell(vec2f(0.0), vec2f(0.0));
     }
-    return sp_raster_decode(codes, raster);
+    return found;
 }
 
 /// Blends the four cells around \`uv\`, clamped to the edge, and leaves missing values out of the
@@ -300,11 +299,6 @@ fn sp_impl_blend_four(texels: texture_2d<f32>, low: vec2i, high: vec2i, weight: 
     let bottom = sp_impl_blend(sp_raster_load(texels, vec2i(low.x, high.y), raster), sp_raster_load(texels, high, raster), weight.x);
     let all_four = sp_impl_blend(top, bottom, weight.y);
     return SpCell(all_four.value / max(all_four.coverage, vec2f(1e-30)), all_four.coverage);
-}
-
-fn sp_impl_cell(value: vec2f, codes: vec2u, nodata: vec2u) -> SpCell {
-    let coverage = vec2f(codes != nodata);
-    return SpCell(value * coverage, coverage);
 }
 
 // Two products, since \`mix\` may take a difference, which would leave a trace of a missing value.
@@ -366,11 +360,10 @@ struct SpImplIntegers { sizes: vec4u, signs: vec4u }
 fn sp_impl_integers(bits: vec4u, usual: vec4u) -> SpImplIntegers {
     let exponents = (bits >> vec4u(23u)) & vec4u(0xffu);
     let top = max(max(exponents.x, exponents.y), max(exponents.z, exponents.w));
-    if top == 0u || top == 0xffu {
-        return SpImplIntegers(usual << vec4u(23u), vec4u(0u));
-    }
+    let has_none = top == 0u || top == 0xffu;
     let digits = ((bits & vec4u(0x7fffffu)) | vec4u(0x800000u)) * min(exponents, vec4u(1u));
-    return SpImplIntegers(digits >> min(top - exponents, vec4u(31u)), bits >> vec4u(31u));
+    let sizes = digits >> min(top - exponents, vec4u(31u));
+    return SpImplIntegers(select(sizes, usual << vec4u(23u), has_none), select(bits >> vec4u(31u), vec4u(0u), has_none));
 }
 
 // All 64 bits, the low word first.
@@ -598,66 +591,74 @@ uint sp_impl_fraction_encode(uint unclamped, uint bits_1, bool nearest_2) {
     uint _e5 = sp_impl_significand(size_3);
     uint product = (((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u);
     uint shift_2 = ((157u - bits_1) - (size_3 >> 23u));
-    uint code_9 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
+    uint code_10 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
     if (!(nearest_2)) {
-        uint _e35 = sp_impl_fraction_decode(code_9, bits_1);
+        uint _e35 = sp_impl_fraction_decode(code_10, bits_1);
         local = (_e35 > size_3);
     } else {
         local = false;
     }
     bool _e38 = local;
-    return (code_9 - uint(_e38));
+    return (code_10 - uint(_e38));
 }
 
 /// sp_encode on the bits of an f32. WGSL may alter a NaN, an infinity or a subnormal while it is
 /// an f32, so use this form where those must be exact.
 uint sp_encode_bits(uint bits_2, uint format, uint rounding) {
+    uint code_1 = 0u;
     bool local_1 = false;
     bool local_2 = false;
     uint size_4 = (bits_2 & 2147483647u);
     uint sign_bit = ((bits_2 >> 16u) & 32768u);
     bool is_nan = (size_4 > 2139095040u);
     bool nearest_3 = (rounding == SP_ROUND_NEAREST);
+    uint positive = ((bits_2 > 2139095040u) ? 0u : bits_2);
     if ((format == SP_E4M11_FORMAT)) {
-        uint _e17 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
-        uint code_10 = (min(_e17, 32767u) | (sign_bit ^ 32768u));
+        uint _e22 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
+        uint finite = (min(_e22, 32767u) | (sign_bit ^ 32768u));
         if (!(is_nan)) {
             local_1 = (size_4 == 0u);
         } else {
             local_1 = true;
         }
-        bool _e30 = local_1;
-        return (_e30 ? 32768u : code_10);
-    }
-    if ((format == SP_F16_FORMAT)) {
-        if (!(nearest_3)) {
-            local_2 = (size_4 == 2139095040u);
+        bool _e35 = local_1;
+        code_1 = (_e35 ? 32768u : finite);
+    } else {
+        if ((format == SP_F16_FORMAT)) {
+            if (!(nearest_3)) {
+                local_2 = (size_4 == 2139095040u);
+            } else {
+                local_2 = true;
+            }
+            bool _e47 = local_2;
+            uint largest_1 = (_e47 ? 31744u : 31743u);
+            uint _e51 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
+            uint number = min(_e51, largest_1);
+            code_1 = (sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : number));
         } else {
-            local_2 = true;
+            if ((format == SP_BF16_FORMAT)) {
+                uint _e64 = sp_impl_round_shift(size_4, 16u, nearest_3);
+                code_1 = (sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e64));
+            } else {
+                if ((format == SP_SNORM16_FORMAT)) {
+                    uint _e76 = sp_impl_fraction_encode((is_nan ? 0u : size_4), 15u, nearest_3);
+                    code_1 = ((sign_bit != 0u) ? ((0u - _e76) & 65535u) : _e76);
+                } else {
+                    if ((format == SP_UNORM16_FORMAT)) {
+                        uint _e87 = sp_impl_fraction_encode(positive, 16u, nearest_3);
+                        code_1 = _e87;
+                    } else {
+                        uint whole = min(positive, 1199570688u);
+                        uint _e90 = sp_impl_significand(whole);
+                        uint _e97 = sp_impl_round_shift(_e90, min((150u - (whole >> 23u)), 31u), nearest_3);
+                        code_1 = _e97;
+                    }
+                }
+            }
         }
-        bool _e42 = local_2;
-        uint largest_1 = (_e42 ? 31744u : 31743u);
-        uint _e46 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
-        uint code_11 = min(_e46, largest_1);
-        return (sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : code_11));
     }
-    if ((format == SP_BF16_FORMAT)) {
-        uint _e59 = sp_impl_round_shift(size_4, 16u, nearest_3);
-        return (sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e59));
-    }
-    if ((format == SP_SNORM16_FORMAT)) {
-        uint _e71 = sp_impl_fraction_encode((is_nan ? 0u : size_4), 15u, nearest_3);
-        return ((sign_bit != 0u) ? ((0u - _e71) & 65535u) : _e71);
-    }
-    uint positive = ((bits_2 > 2139095040u) ? 0u : bits_2);
-    if ((format == SP_UNORM16_FORMAT)) {
-        uint _e86 = sp_impl_fraction_encode(positive, 16u, nearest_3);
-        return _e86;
-    }
-    uint whole = min(positive, 1199570688u);
-    uint _e89 = sp_impl_significand(whole);
-    uint _e96 = sp_impl_round_shift(_e89, min((150u - (whole >> 23u)), 31u), nearest_3);
-    return _e96;
+    uint _e98 = code_1;
+    return _e98;
 }
 
 /// Encodes \`value\` in any format. Where the format has no infinity it saturates, and where it
@@ -681,41 +682,48 @@ uint sp_impl_widen(uint size_2, uint mantissa_bits_1, uint lowest_1) {
 }
 
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
-uint sp_decode_bits(uint code_1, uint format_2) {
-    uint size_5 = (code_1 & 32767u);
-    uint sign_bit_1 = ((code_1 & 32768u) << 16u);
+uint sp_decode_bits(uint code_2, uint format_2) {
+    uint bits_3 = 0u;
+    uint size_5 = (code_2 & 32767u);
+    uint sign_bit_1 = ((code_2 & 32768u) << 16u);
+    bits_3 = floatBitsToUint(float((code_2 & 65535u)));
     if ((format_2 == SP_E4M11_FORMAT)) {
-        uint _e14 = sp_impl_widen(size_5, 11u, 123u);
-        return ((size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e14));
+        uint _e19 = sp_impl_widen(size_5, 11u, 123u);
+        bits_3 = ((size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19));
+    } else {
+        if ((format_2 == SP_F16_FORMAT)) {
+            uint special = ((size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u));
+            uint _e37 = sp_impl_widen(size_5, 10u, 113u);
+            bits_3 = (sign_bit_1 | ((size_5 >= 31744u) ? special : _e37));
+        } else {
+            if ((format_2 == SP_BF16_FORMAT)) {
+                bits_3 = ((code_2 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u));
+            } else {
+                if ((format_2 == SP_UNORM16_FORMAT)) {
+                    uint _e57 = sp_impl_fraction_decode((code_2 & 65535u), 16u);
+                    bits_3 = _e57;
+                } else {
+                    if ((format_2 == SP_SNORM16_FORMAT)) {
+                        uint _e68 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_5), 32767u) : size_5), 15u);
+                        bits_3 = (sign_bit_1 | _e68);
+                    }
+                }
+            }
+        }
     }
-    if ((format_2 == SP_F16_FORMAT)) {
-        uint special = ((size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u));
-        uint _e32 = sp_impl_widen(size_5, 10u, 113u);
-        return (sign_bit_1 | ((size_5 >= 31744u) ? special : _e32));
-    }
-    if ((format_2 == SP_BF16_FORMAT)) {
-        return ((code_1 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u));
-    }
-    if ((format_2 == SP_UNORM16_FORMAT)) {
-        uint _e52 = sp_impl_fraction_decode((code_1 & 65535u), 16u);
-        return _e52;
-    }
-    if ((format_2 == SP_SNORM16_FORMAT)) {
-        uint _e63 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_5), 32767u) : size_5), 15u);
-        return (sign_bit_1 | _e63);
-    }
-    return floatBitsToUint(float((code_1 & 65535u)));
+    uint _e70 = bits_3;
+    return _e70;
 }
 
 /// The value of the low 16 bits of \`code\`.
-float sp_decode(uint code_2, uint format_3) {
-    uint _e2 = sp_decode_bits(code_2, format_3);
+float sp_decode(uint code_3, uint format_3) {
+    uint _e2 = sp_decode_bits(code_3, format_3);
     return uintBitsToFloat(_e2);
 }
 
 /// The exact value of an e4m11 code. Both 0x0000 and 0x8000 are +0.
-float sp_e4m11_decode(uint code_3) {
-    float _e2 = sp_decode(code_3, SP_E4M11_FORMAT);
+float sp_e4m11_decode(uint code_4) {
+    float _e2 = sp_decode(code_4, SP_E4M11_FORMAT);
     return _e2;
 }
 
@@ -776,25 +784,25 @@ vec2 sp_sample_bilinear(highp sampler2D texels, vec2 uv, uvec2 formats_2) {
     return mix(mix(_e23, _e29, weight_2.x), mix(_e35, _e38, weight_2.x), weight_2.y);
 }
 
-SpCell sp_impl_cell(vec2 value_3, uvec2 codes_2, uvec2 nodata) {
-    vec2 coverage = vec2(notEqual(codes_2, nodata));
-    return SpCell((value_3 * coverage), coverage);
-}
-
 /// The values of two codes.
-SpCell sp_raster_decode(uvec2 codes_3, SpRaster raster) {
+SpCell sp_raster_decode(uvec2 codes_2, SpRaster raster) {
+    vec2 value_3 = vec2(0.0);
+    bvec2 has_data = bvec2(false);
+    value_3 = (raster.low + (vec2(codes_2) * raster.quantum));
+    has_data = notEqual(codes_2, ((raster.image >= SP_RG8_IMAGE) ? uvec2(16777216u) : raster.nodata));
     if ((raster.image == SP_TERRAIN_RGB_IMAGE)) {
-        SpCell _e13 = sp_impl_cell(((vec2(codes_3) - vec2(100000.0)) * 0.1), codes_3, uvec2(16777215u));
-        return _e13;
+        value_3 = ((vec2(codes_2) - vec2(100000.0)) * 0.1);
+        has_data = notEqual(codes_2, uvec2(16777215u));
+    } else {
+        if ((raster.image == SP_TERRARIUM_IMAGE)) {
+            value_3 = ((vec2(codes_2) - vec2(8388608.0)) * 0.00390625);
+            has_data = notEqual(uvec2(((codes_2.x < 65536u) ? 16777215u : codes_2.x), ((codes_2.y < 65536u) ? 16777215u : codes_2.y)), uvec2(16777215u));
+        }
     }
-    if ((raster.image == SP_TERRARIUM_IMAGE)) {
-        uvec2 known = uvec2(((codes_3.x < 65536u) ? 16777215u : codes_3.x), ((codes_3.y < 65536u) ? 16777215u : codes_3.y));
-        SpCell _e38 = sp_impl_cell(((vec2(codes_3) - vec2(8388608.0)) * 0.00390625), known, uvec2(16777215u));
-        return _e38;
-    }
-    uvec2 nodata_1 = ((raster.image >= SP_RG8_IMAGE) ? uvec2(16777216u) : raster.nodata);
-    SpCell _e51 = sp_impl_cell((raster.low + (vec2(codes_3) * raster.quantum)), codes_3, nodata_1);
-    return _e51;
+    bvec2 _e54 = has_data;
+    vec2 coverage = vec2(_e54);
+    vec2 _e56 = value_3;
+    return SpCell((_e56 * coverage), coverage);
 }
 
 /// The raster's width and height, in cells.
@@ -804,59 +812,62 @@ ivec2 sp_raster_size(highp sampler2D texels_1, SpRaster raster_1) {
 
 /// One cell, from level 0 of an unorm texture. Unless alpha holds a code, a transparent one is missing.
 SpCell sp_raster_load(highp sampler2D texels_2, ivec2 cell, SpRaster raster_2) {
-    uvec2 codes_4 = uvec2(0u);
+    uvec2 codes_3 = uvec2(0u);
+    SpCell found = SpCell(vec2(0.0), vec2(0.0));
     bool local_3 = false;
     bool local_4 = false;
     vec4 color_2 = texelFetch(texels_2, cell, 0);
     uvec4 bytes_1 = uvec4(((color_2 * 255.0) + vec4(0.5)));
     uvec2 _e11 = sp_bytes_to_codes(bytes_1);
-    codes_4 = _e11;
+    codes_3 = _e11;
     if ((raster_2.image == SP_OPAQUE_IMAGE)) {
-        uvec2 _e16 = codes_4;
-        codes_4 = _e16.xx;
+        uvec2 _e16 = codes_3;
+        codes_3 = _e16.xx;
     } else {
         if ((raster_2.image == SP_STACKED_IMAGE)) {
             ivec2 _e21 = sp_raster_size(texels_2, raster_2);
             vec4 below = texelFetch(texels_2, (cell + ivec2(0, _e21.y)), 0);
-            codes_4 = ((bytes_1.xy << uvec2(8u)) | uvec2(((below.xy * 255.0) + vec2(0.5))));
+            codes_3 = ((bytes_1.xy << uvec2(8u)) | uvec2(((below.xy * 255.0) + vec2(0.5))));
         } else {
             if ((raster_2.image == SP_GRAY16_IMAGE)) {
-                codes_4 = uvec2(((color_2.xx * 65535.0) + vec2(0.5)));
+                codes_3 = uvec2(((color_2.xx * 65535.0) + vec2(0.5)));
             } else {
                 if ((raster_2.image == SP_GRAY_ALPHA_IMAGE)) {
                     uvec2 _e54 = sp_bytes_to_codes(bytes_1.xwxw);
-                    codes_4 = _e54;
+                    codes_3 = _e54;
                 } else {
                     if ((raster_2.image == SP_RG8_IMAGE)) {
-                        codes_4 = bytes_1.xy;
+                        codes_3 = bytes_1.xy;
                     } else {
                         if ((raster_2.image != SP_RGBA_IMAGE)) {
-                            uvec2 _e62 = codes_4;
-                            codes_4 = ((_e62.xx << uvec2(8u)) | bytes_1.zz);
+                            uvec2 _e62 = codes_3;
+                            codes_3 = ((_e62.xx << uvec2(8u)) | bytes_1.zz);
                         }
                     }
                 }
             }
         }
     }
+    uvec2 _e69 = codes_3;
+    SpCell _e70 = sp_raster_decode(_e69, raster_2);
+    found = _e70;
     if ((bytes_1.w < ((raster_2.image == SP_RG8_IMAGE) ? 255u : 1u))) {
         local_3 = (raster_2.image != SP_RGBA_IMAGE);
     } else {
         local_3 = false;
     }
-    bool _e83 = local_3;
-    if (_e83) {
+    bool _e86 = local_3;
+    if (_e86) {
         local_4 = (raster_2.image != SP_GRAY_ALPHA_IMAGE);
     } else {
         local_4 = false;
     }
-    bool _e90 = local_4;
-    if (_e90) {
-        return SpCell(vec2(0.0), vec2(0.0));
+    bool _e93 = local_4;
+    if (_e93) {
+        found = SpCell(vec2(0.0), vec2(0.0));
     }
-    uvec2 _e96 = codes_4;
-    SpCell _e97 = sp_raster_decode(_e96, raster_2);
-    return _e97;
+    SpCell _e99 = found;
+    return _e99;
 }
 
 SpCell sp_impl_blend(SpCell a, SpCell b, float weight) {
@@ -907,21 +918,19 @@ SpCell sp_raster_sample_tile(highp sampler2D texels_6, vec2 uv_3, SpRaster raste
     return _e19;
 }
 
-SpImplIntegers sp_impl_integers(uvec4 bits_3, uvec4 usual) {
+SpImplIntegers sp_impl_integers(uvec4 bits_4, uvec4 usual) {
     bool local_5 = false;
-    uvec4 exponents = ((bits_3 >> uvec4(23u)) & uvec4(255u));
+    uvec4 exponents = ((bits_4 >> uvec4(23u)) & uvec4(255u));
     uint top_1 = max(max(exponents.x, exponents.y), max(exponents.z, exponents.w));
     if (!((top_1 == 0u))) {
         local_5 = (top_1 == 255u);
     } else {
         local_5 = true;
     }
-    bool _e23 = local_5;
-    if (_e23) {
-        return SpImplIntegers((usual << uvec4(23u)), uvec4(0u));
-    }
-    uvec4 digits_1 = (((bits_3 & uvec4(8388607u)) | uvec4(8388608u)) * min(exponents, uvec4(1u)));
-    return SpImplIntegers((digits_1 >> min((uvec4(top_1) - exponents), uvec4(31u))), (bits_3 >> uvec4(31u)));
+    bool has_none = local_5;
+    uvec4 digits_1 = (((bits_4 & uvec4(8388607u)) | uvec4(8388608u)) * min(exponents, uvec4(1u)));
+    uvec4 sizes_1 = (digits_1 >> min((uvec4(top_1) - exponents), uvec4(31u)));
+    return SpImplIntegers((has_none ? (usual << uvec4(23u)) : sizes_1), (has_none ? uvec4(0u) : (bits_4 >> uvec4(31u))));
 }
 
 uvec2 sp_impl_whole_product(uint a_1, uint b_1) {
@@ -930,13 +939,13 @@ uvec2 sp_impl_whole_product(uint a_1, uint b_1) {
     return uvec2((a_1 * b_1), ((((a_1 >> 16u) * (b_1 >> 16u)) + (middle >> 16u)) + (other >> 16u)));
 }
 
-uint sp_impl_oct_encode(uvec3 bits_4, uint width) {
+uint sp_impl_oct_encode(uvec3 bits_5, uint width) {
     uvec2 best = uvec2(0u);
     uvec2 least = uvec2(4294967295u, 1u);
     uint corner = 0u;
     bool local_6 = false;
     bool local_7 = false;
-    SpImplIntegers _e9 = sp_impl_integers(uvec4(bits_4, 0u), uvec4(0u, 0u, 1u, 0u));
+    SpImplIntegers _e9 = sp_impl_integers(uvec4(bits_5, 0u), uvec4(0u, 0u, 1u, 0u));
     uint one_2 = ((1u << (width - 1u)) - 1u);
     uint sum = ((_e9.sizes.x + _e9.sizes.y) + _e9.sizes.z);
     bool is_back = (_e9.signs.z == 1u);
@@ -959,9 +968,9 @@ uint sp_impl_oct_encode(uvec3 bits_4, uint width) {
         {
             uint _e77 = corner;
             uint _e80 = corner;
-            uvec2 code_12 = (first + uvec2((_e77 & 1u), (_e80 >> 1u)));
-            uint z = ((one_2 - code_12.x) - code_12.y);
-            uvec3 v_3 = uvec3((code_12 + uvec2(((z > one_2) ? z : 0u))), z);
+            uvec2 code_11 = (first + uvec2((_e77 & 1u), (_e80 >> 1u)));
+            uint z = ((one_2 - code_11.x) - code_11.y);
+            uvec3 v_3 = uvec3((code_11 + uvec2(((z > one_2) ? z : 0u))), z);
             uvec3 skew = ((v_3.yzx * n.zxy) - (v_3.zxy * n.yzx));
             uvec3 across = (min(skew, (uvec3(0u) - skew)) >> uvec3(11u));
             uvec2 miss = uvec2((((across.x * across.x) + (across.y * across.y)) + (across.z * across.z)), (((v_3.x * v_3.x) + (v_3.y * v_3.y)) + (v_3.z * v_3.z)));
@@ -982,7 +991,7 @@ uint sp_impl_oct_encode(uvec3 bits_4, uint width) {
             }
             bool _e157 = local_6;
             if (_e157) {
-                best = (code_12 * (uvec2(1u) - ((2u * _e9.signs.xy) * min(v_3.xy, uvec2(1u)))));
+                best = (code_11 * (uvec2(1u) - ((2u * _e9.signs.xy) * min(v_3.xy, uvec2(1u)))));
                 least = miss;
             }
         }
@@ -998,17 +1007,17 @@ uint sp_oct8_encode(vec3 v) {
     return _e3;
 }
 
-vec3 sp_impl_oct_decode(uint code_4, uint width_1) {
+vec3 sp_impl_oct_decode(uint code_5, uint width_1) {
     float one_3 = float(((1u << (width_1 - 1u)) - 1u));
-    ivec2 fields_1 = (ivec2((uvec2(code_4) << uvec2((32u - width_1), (32u - (2u * width_1))))) >> uvec2((32u - width_1)));
+    ivec2 fields_1 = (ivec2((uvec2(code_5) << uvec2((32u - width_1), (32u - (2u * width_1))))) >> uvec2((32u - width_1)));
     vec2 pair_1 = max(vec2(fields_1), vec2(-(one_3)));
     float z_1 = ((one_3 - abs(pair_1.x)) - abs(pair_1.y));
     return normalize(vec3((pair_1 + (sign(pair_1) * min(z_1, 0.0))), z_1));
 }
 
 /// The unit vector of such a code.
-vec3 sp_oct8_decode(uint code_5) {
-    vec3 _e2 = sp_impl_oct_decode(code_5, 8u);
+vec3 sp_oct8_decode(uint code_6) {
+    vec3 _e2 = sp_impl_oct_decode(code_6, 8u);
     return _e2;
 }
 
@@ -1019,8 +1028,8 @@ uint sp_oct16_encode(vec3 v_1) {
 }
 
 /// The unit vector of such a code.
-vec3 sp_oct16_decode(uint code_6) {
-    vec3 _e2 = sp_impl_oct_decode(code_6, 16u);
+vec3 sp_oct16_decode(uint code_7) {
+    vec3 _e2 = sp_impl_oct_decode(code_7, 16u);
     return _e2;
 }
 
@@ -1071,14 +1080,14 @@ uint sp_impl_whole_length(uvec4 sizes) {
     return _e123;
 }
 
-uvec4 sp_impl_quat_encode(uvec4 bits_5, uint one, uint gain) {
+uvec4 sp_impl_quat_encode(uvec4 bits_6, uint one, uint gain) {
     uvec3 exact = uvec3(0u);
     uvec3 rest_1 = uvec3(0u);
     uint place_1 = 30u;
     uvec3 best_1 = uvec3(0u);
     int least_1 = 2147483647;
     uint corner_1 = 0u;
-    SpImplIntegers _e8 = sp_impl_integers(bits_5, uvec4(0u, 0u, 0u, 1u));
+    SpImplIntegers _e8 = sp_impl_integers(bits_6, uvec4(0u, 0u, 0u, 1u));
     uvec4 s = _e8.sizes;
     uint largest_2 = ((max(s.x, s.y) < max(s.z, s.w)) ? (2u + uint((s.z < s.w))) : uint((s.x < s.y)));
     uvec4 _e28 = sp_impl_rotated(s, largest_2);
@@ -1126,14 +1135,14 @@ uvec4 sp_impl_quat_encode(uvec4 bits_5, uint one, uint gain) {
         }
         {
             uint _e99 = corner_1;
-            uvec3 code_13 = (first_1 + ((uvec3(_e99) >> uvec3(0u, 1u, 2u)) & uvec3(1u)));
+            uvec3 code_12 = (first_1 + ((uvec3(_e99) >> uvec3(0u, 1u, 2u)) & uvec3(1u)));
             uvec3 _e113 = exact;
-            ivec3 e = ivec3(((code_13 << uvec3(12u)) - _e113));
+            ivec3 e = ivec3(((code_12 << uvec3(12u)) - _e113));
             int along = (abs((((slopes.x * e.x) + (slopes.y * e.y)) + (slopes.z * e.z))) >> 12u);
             int miss_1 = ((((e.x * e.x) + (e.y * e.y)) + (e.z * e.z)) + (along * along));
             int _e143 = least_1;
             if ((miss_1 < _e143)) {
-                best_1 = code_13;
+                best_1 = code_12;
                 least_1 = miss_1;
             }
         }
@@ -1142,8 +1151,8 @@ uvec4 sp_impl_quat_encode(uvec4 bits_5, uint one, uint gain) {
     return uvec4((_e148 * (uvec3(1u) - (2u * (_e30.yzw ^ _e30.xxx)))), largest_2);
 }
 
-uint sp_impl_quat10_encode(uvec4 bits_6) {
-    uvec4 _e3 = sp_impl_quat_encode(bits_6, 511u, 2960028u);
+uint sp_impl_quat10_encode(uvec4 bits_7) {
+    uvec4 _e3 = sp_impl_quat_encode(bits_7, 511u, 2960028u);
     uvec4 fields_2 = (_e3 & uvec4(1023u));
     return (((fields_2.x | (fields_2.y << 10u)) | (fields_2.z << 20u)) | (fields_2.w << 30u));
 }
@@ -1163,13 +1172,13 @@ vec4 sp_impl_quat_decode(ivec3 fields, int one_1, uint largest) {
 }
 
 /// The unit quaternion of such a code. Its largest number is positive.
-vec4 sp_quat10_decode(uint code_7) {
-    vec4 _e14 = sp_impl_quat_decode((ivec3((uvec3(code_7) << uvec3(22u, 12u, 2u))) >> uvec3(22u)), 511, (code_7 >> 30u));
+vec4 sp_quat10_decode(uint code_8) {
+    vec4 _e14 = sp_impl_quat_decode((ivec3((uvec3(code_8) << uvec3(22u, 12u, 2u))) >> uvec3(22u)), 511, (code_8 >> 30u));
     return _e14;
 }
 
-uvec2 sp_impl_quat16_encode(uvec4 bits_7) {
-    uvec4 _e3 = sp_impl_quat_encode(bits_7, 32767u, 189806739u);
+uvec2 sp_impl_quat16_encode(uvec4 bits_8) {
+    uvec4 _e3 = sp_impl_quat_encode(bits_8, 32767u, 189806739u);
     uvec4 fields_3 = (_e3 & uvec4(65535u));
     return uvec2((fields_3.x | (fields_3.y << 16u)), (fields_3.z | ((fields_3.w | 32764u) << 16u)));
 }
@@ -1181,9 +1190,9 @@ uvec2 sp_quat16_encode(vec4 q_1) {
 }
 
 /// The unit quaternion of such a code, of any number of bits that glTF allows.
-vec4 sp_quat16_decode(uvec2 code_8) {
-    ivec4 fields_4 = (ivec4((code_8.xxyy << uvec4(16u, 0u, 16u, 0u))) >> uvec4(16u));
-    vec4 _e21 = sp_impl_quat_decode(fields_4.xyz, (fields_4.w | 3), ((code_8.y >> 16u) & 3u));
+vec4 sp_quat16_decode(uvec2 code_9) {
+    ivec4 fields_4 = (ivec4((code_9.xxyy << uvec4(16u, 0u, 16u, 0u))) >> uvec4(16u));
+    vec4 _e21 = sp_impl_quat_decode(fields_4.xyz, (fields_4.w | 3), ((code_9.y >> 16u) & 3u));
     return _e21;
 }
 

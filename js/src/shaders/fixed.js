@@ -3,30 +3,31 @@
 /** @type {string} */
 export const wgsl = `// sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
 //
-// Components and speeds are raw integers: from -32768 to 32767, or any for normalize32 and length.
+// Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
 // The zero vector gives zero.
 // Names that start with sp_impl_ are private and may change.
 
 /// Each component correctly rounded. The result may be a little longer than the speed.
-/// +32768 saturates to 32767.
+/// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
+/// fast case, and any other is sp_vec3_normalize32_nearest.
 fn sp_vec3_normalize_nearest(v: vec3i, speed: i32) -> vec3i {
-    return sp_impl_normalize(v, speed, true);
+    return sp_impl_normalize_any(v, speed, true);
 }
 
 /// Each component rounded toward zero, so that the result is never longer than the speed.
 fn sp_vec3_normalize_truncate(v: vec3i, speed: i32) -> vec3i {
-    return sp_impl_normalize(v, speed, false);
+    return sp_impl_normalize_any(v, speed, false);
 }
 
 /// sp_vec3_normalize_nearest in two dimensions.
 fn sp_vec2_normalize_nearest(v: vec2i, speed: i32) -> vec2i {
-    return sp_impl_normalize(vec3i(v, 0), speed, true).xy;
+    return sp_impl_normalize_any(vec3i(v, 0), speed, true).xy;
 }
 
 /// sp_vec3_normalize_truncate in two dimensions.
 fn sp_vec2_normalize_truncate(v: vec2i, speed: i32) -> vec2i {
-    return sp_impl_normalize(vec3i(v, 0), speed, false).xy;
+    return sp_impl_normalize_any(vec3i(v, 0), speed, false).xy;
 }
 
 /// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
@@ -93,8 +94,19 @@ fn sp_fixed_pack(pair: vec2i) -> u32 {
 // This file has no integer abs, and no select on a vector of conditions: Microsoft's compilers refuse
 // what they translate to.
 
-// Floats only propose. Their estimate is within 0.05 of the truth on any device, which leaves two
-// candidates, and a comparison of 64-bit squares decides between them.
+fn sp_impl_normalize_any(v: vec3i, speed: i32, nearest: bool) -> vec3i {
+    let biased = bitcast<vec4u>(vec4i(v, speed)) + 0x8000u;
+    var result: vec3i;
+    if (biased.x | biased.y | biased.z | biased.w) <= 0xffffu {
+        result = sp_impl_normalize(v, speed, nearest);
+    } else {
+        result = sp_impl_normalize_wide(v, speed, nearest);
+    }
+    return result;
+}
+
+// For numbers of 16 bits. Floats only propose. Their estimate is within 0.05 of the truth on any device,
+// which leaves two candidates, and a comparison of 64-bit squares decides between them.
 fn sp_impl_normalize(v: vec3i, speed: i32, nearest: bool) -> vec3i {
     let size = vec3u(v * sign(v));
     let square = size.x * size.x + size.y * size.y + size.z * size.z;
@@ -248,7 +260,7 @@ fn sp_impl_wrap(n: vec2i) -> vec2i {
 /** @type {string} */
 export const glslEs = `// sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
 //
-// Components and speeds are raw integers: from -32768 to 32767, or any for normalize32 and length.
+// Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
 // The zero vector gives zero.
 // Names that start with sp_impl_ are private and may change.
@@ -296,39 +308,14 @@ ivec3 sp_impl_normalize(ivec3 v, int speed, bool nearest) {
     return min(((ivec3(_e53) * sign(v)) * sign(speed)), ivec3(32767));
 }
 
-/// Each component correctly rounded. The result may be a little longer than the speed.
-/// +32768 saturates to 32767.
-ivec3 sp_vec3_normalize_nearest(ivec3 v_1, int speed_1) {
-    ivec3 _e3 = sp_impl_normalize(v_1, speed_1, true);
-    return _e3;
-}
-
-/// Each component rounded toward zero, so that the result is never longer than the speed.
-ivec3 sp_vec3_normalize_truncate(ivec3 v_2, int speed_2) {
-    ivec3 _e3 = sp_impl_normalize(v_2, speed_2, false);
-    return _e3;
-}
-
-/// sp_vec3_normalize_nearest in two dimensions.
-ivec2 sp_vec2_normalize_nearest(ivec2 v_3, int speed_3) {
-    ivec3 _e5 = sp_impl_normalize(ivec3(v_3, 0), speed_3, true);
-    return _e5.xy;
-}
-
-/// sp_vec3_normalize_truncate in two dimensions.
-ivec2 sp_vec2_normalize_truncate(ivec2 v_4, int speed_4) {
-    ivec3 _e5 = sp_impl_normalize(ivec3(v_4, 0), speed_4, false);
-    return _e5.xy;
-}
-
 uint sp_impl_size(int n) {
     return ((n < 0) ? (0u - uint(n)) : uint(n));
 }
 
-uvec4 sp_impl_wide_square(ivec3 v_5) {
-    uint _e2 = sp_impl_size(v_5.x);
-    uint _e4 = sp_impl_size(v_5.y);
-    uint _e6 = sp_impl_size(v_5.z);
+uvec4 sp_impl_wide_square(ivec3 v_1) {
+    uint _e2 = sp_impl_size(v_1.x);
+    uint _e4 = sp_impl_size(v_1.y);
+    uint _e6 = sp_impl_size(v_1.z);
     uvec3 size_2 = uvec3(_e2, _e4, _e6);
     uvec3 low_1 = (size_2 * size_2);
     uvec3 _e9 = sp_impl_high_product(size_2, size_2);
@@ -391,10 +378,10 @@ float sp_impl_wide_excess(uvec4 goal, uint n_2, uvec4 square) {
     return _e6;
 }
 
-int sp_impl_wide_component(int component, int speed_5, uvec4 square_1, bool nearest_1) {
+int sp_impl_wide_component(int component, int speed_1, uvec4 square_1, bool nearest_1) {
     uint size = 0u;
     uint _e4 = sp_impl_size(component);
-    uint _e5 = sp_impl_size(speed_5);
+    uint _e5 = sp_impl_size(speed_1);
     uvec2 _e6 = sp_impl_long_product(_e4, _e5);
     float _e7 = sp_impl_wide_float(square_1);
     float unit = inversesqrt(max(_e7, 1.0));
@@ -416,44 +403,84 @@ int sp_impl_wide_component(int component, int speed_5, uvec4 square_1, bool near
     }
     uint _e63 = size;
     uint _e67 = size;
-    return int((((component ^ speed_5) < 0) ? (0u - _e67) : min(_e63, 2147483647u)));
+    return int((((component ^ speed_1) < 0) ? (0u - _e67) : min(_e63, 2147483647u)));
 }
 
-ivec3 sp_impl_normalize_wide(ivec3 v_6, int speed_6, bool nearest_2) {
-    uvec4 _e3 = sp_impl_wide_square(v_6);
-    int _e5 = sp_impl_wide_component(v_6.x, speed_6, _e3, nearest_2);
-    int _e7 = sp_impl_wide_component(v_6.y, speed_6, _e3, nearest_2);
-    int _e9 = sp_impl_wide_component(v_6.z, speed_6, _e3, nearest_2);
+ivec3 sp_impl_normalize_wide(ivec3 v_2, int speed_2, bool nearest_2) {
+    uvec4 _e3 = sp_impl_wide_square(v_2);
+    int _e5 = sp_impl_wide_component(v_2.x, speed_2, _e3, nearest_2);
+    int _e7 = sp_impl_wide_component(v_2.y, speed_2, _e3, nearest_2);
+    int _e9 = sp_impl_wide_component(v_2.z, speed_2, _e3, nearest_2);
     return ivec3(_e5, _e7, _e9);
 }
 
+ivec3 sp_impl_normalize_any(ivec3 v_3, int speed_3, bool nearest_3) {
+    ivec3 result = ivec3(0);
+    uvec4 biased = (uvec4(ivec4(v_3, speed_3)) + uvec4(32768u));
+    if (((((biased.x | biased.y) | biased.z) | biased.w) <= 65535u)) {
+        ivec3 _e18 = sp_impl_normalize(v_3, speed_3, nearest_3);
+        result = _e18;
+    } else {
+        ivec3 _e19 = sp_impl_normalize_wide(v_3, speed_3, nearest_3);
+        result = _e19;
+    }
+    ivec3 _e20 = result;
+    return _e20;
+}
+
+/// Each component correctly rounded. The result may be a little longer than the speed.
+/// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
+/// fast case, and any other is sp_vec3_normalize32_nearest.
+ivec3 sp_vec3_normalize_nearest(ivec3 v_4, int speed_4) {
+    ivec3 _e3 = sp_impl_normalize_any(v_4, speed_4, true);
+    return _e3;
+}
+
+/// Each component rounded toward zero, so that the result is never longer than the speed.
+ivec3 sp_vec3_normalize_truncate(ivec3 v_5, int speed_5) {
+    ivec3 _e3 = sp_impl_normalize_any(v_5, speed_5, false);
+    return _e3;
+}
+
+/// sp_vec3_normalize_nearest in two dimensions.
+ivec2 sp_vec2_normalize_nearest(ivec2 v_6, int speed_6) {
+    ivec3 _e5 = sp_impl_normalize_any(ivec3(v_6, 0), speed_6, true);
+    return _e5.xy;
+}
+
+/// sp_vec3_normalize_truncate in two dimensions.
+ivec2 sp_vec2_normalize_truncate(ivec2 v_7, int speed_7) {
+    ivec3 _e5 = sp_impl_normalize_any(ivec3(v_7, 0), speed_7, false);
+    return _e5.xy;
+}
+
 /// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
-ivec3 sp_vec3_normalize32_nearest(ivec3 v_7, int speed_7) {
-    ivec3 _e3 = sp_impl_normalize_wide(v_7, speed_7, true);
+ivec3 sp_vec3_normalize32_nearest(ivec3 v_8, int speed_8) {
+    ivec3 _e3 = sp_impl_normalize_wide(v_8, speed_8, true);
     return _e3;
 }
 
 /// sp_vec3_normalize_truncate for any 32-bit numbers. +2^31 saturates.
-ivec3 sp_vec3_normalize32_truncate(ivec3 v_8, int speed_8) {
-    ivec3 _e3 = sp_impl_normalize_wide(v_8, speed_8, false);
+ivec3 sp_vec3_normalize32_truncate(ivec3 v_9, int speed_9) {
+    ivec3 _e3 = sp_impl_normalize_wide(v_9, speed_9, false);
     return _e3;
 }
 
 /// sp_vec3_normalize32_nearest in two dimensions.
-ivec2 sp_vec2_normalize32_nearest(ivec2 v_9, int speed_9) {
-    ivec3 _e5 = sp_impl_normalize_wide(ivec3(v_9, 0), speed_9, true);
+ivec2 sp_vec2_normalize32_nearest(ivec2 v_10, int speed_10) {
+    ivec3 _e5 = sp_impl_normalize_wide(ivec3(v_10, 0), speed_10, true);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize32_truncate in two dimensions.
-ivec2 sp_vec2_normalize32_truncate(ivec2 v_10, int speed_10) {
-    ivec3 _e5 = sp_impl_normalize_wide(ivec3(v_10, 0), speed_10, false);
+ivec2 sp_vec2_normalize32_truncate(ivec2 v_11, int speed_11) {
+    ivec3 _e5 = sp_impl_normalize_wide(ivec3(v_11, 0), speed_11, false);
     return _e5.xy;
 }
 
 /// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
-uint sp_vec3_length(ivec3 v_11) {
-    uvec4 _e1 = sp_impl_wide_square(v_11);
+uint sp_vec3_length(ivec3 v_12) {
+    uvec4 _e1 = sp_impl_wide_square(v_12);
     float _e2 = sp_impl_wide_float(_e1);
     float _e3 = sp_impl_wide_float(_e1);
     float estimate_2 = (_e2 * inversesqrt(max(_e3, 1.0)));
@@ -467,8 +494,8 @@ uint sp_vec3_length(ivec3 v_11) {
 }
 
 /// sp_vec3_length in two dimensions.
-uint sp_vec2_length(ivec2 v_12) {
-    uint _e3 = sp_vec3_length(ivec3(v_12, 0));
+uint sp_vec2_length(ivec2 v_13) {
+    uint _e3 = sp_vec3_length(ivec3(v_13, 0));
     return _e3;
 }
 
@@ -539,10 +566,10 @@ ivec2 sp_impl_sgdk_power(ivec2 t) {
 /// The log-space routine on SGDK's fix16, bit for bit as on a Mega Drive. It is far from exact,
 /// and often has the wrong sign: use it only to reproduce a game. Off the axes, where the original
 /// is undefined, a component of -32768 has size 32768 and a negative speed negates the result.
-ivec2 sp_vec2_normalize_sgdk(ivec2 v_13, int speed_11) {
+ivec2 sp_vec2_normalize_sgdk(ivec2 v_14, int speed_12) {
     bool local_3 = false;
-    ivec2 size_3 = (v_13 * sign(v_13));
-    int pace = (speed_11 * sign(speed_11));
+    ivec2 size_3 = (v_14 * sign(v_14));
+    int pace = (speed_12 * sign(speed_12));
     ivec2 halves = (size_3 >> uvec2(1u));
     int sum_1 = ((halves.x * halves.x) + (halves.y * halves.y));
     int _e20 = sp_impl_sgdk_integer_log(((sum_1 + 511) >> 10u));
@@ -554,14 +581,14 @@ ivec2 sp_vec2_normalize_sgdk(ivec2 v_13, int speed_11) {
     int _e36 = sp_impl_sgdk_log(size_3.y);
     ivec2 logs = (ivec2(shared_log) + ivec2(_e34, _e36));
     ivec2 _e40 = sp_impl_sgdk_power(logs);
-    ivec2 off_axis = (min(_e40, ivec2(pace)) * ((speed_11 < 0) ? -1 : 1));
-    if (!((v_13.x == 0))) {
-        local_3 = (v_13.y == 0);
+    ivec2 off_axis = (min(_e40, ivec2(pace)) * ((speed_12 < 0) ? -1 : 1));
+    if (!((v_14.x == 0))) {
+        local_3 = (v_14.y == 0);
     } else {
         local_3 = true;
     }
     bool _e60 = local_3;
-    ivec2 _e64 = sp_impl_wrap(((_e60 ? ivec2(speed_11) : off_axis) * sign(v_13)));
+    ivec2 _e64 = sp_impl_wrap(((_e60 ? ivec2(speed_12) : off_axis) * sign(v_14)));
     return _e64;
 }
 

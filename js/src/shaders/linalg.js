@@ -809,23 +809,25 @@ const SP_IMPL_SMALL: f32 = 0.000244140625;
 // value of the cofactors, and all three to the determinant. The last two columns of v span a plane
 // that holds the last right singular vector.
 fn sp_impl_mat3_mend(s: vec3f, a: mat3x3f, v: mat3x3f, z: u32) -> vec3f {
-    if s.x * SP_IMPL_SMALL < abs(s.z) {
-        return s;
+    var mended = s;
+    if !(s.x * SP_IMPL_SMALL < abs(s.z)) {
+        let exact = sp_impl_mat3_cofactors(a, z);
+        let scale = sp_impl_mat3_scale(exact.c);
+        let b = sp_impl_mat3_or(exact.c * scale.apply, z) * v;
+        let squares = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), 0.0);
+        let product = sp_impl_root(squares.x) * scale.undo;
+        let second = sp_impl_mended(s.y, s.x, product, s.x * SP_IMPL_LIFT);
+        mended = sp_impl_clamp_order(vec3f(s.x, second, sp_impl_mended(s.z, s.x, exact.det, product)));
     }
-    let exact = sp_impl_mat3_cofactors(a, z);
-    let scale = sp_impl_mat3_scale(exact.c);
-    let b = sp_impl_mat3_or(exact.c * scale.apply, z) * v;
-    let squares = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), 0.0);
-    let product = sp_impl_root(squares.x) * scale.undo;
-    let second = sp_impl_mended(s.y, s.x, product, s.x * SP_IMPL_LIFT);
-    return sp_impl_clamp_order(vec3f(s.x, second, sp_impl_mended(s.z, s.x, exact.det, product)));
+    return mended;
 }
 
 fn sp_impl_mat2_mend(s: vec2f, a: mat2x2f, z: u32) -> vec2f {
-    if s.x * SP_IMPL_SMALL < abs(s.y) {
-        return s;
+    var least = s.y;
+    if !(s.x * SP_IMPL_SMALL < abs(s.y)) {
+        least = sp_impl_mended(s.y, s.x, sp_impl_mat2_cofactors(a, z).det, s.x * SP_IMPL_LIFT);
     }
-    return vec2f(s.x, sp_impl_mended(s.y, s.x, sp_impl_mat2_cofactors(a, z).det, s.x * SP_IMPL_LIFT));
+    return vec2f(s.x, least);
 }
 
 // A small value, as a lifted quotient. One that is right already may be exact, as on a diagonal.
@@ -1397,14 +1399,17 @@ fn sp_impl_where_defined(f: u32, x: vec3f, result: mat3x3f, z: u32) -> mat3x3f {
 }
 
 fn sp_impl_value(f: u32, x: f32, z: u32) -> f32 {
+    var value: f32;
     if f == SP_IMPL_SQRT {
-        return sp_impl_any_root(x, z);
+        value = sp_impl_any_root(x, z);
     } else if f == SP_IMPL_INV_SQRT {
-        return sp_impl_quotient(1.0, sp_impl_any_root(max(x, SP_IMPL_LEAST), z));
+        value = sp_impl_quotient(1.0, sp_impl_any_root(max(x, SP_IMPL_LEAST), z));
     } else if f == SP_IMPL_LOG {
-        return sp_impl_log(x, z).x;
+        value = sp_impl_log(x, z).x;
+    } else {
+        value = sp_impl_exp(x, z).x;
     }
-    return sp_impl_exp(x, z).x;
+    return value;
 }
 
 fn sp_impl_slopes(f: u32, a: vec3f, b: vec3f, times: vec3f, limits: vec2f, z: u32) -> vec3f {
@@ -1416,18 +1421,21 @@ fn sp_impl_slopes(f: u32, a: vec3f, b: vec3f, times: vec3f, limits: vec2f, z: u3
 // times * (f(a) - f(b)) / (a - b) for a >= b, in forms that hold where they are equal. The slope alone
 // might leave the range of f32.
 fn sp_impl_slope(f: u32, a: f32, b: f32, times: f32, limits: vec2f, z: u32) -> f32 {
+    var slope: f32;
     if f == SP_IMPL_CLAMP {
         let rise = sp_impl_or(min(max(a, limits.x), limits.y) - min(max(b, limits.x), limits.y), z);
-        return times * select(min(rise / max(a - b, SP_IMPL_LEAST), 1.0), 1.0, limits.x <= b && a <= limits.y);
+        slope = times * select(min(rise / max(a - b, SP_IMPL_LEAST), 1.0), 1.0, limits.x <= b && a <= limits.y);
     } else if f == SP_IMPL_EXP {
-        return times * sp_impl_or(sp_impl_exp(sp_impl_or(b - a, z), z).y * sp_impl_exp(a, z).x, z);
+        slope = times * sp_impl_or(sp_impl_exp(sp_impl_or(b - a, z), z).y * sp_impl_exp(a, z).x, z);
     } else if f == SP_IMPL_LOG {
         let least = max(b, SP_IMPL_LEAST);
-        return sp_impl_or(times * sp_impl_log(min(sp_impl_or(a / least, z), 1e37), z).y, z) / least;
+        slope = sp_impl_or(times * sp_impl_log(min(sp_impl_or(a / least, z), 1e37), z).y, z) / least;
+    } else {
+        let roots = vec2f(sp_impl_any_root(a, z), sp_impl_any_root(b, z));
+        let of_root = sp_impl_or(select(0.0, times / max(roots.x + roots.y, 1e-19), 0.0 < roots.x), z);
+        slope = select(-of_root / max(roots.x * roots.y, SP_IMPL_LEAST), of_root, f == SP_IMPL_SQRT);
     }
-    let roots = vec2f(sp_impl_any_root(a, z), sp_impl_any_root(b, z));
-    let of_root = sp_impl_or(select(0.0, times / max(roots.x + roots.y, 1e-19), 0.0 < roots.x), z);
-    return select(-of_root / max(roots.x * roots.y, SP_IMPL_LEAST), of_root, f == SP_IMPL_SQRT);
+    return slope;
 }
 
 // Of a number of any size. That of a negative one is zero.
@@ -1678,8 +1686,9 @@ fn sp_impl_invert_each(values: vec3f, cutoff: f32) -> vec3f {
 // ---- The reproducible method: the rest of linalg, which follows linalg.wgsl ----
 //
 // Any input bits give the same output bits on every device, in every release. Each function has the
-// contract and the bounds of the one without \`_reproducible\`, and takes \`opaque_zero\`: a zero that
-// the compiler cannot see, such as one from a uniform. Every NaN is 0x7fc00000, and every zero +0.
+// bounds of the one without \`_reproducible\`, and takes \`opaque_zero\`: a zero that the compiler cannot
+// see, such as one from a uniform. Every NaN is 0x7fc00000, and every zero +0. Where many rotations
+// are equally close, as for points on a line, the twist is arbitrary, and need not be the least.
 
 /// The signed SVD, with the same bits everywhere.
 fn sp_mat3_svd_reproducible(a: mat3x3f, opaque_zero: u32) -> SpMat3Svd {
@@ -1716,8 +1725,8 @@ fn sp_mat3_eigh_reproducible(a: mat3x3f, opaque_zero: u32) -> SpMat3Eigen {
     return sp_impl_pinned_eigh(a, false, opaque_zero);
 }
 
-/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
-/// 1e-6. Any other rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
+/// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
 fn sp_mat3_pinv_reproducible(a: mat3x3f, rcond: f32, opaque_zero: u32) -> mat3x3f {
     return sp_impl_pinned_pinv(a, false, rcond, opaque_zero);
 }
@@ -2512,20 +2521,23 @@ float sp_impl_mended(float value, float largest, float dividend_1, float divisor
 }
 
 vec3 sp_impl_mat3_mend(vec3 s_1, mat3x3 a_6, mat3x3 v_11, uint z_4) {
-    if (((s_1.x * SP_IMPL_SMALL) < abs(s_1.z))) {
-        return s_1;
+    vec3 mended = vec3(0.0);
+    mended = s_1;
+    if (!(((s_1.x * SP_IMPL_SMALL) < abs(s_1.z)))) {
+        SpImplCofactors _e12 = sp_impl_mat3_cofactors(a_6, z_4);
+        SpImplScale _e14 = sp_impl_mat3_scale(_e12.c);
+        mat3x3 _e18 = sp_impl_mat3_or((_e12.c * _e14.apply), z_4);
+        mat3x3 b_17 = (_e18 * v_11);
+        vec2 _e30 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), 0.0);
+        float _e32 = sp_impl_root(_e30.x);
+        float product = (_e32 * _e14.undo);
+        float _e40 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
+        float _e45 = sp_impl_mended(s_1.z, s_1.x, _e12.det, product);
+        vec3 _e47 = sp_impl_clamp_order(vec3(s_1.x, _e40, _e45));
+        mended = _e47;
     }
-    SpImplCofactors _e10 = sp_impl_mat3_cofactors(a_6, z_4);
-    SpImplScale _e12 = sp_impl_mat3_scale(_e10.c);
-    mat3x3 _e16 = sp_impl_mat3_or((_e10.c * _e12.apply), z_4);
-    mat3x3 b_17 = (_e16 * v_11);
-    vec2 _e28 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), 0.0);
-    float _e30 = sp_impl_root(_e28.x);
-    float product = (_e30 * _e12.undo);
-    float _e38 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
-    float _e43 = sp_impl_mended(s_1.z, s_1.x, _e10.det, product);
-    vec3 _e45 = sp_impl_clamp_order(vec3(s_1.x, _e38, _e43));
-    return _e45;
+    vec3 _e48 = mended;
+    return _e48;
 }
 
 SpMat3Svd sp_impl_mat3_mended_factors(mat3x3 a_7, uint z_5) {
@@ -2901,8 +2913,8 @@ bool sp_impl_is_inverted(SpImplCofactors m_9, float rcond, bool is_no_projector)
         local_3 = false;
     }
     bool is_symmetric = local_3;
-    float least_1 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
-    bool _e38 = sp_impl_is_regular(m_9, least_1);
+    float least_2 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
+    bool _e38 = sp_impl_is_regular(m_9, least_2);
     if (_e38) {
         if (!((0.0 <= rcond))) {
             local_5 = is_no_projector;
@@ -3224,12 +3236,15 @@ SpImplCofactors sp_impl_mat2_cofactors(mat2x2 scaled_1, uint z_22) {
 }
 
 vec2 sp_impl_mat2_mend(vec2 s_4, mat2x2 a_28, uint z_23) {
-    if (((s_4.x * SP_IMPL_SMALL) < abs(s_4.y))) {
-        return s_4;
+    float least_1 = 0.0;
+    least_1 = s_4.y;
+    if (!(((s_4.x * SP_IMPL_SMALL) < abs(s_4.y)))) {
+        SpImplCofactors _e14 = sp_impl_mat2_cofactors(a_28, z_23);
+        float _e19 = sp_impl_mended(s_4.y, s_4.x, _e14.det, (s_4.x * SP_IMPL_LIFT));
+        least_1 = _e19;
     }
-    SpImplCofactors _e12 = sp_impl_mat2_cofactors(a_28, z_23);
-    float _e17 = sp_impl_mended(s_4.y, s_4.x, _e12.det, (s_4.x * SP_IMPL_LIFT));
-    return vec2(s_4.x, _e17);
+    float _e21 = least_1;
+    return vec2(s_4.x, _e21);
 }
 
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
@@ -3640,38 +3655,42 @@ float sp_impl_any_root(float x_6, uint z_28) {
 }
 
 float sp_impl_slope(uint f, float a_48, float b_5, float times, vec2 limits, uint z_29) {
+    float slope = 0.0;
     bool local_15 = false;
     if ((f == SP_IMPL_CLAMP)) {
-        float _e17 = sp_impl_or((min(max(a_48, limits.x), limits.y) - min(max(b_5, limits.x), limits.y)), z_29);
+        float _e18 = sp_impl_or((min(max(a_48, limits.x), limits.y) - min(max(b_5, limits.x), limits.y)), z_29);
         if ((limits.x <= b_5)) {
             local_15 = (a_48 <= limits.y);
         } else {
             local_15 = false;
         }
-        bool _e31 = local_15;
-        return (times * (_e31 ? 1.0 : min((_e17 / max((a_48 - b_5), SP_IMPL_LEAST)), 1.0)));
+        bool _e32 = local_15;
+        slope = (times * (_e32 ? 1.0 : min((_e18 / max((a_48 - b_5), SP_IMPL_LEAST)), 1.0)));
     } else {
         if ((f == SP_IMPL_EXP)) {
-            float _e38 = sp_impl_or((b_5 - a_48), z_29);
-            vec2 _e39 = sp_impl_exp(_e38, z_29);
-            vec2 _e41 = sp_impl_exp(a_48, z_29);
-            float _e44 = sp_impl_or((_e39.y * _e41.x), z_29);
-            return (times * _e44);
+            float _e39 = sp_impl_or((b_5 - a_48), z_29);
+            vec2 _e40 = sp_impl_exp(_e39, z_29);
+            vec2 _e42 = sp_impl_exp(a_48, z_29);
+            float _e45 = sp_impl_or((_e40.y * _e42.x), z_29);
+            slope = (times * _e45);
         } else {
             if ((f == SP_IMPL_LOG)) {
-                float least_2 = max(b_5, SP_IMPL_LEAST);
-                float _e51 = sp_impl_or((a_48 / least_2), z_29);
-                vec2 _e54 = sp_impl_log(min(_e51, 1e37), z_29);
-                float _e57 = sp_impl_or((times * _e54.y), z_29);
-                return (_e57 / least_2);
+                float least_3 = max(b_5, SP_IMPL_LEAST);
+                float _e52 = sp_impl_or((a_48 / least_3), z_29);
+                vec2 _e55 = sp_impl_log(min(_e52, 1e37), z_29);
+                float _e58 = sp_impl_or((times * _e55.y), z_29);
+                slope = (_e58 / least_3);
+            } else {
+                float _e60 = sp_impl_any_root(a_48, z_29);
+                float _e61 = sp_impl_any_root(b_5, z_29);
+                vec2 roots = vec2(_e60, _e61);
+                float _e74 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
+                slope = ((f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / max((roots.x * roots.y), SP_IMPL_LEAST)));
             }
         }
     }
-    float _e59 = sp_impl_any_root(a_48, z_29);
-    float _e60 = sp_impl_any_root(b_5, z_29);
-    vec2 roots = vec2(_e59, _e60);
-    float _e73 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
-    return ((f == SP_IMPL_SQRT) ? _e73 : (-(_e73) / max((roots.x * roots.y), SP_IMPL_LEAST)));
+    float _e85 = slope;
+    return _e85;
 }
 
 vec3 sp_impl_slopes(uint f_1, vec3 a_49, vec3 b_6, vec3 times_1, vec2 limits_1, uint z_30) {
@@ -3700,32 +3719,36 @@ mat3x3 sp_impl_plus_identity(mat3x3 m_14, float amount, uint z_31) {
 }
 
 float sp_impl_value(uint f_2, float x_7, uint z_32) {
+    float value_2 = 0.0;
     if ((f_2 == SP_IMPL_SQRT)) {
-        float _e5 = sp_impl_any_root(x_7, z_32);
-        return _e5;
+        float _e6 = sp_impl_any_root(x_7, z_32);
+        value_2 = _e6;
     } else {
         if ((f_2 == SP_IMPL_INV_SQRT)) {
-            float _e11 = sp_impl_any_root(max(x_7, SP_IMPL_LEAST), z_32);
-            float _e12 = sp_impl_quotient(1.0, _e11);
-            return _e12;
+            float _e12 = sp_impl_any_root(max(x_7, SP_IMPL_LEAST), z_32);
+            float _e13 = sp_impl_quotient(1.0, _e12);
+            value_2 = _e13;
         } else {
             if ((f_2 == SP_IMPL_LOG)) {
-                vec2 _e15 = sp_impl_log(x_7, z_32);
-                return _e15.x;
+                vec2 _e16 = sp_impl_log(x_7, z_32);
+                value_2 = _e16.x;
+            } else {
+                vec2 _e18 = sp_impl_exp(x_7, z_32);
+                value_2 = _e18.x;
             }
         }
     }
-    vec2 _e17 = sp_impl_exp(x_7, z_32);
-    return _e17.x;
+    float _e20 = value_2;
+    return _e20;
 }
 
 mat3x3 sp_impl_where_defined(uint f_3, vec3 x_8, mat3x3 result_2, uint z_33) {
     bool local_16 = false;
     mat3x3 defined = mat3x3(0.0);
     bool local_17 = false;
-    float least_3 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_8.z) : SP_IMPL_LEAST);
+    float least_4 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_8.z) : SP_IMPL_LEAST);
     if ((f_3 <= SP_IMPL_LOG)) {
-        local_16 = (x_8.x < least_3);
+        local_16 = (x_8.x < least_4);
     } else {
         local_16 = false;
     }
@@ -4149,10 +4172,10 @@ vec3 sp_impl_below(mat3x3 m_18) {
 }
 
 vec3 sp_impl_invert_each(vec3 values, float cutoff_1) {
-    float least_4 = max(cutoff_1, 1e-37);
-    float _e5 = sp_impl_invert_above(values.x, least_4);
-    float _e7 = sp_impl_invert_above(values.y, least_4);
-    float _e9 = sp_impl_invert_above(values.z, least_4);
+    float least_5 = max(cutoff_1, 1e-37);
+    float _e5 = sp_impl_invert_above(values.x, least_5);
+    float _e7 = sp_impl_invert_above(values.y, least_5);
+    float _e9 = sp_impl_invert_above(values.z, least_5);
     return vec3(_e5, _e7, _e9);
 }
 
@@ -4730,10 +4753,10 @@ SpMat3Svd sp_impl_pinned_factors(mat3x3 a_92, bool is_flat, bool non_negative_3,
     float _e70 = sp_impl_pinned_rest(_e52[2], z_62);
     float _e72 = sp_impl_mul(_e70, 0.5, z_62);
     float _e73 = sp_impl_mad(_e72, _e68, _e68, z_62);
-    float least_5 = clamp(_e73, -(middle_1), middle_1);
-    float _e76 = sp_impl_side(least_5);
+    float least_6 = clamp(_e73, -(middle_1), middle_1);
+    float _e76 = sp_impl_side(least_6);
     float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_1, (least_5 * flip_1)), transpose(_e37));
+    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_1, (least_6 * flip_1)), transpose(_e37));
 }
 
 vec3 sp_impl_scale_in(vec3 v_26, float power, uint z_63) {
@@ -4960,9 +4983,9 @@ SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_107, uint opaque_zero_7) {
     return _e3;
 }
 
-vec3 sp_impl_pinned_over(vec3 column_2, float value_2, float cutoff_2, uint z_74) {
-    float _e4 = sp_impl_reciprocal(value_2, z_74);
-    vec3 _e10 = sp_impl_vec3_mul(column_2, vec3(((cutoff_2 < abs(value_2)) ? _e4 : 0.0)), z_74);
+vec3 sp_impl_pinned_over(vec3 column_2, float value_3, float cutoff_2, uint z_74) {
+    float _e4 = sp_impl_reciprocal(value_3, z_74);
+    vec3 _e10 = sp_impl_vec3_mul(column_2, vec3(((cutoff_2 < abs(value_3)) ? _e4 : 0.0)), z_74);
     return _e10;
 }
 
@@ -4982,8 +5005,8 @@ mat3x3 sp_impl_pinned_pinv(mat3x3 a_108, bool is_flat_6, float rcond_4, uint z_7
     return _e45;
 }
 
-/// The pseudo-inverse, with the same bits everywhere. It always cuts, and with SP_DEFAULT_RCOND at
-/// 1e-6. Any other rcond below 1e-30 counts as zero.
+/// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
+/// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
 mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_109, float rcond_5, uint opaque_zero_8) {
     mat3x3 _e4 = sp_impl_pinned_pinv(a_109, false, rcond_5, opaque_zero_8);
     return _e4;

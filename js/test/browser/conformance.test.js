@@ -1,9 +1,11 @@
 // The conformance page as a visitor meets it, and dumps as a driver's author does.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import { COMMAND } from "../../tools/command.js";
 import { folder, sigmapack } from "../support.js";
@@ -14,6 +16,18 @@ const [open, openPackage] = [await browse(`${dirname(COMMAND)}/../conformance-pa
 const PATIENT = { timeout: process.env.SIGMAPACK_FILTER ? 60_000 : 25 * 60_000, polling: 100 };
 const finished = (page) => page.waitForSelector("#run:enabled", PATIENT);
 const saved = (page, kind) => page.$eval(`#${kind}`, async (link) => (await fetch(link.href)).text());
+
+const underWay = (page) => page.waitForFunction(() => document.querySelector("progress").value > 2, PATIENT);
+
+/** Both reports are whole, and the command can compare with the JSON, which this gives. */
+async function wholeReports(page) {
+  const json = await saved(page, "json");
+  writeFileSync(`${folder}/page.json`, json);
+  const { status, stderr } = spawnSync(COMMAND, ["conform", "--device", "cpu", "--filter", "det/mat2/gaussian", "--compare", `${folder}/page.json`], { encoding: "utf8" });
+  assert.equal(status, 0, stderr);
+  assert.match(await saved(page, "html"), /Every case.*<\/html>/s);
+  return JSON.parse(json);
+}
 
 /** Makes each worker run `fault` first. */
 function plant(fault) {
@@ -30,6 +44,7 @@ async function start(filter, { device = "gpu", fault, query = "" } = {}) {
   await page.setViewport({ width: 360, height: 740 });
   await page.type("#filter", filter);
   await page.select("#device", device);
+  await finished(page);
   await page.click("#run");
   return page;
 }
@@ -57,7 +72,7 @@ for (const device of ["gpu", "cpu"]) {
 
   test(`a run on the ${device} can be stopped, whatever the menu says, and a bad filter then loses nothing`, async () => {
     const page = await start("", { device });
-    await page.waitForFunction(() => document.querySelector("progress").value > 2, PATIENT);
+    await underWay(page);
     await page.select("#device", device === "gpu" ? "cpu" : "gpu");
     await page.click("#stop");
     await finished(page);
@@ -66,7 +81,7 @@ for (const device of ["gpu", "cpu"]) {
     await finished(page);
     assert.match(await text(page, "#problem"), /no case matches `<b>abacus/);
     const { passed, stopped, partial, devices } = JSON.parse(await saved(page, "json"));
-    assert.ok(stopped && partial && !passed && devices[0].cases.length > 2);
+    assert.ok(stopped && partial && !passed && !devices[0].passed && devices[0].cases.length > 2);
     assert.match(await text(page, "#status"), /^Stopped.*partial result, of \d+ of its \d+ cases/);
     assert.match(await saved(page, "html"), /report is partial/);
     await page.close();
@@ -96,7 +111,7 @@ for (const [kind, hang] of [["never answers", "new Promise(() => {})"], ["blocks
       GPUBuffer.prototype.mapAsync = function (...all) { return shaders > 1 ? ${hang} : map.apply(this, all); }`;
     const page = await start("svd/mat2/direct/gaussian eigh/mat2/gaussian pinv/mat2/gaussian", { fault, query: "?seconds=3" });
     await finished(page);
-    const [first, second, ...rest] = JSON.parse(await saved(page, "json")).devices[0].cases;
+    const [first, second, ...rest] = (await wholeReports(page)).devices[0].cases;
     assert.deepEqual([first.passed, second.id, second.error, rest], [true, "eigh/mat2/gaussian", "the device hung: no answer in 3s", []]);
     await page.close();
   });
@@ -125,6 +140,65 @@ test("it says on load that there is no WebGPU, or no adapter", async () => {
   }
 });
 
+test("a driver that is busy can be stopped, and both reports are whole", async () => {
+  const page = await start("", { fault: "let maps = 0; const map = GPUBuffer.prototype.mapAsync; GPUBuffer.prototype.mapAsync = function (...all) { while (maps > 9); maps++; return map.apply(this, all); }" });
+  await underWay(page);
+  await setTimeout(2000);
+  await page.click("#stop");
+  await finished(page);
+  const { stopped, devices } = await wholeReports(page);
+  assert.ok(stopped && !devices[0].passed && devices[0].cases.every(({ passed }) => passed));
+  await page.close();
+});
+
+test("a run goes on after its tab was suspended for longer than the time limit", async () => {
+  const page = await start("svd/mat2/direct", { query: "?seconds=8" });
+  await underWay(page);
+  const session = await page.createCDPSession();
+  await session.send("Page.setWebLifecycleState", { state: "frozen" });
+  await setTimeout(22_000);
+  await session.send("Page.setWebLifecycleState", { state: "active" });
+  await page.waitForFunction(() => !document.querySelector("#run").disabled, PATIENT);
+  assert.match(await text(page, "#status"), /^Done.*all \d+ pass/);
+  await page.close();
+});
+
+test("it runs in a browser that lacks the newest functions", async () => {
+  const fault = "delete Promise.withResolvers; delete GPUAdapter.prototype.info; delete GPUDevice.prototype.adapterInfo";
+  for (const device of ["gpu", "cpu"]) {
+    const page = await start("det/mat2/gaussian", { device, fault });
+    await finished(page);
+    assert.match(await text(page, "#status"), /^Done.*all 1 pass/, await text(page, "#problem"));
+    await page.close();
+  }
+});
+
+test("a new run clears the last verdict, its progress is in view, and the ticked families are counted", async () => {
+  const page = await start("det/mat2/gaussian");
+  await finished(page);
+  await page.click("summary");
+  for (const family of ["svd", "eigh"]) await (await page.waitForSelector(`[value=${family}]`)).click();
+  assert.match(await text(page, "summary"), /2 picked/);
+  const atOnce = await page.$eval("#run", (run) => (run.click(), [document.querySelector("#status").textContent, document.querySelector("#saves").hidden]));
+  assert.deepEqual(atOnce, ["Loading the suite…", true]);
+  for (const selector of ["progress", "#status", "#stop"]) assert.ok(await (await page.$(selector)).isIntersectingViewport(), selector);
+  await page.close();
+});
+
+test("what keeps a run from starting is named, with a remedy", async () => {
+  for (const [fault, cause] of [
+    ["GPUAdapter.prototype.requestDevice = async () => { throw new DOMException('too many devices', 'OperationError'); }", /refused to open the GPU \(too many devices\). Restart/],
+    ["GPUAdapter.prototype.requestDevice = () => new Promise(() => {})", /did not open in 3s. Restart/],
+    ["globalThis.fetch = async () => new Response('', { status: 404 })", /WebAssembly did not load.*reload/],
+  ]) {
+    const page = await start("det/mat2/gaussian", { fault, query: "?seconds=3" });
+    await finished(page);
+    assert.match(await text(page, "#problem"), cause);
+    assert.ok(await page.$eval("progress", (bar) => bar.hidden));
+    await page.close();
+  }
+});
+
 test("each kind of dump runs alone, and gives its outputs", async () => {
   const cases = ["polar/mat3/reproducible/coalesced", "pinv/mat2/reproducible/in-place", "eigh/mat3/reproducible/planar", "length/vec3/random", "pack/u16,e4m11/nearest/region", "unpack/f16/uint-texture", "fragment/u16/nearest/decode/all-codes"];
   sigmapack(`conform --device gpu --dump dump --filter ${cases.join(" --filter ")}`);
@@ -139,4 +213,16 @@ test("each kind of dump runs alone, and gives its outputs", async () => {
       assert.ok(bytes === readFileSync(`${own}/${name}`).join() && files[name] === files[name.replace("output", "expected")], `${id}: ${name}`);
     }
   }
+});
+
+// Last, since the browser may not give its GPU back.
+test("when the GPU's process crashes, the remaining cases say so, and both reports are whole", async () => {
+  const page = await start("svd/*");
+  await underWay(page);
+  await (await page.browser().target().createCDPSession()).send("Browser.crashGpuProcess");
+  await finished(page);
+  const { stopped, passed, devices: [{ cases }] } = await wholeReports(page);
+  assert.ok(!stopped && !passed && cases[0].passed && cases.length > 100);
+  assert.ok(cases.slice(-50).every(({ error }) => /lost/.test(error)), cases.at(-1).error);
+  await page.close();
 });

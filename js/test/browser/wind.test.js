@@ -1,9 +1,11 @@
 // The wind page, as a visitor meets it.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 
 import { decode } from "fast-png";
 
@@ -30,7 +32,7 @@ async function show([rows, columns], wind, flags = "--range auto") {
 async function readout(across, down) {
   const { x, y, width, height } = await box("canvas");
   await page.mouse.move(x + across * width, y + down * height);
-  return text(page, "output");
+  return (await text(page, "output")).replace(/^Row \d+, column \d+: /, "");
 }
 
 /** The darkest colour near a place, which is that of the map under the particles. */
@@ -44,7 +46,7 @@ async function colorAt(across, down) {
 test("the server answers at /, and the example moves", async () => {
   await settled(page);
   assert.equal(await readout(0.14, 0.83), "no data");
-  assert.match(await readout(0.5, 0.4), /^\d+\.\d\d m\/s: \d+\.\d\d east, -?\d+\.\d\d north$/);
+  assert.match(await readout(0.5, 0.4), /^\d+\.\d\d+ m\/s: \d+\.\d\d+ east, -?\d+\.\d\d+ north$/);
   const before = await page.screenshot();
   await setTimeout(4000);
   assert.notDeepEqual(await page.screenshot({ path: process.env.SIGMAPACK_PICTURE }), before);
@@ -95,6 +97,34 @@ test("each error names the file and a remedy, and a dropped file mends it", asyn
   assert.equal(await text(page, "#problem"), "");
 });
 
+test("a value has three digits or more, whatever the field's step and peak", async () => {
+  for (const [wind, peak, flags] of [[2.5, 2.5, "--range auto"], [0.4, 0.4, "--range auto"], [0.4, 150, "--format e4m11"], [0.00123, 900, "--format f16"]]) {
+    await show([2, 2], (row) => [row ? peak : wind, 0], flags);
+    const [, speed, east] = (await readout(0.1, 0.1)).match(/(\S+) m\/s: (\S+) east/);
+    assert.deepEqual([speed, east].map((shown) => Number(shown).toPrecision(3)), [wind.toPrecision(3), wind.toPrecision(3)], flags);
+  }
+});
+
+test("a file that is packed again can be picked again", async () => {
+  for (const rows of [2, 3]) {
+    pack("again", new Float32Array(4 * rows), [rows, 2, 2], "--range auto");
+    const [chooser] = await Promise.all([page.waitForFileChooser(), page.click("input")]);
+    await chooser.accept([`${folder}/again.png`]);
+    await page.waitForFunction((rows) => document.querySelector("#status").textContent.startsWith(`again.png: ${rows} ×`), { timeout: 10_000 }, rows);
+  }
+});
+
+test("a tap marks its cell, names its row and column, and leaves the map where it is", async () => {
+  await page.setViewport({ width: 360, height: 640 });
+  await show([4, 5], (row, column) => [row * 12.345, -column * 6.789]);
+  const before = await box("canvas");
+  await page.touchscreen.tap(before.x + 0.75 * before.width, before.y + 0.6 * before.height);
+  const marker = await box("#marker");
+  assert.match(await text(page, "output"), /^Row 2, column 3: /);
+  assert.deepEqual(await box("canvas"), before);
+  assert.ok(Math.hypot(marker.x - before.x - 0.6 * before.width, marker.y - before.y - 0.5 * before.height) < 2);
+});
+
 test("on a phone held sideways, the legend and the readout are in sight", async () => {
   await page.setViewport({ width: 667, height: 320 });
   const [footer, canvas] = [await box("footer"), await box("canvas")];
@@ -106,4 +136,46 @@ test("it says what the browser lacks", async () => {
   const bare = await open("", (page) => page.evaluateOnNewDocument(() => (HTMLCanvasElement.prototype.getContext = () => null)));
   await settled(bare);
   assert.match(await text(bare, "#problem"), /no WebGL 2/);
+});
+
+test("a visitor who asks for less motion gets a still picture", async () => {
+  const calm = await open("", (page) => page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]));
+  await settled(calm);
+  await setTimeout(6000);
+  const before = await calm.screenshot();
+  await setTimeout(2000);
+  assert.deepEqual(await calm.screenshot(), before);
+  await calm.close();
+});
+
+test("whatever it loses, it gives the cause and that cause's remedy", async () => {
+  const without = (name) => async (page) => {
+    await page.setRequestInterception(true);
+    page.on("request", (request) => (request.url().includes(name) ? request.abort() : request.continue()));
+  };
+  const lose = async (page) => {
+    await settled(page);
+    await page.$eval("canvas", (canvas) => canvas.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext());
+    await (await page.$("input")).uploadFile("example/wind.png");
+  };
+  for (const [prepare, then, cause] of [
+    [undefined, (page) => page.goto(pathToFileURL("example/index.html").href), /on disk.*npm run example/],
+    [without("particles.js"), undefined, /script.*did not load.*reload/],
+    [without("fast-png"), undefined, /decoder did not load/],
+    [without("wind.png"), undefined, /could not be fetched. Check the connection/],
+    [undefined, lose, /took the GPU away. Reload/],
+  ]) {
+    const broken = await open("", prepare);
+    await then?.(broken);
+    await settled(broken);
+    assert.match(await text(broken, "#problem"), cause);
+    assert.doesNotMatch(await text(broken, "#problem"), /sigmapack pack/);
+    await broken.close();
+  }
+});
+
+test("a port that is in use gets a plain message", () => {
+  const { status, stderr } = spawnSync("node", ["tools/serve.js", "."], { env: { ...process.env, PORT: new URL(page.url()).port }, encoding: "utf8" });
+  assert.equal(status, 2);
+  assert.match(stderr, /^error: port \d+ is in use[^\n]*\n$/);
 });

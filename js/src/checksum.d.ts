@@ -1,0 +1,1 @@
+export function crc32(count: number, word: (at: number) => number): string;

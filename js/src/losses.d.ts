@@ -1,0 +1,1 @@
+export function checkDefault(pairs: ArrayLike<number>, rounding: import("./codec.js").Rounding): void;
