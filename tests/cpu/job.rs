@@ -1,5 +1,5 @@
 use glam::{Mat3, Mat3A, Vec3, Vec3A};
-use sigmapack::linalg::{Fma, Layout, Signs};
+use sigmapack::linalg::{Fma, Layout, Rcond, Signs};
 use sigmapack::{ErrorKind, Job, Kernel, Verify};
 
 use crate::load;
@@ -56,6 +56,11 @@ fn impossible_kernels_are_errors() {
     assert!(Kernel::svd_jacobi(Layout::Mat2, Signs::Signed, 6, Fma::Fused).is_err());
     assert!(Kernel::svd_jacobi(Layout::Mat3, Signs::Signed, 0, Fma::Fused).is_err());
     assert!([-1.0, f32::NAN].iter().all(|&rcond| Kernel::pinv(Layout::Mat3, rcond).is_err()));
+    let reproducible = |rcond| Kernel::pinv(Layout::Mat3, rcond).and_then(Kernel::reproducible);
+    assert!(reproducible(Rcond::Relative(1e-6)).is_ok());
+    for unnamed in [reproducible(Rcond::Auto), Kernel::from_id("pinv/mat3/reproducible")] {
+        assert!(unnamed.unwrap_err().to_string().contains("name its cut-off"));
+    }
 }
 
 #[test]

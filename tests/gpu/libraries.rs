@@ -165,6 +165,14 @@ fn glslang_compiles_the_three_pasted_together_twice() {
         (Language::GlslEs, "#version 300 es\n", glsl, &[][..]),
         (Language::Glsl, "#version 330 core\n", glsl, &[]),
         (Language::Glsl, "#version 460 core\n", glsl, &[]),
+        // Godot hands on its shaders much as they are, to glslang and to GL's drivers.
+        (Language::Godot, "#version 450\n", glsl, &[]),
+        (
+            Language::Godot,
+            "#version 300 es\nprecision highp float; precision highp int;\n",
+            glsl,
+            &[],
+        ),
         (Language::Hlsl, "", hlsl, &["-D", "-V", "-e", "main"]),
     ] {
         let pasted: String =
@@ -210,4 +218,33 @@ fn glslang_compiles_the_codec_for_webgl_1() {
     let output =
         Command::new("glslangValidator").arg("user.frag").current_dir(&folder).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+}
+
+#[test]
+fn normalization_takes_any_integers_and_keeps_the_bits_of_short_ones() {
+    use sigmapack::fixed::{self, Method};
+    let own = "
+        fn nearest(v: vec4i) -> vec4i { return vec4i(sp_vec3_normalize_nearest(v.xyz, v.w), 0); }
+        fn truncate(v: vec4i) -> vec4i { return vec4i(sp_vec3_normalize_truncate(v.xyz, v.w), 0); }
+        fn flat(v: vec4i) -> vec4i { return vec4i(sp_vec2_normalize_nearest(v.xy, v.w), 0, 0); }";
+    let sizes = [0, 3, -4, 32767, -32768, 32768, -65535, 3 << 16, 4 << 16, i32::MAX, i32::MIN];
+    let pairs = || sizes.into_iter().flat_map(|a| sizes.map(|b| [a, b]));
+    let inputs = Vec::from_iter(pairs().flat_map(|[x, y]| pairs().map(move |[z, s]| [x, y, z, s])));
+    for (name, method) in
+        [("nearest", Method::Nearest), ("truncate", Method::Truncate), ("flat", Method::Nearest)]
+    {
+        let right = |[x, y, z, speed]: [i32; 4]| {
+            let v = [x, y, if name == "flat" { 0 } else { z }];
+            let is_short = v.iter().chain([&speed]).all(|&n| i16::try_from(n).is_ok());
+            let top = if is_short { i16::MAX.into() } else { i32::MAX };
+            let [x, y, z] = fixed::normalize32_vec3(v, speed, method).unwrap().map(|n| n.min(top));
+            [x, y, z, 0]
+        };
+        let wgsl = [Library::Fixed.wgsl(), own].concat();
+        for device in devices() {
+            let verdict =
+                check_shader(device, &wgsl, name, &inputs, right, Tolerance::Exact).unwrap();
+            assert!(verdict.passed(), "{name}: {verdict}");
+        }
+    }
 }

@@ -32,8 +32,21 @@ impl Adapter {
 
     /// As `find`, without blocking.
     pub async fn find_async(query: &str) -> Result<Vec<Self>> {
+        Self::find_among(wgpu::Backends::all(), query).await
+    }
+
+    /// As `find_async`, but GL is loaded only if no other backend has a match. Mesa's GL makes its LLVM's
+    /// symbols global, and a program that then loads another LLVM, as PyTorch does, crashes.
+    pub(crate) async fn find_sparingly(query: &str) -> Result<Vec<Self>> {
+        match Self::find_among(!wgpu::Backends::GL, query).await {
+            Err(_) => Self::find_async(query).await,
+            found => found,
+        }
+    }
+
+    async fn find_among(backends: wgpu::Backends, query: &str) -> Result<Vec<Self>> {
         let (found, others): (Vec<_>, Vec<_>) =
-            Self::all().await.into_iter().partition(|adapter| adapter.info.matches(query));
+            Self::all(backends).await.into_iter().partition(|adapter| adapter.info.matches(query));
         if !found.is_empty() {
             return Ok(found);
         }
@@ -45,13 +58,15 @@ impl Adapter {
         }))
     }
 
-    async fn all() -> Vec<Self> {
+    async fn all(backends: wgpu::Backends) -> Vec<Self> {
         let defaults = wgpu::InstanceDescriptor {
             // A debug build would otherwise ask for validation layers, and run other code.
             flags: wgpu::InstanceFlags::empty(),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         };
-        let instance = wgpu::Instance::new(defaults.with_env());
+        let mut descriptor = defaults.with_env();
+        descriptor.backends &= backends;
+        let instance = wgpu::Instance::new(descriptor);
         let computes = |adapter: &wgpu::Adapter| {
             let flags = adapter.get_downlevel_capabilities().flags;
             flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
@@ -95,6 +110,7 @@ impl Adapter {
 
 impl Device {
     /// The CPU for `cpu`, and otherwise the best adapter that [`Adapter::find`] gives for `query`.
+    /// GL is tried only if no other backend has a match.
     ///
     /// # Errors
     /// If `query` is empty, no adapter matches, or it cannot be opened.
@@ -112,6 +128,6 @@ impl Device {
         if query.eq_ignore_ascii_case("cpu") {
             return Ok(Self::cpu());
         }
-        Adapter::find_async(query).await?[0].open_async().await
+        Adapter::find_sparingly(query).await?[0].open_async().await
     }
 }

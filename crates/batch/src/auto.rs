@@ -44,7 +44,7 @@ impl Device {
         if count < FEWEST_GPU_ITEMS || !repays(count, bytes, probe(kernel) / threads) {
             return cpu("a GPU would not repay the transfer");
         }
-        let adapters = Adapter::find("gpu").unwrap_or_default();
+        let adapters = pollster::block_on(Adapter::find_sparingly("gpu")).unwrap_or_default();
         let hardware = adapters.iter().filter(|adapter| adapter.info().kind < Kind::Software);
         let opened = hardware.filter_map(|adapter| adapter.open().ok()).next();
         opened.unwrap_or_else(|| cpu("no hardware GPU was found"))

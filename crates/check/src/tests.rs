@@ -93,8 +93,8 @@ fn the_kernel_of_each_case_can_be_made_from_its_id() {
     ids.retain(|id| !id.starts_with("fragment") && !id.contains("-fitted"));
     ids.sort();
     ids.dedup();
-    ids.iter().for_each(|id| assert_eq!(&Kernel::from_id(id).unwrap().id(), id));
-    assert!(Kernel::from_id("normalize/vec2/nearest/speed40000").is_err());
+    ids.iter().for_each(|id| assert_eq!(&Kernel::listed(id).unwrap().id(), id));
+    assert!(Kernel::listed("normalize/vec2/nearest/speed40000").is_err());
 }
 
 #[test]

@@ -1,14 +1,10 @@
 //! The suite a case at a time, for a browser, which cannot wait on a thread and leave it behind.
 
-use std::time::Duration;
-
 use super::profile::{self, Finding};
-use super::report::{Outcome, Report};
-use super::suite::{Suite, hung, run_batch};
+use super::report::Outcome;
+use super::suite::{Suite, run_batch};
 use crate::case::Case;
-use crate::verdict::Verdict;
-use sigmapack_batch::Device;
-use sigmapack_gpu::Result;
+use sigmapack_batch::{Device, Info};
 
 /// The cases that apply to a device.
 pub struct Steps {
@@ -22,19 +18,14 @@ impl Steps {
         Self { cases: suite.cases_for(device.info()), device }
     }
 
-    /// How many there are.
-    pub fn count(&self) -> usize {
-        self.cases.len()
+    /// What they run on.
+    pub fn device(&self) -> &Info {
+        self.device.info()
     }
 
-    /// None past the last.
-    pub fn id(&self, index: usize) -> Option<&str> {
-        self.cases.get(index).map(|case| case.id.as_str())
-    }
-
-    /// To which the caller adds the outcomes.
-    pub fn empty_report(&self) -> Report {
-        Report { device: self.device.info().clone(), outcomes: Vec::new(), profile: Vec::new() }
+    /// Each one's id and seed.
+    pub fn plan(&self) -> Vec<(String, u32)> {
+        self.cases.iter().map(|case| (case.id.clone(), case.seed())).collect()
     }
 
     /// Runs and judges one case.
@@ -47,20 +38,11 @@ impl Steps {
             }
             Ok(verdict)
         };
-        self.outcome(index, all.await)
-    }
-
-    /// That of a case that gave no answer in time.
-    pub fn hung(&self, index: usize, time_limit: Duration) -> Outcome {
-        self.outcome(index, Err(hung(time_limit)))
+        Outcome { id: case.id.clone(), seed: case.seed(), verdict: all.await }
     }
 
     /// The device's profile, or nothing if that fails.
     pub async fn probe(&self) -> Vec<Finding> {
         profile::probe(&self.device).await.unwrap_or_default()
-    }
-
-    fn outcome(&self, index: usize, verdict: Result<Verdict>) -> Outcome {
-        Outcome { id: self.cases[index].id.clone(), seed: self.cases[index].seed(), verdict }
     }
 }

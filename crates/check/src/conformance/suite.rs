@@ -13,7 +13,7 @@ use crate::rounds::Rounds;
 use crate::verdict::Verdict;
 use sigmapack_batch::{Device, Info, Kind};
 use sigmapack_cpu::Route;
-use sigmapack_gpu::{Error, ErrorKind, Result};
+use sigmapack_gpu::Result;
 
 /// Seeded cases for every kernel, judged by the references.
 #[derive(Clone)]
@@ -94,10 +94,6 @@ impl std::fmt::Debug for Suite {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.ids()).finish()
     }
-}
-
-pub(super) fn hung(time_limit: Duration) -> Error {
-    ErrorKind::Device.because(format!("the device hung: no answer in {time_limit:?}"))
 }
 
 /// Tells of each batch in order. A case ends at its first error.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::report::Report;
-use super::suite::{Suite, hung, run_cases};
+use super::suite::{Suite, run_cases};
 use super::tally::{Event, Progress, Tally};
 use sigmapack_batch::{Adapter, Device, Info};
 use sigmapack_gpu::{ErrorKind, Result};
@@ -46,7 +46,10 @@ impl Suite {
         let cause = loop {
             match events.recv_timeout(self.time_limit) {
                 Ok(event) => tally.record(event),
-                Err(RecvTimeoutError::Timeout) => break hung(self.time_limit),
+                Err(RecvTimeoutError::Timeout) => {
+                    let cause = format!("the device hung: no answer in {:?}", self.time_limit);
+                    break ErrorKind::Device.because(cause);
+                }
                 Err(RecvTimeoutError::Disconnected) => match worker.join() {
                     Ok(Ok(_)) => return tally.report,
                     Ok(Err(unopened)) => break unopened,

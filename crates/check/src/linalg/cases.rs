@@ -62,7 +62,7 @@ pub(crate) fn timed() -> Vec<Kernel> {
 
 impl Variant {
     fn options(self, layout: Layout) -> Options {
-        Options { method: self.1, ..Options::new(layout) }
+        Options { method: self.1, rcond: self.1.usual_rcond(), ..Options::new(layout) }
     }
 
     /// `count` members of a family, and then one Gaussian matrix. None if it refuses the options.

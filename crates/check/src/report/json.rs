@@ -14,7 +14,7 @@ pub fn conformance(run: &Run) -> String {
     let devices = run.reports.iter().enumerate().map(|(at, report)| {
         let mut device = identity(&report.device);
         device["cases_in_suite"] = json!(run.whole.get(at));
-        device["passed"] = report.passed().into();
+        device["passed"] = (report.passed() && !run.is_stopped).into();
         let profile = report.profile.iter().map(|found| (found.id.into(), json!(found.value)));
         device["profile"] = Value::Object(profile.collect());
         device["cases"] =
@@ -27,7 +27,7 @@ pub fn conformance(run: &Run) -> String {
 }
 
 /// One case's entry in it.
-pub fn case(run: &Run, report: &Report, outcome: &Outcome) -> Value {
+pub(super) fn case(run: &Run, report: &Report, outcome: &Outcome) -> Value {
     let verdict = outcome.verdict.as_ref().ok();
     let measures = verdict.iter().flat_map(|verdict| &verdict.measures);
     let measures = measures

@@ -8,6 +8,7 @@ pub mod html;
 pub mod json;
 pub mod junit;
 mod plot;
+mod record;
 mod run;
 pub mod terminal;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use std::fmt::Display;
 
 pub use compare::Earlier;
 pub use expect::Expected;
+pub use record::{Entry, Record};
 pub use run::Run;
 
 use crate::conformance::{Finding, Outcome, Report};

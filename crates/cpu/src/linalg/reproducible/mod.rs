@@ -2,8 +2,8 @@
 //!
 //! Any input bits give the same output bits from these functions, from a kernel made
 //! [`reproducible`](sigmapack_gpu::Kernel::reproducible) on any device, and from the WGSL functions that end
-//! in `_reproducible`, in this release and every later one. Each has the contract and the bounds of
-//! its namesake in [`linalg`](super). Every NaN is `0x7fc00000`, and every zero is +0.
+//! in `_reproducible`, in this release and every later one. Each has the bounds of its namesake in
+//! [`linalg`](super). Where many rotations are equally close, its twist is arbitrary. Every NaN is `0x7fc00000`, and every zero is +0.
 //! `docs/reproducibility.md` has the conditions that this rests on.
 
 // A snapshot of the direct method, step for step as in `shaders/linalg_reproducible.wgsl`. Its bits are
@@ -46,10 +46,14 @@ pub fn eigh<M: Matrix>(a: M) -> Eigen<M> {
     Eigen { w: results.next(), v: results.next() }
 }
 
-/// The pseudo-inverse, always from the SVD: [`Rcond::Auto`] is 1e-6 here, even for a matrix that is
-/// only badly scaled. An `rcond` below 1e-30 counts as zero.
-pub fn pinv<M: Matrix>(a: M, rcond: impl Into<Rcond>) -> M {
-    one("pinv", a, Options { rcond: rcond.into(), ..options::<M>() }).next()
+/// The pseudo-inverse. It always cuts values of at most `rcond` times the largest, even where a matrix is
+/// only badly scaled, so it has no default. An `rcond` below 1e-30 counts as zero.
+///
+/// ```compile_fail
+/// sigmapack_cpu::linalg::reproducible::pinv([1f32; 4], sigmapack_gpu::linalg::DEFAULT_RCOND);
+/// ```
+pub fn pinv<M: Matrix>(a: M, rcond: impl Into<f64>) -> M {
+    one("pinv", a, Options { rcond: Rcond::Relative(rcond.into()), ..options::<M>() }).next()
 }
 
 fn one<M: Matrix>(name: &str, a: M, options: Options) -> Results {
