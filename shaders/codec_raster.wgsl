@@ -31,15 +31,14 @@ struct SpCell { value: vec2f, coverage: vec2f }
 /// The values of two codes.
 fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
     var value = raster.low + vec2f(codes) * raster.quantum;
-    var has_data = codes != select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE);
+    var coverage = vec2f(codes != select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE));
     if raster.image == SP_TERRAIN_RGB_IMAGE {
         value = (vec2f(codes) - 100000.0) * 0.1;
-        has_data = codes != vec2u(0xffffffu);
+        coverage = vec2f(codes != vec2u(0xffffffu));
     } else if raster.image == SP_TERRARIUM_IMAGE {
         value = (vec2f(codes) - 8388608.0) * 0.00390625;
-        has_data = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u)) != vec2u(0xffffffu);
+        coverage = vec2f(codes != vec2u(0xffffffu)) * vec2f(vec2u(0xffffu) < codes);
     }
-    let coverage = vec2f(has_data);
     return SpCell(value * coverage, coverage);
 }
 

@@ -64,10 +64,10 @@ def fit(
     array([[ 0., -1.],
            [ 1.,  0.]])
     """
-    pair, names = zip(
-        _points(source, "source", columns), _points(target, "target", columns), strict=True
-    )
-    check_same_order("target", *names)
+    sources, source_names = _points(source, "source", columns)
+    targets, target_names = _points(target, "target", columns)
+    check_same_order("target", source_names, target_names)
+    pair = sources, targets
     if pair[0].shape[-2:] != pair[1].shape[-2:]:
         raise ValueError(f"source has shape {pair[0].shape}, but target has {pair[1].shape}")
     shape = np.broadcast_shapes(*(points.shape for points in pair))

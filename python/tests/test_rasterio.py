@@ -75,7 +75,8 @@ def test_what_lies_beside_a_tiff_is_heeded(tmp_path):
         file.scales, file.offsets = [1], [0]
     assert "error:" not in pack(path)
     path.with_suffix(".tif.aux.xml").write_text(
-        '<PAMDataset><PAMRasterBand band="1"><NoDataValue>7.0E+00</NoDataValue></PAMRasterBand></PAMDataset>'
+        '<PAMDataset><PAMRasterBand band="1">'
+        "<NoDataValue>7.0E+00</NoDataValue></PAMRasterBand></PAMDataset>"
     )
     with rasterio.open(path) as file:
         assert_array_equal(read(path), file.read(1, masked=True).astype(float).filled(np.nan))

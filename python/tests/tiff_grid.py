@@ -1,4 +1,4 @@
-"""Every mix of the options with which GDAL and tifffile ordinarily write. `scripts/test-all tiff` runs it."""
+"""Every mix of the usual options of GDAL and tifffile. `scripts/test-all tiff` runs it."""
 
 from itertools import product
 

@@ -208,7 +208,17 @@ def run_metal_kernel(id, count, arrays, *flags):
     )
     (FOLDER / "shader.cpp").write_text(text + entry)
     sources = ["shader.cpp", HERE / "dispatch.cpp"]
-    run("clang++", "-std=c++20", "-O1", "-w", f"-I{HERE}/metal", *sources, "-o", "dispatch")
+    run(
+        "clang++",
+        "-std=c++20",
+        "-O1",
+        "-w",
+        "-DWHOLE_KERNEL",
+        f"-I{HERE}/metal",
+        *sources,
+        "-o",
+        "dispatch",
+    )
     for at, content in data.items():
         (FOLDER / f"buffer{at}").write_bytes(content)
     run("./dispatch", groups, *(f"buffer{at}" for at in sorted(data)))

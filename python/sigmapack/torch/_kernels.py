@@ -13,7 +13,6 @@ from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 from .._apply import Choices, Operation, operation
 from .._arrays import Array
 
-
 # The operators copy to the CPU, which a CUDA graph cannot replay.
 _TAG = getattr(torch.Tag, "cudagraph_unsafe", None)
 OP_OPTIONS: dict[str, Any] = {"mutates_args": ()}

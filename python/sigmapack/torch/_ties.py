@@ -30,10 +30,10 @@ def require_gaps(call: Call, values: Tensor) -> Tensor:
         )
     else:
         cause = (
-            f"two values of sigmapack.torch.{call.name} are equal, or nearly, and the loss uses both "
-            f"the values and the vectors, so its derivative would be wrong: get the matrix in one "
-            f"step, by {_ONE_STEP[call.name]}. If the loss needs no turn between those two vectors, "
-            f'pass ties="ignore"'
+            f"two values of sigmapack.torch.{call.name} are equal, or nearly, and the loss uses "
+            f"both the values and the vectors, so its derivative would be wrong: get the matrix in "
+            f"one step, by {_ONE_STEP[call.name]}. If the loss needs no turn between those two "
+            f'vectors, pass ties="ignore"'
         )
     values = values.detach().abs() if call.name == "svd" else values.detach()
     is_plain = has_data([values]) and not torch._C._are_functorch_transforms_active()

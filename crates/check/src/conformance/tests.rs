@@ -173,7 +173,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("last texel unwritten", "unpack/u16/unorm-texture", Fault::LastItemUnwritten),
         ("-32768 below -1", "unpack/snorm16/buffer", Edit("min(0x8000u - size, 0x7fffu)", "0x8000u - size")),
         ("a lost carry in a fit", "pack-fitted/-20.1", Edit("vec2u(0u, carry)", "vec2u(0u)")),
-        ("no-data as a value", "unpack-fitted/-20.1", Edit("vec2f(has_data)", "vec2f(1.0)")),
+        ("no-data as a value", "unpack-fitted/-20.1", Edit("codes != select(raster.nodata,", "codes != select(vec2u(65536u),")),
         ("floats decide the rounding", "normalize/vec2/nearest", Edit("below + order", "vec3u(estimate + 0.5)")),
         ("wrap for saturation", "normalize/vec2/nearest", Edit("sign(speed), vec3i(32767))", "sign(speed), vec3i(32768))")),
         ("SGDK's fault mended", "normalize/vec2/sgdk", Edit("sp_impl_floor_log(n & 0xffff) + select(0, 16, n > 0xffff)", "sp_impl_floor_log(n)")),
