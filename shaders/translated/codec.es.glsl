@@ -293,22 +293,22 @@ vec2 sp_sample_bilinear(highp sampler2D texels, vec2 uv, uvec2 formats_2) {
 /// The values of two codes.
 SpCell sp_raster_decode(uvec2 codes_2, SpRaster raster) {
     vec2 value_3 = vec2(0.0);
-    bvec2 has_data = bvec2(false);
+    vec2 coverage = vec2(0.0);
     value_3 = (raster.low + (vec2(codes_2) * raster.quantum));
-    has_data = notEqual(codes_2, ((raster.image >= SP_RG8_IMAGE) ? uvec2(16777216u) : raster.nodata));
+    coverage = vec2(notEqual(codes_2, ((raster.image >= SP_RG8_IMAGE) ? uvec2(16777216u) : raster.nodata)));
     if ((raster.image == SP_TERRAIN_RGB_IMAGE)) {
         value_3 = ((vec2(codes_2) - vec2(100000.0)) * 0.1);
-        has_data = notEqual(codes_2, uvec2(16777215u));
+        coverage = vec2(notEqual(codes_2, uvec2(16777215u)));
     } else {
         if ((raster.image == SP_TERRARIUM_IMAGE)) {
             value_3 = ((vec2(codes_2) - vec2(8388608.0)) * 0.00390625);
-            has_data = notEqual(uvec2(((codes_2.x < 65536u) ? 16777215u : codes_2.x), ((codes_2.y < 65536u) ? 16777215u : codes_2.y)), uvec2(16777215u));
+            coverage = (vec2(notEqual(codes_2, uvec2(16777215u))) * vec2(lessThan(uvec2(65535u), codes_2)));
         }
     }
-    bvec2 _e54 = has_data;
-    vec2 coverage = vec2(_e54);
-    vec2 _e56 = value_3;
-    return SpCell((_e56 * coverage), coverage);
+    vec2 _e49 = value_3;
+    vec2 _e50 = coverage;
+    vec2 _e52 = coverage;
+    return SpCell((_e49 * _e50), _e52);
 }
 
 /// The raster's width and height, in cells.

@@ -275,19 +275,18 @@ vec2 sp_sample_bilinear(sampler2D texels_, vec2 uv_, uvec2 formats_) {
 /// The values of two codes.
 SpCell sp_raster_decode(uvec2 codes_, SpRaster raster_) {
     vec2 value_ = vec2(0.0);
-    bvec2 has_data_ = bvec2(false);
+    vec2 coverage_ = vec2(0.0);
     value_ = raster_.low + (vec2(codes_) * raster_.quantum);
-    has_data_ = notEqual(codes_, (raster_.image >= SP_RG8_IMAGE) ? uvec2(0x1000000u) : raster_.nodata);
+    coverage_ = vec2(notEqual(codes_, (raster_.image >= SP_RG8_IMAGE) ? uvec2(0x1000000u) : raster_.nodata));
     if (raster_.image == SP_TERRAIN_RGB_IMAGE) {
         value_ = (vec2(codes_) - vec2(uintBitsToFloat(0x47c35000u /* 100000.0 */))) * 0.1;
-        has_data_ = notEqual(codes_, uvec2(0xffffffu));
+        coverage_ = vec2(notEqual(codes_, uvec2(0xffffffu)));
     } else {
         if (raster_.image == SP_TERRARIUM_IMAGE) {
             value_ = (vec2(codes_) - vec2(uintBitsToFloat(0x4b000000u /* 8388608.0 */))) * uintBitsToFloat(0x3b800000u /* 0.00390625 */);
-            has_data_ = notEqual(uvec2((codes_.x < 0x10000u) ? 0xffffffu : codes_.x, (codes_.y < 0x10000u) ? 0xffffffu : codes_.y), uvec2(0xffffffu));
+            coverage_ = vec2(notEqual(codes_, uvec2(0xffffffu))) * vec2(lessThan(uvec2(0xffffu), codes_));
         }
     }
-    vec2 coverage_ = vec2(has_data_);
     return SpCell(value_ * coverage_, coverage_);
 }
 

@@ -337,23 +337,23 @@ SpCell sp_impl_codec_ConstructSpCell(float2 arg0, float2 arg1) {
 SpCell sp_raster_decode(uint2 codes_2, SpRaster raster)
 {
     float2 value_3 = (float2)0;
-    bool2 has_data = (bool2)0;
+    float2 coverage = (float2)0;
 
     value_3 = (raster.low + (float2(codes_2) * raster.quantum));
-    has_data = (codes_2 != ((raster.image >= SP_RG8_IMAGE) ? (16777216u).xx : raster.nodata));
+    coverage = float2((codes_2 != ((raster.image >= SP_RG8_IMAGE) ? (16777216u).xx : raster.nodata)));
     if (raster.image == SP_TERRAIN_RGB_IMAGE) {
         value_3 = ((float2(codes_2) - (100000.0).xx) * 0.1);
-        has_data = (codes_2 != (16777215u).xx);
+        coverage = float2((codes_2 != (16777215u).xx));
     } else {
         if (raster.image == SP_TERRARIUM_IMAGE) {
             value_3 = ((float2(codes_2) - (8388608.0).xx) * 0.00390625);
-            has_data = (uint2(((codes_2.x < 65536u) ? 16777215u : codes_2.x), ((codes_2.y < 65536u) ? 16777215u : codes_2.y)) != (16777215u).xx);
+            coverage = (float2((codes_2 != (16777215u).xx)) * float2(((65535u).xx < codes_2)));
         }
     }
-    bool2 _e54 = has_data;
-    float2 coverage = float2(_e54);
-    float2 _e56 = value_3;
-    const SpCell spcell = sp_impl_codec_ConstructSpCell((_e56 * coverage), coverage);
+    float2 _e49 = value_3;
+    float2 _e50 = coverage;
+    float2 _e52 = coverage;
+    const SpCell spcell = sp_impl_codec_ConstructSpCell((_e49 * _e50), _e52);
     return spcell;
 }
 

@@ -366,22 +366,22 @@ inline SpCell sp_raster_decode(
     SpRaster raster
 ) {
     metal::float2 value_3 = {};
-    metal::bool2 has_data = {};
+    metal::float2 coverage = {};
     value_3 = raster.low + (static_cast<metal::float2>(codes_2) * raster.quantum);
-    has_data = codes_2 != ((raster.image >= SP_RG8_IMAGE) ? metal::uint2(16777216u) : raster.nodata);
+    coverage = static_cast<metal::float2>(codes_2 != ((raster.image >= SP_RG8_IMAGE) ? metal::uint2(16777216u) : raster.nodata));
     if (raster.image == SP_TERRAIN_RGB_IMAGE) {
         value_3 = (static_cast<metal::float2>(codes_2) - metal::float2(100000.0)) * 0.1;
-        has_data = codes_2 != metal::uint2(16777215u);
+        coverage = static_cast<metal::float2>(codes_2 != metal::uint2(16777215u));
     } else {
         if (raster.image == SP_TERRARIUM_IMAGE) {
             value_3 = (static_cast<metal::float2>(codes_2) - metal::float2(8388608.0)) * 0.00390625;
-            has_data = metal::uint2((codes_2.x < 65536u) ? 16777215u : codes_2.x, (codes_2.y < 65536u) ? 16777215u : codes_2.y) != metal::uint2(16777215u);
+            coverage = static_cast<metal::float2>(codes_2 != metal::uint2(16777215u)) * static_cast<metal::float2>(metal::uint2(65535u) < codes_2);
         }
     }
-    metal::bool2 _e54 = has_data;
-    metal::float2 coverage = static_cast<metal::float2>(_e54);
-    metal::float2 _e56 = value_3;
-    return SpCell {_e56 * coverage, coverage};
+    metal::float2 _e49 = value_3;
+    metal::float2 _e50 = coverage;
+    metal::float2 _e52 = coverage;
+    return SpCell {_e49 * _e50, _e52};
 }
 
 /// The raster's width and height, in cells.

@@ -2742,19 +2742,18 @@ SIGMAPACK_FUNCTION vec2 sample_bilinear(image texels, vec2 uv, uvec2 formats) {
 /// The values of two codes.
 SIGMAPACK_FUNCTION Cell raster_decode(uvec2 codes, Raster raster) {
     vec2 value = wgsl::splat<2>(0.0f);
-    bvec2 has_data = wgsl::splat<2>(false);
+    vec2 coverage = wgsl::splat<2>(0.0f);
     value = raster.low + (wgsl::to_float(codes) * raster.quantum);
-    has_data = wgsl::notEqual(codes, (raster.image >= rg8_image) ? wgsl::splat<2>(0x1000000u) : raster.nodata);
+    coverage = wgsl::to_float(wgsl::notEqual(codes, (raster.image >= rg8_image) ? wgsl::splat<2>(0x1000000u) : raster.nodata));
     if (raster.image == terrain_rgb_image) {
         value = (wgsl::to_float(codes) - wgsl::splat<2>(100000.0f)) * 0.1f;
-        has_data = wgsl::notEqual(codes, wgsl::splat<2>(0xffffffu));
+        coverage = wgsl::to_float(wgsl::notEqual(codes, wgsl::splat<2>(0xffffffu)));
     } else {
         if (raster.image == terrarium_image) {
             value = (wgsl::to_float(codes) - wgsl::splat<2>(8388608.0f)) * 0.00390625f;
-            has_data = wgsl::notEqual(uvec2{(codes.x < 0x10000u) ? 0xffffffu : codes.x, (codes.y < 0x10000u) ? 0xffffffu : codes.y}, wgsl::splat<2>(0xffffffu));
+            coverage = wgsl::to_float(wgsl::notEqual(codes, wgsl::splat<2>(0xffffffu))) * wgsl::to_float(wgsl::lessThan(wgsl::splat<2>(0xffffu), codes));
         }
     }
-    vec2 coverage = wgsl::to_float(has_data);
     return Cell{value * coverage, coverage};
 }
 

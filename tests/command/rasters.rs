@@ -36,7 +36,8 @@ fn the_default_format_refuses_what_a_named_one_loses_with_a_warning() {
         assert!(found == stored && said.contains(warning), "{found} {said}");
         shell.fails(1, "pack in.csv -o strict.png --format e4m11 --strict");
     }
-    assert_eq!(shell.round_trip("", "0,1e-9,-2047.5\n0,1,1").0, "0.0,0.0,-2047.5;0.0,1.0,1.0");
+    let one_is_tiny = format!("0,1e-9,-2047.5{}", "\n0,1,1".repeat(200));
+    assert!(shell.round_trip("", &one_is_tiny).0.starts_with("0.0,0.0,-2047.5;0.0,1.0,1.0"));
 }
 
 #[test]

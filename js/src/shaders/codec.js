@@ -224,15 +224,14 @@ struct SpCell { value: vec2f, coverage: vec2f }
 /// The values of two codes.
 fn sp_raster_decode(codes: vec2u, raster: SpRaster) -> SpCell {
     var value = raster.low + vec2f(codes) * raster.quantum;
-    var has_data = codes != select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE);
+    var coverage = vec2f(codes != select(raster.nodata, vec2u(0x1000000u), raster.image >= SP_RG8_IMAGE));
     if raster.image == SP_TERRAIN_RGB_IMAGE {
         value = (vec2f(codes) - 100000.0) * 0.1;
-        has_data = codes != vec2u(0xffffffu);
+        coverage = vec2f(codes != vec2u(0xffffffu));
     } else if raster.image == SP_TERRARIUM_IMAGE {
         value = (vec2f(codes) - 8388608.0) * 0.00390625;
-        has_data = vec2u(select(codes.x, 0xffffffu, codes.x < 0x10000u), select(codes.y, 0xffffffu, codes.y < 0x10000u)) != vec2u(0xffffffu);
+        coverage = vec2f(codes != vec2u(0xffffffu)) * vec2f(vec2u(0xffffu) < codes);
     }
-    let coverage = vec2f(has_data);
     return SpCell(value * coverage, coverage);
 }
 
@@ -787,22 +786,22 @@ vec2 sp_sample_bilinear(highp sampler2D texels, vec2 uv, uvec2 formats_2) {
 /// The values of two codes.
 SpCell sp_raster_decode(uvec2 codes_2, SpRaster raster) {
     vec2 value_3 = vec2(0.0);
-    bvec2 has_data = bvec2(false);
+    vec2 coverage = vec2(0.0);
     value_3 = (raster.low + (vec2(codes_2) * raster.quantum));
-    has_data = notEqual(codes_2, ((raster.image >= SP_RG8_IMAGE) ? uvec2(16777216u) : raster.nodata));
+    coverage = vec2(notEqual(codes_2, ((raster.image >= SP_RG8_IMAGE) ? uvec2(16777216u) : raster.nodata)));
     if ((raster.image == SP_TERRAIN_RGB_IMAGE)) {
         value_3 = ((vec2(codes_2) - vec2(100000.0)) * 0.1);
-        has_data = notEqual(codes_2, uvec2(16777215u));
+        coverage = vec2(notEqual(codes_2, uvec2(16777215u)));
     } else {
         if ((raster.image == SP_TERRARIUM_IMAGE)) {
             value_3 = ((vec2(codes_2) - vec2(8388608.0)) * 0.00390625);
-            has_data = notEqual(uvec2(((codes_2.x < 65536u) ? 16777215u : codes_2.x), ((codes_2.y < 65536u) ? 16777215u : codes_2.y)), uvec2(16777215u));
+            coverage = (vec2(notEqual(codes_2, uvec2(16777215u))) * vec2(lessThan(uvec2(65535u), codes_2)));
         }
     }
-    bvec2 _e54 = has_data;
-    vec2 coverage = vec2(_e54);
-    vec2 _e56 = value_3;
-    return SpCell((_e56 * coverage), coverage);
+    vec2 _e49 = value_3;
+    vec2 _e50 = coverage;
+    vec2 _e52 = coverage;
+    return SpCell((_e49 * _e50), _e52);
 }
 
 /// The raster's width and height, in cells.
