@@ -4,20 +4,16 @@
 fn sp_factors(h: mat3x3f) -> SpMat3Svd {
     if SP_IS_FLAT {
         let svd = sp_mat2_svd(sp_impl_in_plane(h));
-        return SpMat3Svd(sp_about_z(svd.u), vec3f(svd.s, 0.0), sp_about_z(svd.vt));
+        return SpMat3Svd(sp_impl_about_z(svd.u), vec3f(svd.s, 0.0), sp_impl_about_z(svd.vt));
     }
     return sp_mat3_svd(h);
 }
 
 fn sp_closest(m: mat3x3f) -> mat3x3f {
     if SP_IS_FLAT {
-        return sp_about_z(sp_mat2_closest_rotation(sp_impl_in_plane(m)));
+        return sp_impl_about_z(sp_mat2_closest_rotation(sp_impl_in_plane(m)));
     }
     return sp_mat3_closest_rotation(m);
-}
-
-fn sp_about_z(m: mat2x2f) -> mat3x3f {
-    return mat3x3f(vec3f(m[0], 0.0), vec3f(m[1], 0.0), vec3f(0.0, 0.0, 1.0));
 }
 
 fn sp_process(lane: u32) {

@@ -1,7 +1,7 @@
-// ---- The reproducible method: the rest of linalg, which follows linalg.wgsl ----
+// ---- The reproducible method ----
 //
-// Any input bits give the same output bits on every device, in every release. Each function has the
-// bounds of the one without `_reproducible`, and takes `opaque_zero`: a zero that the compiler cannot
+// Any input bits give the same output bits on every device, in every release. Each function has
+// bounds of its own, which the manual gives, and takes `opaque_zero`: a zero that the compiler cannot
 // see, such as one from a uniform. Every NaN is 0x7fc00000, and every zero +0. Where many rotations
 // are equally close, as for points on a line, the twist is arbitrary, and need not be the least.
 
@@ -48,26 +48,26 @@ fn sp_mat3_pinv_reproducible(a: mat3x3f, rcond: f32, opaque_zero: u32) -> mat3x3
 
 /// As sp_mat3_svd_reproducible.
 fn sp_mat2_svd_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Svd {
-    let svd = sp_impl_pinned_svd(sp_impl_padded(a), true, false, opaque_zero);
-    return SpMat2Svd(sp_impl_corner(svd.u), svd.s.xy, sp_impl_corner(svd.vt));
+    let svd = sp_impl_pinned_svd(sp_impl_in_space(a), true, false, opaque_zero);
+    return SpMat2Svd(sp_impl_in_plane(svd.u), svd.s.xy, sp_impl_in_plane(svd.vt));
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
 fn sp_mat2_svd_non_negative_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Svd {
-    let svd = sp_impl_pinned_svd(sp_impl_padded(a), true, true, opaque_zero);
-    return SpMat2Svd(sp_impl_corner(svd.u), svd.s.xy, sp_impl_corner(svd.vt));
+    let svd = sp_impl_pinned_svd(sp_impl_in_space(a), true, true, opaque_zero);
+    return SpMat2Svd(sp_impl_in_plane(svd.u), svd.s.xy, sp_impl_in_plane(svd.vt));
 }
 
 /// As sp_mat3_polar_reproducible.
 fn sp_mat2_polar_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Polar {
-    let polar = sp_impl_pinned_polar(sp_impl_padded(a), true, false, opaque_zero);
-    return SpMat2Polar(sp_impl_corner(polar.r), sp_impl_corner(polar.p));
+    let polar = sp_impl_pinned_polar(sp_impl_in_space(a), true, false, opaque_zero);
+    return SpMat2Polar(sp_impl_in_plane(polar.r), sp_impl_in_plane(polar.p));
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
 fn sp_mat2_polar_non_negative_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Polar {
-    let polar = sp_impl_pinned_polar(sp_impl_padded(a), true, true, opaque_zero);
-    return SpMat2Polar(sp_impl_corner(polar.r), sp_impl_corner(polar.p));
+    let polar = sp_impl_pinned_polar(sp_impl_in_space(a), true, true, opaque_zero);
+    return SpMat2Polar(sp_impl_in_plane(polar.r), sp_impl_in_plane(polar.p));
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
@@ -77,27 +77,18 @@ fn sp_mat2_closest_rotation_reproducible(a: mat2x2f, opaque_zero: u32) -> mat2x2
 
 /// As sp_mat3_closest_quat_reproducible.
 fn sp_mat2_closest_quat_reproducible(a: mat2x2f, opaque_zero: u32) -> vec4f {
-    return sp_impl_pinned_quat(sp_impl_padded(a), true, opaque_zero);
+    return sp_impl_pinned_quat(sp_impl_in_space(a), true, opaque_zero);
 }
 
 /// As sp_mat3_eigh_reproducible.
 fn sp_mat2_eigh_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Eigen {
-    let eigen = sp_impl_pinned_eigh(sp_impl_padded(a), true, opaque_zero);
-    return SpMat2Eigen(eigen.w.xy, sp_impl_corner(eigen.v));
+    let eigen = sp_impl_pinned_eigh(sp_impl_in_space(a), true, opaque_zero);
+    return SpMat2Eigen(eigen.w.xy, sp_impl_in_plane(eigen.v));
 }
 
 /// As sp_mat3_pinv_reproducible.
 fn sp_mat2_pinv_reproducible(a: mat2x2f, rcond: f32, opaque_zero: u32) -> mat2x2f {
-    return sp_impl_corner(sp_impl_pinned_pinv(sp_impl_padded(a), true, rcond, opaque_zero));
-}
-
-// A 2x2 matrix is `flat`: the corner of a 3x3 one. Its zeros change no bit of a sum.
-fn sp_impl_padded(a: mat2x2f) -> mat3x3f {
-    return mat3x3f(vec3f(a[0], 0.0), vec3f(a[1], 0.0), vec3f(0.0));
-}
-
-fn sp_impl_corner(a: mat3x3f) -> mat2x2f {
-    return mat2x2f(a[0].xy, a[1].xy);
+    return sp_impl_in_plane(sp_impl_pinned_pinv(sp_impl_in_space(a), true, rcond, opaque_zero));
 }
 
 // ---- Its arithmetic ----
@@ -195,7 +186,9 @@ fn sp_impl_mat3_scale_out(a: mat3x3f, power: f32, nan_bits: u32) -> mat3x3f {
     return mat3x3f(sp_impl_vec3_scale_out(a[0], power, nan_bits), sp_impl_vec3_scale_out(a[1], power, nan_bits), sp_impl_vec3_scale_out(a[2], power, nan_bits));
 }
 
-// ---- Its steps: those of the direct method, in the twin's order of operations ----
+// ---- Its steps, whose order is frozen ----
+//
+// A 2x2 matrix is `flat`: the corner of a 3x3 one. Its zeros change no bit of a sum.
 
 fn sp_impl_pinned_root(square: f32, z: u32) -> f32 {
     let unit = sp_impl_quick_inverse_root(square, z);

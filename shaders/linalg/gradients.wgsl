@@ -19,12 +19,12 @@ fn sp_mat3_polar_gradient(a: mat3x3f, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
     return sp_impl_polar_gradient(sp_mat3_svd(a), by_r, by_p);
 }
 
-/// The same for sp_mat3_polar_non_negative.
+/// How fast r and p of sp_mat3_polar_non_negative change as a moves along d.
 fn sp_mat3_polar_derivative_non_negative(a: mat3x3f, d: mat3x3f) -> SpMat3Polar {
     return sp_impl_polar_derivative(sp_mat3_non_negative(sp_mat3_svd(a)), d);
 }
 
-/// Likewise.
+/// The gradient by a, from those by r and p of sp_mat3_polar_non_negative.
 fn sp_mat3_polar_gradient_non_negative(a: mat3x3f, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
     return sp_impl_polar_gradient(sp_mat3_non_negative(sp_mat3_svd(a)), by_r, by_p);
 }
@@ -69,46 +69,46 @@ fn sp_mat3_eigh_gradient(eigen: SpMat3Eigen, by: SpMat3Eigen) -> mat3x3f {
     return sp_impl_mat3_or(sp_impl_mirror_lower(eigen.v * sp_impl_of_parts(by.w, off, off) * transpose(eigen.v)), z);
 }
 
-/// As for 3x3.
+/// sp_mat3_polar_derivative for a 2x2 matrix.
 fn sp_mat2_polar_derivative(a: mat2x2f, d: mat2x2f) -> SpMat2Polar {
     let change = sp_impl_polar_derivative(sp_impl_in_space_svd(sp_mat2_svd(a)), sp_impl_in_space(d));
     return SpMat2Polar(sp_impl_in_plane(change.r), sp_impl_in_plane(change.p));
 }
 
-/// As for 3x3.
+/// sp_mat3_polar_gradient for a 2x2 matrix.
 fn sp_mat2_polar_gradient(a: mat2x2f, by_r: mat2x2f, by_p: mat2x2f) -> mat2x2f {
     return sp_impl_in_plane(sp_impl_polar_gradient(sp_impl_in_space_svd(sp_mat2_svd(a)), sp_impl_in_space(by_r), sp_impl_in_space(by_p)));
 }
 
-/// As for 3x3.
+/// sp_mat3_polar_derivative_non_negative for a 2x2 matrix.
 fn sp_mat2_polar_derivative_non_negative(a: mat2x2f, d: mat2x2f) -> SpMat2Polar {
     let change = sp_impl_polar_derivative(sp_impl_in_space_svd(sp_mat2_non_negative(sp_mat2_svd(a))), sp_impl_in_space(d));
     return SpMat2Polar(sp_impl_in_plane(change.r), sp_impl_in_plane(change.p));
 }
 
-/// As for 3x3.
+/// sp_mat3_polar_gradient_non_negative for a 2x2 matrix.
 fn sp_mat2_polar_gradient_non_negative(a: mat2x2f, by_r: mat2x2f, by_p: mat2x2f) -> mat2x2f {
     return sp_impl_in_plane(sp_impl_polar_gradient(sp_impl_in_space_svd(sp_mat2_non_negative(sp_mat2_svd(a))), sp_impl_in_space(by_r), sp_impl_in_space(by_p)));
 }
 
-/// As for 3x3.
+/// sp_mat3_svd_derivative for a 2x2 matrix.
 fn sp_mat2_svd_derivative(svd: SpMat2Svd, d: mat2x2f) -> SpMat2Svd {
     let change = sp_mat3_svd_derivative(sp_impl_in_space_svd(svd), sp_impl_in_space(d));
     return SpMat2Svd(sp_impl_in_plane(change.u), change.s.xy, sp_impl_in_plane(change.vt));
 }
 
-/// As for 3x3.
+/// sp_mat3_svd_gradient for a 2x2 matrix.
 fn sp_mat2_svd_gradient(svd: SpMat2Svd, by: SpMat2Svd) -> mat2x2f {
     return sp_impl_in_plane(sp_mat3_svd_gradient(sp_impl_in_space_svd(svd), sp_impl_in_space_svd(by)));
 }
 
-/// As for 3x3.
+/// sp_mat3_eigh_derivative for a 2x2 matrix.
 fn sp_mat2_eigh_derivative(eigen: SpMat2Eigen, d: mat2x2f) -> SpMat2Eigen {
     let change = sp_mat3_eigh_derivative(SpMat3Eigen(vec3f(eigen.w, 0.0), sp_impl_in_space(eigen.v)), sp_impl_in_space(d));
     return SpMat2Eigen(change.w.xy, sp_impl_in_plane(change.v));
 }
 
-/// As for 3x3.
+/// sp_mat3_eigh_gradient for a 2x2 matrix.
 fn sp_mat2_eigh_gradient(eigen: SpMat2Eigen, by: SpMat2Eigen) -> mat2x2f {
     let padded = SpMat3Eigen(vec3f(eigen.w, 0.0), sp_impl_in_space(eigen.v));
     return sp_impl_in_plane(sp_mat3_eigh_gradient(padded, SpMat3Eigen(vec3f(by.w, 0.0), sp_impl_in_space(by.v))));
@@ -145,26 +145,6 @@ fn sp_impl_nan_bits(all: SpMat3Svd) -> u32 {
     return sp_impl_mat3_scale(all.u).nan_bits | sp_impl_scale(sp_impl_exponents(all.s)).nan_bits | sp_impl_mat3_scale(all.vt).nan_bits;
 }
 
-fn sp_impl_diagonal(m: mat3x3f) -> vec3f {
-    return vec3f(m[0].x, m[1].y, m[2].z);
-}
-
-fn sp_impl_above(m: mat3x3f) -> vec3f {
-    return vec3f(m[1].x, m[2].xy);
-}
-
-fn sp_impl_below(m: mat3x3f) -> vec3f {
-    return vec3f(m[0].yz, m[1].z);
-}
-
-fn sp_impl_of_parts(diagonal: vec3f, above: vec3f, below: vec3f) -> mat3x3f {
-    return mat3x3f(vec3f(diagonal.x, below.xy), vec3f(above.x, diagonal.y, below.z), vec3f(above.yz, diagonal.z));
-}
-
-fn sp_impl_skew(above: vec3f) -> mat3x3f {
-    return sp_impl_of_parts(vec3f(0.0), above, -above);
-}
-
 fn sp_impl_column_sizes(m: mat3x3f) -> vec3f {
     return vec3f(sp_impl_vec3_largest(abs(m[0])), sp_impl_vec3_largest(abs(m[1])), sp_impl_vec3_largest(abs(m[2])));
 }
@@ -175,14 +155,14 @@ fn sp_impl_above_noise(terms: vec3f, sizes: vec3f) -> vec3f {
     return terms * vec3f(noise < abs(terms));
 }
 
-// One over each difference of values, or zero for a tie: within 2^-19 of the largest.
+// One over each difference of values, or zero for a tie: within 16 eps of the largest.
 fn sp_impl_invert_gaps(s: vec3f) -> vec3f {
-    return sp_impl_invert_each(s.yzz - s.xxy, sp_impl_vec3_largest(abs(s)) * 1.9073486e-6);
+    return sp_impl_invert_each(s.yzz - s.xxy, sp_impl_vec3_largest(abs(s)) * (16.0 * SP_IMPL_EPS));
 }
 
 // One over each sum, or zero for one within 1e-6 of the largest value.
 fn sp_impl_invert_pairs(s: vec3f) -> vec3f {
-    return sp_impl_invert_each(s.yzz + s.xxy, sp_impl_vec3_largest(abs(s)) * 1e-6);
+    return sp_impl_invert_each(s.yzz + s.xxy, sp_impl_vec3_largest(abs(s)) * SP_IMPL_CUT);
 }
 
 // Each difference over its sum.
@@ -191,6 +171,6 @@ fn sp_impl_gap_shares(s: vec3f, z: u32) -> vec3f {
 }
 
 fn sp_impl_invert_each(values: vec3f, cutoff: f32) -> vec3f {
-    let least = max(cutoff, 1e-37);
+    let least = max(cutoff, 8.0 * SP_IMPL_LEAST);
     return vec3f(sp_impl_invert_above(values.x, least), sp_impl_invert_above(values.y, least), sp_impl_invert_above(values.z, least));
 }
