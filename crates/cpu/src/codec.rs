@@ -4,72 +4,32 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use sigmapack_gpu::codec::single::{E4M11, F16, INFINITY, SmallFloat};
-use sigmapack_gpu::codec::{ByteOrder, CodecCall, Direction, Format, Packing, Rounding};
+use sigmapack_gpu::codec::{ByteOrder, CodecCall, Format, Packing, Rounding};
 
 use crate::prefetch::fetch_beyond;
 use crate::twin::PackedTwin;
-use crate::{BLOCK, fitted};
+use crate::{BLOCK, directions, fitted};
 
 /// 2^23. In a sum with it, a smaller float is rounded to a whole number, left in the low bits.
 const WHOLE: f32 = 8_388_608.0;
 
 pub(crate) fn twin(call: CodecCall, level: Level) -> Box<PackedTwin<'static>> {
-    Box::new(move |inputs, outputs| match (call, inputs[0], &mut *outputs[0]) {
-        (CodecCall::Pack(packing), pairs, texels) => pack(level, packing, pairs, texels),
-        (CodecCall::Unpack(packing), texels, pairs) => unpack(level, packing, texels, pairs),
-        (CodecCall::PackDirection(format), numbers, codes) => {
-            directions::<true>(level, format, numbers, codes)
+    match call {
+        CodecCall::Pack(packing) => {
+            Box::new(move |pairs, texels| pack(level, packing, pairs[0], texels[0]))
         }
-        (CodecCall::UnpackDirection(format), codes, numbers) => {
-            directions::<false>(level, format, codes, numbers)
+        CodecCall::Unpack(packing) => {
+            Box::new(move |texels, pairs| unpack(level, packing, texels[0], pairs[0]))
         }
-        (CodecCall::PackFitted(fits), pairs, texels) => {
-            dispatch!(level, _simd => fitted::pack(fits, pairs, texels))
-        }
-        (CodecCall::UnpackFitted(fits), texels, pairs) => {
-            dispatch!(level, _simd => fitted::unpack(fits, texels, pairs))
-        }
-    })
-}
-
-fn directions<const PACKS: bool>(level: Level, format: Direction, input: &[u8], output: &mut [u8]) {
-    /// Of items of `N` numbers, with codes of `BYTES` bytes.
-    #[inline(always)]
-    fn each<const PACKS: bool, const N: usize, const BYTES: usize>(
-        format: Direction,
-        input: &[u8],
-        output: &mut [u8],
-    ) {
-        if PACKS {
-            let items = input.as_chunks::<4>().0.as_chunks::<N>().0;
-            for (item, code) in items.iter().zip(output.as_chunks_mut::<BYTES>().0) {
-                let number = |at: usize| f32::from_ne_bytes(item[at % N]);
-                code.copy_from_slice(
-                    &format.encode([number(0), number(1), number(2), number(3)]).to_le_bytes()
-                        [..BYTES],
-                );
-            }
-            return;
-        }
-        let items = output.as_chunks_mut::<4>().0.as_chunks_mut::<N>().0;
-        for (code, item) in input.as_chunks::<BYTES>().0.iter().zip(items) {
-            let words = match *code.as_chunks().0 {
-                [low, high] => [u32::from_le_bytes(low), u32::from_le_bytes(high)],
-                [low] => [u32::from_le_bytes(low), 0],
-                _ => [u16::from_le_bytes([code[0], code[1]]).into(), 0],
-            };
-            let numbers = format.decode_words(words);
-            for at in 0..N {
-                item[at] = numbers[at].to_ne_bytes();
-            }
-        }
+        CodecCall::PackDirection(format) => directions::encoder(format, level),
+        CodecCall::UnpackDirection(format) => directions::decoder(format, level),
+        CodecCall::PackFitted(fits) => Box::new(
+            move |pairs, texels| dispatch!(level, _simd => fitted::pack(fits, pairs[0], texels[0])),
+        ),
+        CodecCall::UnpackFitted(fits) => Box::new(
+            move |texels, pairs| dispatch!(level, _simd => fitted::unpack(fits, texels[0], pairs[0])),
+        ),
     }
-    dispatch!(level, _simd => match format {
-        Direction::Oct8 => each::<PACKS, 3, 2>(Direction::Oct8, input, output),
-        Direction::Oct16 => each::<PACKS, 3, 4>(Direction::Oct16, input, output),
-        Direction::Quat10 => each::<PACKS, 4, 4>(Direction::Quat10, input, output),
-        _ => each::<PACKS, 4, 8>(Direction::Quat16, input, output),
-    });
 }
 
 fn pack(level: Level, packing: Packing, pairs: &[u8], texels: &mut [u8]) {
@@ -83,7 +43,7 @@ fn pack(level: Level, packing: Packing, pairs: &[u8], texels: &mut [u8]) {
         Rounding::Nearest => {
             dispatch!(level, simd => encode_slice::<_, true>(simd, format, order, values, codes))
         }
-        _ => {
+        Rounding::Truncate => {
             dispatch!(level, simd => encode_slice::<_, false>(simd, format, order, values, codes))
         }
     });
@@ -197,7 +157,7 @@ fn encode<S: Simd, const NEAREST: bool>(format: Format, bits: S::u32s) -> S::u32
                 fraction::<S, NEAREST>(is_nan.select(S::u32s::splat(simd, 0), size), 32767.0);
             sign.simd_eq(0).select(code, (!code + 1) & 0xffff)
         }
-        _ => round::<S, NEAREST>(S::f32s::from_bits(positive.min(65535f32.to_bits()))),
+        Format::U16 => round::<S, NEAREST>(S::f32s::from_bits(positive.min(65535f32.to_bits()))),
     }
 }
 
@@ -231,7 +191,7 @@ fn decode<S: Simd>(format: Format, code: S::u32s) -> S::u32s {
         Format::Snorm16 => (((code << 16).cast_signed() >> 16).max(-32767).to_float::<S::f32s>()
             / 32767.0)
             .to_bits(),
-        _ => to_float::<S>(code).to_bits(),
+        Format::U16 => to_float::<S>(code).to_bits(),
     }
 }
 

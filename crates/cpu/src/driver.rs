@@ -15,12 +15,13 @@ const LONGEST_FETCHED_STRIDE: usize = 256;
 pub(crate) fn run(level: Level, mut part: Part<'_>, twin: &mut Twin<'_>) {
     match twin {
         _ if part.count == 0 => {}
-        Twin::Planes(twin) => {
-            let mut mover = PlaneMover::new(level, &part);
+        Twin::Planes(frame) => {
+            let mover = PlaneMover::new(level, &part, frame.entry);
             let mut ahead = lookahead(&part, mover.capacity);
             each_block(&mut part, mover.capacity, |part, first, count| {
-                let outputs = twin.run(mover.load(part, first, count), count, &ahead);
-                mover.store(outputs, part, first, count);
+                mover.load(part, first, count, &mut frame.planes);
+                frame.run(count * mover.number_bytes, &mut ahead);
+                mover.store(&frame.planes, part, first, count);
                 ahead.advance();
             });
         }

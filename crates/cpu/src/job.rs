@@ -12,7 +12,7 @@ use crate::element::Element;
 use crate::part::{Bytes, Part};
 use crate::slices::{self, Holds, Slice};
 use crate::twin::Twin;
-use crate::{Route, driver, few, points};
+use crate::{Route, driver, one_by_one, points};
 
 /// Waking other threads costs about as much as this many grains of work.
 const SERIAL_GRAINS: usize = 4;
@@ -118,7 +118,7 @@ impl<'a> Job<'a> {
             /// A matrix twin's memory takes longer to clear than a small job takes to run.
             static LAST: Cell<Option<(Kernel, Twin<'static>)>> = const { Cell::new(None) };
         }
-        if self.count.is_none() && few::run(self.kernel, &mut self.slices) {
+        if self.count.is_none() && one_by_one::run(self.kernel, &mut self.slices) {
             return Ok(());
         }
         let (kernel, level) = (self.kernel, Level::new());
@@ -183,7 +183,7 @@ impl<'a> Job<'a> {
     }
 
     /// On this thread, for a program that is to hold no code for others.
-    pub fn run_alone(&mut self, twin: &mut Twin<'_>) -> Result<()> {
+    pub fn run_with_own(&mut self, twin: &mut Twin<'_>) -> Result<()> {
         self.whole().map(|whole| driver::run(Level::new(), whole, twin))
     }
 

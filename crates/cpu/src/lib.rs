@@ -3,24 +3,26 @@
 //! Use it through the `sigmapack` crate. What that does not export may change in any release.
 
 mod codec;
+mod directions;
 mod driver;
 mod element;
-mod few;
 mod fitted;
 #[warn(missing_docs)]
 pub mod fixed;
+mod generated;
 #[warn(missing_docs)]
 mod job;
-pub mod lanes;
 #[warn(missing_docs)]
 pub mod linalg;
 mod mover;
+mod one_by_one;
 pub mod part;
 mod points;
 pub mod prefetch;
 mod route;
 mod slices;
 pub mod twin;
+mod unrolled;
 
 pub use element::Element;
 pub use fearless_simd::{Level, dispatch};
@@ -32,6 +34,3 @@ pub const UNWRITTEN: u8 = 0x7f;
 
 /// A packed twin takes a multiple of this many items. Any multiple keeps every array aligned.
 pub const BLOCK: usize = 64;
-
-/// The npm package's build, which visitors download, leaves out the twins that it does not offer.
-const IS_FOR_NPM: bool = cfg!(sigmapack_npm);

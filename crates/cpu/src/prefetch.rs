@@ -1,7 +1,5 @@
 //! Asks for memory ahead of its use.
 
-use std::cell::Cell;
-
 const LINE_BYTES: usize = 64;
 
 /// What one word of each item of a block takes.
@@ -55,7 +53,7 @@ pub struct Lookahead {
     blocks_done: usize,
     /// The pieces for each pause, if there are as many pauses as in the first block.
     share: usize,
-    pauses: Cell<usize>,
+    pauses: usize,
 }
 
 impl Lookahead {
@@ -71,7 +69,7 @@ impl Lookahead {
 
     /// Moves on by a block.
     pub(crate) fn advance(&mut self) {
-        let pauses = self.pauses.take().max(1);
+        let pauses = std::mem::take(&mut self.pauses).max(1);
         if self.share * pauses < self.pieces.len() {
             self.share = self.pieces.len().div_ceil(pauses);
         }
@@ -79,8 +77,9 @@ impl Lookahead {
     }
 
     #[inline(never)]
-    pub(crate) fn pause(&self) {
-        let done = self.pauses.replace(self.pauses.get() + 1) * self.share;
+    pub(crate) fn pause(&mut self) {
+        let done = self.pauses * self.share;
+        self.pauses += 1;
         for &(start, size) in
             self.pieces.get(done..self.pieces.len().min(done + self.share)).unwrap_or_default()
         {

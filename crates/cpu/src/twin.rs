@@ -1,47 +1,63 @@
 //! What the loop needs of a kernel.
 
 use fearless_simd::Level;
+use sigmapack_gpu::Kernel;
 use sigmapack_gpu::kernel::call::Call;
-use sigmapack_gpu::{Kernel, Scalar};
+use sigmapack_gpu::linalg::{MatrixCall, Precision};
+use sigmapack_gpu::points::PointsCall;
 
-use crate::lanes::Plane;
-use crate::prefetch::Lookahead;
-use crate::{codec, fixed, linalg, points};
+use crate::generated::{Frame, entry};
+use crate::{codec, fixed, points};
 
 /// A kernel on the CPU, with any scratch memory that it keeps between blocks. It knows nothing of views.
 pub enum Twin<'a> {
-    /// Takes floats as a plane for each number of an item.
-    Planes(Box<dyn PlaneTwin>),
+    /// Takes a plane for each number of an item. Those of one port follow those of the last, and matrices are
+    /// column-major.
+    Planes(Frame),
     /// Takes each port's items packed, in any whole number of blocks. A list comes whole, as it lies.
     Packed(Box<PackedTwin<'a>>),
 }
 
-pub type PackedTwin<'a> = dyn Fn(&[&[u8]], &mut [&mut [u8]]) + 'a;
+pub type PackedTwin<'a> = dyn FnMut(&[&[u8]], &mut [&mut [u8]]) + 'a;
 
-pub trait PlaneTwin {
-    /// The planes of one port follow those of the last, and matrices are column-major. A plane of zeros
-    /// follows the outputs. Only `count` items matter: the other lanes hold leftovers.
-    fn run(&mut self, inputs: &[Plane], count: usize, ahead: &Lookahead) -> &[Plane];
-}
-
+/// A program that calls only some of these links only their twins.
 impl Twin<'static> {
     /// None for a kernel that is a shader alone.
     pub fn of(kernel: &Kernel, level: Level) -> Option<Self> {
-        match *kernel.call() {
-            Call::Matrix(call) => {
-                let numbers = kernel
-                    .signature()
-                    .outputs()
-                    .iter()
-                    .map(|port| port.shape().iter().product::<usize>());
-                Some(Self::Planes(linalg::twin(call, numbers.sum(), level)))
-            }
-            Call::Codec(_) | Call::Fixed(_) if crate::IS_FOR_NPM => None,
-            Call::Points(call) if crate::IS_FOR_NPM && call.point.scalar() != Scalar::F32 => None,
-            Call::Codec(call) => Some(Self::Packed(codec::twin(call, level))),
-            Call::Fixed(call) => Some(Self::Packed(fixed::twin(call, level))),
-            Call::Points(call) => Some(Self::Packed(points::twin(kernel, call, level))),
-            Call::Shader { .. } => None,
+        Some(match *kernel.call() {
+            Call::Matrix(call) => match call.options.layout.precision() {
+                Precision::Single => Self::of_singles(call, level),
+                Precision::Double => Self::of_doubles(call, level),
+            },
+            Call::Codec(call) => Self::Packed(codec::twin(call, level)),
+            Call::Fixed(call) => Self::Packed(fixed::twin(call, level)),
+            Call::Points(call) => Self::of_points(kernel, call, level),
+            Call::Shader { .. } => return None,
+        })
+    }
+
+    /// For matrices of `f32`.
+    pub fn of_singles(call: MatrixCall, level: Level) -> Self {
+        let mut frame = Frame::new(entry!(level, single::matrices(call.variant())));
+        for (at, parameter) in
+            (frame.entry.inputs - call.parameters().count()..).zip(call.parameters())
+        {
+            frame.input(at).fill(parameter.word());
         }
+        Self::Planes(frame)
+    }
+
+    fn of_doubles(call: MatrixCall, level: Level) -> Self {
+        let mut frame = Frame::new(entry!(level, double::matrices(call.variant())));
+        for (at, parameter) in
+            (frame.entry.inputs - call.parameters().count()..).zip(call.parameters())
+        {
+            frame.input(at).fill(parameter.value);
+        }
+        Self::Planes(frame)
+    }
+
+    pub fn of_points(kernel: &Kernel, call: PointsCall, level: Level) -> Self {
+        Self::Packed(points::twin(kernel, call, level))
     }
 }

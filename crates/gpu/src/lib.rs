@@ -10,8 +10,11 @@
 
 /// The text of a file in `shaders/`.
 macro_rules! shader_text {
-    ($file:literal) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("SHADERS"), "/", $file))
+    ($file:literal $(, $next:literal)* $(,)?) => {
+        concat!(
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("SHADERS"), "/", $file)),
+            $("\n", shader_text!($next),)*
+        )
     };
 }
 

@@ -15,7 +15,7 @@ use crate::kernel::Kernel;
 use crate::kernel::call::Call;
 use crate::kernel::placement::Placement;
 use crate::linalg::{
-    ALWAYS_CUTS, Form, Layout, Operation, Options, Rcond, Shape, Side, Signs, Takes, operations,
+    ALWAYS_CUTS, Form, Kind, Layout, Operation, Options, Rcond, Setting, Shape, Side, Signs,
 };
 use crate::points::PointsCall;
 
@@ -95,7 +95,7 @@ pub fn entries() -> Vec<Entry> {
             PointsCall::every(true),
         ),
     ];
-    operations().map(of_matrices).chain(others).collect()
+    Operation::ALL.iter().copied().map(of_matrices).chain(others).collect()
 }
 
 /// In each order of bytes, and with integers if it can have them.
@@ -115,18 +115,17 @@ fn normalizers(speed: Speed<i32>) -> Vec<Kernel> {
     VECTORS.into_iter().filter(|&(_, bits)| fits(bits)).flat_map(of_each).collect()
 }
 
-fn of_matrices(operation: &'static Operation) -> Entry {
-    let (has_signs, has_shapes) =
-        (operation.signed.is_some(), operation.reads() == Form::Transform);
-    let usual = Options::new(Layout::Mat3);
-    let variants = match operation.takes {
-        _ if has_signs => vec![usual, Options { signs: Signs::NonNegative, ..usual }],
-        _ if has_shapes => {
-            Vec::from_iter(Shape::ALL.iter().map(|&shape| Options { shape, ..usual }))
-        }
-        Takes::Side => vec![usual, Options { side: Side::Left, ..usual }],
-        _ => vec![usual],
-    };
+fn of_matrices(operation: Operation) -> Entry {
+    let (usual, has_shapes) = (Options::new(Layout::Mat3), operation.reads() == Form::Transform);
+    let mut variants = vec![usual];
+    if has_shapes {
+        variants = Shape::ALL.iter().map(|&shape| Options { shape, ..usual }).collect();
+    }
+    variants.extend(operation.settings().filter_map(|setting| match setting {
+        Setting::Signed => Some(Options { signs: Signs::NonNegative, ..usual }),
+        Setting::Side => Some(Options { side: Side::Left, ..usual }),
+        Setting::Method | Setting::Rcond | Setting::Min | Setting::Max => None,
+    }));
     let mut kernels = Vec::new();
     for &(method, _) in operation.methods {
         for &variant in &variants {
@@ -135,18 +134,11 @@ fn of_matrices(operation: &'static Operation) -> Entry {
             }));
         }
     }
-    let options = [
-        ("layout", true),
-        ("method", operation.methods.len() > 1),
-        ("signs", has_signs),
-        ("rcond", operation.takes == Takes::Rcond),
-        ("min", operation.takes == Takes::Limits),
-        ("max", operation.takes == Takes::Limits),
-        ("side", operation.takes == Takes::Side),
-        ("shape", has_shapes),
-    ];
+    // In Rust the flag `signed` is a choice of `Signs`.
+    let names =
+        operation.settings().map(|it| if it == Setting::Signed { "signs" } else { it.name() });
     let options =
-        options.into_iter().filter_map(|(name, is_taken)| is_taken.then_some(name)).collect();
+        ["layout"].into_iter().chain(names).chain(has_shapes.then_some("shape")).collect();
     Entry { name: operation.name, help: operation.help, options, kernels }
 }
 
@@ -160,7 +152,7 @@ impl Kernel {
         let kernel = Self::listed(id)?;
         match kernel.call() {
             Call::Matrix(call)
-                if call.options.rcond != Rcond::Auto && call.operation.takes == Takes::Rcond =>
+                if call.options.rcond != Rcond::Auto && call.operation.takes(Setting::Rcond) =>
             {
                 Err(ErrorKind::Argument.because(ALWAYS_CUTS))
             }
@@ -190,7 +182,7 @@ impl Kernel {
     }
 }
 
-/// The same as JSON, with each kernel's id, ports and error bounds.
+/// Every operation as JSON, with each kernel's id, ports and error bounds.
 pub fn json() -> String {
     json_with_images(&[])
 }
@@ -225,12 +217,34 @@ pub fn json_with_images(images: &[String]) -> String {
     let entry = |Entry { name, help, options, kernels }| {
         let kernels =
             Vec::from_iter(kernels.iter().map(|k| format!("\n    {}", kernel(k)))).join(",");
+        let more = Operation::named(name).map_or(String::new(), declaration_json);
         format!(
-            r#"{{"name": {name:?}, "help": {help:?}, "options": {options:?}, "kernels": [{kernels}]}}"#
+            r#"{{"name": {name:?}, "help": {help:?}, "options": {options:?}, {more}"kernels": [{kernels}]}}"#
         )
     };
     let operations = Vec::from_iter(entries().into_iter().map(entry)).join(",\n  ");
     let images =
         if images.is_empty() { String::new() } else { format!("\"images\": {images:?}, ") };
     format!("{{\"version\": 1, {images}\"operations\": [\n  {operations}\n]}}\n")
+}
+
+/// Its settings, whether it reads a symmetric matrix, and when finite input gives NaN.
+fn declaration_json(operation: Operation) -> String {
+    let setting = |it: Setting| {
+        let kind = match it.kind(operation) {
+            Kind::Flag => r#""type": "flag", "default": false"#.into(),
+            Kind::Number => r#""type": "number", "default": null"#.into(),
+            Kind::Word(words) => {
+                let words = Vec::from_iter(words.iter().map(|(word, _)| *word));
+                format!(r#""type": "word", "default": {:?}, "words": {words:?}"#, words[0])
+            }
+        };
+        format!(r#"{{"name": {:?}, "help": {:?}, {kind}}}"#, it.name(), it.help(operation))
+    };
+    format!(
+        r#""settings": [{}], "symmetric": {}, "undefined": {}, "#,
+        Vec::from_iter(operation.settings().map(setting)).join(", "),
+        matches!(operation.reads(), Form::Symmetric | Form::Tensor),
+        operation.undefined.map_or("null".into(), |texts| format!("{texts:?}")),
+    )
 }

@@ -15,10 +15,10 @@ const COUNT: usize = 20_001;
 
 /// A field's width, and its value for one.
 fn field(format: Direction) -> (usize, i128) {
-    let width = if format == Direction::Quat10 {
-        10
-    } else {
-        8 * format.bytes() / (2 * format.numbers() - 4)
+    let width = match format {
+        Direction::Oct8 => 8,
+        Direction::Quat10 => 10,
+        Direction::Oct16 | Direction::Quat16 => 16,
     };
     (width, (1 << (width - 1)) - 1)
 }

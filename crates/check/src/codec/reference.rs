@@ -8,7 +8,7 @@ const fn float_layout(format: Format) -> Option<(i32, i32, u32)> {
         Format::E4m11 => Some((11, -15, 0x8000)),
         Format::F16 => Some((10, -24, 0x7c00)),
         Format::Bf16 => Some((7, -133, 0x7f80)),
-        _ => None,
+        Format::Unorm16 | Format::Snorm16 | Format::U16 => None,
     }
 }
 
@@ -21,7 +21,8 @@ pub(super) fn decode(format: Format, code: u16) -> f32 {
         return match format {
             Format::Unorm16 => f64::from(code) / 65535.0,
             Format::Snorm16 => (f64::from(code as i16) / 32767.0).max(-1.0),
-            _ => f64::from(code),
+            Format::U16 => f64::from(code),
+            Format::E4m11 | Format::F16 | Format::Bf16 => unreachable!("they are floats"),
         } as f32;
     };
     let size = u32::from(code & 0x7fff);
@@ -49,7 +50,8 @@ pub(super) fn encode(format: Format, value: f32, rounding: Rounding) -> u16 {
         let (size, factor, last) = match format {
             Format::Unorm16 => (value, 65535.0, 65535),
             Format::Snorm16 => (value.abs(), 32767.0, 32767),
-            _ => (value, 1.0, 65535),
+            Format::U16 => (value, 1.0, 65535),
+            Format::E4m11 | Format::F16 | Format::Bf16 => unreachable!("they are floats"),
         };
         let code = whole(f64::from(size) * factor).min(last.into()) as u16;
         // A decoded fraction may lie just under its exact value, and must still truncate to its code.

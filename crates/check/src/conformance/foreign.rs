@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 
 use super::report::Report;
 use super::suite::Suite;
+use crate::case::Case;
 use crate::verdict::Verdict;
 use sigmapack_batch::Device;
 use sigmapack_batch::executor::{Executor, Pending, Repeat, Work};
@@ -15,6 +16,8 @@ use sigmapack_cpu::Route;
 use sigmapack_cpu::part::Part;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::Result;
+use sigmapack_gpu::kernel::call::Call;
+use sigmapack_gpu::linalg::Operation;
 
 /// Programs from all the packed inputs of each item to all the outputs: a folder with one for each
 /// kernel, or one that is given a kernel's id and parameters.
@@ -130,13 +133,18 @@ fn check(group: &str, kernels: usize, searches: bool) {
     println!("{group}: {} cases of {} kernels pass", report.outcomes.len(), ids.len());
     worst(&report, "svd/mat3/direct");
     assert_eq!(ids.len(), kernels);
+    // A program declines what it does not offer, so a function that the header lacks would be skipped.
+    for operation in Operation::ALL.iter().filter(|_| group.starts_with("header")) {
+        let is_run = |case: &Case| matches!(case.kernel.call(), Call::Matrix(it) if it.operation == *operation);
+        assert!(suite.cases.iter().any(is_run), "{group} does not offer {}", operation.name);
+    }
 }
 
 #[test]
 #[ignore = "scripts/test-header runs it"]
 fn header_keeps_the_bounds_and_the_bits_under_gcc() {
     for build in ["gcc-fast", "gcc-fused", "gcc-O2", "gcc-O0"] {
-        check(&format!("header/{build}"), 128, build == "gcc-fast");
+        check(&format!("header/{build}"), 132, build == "gcc-fast");
     }
 }
 
@@ -144,7 +152,7 @@ fn header_keeps_the_bounds_and_the_bits_under_gcc() {
 #[ignore = "scripts/test-header runs it"]
 fn header_keeps_the_bounds_and_the_bits_under_clang() {
     for build in ["clang-fast", "clang-O2", "clang-ubsan"] {
-        check(&format!("header/{build}"), 128, build == "clang-fast");
+        check(&format!("header/{build}"), 132, build == "clang-fast");
     }
 }
 

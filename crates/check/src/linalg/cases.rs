@@ -4,8 +4,8 @@ use sigmapack_cpu::Route;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::kernel::call::Call;
 use sigmapack_gpu::linalg::{
-    Fma, Form, Layout, MatrixCall, Method, Operation, Options, Precision, Rcond, Shape, Side,
-    Signs, Takes, operations,
+    Fma, Form, Layout, MatrixCall, Method, Operation, Options, Precision, Rcond, Setting, Shape,
+    Side, Signs,
 };
 
 use super::checks::check_of;
@@ -23,11 +23,11 @@ const SIZES: [Layout; 4] = [Layout::Mat3, Layout::Mat2, Layout::DMat3, Layout::D
 
 /// An operation by one of its methods.
 #[derive(Clone, Copy)]
-struct Variant(&'static Operation, Method);
+struct Variant(Operation, Method);
 
 /// The reproducible method's come last.
 fn variants() -> impl Iterator<Item = Variant> + Clone {
-    let all = operations().flat_map(|operation| {
+    let all = Operation::ALL.iter().flat_map(|&operation| {
         operation.methods.iter().map(move |&(method, _)| Variant(operation, method))
     });
     let is_reproducible = |variant: &Variant| variant.1 == Method::Reproducible;
@@ -38,7 +38,7 @@ pub(crate) fn quick() -> Vec<Case> {
     variants()
         .flat_map(|variant| {
             [
-                if check_of(variant.0.name).is_derived { variant.few() } else { variant.usual() },
+                if check_of(variant.0).is_derived { variant.few() } else { variant.usual() },
                 variant.special(),
             ]
             .concat()
@@ -74,7 +74,7 @@ impl Variant {
             (self.0.kernel(options).ok()?, options.layout.size(), options.layout.precision());
         let (symmetric, item) = (
             matches!(self.0.reads(), Form::Symmetric | Form::Tensor | Form::Values),
-            check_of(self.0.name).item,
+            check_of(self.0).item,
         );
         let lengths = Vec::from_iter(
             kernel.signature().inputs().iter().map(|port| port.shape().iter().product()),
@@ -103,11 +103,8 @@ impl Variant {
     /// Every size and convention on every family, and short searches. Layouts and views only move
     /// words, so one family shows them.
     fn usual(self) -> Vec<Case> {
-        let own = if self.1 == Method::Reproducible {
-            &[ANY_BITS]
-        } else {
-            check_of(self.0.name).families
-        };
+        let own =
+            if self.1 == Method::Reproducible { &[ANY_BITS] } else { check_of(self.0).families };
         let mut cases = Vec::new();
         for layout in SIZES {
             let Some(moved) = self.of_family(self.options(layout), NON_FINITE) else { continue };
@@ -137,7 +134,7 @@ impl Variant {
     /// For an operation that only adds a last step.
     fn few(self) -> Vec<Case> {
         let essential = FAMILIES.iter().filter(|(name, _)| ESSENTIAL.contains(name));
-        let families = Vec::from_iter(essential.chain(check_of(self.0.name).families).copied());
+        let families = Vec::from_iter(essential.chain(check_of(self.0).families).copied());
         let mut cases = Vec::new();
         for layout in SIZES {
             let (usual, count) =
@@ -145,15 +142,23 @@ impl Variant {
             cases.extend(
                 families.iter().flat_map(|&family| self.case(usual, family.0, family, count)),
             );
-            let (name, other) = match self.0.takes {
-                Takes::Limits => ("two-limits", Options { limits: [-0.5, 0.75], ..usual }),
-                Takes::Side => (GAUSSIAN.0, Options { side: Side::Left, ..usual }),
-                _ if self.0.signed.is_some() => {
-                    (GAUSSIAN.0, Options { signs: Signs::NonNegative, ..usual })
-                }
-                _ => continue,
-            };
-            cases.extend(self.case(other, name, GAUSSIAN, count));
+            for setting in self.0.settings() {
+                let (name, other) = match setting {
+                    Setting::Min => ("two-limits", Options { limits: [-0.5, 0.75], ..usual }),
+                    Setting::Side => (GAUSSIAN.0, Options { side: Side::Left, ..usual }),
+                    Setting::Signed => (GAUSSIAN.0, Options { signs: Signs::NonNegative, ..usual }),
+                    Setting::Max | Setting::Method | Setting::Rcond => continue,
+                };
+                cases.extend(self.case(other, name, GAUSSIAN, count));
+            }
+            // A floor that is lost in the rounding of a flat matrix.
+            let faint = Options { limits: [1e-20, f64::INFINITY], ..usual };
+            let flat = FAMILIES.iter().filter(|(name, _)| {
+                self.0 == Operation::Clamp && ["rank1", "rank2"].contains(name)
+            });
+            cases.extend(flat.flat_map(|&family| {
+                self.case(faint, &format!("faint-floor/{}", family.0), family, count)
+            }));
         }
         if let Some(moved) =
             self.case(self.options(Layout::Mat3), NON_FINITE.0, NON_FINITE, COUNT / 16)
@@ -191,7 +196,7 @@ impl Variant {
             }
             Method::Direct => {}
         }
-        if self.0.name == "svd" {
+        if self.0 == Operation::Svd {
             cases.extend(self.case(usual, "all-integers", INTEGERS, 5usize.pow(9)));
             // Equal values are where errors run closest to their bounds, and only a large sample shows it.
             cases.extend(self.case(usual, "many-rotations", SCALED_ROTATION, 1 << 20));
@@ -205,7 +210,7 @@ impl Variant {
         // A cut-off that most matrices meet; and none, on rows that the SVD cannot invert.
         for layout in [Layout::Mat3, Layout::Mat2, Layout::DMat3]
             .into_iter()
-            .filter(|_| self.0.takes == Takes::Rcond)
+            .filter(|_| self.0.takes(Setting::Rcond))
         {
             for (name, share, family) in
                 [("cut-off", 0.25, GAUSSIAN), ("no-cut-off", 0.0, SCALED_ROWS)]
@@ -249,7 +254,7 @@ impl Variant {
         /// With the Gaussian matrix and three variations for each, a round is 2,048.
         const FRESH: usize = 511;
         let (starts, bounds) =
-            (check_of(self.0.name).search_starts, self.0.bounds(self.1).unwrap_or_default());
+            (check_of(self.0).search_starts, self.0.bounds(self.1).unwrap_or_default());
         let search = |(layout, measure): (Layout, usize)| {
             let name = format!("{name}/{}", bounds[measure].name.replace(' ', "-"));
             let mut case = self.case(
@@ -285,7 +290,7 @@ impl Variant {
         };
         [Layout::Mat2, Layout::Mat3]
             .into_iter()
-            .zip(check_of(self.0.name).hashes)
+            .zip(check_of(self.0).hashes)
             .flat_map(case)
             .collect()
     }

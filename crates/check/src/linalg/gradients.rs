@@ -4,10 +4,10 @@
 use glam::DMat3;
 use sigmapack_gpu::linalg::{Options, Signs};
 
-use super::derivative::turning;
 use super::families::{Source, corner};
 use super::matrix::{Matrix, Triple, largest};
 use super::reference::{Reference, eigenpairs};
+use super::rotation::turning;
 use super::subject::{Subject, range, unit_for};
 use super::wider::Wider;
 
@@ -84,7 +84,8 @@ fn compare<F: Wider>(
         true => Matrix::identity().scale_columns(Triple::of(&numbers[..size], 1.0)),
         false => Matrix::<F>::of(numbers, size, size, 1.0),
     };
-    if it.name.ends_with("derivative") {
+    // A gradient has one output, and a derivative one for each factor.
+    if it.outputs.len() > 1 {
         let (d, right) = (it.given(first), forward(it.given(first)));
         let error = |(at, &is_values): (usize, &bool)| {
             (read(it.outputs[at], is_values) - right[at]).norm() / d.norm() / gains[at]

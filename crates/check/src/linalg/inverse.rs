@@ -24,14 +24,20 @@ pub(super) fn judge<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
     true
 }
 
-/// Of the plain inverse, which is NaN unless the matrix is clearly regular.
+/// Of the plain inverse, which is NaN where a few roundings of each entry could make the matrix singular.
 pub(super) fn judge_plain<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+    /// Near that limit, the determinant has less than a digit.
+    const WIDE_DOUBT: f64 = 1.5;
     let exact = Adjugate::new(it.a, it.size);
-    if !it.is_nan() {
-        errors[0] = worst_entry(it, &exact);
+    let nearness = it.size as f64 * exact.scaled_condition() * 8.0 * F::THAN.eps();
+    let s = exact.singular_values().rough();
+    let is_within_reach =
+        s[it.size - 1].abs() / s[0] > F::THAN.pick(1e-60, 1e-150) && it.slack() == 0.0;
+    if it.is_nan() {
+        return !(is_within_reach && nearness < WIDE_DOUBT.recip());
     }
-    let regular = it.size as f64 * exact.scaled_condition() * 2048.0 * F::THAN.eps();
-    if it.is_nan() { margin(it, &exact, Rcond::Relative(0.0)) < DOUBT } else { regular < DOUBT }
+    errors[0] = if is_within_reach { worst_entry(it, &exact) } else { 0.0 };
+    nearness < WIDE_DOUBT || (!is_within_reach && exact.terms() < 1e-280)
 }
 
 /// Over the mean for a column of Σ |entry × cofactor|.
@@ -50,7 +56,9 @@ pub(super) fn judge_determinant<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64
     if error > 0.0 && terms < 0.3 * most && it.slack() == 0.0 {
         errors[0] = error / terms;
     }
-    true
+    it.outputs[0][0] != 0.0
+        || exact.determinant.rough().abs() <= 8.0 * eps * terms
+        || it.slack() > 0.0
 }
 
 /// The least factor by which the matrix passes the tests for an inverse.
@@ -74,7 +82,7 @@ fn margin<F: Wider>(it: &Subject<'_, F>, exact: &Adjugate<F>, rcond: Rcond) -> f
         };
         // The trace is rounded, and is only a few roundings from one.
         let is_real = if it.size == 2 && (0.8..1.2).contains(&is_real) { 1.0 } else { is_real };
-        regular.min(least / F::THAN.pick(2f64.powi(-50), 2f64.powi(-600))).min(is_real)
+        regular.min(least / 2f64.powi(-50)).min(is_real)
     };
     match determinant > 0.0 {
         true if it.slack() > 0.0 => margin.min(1.0),

@@ -1,7 +1,7 @@
 //! The judge of any matrix operation, around that operation's own measures.
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
-use sigmapack_cpu::linalg::one_unfused;
+use sigmapack_cpu::linalg::run_on_one;
 use sigmapack_gpu::Scalar;
 use sigmapack_gpu::linalg::{Form, MatrixCall, Method, Precision};
 
@@ -24,7 +24,7 @@ impl Judge for MatrixJudge {
                 // One item at a time and with no SIMD, so it checks the twin's lanes too.
                 let (found, given) = (outputs.concat(), pod_collect_to_vec(&inputs.concat()));
                 let mut right = vec![0f32; found.len() / 4];
-                one_unfused(self.call.operation.name, &self.call.options, &given, &mut right);
+                run_on_one(&self.call, &given, &mut right);
                 *bits = f64::from(cast_slice::<_, u8>(&right) != found);
                 errors
             }
@@ -39,7 +39,7 @@ impl Judge for MatrixJudge {
 
 impl MatrixJudge {
     pub fn new(call: MatrixCall) -> Self {
-        Self { call, check: check_of(call.operation.name) }
+        Self { call, check: check_of(call.operation) }
     }
 
     /// Tells whether the rules are kept.
@@ -86,7 +86,7 @@ impl MatrixJudge {
         let (signs, is_direct) = (options.signs, options.method == Method::Direct);
         let is_kept = measures(
             &Subject {
-                name: operation.name,
+                operation,
                 a,
                 unit,
                 size,

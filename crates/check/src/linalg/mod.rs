@@ -2,7 +2,7 @@
 
 pub(crate) mod cases;
 mod checks;
-mod derivative;
+mod eigen;
 mod families;
 mod gradients;
 mod inverse;
@@ -11,7 +11,10 @@ pub(crate) mod matrix;
 #[cfg(test)]
 mod noisy;
 pub(crate) mod reference;
+mod rotation;
+mod strain;
 pub(crate) mod subject;
+mod svd;
 mod tensors;
 #[cfg(test)]
 mod tests;

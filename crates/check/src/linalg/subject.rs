@@ -4,7 +4,7 @@ use super::matrix::{Matrix, Triple, largest};
 use super::reference::{Adjugate, Reference, eigenvalues};
 use super::wider::Wider;
 use sigmapack_gpu::linalg::Precision;
-use sigmapack_gpu::linalg::{Options, SIGN_GUIDE, Signs};
+use sigmapack_gpu::linalg::{Operation, Options, SIGN_GUIDE, Signs};
 
 /// The least and the greatest largest entry for which the bounds are promised in full.
 pub(crate) const fn range(precision: Precision) -> [f64; 2] {
@@ -18,8 +18,7 @@ pub(crate) fn unit_for(numbers: &[f64]) -> f64 {
 
 /// A finite input and its results. Errors are relative.
 pub(crate) struct Subject<'a, F> {
-    /// The operation's.
-    pub name: &'a str,
+    pub operation: Operation,
     /// The first input, times `unit`.
     pub a: Matrix<F>,
     pub unit: f64,

@@ -1,16 +1,16 @@
 //! Measures of the functions of tensors, by Jacobi iteration and series in wider numbers.
 
 use glam::DMat3;
-use sigmapack_gpu::linalg::{Options, Side};
+use sigmapack_gpu::linalg::{Operation, Options};
 
 use super::families::{Source, corner};
 use super::matrix::{Matrix, Triple, largest};
-use super::reference::{Reference, eigenpairs};
+use super::reference::{Adjugate, eigenpairs};
 use super::subject::{Subject, range, unit_for};
 use super::wider::Wider;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Function {
+pub(super) enum Function {
     Sqrt,
     InvSqrt,
     Log,
@@ -47,22 +47,20 @@ pub(super) fn definite_and_direction(
     given.into_iter().chain(corner(d, source.size)).collect()
 }
 
-/// F − I, for half of them.
-pub(super) fn displacement(a: DMat3, source: &mut Source<'_>, _: &Options) -> Vec<f64> {
-    let small = source.gaussian() * source.random.decades(-20.0, -1.0);
-    corner(if source.index.is_multiple_of(2) { a - DMat3::IDENTITY } else { small }, source.size)
-        .collect()
-}
-
 impl Function {
     fn of<F>(it: &Subject<'_, F>) -> Self {
-        match it.name.trim_end_matches("_derivative") {
-            "sqrtm" => Self::Sqrt,
-            "inv_sqrtm" => Self::InvSqrt,
-            "logm" => Self::Log,
-            "expm" => Self::Exp,
-            _ => Self::Clamp(it.options.limits),
-        }
+        use Operation::*;
+        let all = [
+            ([Sqrtm, SqrtmDerivative], Self::Sqrt),
+            ([InvSqrtm, InvSqrtmDerivative], Self::InvSqrt),
+            ([Logm, LogmDerivative], Self::Log),
+            ([Expm, ExpmDerivative], Self::Exp),
+            ([Clamp, ClampDerivative], Self::Clamp(it.options.limits)),
+        ];
+        all.into_iter()
+            .find(|(operations, _)| operations.contains(&it.operation))
+            .expect("it is one of these")
+            .1
     }
 
     fn at<F: Wider>(self, x: F) -> F {
@@ -80,7 +78,7 @@ impl Function {
     }
 
     /// Between two values, times `unit`. If they are too close, it is between two others around them.
-    fn slope<F: Wider>(self, a: F, b: F, unit: f64) -> F {
+    pub fn slope<F: Wider>(self, a: F, b: F, unit: f64) -> F {
         let step = F::THAN.pick(1e-5, 1e-10)
             * if self == Self::Exp { 1.0 } else { largest(&[a.rough(), b.rough()]) };
         let middle = (a + b) * 0.5.into();
@@ -116,11 +114,14 @@ impl<F: Wider> Spectrum<F> {
         let [lowest, _, highest] = values.ascending(3).rough();
         let (noise, top) =
             (8.0 * eps * largest(&[lowest, highest]), F::THAN.normal_range()[1].ln());
+        let stored_noise = noise / eps * f64::from(f32::EPSILON);
         match function {
             _ if it.slack() > 0.0 || it.magnitude() > range(F::THAN)[1] => Err(true),
-            Function::Sqrt if lowest < -0.25 * noise => Err(it.is_nan() || lowest > -2.0 * noise),
+            Function::Sqrt if lowest < -0.25 * stored_noise => {
+                Err(it.is_nan() || lowest > -2.0 * stored_noise)
+            }
             Function::InvSqrt | Function::Log if lowest <= noise => {
-                Err(it.is_nan() || lowest > -noise)
+                Err(it.is_nan() || (lowest > -noise && may_be_definite(it, it.given(0))))
             }
             Function::Exp if highest + noise > 0.9 * top => {
                 Err(highest - noise < top || it.outputs[0][0] == f64::INFINITY)
@@ -148,13 +149,19 @@ impl<F: Wider> Spectrum<F> {
     }
 }
 
+/// False for a symmetric matrix whose determinant is not positive. The symmetric part of any other is rounded.
+fn may_be_definite<F: Wider>(it: &Subject<'_, F>, m: Matrix<F>) -> bool {
+    let scaled = m.scale(unit_for(m.rough().as_flattened()).into());
+    m.rough() != m.transpose().rough() || Adjugate::new(scaled, it.size).determinant.rough() > 0.0
+}
+
 /// What is left of the `error` once each of nine entries may have been flushed to zero, over its `unit`.
-fn ratio<F: Wider>(error: Matrix<F>, unit: f64) -> f64 {
+pub(super) fn ratio<F: Wider>(error: Matrix<F>, unit: f64) -> f64 {
     let error = error.norm() - 9.0 * F::THAN.normal_range()[0];
     if error <= 0.0 || unit.is_infinite() { 0.0 } else { error / unit }
 }
 
-fn is_symmetric<F: Wider>(it: &Subject<'_, F>) -> bool {
+pub(super) fn is_symmetric<F: Wider>(it: &Subject<'_, F>) -> bool {
     it.factor(0).rough() == it.factor(0).transpose().rough()
 }
 
@@ -192,7 +199,9 @@ pub(super) fn value<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
             _ => ratio(off_diagonal, with(function.at(shift)).norm() + 8.0 * floor),
         };
     }
-    is_symmetric(it)
+    let has_a_floor =
+        matches!(function, Function::Clamp([low, _]) if low > 1e-6 * eps * eps * it.magnitude());
+    is_symmetric(it) && (!has_a_floor || may_be_definite(it, it.factor(0)))
 }
 
 pub(super) fn derivative<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
@@ -220,44 +229,4 @@ pub(super) fn derivative<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> b
     };
     errors[0] = ratio(it.factor(0) - right, spectrum.condition() * (d.norm() * unit) * steepest);
     is_symmetric(it)
-}
-
-pub(super) fn strain<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
-    let (given, is_displacement, eps) = (it.given(0), it.name != "log_strain", F::THAN.eps());
-    let g = if it.options.side == Side::Left { given.transpose() } else { given };
-    let within = |value: &dyn Fn(usize) -> F| {
-        Triple::new(|i| if i < it.size { value(i) } else { 0.0.into() })
-    };
-    if is_displacement && it.magnitude() < 0.0625 {
-        let (w, v) = eigenpairs(g + g.transpose() + g.transpose() * g);
-        // ½ log(1 + w) is the inverse hyperbolic tangent of this.
-        let ratios = w.0.map(|w| w / (w + 2.0.into()));
-        let series = |t: F| {
-            (0..40).rev().fold(F::from(0.0), |sum, n| {
-                sum * t * t + F::from(1.0) / f64::from(2 * n + 1).into()
-            }) * t
-        };
-        let right = v.with_values(within(&|i| series(ratios[i])));
-        errors[0] = if it.slack() > 0.0 {
-            0.0
-        } else {
-            ratio(it.factor(0) - right, right.norm() + g.norm().powi(2))
-        };
-        return is_symmetric(it);
-    }
-    let f = g + Matrix::new(|column, row| {
-        F::from(f64::from(is_displacement && column == row && row < it.size))
-    });
-    let unit = unit_for(f.rough().as_flattened());
-    let reference = Reference::new(f.scale(unit.into()), it.size);
-    let s = reference.signed_values.0.map(|value| value.abs() / unit.into());
-    let condition = s[0].rough().max(f64::from(is_displacement)) / s[it.size - 1].rough();
-    if condition * eps < 0.01
-        && s[it.size - 1].rough() > range(F::THAN)[0]
-        && s[0].rough() < range(F::THAN)[1]
-    {
-        let right = reference.factors(it.size)[1].with_values(within(&|i| s[i].ln()));
-        errors[0] = ratio(it.factor(0) - right, right.norm() + condition);
-    }
-    it.is_nan() || (is_symmetric(it) && s[0].rough() > 0.0)
 }

@@ -1,11 +1,16 @@
-//! The operations on one item at a time, in plain and in the noisiest arithmetic.
+//! The operations on one item at a time, by their twins and by their shaders in the noisiest arithmetic.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
+use sigmapack_codegen::{Arithmetic, Program, Rules, Source, Width};
 use sigmapack_cpu::Route;
-use sigmapack_cpu::lanes::{Baseline, Float, Real};
-use sigmapack_cpu::linalg::one_on;
+use sigmapack_cpu::linalg::run_on_one;
 use sigmapack_gpu::kernel::call::Call;
-use sigmapack_gpu::linalg::{Layout, MatrixCall, Method};
+use sigmapack_gpu::linalg::{Layout, MatrixCall, Method, Operation};
+use sigmapack_gpu::manifest;
+use sigmapack_gpu::shader::Library;
 
 use super::cases;
 use super::noisy::Noisy;
@@ -35,8 +40,46 @@ fn plain(mut all: Vec<Case>, method: Method) -> Vec<Case> {
     all
 }
 
-/// In the arithmetic `T`.
-fn run<T: Real>(case: &Case, call: &MatrixCall) -> Verdict {
+/// By the shader's own steps, in the arithmetic `T`.
+fn interpreted<T: Arithmetic>(case: &Case, call: &MatrixCall) -> Verdict {
+    static PROGRAMS: LazyLock<HashMap<usize, (Program, usize)>> = LazyLock::new(|| {
+        let calls =
+            manifest::entries().into_iter().flat_map(|entry| entry.kernels).filter_map(|kernel| {
+                match *kernel.call() {
+                    Call::Matrix(call) => Some((call.variant(), call)),
+                    _ => None,
+                }
+            });
+        let calls = HashMap::<_, _>::from_iter(calls);
+        let functions = String::from_iter(
+            calls.iter().map(|(variant, call)| call.function(&format!("f{variant}"))),
+        );
+        let source = Source::new(&format!("{}{functions}", Library::Linalg.wgsl()), &[]).unwrap();
+        let compiled = |variant: usize| {
+            let mut program = Program::default();
+            let number = program
+                .add(&source, &format!("f{variant}"), Width::Single, Rules::Literal)
+                .unwrap();
+            (variant, (program, number))
+        };
+        calls.into_keys().map(compiled).collect()
+    });
+    let (program, number) = &PROGRAMS[&call.variant()];
+    let interpreter = program.interpreter::<T>(*number);
+    run(case, |inputs, outputs| {
+        let words = inputs
+            .iter()
+            .map(|number| number.to_bits())
+            .chain(call.parameters().map(|it| it.word()));
+        let results = interpreter(&Vec::from_iter(words.map(|word| T::of_bits(word.into()))));
+        outputs
+            .iter_mut()
+            .zip(results)
+            .for_each(|(output, result)| *output = f32::from_bits(result.bits() as u32));
+    })
+}
+
+fn run(case: &Case, compute: impl Fn(&[f32], &mut [f32])) -> Verdict {
     let (input_sizes, output_sizes) = (case.kernel.input_sizes(), case.kernel.output_sizes());
     let batch = |batch| {
         let mut rounds = Rounds::new(case, batch);
@@ -47,17 +90,14 @@ fn run<T: Real>(case: &Case, call: &MatrixCall) -> Verdict {
                     .iter()
                     .zip(&input_sizes)
                     .flat_map(|(all, size)| all[at * size..][..*size].as_chunks().0);
-                let item =
-                    Vec::from_iter(words.map(|&word| T::of_bits(u32::from_ne_bytes(word).into())));
-                let mut results = vec![T::of(0.0); output_sizes.iter().sum::<usize>() / 4];
-                one_on(Baseline, call.operation.name, &call.options, &item, &mut results);
+                let item = Vec::from_iter(words.map(|&word| f32::from_ne_bytes(word)));
+                let mut results = vec![0.0; output_sizes.iter().sum::<usize>() / 4];
+                compute(&item, &mut results);
                 let words = outputs
                     .iter_mut()
                     .zip(&output_sizes)
                     .flat_map(|(all, size)| all[at * size..][..*size].as_chunks_mut().0);
-                words
-                    .zip(results)
-                    .for_each(|(word, result)| *word = (result.get() as f32).to_ne_bytes());
+                words.zip(results).for_each(|(word, result)| *word = result.to_ne_bytes());
             }
             rounds.judge(trial).unwrap();
         }
@@ -66,8 +106,8 @@ fn run<T: Real>(case: &Case, call: &MatrixCall) -> Verdict {
     (0..case.batches).map(batch).reduce(Verdict::then).unwrap()
 }
 
-fn check<T: Real>(cases: &[Case]) {
-    let verdicts = cases.par_iter().map(|case| (&case.id, run::<T>(case, &call_of(case))));
+fn check(cases: &[Case], run: fn(&Case, &MatrixCall) -> Verdict) {
+    let verdicts = cases.par_iter().map(|case| (&case.id, run(case, &call_of(case))));
     let verdicts: Vec<_> = verdicts.collect();
     verdicts
         .iter()
@@ -79,14 +119,16 @@ fn check<T: Real>(cases: &[Case]) {
 
 #[test]
 fn the_bounds_hold_for_the_scalar_forms() {
-    check::<Float<f32, false>>(&plain(cases::quick(), Method::Direct));
+    check(&plain(cases::quick(), Method::Direct), |case, call| {
+        run(case, |inputs, outputs| run_on_one(call, inputs, outputs))
+    });
 }
 
 /// The Jacobi method uses no root or quotient of the device's.
 #[test]
 fn the_bounds_hold_under_the_errors_that_wgsl_allows() {
-    check::<Noisy<false>>(&plain(cases::quick(), Method::Direct));
-    check::<Noisy<true>>(&plain(cases::quick(), Method::Direct));
+    check(&plain(cases::quick(), Method::Direct), interpreted::<Noisy<false>>);
+    check(&plain(cases::quick(), Method::Direct), interpreted::<Noisy<true>>);
 }
 
 #[test]
@@ -94,10 +136,10 @@ fn flushing_and_fusing_at_every_operation_change_no_reproducible_bit() {
     let mut frozen = plain(cases::quick(), Method::Reproducible);
     frozen.retain(|case| case.hash.is_some());
     assert_eq!(frozen.len(), 12);
-    check::<Noisy<true>>(&frozen);
+    check(&frozen, interpreted::<Noisy<true>>);
     let mut direct = call_of(&frozen[0]);
     direct.options.method = Method::Direct;
-    assert!(!run::<Noisy<true>>(&frozen[0], &direct).passed());
+    assert!(!interpreted::<Noisy<true>>(&frozen[0], &direct).passed());
 }
 
 /// For the operations that come within half of their bounds.
@@ -105,8 +147,34 @@ fn flushing_and_fusing_at_every_operation_change_no_reproducible_bit() {
 #[ignore = "slow: scripts/test-all runs it"]
 fn the_bounds_hold_under_those_errors_and_a_long_search() {
     let mut closest = plain(cases::exhaustive(), Method::Direct);
-    closest
-        .retain(|case| ["svd", "singular_values", "eigh"].contains(&call_of(case).operation.name));
-    check::<Noisy<false>>(&closest);
-    check::<Noisy<true>>(&closest);
+    closest.retain(|case| {
+        [Operation::Svd, Operation::SingularValues, Operation::Eigh]
+            .contains(&call_of(case).operation)
+    });
+    check(&closest, interpreted::<Noisy<false>>);
+    check(&closest, interpreted::<Noisy<true>>);
+}
+
+/// A judge leaves an error at zero where its bound promises nothing. That must not be everywhere.
+#[test]
+fn every_bound_is_measured_on_some_case() {
+    let cases = plain(cases::quick(), Method::Direct);
+    for &operation in Operation::ALL {
+        let mut unmeasured = Vec::from_iter(
+            operation.bounds(Method::Direct).unwrap().iter().map(|bound| bound.name),
+        );
+        for case in cases
+            .iter()
+            .filter(|case| call_of(case).operation == operation && case.search.is_none())
+        {
+            if !unmeasured.is_empty() {
+                let verdict =
+                    run(case, |inputs, outputs| run_on_one(&call_of(case), inputs, outputs));
+                unmeasured.retain(|name| {
+                    verdict.measures.iter().all(|it| it.name != *name || it.worst == 0.0)
+                });
+            }
+        }
+        assert!(unmeasured.is_empty(), "{operation:?} {unmeasured:?}");
+    }
 }

@@ -63,8 +63,10 @@ pub(super) fn is_least<F: Wider>(it: &Subject<'_, F>, r: Matrix<F>) -> bool {
     }
     let previous = match &it.inputs[size * size..] {
         given if given.iter().all(|&number| number == 0.0) => Matrix::identity(),
-        q if it.name.contains("quat") && excess_square::<F>(q).abs() > 2.0 * eps => return true,
-        q if it.name.contains("quat") => Matrix::of_quaternion(q),
+        q if it.operation.quaternion().is_some() && excess_square::<F>(q).abs() > 2.0 * eps => {
+            return true;
+        }
+        q if it.operation.quaternion().is_some() => Matrix::of_quaternion(q),
         _ => it.given(size * size).with_unit_corner(size),
     };
     match size {

@@ -5,14 +5,16 @@ pub mod exact;
 mod length;
 #[doc(hidden)]
 pub mod raw;
+#[doc(hidden)]
+pub mod real;
 #[cfg(test)]
 mod tests;
 mod twin;
 mod twin32;
 
 use fearless_simd::{Level, dispatch};
-use sigmapack_gpu::Result;
 use sigmapack_gpu::fixed::{FixedCall, Method, Speed};
+use sigmapack_gpu::{ErrorKind, Result};
 
 use crate::twin::PackedTwin;
 use twin::Speeds;
@@ -38,7 +40,7 @@ pub fn normalize32_vec2(vector: [i32; 2], speed: i32, method: Method) -> Result<
     Ok(exact::normalize32(method.check(2, 32)?, vector, speed))
 }
 
-/// The same in 3D.
+/// Normalizes one 3D vector in 32 bits.
 ///
 /// # Errors
 /// If `method` is [`Method::Sgdk`].
@@ -51,19 +53,38 @@ pub fn length_vec2(vector: [i16; 2]) -> u16 {
     exact::length(vector.map(i32::from)) as u16
 }
 
-/// The same in 3D.
+/// The length of one 3D vector.
 pub fn length_vec3(vector: [i16; 3]) -> u16 {
     exact::length(vector.map(i32::from)) as u16
 }
 
-/// The same in 2D and 32 bits.
+/// The length of one 2D vector in 32 bits.
 pub fn length32_vec2(vector: [i32; 2]) -> u32 {
     exact::length(vector)
 }
 
-/// The same in 3D and 32 bits.
+/// The length of one 3D vector in 32 bits.
 pub fn length32_vec3(vector: [i32; 3]) -> u32 {
     exact::length(vector)
+}
+
+/// Brings a real vector to a raw `speed`. Only the result is rounded, so a vector of any size keeps its direction.
+///
+/// # Errors
+/// If the vector is not finite, or `method` is [`Method::Sgdk`].
+pub fn normalize_real<const N: usize>(
+    vector: [f64; N],
+    speed: i32,
+    method: Method,
+) -> Result<[i32; N]> {
+    let is_nearest = method.check(N, 32)? == Method::Nearest;
+    if !vector.iter().all(|component| component.is_finite()) {
+        return Err(ErrorKind::Argument
+            .because(format!("{vector:?} is not finite, so it has no direction")));
+    }
+    Ok(std::array::from_fn(|axis| {
+        real::component(&vector, axis, speed, is_nearest, false).min(i32::MAX.into()) as i32
+    }))
 }
 
 pub(crate) fn twin(call: FixedCall, level: Level) -> Box<PackedTwin<'static>> {

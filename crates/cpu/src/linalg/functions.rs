@@ -1,13 +1,10 @@
 //! The operations as functions of one matrix.
 
-use bytemuck::{bytes_of, cast_slice, pod_read_unaligned};
-use sigmapack_gpu::linalg::{Layout, Options, Rcond, Side, Signs};
+use bytemuck::cast_slice;
+use sigmapack_gpu::linalg::{Layout, Operation, Options, Rcond, Side, Signs};
 
-use super::math::algebra::{Square, Vector};
-use super::math::cofactors::Cofactors;
-use super::math::steps::{Factors, scale_of};
 use super::single::{Matrix, Results, options};
-use crate::lanes::{Float, Item};
+use crate::generated::run_on_one;
 
 /// A singular value decomposition: the matrix is `u * diag(s) * vt`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,57 +52,65 @@ pub struct Transform {
     pub shear: f32,
 }
 
-fn one<M: Matrix>(name: &str, a: M) -> Results {
-    Results::of(name, options::<M>(), cast_slice(&[a]))
+#[inline(always)]
+fn one<M: Matrix>(operation: Operation, a: M) -> Results {
+    Results::of(operation, options::<M>(), cast_slice(&[a]))
 }
 
 /// The signed SVD: `u` and `vt` are rotations, and the last value has the determinant's sign.
 pub fn svd<M: Matrix>(a: M) -> Svd<M> {
-    one("svd", a).svd()
+    one(Operation::Svd, a).svd()
 }
 
 /// The signed singular values alone, at a lower cost than [`svd`].
 pub fn singular_values<M: Matrix>(a: M) -> M::Values {
-    one("singular_values", a).next()
+    one(Operation::SingularValues, a).next()
 }
 
 /// The polar decomposition. If signed, `r` is the closest rotation; if not, `p` is positive
 /// semidefinite.
 pub fn polar<M: Matrix>(a: M, signs: Signs) -> Polar<M> {
-    let mut results = Results::of("polar", Options { signs, ..options::<M>() }, cast_slice(&[a]));
+    let mut results =
+        Results::of(Operation::Polar, Options { signs, ..options::<M>() }, cast_slice(&[a]));
     Polar { r: results.next(), p: results.next() }
 }
 
 /// The rotation nearest to `a` in the Frobenius norm. Where several are, it is the one that turns least.
 pub fn closest_rotation<M: Matrix>(a: M) -> M {
-    one("closest_rotation", a).next()
+    one(Operation::ClosestRotation, a).next()
 }
 
 /// [`closest_rotation`] as a unit quaternion (x, y, z, w) with w ≥ 0. A 2×2 matrix turns about z.
 pub fn closest_quat<M: Matrix>(a: M) -> [f32; 4] {
-    one("closest_quat", a).next()
+    one(Operation::ClosestQuat, a).next()
 }
 
 /// As [`closest_rotation`], but where several are equally close, it is the nearest to `previous`.
 pub fn closest_rotation_near<M: Matrix>(a: M, previous: M) -> M {
-    Results::of("closest_rotation_near", options::<M>(), cast_slice(&[a, previous])).next()
+    Results::of(Operation::ClosestRotationNear, options::<M>(), cast_slice(&[a, previous])).next()
 }
 
 /// The eigendecomposition of the symmetric matrix with `a`'s lower triangle.
 pub fn eigh<M: Matrix>(a: M) -> Eigen<M> {
-    let mut results = one("eigh", a);
+    let mut results = one(Operation::Eigh, a);
     Eigen { w: results.next(), v: results.next() }
 }
 
 /// The values of [`eigh`] alone, at a lower cost.
 pub fn eigvalsh<M: Matrix>(a: M) -> M::Values {
-    one("eigvalsh", a).next()
+    one(Operation::Eigvalsh, a).next()
 }
 
 /// The pseudo-inverse. With [`Rcond::Auto`] it is the true inverse wherever there clearly is one.
-/// With a number, singular values of at most that share of the largest count as zero.
+/// With a number, singular values of at most that share of the largest count as zero. One that is
+/// negative or not finite gives NaN.
 pub fn pinv<M: Matrix>(a: M, rcond: impl Into<Rcond>) -> M {
-    Results::of("pinv", Options { rcond: rcond.into(), ..options::<M>() }, cast_slice(&[a])).next()
+    Results::of(
+        Operation::Pinv,
+        Options { rcond: rcond.into(), ..options::<M>() },
+        cast_slice(&[a]),
+    )
+    .next()
 }
 
 /// Takes a column-major 4×4 transform apart.
@@ -114,7 +119,7 @@ pub fn pinv<M: Matrix>(a: M, rcond: impl Into<Rcond>) -> M {
 /// under shear and at zero scales too. A last row of (0, 0, 0, w) is divided out. With any other,
 /// the matrix is projective or transposed, and all results are NaN.
 pub fn decompose(m: [f32; 16]) -> Transform {
-    let mut results = Results::of("decompose", Options::new(Layout::Mat3), &m);
+    let mut results = Results::of(Operation::Decompose, Options::new(Layout::Mat3), &m);
     Transform {
         translation: results.next(),
         rotation: results.next(),
@@ -129,43 +134,44 @@ pub fn decompose(m: [f32; 16]) -> Transform {
 /// a loss's gradient by the rotation as `d`, this is its gradient by `a`. Where two signed values
 /// sum to at most 1e-6 of the largest, the rotation jumps, and that part counts as zero.
 pub fn rotation_derivative<M: Matrix>(a: M, d: M) -> M {
-    Results::of("rotation_derivative", options::<M>(), cast_slice(&[a, d])).next()
+    Results::of(Operation::RotationDerivative, options::<M>(), cast_slice(&[a, d])).next()
 }
 
 /// The determinant, however the rows and columns are scaled.
 pub fn det<M: Matrix>(a: M) -> f32 {
-    one("det", a).next()
+    one(Operation::Det, a).next()
 }
 
-/// The inverse, or NaN unless there clearly is one.
+/// The inverse, or NaN if `a` is singular to within its rounding.
 pub fn inv<M: Matrix>(a: M) -> M {
-    one("inv", a).next()
+    one(Operation::Inv, a).next()
 }
 
 /// The square root of the symmetric part of `a`. An eigenvalue that is negative beyond rounding gives NaN.
 pub fn sqrtm<M: Matrix>(a: M) -> M {
-    one("sqrtm", a).next()
+    one(Operation::Sqrtm, a).next()
 }
 
 /// The inverse of [`sqrtm`]. It is NaN unless every eigenvalue is positive.
 pub fn inv_sqrtm<M: Matrix>(a: M) -> M {
-    one("inv_sqrtm", a).next()
+    one(Operation::InvSqrtm, a).next()
 }
 
 /// The logarithm of the symmetric part of `a`. It is NaN unless every eigenvalue is positive.
 pub fn logm<M: Matrix>(a: M) -> M {
-    one("logm", a).next()
+    one(Operation::Logm, a).next()
 }
 
 /// The exponential of the symmetric part of `a`.
 pub fn expm<M: Matrix>(a: M) -> M {
-    one("expm", a).next()
+    one(Operation::Expm, a).next()
 }
 
-/// The symmetric part of `a`, with its eigenvalues held between `min` and `max`.
+/// The symmetric part of `a`, with its eigenvalues held between `min` and `max`. It is NaN unless `min` is at
+/// most `max`.
 pub fn clamp<M: Matrix>(a: M, min: f32, max: f32) -> M {
     Results::of(
-        "clamp",
+        Operation::Clamp,
         Options { limits: [min.into(), max.into()], ..options::<M>() },
         cast_slice(&[a]),
     )
@@ -174,60 +180,54 @@ pub fn clamp<M: Matrix>(a: M, min: f32, max: f32) -> M {
 
 /// The logarithmic strain of a deformation gradient.
 pub fn log_strain<M: Matrix>(f: M, side: Side) -> M {
-    Results::of("log_strain", Options { side, ..options::<M>() }, cast_slice(&[f])).next()
+    Results::of(Operation::LogStrain, Options { side, ..options::<M>() }, cast_slice(&[f])).next()
 }
 
-/// The same for F = I + `g`, so that a small strain keeps its digits.
+/// The logarithmic strain of F = I + `g`, so that a small strain keeps its digits.
 pub fn log_strain_of_displacement<M: Matrix>(g: M, side: Side) -> M {
-    Results::of("log_strain_of_displacement", Options { side, ..options::<M>() }, cast_slice(&[g]))
-        .next()
+    Results::of(
+        Operation::LogStrainOfDisplacement,
+        Options { side, ..options::<M>() },
+        cast_slice(&[g]),
+    )
+    .next()
 }
-
-type Plain = Float<f32, false>;
 
 /// Whether `a` is clearly not singular, so that its default pseudo-inverse is its inverse.
 pub fn is_invertible<M: Matrix>(a: M) -> bool {
-    fn of_size<const N: usize>(a: Square<Plain, N>) -> bool {
-        let scale = scale_of(a);
-        !scale.nan_bits.0.is_nan()
-            && Cofactors::new(a.scale(scale.apply)).is_clearly_regular(scale.undo)
+    fn of_size(size: usize, a: &[f32]) -> bool {
+        let mut answer = [0.0];
+        run_on_one!(is_invertible(size, a, &mut answer));
+        answer == [1.0]
     }
-    if options::<M>().layout.size() == 2 { of_size::<2>(read(a)) } else { of_size::<3>(read(a)) }
+    of_size(options::<M>().layout.size(), cast_slice(&[a]))
 }
 
 impl<M: Matrix> Svd<M> {
     /// Multiplies the factors back together, after any edit of `s`.
     pub fn recompose(&self) -> M {
-        match options::<M>().layout.size() {
-            2 => written(self.factors::<2>().recompose()),
-            _ => written(self.factors::<3>().recompose()),
+        fn of_size(size: usize, factors: &[f32], matrix: &mut [f32]) {
+            run_on_one!(recompose(size, factors, matrix));
         }
+        self.through(of_size).next()
     }
 
-    /// The same decomposition in NumPy's convention: see [`Signs::NonNegative`].
+    /// This decomposition in NumPy's convention: see [`Signs::NonNegative`].
     #[must_use]
     pub fn non_negative(&self) -> Self {
-        match options::<M>().layout.size() {
-            2 => Self::of(self.factors::<2>().non_negative()),
-            _ => Self::of(self.factors::<3>().non_negative()),
+        fn of_size(size: usize, signed: &[f32], unsigned: &mut [f32]) {
+            run_on_one!(non_negative(size, signed, unsigned));
         }
+        self.through(of_size).svd()
     }
 
-    fn factors<const N: usize>(&self) -> Factors<Plain, N> {
-        Factors { u: read(self.u), s: read::<Vector<Plain, N>>(self.s), vt: read(self.vt) }
+    fn through(&self, routine: fn(usize, &[f32], &mut [f32])) -> Results {
+        let ([mut factors, mut results], size) = ([Results::NAN; 2], options::<M>().layout.size());
+        factors.numbers[..size * size].copy_from_slice(cast_slice(&[self.u]));
+        factors.numbers[size * size..][..size].copy_from_slice(cast_slice(&[self.s]));
+        factors.numbers[size * size + size..][..size * size]
+            .copy_from_slice(cast_slice(&[self.vt]));
+        routine(size, &factors.numbers, &mut results.numbers);
+        results
     }
-
-    fn of<const N: usize>(Factors { u, s, vt }: Factors<Plain, N>) -> Self {
-        Self { u: written(u), s: written(s), vt: written(vt) }
-    }
-}
-
-fn read<A: Item<Plain>>(floats: impl bytemuck::Pod) -> A {
-    A::load::<[Plain; 1]>(cast_slice(&[floats]), 0)
-}
-
-fn written<Floats: bytemuck::Pod>(item: impl Item<Plain>) -> Floats {
-    let mut numbers = [[Float(0.0)]; 9];
-    item.store(&mut numbers, 0);
-    pod_read_unaligned(&bytes_of(&numbers)[..size_of::<Floats>()])
 }

@@ -1,17 +1,14 @@
-//! The matrix twins, and their forms for one matrix.
+//! The matrix operations, for one matrix.
 
-mod decompose;
-mod dispatch;
+mod continuity;
 mod functions;
-mod gradients;
-pub(crate) mod math;
+mod planar;
 pub mod reproducible;
 mod single;
-mod tensors;
-mod twins;
 
-pub(crate) use dispatch::{one, twin};
-#[doc(hidden)]
-pub use dispatch::{one_on, one_unfused};
+pub use continuity::Continuity;
 pub use functions::*;
+pub use planar::*;
 pub use single::Matrix;
+#[doc(hidden)]
+pub use single::run_on_one;

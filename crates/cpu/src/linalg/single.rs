@@ -1,9 +1,13 @@
 //! Any matrix operation on one matrix.
 
 use bytemuck::Pod;
-use sigmapack_gpu::linalg::{Layout, Options};
+use sigmapack_gpu::linalg::{Layout, MatrixCall, Operation, Options};
 
-use super::{Svd, dispatch};
+use super::Svd;
+use crate::generated;
+
+/// Of an operation that has parameters: two matrices, and two limits.
+const MOST_INPUTS: usize = 20;
 
 /// A column-major matrix: `[f32; 4]` for 2×2, `[f32; 9]` for 3×3.
 ///
@@ -31,19 +35,42 @@ pub(super) const fn options<M: Matrix>() -> Options {
     Options::new(if size_of::<M::Values>() == 8 { Layout::Mat2 } else { Layout::Mat3 })
 }
 
+/// One item of `f32`, from the numbers of all its inputs to those of all its outputs.
+#[inline]
+pub fn run_on_one(call: &MatrixCall, inputs: &[f32], outputs: &mut [f32]) {
+    let mut parameters = call.parameters().map(|it| f32::from_bits(it.word()));
+    let Some(first) = parameters.next() else {
+        return run_variant(call.variant(), inputs, outputs);
+    };
+    let mut all = [0.0; MOST_INPUTS];
+    all[..inputs.len()].copy_from_slice(inputs);
+    all[inputs.len()..][..2].copy_from_slice(&[first, parameters.next().unwrap_or(0.0)]);
+    run_variant(call.variant(), &all, outputs);
+}
+
+/// It is not generic, so that the twins are compiled with this crate's settings, and not the caller's.
+#[inline(never)]
+fn run_variant(variant: usize, inputs: &[f32], outputs: &mut [f32]) {
+    generated::run_on_one!(matrices(variant, inputs, outputs));
+}
+
 /// The numbers of all outputs, to be taken in order.
 pub(super) struct Results {
-    numbers: [f32; 21],
+    pub numbers: [f32; 21],
     taken: usize,
 }
 
 impl Results {
-    /// What it calls is not generic, so that the twins are compiled with this crate's settings, and not the caller's.
-    #[inline]
-    pub fn of(name: &str, options: Options, inputs: &[f32]) -> Self {
-        let mut numbers = [0.0; 21];
-        dispatch::one(name, &options, inputs, &mut numbers);
-        Self { numbers, taken: 0 }
+    pub const NAN: Self = Self { numbers: [f32::NAN; 21], taken: 0 };
+
+    /// They are NaN for a cut-off that a kernel would refuse.
+    #[inline(always)]
+    pub fn of(operation: Operation, options: Options, inputs: &[f32]) -> Self {
+        let mut results = Self::NAN;
+        if options.has_sound_rcond() {
+            run_on_one(&MatrixCall { operation, options }, inputs, &mut results.numbers);
+        }
+        results
     }
 
     pub fn next<Output: Pod>(&mut self) -> Output {

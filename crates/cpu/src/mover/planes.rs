@@ -8,8 +8,9 @@ use sigmapack_gpu::kernel::placement::Placement;
 
 use super::quads::{load_quads, store_quads};
 use super::transpose::{load_items, store_items};
-use crate::lanes::{Plane, each};
+use crate::generated::{Entry, Plane};
 use crate::part::{Column, Part};
+use crate::unrolled::each;
 
 /// As `dispatch!`, but with no copy for SSE4.2, which would gain little, and with no change of target.
 macro_rules! by_vectors {
@@ -55,10 +56,9 @@ macro_rules! by_stride {
 /// The numbers of the longest [`Run`], which is a `Mat3A`.
 const LONGEST: usize = 12;
 
-/// A number has the index that it would have if all inputs, or all outputs, were packed one after
-/// another. The plane after the last stands for padding.
+/// It knows each number by its plane in a [`Frame`](crate::generated::Frame).
 pub(crate) struct PlaneMover {
-    inputs: Vec<Plane>,
+    pub number_bytes: usize,
     level: Level,
     /// The most items in a block.
     pub capacity: usize,
@@ -84,17 +84,13 @@ type Moves =
     (fn(&Run, Level, usize, &[u8], &mut [Plane]), fn(&Run, Level, usize, &[Plane], &mut [u8]));
 
 impl PlaneMover {
-    pub fn new(level: Level, part: &Part<'_>) -> Self {
+    pub fn new(level: Level, part: &Part<'_>, entry: Entry) -> Self {
         let (placements, first_output) =
             (&part.kernel.placements, part.kernel.signature().inputs().len());
         let (size, mut repeats) = (placements[0].port.scalar().bytes(), Vec::new());
         let mut input_repeats = 0;
-        let mut side = |ports: Range<usize>| {
-            let spare = placements[ports.clone()]
-                .iter()
-                .map(|placement| placement.port.bytes() / size)
-                .sum();
-            let (mut runs, mut indices) = (Vec::with_capacity(8), 0..);
+        let mut side = |ports: Range<usize>, first: usize, spare: usize| {
+            let (mut runs, mut indices) = (Vec::with_capacity(8), first..);
             for port in ports {
                 let places = places(&placements[port], &mut indices, spare, &mut repeats);
                 if port < first_output {
@@ -102,13 +98,13 @@ impl PlaneMover {
                 }
                 add_runs(level, part, port, &places, &mut runs);
             }
-            (spare, runs)
+            runs
         };
-        let ((spare, loads), (_, stores)) =
-            (side(0..first_output), side(first_output..placements.len()));
+        let loads = side(0..first_output, 0, entry.planes);
+        let stores = side(first_output..placements.len(), entry.inputs, entry.planes + 1);
         repeats.truncate(input_repeats);
         Self {
-            inputs: bytemuck::zeroed_vec(spare + 1),
+            number_bytes: size,
             level,
             capacity: size_of::<Plane>() / size,
             loads,
@@ -190,8 +186,8 @@ fn moves(length: usize, size: usize) -> Moves {
 }
 
 impl PlaneMover {
-    pub fn load(&mut self, part: &Part<'_>, first: usize, count: usize) -> &[Plane] {
-        let (level, planes, is_full) = (self.level, &mut self.inputs[..], count == self.capacity);
+    pub fn load(&self, part: &Part<'_>, first: usize, count: usize, planes: &mut [Plane]) {
+        let (level, is_full) = (self.level, count == self.capacity);
         let loads = &self.loads[..];
         by_vectors!(level, simd => {
             let planes = &mut *planes;
@@ -203,9 +199,8 @@ impl PlaneMover {
             })
         });
         for &[from, to] in &self.repeats {
-            self.inputs[to] = self.inputs[from];
+            planes[to] = planes[from];
         }
-        &self.inputs
     }
 
     pub fn store(&self, outputs: &[Plane], part: &mut Part<'_>, first: usize, count: usize) {

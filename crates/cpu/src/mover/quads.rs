@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::each;
+use crate::unrolled::each;
 
 const MOST_BYTES: usize = 64;
 

@@ -8,7 +8,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::each;
+use crate::unrolled::each;
 
 const MAX_LANES: usize = 16;
 

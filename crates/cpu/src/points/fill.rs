@@ -9,8 +9,8 @@ use sigmapack_gpu::points::Point;
 
 use super::lists::{List, Lists, NOWHERE};
 use super::tiles::{RUNS, Row};
-use crate::lanes::each;
 use crate::mover::load_quads;
+use crate::unrolled::each;
 
 impl Lists<'_> {
     /// Copies the points of so many `sides` into `rows`. A bad index or weight leaves NaN there.
@@ -25,7 +25,6 @@ impl Lists<'_> {
         match point {
             Point::Vec3 => self.fill_as::<f32, 3>(level, sides, runs, rows),
             Point::Vec2 => self.fill_as::<f32, 2>(level, sides, runs, rows),
-            _ if crate::IS_FOR_NPM => {}
             Point::DVec3 => self.fill_as::<f64, 3>(level, sides, runs, rows),
             _ => self.fill_as::<f64, 2>(level, sides, runs, rows),
         }

@@ -3,14 +3,17 @@
 //! They compute in `f64` whatever the points are, and take a block of sets at a time, with a lane for
 //! each. Sums over the points take turns with stages over the sets.
 
+#[allow(dead_code)]
+mod algebra;
 mod fill;
+mod item;
 mod lists;
+#[allow(dead_code)]
+mod real;
 mod sets;
 mod solver;
 mod sums;
 mod tiles;
-
-use std::cell::RefCell;
 
 use bytemuck::{bytes_of, zeroed_box};
 use fearless_simd::{Level, dispatch};
@@ -23,10 +26,11 @@ use sigmapack_gpu::{Kernel, Scalar};
 use solver::Solver;
 use tiles::{RUNS, Tiles};
 
+use self::algebra::{Square, Vector};
+use self::real::Float;
 use crate::BLOCK;
-use crate::lanes::{Float, each};
-use crate::linalg::math::algebra::{Square, Vector};
 use crate::twin::PackedTwin;
+use crate::unrolled::each;
 
 type Number = Float<f64, false>;
 type Triple = Vector<Number, 3>;
@@ -39,18 +43,18 @@ const ZERO: Triple = Vector([Float(0.0); 3]);
 
 pub(crate) fn twin(kernel: &Kernel, call: PointsCall, level: Level) -> Box<PackedTwin<'static>> {
     let size = call.point.size();
-    let (name, outputs) = if call.is_plane { ("eigh", size + 1) } else { ("svd", 2 * size + 1) };
-    let fitter = RefCell::new(Fitter {
+    let key = if call.is_plane { 2 } else { 0 };
+    let mut fitter = Fitter {
         call,
         level,
         kernel: kernel.clone(),
-        factors: Solver::new(name, size, outputs * size, level),
-        rotations: Solver::new("closest_rotation", size, size * size, level),
+        factors: Solver::new(key, size, level),
+        rotations: Solver::new(4, size, level),
         tiles: Tiles::new(level, call.is_plane),
         sets: zeroed_box(),
         count: 0,
-    });
-    Box::new(move |inputs, outputs| fitter.borrow_mut().run(inputs, outputs[0]))
+    };
+    Box::new(move |inputs, outputs| fitter.run(inputs, outputs[0]))
 }
 
 struct Fitter {
@@ -96,7 +100,6 @@ impl Fitter {
             output = match (self.call.point.scalar(), self.call.is_plane) {
                 (Scalar::F32, true) => self.write::<_, 12>(output, |number| number as f32),
                 (Scalar::F32, false) => self.write::<_, 28>(output, |number| number as f32),
-                _ if crate::IS_FOR_NPM => &mut [],
                 (_, true) => self.write::<_, 12>(output, |number| number),
                 (_, false) => self.write::<_, 28>(output, |number| number),
             };

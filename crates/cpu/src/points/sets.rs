@@ -2,12 +2,15 @@
 
 use bytemuck::Zeroable;
 
+use super::algebra::unit_for;
+use super::algebra::{Matrices, Vectors};
+use super::algebra::{Square, Vector};
+use super::item::Item;
+use super::real::Float;
+use super::real::Real;
 use super::sums::{MOST_GIVEN, MOST_SUMS};
 use super::{Matrix, Number, Numbers, Triple, ZERO, identity};
-use crate::lanes::{Float, Item, Real, each};
-use crate::linalg::math::algebra::{Square, Vector};
-use crate::linalg::math::block::{Matrices, Vectors};
-use crate::linalg::math::steps::{largest_power, scale_for};
+use crate::unrolled::each;
 
 const NONE: Number = Float(0.0);
 const ONE: Number = Float(1.0);
@@ -54,7 +57,7 @@ impl Sets {
         // To 2^53, but no further than leaves a ratio of two units finite.
         let most = Float(2f64.powi(500));
         let frames = each!(side in 2 => {
-            let unit = scale_for(largest_power(Vector([sides[side].0]))).apply.min(most);
+            let unit = unit_for(sides[side].0).min(most);
             (unit, sides[side].1 * share(weight))
         });
         for (side, (unit, centre)) in frames.into_iter().enumerate() {

@@ -1,19 +1,18 @@
 //! The matrix twins, on one matrix for each set of a block.
 
-use bytemuck::{cast, cast_slice, zeroed_vec};
+use bytemuck::cast_slice;
 use fearless_simd::Level;
-use sigmapack_gpu::linalg::{Layout, MatrixCall, Operation, Options};
 
 use super::Numbers;
-use crate::lanes::{Float, Plane};
-use crate::linalg::math::block::{Matrices, Vectors};
+use super::real::Float;
+
+use super::algebra::{Matrices, Vectors};
+use crate::BLOCK;
+use crate::generated::{Frame, entry};
 use crate::prefetch::Lookahead;
-use crate::twin::PlaneTwin;
-use crate::{BLOCK, linalg};
 
 pub(super) struct Solver {
-    twin: Box<dyn PlaneTwin>,
-    inputs: Vec<Plane>,
+    frame: Frame,
     size: usize,
 }
 
@@ -24,23 +23,19 @@ pub(super) struct Solutions<'a> {
 }
 
 impl Solver {
-    /// `outputs` is the numbers that the operation gives.
-    pub fn new(name: &str, size: usize, outputs: usize, level: Level) -> Self {
-        let operation = Operation::named(name).expect("it is in the manifest");
-        let options = Options::new(if size == 2 { Layout::DMat2 } else { Layout::DMat3 });
-        Self {
-            twin: linalg::twin(MatrixCall { operation, options }, outputs, level),
-            inputs: zeroed_vec(size * size),
-            size,
-        }
+    pub fn new(key: usize, size: usize, level: Level) -> Self {
+        Self { frame: Frame::new(entry!(level, double::points(key + size - 2))), size }
     }
 
     pub fn solve(&mut self, matrices: &Matrices<Numbers>, count: usize) -> Solutions<'_> {
-        for (at, plane) in self.inputs.iter_mut().enumerate() {
-            *plane = cast(matrices.0[at / self.size].0[at % self.size]);
+        for at in 0..self.size * self.size {
+            self.frame.planes[at] = cast_slice(&matrices.0[at / self.size].0[at % self.size])[0];
         }
-        let numbers = cast_slice(self.twin.run(&self.inputs, count, &Lookahead::default()));
-        Solutions { numbers, size: self.size }
+        self.frame.run(8 * count, &mut Lookahead::default());
+        Solutions {
+            numbers: cast_slice(&self.frame.planes[self.size * self.size..]),
+            size: self.size,
+        }
     }
 }
 

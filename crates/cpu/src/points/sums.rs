@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::Numbers;
 use super::tiles::{Pair, Tiles};
-use crate::lanes::each;
+use crate::unrolled::each;
 
 pub(super) const MOST_GIVEN: usize = 24;
 pub(super) const MOST_SUMS: usize = 18;

@@ -13,10 +13,11 @@ use sigmapack_gpu::points::Point;
 
 use super::Numbers;
 use super::lists::Lists;
+use super::real::Float;
 use super::sums::MOST_SUMS;
 use crate::BLOCK;
-use crate::lanes::{Float, each};
 use crate::prefetch::Stream;
+use crate::unrolled::each;
 
 pub(super) const RUNS: usize = 8;
 

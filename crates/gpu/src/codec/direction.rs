@@ -14,7 +14,6 @@ use crate::error::{Error, Result, by_name};
 /// The input need not have unit length. Zero, NaN and infinity have no direction, and become +z or the
 /// identity. Every device gives the same code, whose bytes are little-endian.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Direction {
     /// A vector as two `i8` on an octahedron, within 0.64°.
     Oct8,
@@ -26,29 +25,50 @@ pub enum Direction {
     Quat16,
 }
 
+/// What each format declares.
+struct Facts {
+    name: &'static str,
+    numbers: usize,
+    bytes: usize,
+    field_bits: u32,
+    worst_degrees: f64,
+}
+
 impl Direction {
+    #[inline(always)]
+    const fn facts(self) -> Facts {
+        let (name, numbers, bytes, field_bits, worst_degrees) = match self {
+            Self::Oct8 => ("oct8", 3, 2, 8, 0.64),
+            Self::Oct16 => ("oct16", 3, 4, 16, 0.0025),
+            Self::Quat10 => ("quat10", 4, 4, 10, 0.16),
+            Self::Quat16 => ("quat16", 4, 8, 16, 0.0025),
+        };
+        Facts { name, numbers, bytes, field_bits, worst_degrees }
+    }
+
     /// Every one.
     pub const ALL: &[Self] = &[Self::Oct8, Self::Oct16, Self::Quat10, Self::Quat16];
 
     /// The numbers that it takes: x, y and z, and for a quaternion w.
+    #[inline(always)]
     pub const fn numbers(self) -> usize {
-        [3, 3, 4, 4][self as usize]
+        self.facts().numbers
     }
 
     /// The size of a code.
     pub const fn bytes(self) -> usize {
-        [2, 4, 4, 8][self as usize]
+        self.facts().bytes
     }
 
     /// The most by which a direction, or a rotation, is turned.
     pub const fn worst_degrees(self) -> f64 {
-        [0.64, 0.0025, 0.16, 0.0025][self as usize]
+        self.facts().worst_degrees
     }
 
     /// The width of a field, and its value for one.
     #[inline(always)]
     const fn field(self) -> (u32, i32) {
-        let bits = [8, 16, 10, 16][self as usize];
+        let bits = self.facts().field_bits;
         (bits, (1 << (bits - 1)) - 1)
     }
 
@@ -196,7 +216,7 @@ fn smallest_three(q: [f32; 4], one: i32) -> ([i32; 3], i32) {
 
 impl fmt::Display for Direction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["oct8", "oct16", "quat10", "quat16"][*self as usize])
+        f.pad(self.facts().name)
     }
 }
 

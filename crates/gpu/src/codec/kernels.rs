@@ -74,10 +74,10 @@ impl Direction {
                 format!("codes[0] = sp_impl_oct_encode({bits}, {}u);", 4 * self.bytes())
             }
             (true, Self::Quat10) => format!("codes[0] = sp_impl_quat10_encode({bits});"),
-            (true, _) => {
+            (true, Self::Quat16) => {
                 format!("let code = sp_impl_quat16_encode({bits});\ncodes = array(code.x, code.y);")
             }
-            _ => format!(
+            (false, _) => format!(
                 "let v = bitcast<vec{size}u>(sp_{self}_decode({}));\ndirections = array({});",
                 ["codes[0]", "vec2u(codes[0], codes[1])"][words - 1],
                 list(size, &|at| format!("v[{at}]"))

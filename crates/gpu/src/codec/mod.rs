@@ -32,7 +32,6 @@ use crate::error::{Error, Result, by_name};
 ///
 /// A format with no infinity saturates, and one with no NaN turns it into zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Format {
     /// Felix Woitzel's float: up to ±2047.5, and twice as precise as `F16` from 1/16 up.
     #[default]
@@ -51,7 +50,6 @@ pub enum Format {
 
 /// How a value between two codes is encoded. It displays and parses as its name in lower case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Rounding {
     /// To the nearer code, ties to even.
     #[default]

@@ -38,7 +38,8 @@ impl TensorOrder {
         self.size() * (self.size() + 1) / 2
     }
 
-    pub(super) fn position(self, row: usize, column: usize) -> usize {
+    #[doc(hidden)]
+    pub fn position(self, row: usize, column: usize) -> usize {
         self.positions[row][column].into()
     }
 }

@@ -28,26 +28,21 @@ impl Library {
     /// `Sp` or `SP_`, so libraries can be joined to each other and to your code.
     pub const fn wgsl(self) -> &'static str {
         match self {
-            Self::Linalg => {
-                concat!(
-                    shader_text!("linalg.wgsl"),
-                    "\n",
-                    shader_text!("linalg_tensors.wgsl"),
-                    "\n",
-                    shader_text!("linalg_gradients.wgsl"),
-                    "\n",
-                    shader_text!("linalg_reproducible.wgsl")
-                )
-            }
-            Self::Codec => {
-                concat!(
-                    shader_text!("codec.wgsl"),
-                    "\n",
-                    shader_text!("codec_raster.wgsl"),
-                    "\n",
-                    shader_text!("codec_directions.wgsl")
-                )
-            }
+            Self::Linalg => shader_text!(
+                "linalg/numbers.wgsl",
+                "linalg/svd.wgsl",
+                "linalg/rotation.wgsl",
+                "linalg/eigen.wgsl",
+                "linalg/inverse.wgsl",
+                "linalg/transform.wgsl",
+                "linalg/tensors.wgsl",
+                "linalg/strain.wgsl",
+                "linalg/gradients.wgsl",
+                "linalg/points.wgsl",
+                "linalg/jacobi.wgsl",
+                "linalg/reproducible.wgsl",
+            ),
+            Self::Codec => shader_text!("codec.wgsl", "codec_raster.wgsl", "codec_directions.wgsl"),
             Self::Fixed => shader_text!("fixed.wgsl"),
         }
     }
