@@ -51,7 +51,9 @@ fn a_matrix_with_an_inverse_gets_it_however_it_is_scaled() {
             1e-5,
         );
     }
-    shell.gives("pinv", "1e9,0,0,1e-9", &[1e-9, 0.0, 0.0, 1e9], 1e-15);
+    shell.gives("pinv", "1e7,0,0,1e-7", &[1e-7, 0.0, 0.0, 1e7], 1e-15);
+    shell.gives("pinv", "1e9,0,0,1e-9", &[1e-9, 0.0, 0.0, 0.0], 1e-15);
+    shell.gives("inv", "1e9,0,0,1e-9", &[1e-9, 0.0, 0.0, 1e9], 1e-15);
     shell.gives("pinv --rcond 1e-6", "1e4,0,0,1e-4", &[1e-4, 0.0, 0.0, 0.0], 1e-15);
     shell.refuses("pinv --method reproducible", shift, "--rcond");
     shell.gives("pinv --method reproducible", "1,2,2,4", &[0.04, 0.08, 0.08, 0.16], 1e-6);

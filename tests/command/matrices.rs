@@ -132,7 +132,7 @@ fn each_command_has_an_example_in_its_help() {
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names: Vec<_> =
         listed.map_while(|line| line.split_whitespace().next()).filter(|n| *n != "help").collect();
-    assert_eq!(names.len(), 21);
+    assert_eq!(names.len(), 23);
     for name in names {
         let help = shell.ok(&format!("{name} --help")).out;
         assert!(help.split("Example:").nth(1).unwrap().contains(&format!("sigmapack {name}")));
@@ -186,4 +186,20 @@ fn the_reproducible_method_writes_one_table_on_every_device() {
         assert_eq!(cpu, gpu, "{command}");
     }
     shell.fails(2, "polar a.csv -o - --method reproducible --precision f64").says("in f32");
+}
+
+#[test]
+fn a_derivative_takes_a_file_for_each_input() {
+    let shell = Shell::new();
+    for (name, text) in [("a", "4,0,0,9"), ("d", "1,5,5,0"), ("w", "4,9"), ("v", "1,0,0,1")] {
+        shell.write(&format!("{name}.csv"), text);
+    }
+    let last_line = |line: &str| shell.ok(line).out.lines().last().unwrap().replace("-0.0", "0.0");
+    assert_eq!(last_line("derivative sqrt a.csv d.csv -o - --verify"), "0.25,1.0,1.0,0.0");
+    assert_eq!(
+        last_line("derivative eigh w.csv v.csv d.csv -o - --verify"),
+        "1.0,0.0,0.0,1.0,-1.0,0.0"
+    );
+    assert_eq!(last_line("gradient eigh w.csv v.csv w.csv v.csv -o - --verify"), "4.0,0.0,0.0,9.0");
+    shell.fails(2, "derivative sqrt a.csv w.csv -o -").says("w.csv has shape");
 }

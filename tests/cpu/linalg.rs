@@ -169,3 +169,35 @@ fn one_reproducible_matrix_has_the_bits_of_its_kernel() {
     assert_eq!(one::closest_rotation(identity), identity);
     assert!(Kernel::eigvalsh(Layout::Mat3).reproducible().is_err());
 }
+
+#[test]
+fn one_matrix_is_nan_for_options_that_a_kernel_refuses() {
+    let a = [3f32, 1.0, 1.0, 2.0];
+    let refused = [
+        linalg::clamp(a, 2.0, 1.0),
+        linalg::clamp(a, f32::NAN, 1.0),
+        linalg::pinv(a, -1.0),
+        linalg::reproducible::pinv(a, f64::NAN),
+    ];
+    assert!(refused.as_flattened().iter().all(|number| number.is_nan()), "{refused:?}");
+    assert_eq!(linalg::clamp(a, f32::NEG_INFINITY, f32::INFINITY), a);
+}
+
+#[test]
+fn what_the_command_computes_is_in_the_library() {
+    let parts = linalg::decompose_2d([0.0, 2.0, 0.0, -3.0, 0.0, 0.0, 5.0, 6.0, 1.0]);
+    assert_eq!((parts.translation, parts.scale), ([5.0, 6.0], [2.0, 3.0]));
+    assert!((parts.angle - std::f32::consts::FRAC_PI_2).abs() < 1e-6);
+
+    let mut track = linalg::Continuity::default();
+    assert_eq!([3.0, -3.0].map(|angle| track.angle(angle)), [3.0, std::f64::consts::TAU - 3.0]);
+    let turns = [[1.0, 0.0, 0.0, 0.0], [-0.8, 0.0, 0.0, 0.6]].map(|q| track.quaternion(q));
+    assert_eq!(turns[1], [0.8, 0.0, 0.0, -0.6]);
+
+    let nearest = sigmapack::fixed::Method::Nearest;
+    assert_eq!(
+        sigmapack::fixed::normalize_real([3e-200, -4e-200], 64, nearest).unwrap(),
+        [38, -51]
+    );
+    assert!(sigmapack::fixed::normalize_real([f64::NAN, 1.0], 64, nearest).is_err());
+}

@@ -77,7 +77,8 @@ fn public_declarations(library: Library) -> impl Iterator<Item = &'static str> {
 #[test]
 fn their_signatures_are_pinned() {
     let lines = Library::ALL.iter().flat_map(|&library| public_declarations(library));
-    let lines: Vec<_> = lines.map(|line| line.trim_end_matches(" {")).collect();
+    let mut lines: Vec<_> = lines.map(|line| line.trim_end_matches(" {")).collect();
+    lines.sort_unstable();
     assert_eq!(lines, include_str!("../data/wgsl_signatures.txt").lines().collect::<Vec<_>>());
 }
 

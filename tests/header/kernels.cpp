@@ -73,6 +73,8 @@ template <int N> static void matrices() {
     OFFER("logm-derivative" + mat, (M a, M d), sp::logm_derivative(a, d));
     OFFER("expm-derivative" + mat, (M a, M d), sp::expm_derivative(a, d));
     OFFER("clamp-derivative" + mat, (M a, M d), sp::clamp_derivative(a, d, parameter(0), parameter(1)));
+    OFFER("log-strain-derivative" + mat, (M a, M d), sp::log_strain_derivative(a, d));
+    OFFER("log-strain-gradient" + mat, (M a, M by), sp::log_strain_gradient(a, by));
     OFFER("rotation-derivative" + mat, (M a, M d), sp::rotation_derivative(a, d));
     OFFER("polar-derivative" + mat, (M a, M d), sp::polar_derivative(a, d));
     OFFER("polar-derivative-non-negative" + mat, (M a, M d), sp::polar_derivative_non_negative(a, d));

@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sigmapack::batch::{Device, Kind};
 use sigmapack::{Job, Kernel, Verdict, Verify};
-use sigmapack_files::words::counted;
+use sigmapack_arrays::messages::counted;
 
 use crate::CheckFailed;
 use crate::args::Files;

@@ -8,23 +8,43 @@ use clap::{
     Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand, ValueEnum, value_parser,
 };
 use sigmapack::TensorOrder;
-use sigmapack_files::matrices::Request;
-use sigmapack_files::shapes::Extent;
-use sigmapack_gpu::linalg::{Form, Method, Operation, Side, Signs, Takes, operations};
+use sigmapack_arrays::shapes::Extent;
+use sigmapack_arrays::triangle::Triangle;
+use sigmapack_gpu::linalg::{Form, Kind, Method, Operation, Setting};
 
 use super::{Columns, Files};
 
-/// The first word of the commands that have two.
-const GROUP: &str = "sym";
+/// The first words of the commands that have two, each with its help and an example.
+const GROUPS: [[&str; 3]; 3] = [
+    [
+        "sym",
+        "Apply a function to the eigenvalues of symmetric matrices",
+        "clamp covariances.npy -o lifted.npy --min 1e-6",
+    ],
+    [
+        "derivative",
+        "Find how fast a result changes as its matrices move",
+        "rotation a.npy d.npy -o dr.npy",
+    ],
+    [
+        "gradient",
+        "Carry a loss's gradients by results back to their matrices",
+        "polar a.npy by_r.npy by_p.npy -o by_a.npy",
+    ],
+];
 
 pub struct MatrixCommand {
     pub matrices: Matrices,
-    pub request: Request<'static>,
+    /// The operation that runs, and the one whose outputs are saved. The first may find more.
+    pub operation: Operation,
+    pub asked: Operation,
+    /// The files of the inputs after the first.
+    pub others: Vec<PathBuf>,
+    pub settings: Vec<(String, String)>,
+    pub packed: Option<TensorOrder>,
     pub triangle: Option<Triangle>,
-    pub previous: Option<PathBuf>,
+    pub dim: Option<usize>,
     pub is_continuous: bool,
-    /// The operation whose outputs are saved. The request's may find more.
-    pub asked: &'static Operation,
 }
 
 #[derive(Args)]
@@ -42,12 +62,6 @@ pub struct Matrices {
     pub precision: Option<Precision>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Triangle {
-    Lower,
-    Upper,
-}
-
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Precision {
     /// On any device
@@ -57,32 +71,22 @@ pub enum Precision {
 }
 
 /// Each with the flag that chooses it. The first has none.
-fn operations_of(
-    command: &str,
-) -> impl Iterator<Item = (Option<&'static str>, &'static Operation)> {
-    operations().filter_map(move |operation| {
+fn operations_of(command: &str) -> impl Iterator<Item = (Option<&'static str>, Operation)> {
+    Operation::ALL.iter().filter_map(move |&operation| {
         operation.command.filter(|(name, _)| *name == command).map(|(_, flag)| (flag, operation))
     })
 }
 
-fn grammar(name: &'static str, operation: &'static Operation) -> Command {
+fn grammar(name: &'static str, operation: Operation) -> Command {
     let flag = |name, help| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue);
     let option = |name, help, value| Arg::new(name).long(name).help(help).value_name(value);
     let mut flags = Vec::from_iter(
         operations_of(name).filter_map(|(name, other)| Some(flag(name?, other.help))),
     );
-    flags.extend(operation.signed.map(|help| flag("signed", help)));
-    if operation.methods.len() > 1 {
-        let methods = operation
-            .methods
-            .iter()
-            .map(|(method, _)| PossibleValue::new(method.name()).help(method.help()));
-        let parser = PossibleValuesParser::new(methods).try_map(|name| name.parse::<Method>());
-        flags.push(
-            option("method", "How to compute it", "METHOD")
-                .value_parser(parser)
-                .default_value("direct"),
-        );
+    flags.extend(operation.settings().map(|setting| argument(setting, operation)));
+    for &(port, _) in &operation.inputs[1..] {
+        let help = format!("The input {port}, with an item for each of the first input's");
+        flags.push(Arg::new(port).help(help).required(true).value_parser(value_parser!(PathBuf)));
     }
     if operations_of(name).any(|(_, other)| other.quaternion().is_some()) {
         flags.push(flag(
@@ -93,29 +97,6 @@ fn grammar(name: &'static str, operation: &'static Operation) -> Command {
     if operation.near().is_some() {
         let help = "An earlier result for each matrix. Where many are equally good, take the nearest to it";
         flags.push(option("previous", help, "FILE").value_parser(value_parser!(PathBuf)));
-    }
-    if operation.takes == Takes::Rcond {
-        let help = "Treat singular values up to this share of the largest as zero [default: none, unless the matrix is singular]";
-        flags.push(
-            option("rcond", help, "RCOND")
-                .value_parser(value_parser!(f64))
-                .allow_negative_numbers(true),
-        );
-    }
-    if operation.takes == Takes::Limits {
-        let limit = |name, help| {
-            option(name, help, "X").value_parser(value_parser!(f64)).allow_hyphen_values(true)
-        };
-        flags.extend([limit("min", "The least eigenvalue to leave"), limit("max", "The greatest")]);
-    }
-    if operation.takes == Takes::Side {
-        let parser = PossibleValuesParser::new(["right", "left"])
-            .map(|side| if side == "left" { Side::Left } else { Side::Right });
-        flags.push(
-            option("side", "In the frame at rest, or on the left in the deformed one", "SIDE")
-                .value_parser(parser)
-                .default_value("right"),
-        );
     }
     if operation.reads() == Form::Transform {
         let help =
@@ -129,31 +110,59 @@ fn grammar(name: &'static str, operation: &'static Operation) -> Command {
         let help = "Read this half alone, of matrices that need not be symmetric";
         flags.push(
             option("triangle", help, "TRIANGLE")
-                .value_parser(value_parser!(Triangle))
+                .value_parser(
+                    PossibleValuesParser::new(["lower", "upper"])
+                        .try_map(|name| name.parse::<Triangle>()),
+                )
                 .conflicts_with("packed"),
         );
     }
-    let example = format!("Example:\n  sigmapack {name} matrices.npy -o results.npz --verify");
+    let files = match operation.inputs {
+        [_] => "matrices.npy".into(),
+        all => Vec::from_iter(all.iter().map(|(port, _)| format!("{port}.npy"))).join(" "),
+    };
+    let example = format!("Example:\n  sigmapack {name} {files} -o results.npz --verify");
     Matrices::augment_args(Command::new(name.rsplit(' ').next().unwrap_or(name)))
         .args(flags)
         .about(operation.help)
         .after_help(example)
 }
 
+fn argument(setting: Setting, operation: Operation) -> Arg {
+    let named = Arg::new(setting.name()).long(setting.name()).help(setting.help(operation));
+    match setting.kind(operation) {
+        Kind::Flag => named.action(ArgAction::SetTrue),
+        Kind::Number => {
+            named.value_name("X").value_parser(value_parser!(f64)).allow_hyphen_values(true)
+        }
+        Kind::Word(words) => {
+            let all = words.iter().map(|&(word, help)| PossibleValue::new(word).help(help));
+            named
+                .value_name("WORD")
+                .value_parser(PossibleValuesParser::new(all))
+                .default_value(words[0].0)
+        }
+    }
+}
+
 impl Subcommand for MatrixCommand {
     fn augment_subcommands(parent: Command) -> Command {
-        let (grouped, single): (Vec<_>, Vec<_>) = operations()
-            .filter_map(|operation| {
-                Some((operation.command.filter(|(_, flag)| flag.is_none())?.0, operation))
+        let within = |group: Option<&'static str>| {
+            Operation::ALL.iter().filter_map(move |&operation| {
+                let (name, flag) = operation.command?;
+                (flag.is_none() && name.split_once(' ').map(|(first, _)| first) == group)
+                    .then(|| grammar(name, operation))
             })
-            .partition(|(name, _)| name.starts_with(GROUP));
-        let all = |some: Vec<_>| some.into_iter().map(|(name, operation)| grammar(name, operation));
-        let group = Command::new(GROUP)
-            .about("Apply a function to the eigenvalues of symmetric matrices")
-            .after_help("Example:\n  sigmapack sym clamp covariances.npy -o lifted.npy --min 1e-6");
-        parent.subcommands(all(single)).subcommand(
-            group.subcommands(all(grouped)).subcommand_required(true).arg_required_else_help(true),
-        )
+        };
+        parent.subcommands(within(None)).subcommands(GROUPS.map(|[name, help, example]| {
+            let group = Command::new(name)
+                .about(help)
+                .after_help(format!("Example:\n  sigmapack {name} {example}"));
+            group
+                .subcommands(within(Some(name)))
+                .subcommand_required(true)
+                .arg_required_else_help(true)
+        }))
     }
 
     fn augment_subcommands_for_update(parent: Command) -> Command {
@@ -161,7 +170,7 @@ impl Subcommand for MatrixCommand {
     }
 
     fn has_subcommand(name: &str) -> bool {
-        name == GROUP || operations_of(name).next().is_some()
+        GROUPS.iter().any(|[group, ..]| *group == name) || operations_of(name).next().is_some()
     }
 }
 
@@ -181,35 +190,26 @@ impl FromArgMatches for MatrixCommand {
             operations_of(name).filter(|(flag, _)| flag.is_none_or(|flag| matches.get_flag(flag)));
         let chosen = Vec::from_iter(chosen.map(|(_, operation)| operation));
         let asked = *chosen.last().ok_or(clap::Error::new(ErrorKind::MissingSubcommand))?;
-        // Values alone have no method but the direct one, so another finds all the factors.
-        let method = given(matches, "method").unwrap_or(Method::Direct);
-        let previous: Option<&PathBuf> = matches.try_get_one("previous").ok().flatten();
-        let operation = if asked.bounds(method).is_some() { asked } else { chosen[0] };
-        let request = Request {
-            operation: previous.and(operation.near()).unwrap_or(operation),
-            method,
-            signs: if given(matches, "signed") == Some(true) {
-                Signs::Signed
-            } else {
-                Signs::NonNegative
-            },
-            rcond: given(matches, "rcond"),
-            limits: [given(matches, "min"), given(matches, "max")],
-            side: given(matches, "side").unwrap_or(Side::Right),
-            packed: given(matches, "packed"),
-            // The reader checks the symmetry, and leaves every matrix symmetric.
-            names_a_triangle: true,
-            dim: given(matches, "dim"),
-            is_double: None,
-            device: "",
+        let text = |setting: Setting| {
+            Some((setting.name().into(), matches.get_raw(setting.name())?.next()?.to_str()?.into()))
         };
+        let settings: Vec<(String, String)> = chosen[0].settings().filter_map(text).collect();
+        // Values alone have no method but the direct one, so another finds all the factors.
+        let method =
+            settings.iter().find_map(|(_, text)| text.parse().ok()).unwrap_or(Method::Direct);
+        let plain = if asked.bounds(method).is_some() { asked } else { chosen[0] };
+        let path = |name: &str| matches.try_get_one::<PathBuf>(name).ok().flatten().cloned();
+        let operation = path("previous").and(plain.near()).unwrap_or(plain);
         Ok(Self {
             matrices: Matrices::from_arg_matches(matches)?,
-            request,
-            triangle: given(matches, "triangle"),
-            previous: previous.cloned(),
-            is_continuous: given(matches, "continuous") == Some(true),
+            operation,
             asked,
+            others: operation.inputs[1..].iter().filter_map(|(port, _)| path(port)).collect(),
+            settings,
+            packed: given(matches, "packed"),
+            triangle: given(matches, "triangle"),
+            dim: given(matches, "dim"),
+            is_continuous: given(matches, "continuous") == Some(true),
         })
     }
 

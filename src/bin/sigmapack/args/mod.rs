@@ -9,10 +9,10 @@ use clap::{Args, Parser, ValueEnum};
 use sigmapack::codec::Rounding;
 use sigmapack::fixed::Method;
 use sigmapack::shader::{Language, Library};
-use sigmapack_files::directions::Named;
-use sigmapack_files::raster::Image;
+use sigmapack_arrays::directions::FormatName;
+use sigmapack_raster::Image;
 
-pub use matrix::{Matrices, MatrixCommand, Precision, Triangle};
+pub use matrix::{Matrices, MatrixCommand, Precision};
 pub use points::{Fit, FitPlane, Sets};
 
 /// Small-matrix SVD, 16-bit texture codecs and fixed-point normalization, on any GPU or CPU.
@@ -178,7 +178,7 @@ pub struct Codes {
     /// e4m11, f16, bf16, unorm16, snorm16 or u16. Name two for the two halves of a texel. A named format clips
     /// what it cannot hold. For unit vectors, oct8 or oct16, and for quaternions, quat10 or quat16 [default: for `pack`, e4m11, if that holds the data]
     #[arg(long, value_name = "FORMAT[,SECOND]")]
-    pub format: Option<Named>,
+    pub format: Option<FormatName>,
     /// In place of a format: spread the codes over this range, one for each component
     #[arg(long, value_name = "auto|LO:HI[,LO:HI]", allow_hyphen_values = true, value_parser = ranges)]
     pub range: Option<Ranges>,

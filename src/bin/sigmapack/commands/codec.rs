@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use sigmapack::Scalar;
-use sigmapack_files::raster::{Flags, Packer, PngLayout, Unpacker, Values};
-use sigmapack_files::words::show_number;
+use sigmapack_arrays::messages::show_number;
+use sigmapack_raster::{Flags, Packer, PngLayout, Unpacker, Values};
 
 use crate::CheckFailed;
 use crate::args::{Codes, Files, Pack};

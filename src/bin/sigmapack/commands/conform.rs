@@ -10,11 +10,11 @@ use encoding_rs_io::DecodeReaderBytes;
 use indicatif::HumanDuration;
 use sigmapack::batch::{Adapter, Device};
 use sigmapack::conformance::{Progress, Report, Suite};
+use sigmapack_arrays::messages::counted;
 use sigmapack_check::conformance::select;
 use sigmapack_check::report::{
     Earlier, Expected, Run, dump, html, json, junit, printable, terminal,
 };
-use sigmapack_files::words::counted;
 
 use super::devices::{circumstances, targets};
 use super::print;

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use sigmapack::fixed::Method;
-use sigmapack_files::vectors::{Plan, Speeds, Units};
-use sigmapack_files::words::{counted, show_shape};
+use sigmapack_arrays::messages::{counted, show_shape};
+use sigmapack_arrays::vectors::{Plan, Speeds, Units};
 
 use crate::args::{Normalize, Vectors};
 use crate::read::Input;

@@ -1,12 +1,15 @@
 //! The matrix operations.
 
 use anyhow::{Result, ensure};
-use sigmapack_files::directions::Continuity;
-use sigmapack_files::matrices::{Findings, Float, Plan, Request};
-use sigmapack_files::shapes::{Items, Reads};
-use sigmapack_files::words::{Tally, counted};
+use sigmapack_arrays::directions::Tracks;
+use sigmapack_arrays::matrices::{Findings, Float, Plan, Request};
+use sigmapack_arrays::messages::{Tally, counted};
+use sigmapack_arrays::shapes::{Items, Reads};
 
-use crate::args::{Files, Matrices, MatrixCommand, Precision};
+use sigmapack_arrays::triangle::Triangle;
+use sigmapack_gpu::linalg::Form;
+
+use crate::args::{Matrices, MatrixCommand, Precision};
 use crate::read::{Input, Part};
 use crate::run::Run;
 use crate::write::{Array, Writer};
@@ -21,38 +24,55 @@ impl MatrixCommand {
             !self.is_continuous || self.asked.quaternion().is_some(),
             "a rotation matrix has no sign to choose: `--continuous` goes with `--quat`"
         );
-        let mut input = Input::open(&files.input, columns)?;
+        // The first square input tells the size.
+        let mut paths = Vec::from_iter([&files.input].into_iter().chain(&self.others));
+        let mut input = Input::open(paths.remove(self.main()), columns)?;
+        let others = paths
+            .into_iter()
+            .map(|path| Input::beside(path, columns))
+            .collect::<Result<Vec<_>>>()?;
+        let request = Request {
+            operation: self.operation,
+            settings: &self.settings,
+            packed: self.packed,
+            // The reader checks the symmetry, and leaves every matrix symmetric.
+            triangle: self.packed.is_none().then_some(Triangle::Lower),
+            dim: self.dim,
+            is_double: precision.map(|precision| precision == Precision::F64),
+            device: &files.device,
+        };
         input.look_for_transforms()?;
-        let found = input.outline.matrices(self.request.reads(), *shape, true);
+        let found = input.outline.matrices(request.reads(), *shape, true);
         // Without its first row, one square matrix would be none.
-        if !found
-            .as_ref()
-            .is_ok_and(|items| !items.is_row && self.request.reads() != Reads::Transforms)
+        if !found.as_ref().is_ok_and(|items| !items.is_row && request.reads() != Reads::Transforms)
         {
             input.check_header()?;
         }
         let items = input.named(found)?;
-        let is_double = precision.map(|precision| precision == Precision::F64);
-        let plan = Request { is_double, device: &files.device, ..self.request }
-            .plan(&items, input.is_single())?;
-        match plan.is_double {
-            true => self.run_in::<f64>(files, input, &items, &plan),
-            false => self.run_in::<f32>(files, input, &items, &plan),
-        }
+        // A previous result only breaks ties, so its digits do not count.
+        let are_single = self.operation != self.asked || others.iter().all(Input::is_single);
+        let plan = request.plan(&items, input.is_single() && are_single)?;
+        let part = match request.reads() {
+            Reads::Symmetric(None) => Part::Symmetric(self.triangle),
+            Reads::Symmetric(Some(_)) | Reads::Squares | Reads::Transforms => Part::Whole,
+        };
+        let run = if plan.is_double { Self::run_in::<f64> } else { Self::run_in::<f32> };
+        run(self, input, others, &items, part, &plan)
+    }
+
+    fn main(&self) -> usize {
+        usize::from(self.operation.reads() == Form::Values)
     }
 
     fn run_in<T: Float>(
         &self,
-        files: &Files,
         mut input: Input,
+        mut others: Vec<Input>,
         items: &Items,
+        part: Part,
         plan: &Plan,
     ) -> Result<()> {
-        let part = match (self.request.reads(), self.triangle) {
-            (Reads::Symmetric(None), Some(triangle)) => Part::Half(triangle),
-            (Reads::Symmetric(None), None) => Part::Symmetric,
-            _ => Part::Whole,
-        };
+        let files = &self.matrices.files;
         let outputs = plan.outputs();
         let is_wanted = |name: &str| self.asked.outputs.iter().any(|(asked, _)| *asked == name);
         let arrays = outputs
@@ -60,25 +80,26 @@ impl MatrixCommand {
             .filter(|(name, _)| is_wanted(name))
             .map(|(name, shape)| Array::new(name, shape));
         let scalar = plan.kernel.signature().outputs()[0].scalar();
-        let previous =
-            self.previous.as_ref().map(|path| Input::beside(path, &self.matrices.columns));
-        let (mut previous, earlier) =
-            (previous.transpose()?, Vec::from_iter(outputs[0].1.iter().map(|&n| n as u64)));
-        previous
-            .iter()
-            .try_for_each(|previous| previous.check_rotations(&items.leading, &earlier))?;
+        let mut shapes = plan.inputs();
+        shapes.remove(self.main());
+        for (other, shape) in others.iter().zip(&shapes) {
+            other.check_items(
+                &items.leading,
+                &Vec::from_iter(shape.iter().map(|&length| length as u64)),
+            )?;
+        }
         let mut writer = Writer::create(
             &files.output,
             &items.leading,
             scalar,
             arrays.collect(),
-            &Vec::from_iter([&input].into_iter().chain(&previous).map(|input| &input.origin)),
+            &Vec::from_iter([&input].into_iter().chain(&others).map(|input| &input.origin)),
         )?;
 
         let mut run = Run::start(files, &plan.kernel, items.leading.iter().product())?;
         let (mut findings, mut sheared) = (Findings::default(), Tally::default());
         let (mut entries, mut results) = (Vec::<T>::new(), vec![Vec::<T>::new(); outputs.len()]);
-        let mut continuity = Continuity::new(&items.leading);
+        let mut tracks = Tracks::new(&items.leading);
         for count in run.batches() {
             let first = findings.count;
             for (result, (_, shape)) in results.iter_mut().zip(&outputs) {
@@ -87,19 +108,22 @@ impl MatrixCommand {
             let done = input.read_matrices(count, items, part, &mut entries).and_then(|()| {
                 plan.check(&entries)?;
                 let mut results = Vec::from_iter(results.iter_mut().map(Vec::as_mut_slice));
-                let earlier =
-                    previous.as_mut().map(|it| it.read_in_turn(results[0].len())).transpose()?;
-                let inputs = Vec::from_iter([&entries[..]].into_iter().chain(earlier.as_deref()));
+                let read = |(other, shape): (&mut Input, &Vec<usize>)| {
+                    other.read_in_turn(count * shape.iter().product::<usize>())
+                };
+                let rest = others.iter_mut().zip(&shapes).map(read).collect::<Result<Vec<_>>>()?;
+                let mut inputs = Vec::from_iter(rest.iter().map(Vec::as_slice));
+                inputs.insert(self.main(), &entries);
                 plan.run(&inputs, &mut results, &mut findings, |job| run.process(job))
             });
             input.locate(done, first, items.numbers)?;
-            if let (Reads::Transforms, Some(shears)) = (self.request.reads(), results.last()) {
+            if let (Form::Transform, Some(shears)) = (self.operation.reads(), results.last()) {
                 (first..)
                     .zip(shears)
                     .for_each(|(index, &shear)| sheared.add(index, shear.into() > SHEAR));
             }
             if let Some(at) = plan.operation.quaternion().filter(|_| self.is_continuous) {
-                continuity.mend(&mut results[at], outputs[at].1.iter().product());
+                tracks.smooth(&mut results[at], outputs[at].1.iter().product());
             }
             let wanted = results.iter().zip(&outputs).filter(|(_, (name, _))| is_wanted(name));
             writer

@@ -15,7 +15,7 @@ use clap::CommandFactory;
 use sigmapack::shader::{CODEC_ES_100, Library};
 use sigmapack::{Kernel, manifest};
 
-use sigmapack_files::raster::Image;
+use sigmapack_raster::Image;
 
 use crate::args::{Command, Lang};
 

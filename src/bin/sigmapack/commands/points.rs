@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use sigmapack_files::matrices::Float;
-use sigmapack_files::points::{Arrays, Plan, Request, whole_numbers};
-use sigmapack_files::words::Refusal;
+use sigmapack_arrays::matrices::Float;
+use sigmapack_arrays::messages::Refusal;
+use sigmapack_arrays::points::{Arrays, Plan, Request, whole_numbers};
 
 use crate::args::{Fit, FitPlane, Precision, Sets};
 use crate::read::Input;
@@ -108,7 +108,7 @@ impl Inputs<'_> {
         self.weights.iter().try_for_each(|weights| weights.check_shape(leading, &set[..1]))?;
         self.previous
             .iter()
-            .try_for_each(|previous| previous.check_rotations(&plan.leading, &[set[1]; 2]))?;
+            .try_for_each(|previous| previous.check_items(&plan.leading, &[set[1]; 2]))?;
         let run = if plan.is_double { Self::run_in::<f64> } else { Self::run_in::<f32> };
         run(self, sets, &plan, shape.iter().product::<u64>() as usize, set[1] as usize)
     }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sigmapack_files::matrices::Float;
-use sigmapack_files::words::show_shape;
+use sigmapack_arrays::matrices::Float;
+use sigmapack_arrays::messages::show_shape;
 
 use super::Input;
 use crate::args::Columns;
@@ -41,8 +41,8 @@ impl Input {
         Ok(())
     }
 
-    /// The same for rotations, as matrices or as quaternions, whose names must be in the order that is read.
-    pub fn check_rotations(&self, leading: &[u64], item: &[u64]) -> Result<()> {
+    /// As `check_shape`, for matrices or vectors, whose names must be in the order that is read.
+    pub fn check_items(&self, leading: &[u64], item: &[u64]) -> Result<()> {
         self.check_shape(leading, item)?;
         let Some(header) = &self.outline.header else { return Ok(()) };
         self.named(match *item {

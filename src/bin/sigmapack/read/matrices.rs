@@ -1,22 +1,21 @@
 //! An array's numbers as matrices, in the precision that they are computed in.
 
 use anyhow::{Result, ensure};
-use sigmapack_files::doubts::check_symmetry;
-use sigmapack_files::matrices::Float;
-use sigmapack_files::shapes::Items;
-use sigmapack_files::words::{Refusal, show_number};
+use sigmapack_arrays::ambiguity::check_symmetry;
+use sigmapack_arrays::matrices::Float;
+use sigmapack_arrays::messages::{Refusal, show_number};
+use sigmapack_arrays::shapes::Items;
 
 use super::Input;
 use super::npy::{Number, Stored};
-use crate::args::Triangle;
+use sigmapack_arrays::triangle::{Triangle, symmetrize};
 
 /// What is read of each square matrix.
 #[derive(Clone, Copy)]
 pub enum Part {
     Whole,
-    /// The symmetric part, which must be nearly the whole.
-    Symmetric,
-    Half(Triangle),
+    /// One half, or else the symmetric part, which must be nearly the whole.
+    Symmetric(Option<Triangle>),
 }
 
 impl Input {
@@ -47,24 +46,11 @@ impl Input {
 }
 
 impl Part {
-    /// An unread triangle is replaced, so that nothing in it can matter.
     fn settle<T: Float>(self, items: &mut [T], size: usize) -> Result<(), Refusal> {
-        let triangle = match self {
-            Self::Half(triangle) => Some(triangle),
-            Self::Symmetric if !check_symmetry(items, size)? => None,
-            Self::Whole | Self::Symmetric => return Ok(()),
-        };
-        for a in items.chunks_exact_mut(size * size) {
-            for (row, column) in (1..size).flat_map(|row| (0..row).map(move |column| (row, column)))
-            {
-                let (lower, upper) = (row * size + column, column * size + row);
-                a[lower] = match triangle {
-                    Some(Triangle::Lower) => a[lower],
-                    Some(Triangle::Upper) => a[upper],
-                    None => T::nearest(a[lower].into() / 2.0 + a[upper].into() / 2.0),
-                };
-                a[upper] = a[lower];
-            }
+        if let Self::Symmetric(triangle) = self
+            && (triangle.is_some() || !check_symmetry(items, size)?)
+        {
+            symmetrize(items, size, triangle);
         }
         Ok(())
     }

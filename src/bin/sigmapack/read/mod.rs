@@ -19,9 +19,9 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use sigmapack_files::header::Header;
-use sigmapack_files::shapes::Outline;
-use sigmapack_files::words::{Refusal, Warning};
+use sigmapack_arrays::header::Header;
+use sigmapack_arrays::messages::{Refusal, Warning};
+use sigmapack_arrays::shapes::Outline;
 use tempfile::SpooledTempFile;
 
 use crate::args::Columns;

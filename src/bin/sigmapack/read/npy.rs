@@ -6,8 +6,8 @@ use std::io::{Read, Seek};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use sigmapack::codec::Format;
-use sigmapack_files::raster::count_values;
-use sigmapack_files::words::show_shape;
+use sigmapack_arrays::messages::show_shape;
+use sigmapack_raster::count_values;
 
 use super::fortran::to_c_order;
 use super::{Input, spool};

@@ -8,8 +8,8 @@ use std::fs::File;
 use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
-use sigmapack_files::header::Header;
-use sigmapack_files::words::counted;
+use sigmapack_arrays::header::Header;
+use sigmapack_arrays::messages::counted;
 
 use super::cells::{DELIMITERS, DecimalMarks, is_missing, is_number, is_separator};
 use super::npy::{Number, Stored};

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use sigmapack::Scalar;
-use sigmapack_files::raster::{Flags, Unpacker};
+use sigmapack_raster::{Flags, Unpacker};
 
 use super::Input;
 use crate::write::{Array, Writer};

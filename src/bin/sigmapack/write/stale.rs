@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sigmapack_files::points::{FIT_FIELDS, PLANE_FIELDS};
-use sigmapack_gpu::linalg::operations;
+use sigmapack_arrays::points::{FIT_FIELDS, PLANE_FIELDS};
+use sigmapack_gpu::linalg::Operation;
 
 use crate::read::Origin;
 
 /// Refuses to replace only some of the files that one earlier run has written in a `folder`.
 pub fn check(folder: &Path, written: &[String], inputs: &[&Origin]) -> Result<()> {
-    let of_matrices = operations().filter(|operation| operation.command.is_some());
+    let of_matrices = Operation::ALL.iter().filter(|operation| operation.command.is_some());
     let of_matrices =
         of_matrices.map(|it| Vec::from_iter(it.outputs.iter().map(|(name, _)| *name)));
     let is_an_old_result = |name: &String| {

@@ -7,9 +7,9 @@ use anyhow::{Result, bail, ensure};
 use super::survey::Survey;
 use super::writer::PngWriter;
 use super::{Coding, Flags, Image, PngLayout};
-use crate::directions::{align, narrowed};
-use crate::packing::Losses;
-use crate::words::{Refusal, Tally, Warning, show_number};
+use sigmapack_arrays::directions::{align, narrowed};
+use sigmapack_arrays::messages::{Refusal, Tally, Warning, show_number};
+use sigmapack_arrays::packing::Losses;
 use sigmapack_cpu::Job;
 
 /// The values that are read at a time. They fill whole items and whole texels.

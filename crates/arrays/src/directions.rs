@@ -1,19 +1,20 @@
 //! A user's vectors and quaternions, on their way to a kernel and back.
 
 use anyhow::{Result, bail};
+use sigmapack_cpu::linalg::Continuity;
 use sigmapack_gpu::codec::{Direction, Format, Packing};
 
 use crate::matrices::Float;
-use crate::words::{Refusal, show_shape};
+use crate::messages::{Refusal, show_shape};
 
 /// What `--format` names.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Named {
+pub enum FormatName {
     Pairs([Format; 2]),
     Direction(Direction),
 }
 
-impl std::str::FromStr for Named {
+impl std::str::FromStr for FormatName {
     type Err = anyhow::Error;
 
     fn from_str(name: &str) -> Result<Self> {
@@ -56,7 +57,7 @@ pub fn narrowed<T: Float>(format: Direction, values: &[T]) -> Result<Vec<f32>, R
 }
 
 /// Brings each to unit length, and a quaternion to the sign of what was `stored` for it.
-pub(crate) fn align(format: Direction, values: &mut [f64], stored: &[f64]) {
+pub fn align(format: Direction, values: &mut [f64], stored: &[f64]) {
     for (item, stored) in values.chunks_mut(format.numbers()).zip(stored.chunks(format.numbers())) {
         let length = item.iter().fold(0f64, |length, &value| length.hypot(value));
         let side: f64 =
@@ -65,54 +66,35 @@ pub(crate) fn align(format: Direction, values: &mut [f64], stored: &[f64]) {
     }
 }
 
-/// Takes the jumps out of rotations that follow each other, in tracks of one length. One that is NaN is
-/// passed over.
-pub struct Continuity {
-    track: u64,
+/// Rotations that follow each other, in tracks of one length.
+pub struct Tracks {
+    length: u64,
     taken: u64,
-    /// The last quaternion in steps of 2^-14, so that every device's results get the same signs.
-    last_turn: Option<[i32; 4]>,
-    last_angle: Option<f64>,
+    continuity: Continuity,
 }
 
-impl Continuity {
+impl Tracks {
     /// Along the last of these dimensions.
     pub fn new(leading: &[u64]) -> Self {
         Self {
-            track: leading.last().map_or(1, |&length| length.max(1)),
+            length: leading.last().map_or(1, |&length| length.max(1)),
             taken: 0,
-            last_turn: None,
-            last_angle: None,
+            continuity: Continuity::default(),
         }
     }
 
-    /// The next ones: quaternions if they have four `numbers`, and else angles.
-    pub fn mend<T: Float>(&mut self, rotations: &mut [T], numbers: usize) {
+    /// Takes the jumps out of the next ones: quaternions if they have four `numbers`, and else angles.
+    pub fn smooth<T: Float>(&mut self, rotations: &mut [T], numbers: usize) {
         for rotation in rotations.chunks_mut(numbers) {
-            if self.taken.is_multiple_of(self.track) {
-                (self.last_turn, self.last_angle) = (None, None);
+            if self.taken.is_multiple_of(self.length) {
+                self.continuity = Continuity::default();
             }
             self.taken += 1;
-            match rotation {
-                [first, ..] if (*first).into().is_nan() => {}
-                [angle] => {
-                    let (given, turn) = ((*angle).into(), std::f64::consts::TAU);
-                    let near = self
-                        .last_angle
-                        .map_or(given, |last| given + turn * ((last - given) / turn).round());
-                    (*angle, self.last_angle) = (T::nearest(near), Some(near));
-                }
-                q => {
-                    let steps: [i32; 4] = std::array::from_fn(|at| (q[at].into() * 16384.0) as i32);
-                    let side: i32 = self
-                        .last_turn
-                        .map_or(0, |last| (0..4).map(|at| last[at] * steps[at]).sum());
-                    let sign = if side < 0 { -1 } else { 1 };
-                    q.iter_mut().for_each(|number| {
-                        *number = T::nearest((*number).into() * f64::from(sign))
-                    });
-                    self.last_turn = Some(steps.map(|step| step * sign));
-                }
+            match *rotation {
+                [x, y, z, w] => rotation.copy_from_slice(
+                    &self.continuity.quaternion([x, y, z, w].map(T::into)).map(T::nearest),
+                ),
+                _ => rotation[0] = T::nearest(self.continuity.angle(rotation[0].into())),
             }
         }
     }

@@ -83,7 +83,7 @@ impl Header {
     }
 
     /// Refuses names that show the columns to hold unlike things, which cannot share a range.
-    pub(crate) fn check_alike(&self) -> Result<()> {
+    pub fn check_alike(&self) -> Result<()> {
         self.require(true, "of one kind, and would share one range")
     }
 

@@ -5,14 +5,14 @@ use std::str::FromStr;
 use anyhow::{Result, bail, ensure};
 
 use super::header::Header;
-use super::words::show_shape;
+use super::messages::show_shape;
 use sigmapack_gpu::kernel::order::{TensorOrder, USUAL_ORDERS};
 
 /// A longer last dimension is the width of a field, and no list of quantities.
-pub(crate) const MOST_COMPONENTS: usize = 16;
+pub const MOST_COMPONENTS: usize = 16;
 
 /// How many quantities take turns along the last dimension of an array.
-pub(crate) fn components(shape: &[u64]) -> usize {
+pub fn components(shape: &[u64]) -> usize {
     match *shape {
         [.., 2] => 2,
         [_, .., last] if (3..=MOST_COMPONENTS as u64).contains(&last) => last as usize,

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::picture::Picture;
 use super::pixels::Pixels;
 use super::{Coding, Flags, Image, PngLayout};
-use crate::directions::Named;
+use sigmapack_arrays::directions::FormatName;
 use sigmapack_cpu::Job;
 
 /// No terrain is beyond these heights, on any planet that has been mapped.
@@ -237,10 +237,10 @@ fn agree(flags: &Flags, layout: &PngLayout) -> bool {
             }
             (None, coding) => {
                 let is_the_format = |named| match named {
-                    Named::Pairs(formats) => {
+                    FormatName::Pairs(formats) => {
                         matches!(coding, Coding::Formats(own) if own.formats() == formats)
                     }
-                    Named::Direction(format) => coding == Coding::Directions(format),
+                    FormatName::Direction(format) => coding == Coding::Directions(format),
                 };
                 flags.range.is_none()
                     && flags.step.is_empty()

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Coding, Image};
-use crate::directions::check_shape;
-use crate::words::show_shape;
+use sigmapack_arrays::directions::check_shape;
+use sigmapack_arrays::messages::show_shape;
 use sigmapack_gpu::codec::Direction;
 
 const MOST_PIXELS: u64 = 1 << 30;

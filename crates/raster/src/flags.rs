@@ -4,16 +4,16 @@ use anyhow::{Result, bail, ensure};
 
 use super::survey::Survey;
 use super::{Coding, Image, PngLayout, Scale};
-use crate::directions::Named;
-use crate::header::Header;
-use crate::shapes::MOST_COMPONENTS;
-use crate::words::{show_number, show_shape};
+use sigmapack_arrays::directions::FormatName;
+use sigmapack_arrays::header::Header;
+use sigmapack_arrays::messages::{show_number, show_shape};
+use sigmapack_arrays::shapes::MOST_COMPONENTS;
 use sigmapack_gpu::codec::{Fit, Packing, Rounding};
 
 /// The command's flags and Python's keywords. Each list has one entry, or one for each component.
 #[derive(Clone, Debug, Default)]
 pub struct Flags {
-    pub format: Option<Named>,
+    pub format: Option<FormatName>,
     /// For a format.
     pub rounding: Option<Rounding>,
     /// RGBA, unless it is given.
@@ -39,7 +39,7 @@ impl Flags {
     /// # Errors
     /// If it does, or the flags do not go together.
     pub fn check_header(&self, header: Option<&Header>) -> Result<()> {
-        if let (Some(Named::Direction(_)), Some(header)) = (self.format, header) {
+        if let (Some(FormatName::Direction(_)), Some(header)) = (self.format, header) {
             return header.check_vector();
         }
         let is_shared = |header: &&Header| header.names.len() > 2 && self.is_automatic();
@@ -112,7 +112,7 @@ impl Flags {
             "it does not say what its codes mean: give its range, as `--range LO:HI`. 0:{} gives the codes themselves",
             image.scaled_up_to().unwrap_or(0xffff)
         );
-        if let Some(Named::Direction(format)) = self.format {
+        if let Some(FormatName::Direction(format)) = self.format {
             let (bytes, numbers) = (format.bytes() as u64, format.numbers() as u64);
             ensure!((4 * width).is_multiple_of(bytes), "its rows do not hold whole {format} codes");
             return PngLayout::of_directions(&[height, 4 * width / bytes, numbers], format);
@@ -155,7 +155,7 @@ impl Flags {
             && (self.nodata.is_none() || (is_named && self.fill.is_some()))
         {
             let [first, second] = match self.format {
-                Some(Named::Direction(format)) => {
+                Some(FormatName::Direction(format)) => {
                     let is_plain = self.rounding.is_none() && self.fill.is_none();
                     ensure!(
                         is_plain,
@@ -163,7 +163,7 @@ impl Flags {
                     );
                     return Ok(Some(Coding::Directions(format)));
                 }
-                Some(Named::Pairs(formats)) => formats,
+                Some(FormatName::Pairs(formats)) => formats,
                 None => Default::default(),
             };
             return Ok(Some(Coding::Formats(

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Image;
-use crate::shapes::components;
-use crate::words::{Refusal, Tally, show_number};
+use sigmapack_arrays::messages::{Refusal, Tally, show_number};
+use sigmapack_arrays::shapes::components;
 
 /// The distinct values that are kept of each end.
 const KEPT: usize = 4;

@@ -3,19 +3,19 @@
 use anyhow::{Result, bail};
 use bytemuck::Pod;
 
+use super::triangle::Triangle;
 use sigmapack_cpu::Job;
+use sigmapack_cpu::linalg::{angle_about_z, in_space};
 use sigmapack_gpu::kernel::placement::Placement;
-use sigmapack_gpu::linalg::{
-    Form, Layout, Method, Operation, Options, Rcond, Shape, Side, Signs, Takes,
-};
+use sigmapack_gpu::linalg::{Form, Layout, Method, Operation, Options, Rcond, Setting, Shape};
 use sigmapack_gpu::{Arrangement, Kernel, TensorOrder, View};
 
-use super::doubts::{Doubt, is_inside_out};
+use super::ambiguity::{Ambiguity, is_inside_out};
+use super::messages::{Refusal, Tally, Warning};
 use super::shapes::{Items, Reads};
-use super::words::{Refusal, Tally, Warning};
 
 /// The two types that matrices are computed in.
-pub trait Float: Pod + Into<f64> + Send + Sync {
+pub trait Float: Pod + Default + Into<f64> + Send + Sync {
     /// The nearest one.
     fn nearest(value: f64) -> Self;
 }
@@ -35,20 +35,13 @@ impl Float for f64 {
 /// What the user asked for.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    pub operation: &'static Operation,
-    pub method: Method,
-    /// For the SVD, the values and the polar decomposition.
-    pub signs: Signs,
-    /// For the pseudo-inverse.
-    pub rcond: Option<f64>,
-    /// For a clamp.
-    pub limits: [Option<f64>; 2],
-    /// For a strain.
-    pub side: Side,
+    pub operation: Operation,
+    /// The name and the text of each that was given.
+    pub settings: &'a [(String, String)],
     /// For symmetric tensors that are rows of numbers.
     pub packed: Option<TensorOrder>,
-    /// For symmetric matrices: whether the user named the half to read, so that they need not be.
-    pub names_a_triangle: bool,
+    /// The half to read, of square matrices that need not be symmetric.
+    pub triangle: Option<Triangle>,
     /// For a transform: 2 or 3.
     pub dim: Option<usize>,
     /// Whether `f64` was named, or `f32`, if either was.
@@ -60,7 +53,7 @@ pub struct Request<'a> {
 /// A request, settled for one input.
 #[derive(Clone)]
 pub struct Plan {
-    pub operation: &'static Operation,
+    pub operation: Operation,
     /// It takes the items as they are, unless they are [`in_the_plane`](Self::in_the_plane).
     pub kernel: Kernel,
     /// Whether it computes in `f64`.
@@ -71,7 +64,7 @@ pub struct Plan {
     numbers: usize,
     /// Whether the user chose `f32`, in whatever way.
     chose_single: bool,
-    doubt: Option<Doubt>,
+    ambiguity: Option<Ambiguity>,
 }
 
 /// What became of the items so far.
@@ -80,6 +73,7 @@ pub struct Findings {
     /// The items so far.
     pub count: u64,
     not_finite: Tally,
+    /// Too large for their type, or for a determinant too small.
     overflowed: Tally,
     undefined: Tally,
 }
@@ -99,7 +93,8 @@ impl Request<'_> {
     /// If the choices do not go together, or with the items.
     pub fn plan(self, items: &Items, is_single: bool) -> Result<Plan> {
         let &Items { extent, numbers, .. } = items;
-        let chose_single = chose_single(self.method, self.device, self.is_double)?;
+        let options = self.operation.options(Layout::Mat3, self.settings)?;
+        let chose_single = chose_single(options.method, self.device, self.is_double)?;
         let is_double = self.is_double.unwrap_or(!chose_single && !is_single);
 
         let in_the_plane =
@@ -111,8 +106,8 @@ impl Request<'_> {
             }
             (Some(dim), _) => bail!("`--dim` is 2 or 3, and not {dim}"),
         }
-        if self.operation.takes == Takes::Limits && self.limits == [None; 2] {
-            bail!("a clamp needs a limit: give `--min`, `--max` or both");
+        if self.packed.is_some() && self.triangle.is_some() {
+            bail!("a packed tensor has one triangle, so `--packed` does not go with `--triangle`");
         }
         let layout = match (extent == [2, 2] && !in_the_plane, is_double) {
             (true, false) => Layout::Mat2RowMajor,
@@ -121,19 +116,20 @@ impl Request<'_> {
             (false, true) => Layout::DMat3RowMajor,
         };
         let shape = Shape::ALL.iter().find(|shape| shape.extent() == extent && !in_the_plane);
+        let is_cut_unasked = self.operation.takes(Setting::Rcond) && options.rcond == Rcond::Auto;
         let mut kernel = self.operation.kernel(Options {
-            method: self.method,
-            signs: self.signs,
             // What that would cut in error is refused, one matrix at a time.
-            rcond: self.rcond.map_or(self.method.usual_rcond(), Rcond::Relative),
-            limits: [
-                self.limits[0].unwrap_or(f64::NEG_INFINITY),
-                self.limits[1].unwrap_or(f64::INFINITY),
-            ],
-            side: self.side,
+            rcond: if is_cut_unasked { options.method.usual_rcond() } else { options.rcond },
             shape: shape.copied().unwrap_or(Shape::Homogeneous),
-            ..Options::new(layout)
+            layout,
+            ..options
         })?;
+        if (self.operation.reads(), self.triangle) == (Form::Symmetric, Some(Triangle::Upper)) {
+            kernel = kernel.view(
+                "a",
+                View::new(0, numbers * if is_double { 8 } else { 4 }).arranged(Arrangement::Packed),
+            )?;
+        }
         if let Reads::Symmetric(Some(order)) = self.reads() {
             let view = View::new(0, numbers * if is_double { 8 } else { 4 });
             for (port, form) in self.operation.inputs.iter().chain(self.operation.outputs) {
@@ -142,16 +138,12 @@ impl Request<'_> {
                 }
             }
         }
-        let doubt = match (self.reads(), self.method) {
+        let ambiguity = match (self.reads(), options.method) {
             (Reads::Transforms, _) if extent == [3, 3] && self.dim.is_none() => {
-                Some(Doubt::Dimension)
+                Some(Ambiguity::Dimension)
             }
-            (_, Method::Reproducible)
-                if self.operation.takes == Takes::Rcond && self.rcond.is_none() =>
-            {
-                Some(Doubt::ReproducibleCut)
-            }
-            (Reads::Symmetric(None), _) if !self.names_a_triangle => Some(Doubt::Asymmetry),
+            (_, Method::Reproducible) if is_cut_unasked => Some(Ambiguity::ReproducibleCut),
+            (Reads::Symmetric(None), _) if self.triangle.is_none() => Some(Ambiguity::Asymmetry),
             _ => None,
         };
         Ok(Plan {
@@ -162,7 +154,7 @@ impl Request<'_> {
             extent,
             numbers,
             chose_single,
-            doubt,
+            ambiguity,
         })
     }
 }
@@ -183,6 +175,14 @@ pub(crate) fn chose_single(method: Method, device: &str, is_double: Option<bool>
 }
 
 impl Plan {
+    /// The shape of the items of each input, as the kernel takes them.
+    pub fn inputs(&self) -> Vec<Vec<usize>> {
+        let shape = |it: &Placement| {
+            it.order().map_or_else(|| it.port.shape().into(), |order| vec![order.numbers()])
+        };
+        self.kernel.placements[..self.operation.inputs.len()].iter().map(shape).collect()
+    }
+
     /// The name of each output, and the shape of its items.
     pub fn outputs(&self) -> Vec<(&'static str, Vec<usize>)> {
         let shape = |placement: &Placement| match (placement.port.shape(), placement.order()) {
@@ -196,8 +196,8 @@ impl Plan {
     }
 
     /// Whether [`check`](Self::check) can refuse anything.
-    pub fn has_doubts(&self) -> bool {
-        self.doubt.is_some()
+    pub fn may_refuse(&self) -> bool {
+        self.ambiguity.is_some()
     }
 
     /// Refuses the first of `items` whose result would rest on a choice that the user has not made. Tells
@@ -206,7 +206,7 @@ impl Plan {
     /// # Errors
     /// If there is one.
     pub fn check<T: Float>(&self, items: &[T]) -> Result<bool, Refusal> {
-        self.doubt.map_or(Ok(true), |doubt| doubt.check(items, self.extent[0]))
+        self.ambiguity.map_or(Ok(true), |it| it.check(items, self.extent[0]))
     }
 
     /// Fills `outputs` from `inputs`, by a job that `run` runs, and adds to the `findings`. Tells
@@ -235,14 +235,22 @@ impl Plan {
         if self.is_all_finite(outputs) && !(self.is_a_strain() && (0..count).any(inverted)) {
             return Ok(true);
         }
-        for (item, index) in (0..count).zip(first..) {
+        let mut is_suspect = Vec::from_iter((0..count).map(inverted));
+        for numbers in self.telling(outputs) {
+            let items = numbers.chunks_exact(numbers.len() / count);
+            is_suspect.iter_mut().zip(items).for_each(|(is, item)| *is |= !self.are_in_range(item));
+        }
+        for (item, index) in (0..count).zip(first..).filter(|(item, _)| is_suspect[*item]) {
             let of =
                 |all: &'_ [T]| largest(&all[item * (all.len() / count)..][..all.len() / count]);
             let result = outputs.iter().fold(0f64, |most, all| largest(&[most, of(all)]));
             let is_finite = result.is_finite() || inputs.iter().all(|all| of(all).is_finite());
             findings.not_finite.add(index, !is_finite);
             findings.undefined.add(index, is_finite && (result.is_nan() || inverted(item)));
-            findings.overflowed.add(index, is_finite && result.is_infinite());
+            findings.overflowed.add(
+                index,
+                is_finite && !result.is_nan() && !self.are_in_range(&[T::nearest(result)]),
+            );
             if findings.overflowed.count > 0 && !self.chose_single {
                 let remedy = if self.is_double {
                     "f64: rescale the data"
@@ -251,7 +259,10 @@ impl Plan {
                 };
                 bail!(Refusal {
                     index: item as u64,
-                    cause: format!("a result is too large for {remedy}")
+                    cause: format!(
+                        "a result is too {} for {remedy}",
+                        if result > 1.0 { "large" } else { "small" }
+                    )
                 });
             }
         }
@@ -260,27 +271,42 @@ impl Plan {
 
     /// Whether a finite result too may need a warning, which only [`run`](Self::run) finds.
     pub fn is_a_strain(&self) -> bool {
-        self.operation.takes == Takes::Side
+        self.operation.takes(Setting::Side)
     }
 
     fn is_inside_out<T: Float>(&self, item: &[T]) -> bool {
-        self.is_a_strain() && is_inside_out(item, self.operation.name.ends_with("displacement"))
+        self.is_a_strain()
+            && is_inside_out(item, self.operation == Operation::LogStrainOfDisplacement)
+    }
+
+    pub fn is_all_finite<T: Float>(&self, outputs: &[&mut [T]]) -> bool {
+        self.telling(outputs).all(|numbers| self.are_in_range(numbers))
     }
 
     /// NaN reaches every output, and a vector of values overflows before the matrices beside it.
-    pub fn is_all_finite<T: Float>(&self, outputs: &[&mut [T]]) -> bool {
+    fn telling<'a, T>(&'a self, outputs: &'a [&mut [T]]) -> impl Iterator<Item = &'a [T]> {
         let ports = self.kernel.signature().outputs();
         let has_vector =
             self.operation.inputs.len() == 1 && ports.iter().any(|port| port.shape().len() == 1);
-        let mut telling =
-            outputs.iter().zip(ports).filter(|(_, port)| !has_vector || port.shape().len() == 1);
-        let is_finite = |all: &[T]| match bytemuck::try_cast_slice::<_, f32>(all) {
-            Ok(singles) if size_of::<T>() == 4 => {
-                singles.iter().fold(true, |all, x| all & x.is_finite())
-            }
-            _ => all.iter().fold(true, |all, &x| all & x.into().is_finite()),
-        };
-        telling.all(|(numbers, _)| is_finite(numbers))
+        outputs
+            .iter()
+            .zip(ports)
+            .filter(move |(_, port)| !has_vector || port.shape().len() == 1)
+            .map(|(numbers, _)| &**numbers)
+    }
+
+    /// A determinant that has underflowed is subnormal, since zero would say that the matrix is singular.
+    #[inline]
+    fn are_in_range<T: Float>(&self, all: &[T]) -> bool {
+        let may_be_subnormal = self.operation != Operation::Det;
+        match bytemuck::try_cast_slice::<_, f32>(all) {
+            Ok(singles) if size_of::<T>() == 4 => singles
+                .iter()
+                .fold(true, |all, x| all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())),
+            _ => all.iter().map(|&x| x.into()).fold(true, |all, x: f64| {
+                all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())
+            }),
+        }
     }
 
     /// As a 3D transform that leaves z alone, whose quaternion then gives the angle.
@@ -291,15 +317,13 @@ impl Plan {
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<()> {
         let ([rows, columns], zero) = (self.extent, T::zeroed());
-        let in_space = |a: &[T]| {
-            let entry = |row: usize, column: usize| match row < rows && column < columns {
+        let padded = |a: &[T]| {
+            in_space(|row, column| match row < rows && column < columns {
                 true => a[row * columns + column],
                 false => T::nearest(f64::from(row == column)),
-            };
-            let row = |row: usize| [entry(row, 0), entry(row, 1), zero, entry(row, 2)];
-            [row(0), row(1), [zero, zero, entry(2, 2), zero], row(2)]
+            })
         };
-        let all = Vec::from_iter(items.chunks_exact(self.numbers).map(in_space));
+        let all = Vec::from_iter(items.chunks_exact(self.numbers).map(padded));
         let (mut moves, mut turns) = (vec![[zero; 3]; all.len()], vec![[zero; 4]; all.len()]);
         let ([translation, angle, scale, shear], mut scales) = (outputs, moves.clone()) else {
             bail!("a transform has four parts");
@@ -310,10 +334,10 @@ impl Plan {
             .write(&mut turns)
             .write(&mut scales)
             .write(shear))?;
-        for (at, [_, _, z, w]) in turns.into_iter().enumerate() {
+        for (at, turn) in turns.into_iter().enumerate() {
             translation[2 * at..][..2].copy_from_slice(&moves[at][..2]);
             scale[2 * at..][..2].copy_from_slice(&scales[at][..2]);
-            angle[at] = T::nearest(2.0 * z.into().atan2(w.into()));
+            angle[at] = T::nearest(angle_about_z(turn.map(T::into)));
         }
         Ok(())
     }
@@ -329,7 +353,7 @@ impl Findings {
     }
 
     /// Of the finite items that have no finite result.
-    pub fn of_the_results(&self, operation: &Operation) -> impl Iterator<Item = Warning> + use<> {
+    pub fn of_the_results(&self, operation: Operation) -> impl Iterator<Item = Warning> + use<> {
         let [what, consequence] = operation
             .undefined
             .unwrap_or(["out of range", "its results are NaN, so rescale the data"]);
@@ -338,7 +362,7 @@ impl Findings {
             .warning([&format!("matrix is {what}"), &format!("matrices are {what}")], consequence);
         let overflowed = self.overflowed.warning(
             ["matrix overflows f32", "matrices overflow f32"],
-            "a result is infinite, so rescale the data, or compute in f64",
+            "a result is infinite, or a determinant has lost its digits, so rescale the data, or compute in f64",
         );
         undefined.into_iter().chain(overflowed)
     }

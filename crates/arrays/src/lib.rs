@@ -2,15 +2,14 @@
 //!
 //! Messages name an option as the command does, in backticks. Python rewrites those as keywords.
 
+pub mod ambiguity;
 pub mod directions;
-pub mod doubts;
 pub mod header;
 pub mod matrices;
+pub mod messages;
 pub mod narrow;
 pub mod packing;
 pub mod points;
-pub mod raster;
-mod rounding;
 pub mod shapes;
+pub mod triangle;
 pub mod vectors;
-pub mod words;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::survey::Survey;
 use super::{Coding, Flags, Image, PngLayout};
-use crate::words::show_shape;
+use sigmapack_arrays::messages::show_shape;
 use sigmapack_gpu::codec::Format;
 
 pub(super) const KEYWORD: &str = "sigmapack";

@@ -7,7 +7,7 @@ use sigmapack_gpu::points::{FitOptions, PlaneOptions, Point, equal_sets};
 use sigmapack_gpu::{Arrangement, Kernel, View};
 
 use crate::matrices::{Float, chose_single};
-use crate::words::{Refusal, Tally, Warning, show_number, show_shape};
+use crate::messages::{Refusal, Tally, Warning, show_number, show_shape};
 
 /// They take no room in a file, and each takes some in memory.
 const MOST_EMPTY_SETS: u64 = 1 << 20;

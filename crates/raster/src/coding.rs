@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use anyhow::{Result, ensure};
 
 use super::{PngLayout, Scale};
-use crate::directions::narrowed;
-use crate::narrow::narrow_for;
+use sigmapack_arrays::directions::narrowed;
+use sigmapack_arrays::narrow::narrow_for;
 use sigmapack_cpu::Job;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::codec::{Direction, Fit, Packing};

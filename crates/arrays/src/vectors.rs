@@ -2,9 +2,9 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::rounding;
-use super::words::{Refusal, show_number};
+use super::messages::{Refusal, show_number};
 use sigmapack_cpu::Job;
+use sigmapack_cpu::fixed::real;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::Scalar;
 use sigmapack_gpu::fixed::{FixedCall, Method, Speed};
@@ -228,7 +228,7 @@ impl Plan {
                 )));
             }
             let Some(method) = self.method else {
-                let length = rounding::length(vector, self.units.one(), checked) as f64;
+                let length = real::length(vector, self.units.one(), checked) as f64;
                 if length >= end {
                     let cause = self
                         .units
@@ -239,19 +239,9 @@ impl Plan {
                 continue;
             };
             let speed = speeds.map_or(self.speed, |speeds| speeds[index]);
-            for (axis, &component) in vector.iter().enumerate() {
-                let size = rounding::scaled(
-                    vector,
-                    axis,
-                    speed.unsigned_abs(),
-                    method == Method::Nearest,
-                    checked,
-                );
-                let signed = if (component < 0.0) == (speed < 0) {
-                    i64::from(size)
-                } else {
-                    -i64::from(size)
-                };
+            for axis in 0..self.size {
+                let signed =
+                    real::component(vector, axis, speed, method == Method::Nearest, checked);
                 steps.push((signed as f64).min(end / 2.0 - 1.0));
             }
         }

@@ -1,7 +1,7 @@
 //! What a 16-bit format loses of some values: a refusal if the user did not name it, else warnings.
 
+use super::messages::{Refusal, Tally, Warning, show_number};
 use super::shapes::components;
-use super::words::{Refusal, Tally, Warning, show_number};
 use sigmapack_gpu::codec::{Format, Packing, Rounding};
 
 /// The default format's least step.

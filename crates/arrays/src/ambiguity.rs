@@ -4,17 +4,17 @@ use sigmapack_cpu::linalg;
 use sigmapack_gpu::linalg::Signs;
 
 use crate::matrices::{Float, largest};
-use crate::words::{Refusal, show_number};
+use crate::messages::{Refusal, show_number};
 
 /// What may be the matter with an item.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Doubt {
+pub(crate) enum Ambiguity {
     Asymmetry,
     Dimension,
     ReproducibleCut,
 }
 
-impl Doubt {
+impl Ambiguity {
     /// Refuses the first of these square `items` that it is the matter with. False if some are
     /// asymmetric by rounding.
     pub(crate) fn check<T: Float>(self, all: &[T], size: usize) -> Result<bool, Refusal> {
