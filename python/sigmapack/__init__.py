@@ -20,12 +20,12 @@ threads and from forked workers. Bad input raises ValueError or TypeError, and a
 raises RuntimeError. What a format or a precision that you named has lost gets a LossWarning.
 """
 
-from . import linalg, sym
+from . import _generated, linalg, sym
 from ._codec import pack, unpack
 from ._fixed import length, normalize
+from ._generated import *  # noqa: F403
 from ._linalg import EighResult, PolarResult, SVDResult, eigh, eigvalsh, pinv, polar, svd, svdvals
 from ._loss import LossWarning
-from ._manifest import function as __getattr__  # noqa: F401
 from ._native import VERSION
 from ._png import read_png, write_png
 from ._points import FitResult, PlaneResult, fit, fit_plane
@@ -73,3 +73,4 @@ __all__ = [
     "unpack",
     "write_png",
 ]
+__all__ += _generated.__all__

@@ -22,14 +22,10 @@ class Choices(NamedTuple):
 
     name: str
     device: str
-    method: str = "direct"
-    signed: bool = False
-    rcond: float | None = None
-    min: float | None = None
-    max: float | None = None
-    side: str = "right"
+    # Each by its name in the manifest. None is the default.
+    settings: tuple[tuple[str, str | float | None], ...] = ()
     packed: str | None = None
-    names_a_triangle: bool = False
+    triangle: str | None = None
     shape: str | None = None
     dim: int | None = None
     is_double: bool | None = None
@@ -41,9 +37,10 @@ class Operation(NamedTuple):
     leading: tuple[int, ...]
     item: tuple[int, ...]
     output_shapes: list[tuple[int, ...]]
-    # Whether to leave out the upper triangle, and whether to run on the symmetric part.
-    lower_only: bool
-    is_averaged: bool = False
+    # Whether the first input is to be made symmetric, from a named half or else from both.
+    is_mirrored: bool
+    # Whether the kernel can read that half where it lies.
+    has_halves: bool
 
 
 @lru_cache(maxsize=256)
@@ -51,8 +48,10 @@ def operation(choices: Choices, shape: tuple[int, ...], names: Names, is_single:
     plan = MatrixPlan(choices, shape, names, is_single)
     leading, dtype = tuple(plan.leading), DOUBLE if plan.is_double else SINGLE
     shapes = [leading + tuple(item) for item in plan.output_shapes()]
-    lower_only = plan.lower_only and choices.names_a_triangle
-    return Operation(plan, dtype, leading, tuple(plan.item), shapes, lower_only)
+    is_named = choices.triangle is not None
+    return Operation(
+        plan, dtype, leading, tuple(plan.item), shapes, is_named, is_named and plan.reads_one_half
+    )
 
 
 def is_double(dtype: DTypeLike | None, out: Out) -> bool | None:
@@ -93,13 +92,14 @@ def outputs_for(op: Operation, out: Out) -> list[Array]:
 def apply(op: Operation, inputs: list[Array], outputs: list[Array], is_callers: bool) -> None:
     """Fills the outputs. If they are the caller's own, a refusal of the input leaves them alone."""
     narrows = is_callers and any(a.itemsize > op.dtype.itemsize for a in inputs)
-    if narrows or op.plan.has_doubts:
+    if narrows or op.plan.may_refuse:
         first, is_exact = 0, True
         for piece in pieces(op.leading):
             items, *_ = _all_converted(op, inputs, piece)
             is_exact &= op.plan.check(first, items)
             first += items.size // math.prod(op.item)
-        op = op._replace(is_averaged=op.plan.lower_only and not is_exact)
+        if op.plan.reads_one_half and not is_exact:
+            op = op._replace(is_mirrored=True, has_halves=False)
     if is_callers:
         inputs = [a.copy() if any(_crosses(op, a, o) for o in outputs) else a for a in inputs]
     findings = Findings()
@@ -121,11 +121,11 @@ def run(
             shares and any(np.may_share_memory(output, a) for a in inputs)
         )
 
-    if op.plan.is_plain and not op.is_averaged and all(map(is_free, outputs)):
+    if op.plan.is_plain and (op.has_halves or not op.is_mirrored) and all(map(is_free, outputs)):
         if not all(is_ready(a, op.dtype) for a in inputs):
             if len(inputs) == 1 and _run_strided(op, inputs[0], outputs):
                 return True
-        elif not op.lower_only:
+        elif not op.is_mirrored:
             return op.plan.run(inputs, outputs, findings)
         # NaN in the unread triangle must not matter, and the pieces leave that out.
         elif op.plan.run(inputs, outputs, None):
@@ -161,14 +161,19 @@ def _run_strided(op: Operation, a: Array, outputs: list[Array]) -> bool | None:
 
 
 def _all_converted(op: Operation, inputs: list[Array], piece: tuple[Any, ...]) -> list[Array]:
-    return [_converted(op, a[piece], a.ndim - len(op.leading)) for a in inputs]
+    return [
+        _converted(op, a[piece], a.ndim - len(op.leading), op.is_mirrored and at == 0)
+        for at, a in enumerate(inputs)
+    ]
 
 
-def _converted(op: Operation, a: Array, rank: int) -> Array:
-    a = np.tril(a) if op.lower_only else a
+def _converted(op: Operation, a: Array, rank: int, is_mirrored: bool) -> Array:
     remedy = "rescale it" if op.dtype == DOUBLE else "rescale it, or compute in float64, on the CPU"
     try:
         with np.errstate(all="ignore", over="raise"):
+            if is_mirrored:
+                a = np.array(a, SINGLE if a.dtype == SINGLE == op.dtype else DOUBLE, order="C")
+                op.plan.symmetrize(a)
             converted = np.require(a, op.dtype, ["C", "A"])
     except FloatingPointError:
         raise ValueError(f"a has a value that {op.dtype} cannot hold: {remedy}") from None
@@ -181,8 +186,4 @@ def _converted(op: Operation, a: Array, rank: int) -> Array:
             raise ValueError(
                 f"a has a matrix all below {tiny:.1e}, which {op.dtype} cannot hold: {remedy}"
             )
-    if op.is_averaged:
-        mirrored = converted.swapaxes(-1, -2)
-        with np.errstate(all="ignore"):
-            return np.where(converted == mirrored, converted, converted / 2 + mirrored / 2).copy()
     return converted

@@ -39,11 +39,10 @@ def call(
     columns: Columns,
     dtype: DTypeLike | None,
     out: Out,
-    transposed: bool = False,
 ) -> list[Array]:
     op, items = prepare(choices, a, shape, columns, dtype, out)
     outputs = outputs_for(op, out)
-    apply(op, [items.swapaxes(-1, -2) if transposed else items], outputs, out is not None)
+    apply(op, [items], outputs, out is not None)
     return outputs
 
 
@@ -53,12 +52,11 @@ def call_on_several(
     """The inputs' leading dimensions are broadcast together."""
     arrays = [real(array, f"argument {at}") for at, array in enumerate(given, 1)]
     choices = choices._replace(is_double=is_double(dtype, out))
-    square, are_single = arrays[0].shape[-1:] * 2, all(map(is_single, arrays))
+    square = arrays[0].shape[-1:] * (2 if choices.packed is None else 1)
+    are_single = all(map(is_single, arrays))
     items = [
         tuple(item) for item in operation(choices, square, None, are_single).plan.input_shapes()
     ]
-    if len(items) != len(arrays):
-        raise TypeError(f"{choices.name} takes {len(items)} arrays, not {len(arrays)}")
     for at, (array, item) in enumerate(zip(arrays, items, strict=True), 1):
         if array.shape[-len(item) :] != item:
             raise ValueError(
@@ -79,3 +77,8 @@ def call_on_several(
 
 def is_single(array: Array) -> bool:
     return array.dtype.kind == "f" and array.itemsize <= 4
+
+
+def number(value: float | None) -> float | None:
+    """A setting that may have come as any kind of number."""
+    return None if value is None else float(value)

@@ -1,5 +1,7 @@
 """Pairs of numbers as RGBA8 texels."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 import numpy as np

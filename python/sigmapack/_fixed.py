@@ -1,5 +1,7 @@
 """Normalization and length in fixed point."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 import numpy as np

@@ -1,12 +1,14 @@
 """Decompositions, with NumPy's and SciPy's shapes, order and conventions."""
 
+from __future__ import annotations
+
 from typing import Literal, NamedTuple
 
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import Choices, Out, apply, outputs_for
 from ._arrays import Array, Columns
-from ._call import Method, Shape, call, prepare
+from ._call import Method, Shape, call, number, prepare
 
 
 class SVDResult(NamedTuple):
@@ -50,7 +52,7 @@ def svd(
     >>> svd([[0, 2], [4, 0]], signed=True).S
     array([ 4., -2.])
     """
-    choices = Choices("svd", device, method, bool(signed))
+    choices = Choices("svd", device, (("method", method), ("signed", bool(signed))))
     return SVDResult(*call(choices, a, shape, columns, dtype, out))
 
 
@@ -65,7 +67,7 @@ def svdvals(
     out: Out = None,
 ) -> Array:
     """The S of `svd` alone, at a lower cost."""
-    choices = Choices("singular_values", device, signed=bool(signed))
+    choices = Choices("singular_values", device, (("signed", bool(signed)),))
     return call(choices, a, shape, columns, dtype, out)[0]
 
 
@@ -88,9 +90,8 @@ def polar(
     """
     if side not in ("right", "left"):
         raise ValueError(f"side must be 'right' or 'left', not {side!r}")
-    op, items = prepare(
-        Choices("polar", device, method, bool(signed)), a, shape, columns, dtype, out
-    )
+    choices = Choices("polar", device, (("method", method), ("signed", bool(signed))))
+    op, items = prepare(choices, a, shape, columns, dtype, out)
     u, p = outputs_for(op, out)
     if side == "right":
         apply(op, [items], [u, p], out is not None)
@@ -120,9 +121,8 @@ def eigh(
     >>> eigh([5, 4, 0, 5, 0, 0], packed="xx,xy,xz,yy,yz,zz").eigenvalues.round(5) + 0
     array([0., 1., 9.])
     """
-    half = _half(UPLO, triangle, packed)
-    choices = Choices("eigh", device, method, packed=packed, names_a_triangle=half is not None)
-    return EighResult(*call(choices, a, shape, columns, dtype, out, half == "upper"))
+    choices = Choices("eigh", device, (("method", method),), packed, _half(UPLO, triangle, packed))
+    return EighResult(*call(choices, a, shape, columns, dtype, out))
 
 
 def eigvalsh(
@@ -138,9 +138,8 @@ def eigvalsh(
     out: Out = None,
 ) -> Array:
     """The eigenvalues of `eigh` alone, at a lower cost."""
-    half = _half(UPLO, triangle, packed)
-    choices = Choices("eigvalsh", device, packed=packed, names_a_triangle=half is not None)
-    return call(choices, a, shape, columns, dtype, out, half == "upper")[0]
+    choices = Choices("eigvalsh", device, (), packed, _half(UPLO, triangle, packed))
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def pinv(
@@ -162,7 +161,7 @@ def pinv(
     >>> pinv([[1, 0, 1920], [0, 1, 1080], [0, 0, 1]])[:, 2]
     array([-1.92e+03, -1.08e+03,  1.00e+00])
     """
-    choices = Choices("pinv", device, method, rcond=None if rcond is None else float(rcond))
+    choices = Choices("pinv", device, (("method", method), ("rcond", number(rcond))))
     return call(choices, a, shape, columns, dtype, out)[0]
 
 

@@ -1,5 +1,7 @@
 """Arrays as PNGs that describe themselves, exactly as `sigmapack pack` and `unpack` have them."""
 
+from __future__ import annotations
+
 from typing import Any, Literal
 
 import numpy as np

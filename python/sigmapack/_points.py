@@ -1,5 +1,7 @@
 """Rigid fits and planes, for sets of points."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,5 +1,7 @@
 """Determinants, inverses and strains."""
 
+from __future__ import annotations
+
 from typing import Literal
 
 from numpy.typing import ArrayLike, DTypeLike
@@ -35,7 +37,7 @@ def inv(
     device: str = "auto",
     out: Out = None,
 ) -> Array:
-    """The inverse. A matrix that is singular, or nearly, gives NaN and a LossWarning."""
+    """The inverse. A matrix that is singular to within its rounding gives NaN and a LossWarning."""
     return call(Choices("inv", device), a, shape, columns, dtype, out)[0]
 
 
@@ -53,7 +55,8 @@ def log_strain(
     """The logarithmic (Hencky) strain of deformation gradients.
 
     It is half the logarithm of f.T @ f on the "right", and of f @ f.T on the "left". With
-    `displacement`, `f` is the gradient less the identity, so that a small strain keeps its digits.
+    `displacement`, `f` is the gradient less the identity, so that a small strain keeps its digits
+    while every entry is below 1/16.
     """
     name = "log_strain_of_displacement" if displacement else "log_strain"
-    return call(Choices(name, device, side=side), f, shape, columns, dtype, out)[0]
+    return call(Choices(name, device, (("side", side),)), f, shape, columns, dtype, out)[0]

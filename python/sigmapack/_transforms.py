@@ -1,5 +1,7 @@
 """Rotations, and the parts of transforms. Quaternions are x, y, z, w, with w >= 0."""
 
+from __future__ import annotations
+
 import math
 from typing import Literal, NamedTuple
 
@@ -70,7 +72,13 @@ def closest_rotation(
     least.
     """
     return _near(
-        Choices("closest_rotation", device, method), a, previous, shape, columns, dtype, out
+        Choices("closest_rotation", device, (("method", method),)),
+        a,
+        previous,
+        shape,
+        columns,
+        dtype,
+        out,
     )
 
 
@@ -86,11 +94,19 @@ def closest_quat(
     device: str = "auto",
     out: Out = None,
 ) -> Array:
-    """The same as a unit quaternion, which `previous` is too. A 2x2 matrix turns about z.
+    """The closest rotation as a unit quaternion, as `previous` is. A 2x2 matrix turns about z.
 
     With `continuous`, signs are chosen so that they do not flip along the last leading axis.
     """
-    q = _near(Choices("closest_quat", device, method), a, previous, shape, columns, dtype, out)
+    q = _near(
+        Choices("closest_quat", device, (("method", method),)),
+        a,
+        previous,
+        shape,
+        columns,
+        dtype,
+        out,
+    )
     if continuous:
         _make_continuous(q, q.shape[:-1])
     return q

@@ -4,13 +4,13 @@ use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use sigmapack::codec::{Direction, Packing};
 use sigmapack::{Job, Kernel};
-use sigmapack_files::directions::{Continuity, Named, narrowed};
-use sigmapack_files::narrow::narrow_for;
-use sigmapack_files::packing::Losses;
-use sigmapack_files::raster::Flags;
+use sigmapack_arrays::directions::{FormatName, Tracks, narrowed};
+use sigmapack_arrays::narrow::narrow_for;
+use sigmapack_arrays::packing::Losses;
+use sigmapack_raster::Flags;
 
+use crate::messages::{Argument, raised};
 use crate::process::Process;
-use crate::words::{Argument, raised};
 use crate::{Names, outline};
 
 #[derive(FromPyObject)]
@@ -123,8 +123,8 @@ fn packing_of(format: &str, byte_order: &str) -> PyResult<Packing> {
 #[pyfunction]
 pub fn direction(format: &str) -> PyResult<Option<[usize; 2]>> {
     Ok(match format.parse().map_err(raised)? {
-        Named::Direction(format) => Some([format.numbers(), format.bytes()]),
-        Named::Pairs(_) => None,
+        FormatName::Direction(format) => Some([format.numbers(), format.bytes()]),
+        FormatName::Pairs(_) => None,
     })
 }
 
@@ -139,7 +139,7 @@ pub fn pack_directions(
 ) -> PyResult<()> {
     let (shape, names, first) = whole;
     let (format, python): (Direction, _) = (format.parse().map_err(raised)?, codes.py());
-    let flags = Flags { format: Some(Named::Direction(format)), ..Flags::default() };
+    let flags = Flags { format: Some(FormatName::Direction(format)), ..Flags::default() };
     flags.check_header(outline(shape.clone(), names).header.as_ref()).map_err(raised)?;
     let narrow = match &values {
         Floats::Single(values) => narrowed(format, values.as_slice()?),
@@ -170,8 +170,8 @@ pub fn make_continuous(
     numbers: usize,
 ) -> PyResult<()> {
     match &mut rotations {
-        Rotations::Single(all) => Continuity::new(&leading).mend(all.as_slice_mut()?, numbers),
-        Rotations::Double(all) => Continuity::new(&leading).mend(all.as_slice_mut()?, numbers),
+        Rotations::Single(all) => Tracks::new(&leading).smooth(all.as_slice_mut()?, numbers),
+        Rotations::Double(all) => Tracks::new(&leading).smooth(all.as_slice_mut()?, numbers),
     }
     Ok(())
 }

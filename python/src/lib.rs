@@ -2,15 +2,15 @@
 
 mod codec;
 mod matrix;
+mod messages;
 mod png;
 mod points;
 mod process;
 mod vectors;
-mod words;
 
 use pyo3::prelude::*;
-use sigmapack_files::header::Header;
-use sigmapack_files::shapes::Outline;
+use sigmapack_arrays::header::Header;
+use sigmapack_arrays::shapes::Outline;
 
 /// A table's column names, and whether the user chose them.
 type Names = Option<(Vec<String>, bool)>;
@@ -29,7 +29,7 @@ fn find_columns(
     width: usize,
 ) -> PyResult<Vec<usize>> {
     let found = Header::find(&chosen, names.as_deref(), width);
-    found.map_err(|error| words::raised(error.context(name.to_owned())))
+    found.map_err(|error| messages::raised(error.context(name.to_owned())))
 }
 
 /// Refuses an array that holds no vectors, or whose names say that it holds something else.
@@ -38,7 +38,7 @@ fn check_vectors(name: &str, shape: Vec<u64>, names: Names) -> PyResult<()> {
     outline(shape, names)
         .vectors()
         .map(drop)
-        .map_err(|error| words::raised(error.context(name.to_owned())))
+        .map_err(|error| messages::raised(error.context(name.to_owned())))
 }
 
 /// Refuses a second table whose columns are those of the first in another order.
@@ -46,7 +46,7 @@ fn check_vectors(name: &str, shape: Vec<u64>, names: Names) -> PyResult<()> {
 fn check_same_order(name: &str, first: Names, second: Names) -> PyResult<()> {
     let [first, second] = [first, second].map(|names| outline(Vec::new(), names).header);
     let checked = first.zip(second).map_or(Ok(()), |(first, second)| first.check_matches(&second));
-    checked.map_err(|error| words::raised(error.context(name.to_owned())))
+    checked.map_err(|error| messages::raised(error.context(name.to_owned())))
 }
 
 #[pyfunction]
@@ -65,6 +65,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(codec::direction, module)?)?;
     module.add_function(wrap_pyfunction!(codec::make_continuous, module)?)?;
     module.add_function(wrap_pyfunction!(codec::pack_directions, module)?)?;
+    module.add_function(wrap_pyfunction!(matrix::number_settings, module)?)?;
+    module.add_function(wrap_pyfunction!(matrix::tensor_order, module)?)?;
     module.add_class::<codec::Packer>()?;
     module.add_class::<matrix::Findings>()?;
     module.add_class::<matrix::MatrixPlan>()?;

@@ -2,14 +2,15 @@
 
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray};
 use pyo3::prelude::*;
-use sigmapack::linalg::{Side, Signs};
+use sigmapack::TensorOrder;
 use sigmapack::{Arrangement, Job, Kernel, View};
-use sigmapack_files::matrices::{self, Float, Plan, Request};
-use sigmapack_files::shapes::Items;
-use sigmapack_gpu::linalg::{Form, Operation};
+use sigmapack_arrays::matrices::{self, Float, Plan, Request};
+use sigmapack_arrays::shapes::Items;
+use sigmapack_arrays::triangle::{Triangle, symmetrize};
+use sigmapack_gpu::linalg::{Form, Kind, Operation};
 
+use crate::messages::{Argument, raised};
 use crate::process::Process;
-use crate::words::{Argument, raised};
 use crate::{Names, outline};
 
 type Array<'py> = Bound<'py, PyUntypedArray>;
@@ -18,18 +19,20 @@ type Array<'py> = Bound<'py, PyUntypedArray>;
 #[derive(FromPyObject)]
 struct Choices {
     name: String,
-    method: String,
-    signed: bool,
-    rcond: Option<f64>,
-    min: Option<f64>,
-    max: Option<f64>,
-    side: String,
+    settings: Vec<(String, Option<Value>)>,
     packed: Option<String>,
-    names_a_triangle: bool,
+    triangle: Option<String>,
     shape: Option<String>,
     dim: Option<usize>,
     is_double: Option<bool>,
     device: String,
+}
+
+#[derive(FromPyObject)]
+enum Value {
+    Flag(bool),
+    Word(String),
+    Number(f64),
 }
 
 impl Choices {
@@ -39,27 +42,21 @@ impl Choices {
         names: Names,
         is_single: bool,
     ) -> anyhow::Result<(Plan, Items)> {
-        let Self { ref device, rcond, dim, is_double, .. } = *self;
-        let (operation, method) = (Operation::named(&self.name)?, self.method.parse()?);
-        let signs = if self.signed { Signs::Signed } else { Signs::NonNegative };
-        let packed = self.packed.as_deref().map(str::parse).transpose()?;
-        let side = match &*self.side {
-            "right" => Side::Right,
-            "left" => Side::Left,
-            other => anyhow::bail!("side must be 'right' or 'left', not {other:?}"),
+        let text = |(name, value): &(String, Option<Value>)| {
+            value.as_ref().map(|value| match value {
+                Value::Flag(holds) => (name.clone(), holds.to_string()),
+                Value::Word(word) => (name.clone(), word.clone()),
+                Value::Number(number) => (name.clone(), format!("{number:e}")),
+            })
         };
         let request = Request {
-            operation,
-            method,
-            signs,
-            rcond,
-            limits: [self.min, self.max],
-            side,
-            packed,
-            names_a_triangle: self.names_a_triangle,
-            dim,
-            is_double,
-            device,
+            operation: Operation::named(&self.name)?,
+            settings: &Vec::from_iter(self.settings.iter().filter_map(text)),
+            packed: self.packed.as_deref().map(str::parse).transpose()?,
+            triangle: self.triangle.as_deref().map(str::parse).transpose()?,
+            dim: self.dim,
+            is_double: self.is_double,
+            device: &self.device,
         };
         let extent = self.shape.as_deref().map(str::parse).transpose()?;
         let items = outline(shape, names)
@@ -96,13 +93,14 @@ pub struct MatrixPlan {
     is_double: bool,
     /// Whether `check` can refuse anything.
     #[pyo3(get)]
-    has_doubts: bool,
+    may_refuse: bool,
     /// Whether the kernel takes the items as they are.
     #[pyo3(get)]
     is_plain: bool,
-    /// Whether its kernel reads the lower triangle alone.
+    /// Whether its kernel reads one triangle alone, though NaN in the other would spoil its results.
     #[pyo3(get)]
-    lower_only: bool,
+    reads_one_half: bool,
+    triangle: Option<Triangle>,
 }
 
 #[pymethods]
@@ -113,12 +111,11 @@ impl MatrixPlan {
         Ok(Self {
             item: if choices.packed.is_some() { vec![items.numbers] } else { items.extent.into() },
             leading: items.leading,
-            lower_only: choices.packed.is_none()
-                && Operation::named(&choices.name)
-                    .is_ok_and(|operation| operation.reads() == Form::Symmetric),
+            reads_one_half: choices.packed.is_none() && plan.operation.reads() == Form::Symmetric,
+            triangle: choices.triangle.and_then(|name| name.parse().ok()),
             device: choices.device,
             is_double: plan.is_double,
-            has_doubts: plan.has_doubts(),
+            may_refuse: plan.may_refuse(),
             is_plain: !plan.in_the_plane,
             plan,
         })
@@ -126,7 +123,7 @@ impl MatrixPlan {
 
     /// The shape of one item of each input, as the kernel has them.
     fn input_shapes(&self) -> Vec<Vec<usize>> {
-        self.plan.kernel.signature().inputs().iter().map(|port| port.shape().into()).collect()
+        self.plan.inputs()
     }
 
     /// The shape of one item of each output.
@@ -142,6 +139,21 @@ impl MatrixPlan {
             false => self.plan.check(items.cast::<PyArrayDyn<f32>>()?.try_readonly()?.as_slice()?),
         };
         checked.map_err(|refusal| Argument("a", &self.leading).raised(first, refusal))
+    }
+
+    /// In place, from the half that was named, or else from both.
+    fn symmetrize(&self, items: Array<'_>) -> PyResult<()> {
+        match items.cast::<PyArrayDyn<f64>>() {
+            Ok(doubles) => {
+                symmetrize(doubles.try_readwrite()?.as_slice_mut()?, self.item[0], self.triangle)
+            }
+            Err(_) => symmetrize(
+                items.cast::<PyArrayDyn<f32>>()?.try_readwrite()?.as_slice_mut()?,
+                self.item[0],
+                self.triangle,
+            ),
+        }
+        Ok(())
     }
 
     /// On the next piece, in contiguous arrays. With no `findings`, results that are not finite pass.
@@ -173,7 +185,7 @@ impl MatrixPlan {
         outputs: Vec<Array<'_>>,
     ) -> PyResult<Option<bool>> {
         self.strided(strides)
-            .filter(|_| !self.plan.is_a_strain())
+            .filter(|_| !self.plan.is_a_strain() && self.triangle != Some(Triangle::Upper))
             .map(|kernel| self.dispatch(&kernel, &[input], &outputs, Look::ForAnyLoss))
             .transpose()
     }
@@ -253,4 +265,24 @@ impl MatrixPlan {
         });
         is_finite.map_err(|error| Argument("a", &self.leading).raised(first, error))
     }
+}
+
+/// The names of an operation's settings that are numbers.
+#[pyfunction]
+pub fn number_settings(name: &str) -> PyResult<Vec<&'static str>> {
+    let operation = Operation::named(name).map_err(raised)?;
+    Ok(operation
+        .settings()
+        .filter(|it| matches!(it.kind(operation), Kind::Number))
+        .map(|it| it.name())
+        .collect())
+}
+
+/// The place of each entry of a matrix among its packed numbers.
+#[pyfunction]
+pub fn tensor_order(packed: &str) -> PyResult<Vec<usize>> {
+    let order: TensorOrder = packed.parse().map_err(|error: sigmapack::Error| raised(error))?;
+    Ok((0..order.size().pow(2))
+        .map(|at| order.position(at / order.size(), at % order.size()))
+        .collect())
 }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use sigmapack::Job;
-use sigmapack_files::raster::{Flags, Packer, Unpacker, Values};
+use sigmapack_raster::{Flags, Packer, Unpacker, Values};
 
-use crate::words::{Argument, raised, with_keywords};
+use crate::messages::{Argument, raised, with_keywords};
 use crate::{Names, outline};
 
 /// The texels that are read at a time.

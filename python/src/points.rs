@@ -3,11 +3,11 @@
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::prelude::*;
 use sigmapack::Job;
-use sigmapack_files::matrices::Float;
-use sigmapack_files::points::{Arrays, Field, Plan, Request, whole_numbers};
+use sigmapack_arrays::matrices::Float;
+use sigmapack_arrays::points::{Arrays, Field, Plan, Request, whole_numbers};
 
+use crate::messages::{Argument, raised};
 use crate::process::Process;
-use crate::words::{Argument, raised};
 
 type Array<'py> = Bound<'py, PyUntypedArray>;
 

@@ -3,10 +3,10 @@
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use sigmapack::Job;
-use sigmapack_files::vectors::{Plan, Speeds, Units};
+use sigmapack_arrays::vectors::{Plan, Speeds, Units};
 
+use crate::messages::{Argument, raised};
 use crate::process::Process;
-use crate::words::{Argument, raised};
 use crate::{Names, outline};
 
 #[pyclass(frozen)]

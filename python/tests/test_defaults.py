@@ -51,7 +51,7 @@ def test_a_matrix_with_an_inverse_gets_it(how):
 
 def test_a_map_projection_is_inverted_in_float64():
     a = [[1e-3, 0, 5e5], [0, -1e-3, 4e6], [0, 0, 1]]
-    assert_allclose(sp.pinv(a), np.linalg.inv(a), rtol=1e-14)
+    assert_allclose(sp.inv(a), np.linalg.inv(a), rtol=1e-14)
 
 
 @anywhere

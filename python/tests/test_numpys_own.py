@@ -7,7 +7,7 @@ import pytest
 from numpy.linalg.tests import test_linalg as theirs
 from numpy.testing import assert_allclose
 
-from sigmapack import linalg
+from sigmapack import _drop_in, linalg
 
 OURS = ["svd", "svdvals", "eigh", "eigvalsh", "pinv", "inv", "det", "cond"]
 KERNELS = {
@@ -39,11 +39,11 @@ def on_our_kernels(request):
         reached.add(choices.name)
         return operation(choices, *arguments)
 
-    operation, reached = linalg.operation, set()
+    operation, reached = _drop_in.operation, set()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(theirs, "linalg", linalg)
         patch.setattr(theirs, "np", Numpy())
-        patch.setattr(linalg, "operation", counted)
+        patch.setattr(_drop_in, "operation", counted)
         yield
     assert reached >= KERNELS[request.cls.__name__]
 
@@ -56,7 +56,7 @@ for name in KERNELS:
 
 def test_their_test_of_rtol(monkeypatch):
     monkeypatch.setattr(np.linalg, "pinv", linalg.pinv, raising=True)
-    monkeypatch.setattr(linalg, "_numpy", np.linalg._linalg)
+    monkeypatch.setattr(_drop_in, "_numpy", np.linalg._linalg)
     theirs.test_pinv_rtol_arg()
 
 

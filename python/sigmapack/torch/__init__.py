@@ -4,9 +4,9 @@ Each takes (..., 3, 3) or (..., 2, 2), and gives tensors of the input's dtype on
 The work is done on the CPU, so a tensor on another device is copied there and back. Backward,
 `jvp`, `vmap`, autocast and `torch.compile` all work.
 
-`closest_rotation`, `polar` and `det` have derivatives of every order, and `fit` has them in reverse
-mode. `svdvals` and `eigvalsh` have a second where their values are apart. The others raise an error
-if asked for a second.
+Rotations, `decompose`, `polar`, `det` and the inverses have derivatives of every order, and `fit`
+has them in reverse mode. `svdvals` and `eigvalsh` have a second where their values are apart. The
+others raise an error if asked for a second.
 """
 
 from typing import Literal, NamedTuple
@@ -16,15 +16,21 @@ from torch import Tensor
 from . import sym
 from ._autograd import apply, factors
 from ._kernels import Call
+from ._packed import as_matrices
 from ._points import fit
+from ._transforms import closest_quat, closest_rotation, decompose
 
 __all__ = [
+    "closest_quat",
     "closest_rotation",
+    "decompose",
     "det",
     "eigh",
     "eigvalsh",
     "fit",
+    "inv",
     "log_strain",
+    "pinv",
     "polar",
     "svd",
     "svdvals",
@@ -65,17 +71,19 @@ def svdvals(a: Tensor, *, signed: bool = False) -> Tensor:
     return apply(Call("singular_values", signed), a)[0]
 
 
-def eigh(a: Tensor, UPLO: Literal["L", "U"] = "L", *, ties: Ties = "raise") -> EighResult:
+def eigh(
+    a: Tensor, UPLO: Literal["L", "U"] = "L", *, packed: str | None = None, ties: Ties = "raise"
+) -> EighResult:
     """As `torch.linalg.eigh`: one triangle is read, and the gradient is symmetric.
 
-    `ties` is as for `svd`.
+    With `packed`, each tensor is a row of numbers in that order. `ties` is as for `svd`.
     """
-    return EighResult(*factors("eigh", _lower(a, UPLO), False, ties))
+    return EighResult(*factors("eigh", _lower(as_matrices(a, packed), UPLO), False, ties))
 
 
-def eigvalsh(a: Tensor, UPLO: Literal["L", "U"] = "L") -> Tensor:
+def eigvalsh(a: Tensor, UPLO: Literal["L", "U"] = "L", *, packed: str | None = None) -> Tensor:
     """The eigenvalues alone, ascending."""
-    return apply(Call("eigvalsh"), _lower(a, UPLO))[0]
+    return apply(Call("eigvalsh"), _lower(as_matrices(a, packed), UPLO))[0]
 
 
 def polar(
@@ -86,14 +94,19 @@ def polar(
     return PolarResult(_on_the_right(u, side), p)
 
 
-def closest_rotation(a: Tensor) -> Tensor:
-    """The rotation nearest to each matrix, even to a mirror."""
-    return apply(Call("closest_rotation", True), a)[0]
-
-
 def det(a: Tensor) -> Tensor:
     """The determinant."""
     return apply(Call("det"), a)[0]
+
+
+def inv(a: Tensor) -> Tensor:
+    """The inverse, or NaN for a matrix that is singular to within its rounding."""
+    return apply(Call("inv"), a)[0]
+
+
+def pinv(a: Tensor, rcond: float | None = None) -> Tensor:
+    """As `sigmapack.pinv`. Its derivative is that among the matrices of one rank."""
+    return apply(Call("pinv", False, None if rcond is None else float(rcond)), a)[0]
 
 
 def log_strain(

@@ -16,7 +16,8 @@ def apply(call: Call, *inputs: Tensor) -> Sequence[Tensor]:
     if not isinstance(first, Tensor) or not first.is_floating_point():
         found = first.dtype if isinstance(first, Tensor) else type(first).__name__
         raise TypeError(f"a must be a tensor of real floats, not {found}")
-    if len(inputs) == 1 and first.shape[-2:] not in ((3, 3), (2, 2)):
+    shapes = ((4, 4),) if call.name == "decompose" else ((3, 3), (2, 2))
+    if len(inputs) == 1 and first.shape[-2:] not in shapes:
         raise ValueError(f"a must be (..., 3, 3) or (..., 2, 2), not {tuple(first.shape)}")
     return in_graph(*call, *inputs) if torch.compiler.is_compiling() else _apply(call, inputs)
 

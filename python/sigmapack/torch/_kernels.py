@@ -12,6 +12,7 @@ from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 
 from .._apply import Choices, Operation, operation
 from .._arrays import Array
+from .._native import number_settings
 
 # The operators copy to the CPU, which a CUDA graph cannot replay.
 _TAG = getattr(torch.Tag, "cudagraph_unsafe", None)
@@ -25,8 +26,9 @@ class Call(NamedTuple):
 
     name: str
     signed: bool = False
-    min: float | None = None
-    max: float | None = None
+    # Its settings that are numbers, in the manifest's order.
+    first: float | None = None
+    second: float | None = None
     # At equal values: "raise" for a loss on values and vectors, or "ignore". A second derivative
     # raises "always", and so does forward mode in a compiled graph, where the loss is "unwatched".
     ties: str = "ignore"
@@ -38,18 +40,21 @@ class Call(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _operation(call: Call, size: int, is_double: bool) -> tuple[Operation, int]:
-    """For one item. The number is how many dimensions that has in the first input."""
-    choices = Choices(call.name, "cpu", signed=call.signed, min=call.min, max=call.max)
-    choices = choices._replace(names_a_triangle=call.name in ("eigh", "eigvalsh"))
-    op = operation(choices, (size, size), None, not is_double)
-    return op, len(op.plan.input_shapes()[0])
+def _operation(call: Call, item: tuple[int, ...], is_double: bool) -> Operation:
+    """For one item."""
+    settings = tuple(zip(number_settings(call.name), (call.first, call.second), strict=False))
+    triangle = "lower" if call.name in ("eigh", "eigvalsh") else None
+    choices = Choices(
+        call.name, "cpu", settings + (("signed", True),) * call.signed, None, triangle
+    )
+    return operation(choices, item, None, not is_double)
 
 
-def _plan(call: Call, first: Tensor) -> tuple[Operation, tuple[int, ...]]:
-    """With the leading dimensions."""
-    op, rank = _operation(call, int(first.shape[-1]), first.dtype == torch.float64)
-    return op, tuple(first.shape)[:-rank]
+def _plan(call: Call, inputs: Sequence[Tensor]) -> tuple[Operation, tuple[int, ...]]:
+    """With the leading dimensions. The first input that is a matrix tells them."""
+    shape = tuple(inputs[call.name.startswith("eigh_")].shape)
+    item = tuple(map(int, shape[-2:]))
+    return _operation(call, item, inputs[0].dtype == torch.float64), shape[:-2]
 
 
 def has_data(tensors: Sequence[Tensor]) -> bool:
@@ -67,20 +72,21 @@ def unpacked(x: Tensor) -> tuple[Tensor, Tensor | None]:
 def run(call: Call, inputs: Sequence[Tensor]) -> list[Tensor]:
     """The inputs have one dtype, one device and the same leading dimensions."""
     first = inputs[0]
-    op, leading = _plan(call, first)
+    op, leading = _plan(call, inputs)
     is_plain = first.is_cpu and first.dtype in (torch.float32, torch.float64)
     wide = torch.float64 if first.dtype == torch.float64 else torch.float32
     arrays: list[Array] = [
         (x if is_plain else x.to("cpu", wide)).contiguous().numpy(force=True) for x in inputs
     ]
-    if op.plan.has_doubts and first.dtype == wide:
+    if op.plan.may_refuse and first.dtype == wide:
         _check(op, arrays[0])
     outputs = [np.empty(leading + item, op.dtype) for item in op.output_shapes]
-    if not op.lower_only:
+    if not op.has_halves:
         op.plan.run_blindly(arrays, outputs)
     # NaN in the unread triangle must not matter.
     elif not op.plan.run(arrays, outputs, None):
-        op.plan.run_blindly([np.tril(arrays[0])], outputs)
+        op.plan.symmetrize(mirrored := arrays[0].copy())
+        op.plan.run_blindly([mirrored], outputs)
     results = [torch.from_numpy(output) for output in outputs]
     return results if is_plain else [result.to(first.device, first.dtype) for result in results]
 
@@ -94,15 +100,25 @@ def _check(op: Operation, a: Array) -> None:
 
 @torch.library.custom_op("sigmapack::run", **OP_OPTIONS)
 def traced(
-    name: str, signed: bool, low: float | None, high: float | None, ties: str, inputs: list[Tensor]
+    name: str,
+    signed: bool,
+    first: float | None,
+    second: float | None,
+    ties: str,
+    inputs: list[Tensor],
 ) -> list[Tensor]:
-    """The same as an operator, which the compiler can put in a graph."""
-    return run(Call(name, signed, low, high), inputs)
+    """`run` as an operator, which the compiler can put in a graph."""
+    return run(Call(name, signed, first, second), inputs)
 
 
 @traced.register_fake
 def _(
-    name: str, signed: bool, low: float | None, high: float | None, ties: str, inputs: list[Tensor]
+    name: str,
+    signed: bool,
+    first: float | None,
+    second: float | None,
+    ties: str,
+    inputs: list[Tensor],
 ) -> list[Tensor]:
-    op, leading = _plan(Call(name, signed, low, high), inputs[0])
+    op, leading = _plan(Call(name, signed, first, second), inputs)
     return [inputs[0].new_empty(leading + item) for item in op.output_shapes]

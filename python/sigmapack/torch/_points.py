@@ -69,7 +69,7 @@ def _tracked(
         sides.append(points - rough - rest)
     x, y = sides
     h = product((w * y).mT, x)
-    rotation = attach(0, apply(Call("closest_rotation", True), h)[0])
+    rotation = attach(0, apply(Call("closest_rotation"), h)[0])
     gain = results[2]
     if scales:
         gain = attach(2, (rotation * h).sum((-2, -1)) / _nonzero((w * x * x).sum((-2, -1))))

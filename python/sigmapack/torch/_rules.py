@@ -18,12 +18,12 @@ Apply = Callable[..., Tensors]
 _SYMMETRIC = ("sqrtm", "inv_sqrtm", "logm", "expm", "clamp")
 _STRAINS = ("log_strain", "log_strain_of_displacement")
 _VALUES = {"singular_values": "svd", "eigvalsh": "eigh"}
-_TURNING = Call("rotation_derivative", True)
+_TURNING = Call("rotation_derivative")
 
 
 def kept(call: Call, outputs: Tensors) -> Tensors:
     """The outputs that its rules need."""
-    return outputs if call.name in ("svd", "eigh", "polar") else ()
+    return outputs if call.name in ("svd", "eigh", "polar", "inv", "pinv") else ()
 
 
 def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Tensors) -> Tensors:
@@ -52,8 +52,12 @@ def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Te
     if name == "rotation_derivative":
         return [_bending(apply, a, inputs[1], by[0]), *apply(_TURNING, a, by[0])]
     if name in _STRAINS:
-        f, stretch = _deformation(name, a)
-        return [product(f, apply(Call("logm_derivative"), stretch, by[0])[0])]
+        return [_of_the_strain(apply, name, "log_strain_gradient", a, by[0])]
+    if name in ("inv", "pinv"):
+        # Its adjoint is the same map at the transpose.
+        return [_inverse_change(name, a.mT, outputs[0].mT, by[0])]
+    if name == "closest_rotation_near":
+        return [*apply(_TURNING, a, by[0]), torch.zeros_like(inputs[1])]
     raise _no_second_derivative(name)
 
 
@@ -78,8 +82,11 @@ def jvp(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, along: Tens
     if name == "rotation_derivative":
         return [_bending(apply, a, inputs[1], d) + apply(_TURNING, a, along[1])[0]]
     if name in _STRAINS:
-        f, stretch = _deformation(name, a)
-        return apply(Call("logm_derivative"), stretch, product(f.mT, d))
+        return [_of_the_strain(apply, name, "log_strain_derivative", a, d)]
+    if name in ("inv", "pinv"):
+        return [_inverse_change(name, a, outputs[0], d)]
+    if name == "closest_rotation_near":
+        return apply(_TURNING, a, d)
     raise _no_second_derivative(name)
 
 
@@ -104,10 +111,10 @@ def _vectors(apply: Apply, call: Call, a: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _no_second_derivative(name: str) -> Exception:
-    function = name.rsplit("_", 1)[0].replace("logm", "logm or log_strain")
+    function = name.rsplit("_", 1)[0]
     return NotImplementedError(
         f"sigmapack has no second derivative through {function}: "
-        "only closest_rotation, polar, det, svdvals and eigvalsh have one"
+        "only rotations, polar, det, inverses, svdvals and eigvalsh have one"
     )
 
 
@@ -131,10 +138,25 @@ def _cofactors(a: Tensor) -> Tensor:
     return torch.cross(a.roll(-1, -2), a.roll(-2, -2), dim=-1)
 
 
-def _deformation(name: str, a: Tensor) -> tuple[Tensor, Tensor]:
-    """F, and FᵀF."""
-    f = a if name == "log_strain" else a + torch.eye(a.shape[-1], dtype=a.dtype, device=a.device)
-    return f, _symmetric(product(f.mT, f))
+def _of_the_strain(apply: Apply, name: str, kernel: str, a: Tensor, other: Tensor) -> Tensor:
+    """A half-precision displacement would be lost in its sum with the identity."""
+    wide = torch.promote_types(a.dtype, torch.float32)
+    f = a.to(wide) + (name != "log_strain") * torch.eye(a.shape[-1], dtype=wide, device=a.device)
+    return apply(Call(kernel), f, other.to(wide))[0].to(a.dtype)
+
+
+def _inverse_change(name: str, a: Tensor, inverse: Tensor, d: Tensor) -> Tensor:
+    """Along `d`. For a pseudo-inverse the rank stays as it is, and what was cut counts as zero."""
+    change = -product(inverse, product(d, inverse))
+    if name == "inv":
+        return change
+    one = torch.eye(a.shape[-1], dtype=a.dtype, device=a.device)
+    # Where nothing was cut these are rounding, which the inverse's square would magnify.
+    rank = product(a, inverse).diagonal(dim1=-2, dim2=-1).sum(-1)[..., None, None]
+    is_cut = rank < a.shape[-1] - 0.5
+    left, right = ((one - x) * is_cut for x in (product(a, inverse), product(inverse, a)))
+    first = product(inverse, product(inverse.mT, product(d.mT, left)))
+    return change + first + product(product(product(right, d.mT), inverse.mT), inverse)
 
 
 def _turning(apply: Apply, a: Tensor, r: Tensor, d: Tensor) -> Tensor:
@@ -149,7 +171,7 @@ def _bending(apply: Apply, a: Tensor, d: Tensor, e: Tensor) -> Tensor:
 
     The rotation is the gradient of the sum of the signed values, so this is its own adjoint too.
     """
-    r = apply(Call("closest_rotation", True), a)[0]
+    r = apply(Call("closest_rotation"), a)[0]
     first, second = (product(r.mT, apply(_TURNING, a, x)[0]) for x in (d, e))
     both = _symmetric(product(first, second))
     rest = product(a, both) - product(e, first) - product(d, second)

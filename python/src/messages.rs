@@ -3,7 +3,7 @@
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use sigmapack::ErrorKind;
-use sigmapack_files::words::{Refusal, Warning};
+use sigmapack_arrays::messages::{Refusal, Warning};
 
 /// An argument, whose items have these dimensions.
 pub struct Argument<'a>(pub &'a str, pub &'a [u64]);
