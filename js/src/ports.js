@@ -8,6 +8,9 @@ import { KERNELS } from "./shaders/manifest.js";
 const DEFAULT_RCOND = -1;
 const LARGEST = 3.4e38;
 
+/** What a shader takes for each setting that is not given. @type {Record<string, number>} */
+const DEFAULTS = { rcond: DEFAULT_RCOND, min: -LARGEST, max: LARGEST };
+
 /** @type {(id: string) => import("./shaders/manifest.js").Port[]} */
 export function portsOf(id) {
   if (Object.hasOwn(KERNELS, id)) return KERNELS[id].ports;
@@ -15,13 +18,14 @@ export function portsOf(id) {
 }
 
 /** The two numbers that a kernel's options come to. @type {(id: string, options: Options) => number[]} */
-export function parametersOf(id, { rcond, min, max }) {
+export function parametersOf(id, options) {
+  const [{ rcond, min, max }, { numbers }] = [options, KERNELS[id]];
   if (rcond !== undefined && !(rcond >= 0 && rcond < 3e38)) throw new RangeError(`${id}: rcond must be finite and not negative, not ${rcond}`);
   if (rcond === undefined && /^pinv.*reproducible$/.test(id)) throw new RangeError(`${id} always cuts, even where a matrix is only badly scaled: name its cut-off, such as {rcond: 1e-6}`);
-  if (!KERNELS[id].hasLimits) return [rcond ?? DEFAULT_RCOND, 0];
-  const limits = [Math.max(min ?? -LARGEST, -LARGEST), Math.min(max ?? LARGEST, LARGEST)];
-  if (!((min ?? max) !== undefined && limits[0] <= limits[1])) throw new RangeError(`${id}: give min, max or both, in that order of size`);
-  return limits;
+  const given = numbers.map((name) => options[/** @type {keyof Options} */ (name)] ?? DEFAULTS[name]);
+  const [first = 0, second = 0] = given.map((number) => Math.min(Math.max(number, -LARGEST), LARGEST));
+  if (numbers.includes("min") && !((min ?? max) !== undefined && first <= second)) throw new RangeError(`${id}: give min, max or both, in that order of size`);
+  return [first, second];
 }
 
 /** Gives the number of items. @type {(id: string, arrays: object) => number} */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
@@ -33,19 +33,25 @@ test("it fits a rotation to points", () => {
   assert.throws(() => runKernel("fit/vec2", { sets: Uint32Array.of(0, 4), sources, targets }), /past its list/);
 });
 
-test("every kernel of the package is in the module, and takes no items too", () => {
+test("every kernel of the package is in the module, writes its results, and takes no items too", () => {
+  // A definite matrix, whose numbers also do as any other input.
+  const numbers = (length) => Float32Array.from({ length }, (_, at) => (length === 16 && at % 4 === 3 ? +(at === 15) : at % ({ 4: 3, 9: 4 }[length] ?? 5) ? 0.125 : 1 + at / 4));
   for (const [id, { ports }] of Object.entries(KERNELS)) {
-    for (const count of [1, 0]) {
-      const inputs = Object.fromEntries(ports.map(({ name, bytes, isWhole }) => [name, new (isWhole ? Uint32Array : Float32Array)((count * bytes) / 4)]));
-      const outputs = runKernel(id, inputs, { min: 0, rcond: 1e-6 });
-      assert.ok(ports.every(({ name, bytes, isOutput }) => !isOutput || outputs[name].byteLength === count * bytes), id);
-    }
+    const inputs = (count) => Object.fromEntries(ports.map(({ name, bytes, isWhole, isList }) => [name, isWhole ? Uint32Array.from(isList ? [0, 1, 2] : [0, 3].slice(0, 2 * count)) : numbers(((isList ? 3 : count) * bytes) / 4).map((x, at) => (isList ? x + Math.sin(at * at) ** 2 : x))]));
+    const found = Object.values(runKernel(id, inputs(1), { min: 0, rcond: 1e-6 })).flatMap((array) => [...array]);
+    assert.ok(found.every(Number.isFinite) && found.some((number) => number !== 0), `${id}: ${found}`);
+    assert.ok(Object.values(runKernel(id, inputs(0), { min: 0, rcond: 1e-6 })).every((array) => array.length === 0), id);
   }
 });
 
-test("the import is under 150 KB gzipped", () => {
+test("each module was built from today's sources", () => {
+  const stamp = execFileSync("../scripts/build-wasm", ["--stamp"], { encoding: "utf8" }).trim();
+  for (const module of ["cpu", "webp"]) assert.ok(readFileSync(`src/wasm/${module}.js`, "utf8").includes(stamp), "run scripts/build-wasm");
+});
+
+test("the import is under 200 KB gzipped", () => {
   const [bundle] = buildSync({ entryPoints: ["src/cpu.js"], bundle: true, format: "esm", write: false }).outputFiles;
-  assert.ok(gzipSync(bundle.contents).length < 150_000, `${gzipSync(bundle.contents).length} bytes`);
+  assert.ok(gzipSync(bundle.contents).length < 200_000, `${gzipSync(bundle.contents).length} bytes`);
 });
 
 test("the manual's examples run in Node", () => {

@@ -41,17 +41,17 @@ function isForTheWeb({ id }) {
 /** @typedef {{name: string, type: string, bytes: number, list: boolean}} Port */
 /** @typedef {{id: string, inputs: Port[], outputs: Port[]}} Kernel */
 
-/** @type {{images: string[], operations: {options: string[], kernels: Kernel[]}[]}} */
+/** @type {{images: string[], operations: {options: string[], settings?: {name: string, type: string}[], kernels: Kernel[]}[]}} */
 const { images, operations } = JSON.parse(run("shader --manifest"));
 const KERNELS = operations
   .filter(({ options }) => options.includes("layout") || options.includes("point"))
-  .flatMap(({ kernels, options }) => kernels.filter(isForTheWeb).map((kernel) => ({ ...kernel, hasLimits: options.includes("min") })));
+  .flatMap(({ kernels, settings = [] }) => kernels.filter(isForTheWeb).map((kernel) => ({ ...kernel, numbers: settings.filter(({ type }) => type === "number").map(({ name }) => name) })));
 
 /** The ports of each kernel, as data and as types. */
 function saveManifest() {
-  const rows = KERNELS.map(({ id, inputs, outputs, hasLimits }) => {
+  const rows = KERNELS.map(({ id, inputs, outputs, numbers }) => {
     const ports = [...inputs, ...outputs].map(({ name, bytes, type, list }, at) => ({ name, bytes, isOutput: at >= inputs.length, ...(type === "u32" && { isWhole: true }), ...(list && { isList: true }) }));
-    return `  "${id}": ${JSON.stringify({ ports, hasLimits })},\n`;
+    return `  "${id}": ${JSON.stringify({ ports, numbers })},\n`;
   });
   const arrays = (/** @type {Port[]} */ ports, /** @type {string} */ of) => `{${ports.map(({ name, type }) => `${name}: ${type === "u32" ? "Uint32" : "Float32"}Array${of}`).join(", ")}}`;
   const signatures = KERNELS.map(({ id, inputs, outputs }) => ` *   "${id}": [${arrays(inputs, "")}, ${arrays(outputs, "<ArrayBuffer>")}],\n`);
@@ -66,7 +66,7 @@ function saveManifest() {
  * @typedef {{\n${signatures.join("")} * }} Signatures
  */
 
-/** @type {Record<string, {ports: Port[], hasLimits: boolean}>} */
+/** @type {Record<string, {ports: Port[], numbers: string[]}>} */
 export const KERNELS = {\n${rows.join("")}};\n`);
 }
 

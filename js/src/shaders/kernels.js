@@ -50,66 +50,66 @@ export const SHADERS = {
   "closest-quat-near/mat2": [67,1,68,69],
   "closest-quat-near/mat3": [70,1,71,72],
   "closest-quat-near/mat3a": [70,1,73,74],
-  "eigh/mat2": [75,1,76,77],
-  "eigh/mat3": [78,1,79,80],
-  "eigh/mat3a": [78,1,81,82],
-  "eigh/mat2/reproducible": [83,1,76,77],
-  "eigh/mat3/reproducible": [84,1,79,80],
-  "eigh/mat3a/reproducible": [84,1,81,82],
-  "eigvalsh/mat2": [85,1,86,87],
-  "eigvalsh/mat3": [88,1,89,90],
-  "eigvalsh/mat3a": [88,1,91,92],
-  "pinv/mat2": [93,1,94,95],
-  "pinv/mat3": [96,1,97,98],
-  "pinv/mat3a": [96,1,99,100],
-  "pinv/mat2/reproducible": [101,1,94,95],
-  "pinv/mat3/reproducible": [102,1,97,98],
-  "pinv/mat3a/reproducible": [102,1,99,100],
-  "decompose/mat3/3x3": [103,1,104,105],
-  "decompose/mat3a/3x3": [103,1,106,107],
-  "decompose/mat3/3x4": [108,1,109,110],
-  "decompose/mat3a/3x4": [108,1,111,112],
-  "decompose/mat3/4x4": [113,1,114,115],
-  "decompose/mat3a/4x4": [113,1,116,117],
-  "rotation-derivative/mat2": [118,1,119,120],
-  "rotation-derivative/mat3": [121,1,122,123],
-  "rotation-derivative/mat3a": [121,1,124,125],
-  "det/mat2": [126,1,127,128],
-  "det/mat3": [129,1,130,131],
-  "det/mat3a": [129,1,132,133],
-  "inv/mat2": [134,1,135,136],
-  "inv/mat3": [137,1,138,139],
-  "inv/mat3a": [137,1,140,141],
+  "rotation-derivative/mat2": [75,1,76,77],
+  "rotation-derivative/mat3": [78,1,79,80],
+  "rotation-derivative/mat3a": [78,1,81,82],
+  "eigh/mat2": [83,1,84,85],
+  "eigh/mat3": [86,1,87,88],
+  "eigh/mat3a": [86,1,89,90],
+  "eigh/mat2/reproducible": [91,1,84,85],
+  "eigh/mat3/reproducible": [92,1,87,88],
+  "eigh/mat3a/reproducible": [92,1,89,90],
+  "eigvalsh/mat2": [93,1,94,95],
+  "eigvalsh/mat3": [96,1,97,98],
+  "eigvalsh/mat3a": [96,1,99,100],
+  "det/mat2": [101,1,102,103],
+  "det/mat3": [104,1,105,106],
+  "det/mat3a": [104,1,107,108],
+  "inv/mat2": [109,1,110,111],
+  "inv/mat3": [112,1,113,114],
+  "inv/mat3a": [112,1,115,116],
+  "pinv/mat2": [117,1,118,119],
+  "pinv/mat3": [120,1,121,122],
+  "pinv/mat3a": [120,1,123,124],
+  "pinv/mat2/reproducible": [125,1,118,119],
+  "pinv/mat3/reproducible": [126,1,121,122],
+  "pinv/mat3a/reproducible": [126,1,123,124],
+  "decompose/mat3/3x3": [127,1,128,129],
+  "decompose/mat3a/3x3": [127,1,130,131],
+  "decompose/mat3/3x4": [132,1,133,134],
+  "decompose/mat3a/3x4": [132,1,135,136],
+  "decompose/mat3/4x4": [137,1,138,139],
+  "decompose/mat3a/4x4": [137,1,140,141],
   "sqrtm/mat2": [142,1,143,144],
   "sqrtm/mat3": [145,1,146,147],
   "sqrtm/mat3a": [145,1,148,149],
-  "sqrtm-derivative/mat2": [150,1,119,120],
-  "sqrtm-derivative/mat3": [151,1,122,123],
-  "sqrtm-derivative/mat3a": [151,1,124,125],
+  "sqrtm-derivative/mat2": [150,1,76,77],
+  "sqrtm-derivative/mat3": [151,1,79,80],
+  "sqrtm-derivative/mat3a": [151,1,81,82],
   "inv-sqrtm/mat2": [152,1,143,144],
   "inv-sqrtm/mat3": [153,1,146,147],
   "inv-sqrtm/mat3a": [153,1,148,149],
-  "inv-sqrtm-derivative/mat2": [154,1,119,120],
-  "inv-sqrtm-derivative/mat3": [155,1,122,123],
-  "inv-sqrtm-derivative/mat3a": [155,1,124,125],
+  "inv-sqrtm-derivative/mat2": [154,1,76,77],
+  "inv-sqrtm-derivative/mat3": [155,1,79,80],
+  "inv-sqrtm-derivative/mat3a": [155,1,81,82],
   "logm/mat2": [156,1,143,144],
   "logm/mat3": [157,1,146,147],
   "logm/mat3a": [157,1,148,149],
-  "logm-derivative/mat2": [158,1,119,120],
-  "logm-derivative/mat3": [159,1,122,123],
-  "logm-derivative/mat3a": [159,1,124,125],
+  "logm-derivative/mat2": [158,1,76,77],
+  "logm-derivative/mat3": [159,1,79,80],
+  "logm-derivative/mat3a": [159,1,81,82],
   "expm/mat2": [160,1,143,144],
   "expm/mat3": [161,1,146,147],
   "expm/mat3a": [161,1,148,149],
-  "expm-derivative/mat2": [162,1,119,120],
-  "expm-derivative/mat3": [163,1,122,123],
-  "expm-derivative/mat3a": [163,1,124,125],
+  "expm-derivative/mat2": [162,1,76,77],
+  "expm-derivative/mat3": [163,1,79,80],
+  "expm-derivative/mat3a": [163,1,81,82],
   "clamp/mat2": [164,1,143,144],
   "clamp/mat3": [165,1,146,147],
   "clamp/mat3a": [165,1,148,149],
-  "clamp-derivative/mat2": [166,1,119,120],
-  "clamp-derivative/mat3": [167,1,122,123],
-  "clamp-derivative/mat3a": [167,1,124,125],
+  "clamp-derivative/mat2": [166,1,76,77],
+  "clamp-derivative/mat3": [167,1,79,80],
+  "clamp-derivative/mat3a": [167,1,81,82],
   "log-strain/mat2": [168,1,169,170],
   "log-strain/mat3": [171,1,172,173],
   "log-strain/mat3a": [171,1,174,175],
@@ -122,70 +122,76 @@ export const SHADERS = {
   "log-strain-of-displacement/mat2/left": [180,1,169,170],
   "log-strain-of-displacement/mat3/left": [181,1,172,173],
   "log-strain-of-displacement/mat3a/left": [181,1,174,175],
-  "polar-derivative/mat2": [182,1,183,184],
-  "polar-derivative/mat3": [185,1,186,187],
-  "polar-derivative/mat3a": [185,1,188,189],
-  "polar-derivative-non-negative/mat2": [190,1,183,184],
-  "polar-derivative-non-negative/mat3": [191,1,186,187],
-  "polar-derivative-non-negative/mat3a": [191,1,188,189],
-  "polar-gradient/mat2": [192,1,193,194],
-  "polar-gradient/mat3": [195,1,196,197],
-  "polar-gradient/mat3a": [195,1,198,199],
-  "polar-gradient-non-negative/mat2": [200,1,193,194],
-  "polar-gradient-non-negative/mat3": [201,1,196,197],
-  "polar-gradient-non-negative/mat3a": [201,1,198,199],
-  "svd-derivative/mat2": [202,1,203,204],
-  "svd-derivative/mat3": [205,1,206,207],
-  "svd-derivative/mat3a": [205,1,208,209],
-  "svd-gradient/mat2": [210,1,211,212],
-  "svd-gradient/mat3": [213,1,214,215],
-  "svd-gradient/mat3a": [213,1,216,217],
-  "eigh-derivative/mat2": [218,1,219,220],
-  "eigh-derivative/mat3": [221,1,222,223],
-  "eigh-derivative/mat3a": [221,1,224,225],
-  "eigh-gradient/mat2": [226,1,227,228],
-  "eigh-gradient/mat3": [229,1,230,231],
-  "eigh-gradient/mat3a": [229,1,232,233],
-  "fit/vec3": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,1,277,278],
-  "fit/vec3/indices": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,279,280,272,273,274,275,276,1,281,282],
-  "fit/vec3/weights": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,283,270,271,272,273,284,275,276,1,285,282],
-  "fit/vec3/indices/weights": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,283,279,280,272,273,284,275,276,1,286,287],
-  "fit/vec3/scale": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,288,268,269,270,271,272,273,274,275,276,1,277,278],
-  "fit/vec3/indices/scale": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,288,268,269,279,280,272,273,274,275,276,1,281,282],
-  "fit/vec3/weights/scale": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,288,268,283,270,271,272,273,284,275,276,1,285,282],
-  "fit/vec3/indices/weights/scale": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,288,268,283,279,280,272,273,284,275,276,1,286,287],
-  "fit/vec3/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,289,276,1,290,291],
-  "fit/vec3/indices/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,279,280,272,273,274,289,276,1,292,293],
-  "fit/vec3/weights/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,283,270,271,272,273,284,289,276,1,294,293],
-  "fit/vec3/indices/weights/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,283,279,280,272,273,284,289,276,1,295,296],
-  "fit/vec3/scale/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,288,268,269,270,271,272,273,274,289,276,1,290,291],
-  "fit/vec3/indices/scale/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,288,268,269,279,280,272,273,274,289,276,1,292,293],
-  "fit/vec3/weights/scale/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,288,268,283,270,271,272,273,284,289,276,1,294,293],
-  "fit/vec3/indices/weights/scale/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,288,268,283,279,280,272,273,284,289,276,1,295,296],
-  "fit/vec2": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,267,268,269,270,271,298,299,274,275,276,1,300,278],
-  "fit/vec2/indices": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,267,268,269,279,280,298,299,274,275,276,1,301,282],
-  "fit/vec2/weights": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,267,268,283,270,271,298,299,284,275,276,1,302,282],
-  "fit/vec2/indices/weights": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,267,268,283,279,280,298,299,284,275,276,1,303,287],
-  "fit/vec2/scale": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,288,268,269,270,271,298,299,274,275,276,1,300,278],
-  "fit/vec2/indices/scale": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,288,268,269,279,280,298,299,274,275,276,1,301,282],
-  "fit/vec2/weights/scale": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,288,268,283,270,271,298,299,284,275,276,1,302,282],
-  "fit/vec2/indices/weights/scale": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,288,268,283,279,280,298,299,284,275,276,1,303,287],
-  "fit/vec2/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,267,268,269,270,271,298,299,274,304,276,1,305,306],
-  "fit/vec2/indices/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,267,268,269,279,280,298,299,274,304,276,1,307,308],
-  "fit/vec2/weights/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,267,268,283,270,271,298,299,284,304,276,1,309,308],
-  "fit/vec2/indices/weights/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,267,268,283,279,280,298,299,284,304,276,1,310,311],
-  "fit/vec2/scale/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,288,268,269,270,271,298,299,274,304,276,1,305,306],
-  "fit/vec2/indices/scale/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,288,268,269,279,280,298,299,274,304,276,1,307,308],
-  "fit/vec2/weights/scale/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,288,268,283,270,271,298,299,284,304,276,1,309,308],
-  "fit/vec2/indices/weights/scale/previous": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,297,288,268,283,279,280,298,299,284,304,276,1,310,311],
-  "fit-plane/vec3": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,312,313,314,315,316,266,267,268,317,270,271,318,319,274,275,276,1,320,321],
-  "fit-plane/vec3/indices": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,312,313,314,315,316,266,267,268,317,279,280,318,319,274,275,276,1,322,323],
-  "fit-plane/vec3/viewpoint": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,312,313,314,315,316,266,267,324,317,270,271,318,319,274,275,325,1,326,323],
-  "fit-plane/vec3/indices/viewpoint": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,312,313,314,315,316,266,267,324,317,279,280,318,319,274,275,325,1,327,328],
-  "fit-plane/vec2": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,312,313,314,315,316,297,267,268,317,270,271,329,330,274,275,276,1,331,321],
-  "fit-plane/vec2/indices": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,312,313,314,315,316,297,267,268,317,279,280,329,330,274,275,276,1,332,323],
-  "fit-plane/vec2/viewpoint": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,312,313,314,315,316,297,267,324,317,270,271,329,330,274,275,333,1,334,323],
-  "fit-plane/vec2/indices/viewpoint": [234,235,236,237,238,239,240,241,242,243,244,245,246,247,248,249,250,251,252,253,254,255,256,312,313,314,315,316,297,267,324,317,279,280,329,330,274,275,333,1,335,328],
+  "log-strain-derivative/mat2": [182,1,76,77],
+  "log-strain-derivative/mat3": [183,1,79,80],
+  "log-strain-derivative/mat3a": [183,1,81,82],
+  "log-strain-gradient/mat2": [184,1,185,186],
+  "log-strain-gradient/mat3": [187,1,188,189],
+  "log-strain-gradient/mat3a": [187,1,190,191],
+  "polar-derivative/mat2": [192,1,193,194],
+  "polar-derivative/mat3": [195,1,196,197],
+  "polar-derivative/mat3a": [195,1,198,199],
+  "polar-derivative-non-negative/mat2": [200,1,193,194],
+  "polar-derivative-non-negative/mat3": [201,1,196,197],
+  "polar-derivative-non-negative/mat3a": [201,1,198,199],
+  "polar-gradient/mat2": [202,1,203,204],
+  "polar-gradient/mat3": [205,1,206,207],
+  "polar-gradient/mat3a": [205,1,208,209],
+  "polar-gradient-non-negative/mat2": [210,1,203,204],
+  "polar-gradient-non-negative/mat3": [211,1,206,207],
+  "polar-gradient-non-negative/mat3a": [211,1,208,209],
+  "svd-derivative/mat2": [212,1,213,214],
+  "svd-derivative/mat3": [215,1,216,217],
+  "svd-derivative/mat3a": [215,1,218,219],
+  "svd-gradient/mat2": [220,1,221,222],
+  "svd-gradient/mat3": [223,1,224,225],
+  "svd-gradient/mat3a": [223,1,226,227],
+  "eigh-derivative/mat2": [228,1,229,230],
+  "eigh-derivative/mat3": [231,1,232,233],
+  "eigh-derivative/mat3a": [231,1,234,235],
+  "eigh-gradient/mat2": [236,1,237,238],
+  "eigh-gradient/mat3": [239,1,240,241],
+  "eigh-gradient/mat3a": [239,1,242,243],
+  "fit/vec3": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,277,278,279,280,281,282,283,284,285,1,286,287],
+  "fit/vec3/indices": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,277,278,288,289,281,282,283,284,285,1,290,291],
+  "fit/vec3/weights": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,277,292,279,280,281,282,293,284,285,1,294,291],
+  "fit/vec3/indices/weights": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,277,292,288,289,281,282,293,284,285,1,295,296],
+  "fit/vec3/scale": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,297,277,278,279,280,281,282,283,284,285,1,286,287],
+  "fit/vec3/indices/scale": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,297,277,278,288,289,281,282,283,284,285,1,290,291],
+  "fit/vec3/weights/scale": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,297,277,292,279,280,281,282,293,284,285,1,294,291],
+  "fit/vec3/indices/weights/scale": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,297,277,292,288,289,281,282,293,284,285,1,295,296],
+  "fit/vec3/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,277,278,279,280,281,282,283,298,285,1,299,300],
+  "fit/vec3/indices/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,277,278,288,289,281,282,283,298,285,1,301,302],
+  "fit/vec3/weights/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,277,292,279,280,281,282,293,298,285,1,303,302],
+  "fit/vec3/indices/weights/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,276,277,292,288,289,281,282,293,298,285,1,304,305],
+  "fit/vec3/scale/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,297,277,278,279,280,281,282,283,298,285,1,299,300],
+  "fit/vec3/indices/scale/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,297,277,278,288,289,281,282,283,298,285,1,301,302],
+  "fit/vec3/weights/scale/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,297,277,292,279,280,281,282,293,298,285,1,303,302],
+  "fit/vec3/indices/weights/scale/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,275,297,277,292,288,289,281,282,293,298,285,1,304,305],
+  "fit/vec2": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,276,277,278,279,280,307,308,283,284,285,1,309,287],
+  "fit/vec2/indices": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,276,277,278,288,289,307,308,283,284,285,1,310,291],
+  "fit/vec2/weights": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,276,277,292,279,280,307,308,293,284,285,1,311,291],
+  "fit/vec2/indices/weights": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,276,277,292,288,289,307,308,293,284,285,1,312,296],
+  "fit/vec2/scale": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,297,277,278,279,280,307,308,283,284,285,1,309,287],
+  "fit/vec2/indices/scale": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,297,277,278,288,289,307,308,283,284,285,1,310,291],
+  "fit/vec2/weights/scale": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,297,277,292,279,280,307,308,293,284,285,1,311,291],
+  "fit/vec2/indices/weights/scale": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,297,277,292,288,289,307,308,293,284,285,1,312,296],
+  "fit/vec2/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,276,277,278,279,280,307,308,283,313,285,1,314,315],
+  "fit/vec2/indices/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,276,277,278,288,289,307,308,283,313,285,1,316,317],
+  "fit/vec2/weights/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,276,277,292,279,280,307,308,293,313,285,1,318,317],
+  "fit/vec2/indices/weights/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,276,277,292,288,289,307,308,293,313,285,1,319,320],
+  "fit/vec2/scale/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,297,277,278,279,280,307,308,283,313,285,1,314,315],
+  "fit/vec2/indices/scale/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,297,277,278,288,289,307,308,283,313,285,1,316,317],
+  "fit/vec2/weights/scale/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,297,277,292,279,280,307,308,293,313,285,1,318,317],
+  "fit/vec2/indices/weights/scale/previous": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,267,268,269,270,271,272,273,274,306,297,277,292,288,289,307,308,293,313,285,1,319,320],
+  "fit-plane/vec3": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,321,322,323,324,325,275,276,277,326,279,280,327,328,283,284,285,1,329,330],
+  "fit-plane/vec3/indices": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,321,322,323,324,325,275,276,277,326,288,289,327,328,283,284,285,1,331,332],
+  "fit-plane/vec3/viewpoint": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,321,322,323,324,325,275,276,333,326,279,280,327,328,283,284,334,1,335,332],
+  "fit-plane/vec3/indices/viewpoint": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,321,322,323,324,325,275,276,333,326,288,289,327,328,283,284,334,1,336,337],
+  "fit-plane/vec2": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,321,322,323,324,325,306,276,277,326,279,280,338,339,283,284,285,1,340,330],
+  "fit-plane/vec2/indices": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,321,322,323,324,325,306,276,277,326,288,289,338,339,283,284,285,1,341,332],
+  "fit-plane/vec2/viewpoint": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,321,322,323,324,325,306,276,333,326,279,280,338,339,283,284,342,1,343,332],
+  "fit-plane/vec2/indices/viewpoint": [244,245,246,247,248,249,250,251,252,253,254,255,256,257,258,259,260,261,262,263,264,265,266,321,322,323,324,325,306,276,333,326,288,289,338,339,283,284,342,1,344,337],
 };
 
 export const PIECES = [
@@ -195,6 +201,7 @@ fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_svd(a);
 let u = sp_result.u;
 let s = sp_result.s;
@@ -279,6 +286,7 @@ fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_svd(a);
 let u = sp_result.u;
 let s = sp_result.s;
@@ -431,6 +439,7 @@ fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_non_negative(sp_mat2_svd(a));
 let u = sp_result.u;
 let s = sp_result.s;
@@ -446,6 +455,7 @@ fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_non_negative(sp_mat3_svd(a));
 let u = sp_result.u;
 let s = sp_result.s;
@@ -461,7 +471,8 @@ fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_svd_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_svd_reproducible(a, zero);
 let u = sp_result.u;
 let s = sp_result.s;
 let vt = sp_result.vt;
@@ -476,7 +487,8 @@ fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_svd_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_svd_reproducible(a, zero);
 let u = sp_result.u;
 let s = sp_result.s;
 let vt = sp_result.vt;
@@ -491,7 +503,8 @@ fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_vt(value: mat2x2f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_svd_non_negative_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_svd_non_negative_reproducible(a, zero);
 let u = sp_result.u;
 let s = sp_result.s;
 let vt = sp_result.vt;
@@ -506,7 +519,8 @@ fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_vt(value: mat3x3f) { vt = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_svd_non_negative_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_svd_non_negative_reproducible(a, zero);
 let u = sp_result.u;
 let s = sp_result.s;
 let vt = sp_result.vt;
@@ -519,6 +533,7 @@ sp_set_vt(vt);
 fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_singular_values(a);
 let s = sp_result;
 sp_set_s(s);
@@ -556,6 +571,7 @@ sp_bound1[0u + sp_index * 2u + 1u] = sp_s0[1];
 fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_singular_values(a);
 let s = sp_result;
 sp_set_s(s);
@@ -636,6 +652,7 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_s[0];
 fn sp_set_s(value: vec2f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = abs(sp_mat2_singular_values(a));
 let s = sp_result;
 sp_set_s(s);
@@ -645,6 +662,7 @@ sp_set_s(s);
 fn sp_set_s(value: vec3f) { s = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = abs(sp_mat3_singular_values(a));
 let s = sp_result;
 sp_set_s(s);
@@ -655,6 +673,7 @@ fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_polar(a);
 let r = sp_result.r;
 let p = sp_result.p;
@@ -709,6 +728,7 @@ fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_set_p(value: mat3x3f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_polar(a);
 let r = sp_result.r;
 let p = sp_result.p;
@@ -841,6 +861,7 @@ fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_polar_non_negative(a);
 let r = sp_result.r;
 let p = sp_result.p;
@@ -853,6 +874,7 @@ fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_set_p(value: mat3x3f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_polar_non_negative(a);
 let r = sp_result.r;
 let p = sp_result.p;
@@ -865,7 +887,8 @@ fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_polar_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_polar_reproducible(a, zero);
 let r = sp_result.r;
 let p = sp_result.p;
 sp_set_r(r);
@@ -877,7 +900,8 @@ fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_set_p(value: mat3x3f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_polar_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_polar_reproducible(a, zero);
 let r = sp_result.r;
 let p = sp_result.p;
 sp_set_r(r);
@@ -889,7 +913,8 @@ fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_set_p(value: mat2x2f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_polar_non_negative_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_polar_non_negative_reproducible(a, zero);
 let r = sp_result.r;
 let p = sp_result.p;
 sp_set_r(r);
@@ -901,7 +926,8 @@ fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_set_p(value: mat3x3f) { p = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_polar_non_negative_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_polar_non_negative_reproducible(a, zero);
 let r = sp_result.r;
 let p = sp_result.p;
 sp_set_r(r);
@@ -912,6 +938,7 @@ sp_set_p(p);
 fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_closest_rotation(a);
 let r = sp_result;
 sp_set_r(r);
@@ -953,6 +980,7 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_r[0];
 fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_closest_rotation(a);
 let r = sp_result;
 sp_set_r(r);
@@ -1049,7 +1077,8 @@ sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_r[2];
 fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_closest_rotation_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_closest_rotation_reproducible(a, zero);
 let r = sp_result;
 sp_set_r(r);
 }
@@ -1058,7 +1087,8 @@ sp_set_r(r);
 fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_closest_rotation_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_closest_rotation_reproducible(a, zero);
 let r = sp_result;
 sp_set_r(r);
 }
@@ -1067,6 +1097,7 @@ sp_set_r(r);
 fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_closest_quat(a);
 let q = sp_result;
 sp_set_q(q);
@@ -1108,6 +1139,7 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_q[0];
 fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_closest_quat(a);
 let q = sp_result;
 sp_set_q(q);
@@ -1191,7 +1223,8 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_q[0];
 fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_closest_quat_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_closest_quat_reproducible(a, zero);
 let q = sp_result;
 sp_set_q(q);
 }
@@ -1200,7 +1233,8 @@ sp_set_q(q);
 fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2]), bitcast<u32>(value[3])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_closest_quat_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_closest_quat_reproducible(a, zero);
 let q = sp_result;
 sp_set_q(q);
 }
@@ -1210,6 +1244,7 @@ fn sp_set_r(value: mat2x2f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let previous = mat2x2f(bitcast<f32>(previous[0]), bitcast<f32>(previous[1]), bitcast<f32>(previous[2]), bitcast<f32>(previous[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_closest_rotation_near(a, previous);
 let r = sp_result;
 sp_set_r(r);
@@ -1260,6 +1295,7 @@ fn sp_set_r(value: mat3x3f) { r = array(bitcast<u32>(value[0][0]), bitcast<u32>(
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let previous = mat3x3f(bitcast<f32>(previous[0]), bitcast<f32>(previous[1]), bitcast<f32>(previous[2]), bitcast<f32>(previous[3]), bitcast<f32>(previous[4]), bitcast<f32>(previous[5]), bitcast<f32>(previous[6]), bitcast<f32>(previous[7]), bitcast<f32>(previous[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_closest_rotation_near(a, previous);
 let r = sp_result;
 sp_set_r(r);
@@ -1383,6 +1419,7 @@ fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let previous = vec4f(bitcast<f32>(previous[0]), bitcast<f32>(previous[1]), bitcast<f32>(previous[2]), bitcast<f32>(previous[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_closest_quat_near(a, previous);
 let q = sp_result;
 sp_set_q(q);
@@ -1433,6 +1470,7 @@ fn sp_set_q(value: vec4f) { q = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let previous = vec4f(bitcast<f32>(previous[0]), bitcast<f32>(previous[1]), bitcast<f32>(previous[2]), bitcast<f32>(previous[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_closest_quat_near(a, previous);
 let q = sp_result;
 sp_set_q(q);
@@ -1529,10 +1567,186 @@ sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_q[0];
 
 `,
 `
+fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_rotation_derivative(a, d);
+let derivative = sp_result;
+sp_set_derivative(derivative);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> d: array<u32, 4>;
+var<private> sp_wide_d: array<vec4u, 1>;
+var<private> derivative: array<u32, 4>;
+var<private> sp_derivative0: array<u32, 4>;
+var<private> sp_wide_derivative: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_wide_d[0] = sp_bound1[0u + sp_index * 1u + 0u];
+d[0] = sp_wide_d[0][0];
+d[1] = sp_wide_d[0][1];
+d[2] = sp_wide_d[0][2];
+d[3] = sp_wide_d[0][3];
+sp_process();
+sp_derivative0 = derivative;
+sp_wide_derivative[0][0] = sp_derivative0[0];
+sp_wide_derivative[0][1] = sp_derivative0[1];
+sp_wide_derivative[0][2] = sp_derivative0[2];
+sp_wide_derivative[0][3] = sp_derivative0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_derivative[0];
+}
+}
+
+`,
+`
+fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_rotation_derivative(a, d);
+let derivative = sp_result;
+sp_set_derivative(derivative);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
+@group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
+var<private> a: array<u32, 9>;
+var<private> d: array<u32, 9>;
+var<private> derivative: array<u32, 9>;
+var<private> sp_derivative0: array<u32, 9>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+a[0] = sp_bound0[0u + sp_index * 9u + 0u];
+a[1] = sp_bound0[0u + sp_index * 9u + 1u];
+a[2] = sp_bound0[0u + sp_index * 9u + 2u];
+a[3] = sp_bound0[0u + sp_index * 9u + 3u];
+a[4] = sp_bound0[0u + sp_index * 9u + 4u];
+a[5] = sp_bound0[0u + sp_index * 9u + 5u];
+a[6] = sp_bound0[0u + sp_index * 9u + 6u];
+a[7] = sp_bound0[0u + sp_index * 9u + 7u];
+a[8] = sp_bound0[0u + sp_index * 9u + 8u];
+d[0] = sp_bound1[0u + sp_index * 9u + 0u];
+d[1] = sp_bound1[0u + sp_index * 9u + 1u];
+d[2] = sp_bound1[0u + sp_index * 9u + 2u];
+d[3] = sp_bound1[0u + sp_index * 9u + 3u];
+d[4] = sp_bound1[0u + sp_index * 9u + 4u];
+d[5] = sp_bound1[0u + sp_index * 9u + 5u];
+d[6] = sp_bound1[0u + sp_index * 9u + 6u];
+d[7] = sp_bound1[0u + sp_index * 9u + 7u];
+d[8] = sp_bound1[0u + sp_index * 9u + 8u];
+sp_process();
+sp_derivative0 = derivative;
+sp_bound2[0u + sp_index * 9u + 0u] = sp_derivative0[0];
+sp_bound2[0u + sp_index * 9u + 1u] = sp_derivative0[1];
+sp_bound2[0u + sp_index * 9u + 2u] = sp_derivative0[2];
+sp_bound2[0u + sp_index * 9u + 3u] = sp_derivative0[3];
+sp_bound2[0u + sp_index * 9u + 4u] = sp_derivative0[4];
+sp_bound2[0u + sp_index * 9u + 5u] = sp_derivative0[5];
+sp_bound2[0u + sp_index * 9u + 6u] = sp_derivative0[6];
+sp_bound2[0u + sp_index * 9u + 7u] = sp_derivative0[7];
+sp_bound2[0u + sp_index * 9u + 8u] = sp_derivative0[8];
+}
+}
+
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+var<private> a: array<u32, 9>;
+var<private> sp_wide_a: array<vec4u, 3>;
+var<private> d: array<u32, 9>;
+var<private> sp_wide_d: array<vec4u, 3>;
+var<private> derivative: array<u32, 9>;
+var<private> sp_derivative0: array<u32, 9>;
+var<private> sp_wide_derivative: array<vec4u, 3>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
+sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
+sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[1][0];
+a[4] = sp_wide_a[1][1];
+a[5] = sp_wide_a[1][2];
+a[6] = sp_wide_a[2][0];
+a[7] = sp_wide_a[2][1];
+a[8] = sp_wide_a[2][2];
+sp_wide_d[0] = sp_bound1[0u + sp_index * 3u + 0u];
+sp_wide_d[1] = sp_bound1[0u + sp_index * 3u + 1u];
+sp_wide_d[2] = sp_bound1[0u + sp_index * 3u + 2u];
+d[0] = sp_wide_d[0][0];
+d[1] = sp_wide_d[0][1];
+d[2] = sp_wide_d[0][2];
+d[3] = sp_wide_d[1][0];
+d[4] = sp_wide_d[1][1];
+d[5] = sp_wide_d[1][2];
+d[6] = sp_wide_d[2][0];
+d[7] = sp_wide_d[2][1];
+d[8] = sp_wide_d[2][2];
+sp_process();
+sp_derivative0 = derivative;
+sp_wide_derivative[0][0] = sp_derivative0[0];
+sp_wide_derivative[0][1] = sp_derivative0[1];
+sp_wide_derivative[0][2] = sp_derivative0[2];
+sp_wide_derivative[1][0] = sp_derivative0[3];
+sp_wide_derivative[1][1] = sp_derivative0[4];
+sp_wide_derivative[1][2] = sp_derivative0[5];
+sp_wide_derivative[2][0] = sp_derivative0[6];
+sp_wide_derivative[2][1] = sp_derivative0[7];
+sp_wide_derivative[2][2] = sp_derivative0[8];
+sp_wide_derivative[0][3] = 0u;
+sp_wide_derivative[1][3] = 0u;
+sp_wide_derivative[2][3] = 0u;
+sp_bound2[0u + sp_index * 3u + 0u] = sp_wide_derivative[0];
+sp_bound2[0u + sp_index * 3u + 1u] = sp_wide_derivative[1];
+sp_bound2[0u + sp_index * 3u + 2u] = sp_wide_derivative[2];
+}
+}
+
+`,
+`
 fn sp_set_w(value: vec2f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
 fn sp_set_v(value: mat2x2f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_eigh(a);
 let w = sp_result.w;
 let v = sp_result.v;
@@ -1583,6 +1797,7 @@ fn sp_set_w(value: vec3f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_v(value: mat3x3f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_eigh(a);
 let w = sp_result.w;
 let v = sp_result.v;
@@ -1699,7 +1914,8 @@ fn sp_set_w(value: vec2f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_v(value: mat2x2f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_eigh_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_eigh_reproducible(a, zero);
 let w = sp_result.w;
 let v = sp_result.v;
 sp_set_w(w);
@@ -1711,7 +1927,8 @@ fn sp_set_w(value: vec3f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value
 fn sp_set_v(value: mat3x3f) { v = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_eigh_reproducible(a, sp_launch.zero);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_eigh_reproducible(a, zero);
 let w = sp_result.w;
 let v = sp_result.v;
 sp_set_w(w);
@@ -1722,6 +1939,7 @@ sp_set_v(v);
 fn sp_set_w(value: vec2f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_eigvalsh(a);
 let w = sp_result;
 sp_set_w(w);
@@ -1759,6 +1977,7 @@ sp_bound1[0u + sp_index * 2u + 1u] = sp_w0[1];
 fn sp_set_w(value: vec3f) { w = array(bitcast<u32>(value[0]), bitcast<u32>(value[1]), bitcast<u32>(value[2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_eigvalsh(a);
 let w = sp_result;
 sp_set_w(w);
@@ -1836,10 +2055,262 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_w[0];
 
 `,
 `
+fn sp_set_det(value: f32) { det = array(bitcast<u32>(value)); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_det(a);
+let det = sp_result;
+sp_set_det(det);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> det: array<u32, 1>;
+var<private> sp_det0: array<u32, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_det0 = det;
+sp_bound1[0u + sp_index * 1u + 0u] = sp_det0[0];
+}
+}
+
+`,
+`
+fn sp_set_det(value: f32) { det = array(bitcast<u32>(value)); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_det(a);
+let det = sp_result;
+sp_set_det(det);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+var<private> a: array<u32, 9>;
+var<private> det: array<u32, 1>;
+var<private> sp_det0: array<u32, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+a[0] = sp_bound0[0u + sp_index * 9u + 0u];
+a[1] = sp_bound0[0u + sp_index * 9u + 1u];
+a[2] = sp_bound0[0u + sp_index * 9u + 2u];
+a[3] = sp_bound0[0u + sp_index * 9u + 3u];
+a[4] = sp_bound0[0u + sp_index * 9u + 4u];
+a[5] = sp_bound0[0u + sp_index * 9u + 5u];
+a[6] = sp_bound0[0u + sp_index * 9u + 6u];
+a[7] = sp_bound0[0u + sp_index * 9u + 7u];
+a[8] = sp_bound0[0u + sp_index * 9u + 8u];
+sp_process();
+sp_det0 = det;
+sp_bound1[0u + sp_index * 1u + 0u] = sp_det0[0];
+}
+}
+
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+var<private> a: array<u32, 9>;
+var<private> sp_wide_a: array<vec4u, 3>;
+var<private> det: array<u32, 1>;
+var<private> sp_det0: array<u32, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
+sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
+sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[1][0];
+a[4] = sp_wide_a[1][1];
+a[5] = sp_wide_a[1][2];
+a[6] = sp_wide_a[2][0];
+a[7] = sp_wide_a[2][1];
+a[8] = sp_wide_a[2][2];
+sp_process();
+sp_det0 = det;
+sp_bound1[0u + sp_index * 1u + 0u] = sp_det0[0];
+}
+}
+
+`,
+`
+fn sp_set_inv(value: mat2x2f) { inv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_inv(a);
+let inv = sp_result;
+sp_set_inv(inv);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> inv: array<u32, 4>;
+var<private> sp_inv0: array<u32, 4>;
+var<private> sp_wide_inv: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_process();
+sp_inv0 = inv;
+sp_wide_inv[0][0] = sp_inv0[0];
+sp_wide_inv[0][1] = sp_inv0[1];
+sp_wide_inv[0][2] = sp_inv0[2];
+sp_wide_inv[0][3] = sp_inv0[3];
+sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_inv[0];
+}
+}
+
+`,
+`
+fn sp_set_inv(value: mat3x3f) { inv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_inv(a);
+let inv = sp_result;
+sp_set_inv(inv);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
+var<private> a: array<u32, 9>;
+var<private> inv: array<u32, 9>;
+var<private> sp_inv0: array<u32, 9>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+a[0] = sp_bound0[0u + sp_index * 9u + 0u];
+a[1] = sp_bound0[0u + sp_index * 9u + 1u];
+a[2] = sp_bound0[0u + sp_index * 9u + 2u];
+a[3] = sp_bound0[0u + sp_index * 9u + 3u];
+a[4] = sp_bound0[0u + sp_index * 9u + 4u];
+a[5] = sp_bound0[0u + sp_index * 9u + 5u];
+a[6] = sp_bound0[0u + sp_index * 9u + 6u];
+a[7] = sp_bound0[0u + sp_index * 9u + 7u];
+a[8] = sp_bound0[0u + sp_index * 9u + 8u];
+sp_process();
+sp_inv0 = inv;
+sp_bound1[0u + sp_index * 9u + 0u] = sp_inv0[0];
+sp_bound1[0u + sp_index * 9u + 1u] = sp_inv0[1];
+sp_bound1[0u + sp_index * 9u + 2u] = sp_inv0[2];
+sp_bound1[0u + sp_index * 9u + 3u] = sp_inv0[3];
+sp_bound1[0u + sp_index * 9u + 4u] = sp_inv0[4];
+sp_bound1[0u + sp_index * 9u + 5u] = sp_inv0[5];
+sp_bound1[0u + sp_index * 9u + 6u] = sp_inv0[6];
+sp_bound1[0u + sp_index * 9u + 7u] = sp_inv0[7];
+sp_bound1[0u + sp_index * 9u + 8u] = sp_inv0[8];
+}
+}
+
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
+var<private> a: array<u32, 9>;
+var<private> sp_wide_a: array<vec4u, 3>;
+var<private> inv: array<u32, 9>;
+var<private> sp_inv0: array<u32, 9>;
+var<private> sp_wide_inv: array<vec4u, 3>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
+sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
+sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[1][0];
+a[4] = sp_wide_a[1][1];
+a[5] = sp_wide_a[1][2];
+a[6] = sp_wide_a[2][0];
+a[7] = sp_wide_a[2][1];
+a[8] = sp_wide_a[2][2];
+sp_process();
+sp_inv0 = inv;
+sp_wide_inv[0][0] = sp_inv0[0];
+sp_wide_inv[0][1] = sp_inv0[1];
+sp_wide_inv[0][2] = sp_inv0[2];
+sp_wide_inv[1][0] = sp_inv0[3];
+sp_wide_inv[1][1] = sp_inv0[4];
+sp_wide_inv[1][2] = sp_inv0[5];
+sp_wide_inv[2][0] = sp_inv0[6];
+sp_wide_inv[2][1] = sp_inv0[7];
+sp_wide_inv[2][2] = sp_inv0[8];
+sp_wide_inv[0][3] = 0u;
+sp_wide_inv[1][3] = 0u;
+sp_wide_inv[2][3] = 0u;
+sp_bound1[0u + sp_index * 3u + 0u] = sp_wide_inv[0];
+sp_bound1[0u + sp_index * 3u + 1u] = sp_wide_inv[1];
+sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_inv[2];
+}
+}
+
+`,
+`
 fn sp_set_pinv(value: mat2x2f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_pinv(a, bitcast<f32>(sp_launch.parameter));
+let rcond = bitcast<f32>(sp_launch.parameter);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_pinv(a, rcond);
 let pinv = sp_result;
 sp_set_pinv(pinv);
 }
@@ -1880,7 +2351,9 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_pinv[0];
 fn sp_set_pinv(value: mat3x3f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_pinv(a, bitcast<f32>(sp_launch.parameter));
+let rcond = bitcast<f32>(sp_launch.parameter);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_pinv(a, rcond);
 let pinv = sp_result;
 sp_set_pinv(pinv);
 }
@@ -1976,7 +2449,9 @@ sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_pinv[2];
 fn sp_set_pinv(value: mat2x2f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_pinv_reproducible(a, bitcast<f32>(sp_launch.parameter), sp_launch.zero);
+let rcond = bitcast<f32>(sp_launch.parameter);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_pinv_reproducible(a, rcond, zero);
 let pinv = sp_result;
 sp_set_pinv(pinv);
 }
@@ -1985,7 +2460,9 @@ sp_set_pinv(pinv);
 fn sp_set_pinv(value: mat3x3f) { pinv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_pinv_reproducible(a, bitcast<f32>(sp_launch.parameter), sp_launch.zero);
+let rcond = bitcast<f32>(sp_launch.parameter);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_pinv_reproducible(a, rcond, zero);
 let pinv = sp_result;
 sp_set_pinv(pinv);
 }
@@ -1997,6 +2474,7 @@ fn sp_set_scale(value: vec3f) { scale = array(bitcast<u32>(value[0]), bitcast<u3
 fn sp_set_shear(value: f32) { shear = array(bitcast<u32>(value)); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_decompose(a);
 let translation = sp_result.translation;
 let rotation = sp_result.rotation;
@@ -2133,6 +2611,7 @@ fn sp_set_scale(value: vec3f) { scale = array(bitcast<u32>(value[0]), bitcast<u3
 fn sp_set_shear(value: f32) { shear = array(bitcast<u32>(value)); }
 fn sp_process() {
 let a = mat4x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]), bitcast<f32>(a[9]), bitcast<f32>(a[10]), bitcast<f32>(a[11]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat4_decompose(mat4x4f(vec4f(a[0], 0), vec4f(a[1], 0), vec4f(a[2], 0), vec4f(a[3], 1)));
 let translation = sp_result.translation;
 let rotation = sp_result.rotation;
@@ -2280,6 +2759,7 @@ fn sp_set_scale(value: vec3f) { scale = array(bitcast<u32>(value[0]), bitcast<u3
 fn sp_set_shear(value: f32) { shear = array(bitcast<u32>(value)); }
 fn sp_process() {
 let a = mat4x4f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]), bitcast<f32>(a[9]), bitcast<f32>(a[10]), bitcast<f32>(a[11]), bitcast<f32>(a[12]), bitcast<f32>(a[13]), bitcast<f32>(a[14]), bitcast<f32>(a[15]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat4_decompose(a);
 let translation = sp_result.translation;
 let rotation = sp_result.rotation;
@@ -2430,428 +2910,10 @@ sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
 
 `,
 `
-fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
-let sp_result = sp_mat2_rotation_derivative(a, d);
-let derivative = sp_result;
-sp_set_derivative(derivative);
-}
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
-@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> d: array<u32, 4>;
-var<private> sp_wide_d: array<vec4u, 1>;
-var<private> derivative: array<u32, 4>;
-var<private> sp_derivative0: array<u32, 4>;
-var<private> sp_wide_derivative: array<vec4u, 1>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_wide_d[0] = sp_bound1[0u + sp_index * 1u + 0u];
-d[0] = sp_wide_d[0][0];
-d[1] = sp_wide_d[0][1];
-d[2] = sp_wide_d[0][2];
-d[3] = sp_wide_d[0][3];
-sp_process();
-sp_derivative0 = derivative;
-sp_wide_derivative[0][0] = sp_derivative0[0];
-sp_wide_derivative[0][1] = sp_derivative0[1];
-sp_wide_derivative[0][2] = sp_derivative0[2];
-sp_wide_derivative[0][3] = sp_derivative0[3];
-sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_derivative[0];
-}
-}
-
-`,
-`
-fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
-let sp_result = sp_mat3_rotation_derivative(a, d);
-let derivative = sp_result;
-sp_set_derivative(derivative);
-}
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
-@group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
-@group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
-var<private> a: array<u32, 9>;
-var<private> d: array<u32, 9>;
-var<private> derivative: array<u32, 9>;
-var<private> sp_derivative0: array<u32, 9>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-a[0] = sp_bound0[0u + sp_index * 9u + 0u];
-a[1] = sp_bound0[0u + sp_index * 9u + 1u];
-a[2] = sp_bound0[0u + sp_index * 9u + 2u];
-a[3] = sp_bound0[0u + sp_index * 9u + 3u];
-a[4] = sp_bound0[0u + sp_index * 9u + 4u];
-a[5] = sp_bound0[0u + sp_index * 9u + 5u];
-a[6] = sp_bound0[0u + sp_index * 9u + 6u];
-a[7] = sp_bound0[0u + sp_index * 9u + 7u];
-a[8] = sp_bound0[0u + sp_index * 9u + 8u];
-d[0] = sp_bound1[0u + sp_index * 9u + 0u];
-d[1] = sp_bound1[0u + sp_index * 9u + 1u];
-d[2] = sp_bound1[0u + sp_index * 9u + 2u];
-d[3] = sp_bound1[0u + sp_index * 9u + 3u];
-d[4] = sp_bound1[0u + sp_index * 9u + 4u];
-d[5] = sp_bound1[0u + sp_index * 9u + 5u];
-d[6] = sp_bound1[0u + sp_index * 9u + 6u];
-d[7] = sp_bound1[0u + sp_index * 9u + 7u];
-d[8] = sp_bound1[0u + sp_index * 9u + 8u];
-sp_process();
-sp_derivative0 = derivative;
-sp_bound2[0u + sp_index * 9u + 0u] = sp_derivative0[0];
-sp_bound2[0u + sp_index * 9u + 1u] = sp_derivative0[1];
-sp_bound2[0u + sp_index * 9u + 2u] = sp_derivative0[2];
-sp_bound2[0u + sp_index * 9u + 3u] = sp_derivative0[3];
-sp_bound2[0u + sp_index * 9u + 4u] = sp_derivative0[4];
-sp_bound2[0u + sp_index * 9u + 5u] = sp_derivative0[5];
-sp_bound2[0u + sp_index * 9u + 6u] = sp_derivative0[6];
-sp_bound2[0u + sp_index * 9u + 7u] = sp_derivative0[7];
-sp_bound2[0u + sp_index * 9u + 8u] = sp_derivative0[8];
-}
-}
-
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
-@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
-var<private> a: array<u32, 9>;
-var<private> sp_wide_a: array<vec4u, 3>;
-var<private> d: array<u32, 9>;
-var<private> sp_wide_d: array<vec4u, 3>;
-var<private> derivative: array<u32, 9>;
-var<private> sp_derivative0: array<u32, 9>;
-var<private> sp_wide_derivative: array<vec4u, 3>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
-sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
-sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[1][0];
-a[4] = sp_wide_a[1][1];
-a[5] = sp_wide_a[1][2];
-a[6] = sp_wide_a[2][0];
-a[7] = sp_wide_a[2][1];
-a[8] = sp_wide_a[2][2];
-sp_wide_d[0] = sp_bound1[0u + sp_index * 3u + 0u];
-sp_wide_d[1] = sp_bound1[0u + sp_index * 3u + 1u];
-sp_wide_d[2] = sp_bound1[0u + sp_index * 3u + 2u];
-d[0] = sp_wide_d[0][0];
-d[1] = sp_wide_d[0][1];
-d[2] = sp_wide_d[0][2];
-d[3] = sp_wide_d[1][0];
-d[4] = sp_wide_d[1][1];
-d[5] = sp_wide_d[1][2];
-d[6] = sp_wide_d[2][0];
-d[7] = sp_wide_d[2][1];
-d[8] = sp_wide_d[2][2];
-sp_process();
-sp_derivative0 = derivative;
-sp_wide_derivative[0][0] = sp_derivative0[0];
-sp_wide_derivative[0][1] = sp_derivative0[1];
-sp_wide_derivative[0][2] = sp_derivative0[2];
-sp_wide_derivative[1][0] = sp_derivative0[3];
-sp_wide_derivative[1][1] = sp_derivative0[4];
-sp_wide_derivative[1][2] = sp_derivative0[5];
-sp_wide_derivative[2][0] = sp_derivative0[6];
-sp_wide_derivative[2][1] = sp_derivative0[7];
-sp_wide_derivative[2][2] = sp_derivative0[8];
-sp_wide_derivative[0][3] = 0u;
-sp_wide_derivative[1][3] = 0u;
-sp_wide_derivative[2][3] = 0u;
-sp_bound2[0u + sp_index * 3u + 0u] = sp_wide_derivative[0];
-sp_bound2[0u + sp_index * 3u + 1u] = sp_wide_derivative[1];
-sp_bound2[0u + sp_index * 3u + 2u] = sp_wide_derivative[2];
-}
-}
-
-`,
-`
-fn sp_set_det(value: f32) { det = array(bitcast<u32>(value)); }
-fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_det(a);
-let det = sp_result;
-sp_set_det(det);
-}
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> det: array<u32, 1>;
-var<private> sp_det0: array<u32, 1>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_det0 = det;
-sp_bound1[0u + sp_index * 1u + 0u] = sp_det0[0];
-}
-}
-
-`,
-`
-fn sp_set_det(value: f32) { det = array(bitcast<u32>(value)); }
-fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_det(a);
-let det = sp_result;
-sp_set_det(det);
-}
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
-var<private> a: array<u32, 9>;
-var<private> det: array<u32, 1>;
-var<private> sp_det0: array<u32, 1>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-a[0] = sp_bound0[0u + sp_index * 9u + 0u];
-a[1] = sp_bound0[0u + sp_index * 9u + 1u];
-a[2] = sp_bound0[0u + sp_index * 9u + 2u];
-a[3] = sp_bound0[0u + sp_index * 9u + 3u];
-a[4] = sp_bound0[0u + sp_index * 9u + 4u];
-a[5] = sp_bound0[0u + sp_index * 9u + 5u];
-a[6] = sp_bound0[0u + sp_index * 9u + 6u];
-a[7] = sp_bound0[0u + sp_index * 9u + 7u];
-a[8] = sp_bound0[0u + sp_index * 9u + 8u];
-sp_process();
-sp_det0 = det;
-sp_bound1[0u + sp_index * 1u + 0u] = sp_det0[0];
-}
-}
-
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
-var<private> a: array<u32, 9>;
-var<private> sp_wide_a: array<vec4u, 3>;
-var<private> det: array<u32, 1>;
-var<private> sp_det0: array<u32, 1>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
-sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
-sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[1][0];
-a[4] = sp_wide_a[1][1];
-a[5] = sp_wide_a[1][2];
-a[6] = sp_wide_a[2][0];
-a[7] = sp_wide_a[2][1];
-a[8] = sp_wide_a[2][2];
-sp_process();
-sp_det0 = det;
-sp_bound1[0u + sp_index * 1u + 0u] = sp_det0[0];
-}
-}
-
-`,
-`
-fn sp_set_inv(value: mat2x2f) { inv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
-fn sp_process() {
-let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_inv(a);
-let inv = sp_result;
-sp_set_inv(inv);
-}
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
-var<private> a: array<u32, 4>;
-var<private> sp_wide_a: array<vec4u, 1>;
-var<private> inv: array<u32, 4>;
-var<private> sp_inv0: array<u32, 4>;
-var<private> sp_wide_inv: array<vec4u, 1>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[0][3];
-sp_process();
-sp_inv0 = inv;
-sp_wide_inv[0][0] = sp_inv0[0];
-sp_wide_inv[0][1] = sp_inv0[1];
-sp_wide_inv[0][2] = sp_inv0[2];
-sp_wide_inv[0][3] = sp_inv0[3];
-sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_inv[0];
-}
-}
-
-`,
-`
-fn sp_set_inv(value: mat3x3f) { inv = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
-fn sp_process() {
-let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_inv(a);
-let inv = sp_result;
-sp_set_inv(inv);
-}
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
-var<private> a: array<u32, 9>;
-var<private> inv: array<u32, 9>;
-var<private> sp_inv0: array<u32, 9>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-a[0] = sp_bound0[0u + sp_index * 9u + 0u];
-a[1] = sp_bound0[0u + sp_index * 9u + 1u];
-a[2] = sp_bound0[0u + sp_index * 9u + 2u];
-a[3] = sp_bound0[0u + sp_index * 9u + 3u];
-a[4] = sp_bound0[0u + sp_index * 9u + 4u];
-a[5] = sp_bound0[0u + sp_index * 9u + 5u];
-a[6] = sp_bound0[0u + sp_index * 9u + 6u];
-a[7] = sp_bound0[0u + sp_index * 9u + 7u];
-a[8] = sp_bound0[0u + sp_index * 9u + 8u];
-sp_process();
-sp_inv0 = inv;
-sp_bound1[0u + sp_index * 9u + 0u] = sp_inv0[0];
-sp_bound1[0u + sp_index * 9u + 1u] = sp_inv0[1];
-sp_bound1[0u + sp_index * 9u + 2u] = sp_inv0[2];
-sp_bound1[0u + sp_index * 9u + 3u] = sp_inv0[3];
-sp_bound1[0u + sp_index * 9u + 4u] = sp_inv0[4];
-sp_bound1[0u + sp_index * 9u + 5u] = sp_inv0[5];
-sp_bound1[0u + sp_index * 9u + 6u] = sp_inv0[6];
-sp_bound1[0u + sp_index * 9u + 7u] = sp_inv0[7];
-sp_bound1[0u + sp_index * 9u + 8u] = sp_inv0[8];
-}
-}
-
-`,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
-@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
-@group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
-var<private> a: array<u32, 9>;
-var<private> sp_wide_a: array<vec4u, 3>;
-var<private> inv: array<u32, 9>;
-var<private> sp_inv0: array<u32, 9>;
-var<private> sp_wide_inv: array<vec4u, 3>;
-`,
-`@compute @workgroup_size(64)
-fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
-let sp_end = sp_launch.count;
-let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
-let sp_index = sp_first + sp_lane;
-let sp_has_item = sp_index * 1u < sp_end;
-if sp_has_item {
-sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
-sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
-sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
-a[0] = sp_wide_a[0][0];
-a[1] = sp_wide_a[0][1];
-a[2] = sp_wide_a[0][2];
-a[3] = sp_wide_a[1][0];
-a[4] = sp_wide_a[1][1];
-a[5] = sp_wide_a[1][2];
-a[6] = sp_wide_a[2][0];
-a[7] = sp_wide_a[2][1];
-a[8] = sp_wide_a[2][2];
-sp_process();
-sp_inv0 = inv;
-sp_wide_inv[0][0] = sp_inv0[0];
-sp_wide_inv[0][1] = sp_inv0[1];
-sp_wide_inv[0][2] = sp_inv0[2];
-sp_wide_inv[1][0] = sp_inv0[3];
-sp_wide_inv[1][1] = sp_inv0[4];
-sp_wide_inv[1][2] = sp_inv0[5];
-sp_wide_inv[2][0] = sp_inv0[6];
-sp_wide_inv[2][1] = sp_inv0[7];
-sp_wide_inv[2][2] = sp_inv0[8];
-sp_wide_inv[0][3] = 0u;
-sp_wide_inv[1][3] = 0u;
-sp_wide_inv[2][3] = 0u;
-sp_bound1[0u + sp_index * 3u + 0u] = sp_wide_inv[0];
-sp_bound1[0u + sp_index * 3u + 1u] = sp_wide_inv[1];
-sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_inv[2];
-}
-}
-
-`,
-`
 fn sp_set_result(value: mat2x2f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_sqrtm(a);
 let result = sp_result;
 sp_set_result(result);
@@ -2893,6 +2955,7 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_result[0];
 fn sp_set_result(value: mat3x3f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_sqrtm(a);
 let result = sp_result;
 sp_set_result(result);
@@ -2990,6 +3053,7 @@ fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_sqrtm_derivative(a, d);
 let derivative = sp_result;
 sp_set_derivative(derivative);
@@ -3000,6 +3064,7 @@ fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_sqrtm_derivative(a, d);
 let derivative = sp_result;
 sp_set_derivative(derivative);
@@ -3009,6 +3074,7 @@ sp_set_derivative(derivative);
 fn sp_set_result(value: mat2x2f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_inv_sqrtm(a);
 let result = sp_result;
 sp_set_result(result);
@@ -3018,6 +3084,7 @@ sp_set_result(result);
 fn sp_set_result(value: mat3x3f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_inv_sqrtm(a);
 let result = sp_result;
 sp_set_result(result);
@@ -3028,6 +3095,7 @@ fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_inv_sqrtm_derivative(a, d);
 let derivative = sp_result;
 sp_set_derivative(derivative);
@@ -3038,6 +3106,7 @@ fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_inv_sqrtm_derivative(a, d);
 let derivative = sp_result;
 sp_set_derivative(derivative);
@@ -3047,6 +3116,7 @@ sp_set_derivative(derivative);
 fn sp_set_result(value: mat2x2f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_logm(a);
 let result = sp_result;
 sp_set_result(result);
@@ -3056,6 +3126,7 @@ sp_set_result(result);
 fn sp_set_result(value: mat3x3f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_logm(a);
 let result = sp_result;
 sp_set_result(result);
@@ -3066,6 +3137,7 @@ fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_logm_derivative(a, d);
 let derivative = sp_result;
 sp_set_derivative(derivative);
@@ -3076,6 +3148,7 @@ fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_logm_derivative(a, d);
 let derivative = sp_result;
 sp_set_derivative(derivative);
@@ -3085,6 +3158,7 @@ sp_set_derivative(derivative);
 fn sp_set_result(value: mat2x2f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_expm(a);
 let result = sp_result;
 sp_set_result(result);
@@ -3094,6 +3168,7 @@ sp_set_result(result);
 fn sp_set_result(value: mat3x3f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_expm(a);
 let result = sp_result;
 sp_set_result(result);
@@ -3104,6 +3179,7 @@ fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_expm_derivative(a, d);
 let derivative = sp_result;
 sp_set_derivative(derivative);
@@ -3114,6 +3190,7 @@ fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_expm_derivative(a, d);
 let derivative = sp_result;
 sp_set_derivative(derivative);
@@ -3123,7 +3200,10 @@ sp_set_derivative(derivative);
 fn sp_set_result(value: mat2x2f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
-let sp_result = sp_mat2_clamp(a, bitcast<f32>(sp_launch.parameter), bitcast<f32>(sp_launch.second_parameter));
+let low = bitcast<f32>(sp_launch.parameter);
+let high = bitcast<f32>(sp_launch.second_parameter);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_clamp(a, low, high);
 let result = sp_result;
 sp_set_result(result);
 }
@@ -3132,7 +3212,10 @@ sp_set_result(result);
 fn sp_set_result(value: mat3x3f) { result = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
-let sp_result = sp_mat3_clamp(a, bitcast<f32>(sp_launch.parameter), bitcast<f32>(sp_launch.second_parameter));
+let low = bitcast<f32>(sp_launch.parameter);
+let high = bitcast<f32>(sp_launch.second_parameter);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_clamp(a, low, high);
 let result = sp_result;
 sp_set_result(result);
 }
@@ -3142,7 +3225,10 @@ fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
-let sp_result = sp_mat2_clamp_derivative(a, d, bitcast<f32>(sp_launch.parameter), bitcast<f32>(sp_launch.second_parameter));
+let low = bitcast<f32>(sp_launch.parameter);
+let high = bitcast<f32>(sp_launch.second_parameter);
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_clamp_derivative(a, d, low, high);
 let derivative = sp_result;
 sp_set_derivative(derivative);
 }
@@ -3152,7 +3238,10 @@ fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
-let sp_result = sp_mat3_clamp_derivative(a, d, bitcast<f32>(sp_launch.parameter), bitcast<f32>(sp_launch.second_parameter));
+let low = bitcast<f32>(sp_launch.parameter);
+let high = bitcast<f32>(sp_launch.second_parameter);
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_clamp_derivative(a, d, low, high);
 let derivative = sp_result;
 sp_set_derivative(derivative);
 }
@@ -3161,6 +3250,7 @@ sp_set_derivative(derivative);
 fn sp_set_strain(value: mat2x2f) { strain = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_log_strain(a);
 let strain = sp_result;
 sp_set_strain(strain);
@@ -3202,6 +3292,7 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_strain[0];
 fn sp_set_strain(value: mat3x3f) { strain = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_log_strain(a);
 let strain = sp_result;
 sp_set_strain(strain);
@@ -3298,6 +3389,7 @@ sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_strain[2];
 fn sp_set_strain(value: mat2x2f) { strain = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_log_strain(transpose(a));
 let strain = sp_result;
 sp_set_strain(strain);
@@ -3307,6 +3399,7 @@ sp_set_strain(strain);
 fn sp_set_strain(value: mat3x3f) { strain = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_log_strain(transpose(a));
 let strain = sp_result;
 sp_set_strain(strain);
@@ -3316,6 +3409,7 @@ sp_set_strain(strain);
 fn sp_set_strain(value: mat2x2f) { strain = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_log_strain_of_displacement(a);
 let strain = sp_result;
 sp_set_strain(strain);
@@ -3325,6 +3419,7 @@ sp_set_strain(strain);
 fn sp_set_strain(value: mat3x3f) { strain = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_log_strain_of_displacement(a);
 let strain = sp_result;
 sp_set_strain(strain);
@@ -3334,6 +3429,7 @@ sp_set_strain(strain);
 fn sp_set_strain(value: mat2x2f) { strain = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_log_strain_of_displacement(transpose(a));
 let strain = sp_result;
 sp_set_strain(strain);
@@ -3343,10 +3439,208 @@ sp_set_strain(strain);
 fn sp_set_strain(value: mat3x3f) { strain = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_log_strain_of_displacement(transpose(a));
 let strain = sp_result;
 sp_set_strain(strain);
 }
+`,
+`
+fn sp_set_derivative(value: mat2x2f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_log_strain_derivative(a, d);
+let derivative = sp_result;
+sp_set_derivative(derivative);
+}
+`,
+`
+fn sp_set_derivative(value: mat3x3f) { derivative = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_log_strain_derivative(a, d);
+let derivative = sp_result;
+sp_set_derivative(derivative);
+}
+`,
+`
+fn sp_set_by_a(value: mat2x2f) { by_a = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
+fn sp_process() {
+let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
+let by_strain = mat2x2f(bitcast<f32>(by_strain[0]), bitcast<f32>(by_strain[1]), bitcast<f32>(by_strain[2]), bitcast<f32>(by_strain[3]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat2_log_strain_gradient(a, by_strain);
+let by_a = sp_result;
+sp_set_by_a(by_a);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+var<private> a: array<u32, 4>;
+var<private> sp_wide_a: array<vec4u, 1>;
+var<private> by_strain: array<u32, 4>;
+var<private> sp_wide_by_strain: array<vec4u, 1>;
+var<private> by_a: array<u32, 4>;
+var<private> sp_by_a0: array<u32, 4>;
+var<private> sp_wide_by_a: array<vec4u, 1>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[0][3];
+sp_wide_by_strain[0] = sp_bound1[0u + sp_index * 1u + 0u];
+by_strain[0] = sp_wide_by_strain[0][0];
+by_strain[1] = sp_wide_by_strain[0][1];
+by_strain[2] = sp_wide_by_strain[0][2];
+by_strain[3] = sp_wide_by_strain[0][3];
+sp_process();
+sp_by_a0 = by_a;
+sp_wide_by_a[0][0] = sp_by_a0[0];
+sp_wide_by_a[0][1] = sp_by_a0[1];
+sp_wide_by_a[0][2] = sp_by_a0[2];
+sp_wide_by_a[0][3] = sp_by_a0[3];
+sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_by_a[0];
+}
+}
+
+`,
+`
+fn sp_set_by_a(value: mat3x3f) { by_a = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[0][2]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1]), bitcast<u32>(value[1][2]), bitcast<u32>(value[2][0]), bitcast<u32>(value[2][1]), bitcast<u32>(value[2][2])); }
+fn sp_process() {
+let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
+let by_strain = mat3x3f(bitcast<f32>(by_strain[0]), bitcast<f32>(by_strain[1]), bitcast<f32>(by_strain[2]), bitcast<f32>(by_strain[3]), bitcast<f32>(by_strain[4]), bitcast<f32>(by_strain[5]), bitcast<f32>(by_strain[6]), bitcast<f32>(by_strain[7]), bitcast<f32>(by_strain[8]));
+let zero = sp_launch.zero;
+let sp_result = sp_mat3_log_strain_gradient(a, by_strain);
+let by_a = sp_result;
+sp_set_by_a(by_a);
+}
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
+@group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
+var<private> a: array<u32, 9>;
+var<private> by_strain: array<u32, 9>;
+var<private> by_a: array<u32, 9>;
+var<private> sp_by_a0: array<u32, 9>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+a[0] = sp_bound0[0u + sp_index * 9u + 0u];
+a[1] = sp_bound0[0u + sp_index * 9u + 1u];
+a[2] = sp_bound0[0u + sp_index * 9u + 2u];
+a[3] = sp_bound0[0u + sp_index * 9u + 3u];
+a[4] = sp_bound0[0u + sp_index * 9u + 4u];
+a[5] = sp_bound0[0u + sp_index * 9u + 5u];
+a[6] = sp_bound0[0u + sp_index * 9u + 6u];
+a[7] = sp_bound0[0u + sp_index * 9u + 7u];
+a[8] = sp_bound0[0u + sp_index * 9u + 8u];
+by_strain[0] = sp_bound1[0u + sp_index * 9u + 0u];
+by_strain[1] = sp_bound1[0u + sp_index * 9u + 1u];
+by_strain[2] = sp_bound1[0u + sp_index * 9u + 2u];
+by_strain[3] = sp_bound1[0u + sp_index * 9u + 3u];
+by_strain[4] = sp_bound1[0u + sp_index * 9u + 4u];
+by_strain[5] = sp_bound1[0u + sp_index * 9u + 5u];
+by_strain[6] = sp_bound1[0u + sp_index * 9u + 6u];
+by_strain[7] = sp_bound1[0u + sp_index * 9u + 7u];
+by_strain[8] = sp_bound1[0u + sp_index * 9u + 8u];
+sp_process();
+sp_by_a0 = by_a;
+sp_bound2[0u + sp_index * 9u + 0u] = sp_by_a0[0];
+sp_bound2[0u + sp_index * 9u + 1u] = sp_by_a0[1];
+sp_bound2[0u + sp_index * 9u + 2u] = sp_by_a0[2];
+sp_bound2[0u + sp_index * 9u + 3u] = sp_by_a0[3];
+sp_bound2[0u + sp_index * 9u + 4u] = sp_by_a0[4];
+sp_bound2[0u + sp_index * 9u + 5u] = sp_by_a0[5];
+sp_bound2[0u + sp_index * 9u + 6u] = sp_by_a0[6];
+sp_bound2[0u + sp_index * 9u + 7u] = sp_by_a0[7];
+sp_bound2[0u + sp_index * 9u + 8u] = sp_by_a0[8];
+}
+}
+
+`,
+`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+@group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
+@group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
+var<private> a: array<u32, 9>;
+var<private> sp_wide_a: array<vec4u, 3>;
+var<private> by_strain: array<u32, 9>;
+var<private> sp_wide_by_strain: array<vec4u, 3>;
+var<private> by_a: array<u32, 9>;
+var<private> sp_by_a0: array<u32, 9>;
+var<private> sp_wide_by_a: array<vec4u, 3>;
+`,
+`@compute @workgroup_size(64)
+fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {
+let sp_end = sp_launch.count;
+let sp_first = (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
+let sp_index = sp_first + sp_lane;
+let sp_has_item = sp_index * 1u < sp_end;
+if sp_has_item {
+sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
+sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
+sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
+a[0] = sp_wide_a[0][0];
+a[1] = sp_wide_a[0][1];
+a[2] = sp_wide_a[0][2];
+a[3] = sp_wide_a[1][0];
+a[4] = sp_wide_a[1][1];
+a[5] = sp_wide_a[1][2];
+a[6] = sp_wide_a[2][0];
+a[7] = sp_wide_a[2][1];
+a[8] = sp_wide_a[2][2];
+sp_wide_by_strain[0] = sp_bound1[0u + sp_index * 3u + 0u];
+sp_wide_by_strain[1] = sp_bound1[0u + sp_index * 3u + 1u];
+sp_wide_by_strain[2] = sp_bound1[0u + sp_index * 3u + 2u];
+by_strain[0] = sp_wide_by_strain[0][0];
+by_strain[1] = sp_wide_by_strain[0][1];
+by_strain[2] = sp_wide_by_strain[0][2];
+by_strain[3] = sp_wide_by_strain[1][0];
+by_strain[4] = sp_wide_by_strain[1][1];
+by_strain[5] = sp_wide_by_strain[1][2];
+by_strain[6] = sp_wide_by_strain[2][0];
+by_strain[7] = sp_wide_by_strain[2][1];
+by_strain[8] = sp_wide_by_strain[2][2];
+sp_process();
+sp_by_a0 = by_a;
+sp_wide_by_a[0][0] = sp_by_a0[0];
+sp_wide_by_a[0][1] = sp_by_a0[1];
+sp_wide_by_a[0][2] = sp_by_a0[2];
+sp_wide_by_a[1][0] = sp_by_a0[3];
+sp_wide_by_a[1][1] = sp_by_a0[4];
+sp_wide_by_a[1][2] = sp_by_a0[5];
+sp_wide_by_a[2][0] = sp_by_a0[6];
+sp_wide_by_a[2][1] = sp_by_a0[7];
+sp_wide_by_a[2][2] = sp_by_a0[8];
+sp_wide_by_a[0][3] = 0u;
+sp_wide_by_a[1][3] = 0u;
+sp_wide_by_a[2][3] = 0u;
+sp_bound2[0u + sp_index * 3u + 0u] = sp_wide_by_a[0];
+sp_bound2[0u + sp_index * 3u + 1u] = sp_wide_by_a[1];
+sp_bound2[0u + sp_index * 3u + 2u] = sp_wide_by_a[2];
+}
+}
+
 `,
 `
 fn sp_set_dr(value: mat2x2f) { dr = array(bitcast<u32>(value[0][0]), bitcast<u32>(value[0][1]), bitcast<u32>(value[1][0]), bitcast<u32>(value[1][1])); }
@@ -3354,6 +3648,7 @@ fn sp_set_dp(value: mat2x2f) { dp = array(bitcast<u32>(value[0][0]), bitcast<u32
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_polar_derivative(a, d);
 let dr = sp_result.r;
 let dp = sp_result.p;
@@ -3417,6 +3712,7 @@ fn sp_set_dp(value: mat3x3f) { dp = array(bitcast<u32>(value[0][0]), bitcast<u32
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_polar_derivative(a, d);
 let dr = sp_result.r;
 let dp = sp_result.p;
@@ -3576,6 +3872,7 @@ fn sp_set_dp(value: mat2x2f) { dp = array(bitcast<u32>(value[0][0]), bitcast<u32
 fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_polar_derivative_non_negative(a, d);
 let dr = sp_result.r;
 let dp = sp_result.p;
@@ -3589,6 +3886,7 @@ fn sp_set_dp(value: mat3x3f) { dp = array(bitcast<u32>(value[0][0]), bitcast<u32
 fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_polar_derivative_non_negative(a, d);
 let dr = sp_result.r;
 let dp = sp_result.p;
@@ -3602,6 +3900,7 @@ fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let by_r = mat2x2f(bitcast<f32>(by_r[0]), bitcast<f32>(by_r[1]), bitcast<f32>(by_r[2]), bitcast<f32>(by_r[3]));
 let by_p = mat2x2f(bitcast<f32>(by_p[0]), bitcast<f32>(by_p[1]), bitcast<f32>(by_p[2]), bitcast<f32>(by_p[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_polar_gradient(a, by_r, by_p);
 let by_a = sp_result;
 sp_set_by_a(by_a);
@@ -3661,6 +3960,7 @@ fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let by_r = mat3x3f(bitcast<f32>(by_r[0]), bitcast<f32>(by_r[1]), bitcast<f32>(by_r[2]), bitcast<f32>(by_r[3]), bitcast<f32>(by_r[4]), bitcast<f32>(by_r[5]), bitcast<f32>(by_r[6]), bitcast<f32>(by_r[7]), bitcast<f32>(by_r[8]));
 let by_p = mat3x3f(bitcast<f32>(by_p[0]), bitcast<f32>(by_p[1]), bitcast<f32>(by_p[2]), bitcast<f32>(by_p[3]), bitcast<f32>(by_p[4]), bitcast<f32>(by_p[5]), bitcast<f32>(by_p[6]), bitcast<f32>(by_p[7]), bitcast<f32>(by_p[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_polar_gradient(a, by_r, by_p);
 let by_a = sp_result;
 sp_set_by_a(by_a);
@@ -3811,6 +4111,7 @@ fn sp_process() {
 let a = mat2x2f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]));
 let by_r = mat2x2f(bitcast<f32>(by_r[0]), bitcast<f32>(by_r[1]), bitcast<f32>(by_r[2]), bitcast<f32>(by_r[3]));
 let by_p = mat2x2f(bitcast<f32>(by_p[0]), bitcast<f32>(by_p[1]), bitcast<f32>(by_p[2]), bitcast<f32>(by_p[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_polar_gradient_non_negative(a, by_r, by_p);
 let by_a = sp_result;
 sp_set_by_a(by_a);
@@ -3822,6 +4123,7 @@ fn sp_process() {
 let a = mat3x3f(bitcast<f32>(a[0]), bitcast<f32>(a[1]), bitcast<f32>(a[2]), bitcast<f32>(a[3]), bitcast<f32>(a[4]), bitcast<f32>(a[5]), bitcast<f32>(a[6]), bitcast<f32>(a[7]), bitcast<f32>(a[8]));
 let by_r = mat3x3f(bitcast<f32>(by_r[0]), bitcast<f32>(by_r[1]), bitcast<f32>(by_r[2]), bitcast<f32>(by_r[3]), bitcast<f32>(by_r[4]), bitcast<f32>(by_r[5]), bitcast<f32>(by_r[6]), bitcast<f32>(by_r[7]), bitcast<f32>(by_r[8]));
 let by_p = mat3x3f(bitcast<f32>(by_p[0]), bitcast<f32>(by_p[1]), bitcast<f32>(by_p[2]), bitcast<f32>(by_p[3]), bitcast<f32>(by_p[4]), bitcast<f32>(by_p[5]), bitcast<f32>(by_p[6]), bitcast<f32>(by_p[7]), bitcast<f32>(by_p[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_polar_gradient_non_negative(a, by_r, by_p);
 let by_a = sp_result;
 sp_set_by_a(by_a);
@@ -3836,6 +4138,7 @@ let u = mat2x2f(bitcast<f32>(u[0]), bitcast<f32>(u[1]), bitcast<f32>(u[2]), bitc
 let s = vec2f(bitcast<f32>(s[0]), bitcast<f32>(s[1]));
 let vt = mat2x2f(bitcast<f32>(vt[0]), bitcast<f32>(vt[1]), bitcast<f32>(vt[2]), bitcast<f32>(vt[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_svd_derivative(SpMat2Svd(u, s, vt), d);
 let du = sp_result.u;
 let ds = sp_result.s;
@@ -3922,6 +4225,7 @@ let u = mat3x3f(bitcast<f32>(u[0]), bitcast<f32>(u[1]), bitcast<f32>(u[2]), bitc
 let s = vec3f(bitcast<f32>(s[0]), bitcast<f32>(s[1]), bitcast<f32>(s[2]));
 let vt = mat3x3f(bitcast<f32>(vt[0]), bitcast<f32>(vt[1]), bitcast<f32>(vt[2]), bitcast<f32>(vt[3]), bitcast<f32>(vt[4]), bitcast<f32>(vt[5]), bitcast<f32>(vt[6]), bitcast<f32>(vt[7]), bitcast<f32>(vt[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_svd_derivative(SpMat3Svd(u, s, vt), d);
 let du = sp_result.u;
 let ds = sp_result.s;
@@ -4141,6 +4445,7 @@ let vt = mat2x2f(bitcast<f32>(vt[0]), bitcast<f32>(vt[1]), bitcast<f32>(vt[2]), 
 let by_u = mat2x2f(bitcast<f32>(by_u[0]), bitcast<f32>(by_u[1]), bitcast<f32>(by_u[2]), bitcast<f32>(by_u[3]));
 let by_s = vec2f(bitcast<f32>(by_s[0]), bitcast<f32>(by_s[1]));
 let by_vt = mat2x2f(bitcast<f32>(by_vt[0]), bitcast<f32>(by_vt[1]), bitcast<f32>(by_vt[2]), bitcast<f32>(by_vt[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_svd_gradient(SpMat2Svd(u, s, vt), SpMat2Svd(by_u, by_s, by_vt));
 let by_a = sp_result;
 sp_set_by_a(by_a);
@@ -4219,6 +4524,7 @@ let vt = mat3x3f(bitcast<f32>(vt[0]), bitcast<f32>(vt[1]), bitcast<f32>(vt[2]), 
 let by_u = mat3x3f(bitcast<f32>(by_u[0]), bitcast<f32>(by_u[1]), bitcast<f32>(by_u[2]), bitcast<f32>(by_u[3]), bitcast<f32>(by_u[4]), bitcast<f32>(by_u[5]), bitcast<f32>(by_u[6]), bitcast<f32>(by_u[7]), bitcast<f32>(by_u[8]));
 let by_s = vec3f(bitcast<f32>(by_s[0]), bitcast<f32>(by_s[1]), bitcast<f32>(by_s[2]));
 let by_vt = mat3x3f(bitcast<f32>(by_vt[0]), bitcast<f32>(by_vt[1]), bitcast<f32>(by_vt[2]), bitcast<f32>(by_vt[3]), bitcast<f32>(by_vt[4]), bitcast<f32>(by_vt[5]), bitcast<f32>(by_vt[6]), bitcast<f32>(by_vt[7]), bitcast<f32>(by_vt[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_svd_gradient(SpMat3Svd(u, s, vt), SpMat3Svd(by_u, by_s, by_vt));
 let by_a = sp_result;
 sp_set_by_a(by_a);
@@ -4420,6 +4726,7 @@ fn sp_process() {
 let w = vec2f(bitcast<f32>(w[0]), bitcast<f32>(w[1]));
 let v = mat2x2f(bitcast<f32>(v[0]), bitcast<f32>(v[1]), bitcast<f32>(v[2]), bitcast<f32>(v[3]));
 let d = mat2x2f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_eigh_derivative(SpMat2Eigen(w, v), d);
 let dw = sp_result.w;
 let dv = sp_result.v;
@@ -4484,6 +4791,7 @@ fn sp_process() {
 let w = vec3f(bitcast<f32>(w[0]), bitcast<f32>(w[1]), bitcast<f32>(w[2]));
 let v = mat3x3f(bitcast<f32>(v[0]), bitcast<f32>(v[1]), bitcast<f32>(v[2]), bitcast<f32>(v[3]), bitcast<f32>(v[4]), bitcast<f32>(v[5]), bitcast<f32>(v[6]), bitcast<f32>(v[7]), bitcast<f32>(v[8]));
 let d = mat3x3f(bitcast<f32>(d[0]), bitcast<f32>(d[1]), bitcast<f32>(d[2]), bitcast<f32>(d[3]), bitcast<f32>(d[4]), bitcast<f32>(d[5]), bitcast<f32>(d[6]), bitcast<f32>(d[7]), bitcast<f32>(d[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_eigh_derivative(SpMat3Eigen(w, v), d);
 let dw = sp_result.w;
 let dv = sp_result.v;
@@ -4640,6 +4948,7 @@ let w = vec2f(bitcast<f32>(w[0]), bitcast<f32>(w[1]));
 let v = mat2x2f(bitcast<f32>(v[0]), bitcast<f32>(v[1]), bitcast<f32>(v[2]), bitcast<f32>(v[3]));
 let by_w = vec2f(bitcast<f32>(by_w[0]), bitcast<f32>(by_w[1]));
 let by_v = mat2x2f(bitcast<f32>(by_v[0]), bitcast<f32>(by_v[1]), bitcast<f32>(by_v[2]), bitcast<f32>(by_v[3]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat2_eigh_gradient(SpMat2Eigen(w, v), SpMat2Eigen(by_w, by_v));
 let by_a = sp_result;
 sp_set_by_a(by_a);
@@ -4700,6 +5009,7 @@ let w = vec3f(bitcast<f32>(w[0]), bitcast<f32>(w[1]), bitcast<f32>(w[2]));
 let v = mat3x3f(bitcast<f32>(v[0]), bitcast<f32>(v[1]), bitcast<f32>(v[2]), bitcast<f32>(v[3]), bitcast<f32>(v[4]), bitcast<f32>(v[5]), bitcast<f32>(v[6]), bitcast<f32>(v[7]), bitcast<f32>(v[8]));
 let by_w = vec3f(bitcast<f32>(by_w[0]), bitcast<f32>(by_w[1]), bitcast<f32>(by_w[2]));
 let by_v = mat3x3f(bitcast<f32>(by_v[0]), bitcast<f32>(by_v[1]), bitcast<f32>(by_v[2]), bitcast<f32>(by_v[3]), bitcast<f32>(by_v[4]), bitcast<f32>(by_v[5]), bitcast<f32>(by_v[6]), bitcast<f32>(by_v[7]), bitcast<f32>(by_v[8]));
+let zero = sp_launch.zero;
 let sp_result = sp_mat3_eigh_gradient(SpMat3Eigen(w, v), SpMat3Eigen(by_w, by_v));
 let by_a = sp_result;
 sp_set_by_a(by_a);
@@ -5017,20 +5327,16 @@ fn sp_unscaled(v: vec3f, first: f32, second: f32) -> vec3f {
 fn sp_factors(h: mat3x3f) -> SpMat3Svd {
     if SP_IS_FLAT {
         let svd = sp_mat2_svd(sp_impl_in_plane(h));
-        return SpMat3Svd(sp_about_z(svd.u), vec3f(svd.s, 0.0), sp_about_z(svd.vt));
+        return SpMat3Svd(sp_impl_about_z(svd.u), vec3f(svd.s, 0.0), sp_impl_about_z(svd.vt));
     }
     return sp_mat3_svd(h);
 }
 `,
 `fn sp_closest(m: mat3x3f) -> mat3x3f {
     if SP_IS_FLAT {
-        return sp_about_z(sp_mat2_closest_rotation(sp_impl_in_plane(m)));
+        return sp_impl_about_z(sp_mat2_closest_rotation(sp_impl_in_plane(m)));
     }
     return sp_mat3_closest_rotation(m);
-}
-`,
-`fn sp_about_z(m: mat2x2f) -> mat3x3f {
-    return mat3x3f(vec3f(m[0], 0.0), vec3f(m[1], 0.0), vec3f(0.0, 0.0, 1.0));
 }
 `,
 `fn sp_process(lane: u32) {

@@ -6,436 +6,62 @@ export const wgsl = `// sigmapack linalg: decompositions of small matrices and o
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
 // Their last bits may differ by device, as may the signs of the signed SVD's vectors.
+// Each 2x2 function has the contract of its 3x3 form.
 // Names that start with sp_impl_, SpImpl or SP_IMPL_ are private and may change.
 
-/// A = u * diag(s) * vt, with s descending in size.
-struct SpMat3Svd { u: mat3x3f, s: vec3f, vt: mat3x3f }
-struct SpMat2Svd { u: mat2x2f, s: vec2f, vt: mat2x2f }
+// ---- The number format ----
+//
+// All that depends on it is named here or beside its use, so that the same functions can compute in f64
+// on a CPU.
 
-/// A = r * p, with r orthogonal and p exactly symmetric.
-struct SpMat3Polar { r: mat3x3f, p: mat3x3f }
-struct SpMat2Polar { r: mat2x2f, p: mat2x2f }
+const SP_IMPL_MANTISSA: u32 = 23u;
+const SP_IMPL_BIAS: i32 = 127;
+const SP_IMPL_SIGN_BIT: u32 = 0x80000000u;
+const SP_IMPL_ONE_BITS: u32 = 0x3f800000u;
+const SP_IMPL_INFINITY_BITS: u32 = 0x7f800000u;
+const SP_IMPL_NAN_BITS: u32 = 0x7fc00000u;
 
-/// A = v * diag(w) * transpose(v), with w ascending and v a rotation.
-struct SpMat3Eigen { w: vec3f, v: mat3x3f }
-struct SpMat2Eigen { w: vec2f, v: mat2x2f }
+// The gap between one and the next number, eight times that, and about its square root.
+const SP_IMPL_EPS: f32 = 1.1920929e-7;
+const SP_IMPL_NOISE: f32 = 9.536743e-7;
+const SP_IMPL_SMALL: f32 = 0.000244140625;
 
-/// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
-/// shear is what those fail to rebuild of the worst column of the 3x3 part, over its length.
-struct SpTransform { translation: vec3f, rotation: vec4f, scale: vec3f, shear: f32 }
+// A singular value, or a sum of two, up to this share of the largest counts as zero where it would divide.
+const SP_IMPL_CUT: f32 = 1e-6;
 
-/// What the kernel \`fit\` writes for a set: a target is near scale * rotation * source + translation.
-struct SpFit { rotation: mat3x3f, translation: vec3f, scale: f32, values: vec3f, rms: f32, source_centre: vec3f, weight: f32, target_centre: vec3f }
-
-/// What the kernel \`fit_plane\` writes for a set.
-struct SpPlane { normal: vec3f, centre: vec3f, variances: vec3f }
-
-/// For pinv: the true inverse wherever there clearly is one.
-const SP_DEFAULT_RCOND: f32 = -1.0;
-
-// ---- 3x3 ----
-
-/// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
-/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
-/// rows or columns costs the small values none of their digits.
-fn sp_mat3_svd(a: mat3x3f) -> SpMat3Svd {
-    let scale = sp_impl_mat3_scale(a);
-    return sp_impl_mat3_unscale(sp_impl_mat3_mended_factors(a * scale.apply, scale.nan_bits), scale);
-}
-
-/// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
-/// The vectors of distinct values get the same signs on every device.
-fn sp_mat3_non_negative(svd: SpMat3Svd) -> SpMat3Svd {
-    let signs = sp_impl_canonical_signs(transpose(svd.vt));
-    let u = sp_impl_scale_columns(svd.u, vec3f(signs.xy, signs.z * sp_impl_sign(svd.s.z)));
-    return SpMat3Svd(u, vec3f(svd.s.xy, abs(svd.s.z)), transpose(sp_impl_scale_columns(transpose(svd.vt), signs)));
-}
-
-/// Multiplies the factors back together, after any edit of s.
-fn sp_mat3_recompose(svd: SpMat3Svd) -> mat3x3f {
-    return sp_impl_scale_columns(svd.u, svd.s) * svd.vt;
-}
-
-/// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
-fn sp_mat3_singular_values(a: mat3x3f) -> vec3f {
-    let scale = sp_impl_mat3_scale(a);
-    let scaled = a * scale.apply;
-    let isolated = sp_impl_isolated_right_vector(scaled);
-    let b = scaled * isolated.basis;
-    let normal = cross(b[1], b[2]);
-    let pair = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), dot(normal, normal));
-    let squares = sp_impl_arrange_values(dot(b[0], b[0]), pair, isolated.is_smallest);
-    var s = vec3f(sp_impl_root(squares.x), sp_impl_root(squares.y), sp_impl_root(squares.z));
-    s.z *= sp_impl_sign(dot(b[0], normal));
-    let v = sp_impl_arrange(isolated.basis, isolated.is_smallest);
-    return sp_impl_vec3_or(sp_impl_mat3_mend(sp_impl_clamp_order(s), scaled, v, scale.nan_bits) * scale.undo, scale.nan_bits);
-}
-
-/// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
-fn sp_mat3_polar(a: mat3x3f) -> SpMat3Polar {
-    return sp_impl_mat3_polar(a, false);
-}
-
-/// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
-fn sp_mat3_polar_non_negative(a: mat3x3f) -> SpMat3Polar {
-    return sp_impl_mat3_polar(a, true);
-}
-
-/// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
-/// free, as points on a line do, it is the one that turns least. That of zero is the identity.
-fn sp_mat3_closest_rotation(a: mat3x3f) -> mat3x3f {
-    let scale = sp_impl_mat3_scale(a);
-    return sp_impl_mat3_or(sp_impl_mat3_rotation(a * scale.apply, false), scale.nan_bits);
-}
-
-/// The same, but where many rotations are equally close, as for points on a line, it gives the one
-/// nearest to \`previous\`. A \`previous\` of zeros counts as the identity.
-fn sp_mat3_closest_rotation_near(a: mat3x3f, previous: mat3x3f) -> mat3x3f {
-    let goal = sp_impl_or_identity(previous);
-    let given = a + goal * f32(sp_impl_mat3_largest(a) == 0.0);
-    let scale = sp_impl_mat3_scale(given);
-    let nan_bits = sp_impl_mat3_scale(a).nan_bits | sp_impl_mat3_scale(previous).nan_bits;
-    return sp_impl_mat3_or(sp_impl_mat3_rotation_near(given * scale.apply, false, goal), nan_bits);
-}
-
-/// The same with quaternions.
-fn sp_mat3_closest_quat_near(a: mat3x3f, previous: vec4f) -> vec4f {
-    let r = sp_mat3_closest_rotation_near(a, sp_impl_matrix_of(previous));
-    return sp_impl_vec4_or(sp_impl_quaternion_of(r), sp_impl_mat3_scale(a).nan_bits | sp_impl_vec4_nan_bits(previous));
-}
-
-/// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
-fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
-    let scale = sp_impl_mat3_scale(a);
-    return sp_impl_vec4_or(sp_impl_quaternion_of(sp_impl_mat3_rotation(a * scale.apply, false)), scale.nan_bits);
-}
-
-/// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
-/// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
-/// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
-fn sp_mat3_rotation_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
-    let scale = sp_impl_mat3_scale(a);
-    let nan_bits = scale.nan_bits | sp_impl_mat3_scale(d).nan_bits;
-    let svd = sp_impl_mat3_factors(a * scale.apply);
-    let m = transpose(svd.u) * d * transpose(svd.vt);
-    let skew = vec3f(m[1].z - m[2].y, m[2].x - m[0].z, m[0].y - m[1].x);
-    let k = skew * sp_impl_vec3_or(sp_impl_invert_sums(svd.s.yzx + svd.s.zxy, svd.s.x), nan_bits);
-    let spin = mat3x3f(vec3f(0.0, k.z, -k.y), vec3f(-k.z, 0.0, k.x), vec3f(k.y, -k.x, 0.0));
-    return sp_impl_mat3_or(sp_impl_mat3_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
-}
-
-/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
-fn sp_mat3_symmetric(xx: f32, xy: f32, xz: f32, yy: f32, yz: f32, zz: f32) -> mat3x3f {
-    return mat3x3f(vec3f(xx, xy, xz), vec3f(xy, yy, yz), vec3f(xz, yz, zz));
-}
-
-/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
-fn sp_mat3_eigvalsh(a: mat3x3f) -> vec3f {
-    return sp_mat3_eigh(a).w;
-}
-
-/// The eigendecomposition of the symmetric matrix with a's lower triangle.
-/// The vectors of distinct values get the same signs on every device.
-fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
-    let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
-    let scale = sp_impl_mat3_scale(symmetric);
-    let nan_bits = sp_impl_mat3_scale(a).nan_bits;
-    // The steps put the largest first, and the largest of -A is the smallest of A.
-    // The OR hides the product, which fast math would move after differences that can overflow.
-    let m = sp_impl_mat3_or(symmetric * -scale.apply, nan_bits);
-    let isolated = sp_impl_isolated_eigenvector(vec3f(m[0].x, m[1].y, m[2].z), vec3f(m[1].z, m[0].z, m[0].y));
-    let basis = isolated.basis;
-    let b = m * basis;
-    let pair = sp_impl_pair_eigen(dot(basis[1], b[1]), dot(basis[2], b[2]), dot(basis[2], b[1]));
-    let w = sp_impl_arrange_values(dot(basis[0], b[0]), pair.w, isolated.is_smallest);
-    let ordered = vec3f(max(w.x, w.y), w.y, min(w.z, w.y));
-    let v = sp_impl_arrange(sp_impl_turn_pair(pair.v[0], basis), isolated.is_smallest);
-    let settled = sp_impl_scale_columns(v, sp_impl_canonical_signs(v));
-    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, nan_bits), sp_impl_mat3_or(settled, nan_bits));
-}
-
-/// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
-/// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
-/// and otherwise rcond is 1e-6.
-fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
-    let scale = sp_impl_mat3_scale(a);
-    let scaled = a * scale.apply;
-    let exact = sp_impl_mat3_cofactors(scaled, scale.nan_bits);
-    var result = sp_impl_inverse(exact, scale.nan_bits);
-    // The last value stands clear of the rounding of the second.
-    let cofactor = max(sp_impl_mat3_largest(exact.c), SP_IMPL_TINY);
-    let is_no_projector = cofactor * SP_IMPL_NOISE < sp_impl_or(abs(exact.det) / cofactor, scale.nan_bits) * sp_impl_mat3_largest(exact.a);
-    if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
-        var svd = sp_impl_mat3_mended_factors(scaled, scale.nan_bits);
-        svd.s = sp_impl_invert_values(svd.s, rcond);
-        if svd.s.z == 0.0 || !sp_impl_is_regular(exact, 0.0) {
-            result = transpose(sp_mat3_recompose(svd));
-        }
-    }
-    return sp_impl_mat3_or(result * scale.apply, scale.nan_bits);
-}
-
-/// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
-/// and less accurate than sp_mat3_svd. If \`opaque_zero\` is a zero that the compiler cannot see, it
-/// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-fn sp_mat3_svd_jacobi(a: mat3x3f, sweeps: u32, opaque_zero: u32) -> SpMat3Svd {
-    let z = opaque_zero;
-    let scale = sp_impl_mat3_scale(a);
-    let m = mat3x3f(
-        sp_impl_pinned_scale(a[0], scale.apply, z),
-        sp_impl_pinned_scale(a[1], scale.apply, z),
-        sp_impl_pinned_scale(a[2], scale.apply, z),
-    );
-    var state = SpImplSweep(
-        vec3f(sp_impl_pinned_dot(m[0], m[0], z), sp_impl_pinned_dot(m[1], m[1], z), sp_impl_pinned_dot(m[2], m[2], z)),
-        vec3f(sp_impl_pinned_dot(m[1], m[2], z), sp_impl_pinned_dot(m[2], m[0], z), sp_impl_pinned_dot(m[0], m[1], z)),
-        vec4f(0.0, 0.0, 0.0, 1.0),
-    );
-    for (var sweep = 0u; sweep < sweeps; sweep++) {
-        state = sp_impl_conjugate(sp_impl_conjugate(sp_impl_conjugate(state, z), z), z);
-    }
-    let v = sp_impl_rotation_of(state.q, z);
-    let rows = transpose(m);
-    var x = SpImplColumn(sp_impl_pinned_apply(rows, v[0], z), v[0]);
-    var y = SpImplColumn(sp_impl_pinned_apply(rows, v[1], z), v[1]);
-    var w = SpImplColumn(sp_impl_pinned_apply(rows, v[2], z), v[2]);
-    sp_impl_sort_pair(&x, &y, z);
-    sp_impl_sort_pair(&x, &w, z);
-    sp_impl_sort_pair(&y, &w, z);
-
-    // Now each pair is a row of B, on its way to R, and the column of U that goes with it.
-    let b = transpose(mat3x3f(x.b, y.b, w.b));
-    let vt = transpose(mat3x3f(x.basis, y.basis, w.basis));
-    x = SpImplColumn(b[0], vec3f(1.0, 0.0, 0.0));
-    y = SpImplColumn(b[1], vec3f(0.0, 1.0, 0.0));
-    w = SpImplColumn(b[2], vec3f(0.0, 0.0, 1.0));
-    sp_impl_eliminate(&x, &y, x.b.x, y.b.x, z);
-    sp_impl_eliminate(&x, &w, x.b.x, w.b.x, z);
-    sp_impl_eliminate(&y, &w, y.b.y, w.b.y, z);
-    let s = sp_impl_clamp_order(vec3f(abs(x.b.x), abs(y.b.y), w.b.z));
-    return sp_impl_mat3_unscale(SpMat3Svd(mat3x3f(x.basis, y.basis, w.basis), s, vt), scale);
-}
-
-// ---- 2x2: each has the contract of its 3x3 form ----
-
-/// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-fn sp_mat2_svd(a: mat2x2f) -> SpMat2Svd {
-    let scale = sp_impl_mat2_scale(a);
-    let scaled = a * scale.apply;
-    let svd = sp_impl_mat2_factors(scaled);
-    let s = sp_impl_vec2_or(sp_impl_mat2_mend(svd.s, scaled, scale.nan_bits) * scale.undo, scale.nan_bits);
-    return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.nan_bits), s, sp_impl_mat2_or(svd.vt, scale.nan_bits));
-}
-
-/// The same decomposition in NumPy's convention.
-fn sp_mat2_non_negative(svd: SpMat2Svd) -> SpMat2Svd {
-    let side = sp_impl_sign(dot(transpose(svd.vt)[0], SP_IMPL_GUIDE.xy));
-    let u = mat2x2f(svd.u[0], svd.u[1] * sp_impl_sign(svd.s.y));
-    return SpMat2Svd(u * side, vec2f(svd.s.x, abs(svd.s.y)), svd.vt * side);
-}
-
-/// Multiplies the factors back together.
-fn sp_mat2_recompose(svd: SpMat2Svd) -> mat2x2f {
-    return mat2x2f(svd.u[0] * svd.s.x, svd.u[1] * svd.s.y) * svd.vt;
-}
-
-/// The signed singular values alone.
-fn sp_mat2_singular_values(a: mat2x2f) -> vec2f {
-    let scale = sp_impl_mat2_scale(a);
-    let b = a * scale.apply;
-    let area = b[0].x * b[1].y - b[0].y * b[1].x;
-    let squares = sp_impl_pair_squares(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area * area);
-    let s = vec2f(sp_impl_root(squares.x), sp_impl_root(squares.y));
-    let ordered = vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area));
-    return sp_impl_vec2_or(sp_impl_mat2_mend(ordered, b, scale.nan_bits) * scale.undo, scale.nan_bits);
-}
-
-/// The signed polar decomposition.
-fn sp_mat2_polar(a: mat2x2f) -> SpMat2Polar {
-    return sp_impl_mat2_polar(a, false);
-}
-
-/// The polar decomposition as in SciPy.
-fn sp_mat2_polar_non_negative(a: mat2x2f) -> SpMat2Polar {
-    return sp_impl_mat2_polar(a, true);
-}
-
-/// The rotation nearest to a.
-fn sp_mat2_closest_rotation(a: mat2x2f) -> mat2x2f {
-    return sp_mat2_polar(a).r;
-}
-
-/// The same, but \`previous\` where all rotations are equally close: to zero, and to a pure mirror.
-fn sp_mat2_closest_rotation_near(a: mat2x2f, previous: mat2x2f) -> mat2x2f {
-    let scale = sp_impl_mat2_scale(a);
-    let r = sp_impl_mat2_rotation_near(sp_impl_mat2_or(a * scale.apply, scale.nan_bits), false, previous[0]);
-    return sp_impl_mat2_or(r, scale.nan_bits | sp_impl_mat2_scale(previous).nan_bits);
-}
-
-/// The same with quaternions that turn about z.
-fn sp_mat2_closest_quat_near(a: mat2x2f, previous: vec4f) -> vec4f {
-    let r = sp_mat2_closest_rotation_near(a, sp_impl_in_plane(sp_impl_matrix_of(previous)));
-    let q = sp_impl_quaternion_of(mat3x3f(vec3f(r[0], 0.0), vec3f(r[1], 0.0), vec3f(0.0, 0.0, 1.0)));
-    return sp_impl_vec4_or(q, sp_impl_mat2_scale(a).nan_bits | sp_impl_vec4_nan_bits(previous));
-}
-
-/// The closest rotation as a unit quaternion about z.
-fn sp_mat2_closest_quat(a: mat2x2f) -> vec4f {
-    let scale = sp_impl_mat2_scale(a);
-    let r = sp_impl_mat2_rotation(sp_impl_mat2_or(a * scale.apply, scale.nan_bits), false);
-    let in_space = mat3x3f(vec3f(r[0], 0.0), vec3f(r[1], 0.0), vec3f(0.0, 0.0, 1.0));
-    return sp_impl_vec4_or(sp_impl_quaternion_of(in_space), scale.nan_bits);
-}
-
-/// How fast the closest rotation changes as a moves along d.
-fn sp_mat2_rotation_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
-    let scale = sp_impl_mat2_scale(a);
-    let nan_bits = scale.nan_bits | sp_impl_mat2_scale(d).nan_bits;
-    let svd = sp_impl_mat2_factors(a * scale.apply);
-    let m = transpose(svd.u) * d * transpose(svd.vt);
-    let k = (m[0].y - m[1].x) * sp_impl_vec3_or(sp_impl_invert_sums(vec3f(svd.s.x + svd.s.y), svd.s.x), nan_bits).x;
-    let spin = mat2x2f(vec2f(0.0, k), vec2f(-k, 0.0));
-    return sp_impl_mat2_or(sp_impl_mat2_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
-}
-
-/// The symmetric matrix with these entries.
-fn sp_mat2_symmetric(xx: f32, xy: f32, yy: f32) -> mat2x2f {
-    return mat2x2f(vec2f(xx, xy), vec2f(xy, yy));
-}
-
-/// The eigenvalues alone, ascending.
-fn sp_mat2_eigvalsh(a: mat2x2f) -> vec2f {
-    return sp_mat2_eigh(a).w;
-}
-
-/// The eigendecomposition of the symmetric matrix with a's lower triangle.
-fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
-    let symmetric = mat2x2f(a[0], vec2f(a[0].y, a[1].y));
-    let scale = sp_impl_mat2_scale(symmetric);
-    let nan_bits = sp_impl_mat2_scale(a).nan_bits;
-    let m = sp_impl_mat2_or(symmetric * -scale.apply, nan_bits);
-    let pair = sp_impl_pair_eigen(m[0].x, m[1].y, m[0].y);
-    let v = pair.v * sp_impl_sign(dot(pair.v[0], SP_IMPL_GUIDE.xy));
-    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, nan_bits), sp_impl_mat2_or(v, nan_bits));
-}
-
-/// The pseudo-inverse.
-fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
-    let scale = sp_impl_mat2_scale(a);
-    let scaled = a * scale.apply;
-    let exact = sp_impl_mat2_cofactors(scaled, scale.nan_bits);
-    let inverse = sp_impl_inverse(exact, scale.nan_bits);
-    var result = mat2x2f(inverse[0].xy, inverse[1].xy);
-    // In the plane there is no other value to compare with, but a projector's trace is one.
-    let is_no_projector = a[0].y == 0.0 || SP_IMPL_NOISE < abs(a[0].x + a[1].y - 1.0) || sp_impl_is_regular(exact, SP_IMPL_NOISE);
-    if !sp_impl_is_inverted(exact, rcond, is_no_projector) {
-        var svd = sp_impl_mat2_factors(scaled);
-        svd.s = sp_impl_invert_values(vec3f(sp_impl_mat2_mend(svd.s, scaled, scale.nan_bits), 0.0), rcond).xy;
-        if svd.s.y == 0.0 || !sp_impl_is_regular(exact, 0.0) {
-            result = transpose(sp_mat2_recompose(svd));
-        }
-    }
-    return sp_impl_mat2_or(result * scale.apply, scale.nan_bits);
-}
-
-// ---- Transforms ----
-
-/// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
-/// is that of a projective or a transposed matrix, and gives NaN.
-fn sp_mat4_decompose(m: mat4x4f) -> SpTransform {
-    let w = m[3].w;
-    let stray = vec3f(m[0].w, m[1].w, m[2].w);
-    let is_affine = max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < 1e-6 * abs(w) && 1e-30 <= abs(w) && abs(w) < 1e30;
-    let parts = sp_mat3_decompose(mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz) * sp_impl_sign(w));
-    let is_finite = sp_impl_mat3_scale(mat3x3f(stray, m[3].xyz, vec3f(w, parts.shear, 0.0))).nan_bits == 0u;
-    let nan_bits = select(0x7fc00000u, 0u, is_affine && is_finite);
-    let reciprocal = sp_impl_quotient(1.0, w);
-    let scale_and_shear = sp_impl_vec4_or(vec4f(parts.scale * abs(reciprocal), parts.shear), nan_bits);
-    let translation = sp_impl_vec3_or(m[3].xyz * reciprocal, nan_bits);
-    return SpTransform(translation, sp_impl_vec4_or(parts.rotation, nan_bits), scale_and_shear.xyz, scale_and_shear.w);
-}
-
-/// The same with no translation. The rotation is the closest to the columns brought to unit length,
-/// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
-/// With no shear, each column is rebuilt within 12 eps of its own length.
-fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
-    let whole = sp_impl_mat3_scale(a);
-    let x = sp_impl_axis(a[0]);
-    let y = sp_impl_axis(a[1]);
-    let z = sp_impl_axis(a[2]);
-    // Mirror first: the signed SVD would mirror a uniform scale along any direction it liked.
-    // Flat matrices have a volume of a few roundings, of either sign, and are no mirrors.
-    let volume = dot(x.direction, cross(y.direction, z.direction));
-    let side = sp_impl_sign(volume + 9.536743e-7);
-    let b = mat3x3f(x.direction * side, y.direction, z.direction);
-    let cosines = vec3f(dot(b[1], b[2]), dot(b[2], b[0]), dot(b[0], b[1]));
-
-    // Most transforms are rigid to within the root of eps. First order is then exact.
-    var rotation = sp_impl_quaternion_of(b);
-    var along = vec3f(1.0);
-    var losses = 0.25 * (cosines.yzx * cosines.yzx + cosines.zxy * cosines.zxy);
-    if max(0.5 - abs(volume), dot(cosines, cosines)) >= 1.4901161e-8 {
-        rotation = sp_impl_quaternion_of(sp_impl_mat3_rotation(b * 16777216.0, false));
-        let r = sp_impl_matrix_of(rotation);
-        along = vec3f(dot(r[0], b[0]), dot(r[1], b[1]), dot(r[2], b[2]));
-        let lost = b - sp_impl_scale_columns(r, along);
-        losses = vec3f(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
-    }
-    let shear = sp_impl_root(sp_impl_vec3_largest(losses));
-    let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.nan_bits);
-    return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.nan_bits), sp_impl_vec4_or(rotation, whole.nan_bits), rest.xyz, rest.w);
-}
-
-/// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
-fn sp_mat4_compose(parts: SpTransform) -> mat4x4f {
-    let r = sp_impl_matrix_of(parts.rotation);
-    let s = parts.scale;
-    return mat4x4f(vec4f(r[0] * s.x, 0.0), vec4f(r[1] * s.y, 0.0), vec4f(r[2] * s.z, 0.0), vec4f(parts.translation, 1.0));
-}
-
-// A column is scaled on its own, so that scales far apart cost no accuracy.
-struct SpImplAxis { direction: vec3f, size: f32 }
-
-fn sp_impl_axis(column: vec3f) -> SpImplAxis {
-    let scale = sp_impl_scale(sp_impl_exponents(column));
-    let scaled = sp_impl_vec3_or(column * scale.apply, scale.nan_bits);
-    let square = dot(scaled, scaled);
-    let size = sp_impl_root(square);
-    return SpImplAxis(scaled * inverseSqrt(max(square, SP_IMPL_TINY)), size * scale.undo);
-}
-
-fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {
-    let twice = q.xyz + q.xyz;
-    let diagonal = 1.0 - twice.yzx * q.yzx - twice.zxy * q.zxy;
-    let mixed = twice.yzx * q.zxy;
-    let lower = mixed + twice * q.w;
-    let upper = mixed - twice * q.w;
-    return mat3x3f(vec3f(diagonal.x, lower.z, upper.y), vec3f(upper.z, diagonal.y, lower.x), vec3f(lower.y, upper.x, diagonal.z));
-}
-
-// ---- Scaling and special values ----
+// 2 / eps: the size to which a matrix is scaled.
+const SP_IMPL_TOP: f32 = 16777216.0;
 
 // 2^-100: a sum of squares below this counts as zero. It is well clear of the subnormal range,
 // so a device that flushes gives the same answer.
 const SP_IMPL_TINY: f32 = 7.888609e-31;
 
+// The least normal number.
+const SP_IMPL_LEAST: f32 = 1.17549435e-38;
+
+// ---- Scaling and special values ----
+//
+// A parameter z is a zero that compilers cannot see, or the bits of NaN. ORing it into a step keeps that
+// from being regrouped. No function returns a matrix early, because FXC then warns of an unset variable.
+
 // \`nan_bits\` is the bits of NaN for a matrix that is not finite, else zero. ORing it into results
 // is the one way to make a NaN that no compiler reasons away.
 struct SpImplScale { apply: f32, undo: f32, nan_bits: u32 }
 
-// The power of two that brings the largest entry to [2^24, 2^25). Fourth powers then just fit,
-// which leaves the most room below: columns 1e-15 of the largest still stand above SP_IMPL_TINY.
+// Brings the largest entry to [TOP, 2 TOP). Fourth powers then just fit, which leaves the most room
+// below: columns 1e-15 of the largest still stand above SP_IMPL_TINY.
 fn sp_impl_scale(exponents: vec3u) -> SpImplScale {
-    let largest = max(max(exponents.x, exponents.y), max(exponents.z, 25u << 23u));
+    let top = (SP_IMPL_MANTISSA + 1u) << SP_IMPL_MANTISSA;
+    let largest = max(max(exponents.x, exponents.y), max(exponents.z, top + (1u << SP_IMPL_MANTISSA)));
     return SpImplScale(
-        bitcast<f32>((278u << 23u) - largest),
-        bitcast<f32>(largest - (24u << 23u)),
-        select(0u, 0x7fc00000u, largest == 0x7f800000u),
+        bitcast<f32>(2u * SP_IMPL_ONE_BITS + top - largest),
+        bitcast<f32>(largest - top),
+        select(0u, SP_IMPL_NAN_BITS, largest == SP_IMPL_INFINITY_BITS),
     );
 }
 
 fn sp_impl_exponents(v: vec3f) -> vec3u {
-    return bitcast<vec3u>(v) & vec3u(0x7f800000u);
+    return bitcast<vec3u>(v) & vec3u(SP_IMPL_INFINITY_BITS);
 }
 
 fn sp_impl_mat3_scale(a: mat3x3f) -> SpImplScale {
@@ -446,9 +72,13 @@ fn sp_impl_mat2_scale(a: mat2x2f) -> SpImplScale {
     return sp_impl_scale(max(sp_impl_exponents(a[0].xyy), sp_impl_exponents(a[1].xyy)));
 }
 
-fn sp_impl_mat3_unscale(svd: SpMat3Svd, scale: SpImplScale) -> SpMat3Svd {
-    let s = sp_impl_vec3_or(svd.s * scale.undo, scale.nan_bits);
-    return SpMat3Svd(sp_impl_mat3_or(svd.u, scale.nan_bits), s, sp_impl_mat3_or(svd.vt, scale.nan_bits));
+fn sp_impl_vec4_nan_bits(v: vec4f) -> u32 {
+    return sp_impl_mat2_scale(mat2x2f(v.xy, v.zw)).nan_bits;
+}
+
+// What is left of scale.apply beside SP_IMPL_TOP.
+fn sp_impl_inverse_size(scale: SpImplScale) -> f32 {
+    return bitcast<f32>(bitcast<u32>(scale.apply) - ((SP_IMPL_MANTISSA + 1u) << SP_IMPL_MANTISSA));
 }
 
 fn sp_impl_or(x: f32, bits: u32) -> f32 {
@@ -475,9 +105,39 @@ fn sp_impl_mat3_or(m: mat3x3f, bits: u32) -> mat3x3f {
     return mat3x3f(sp_impl_vec3_or(m[0], bits), sp_impl_vec3_or(m[1], bits), sp_impl_vec3_or(m[2], bits));
 }
 
+// The same numbers, but fast math cannot regroup what made them with what follows.
+fn sp_impl_fence(v: vec2f) -> vec2f {
+    return max(v, vec2f(-1e38));
+}
+
 // 1 or -1, from the sign bit: never zero.
 fn sp_impl_sign(x: f32) -> f32 {
-    return bitcast<f32>((bitcast<u32>(x) & 0x80000000u) | 0x3f800000u);
+    return bitcast<f32>((bitcast<u32>(x) & SP_IMPL_SIGN_BIT) | SP_IMPL_ONE_BITS);
+}
+
+// For a power that a normal number can have.
+fn sp_impl_two_to(power: i32) -> f32 {
+    return bitcast<f32>((bitcast<u32>(power) << SP_IMPL_MANTISSA) + SP_IMPL_ONE_BITS);
+}
+
+// Its inverse, for a number of either sign. That of zero lies far below all others.
+fn sp_impl_power_of(x: f32) -> i32 {
+    return select(i32(max(sp_impl_exponents(vec3f(x)).x >> SP_IMPL_MANTISSA, 1u)) - SP_IMPL_BIAS, -8192, x == 0.0);
+}
+
+// In three steps, as no one float holds every such power.
+fn sp_impl_times_two_to(x: f32, power: i32, z: u32) -> f32 {
+    let first = clamp(power, 1 - SP_IMPL_BIAS, SP_IMPL_BIAS);
+    let second = clamp(power - first, 1 - SP_IMPL_BIAS, SP_IMPL_BIAS);
+    let third = clamp(power - first - second, 1 - SP_IMPL_BIAS, SP_IMPL_BIAS);
+    let partial = sp_impl_or(sp_impl_or(x, z) * sp_impl_two_to(third), z) * sp_impl_two_to(second);
+    return sp_impl_or(partial, z) * sp_impl_two_to(first);
+}
+
+// One number at a time, since HLSL 2021 has no ?: on a vector of conditions.
+fn sp_impl_invert_above(value: f32, cutoff: f32) -> f32 {
+    let kept = cutoff < abs(value);
+    return select(0.0, 1.0 / select(1.0, value, kept), kept);
 }
 
 // ---- Polishing ----
@@ -512,17 +172,195 @@ fn sp_impl_root(square: f32) -> f32 {
     return fma(fma(-rough, rough, square), 0.5 * unit, rough);
 }
 
+// Of a number of any size. That of a negative one is zero.
+fn sp_impl_any_root(x: f32, z: u32) -> f32 {
+    let is_small = x < 1e-18;
+    let root = sp_impl_root(sp_impl_or(max(x, 0.0) * select(1.0, 1.8446744e19, is_small), z));
+    return sp_impl_or(sp_impl_or(root, z) * select(1.0, 2.3283064e-10, is_small), z);
+}
+
 fn sp_impl_quotient(dividend: f32, divisor: f32) -> f32 {
     let reciprocal = 1.0 / divisor;
     let rough = dividend * reciprocal;
     return fma(fma(-rough, divisor, dividend), reciprocal, rough);
 }
 
-// ---- The direct method ----
+// For a vector that does not vanish. If it does, both results are finite.
+fn sp_impl_unit_and_length(v: vec3f) -> vec4f {
+    let square = fma(v.z, v.z, fma(v.y, v.y, fma(v.x, v.x, SP_IMPL_TINY)));
+    return vec4f(sp_impl_vec3_polish(v * inverseSqrt(square)), sp_impl_root(square));
+}
+
+// A vanishing vector points along x.
+fn sp_impl_vec3_direction_and_length(v: vec3f) -> vec4f {
+    let square = dot(v, v);
+    let unit = inverseSqrt(max(square, SP_IMPL_TINY));
+    return vec4f(select(vec3f(1.0, 0.0, 0.0), sp_impl_vec3_polish(v * unit), SP_IMPL_TINY < square), sp_impl_root(square));
+}
+
+fn sp_impl_vec2_direction_and_length(v: vec2f) -> vec3f {
+    return sp_impl_vec3_direction_and_length(vec3f(v, 0.0)).xyw;
+}
+
+// ---- Parts of matrices ----
+//
+// A vec3f of entries off the diagonal has one for each pair of axes: xy, xz and yz.
+
+fn sp_impl_identity() -> mat3x3f {
+    return mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+}
+
+fn sp_impl_in_space(m: mat2x2f) -> mat3x3f {
+    return mat3x3f(vec3f(m[0], 0.0), vec3f(m[1], 0.0), vec3f(0.0));
+}
+
+fn sp_impl_about_z(m: mat2x2f) -> mat3x3f {
+    return mat3x3f(vec3f(m[0], 0.0), vec3f(m[1], 0.0), vec3f(0.0, 0.0, 1.0));
+}
+
+fn sp_impl_in_plane(m: mat3x3f) -> mat2x2f {
+    return mat2x2f(m[0].xy, m[1].xy);
+}
+
+fn sp_impl_diagonal(m: mat3x3f) -> vec3f {
+    return vec3f(m[0].x, m[1].y, m[2].z);
+}
+
+fn sp_impl_above(m: mat3x3f) -> vec3f {
+    return vec3f(m[1].x, m[2].xy);
+}
+
+fn sp_impl_below(m: mat3x3f) -> vec3f {
+    return vec3f(m[0].yz, m[1].z);
+}
+
+fn sp_impl_of_parts(diagonal: vec3f, above: vec3f, below: vec3f) -> mat3x3f {
+    return mat3x3f(vec3f(diagonal.x, below.xy), vec3f(above.x, diagonal.y, below.z), vec3f(above.yz, diagonal.z));
+}
+
+fn sp_impl_skew(above: vec3f) -> mat3x3f {
+    return sp_impl_of_parts(vec3f(0.0), above, -above);
+}
+
+fn sp_impl_symmetric_part(m: mat3x3f) -> mat3x3f {
+    return sp_impl_mirror_lower(m * 0.5 + transpose(m) * 0.5);
+}
+
+fn sp_impl_mirror_lower(m: mat3x3f) -> mat3x3f {
+    return sp_mat3_symmetric(m[0].x, m[0].y, m[0].z, m[1].y, m[1].z, m[2].z);
+}
+
+fn sp_impl_plus_identity(m: mat3x3f, amount: f32, z: u32) -> mat3x3f {
+    let sum = sp_impl_vec3_or(vec3f(m[0].x, m[1].y, m[2].z) + amount, z);
+    return mat3x3f(vec3f(sum.x, m[0].yz), vec3f(m[1].x, sum.y, m[1].z), vec3f(m[2].xy, sum.z));
+}
+
+fn sp_impl_scale_columns(m: mat3x3f, factors: vec3f) -> mat3x3f {
+    return mat3x3f(m[0] * factors.x, m[1] * factors.y, m[2] * factors.z);
+}
+
+// v * diag(w) * transpose(v).
+fn sp_impl_of_values(v: mat3x3f, w: vec3f) -> mat3x3f {
+    return sp_impl_mirror_lower(sp_impl_scale_columns(v, w) * transpose(v));
+}
+
+fn sp_impl_each_product(a: mat3x3f, b: mat3x3f) -> mat3x3f {
+    return mat3x3f(a[0] * b[0], a[1] * b[1], a[2] * b[2]);
+}
+
+fn sp_impl_vec3_largest(v: vec3f) -> f32 {
+    return max(max(v.x, v.y), v.z);
+}
+
+fn sp_impl_mat3_largest(m: mat3x3f) -> f32 {
+    return sp_impl_vec3_largest(max(max(abs(m[0]), abs(m[1])), abs(m[2])));
+}
+
+// ---- The singular value decomposition ----
+
+/// A = u * diag(s) * vt, with s descending in size.
+struct SpMat3Svd { u: mat3x3f, s: vec3f, vt: mat3x3f }
+
+struct SpMat2Svd { u: mat2x2f, s: vec2f, vt: mat2x2f }
+
+/// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
+/// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
+/// rows or columns costs the small values none of their digits.
+fn sp_mat3_svd(a: mat3x3f) -> SpMat3Svd {
+    let scale = sp_impl_mat3_scale(a);
+    return sp_impl_mat3_unscale(sp_impl_mat3_factors(a * scale.apply, true, scale.nan_bits), scale);
+}
+
+/// An SVD in NumPy's convention: no value is negative, and u may reflect.
+/// The vectors of distinct values get the same signs on every device.
+fn sp_mat3_non_negative(svd: SpMat3Svd) -> SpMat3Svd {
+    let signs = sp_impl_canonical_signs(transpose(svd.vt));
+    let u = sp_impl_scale_columns(svd.u, vec3f(signs.xy, signs.z * sp_impl_sign(svd.s.z)));
+    return SpMat3Svd(u, vec3f(svd.s.xy, abs(svd.s.z)), transpose(sp_impl_scale_columns(transpose(svd.vt), signs)));
+}
+
+/// Multiplies the factors back together, after any edit of s.
+fn sp_mat3_recompose(svd: SpMat3Svd) -> mat3x3f {
+    return sp_impl_scale_columns(svd.u, svd.s) * svd.vt;
+}
+
+/// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
+fn sp_mat3_singular_values(a: mat3x3f) -> vec3f {
+    let scale = sp_impl_mat3_scale(a);
+    let scaled = a * scale.apply;
+    let isolated = sp_impl_isolated_right_vector(scaled);
+    let b = scaled * isolated.basis;
+    let normal = cross(b[1], b[2]);
+    let pair = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), dot(normal, normal));
+    let squares = sp_impl_arrange_values(dot(b[0], b[0]), pair, isolated.is_smallest);
+    var s = vec3f(sp_impl_root(squares.x), sp_impl_root(squares.y), sp_impl_root(squares.z));
+    s.z *= sp_impl_sign(dot(b[0], normal));
+    s = sp_impl_clamp_order(s);
+    if sp_impl_is_small(s.z, s.x) {
+        let v = sp_impl_arrange(isolated.basis, isolated.is_smallest);
+        s = sp_impl_mat3_small_values(s, scaled, v[1], v[2], scale.nan_bits);
+    }
+    return sp_impl_vec3_or(s * scale.undo, scale.nan_bits);
+}
+
+/// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
+fn sp_mat2_svd(a: mat2x2f) -> SpMat2Svd {
+    let scale = sp_impl_mat2_scale(a);
+    let scaled = a * scale.apply;
+    let svd = sp_impl_mat2_factors(scaled);
+    let s = sp_impl_vec2_or(sp_impl_mat2_small_values(svd.s, scaled, scale.nan_bits) * scale.undo, scale.nan_bits);
+    return SpMat2Svd(sp_impl_mat2_or(svd.u, scale.nan_bits), s, sp_impl_mat2_or(svd.vt, scale.nan_bits));
+}
+
+/// An SVD in NumPy's convention, as in sp_mat3_non_negative.
+fn sp_mat2_non_negative(svd: SpMat2Svd) -> SpMat2Svd {
+    let side = sp_impl_sign(dot(transpose(svd.vt)[0], SP_IMPL_GUIDE.xy));
+    let u = mat2x2f(svd.u[0], svd.u[1] * sp_impl_sign(svd.s.y));
+    return SpMat2Svd(u * side, vec2f(svd.s.x, abs(svd.s.y)), svd.vt * side);
+}
+
+/// Multiplies the factors back together.
+fn sp_mat2_recompose(svd: SpMat2Svd) -> mat2x2f {
+    return mat2x2f(svd.u[0] * svd.s.x, svd.u[1] * svd.s.y) * svd.vt;
+}
+
+/// The signed singular values alone.
+fn sp_mat2_singular_values(a: mat2x2f) -> vec2f {
+    let scale = sp_impl_mat2_scale(a);
+    let b = a * scale.apply;
+    let area = b[0].x * b[1].y - b[0].y * b[1].x;
+    let squares = sp_impl_pair_squares(dot(b[0], b[0]), dot(b[1], b[1]), dot(b[0], b[1]), area * area);
+    let s = vec2f(sp_impl_root(squares.x), sp_impl_root(squares.y));
+    let ordered = vec2f(s.x, min(s.y, s.x) * sp_impl_sign(area));
+    return sp_impl_vec2_or(sp_impl_mat2_small_values(ordered, b, scale.nan_bits) * scale.undo, scale.nan_bits);
+}
+
+// ---- Its steps ----
 
 // Splits off the best separated right singular vector, which is all that A^T A is trusted for,
-// then settles the other two from A itself with one exact rotation.
-fn sp_impl_mat3_factors(a: mat3x3f) -> SpMat3Svd {
+// then settles the other two from A itself with one exact rotation. Small values are right beside the
+// largest, or if it \`refines\` them, beside themselves.
+fn sp_impl_mat3_factors(a: mat3x3f, refines: bool, z: u32) -> SpMat3Svd {
     let isolated = sp_impl_isolated_right_vector(a);
     let basis = isolated.basis;
     let images = a * basis;
@@ -531,13 +369,44 @@ fn sp_impl_mat3_factors(a: mat3x3f) -> SpMat3Svd {
     let b = sp_impl_arrange(sp_impl_turn_pair(turn, images), isolated.is_smallest);
     let v = sp_impl_arrange(sp_impl_turn_pair(turn, basis), isolated.is_smallest);
 
-    // The second column is taken within the plane across the first, so U is a rotation at any rank.
-    let first = sp_impl_vec3_direction_and_length(b[0]);
-    let across = sp_impl_complete_basis(first.xyz);
-    let second = sp_impl_vec2_direction_and_length(vec2f(dot(across[1], b[1]), dot(across[2], b[1])));
-    let u = sp_impl_turn_pair(second.xy, across);
-    let s = vec3f(first.w, sp_impl_length_across(u[0], b[1]), sp_impl_length_along(u[2], b[2]));
-    return SpMat3Svd(u, sp_impl_clamp_order(s), transpose(v));
+    let first = sp_impl_unit_and_length(b[0]);
+    let second = sp_impl_unit_and_length(b[1] - first.xyz * dot(first.xyz, b[1]));
+    var u = mat3x3f(first.xyz, second.xyz, cross(first.xyz, second.xyz));
+    var s = sp_impl_clamp_order(vec3f(first.w, second.w, sp_impl_length_along(u[2], b[2])));
+    if sp_impl_is_small(s.z, s.x) {
+        // The second column may be all rounding. Taken within the plane across the first, it leaves U a rotation.
+        let is_zero = s.x < 1.0;
+        let across = sp_impl_complete_basis(select(u[0], vec3f(1.0, 0.0, 0.0), is_zero));
+        let middle = a * v[1];
+        u = sp_impl_turn_pair(sp_impl_vec2_direction_and_length(vec2f(dot(across[1], middle), dot(across[2], middle))).xy, across);
+        let rough = vec3f(select(s.x, 0.0, is_zero), sp_impl_length_across(u[0], middle), sp_impl_length_along(u[2], a * v[2]));
+        s = sp_impl_clamp_order(rough);
+        if refines {
+            s = sp_impl_mat3_small_values(s, a, v[1], v[2], z);
+        }
+    }
+    return SpMat3Svd(u, s, transpose(v));
+}
+
+fn sp_impl_mat2_factors(a: mat2x2f) -> SpMat2Svd {
+    let turn = sp_impl_diagonalizing_turn(dot(a[0], a[0]) - dot(a[1], a[1]), dot(a[0], a[1])).xy;
+    let v = sp_impl_plane_rotation(turn);
+    let b = a * v;
+    let first = sp_impl_vec2_direction_and_length(b[0]);
+    let u = sp_impl_plane_rotation(first.xy);
+    return SpMat2Svd(u, vec2f(first.z, clamp(dot(u[1], b[1]), -first.z, first.z)), transpose(v));
+}
+
+fn sp_impl_mat3_unscale(svd: SpMat3Svd, scale: SpImplScale) -> SpMat3Svd {
+    let s = sp_impl_vec3_or(svd.s * scale.undo, scale.nan_bits);
+    return SpMat3Svd(sp_impl_mat3_or(svd.u, scale.nan_bits), s, sp_impl_mat3_or(svd.vt, scale.nan_bits));
+}
+
+fn sp_impl_isolated_right_vector(a: mat3x3f) -> SpImplIsolated {
+    return sp_impl_isolated_eigenvector(
+        vec3f(dot(a[0], a[0]), dot(a[1], a[1]), dot(a[2], a[2])),
+        vec3f(dot(a[1], a[2]), dot(a[0], a[2]), dot(a[0], a[1])),
+    );
 }
 
 // The later columns of U are a few roundings from unit length. These two keep that error out of
@@ -552,100 +421,6 @@ fn sp_impl_length_along(n: vec3f, v: vec3f) -> f32 {
     return fma(sp_impl_vec3_shortfall(n), along, along);
 }
 
-fn sp_impl_mat2_factors(a: mat2x2f) -> SpMat2Svd {
-    let turn = sp_impl_diagonalizing_turn(dot(a[0], a[0]) - dot(a[1], a[1]), dot(a[0], a[1])).xy;
-    let v = sp_impl_plane_rotation(turn);
-    let b = a * v;
-    let first = sp_impl_vec2_direction_and_length(b[0]);
-    let u = sp_impl_plane_rotation(first.xy);
-    return SpMat2Svd(u, vec2f(first.z, clamp(dot(u[1], b[1]), -first.z, first.z)), transpose(v));
-}
-
-// A rotation whose first column is the isolated vector.
-struct SpImplIsolated { basis: mat3x3f, is_smallest: bool }
-
-fn sp_impl_isolated_right_vector(a: mat3x3f) -> SpImplIsolated {
-    return sp_impl_isolated_eigenvector(
-        vec3f(dot(a[0], a[0]), dot(a[1], a[1]), dot(a[2], a[2])),
-        vec3f(dot(a[1], a[2]), dot(a[0], a[2]), dot(a[0], a[1])),
-    );
-}
-
-// The unit eigenvector of a symmetric matrix whose eigenvalue lies farthest from the other two.
-// off[i] is the entry in neither row nor column i.
-fn sp_impl_isolated_eigenvector(diagonal: vec3f, off: vec3f) -> SpImplIsolated {
-    // Remove the trace by differences, so that nothing cancels, and scale what is left until its
-    // eigenvalues solve x^3 - 3x = 2r with |r| <= 1.
-    // The max stops fast math from regrouping these with what follows, whose trace must be zero.
-    let gaps = max(diagonal.x - diagonal.yz, vec2f(-1e38));
-    let first = (gaps.x + gaps.y) * (1.0 / 3.0);
-    let deviation = vec3f(first, first - gaps);
-    let unit = inverseSqrt(dot(deviation, deviation) * (1.0 / 6.0) + dot(off, off) * (1.0 / 3.0) + SP_IMPL_TINY);
-    let d = deviation * unit;
-    let o = off * unit;
-    let r = 0.5 * (d.x * d.y * d.z - dot(d, o * o)) + o.x * o.y * o.z;
-
-    // That root is at least sqrt(3) from the others, so the adjugate of the shifted matrix is a
-    // large multiple of v v^T. Its column with the largest diagonal entry is the most accurate.
-    let is_smallest = r < 0.0;
-    let size = sp_impl_largest_root(abs(r));
-    let shifted = d - select(size, -size, is_smallest);
-    let minors = shifted.yzx * shifted.zxy - o * o;
-    let mixed = o.yzx * o.zxy - shifted * o;
-    let z = f32(max(minors.x, minors.y) < minors.z);
-    let y = select(0.0, 1.0 - z, minors.x < minors.y);
-    let pivot = vec3f(1.0 - z - y, y, z);
-    let best = mat3x3f(vec3f(minors.x, mixed.zy), vec3f(mixed.z, minors.y, mixed.x), vec3f(mixed.yx, minors.z)) * pivot;
-    let axis = sp_impl_vec3_polish(best * inverseSqrt(dot(best, best)));
-    return SpImplIsolated(sp_impl_complete_basis_about(axis, pivot), is_smallest);
-}
-
-// A rotation whose first column is the unit vector n, from the reflection that takes \`pivot\` to -n.
-// That is the axis of n's largest component, which is positive. The reflection barely moves an axis
-// along which n is small, so a small column of A is not mixed with large ones, and keeps its digits.
-fn sp_impl_complete_basis_about(n: vec3f, pivot: vec3f) -> mat3x3f {
-    let k = sp_impl_quotient(-1.0, 1.0 + max(max(n.x, n.y), n.z));
-    let mirror = n + pivot;
-    return mat3x3f(n, mirror * (k * dot(n, pivot.zxy)) + pivot.zxy, mirror * (k * dot(n, pivot.yzx)) + pivot.yzx);
-}
-
-// The largest root of x^3 - 3x = 2r for r in [0, 1], to 7e-8: a minimax fit of 2 cos(acos(r) / 3).
-fn sp_impl_largest_root(r: f32) -> f32 {
-    let pairs = vec4f(0.3333304, 0.048811782, 0.015437855, 0.0011073821) * r
-        + vec4f(1.7320508, -0.096159324, -0.028654806, -0.005924092);
-    let square = r * r;
-    let halves = pairs.yw * square + pairs.xz;
-    return halves.y * (square * square) + halves.x;
-}
-
-// A rotation whose first column is the unit vector n. For the x axis it is the identity.
-fn sp_impl_complete_basis(n: vec3f) -> mat3x3f {
-    let side = sp_impl_sign(n.x);
-    let k = n.yz * sp_impl_quotient(-1.0, 1.0 + abs(n.x));
-    let mixed = k.x * n.z;
-    return mat3x3f(
-        n,
-        vec3f(-n.y * side, k.x * n.y + 1.0, mixed),
-        vec3f(-n.z, mixed * side, (k.y * n.z + 1.0) * side),
-    );
-}
-
-// For the symmetric matrix [p, mixed; mixed, q] with gap = p - q: the cosine and sine that
-// diagonalize it, larger eigenvalue first, and how far that lies above max(p, q).
-// SP_IMPL_TINY makes the turn of a multiple of the identity none at all.
-fn sp_impl_diagonalizing_turn(gap: f32, mixed: f32) -> vec3f {
-    let twice = mixed + mixed;
-    let leg = sp_impl_root(gap * gap + twice * twice + SP_IMPL_TINY) + abs(gap);
-    let turn = select(vec2f(leg, twice), vec2f(twice, leg), gap < 0.0);
-    return vec3f(sp_impl_vec2_polish(turn * inverseSqrt(dot(turn, turn))), sp_impl_quotient(mixed * twice, leg));
-}
-
-// The eigenvalues of [p, mixed; mixed, q], here descending, and its eigenvectors.
-fn sp_impl_pair_eigen(p: f32, q: f32, mixed: f32) -> SpMat2Eigen {
-    let turn = sp_impl_diagonalizing_turn(p - q, mixed);
-    return SpMat2Eigen(vec2f(max(p, q) + turn.z, min(p, q) - turn.z), sp_impl_plane_rotation(turn.xy));
-}
-
 // The squares of the singular values of two columns p and q. The smaller comes from the area that
 // they span, since the difference that would give it cancels. Orthogonal columns give their own.
 fn sp_impl_pair_squares(pp: f32, qq: f32, pq: f32, area_square: f32) -> vec2f {
@@ -655,42 +430,154 @@ fn sp_impl_pair_squares(pp: f32, qq: f32, pq: f32, area_square: f32) -> vec2f {
     return vec2f(larger, select(min(pp, qq), smaller, 0.0 < abs(pq)));
 }
 
-fn sp_impl_plane_rotation(turn: vec2f) -> mat2x2f {
-    return mat2x2f(turn, vec2f(-turn.y, turn.x));
-}
-
-// Rotates the last two columns in their plane.
-fn sp_impl_turn_pair(turn: vec2f, m: mat3x3f) -> mat3x3f {
-    return mat3x3f(m[0], m[1] * turn.x + m[2] * turn.y, m[2] * turn.x - m[1] * turn.y);
-}
-
-// Moves the isolated column, the first, to the end if \`last\`: a cyclic shift keeps handedness.
-fn sp_impl_arrange(m: mat3x3f, last: bool) -> mat3x3f {
-    return mat3x3f(select(m[0], m[1], last), select(m[1], m[2], last), select(m[2], m[0], last));
-}
-
-fn sp_impl_arrange_values(isolated: f32, pair: vec2f, last: bool) -> vec3f {
-    return select(vec3f(isolated, pair), vec3f(pair, isolated), last);
-}
-
-// A vanishing vector points along x.
-fn sp_impl_vec3_direction_and_length(v: vec3f) -> vec4f {
-    let square = dot(v, v);
-    let unit = inverseSqrt(max(square, SP_IMPL_TINY));
-    return vec4f(select(vec3f(1.0, 0.0, 0.0), sp_impl_vec3_polish(v * unit), SP_IMPL_TINY < square), sp_impl_root(square));
-}
-
-fn sp_impl_vec2_direction_and_length(v: vec2f) -> vec3f {
-    return sp_impl_vec3_direction_and_length(vec3f(v, 0.0)).xyw;
-}
-
 // Mends the order of singular values that rounding has swapped. The last keeps its sign.
 fn sp_impl_clamp_order(s: vec3f) -> vec3f {
     let middle = min(s.y, s.x);
     return vec3f(s.x, middle, min(abs(s.z), middle) * sp_impl_sign(s.z));
 }
 
-// ---- The closest rotation ----
+// On scaled rows or columns the error in a value is of second order, until it is this small.
+fn sp_impl_is_small(value: f32, largest: f32) -> bool {
+    return abs(value) <= largest * SP_IMPL_SMALL;
+}
+
+// The singular values s of a, each accurate beside itself. The first two multiply to the largest
+// value of the cofactors, and all three to the determinant. The plane of p and q holds the last right
+// singular vector.
+fn sp_impl_mat3_small_values(s: vec3f, a: mat3x3f, p: vec3f, q: vec3f, z: u32) -> vec3f {
+    let exact = sp_impl_mat3_cofactors(a, z);
+    let scale = sp_impl_mat3_scale(exact.c);
+    let c = sp_impl_mat3_or(exact.c * scale.apply, z);
+    let b = mat3x3f(vec3f(0.0), c * p, c * q);
+    let squares = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), 0.0);
+    let product = sp_impl_root(squares.x) * scale.undo;
+    let second = sp_impl_small_value(s.y, s.x, product, s.x * SP_IMPL_LIFT);
+    return sp_impl_clamp_order(vec3f(s.x, second, sp_impl_small_value(s.z, s.x, exact.det, product)));
+}
+
+fn sp_impl_mat2_small_values(s: vec2f, a: mat2x2f, z: u32) -> vec2f {
+    var least = s.y;
+    if sp_impl_is_small(s.y, s.x) {
+        least = sp_impl_small_value(s.y, s.x, sp_impl_mat2_cofactors(a, z).det, s.x * SP_IMPL_LIFT);
+    }
+    return vec2f(s.x, least);
+}
+
+// A small value, as a lifted quotient. One that is right already may be exact, as on a diagonal.
+fn sp_impl_small_value(value: f32, largest: f32, dividend: f32, divisor: f32) -> f32 {
+    let size = sp_impl_quotient(abs(dividend), max(divisor, SP_IMPL_TINY)) * (1.0 / SP_IMPL_LIFT);
+    let exact = select(size, -size, dividend < 0.0);
+    return select(value, exact, sp_impl_is_small(value, largest) && size * (3.0 * SP_IMPL_EPS) <= abs(value - exact));
+}
+
+// ---- The closest rotation, and the polar decomposition ----
+
+/// A = r * p, with r orthogonal and p exactly symmetric.
+struct SpMat3Polar { r: mat3x3f, p: mat3x3f }
+
+struct SpMat2Polar { r: mat2x2f, p: mat2x2f }
+
+/// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
+/// free, as points on a line do, it is the one that turns least. That of zero is the identity.
+fn sp_mat3_closest_rotation(a: mat3x3f) -> mat3x3f {
+    let scale = sp_impl_mat3_scale(a);
+    return sp_impl_mat3_or(sp_impl_mat3_rotation(a * scale.apply, false), scale.nan_bits);
+}
+
+/// The rotation nearest to a. Where many are equally close, as for points on a line, it gives the one
+/// nearest to \`previous\`. A \`previous\` of zeros counts as the identity.
+fn sp_mat3_closest_rotation_near(a: mat3x3f, previous: mat3x3f) -> mat3x3f {
+    let goal = sp_impl_or_identity(previous);
+    let given = a + goal * f32(sp_impl_mat3_largest(a) == 0.0);
+    let scale = sp_impl_mat3_scale(given);
+    let nan_bits = sp_impl_mat3_scale(a).nan_bits | sp_impl_mat3_scale(previous).nan_bits;
+    return sp_impl_mat3_or(sp_impl_mat3_rotation_near(given * scale.apply, false, goal), nan_bits);
+}
+
+/// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
+fn sp_mat3_closest_quat(a: mat3x3f) -> vec4f {
+    let scale = sp_impl_mat3_scale(a);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(sp_impl_mat3_rotation(a * scale.apply, false)), scale.nan_bits);
+}
+
+/// sp_mat3_closest_rotation_near with quaternions, for \`previous\` and for the result.
+fn sp_mat3_closest_quat_near(a: mat3x3f, previous: vec4f) -> vec4f {
+    let r = sp_mat3_closest_rotation_near(a, sp_impl_matrix_of(previous));
+    return sp_impl_vec4_or(sp_impl_quaternion_of(r), sp_impl_mat3_scale(a).nan_bits | sp_impl_vec4_nan_bits(previous));
+}
+
+/// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
+fn sp_mat3_polar(a: mat3x3f) -> SpMat3Polar {
+    return sp_impl_mat3_polar(a, false);
+}
+
+/// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
+fn sp_mat3_polar_non_negative(a: mat3x3f) -> SpMat3Polar {
+    return sp_impl_mat3_polar(a, true);
+}
+
+/// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
+/// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
+/// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
+fn sp_mat3_rotation_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    let scale = sp_impl_mat3_scale(a);
+    let nan_bits = scale.nan_bits | sp_impl_mat3_scale(d).nan_bits;
+    let svd = sp_impl_mat3_factors(a * scale.apply, false, scale.nan_bits);
+    let m = transpose(svd.u) * d * transpose(svd.vt);
+    let skew = vec3f(m[1].z - m[2].y, m[2].x - m[0].z, m[0].y - m[1].x);
+    let k = skew * sp_impl_vec3_or(sp_impl_invert_sums(svd.s.yzx + svd.s.zxy, svd.s.x), nan_bits);
+    let spin = mat3x3f(vec3f(0.0, k.z, -k.y), vec3f(-k.z, 0.0, k.x), vec3f(k.y, -k.x, 0.0));
+    return sp_impl_mat3_or(sp_impl_mat3_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
+}
+
+/// The rotation nearest to a.
+fn sp_mat2_closest_rotation(a: mat2x2f) -> mat2x2f {
+    return sp_mat2_polar(a).r;
+}
+
+/// The rotation nearest to a, or \`previous\` where all are equally close: to zero, and to a pure mirror.
+fn sp_mat2_closest_rotation_near(a: mat2x2f, previous: mat2x2f) -> mat2x2f {
+    let scale = sp_impl_mat2_scale(a);
+    let r = sp_impl_mat2_rotation_near(sp_impl_mat2_or(a * scale.apply, scale.nan_bits), false, previous[0]);
+    return sp_impl_mat2_or(r, scale.nan_bits | sp_impl_mat2_scale(previous).nan_bits);
+}
+
+/// The closest rotation as a unit quaternion about z.
+fn sp_mat2_closest_quat(a: mat2x2f) -> vec4f {
+    let scale = sp_impl_mat2_scale(a);
+    let r = sp_impl_mat2_rotation(sp_impl_mat2_or(a * scale.apply, scale.nan_bits), false);
+    return sp_impl_vec4_or(sp_impl_quaternion_of(sp_impl_about_z(r)), scale.nan_bits);
+}
+
+/// sp_mat2_closest_rotation_near with quaternions that turn about z.
+fn sp_mat2_closest_quat_near(a: mat2x2f, previous: vec4f) -> vec4f {
+    let r = sp_mat2_closest_rotation_near(a, sp_impl_in_plane(sp_impl_matrix_of(previous)));
+    let q = sp_impl_quaternion_of(sp_impl_about_z(r));
+    return sp_impl_vec4_or(q, sp_impl_mat2_scale(a).nan_bits | sp_impl_vec4_nan_bits(previous));
+}
+
+/// The signed polar decomposition.
+fn sp_mat2_polar(a: mat2x2f) -> SpMat2Polar {
+    return sp_impl_mat2_polar(a, false);
+}
+
+/// The polar decomposition as in SciPy.
+fn sp_mat2_polar_non_negative(a: mat2x2f) -> SpMat2Polar {
+    return sp_impl_mat2_polar(a, true);
+}
+
+/// How fast the closest rotation changes as a moves along d.
+fn sp_mat2_rotation_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    let scale = sp_impl_mat2_scale(a);
+    let nan_bits = scale.nan_bits | sp_impl_mat2_scale(d).nan_bits;
+    let svd = sp_impl_mat2_factors(a * scale.apply);
+    let m = transpose(svd.u) * d * transpose(svd.vt);
+    let k = (m[0].y - m[1].x) * sp_impl_vec3_or(sp_impl_invert_sums(vec3f(svd.s.x + svd.s.y), svd.s.x), nan_bits).x;
+    let spin = mat2x2f(vec2f(0.0, k), vec2f(-k, 0.0));
+    return sp_impl_mat2_or(sp_impl_mat2_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
+}
+
+// ---- Their steps ----
 
 // It takes the isolated right vector to the left one, and all that is then left to find is a twist
 // about that. If it \`may_reflect\`, a mirror gets minus the rotation of -a.
@@ -703,7 +590,7 @@ fn sp_impl_mat3_rotation_near(a: mat3x3f, may_reflect: bool, previous: mat3x3f) 
     let across = sp_impl_complete_basis(sp_impl_vec3_direction_and_length(select(images[0] * side, normal, isolated.is_smallest)).xyz);
     var turn = sp_impl_twist(across, images) * side;
     // That is as long as the sum of the other two values. Under 4 eps of the first, every twist fits.
-    if dot(turn, turn) < dot(images[0], images[0]) * 2.2737368e-13 {
+    if dot(turn, turn) < dot(images[0], images[0]) * (16.0 * SP_IMPL_EPS * SP_IMPL_EPS) {
         turn = sp_impl_least_twist(transpose(across) * (previous * isolated.basis));
     }
     return sp_impl_turn_pair(sp_impl_vec2_direction_and_length(turn).xy, across) * transpose(isolated.basis) * side;
@@ -724,14 +611,6 @@ fn sp_impl_or_identity(m: mat3x3f) -> mat3x3f {
     return m + sp_impl_identity() * f32(sp_impl_mat3_largest(m) == 0.0);
 }
 
-fn sp_impl_identity() -> mat3x3f {
-    return mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
-}
-
-fn sp_impl_vec4_nan_bits(v: vec4f) -> u32 {
-    return sp_impl_mat2_scale(mat2x2f(v.xy, v.zw)).nan_bits;
-}
-
 // A multiple of the turn that brings the last two columns of m closest to those of goal.
 fn sp_impl_twist(m: mat3x3f, goal: mat3x3f) -> vec2f {
     return vec2f(dot(m[1], goal[1]) + dot(m[2], goal[2]), dot(m[2], goal[1]) - dot(m[1], goal[2]));
@@ -745,147 +624,8 @@ fn sp_impl_mat2_rotation(a: mat2x2f, may_reflect: bool) -> mat2x2f {
 fn sp_impl_mat2_rotation_near(a: mat2x2f, may_reflect: bool, previous: vec2f) -> mat2x2f {
     let side = select(1.0, -1.0, may_reflect && a[0].x * a[1].y < a[0].y * a[1].x);
     let sum = a[0] + vec2f(a[1].y, -a[1].x) * side;
-    let turn = sp_impl_vec2_direction_and_length(select(sum, previous, dot(sum, sum) <= dot(a[0], a[0]) * 2.2737368e-13)).xy;
+    let turn = sp_impl_vec2_direction_and_length(select(sum, previous, dot(sum, sum) <= dot(a[0], a[0]) * (16.0 * SP_IMPL_EPS * SP_IMPL_EPS))).xy;
     return mat2x2f(turn, vec2f(-turn.y, turn.x) * side);
-}
-
-// ---- Cofactors ----
-//
-// Scaling a row or a column only scales the cofactors and the determinant, where it would drown the
-// SVD's own steps in the rounding of the largest entries. Compilers would fold the exact products
-// away, so each step is ORed with z, the nan_bits, which they cannot know to be zero.
-
-// Takes a scaled matrix as high as its cubes allow, which leaves the most room below.
-const SP_IMPL_LIFT: f32 = 65536.0;
-
-// Of a scaled matrix times SP_IMPL_LIFT, which is \`a\`. A 2x2 one is padded with zeros.
-struct SpImplCofactors { a: mat3x3f, c: mat3x3f, det: f32 }
-
-fn sp_impl_mat3_cofactors(scaled: mat3x3f, z: u32) -> SpImplCofactors {
-    let a = sp_impl_mat3_or(sp_impl_mat3_or(scaled, z) * SP_IMPL_LIFT, z);
-    let c = mat3x3f(sp_impl_exact_cross(a[1], a[2], z), sp_impl_exact_cross(a[2], a[0], z), sp_impl_exact_cross(a[0], a[1], z));
-    return SpImplCofactors(a, c, dot(a[0], c[0]));
-}
-
-fn sp_impl_mat2_cofactors(scaled: mat2x2f, z: u32) -> SpImplCofactors {
-    let lifted = sp_impl_mat2_or(sp_impl_mat2_or(scaled, z) * SP_IMPL_LIFT, z);
-    let a = mat3x3f(vec3f(lifted[0], 0.0), vec3f(lifted[1], 0.0), vec3f(0.0));
-    let c = mat3x3f(vec3f(a[1].y, -a[1].x, 0.0), vec3f(-a[0].y, a[0].x, 0.0), vec3f(0.0));
-    return SpImplCofactors(a, c, sp_impl_exact_minor(a[0].xy, a[1].xy, z));
-}
-
-// One component at a time. As vectors, these steps would need more registers than the whole SVD.
-fn sp_impl_exact_cross(a: vec3f, b: vec3f, z: u32) -> vec3f {
-    return vec3f(sp_impl_exact_minor(a.yz, b.yz, z), sp_impl_exact_minor(a.zx, b.zx, z), sp_impl_exact_minor(a.xy, b.xy, z));
-}
-
-// a.x b.y - a.y b.x, within about two roundings of itself.
-fn sp_impl_exact_minor(a: vec2f, b: vec2f, z: u32) -> f32 {
-    let parts = sp_impl_vec2_or(sp_impl_exact_product(a.x, b.y, z) - sp_impl_exact_product(a.y, b.x, z), z);
-    return sp_impl_or(parts.x + parts.y, z);
-}
-
-// The rounded product and what that leaves out, by Dekker's method, since fma need not fuse.
-fn sp_impl_exact_product(a: f32, b: f32, z: u32) -> vec2f {
-    let high = bitcast<vec2f>(bitcast<vec2u>(vec2f(a, b)) & vec2u(0xfffff000u));
-    let low = sp_impl_vec2_or(vec2f(a, b) - high, z);
-    let product = sp_impl_or(a * b, z);
-    var rest = sp_impl_or(high.x * high.y - product, z);
-    rest = sp_impl_or(high.x * low.y + rest, z);
-    rest = sp_impl_or(low.x * high.y + rest, z);
-    return vec2f(product, sp_impl_or(low.x * low.y + rest, z));
-}
-
-fn sp_impl_mat3_mended_factors(a: mat3x3f, z: u32) -> SpMat3Svd {
-    let svd = sp_impl_mat3_factors(a);
-    return SpMat3Svd(svd.u, sp_impl_mat3_mend(svd.s, a, transpose(svd.vt), z), svd.vt);
-}
-
-// On scaled rows or columns the error in a value is of second order, until it falls below this share
-// of the largest, which is about the root of eps.
-const SP_IMPL_SMALL: f32 = 0.000244140625;
-
-// The singular values s of a, each accurate beside itself. The first two multiply to the largest
-// value of the cofactors, and all three to the determinant. The last two columns of v span a plane
-// that holds the last right singular vector.
-fn sp_impl_mat3_mend(s: vec3f, a: mat3x3f, v: mat3x3f, z: u32) -> vec3f {
-    var mended = s;
-    if !(s.x * SP_IMPL_SMALL < abs(s.z)) {
-        let exact = sp_impl_mat3_cofactors(a, z);
-        let scale = sp_impl_mat3_scale(exact.c);
-        let b = sp_impl_mat3_or(exact.c * scale.apply, z) * v;
-        let squares = sp_impl_pair_squares(dot(b[1], b[1]), dot(b[2], b[2]), dot(b[1], b[2]), 0.0);
-        let product = sp_impl_root(squares.x) * scale.undo;
-        let second = sp_impl_mended(s.y, s.x, product, s.x * SP_IMPL_LIFT);
-        mended = sp_impl_clamp_order(vec3f(s.x, second, sp_impl_mended(s.z, s.x, exact.det, product)));
-    }
-    return mended;
-}
-
-fn sp_impl_mat2_mend(s: vec2f, a: mat2x2f, z: u32) -> vec2f {
-    var least = s.y;
-    if !(s.x * SP_IMPL_SMALL < abs(s.y)) {
-        least = sp_impl_mended(s.y, s.x, sp_impl_mat2_cofactors(a, z).det, s.x * SP_IMPL_LIFT);
-    }
-    return vec2f(s.x, least);
-}
-
-// A small value, as a lifted quotient. One that is right already may be exact, as on a diagonal.
-fn sp_impl_mended(value: f32, largest: f32, dividend: f32, divisor: f32) -> f32 {
-    let size = sp_impl_quotient(abs(dividend), max(divisor, SP_IMPL_TINY)) * (1.0 / SP_IMPL_LIFT);
-    let exact = select(size, -size, dividend < 0.0);
-    return select(exact, value, largest * SP_IMPL_SMALL < abs(value) || abs(value - exact) < size * 3.5762787e-7);
-}
-
-// The inverse of the scaled matrix.
-fn sp_impl_inverse(m: SpImplCofactors, z: u32) -> mat3x3f {
-    let inverse = transpose(m.c) * sp_impl_quotient(1.0, select(m.det, 1.0, abs(m.det) <= SP_IMPL_TINY));
-    return sp_impl_mat3_or(sp_impl_mat3_or(inverse, z) * SP_IMPL_LIFT, z);
-}
-
-// Whether rounding its entries cannot make it singular, and its least value is above about \`least\`
-// times its largest. Scaling rows or columns does not change the first.
-fn sp_impl_is_regular(m: SpImplCofactors, least: f32) -> bool {
-    let terms = dot(abs(m.a[0]), abs(m.c[0])) + dot(abs(m.a[1]), abs(m.c[1])) + dot(abs(m.a[2]), abs(m.c[2]));
-    let lowest = clamp(least, 1.0339758e-25, 16.0) * sp_impl_mat3_largest(m.a) * sp_impl_mat3_largest(m.c);
-    return max(max(terms * 0.000244140625, lowest), SP_IMPL_TINY) < abs(m.det);
-}
-
-// Whether the pseudo-inverse is sure to be the inverse, with no look at the SVD. Scaling cannot tell
-// a small row from one that cancelled, as in a projector I - n n^T with n near an axis. So by default
-// a symmetric matrix is inverted only if it \`is_no_projector\`, and none below the noise of f64.
-fn sp_impl_is_inverted(m: SpImplCofactors, rcond: f32, is_no_projector: bool) -> bool {
-    let is_symmetric = m.a[0].y == m.a[1].x && m.a[0].z == m.a[2].x && m.a[1].z == m.a[2].y;
-    let least = select(9.0 * rcond, 8.8817842e-16, rcond < 0.0);
-    return sp_impl_is_regular(m, least) && (0.0 <= rcond || is_no_projector || !is_symmetric);
-}
-
-// Eight times eps.
-const SP_IMPL_NOISE: f32 = 9.536743e-7;
-
-fn sp_impl_vec3_largest(v: vec3f) -> f32 {
-    return max(max(v.x, v.y), v.z);
-}
-
-fn sp_impl_mat3_largest(m: mat3x3f) -> f32 {
-    return sp_impl_vec3_largest(max(max(abs(m[0]), abs(m[1])), abs(m[2])));
-}
-
-// ---- From factors to other results ----
-
-// Vectors whose sign is free point along this. Simple data gives none that lies across it.
-const SP_IMPL_GUIDE: vec3f = vec3f(1.0, 0.7390851, 0.3183099);
-
-// The sign for each column of a rotation that turns the first and the last towards the guide, and
-// leaves it a rotation. The middle one belongs to any pair of equal values.
-fn sp_impl_canonical_signs(v: mat3x3f) -> vec3f {
-    let first = sp_impl_sign(dot(v[0], SP_IMPL_GUIDE));
-    let last = sp_impl_sign(dot(v[2], SP_IMPL_GUIDE));
-    return vec3f(first, first * last, last);
-}
-
-fn sp_impl_scale_columns(m: mat3x3f, factors: vec3f) -> mat3x3f {
-    return mat3x3f(m[0] * factors.x, m[1] * factors.y, m[2] * factors.z);
 }
 
 // P follows from R, and would carry its error, so R takes a Newton step first.
@@ -936,29 +676,1145 @@ fn sp_impl_quaternion_of(r: mat3x3f) -> vec4f {
     return sp_impl_vec4_polish(q * (inverseSqrt(dot(q, q)) * sp_impl_sign(q.w)));
 }
 
+fn sp_impl_matrix_of(q: vec4f) -> mat3x3f {
+    let twice = q.xyz + q.xyz;
+    let diagonal = 1.0 - twice.yzx * q.yzx - twice.zxy * q.zxy;
+    let mixed = twice.yzx * q.zxy;
+    let lower = mixed + twice * q.w;
+    let upper = mixed - twice * q.w;
+    return mat3x3f(vec3f(diagonal.x, lower.z, upper.y), vec3f(upper.z, diagonal.y, lower.x), vec3f(lower.y, upper.x, diagonal.z));
+}
+
+// SP_IMPL_TOP over each sum of two scaled values, which is near one, so that a small d stays in range.
+fn sp_impl_invert_sums(sums: vec3f, largest: f32) -> vec3f {
+    let cutoff = max(largest * SP_IMPL_CUT, SP_IMPL_TINY);
+    return SP_IMPL_TOP * vec3f(sp_impl_invert_above(sums.x, cutoff), sp_impl_invert_above(sums.y, cutoff), sp_impl_invert_above(sums.z, cutoff));
+}
+
+// ---- Eigenvalues of symmetric matrices ----
+
+/// A = v * diag(w) * transpose(v), with w ascending and v a rotation.
+struct SpMat3Eigen { w: vec3f, v: mat3x3f }
+
+struct SpMat2Eigen { w: vec2f, v: mat2x2f }
+
+/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
+fn sp_mat3_symmetric(xx: f32, xy: f32, xz: f32, yy: f32, yz: f32, zz: f32) -> mat3x3f {
+    return mat3x3f(vec3f(xx, xy, xz), vec3f(xy, yy, yz), vec3f(xz, yz, zz));
+}
+
+/// The eigendecomposition of the symmetric matrix with a's lower triangle.
+/// The vectors of distinct values get the same signs on every device.
+fn sp_mat3_eigh(a: mat3x3f) -> SpMat3Eigen {
+    let symmetric = mat3x3f(a[0], vec3f(a[0].y, a[1].yz), vec3f(a[0].z, a[1].z, a[2].z));
+    let scale = sp_impl_mat3_scale(symmetric);
+    let nan_bits = sp_impl_mat3_scale(a).nan_bits;
+    // The steps put the largest first, and the largest of -A is the smallest of A.
+    // The OR hides the product, which fast math would move after differences that can overflow.
+    let m = sp_impl_mat3_or(symmetric * -scale.apply, nan_bits);
+    let isolated = sp_impl_isolated_eigenvector(vec3f(m[0].x, m[1].y, m[2].z), vec3f(m[1].z, m[0].z, m[0].y));
+    let basis = isolated.basis;
+    let b = m * basis;
+    let pair = sp_impl_pair_eigen(dot(basis[1], b[1]), dot(basis[2], b[2]), dot(basis[2], b[1]));
+    let w = sp_impl_arrange_values(dot(basis[0], b[0]), pair.w, isolated.is_smallest);
+    let ordered = vec3f(max(w.x, w.y), w.y, min(w.z, w.y));
+    let v = sp_impl_arrange(sp_impl_turn_pair(pair.v[0], basis), isolated.is_smallest);
+    let settled = sp_impl_scale_columns(v, sp_impl_canonical_signs(v));
+    return SpMat3Eigen(sp_impl_vec3_or(-ordered * scale.undo, nan_bits), sp_impl_mat3_or(settled, nan_bits));
+}
+
+/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
+fn sp_mat3_eigvalsh(a: mat3x3f) -> vec3f {
+    return sp_mat3_eigh(a).w;
+}
+
+/// The symmetric matrix with these entries.
+fn sp_mat2_symmetric(xx: f32, xy: f32, yy: f32) -> mat2x2f {
+    return mat2x2f(vec2f(xx, xy), vec2f(xy, yy));
+}
+
+/// The eigendecomposition of the symmetric matrix with a's lower triangle.
+fn sp_mat2_eigh(a: mat2x2f) -> SpMat2Eigen {
+    let symmetric = mat2x2f(a[0], vec2f(a[0].y, a[1].y));
+    let scale = sp_impl_mat2_scale(symmetric);
+    let nan_bits = sp_impl_mat2_scale(a).nan_bits;
+    let m = sp_impl_mat2_or(symmetric * -scale.apply, nan_bits);
+    let pair = sp_impl_pair_eigen(m[0].x, m[1].y, m[0].y);
+    let v = pair.v * sp_impl_sign(dot(pair.v[0], SP_IMPL_GUIDE.xy));
+    return SpMat2Eigen(sp_impl_vec2_or(-pair.w * scale.undo, nan_bits), sp_impl_mat2_or(v, nan_bits));
+}
+
+/// The eigenvalues alone, ascending.
+fn sp_mat2_eigvalsh(a: mat2x2f) -> vec2f {
+    return sp_mat2_eigh(a).w;
+}
+
+// ---- Their steps, on which every decomposition builds ----
+
+// A rotation whose first column is the isolated vector.
+struct SpImplIsolated { basis: mat3x3f, is_smallest: bool }
+
+const SP_IMPL_THIRD: f32 = 0.33333334;
+
+// The unit eigenvector of a symmetric matrix whose eigenvalue lies farthest from the other two.
+// off[i] is the entry in neither row nor column i.
+fn sp_impl_isolated_eigenvector(diagonal: vec3f, off: vec3f) -> SpImplIsolated {
+    // Remove the trace by differences, so that nothing cancels, and scale what is left until its
+    // eigenvalues solve x^3 - x = det.
+    let gaps = sp_impl_fence(diagonal.x - diagonal.yz);
+    let first = (gaps.x + gaps.y) * SP_IMPL_THIRD;
+    let deviation = vec3f(first, first - gaps);
+    let across = fma(off.z, off.z, fma(off.y, off.y, fma(off.x, off.x, SP_IMPL_TINY)));
+    let unit = inverseSqrt(across + (first * first - deviation.y * deviation.z));
+    let d = deviation * unit;
+    let o = off * unit;
+    let det = d.x * (d.y * d.z - o.x * o.x) + o.y * ((o.x + o.x) * o.z - d.y * o.y) - d.z * (o.z * o.z);
+
+    // That root is at least one from the others, so the adjugate of the shifted matrix is a large
+    // multiple of v v^T. Its column with the largest diagonal entry is the most accurate.
+    let shifted = d - sp_impl_largest_root(abs(det)) * sp_impl_sign(det);
+    let minors = shifted.yzx * shifted.zxy - o * o;
+    let mixed = o.yzx * o.zxy - shifted * o;
+    let pivot = SpImplPivot(minors.x < minors.y, max(minors.x, minors.y) < minors.z);
+    let best = sp_impl_pick(pivot, vec3f(minors.x, mixed.zy), vec3f(mixed.z, minors.y, mixed.x), vec3f(mixed.yx, minors.z));
+    let axis = sp_impl_vec3_polish(best * inverseSqrt(dot(best, best)));
+    return SpImplIsolated(sp_impl_complete_basis_about(axis, pivot), bitcast<i32>(det) < 0);
+}
+
+// The largest root of x^3 - x = det, for det from 0 to 2 / sqrt(27), within 4e-8: a minimax fit.
+fn sp_impl_largest_root(det: f32) -> f32 {
+    let pairs = vec4f(0.4999956, 0.4942193, 1.0550809, 0.5108579) * det + vec4f(1.0, -0.37474388, -0.7537796, -1.0518953);
+    let square = det * det;
+    let halves = pairs.yw * square + pairs.xz;
+    return sp_impl_refined_root(halves.y * (square * square) + halves.x, det);
+}
+
+// The fit has all the digits of an f32.
+fn sp_impl_refined_root(x: f32, det: f32) -> f32 {
+    return x;
+}
+
+// One of three axes: z, or else y, or else x.
+struct SpImplPivot { is_y: bool, is_z: bool }
+
+fn sp_impl_pick(pivot: SpImplPivot, x: vec3f, y: vec3f, z: vec3f) -> vec3f {
+    return select(select(x, y, pivot.is_y), z, pivot.is_z);
+}
+
+// A rotation whose first column is the unit vector n, from the reflection that takes the pivot to -n.
+// That is the axis of n's largest component, which is positive. The reflection barely moves an axis
+// along which n is small, so a small column of A is not mixed with large ones, and keeps its digits.
+fn sp_impl_complete_basis_about(n: vec3f, pivot: SpImplPivot) -> mat3x3f {
+    let axis = sp_impl_pick(pivot, vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0));
+    let turned = sp_impl_pick(pivot, n, n.yzx, n.zxy);
+    let k = turned.yz * sp_impl_quotient(-1.0, 1.0 + turned.x);
+    let mirror = n + axis;
+    return mat3x3f(n, mirror * k.x + axis.zxy, mirror * k.y + axis.yzx);
+}
+
+// A rotation whose first column is the unit vector n. For the x axis it is the identity.
+fn sp_impl_complete_basis(n: vec3f) -> mat3x3f {
+    let side = sp_impl_sign(n.x);
+    let k = n.yz * sp_impl_quotient(-1.0, 1.0 + abs(n.x));
+    let mixed = k.x * n.z;
+    return mat3x3f(
+        n,
+        vec3f(-n.y * side, k.x * n.y + 1.0, mixed),
+        vec3f(-n.z, mixed * side, (k.y * n.z + 1.0) * side),
+    );
+}
+
+// For the symmetric matrix [p, mixed; mixed, q] with gap = p - q: the cosine and sine that
+// diagonalize it, larger eigenvalue first, and how far that lies above max(p, q).
+// SP_IMPL_TINY makes the turn of a multiple of the identity none at all.
+fn sp_impl_diagonalizing_turn(gap: f32, mixed: f32) -> vec3f {
+    let twice = mixed + mixed;
+    let leg = sp_impl_root(gap * gap + twice * twice + SP_IMPL_TINY) + abs(gap);
+    let turn = select(vec2f(leg, twice), vec2f(twice, leg), gap < 0.0);
+    return vec3f(sp_impl_vec2_polish(turn * inverseSqrt(dot(turn, turn))), sp_impl_quotient(mixed * twice, leg));
+}
+
+// The eigenvalues of [p, mixed; mixed, q], here descending, and its eigenvectors.
+fn sp_impl_pair_eigen(p: f32, q: f32, mixed: f32) -> SpMat2Eigen {
+    let turn = sp_impl_diagonalizing_turn(p - q, mixed);
+    return SpMat2Eigen(vec2f(max(p, q) + turn.z, min(p, q) - turn.z), sp_impl_plane_rotation(turn.xy));
+}
+
+fn sp_impl_plane_rotation(turn: vec2f) -> mat2x2f {
+    return mat2x2f(turn, vec2f(-turn.y, turn.x));
+}
+
+// Rotates the last two columns in their plane.
+fn sp_impl_turn_pair(turn: vec2f, m: mat3x3f) -> mat3x3f {
+    return mat3x3f(m[0], m[1] * turn.x + m[2] * turn.y, m[2] * turn.x - m[1] * turn.y);
+}
+
+// Moves the isolated column, the first, to the end if \`last\`: a cyclic shift keeps handedness.
+fn sp_impl_arrange(m: mat3x3f, last: bool) -> mat3x3f {
+    return mat3x3f(select(m[0], m[1], last), select(m[1], m[2], last), select(m[2], m[0], last));
+}
+
+fn sp_impl_arrange_values(isolated: f32, pair: vec2f, last: bool) -> vec3f {
+    return select(vec3f(isolated, pair), vec3f(pair, isolated), last);
+}
+
+// Vectors whose sign is free point along this. Simple data gives none that lies across it.
+const SP_IMPL_GUIDE: vec3f = vec3f(1.0, 0.7390851, 0.3183099);
+
+// The sign for each column of a rotation that turns the first and the last towards the guide, and
+// leaves it a rotation. The middle one belongs to any pair of equal values.
+fn sp_impl_canonical_signs(v: mat3x3f) -> vec3f {
+    let first = sp_impl_sign(dot(v[0], SP_IMPL_GUIDE));
+    let last = sp_impl_sign(dot(v[2], SP_IMPL_GUIDE));
+    return vec3f(first, first * last, last);
+}
+
+// ---- Determinants and inverses ----
+
+/// For pinv: the true inverse wherever there clearly is one.
+const SP_DEFAULT_RCOND: f32 = -1.0;
+
+/// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
+/// rows and columns are scaled. One that is too small for an f32 is subnormal, and never zero.
+fn sp_mat3_det(a: mat3x3f) -> f32 {
+    let scale = sp_impl_mat3_scale(a);
+    let z = scale.nan_bits;
+    var lifted = sp_impl_mat3_cofactors(a * scale.apply, z).det;
+    var power = 3 * sp_impl_power_of(scale.undo);
+    if abs(lifted) < SP_IMPL_TOP {
+        let balanced = sp_impl_balanced(a, z);
+        lifted = sp_impl_mat3_cofactors(balanced.m, z).det;
+        let powers = balanced.rows + balanced.columns;
+        power = powers.x + powers.y + powers.z;
+    }
+    return sp_impl_determinant(lifted, power - 3 * sp_impl_power_of(SP_IMPL_LIFT), z);
+}
+
+/// The inverse, however the rows and columns are scaled, or NaN if changing each entry by a few roundings
+/// could make a singular. Each entry has the bound that it has in sp_mat3_pinv.
+fn sp_mat3_inv(a: mat3x3f) -> mat3x3f {
+    let scale = sp_impl_mat3_scale(a);
+    let exact = sp_impl_mat3_cofactors(a * scale.apply, scale.nan_bits);
+    var inverse = sp_impl_inverse(exact, scale.nan_bits) * scale.apply;
+    if sp_impl_may_be_singular(exact) {
+        inverse = sp_impl_balanced_inverse(a, scale.nan_bits);
+    }
+    return sp_impl_mat3_or(inverse, scale.nan_bits);
+}
+
+/// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
+/// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns down to
+/// 1e-15 of each other, and otherwise rcond is 1e-6.
+fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
+    let scale = sp_impl_mat3_scale(a);
+    let scaled = a * scale.apply;
+    let exact = sp_impl_mat3_cofactors(scaled, scale.nan_bits);
+    var is_inverse = sp_impl_is_regular(exact, 0.0);
+    var cut = mat3x3f();
+    if scale.nan_bits == 0u && !sp_impl_mat3_is_inverted(exact, rcond, scale.nan_bits) {
+        var svd = sp_impl_mat3_factors(scaled, true, scale.nan_bits);
+        svd.s = sp_impl_invert_values(svd.s, rcond);
+        is_inverse = is_inverse && svd.s.z != 0.0;
+        cut = transpose(sp_mat3_recompose(svd));
+    }
+    // It comes last, so that it holds no registers while the SVD needs them.
+    let inverse = sp_impl_inverse(exact, scale.nan_bits);
+    let result = mat3x3f(select(cut[0], inverse[0], is_inverse), select(cut[1], inverse[1], is_inverse), select(cut[2], inverse[2], is_inverse));
+    return sp_impl_mat3_or(result * scale.apply, scale.nan_bits);
+}
+
+/// The determinant, with the contract of sp_mat3_det.
+fn sp_mat2_det(a: mat2x2f) -> f32 {
+    let scale = sp_impl_mat2_scale(a);
+    let lifted = sp_impl_mat2_cofactors(a * scale.apply, scale.nan_bits).det;
+    var det = sp_impl_determinant(lifted, 2 * (sp_impl_power_of(scale.undo) - sp_impl_power_of(SP_IMPL_LIFT)), scale.nan_bits);
+    if abs(lifted) < 1.0 {
+        det = sp_mat3_det(sp_impl_about_z(a));
+    }
+    return det;
+}
+
+/// The inverse or NaN, with the contract of sp_mat3_inv.
+fn sp_mat2_inv(a: mat2x2f) -> mat2x2f {
+    let scale = sp_impl_mat2_scale(a);
+    let exact = sp_impl_mat2_cofactors(a * scale.apply, scale.nan_bits);
+    var inverse = sp_impl_in_plane(sp_impl_inverse(exact, scale.nan_bits)) * scale.apply;
+    if sp_impl_may_be_singular(exact) {
+        inverse = sp_impl_in_plane(sp_impl_balanced_inverse(sp_impl_about_z(a), scale.nan_bits));
+    }
+    return sp_impl_mat2_or(inverse, scale.nan_bits);
+}
+
+/// The pseudo-inverse.
+fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
+    let scale = sp_impl_mat2_scale(a);
+    let scaled = a * scale.apply;
+    let exact = sp_impl_mat2_cofactors(scaled, scale.nan_bits);
+    let inverse = sp_impl_inverse(exact, scale.nan_bits);
+    var result = mat2x2f(inverse[0].xy, inverse[1].xy);
+    if scale.nan_bits == 0u && !sp_impl_mat2_is_inverted(a, exact, rcond) {
+        var svd = sp_mat2_svd(sp_impl_mat2_or(scaled, scale.nan_bits));
+        svd.s = sp_impl_invert_values(vec3f(svd.s, 0.0), rcond).xy;
+        if svd.s.y == 0.0 || !sp_impl_is_regular(exact, 0.0) {
+            result = transpose(sp_mat2_recompose(svd));
+        }
+    }
+    return sp_impl_mat2_or(result * scale.apply, scale.nan_bits);
+}
+
+// ---- Cofactors ----
+//
+// Scaling a row or a column only scales the cofactors and the determinant, where it would drown the
+// SVD's own steps in the rounding of the largest entries.
+
+// Takes a scaled matrix as high as its cubes allow, which leaves the most room below.
+const SP_IMPL_LIFT: f32 = 65536.0;
+
+// The bits of a number whose square is exact.
+const SP_IMPL_HIGH_HALF: u32 = 0xfffff000u;
+
+// 2^-83. Beside a lesser share of the largest value, cofactors may have been flushed.
+const SP_IMPL_LEAST_SHARE: f32 = 1.0339758e-25;
+
+// Of a scaled matrix times SP_IMPL_LIFT, which is \`a\`. A 2x2 one is padded with zeros.
+struct SpImplCofactors { a: mat3x3f, c: mat3x3f, det: f32 }
+
+fn sp_impl_mat3_cofactors(scaled: mat3x3f, z: u32) -> SpImplCofactors {
+    let a = sp_impl_mat3_or(sp_impl_mat3_or(scaled, z) * SP_IMPL_LIFT, z);
+    let c = mat3x3f(sp_impl_exact_cross(a[1], a[2], z), sp_impl_exact_cross(a[2], a[0], z), sp_impl_exact_cross(a[0], a[1], z));
+    return SpImplCofactors(a, c, dot(a[0], c[0]));
+}
+
+fn sp_impl_mat2_cofactors(scaled: mat2x2f, z: u32) -> SpImplCofactors {
+    let lifted = sp_impl_mat2_or(sp_impl_mat2_or(scaled, z) * SP_IMPL_LIFT, z);
+    let a = mat3x3f(vec3f(lifted[0], 0.0), vec3f(lifted[1], 0.0), vec3f(0.0));
+    let c = mat3x3f(vec3f(a[1].y, -a[1].x, 0.0), vec3f(-a[0].y, a[0].x, 0.0), vec3f(0.0));
+    return SpImplCofactors(a, c, sp_impl_exact_minor(a[0].xy, a[1].xy, z));
+}
+
+// One component at a time. As vectors, these steps would need more registers than the whole SVD.
+fn sp_impl_exact_cross(a: vec3f, b: vec3f, z: u32) -> vec3f {
+    return vec3f(sp_impl_exact_minor(a.yz, b.yz, z), sp_impl_exact_minor(a.zx, b.zx, z), sp_impl_exact_minor(a.xy, b.xy, z));
+}
+
+// a.x b.y - a.y b.x, within about two roundings of itself.
+fn sp_impl_exact_minor(a: vec2f, b: vec2f, z: u32) -> f32 {
+    let parts = sp_impl_vec2_or(sp_impl_exact_product(a.x, b.y, z) - sp_impl_exact_product(a.y, b.x, z), z);
+    return sp_impl_or(parts.x + parts.y, z);
+}
+
+// The rounded product and what that leaves out, by Dekker's method, since fma need not fuse.
+fn sp_impl_exact_product(a: f32, b: f32, z: u32) -> vec2f {
+    let high = bitcast<vec2f>(bitcast<vec2u>(vec2f(a, b)) & vec2u(SP_IMPL_HIGH_HALF));
+    let low = sp_impl_vec2_or(vec2f(a, b) - high, z);
+    let product = sp_impl_or(a * b, z);
+    var rest = sp_impl_or(high.x * high.y - product, z);
+    rest = sp_impl_or(high.x * low.y + rest, z);
+    rest = sp_impl_or(low.x * high.y + rest, z);
+    return vec2f(product, sp_impl_or(low.x * low.y + rest, z));
+}
+
+fn sp_impl_determinant(lifted: f32, power: i32, z: u32) -> f32 {
+    let det = sp_impl_times_two_to(lifted, power, z);
+    return sp_impl_or(sp_impl_or(det, u32(det == 0.0 && lifted != 0.0)), z);
+}
+
+// The inverse of the scaled matrix.
+fn sp_impl_inverse(m: SpImplCofactors, z: u32) -> mat3x3f {
+    let reciprocal = sp_impl_quotient(1.0, select(m.det, 1.0, abs(m.det) <= SP_IMPL_TINY));
+    return sp_impl_mat3_or(transpose(m.c) * sp_impl_or(sp_impl_or(reciprocal, z) * SP_IMPL_LIFT, z), z);
+}
+
+// The determinant that is lost in the rounding of the entries, for each eps of that. Scaling rows or
+// columns does not change its share of the true one.
+fn sp_impl_terms(m: SpImplCofactors) -> f32 {
+    return dot(abs(m.a[0]), abs(m.c[0])) + dot(abs(m.a[1]), abs(m.c[1])) + dot(abs(m.a[2]), abs(m.c[2]));
+}
+
+// Or else so badly scaled that its small entries may have been flushed.
+fn sp_impl_may_be_singular(m: SpImplCofactors) -> bool {
+    let top = SP_IMPL_TOP * SP_IMPL_LIFT;
+    return abs(m.det) <= max(sp_impl_terms(m) * SP_IMPL_NOISE, SP_IMPL_LEAST_SHARE * top * top * top);
+}
+
+// Whether it is far from singular, and its least value is above about \`least\` times its largest.
+fn sp_impl_is_regular(m: SpImplCofactors, least: f32) -> bool {
+    let lowest = clamp(least, SP_IMPL_LEAST_SHARE, 16.0) * sp_impl_mat3_largest(m.a) * sp_impl_mat3_largest(m.c);
+    return max(max(sp_impl_terms(m) * (2048.0 * SP_IMPL_EPS), lowest), SP_IMPL_TINY) < abs(m.det);
+}
+
+// Whether the pseudo-inverse is sure to be the inverse, with no look at the SVD. Scaling cannot tell
+// a small row from one that cancelled, as in a projector I - n n^T with n near an axis. So by default
+// a symmetric matrix is inverted only if it \`is_no_projector\`, and none below the noise of f64.
+fn sp_impl_is_inverted(m: SpImplCofactors, rcond: f32, is_no_projector: bool) -> bool {
+    let is_symmetric = m.a[0].y == m.a[1].x && m.a[0].z == m.a[2].x && m.a[1].z == m.a[2].y;
+    let least = select(9.0 * rcond, 8.8817842e-16, rcond < 0.0);
+    return sp_impl_is_regular(m, least) && (0.0 <= rcond || is_no_projector || !is_symmetric);
+}
+
+// The last value must stand clear of the rounding of the second.
+fn sp_impl_mat3_is_inverted(m: SpImplCofactors, rcond: f32, z: u32) -> bool {
+    let cofactor = max(sp_impl_mat3_largest(m.c), SP_IMPL_TINY);
+    return sp_impl_is_inverted(m, rcond, cofactor * SP_IMPL_NOISE < sp_impl_or(abs(m.det) / cofactor, z) * sp_impl_mat3_largest(m.a));
+}
+
+// In the plane there is no other value to compare with, but a projector's trace is one.
+fn sp_impl_mat2_is_inverted(a: mat2x2f, m: SpImplCofactors, rcond: f32) -> bool {
+    return sp_impl_is_inverted(m, rcond, a[0].y == 0.0 || SP_IMPL_NOISE < abs(a[0].x + a[1].y - 1.0) || sp_impl_is_regular(m, SP_IMPL_NOISE));
+}
+
 fn sp_impl_invert_values(s: vec3f, rcond: f32) -> vec3f {
-    let cutoff = max(s.x * select(rcond, 1e-6, rcond < 0.0), SP_IMPL_TINY);
+    let cutoff = max(s.x * select(rcond, SP_IMPL_CUT, rcond < 0.0), SP_IMPL_TINY);
     return vec3f(sp_impl_invert_above(s.x, cutoff), sp_impl_invert_above(s.y, cutoff), sp_impl_invert_above(s.z, cutoff));
 }
 
-// 2^24 over each sum of two scaled values, which is near one, so that a small d stays in range.
-fn sp_impl_invert_sums(sums: vec3f, largest: f32) -> vec3f {
-    let cutoff = max(largest * 1e-6, SP_IMPL_TINY);
-    return 16777216.0 * vec3f(sp_impl_invert_above(sums.x, cutoff), sp_impl_invert_above(sums.y, cutoff), sp_impl_invert_above(sums.z, cutoff));
+// ---- Rows and columns of any scale ----
+
+// An entry of the matrix is that of m, times two to the powers of its row and of its column.
+struct SpImplBalanced { m: mat3x3f, rows: vec3i, columns: vec3i }
+
+// Each row and each column reaches SP_IMPL_TOP. The powers are found first, so nothing underflows on the way.
+fn sp_impl_balanced(a: mat3x3f, z: u32) -> SpImplBalanced {
+    let rows = max(max(sp_impl_powers_of(a[0]), sp_impl_powers_of(a[1])), sp_impl_powers_of(a[2]));
+    let columns = vec3i(sp_impl_column_power(a[0], rows), sp_impl_column_power(a[1], rows), sp_impl_column_power(a[2], rows));
+    return SpImplBalanced(sp_impl_rescaled(a, -rows, -columns, z), rows, columns);
 }
 
-// What is then left of scale.apply.
-fn sp_impl_inverse_size(scale: SpImplScale) -> f32 {
-    return bitcast<f32>(bitcast<u32>(scale.apply) - (24u << 23u));
+fn sp_impl_powers_of(v: vec3f) -> vec3i {
+    return vec3i(sp_impl_power_of(v.x), sp_impl_power_of(v.y), sp_impl_power_of(v.z));
 }
 
-// One number at a time, since HLSL 2021 has no ?: on a vector of conditions.
-fn sp_impl_invert_above(value: f32, cutoff: f32) -> f32 {
-    let kept = cutoff < abs(value);
-    return select(0.0, 1.0 / select(1.0, value, kept), kept);
+fn sp_impl_column_power(column: vec3f, rows: vec3i) -> i32 {
+    let powers = sp_impl_powers_of(column) - rows;
+    return max(max(powers.x, powers.y), powers.z) - sp_impl_power_of(SP_IMPL_TOP);
 }
+
+fn sp_impl_rescaled(m: mat3x3f, rows: vec3i, columns: vec3i, z: u32) -> mat3x3f {
+    return mat3x3f(sp_impl_vec3_times_two_to(m[0], rows + columns.x, z), sp_impl_vec3_times_two_to(m[1], rows + columns.y, z), sp_impl_vec3_times_two_to(m[2], rows + columns.z, z));
+}
+
+fn sp_impl_vec3_times_two_to(v: vec3f, powers: vec3i, z: u32) -> vec3f {
+    return vec3f(sp_impl_times_two_to(v.x, powers.x, z), sp_impl_times_two_to(v.y, powers.y, z), sp_impl_times_two_to(v.z, powers.z, z));
+}
+
+fn sp_impl_balanced_inverse(a: mat3x3f, z: u32) -> mat3x3f {
+    let balanced = sp_impl_balanced(a, z);
+    let exact = sp_impl_mat3_cofactors(balanced.m, z);
+    let inverse = sp_impl_rescaled(sp_impl_inverse(exact, z), -balanced.columns, -balanced.rows, z);
+    return sp_impl_mat3_or(inverse, select(0u, SP_IMPL_NAN_BITS, sp_impl_may_be_singular(exact)));
+}
+
+// ---- Transforms ----
+
+/// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
+/// shear is what those fail to rebuild of the worst column of the 3x3 part, over its length.
+struct SpTransform { translation: vec3f, rotation: vec4f, scale: vec3f, shear: f32 }
+
+/// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
+/// is that of a projective or a transposed matrix, and gives NaN.
+fn sp_mat4_decompose(m: mat4x4f) -> SpTransform {
+    let w = m[3].w;
+    let stray = vec3f(m[0].w, m[1].w, m[2].w);
+    let is_affine = max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < 1e-6 * abs(w) && 1e-30 <= abs(w) && abs(w) < 1e30;
+    let corner = mat3x3f(m[0].xyz, m[1].xyz, m[2].xyz);
+    let parts = sp_mat3_decompose(corner * sp_impl_sign(w));
+    let is_finite = (sp_impl_mat3_scale(corner).nan_bits | sp_impl_mat3_scale(mat3x3f(stray, m[3].xyz, vec3f(w))).nan_bits) == 0u;
+    let nan_bits = select(SP_IMPL_NAN_BITS, 0u, is_affine && is_finite);
+    let reciprocal = sp_impl_quotient(1.0, w);
+    let scale_and_shear = sp_impl_vec4_or(vec4f(parts.scale * abs(reciprocal), parts.shear), nan_bits);
+    let translation = sp_impl_vec3_or(m[3].xyz * reciprocal, nan_bits);
+    return SpTransform(translation, sp_impl_vec4_or(parts.rotation, nan_bits), scale_and_shear.xyz, scale_and_shear.w);
+}
+
+/// Takes apart a transform with no translation. The rotation is the closest to the columns brought to
+/// unit length, so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is
+/// negative. With no shear, each column is rebuilt within 12 eps of its own length.
+fn sp_mat3_decompose(a: mat3x3f) -> SpTransform {
+    let whole = sp_impl_mat3_scale(a);
+    let x = sp_impl_axis(a[0]);
+    let y = sp_impl_axis(a[1]);
+    let z = sp_impl_axis(a[2]);
+    // Mirror first: the signed SVD would mirror a uniform scale along any direction it liked.
+    // Flat matrices have a volume of a few roundings, of either sign, and are no mirrors.
+    let volume = dot(x.direction, cross(y.direction, z.direction));
+    let side = sp_impl_sign(volume + SP_IMPL_NOISE);
+    let b = mat3x3f(x.direction * side, y.direction, z.direction);
+    let cosines = vec3f(dot(b[1], b[2]), dot(b[2], b[0]), dot(b[0], b[1]));
+
+    // Most transforms are rigid to within the root of eps. First order is then exact.
+    var rotation = sp_impl_quaternion_of(b);
+    var along = vec3f(1.0);
+    var losses = 0.25 * (cosines.yzx * cosines.yzx + cosines.zxy * cosines.zxy);
+    if max(0.5 - abs(volume), dot(cosines, cosines)) >= 0.125 * SP_IMPL_EPS {
+        rotation = sp_impl_quaternion_of(sp_impl_mat3_rotation(b * SP_IMPL_TOP, false));
+        let r = sp_impl_matrix_of(rotation);
+        along = vec3f(dot(r[0], b[0]), dot(r[1], b[1]), dot(r[2], b[2]));
+        let lost = b - sp_impl_scale_columns(r, along);
+        losses = vec3f(dot(lost[0], lost[0]), dot(lost[1], lost[1]), dot(lost[2], lost[2]));
+    }
+    let shear = sp_impl_root(sp_impl_vec3_largest(losses));
+    let rest = sp_impl_vec4_or(vec4f(vec3f(x.size * side, y.size, z.size) * along, shear), whole.nan_bits);
+    return SpTransform(sp_impl_vec3_or(vec3f(0.0), whole.nan_bits), sp_impl_vec4_or(rotation, whole.nan_bits), rest.xyz, rest.w);
+}
+
+/// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
+fn sp_mat4_compose(parts: SpTransform) -> mat4x4f {
+    let r = sp_impl_matrix_of(parts.rotation);
+    let s = parts.scale;
+    return mat4x4f(vec4f(r[0] * s.x, 0.0), vec4f(r[1] * s.y, 0.0), vec4f(r[2] * s.z, 0.0), vec4f(parts.translation, 1.0));
+}
+
+// A column is scaled on its own, so that scales far apart cost no accuracy.
+struct SpImplAxis { direction: vec3f, size: f32 }
+
+fn sp_impl_axis(column: vec3f) -> SpImplAxis {
+    let scale = sp_impl_scale(sp_impl_exponents(column));
+    let scaled = sp_impl_vec3_or(column * scale.apply, scale.nan_bits);
+    let square = fma(scaled.z, scaled.z, fma(scaled.y, scaled.y, fma(scaled.x, scaled.x, SP_IMPL_TINY)));
+    return SpImplAxis(scaled * inverseSqrt(square), sp_impl_root(square) * scale.undo);
+}
+
+// ---- Functions of symmetric matrices ----
+//
+// Each acts on the eigenvalues. It takes the symmetric part of its matrices, and gives an exactly symmetric
+// one. A derivative is finite and right at equal values, and is its own adjoint: with a loss's gradient by
+// the result as d, it gives the gradient by a.
+
+/// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
+fn sp_mat3_sqrtm(a: mat3x3f) -> mat3x3f {
+    return sp_impl_function(SP_IMPL_SQRT, sp_impl_mat3_spectrum(SP_IMPL_SQRT, a));
+}
+
+/// How fast the square root changes as a moves along d.
+fn sp_mat3_sqrtm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_SQRT, sp_impl_mat3_spectrum(SP_IMPL_SQRT, a), d, vec2f(0.0));
+}
+
+/// The inverse of the square root. It is NaN unless every eigenvalue is positive, on every device alike.
+fn sp_mat3_inv_sqrtm(a: mat3x3f) -> mat3x3f {
+    return sp_impl_function(SP_IMPL_INV_SQRT, sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a));
+}
+
+/// How fast the inverse of the square root changes as a moves along d.
+fn sp_mat3_inv_sqrtm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_INV_SQRT, sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a), d, vec2f(0.0));
+}
+
+/// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
+fn sp_mat3_logm(a: mat3x3f) -> mat3x3f {
+    return sp_impl_function(SP_IMPL_LOG, sp_impl_mat3_spectrum(SP_IMPL_LOG, a));
+}
+
+/// How fast the logarithm changes as a moves along d.
+fn sp_mat3_logm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_LOG, sp_impl_mat3_spectrum(SP_IMPL_LOG, a), d, vec2f(0.0));
+}
+
+/// The exponential. If that of an eigenvalue overflows, every entry is infinite.
+fn sp_mat3_expm(a: mat3x3f) -> mat3x3f {
+    return sp_impl_function(SP_IMPL_EXP, sp_impl_mat3_spectrum(SP_IMPL_EXP, a));
+}
+
+/// How fast the exponential changes as a moves along d.
+fn sp_mat3_expm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_EXP, sp_impl_mat3_spectrum(SP_IMPL_EXP, a), d, vec2f(0.0));
+}
+
+/// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
+/// A positive low gives a definite matrix, however small it is. Limits in the wrong order give NaN.
+fn sp_mat3_clamp(a: mat3x3f, low: f32, high: f32) -> mat3x3f {
+    return sp_impl_clamp(sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a), low, high);
+}
+
+/// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
+fn sp_mat3_clamp_derivative(a: mat3x3f, d: mat3x3f, low: f32, high: f32) -> mat3x3f {
+    return sp_impl_derivative(SP_IMPL_CLAMP, sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a), d, vec2f(low, high));
+}
+
+/// The square root.
+fn sp_mat2_sqrtm(a: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_function(SP_IMPL_SQRT, sp_impl_mat2_spectrum(SP_IMPL_SQRT, a)));
+}
+
+/// sp_mat3_sqrtm_derivative for a 2x2 matrix.
+fn sp_mat2_sqrtm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_SQRT, sp_impl_mat2_spectrum(SP_IMPL_SQRT, a), sp_impl_in_space(d), vec2f(0.0)));
+}
+
+/// The inverse of the square root.
+fn sp_mat2_inv_sqrtm(a: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_function(SP_IMPL_INV_SQRT, sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a)));
+}
+
+/// sp_mat3_inv_sqrtm_derivative for a 2x2 matrix.
+fn sp_mat2_inv_sqrtm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_INV_SQRT, sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a), sp_impl_in_space(d), vec2f(0.0)));
+}
+
+/// The logarithm.
+fn sp_mat2_logm(a: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_function(SP_IMPL_LOG, sp_impl_mat2_spectrum(SP_IMPL_LOG, a)));
+}
+
+/// sp_mat3_logm_derivative for a 2x2 matrix.
+fn sp_mat2_logm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_LOG, sp_impl_mat2_spectrum(SP_IMPL_LOG, a), sp_impl_in_space(d), vec2f(0.0)));
+}
+
+/// The exponential.
+fn sp_mat2_expm(a: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_function(SP_IMPL_EXP, sp_impl_mat2_spectrum(SP_IMPL_EXP, a)));
+}
+
+/// sp_mat3_expm_derivative for a 2x2 matrix.
+fn sp_mat2_expm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_EXP, sp_impl_mat2_spectrum(SP_IMPL_EXP, a), sp_impl_in_space(d), vec2f(0.0)));
+}
+
+/// The matrix with its eigenvalues held between low and high, as in sp_mat3_clamp.
+fn sp_mat2_clamp(a: mat2x2f, low: f32, high: f32) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_clamp(sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a), low, high));
+}
+
+/// sp_mat3_clamp_derivative for a 2x2 matrix.
+fn sp_mat2_clamp_derivative(a: mat2x2f, d: mat2x2f, low: f32, high: f32) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_CLAMP, sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a), sp_impl_in_space(d), vec2f(low, high)));
+}
+
+// ---- Their steps ----
+//
+// A 2x2 matrix is \`flat\`, and takes the same ones, padded with zeros.
+
+const SP_IMPL_SQRT: u32 = 0u;
+const SP_IMPL_INV_SQRT: u32 = 1u;
+const SP_IMPL_LOG: u32 = 2u;
+const SP_IMPL_EXP: u32 = 3u;
+const SP_IMPL_CLAMP: u32 = 4u;
+
+// Eight eps of an f32. Data that was once stored as one keeps that noise in any wider format.
+const SP_IMPL_STORED_NOISE: f32 = 9.536743e-7;
+
+// Bounds on divisors and quotients, which keep a slope finite.
+const SP_IMPL_ROOT_OF_LEAST: f32 = 1e-19;
+const SP_IMPL_GREAT: f32 = 1e37;
+
+// Near a multiple of the identity, that \`shift\` is taken off first, so that what is left keeps its
+// digits. The eigenvalues of m are then shift + offsets, ascending.
+struct SpImplSpectrum { m: mat3x3f, v: mat3x3f, offsets: vec3f, shift: f32, is_shifted: bool, is_flat: bool, z: u32 }
+
+fn sp_impl_is_near(f: u32, deviation: mat3x3f, shift: f32) -> bool {
+    return f != SP_IMPL_CLAMP && sp_impl_mat3_largest(deviation) < 0.125 * select(shift, 1.0, f == SP_IMPL_EXP);
+}
+
+fn sp_impl_mat3_spectrum(f: u32, a: mat3x3f) -> SpImplSpectrum {
+    let z = sp_impl_mat3_scale(a).nan_bits;
+    let m = sp_impl_mat3_or(sp_impl_symmetric_part(a), z);
+    let is_shifted = sp_impl_is_near(f, sp_impl_plus_identity(m, -m[0].x, z), m[0].x);
+    let shift = select(0.0, m[0].x, is_shifted);
+    let eigen = sp_mat3_eigh(sp_impl_plus_identity(m, -shift, z));
+    return sp_impl_settled(f == SP_IMPL_INV_SQRT || f == SP_IMPL_LOG, SpImplSpectrum(m, eigen.v, eigen.w, shift, is_shifted, false, z));
+}
+
+fn sp_impl_mat2_spectrum(f: u32, a: mat2x2f) -> SpImplSpectrum {
+    let z = sp_impl_mat2_scale(a).nan_bits;
+    let m = sp_impl_mat3_or(sp_impl_symmetric_part(sp_impl_in_space(a)), z);
+    let is_shifted = sp_impl_is_near(f, sp_impl_in_space(sp_impl_in_plane(sp_impl_plus_identity(m, -m[0].x, z))), m[0].x);
+    let shift = select(0.0, m[0].x, is_shifted);
+    let eigen = sp_mat2_eigh(sp_impl_in_plane(sp_impl_plus_identity(m, -shift, z)));
+    return sp_impl_settled(f == SP_IMPL_INV_SQRT || f == SP_IMPL_LOG, SpImplSpectrum(m, sp_impl_in_space(eigen.v), eigen.w.xyy, shift, is_shifted, true, z));
+}
+
+// If its sign \`matters\`, a least value that is lost in the rounding of the largest becomes zero, unless the
+// matrix is definite. So no device takes a singular matrix for a definite one.
+fn sp_impl_settled(matters: bool, given: SpImplSpectrum) -> SpImplSpectrum {
+    var w = given.offsets;
+    if matters && !given.is_shifted && abs(w.x) <= 2.0 * SP_IMPL_NOISE * w.z {
+        let bound = sp_impl_least_bound(given.m, given.is_flat, given.z);
+        let least = clamp(w.x, 0.999 * bound, 3.001 * bound);
+        w = vec3f(least, max(w.y, least), w.z);
+    }
+    return SpImplSpectrum(given.m, given.v, w, given.shift, given.is_shifted, given.is_flat, given.z);
+}
+
+// Zero unless the symmetric m is definite, and otherwise from a third of its least eigenvalue to all of it.
+// One step of elimination leaves a 2x2 matrix of cofactors, which are exact but for two roundings.
+fn sp_impl_least_bound(m: mat3x3f, is_flat: bool, z: u32) -> f32 {
+    let scale = sp_impl_mat3_scale(m);
+    let padded = mat3x3f(m[0], m[1], select(m[2], vec3f(0.0, 0.0, m[0].x), is_flat));
+    let exact = sp_impl_mat3_cofactors(padded * scale.apply, z);
+    let c = vec3f(exact.c[0].x, exact.c[1].y, max(exact.c[2].z, SP_IMPL_LEAST));
+    let rest = sp_impl_or(c.y - exact.c[1].z * sp_impl_or(sp_impl_quotient(exact.c[1].z, c.z), z), z);
+    let is_definite = 0.0 < min(min(exact.a[0].x, c.x), min(c.y, exact.c[2].z)) && c.y * (6.0 * SP_IMPL_EPS) < rest;
+    let lifted = sp_impl_or(rest / max(exact.a[0].x, SP_IMPL_LEAST), z) * sp_impl_or(c.z / max(c.x + c.y + c.z, SP_IMPL_LEAST), z);
+    return select(0.0, sp_impl_or(sp_impl_or(lifted, z) * (1.0 / SP_IMPL_LIFT), z) * scale.undo, is_definite);
+}
+
+fn sp_impl_function(f: u32, spectrum: SpImplSpectrum) -> mat3x3f {
+    let z = spectrum.z;
+    let x = sp_impl_vec3_or(spectrum.offsets + spectrum.shift, z);
+    var result = mat3x3f();
+    if spectrum.is_shifted {
+        let rises = sp_impl_slopes(f, x, vec3f(spectrum.shift), spectrum.offsets, vec2f(0.0), z);
+        let rest = sp_impl_mat3_or(sp_impl_of_values(spectrum.v, rises), z);
+        result = sp_impl_plus_identity(rest, sp_impl_value(f, spectrum.shift, z), z);
+    } else {
+        result = sp_impl_of_values(spectrum.v, vec3f(sp_impl_value(f, x.x, z), sp_impl_value(f, x.y, z), sp_impl_value(f, x.z, z)));
+    }
+    return sp_impl_where_defined(f, x, result, z);
+}
+
+fn sp_impl_clamp(given: SpImplSpectrum, low: f32, high: f32) -> mat3x3f {
+    let is_faint = 0.0 < low && max(low, given.offsets.x) <= 2.0 * SP_IMPL_NOISE * min(given.offsets.z, high);
+    let w = sp_impl_settled(is_faint, given).offsets;
+    var result = given.m;
+    if w.x < low || high < w.z {
+        result = sp_impl_of_values(given.v, min(max(w, vec3f(low)), vec3f(high)));
+    }
+    // Where rounding has swallowed the floor, a few roundings less off the diagonal make the matrix definite.
+    if is_faint {
+        let share = select(1.0, 1.0 - 5.0 * SP_IMPL_EPS, sp_impl_least_bound(result, given.is_flat, given.z) == 0.0);
+        result = sp_impl_of_parts(sp_impl_diagonal(result), sp_impl_below(result) * share, sp_impl_below(result) * share);
+    }
+    return sp_impl_mat3_or(result, select(SP_IMPL_NAN_BITS, given.z, low <= high));
+}
+
+// In the frame of the eigenvectors, each entry of d is multiplied by f's slope between its two values.
+fn sp_impl_derivative(f: u32, spectrum: SpImplSpectrum, d: mat3x3f, limits: vec2f) -> mat3x3f {
+    let z = spectrum.z | sp_impl_mat3_scale(d).nan_bits;
+    let x = sp_impl_vec3_or(spectrum.offsets + spectrum.shift, z);
+    let m = transpose(spectrum.v) * sp_impl_symmetric_part(d) * spectrum.v;
+    let on = sp_impl_slopes(f, x, x, vec3f(m[0].x, m[1].y, m[2].z), limits, z);
+    let off = sp_impl_slopes(f, x.xxy, x.yzz, vec3f(m[0].yz, m[1].z), limits, z);
+    let change = spectrum.v * sp_mat3_symmetric(on.x, off.x, off.y, on.y, off.z, on.z) * transpose(spectrum.v);
+    return sp_impl_where_defined(f, x, sp_impl_mirror_lower(change), select(SP_IMPL_NAN_BITS, z, limits.x <= limits.y));
+}
+
+// The result for the eigenvalues x, or else NaN or infinity.
+fn sp_impl_where_defined(f: u32, x: vec3f, result: mat3x3f, z: u32) -> mat3x3f {
+    let least = select(SP_IMPL_LEAST, -SP_IMPL_STORED_NOISE * x.z, f == SP_IMPL_SQRT);
+    var defined = sp_impl_mat3_or(result, select(z, SP_IMPL_NAN_BITS, f <= SP_IMPL_LOG && x.x < least));
+    if f == SP_IMPL_EXP && SP_IMPL_POWERS.y < x.z {
+        defined = sp_impl_mat3_or(mat3x3f(), SP_IMPL_INFINITY_BITS | z);
+    }
+    return defined;
+}
+
+fn sp_impl_value(f: u32, x: f32, z: u32) -> f32 {
+    var value: f32;
+    if f == SP_IMPL_SQRT {
+        value = sp_impl_any_root(x, z);
+    } else if f == SP_IMPL_INV_SQRT {
+        value = sp_impl_quotient(1.0, sp_impl_any_root(max(x, SP_IMPL_LEAST), z));
+    } else if f == SP_IMPL_LOG {
+        value = sp_impl_log(x, z).x;
+    } else {
+        value = sp_impl_exp(x, z).x;
+    }
+    return value;
+}
+
+fn sp_impl_slopes(f: u32, a: vec3f, b: vec3f, times: vec3f, limits: vec2f, z: u32) -> vec3f {
+    let high = max(a, b);
+    let low = min(a, b);
+    return vec3f(sp_impl_slope(f, high.x, low.x, times.x, limits, z), sp_impl_slope(f, high.y, low.y, times.y, limits, z), sp_impl_slope(f, high.z, low.z, times.z, limits, z));
+}
+
+// times * (f(a) - f(b)) / (a - b) for a >= b, in forms that hold where they are equal. The slope alone
+// might leave the range of f32.
+fn sp_impl_slope(f: u32, a: f32, b: f32, times: f32, limits: vec2f, z: u32) -> f32 {
+    var slope: f32;
+    if f == SP_IMPL_CLAMP {
+        let rise = sp_impl_or(min(max(a, limits.x), limits.y) - min(max(b, limits.x), limits.y), z);
+        slope = times * select(min(rise / max(a - b, SP_IMPL_LEAST), 1.0), 1.0, limits.x <= b && a <= limits.y);
+    } else if f == SP_IMPL_EXP {
+        slope = times * sp_impl_or(sp_impl_exp(sp_impl_or(b - a, z), z).y * sp_impl_exp(a, z).x, z);
+    } else if f == SP_IMPL_LOG {
+        let least = max(b, SP_IMPL_LEAST);
+        slope = sp_impl_or(times * sp_impl_log(min(sp_impl_or(a / least, z), SP_IMPL_GREAT), z).y, z) / least;
+    } else {
+        let roots = vec2f(sp_impl_any_root(a, z), sp_impl_any_root(b, z));
+        let of_root = sp_impl_or(select(0.0, times / max(roots.x + roots.y, SP_IMPL_ROOT_OF_LEAST), 0.0 < roots.x), z);
+        slope = select(-of_root / max(roots.x * roots.y, SP_IMPL_LEAST), of_root, f == SP_IMPL_SQRT);
+    }
+    return slope;
+}
+
+// ---- Logarithms and exponentials ----
+//
+// WGSL lets its own log be 2^-21 off near 1, which is all of a small strain, and its exp 3 + 2|x| ULP.
+// These two are within 2 eps.
+
+// ln 2 in two parts, of which the first multiplies exactly.
+const SP_IMPL_LN2: vec2f = vec2f(0.693359375, -2.12194440e-4);
+const SP_IMPL_ROOT_OF_HALF_BITS: u32 = 0x3f3504f3u;
+
+// An exponential is zero below the first, and infinite above the second.
+const SP_IMPL_POWERS: vec2f = vec2f(-104.0, 88.72);
+
+// log(x), and log(x) / (x - 1). It takes out the power of two that leaves a number near one.
+fn sp_impl_log(given: f32, z: u32) -> vec2f {
+    let x = max(given, SP_IMPL_LEAST);
+    let k = (bitcast<i32>(x) - bitcast<i32>(SP_IMPL_ROOT_OF_HALF_BITS)) >> SP_IMPL_MANTISSA;
+    let y = bitcast<f32>(bitcast<u32>(x) - (bitcast<u32>(k) << SP_IMPL_MANTISSA));
+    let t = sp_impl_or(sp_impl_quotient(sp_impl_or(y - 1.0, z), y + 1.0), z);
+    let series = sp_impl_log_series(t * t);
+    let whole = f32(k) * SP_IMPL_LN2.x + sp_impl_or(t * series + f32(k) * SP_IMPL_LN2.y, z);
+    return vec2f(whole, select(whole, series, k == 0) / (x + select(-1.0, 1.0, k == 0)));
+}
+
+// 2 atanh(t) / t, from the square of t.
+fn sp_impl_log_series(square: f32) -> f32 {
+    return 2.0 + square * (0.6666667 + square * (0.4 + square * (0.2857143 + square * 0.22222222)));
+}
+
+// exp(x), and (exp(x) - 1) / x.
+fn sp_impl_exp(x: f32, z: u32) -> vec2f {
+    let held = clamp(x, SP_IMPL_POWERS.x, SP_IMPL_POWERS.y);
+    let k = floor(held * 1.442695 + 0.5);
+    let t = sp_impl_or(sp_impl_or(held - k * SP_IMPL_LN2.x, z) - k * SP_IMPL_LN2.y, z);
+    let series = sp_impl_exp_series(t);
+    let first = i32(k) >> 1u;
+    let whole = sp_impl_or(sp_impl_or(1.0 + sp_impl_or(t * series, z), z) * sp_impl_two_to(first), z) * sp_impl_two_to(i32(k) - first);
+    return vec2f(whole, select((whole - 1.0) / select(x, 1.0, k == 0.0), series, k == 0.0));
+}
+
+// (exp(t) - 1) / t.
+fn sp_impl_exp_series(t: f32) -> f32 {
+    return 1.0 + t * (0.5 + t * (0.16666667 + t * (0.041666668 + t * (0.008333334 + t * (0.0013888889 + t * 0.0001984127)))));
+}
+
+// ---- The logarithmic strain ----
+
+/// The Hencky strain of a deformation gradient, which is half the logarithm of transpose(f) * f.
+/// Pass transpose(f) for the strain on the left, in the deformed frame. A flat f gives NaN.
+fn sp_mat3_log_strain(f: mat3x3f) -> mat3x3f {
+    let svd = sp_mat3_svd(f);
+    return sp_impl_strain(transpose(svd.vt), svd.s, sp_impl_mat3_scale(f).nan_bits);
+}
+
+/// The Hencky strain of f = I + g. That sum would round a small strain away. This keeps its digits while
+/// every entry of g is below 1/16.
+fn sp_mat3_log_strain_of_displacement(g: mat3x3f) -> mat3x3f {
+    let z = sp_impl_mat3_scale(g).nan_bits;
+    var strain = g;
+    if sp_impl_mat3_largest(g) < 0.0625 && z == 0u {
+        let stretch = sp_mat3_eigh(sp_impl_stretch(g));
+        strain = sp_impl_small_strain(stretch.v, stretch.w, z);
+    } else {
+        strain = sp_mat3_log_strain(sp_impl_plus_identity(g, 1.0, z));
+    }
+    return strain;
+}
+
+/// How fast sp_mat3_log_strain changes as f moves along d. It is finite and right at equal values.
+fn sp_mat3_log_strain_derivative(f: mat3x3f, d: mat3x3f) -> mat3x3f {
+    return sp_impl_strain_derivative(sp_mat3_svd(f), d);
+}
+
+/// The gradient by f, from a loss's gradient by sp_mat3_log_strain.
+fn sp_mat3_log_strain_gradient(f: mat3x3f, by: mat3x3f) -> mat3x3f {
+    return sp_impl_strain_gradient(sp_mat3_svd(f), by);
+}
+
+/// The Hencky strain of a deformation gradient.
+fn sp_mat2_log_strain(f: mat2x2f) -> mat2x2f {
+    let svd = sp_mat2_svd(f);
+    return sp_impl_in_plane(sp_impl_strain(sp_impl_in_space(transpose(svd.vt)), svd.s.xyy, sp_impl_mat2_scale(f).nan_bits));
+}
+
+/// The Hencky strain of f = I + g, as in sp_mat3_log_strain_of_displacement.
+fn sp_mat2_log_strain_of_displacement(g: mat2x2f) -> mat2x2f {
+    let z = sp_impl_mat2_scale(g).nan_bits;
+    var strain = g;
+    if sp_impl_mat3_largest(sp_impl_in_space(g)) < 0.0625 && z == 0u {
+        let stretch = sp_mat2_eigh(sp_impl_in_plane(sp_impl_stretch(sp_impl_in_space(g))));
+        strain = sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch.v), stretch.w.xyy, z));
+    } else {
+        strain = sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g), 1.0, z)));
+    }
+    return strain;
+}
+
+/// How fast sp_mat2_log_strain changes as f moves along d.
+fn sp_mat2_log_strain_derivative(f: mat2x2f, d: mat2x2f) -> mat2x2f {
+    let svd = sp_mat2_svd(f);
+    return sp_impl_in_plane(sp_impl_strain_derivative(SpMat3Svd(sp_impl_in_space(svd.u), svd.s.xyy, sp_impl_in_space(svd.vt)), sp_impl_in_space(d)));
+}
+
+/// The gradient by f, from a loss's gradient by sp_mat2_log_strain.
+fn sp_mat2_log_strain_gradient(f: mat2x2f, by: mat2x2f) -> mat2x2f {
+    let svd = sp_mat2_svd(f);
+    return sp_impl_in_plane(sp_impl_strain_gradient(SpMat3Svd(sp_impl_in_space(svd.u), svd.s.xyy, sp_impl_in_space(svd.vt)), sp_impl_in_space(by)));
+}
+
+// ---- Its steps ----
+
+fn sp_impl_strain(v: mat3x3f, s: vec3f, z: u32) -> mat3x3f {
+    let logs = vec3f(sp_impl_log(s.x, z).x, sp_impl_log(abs(s.y), z).x, sp_impl_log(abs(s.z), z).x);
+    return sp_impl_mat3_or(sp_impl_of_values(v, logs), select(z, SP_IMPL_NAN_BITS, abs(s.z) < SP_IMPL_LEAST));
+}
+
+// transpose(I + g) * (I + g) - I, with no I in it.
+fn sp_impl_stretch(g: mat3x3f) -> mat3x3f {
+    return sp_impl_mat3_or(g + transpose(g), sp_impl_mat3_scale(g).nan_bits) + transpose(g) * g;
+}
+
+// From the eigenvalues of that.
+fn sp_impl_small_strain(v: mat3x3f, w: vec3f, z: u32) -> mat3x3f {
+    return sp_impl_of_values(v, sp_impl_slopes(SP_IMPL_LOG, w + 1.0, vec3f(1.0), 0.5 * w, vec2f(0.0), z));
+}
+
+// In the frames of the factors, each entry's weight in the strain's change. It never forms
+// transpose(f) * f, which would square the condition.
+fn sp_impl_strain_weights(s: vec3f, z: u32) -> mat3x3f {
+    let sizes = max(abs(s), vec3f(SP_IMPL_LEAST));
+    let slopes = sp_impl_slopes(SP_IMPL_LOG, sizes.xxy, sizes.yzz, vec3f(2.0), vec2f(0.0), z);
+    let sums = sizes.xxy + sizes.yzz;
+    return sp_impl_of_parts(1.0 / sizes * vec3f(1.0, sp_impl_sign(s.y), sp_impl_sign(s.z)), sp_impl_vec3_or(s.xxy / sums, z) * slopes, sp_impl_vec3_or(s.yzz / sums, z) * slopes);
+}
+
+fn sp_impl_strain_derivative(svd: SpMat3Svd, d: mat3x3f) -> mat3x3f {
+    let z = sp_impl_scale(sp_impl_exponents(svd.s)).nan_bits | sp_impl_mat3_scale(d).nan_bits;
+    let m = sp_impl_each_product(sp_impl_strain_weights(svd.s, z), transpose(svd.u) * d * transpose(svd.vt));
+    let change = transpose(svd.vt) * sp_impl_symmetric_part(m) * svd.vt;
+    return sp_impl_mat3_or(sp_impl_mirror_lower(change), select(z, SP_IMPL_NAN_BITS, abs(svd.s.z) < SP_IMPL_LEAST));
+}
+
+fn sp_impl_strain_gradient(svd: SpMat3Svd, by: mat3x3f) -> mat3x3f {
+    let z = sp_impl_scale(sp_impl_exponents(svd.s)).nan_bits | sp_impl_mat3_scale(by).nan_bits;
+    let m = sp_impl_each_product(sp_impl_strain_weights(svd.s, z), svd.vt * sp_impl_symmetric_part(by) * transpose(svd.vt));
+    return sp_impl_mat3_or(svd.u * m * svd.vt, select(z, SP_IMPL_NAN_BITS, abs(svd.s.z) < SP_IMPL_LEAST));
+}
+
+// ---- Derivatives of the factors ----
+//
+// A \`derivative\` tells how fast the factors change as the matrix moves along d. A \`gradient\` takes a
+// loss's gradients by the factors, and gives that by the matrix. All are finite at equal values.
+//
+// The vectors of equal values have no derivative, so the tie rule drops their terms. A gradient is then
+// still right for a loss on U * Vt, on a vector whose value is not tied, on the projector onto a whole
+// tied group, or on the values alone if it treats them alike. For a loss on V * f(W) * transpose(V),
+// use the derivative of that function, and for one on polar's P, its own gradient.
+
+/// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
+/// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
+fn sp_mat3_polar_derivative(a: mat3x3f, d: mat3x3f) -> SpMat3Polar {
+    return sp_impl_polar_derivative(sp_mat3_svd(a), d);
+}
+
+/// The gradient by a, from those by r and p.
+fn sp_mat3_polar_gradient(a: mat3x3f, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
+    return sp_impl_polar_gradient(sp_mat3_svd(a), by_r, by_p);
+}
+
+/// How fast r and p of sp_mat3_polar_non_negative change as a moves along d.
+fn sp_mat3_polar_derivative_non_negative(a: mat3x3f, d: mat3x3f) -> SpMat3Polar {
+    return sp_impl_polar_derivative(sp_mat3_non_negative(sp_mat3_svd(a)), d);
+}
+
+/// The gradient by a, from those by r and p of sp_mat3_polar_non_negative.
+fn sp_mat3_polar_gradient_non_negative(a: mat3x3f, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
+    return sp_impl_polar_gradient(sp_mat3_non_negative(sp_mat3_svd(a)), by_r, by_p);
+}
+
+/// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
+fn sp_mat3_svd_derivative(svd: SpMat3Svd, d: mat3x3f) -> SpMat3Svd {
+    let z = sp_impl_nan_bits(svd) | sp_impl_mat3_scale(d).nan_bits;
+    let m = transpose(svd.u) * d * transpose(svd.vt);
+    let together = (sp_impl_above(m) + sp_impl_below(m)) * sp_impl_invert_gaps(svd.s);
+    let apart = (sp_impl_above(m) - sp_impl_below(m)) * sp_impl_invert_pairs(svd.s);
+    let u = svd.u * sp_impl_skew(0.5 * (together + apart));
+    let vt = sp_impl_skew(0.5 * (apart - together)) * svd.vt;
+    return SpMat3Svd(sp_impl_mat3_or(u, z), sp_impl_vec3_or(sp_impl_diagonal(m), z), sp_impl_mat3_or(vt, z));
+}
+
+/// The gradient by the matrix, from those \`by\` each factor. Pass the very factors that the loss used.
+fn sp_mat3_svd_gradient(svd: SpMat3Svd, by: SpMat3Svd) -> mat3x3f {
+    let x = transpose(svd.u) * by.u;
+    let y = svd.vt * transpose(by.vt);
+    let left = sp_impl_above(x) - sp_impl_below(x);
+    let right = sp_impl_above(y) - sp_impl_below(y);
+    let sizes = sp_impl_column_sizes(by.u) + sp_impl_column_sizes(transpose(by.vt));
+    let together = 0.5 * sp_impl_above_noise(left + right, sizes) * sp_impl_invert_gaps(svd.s);
+    let apart = 0.5 * (left - right) * sp_impl_invert_pairs(svd.s);
+    let core = sp_impl_of_parts(by.s, together + apart, together - apart);
+    return sp_impl_mat3_or(svd.u * core * svd.vt, sp_impl_nan_bits(svd) | sp_impl_nan_bits(by));
+}
+
+/// How fast w and v change as their matrix moves along the symmetric part of d.
+fn sp_mat3_eigh_derivative(eigen: SpMat3Eigen, d: mat3x3f) -> SpMat3Eigen {
+    let z = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d));
+    let m = transpose(eigen.v) * d * eigen.v;
+    let v = eigen.v * sp_impl_skew(0.5 * (sp_impl_above(m) + sp_impl_below(m)) * sp_impl_invert_gaps(eigen.w));
+    return SpMat3Eigen(sp_impl_vec3_or(sp_impl_diagonal(m), z), sp_impl_mat3_or(v, z));
+}
+
+/// The symmetric gradient by the matrix. By six packed numbers, double its entries off the diagonal.
+fn sp_mat3_eigh_gradient(eigen: SpMat3Eigen, by: SpMat3Eigen) -> mat3x3f {
+    let y = transpose(eigen.v) * by.v;
+    let off = 0.5 * sp_impl_above_noise(sp_impl_above(y) - sp_impl_below(y), sp_impl_column_sizes(by.v)) * sp_impl_invert_gaps(eigen.w);
+    let z = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, by.v)) | sp_impl_scale(sp_impl_exponents(by.w)).nan_bits;
+    return sp_impl_mat3_or(sp_impl_mirror_lower(eigen.v * sp_impl_of_parts(by.w, off, off) * transpose(eigen.v)), z);
+}
+
+/// sp_mat3_polar_derivative for a 2x2 matrix.
+fn sp_mat2_polar_derivative(a: mat2x2f, d: mat2x2f) -> SpMat2Polar {
+    let change = sp_impl_polar_derivative(sp_impl_in_space_svd(sp_mat2_svd(a)), sp_impl_in_space(d));
+    return SpMat2Polar(sp_impl_in_plane(change.r), sp_impl_in_plane(change.p));
+}
+
+/// sp_mat3_polar_gradient for a 2x2 matrix.
+fn sp_mat2_polar_gradient(a: mat2x2f, by_r: mat2x2f, by_p: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_polar_gradient(sp_impl_in_space_svd(sp_mat2_svd(a)), sp_impl_in_space(by_r), sp_impl_in_space(by_p)));
+}
+
+/// sp_mat3_polar_derivative_non_negative for a 2x2 matrix.
+fn sp_mat2_polar_derivative_non_negative(a: mat2x2f, d: mat2x2f) -> SpMat2Polar {
+    let change = sp_impl_polar_derivative(sp_impl_in_space_svd(sp_mat2_non_negative(sp_mat2_svd(a))), sp_impl_in_space(d));
+    return SpMat2Polar(sp_impl_in_plane(change.r), sp_impl_in_plane(change.p));
+}
+
+/// sp_mat3_polar_gradient_non_negative for a 2x2 matrix.
+fn sp_mat2_polar_gradient_non_negative(a: mat2x2f, by_r: mat2x2f, by_p: mat2x2f) -> mat2x2f {
+    return sp_impl_in_plane(sp_impl_polar_gradient(sp_impl_in_space_svd(sp_mat2_non_negative(sp_mat2_svd(a))), sp_impl_in_space(by_r), sp_impl_in_space(by_p)));
+}
+
+/// sp_mat3_svd_derivative for a 2x2 matrix.
+fn sp_mat2_svd_derivative(svd: SpMat2Svd, d: mat2x2f) -> SpMat2Svd {
+    let change = sp_mat3_svd_derivative(sp_impl_in_space_svd(svd), sp_impl_in_space(d));
+    return SpMat2Svd(sp_impl_in_plane(change.u), change.s.xy, sp_impl_in_plane(change.vt));
+}
+
+/// sp_mat3_svd_gradient for a 2x2 matrix.
+fn sp_mat2_svd_gradient(svd: SpMat2Svd, by: SpMat2Svd) -> mat2x2f {
+    return sp_impl_in_plane(sp_mat3_svd_gradient(sp_impl_in_space_svd(svd), sp_impl_in_space_svd(by)));
+}
+
+/// sp_mat3_eigh_derivative for a 2x2 matrix.
+fn sp_mat2_eigh_derivative(eigen: SpMat2Eigen, d: mat2x2f) -> SpMat2Eigen {
+    let change = sp_mat3_eigh_derivative(SpMat3Eigen(vec3f(eigen.w, 0.0), sp_impl_in_space(eigen.v)), sp_impl_in_space(d));
+    return SpMat2Eigen(change.w.xy, sp_impl_in_plane(change.v));
+}
+
+/// sp_mat3_eigh_gradient for a 2x2 matrix.
+fn sp_mat2_eigh_gradient(eigen: SpMat2Eigen, by: SpMat2Eigen) -> mat2x2f {
+    let padded = SpMat3Eigen(vec3f(eigen.w, 0.0), sp_impl_in_space(eigen.v));
+    return sp_impl_in_plane(sp_mat3_eigh_gradient(padded, SpMat3Eigen(vec3f(by.w, 0.0), sp_impl_in_space(by.v))));
+}
+
+// ---- Their steps ----
+//
+// Each works in the frame of the factors. A vec3f has a number for each pair of values: 01, 02 and 12.
+
+fn sp_impl_polar_derivative(svd: SpMat3Svd, d: mat3x3f) -> SpMat3Polar {
+    let z = sp_impl_nan_bits(svd) | sp_impl_mat3_scale(d).nan_bits;
+    let m = transpose(svd.u) * d * transpose(svd.vt);
+    let skew = sp_impl_above(m) - sp_impl_below(m);
+    let off = 0.5 * (sp_impl_above(m) + sp_impl_below(m) - skew * sp_impl_gap_shares(svd.s, z));
+    let p = transpose(svd.vt) * sp_impl_of_parts(sp_impl_diagonal(m), off, off) * svd.vt;
+    let r = svd.u * sp_impl_skew(skew * sp_impl_invert_pairs(svd.s)) * svd.vt;
+    return SpMat3Polar(sp_impl_mat3_or(r, z), sp_impl_mat3_or(sp_impl_mirror_lower(p), z));
+}
+
+fn sp_impl_polar_gradient(svd: SpMat3Svd, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
+    let z = sp_impl_nan_bits(svd) | sp_impl_nan_bits(SpMat3Svd(by_r, vec3f(0.0), by_p));
+    let m = transpose(svd.u) * by_r * transpose(svd.vt);
+    let g = svd.vt * by_p * transpose(svd.vt);
+    let together = 0.5 * (sp_impl_above(g) + sp_impl_below(g));
+    let apart = (sp_impl_above(m) - sp_impl_below(m)) * sp_impl_invert_pairs(svd.s) - together * sp_impl_gap_shares(svd.s, z);
+    return sp_impl_mat3_or(svd.u * sp_impl_of_parts(sp_impl_diagonal(g), together + apart, together - apart) * svd.vt, z);
+}
+
+fn sp_impl_in_space_svd(svd: SpMat2Svd) -> SpMat3Svd {
+    return SpMat3Svd(sp_impl_in_space(svd.u), vec3f(svd.s, 0.0), sp_impl_in_space(svd.vt));
+}
+
+fn sp_impl_nan_bits(all: SpMat3Svd) -> u32 {
+    return sp_impl_mat3_scale(all.u).nan_bits | sp_impl_scale(sp_impl_exponents(all.s)).nan_bits | sp_impl_mat3_scale(all.vt).nan_bits;
+}
+
+fn sp_impl_column_sizes(m: mat3x3f) -> vec3f {
+    return vec3f(sp_impl_vec3_largest(abs(m[0])), sp_impl_vec3_largest(abs(m[1])), sp_impl_vec3_largest(abs(m[2])));
+}
+
+// What should cancel leaves rounding, which a small gap would magnify.
+fn sp_impl_above_noise(terms: vec3f, sizes: vec3f) -> vec3f {
+    let noise = SP_IMPL_NOISE * (sizes.xxy + sizes.yzz);
+    return terms * vec3f(noise < abs(terms));
+}
+
+// One over each difference of values, or zero for a tie: within 16 eps of the largest.
+fn sp_impl_invert_gaps(s: vec3f) -> vec3f {
+    return sp_impl_invert_each(s.yzz - s.xxy, sp_impl_vec3_largest(abs(s)) * (16.0 * SP_IMPL_EPS));
+}
+
+// One over each sum, or zero for one within 1e-6 of the largest value.
+fn sp_impl_invert_pairs(s: vec3f) -> vec3f {
+    return sp_impl_invert_each(s.yzz + s.xxy, sp_impl_vec3_largest(abs(s)) * SP_IMPL_CUT);
+}
+
+// Each difference over its sum.
+fn sp_impl_gap_shares(s: vec3f, z: u32) -> vec3f {
+    return sp_impl_vec3_or((s.yzz - s.xxy) * sp_impl_invert_pairs(s), z);
+}
+
+fn sp_impl_invert_each(values: vec3f, cutoff: f32) -> vec3f {
+    let least = max(cutoff, 8.0 * SP_IMPL_LEAST);
+    return vec3f(sp_impl_invert_above(values.x, least), sp_impl_invert_above(values.y, least), sp_impl_invert_above(values.z, least));
+}
+
+// ---- Sets of points ----
+
+/// What the kernel \`fit\` writes for a set: a target is near scale * rotation * source + translation.
+struct SpFit { rotation: mat3x3f, translation: vec3f, scale: f32, values: vec3f, rms: f32, source_centre: vec3f, weight: f32, target_centre: vec3f }
+
+/// What the kernel \`fit_plane\` writes for a set.
+struct SpPlane { normal: vec3f, centre: vec3f, variances: vec3f }
 
 // ---- The Jacobi method ----
+
+/// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
+/// and less accurate than sp_mat3_svd. If \`opaque_zero\` is a zero that the compiler cannot see, it
+/// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
+fn sp_mat3_svd_jacobi(a: mat3x3f, sweeps: u32, opaque_zero: u32) -> SpMat3Svd {
+    let z = opaque_zero;
+    let scale = sp_impl_mat3_scale(a);
+    let m = mat3x3f(
+        sp_impl_pinned_scale(a[0], scale.apply, z),
+        sp_impl_pinned_scale(a[1], scale.apply, z),
+        sp_impl_pinned_scale(a[2], scale.apply, z),
+    );
+    var state = SpImplSweep(
+        vec3f(sp_impl_pinned_dot(m[0], m[0], z), sp_impl_pinned_dot(m[1], m[1], z), sp_impl_pinned_dot(m[2], m[2], z)),
+        vec3f(sp_impl_pinned_dot(m[1], m[2], z), sp_impl_pinned_dot(m[2], m[0], z), sp_impl_pinned_dot(m[0], m[1], z)),
+        vec4f(0.0, 0.0, 0.0, 1.0),
+    );
+    for (var sweep = 0u; sweep < sweeps; sweep++) {
+        state = sp_impl_conjugate(sp_impl_conjugate(sp_impl_conjugate(state, z), z), z);
+    }
+    let v = sp_impl_rotation_of(state.q, z);
+    let rows = transpose(m);
+    var x = SpImplColumn(sp_impl_pinned_apply(rows, v[0], z), v[0]);
+    var y = SpImplColumn(sp_impl_pinned_apply(rows, v[1], z), v[1]);
+    var w = SpImplColumn(sp_impl_pinned_apply(rows, v[2], z), v[2]);
+    sp_impl_sort_pair(&x, &y, z);
+    sp_impl_sort_pair(&x, &w, z);
+    sp_impl_sort_pair(&y, &w, z);
+
+    // Now each pair is a row of B, on its way to R, and the column of U that goes with it.
+    let b = transpose(mat3x3f(x.b, y.b, w.b));
+    let vt = transpose(mat3x3f(x.basis, y.basis, w.basis));
+    x = SpImplColumn(b[0], vec3f(1.0, 0.0, 0.0));
+    y = SpImplColumn(b[1], vec3f(0.0, 1.0, 0.0));
+    w = SpImplColumn(b[2], vec3f(0.0, 0.0, 1.0));
+    sp_impl_eliminate(&x, &y, x.b.x, y.b.x, z);
+    sp_impl_eliminate(&x, &w, x.b.x, w.b.x, z);
+    sp_impl_eliminate(&y, &w, y.b.y, w.b.y, z);
+    let s = sp_impl_clamp_order(vec3f(abs(x.b.x), abs(y.b.y), w.b.z));
+    return sp_impl_mat3_unscale(SpMat3Svd(mat3x3f(x.basis, y.basis, w.basis), s, vt), scale);
+}
+
+// ---- Its steps ----
 //
 // Compilers may reorder float arithmetic, and all do. Each result here is pinned: it passes
 // through an integer sum with the opaque zero z, which no float rewrite can see across.
@@ -1093,600 +1949,10 @@ fn sp_impl_pinned_turn_vectors(turn: vec2f, p: vec3f, q: vec3f, z: u32) -> SpImp
     return SpImplTwo(vec3f(x.x, y.x, w.x), vec3f(x.y, y.y, w.y));
 }
 
-// ---- Determinants, and functions of tensors ----
+// ---- The reproducible method ----
 //
-// A function of a symmetric matrix acts on its eigenvalues. Each takes the symmetric part of its
-// matrices, and gives an exactly symmetric one. A derivative is finite and right at equal values, and
-// is its own adjoint: with a loss's gradient by the result as d, it gives the gradient by a.
-// None returns a matrix early, because FXC then warns of an unset variable.
-
-/// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
-/// rows and columns are scaled.
-fn sp_mat3_det(a: mat3x3f) -> f32 {
-    let z = sp_impl_mat3_scale(a).nan_bits;
-    let rows = sp_impl_balanced_columns(transpose(a), z);
-    let columns = sp_impl_balanced_columns(transpose(rows.m), z);
-    let det = sp_impl_mat3_cofactors(columns.m, z).det;
-    return sp_impl_or(sp_impl_times_two_to(det, rows.exponent + columns.exponent - 48, z), z);
-}
-
-/// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
-fn sp_mat3_inv(a: mat3x3f) -> mat3x3f {
-    let scale = sp_impl_mat3_scale(a);
-    return sp_impl_inverse_or_nan(sp_impl_mat3_cofactors(a * scale.apply, scale.nan_bits), scale);
-}
-
-/// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
-fn sp_mat3_sqrtm(a: mat3x3f) -> mat3x3f {
-    return sp_impl_function(SP_IMPL_SQRT, sp_impl_mat3_spectrum(SP_IMPL_SQRT, a));
-}
-
-/// The inverse of the square root. It is NaN unless every eigenvalue is positive.
-fn sp_mat3_inv_sqrtm(a: mat3x3f) -> mat3x3f {
-    return sp_impl_function(SP_IMPL_INV_SQRT, sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a));
-}
-
-/// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
-fn sp_mat3_logm(a: mat3x3f) -> mat3x3f {
-    return sp_impl_function(SP_IMPL_LOG, sp_impl_mat3_spectrum(SP_IMPL_LOG, a));
-}
-
-/// The exponential. If that of an eigenvalue overflows, every entry is infinite.
-fn sp_mat3_expm(a: mat3x3f) -> mat3x3f {
-    return sp_impl_function(SP_IMPL_EXP, sp_impl_mat3_spectrum(SP_IMPL_EXP, a));
-}
-
-/// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
-fn sp_mat3_clamp(a: mat3x3f, low: f32, high: f32) -> mat3x3f {
-    return sp_impl_clamp(sp_impl_symmetric_part(a), sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a), low, high);
-}
-
-/// The Hencky strain of a deformation gradient, which is half the logarithm of transpose(f) * f.
-/// Pass transpose(f) for the strain on the left, in the deformed frame. A flat f gives NaN.
-fn sp_mat3_log_strain(f: mat3x3f) -> mat3x3f {
-    let svd = sp_mat3_svd(f);
-    return sp_impl_strain(transpose(svd.vt), svd.s, sp_impl_mat3_scale(f).nan_bits);
-}
-
-/// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
-fn sp_mat3_log_strain_of_displacement(g: mat3x3f) -> mat3x3f {
-    let z = sp_impl_mat3_scale(g).nan_bits;
-    var strain = g;
-    if sp_impl_mat3_largest(g) < 0.0625 && z == 0u {
-        let stretch = sp_mat3_eigh(sp_impl_stretch(g));
-        strain = sp_impl_small_strain(stretch.v, stretch.w, z);
-    } else {
-        strain = sp_mat3_log_strain(sp_impl_plus_identity(g, 1.0, z));
-    }
-    return strain;
-}
-
-/// How fast the square root changes as a moves along d.
-fn sp_mat3_sqrtm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
-    return sp_impl_derivative(SP_IMPL_SQRT, sp_impl_mat3_spectrum(SP_IMPL_SQRT, a), d, vec2f(0.0));
-}
-
-/// How fast its inverse changes as a moves along d.
-fn sp_mat3_inv_sqrtm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
-    return sp_impl_derivative(SP_IMPL_INV_SQRT, sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a), d, vec2f(0.0));
-}
-
-/// How fast the logarithm changes as a moves along d.
-fn sp_mat3_logm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
-    return sp_impl_derivative(SP_IMPL_LOG, sp_impl_mat3_spectrum(SP_IMPL_LOG, a), d, vec2f(0.0));
-}
-
-/// How fast the exponential changes as a moves along d.
-fn sp_mat3_expm_derivative(a: mat3x3f, d: mat3x3f) -> mat3x3f {
-    return sp_impl_derivative(SP_IMPL_EXP, sp_impl_mat3_spectrum(SP_IMPL_EXP, a), d, vec2f(0.0));
-}
-
-/// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
-fn sp_mat3_clamp_derivative(a: mat3x3f, d: mat3x3f, low: f32, high: f32) -> mat3x3f {
-    return sp_impl_derivative(SP_IMPL_CLAMP, sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a), d, vec2f(low, high));
-}
-
-/// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
-fn sp_mat2_det(a: mat2x2f) -> f32 {
-    return sp_mat3_det(mat3x3f(vec3f(a[0], 0.0), vec3f(a[1], 0.0), vec3f(0.0, 0.0, 1.0)));
-}
-
-/// The inverse, or NaN.
-fn sp_mat2_inv(a: mat2x2f) -> mat2x2f {
-    let scale = sp_impl_mat2_scale(a);
-    return sp_impl_in_plane(sp_impl_inverse_or_nan(sp_impl_mat2_cofactors(a * scale.apply, scale.nan_bits), scale));
-}
-
-/// The square root.
-fn sp_mat2_sqrtm(a: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_function(SP_IMPL_SQRT, sp_impl_mat2_spectrum(SP_IMPL_SQRT, a)));
-}
-
-/// Its derivative along d.
-fn sp_mat2_sqrtm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_SQRT, sp_impl_mat2_spectrum(SP_IMPL_SQRT, a), sp_impl_in_space(d), vec2f(0.0)));
-}
-
-/// The inverse of the square root.
-fn sp_mat2_inv_sqrtm(a: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_function(SP_IMPL_INV_SQRT, sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a)));
-}
-
-/// Its derivative along d.
-fn sp_mat2_inv_sqrtm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_INV_SQRT, sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a), sp_impl_in_space(d), vec2f(0.0)));
-}
-
-/// The logarithm.
-fn sp_mat2_logm(a: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_function(SP_IMPL_LOG, sp_impl_mat2_spectrum(SP_IMPL_LOG, a)));
-}
-
-/// Its derivative along d.
-fn sp_mat2_logm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_LOG, sp_impl_mat2_spectrum(SP_IMPL_LOG, a), sp_impl_in_space(d), vec2f(0.0)));
-}
-
-/// The exponential.
-fn sp_mat2_expm(a: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_function(SP_IMPL_EXP, sp_impl_mat2_spectrum(SP_IMPL_EXP, a)));
-}
-
-/// Its derivative along d.
-fn sp_mat2_expm_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_EXP, sp_impl_mat2_spectrum(SP_IMPL_EXP, a), sp_impl_in_space(d), vec2f(0.0)));
-}
-
-/// The matrix with its eigenvalues held between low and high.
-fn sp_mat2_clamp(a: mat2x2f, low: f32, high: f32) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_clamp(sp_impl_symmetric_part(sp_impl_in_space(a)), sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a), low, high));
-}
-
-/// Its derivative along d.
-fn sp_mat2_clamp_derivative(a: mat2x2f, d: mat2x2f, low: f32, high: f32) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_derivative(SP_IMPL_CLAMP, sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a), sp_impl_in_space(d), vec2f(low, high)));
-}
-
-/// The Hencky strain of a deformation gradient.
-fn sp_mat2_log_strain(f: mat2x2f) -> mat2x2f {
-    let svd = sp_mat2_svd(f);
-    return sp_impl_in_plane(sp_impl_strain(sp_impl_in_space(transpose(svd.vt)), svd.s.xyy, sp_impl_mat2_scale(f).nan_bits));
-}
-
-/// The same for f = I + g.
-fn sp_mat2_log_strain_of_displacement(g: mat2x2f) -> mat2x2f {
-    let z = sp_impl_mat2_scale(g).nan_bits;
-    var strain = g;
-    if sp_impl_mat3_largest(sp_impl_in_space(g)) < 0.0625 && z == 0u {
-        let stretch = sp_mat2_eigh(sp_impl_in_plane(sp_impl_stretch(sp_impl_in_space(g))));
-        strain = sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch.v), stretch.w.xyy, z));
-    } else {
-        strain = sp_mat2_log_strain(sp_impl_in_plane(sp_impl_plus_identity(sp_impl_in_space(g), 1.0, z)));
-    }
-    return strain;
-}
-
-// ---- Their steps ----
-//
-// The 2x2 forms take the same ones, padded with zeros. z is a zero that compilers cannot see, or the
-// bits of NaN. ORing it in keeps a result from being regrouped.
-
-const SP_IMPL_SQRT: u32 = 0u;
-const SP_IMPL_INV_SQRT: u32 = 1u;
-const SP_IMPL_LOG: u32 = 2u;
-const SP_IMPL_EXP: u32 = 3u;
-const SP_IMPL_CLAMP: u32 = 4u;
-
-// The least normal number, and the highest whose exponential is finite.
-const SP_IMPL_LEAST: f32 = 1.17549435e-38;
-const SP_IMPL_HIGHEST_POWER: f32 = 88.72;
-
-fn sp_impl_in_space(m: mat2x2f) -> mat3x3f {
-    return mat3x3f(vec3f(m[0], 0.0), vec3f(m[1], 0.0), vec3f(0.0));
-}
-
-fn sp_impl_in_plane(m: mat3x3f) -> mat2x2f {
-    return mat2x2f(m[0].xy, m[1].xy);
-}
-
-fn sp_impl_symmetric_part(m: mat3x3f) -> mat3x3f {
-    return sp_impl_mirror_lower(m * 0.5 + transpose(m) * 0.5);
-}
-
-fn sp_impl_mirror_lower(m: mat3x3f) -> mat3x3f {
-    return sp_mat3_symmetric(m[0].x, m[0].y, m[0].z, m[1].y, m[1].z, m[2].z);
-}
-
-fn sp_impl_plus_identity(m: mat3x3f, amount: f32, z: u32) -> mat3x3f {
-    let sum = sp_impl_vec3_or(vec3f(m[0].x, m[1].y, m[2].z) + amount, z);
-    return mat3x3f(vec3f(sum.x, m[0].yz), vec3f(m[1].x, sum.y, m[1].z), vec3f(m[2].xy, sum.z));
-}
-
-// v * diag(w) * transpose(v).
-fn sp_impl_of_values(v: mat3x3f, w: vec3f) -> mat3x3f {
-    return sp_impl_mirror_lower(sp_impl_scale_columns(v, w) * transpose(v));
-}
-
-// Each column at a scale of its own, and the power of two that they have lost in all.
-struct SpImplBalanced { m: mat3x3f, exponent: i32 }
-
-fn sp_impl_balanced_columns(a: mat3x3f, z: u32) -> SpImplBalanced {
-    let apply = vec3f(sp_impl_scale(sp_impl_exponents(a[0])).apply, sp_impl_scale(sp_impl_exponents(a[1])).apply, sp_impl_scale(sp_impl_exponents(a[2])).apply);
-    let fields = bitcast<vec3i>(apply) >> vec3u(23u);
-    return SpImplBalanced(sp_impl_mat3_or(sp_impl_scale_columns(a, apply), z), 381 - fields.x - fields.y - fields.z);
-}
-
-// In three steps, as no one float holds every such power.
-fn sp_impl_times_two_to(x: f32, exponent: i32, z: u32) -> f32 {
-    let all = clamp(exponent, -360, 360);
-    let third = i32(f32(all) * 0.33333334);
-    let power = bitcast<f32>(u32(third + 127) << 23u);
-    return sp_impl_or(sp_impl_or(sp_impl_or(x, z) * power, z) * power, z) * bitcast<f32>(u32(all - 2 * third + 127) << 23u);
-}
-
-fn sp_impl_inverse_or_nan(exact: SpImplCofactors, scale: SpImplScale) -> mat3x3f {
-    let nan_bits = select(0x7fc00000u, scale.nan_bits, sp_impl_is_regular(exact, 0.0));
-    return sp_impl_mat3_or(sp_impl_inverse(exact, scale.nan_bits) * scale.apply, nan_bits);
-}
-
-// Near a multiple of the identity, that \`shift\` is taken off first, so that what is left keeps its
-// digits. The eigenvalues are then shift + offsets, ascending.
-struct SpImplSpectrum { v: mat3x3f, offsets: vec3f, shift: f32, is_shifted: bool, z: u32 }
-
-fn sp_impl_is_near(f: u32, deviation: mat3x3f, shift: f32) -> bool {
-    return f != SP_IMPL_CLAMP && sp_impl_mat3_largest(deviation) < 0.125 * select(shift, 1.0, f == SP_IMPL_EXP);
-}
-
-fn sp_impl_mat3_spectrum(f: u32, a: mat3x3f) -> SpImplSpectrum {
-    let z = sp_impl_mat3_scale(a).nan_bits;
-    let m = sp_impl_mat3_or(sp_impl_symmetric_part(a), z);
-    let is_shifted = sp_impl_is_near(f, sp_impl_plus_identity(m, -m[0].x, z), m[0].x);
-    let shift = select(0.0, m[0].x, is_shifted);
-    let eigen = sp_mat3_eigh(sp_impl_plus_identity(m, -shift, z));
-    return SpImplSpectrum(eigen.v, eigen.w, shift, is_shifted, z);
-}
-
-fn sp_impl_mat2_spectrum(f: u32, a: mat2x2f) -> SpImplSpectrum {
-    let z = sp_impl_mat2_scale(a).nan_bits;
-    let m = sp_impl_mat3_or(sp_impl_symmetric_part(sp_impl_in_space(a)), z);
-    let is_shifted = sp_impl_is_near(f, sp_impl_in_space(sp_impl_in_plane(sp_impl_plus_identity(m, -m[0].x, z))), m[0].x);
-    let shift = select(0.0, m[0].x, is_shifted);
-    let eigen = sp_mat2_eigh(sp_impl_in_plane(sp_impl_plus_identity(m, -shift, z)));
-    return SpImplSpectrum(sp_impl_in_space(eigen.v), eigen.w.xyy, shift, is_shifted, z);
-}
-
-fn sp_impl_function(f: u32, spectrum: SpImplSpectrum) -> mat3x3f {
-    let z = spectrum.z;
-    let x = sp_impl_vec3_or(spectrum.offsets + spectrum.shift, z);
-    var result = mat3x3f();
-    if spectrum.is_shifted {
-        let rises = sp_impl_slopes(f, x, vec3f(spectrum.shift), spectrum.offsets, vec2f(0.0), z);
-        let rest = sp_impl_mat3_or(sp_impl_of_values(spectrum.v, rises), z);
-        result = sp_impl_plus_identity(rest, sp_impl_value(f, spectrum.shift, z), z);
-    } else {
-        result = sp_impl_of_values(spectrum.v, vec3f(sp_impl_value(f, x.x, z), sp_impl_value(f, x.y, z), sp_impl_value(f, x.z, z)));
-    }
-    return sp_impl_where_defined(f, x, result, z);
-}
-
-fn sp_impl_clamp(a: mat3x3f, spectrum: SpImplSpectrum, low: f32, high: f32) -> mat3x3f {
-    var result = a;
-    if !(low <= spectrum.offsets.x && spectrum.offsets.z <= high) {
-        result = sp_impl_of_values(spectrum.v, min(max(spectrum.offsets, vec3f(low)), vec3f(high)));
-    }
-    return sp_impl_mat3_or(result, spectrum.z);
-}
-
-// In the frame of the eigenvectors, each entry of d is multiplied by f's slope between its two values.
-fn sp_impl_derivative(f: u32, spectrum: SpImplSpectrum, d: mat3x3f, limits: vec2f) -> mat3x3f {
-    let z = spectrum.z | sp_impl_mat3_scale(d).nan_bits;
-    let x = sp_impl_vec3_or(spectrum.offsets + spectrum.shift, z);
-    let m = transpose(spectrum.v) * sp_impl_symmetric_part(d) * spectrum.v;
-    let on = sp_impl_slopes(f, x, x, vec3f(m[0].x, m[1].y, m[2].z), limits, z);
-    let off = sp_impl_slopes(f, x.xxy, x.yzz, vec3f(m[0].yz, m[1].z), limits, z);
-    let change = spectrum.v * sp_mat3_symmetric(on.x, off.x, off.y, on.y, off.z, on.z) * transpose(spectrum.v);
-    return sp_impl_where_defined(f, x, sp_impl_mirror_lower(change), z);
-}
-
-// The result for the eigenvalues x, or else NaN or infinity.
-fn sp_impl_where_defined(f: u32, x: vec3f, result: mat3x3f, z: u32) -> mat3x3f {
-    let least = select(SP_IMPL_LEAST, -SP_IMPL_NOISE * x.z, f == SP_IMPL_SQRT);
-    var defined = sp_impl_mat3_or(result, select(z, 0x7fc00000u, f <= SP_IMPL_LOG && x.x < least));
-    if f == SP_IMPL_EXP && SP_IMPL_HIGHEST_POWER < x.z {
-        defined = sp_impl_mat3_or(mat3x3f(), 0x7f800000u | z);
-    }
-    return defined;
-}
-
-fn sp_impl_value(f: u32, x: f32, z: u32) -> f32 {
-    var value: f32;
-    if f == SP_IMPL_SQRT {
-        value = sp_impl_any_root(x, z);
-    } else if f == SP_IMPL_INV_SQRT {
-        value = sp_impl_quotient(1.0, sp_impl_any_root(max(x, SP_IMPL_LEAST), z));
-    } else if f == SP_IMPL_LOG {
-        value = sp_impl_log(x, z).x;
-    } else {
-        value = sp_impl_exp(x, z).x;
-    }
-    return value;
-}
-
-fn sp_impl_slopes(f: u32, a: vec3f, b: vec3f, times: vec3f, limits: vec2f, z: u32) -> vec3f {
-    let high = max(a, b);
-    let low = min(a, b);
-    return vec3f(sp_impl_slope(f, high.x, low.x, times.x, limits, z), sp_impl_slope(f, high.y, low.y, times.y, limits, z), sp_impl_slope(f, high.z, low.z, times.z, limits, z));
-}
-
-// times * (f(a) - f(b)) / (a - b) for a >= b, in forms that hold where they are equal. The slope alone
-// might leave the range of f32.
-fn sp_impl_slope(f: u32, a: f32, b: f32, times: f32, limits: vec2f, z: u32) -> f32 {
-    var slope: f32;
-    if f == SP_IMPL_CLAMP {
-        let rise = sp_impl_or(min(max(a, limits.x), limits.y) - min(max(b, limits.x), limits.y), z);
-        slope = times * select(min(rise / max(a - b, SP_IMPL_LEAST), 1.0), 1.0, limits.x <= b && a <= limits.y);
-    } else if f == SP_IMPL_EXP {
-        slope = times * sp_impl_or(sp_impl_exp(sp_impl_or(b - a, z), z).y * sp_impl_exp(a, z).x, z);
-    } else if f == SP_IMPL_LOG {
-        let least = max(b, SP_IMPL_LEAST);
-        slope = sp_impl_or(times * sp_impl_log(min(sp_impl_or(a / least, z), 1e37), z).y, z) / least;
-    } else {
-        let roots = vec2f(sp_impl_any_root(a, z), sp_impl_any_root(b, z));
-        let of_root = sp_impl_or(select(0.0, times / max(roots.x + roots.y, 1e-19), 0.0 < roots.x), z);
-        slope = select(-of_root / max(roots.x * roots.y, SP_IMPL_LEAST), of_root, f == SP_IMPL_SQRT);
-    }
-    return slope;
-}
-
-// Of a number of any size. That of a negative one is zero.
-fn sp_impl_any_root(x: f32, z: u32) -> f32 {
-    let is_small = x < 1e-18;
-    let root = sp_impl_root(sp_impl_or(max(x, 0.0) * select(1.0, 1.8446744e19, is_small), z));
-    return sp_impl_or(sp_impl_or(root, z) * select(1.0, 2.3283064e-10, is_small), z);
-}
-
-// WGSL lets its own log be 2^-21 off near 1, which is all of a small strain, and its exp 3 + 2|x| ULP.
-// These two are within 2 eps. ln 2 is in two parts, of which the first multiplies exactly.
-const SP_IMPL_LN2: vec2f = vec2f(0.693359375, -2.12194440e-4);
-
-// log(x), and log(x) / (x - 1).
-fn sp_impl_log(given: f32, z: u32) -> vec2f {
-    let x = max(given, SP_IMPL_LEAST);
-    let k = (bitcast<i32>(x) - 0x3f3504f3) >> 23u;
-    let y = bitcast<f32>(bitcast<u32>(x) - (bitcast<u32>(k) << 23u));
-    let t = sp_impl_or(sp_impl_quotient(sp_impl_or(y - 1.0, z), y + 1.0), z);
-    let square = t * t;
-    let series = 2.0 + square * (0.6666667 + square * (0.4 + square * (0.2857143 + square * 0.22222222)));
-    let whole = f32(k) * SP_IMPL_LN2.x + sp_impl_or(t * series + f32(k) * SP_IMPL_LN2.y, z);
-    return vec2f(whole, select(whole, series, k == 0) / (x + select(-1.0, 1.0, k == 0)));
-}
-
-// exp(x), and (exp(x) - 1) / x.
-fn sp_impl_exp(x: f32, z: u32) -> vec2f {
-    let held = clamp(x, -104.0, SP_IMPL_HIGHEST_POWER);
-    let k = floor(held * 1.442695 + 0.5);
-    let t = sp_impl_or(sp_impl_or(held - k * SP_IMPL_LN2.x, z) - k * SP_IMPL_LN2.y, z);
-    let series = 1.0 + t * (0.5 + t * (0.16666667 + t * (0.041666668 + t * (0.008333334 + t * (0.0013888889 + t * 0.0001984127)))));
-    let whole = sp_impl_times_two_to(1.0 + sp_impl_or(t * series, z), i32(k), z);
-    return vec2f(whole, select((whole - 1.0) / select(x, 1.0, k == 0.0), series, k == 0.0));
-}
-
-fn sp_impl_strain(v: mat3x3f, s: vec3f, z: u32) -> mat3x3f {
-    let logs = vec3f(sp_impl_log(s.x, z).x, sp_impl_log(abs(s.y), z).x, sp_impl_log(abs(s.z), z).x);
-    return sp_impl_mat3_or(sp_impl_of_values(v, logs), select(z, 0x7fc00000u, abs(s.z) < SP_IMPL_LEAST));
-}
-
-// transpose(I + g) * (I + g) - I, with no I in it.
-fn sp_impl_stretch(g: mat3x3f) -> mat3x3f {
-    return sp_impl_mat3_or(g + transpose(g), sp_impl_mat3_scale(g).nan_bits) + transpose(g) * g;
-}
-
-// From the eigenvalues of that.
-fn sp_impl_small_strain(v: mat3x3f, w: vec3f, z: u32) -> mat3x3f {
-    return sp_impl_of_values(v, sp_impl_slopes(SP_IMPL_LOG, w + 1.0, vec3f(1.0), 0.5 * w, vec2f(0.0), z));
-}
-
-// ---- Derivatives of the factors ----
-//
-// A \`derivative\` tells how fast the factors change as the matrix moves along d. A \`gradient\` takes a
-// loss's gradients by the factors, and gives that by the matrix. All are finite at equal values.
-//
-// The vectors of equal values have no derivative, so the tie rule drops their terms. A gradient is then
-// still right for a loss on U * Vt, on a vector whose value is not tied, on the projector onto a whole
-// tied group, or on the values alone if it treats them alike. For a loss on V * f(W) * transpose(V),
-// use the derivative of that function, and for one on polar's P, its own gradient.
-
-/// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
-/// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
-fn sp_mat3_polar_derivative(a: mat3x3f, d: mat3x3f) -> SpMat3Polar {
-    return sp_impl_polar_derivative(sp_mat3_svd(a), d);
-}
-
-/// The gradient by a, from those by r and p.
-fn sp_mat3_polar_gradient(a: mat3x3f, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
-    return sp_impl_polar_gradient(sp_mat3_svd(a), by_r, by_p);
-}
-
-/// The same for sp_mat3_polar_non_negative.
-fn sp_mat3_polar_derivative_non_negative(a: mat3x3f, d: mat3x3f) -> SpMat3Polar {
-    return sp_impl_polar_derivative(sp_mat3_non_negative(sp_mat3_svd(a)), d);
-}
-
-/// Likewise.
-fn sp_mat3_polar_gradient_non_negative(a: mat3x3f, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
-    return sp_impl_polar_gradient(sp_mat3_non_negative(sp_mat3_svd(a)), by_r, by_p);
-}
-
-/// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
-fn sp_mat3_svd_derivative(svd: SpMat3Svd, d: mat3x3f) -> SpMat3Svd {
-    let z = sp_impl_nan_bits(svd) | sp_impl_mat3_scale(d).nan_bits;
-    let m = transpose(svd.u) * d * transpose(svd.vt);
-    let together = (sp_impl_above(m) + sp_impl_below(m)) * sp_impl_invert_gaps(svd.s);
-    let apart = (sp_impl_above(m) - sp_impl_below(m)) * sp_impl_invert_pairs(svd.s);
-    let u = svd.u * sp_impl_skew(0.5 * (together + apart));
-    let vt = sp_impl_skew(0.5 * (apart - together)) * svd.vt;
-    return SpMat3Svd(sp_impl_mat3_or(u, z), sp_impl_vec3_or(sp_impl_diagonal(m), z), sp_impl_mat3_or(vt, z));
-}
-
-/// The gradient by the matrix, from those \`by\` each factor. Pass the very factors that the loss used.
-fn sp_mat3_svd_gradient(svd: SpMat3Svd, by: SpMat3Svd) -> mat3x3f {
-    let x = transpose(svd.u) * by.u;
-    let y = svd.vt * transpose(by.vt);
-    let left = sp_impl_above(x) - sp_impl_below(x);
-    let right = sp_impl_above(y) - sp_impl_below(y);
-    let sizes = sp_impl_column_sizes(by.u) + sp_impl_column_sizes(transpose(by.vt));
-    let together = 0.5 * sp_impl_above_noise(left + right, sizes) * sp_impl_invert_gaps(svd.s);
-    let apart = 0.5 * (left - right) * sp_impl_invert_pairs(svd.s);
-    let core = sp_impl_of_parts(by.s, together + apart, together - apart);
-    return sp_impl_mat3_or(svd.u * core * svd.vt, sp_impl_nan_bits(svd) | sp_impl_nan_bits(by));
-}
-
-/// How fast w and v change as their matrix moves along the symmetric part of d.
-fn sp_mat3_eigh_derivative(eigen: SpMat3Eigen, d: mat3x3f) -> SpMat3Eigen {
-    let z = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d));
-    let m = transpose(eigen.v) * d * eigen.v;
-    let v = eigen.v * sp_impl_skew(0.5 * (sp_impl_above(m) + sp_impl_below(m)) * sp_impl_invert_gaps(eigen.w));
-    return SpMat3Eigen(sp_impl_vec3_or(sp_impl_diagonal(m), z), sp_impl_mat3_or(v, z));
-}
-
-/// The symmetric gradient by the matrix. By six packed numbers, double its entries off the diagonal.
-fn sp_mat3_eigh_gradient(eigen: SpMat3Eigen, by: SpMat3Eigen) -> mat3x3f {
-    let y = transpose(eigen.v) * by.v;
-    let off = 0.5 * sp_impl_above_noise(sp_impl_above(y) - sp_impl_below(y), sp_impl_column_sizes(by.v)) * sp_impl_invert_gaps(eigen.w);
-    let z = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, by.v)) | sp_impl_scale(sp_impl_exponents(by.w)).nan_bits;
-    return sp_impl_mat3_or(sp_impl_mirror_lower(eigen.v * sp_impl_of_parts(by.w, off, off) * transpose(eigen.v)), z);
-}
-
-/// As for 3x3.
-fn sp_mat2_polar_derivative(a: mat2x2f, d: mat2x2f) -> SpMat2Polar {
-    let change = sp_impl_polar_derivative(sp_impl_in_space_svd(sp_mat2_svd(a)), sp_impl_in_space(d));
-    return SpMat2Polar(sp_impl_in_plane(change.r), sp_impl_in_plane(change.p));
-}
-
-/// As for 3x3.
-fn sp_mat2_polar_gradient(a: mat2x2f, by_r: mat2x2f, by_p: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_polar_gradient(sp_impl_in_space_svd(sp_mat2_svd(a)), sp_impl_in_space(by_r), sp_impl_in_space(by_p)));
-}
-
-/// As for 3x3.
-fn sp_mat2_polar_derivative_non_negative(a: mat2x2f, d: mat2x2f) -> SpMat2Polar {
-    let change = sp_impl_polar_derivative(sp_impl_in_space_svd(sp_mat2_non_negative(sp_mat2_svd(a))), sp_impl_in_space(d));
-    return SpMat2Polar(sp_impl_in_plane(change.r), sp_impl_in_plane(change.p));
-}
-
-/// As for 3x3.
-fn sp_mat2_polar_gradient_non_negative(a: mat2x2f, by_r: mat2x2f, by_p: mat2x2f) -> mat2x2f {
-    return sp_impl_in_plane(sp_impl_polar_gradient(sp_impl_in_space_svd(sp_mat2_non_negative(sp_mat2_svd(a))), sp_impl_in_space(by_r), sp_impl_in_space(by_p)));
-}
-
-/// As for 3x3.
-fn sp_mat2_svd_derivative(svd: SpMat2Svd, d: mat2x2f) -> SpMat2Svd {
-    let change = sp_mat3_svd_derivative(sp_impl_in_space_svd(svd), sp_impl_in_space(d));
-    return SpMat2Svd(sp_impl_in_plane(change.u), change.s.xy, sp_impl_in_plane(change.vt));
-}
-
-/// As for 3x3.
-fn sp_mat2_svd_gradient(svd: SpMat2Svd, by: SpMat2Svd) -> mat2x2f {
-    return sp_impl_in_plane(sp_mat3_svd_gradient(sp_impl_in_space_svd(svd), sp_impl_in_space_svd(by)));
-}
-
-/// As for 3x3.
-fn sp_mat2_eigh_derivative(eigen: SpMat2Eigen, d: mat2x2f) -> SpMat2Eigen {
-    let change = sp_mat3_eigh_derivative(SpMat3Eigen(vec3f(eigen.w, 0.0), sp_impl_in_space(eigen.v)), sp_impl_in_space(d));
-    return SpMat2Eigen(change.w.xy, sp_impl_in_plane(change.v));
-}
-
-/// As for 3x3.
-fn sp_mat2_eigh_gradient(eigen: SpMat2Eigen, by: SpMat2Eigen) -> mat2x2f {
-    let padded = SpMat3Eigen(vec3f(eigen.w, 0.0), sp_impl_in_space(eigen.v));
-    return sp_impl_in_plane(sp_mat3_eigh_gradient(padded, SpMat3Eigen(vec3f(by.w, 0.0), sp_impl_in_space(by.v))));
-}
-
-// ---- Their steps ----
-//
-// Each works in the frame of the factors. A vec3f has a number for each pair of values: 01, 02 and 12.
-
-fn sp_impl_polar_derivative(svd: SpMat3Svd, d: mat3x3f) -> SpMat3Polar {
-    let z = sp_impl_nan_bits(svd) | sp_impl_mat3_scale(d).nan_bits;
-    let m = transpose(svd.u) * d * transpose(svd.vt);
-    let skew = sp_impl_above(m) - sp_impl_below(m);
-    let off = 0.5 * (sp_impl_above(m) + sp_impl_below(m) - skew * sp_impl_gap_shares(svd.s, z));
-    let p = transpose(svd.vt) * sp_impl_of_parts(sp_impl_diagonal(m), off, off) * svd.vt;
-    let r = svd.u * sp_impl_skew(skew * sp_impl_invert_pairs(svd.s)) * svd.vt;
-    return SpMat3Polar(sp_impl_mat3_or(r, z), sp_impl_mat3_or(sp_impl_mirror_lower(p), z));
-}
-
-fn sp_impl_polar_gradient(svd: SpMat3Svd, by_r: mat3x3f, by_p: mat3x3f) -> mat3x3f {
-    let z = sp_impl_nan_bits(svd) | sp_impl_nan_bits(SpMat3Svd(by_r, vec3f(0.0), by_p));
-    let m = transpose(svd.u) * by_r * transpose(svd.vt);
-    let g = svd.vt * by_p * transpose(svd.vt);
-    let together = 0.5 * (sp_impl_above(g) + sp_impl_below(g));
-    let apart = (sp_impl_above(m) - sp_impl_below(m)) * sp_impl_invert_pairs(svd.s) - together * sp_impl_gap_shares(svd.s, z);
-    return sp_impl_mat3_or(svd.u * sp_impl_of_parts(sp_impl_diagonal(g), together + apart, together - apart) * svd.vt, z);
-}
-
-fn sp_impl_in_space_svd(svd: SpMat2Svd) -> SpMat3Svd {
-    return SpMat3Svd(sp_impl_in_space(svd.u), vec3f(svd.s, 0.0), sp_impl_in_space(svd.vt));
-}
-
-fn sp_impl_nan_bits(all: SpMat3Svd) -> u32 {
-    return sp_impl_mat3_scale(all.u).nan_bits | sp_impl_scale(sp_impl_exponents(all.s)).nan_bits | sp_impl_mat3_scale(all.vt).nan_bits;
-}
-
-fn sp_impl_diagonal(m: mat3x3f) -> vec3f {
-    return vec3f(m[0].x, m[1].y, m[2].z);
-}
-
-fn sp_impl_above(m: mat3x3f) -> vec3f {
-    return vec3f(m[1].x, m[2].xy);
-}
-
-fn sp_impl_below(m: mat3x3f) -> vec3f {
-    return vec3f(m[0].yz, m[1].z);
-}
-
-fn sp_impl_of_parts(diagonal: vec3f, above: vec3f, below: vec3f) -> mat3x3f {
-    return mat3x3f(vec3f(diagonal.x, below.xy), vec3f(above.x, diagonal.y, below.z), vec3f(above.yz, diagonal.z));
-}
-
-fn sp_impl_skew(above: vec3f) -> mat3x3f {
-    return sp_impl_of_parts(vec3f(0.0), above, -above);
-}
-
-fn sp_impl_column_sizes(m: mat3x3f) -> vec3f {
-    return vec3f(sp_impl_vec3_largest(abs(m[0])), sp_impl_vec3_largest(abs(m[1])), sp_impl_vec3_largest(abs(m[2])));
-}
-
-// What should cancel leaves rounding, which a small gap would magnify.
-fn sp_impl_above_noise(terms: vec3f, sizes: vec3f) -> vec3f {
-    let noise = SP_IMPL_NOISE * (sizes.xxy + sizes.yzz);
-    return terms * vec3f(noise < abs(terms));
-}
-
-// One over each difference of values, or zero for a tie: within 2^-19 of the largest.
-fn sp_impl_invert_gaps(s: vec3f) -> vec3f {
-    return sp_impl_invert_each(s.yzz - s.xxy, sp_impl_vec3_largest(abs(s)) * 1.9073486e-6);
-}
-
-// One over each sum, or zero for one within 1e-6 of the largest value.
-fn sp_impl_invert_pairs(s: vec3f) -> vec3f {
-    return sp_impl_invert_each(s.yzz + s.xxy, sp_impl_vec3_largest(abs(s)) * 1e-6);
-}
-
-// Each difference over its sum.
-fn sp_impl_gap_shares(s: vec3f, z: u32) -> vec3f {
-    return sp_impl_vec3_or((s.yzz - s.xxy) * sp_impl_invert_pairs(s), z);
-}
-
-fn sp_impl_invert_each(values: vec3f, cutoff: f32) -> vec3f {
-    let least = max(cutoff, 1e-37);
-    return vec3f(sp_impl_invert_above(values.x, least), sp_impl_invert_above(values.y, least), sp_impl_invert_above(values.z, least));
-}
-
-// ---- The reproducible method: the rest of linalg, which follows linalg.wgsl ----
-//
-// Any input bits give the same output bits on every device, in every release. Each function has the
-// bounds of the one without \`_reproducible\`, and takes \`opaque_zero\`: a zero that the compiler cannot
+// Any input bits give the same output bits on every device, in every release. Each function has
+// bounds of its own, which the manual gives, and takes \`opaque_zero\`: a zero that the compiler cannot
 // see, such as one from a uniform. Every NaN is 0x7fc00000, and every zero +0. Where many rotations
 // are equally close, as for points on a line, the twist is arbitrary, and need not be the least.
 
@@ -1733,26 +1999,26 @@ fn sp_mat3_pinv_reproducible(a: mat3x3f, rcond: f32, opaque_zero: u32) -> mat3x3
 
 /// As sp_mat3_svd_reproducible.
 fn sp_mat2_svd_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Svd {
-    let svd = sp_impl_pinned_svd(sp_impl_padded(a), true, false, opaque_zero);
-    return SpMat2Svd(sp_impl_corner(svd.u), svd.s.xy, sp_impl_corner(svd.vt));
+    let svd = sp_impl_pinned_svd(sp_impl_in_space(a), true, false, opaque_zero);
+    return SpMat2Svd(sp_impl_in_plane(svd.u), svd.s.xy, sp_impl_in_plane(svd.vt));
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
 fn sp_mat2_svd_non_negative_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Svd {
-    let svd = sp_impl_pinned_svd(sp_impl_padded(a), true, true, opaque_zero);
-    return SpMat2Svd(sp_impl_corner(svd.u), svd.s.xy, sp_impl_corner(svd.vt));
+    let svd = sp_impl_pinned_svd(sp_impl_in_space(a), true, true, opaque_zero);
+    return SpMat2Svd(sp_impl_in_plane(svd.u), svd.s.xy, sp_impl_in_plane(svd.vt));
 }
 
 /// As sp_mat3_polar_reproducible.
 fn sp_mat2_polar_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Polar {
-    let polar = sp_impl_pinned_polar(sp_impl_padded(a), true, false, opaque_zero);
-    return SpMat2Polar(sp_impl_corner(polar.r), sp_impl_corner(polar.p));
+    let polar = sp_impl_pinned_polar(sp_impl_in_space(a), true, false, opaque_zero);
+    return SpMat2Polar(sp_impl_in_plane(polar.r), sp_impl_in_plane(polar.p));
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
 fn sp_mat2_polar_non_negative_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Polar {
-    let polar = sp_impl_pinned_polar(sp_impl_padded(a), true, true, opaque_zero);
-    return SpMat2Polar(sp_impl_corner(polar.r), sp_impl_corner(polar.p));
+    let polar = sp_impl_pinned_polar(sp_impl_in_space(a), true, true, opaque_zero);
+    return SpMat2Polar(sp_impl_in_plane(polar.r), sp_impl_in_plane(polar.p));
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
@@ -1762,27 +2028,18 @@ fn sp_mat2_closest_rotation_reproducible(a: mat2x2f, opaque_zero: u32) -> mat2x2
 
 /// As sp_mat3_closest_quat_reproducible.
 fn sp_mat2_closest_quat_reproducible(a: mat2x2f, opaque_zero: u32) -> vec4f {
-    return sp_impl_pinned_quat(sp_impl_padded(a), true, opaque_zero);
+    return sp_impl_pinned_quat(sp_impl_in_space(a), true, opaque_zero);
 }
 
 /// As sp_mat3_eigh_reproducible.
 fn sp_mat2_eigh_reproducible(a: mat2x2f, opaque_zero: u32) -> SpMat2Eigen {
-    let eigen = sp_impl_pinned_eigh(sp_impl_padded(a), true, opaque_zero);
-    return SpMat2Eigen(eigen.w.xy, sp_impl_corner(eigen.v));
+    let eigen = sp_impl_pinned_eigh(sp_impl_in_space(a), true, opaque_zero);
+    return SpMat2Eigen(eigen.w.xy, sp_impl_in_plane(eigen.v));
 }
 
 /// As sp_mat3_pinv_reproducible.
 fn sp_mat2_pinv_reproducible(a: mat2x2f, rcond: f32, opaque_zero: u32) -> mat2x2f {
-    return sp_impl_corner(sp_impl_pinned_pinv(sp_impl_padded(a), true, rcond, opaque_zero));
-}
-
-// A 2x2 matrix is \`flat\`: the corner of a 3x3 one. Its zeros change no bit of a sum.
-fn sp_impl_padded(a: mat2x2f) -> mat3x3f {
-    return mat3x3f(vec3f(a[0], 0.0), vec3f(a[1], 0.0), vec3f(0.0));
-}
-
-fn sp_impl_corner(a: mat3x3f) -> mat2x2f {
-    return mat2x2f(a[0].xy, a[1].xy);
+    return sp_impl_in_plane(sp_impl_pinned_pinv(sp_impl_in_space(a), true, rcond, opaque_zero));
 }
 
 // ---- Its arithmetic ----
@@ -1880,7 +2137,9 @@ fn sp_impl_mat3_scale_out(a: mat3x3f, power: f32, nan_bits: u32) -> mat3x3f {
     return mat3x3f(sp_impl_vec3_scale_out(a[0], power, nan_bits), sp_impl_vec3_scale_out(a[1], power, nan_bits), sp_impl_vec3_scale_out(a[2], power, nan_bits));
 }
 
-// ---- Its steps: those of the direct method, in the twin's order of operations ----
+// ---- Its steps, whose order is frozen ----
+//
+// A 2x2 matrix is \`flat\`: the corner of a 3x3 one. Its zeros change no bit of a sum.
 
 fn sp_impl_pinned_root(square: f32, z: u32) -> f32 {
     let unit = sp_impl_quick_inverse_root(square, z);
@@ -2136,6 +2395,7 @@ export const glslEs = `// sigmapack linalg: decompositions of small matrices and
 // Results are finite and within the documented bounds for any matrix whose largest entry is
 // between 1e-30 and 1e37, or zero. NaN or infinity in a matrix gives NaN in all its results.
 // Their last bits may differ by device, as may the signs of the signed SVD's vectors.
+// Each 2x2 function has the contract of its 3x3 form.
 // Names that start with sp_impl_, SpImpl or SP_IMPL_ are private and may change.
 //
 // Generated by \`sigmapack shader linalg --lang glsl-es\`. In every language m[i] is column i.
@@ -2146,6 +2406,11 @@ export const glslEs = `// sigmapack linalg: decompositions of small matrices and
 precision highp float;
 precision highp int;
 
+struct SpImplScale {
+    float apply;
+    float undo;
+    uint nan_bits;
+};
 /// A = u * diag(s) * vt, with s descending in size.
 struct SpMat3Svd {
     mat3x3 u;
@@ -2156,6 +2421,19 @@ struct SpMat2Svd {
     mat2x2 u;
     vec2 s;
     mat2x2 vt;
+};
+struct SpImplIsolated {
+    mat3x3 basis;
+    bool is_smallest;
+};
+struct SpImplPivot {
+    bool is_y;
+    bool is_z;
+};
+struct SpImplCofactors {
+    mat3x3 a;
+    mat3x3 c;
+    float det;
 };
 /// A = r * p, with r orthogonal and p exactly symmetric.
 struct SpMat3Polar {
@@ -2175,6 +2453,11 @@ struct SpMat2Eigen {
     vec2 w;
     mat2x2 v;
 };
+struct SpImplBalanced {
+    mat3x3 m;
+    ivec3 rows;
+    ivec3 columns;
+};
 /// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
 /// shear is what those fail to rebuild of the worst column of the 3x3 part, over its length.
 struct SpTransform {
@@ -2182,6 +2465,19 @@ struct SpTransform {
     vec4 rotation;
     vec3 scale;
     float shear;
+};
+struct SpImplAxis {
+    vec3 direction;
+    float size;
+};
+struct SpImplSpectrum {
+    mat3x3 m;
+    mat3x3 v;
+    vec3 offsets;
+    float shift;
+    bool is_shifted;
+    bool is_flat;
+    uint z;
 };
 /// What the kernel \`fit\` writes for a set: a target is near scale * rotation * source + translation.
 struct SpFit {
@@ -2200,20 +2496,6 @@ struct SpPlane {
     vec3 centre;
     vec3 variances;
 };
-struct SpImplScale {
-    float apply;
-    float undo;
-    uint nan_bits;
-};
-struct SpImplIsolated {
-    mat3x3 basis;
-    bool is_smallest;
-};
-struct SpImplCofactors {
-    mat3x3 a;
-    mat3x3 c;
-    float det;
-};
 struct SpImplSweep {
     vec3 diagonal;
     vec3 off;
@@ -2227,41 +2509,42 @@ struct SpImplTwo {
     vec3 x;
     vec3 y;
 };
-struct SpImplAxis {
-    vec3 direction;
-    float size;
-};
-struct SpImplBalanced {
-    mat3x3 m;
-    int exponent;
-};
-struct SpImplSpectrum {
-    mat3x3 v;
-    vec3 offsets;
-    float shift;
-    bool is_shifted;
-    uint z;
-};
+const uint SP_IMPL_MANTISSA = 23u;
+const int SP_IMPL_BIAS = 127;
+const uint SP_IMPL_SIGN_BIT = 2147483648u;
+const uint SP_IMPL_ONE_BITS = 1065353216u;
+const uint SP_IMPL_INFINITY_BITS = 2139095040u;
+const uint SP_IMPL_NAN_BITS = 2143289344u;
+const float SP_IMPL_EPS = 1.1920929e-7;
+const float SP_IMPL_NOISE = 9.536743e-7;
+const float SP_IMPL_SMALL = 0.00024414063;
+const float SP_IMPL_CUT = 1e-6;
+const float SP_IMPL_TOP = 16777216.0;
+const float SP_IMPL_TINY = 7.888609e-31;
+const float SP_IMPL_LEAST = 1.1754944e-38;
+const float SP_IMPL_THIRD = 0.33333334;
+const float SP_IMPL_LIFT = 65536.0;
+const uint SP_IMPL_HIGH_HALF = 4294963200u;
+const vec3 SP_IMPL_GUIDE = vec3(1.0, 0.7390851, 0.3183099);
 /// For pinv: the true inverse wherever there clearly is one.
 const float SP_DEFAULT_RCOND = -1.0;
-const float SP_IMPL_TINY = 7.888609e-31;
-const float SP_IMPL_SMALL = 0.00024414063;
-const float SP_IMPL_LIFT = 65536.0;
-const vec3 SP_IMPL_GUIDE = vec3(1.0, 0.7390851, 0.3183099);
-const float SP_IMPL_NOISE = 9.536743e-7;
+const float SP_IMPL_LEAST_SHARE = 1.0339758e-25;
 const uint SP_IMPL_CLAMP = 4u;
-const float SP_IMPL_LEAST = 1.1754944e-38;
 const uint SP_IMPL_EXP = 3u;
-const float SP_IMPL_HIGHEST_POWER = 88.72;
+const vec2 SP_IMPL_POWERS = vec2(-104.0, 88.72);
 const vec2 SP_IMPL_LN2_ = vec2(0.6933594, -0.00021219444);
 const uint SP_IMPL_LOG = 2u;
+const uint SP_IMPL_ROOT_OF_HALF_BITS = 1060439283u;
+const float SP_IMPL_GREAT = 1e37;
+const float SP_IMPL_ROOT_OF_LEAST = 1e-19;
 const uint SP_IMPL_SQRT = 0u;
 const uint SP_IMPL_INV_SQRT = 1u;
+const float SP_IMPL_STORED_NOISE = 9.536743e-7;
 
 
 SpImplScale sp_impl_scale(uvec3 exponents) {
-    uint largest_2 = max(max(exponents.x, exponents.y), max(exponents.z, 209715200u));
-    return SpImplScale(uintBitsToFloat((2332033024u - largest_2)), uintBitsToFloat((largest_2 - 201326592u)), ((largest_2 == 2139095040u) ? 2143289344u : 0u));
+    uint largest_3 = max(max(exponents.x, exponents.y), max(exponents.z, (201326592u + 8388608u)));
+    return SpImplScale(uintBitsToFloat(((2130706432u + 201326592u) - largest_3)), uintBitsToFloat((largest_3 - 201326592u)), ((largest_3 == SP_IMPL_INFINITY_BITS) ? SP_IMPL_NAN_BITS : 0u));
 }
 
 uvec3 sp_impl_exponents(vec3 v) {
@@ -2276,92 +2559,287 @@ SpImplScale sp_impl_mat3_scale(mat3x3 a) {
     return _e9;
 }
 
-vec3 sp_impl_vec3_or(vec3 v_1, uint bits) {
-    return uintBitsToFloat((floatBitsToUint(v_1) | uvec3(bits)));
+SpImplScale sp_impl_mat2_scale(mat2x2 a_1) {
+    uvec3 _e3 = sp_impl_exponents(a_1[0].xyy);
+    uvec3 _e6 = sp_impl_exponents(a_1[1].xyy);
+    SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
+    return _e8;
 }
 
-mat3x3 sp_impl_mat3_or(mat3x3 m, uint bits_1) {
-    vec3 _e3 = sp_impl_vec3_or(m[0], bits_1);
-    vec3 _e5 = sp_impl_vec3_or(m[1], bits_1);
-    vec3 _e7 = sp_impl_vec3_or(m[2], bits_1);
+uint sp_impl_vec4_nan_bits(vec4 v_1) {
+    SpImplScale _e4 = sp_impl_mat2_scale(mat2x2(v_1.xy, v_1.zw));
+    return _e4.nan_bits;
+}
+
+float sp_impl_inverse_size(SpImplScale scale) {
+    return uintBitsToFloat((floatBitsToUint(scale.apply) - 201326592u));
+}
+
+float sp_impl_or(float x, uint bits) {
+    return uintBitsToFloat((floatBitsToUint(x) | bits));
+}
+
+vec2 sp_impl_vec2_or(vec2 v_2, uint bits_1) {
+    return uintBitsToFloat((floatBitsToUint(v_2) | uvec2(bits_1)));
+}
+
+vec3 sp_impl_vec3_or(vec3 v_3, uint bits_2) {
+    return uintBitsToFloat((floatBitsToUint(v_3) | uvec3(bits_2)));
+}
+
+vec4 sp_impl_vec4_or(vec4 v_4, uint bits_3) {
+    return uintBitsToFloat((floatBitsToUint(v_4) | uvec4(bits_3)));
+}
+
+mat2x2 sp_impl_mat2_or(mat2x2 m, uint bits_4) {
+    vec2 _e3 = sp_impl_vec2_or(m[0], bits_4);
+    vec2 _e5 = sp_impl_vec2_or(m[1], bits_4);
+    return mat2x2(_e3, _e5);
+}
+
+mat3x3 sp_impl_mat3_or(mat3x3 m_1, uint bits_5) {
+    vec3 _e3 = sp_impl_vec3_or(m_1[0], bits_5);
+    vec3 _e5 = sp_impl_vec3_or(m_1[1], bits_5);
+    vec3 _e7 = sp_impl_vec3_or(m_1[2], bits_5);
     return mat3x3(_e3, _e5, _e7);
 }
 
-SpMat3Svd sp_impl_mat3_unscale(SpMat3Svd svd, SpImplScale scale) {
-    vec3 _e6 = sp_impl_vec3_or((svd.s * scale.undo), scale.nan_bits);
-    mat3x3 _e9 = sp_impl_mat3_or(svd.u, scale.nan_bits);
-    mat3x3 _e12 = sp_impl_mat3_or(svd.vt, scale.nan_bits);
-    return SpMat3Svd(_e9, _e6, _e12);
+vec2 sp_impl_fence(vec2 v_5) {
+    return max(v_5, vec2(-1e38));
 }
 
-float sp_impl_largest_root(float r) {
-    vec4 pairs = ((vec4(0.3333304, 0.048811782, 0.015437855, 0.0011073821) * r) + vec4(1.7320508, -0.096159324, -0.028654806, -0.005924092));
-    float square_5 = (r * r);
-    vec2 halves = ((pairs.yw * square_5) + pairs.xz);
-    return ((halves.y * (square_5 * square_5)) + halves.x);
+float sp_impl_sign(float x_1) {
+    return uintBitsToFloat(((floatBitsToUint(x_1) & SP_IMPL_SIGN_BIT) | SP_IMPL_ONE_BITS));
 }
 
-float sp_impl_vec3_shortfall(vec3 v_2) {
-    return (0.5 * (-(v_2.z) * v_2.z + (-(v_2.y) * v_2.y + (-(v_2.x) * v_2.x + 1.0))));
+float sp_impl_two_to(int power) {
+    return uintBitsToFloat(((uint(power) << SP_IMPL_MANTISSA) + SP_IMPL_ONE_BITS));
 }
 
-vec3 sp_impl_vec3_polish(vec3 v_3) {
-    float _e1 = sp_impl_vec3_shortfall(v_3);
-    return (v_3 * vec3(_e1) + v_3);
+int sp_impl_power_of(float x_2) {
+    uvec3 _e2 = sp_impl_exponents(vec3(x_2));
+    return ((x_2 == 0.0) ? -8192 : (int(max((_e2.x >> SP_IMPL_MANTISSA), 1u)) - SP_IMPL_BIAS));
+}
+
+float sp_impl_times_two_to(float x_3, int power_1, uint z) {
+    int first = min(max(power_1, -126), SP_IMPL_BIAS);
+    int second = min(max((power_1 - first), -126), SP_IMPL_BIAS);
+    int third = min(max(((power_1 - first) - second), -126), SP_IMPL_BIAS);
+    float _e15 = sp_impl_or(x_3, z);
+    float _e16 = sp_impl_two_to(third);
+    float _e18 = sp_impl_or((_e15 * _e16), z);
+    float _e19 = sp_impl_two_to(second);
+    float partial = (_e18 * _e19);
+    float _e21 = sp_impl_or(partial, z);
+    float _e22 = sp_impl_two_to(first);
+    return (_e21 * _e22);
+}
+
+float sp_impl_invert_above(float value, float cutoff) {
+    bool kept = (cutoff < abs(value));
+    return (kept ? (1.0 / (kept ? value : 1.0)) : 0.0);
+}
+
+float sp_impl_vec2_shortfall(vec2 v_6) {
+    return (0.5 * (-(v_6.y) * v_6.y + (-(v_6.x) * v_6.x + 1.0)));
+}
+
+float sp_impl_vec3_shortfall(vec3 v_7) {
+    return (0.5 * (-(v_7.z) * v_7.z + (-(v_7.y) * v_7.y + (-(v_7.x) * v_7.x + 1.0))));
+}
+
+vec2 sp_impl_vec2_polish(vec2 v_8) {
+    float _e1 = sp_impl_vec2_shortfall(v_8);
+    return (v_8 * vec2(_e1) + v_8);
+}
+
+vec3 sp_impl_vec3_polish(vec3 v_9) {
+    float _e1 = sp_impl_vec3_shortfall(v_9);
+    return (v_9 * vec3(_e1) + v_9);
+}
+
+vec4 sp_impl_vec4_polish(vec4 v_10) {
+    float _e6 = sp_impl_vec3_shortfall(v_10.xyz);
+    return (v_10 * vec4(((-0.5 * v_10.w) * v_10.w + _e6)) + v_10);
+}
+
+float sp_impl_root(float square) {
+    float unit = inversesqrt(max(square, SP_IMPL_TINY));
+    float rough = (square * unit);
+    return ((-(rough) * rough + square) * (0.5 * unit) + rough);
+}
+
+float sp_impl_any_root(float x_4, uint z_1) {
+    bool is_small = (x_4 < 1e-18);
+    float _e10 = sp_impl_or((max(x_4, 0.0) * (is_small ? 1.8446744e19 : 1.0)), z_1);
+    float _e11 = sp_impl_root(_e10);
+    float _e12 = sp_impl_or(_e11, z_1);
+    float _e17 = sp_impl_or((_e12 * (is_small ? 2.3283064e-10 : 1.0)), z_1);
+    return _e17;
 }
 
 float sp_impl_quotient(float dividend, float divisor) {
     float reciprocal = (1.0 / divisor);
-    float rough = (dividend * reciprocal);
-    return ((-(rough) * divisor + dividend) * reciprocal + rough);
+    float rough_1 = (dividend * reciprocal);
+    return ((-(rough_1) * divisor + dividend) * reciprocal + rough_1);
 }
 
-mat3x3 sp_impl_complete_basis_about(vec3 n, vec3 pivot) {
-    float _e10 = sp_impl_quotient(-1.0, (1.0 + max(max(n.x, n.y), n.z)));
-    vec3 mirror = (n + pivot);
-    return mat3x3(n, ((mirror * (_e10 * dot(n, pivot.zxy))) + pivot.zxy), ((mirror * (_e10 * dot(n, pivot.yzx))) + pivot.yzx));
+vec4 sp_impl_unit_and_length(vec3 v_11) {
+    float square_6 = (v_11.z * v_11.z + (v_11.y * v_11.y + (v_11.x * v_11.x + SP_IMPL_TINY)));
+    vec3 _e13 = sp_impl_vec3_polish((v_11 * inversesqrt(square_6)));
+    float _e14 = sp_impl_root(square_6);
+    return vec4(_e13, _e14);
 }
 
-SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal, vec3 off) {
-    vec2 gaps = max((vec2(diagonal.x) - diagonal.yz), vec2(-1e38));
-    float first = ((gaps.x + gaps.y) * 0.33333334);
-    vec3 deviation_1 = vec3(first, (vec2(first) - gaps));
-    float unit = inversesqrt((((dot(deviation_1, deviation_1) * 0.16666667) + (dot(off, off) * 0.33333334)) + SP_IMPL_TINY));
-    vec3 d_23 = (deviation_1 * unit);
-    vec3 o = (off * unit);
-    float r_5 = ((0.5 * (((d_23.x * d_23.y) * d_23.z) - dot(d_23, (o * o)))) + ((o.x * o.y) * o.z));
-    bool is_smallest = (r_5 < 0.0);
-    float _e48 = sp_impl_largest_root(abs(r_5));
-    vec3 shifted = (d_23 - vec3((is_smallest ? -(_e48) : _e48)));
+vec4 sp_impl_vec3_direction_and_length(vec3 v_12) {
+    float square_7 = dot(v_12, v_12);
+    float unit_1 = inversesqrt(max(square_7, SP_IMPL_TINY));
+    vec3 _e10 = sp_impl_vec3_polish((v_12 * unit_1));
+    float _e14 = sp_impl_root(square_7);
+    return vec4(((SP_IMPL_TINY < square_7) ? _e10 : vec3(1.0, 0.0, 0.0)), _e14);
+}
+
+vec3 sp_impl_vec2_direction_and_length(vec2 v_13) {
+    vec4 _e3 = sp_impl_vec3_direction_and_length(vec3(v_13, 0.0));
+    return _e3.xyw;
+}
+
+mat3x3 sp_impl_identity() {
+    return mat3x3(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
+}
+
+mat3x3 sp_impl_in_space(mat2x2 m_2) {
+    return mat3x3(vec3(m_2[0], 0.0), vec3(m_2[1], 0.0), vec3(0.0));
+}
+
+mat3x3 sp_impl_about_z(mat2x2 m_3) {
+    return mat3x3(vec3(m_3[0], 0.0), vec3(m_3[1], 0.0), vec3(0.0, 0.0, 1.0));
+}
+
+mat2x2 sp_impl_in_plane(mat3x3 m_4) {
+    return mat2x2(m_4[0].xy, m_4[1].xy);
+}
+
+vec3 sp_impl_diagonal(mat3x3 m_5) {
+    return vec3(m_5[0].x, m_5[1].y, m_5[2].z);
+}
+
+vec3 sp_impl_above(mat3x3 m_6) {
+    return vec3(m_6[1].x, m_6[2].xy);
+}
+
+vec3 sp_impl_below(mat3x3 m_7) {
+    return vec3(m_7[0].yz, m_7[1].z);
+}
+
+mat3x3 sp_impl_of_parts(vec3 diagonal, vec3 above, vec3 below) {
+    return mat3x3(vec3(diagonal.x, below.xy), vec3(above.x, diagonal.y, below.z), vec3(above.yz, diagonal.z));
+}
+
+mat3x3 sp_impl_skew(vec3 above_1) {
+    mat3x3 _e4 = sp_impl_of_parts(vec3(0.0), above_1, -(above_1));
+    return _e4;
+}
+
+/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
+mat3x3 sp_mat3_symmetric(float xx, float xy, float xz, float yy, float yz, float zz) {
+    return mat3x3(vec3(xx, xy, xz), vec3(xy, yy, yz), vec3(xz, yz, zz));
+}
+
+mat3x3 sp_impl_mirror_lower(mat3x3 m_8) {
+    mat3x3 _e13 = sp_mat3_symmetric(m_8[0].x, m_8[0].y, m_8[0].z, m_8[1].y, m_8[1].z, m_8[2].z);
+    return _e13;
+}
+
+mat3x3 sp_impl_symmetric_part(mat3x3 m_9) {
+    mat3x3 _e7 = sp_impl_mirror_lower(((m_9 * 0.5) + (transpose(m_9) * 0.5)));
+    return _e7;
+}
+
+mat3x3 sp_impl_plus_identity(mat3x3 m_10, float amount, uint z_2) {
+    vec3 _e12 = sp_impl_vec3_or((vec3(m_10[0].x, m_10[1].y, m_10[2].z) + vec3(amount)), z_2);
+    return mat3x3(vec3(_e12.x, m_10[0].yz), vec3(m_10[1].x, _e12.y, m_10[1].z), vec3(m_10[2].xy, _e12.z));
+}
+
+mat3x3 sp_impl_scale_columns(mat3x3 m_11, vec3 factors) {
+    return mat3x3((m_11[0] * factors.x), (m_11[1] * factors.y), (m_11[2] * factors.z));
+}
+
+mat3x3 sp_impl_of_values(mat3x3 v_14, vec3 w) {
+    mat3x3 _e2 = sp_impl_scale_columns(v_14, w);
+    mat3x3 _e5 = sp_impl_mirror_lower((_e2 * transpose(v_14)));
+    return _e5;
+}
+
+mat3x3 sp_impl_each_product(mat3x3 a_2, mat3x3 b) {
+    return mat3x3((a_2[0] * b[0]), (a_2[1] * b[1]), (a_2[2] * b[2]));
+}
+
+float sp_impl_vec3_largest(vec3 v_15) {
+    return max(max(v_15.x, v_15.y), v_15.z);
+}
+
+float sp_impl_mat3_largest(mat3x3 m_12) {
+    float _e9 = sp_impl_vec3_largest(max(max(abs(m_12[0]), abs(m_12[1])), abs(m_12[2])));
+    return _e9;
+}
+
+SpMat3Svd sp_impl_mat3_unscale(SpMat3Svd svd, SpImplScale scale_1) {
+    vec3 _e6 = sp_impl_vec3_or((svd.s * scale_1.undo), scale_1.nan_bits);
+    mat3x3 _e9 = sp_impl_mat3_or(svd.u, scale_1.nan_bits);
+    mat3x3 _e12 = sp_impl_mat3_or(svd.vt, scale_1.nan_bits);
+    return SpMat3Svd(_e9, _e6, _e12);
+}
+
+float sp_impl_refined_root(float x_5, float det) {
+    return x_5;
+}
+
+float sp_impl_largest_root(float det_1) {
+    vec4 pairs = ((vec4(0.4999956, 0.4942193, 1.0550809, 0.5108579) * det_1) + vec4(1.0, -0.37474388, -0.7537796, -1.0518953));
+    float square_8 = (det_1 * det_1);
+    vec2 halves = ((pairs.yw * square_8) + pairs.xz);
+    float _e23 = sp_impl_refined_root(((halves.y * (square_8 * square_8)) + halves.x), det_1);
+    return _e23;
+}
+
+vec3 sp_impl_pick(SpImplPivot pivot, vec3 x_6, vec3 y, vec3 z_3) {
+    return (pivot.is_z ? z_3 : (pivot.is_y ? y : x_6));
+}
+
+mat3x3 sp_impl_complete_basis_about(vec3 n, SpImplPivot pivot_1) {
+    vec3 _e14 = sp_impl_pick(pivot_1, vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
+    vec3 _e17 = sp_impl_pick(pivot_1, n, n.yzx, n.zxy);
+    float _e23 = sp_impl_quotient(-1.0, (1.0 + _e17.x));
+    vec2 k = (_e17.yz * _e23);
+    vec3 mirror = (n + _e14);
+    return mat3x3(n, ((mirror * k.x) + _e14.zxy), ((mirror * k.y) + _e14.yzx));
+}
+
+SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal_1, vec3 off) {
+    vec2 _e6 = sp_impl_fence((vec2(diagonal_1.x) - diagonal_1.yz));
+    float first_1 = ((_e6.x + _e6.y) * SP_IMPL_THIRD);
+    vec3 deviation_1 = vec3(first_1, (vec2(first_1) - _e6));
+    float across = (off.z * off.z + (off.y * off.y + (off.x * off.x + SP_IMPL_TINY)));
+    float unit_2 = inversesqrt((across + ((first_1 * first_1) - (deviation_1.y * deviation_1.z))));
+    vec3 d_26 = (deviation_1 * unit_2);
+    vec3 o = (off * unit_2);
+    float det_3 = (((d_26.x * ((d_26.y * d_26.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_26.y * o.y)))) - (d_26.z * (o.z * o.z)));
+    float _e62 = sp_impl_largest_root(abs(det_3));
+    float _e63 = sp_impl_sign(det_3);
+    vec3 shifted = (d_26 - vec3((_e62 * _e63)));
     vec3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     vec3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
-    float z_76 = float((max(minors.x, minors.y) < minors.z));
-    float y_4 = ((minors.x < minors.y) ? (1.0 - z_76) : 0.0);
-    vec3 pivot_2 = vec3(((1.0 - z_76) - y_4), y_4, z_76);
-    vec3 best = (mat3x3(vec3(minors.x, mixed_5.zy), vec3(mixed_5.z, minors.y, mixed_5.x), vec3(mixed_5.yx, minors.z)) * pivot_2);
-    vec3 _e95 = sp_impl_vec3_polish((best * inversesqrt(dot(best, best))));
-    mat3x3 _e96 = sp_impl_complete_basis_about(_e95, pivot_2);
-    return SpImplIsolated(_e96, is_smallest);
+    SpImplPivot pivot_3 = SpImplPivot((minors.x < minors.y), (max(minors.x, minors.y) < minors.z));
+    vec3 _e96 = sp_impl_pick(pivot_3, vec3(minors.x, mixed_5.zy), vec3(mixed_5.z, minors.y, mixed_5.x), vec3(mixed_5.yx, minors.z));
+    vec3 _e100 = sp_impl_vec3_polish((_e96 * inversesqrt(dot(_e96, _e96))));
+    mat3x3 _e101 = sp_impl_complete_basis_about(_e100, pivot_3);
+    return SpImplIsolated(_e101, (floatBitsToInt(det_3) < 0));
 }
 
-SpImplIsolated sp_impl_isolated_right_vector(mat3x3 a_1) {
-    SpImplIsolated _e21 = sp_impl_isolated_eigenvector(vec3(dot(a_1[0], a_1[0]), dot(a_1[1], a_1[1]), dot(a_1[2], a_1[2])), vec3(dot(a_1[1], a_1[2]), dot(a_1[0], a_1[2]), dot(a_1[0], a_1[1])));
+SpImplIsolated sp_impl_isolated_right_vector(mat3x3 a_3) {
+    SpImplIsolated _e21 = sp_impl_isolated_eigenvector(vec3(dot(a_3[0], a_3[0]), dot(a_3[1], a_3[1]), dot(a_3[2], a_3[2])), vec3(dot(a_3[1], a_3[2]), dot(a_3[0], a_3[2]), dot(a_3[0], a_3[1])));
     return _e21;
-}
-
-float sp_impl_root(float square) {
-    float unit_1 = inversesqrt(max(square, SP_IMPL_TINY));
-    float rough_1 = (square * unit_1);
-    return ((-(rough_1) * rough_1 + square) * (0.5 * unit_1) + rough_1);
-}
-
-float sp_impl_vec2_shortfall(vec2 v_4) {
-    return (0.5 * (-(v_4.y) * v_4.y + (-(v_4.x) * v_4.x + 1.0)));
-}
-
-vec2 sp_impl_vec2_polish(vec2 v_5) {
-    float _e1 = sp_impl_vec2_shortfall(v_5);
-    return (v_5 * vec2(_e1) + v_5);
 }
 
 vec3 sp_impl_diagonalizing_turn(float gap, float mixed) {
@@ -2374,49 +2852,12 @@ vec3 sp_impl_diagonalizing_turn(float gap, float mixed) {
     return vec3(_e19, _e21);
 }
 
-mat3x3 sp_impl_arrange(mat3x3 m_1, bool last) {
-    return mat3x3((last ? m_1[1] : m_1[0]), (last ? m_1[2] : m_1[1]), (last ? m_1[0] : m_1[2]));
+mat3x3 sp_impl_arrange(mat3x3 m_13, bool last) {
+    return mat3x3((last ? m_13[1] : m_13[0]), (last ? m_13[2] : m_13[1]), (last ? m_13[0] : m_13[2]));
 }
 
-mat3x3 sp_impl_turn_pair(vec2 turn, mat3x3 m_2) {
-    return mat3x3(m_2[0], ((m_2[1] * turn.x) + (m_2[2] * turn.y)), ((m_2[2] * turn.x) - (m_2[1] * turn.y)));
-}
-
-vec4 sp_impl_vec3_direction_and_length(vec3 v_6) {
-    float square_6 = dot(v_6, v_6);
-    float unit_2 = inversesqrt(max(square_6, SP_IMPL_TINY));
-    vec3 _e10 = sp_impl_vec3_polish((v_6 * unit_2));
-    float _e14 = sp_impl_root(square_6);
-    return vec4(((SP_IMPL_TINY < square_6) ? _e10 : vec3(1.0, 0.0, 0.0)), _e14);
-}
-
-float sp_impl_sign(float x) {
-    return uintBitsToFloat(((floatBitsToUint(x) & 2147483648u) | 1065353216u));
-}
-
-mat3x3 sp_impl_complete_basis(vec3 n_1) {
-    float _e2 = sp_impl_sign(n_1.x);
-    float _e9 = sp_impl_quotient(-1.0, (1.0 + abs(n_1.x)));
-    vec2 k = (n_1.yz * _e9);
-    float mixed_6 = (k.x * n_1.z);
-    return mat3x3(n_1, vec3((-(n_1.y) * _e2), ((k.x * n_1.y) + 1.0), mixed_6), vec3(-(n_1.z), (mixed_6 * _e2), (((k.y * n_1.z) + 1.0) * _e2)));
-}
-
-vec3 sp_impl_vec2_direction_and_length(vec2 v_7) {
-    vec4 _e3 = sp_impl_vec3_direction_and_length(vec3(v_7, 0.0));
-    return _e3.xyw;
-}
-
-float sp_impl_length_across(vec3 n_2, vec3 v_8) {
-    float along_1 = dot(n_2, v_8);
-    float _e8 = sp_impl_root(max((dot(v_8, v_8) - (along_1 * along_1)), 0.0));
-    return _e8;
-}
-
-float sp_impl_length_along(vec3 n_3, vec3 v_9) {
-    float along_2 = dot(n_3, v_9);
-    float _e3 = sp_impl_vec3_shortfall(n_3);
-    return (_e3 * along_2 + along_2);
+mat3x3 sp_impl_turn_pair(vec2 turn, mat3x3 m_14) {
+    return mat3x3(m_14[0], ((m_14[1] * turn.x) + (m_14[2] * turn.y)), ((m_14[2] * turn.x) - (m_14[1] * turn.y)));
 }
 
 vec3 sp_impl_clamp_order(vec3 s) {
@@ -2425,75 +2866,69 @@ vec3 sp_impl_clamp_order(vec3 s) {
     return vec3(s.x, middle, (min(abs(s.z), middle) * _e9));
 }
 
-SpMat3Svd sp_impl_mat3_factors(mat3x3 a_2) {
-    SpImplIsolated _e1 = sp_impl_isolated_right_vector(a_2);
-    mat3x3 basis = _e1.basis;
-    mat3x3 images = (a_2 * basis);
-    float gap_3 = (dot(images[1], images[1]) - dot(images[2], images[2]));
-    vec3 _e14 = sp_impl_diagonalizing_turn(gap_3, dot(images[1], images[2]));
-    vec2 turn_8 = _e14.xy;
-    mat3x3 _e16 = sp_impl_turn_pair(turn_8, images);
-    mat3x3 _e18 = sp_impl_arrange(_e16, _e1.is_smallest);
-    mat3x3 _e19 = sp_impl_turn_pair(turn_8, basis);
-    mat3x3 _e21 = sp_impl_arrange(_e19, _e1.is_smallest);
-    vec4 _e23 = sp_impl_vec3_direction_and_length(_e18[0]);
-    mat3x3 _e25 = sp_impl_complete_basis(_e23.xyz);
-    vec3 _e33 = sp_impl_vec2_direction_and_length(vec2(dot(_e25[1], _e18[1]), dot(_e25[2], _e18[1])));
-    mat3x3 _e35 = sp_impl_turn_pair(_e33.xy, _e25);
-    float _e39 = sp_impl_length_across(_e35[0], _e18[1]);
-    float _e42 = sp_impl_length_along(_e35[2], _e18[2]);
-    vec3 s_9 = vec3(_e23.w, _e39, _e42);
-    vec3 _e44 = sp_impl_clamp_order(s_9);
-    return SpMat3Svd(_e35, _e44, transpose(_e21));
+float sp_impl_length_along(vec3 n_1, vec3 v_16) {
+    float along_1 = dot(n_1, v_16);
+    float _e3 = sp_impl_vec3_shortfall(n_1);
+    return (_e3 * along_1 + along_1);
 }
 
-vec2 sp_impl_vec2_or(vec2 v_10, uint bits_2) {
-    return uintBitsToFloat((floatBitsToUint(v_10) | uvec2(bits_2)));
+bool sp_impl_is_small(float value_1, float largest) {
+    return (abs(value_1) <= (largest * SP_IMPL_SMALL));
 }
 
-float sp_impl_or(float x_1, uint bits_3) {
-    return uintBitsToFloat((floatBitsToUint(x_1) | bits_3));
+mat3x3 sp_impl_complete_basis(vec3 n_2) {
+    float _e2 = sp_impl_sign(n_2.x);
+    float _e9 = sp_impl_quotient(-1.0, (1.0 + abs(n_2.x)));
+    vec2 k_1 = (n_2.yz * _e9);
+    float mixed_6 = (k_1.x * n_2.z);
+    return mat3x3(n_2, vec3((-(n_2.y) * _e2), ((k_1.x * n_2.y) + 1.0), mixed_6), vec3(-(n_2.z), (mixed_6 * _e2), (((k_1.y * n_2.z) + 1.0) * _e2)));
 }
 
-vec2 sp_impl_exact_product(float a_3, float b, uint z) {
+float sp_impl_length_across(vec3 n_3, vec3 v_17) {
+    float along_2 = dot(n_3, v_17);
+    float _e8 = sp_impl_root(max((dot(v_17, v_17) - (along_2 * along_2)), 0.0));
+    return _e8;
+}
+
+vec2 sp_impl_exact_product(float a_4, float b_1, uint z_4) {
     float rest = 0.0;
-    vec2 high_5 = uintBitsToFloat((floatBitsToUint(vec2(a_3, b)) & uvec2(4294963200u)));
-    vec2 _e11 = sp_impl_vec2_or((vec2(a_3, b) - high_5), z);
-    float _e13 = sp_impl_or((a_3 * b), z);
-    float _e18 = sp_impl_or(((high_5.x * high_5.y) - _e13), z);
+    vec2 high_5 = uintBitsToFloat((floatBitsToUint(vec2(a_4, b_1)) & uvec2(4294963200u)));
+    vec2 _e11 = sp_impl_vec2_or((vec2(a_4, b_1) - high_5), z_4);
+    float _e13 = sp_impl_or((a_4 * b_1), z_4);
+    float _e18 = sp_impl_or(((high_5.x * high_5.y) - _e13), z_4);
     rest = _e18;
     float _e23 = rest;
-    float _e25 = sp_impl_or(((high_5.x * _e11.y) + _e23), z);
+    float _e25 = sp_impl_or(((high_5.x * _e11.y) + _e23), z_4);
     rest = _e25;
     float _e29 = rest;
-    float _e31 = sp_impl_or(((_e11.x * high_5.y) + _e29), z);
+    float _e31 = sp_impl_or(((_e11.x * high_5.y) + _e29), z_4);
     rest = _e31;
     float _e35 = rest;
-    float _e37 = sp_impl_or(((_e11.x * _e11.y) + _e35), z);
+    float _e37 = sp_impl_or(((_e11.x * _e11.y) + _e35), z_4);
     return vec2(_e13, _e37);
 }
 
-float sp_impl_exact_minor(vec2 a_4, vec2 b_1, uint z_1) {
-    vec2 _e5 = sp_impl_exact_product(a_4.x, b_1.y, z_1);
-    vec2 _e8 = sp_impl_exact_product(a_4.y, b_1.x, z_1);
-    vec2 _e10 = sp_impl_vec2_or((_e5 - _e8), z_1);
-    float _e14 = sp_impl_or((_e10.x + _e10.y), z_1);
+float sp_impl_exact_minor(vec2 a_5, vec2 b_2, uint z_5) {
+    vec2 _e5 = sp_impl_exact_product(a_5.x, b_2.y, z_5);
+    vec2 _e8 = sp_impl_exact_product(a_5.y, b_2.x, z_5);
+    vec2 _e10 = sp_impl_vec2_or((_e5 - _e8), z_5);
+    float _e14 = sp_impl_or((_e10.x + _e10.y), z_5);
     return _e14;
 }
 
-vec3 sp_impl_exact_cross(vec3 a_5, vec3 b_2, uint z_2) {
-    float _e5 = sp_impl_exact_minor(a_5.yz, b_2.yz, z_2);
-    float _e8 = sp_impl_exact_minor(a_5.zx, b_2.zx, z_2);
-    float _e11 = sp_impl_exact_minor(a_5.xy, b_2.xy, z_2);
+vec3 sp_impl_exact_cross(vec3 a_6, vec3 b_3, uint z_6) {
+    float _e5 = sp_impl_exact_minor(a_6.yz, b_3.yz, z_6);
+    float _e8 = sp_impl_exact_minor(a_6.zx, b_3.zx, z_6);
+    float _e11 = sp_impl_exact_minor(a_6.xy, b_3.xy, z_6);
     return vec3(_e5, _e8, _e11);
 }
 
-SpImplCofactors sp_impl_mat3_cofactors(mat3x3 scaled, uint z_3) {
-    mat3x3 _e2 = sp_impl_mat3_or(scaled, z_3);
-    mat3x3 _e5 = sp_impl_mat3_or((_e2 * SP_IMPL_LIFT), z_3);
-    vec3 _e8 = sp_impl_exact_cross(_e5[1], _e5[2], z_3);
-    vec3 _e11 = sp_impl_exact_cross(_e5[2], _e5[0], z_3);
-    vec3 _e14 = sp_impl_exact_cross(_e5[0], _e5[1], z_3);
+SpImplCofactors sp_impl_mat3_cofactors(mat3x3 scaled, uint z_7) {
+    mat3x3 _e2 = sp_impl_mat3_or(scaled, z_7);
+    mat3x3 _e5 = sp_impl_mat3_or((_e2 * SP_IMPL_LIFT), z_7);
+    vec3 _e8 = sp_impl_exact_cross(_e5[1], _e5[2], z_7);
+    vec3 _e11 = sp_impl_exact_cross(_e5[2], _e5[0], z_7);
+    vec3 _e14 = sp_impl_exact_cross(_e5[0], _e5[1], z_7);
     mat3x3 c_3 = mat3x3(_e8, _e11, _e14);
     return SpImplCofactors(_e5, c_3, dot(_e5[0], c_3[0]));
 }
@@ -2506,67 +2941,103 @@ vec2 sp_impl_pair_squares(float pp, float qq, float pq, float area_square) {
     return vec2(larger, ((0.0 < abs(pq)) ? _e17 : min(pp, qq)));
 }
 
-float sp_impl_mended(float value, float largest, float dividend_1, float divisor_1) {
+float sp_impl_small_value(float value_2, float largest_1, float dividend_1, float divisor_1) {
     bool local = false;
     float _e7 = sp_impl_quotient(abs(dividend_1), max(divisor_1, SP_IMPL_TINY));
     float size = (_e7 * 1.5258789e-5);
-    float exact_1 = ((dividend_1 < 0.0) ? -(size) : size);
-    if (!(((largest * SP_IMPL_SMALL) < abs(value)))) {
-        local = (abs((value - exact_1)) < (size * 3.5762787e-7));
+    float exact = ((dividend_1 < 0.0) ? -(size) : size);
+    bool _e14 = sp_impl_is_small(value_2, largest_1);
+    if (_e14) {
+        local = ((size * 3.5762787e-7) <= abs((value_2 - exact)));
     } else {
-        local = true;
+        local = false;
     }
-    bool _e27 = local;
-    return (_e27 ? value : exact_1);
+    bool _e23 = local;
+    return (_e23 ? exact : value_2);
 }
 
-vec3 sp_impl_mat3_mend(vec3 s_1, mat3x3 a_6, mat3x3 v_11, uint z_4) {
-    vec3 mended = vec3(0.0);
-    mended = s_1;
-    if (!(((s_1.x * SP_IMPL_SMALL) < abs(s_1.z)))) {
-        SpImplCofactors _e12 = sp_impl_mat3_cofactors(a_6, z_4);
-        SpImplScale _e14 = sp_impl_mat3_scale(_e12.c);
-        mat3x3 _e18 = sp_impl_mat3_or((_e12.c * _e14.apply), z_4);
-        mat3x3 b_17 = (_e18 * v_11);
-        vec2 _e30 = sp_impl_pair_squares(dot(b_17[1], b_17[1]), dot(b_17[2], b_17[2]), dot(b_17[1], b_17[2]), 0.0);
-        float _e32 = sp_impl_root(_e30.x);
-        float product = (_e32 * _e14.undo);
-        float _e40 = sp_impl_mended(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
-        float _e45 = sp_impl_mended(s_1.z, s_1.x, _e12.det, product);
-        vec3 _e47 = sp_impl_clamp_order(vec3(s_1.x, _e40, _e45));
-        mended = _e47;
-    }
-    vec3 _e48 = mended;
-    return _e48;
+vec3 sp_impl_mat3_small_values(vec3 s_1, mat3x3 a_7, vec3 p, vec3 q, uint z_8) {
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors(a_7, z_8);
+    SpImplScale _e7 = sp_impl_mat3_scale(_e5.c);
+    mat3x3 _e11 = sp_impl_mat3_or((_e5.c * _e7.apply), z_8);
+    mat3x3 b_18 = mat3x3(vec3(0.0), (_e11 * p), (_e11 * q));
+    vec2 _e27 = sp_impl_pair_squares(dot(b_18[1], b_18[1]), dot(b_18[2], b_18[2]), dot(b_18[1], b_18[2]), 0.0);
+    float _e29 = sp_impl_root(_e27.x);
+    float product = (_e29 * _e7.undo);
+    float _e37 = sp_impl_small_value(s_1.y, s_1.x, product, (s_1.x * SP_IMPL_LIFT));
+    float _e42 = sp_impl_small_value(s_1.z, s_1.x, _e5.det, product);
+    vec3 _e44 = sp_impl_clamp_order(vec3(s_1.x, _e37, _e42));
+    return _e44;
 }
 
-SpMat3Svd sp_impl_mat3_mended_factors(mat3x3 a_7, uint z_5) {
-    SpMat3Svd _e2 = sp_impl_mat3_factors(a_7);
-    vec3 _e7 = sp_impl_mat3_mend(_e2.s, a_7, transpose(_e2.vt), z_5);
-    return SpMat3Svd(_e2.u, _e7, _e2.vt);
+SpMat3Svd sp_impl_mat3_factors(mat3x3 a_8, bool refines, uint z_9) {
+    mat3x3 u = mat3x3(0.0);
+    vec3 s_2 = vec3(0.0);
+    SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_8);
+    mat3x3 basis = _e3.basis;
+    mat3x3 images = (a_8 * basis);
+    float gap_3 = (dot(images[1], images[1]) - dot(images[2], images[2]));
+    vec3 _e16 = sp_impl_diagonalizing_turn(gap_3, dot(images[1], images[2]));
+    vec2 turn_8 = _e16.xy;
+    mat3x3 _e18 = sp_impl_turn_pair(turn_8, images);
+    mat3x3 _e20 = sp_impl_arrange(_e18, _e3.is_smallest);
+    mat3x3 _e21 = sp_impl_turn_pair(turn_8, basis);
+    mat3x3 _e23 = sp_impl_arrange(_e21, _e3.is_smallest);
+    vec4 _e25 = sp_impl_unit_and_length(_e20[0]);
+    vec4 _e33 = sp_impl_unit_and_length((_e20[1] - (_e25.xyz * dot(_e25.xyz, _e20[1]))));
+    u = mat3x3(_e25.xyz, _e33.xyz, cross(_e25.xyz, _e33.xyz));
+    vec3 _e44 = u[2];
+    float _e46 = sp_impl_length_along(_e44, _e20[2]);
+    vec3 _e48 = sp_impl_clamp_order(vec3(_e25.w, _e33.w, _e46));
+    s_2 = _e48;
+    float _e51 = s_2.z;
+    float _e53 = s_2.x;
+    bool _e54 = sp_impl_is_small(_e51, _e53);
+    if (_e54) {
+        float _e56 = s_2.x;
+        bool is_zero = (_e56 < 1.0);
+        vec3 _e60 = u[0];
+        mat3x3 _e66 = sp_impl_complete_basis((is_zero ? vec3(1.0, 0.0, 0.0) : _e60));
+        vec3 middle_1 = (a_8 * _e23[1]);
+        vec3 _e74 = sp_impl_vec2_direction_and_length(vec2(dot(_e66[1], middle_1), dot(_e66[2], middle_1)));
+        mat3x3 _e76 = sp_impl_turn_pair(_e74.xy, _e66);
+        u = _e76;
+        float _e78 = s_2.x;
+        vec3 _e82 = u[0];
+        float _e83 = sp_impl_length_across(_e82, middle_1);
+        vec3 _e85 = u[2];
+        float _e88 = sp_impl_length_along(_e85, (a_8 * _e23[2]));
+        vec3 rough_2 = vec3((is_zero ? 0.0 : _e78), _e83, _e88);
+        vec3 _e90 = sp_impl_clamp_order(rough_2);
+        s_2 = _e90;
+        if (refines) {
+            vec3 _e91 = s_2;
+            vec3 _e94 = sp_impl_mat3_small_values(_e91, a_8, _e23[1], _e23[2], z_9);
+            s_2 = _e94;
+        }
+    }
+    mat3x3 _e95 = u;
+    vec3 _e96 = s_2;
+    return SpMat3Svd(_e95, _e96, transpose(_e23));
 }
 
 /// The signed SVD: u and vt are rotations, and s.z has the sign of the determinant.
 /// Residual, orthogonality and values are within 6, 8 and 4 eps on any device. Scaling its
 /// rows or columns costs the small values none of their digits.
-SpMat3Svd sp_mat3_svd(mat3x3 a_8) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_8);
-    SpMat3Svd _e5 = sp_impl_mat3_mended_factors((a_8 * _e1.apply), _e1.nan_bits);
-    SpMat3Svd _e6 = sp_impl_mat3_unscale(_e5, _e1);
-    return _e6;
+SpMat3Svd sp_mat3_svd(mat3x3 a_9) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_9);
+    SpMat3Svd _e6 = sp_impl_mat3_factors((a_9 * _e1.apply), true, _e1.nan_bits);
+    SpMat3Svd _e7 = sp_impl_mat3_unscale(_e6, _e1);
+    return _e7;
 }
 
-vec3 sp_impl_canonical_signs(mat3x3 v_12) {
-    float _e4 = sp_impl_sign(dot(v_12[0], SP_IMPL_GUIDE));
-    float _e8 = sp_impl_sign(dot(v_12[2], SP_IMPL_GUIDE));
+vec3 sp_impl_canonical_signs(mat3x3 v_18) {
+    float _e4 = sp_impl_sign(dot(v_18[0], SP_IMPL_GUIDE));
+    float _e8 = sp_impl_sign(dot(v_18[2], SP_IMPL_GUIDE));
     return vec3(_e4, (_e4 * _e8), _e8);
 }
 
-mat3x3 sp_impl_scale_columns(mat3x3 m_3, vec3 factors) {
-    return mat3x3((m_3[0] * factors.x), (m_3[1] * factors.y), (m_3[2] * factors.z));
-}
-
-/// The same decomposition in NumPy's convention: no value is negative, and u may reflect.
+/// An SVD in NumPy's convention: no value is negative, and u may reflect.
 /// The vectors of distinct values get the same signs on every device.
 SpMat3Svd sp_mat3_non_negative(SpMat3Svd svd_1) {
     vec3 _e3 = sp_impl_canonical_signs(transpose(svd_1.vt));
@@ -2587,32 +3058,118 @@ vec3 sp_impl_arrange_values(float isolated, vec2 pair, bool last_1) {
 }
 
 /// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
-vec3 sp_mat3_singular_values(mat3x3 a_9) {
-    vec3 s_2 = vec3(0.0);
-    SpImplScale _e1 = sp_impl_mat3_scale(a_9);
-    mat3x3 scaled_2 = (a_9 * _e1.apply);
+vec3 sp_mat3_singular_values(mat3x3 a_10) {
+    vec3 s_3 = vec3(0.0);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_10);
+    mat3x3 scaled_2 = (a_10 * _e1.apply);
     SpImplIsolated _e4 = sp_impl_isolated_right_vector(scaled_2);
-    mat3x3 b_18 = (scaled_2 * _e4.basis);
-    vec3 normal = cross(b_18[1], b_18[2]);
-    vec2 _e20 = sp_impl_pair_squares(dot(b_18[1], b_18[1]), dot(b_18[2], b_18[2]), dot(b_18[1], b_18[2]), dot(normal, normal));
-    vec3 _e25 = sp_impl_arrange_values(dot(b_18[0], b_18[0]), _e20, _e4.is_smallest);
+    mat3x3 b_19 = (scaled_2 * _e4.basis);
+    vec3 normal = cross(b_19[1], b_19[2]);
+    vec2 _e20 = sp_impl_pair_squares(dot(b_19[1], b_19[1]), dot(b_19[2], b_19[2]), dot(b_19[1], b_19[2]), dot(normal, normal));
+    vec3 _e25 = sp_impl_arrange_values(dot(b_19[0], b_19[0]), _e20, _e4.is_smallest);
     float _e27 = sp_impl_root(_e25.x);
     float _e29 = sp_impl_root(_e25.y);
     float _e31 = sp_impl_root(_e25.z);
-    s_2 = vec3(_e27, _e29, _e31);
-    float _e35 = s_2.z;
-    float _e38 = sp_impl_sign(dot(b_18[0], normal));
-    s_2.z = (_e35 * _e38);
-    mat3x3 _e42 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
-    vec3 _e43 = s_2;
-    vec3 _e44 = sp_impl_clamp_order(_e43);
-    vec3 _e46 = sp_impl_mat3_mend(_e44, scaled_2, _e42, _e1.nan_bits);
-    vec3 _e50 = sp_impl_vec3_or((_e46 * _e1.undo), _e1.nan_bits);
-    return _e50;
+    s_3 = vec3(_e27, _e29, _e31);
+    float _e35 = s_3.z;
+    float _e38 = sp_impl_sign(dot(b_19[0], normal));
+    s_3.z = (_e35 * _e38);
+    vec3 _e40 = s_3;
+    vec3 _e41 = sp_impl_clamp_order(_e40);
+    s_3 = _e41;
+    float _e43 = s_3.z;
+    float _e45 = s_3.x;
+    bool _e46 = sp_impl_is_small(_e43, _e45);
+    if (_e46) {
+        mat3x3 _e49 = sp_impl_arrange(_e4.basis, _e4.is_smallest);
+        vec3 _e50 = s_3;
+        vec3 _e54 = sp_impl_mat3_small_values(_e50, scaled_2, _e49[1], _e49[2], _e1.nan_bits);
+        s_3 = _e54;
+    }
+    vec3 _e55 = s_3;
+    vec3 _e59 = sp_impl_vec3_or((_e55 * _e1.undo), _e1.nan_bits);
+    return _e59;
 }
 
-vec2 sp_impl_twist(mat3x3 m_4, mat3x3 goal) {
-    return vec2((dot(m_4[1], goal[1]) + dot(m_4[2], goal[2])), (dot(m_4[2], goal[1]) - dot(m_4[1], goal[2])));
+mat2x2 sp_impl_plane_rotation(vec2 turn_1) {
+    return mat2x2(turn_1, vec2(-(turn_1.y), turn_1.x));
+}
+
+SpMat2Svd sp_impl_mat2_factors(mat2x2 a_11) {
+    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_11[0], a_11[0]) - dot(a_11[1], a_11[1])), dot(a_11[0], a_11[1]));
+    vec2 turn_9 = _e11.xy;
+    mat2x2 _e13 = sp_impl_plane_rotation(turn_9);
+    mat2x2 b_20 = (a_11 * _e13);
+    vec3 _e16 = sp_impl_vec2_direction_and_length(b_20[0]);
+    mat2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
+    return SpMat2Svd(_e18, vec2(_e16.z, clamp(dot(_e18[1], b_20[1]), -(_e16.z), _e16.z)), transpose(_e13));
+}
+
+SpImplCofactors sp_impl_mat2_cofactors(mat2x2 scaled_1, uint z_10) {
+    mat2x2 _e2 = sp_impl_mat2_or(scaled_1, z_10);
+    mat2x2 _e5 = sp_impl_mat2_or((_e2 * SP_IMPL_LIFT), z_10);
+    mat3x3 a_119 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
+    mat3x3 c_4 = mat3x3(vec3(a_119[1].y, -(a_119[1].x), 0.0), vec3(-(a_119[0].y), a_119[0].x, 0.0), vec3(0.0));
+    float _e36 = sp_impl_exact_minor(a_119[0].xy, a_119[1].xy, z_10);
+    return SpImplCofactors(a_119, c_4, _e36);
+}
+
+vec2 sp_impl_mat2_small_values(vec2 s_4, mat2x2 a_12, uint z_11) {
+    float least = 0.0;
+    least = s_4.y;
+    bool _e7 = sp_impl_is_small(s_4.y, s_4.x);
+    if (_e7) {
+        SpImplCofactors _e10 = sp_impl_mat2_cofactors(a_12, z_11);
+        float _e15 = sp_impl_small_value(s_4.y, s_4.x, _e10.det, (s_4.x * SP_IMPL_LIFT));
+        least = _e15;
+    }
+    float _e17 = least;
+    return vec2(s_4.x, _e17);
+}
+
+/// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
+SpMat2Svd sp_mat2_svd(mat2x2 a_13) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_13);
+    mat2x2 scaled_3 = (a_13 * _e1.apply);
+    SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_3);
+    vec2 _e7 = sp_impl_mat2_small_values(_e4.s, scaled_3, _e1.nan_bits);
+    vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
+    mat2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.nan_bits);
+    mat2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.nan_bits);
+    return SpMat2Svd(_e14, _e11, _e17);
+}
+
+/// An SVD in NumPy's convention, as in sp_mat3_non_negative.
+SpMat2Svd sp_mat2_non_negative(SpMat2Svd svd_3) {
+    float _e8 = sp_impl_sign(dot(transpose(svd_3.vt)[0], vec2(1.0, 0.7390851)));
+    float _e15 = sp_impl_sign(svd_3.s.y);
+    mat2x2 u_1 = mat2x2(svd_3.u[0], (svd_3.u[1] * _e15));
+    return SpMat2Svd((u_1 * _e8), vec2(svd_3.s.x, abs(svd_3.s.y)), (svd_3.vt * _e8));
+}
+
+/// Multiplies the factors back together.
+mat2x2 sp_mat2_recompose(SpMat2Svd svd_4) {
+    return (mat2x2((svd_4.u[0] * svd_4.s.x), (svd_4.u[1] * svd_4.s.y)) * svd_4.vt);
+}
+
+/// The signed singular values alone.
+vec2 sp_mat2_singular_values(mat2x2 a_14) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_14);
+    mat2x2 b_21 = (a_14 * _e1.apply);
+    float area = ((b_21[0].x * b_21[1].y) - (b_21[0].y * b_21[1].x));
+    vec2 _e25 = sp_impl_pair_squares(dot(b_21[0], b_21[0]), dot(b_21[1], b_21[1]), dot(b_21[0], b_21[1]), (area * area));
+    float _e27 = sp_impl_root(_e25.x);
+    float _e29 = sp_impl_root(_e25.y);
+    vec2 s_11 = vec2(_e27, _e29);
+    float _e35 = sp_impl_sign(area);
+    vec2 ordered = vec2(s_11.x, (min(s_11.y, s_11.x) * _e35));
+    vec2 _e39 = sp_impl_mat2_small_values(ordered, b_21, _e1.nan_bits);
+    vec2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.nan_bits);
+    return _e43;
+}
+
+vec2 sp_impl_twist(mat3x3 m_15, mat3x3 goal) {
+    return vec2((dot(m_15[1], goal[1]) + dot(m_15[2], goal[2])), (dot(m_15[2], goal[1]) - dot(m_15[1], goal[2])));
 }
 
 vec2 sp_impl_least_twist(mat3x3 n_4) {
@@ -2620,11 +3177,11 @@ vec2 sp_impl_least_twist(mat3x3 n_4) {
     return ((n_4[0].x < 0.0) ? by_the_edges : vec2((n_4[1].y + n_4[2].z), (n_4[1].z - n_4[2].y)));
 }
 
-mat3x3 sp_impl_mat3_rotation_near(mat3x3 a_10, bool may_reflect, mat3x3 previous) {
+mat3x3 sp_impl_mat3_rotation_near(mat3x3 a_15, bool may_reflect, mat3x3 previous) {
     bool local_1 = false;
-    vec2 turn_1 = vec2(0.0);
-    SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_10);
-    mat3x3 images_1 = (a_10 * _e3.basis);
+    vec2 turn_2 = vec2(0.0);
+    SpImplIsolated _e3 = sp_impl_isolated_right_vector(a_15);
+    mat3x3 images_1 = (a_15 * _e3.basis);
     vec3 normal_1 = cross(images_1[1], images_1[2]);
     if (may_reflect) {
         local_1 = (dot(images_1[0], normal_1) < 0.0);
@@ -2636,157 +3193,70 @@ mat3x3 sp_impl_mat3_rotation_near(mat3x3 a_10, bool may_reflect, mat3x3 previous
     vec4 _e24 = sp_impl_vec3_direction_and_length((_e3.is_smallest ? normal_1 : (images_1[0] * side)));
     mat3x3 _e26 = sp_impl_complete_basis(_e24.xyz);
     vec2 _e27 = sp_impl_twist(_e26, images_1);
-    turn_1 = (_e27 * side);
-    vec2 _e30 = turn_1;
-    vec2 _e31 = turn_1;
+    turn_2 = (_e27 * side);
+    vec2 _e30 = turn_2;
+    vec2 _e31 = turn_2;
     if ((dot(_e30, _e31) < (dot(images_1[0], images_1[0]) * 2.2737368e-13))) {
         vec2 _e43 = sp_impl_least_twist((transpose(_e26) * (previous * _e3.basis)));
-        turn_1 = _e43;
+        turn_2 = _e43;
     }
-    vec2 _e44 = turn_1;
+    vec2 _e44 = turn_2;
     vec3 _e45 = sp_impl_vec2_direction_and_length(_e44);
     mat3x3 _e47 = sp_impl_turn_pair(_e45.xy, _e26);
     return ((_e47 * transpose(_e3.basis)) * side);
 }
 
-mat3x3 sp_impl_identity() {
-    return mat3x3(vec3(1.0, 0.0, 0.0), vec3(0.0, 1.0, 0.0), vec3(0.0, 0.0, 1.0));
-}
-
-mat3x3 sp_impl_mat3_rotation(mat3x3 a_11, bool may_reflect_1) {
+mat3x3 sp_impl_mat3_rotation(mat3x3 a_16, bool may_reflect_1) {
     mat3x3 _e2 = sp_impl_identity();
-    mat3x3 _e3 = sp_impl_mat3_rotation_near(a_11, may_reflect_1, _e2);
+    mat3x3 _e3 = sp_impl_mat3_rotation_near(a_16, may_reflect_1, _e2);
     return _e3;
-}
-
-mat3x3 sp_impl_reorthogonalized(mat3x3 r_1) {
-    mat3x3 _e1 = sp_impl_identity();
-    return (r_1 + ((r_1 * (_e1 - (transpose(r_1) * r_1))) * 0.5));
-}
-
-SpMat3Polar sp_impl_mat3_polar(mat3x3 a_12, bool non_negative) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_12);
-    mat3x3 scaled_3 = (a_12 * _e2.apply);
-    mat3x3 _e5 = sp_impl_mat3_rotation(scaled_3, non_negative);
-    mat3x3 _e6 = sp_impl_reorthogonalized(_e5);
-    mat3x3 product_1 = (transpose(_e6) * scaled_3);
-    vec3 diagonal_3 = (vec3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
-    vec3 lower = vec3(product_1[1].z, product_1[0].z, product_1[0].y);
-    vec3 _e36 = sp_impl_vec3_or(((lower + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5), _e2.nan_bits);
-    vec3 off_2 = (_e36 * _e2.undo);
-    mat3x3 p_7 = mat3x3(vec3(diagonal_3.x, off_2.zy), vec3(off_2.z, diagonal_3.y, off_2.x), vec3(off_2.yx, diagonal_3.z));
-    mat3x3 _e51 = sp_impl_mat3_or(_e6, _e2.nan_bits);
-    mat3x3 _e53 = sp_impl_mat3_or(p_7, _e2.nan_bits);
-    return SpMat3Polar(_e51, _e53);
-}
-
-/// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
-SpMat3Polar sp_mat3_polar(mat3x3 a_13) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_13, false);
-    return _e2;
-}
-
-/// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
-SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_14) {
-    SpMat3Polar _e2 = sp_impl_mat3_polar(a_14, true);
-    return _e2;
 }
 
 /// The rotation nearest to a in the Frobenius norm, at a lower cost than an SVD. Where a leaves a twist
 /// free, as points on a line do, it is the one that turns least. That of zero is the identity.
-mat3x3 sp_mat3_closest_rotation(mat3x3 a_15) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_15);
-    mat3x3 _e5 = sp_impl_mat3_rotation((a_15 * _e1.apply), false);
+mat3x3 sp_mat3_closest_rotation(mat3x3 a_17) {
+    SpImplScale _e1 = sp_impl_mat3_scale(a_17);
+    mat3x3 _e5 = sp_impl_mat3_rotation((a_17 * _e1.apply), false);
     mat3x3 _e7 = sp_impl_mat3_or(_e5, _e1.nan_bits);
     return _e7;
 }
 
-float sp_impl_vec3_largest(vec3 v_13) {
-    return max(max(v_13.x, v_13.y), v_13.z);
-}
-
-float sp_impl_mat3_largest(mat3x3 m_5) {
-    float _e9 = sp_impl_vec3_largest(max(max(abs(m_5[0]), abs(m_5[1])), abs(m_5[2])));
-    return _e9;
-}
-
-mat3x3 sp_impl_or_identity(mat3x3 m_6) {
+mat3x3 sp_impl_or_identity(mat3x3 m_16) {
     mat3x3 _e1 = sp_impl_identity();
-    float _e2 = sp_impl_mat3_largest(m_6);
-    return (m_6 + (_e1 * float((_e2 == 0.0))));
+    float _e2 = sp_impl_mat3_largest(m_16);
+    return (m_16 + (_e1 * float((_e2 == 0.0))));
 }
 
-/// The same, but where many rotations are equally close, as for points on a line, it gives the one
+/// The rotation nearest to a. Where many are equally close, as for points on a line, it gives the one
 /// nearest to \`previous\`. A \`previous\` of zeros counts as the identity.
-mat3x3 sp_mat3_closest_rotation_near(mat3x3 a_16, mat3x3 previous_1) {
+mat3x3 sp_mat3_closest_rotation_near(mat3x3 a_18, mat3x3 previous_1) {
     mat3x3 _e2 = sp_impl_or_identity(previous_1);
-    float _e3 = sp_impl_mat3_largest(a_16);
-    mat3x3 given_1 = (a_16 + (_e2 * float((_e3 == 0.0))));
-    SpImplScale _e9 = sp_impl_mat3_scale(given_1);
-    SpImplScale _e10 = sp_impl_mat3_scale(a_16);
+    float _e3 = sp_impl_mat3_largest(a_18);
+    mat3x3 given_3 = (a_18 + (_e2 * float((_e3 == 0.0))));
+    SpImplScale _e9 = sp_impl_mat3_scale(given_3);
+    SpImplScale _e10 = sp_impl_mat3_scale(a_18);
     SpImplScale _e12 = sp_impl_mat3_scale(previous_1);
     uint nan_bits_3 = (_e10.nan_bits | _e12.nan_bits);
-    mat3x3 _e18 = sp_impl_mat3_rotation_near((given_1 * _e9.apply), false, _e2);
+    mat3x3 _e18 = sp_impl_mat3_rotation_near((given_3 * _e9.apply), false, _e2);
     mat3x3 _e19 = sp_impl_mat3_or(_e18, nan_bits_3);
     return _e19;
 }
 
-mat3x3 sp_impl_matrix_of(vec4 q) {
-    vec3 twice_1 = (q.xyz + q.xyz);
-    vec3 diagonal_4 = ((vec3(1.0) - (twice_1.yzx * q.yzx)) - (twice_1.zxy * q.zxy));
-    vec3 mixed_7 = (twice_1.yzx * q.zxy);
-    vec3 lower_1 = (mixed_7 + (twice_1 * q.w));
-    vec3 upper = (mixed_7 - (twice_1 * q.w));
-    return mat3x3(vec3(diagonal_4.x, lower_1.z, upper.y), vec3(upper.z, diagonal_4.y, lower_1.x), vec3(lower_1.y, upper.x, diagonal_4.z));
-}
-
-vec4 sp_impl_vec4_or(vec4 v_14, uint bits_4) {
-    return uintBitsToFloat((floatBitsToUint(v_14) | uvec4(bits_4)));
-}
-
-vec4 sp_impl_vec4_polish(vec4 v_15) {
-    float _e6 = sp_impl_vec3_shortfall(v_15.xyz);
-    return (v_15 * vec4(((-0.5 * v_15.w) * v_15.w + _e6)) + v_15);
-}
-
-vec4 sp_impl_quaternion_of(mat3x3 r_2) {
-    vec3 d_24 = vec3(r_2[0].x, r_2[1].y, r_2[2].z);
-    vec3 lower_2 = vec3(r_2[1].z, r_2[2].x, r_2[0].y);
-    vec3 upper_1 = vec3(r_2[2].y, r_2[0].z, r_2[1].x);
-    vec3 sums_1 = (lower_2 + upper_1);
-    vec3 axis_1 = (lower_2 - upper_1);
-    vec4 x_12 = vec4(((1.0 - d_24.z) + (d_24.x - d_24.y)), sums_1.zy, axis_1.x);
-    vec4 y_5 = vec4(sums_1.z, ((1.0 - d_24.z) - (d_24.x - d_24.y)), sums_1.x, axis_1.y);
-    vec4 z_77 = vec4(sums_1.yx, ((1.0 + d_24.z) - (d_24.x + d_24.y)), axis_1.z);
-    vec4 w_4 = vec4(axis_1, ((1.0 + d_24.z) + (d_24.x + d_24.y)));
-    vec4 rough_2 = ((d_24.z < 0.0) ? ((d_24.y < d_24.x) ? x_12 : y_5) : (((d_24.x + d_24.y) < 0.0) ? z_77 : w_4));
-    vec4 q_9 = ((((x_12 * rough_2.x) + (y_5 * rough_2.y)) + (z_77 * rough_2.z)) + (w_4 * rough_2.w));
-    float _e91 = sp_impl_sign(q_9.w);
-    vec4 _e94 = sp_impl_vec4_polish((q_9 * (inversesqrt(dot(q_9, q_9)) * _e91)));
+vec4 sp_impl_quaternion_of(mat3x3 r) {
+    vec3 d_27 = vec3(r[0].x, r[1].y, r[2].z);
+    vec3 lower = vec3(r[1].z, r[2].x, r[0].y);
+    vec3 upper = vec3(r[2].y, r[0].z, r[1].x);
+    vec3 sums_1 = (lower + upper);
+    vec3 axis_1 = (lower - upper);
+    vec4 x_15 = vec4(((1.0 - d_27.z) + (d_27.x - d_27.y)), sums_1.zy, axis_1.x);
+    vec4 y_5 = vec4(sums_1.z, ((1.0 - d_27.z) - (d_27.x - d_27.y)), sums_1.x, axis_1.y);
+    vec4 z_84 = vec4(sums_1.yx, ((1.0 + d_27.z) - (d_27.x + d_27.y)), axis_1.z);
+    vec4 w_5 = vec4(axis_1, ((1.0 + d_27.z) + (d_27.x + d_27.y)));
+    vec4 rough_3 = ((d_27.z < 0.0) ? ((d_27.y < d_27.x) ? x_15 : y_5) : (((d_27.x + d_27.y) < 0.0) ? z_84 : w_5));
+    vec4 q_10 = ((((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_84 * rough_3.z)) + (w_5 * rough_3.w));
+    float _e91 = sp_impl_sign(q_10.w);
+    vec4 _e94 = sp_impl_vec4_polish((q_10 * (inversesqrt(dot(q_10, q_10)) * _e91)));
     return _e94;
-}
-
-SpImplScale sp_impl_mat2_scale(mat2x2 a_17) {
-    uvec3 _e3 = sp_impl_exponents(a_17[0].xyy);
-    uvec3 _e6 = sp_impl_exponents(a_17[1].xyy);
-    SpImplScale _e8 = sp_impl_scale(max(_e3, _e6));
-    return _e8;
-}
-
-uint sp_impl_vec4_nan_bits(vec4 v_16) {
-    SpImplScale _e4 = sp_impl_mat2_scale(mat2x2(v_16.xy, v_16.zw));
-    return _e4.nan_bits;
-}
-
-/// The same with quaternions.
-vec4 sp_mat3_closest_quat_near(mat3x3 a_18, vec4 previous_2) {
-    mat3x3 _e2 = sp_impl_matrix_of(previous_2);
-    mat3x3 _e3 = sp_mat3_closest_rotation_near(a_18, _e2);
-    vec4 _e4 = sp_impl_quaternion_of(_e3);
-    SpImplScale _e5 = sp_impl_mat3_scale(a_18);
-    uint _e7 = sp_impl_vec4_nan_bits(previous_2);
-    vec4 _e9 = sp_impl_vec4_or(_e4, (_e5.nan_bits | _e7));
-    return _e9;
 }
 
 /// The closest rotation as a unit quaternion (x, y, z, w), with w >= 0.
@@ -2798,599 +3268,222 @@ vec4 sp_mat3_closest_quat(mat3x3 a_19) {
     return _e8;
 }
 
-float sp_impl_invert_above(float value_1, float cutoff) {
-    bool kept = (cutoff < abs(value_1));
-    return (kept ? (1.0 / (kept ? value_1 : 1.0)) : 0.0);
+mat3x3 sp_impl_matrix_of(vec4 q_1) {
+    vec3 twice_1 = (q_1.xyz + q_1.xyz);
+    vec3 diagonal_3 = ((vec3(1.0) - (twice_1.yzx * q_1.yzx)) - (twice_1.zxy * q_1.zxy));
+    vec3 mixed_7 = (twice_1.yzx * q_1.zxy);
+    vec3 lower_1 = (mixed_7 + (twice_1 * q_1.w));
+    vec3 upper_1 = (mixed_7 - (twice_1 * q_1.w));
+    return mat3x3(vec3(diagonal_3.x, lower_1.z, upper_1.y), vec3(upper_1.z, diagonal_3.y, lower_1.x), vec3(lower_1.y, upper_1.x, diagonal_3.z));
 }
 
-vec3 sp_impl_invert_sums(vec3 sums, float largest_1) {
-    float cutoff_3 = max((largest_1 * 1e-6), SP_IMPL_TINY);
-    float _e7 = sp_impl_invert_above(sums.x, cutoff_3);
-    float _e9 = sp_impl_invert_above(sums.y, cutoff_3);
-    float _e11 = sp_impl_invert_above(sums.z, cutoff_3);
-    return (16777216.0 * vec3(_e7, _e9, _e11));
+/// sp_mat3_closest_rotation_near with quaternions, for \`previous\` and for the result.
+vec4 sp_mat3_closest_quat_near(mat3x3 a_20, vec4 previous_2) {
+    mat3x3 _e2 = sp_impl_matrix_of(previous_2);
+    mat3x3 _e3 = sp_mat3_closest_rotation_near(a_20, _e2);
+    vec4 _e4 = sp_impl_quaternion_of(_e3);
+    SpImplScale _e5 = sp_impl_mat3_scale(a_20);
+    uint _e7 = sp_impl_vec4_nan_bits(previous_2);
+    vec4 _e9 = sp_impl_vec4_or(_e4, (_e5.nan_bits | _e7));
+    return _e9;
 }
 
-float sp_impl_inverse_size(SpImplScale scale_1) {
-    return uintBitsToFloat((floatBitsToUint(scale_1.apply) - 201326592u));
+mat3x3 sp_impl_reorthogonalized(mat3x3 r_1) {
+    mat3x3 _e1 = sp_impl_identity();
+    return (r_1 + ((r_1 * (_e1 - (transpose(r_1) * r_1))) * 0.5));
+}
+
+SpMat3Polar sp_impl_mat3_polar(mat3x3 a_21, bool non_negative) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_21);
+    mat3x3 scaled_4 = (a_21 * _e2.apply);
+    mat3x3 _e5 = sp_impl_mat3_rotation(scaled_4, non_negative);
+    mat3x3 _e6 = sp_impl_reorthogonalized(_e5);
+    mat3x3 product_1 = (transpose(_e6) * scaled_4);
+    vec3 diagonal_4 = (vec3(product_1[0].x, product_1[1].y, product_1[2].z) * _e2.undo);
+    vec3 lower_2 = vec3(product_1[1].z, product_1[0].z, product_1[0].y);
+    vec3 _e36 = sp_impl_vec3_or(((lower_2 + vec3(product_1[2].y, product_1[2].x, product_1[1].x)) * 0.5), _e2.nan_bits);
+    vec3 off_2 = (_e36 * _e2.undo);
+    mat3x3 p_8 = mat3x3(vec3(diagonal_4.x, off_2.zy), vec3(off_2.z, diagonal_4.y, off_2.x), vec3(off_2.yx, diagonal_4.z));
+    mat3x3 _e51 = sp_impl_mat3_or(_e6, _e2.nan_bits);
+    mat3x3 _e53 = sp_impl_mat3_or(p_8, _e2.nan_bits);
+    return SpMat3Polar(_e51, _e53);
+}
+
+/// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
+SpMat3Polar sp_mat3_polar(mat3x3 a_22) {
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_22, false);
+    return _e2;
+}
+
+/// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
+SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_23) {
+    SpMat3Polar _e2 = sp_impl_mat3_polar(a_23, true);
+    return _e2;
+}
+
+vec3 sp_impl_invert_sums(vec3 sums, float largest_2) {
+    float cutoff_3 = max((largest_2 * SP_IMPL_CUT), SP_IMPL_TINY);
+    float _e8 = sp_impl_invert_above(sums.x, cutoff_3);
+    float _e10 = sp_impl_invert_above(sums.y, cutoff_3);
+    float _e12 = sp_impl_invert_above(sums.z, cutoff_3);
+    return (SP_IMPL_TOP * vec3(_e8, _e10, _e12));
 }
 
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
 /// finite at equal singular values, and its own adjoint, so it also carries a gradient back to a.
 /// Where two signed values sum to at most 1e-6 of the largest, that part counts as zero.
-mat3x3 sp_mat3_rotation_derivative(mat3x3 a_20, mat3x3 d) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_20);
+mat3x3 sp_mat3_rotation_derivative(mat3x3 a_24, mat3x3 d) {
+    SpImplScale _e2 = sp_impl_mat3_scale(a_24);
     SpImplScale _e4 = sp_impl_mat3_scale(d);
     uint nan_bits_4 = (_e2.nan_bits | _e4.nan_bits);
-    SpMat3Svd _e9 = sp_impl_mat3_factors((a_20 * _e2.apply));
-    mat3x3 m_24 = ((transpose(_e9.u) * d) * transpose(_e9.vt));
-    vec3 skew = vec3((m_24[1].z - m_24[2].y), (m_24[2].x - m_24[0].z), (m_24[0].y - m_24[1].x));
-    vec3 _e39 = sp_impl_invert_sums((_e9.s.yzx + _e9.s.zxy), _e9.s.x);
-    vec3 _e40 = sp_impl_vec3_or(_e39, nan_bits_4);
-    vec3 k_1 = (skew * _e40);
-    mat3x3 spin = mat3x3(vec3(0.0, k_1.z, -(k_1.y)), vec3(-(k_1.z), 0.0, k_1.x), vec3(k_1.y, -(k_1.x), 0.0));
-    mat3x3 _e62 = sp_impl_mat3_or(((_e9.u * spin) * _e9.vt), nan_bits_4);
-    float _e63 = sp_impl_inverse_size(_e2);
-    mat3x3 _e65 = sp_impl_mat3_or((_e62 * _e63), nan_bits_4);
-    return _e65;
+    SpMat3Svd _e11 = sp_impl_mat3_factors((a_24 * _e2.apply), false, _e2.nan_bits);
+    mat3x3 m_31 = ((transpose(_e11.u) * d) * transpose(_e11.vt));
+    vec3 skew = vec3((m_31[1].z - m_31[2].y), (m_31[2].x - m_31[0].z), (m_31[0].y - m_31[1].x));
+    vec3 _e41 = sp_impl_invert_sums((_e11.s.yzx + _e11.s.zxy), _e11.s.x);
+    vec3 _e42 = sp_impl_vec3_or(_e41, nan_bits_4);
+    vec3 k_2 = (skew * _e42);
+    mat3x3 spin = mat3x3(vec3(0.0, k_2.z, -(k_2.y)), vec3(-(k_2.z), 0.0, k_2.x), vec3(k_2.y, -(k_2.x), 0.0));
+    mat3x3 _e64 = sp_impl_mat3_or(((_e11.u * spin) * _e11.vt), nan_bits_4);
+    float _e65 = sp_impl_inverse_size(_e2);
+    mat3x3 _e67 = sp_impl_mat3_or((_e64 * _e65), nan_bits_4);
+    return _e67;
 }
 
-/// The symmetric matrix with these entries. Tensors are stored in many orders, so name each.
-mat3x3 sp_mat3_symmetric(float xx, float xy, float xz, float yy, float yz, float zz) {
-    return mat3x3(vec3(xx, xy, xz), vec3(xy, yy, yz), vec3(xz, yz, zz));
-}
-
-mat2x2 sp_impl_plane_rotation(vec2 turn_2) {
-    return mat2x2(turn_2, vec2(-(turn_2.y), turn_2.x));
-}
-
-SpMat2Eigen sp_impl_pair_eigen(float p, float q_1, float mixed_1) {
-    vec3 _e4 = sp_impl_diagonalizing_turn((p - q_1), mixed_1);
-    mat2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
-    return SpMat2Eigen(vec2((max(p, q_1) + _e4.z), (min(p, q_1) - _e4.z)), _e13);
-}
-
-/// The eigendecomposition of the symmetric matrix with a's lower triangle.
-/// The vectors of distinct values get the same signs on every device.
-SpMat3Eigen sp_mat3_eigh(mat3x3 a_21) {
-    mat3x3 symmetric = mat3x3(a_21[0], vec3(a_21[0].y, a_21[1].yz), vec3(a_21[0].z, a_21[1].z, a_21[2].z));
-    SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
-    SpImplScale _e16 = sp_impl_mat3_scale(a_21);
-    uint nan_bits_5 = _e16.nan_bits;
-    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), nan_bits_5);
-    SpImplIsolated _e36 = sp_impl_isolated_eigenvector(vec3(_e21[0].x, _e21[1].y, _e21[2].z), vec3(_e21[1].z, _e21[0].z, _e21[0].y));
-    mat3x3 basis_1 = _e36.basis;
-    mat3x3 b_19 = (_e21 * basis_1);
-    SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_19[1]), dot(basis_1[2], b_19[2]), dot(basis_1[2], b_19[1]));
-    vec3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_19[0]), _e48.w, _e36.is_smallest);
-    vec3 ordered = vec3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
-    mat3x3 _e65 = sp_impl_turn_pair(_e48.v[0], basis_1);
-    mat3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
-    vec3 _e68 = sp_impl_canonical_signs(_e67);
-    mat3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
-    vec3 _e73 = sp_impl_vec3_or((-(ordered) * _e15.undo), nan_bits_5);
-    mat3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_5);
-    return SpMat3Eigen(_e73, _e74);
-}
-
-/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
-vec3 sp_mat3_eigvalsh(mat3x3 a_22) {
-    SpMat3Eigen _e1 = sp_mat3_eigh(a_22);
-    return _e1.w;
-}
-
-mat3x3 sp_impl_inverse(SpImplCofactors m_7, uint z_6) {
-    float _e12 = sp_impl_quotient(1.0, ((abs(m_7.det) <= SP_IMPL_TINY) ? 1.0 : m_7.det));
-    mat3x3 inverse_ = (transpose(m_7.c) * _e12);
-    mat3x3 _e14 = sp_impl_mat3_or(inverse_, z_6);
-    mat3x3 _e17 = sp_impl_mat3_or((_e14 * SP_IMPL_LIFT), z_6);
-    return _e17;
-}
-
-bool sp_impl_is_regular(SpImplCofactors m_8, float least) {
-    float terms_1 = ((dot(abs(m_8.a[0]), abs(m_8.c[0])) + dot(abs(m_8.a[1]), abs(m_8.c[1]))) + dot(abs(m_8.a[2]), abs(m_8.c[2])));
-    float _e29 = sp_impl_mat3_largest(m_8.a);
-    float _e32 = sp_impl_mat3_largest(m_8.c);
-    float lowest = ((clamp(least, 1.0339758e-25, 16.0) * _e29) * _e32);
-    return (max(max((terms_1 * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_8.det));
-}
-
-bool sp_impl_is_inverted(SpImplCofactors m_9, float rcond, bool is_no_projector) {
+mat2x2 sp_impl_mat2_rotation_near(mat2x2 a_25, bool may_reflect_2, vec2 previous_3) {
     bool local_2 = false;
-    bool local_3 = false;
-    bool local_4 = false;
-    bool local_5 = false;
-    bool local_6 = false;
-    if ((m_9.a[0].y == m_9.a[1].x)) {
-        local_2 = (m_9.a[0].z == m_9.a[2].x);
+    if (may_reflect_2) {
+        local_2 = ((a_25[0].x * a_25[1].y) < (a_25[0].y * a_25[1].x));
     } else {
         local_2 = false;
     }
-    bool _e20 = local_2;
-    if (_e20) {
-        local_3 = (m_9.a[1].z == m_9.a[2].y);
-    } else {
-        local_3 = false;
-    }
-    bool is_symmetric = local_3;
-    float least_2 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
-    bool _e38 = sp_impl_is_regular(m_9, least_2);
-    if (_e38) {
-        if (!((0.0 <= rcond))) {
-            local_5 = is_no_projector;
-        } else {
-            local_5 = true;
-        }
-        bool _e47 = local_5;
-        if (!(_e47)) {
-            local_6 = !(is_symmetric);
-        } else {
-            local_6 = true;
-        }
-        bool _e53 = local_6;
-        local_4 = _e53;
-    } else {
-        local_4 = false;
-    }
-    bool _e55 = local_4;
-    return _e55;
-}
-
-vec3 sp_impl_invert_values(vec3 s_3, float rcond_1) {
-    float cutoff_4 = max((s_3.x * ((rcond_1 < 0.0) ? 1e-6 : rcond_1)), SP_IMPL_TINY);
-    float _e11 = sp_impl_invert_above(s_3.x, cutoff_4);
-    float _e13 = sp_impl_invert_above(s_3.y, cutoff_4);
-    float _e15 = sp_impl_invert_above(s_3.z, cutoff_4);
-    return vec3(_e11, _e13, _e15);
-}
-
-/// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
-/// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns,
-/// and otherwise rcond is 1e-6.
-mat3x3 sp_mat3_pinv(mat3x3 a_23, float rcond_2) {
-    mat3x3 result = mat3x3(0.0);
-    SpMat3Svd svd_3 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
-    bool local_7 = false;
-    SpImplScale _e2 = sp_impl_mat3_scale(a_23);
-    mat3x3 scaled_4 = (a_23 * _e2.apply);
-    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_4, _e2.nan_bits);
-    mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
-    result = _e8;
-    float _e11 = sp_impl_mat3_largest(_e6.c);
-    float cofactor = max(_e11, SP_IMPL_TINY);
-    float _e20 = sp_impl_or((abs(_e6.det) / cofactor), _e2.nan_bits);
-    float _e22 = sp_impl_mat3_largest(_e6.a);
-    bool is_no_projector_1 = ((cofactor * SP_IMPL_NOISE) < (_e20 * _e22));
-    bool _e25 = sp_impl_is_inverted(_e6, rcond_2, is_no_projector_1);
-    if (!(_e25)) {
-        SpMat3Svd _e28 = sp_impl_mat3_mended_factors(scaled_4, _e2.nan_bits);
-        svd_3 = _e28;
-        vec3 _e32 = svd_3.s;
-        vec3 _e33 = sp_impl_invert_values(_e32, rcond_2);
-        svd_3.s = _e33;
-        float _e36 = svd_3.s.z;
-        if (!((_e36 == 0.0))) {
-            bool _e43 = sp_impl_is_regular(_e6, 0.0);
-            local_7 = !(_e43);
-        } else {
-            local_7 = true;
-        }
-        bool _e46 = local_7;
-        if (_e46) {
-            SpMat3Svd _e47 = svd_3;
-            mat3x3 _e48 = sp_mat3_recompose(_e47);
-            result = transpose(_e48);
-        }
-    }
-    mat3x3 _e50 = result;
-    mat3x3 _e54 = sp_impl_mat3_or((_e50 * _e2.apply), _e2.nan_bits);
-    return _e54;
-}
-
-vec3 sp_impl_pinned_scale(vec3 v_17, float factor, uint z_7) {
-    return uintBitsToFloat((floatBitsToUint((v_17 * factor)) + uvec3(z_7)));
-}
-
-float sp_impl_pin(float x_2, uint z_8) {
-    return uintBitsToFloat((floatBitsToUint(x_2) + z_8));
-}
-
-float sp_impl_pinned_products(float a_24, float b_3, float c, float d_1, uint z_9) {
-    float _e6 = sp_impl_pin((c * d_1), z_9);
-    float _e8 = sp_impl_pin((a_24 * b_3 + _e6), z_9);
-    return _e8;
-}
-
-float sp_impl_pinned_dot(vec3 a_25, vec3 b_4, uint z_10) {
-    float _e9 = sp_impl_pinned_products(a_25.y, b_4.y, a_25.x, b_4.x, z_10);
-    float _e11 = sp_impl_pin((a_25.z * b_4.z + _e9), z_10);
-    return _e11;
-}
-
-float sp_impl_newton_step(float halved, float y, uint z_11) {
-    float _e4 = sp_impl_pin((halved * y), z_11);
-    float _e8 = sp_impl_pin((-(_e4) * y + 0.5), z_11);
-    float _e9 = sp_impl_pin(y, z_11);
-    float _e11 = sp_impl_pin((y * _e8 + _e9), z_11);
-    return _e11;
-}
-
-float sp_impl_pinned_inverse_sqrt(float square_1, uint z_12) {
-    float x_13 = max(square_1, SP_IMPL_TINY);
-    float _e6 = sp_impl_pin((x_13 * 0.5), z_12);
-    float guess = uintBitsToFloat((1597463170u - (floatBitsToUint(x_13) >> 1u)));
-    float _e13 = sp_impl_newton_step(_e6, guess, z_12);
-    float _e14 = sp_impl_newton_step(_e6, _e13, z_12);
-    float _e15 = sp_impl_newton_step(_e6, _e14, z_12);
-    return _e15;
-}
-
-vec2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_13) {
-    float _e4 = sp_impl_pin((gap_1 + gap_1), z_13);
-    float _e6 = sp_impl_pin((_e4 * _e4), z_13);
-    float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_13);
-    float _e10 = sp_impl_pin((_e6 + _e8), z_13);
-    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_13);
-    vec3 _e14 = sp_impl_pinned_scale(vec3(_e4, mixed_2, 0.0), _e11, z_13);
-    vec2 exact_2 = _e14.xy;
-    float _e21 = sp_impl_pin((_e8 * 5.828427), z_13);
-    vec2 turn_9 = ((_e21 < _e6) ? exact_2 : vec2(0.9238795, 0.38268343));
-    return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_9 : vec2(1.0, 0.0));
-}
-
-vec2 sp_impl_pinned_turn(vec2 turn_3, float p_1, float q_2, uint z_14) {
-    float _e6 = sp_impl_pinned_products(turn_3.x, p_1, turn_3.y, q_2, z_14);
-    float _e10 = sp_impl_pinned_products(turn_3.x, q_2, -(turn_3.y), p_1, z_14);
-    return vec2(_e6, _e10);
-}
-
-SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_15) {
-    vec3 d_25 = state.diagonal;
-    vec3 o_1 = state.off;
-    float _e7 = sp_impl_pin((d_25.x - d_25.y), z_15);
-    vec2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_15);
-    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_15);
-    float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_15);
-    vec2 whole = vec2(_e15, _e21);
-    vec2 _e25 = sp_impl_pinned_turn(whole, d_25.x, o_1.z, z_15);
-    vec2 _e28 = sp_impl_pinned_turn(whole, o_1.z, d_25.y, z_15);
-    vec2 _e31 = sp_impl_pinned_turn(whole, _e25.x, _e28.x, z_15);
-    vec2 _e34 = sp_impl_pinned_turn(whole, _e25.y, _e28.y, z_15);
-    vec2 _e37 = sp_impl_pinned_turn(whole, o_1.y, o_1.x, z_15);
-    vec2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_15);
-    vec2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_15);
-    return SpImplSweep(vec3(_e34.y, d_25.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
-}
-
-vec3 sp_impl_rotation_entries(vec3 q_3, float w, uint z_16) {
-    vec3 _e4 = sp_impl_pinned_scale(q_3, 2.0, z_16);
-    float _e7 = sp_impl_pinned_products(w, w, q_3.x, q_3.x, z_16);
-    float _e12 = sp_impl_pinned_products(q_3.y, q_3.y, q_3.z, q_3.z, z_16);
-    float _e14 = sp_impl_pin((_e7 - _e12), z_16);
-    float _e18 = sp_impl_pinned_products(_e4.x, q_3.y, _e4.z, w, z_16);
-    float _e23 = sp_impl_pinned_products(_e4.x, q_3.y, -(_e4.z), w, z_16);
-    return vec3(_e14, _e18, _e23);
-}
-
-mat3x3 sp_impl_rotation_of(vec4 raw, uint z_17) {
-    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_17);
-    float _e8 = sp_impl_pin((raw.w * raw.w + _e6), z_17);
-    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_17);
-    vec3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_17);
-    float _e14 = sp_impl_pin((raw.w * _e9), z_17);
-    vec3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_17);
-    vec3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_17);
-    vec3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_17);
-    return mat3x3(vec3(_e16.x, _e16.y, _e20.z), vec3(_e16.z, _e18.x, _e18.y), vec3(_e20.y, _e18.z, _e20.x));
-}
-
-vec3 sp_impl_pinned_apply(mat3x3 rows, vec3 v_18, uint z_18) {
-    float _e4 = sp_impl_pinned_dot(rows[0], v_18, z_18);
-    float _e6 = sp_impl_pinned_dot(rows[1], v_18, z_18);
-    float _e8 = sp_impl_pinned_dot(rows[2], v_18, z_18);
-    return vec3(_e4, _e6, _e8);
-}
-
-void sp_impl_sort_pair(inout SpImplColumn p_2, inout SpImplColumn q_4, uint z_19) {
-    SpImplColumn first_1 = p_2;
-    SpImplColumn second = q_4;
-    float _e7 = sp_impl_pinned_dot(first_1.b, first_1.b, z_19);
-    float _e10 = sp_impl_pinned_dot(second.b, second.b, z_19);
-    bool swap = (_e7 < _e10);
-    p_2 = SpImplColumn((swap ? second.b : first_1.b), (swap ? second.basis : first_1.basis));
-    q_4 = SpImplColumn((swap ? -(first_1.b) : second.b), (swap ? -(first_1.basis) : second.basis));
-    return;
-}
-
-SpImplTwo sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_3, vec3 q_5, uint z_20) {
-    vec2 _e6 = sp_impl_pinned_turn(turn_4, p_3.x, q_5.x, z_20);
-    vec2 _e9 = sp_impl_pinned_turn(turn_4, p_3.y, q_5.y, z_20);
-    vec2 _e12 = sp_impl_pinned_turn(turn_4, p_3.z, q_5.z, z_20);
-    return SpImplTwo(vec3(_e6.x, _e9.x, _e12.x), vec3(_e6.y, _e9.y, _e12.y));
-}
-
-void sp_impl_eliminate(inout SpImplColumn p_4, inout SpImplColumn q_6, float pivot_1, float below, uint z_21) {
-    float _e5 = sp_impl_pinned_products(pivot_1, pivot_1, below, below, z_21);
-    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_21);
-    vec3 _e9 = sp_impl_pinned_scale(vec3(pivot_1, below, 0.0), _e8, z_21);
-    vec2 unit_3 = _e9.xy;
-    vec2 turn_10 = ((SP_IMPL_TINY < _e5) ? unit_3 : vec2(1.0, 0.0));
-    vec3 _e18 = p_4.b;
-    vec3 _e20 = q_6.b;
-    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_10, _e18, _e20, z_21);
-    vec3 _e23 = p_4.basis;
-    vec3 _e25 = q_6.basis;
-    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_10, _e23, _e25, z_21);
-    p_4 = SpImplColumn(_e21.x, _e26.x);
-    q_6 = SpImplColumn(_e21.y, _e26.y);
-    return;
-}
-
-/// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
-/// and less accurate than sp_mat3_svd. If \`opaque_zero\` is a zero that the compiler cannot see, it
-/// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_26, uint sweeps, uint opaque_zero) {
-    SpImplSweep state_1 = SpImplSweep(vec3(0.0), vec3(0.0), vec4(0.0));
-    uint sweep = 0u;
-    SpImplColumn x_3 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplColumn y_1 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplColumn w_1 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplScale _e3 = sp_impl_mat3_scale(a_26);
-    vec3 _e6 = sp_impl_pinned_scale(a_26[0], _e3.apply, opaque_zero);
-    vec3 _e9 = sp_impl_pinned_scale(a_26[1], _e3.apply, opaque_zero);
-    vec3 _e12 = sp_impl_pinned_scale(a_26[2], _e3.apply, opaque_zero);
-    mat3x3 m_25 = mat3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_25[0], m_25[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_25[1], m_25[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_25[2], m_25[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_25[1], m_25[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_25[2], m_25[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_25[0], m_25[1], opaque_zero);
-    state_1 = SpImplSweep(vec3(_e16, _e19, _e22), vec3(_e26, _e29, _e32), vec4(0.0, 0.0, 0.0, 1.0));
-    bool loop_init = true;
-    while(true) {
-        if (!loop_init) {
-            uint _e50 = sweep;
-            sweep = (_e50 + 1u);
-        }
-        loop_init = false;
-        uint _e43 = sweep;
-        if ((_e43 < sweeps)) {
-        } else {
-            break;
-        }
-        {
-            SpImplSweep _e45 = state_1;
-            SpImplSweep _e46 = sp_impl_conjugate(_e45, opaque_zero);
-            SpImplSweep _e47 = sp_impl_conjugate(_e46, opaque_zero);
-            SpImplSweep _e48 = sp_impl_conjugate(_e47, opaque_zero);
-            state_1 = _e48;
-        }
-    }
-    vec4 _e53 = state_1.q;
-    mat3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    mat3x3 rows_1 = transpose(m_25);
-    vec3 _e57 = sp_impl_pinned_apply(rows_1, _e54[0], opaque_zero);
-    x_3 = SpImplColumn(_e57, _e54[0]);
-    vec3 _e62 = sp_impl_pinned_apply(rows_1, _e54[1], opaque_zero);
-    y_1 = SpImplColumn(_e62, _e54[1]);
-    vec3 _e67 = sp_impl_pinned_apply(rows_1, _e54[2], opaque_zero);
-    w_1 = SpImplColumn(_e67, _e54[2]);
-    sp_impl_sort_pair(x_3, y_1, opaque_zero);
-    sp_impl_sort_pair(x_3, w_1, opaque_zero);
-    sp_impl_sort_pair(y_1, w_1, opaque_zero);
-    vec3 _e72 = x_3.b;
-    vec3 _e74 = y_1.b;
-    vec3 _e76 = w_1.b;
-    mat3x3 b_20 = transpose(mat3x3(_e72, _e74, _e76));
-    vec3 _e80 = x_3.basis;
-    vec3 _e82 = y_1.basis;
-    vec3 _e84 = w_1.basis;
-    mat3x3 vt = transpose(mat3x3(_e80, _e82, _e84));
-    x_3 = SpImplColumn(b_20[0], vec3(1.0, 0.0, 0.0));
-    y_1 = SpImplColumn(b_20[1], vec3(0.0, 1.0, 0.0));
-    w_1 = SpImplColumn(b_20[2], vec3(0.0, 0.0, 1.0));
-    float _e107 = x_3.b.x;
-    float _e110 = y_1.b.x;
-    sp_impl_eliminate(x_3, y_1, _e107, _e110, opaque_zero);
-    float _e113 = x_3.b.x;
-    float _e116 = w_1.b.x;
-    sp_impl_eliminate(x_3, w_1, _e113, _e116, opaque_zero);
-    float _e119 = y_1.b.y;
-    float _e122 = w_1.b.y;
-    sp_impl_eliminate(y_1, w_1, _e119, _e122, opaque_zero);
-    float _e125 = x_3.b.x;
-    float _e129 = y_1.b.y;
-    float _e133 = w_1.b.z;
-    vec3 _e135 = sp_impl_clamp_order(vec3(abs(_e125), abs(_e129), _e133));
-    vec3 _e137 = x_3.basis;
-    vec3 _e139 = y_1.basis;
-    vec3 _e141 = w_1.basis;
-    SpMat3Svd _e144 = sp_impl_mat3_unscale(SpMat3Svd(mat3x3(_e137, _e139, _e141), _e135, vt), _e3);
-    return _e144;
-}
-
-SpMat2Svd sp_impl_mat2_factors(mat2x2 a_27) {
-    vec3 _e11 = sp_impl_diagonalizing_turn((dot(a_27[0], a_27[0]) - dot(a_27[1], a_27[1])), dot(a_27[0], a_27[1]));
-    vec2 turn_11 = _e11.xy;
-    mat2x2 _e13 = sp_impl_plane_rotation(turn_11);
-    mat2x2 b_21 = (a_27 * _e13);
-    vec3 _e16 = sp_impl_vec2_direction_and_length(b_21[0]);
-    mat2x2 _e18 = sp_impl_plane_rotation(_e16.xy);
-    return SpMat2Svd(_e18, vec2(_e16.z, clamp(dot(_e18[1], b_21[1]), -(_e16.z), _e16.z)), transpose(_e13));
-}
-
-mat2x2 sp_impl_mat2_or(mat2x2 m_10, uint bits_5) {
-    vec2 _e3 = sp_impl_vec2_or(m_10[0], bits_5);
-    vec2 _e5 = sp_impl_vec2_or(m_10[1], bits_5);
-    return mat2x2(_e3, _e5);
-}
-
-SpImplCofactors sp_impl_mat2_cofactors(mat2x2 scaled_1, uint z_22) {
-    mat2x2 _e2 = sp_impl_mat2_or(scaled_1, z_22);
-    mat2x2 _e5 = sp_impl_mat2_or((_e2 * SP_IMPL_LIFT), z_22);
-    mat3x3 a_120 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
-    mat3x3 c_4 = mat3x3(vec3(a_120[1].y, -(a_120[1].x), 0.0), vec3(-(a_120[0].y), a_120[0].x, 0.0), vec3(0.0));
-    float _e36 = sp_impl_exact_minor(a_120[0].xy, a_120[1].xy, z_22);
-    return SpImplCofactors(a_120, c_4, _e36);
-}
-
-vec2 sp_impl_mat2_mend(vec2 s_4, mat2x2 a_28, uint z_23) {
-    float least_1 = 0.0;
-    least_1 = s_4.y;
-    if (!(((s_4.x * SP_IMPL_SMALL) < abs(s_4.y)))) {
-        SpImplCofactors _e14 = sp_impl_mat2_cofactors(a_28, z_23);
-        float _e19 = sp_impl_mended(s_4.y, s_4.x, _e14.det, (s_4.x * SP_IMPL_LIFT));
-        least_1 = _e19;
-    }
-    float _e21 = least_1;
-    return vec2(s_4.x, _e21);
-}
-
-/// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
-SpMat2Svd sp_mat2_svd(mat2x2 a_29) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_29);
-    mat2x2 scaled_5 = (a_29 * _e1.apply);
-    SpMat2Svd _e4 = sp_impl_mat2_factors(scaled_5);
-    vec2 _e7 = sp_impl_mat2_mend(_e4.s, scaled_5, _e1.nan_bits);
-    vec2 _e11 = sp_impl_vec2_or((_e7 * _e1.undo), _e1.nan_bits);
-    mat2x2 _e14 = sp_impl_mat2_or(_e4.u, _e1.nan_bits);
-    mat2x2 _e17 = sp_impl_mat2_or(_e4.vt, _e1.nan_bits);
-    return SpMat2Svd(_e14, _e11, _e17);
-}
-
-/// The same decomposition in NumPy's convention.
-SpMat2Svd sp_mat2_non_negative(SpMat2Svd svd_4) {
-    float _e8 = sp_impl_sign(dot(transpose(svd_4.vt)[0], vec2(1.0, 0.7390851)));
-    float _e15 = sp_impl_sign(svd_4.s.y);
-    mat2x2 u = mat2x2(svd_4.u[0], (svd_4.u[1] * _e15));
-    return SpMat2Svd((u * _e8), vec2(svd_4.s.x, abs(svd_4.s.y)), (svd_4.vt * _e8));
-}
-
-/// Multiplies the factors back together.
-mat2x2 sp_mat2_recompose(SpMat2Svd svd_5) {
-    return (mat2x2((svd_5.u[0] * svd_5.s.x), (svd_5.u[1] * svd_5.s.y)) * svd_5.vt);
-}
-
-/// The signed singular values alone.
-vec2 sp_mat2_singular_values(mat2x2 a_30) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_30);
-    mat2x2 b_22 = (a_30 * _e1.apply);
-    float area = ((b_22[0].x * b_22[1].y) - (b_22[0].y * b_22[1].x));
-    vec2 _e25 = sp_impl_pair_squares(dot(b_22[0], b_22[0]), dot(b_22[1], b_22[1]), dot(b_22[0], b_22[1]), (area * area));
-    float _e27 = sp_impl_root(_e25.x);
-    float _e29 = sp_impl_root(_e25.y);
-    vec2 s_10 = vec2(_e27, _e29);
-    float _e35 = sp_impl_sign(area);
-    vec2 ordered_1 = vec2(s_10.x, (min(s_10.y, s_10.x) * _e35));
-    vec2 _e39 = sp_impl_mat2_mend(ordered_1, b_22, _e1.nan_bits);
-    vec2 _e43 = sp_impl_vec2_or((_e39 * _e1.undo), _e1.nan_bits);
-    return _e43;
-}
-
-mat2x2 sp_impl_mat2_rotation_near(mat2x2 a_31, bool may_reflect_2, vec2 previous_3) {
-    bool local_8 = false;
-    if (may_reflect_2) {
-        local_8 = ((a_31[0].x * a_31[1].y) < (a_31[0].y * a_31[1].x));
-    } else {
-        local_8 = false;
-    }
-    bool _e17 = local_8;
+    bool _e17 = local_2;
     float side_1 = (_e17 ? -1.0 : 1.0);
-    vec2 sum = (a_31[0] + (vec2(a_31[1].y, -(a_31[1].x)) * side_1));
-    vec3 _e38 = sp_impl_vec2_direction_and_length(((dot(sum, sum) <= (dot(a_31[0], a_31[0]) * 2.2737368e-13)) ? previous_3 : sum));
-    vec2 turn_12 = _e38.xy;
-    return mat2x2(turn_12, (vec2(-(turn_12.y), turn_12.x) * side_1));
+    vec2 sum = (a_25[0] + (vec2(a_25[1].y, -(a_25[1].x)) * side_1));
+    vec3 _e38 = sp_impl_vec2_direction_and_length(((dot(sum, sum) <= (dot(a_25[0], a_25[0]) * 2.2737368e-13)) ? previous_3 : sum));
+    vec2 turn_10 = _e38.xy;
+    return mat2x2(turn_10, (vec2(-(turn_10.y), turn_10.x) * side_1));
 }
 
-mat2x2 sp_impl_mat2_rotation(mat2x2 a_32, bool may_reflect_3) {
-    mat2x2 _e5 = sp_impl_mat2_rotation_near(a_32, may_reflect_3, vec2(1.0, 0.0));
+mat2x2 sp_impl_mat2_rotation(mat2x2 a_26, bool may_reflect_3) {
+    mat2x2 _e5 = sp_impl_mat2_rotation_near(a_26, may_reflect_3, vec2(1.0, 0.0));
     return _e5;
 }
 
-SpMat2Polar sp_impl_mat2_polar(mat2x2 a_33, bool non_negative_1) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_33);
-    mat2x2 scaled_6 = (a_33 * _e2.apply);
-    mat2x2 _e6 = sp_impl_mat2_or(scaled_6, _e2.nan_bits);
+SpMat2Polar sp_impl_mat2_polar(mat2x2 a_27, bool non_negative_1) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_27);
+    mat2x2 scaled_5 = (a_27 * _e2.apply);
+    mat2x2 _e6 = sp_impl_mat2_or(scaled_5, _e2.nan_bits);
     mat2x2 _e7 = sp_impl_mat2_rotation(_e6, non_negative_1);
-    mat2x2 product_2 = (transpose(_e7) * scaled_6);
+    mat2x2 product_2 = (transpose(_e7) * scaled_5);
     float _e18 = sp_impl_or(((product_2[0].y + product_2[1].x) * 0.5), _e2.nan_bits);
-    mat2x2 p_8 = (mat2x2(vec2(product_2[0].x, _e18), vec2(_e18, product_2[1].y)) * _e2.undo);
+    mat2x2 p_9 = (mat2x2(vec2(product_2[0].x, _e18), vec2(_e18, product_2[1].y)) * _e2.undo);
     mat2x2 _e29 = sp_impl_mat2_or(_e7, _e2.nan_bits);
-    mat2x2 _e31 = sp_impl_mat2_or(p_8, _e2.nan_bits);
+    mat2x2 _e31 = sp_impl_mat2_or(p_9, _e2.nan_bits);
     return SpMat2Polar(_e29, _e31);
 }
 
 /// The signed polar decomposition.
-SpMat2Polar sp_mat2_polar(mat2x2 a_34) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_34, false);
-    return _e2;
-}
-
-/// The polar decomposition as in SciPy.
-SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_35) {
-    SpMat2Polar _e2 = sp_impl_mat2_polar(a_35, true);
+SpMat2Polar sp_mat2_polar(mat2x2 a_28) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_28, false);
     return _e2;
 }
 
 /// The rotation nearest to a.
-mat2x2 sp_mat2_closest_rotation(mat2x2 a_36) {
-    SpMat2Polar _e1 = sp_mat2_polar(a_36);
+mat2x2 sp_mat2_closest_rotation(mat2x2 a_29) {
+    SpMat2Polar _e1 = sp_mat2_polar(a_29);
     return _e1.r;
 }
 
-/// The same, but \`previous\` where all rotations are equally close: to zero, and to a pure mirror.
-mat2x2 sp_mat2_closest_rotation_near(mat2x2 a_37, mat2x2 previous_4) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_37);
-    mat2x2 _e6 = sp_impl_mat2_or((a_37 * _e2.apply), _e2.nan_bits);
+/// The rotation nearest to a, or \`previous\` where all are equally close: to zero, and to a pure mirror.
+mat2x2 sp_mat2_closest_rotation_near(mat2x2 a_30, mat2x2 previous_4) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_30);
+    mat2x2 _e6 = sp_impl_mat2_or((a_30 * _e2.apply), _e2.nan_bits);
     mat2x2 _e9 = sp_impl_mat2_rotation_near(_e6, false, previous_4[0]);
     SpImplScale _e11 = sp_impl_mat2_scale(previous_4);
     mat2x2 _e14 = sp_impl_mat2_or(_e9, (_e2.nan_bits | _e11.nan_bits));
     return _e14;
 }
 
-mat2x2 sp_impl_in_plane(mat3x3 m_11) {
-    return mat2x2(m_11[0].xy, m_11[1].xy);
+/// The closest rotation as a unit quaternion about z.
+vec4 sp_mat2_closest_quat(mat2x2 a_31) {
+    SpImplScale _e1 = sp_impl_mat2_scale(a_31);
+    mat2x2 _e5 = sp_impl_mat2_or((a_31 * _e1.apply), _e1.nan_bits);
+    mat2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
+    mat3x3 _e8 = sp_impl_about_z(_e7);
+    vec4 _e9 = sp_impl_quaternion_of(_e8);
+    vec4 _e11 = sp_impl_vec4_or(_e9, _e1.nan_bits);
+    return _e11;
 }
 
-/// The same with quaternions that turn about z.
-vec4 sp_mat2_closest_quat_near(mat2x2 a_38, vec4 previous_5) {
+/// sp_mat2_closest_rotation_near with quaternions that turn about z.
+vec4 sp_mat2_closest_quat_near(mat2x2 a_32, vec4 previous_5) {
     mat3x3 _e2 = sp_impl_matrix_of(previous_5);
     mat2x2 _e3 = sp_impl_in_plane(_e2);
-    mat2x2 _e4 = sp_mat2_closest_rotation_near(a_38, _e3);
-    vec4 _e16 = sp_impl_quaternion_of(mat3x3(vec3(_e4[0], 0.0), vec3(_e4[1], 0.0), vec3(0.0, 0.0, 1.0)));
-    SpImplScale _e17 = sp_impl_mat2_scale(a_38);
-    uint _e19 = sp_impl_vec4_nan_bits(previous_5);
-    vec4 _e21 = sp_impl_vec4_or(_e16, (_e17.nan_bits | _e19));
-    return _e21;
+    mat2x2 _e4 = sp_mat2_closest_rotation_near(a_32, _e3);
+    mat3x3 _e5 = sp_impl_about_z(_e4);
+    vec4 _e6 = sp_impl_quaternion_of(_e5);
+    SpImplScale _e7 = sp_impl_mat2_scale(a_32);
+    uint _e9 = sp_impl_vec4_nan_bits(previous_5);
+    vec4 _e11 = sp_impl_vec4_or(_e6, (_e7.nan_bits | _e9));
+    return _e11;
 }
 
-/// The closest rotation as a unit quaternion about z.
-vec4 sp_mat2_closest_quat(mat2x2 a_39) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_39);
-    mat2x2 _e5 = sp_impl_mat2_or((a_39 * _e1.apply), _e1.nan_bits);
-    mat2x2 _e7 = sp_impl_mat2_rotation(_e5, false);
-    mat3x3 in_space = mat3x3(vec3(_e7[0], 0.0), vec3(_e7[1], 0.0), vec3(0.0, 0.0, 1.0));
-    vec4 _e19 = sp_impl_quaternion_of(in_space);
-    vec4 _e21 = sp_impl_vec4_or(_e19, _e1.nan_bits);
-    return _e21;
+/// The polar decomposition as in SciPy.
+SpMat2Polar sp_mat2_polar_non_negative(mat2x2 a_33) {
+    SpMat2Polar _e2 = sp_impl_mat2_polar(a_33, true);
+    return _e2;
 }
 
 /// How fast the closest rotation changes as a moves along d.
-mat2x2 sp_mat2_rotation_derivative(mat2x2 a_40, mat2x2 d_2) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_40);
-    SpImplScale _e4 = sp_impl_mat2_scale(d_2);
-    uint nan_bits_6 = (_e2.nan_bits | _e4.nan_bits);
-    SpMat2Svd _e9 = sp_impl_mat2_factors((a_40 * _e2.apply));
-    mat2x2 m_26 = ((transpose(_e9.u) * d_2) * transpose(_e9.vt));
+mat2x2 sp_mat2_rotation_derivative(mat2x2 a_34, mat2x2 d_1) {
+    SpImplScale _e2 = sp_impl_mat2_scale(a_34);
+    SpImplScale _e4 = sp_impl_mat2_scale(d_1);
+    uint nan_bits_5 = (_e2.nan_bits | _e4.nan_bits);
+    SpMat2Svd _e9 = sp_impl_mat2_factors((a_34 * _e2.apply));
+    mat2x2 m_32 = ((transpose(_e9.u) * d_1) * transpose(_e9.vt));
     vec3 _e29 = sp_impl_invert_sums(vec3((_e9.s.x + _e9.s.y)), _e9.s.x);
-    vec3 _e30 = sp_impl_vec3_or(_e29, nan_bits_6);
-    float k_2 = ((m_26[0].y - m_26[1].x) * _e30.x);
-    mat2x2 spin_1 = mat2x2(vec2(0.0, k_2), vec2(-(k_2), 0.0));
-    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), nan_bits_6);
+    vec3 _e30 = sp_impl_vec3_or(_e29, nan_bits_5);
+    float k_3 = ((m_32[0].y - m_32[1].x) * _e30.x);
+    mat2x2 spin_1 = mat2x2(vec2(0.0, k_3), vec2(-(k_3), 0.0));
+    mat2x2 _e43 = sp_impl_mat2_or(((_e9.u * spin_1) * _e9.vt), nan_bits_5);
     float _e44 = sp_impl_inverse_size(_e2);
-    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), nan_bits_6);
+    mat2x2 _e46 = sp_impl_mat2_or((_e43 * _e44), nan_bits_5);
     return _e46;
+}
+
+SpMat2Eigen sp_impl_pair_eigen(float p_1, float q_2, float mixed_1) {
+    vec3 _e4 = sp_impl_diagonalizing_turn((p_1 - q_2), mixed_1);
+    mat2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
+    return SpMat2Eigen(vec2((max(p_1, q_2) + _e4.z), (min(p_1, q_2) - _e4.z)), _e13);
+}
+
+/// The eigendecomposition of the symmetric matrix with a's lower triangle.
+/// The vectors of distinct values get the same signs on every device.
+SpMat3Eigen sp_mat3_eigh(mat3x3 a_35) {
+    mat3x3 symmetric = mat3x3(a_35[0], vec3(a_35[0].y, a_35[1].yz), vec3(a_35[0].z, a_35[1].z, a_35[2].z));
+    SpImplScale _e15 = sp_impl_mat3_scale(symmetric);
+    SpImplScale _e16 = sp_impl_mat3_scale(a_35);
+    uint nan_bits_6 = _e16.nan_bits;
+    mat3x3 _e21 = sp_impl_mat3_or((symmetric * -(_e15.apply)), nan_bits_6);
+    SpImplIsolated _e36 = sp_impl_isolated_eigenvector(vec3(_e21[0].x, _e21[1].y, _e21[2].z), vec3(_e21[1].z, _e21[0].z, _e21[0].y));
+    mat3x3 basis_1 = _e36.basis;
+    mat3x3 b_22 = (_e21 * basis_1);
+    SpMat2Eigen _e48 = sp_impl_pair_eigen(dot(basis_1[1], b_22[1]), dot(basis_1[2], b_22[2]), dot(basis_1[2], b_22[1]));
+    vec3 _e54 = sp_impl_arrange_values(dot(basis_1[0], b_22[0]), _e48.w, _e36.is_smallest);
+    vec3 ordered_1 = vec3(max(_e54.x, _e54.y), _e54.y, min(_e54.z, _e54.y));
+    mat3x3 _e65 = sp_impl_turn_pair(_e48.v[0], basis_1);
+    mat3x3 _e67 = sp_impl_arrange(_e65, _e36.is_smallest);
+    vec3 _e68 = sp_impl_canonical_signs(_e67);
+    mat3x3 _e69 = sp_impl_scale_columns(_e67, _e68);
+    vec3 _e73 = sp_impl_vec3_or((-(ordered_1) * _e15.undo), nan_bits_6);
+    mat3x3 _e74 = sp_impl_mat3_or(_e69, nan_bits_6);
+    return SpMat3Eigen(_e73, _e74);
+}
+
+/// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
+vec3 sp_mat3_eigvalsh(mat3x3 a_36) {
+    SpMat3Eigen _e1 = sp_mat3_eigh(a_36);
+    return _e1.w;
 }
 
 /// The symmetric matrix with these entries.
@@ -3399,107 +3492,402 @@ mat2x2 sp_mat2_symmetric(float xx_1, float xy_1, float yy_1) {
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
-SpMat2Eigen sp_mat2_eigh(mat2x2 a_41) {
-    mat2x2 symmetric_1 = mat2x2(a_41[0], vec2(a_41[0].y, a_41[1].y));
+SpMat2Eigen sp_mat2_eigh(mat2x2 a_37) {
+    mat2x2 symmetric_1 = mat2x2(a_37[0], vec2(a_37[0].y, a_37[1].y));
     SpImplScale _e8 = sp_impl_mat2_scale(symmetric_1);
-    SpImplScale _e9 = sp_impl_mat2_scale(a_41);
+    SpImplScale _e9 = sp_impl_mat2_scale(a_37);
     uint nan_bits_7 = _e9.nan_bits;
     mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), nan_bits_7);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(dot(_e21.v[0], vec2(1.0, 0.7390851)));
-    mat2x2 v_28 = (_e21.v * _e29);
+    mat2x2 v_31 = (_e21.v * _e29);
     vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_7);
-    mat2x2 _e36 = sp_impl_mat2_or(v_28, nan_bits_7);
+    mat2x2 _e36 = sp_impl_mat2_or(v_31, nan_bits_7);
     return SpMat2Eigen(_e35, _e36);
 }
 
 /// The eigenvalues alone, ascending.
-vec2 sp_mat2_eigvalsh(mat2x2 a_42) {
-    SpMat2Eigen _e1 = sp_mat2_eigh(a_42);
+vec2 sp_mat2_eigvalsh(mat2x2 a_38) {
+    SpMat2Eigen _e1 = sp_mat2_eigh(a_38);
     return _e1.w;
 }
 
-/// The pseudo-inverse.
-mat2x2 sp_mat2_pinv(mat2x2 a_43, float rcond_3) {
-    mat2x2 result_1 = mat2x2(0.0);
+ivec3 sp_impl_powers_of(vec3 v_19) {
+    int _e2 = sp_impl_power_of(v_19.x);
+    int _e4 = sp_impl_power_of(v_19.y);
+    int _e6 = sp_impl_power_of(v_19.z);
+    return ivec3(_e2, _e4, _e6);
+}
+
+int sp_impl_column_power(vec3 column, ivec3 rows) {
+    ivec3 _e2 = sp_impl_powers_of(column);
+    ivec3 powers_1 = (_e2 - rows);
+    int _e10 = sp_impl_power_of(SP_IMPL_TOP);
+    return (max(max(powers_1.x, powers_1.y), powers_1.z) - _e10);
+}
+
+vec3 sp_impl_vec3_times_two_to(vec3 v_20, ivec3 powers, uint z_12) {
+    float _e5 = sp_impl_times_two_to(v_20.x, powers.x, z_12);
+    float _e8 = sp_impl_times_two_to(v_20.y, powers.y, z_12);
+    float _e11 = sp_impl_times_two_to(v_20.z, powers.z, z_12);
+    return vec3(_e5, _e8, _e11);
+}
+
+mat3x3 sp_impl_rescaled(mat3x3 m_17, ivec3 rows_1, ivec3 columns, uint z_13) {
+    vec3 _e8 = sp_impl_vec3_times_two_to(m_17[0], (rows_1 + ivec3(columns.x)), z_13);
+    vec3 _e13 = sp_impl_vec3_times_two_to(m_17[1], (rows_1 + ivec3(columns.y)), z_13);
+    vec3 _e18 = sp_impl_vec3_times_two_to(m_17[2], (rows_1 + ivec3(columns.z)), z_13);
+    return mat3x3(_e8, _e13, _e18);
+}
+
+SpImplBalanced sp_impl_balanced(mat3x3 a_39, uint z_14) {
+    ivec3 _e3 = sp_impl_powers_of(a_39[0]);
+    ivec3 _e5 = sp_impl_powers_of(a_39[1]);
+    ivec3 _e8 = sp_impl_powers_of(a_39[2]);
+    ivec3 rows_3 = max(max(_e3, _e5), _e8);
+    int _e11 = sp_impl_column_power(a_39[0], rows_3);
+    int _e13 = sp_impl_column_power(a_39[1], rows_3);
+    int _e15 = sp_impl_column_power(a_39[2], rows_3);
+    ivec3 columns_1 = ivec3(_e11, _e13, _e15);
+    mat3x3 _e19 = sp_impl_rescaled(a_39, -(rows_3), -(columns_1), z_14);
+    return SpImplBalanced(_e19, rows_3, columns_1);
+}
+
+float sp_impl_determinant(float lifted, int power_2, uint z_15) {
+    bool local_3 = false;
+    float _e3 = sp_impl_times_two_to(lifted, power_2, z_15);
+    if ((_e3 == 0.0)) {
+        local_3 = (lifted != 0.0);
+    } else {
+        local_3 = false;
+    }
+    bool _e11 = local_3;
+    float _e13 = sp_impl_or(_e3, uint(_e11));
+    float _e14 = sp_impl_or(_e13, z_15);
+    return _e14;
+}
+
+/// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
+/// rows and columns are scaled. One that is too small for an f32 is subnormal, and never zero.
+float sp_mat3_det(mat3x3 a_40) {
+    float lifted_1 = 0.0;
+    int power_3 = 0;
+    SpImplScale _e1 = sp_impl_mat3_scale(a_40);
+    uint z_85 = _e1.nan_bits;
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors((a_40 * _e1.apply), z_85);
+    lifted_1 = _e5.det;
+    int _e9 = sp_impl_power_of(_e1.undo);
+    power_3 = (3 * _e9);
+    float _e13 = lifted_1;
+    if ((abs(_e13) < SP_IMPL_TOP)) {
+        SpImplBalanced _e17 = sp_impl_balanced(a_40, z_85);
+        SpImplCofactors _e19 = sp_impl_mat3_cofactors(_e17.m, z_85);
+        lifted_1 = _e19.det;
+        ivec3 powers_2 = (_e17.rows + _e17.columns);
+        power_3 = ((powers_2.x + powers_2.y) + powers_2.z);
+    }
+    float _e29 = lifted_1;
+    int _e30 = power_3;
+    int _e32 = sp_impl_power_of(SP_IMPL_LIFT);
+    float _e36 = sp_impl_determinant(_e29, (_e30 - (3 * _e32)), z_85);
+    return _e36;
+}
+
+mat3x3 sp_impl_inverse(SpImplCofactors m_18, uint z_16) {
+    float _e10 = sp_impl_quotient(1.0, ((abs(m_18.det) <= SP_IMPL_TINY) ? 1.0 : m_18.det));
+    float _e13 = sp_impl_or(_e10, z_16);
+    float _e16 = sp_impl_or((_e13 * SP_IMPL_LIFT), z_16);
+    mat3x3 _e18 = sp_impl_mat3_or((transpose(m_18.c) * _e16), z_16);
+    return _e18;
+}
+
+float sp_impl_terms(SpImplCofactors m_19) {
+    return ((dot(abs(m_19.a[0]), abs(m_19.c[0])) + dot(abs(m_19.a[1]), abs(m_19.c[1]))) + dot(abs(m_19.a[2]), abs(m_19.c[2])));
+}
+
+bool sp_impl_may_be_singular(SpImplCofactors m_20) {
+    float _e4 = sp_impl_terms(m_20);
+    return (abs(m_20.det) <= max((_e4 * SP_IMPL_NOISE), (((SP_IMPL_LEAST_SHARE * 1099511600000.0) * 1099511600000.0) * 1099511600000.0)));
+}
+
+mat3x3 sp_impl_balanced_inverse(mat3x3 a_41, uint z_17) {
+    SpImplBalanced _e2 = sp_impl_balanced(a_41, z_17);
+    SpImplCofactors _e4 = sp_impl_mat3_cofactors(_e2.m, z_17);
+    mat3x3 _e5 = sp_impl_inverse(_e4, z_17);
+    mat3x3 _e10 = sp_impl_rescaled(_e5, -(_e2.columns), -(_e2.rows), z_17);
+    bool _e13 = sp_impl_may_be_singular(_e4);
+    mat3x3 _e15 = sp_impl_mat3_or(_e10, (_e13 ? SP_IMPL_NAN_BITS : 0u));
+    return _e15;
+}
+
+/// The inverse, however the rows and columns are scaled, or NaN if changing each entry by a few roundings
+/// could make a singular. Each entry has the bound that it has in sp_mat3_pinv.
+mat3x3 sp_mat3_inv(mat3x3 a_42) {
+    mat3x3 inverse_ = mat3x3(0.0);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_42);
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors((a_42 * _e1.apply), _e1.nan_bits);
+    mat3x3 _e7 = sp_impl_inverse(_e5, _e1.nan_bits);
+    inverse_ = (_e7 * _e1.apply);
+    bool _e11 = sp_impl_may_be_singular(_e5);
+    if (_e11) {
+        mat3x3 _e13 = sp_impl_balanced_inverse(a_42, _e1.nan_bits);
+        inverse_ = _e13;
+    }
+    mat3x3 _e14 = inverse_;
+    mat3x3 _e16 = sp_impl_mat3_or(_e14, _e1.nan_bits);
+    return _e16;
+}
+
+bool sp_impl_is_regular(SpImplCofactors m_21, float least_1) {
+    float _e6 = sp_impl_mat3_largest(m_21.a);
+    float _e9 = sp_impl_mat3_largest(m_21.c);
+    float lowest = ((clamp(least_1, SP_IMPL_LEAST_SHARE, 16.0) * _e6) * _e9);
+    float _e11 = sp_impl_terms(m_21);
+    return (max(max((_e11 * 0.00024414063), lowest), SP_IMPL_TINY) < abs(m_21.det));
+}
+
+bool sp_impl_is_inverted(SpImplCofactors m_22, float rcond, bool is_no_projector) {
+    bool local_4 = false;
+    bool local_5 = false;
+    bool local_6 = false;
+    bool local_7 = false;
+    bool local_8 = false;
+    if ((m_22.a[0].y == m_22.a[1].x)) {
+        local_4 = (m_22.a[0].z == m_22.a[2].x);
+    } else {
+        local_4 = false;
+    }
+    bool _e20 = local_4;
+    if (_e20) {
+        local_5 = (m_22.a[1].z == m_22.a[2].y);
+    } else {
+        local_5 = false;
+    }
+    bool is_symmetric = local_5;
+    float least_2 = ((rcond < 0.0) ? 8.881784e-16 : (9.0 * rcond));
+    bool _e38 = sp_impl_is_regular(m_22, least_2);
+    if (_e38) {
+        if (!((0.0 <= rcond))) {
+            local_7 = is_no_projector;
+        } else {
+            local_7 = true;
+        }
+        bool _e47 = local_7;
+        if (!(_e47)) {
+            local_8 = !(is_symmetric);
+        } else {
+            local_8 = true;
+        }
+        bool _e53 = local_8;
+        local_6 = _e53;
+    } else {
+        local_6 = false;
+    }
+    bool _e55 = local_6;
+    return _e55;
+}
+
+bool sp_impl_mat3_is_inverted(SpImplCofactors m_23, float rcond_1, uint z_18) {
+    float _e4 = sp_impl_mat3_largest(m_23.c);
+    float cofactor = max(_e4, SP_IMPL_TINY);
+    float _e12 = sp_impl_or((abs(m_23.det) / cofactor), z_18);
+    float _e14 = sp_impl_mat3_largest(m_23.a);
+    bool _e17 = sp_impl_is_inverted(m_23, rcond_1, ((cofactor * SP_IMPL_NOISE) < (_e12 * _e14)));
+    return _e17;
+}
+
+vec3 sp_impl_invert_values(vec3 s_5, float rcond_2) {
+    float cutoff_4 = max((s_5.x * ((rcond_2 < 0.0) ? SP_IMPL_CUT : rcond_2)), SP_IMPL_TINY);
+    float _e11 = sp_impl_invert_above(s_5.x, cutoff_4);
+    float _e13 = sp_impl_invert_above(s_5.y, cutoff_4);
+    float _e15 = sp_impl_invert_above(s_5.z, cutoff_4);
+    return vec3(_e11, _e13, _e15);
+}
+
+/// The pseudo-inverse. Values of at most rcond times the largest count as zero. With SP_DEFAULT_RCOND
+/// it is the true inverse if a is clearly not singular, whatever the scale of its rows and columns down to
+/// 1e-15 of each other, and otherwise rcond is 1e-6.
+mat3x3 sp_mat3_pinv(mat3x3 a_43, float rcond_3) {
+    bool is_inverse = false;
+    mat3x3 cut = mat3x3(0.0);
     bool local_9 = false;
+    SpMat3Svd svd_5 = SpMat3Svd(mat3x3(0.0), vec3(0.0), mat3x3(0.0));
     bool local_10 = false;
-    SpMat2Svd svd_6 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
+    SpImplScale _e2 = sp_impl_mat3_scale(a_43);
+    mat3x3 scaled_6 = (a_43 * _e2.apply);
+    SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_6, _e2.nan_bits);
+    bool _e8 = sp_impl_is_regular(_e6, 0.0);
+    is_inverse = _e8;
+    if ((_e2.nan_bits == 0u)) {
+        bool _e18 = sp_impl_mat3_is_inverted(_e6, rcond_3, _e2.nan_bits);
+        local_9 = !(_e18);
+    } else {
+        local_9 = false;
+    }
+    bool _e21 = local_9;
+    if (_e21) {
+        SpMat3Svd _e24 = sp_impl_mat3_factors(scaled_6, true, _e2.nan_bits);
+        svd_5 = _e24;
+        vec3 _e28 = svd_5.s;
+        vec3 _e29 = sp_impl_invert_values(_e28, rcond_3);
+        svd_5.s = _e29;
+        bool _e30 = is_inverse;
+        if (_e30) {
+            float _e35 = svd_5.s.z;
+            local_10 = (_e35 != 0.0);
+        } else {
+            local_10 = false;
+        }
+        bool _e39 = local_10;
+        is_inverse = _e39;
+        SpMat3Svd _e40 = svd_5;
+        mat3x3 _e41 = sp_mat3_recompose(_e40);
+        cut = transpose(_e41);
+    }
+    mat3x3 _e44 = sp_impl_inverse(_e6, _e2.nan_bits);
+    vec3 _e46 = cut[0];
+    bool _e48 = is_inverse;
+    vec3 _e51 = cut[1];
+    bool _e53 = is_inverse;
+    vec3 _e56 = cut[2];
+    bool _e58 = is_inverse;
+    mat3x3 result_4 = mat3x3((_e48 ? _e44[0] : _e46), (_e53 ? _e44[1] : _e51), (_e58 ? _e44[2] : _e56));
+    mat3x3 _e64 = sp_impl_mat3_or((result_4 * _e2.apply), _e2.nan_bits);
+    return _e64;
+}
+
+/// The determinant, with the contract of sp_mat3_det.
+float sp_mat2_det(mat2x2 a_44) {
+    float det_2 = 0.0;
+    SpImplScale _e1 = sp_impl_mat2_scale(a_44);
+    SpImplCofactors _e5 = sp_impl_mat2_cofactors((a_44 * _e1.apply), _e1.nan_bits);
+    float lifted_2 = _e5.det;
+    int _e8 = sp_impl_power_of(_e1.undo);
+    int _e10 = sp_impl_power_of(SP_IMPL_LIFT);
+    float _e15 = sp_impl_determinant(lifted_2, (2 * (_e8 - _e10)), _e1.nan_bits);
+    det_2 = _e15;
+    if ((abs(lifted_2) < 1.0)) {
+        mat3x3 _e20 = sp_impl_about_z(a_44);
+        float _e21 = sp_mat3_det(_e20);
+        det_2 = _e21;
+    }
+    float _e22 = det_2;
+    return _e22;
+}
+
+/// The inverse or NaN, with the contract of sp_mat3_inv.
+mat2x2 sp_mat2_inv(mat2x2 a_45) {
+    mat2x2 inverse_1 = mat2x2(0.0);
+    SpImplScale _e1 = sp_impl_mat2_scale(a_45);
+    SpImplCofactors _e5 = sp_impl_mat2_cofactors((a_45 * _e1.apply), _e1.nan_bits);
+    mat3x3 _e7 = sp_impl_inverse(_e5, _e1.nan_bits);
+    mat2x2 _e8 = sp_impl_in_plane(_e7);
+    inverse_1 = (_e8 * _e1.apply);
+    bool _e12 = sp_impl_may_be_singular(_e5);
+    if (_e12) {
+        mat3x3 _e13 = sp_impl_about_z(a_45);
+        mat3x3 _e15 = sp_impl_balanced_inverse(_e13, _e1.nan_bits);
+        mat2x2 _e16 = sp_impl_in_plane(_e15);
+        inverse_1 = _e16;
+    }
+    mat2x2 _e17 = inverse_1;
+    mat2x2 _e19 = sp_impl_mat2_or(_e17, _e1.nan_bits);
+    return _e19;
+}
+
+bool sp_impl_mat2_is_inverted(mat2x2 a_46, SpImplCofactors m_24, float rcond_4) {
     bool local_11 = false;
-    SpImplScale _e2 = sp_impl_mat2_scale(a_43);
-    mat2x2 scaled_7 = (a_43 * _e2.apply);
+    bool local_12 = false;
+    if (!((a_46[0].y == 0.0))) {
+        local_11 = (SP_IMPL_NOISE < abs(((a_46[0].x + a_46[1].y) - 1.0)));
+    } else {
+        local_11 = true;
+    }
+    bool _e21 = local_11;
+    if (!(_e21)) {
+        bool _e26 = sp_impl_is_regular(m_24, SP_IMPL_NOISE);
+        local_12 = _e26;
+    } else {
+        local_12 = true;
+    }
+    bool _e28 = local_12;
+    bool _e29 = sp_impl_is_inverted(m_24, rcond_4, _e28);
+    return _e29;
+}
+
+/// The pseudo-inverse.
+mat2x2 sp_mat2_pinv(mat2x2 a_47, float rcond_5) {
+    mat2x2 result = mat2x2(0.0);
+    bool local_13 = false;
+    SpMat2Svd svd_6 = SpMat2Svd(mat2x2(0.0), vec2(0.0), mat2x2(0.0));
+    bool local_14 = false;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_47);
+    mat2x2 scaled_7 = (a_47 * _e2.apply);
     SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
-    result_1 = mat2x2(_e8[0].xy, _e8[1].xy);
-    if (!((a_43[0].y == 0.0))) {
-        local_9 = (SP_IMPL_NOISE < abs(((a_43[0].x + a_43[1].y) - 1.0)));
+    result = mat2x2(_e8[0].xy, _e8[1].xy);
+    if ((_e2.nan_bits == 0u)) {
+        bool _e20 = sp_impl_mat2_is_inverted(a_47, _e6, rcond_5);
+        local_13 = !(_e20);
     } else {
-        local_9 = true;
+        local_13 = false;
     }
-    bool _e33 = local_9;
-    if (!(_e33)) {
-        bool _e38 = sp_impl_is_regular(_e6, SP_IMPL_NOISE);
-        local_10 = _e38;
-    } else {
-        local_10 = true;
-    }
-    bool is_no_projector_2 = local_10;
-    bool _e41 = sp_impl_is_inverted(_e6, rcond_3, is_no_projector_2);
-    if (!(_e41)) {
-        SpMat2Svd _e43 = sp_impl_mat2_factors(scaled_7);
-        svd_6 = _e43;
-        vec2 _e47 = svd_6.s;
-        vec2 _e49 = sp_impl_mat2_mend(_e47, scaled_7, _e2.nan_bits);
-        vec3 _e52 = sp_impl_invert_values(vec3(_e49, 0.0), rcond_3);
-        svd_6.s = _e52.xy;
-        float _e56 = svd_6.s.y;
-        if (!((_e56 == 0.0))) {
-            bool _e63 = sp_impl_is_regular(_e6, 0.0);
-            local_11 = !(_e63);
+    bool _e23 = local_13;
+    if (_e23) {
+        mat2x2 _e25 = sp_impl_mat2_or(scaled_7, _e2.nan_bits);
+        SpMat2Svd _e26 = sp_mat2_svd(_e25);
+        svd_6 = _e26;
+        vec2 _e30 = svd_6.s;
+        vec3 _e33 = sp_impl_invert_values(vec3(_e30, 0.0), rcond_5);
+        svd_6.s = _e33.xy;
+        float _e37 = svd_6.s.y;
+        if (!((_e37 == 0.0))) {
+            bool _e44 = sp_impl_is_regular(_e6, 0.0);
+            local_14 = !(_e44);
         } else {
-            local_11 = true;
+            local_14 = true;
         }
-        bool _e66 = local_11;
-        if (_e66) {
-            SpMat2Svd _e67 = svd_6;
-            mat2x2 _e68 = sp_mat2_recompose(_e67);
-            result_1 = transpose(_e68);
+        bool _e47 = local_14;
+        if (_e47) {
+            SpMat2Svd _e48 = svd_6;
+            mat2x2 _e49 = sp_mat2_recompose(_e48);
+            result = transpose(_e49);
         }
     }
-    mat2x2 _e70 = result_1;
-    mat2x2 _e74 = sp_impl_mat2_or((_e70 * _e2.apply), _e2.nan_bits);
-    return _e74;
+    mat2x2 _e51 = result;
+    mat2x2 _e55 = sp_impl_mat2_or((_e51 * _e2.apply), _e2.nan_bits);
+    return _e55;
 }
 
-SpImplAxis sp_impl_axis(vec3 column) {
-    uvec3 _e1 = sp_impl_exponents(column);
+SpImplAxis sp_impl_axis(vec3 column_1) {
+    uvec3 _e1 = sp_impl_exponents(column_1);
     SpImplScale _e2 = sp_impl_scale(_e1);
-    vec3 _e6 = sp_impl_vec3_or((column * _e2.apply), _e2.nan_bits);
-    float square_7 = dot(_e6, _e6);
-    float _e8 = sp_impl_root(square_7);
-    return SpImplAxis((_e6 * inversesqrt(max(square_7, SP_IMPL_TINY))), (_e8 * _e2.undo));
+    vec3 _e6 = sp_impl_vec3_or((column_1 * _e2.apply), _e2.nan_bits);
+    float square_9 = (_e6.z * _e6.z + (_e6.y * _e6.y + (_e6.x * _e6.x + SP_IMPL_TINY)));
+    float _e19 = sp_impl_root(square_9);
+    return SpImplAxis((_e6 * inversesqrt(square_9)), (_e19 * _e2.undo));
 }
 
-/// The same with no translation. The rotation is the closest to the columns brought to unit length,
-/// so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is negative.
-/// With no shear, each column is rebuilt within 12 eps of its own length.
-SpTransform sp_mat3_decompose(mat3x3 a_44) {
+/// Takes apart a transform with no translation. The rotation is the closest to the columns brought to
+/// unit length, so it is a unit quaternion under shear and at zero scales too. For a mirror, scale.x is
+/// negative. With no shear, each column is rebuilt within 12 eps of its own length.
+SpTransform sp_mat3_decompose(mat3x3 a_48) {
     vec4 rotation = vec4(0.0);
     vec3 along = vec3(1.0);
     vec3 losses = vec3(0.0);
-    SpImplScale _e1 = sp_impl_mat3_scale(a_44);
-    SpImplAxis _e3 = sp_impl_axis(a_44[0]);
-    SpImplAxis _e5 = sp_impl_axis(a_44[1]);
-    SpImplAxis _e7 = sp_impl_axis(a_44[2]);
+    SpImplScale _e1 = sp_impl_mat3_scale(a_48);
+    SpImplAxis _e3 = sp_impl_axis(a_48[0]);
+    SpImplAxis _e5 = sp_impl_axis(a_48[1]);
+    SpImplAxis _e7 = sp_impl_axis(a_48[2]);
     float volume = dot(_e3.direction, cross(_e5.direction, _e7.direction));
-    float _e15 = sp_impl_sign((volume + 9.536743e-7));
+    float _e15 = sp_impl_sign((volume + SP_IMPL_NOISE));
     mat3x3 b_23 = mat3x3((_e3.direction * _e15), _e5.direction, _e7.direction);
     vec3 cosines = vec3(dot(b_23[1], b_23[2]), dot(b_23[2], b_23[0]), dot(b_23[0], b_23[1]));
     vec4 _e31 = sp_impl_quaternion_of(b_23);
     rotation = _e31;
     losses = (0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy)));
     if ((max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8)) {
-        mat3x3 _e56 = sp_impl_mat3_rotation((b_23 * 16777216.0), false);
+        mat3x3 _e56 = sp_impl_mat3_rotation((b_23 * SP_IMPL_TOP), false);
         vec4 _e57 = sp_impl_quaternion_of(_e56);
         rotation = _e57;
         vec4 _e58 = rotation;
@@ -3523,168 +3911,119 @@ SpTransform sp_mat3_decompose(mat3x3 a_44) {
 
 /// Takes a transform apart. A last row of (0, 0, 0, w) is divided out. Any other, beyond 1e-6 of w,
 /// is that of a projective or a transposed matrix, and gives NaN.
-SpTransform sp_mat4_decompose(mat4x4 m_12) {
-    bool local_12 = false;
-    bool local_13 = false;
-    bool local_14 = false;
-    float w_5 = m_12[3].w;
-    vec3 stray = vec3(m_12[0].w, m_12[1].w, m_12[2].w);
-    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_5)))) {
-        local_12 = (1e-30 <= abs(w_5));
+SpTransform sp_mat4_decompose(mat4x4 m_25) {
+    bool local_15 = false;
+    bool local_16 = false;
+    bool local_17 = false;
+    float w_6 = m_25[3].w;
+    vec3 stray = vec3(m_25[0].w, m_25[1].w, m_25[2].w);
+    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_6)))) {
+        local_15 = (1e-30 <= abs(w_6));
     } else {
-        local_12 = false;
+        local_15 = false;
     }
-    bool _e28 = local_12;
+    bool _e28 = local_15;
     if (_e28) {
-        local_13 = (abs(w_5) < 1e30);
+        local_16 = (abs(w_6) < 1e30);
     } else {
-        local_13 = false;
+        local_16 = false;
     }
-    bool is_affine = local_13;
-    float _e43 = sp_impl_sign(w_5);
-    SpTransform _e45 = sp_mat3_decompose((mat3x3(m_12[0].xyz, m_12[1].xyz, m_12[2].xyz) * _e43));
-    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_12[3].xyz, vec3(w_5, _e45.shear, 0.0)));
-    bool is_finite = (_e52.nan_bits == 0u);
+    bool is_affine = local_16;
+    mat3x3 corner = mat3x3(m_25[0].xyz, m_25[1].xyz, m_25[2].xyz);
+    float _e43 = sp_impl_sign(w_6);
+    SpTransform _e45 = sp_mat3_decompose((corner * _e43));
+    SpImplScale _e46 = sp_impl_mat3_scale(corner);
+    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_25[3].xyz, vec3(w_6)));
+    bool is_finite = ((_e46.nan_bits | _e52.nan_bits) == 0u);
     if (is_affine) {
-        local_14 = is_finite;
+        local_17 = is_finite;
     } else {
-        local_14 = false;
+        local_17 = false;
     }
-    bool _e61 = local_14;
-    uint nan_bits_8 = (_e61 ? 0u : 2143289344u);
-    float _e64 = sp_impl_quotient(1.0, w_5);
-    vec4 _e70 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e64)), _e45.shear), nan_bits_8);
-    vec3 _e74 = sp_impl_vec3_or((m_12[3].xyz * _e64), nan_bits_8);
-    vec4 _e76 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
-    return SpTransform(_e74, _e76, _e70.xyz, _e70.w);
+    bool _e62 = local_17;
+    uint nan_bits_8 = (_e62 ? 0u : SP_IMPL_NAN_BITS);
+    float _e65 = sp_impl_quotient(1.0, w_6);
+    vec4 _e71 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e65)), _e45.shear), nan_bits_8);
+    vec3 _e75 = sp_impl_vec3_or((m_25[3].xyz * _e65), nan_bits_8);
+    vec4 _e77 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
+    return SpTransform(_e75, _e77, _e71.xyz, _e71.w);
 }
 
 /// The matrix of a translation, a rotation and a scale: the inverse of sp_mat4_decompose.
 mat4x4 sp_mat4_compose(SpTransform parts) {
     mat3x3 _e2 = sp_impl_matrix_of(parts.rotation);
-    vec3 s_11 = parts.scale;
-    return mat4x4(vec4((_e2[0] * s_11.x), 0.0), vec4((_e2[1] * s_11.y), 0.0), vec4((_e2[2] * s_11.z), 0.0), vec4(parts.translation, 1.0));
+    vec3 s_12 = parts.scale;
+    return mat4x4(vec4((_e2[0] * s_12.x), 0.0), vec4((_e2[1] * s_12.y), 0.0), vec4((_e2[2] * s_12.z), 0.0), vec4(parts.translation, 1.0));
 }
 
-SpImplBalanced sp_impl_balanced_columns(mat3x3 a_45, uint z_24) {
-    uvec3 _e3 = sp_impl_exponents(a_45[0]);
-    SpImplScale _e4 = sp_impl_scale(_e3);
-    uvec3 _e7 = sp_impl_exponents(a_45[1]);
-    SpImplScale _e8 = sp_impl_scale(_e7);
-    uvec3 _e11 = sp_impl_exponents(a_45[2]);
-    SpImplScale _e12 = sp_impl_scale(_e11);
-    vec3 apply = vec3(_e4.apply, _e8.apply, _e12.apply);
-    ivec3 fields = (floatBitsToInt(apply) >> uvec3(23u));
-    mat3x3 _e19 = sp_impl_scale_columns(a_45, apply);
-    mat3x3 _e20 = sp_impl_mat3_or(_e19, z_24);
-    return SpImplBalanced(_e20, (((381 - fields.x) - fields.y) - fields.z));
+float sp_impl_exp_series(float t) {
+    return (1.0 + (t * (0.5 + (t * (0.16666667 + (t * (0.041666668 + (t * (0.008333334 + (t * (0.0013888889 + (t * 0.0001984127))))))))))));
 }
 
-float sp_impl_times_two_to(float x_4, int exponent, uint z_25) {
-    int all_1 = min(max(exponent, -360), 360);
-    int third = int((float(all_1) * 0.33333334));
-    float power_5 = uintBitsToFloat((uint((third + 127)) << 23u));
-    float _e16 = sp_impl_or(x_4, z_25);
-    float _e18 = sp_impl_or((_e16 * power_5), z_25);
-    float _e20 = sp_impl_or((_e18 * power_5), z_25);
-    return (_e20 * uintBitsToFloat((uint(((all_1 - (2 * third)) + 127)) << 23u)));
+vec2 sp_impl_exp(float x_7, uint z_19) {
+    float held = clamp(x_7, -104.0, 88.72);
+    float k_4 = floor(((held * 1.442695) + 0.5));
+    float _e13 = sp_impl_or((held - (k_4 * 0.6933594)), z_19);
+    float _e17 = sp_impl_or((_e13 - (k_4 * -0.00021219444)), z_19);
+    float _e18 = sp_impl_exp_series(_e17);
+    int first_2 = (int(k_4) >> 1u);
+    float _e23 = sp_impl_or((_e17 * _e18), z_19);
+    float _e26 = sp_impl_or((1.0 + _e23), z_19);
+    float _e27 = sp_impl_two_to(first_2);
+    float _e29 = sp_impl_or((_e26 * _e27), z_19);
+    float _e32 = sp_impl_two_to((int(k_4) - first_2));
+    float whole = (_e29 * _e32);
+    return vec2(whole, ((k_4 == 0.0) ? _e18 : ((whole - 1.0) / ((k_4 == 0.0) ? 1.0 : x_7))));
 }
 
-/// The determinant, within 8 eps of the mean over the columns of sum |entry * cofactor|, however the
-/// rows and columns are scaled.
-float sp_mat3_det(mat3x3 a_46) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_46);
-    uint z_78 = _e1.nan_bits;
-    SpImplBalanced _e4 = sp_impl_balanced_columns(transpose(a_46), z_78);
-    SpImplBalanced _e7 = sp_impl_balanced_columns(transpose(_e4.m), z_78);
-    SpImplCofactors _e9 = sp_impl_mat3_cofactors(_e7.m, z_78);
-    float det = _e9.det;
-    float _e16 = sp_impl_times_two_to(det, ((_e4.exponent + _e7.exponent) - 48), z_78);
-    float _e17 = sp_impl_or(_e16, z_78);
-    return _e17;
+float sp_impl_log_series(float square_1) {
+    return (2.0 + (square_1 * (0.6666667 + (square_1 * (0.4 + (square_1 * (0.2857143 + (square_1 * 0.22222222))))))));
 }
 
-mat3x3 sp_impl_inverse_or_nan(SpImplCofactors exact, SpImplScale scale_2) {
-    bool _e5 = sp_impl_is_regular(exact, 0.0);
-    uint nan_bits_9 = (_e5 ? scale_2.nan_bits : 2143289344u);
-    mat3x3 _e8 = sp_impl_inverse(exact, scale_2.nan_bits);
-    mat3x3 _e11 = sp_impl_mat3_or((_e8 * scale_2.apply), nan_bits_9);
-    return _e11;
+vec2 sp_impl_log(float given, uint z_20) {
+    float x_16 = max(given, SP_IMPL_LEAST);
+    int k_5 = ((floatBitsToInt(x_16) - int(SP_IMPL_ROOT_OF_HALF_BITS)) >> SP_IMPL_MANTISSA);
+    float y_6 = uintBitsToFloat((floatBitsToUint(x_16) - (uint(k_5) << SP_IMPL_MANTISSA)));
+    float _e18 = sp_impl_or((y_6 - 1.0), z_20);
+    float _e21 = sp_impl_quotient(_e18, (y_6 + 1.0));
+    float _e22 = sp_impl_or(_e21, z_20);
+    float _e24 = sp_impl_log_series((_e22 * _e22));
+    float _e33 = sp_impl_or(((_e22 * _e24) + (float(k_5) * -0.00021219444)), z_20);
+    float whole_1 = ((float(k_5) * 0.6933594) + _e33);
+    return vec2(whole_1, (((k_5 == 0) ? _e24 : whole_1) / (x_16 + ((k_5 == 0) ? 1.0 : -1.0))));
 }
 
-/// The inverse, or NaN unless there clearly is one. Each entry has the bound that it has in pinv.
-mat3x3 sp_mat3_inv(mat3x3 a_47) {
-    SpImplScale _e1 = sp_impl_mat3_scale(a_47);
-    SpImplCofactors _e5 = sp_impl_mat3_cofactors((a_47 * _e1.apply), _e1.nan_bits);
-    mat3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
-    return _e6;
-}
-
-vec2 sp_impl_exp(float x_5, uint z_26) {
-    float held = clamp(x_5, -104.0, SP_IMPL_HIGHEST_POWER);
-    float k_3 = floor(((held * 1.442695) + 0.5));
-    float _e13 = sp_impl_or((held - (k_3 * 0.6933594)), z_26);
-    float _e17 = sp_impl_or((_e13 - (k_3 * -0.00021219444)), z_26);
-    float series = (1.0 + (_e17 * (0.5 + (_e17 * (0.16666667 + (_e17 * (0.041666668 + (_e17 * (0.008333334 + (_e17 * (0.0013888889 + (_e17 * 0.0001984127))))))))))));
-    float _e38 = sp_impl_or((_e17 * series), z_26);
-    float _e42 = sp_impl_times_two_to((1.0 + _e38), int(k_3), z_26);
-    return vec2(_e42, ((k_3 == 0.0) ? series : ((_e42 - 1.0) / ((k_3 == 0.0) ? 1.0 : x_5))));
-}
-
-vec2 sp_impl_log(float given, uint z_27) {
-    float x_14 = max(given, SP_IMPL_LEAST);
-    int k_4 = ((floatBitsToInt(x_14) - 1060439283) >> 23u);
-    float y_6 = uintBitsToFloat((floatBitsToUint(x_14) - (uint(k_4) << 23u)));
-    float _e17 = sp_impl_or((y_6 - 1.0), z_27);
-    float _e20 = sp_impl_quotient(_e17, (y_6 + 1.0));
-    float _e21 = sp_impl_or(_e20, z_27);
-    float square_8 = (_e21 * _e21);
-    float series_1 = (2.0 + (square_8 * (0.6666667 + (square_8 * (0.4 + (square_8 * (0.2857143 + (square_8 * 0.22222222))))))));
-    float _e44 = sp_impl_or(((_e21 * series_1) + (float(k_4) * -0.00021219444)), z_27);
-    float whole_1 = ((float(k_4) * 0.6933594) + _e44);
-    return vec2(whole_1, (((k_4 == 0) ? series_1 : whole_1) / (x_14 + ((k_4 == 0) ? 1.0 : -1.0))));
-}
-
-float sp_impl_any_root(float x_6, uint z_28) {
-    bool is_small = (x_6 < 1e-18);
-    float _e10 = sp_impl_or((max(x_6, 0.0) * (is_small ? 1.8446744e19 : 1.0)), z_28);
-    float _e11 = sp_impl_root(_e10);
-    float _e12 = sp_impl_or(_e11, z_28);
-    float _e17 = sp_impl_or((_e12 * (is_small ? 2.3283064e-10 : 1.0)), z_28);
-    return _e17;
-}
-
-float sp_impl_slope(uint f, float a_48, float b_5, float times, vec2 limits, uint z_29) {
+float sp_impl_slope(uint f, float a_49, float b_4, float times, vec2 limits, uint z_21) {
     float slope = 0.0;
-    bool local_15 = false;
+    bool local_18 = false;
     if ((f == SP_IMPL_CLAMP)) {
-        float _e18 = sp_impl_or((min(max(a_48, limits.x), limits.y) - min(max(b_5, limits.x), limits.y)), z_29);
-        if ((limits.x <= b_5)) {
-            local_15 = (a_48 <= limits.y);
+        float _e18 = sp_impl_or((min(max(a_49, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_21);
+        if ((limits.x <= b_4)) {
+            local_18 = (a_49 <= limits.y);
         } else {
-            local_15 = false;
+            local_18 = false;
         }
-        bool _e32 = local_15;
-        slope = (times * (_e32 ? 1.0 : min((_e18 / max((a_48 - b_5), SP_IMPL_LEAST)), 1.0)));
+        bool _e32 = local_18;
+        slope = (times * (_e32 ? 1.0 : min((_e18 / max((a_49 - b_4), SP_IMPL_LEAST)), 1.0)));
     } else {
         if ((f == SP_IMPL_EXP)) {
-            float _e39 = sp_impl_or((b_5 - a_48), z_29);
-            vec2 _e40 = sp_impl_exp(_e39, z_29);
-            vec2 _e42 = sp_impl_exp(a_48, z_29);
-            float _e45 = sp_impl_or((_e40.y * _e42.x), z_29);
+            float _e39 = sp_impl_or((b_4 - a_49), z_21);
+            vec2 _e40 = sp_impl_exp(_e39, z_21);
+            vec2 _e42 = sp_impl_exp(a_49, z_21);
+            float _e45 = sp_impl_or((_e40.y * _e42.x), z_21);
             slope = (times * _e45);
         } else {
             if ((f == SP_IMPL_LOG)) {
-                float least_3 = max(b_5, SP_IMPL_LEAST);
-                float _e52 = sp_impl_or((a_48 / least_3), z_29);
-                vec2 _e55 = sp_impl_log(min(_e52, 1e37), z_29);
-                float _e58 = sp_impl_or((times * _e55.y), z_29);
+                float least_3 = max(b_4, SP_IMPL_LEAST);
+                float _e52 = sp_impl_or((a_49 / least_3), z_21);
+                vec2 _e55 = sp_impl_log(min(_e52, SP_IMPL_GREAT), z_21);
+                float _e58 = sp_impl_or((times * _e55.y), z_21);
                 slope = (_e58 / least_3);
             } else {
-                float _e60 = sp_impl_any_root(a_48, z_29);
-                float _e61 = sp_impl_any_root(b_5, z_29);
+                float _e60 = sp_impl_any_root(a_49, z_21);
+                float _e61 = sp_impl_any_root(b_4, z_21);
                 vec2 roots = vec2(_e60, _e61);
-                float _e74 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), 1e-19)) : 0.0), z_29);
+                float _e74 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), SP_IMPL_ROOT_OF_LEAST)) : 0.0), z_21);
                 slope = ((f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / max((roots.x * roots.y), SP_IMPL_LEAST)));
             }
         }
@@ -3693,76 +4032,60 @@ float sp_impl_slope(uint f, float a_48, float b_5, float times, vec2 limits, uin
     return _e85;
 }
 
-vec3 sp_impl_slopes(uint f_1, vec3 a_49, vec3 b_6, vec3 times_1, vec2 limits_1, uint z_30) {
-    vec3 high_6 = max(a_49, b_6);
-    vec3 low_5 = min(a_49, b_6);
-    float _e11 = sp_impl_slope(f_1, high_6.x, low_5.x, times_1.x, limits_1, z_30);
-    float _e15 = sp_impl_slope(f_1, high_6.y, low_5.y, times_1.y, limits_1, z_30);
-    float _e19 = sp_impl_slope(f_1, high_6.z, low_5.z, times_1.z, limits_1, z_30);
+vec3 sp_impl_slopes(uint f_1, vec3 a_50, vec3 b_5, vec3 times_1, vec2 limits_1, uint z_22) {
+    vec3 high_6 = max(a_50, b_5);
+    vec3 low_5 = min(a_50, b_5);
+    float _e11 = sp_impl_slope(f_1, high_6.x, low_5.x, times_1.x, limits_1, z_22);
+    float _e15 = sp_impl_slope(f_1, high_6.y, low_5.y, times_1.y, limits_1, z_22);
+    float _e19 = sp_impl_slope(f_1, high_6.z, low_5.z, times_1.z, limits_1, z_22);
     return vec3(_e11, _e15, _e19);
 }
 
-mat3x3 sp_impl_mirror_lower(mat3x3 m_13) {
-    mat3x3 _e13 = sp_mat3_symmetric(m_13[0].x, m_13[0].y, m_13[0].z, m_13[1].y, m_13[1].z, m_13[2].z);
-    return _e13;
-}
-
-mat3x3 sp_impl_of_values(mat3x3 v_19, vec3 w_2) {
-    mat3x3 _e2 = sp_impl_scale_columns(v_19, w_2);
-    mat3x3 _e5 = sp_impl_mirror_lower((_e2 * transpose(v_19)));
-    return _e5;
-}
-
-mat3x3 sp_impl_plus_identity(mat3x3 m_14, float amount, uint z_31) {
-    vec3 _e12 = sp_impl_vec3_or((vec3(m_14[0].x, m_14[1].y, m_14[2].z) + vec3(amount)), z_31);
-    return mat3x3(vec3(_e12.x, m_14[0].yz), vec3(m_14[1].x, _e12.y, m_14[1].z), vec3(m_14[2].xy, _e12.z));
-}
-
-float sp_impl_value(uint f_2, float x_7, uint z_32) {
-    float value_2 = 0.0;
+float sp_impl_value(uint f_2, float x_8, uint z_23) {
+    float value_3 = 0.0;
     if ((f_2 == SP_IMPL_SQRT)) {
-        float _e6 = sp_impl_any_root(x_7, z_32);
-        value_2 = _e6;
+        float _e6 = sp_impl_any_root(x_8, z_23);
+        value_3 = _e6;
     } else {
         if ((f_2 == SP_IMPL_INV_SQRT)) {
-            float _e12 = sp_impl_any_root(max(x_7, SP_IMPL_LEAST), z_32);
+            float _e12 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_23);
             float _e13 = sp_impl_quotient(1.0, _e12);
-            value_2 = _e13;
+            value_3 = _e13;
         } else {
             if ((f_2 == SP_IMPL_LOG)) {
-                vec2 _e16 = sp_impl_log(x_7, z_32);
-                value_2 = _e16.x;
+                vec2 _e16 = sp_impl_log(x_8, z_23);
+                value_3 = _e16.x;
             } else {
-                vec2 _e18 = sp_impl_exp(x_7, z_32);
-                value_2 = _e18.x;
+                vec2 _e18 = sp_impl_exp(x_8, z_23);
+                value_3 = _e18.x;
             }
         }
     }
-    float _e20 = value_2;
+    float _e20 = value_3;
     return _e20;
 }
 
-mat3x3 sp_impl_where_defined(uint f_3, vec3 x_8, mat3x3 result_2, uint z_33) {
-    bool local_16 = false;
+mat3x3 sp_impl_where_defined(uint f_3, vec3 x_9, mat3x3 result_1, uint z_24) {
+    bool local_19 = false;
     mat3x3 defined = mat3x3(0.0);
-    bool local_17 = false;
-    float least_4 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_8.z) : SP_IMPL_LEAST);
+    bool local_20 = false;
+    float least_4 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_9.z) : SP_IMPL_LEAST);
     if ((f_3 <= SP_IMPL_LOG)) {
-        local_16 = (x_8.x < least_4);
+        local_19 = (x_9.x < least_4);
     } else {
-        local_16 = false;
+        local_19 = false;
     }
-    bool _e19 = local_16;
-    mat3x3 _e21 = sp_impl_mat3_or(result_2, (_e19 ? 2143289344u : z_33));
+    bool _e19 = local_19;
+    mat3x3 _e21 = sp_impl_mat3_or(result_1, (_e19 ? SP_IMPL_NAN_BITS : z_24));
     defined = _e21;
     if ((f_3 == SP_IMPL_EXP)) {
-        local_17 = (SP_IMPL_HIGHEST_POWER < x_8.z);
+        local_20 = (88.72 < x_9.z);
     } else {
-        local_17 = false;
+        local_20 = false;
     }
-    bool _e31 = local_17;
+    bool _e31 = local_20;
     if (_e31) {
-        mat3x3 _e35 = sp_impl_mat3_or(mat3x3(0.0), (2139095040u | z_33));
+        mat3x3 _e35 = sp_impl_mat3_or(mat3x3(0.0), (SP_IMPL_INFINITY_BITS | z_24));
         defined = _e35;
     }
     mat3x3 _e36 = defined;
@@ -3770,128 +4093,368 @@ mat3x3 sp_impl_where_defined(uint f_3, vec3 x_8, mat3x3 result_2, uint z_33) {
 }
 
 mat3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum) {
-    mat3x3 result_3 = mat3x3(0.0);
-    uint z_79 = spectrum.z;
-    vec3 _e7 = sp_impl_vec3_or((spectrum.offsets + vec3(spectrum.shift)), z_79);
+    mat3x3 result_2 = mat3x3(0.0);
+    uint z_86 = spectrum.z;
+    vec3 _e7 = sp_impl_vec3_or((spectrum.offsets + vec3(spectrum.shift)), z_86);
     if (spectrum.is_shifted) {
-        vec3 _e16 = sp_impl_slopes(f_4, _e7, vec3(spectrum.shift), spectrum.offsets, vec2(0.0), z_79);
+        vec3 _e16 = sp_impl_slopes(f_4, _e7, vec3(spectrum.shift), spectrum.offsets, vec2(0.0), z_86);
         mat3x3 _e18 = sp_impl_of_values(spectrum.v, _e16);
-        mat3x3 _e19 = sp_impl_mat3_or(_e18, z_79);
-        float _e21 = sp_impl_value(f_4, spectrum.shift, z_79);
-        mat3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_79);
-        result_3 = _e22;
+        mat3x3 _e19 = sp_impl_mat3_or(_e18, z_86);
+        float _e21 = sp_impl_value(f_4, spectrum.shift, z_86);
+        mat3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_86);
+        result_2 = _e22;
     } else {
-        float _e25 = sp_impl_value(f_4, _e7.x, z_79);
-        float _e27 = sp_impl_value(f_4, _e7.y, z_79);
-        float _e29 = sp_impl_value(f_4, _e7.z, z_79);
+        float _e25 = sp_impl_value(f_4, _e7.x, z_86);
+        float _e27 = sp_impl_value(f_4, _e7.y, z_86);
+        float _e29 = sp_impl_value(f_4, _e7.z, z_86);
         mat3x3 _e31 = sp_impl_of_values(spectrum.v, vec3(_e25, _e27, _e29));
-        result_3 = _e31;
+        result_2 = _e31;
     }
-    mat3x3 _e32 = result_3;
-    mat3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_79);
+    mat3x3 _e32 = result_2;
+    mat3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_86);
     return _e33;
 }
 
-mat3x3 sp_impl_symmetric_part(mat3x3 m_15) {
-    mat3x3 _e7 = sp_impl_mirror_lower(((m_15 * 0.5) + (transpose(m_15) * 0.5)));
-    return _e7;
-}
-
 bool sp_impl_is_near(uint f_5, mat3x3 deviation, float shift) {
-    bool local_18 = false;
+    bool local_21 = false;
     if ((f_5 != SP_IMPL_CLAMP)) {
         float _e7 = sp_impl_mat3_largest(deviation);
-        local_18 = (_e7 < (0.125 * ((f_5 == SP_IMPL_EXP) ? 1.0 : shift)));
+        local_21 = (_e7 < (0.125 * ((f_5 == SP_IMPL_EXP) ? 1.0 : shift)));
     } else {
-        local_18 = false;
+        local_21 = false;
     }
-    bool _e16 = local_18;
+    bool _e16 = local_21;
     return _e16;
 }
 
-SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, mat3x3 a_50) {
-    SpImplScale _e2 = sp_impl_mat3_scale(a_50);
-    uint z_80 = _e2.nan_bits;
-    mat3x3 _e4 = sp_impl_symmetric_part(a_50);
-    mat3x3 _e5 = sp_impl_mat3_or(_e4, z_80);
-    mat3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_80);
+float sp_impl_least_bound(mat3x3 m_26, bool is_flat, uint z_25) {
+    bool local_22 = false;
+    SpImplScale _e3 = sp_impl_mat3_scale(m_26);
+    mat3x3 padded = mat3x3(m_26[0], m_26[1], (is_flat ? vec3(0.0, 0.0, m_26[0].x) : m_26[2]));
+    SpImplCofactors _e16 = sp_impl_mat3_cofactors((padded * _e3.apply), z_25);
+    vec3 c_5 = vec3(_e16.c[0].x, _e16.c[1].y, max(_e16.c[2].z, SP_IMPL_LEAST));
+    float _e37 = sp_impl_quotient(_e16.c[1].z, c_5.z);
+    float _e38 = sp_impl_or(_e37, z_25);
+    float _e41 = sp_impl_or((c_5.y - (_e16.c[1].z * _e38)), z_25);
+    if ((0.0 < min(min(_e16.a[0].x, c_5.x), min(c_5.y, _e16.c[2].z)))) {
+        local_22 = ((c_5.y * 7.1525574e-7) < _e41);
+    } else {
+        local_22 = false;
+    }
+    bool is_definite = local_22;
+    float _e69 = sp_impl_or((_e41 / max(_e16.a[0].x, SP_IMPL_LEAST)), z_25);
+    float _e79 = sp_impl_or((c_5.z / max(((c_5.x + c_5.y) + c_5.z), SP_IMPL_LEAST)), z_25);
+    float lifted_3 = (_e69 * _e79);
+    float _e81 = sp_impl_or(lifted_3, z_25);
+    float _e84 = sp_impl_or((_e81 * 1.5258789e-5), z_25);
+    return (is_definite ? (_e84 * _e3.undo) : 0.0);
+}
+
+SpImplSpectrum sp_impl_settled(bool matters, SpImplSpectrum given_1) {
+    vec3 w_1 = vec3(0.0);
+    bool local_23 = false;
+    bool local_24 = false;
+    w_1 = given_1.offsets;
+    if (matters) {
+        local_23 = !(given_1.is_shifted);
+    } else {
+        local_23 = false;
+    }
+    bool _e9 = local_23;
+    if (_e9) {
+        float _e13 = w_1.x;
+        float _e17 = w_1.z;
+        local_24 = (abs(_e13) <= (1.9073486e-6 * _e17));
+    } else {
+        local_24 = false;
+    }
+    bool _e21 = local_24;
+    if (_e21) {
+        float _e25 = sp_impl_least_bound(given_1.m, given_1.is_flat, given_1.z);
+        float _e27 = w_1.x;
+        float least_5 = clamp(_e27, (0.999 * _e25), (3.001 * _e25));
+        float _e34 = w_1.y;
+        float _e37 = w_1.z;
+        w_1 = vec3(least_5, max(_e34, least_5), _e37);
+    }
+    vec3 _e41 = w_1;
+    return SpImplSpectrum(given_1.m, given_1.v, _e41, given_1.shift, given_1.is_shifted, given_1.is_flat, given_1.z);
+}
+
+SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, mat3x3 a_51) {
+    bool local_25 = false;
+    SpImplScale _e2 = sp_impl_mat3_scale(a_51);
+    uint z_87 = _e2.nan_bits;
+    mat3x3 _e4 = sp_impl_symmetric_part(a_51);
+    mat3x3 _e5 = sp_impl_mat3_or(_e4, z_87);
+    mat3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_87);
     bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
     float shift_1 = (_e12 ? _e5[0].x : 0.0);
-    mat3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_80);
+    mat3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_87);
     SpMat3Eigen _e19 = sp_mat3_eigh(_e18);
-    return SpImplSpectrum(_e19.v, _e19.w, shift_1, _e12, z_80);
+    if (!((f_6 == SP_IMPL_INV_SQRT))) {
+        local_25 = (f_6 == SP_IMPL_LOG);
+    } else {
+        local_25 = true;
+    }
+    bool _e28 = local_25;
+    SpImplSpectrum _e33 = sp_impl_settled(_e28, SpImplSpectrum(_e5, _e19.v, _e19.w, shift_1, _e12, false, z_87));
+    return _e33;
 }
 
 /// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
-mat3x3 sp_mat3_sqrtm(mat3x3 a_51) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_51);
+mat3x3 sp_mat3_sqrtm(mat3x3 a_52) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_52);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
     return _e4;
 }
 
-/// The inverse of the square root. It is NaN unless every eigenvalue is positive.
-mat3x3 sp_mat3_inv_sqrtm(mat3x3 a_52) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_52);
+mat3x3 sp_impl_derivative(uint f_7, SpImplSpectrum spectrum_1, mat3x3 d_2, vec2 limits_2) {
+    SpImplScale _e5 = sp_impl_mat3_scale(d_2);
+    uint z_88 = (spectrum_1.z | _e5.nan_bits);
+    vec3 _e12 = sp_impl_vec3_or((spectrum_1.offsets + vec3(spectrum_1.shift)), z_88);
+    mat3x3 _e15 = sp_impl_symmetric_part(d_2);
+    mat3x3 m_33 = ((transpose(spectrum_1.v) * _e15) * spectrum_1.v);
+    vec3 _e26 = sp_impl_slopes(f_7, _e12, _e12, vec3(m_33[0].x, m_33[1].y, m_33[2].z), limits_2, z_88);
+    vec3 _e34 = sp_impl_slopes(f_7, _e12.xxy, _e12.yzz, vec3(m_33[0].yz, m_33[1].z), limits_2, z_88);
+    mat3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
+    mat3x3 change = ((spectrum_1.v * _e42) * transpose(spectrum_1.v));
+    mat3x3 _e47 = sp_impl_mirror_lower(change);
+    mat3x3 _e53 = sp_impl_where_defined(f_7, _e12, _e47, ((limits_2.x <= limits_2.y) ? z_88 : SP_IMPL_NAN_BITS));
+    return _e53;
+}
+
+/// How fast the square root changes as a moves along d.
+mat3x3 sp_mat3_sqrtm_derivative(mat3x3 a_53, mat3x3 d_3) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_53);
+    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_3, vec2(0.0));
+    return _e7;
+}
+
+/// The inverse of the square root. It is NaN unless every eigenvalue is positive, on every device alike.
+mat3x3 sp_mat3_inv_sqrtm(mat3x3 a_54) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_54);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
     return _e4;
 }
 
+/// How fast the inverse of the square root changes as a moves along d.
+mat3x3 sp_mat3_inv_sqrtm_derivative(mat3x3 a_55, mat3x3 d_4) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_55);
+    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_4, vec2(0.0));
+    return _e7;
+}
+
 /// The logarithm, which keeps its digits near the identity. It is NaN unless every eigenvalue is positive.
-mat3x3 sp_mat3_logm(mat3x3 a_53) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_53);
+mat3x3 sp_mat3_logm(mat3x3 a_56) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_56);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
     return _e4;
 }
 
+/// How fast the logarithm changes as a moves along d.
+mat3x3 sp_mat3_logm_derivative(mat3x3 a_57, mat3x3 d_5) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_57);
+    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_5, vec2(0.0));
+    return _e7;
+}
+
 /// The exponential. If that of an eigenvalue overflows, every entry is infinite.
-mat3x3 sp_mat3_expm(mat3x3 a_54) {
-    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_54);
+mat3x3 sp_mat3_expm(mat3x3 a_58) {
+    SpImplSpectrum _e3 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_58);
     mat3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
     return _e4;
 }
 
-mat3x3 sp_impl_clamp(mat3x3 a_55, SpImplSpectrum spectrum_1, float low, float high) {
-    mat3x3 result_4 = mat3x3(0.0);
-    bool local_19 = false;
-    result_4 = a_55;
-    if ((low <= spectrum_1.offsets.x)) {
-        local_19 = (spectrum_1.offsets.z <= high);
+/// How fast the exponential changes as a moves along d.
+mat3x3 sp_mat3_expm_derivative(mat3x3 a_59, mat3x3 d_6) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_59);
+    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_6, vec2(0.0));
+    return _e7;
+}
+
+mat3x3 sp_impl_clamp(SpImplSpectrum given_2, float low, float high) {
+    bool local_26 = false;
+    mat3x3 result_3 = mat3x3(0.0);
+    bool local_27 = false;
+    if ((0.0 < low)) {
+        local_26 = (max(low, given_2.offsets.x) <= (1.9073486e-6 * min(given_2.offsets.z, high)));
     } else {
-        local_19 = false;
+        local_26 = false;
     }
-    bool _e14 = local_19;
-    if (!(_e14)) {
-        mat3x3 _e22 = sp_impl_of_values(spectrum_1.v, min(max(spectrum_1.offsets, vec3(low)), vec3(high)));
-        result_4 = _e22;
+    bool is_faint = local_26;
+    SpImplSpectrum _e18 = sp_impl_settled(is_faint, given_2);
+    vec3 w_7 = _e18.offsets;
+    result_3 = given_2.m;
+    if (!((w_7.x < low))) {
+        local_27 = (high < w_7.z);
+    } else {
+        local_27 = true;
     }
-    mat3x3 _e23 = result_4;
-    mat3x3 _e25 = sp_impl_mat3_or(_e23, spectrum_1.z);
-    return _e25;
+    bool _e30 = local_27;
+    if (_e30) {
+        mat3x3 _e36 = sp_impl_of_values(given_2.v, min(max(w_7, vec3(low)), vec3(high)));
+        result_3 = _e36;
+    }
+    if (is_faint) {
+        mat3x3 _e38 = result_3;
+        float _e41 = sp_impl_least_bound(_e38, given_2.is_flat, given_2.z);
+        float share = ((_e41 == 0.0) ? 0.9999994 : 1.0);
+        mat3x3 _e46 = result_3;
+        vec3 _e47 = sp_impl_diagonal(_e46);
+        mat3x3 _e48 = result_3;
+        vec3 _e49 = sp_impl_below(_e48);
+        mat3x3 _e51 = result_3;
+        vec3 _e52 = sp_impl_below(_e51);
+        mat3x3 _e54 = sp_impl_of_parts(_e47, (_e49 * share), (_e52 * share));
+        result_3 = _e54;
+    }
+    mat3x3 _e55 = result_3;
+    mat3x3 _e60 = sp_impl_mat3_or(_e55, ((low <= high) ? given_2.z : SP_IMPL_NAN_BITS));
+    return _e60;
 }
 
 /// The matrix with its eigenvalues held between low and high. One that is within them is not changed.
-mat3x3 sp_mat3_clamp(mat3x3 a_56, float low_1, float high_1) {
-    mat3x3 _e3 = sp_impl_symmetric_part(a_56);
-    SpImplSpectrum _e5 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_56);
-    mat3x3 _e6 = sp_impl_clamp(_e3, _e5, low_1, high_1);
+/// A positive low gives a definite matrix, however small it is. Limits in the wrong order give NaN.
+mat3x3 sp_mat3_clamp(mat3x3 a_60, float low_1, float high_1) {
+    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_60);
+    mat3x3 _e5 = sp_impl_clamp(_e4, low_1, high_1);
+    return _e5;
+}
+
+/// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
+mat3x3 sp_mat3_clamp_derivative(mat3x3 a_61, mat3x3 d_7, float low_2, float high_2) {
+    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_61);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_7, vec2(low_2, high_2));
+    return _e8;
+}
+
+SpImplSpectrum sp_impl_mat2_spectrum(uint f_8, mat2x2 a_62) {
+    bool local_28 = false;
+    SpImplScale _e2 = sp_impl_mat2_scale(a_62);
+    uint z_89 = _e2.nan_bits;
+    mat3x3 _e4 = sp_impl_in_space(a_62);
+    mat3x3 _e5 = sp_impl_symmetric_part(_e4);
+    mat3x3 _e6 = sp_impl_mat3_or(_e5, z_89);
+    mat3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_89);
+    mat2x2 _e11 = sp_impl_in_plane(_e10);
+    mat3x3 _e12 = sp_impl_in_space(_e11);
+    bool _e15 = sp_impl_is_near(f_8, _e12, _e6[0].x);
+    float shift_2 = (_e15 ? _e6[0].x : 0.0);
+    mat3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_89);
+    mat2x2 _e22 = sp_impl_in_plane(_e21);
+    SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
+    if (!((f_8 == SP_IMPL_INV_SQRT))) {
+        local_28 = (f_8 == SP_IMPL_LOG);
+    } else {
+        local_28 = true;
+    }
+    bool _e32 = local_28;
+    mat3x3 _e34 = sp_impl_in_space(_e23.v);
+    SpImplSpectrum _e39 = sp_impl_settled(_e32, SpImplSpectrum(_e6, _e34, _e23.w.xyy, shift_2, _e15, true, z_89));
+    return _e39;
+}
+
+/// The square root.
+mat2x2 sp_mat2_sqrtm(mat2x2 a_63) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_63);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// sp_mat3_sqrtm_derivative for a 2x2 matrix.
+mat2x2 sp_mat2_sqrtm_derivative(mat2x2 a_64, mat2x2 d_8) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_64);
+    mat3x3 _e5 = sp_impl_in_space(d_8);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, vec2(0.0));
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The inverse of the square root.
+mat2x2 sp_mat2_inv_sqrtm(mat2x2 a_65) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_65);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// sp_mat3_inv_sqrtm_derivative for a 2x2 matrix.
+mat2x2 sp_mat2_inv_sqrtm_derivative(mat2x2 a_66, mat2x2 d_9) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_66);
+    mat3x3 _e5 = sp_impl_in_space(d_9);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, vec2(0.0));
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The logarithm.
+mat2x2 sp_mat2_logm(mat2x2 a_67) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_67);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// sp_mat3_logm_derivative for a 2x2 matrix.
+mat2x2 sp_mat2_logm_derivative(mat2x2 a_68, mat2x2 d_10) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_68);
+    mat3x3 _e5 = sp_impl_in_space(d_10);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, vec2(0.0));
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The exponential.
+mat2x2 sp_mat2_expm(mat2x2 a_69) {
+    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_69);
+    mat3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
+/// sp_mat3_expm_derivative for a 2x2 matrix.
+mat2x2 sp_mat2_expm_derivative(mat2x2 a_70, mat2x2 d_11) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_70);
+    mat3x3 _e5 = sp_impl_in_space(d_11);
+    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, vec2(0.0));
+    mat2x2 _e9 = sp_impl_in_plane(_e8);
+    return _e9;
+}
+
+/// The matrix with its eigenvalues held between low and high, as in sp_mat3_clamp.
+mat2x2 sp_mat2_clamp(mat2x2 a_71, float low_3, float high_3) {
+    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_71);
+    mat3x3 _e5 = sp_impl_clamp(_e4, low_3, high_3);
+    mat2x2 _e6 = sp_impl_in_plane(_e5);
     return _e6;
 }
 
-mat3x3 sp_impl_strain(mat3x3 v_20, vec3 s_5, uint z_34) {
-    vec2 _e4 = sp_impl_log(s_5.x, z_34);
-    vec2 _e8 = sp_impl_log(abs(s_5.y), z_34);
-    vec2 _e12 = sp_impl_log(abs(s_5.z), z_34);
+/// sp_mat3_clamp_derivative for a 2x2 matrix.
+mat2x2 sp_mat2_clamp_derivative(mat2x2 a_72, mat2x2 d_12, float low_4, float high_4) {
+    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_72);
+    mat3x3 _e7 = sp_impl_in_space(d_12);
+    mat3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, vec2(low_4, high_4));
+    mat2x2 _e10 = sp_impl_in_plane(_e9);
+    return _e10;
+}
+
+mat3x3 sp_impl_strain(mat3x3 v_21, vec3 s_6, uint z_26) {
+    vec2 _e4 = sp_impl_log(s_6.x, z_26);
+    vec2 _e8 = sp_impl_log(abs(s_6.y), z_26);
+    vec2 _e12 = sp_impl_log(abs(s_6.z), z_26);
     vec3 logs = vec3(_e4.x, _e8.x, _e12.x);
-    mat3x3 _e15 = sp_impl_of_values(v_20, logs);
-    mat3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_5.z) < SP_IMPL_LEAST) ? 2143289344u : z_34));
+    mat3x3 _e15 = sp_impl_of_values(v_21, logs);
+    mat3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_6.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_26));
     return _e22;
 }
 
 /// The Hencky strain of a deformation gradient, which is half the logarithm of transpose(f) * f.
 /// Pass transpose(f) for the strain on the left, in the deformed frame. A flat f gives NaN.
-mat3x3 sp_mat3_log_strain(mat3x3 f_7) {
-    SpMat3Svd _e1 = sp_mat3_svd(f_7);
-    SpImplScale _e5 = sp_impl_mat3_scale(f_7);
+mat3x3 sp_mat3_log_strain(mat3x3 f_9) {
+    SpMat3Svd _e1 = sp_mat3_svd(f_9);
+    SpImplScale _e5 = sp_impl_mat3_scale(f_9);
     mat3x3 _e7 = sp_impl_strain(transpose(_e1.vt), _e1.s, _e5.nan_bits);
     return _e7;
 }
@@ -3902,33 +4465,34 @@ mat3x3 sp_impl_stretch(mat3x3 g) {
     return (_e5 + (transpose(g) * g));
 }
 
-mat3x3 sp_impl_small_strain(mat3x3 v_21, vec3 w_3, uint z_35) {
-    vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_3 + vec3(1.0)), vec3(1.0), (0.5 * w_3), vec2(0.0), z_35);
-    mat3x3 _e14 = sp_impl_of_values(v_21, _e13);
+mat3x3 sp_impl_small_strain(mat3x3 v_22, vec3 w_2, uint z_27) {
+    vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_2 + vec3(1.0)), vec3(1.0), (0.5 * w_2), vec2(0.0), z_27);
+    mat3x3 _e14 = sp_impl_of_values(v_22, _e13);
     return _e14;
 }
 
-/// The same for f = I + g. That sum would round a small strain away, and this keeps its digits.
+/// The Hencky strain of f = I + g. That sum would round a small strain away. This keeps its digits while
+/// every entry of g is below 1/16.
 mat3x3 sp_mat3_log_strain_of_displacement(mat3x3 g_1) {
     mat3x3 strain = mat3x3(0.0);
-    bool local_20 = false;
+    bool local_29 = false;
     SpImplScale _e1 = sp_impl_mat3_scale(g_1);
-    uint z_81 = _e1.nan_bits;
+    uint z_90 = _e1.nan_bits;
     strain = g_1;
     float _e4 = sp_impl_mat3_largest(g_1);
     if ((_e4 < 0.0625)) {
-        local_20 = (z_81 == 0u);
+        local_29 = (z_90 == 0u);
     } else {
-        local_20 = false;
+        local_29 = false;
     }
-    bool _e12 = local_20;
+    bool _e12 = local_29;
     if (_e12) {
         mat3x3 _e13 = sp_impl_stretch(g_1);
         SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
-        mat3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_81);
+        mat3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_90);
         strain = _e17;
     } else {
-        mat3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_81);
+        mat3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_90);
         mat3x3 _e20 = sp_mat3_log_strain(_e19);
         strain = _e20;
     }
@@ -3936,223 +4500,123 @@ mat3x3 sp_mat3_log_strain_of_displacement(mat3x3 g_1) {
     return _e21;
 }
 
-mat3x3 sp_impl_derivative(uint f_8, SpImplSpectrum spectrum_2, mat3x3 d_3, vec2 limits_2) {
-    SpImplScale _e5 = sp_impl_mat3_scale(d_3);
-    uint z_82 = (spectrum_2.z | _e5.nan_bits);
-    vec3 _e12 = sp_impl_vec3_or((spectrum_2.offsets + vec3(spectrum_2.shift)), z_82);
-    mat3x3 _e15 = sp_impl_symmetric_part(d_3);
-    mat3x3 m_27 = ((transpose(spectrum_2.v) * _e15) * spectrum_2.v);
-    vec3 _e26 = sp_impl_slopes(f_8, _e12, _e12, vec3(m_27[0].x, m_27[1].y, m_27[2].z), limits_2, z_82);
-    vec3 _e34 = sp_impl_slopes(f_8, _e12.xxy, _e12.yzz, vec3(m_27[0].yz, m_27[1].z), limits_2, z_82);
-    mat3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
-    mat3x3 change = ((spectrum_2.v * _e42) * transpose(spectrum_2.v));
-    mat3x3 _e47 = sp_impl_mirror_lower(change);
-    mat3x3 _e48 = sp_impl_where_defined(f_8, _e12, _e47, z_82);
-    return _e48;
+mat3x3 sp_impl_strain_weights(vec3 s_7, uint z_28) {
+    vec3 sizes_1 = max(abs(s_7), vec3(1.1754944e-38));
+    vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, sizes_1.xxy, sizes_1.yzz, vec3(2.0), vec2(0.0), z_28);
+    vec3 sums_2 = (sizes_1.xxy + sizes_1.yzz);
+    float _e21 = sp_impl_sign(s_7.y);
+    float _e23 = sp_impl_sign(s_7.z);
+    vec3 _e29 = sp_impl_vec3_or((s_7.xxy / sums_2), z_28);
+    vec3 _e33 = sp_impl_vec3_or((s_7.yzz / sums_2), z_28);
+    mat3x3 _e35 = sp_impl_of_parts(((vec3(1.0) / sizes_1) * vec3(1.0, _e21, _e23)), (_e29 * _e13), (_e33 * _e13));
+    return _e35;
 }
 
-/// How fast the square root changes as a moves along d.
-mat3x3 sp_mat3_sqrtm_derivative(mat3x3 a_57, mat3x3 d_4) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_SQRT, a_57);
-    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_SQRT, _e4, d_4, vec2(0.0));
-    return _e7;
+mat3x3 sp_impl_strain_derivative(SpMat3Svd svd_7, mat3x3 d_13) {
+    uvec3 _e3 = sp_impl_exponents(svd_7.s);
+    SpImplScale _e4 = sp_impl_scale(_e3);
+    SpImplScale _e6 = sp_impl_mat3_scale(d_13);
+    uint z_91 = (_e4.nan_bits | _e6.nan_bits);
+    mat3x3 _e10 = sp_impl_strain_weights(svd_7.s, z_91);
+    mat3x3 _e17 = sp_impl_each_product(_e10, ((transpose(svd_7.u) * d_13) * transpose(svd_7.vt)));
+    mat3x3 _e20 = sp_impl_symmetric_part(_e17);
+    mat3x3 change_1 = ((transpose(svd_7.vt) * _e20) * svd_7.vt);
+    mat3x3 _e24 = sp_impl_mirror_lower(change_1);
+    mat3x3 _e32 = sp_impl_mat3_or(_e24, ((abs(svd_7.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_91));
+    return _e32;
 }
 
-/// How fast its inverse changes as a moves along d.
-mat3x3 sp_mat3_inv_sqrtm_derivative(mat3x3 a_58, mat3x3 d_5) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_INV_SQRT, a_58);
-    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, d_5, vec2(0.0));
-    return _e7;
+/// How fast sp_mat3_log_strain changes as f moves along d. It is finite and right at equal values.
+mat3x3 sp_mat3_log_strain_derivative(mat3x3 f_10, mat3x3 d_14) {
+    SpMat3Svd _e2 = sp_mat3_svd(f_10);
+    mat3x3 _e3 = sp_impl_strain_derivative(_e2, d_14);
+    return _e3;
 }
 
-/// How fast the logarithm changes as a moves along d.
-mat3x3 sp_mat3_logm_derivative(mat3x3 a_59, mat3x3 d_6) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_LOG, a_59);
-    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_LOG, _e4, d_6, vec2(0.0));
-    return _e7;
+mat3x3 sp_impl_strain_gradient(SpMat3Svd svd_8, mat3x3 by) {
+    uvec3 _e3 = sp_impl_exponents(svd_8.s);
+    SpImplScale _e4 = sp_impl_scale(_e3);
+    SpImplScale _e6 = sp_impl_mat3_scale(by);
+    uint z_92 = (_e4.nan_bits | _e6.nan_bits);
+    mat3x3 _e10 = sp_impl_strain_weights(svd_8.s, z_92);
+    mat3x3 _e12 = sp_impl_symmetric_part(by);
+    mat3x3 _e17 = sp_impl_each_product(_e10, ((svd_8.vt * _e12) * transpose(svd_8.vt)));
+    mat3x3 _e29 = sp_impl_mat3_or(((svd_8.u * _e17) * svd_8.vt), ((abs(svd_8.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_92));
+    return _e29;
 }
 
-/// How fast the exponential changes as a moves along d.
-mat3x3 sp_mat3_expm_derivative(mat3x3 a_60, mat3x3 d_7) {
-    SpImplSpectrum _e4 = sp_impl_mat3_spectrum(SP_IMPL_EXP, a_60);
-    mat3x3 _e7 = sp_impl_derivative(SP_IMPL_EXP, _e4, d_7, vec2(0.0));
-    return _e7;
-}
-
-/// How fast the clamp changes as a moves along d. A value that lies on a limit counts as within it.
-mat3x3 sp_mat3_clamp_derivative(mat3x3 a_61, mat3x3 d_8, float low_2, float high_2) {
-    SpImplSpectrum _e6 = sp_impl_mat3_spectrum(SP_IMPL_CLAMP, a_61);
-    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, d_8, vec2(low_2, high_2));
-    return _e8;
-}
-
-/// The determinant. This and the other 2x2 forms have the contracts of the 3x3 ones.
-float sp_mat2_det(mat2x2 a_62) {
-    float _e12 = sp_mat3_det(mat3x3(vec3(a_62[0], 0.0), vec3(a_62[1], 0.0), vec3(0.0, 0.0, 1.0)));
-    return _e12;
-}
-
-/// The inverse, or NaN.
-mat2x2 sp_mat2_inv(mat2x2 a_63) {
-    SpImplScale _e1 = sp_impl_mat2_scale(a_63);
-    SpImplCofactors _e5 = sp_impl_mat2_cofactors((a_63 * _e1.apply), _e1.nan_bits);
-    mat3x3 _e6 = sp_impl_inverse_or_nan(_e5, _e1);
-    mat2x2 _e7 = sp_impl_in_plane(_e6);
-    return _e7;
-}
-
-mat3x3 sp_impl_in_space(mat2x2 m_16) {
-    return mat3x3(vec3(m_16[0], 0.0), vec3(m_16[1], 0.0), vec3(0.0));
-}
-
-SpImplSpectrum sp_impl_mat2_spectrum(uint f_9, mat2x2 a_64) {
-    SpImplScale _e2 = sp_impl_mat2_scale(a_64);
-    uint z_83 = _e2.nan_bits;
-    mat3x3 _e4 = sp_impl_in_space(a_64);
-    mat3x3 _e5 = sp_impl_symmetric_part(_e4);
-    mat3x3 _e6 = sp_impl_mat3_or(_e5, z_83);
-    mat3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_83);
-    mat2x2 _e11 = sp_impl_in_plane(_e10);
-    mat3x3 _e12 = sp_impl_in_space(_e11);
-    bool _e15 = sp_impl_is_near(f_9, _e12, _e6[0].x);
-    float shift_2 = (_e15 ? _e6[0].x : 0.0);
-    mat3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_83);
-    mat2x2 _e22 = sp_impl_in_plane(_e21);
-    SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
-    mat3x3 _e25 = sp_impl_in_space(_e23.v);
-    return SpImplSpectrum(_e25, _e23.w.xyy, shift_2, _e15, z_83);
-}
-
-/// The square root.
-mat2x2 sp_mat2_sqrtm(mat2x2 a_65) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_65);
-    mat3x3 _e4 = sp_impl_function(SP_IMPL_SQRT, _e3);
-    mat2x2 _e5 = sp_impl_in_plane(_e4);
-    return _e5;
-}
-
-/// Its derivative along d.
-mat2x2 sp_mat2_sqrtm_derivative(mat2x2 a_66, mat2x2 d_9) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_SQRT, a_66);
-    mat3x3 _e5 = sp_impl_in_space(d_9);
-    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_SQRT, _e4, _e5, vec2(0.0));
-    mat2x2 _e9 = sp_impl_in_plane(_e8);
-    return _e9;
-}
-
-/// The inverse of the square root.
-mat2x2 sp_mat2_inv_sqrtm(mat2x2 a_67) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_67);
-    mat3x3 _e4 = sp_impl_function(SP_IMPL_INV_SQRT, _e3);
-    mat2x2 _e5 = sp_impl_in_plane(_e4);
-    return _e5;
-}
-
-/// Its derivative along d.
-mat2x2 sp_mat2_inv_sqrtm_derivative(mat2x2 a_68, mat2x2 d_10) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_INV_SQRT, a_68);
-    mat3x3 _e5 = sp_impl_in_space(d_10);
-    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_INV_SQRT, _e4, _e5, vec2(0.0));
-    mat2x2 _e9 = sp_impl_in_plane(_e8);
-    return _e9;
-}
-
-/// The logarithm.
-mat2x2 sp_mat2_logm(mat2x2 a_69) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_69);
-    mat3x3 _e4 = sp_impl_function(SP_IMPL_LOG, _e3);
-    mat2x2 _e5 = sp_impl_in_plane(_e4);
-    return _e5;
-}
-
-/// Its derivative along d.
-mat2x2 sp_mat2_logm_derivative(mat2x2 a_70, mat2x2 d_11) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_LOG, a_70);
-    mat3x3 _e5 = sp_impl_in_space(d_11);
-    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_LOG, _e4, _e5, vec2(0.0));
-    mat2x2 _e9 = sp_impl_in_plane(_e8);
-    return _e9;
-}
-
-/// The exponential.
-mat2x2 sp_mat2_expm(mat2x2 a_71) {
-    SpImplSpectrum _e3 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_71);
-    mat3x3 _e4 = sp_impl_function(SP_IMPL_EXP, _e3);
-    mat2x2 _e5 = sp_impl_in_plane(_e4);
-    return _e5;
-}
-
-/// Its derivative along d.
-mat2x2 sp_mat2_expm_derivative(mat2x2 a_72, mat2x2 d_12) {
-    SpImplSpectrum _e4 = sp_impl_mat2_spectrum(SP_IMPL_EXP, a_72);
-    mat3x3 _e5 = sp_impl_in_space(d_12);
-    mat3x3 _e8 = sp_impl_derivative(SP_IMPL_EXP, _e4, _e5, vec2(0.0));
-    mat2x2 _e9 = sp_impl_in_plane(_e8);
-    return _e9;
-}
-
-/// The matrix with its eigenvalues held between low and high.
-mat2x2 sp_mat2_clamp(mat2x2 a_73, float low_3, float high_3) {
-    mat3x3 _e3 = sp_impl_in_space(a_73);
-    mat3x3 _e4 = sp_impl_symmetric_part(_e3);
-    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_73);
-    mat3x3 _e7 = sp_impl_clamp(_e4, _e6, low_3, high_3);
-    mat2x2 _e8 = sp_impl_in_plane(_e7);
-    return _e8;
-}
-
-/// Its derivative along d.
-mat2x2 sp_mat2_clamp_derivative(mat2x2 a_74, mat2x2 d_13, float low_4, float high_4) {
-    SpImplSpectrum _e6 = sp_impl_mat2_spectrum(SP_IMPL_CLAMP, a_74);
-    mat3x3 _e7 = sp_impl_in_space(d_13);
-    mat3x3 _e9 = sp_impl_derivative(SP_IMPL_CLAMP, _e6, _e7, vec2(low_4, high_4));
-    mat2x2 _e10 = sp_impl_in_plane(_e9);
-    return _e10;
+/// The gradient by f, from a loss's gradient by sp_mat3_log_strain.
+mat3x3 sp_mat3_log_strain_gradient(mat3x3 f_11, mat3x3 by_1) {
+    SpMat3Svd _e2 = sp_mat3_svd(f_11);
+    mat3x3 _e3 = sp_impl_strain_gradient(_e2, by_1);
+    return _e3;
 }
 
 /// The Hencky strain of a deformation gradient.
-mat2x2 sp_mat2_log_strain(mat2x2 f_10) {
-    SpMat2Svd _e1 = sp_mat2_svd(f_10);
+mat2x2 sp_mat2_log_strain(mat2x2 f_12) {
+    SpMat2Svd _e1 = sp_mat2_svd(f_12);
     mat3x3 _e4 = sp_impl_in_space(transpose(_e1.vt));
-    SpImplScale _e7 = sp_impl_mat2_scale(f_10);
+    SpImplScale _e7 = sp_impl_mat2_scale(f_12);
     mat3x3 _e9 = sp_impl_strain(_e4, _e1.s.xyy, _e7.nan_bits);
     mat2x2 _e10 = sp_impl_in_plane(_e9);
     return _e10;
 }
 
-/// The same for f = I + g.
+/// The Hencky strain of f = I + g, as in sp_mat3_log_strain_of_displacement.
 mat2x2 sp_mat2_log_strain_of_displacement(mat2x2 g_2) {
     mat2x2 strain_1 = mat2x2(0.0);
-    bool local_21 = false;
+    bool local_30 = false;
     SpImplScale _e1 = sp_impl_mat2_scale(g_2);
-    uint z_84 = _e1.nan_bits;
+    uint z_93 = _e1.nan_bits;
     strain_1 = g_2;
     mat3x3 _e4 = sp_impl_in_space(g_2);
     float _e5 = sp_impl_mat3_largest(_e4);
     if ((_e5 < 0.0625)) {
-        local_21 = (z_84 == 0u);
+        local_30 = (z_93 == 0u);
     } else {
-        local_21 = false;
+        local_30 = false;
     }
-    bool _e13 = local_21;
+    bool _e13 = local_30;
     if (_e13) {
         mat3x3 _e14 = sp_impl_in_space(g_2);
         mat3x3 _e15 = sp_impl_stretch(_e14);
         mat2x2 _e16 = sp_impl_in_plane(_e15);
         SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
         mat3x3 _e19 = sp_impl_in_space(_e17.v);
-        mat3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_84);
+        mat3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_93);
         mat2x2 _e23 = sp_impl_in_plane(_e22);
         strain_1 = _e23;
     } else {
         mat3x3 _e24 = sp_impl_in_space(g_2);
-        mat3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_84);
+        mat3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_93);
         mat2x2 _e27 = sp_impl_in_plane(_e26);
         mat2x2 _e28 = sp_mat2_log_strain(_e27);
         strain_1 = _e28;
     }
     mat2x2 _e29 = strain_1;
     return _e29;
+}
+
+/// How fast sp_mat2_log_strain changes as f moves along d.
+mat2x2 sp_mat2_log_strain_derivative(mat2x2 f_13, mat2x2 d_15) {
+    SpMat2Svd _e2 = sp_mat2_svd(f_13);
+    mat3x3 _e4 = sp_impl_in_space(_e2.u);
+    mat3x3 _e8 = sp_impl_in_space(_e2.vt);
+    mat3x3 _e10 = sp_impl_in_space(d_15);
+    mat3x3 _e11 = sp_impl_strain_derivative(SpMat3Svd(_e4, _e2.s.xyy, _e8), _e10);
+    mat2x2 _e12 = sp_impl_in_plane(_e11);
+    return _e12;
+}
+
+/// The gradient by f, from a loss's gradient by sp_mat2_log_strain.
+mat2x2 sp_mat2_log_strain_gradient(mat2x2 f_14, mat2x2 by_2) {
+    SpMat2Svd _e2 = sp_mat2_svd(f_14);
+    mat3x3 _e4 = sp_impl_in_space(_e2.u);
+    mat3x3 _e8 = sp_impl_in_space(_e2.vt);
+    mat3x3 _e10 = sp_impl_in_space(by_2);
+    mat3x3 _e11 = sp_impl_strain_gradient(SpMat3Svd(_e4, _e2.s.xyy, _e8), _e10);
+    mat2x2 _e12 = sp_impl_in_plane(_e11);
+    return _e12;
 }
 
 uint sp_impl_nan_bits(SpMat3Svd all_) {
@@ -4163,157 +4627,136 @@ uint sp_impl_nan_bits(SpMat3Svd all_) {
     return ((_e2.nan_bits | _e6.nan_bits) | _e10.nan_bits);
 }
 
-vec3 sp_impl_above(mat3x3 m_17) {
-    return vec3(m_17[1].x, m_17[2].xy);
-}
-
-vec3 sp_impl_below(mat3x3 m_18) {
-    return vec3(m_18[0].yz, m_18[1].z);
-}
-
 vec3 sp_impl_invert_each(vec3 values, float cutoff_1) {
-    float least_5 = max(cutoff_1, 1e-37);
-    float _e5 = sp_impl_invert_above(values.x, least_5);
-    float _e7 = sp_impl_invert_above(values.y, least_5);
-    float _e9 = sp_impl_invert_above(values.z, least_5);
+    float least_6 = max(cutoff_1, 9.403955e-38);
+    float _e5 = sp_impl_invert_above(values.x, least_6);
+    float _e7 = sp_impl_invert_above(values.y, least_6);
+    float _e9 = sp_impl_invert_above(values.z, least_6);
     return vec3(_e5, _e7, _e9);
 }
 
-vec3 sp_impl_invert_pairs(vec3 s_6) {
-    float _e5 = sp_impl_vec3_largest(abs(s_6));
-    vec3 _e8 = sp_impl_invert_each((s_6.yzz + s_6.xxy), (_e5 * 1e-6));
+vec3 sp_impl_invert_pairs(vec3 s_8) {
+    float _e5 = sp_impl_vec3_largest(abs(s_8));
+    vec3 _e8 = sp_impl_invert_each((s_8.yzz + s_8.xxy), (_e5 * SP_IMPL_CUT));
     return _e8;
 }
 
-vec3 sp_impl_gap_shares(vec3 s_7, uint z_36) {
-    vec3 _e5 = sp_impl_invert_pairs(s_7);
-    vec3 _e7 = sp_impl_vec3_or(((s_7.yzz - s_7.xxy) * _e5), z_36);
+vec3 sp_impl_gap_shares(vec3 s_9, uint z_29) {
+    vec3 _e5 = sp_impl_invert_pairs(s_9);
+    vec3 _e7 = sp_impl_vec3_or(((s_9.yzz - s_9.xxy) * _e5), z_29);
     return _e7;
 }
 
-mat3x3 sp_impl_of_parts(vec3 diagonal_1, vec3 above, vec3 below_1) {
-    return mat3x3(vec3(diagonal_1.x, below_1.xy), vec3(above.x, diagonal_1.y, below_1.z), vec3(above.yz, diagonal_1.z));
-}
-
-vec3 sp_impl_diagonal(mat3x3 m_19) {
-    return vec3(m_19[0].x, m_19[1].y, m_19[2].z);
-}
-
-mat3x3 sp_impl_skew(vec3 above_1) {
-    mat3x3 _e4 = sp_impl_of_parts(vec3(0.0), above_1, -(above_1));
-    return _e4;
-}
-
-SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_7, mat3x3 d_14) {
-    uint _e2 = sp_impl_nan_bits(svd_7);
-    SpImplScale _e3 = sp_impl_mat3_scale(d_14);
-    uint z_85 = (_e2 | _e3.nan_bits);
-    mat3x3 m_28 = ((transpose(svd_7.u) * d_14) * transpose(svd_7.vt));
-    vec3 _e12 = sp_impl_above(m_28);
-    vec3 _e13 = sp_impl_below(m_28);
+SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_9, mat3x3 d_16) {
+    uint _e2 = sp_impl_nan_bits(svd_9);
+    SpImplScale _e3 = sp_impl_mat3_scale(d_16);
+    uint z_94 = (_e2 | _e3.nan_bits);
+    mat3x3 m_34 = ((transpose(svd_9.u) * d_16) * transpose(svd_9.vt));
+    vec3 _e12 = sp_impl_above(m_34);
+    vec3 _e13 = sp_impl_below(m_34);
     vec3 skew_1 = (_e12 - _e13);
-    vec3 _e15 = sp_impl_above(m_28);
-    vec3 _e16 = sp_impl_below(m_28);
-    vec3 _e19 = sp_impl_gap_shares(svd_7.s, z_85);
+    vec3 _e15 = sp_impl_above(m_34);
+    vec3 _e16 = sp_impl_below(m_34);
+    vec3 _e19 = sp_impl_gap_shares(svd_9.s, z_94);
     vec3 off_3 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
-    vec3 _e26 = sp_impl_diagonal(m_28);
+    vec3 _e26 = sp_impl_diagonal(m_34);
     mat3x3 _e27 = sp_impl_of_parts(_e26, off_3, off_3);
-    mat3x3 p_9 = ((transpose(svd_7.vt) * _e27) * svd_7.vt);
-    vec3 _e33 = sp_impl_invert_pairs(svd_7.s);
+    mat3x3 p_10 = ((transpose(svd_9.vt) * _e27) * svd_9.vt);
+    vec3 _e33 = sp_impl_invert_pairs(svd_9.s);
     mat3x3 _e35 = sp_impl_skew((skew_1 * _e33));
-    mat3x3 r_6 = ((svd_7.u * _e35) * svd_7.vt);
-    mat3x3 _e39 = sp_impl_mat3_or(r_6, z_85);
-    mat3x3 _e40 = sp_impl_mirror_lower(p_9);
-    mat3x3 _e41 = sp_impl_mat3_or(_e40, z_85);
+    mat3x3 r_4 = ((svd_9.u * _e35) * svd_9.vt);
+    mat3x3 _e39 = sp_impl_mat3_or(r_4, z_94);
+    mat3x3 _e40 = sp_impl_mirror_lower(p_10);
+    mat3x3 _e41 = sp_impl_mat3_or(_e40, z_94);
     return SpMat3Polar(_e39, _e41);
 }
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
-SpMat3Polar sp_mat3_polar_derivative(mat3x3 a_75, mat3x3 d_15) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_75);
-    SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_15);
+SpMat3Polar sp_mat3_polar_derivative(mat3x3 a_73, mat3x3 d_17) {
+    SpMat3Svd _e2 = sp_mat3_svd(a_73);
+    SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_17);
     return _e3;
 }
 
-mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_8, mat3x3 by_r, mat3x3 by_p) {
-    uint _e3 = sp_impl_nan_bits(svd_8);
+mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_10, mat3x3 by_r, mat3x3 by_p) {
+    uint _e3 = sp_impl_nan_bits(svd_10);
     uint _e7 = sp_impl_nan_bits(SpMat3Svd(by_r, vec3(0.0), by_p));
-    uint z_86 = (_e3 | _e7);
-    mat3x3 m_29 = ((transpose(svd_8.u) * by_r) * transpose(svd_8.vt));
-    mat3x3 g_3 = ((svd_8.vt * by_p) * transpose(svd_8.vt));
+    uint z_95 = (_e3 | _e7);
+    mat3x3 m_35 = ((transpose(svd_10.u) * by_r) * transpose(svd_10.vt));
+    mat3x3 g_3 = ((svd_10.vt * by_p) * transpose(svd_10.vt));
     vec3 _e20 = sp_impl_above(g_3);
     vec3 _e21 = sp_impl_below(g_3);
     vec3 together = (0.5 * (_e20 + _e21));
-    vec3 _e25 = sp_impl_above(m_29);
-    vec3 _e26 = sp_impl_below(m_29);
-    vec3 _e29 = sp_impl_invert_pairs(svd_8.s);
-    vec3 _e32 = sp_impl_gap_shares(svd_8.s, z_86);
+    vec3 _e25 = sp_impl_above(m_35);
+    vec3 _e26 = sp_impl_below(m_35);
+    vec3 _e29 = sp_impl_invert_pairs(svd_10.s);
+    vec3 _e32 = sp_impl_gap_shares(svd_10.s, z_95);
     vec3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
     vec3 _e36 = sp_impl_diagonal(g_3);
     mat3x3 _e39 = sp_impl_of_parts(_e36, (together + apart), (together - apart));
-    mat3x3 _e43 = sp_impl_mat3_or(((svd_8.u * _e39) * svd_8.vt), z_86);
+    mat3x3 _e43 = sp_impl_mat3_or(((svd_10.u * _e39) * svd_10.vt), z_95);
     return _e43;
 }
 
 /// The gradient by a, from those by r and p.
-mat3x3 sp_mat3_polar_gradient(mat3x3 a_76, mat3x3 by_r_1, mat3x3 by_p_1) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_76);
+mat3x3 sp_mat3_polar_gradient(mat3x3 a_74, mat3x3 by_r_1, mat3x3 by_p_1) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_74);
     mat3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
-/// The same for sp_mat3_polar_non_negative.
-SpMat3Polar sp_mat3_polar_derivative_non_negative(mat3x3 a_77, mat3x3 d_16) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_77);
+/// How fast r and p of sp_mat3_polar_non_negative change as a moves along d.
+SpMat3Polar sp_mat3_polar_derivative_non_negative(mat3x3 a_75, mat3x3 d_18) {
+    SpMat3Svd _e2 = sp_mat3_svd(a_75);
     SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
-    SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_16);
+    SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_18);
     return _e4;
 }
 
-/// Likewise.
-mat3x3 sp_mat3_polar_gradient_non_negative(mat3x3 a_78, mat3x3 by_r_2, mat3x3 by_p_2) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_78);
+/// The gradient by a, from those by r and p of sp_mat3_polar_non_negative.
+mat3x3 sp_mat3_polar_gradient_non_negative(mat3x3 a_76, mat3x3 by_r_2, mat3x3 by_p_2) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_76);
     SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     mat3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
 }
 
-vec3 sp_impl_invert_gaps(vec3 s_8) {
-    float _e5 = sp_impl_vec3_largest(abs(s_8));
-    vec3 _e8 = sp_impl_invert_each((s_8.yzz - s_8.xxy), (_e5 * 1.9073486e-6));
+vec3 sp_impl_invert_gaps(vec3 s_10) {
+    float _e5 = sp_impl_vec3_largest(abs(s_10));
+    vec3 _e8 = sp_impl_invert_each((s_10.yzz - s_10.xxy), (_e5 * 1.9073486e-6));
     return _e8;
 }
 
 /// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
-SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_9, mat3x3 d_17) {
-    uint _e2 = sp_impl_nan_bits(svd_9);
-    SpImplScale _e3 = sp_impl_mat3_scale(d_17);
-    uint z_87 = (_e2 | _e3.nan_bits);
-    mat3x3 m_30 = ((transpose(svd_9.u) * d_17) * transpose(svd_9.vt));
-    vec3 _e12 = sp_impl_above(m_30);
-    vec3 _e13 = sp_impl_below(m_30);
-    vec3 _e16 = sp_impl_invert_gaps(svd_9.s);
+SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_11, mat3x3 d_19) {
+    uint _e2 = sp_impl_nan_bits(svd_11);
+    SpImplScale _e3 = sp_impl_mat3_scale(d_19);
+    uint z_96 = (_e2 | _e3.nan_bits);
+    mat3x3 m_36 = ((transpose(svd_11.u) * d_19) * transpose(svd_11.vt));
+    vec3 _e12 = sp_impl_above(m_36);
+    vec3 _e13 = sp_impl_below(m_36);
+    vec3 _e16 = sp_impl_invert_gaps(svd_11.s);
     vec3 together_1 = ((_e12 + _e13) * _e16);
-    vec3 _e18 = sp_impl_above(m_30);
-    vec3 _e19 = sp_impl_below(m_30);
-    vec3 _e22 = sp_impl_invert_pairs(svd_9.s);
+    vec3 _e18 = sp_impl_above(m_36);
+    vec3 _e19 = sp_impl_below(m_36);
+    vec3 _e22 = sp_impl_invert_pairs(svd_11.s);
     vec3 apart_1 = ((_e18 - _e19) * _e22);
     mat3x3 _e28 = sp_impl_skew((0.5 * (together_1 + apart_1)));
-    mat3x3 u_1 = (svd_9.u * _e28);
+    mat3x3 u_2 = (svd_11.u * _e28);
     mat3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
-    mat3x3 vt_1 = (_e33 * svd_9.vt);
-    mat3x3 _e36 = sp_impl_mat3_or(u_1, z_87);
-    vec3 _e37 = sp_impl_diagonal(m_30);
-    vec3 _e38 = sp_impl_vec3_or(_e37, z_87);
-    mat3x3 _e39 = sp_impl_mat3_or(vt_1, z_87);
+    mat3x3 vt = (_e33 * svd_11.vt);
+    mat3x3 _e36 = sp_impl_mat3_or(u_2, z_96);
+    vec3 _e37 = sp_impl_diagonal(m_36);
+    vec3 _e38 = sp_impl_vec3_or(_e37, z_96);
+    mat3x3 _e39 = sp_impl_mat3_or(vt, z_96);
     return SpMat3Svd(_e36, _e38, _e39);
 }
 
-vec3 sp_impl_column_sizes(mat3x3 m_20) {
-    float _e3 = sp_impl_vec3_largest(abs(m_20[0]));
-    float _e6 = sp_impl_vec3_largest(abs(m_20[1]));
-    float _e9 = sp_impl_vec3_largest(abs(m_20[2]));
+vec3 sp_impl_column_sizes(mat3x3 m_27) {
+    float _e3 = sp_impl_vec3_largest(abs(m_27[0]));
+    float _e6 = sp_impl_vec3_largest(abs(m_27[1]));
+    float _e9 = sp_impl_vec3_largest(abs(m_27[2]));
     return vec3(_e3, _e6, _e9);
 }
 
@@ -4323,84 +4766,84 @@ vec3 sp_impl_above_noise(vec3 terms, vec3 sizes) {
 }
 
 /// The gradient by the matrix, from those \`by\` each factor. Pass the very factors that the loss used.
-mat3x3 sp_mat3_svd_gradient(SpMat3Svd svd_10, SpMat3Svd by) {
-    mat3x3 x_15 = (transpose(svd_10.u) * by.u);
-    mat3x3 y_7 = (svd_10.vt * transpose(by.vt));
-    vec3 _e10 = sp_impl_above(x_15);
-    vec3 _e11 = sp_impl_below(x_15);
+mat3x3 sp_mat3_svd_gradient(SpMat3Svd svd_12, SpMat3Svd by_3) {
+    mat3x3 x_17 = (transpose(svd_12.u) * by_3.u);
+    mat3x3 y_7 = (svd_12.vt * transpose(by_3.vt));
+    vec3 _e10 = sp_impl_above(x_17);
+    vec3 _e11 = sp_impl_below(x_17);
     vec3 left = (_e10 - _e11);
     vec3 _e13 = sp_impl_above(y_7);
     vec3 _e14 = sp_impl_below(y_7);
     vec3 right = (_e13 - _e14);
-    vec3 _e17 = sp_impl_column_sizes(by.u);
-    vec3 _e20 = sp_impl_column_sizes(transpose(by.vt));
-    vec3 sizes_1 = (_e17 + _e20);
-    vec3 _e23 = sp_impl_above_noise((left + right), sizes_1);
-    vec3 _e27 = sp_impl_invert_gaps(svd_10.s);
+    vec3 _e17 = sp_impl_column_sizes(by_3.u);
+    vec3 _e20 = sp_impl_column_sizes(transpose(by_3.vt));
+    vec3 sizes_2 = (_e17 + _e20);
+    vec3 _e23 = sp_impl_above_noise((left + right), sizes_2);
+    vec3 _e27 = sp_impl_invert_gaps(svd_12.s);
     vec3 together_2 = ((0.5 * _e23) * _e27);
-    vec3 _e33 = sp_impl_invert_pairs(svd_10.s);
+    vec3 _e33 = sp_impl_invert_pairs(svd_12.s);
     vec3 apart_2 = ((0.5 * (left - right)) * _e33);
-    mat3x3 _e38 = sp_impl_of_parts(by.s, (together_2 + apart_2), (together_2 - apart_2));
-    uint _e43 = sp_impl_nan_bits(svd_10);
-    uint _e44 = sp_impl_nan_bits(by);
-    mat3x3 _e46 = sp_impl_mat3_or(((svd_10.u * _e38) * svd_10.vt), (_e43 | _e44));
+    mat3x3 _e38 = sp_impl_of_parts(by_3.s, (together_2 + apart_2), (together_2 - apart_2));
+    uint _e43 = sp_impl_nan_bits(svd_12);
+    uint _e44 = sp_impl_nan_bits(by_3);
+    mat3x3 _e46 = sp_impl_mat3_or(((svd_12.u * _e38) * svd_12.vt), (_e43 | _e44));
     return _e46;
 }
 
 /// How fast w and v change as their matrix moves along the symmetric part of d.
-SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, mat3x3 d_18) {
-    uint _e5 = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d_18));
-    mat3x3 m_31 = ((transpose(eigen.v) * d_18) * eigen.v);
-    vec3 _e12 = sp_impl_above(m_31);
-    vec3 _e13 = sp_impl_below(m_31);
+SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, mat3x3 d_20) {
+    uint _e5 = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d_20));
+    mat3x3 m_37 = ((transpose(eigen.v) * d_20) * eigen.v);
+    vec3 _e12 = sp_impl_above(m_37);
+    vec3 _e13 = sp_impl_below(m_37);
     vec3 _e18 = sp_impl_invert_gaps(eigen.w);
     mat3x3 _e20 = sp_impl_skew(((0.5 * (_e12 + _e13)) * _e18));
-    mat3x3 v_29 = (eigen.v * _e20);
-    vec3 _e22 = sp_impl_diagonal(m_31);
+    mat3x3 v_32 = (eigen.v * _e20);
+    vec3 _e22 = sp_impl_diagonal(m_37);
     vec3 _e23 = sp_impl_vec3_or(_e22, _e5);
-    mat3x3 _e24 = sp_impl_mat3_or(v_29, _e5);
+    mat3x3 _e24 = sp_impl_mat3_or(v_32, _e5);
     return SpMat3Eigen(_e23, _e24);
 }
 
 /// The symmetric gradient by the matrix. By six packed numbers, double its entries off the diagonal.
-mat3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_1) {
-    mat3x3 y_8 = (transpose(eigen_1.v) * by_1.v);
+mat3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_4) {
+    mat3x3 y_8 = (transpose(eigen_1.v) * by_4.v);
     vec3 _e6 = sp_impl_above(y_8);
     vec3 _e7 = sp_impl_below(y_8);
-    vec3 _e10 = sp_impl_column_sizes(by_1.v);
+    vec3 _e10 = sp_impl_column_sizes(by_4.v);
     vec3 _e11 = sp_impl_above_noise((_e6 - _e7), _e10);
     vec3 _e15 = sp_impl_invert_gaps(eigen_1.w);
     vec3 off_4 = ((0.5 * _e11) * _e15);
-    uint _e21 = sp_impl_nan_bits(SpMat3Svd(eigen_1.v, eigen_1.w, by_1.v));
-    uvec3 _e23 = sp_impl_exponents(by_1.w);
+    uint _e21 = sp_impl_nan_bits(SpMat3Svd(eigen_1.v, eigen_1.w, by_4.v));
+    uvec3 _e23 = sp_impl_exponents(by_4.w);
     SpImplScale _e24 = sp_impl_scale(_e23);
-    uint z_88 = (_e21 | _e24.nan_bits);
-    mat3x3 _e29 = sp_impl_of_parts(by_1.w, off_4, off_4);
+    uint z_97 = (_e21 | _e24.nan_bits);
+    mat3x3 _e29 = sp_impl_of_parts(by_4.w, off_4, off_4);
     mat3x3 _e34 = sp_impl_mirror_lower(((eigen_1.v * _e29) * transpose(eigen_1.v)));
-    mat3x3 _e35 = sp_impl_mat3_or(_e34, z_88);
+    mat3x3 _e35 = sp_impl_mat3_or(_e34, z_97);
     return _e35;
 }
 
-SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_11) {
-    mat3x3 _e2 = sp_impl_in_space(svd_11.u);
-    mat3x3 _e7 = sp_impl_in_space(svd_11.vt);
-    return SpMat3Svd(_e2, vec3(svd_11.s, 0.0), _e7);
+SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_13) {
+    mat3x3 _e2 = sp_impl_in_space(svd_13.u);
+    mat3x3 _e7 = sp_impl_in_space(svd_13.vt);
+    return SpMat3Svd(_e2, vec3(svd_13.s, 0.0), _e7);
 }
 
-/// As for 3x3.
-SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_79, mat2x2 d_19) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_79);
+/// sp_mat3_polar_derivative for a 2x2 matrix.
+SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_77, mat2x2 d_21) {
+    SpMat2Svd _e2 = sp_mat2_svd(a_77);
     SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
-    mat3x3 _e4 = sp_impl_in_space(d_19);
+    mat3x3 _e4 = sp_impl_in_space(d_21);
     SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
     mat2x2 _e7 = sp_impl_in_plane(_e5.r);
     mat2x2 _e9 = sp_impl_in_plane(_e5.p);
     return SpMat2Polar(_e7, _e9);
 }
 
-/// As for 3x3.
-mat2x2 sp_mat2_polar_gradient(mat2x2 a_80, mat2x2 by_r_3, mat2x2 by_p_3) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_80);
+/// sp_mat3_polar_gradient for a 2x2 matrix.
+mat2x2 sp_mat2_polar_gradient(mat2x2 a_78, mat2x2 by_r_3, mat2x2 by_p_3) {
+    SpMat2Svd _e3 = sp_mat2_svd(a_78);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     mat3x3 _e5 = sp_impl_in_space(by_r_3);
     mat3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -4409,21 +4852,21 @@ mat2x2 sp_mat2_polar_gradient(mat2x2 a_80, mat2x2 by_r_3, mat2x2 by_p_3) {
     return _e8;
 }
 
-/// As for 3x3.
-SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_81, mat2x2 d_20) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_81);
+/// sp_mat3_polar_derivative_non_negative for a 2x2 matrix.
+SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_79, mat2x2 d_22) {
+    SpMat2Svd _e2 = sp_mat2_svd(a_79);
     SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
-    mat3x3 _e5 = sp_impl_in_space(d_20);
+    mat3x3 _e5 = sp_impl_in_space(d_22);
     SpMat3Polar _e6 = sp_impl_polar_derivative(_e4, _e5);
     mat2x2 _e8 = sp_impl_in_plane(_e6.r);
     mat2x2 _e10 = sp_impl_in_plane(_e6.p);
     return SpMat2Polar(_e8, _e10);
 }
 
-/// As for 3x3.
-mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_82, mat2x2 by_r_4, mat2x2 by_p_4) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_82);
+/// sp_mat3_polar_gradient_non_negative for a 2x2 matrix.
+mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_80, mat2x2 by_r_4, mat2x2 by_p_4) {
+    SpMat2Svd _e3 = sp_mat2_svd(a_80);
     SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     mat3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -4433,187 +4876,410 @@ mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_82, mat2x2 by_r_4, mat2x2 by
     return _e9;
 }
 
-/// As for 3x3.
-SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_12, mat2x2 d_21) {
-    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_12);
-    mat3x3 _e3 = sp_impl_in_space(d_21);
+/// sp_mat3_svd_derivative for a 2x2 matrix.
+SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_14, mat2x2 d_23) {
+    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_14);
+    mat3x3 _e3 = sp_impl_in_space(d_23);
     SpMat3Svd _e4 = sp_mat3_svd_derivative(_e2, _e3);
     mat2x2 _e6 = sp_impl_in_plane(_e4.u);
     mat2x2 _e10 = sp_impl_in_plane(_e4.vt);
     return SpMat2Svd(_e6, _e4.s.xy, _e10);
 }
 
-/// As for 3x3.
-mat2x2 sp_mat2_svd_gradient(SpMat2Svd svd_13, SpMat2Svd by_2) {
-    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_13);
-    SpMat3Svd _e3 = sp_impl_in_space_svd(by_2);
+/// sp_mat3_svd_gradient for a 2x2 matrix.
+mat2x2 sp_mat2_svd_gradient(SpMat2Svd svd_15, SpMat2Svd by_5) {
+    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_15);
+    SpMat3Svd _e3 = sp_impl_in_space_svd(by_5);
     mat3x3 _e4 = sp_mat3_svd_gradient(_e2, _e3);
     mat2x2 _e5 = sp_impl_in_plane(_e4);
     return _e5;
 }
 
-/// As for 3x3.
-SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, mat2x2 d_22) {
+/// sp_mat3_eigh_derivative for a 2x2 matrix.
+SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, mat2x2 d_24) {
     mat3x3 _e6 = sp_impl_in_space(eigen_2.v);
-    mat3x3 _e8 = sp_impl_in_space(d_22);
+    mat3x3 _e8 = sp_impl_in_space(d_24);
     SpMat3Eigen _e9 = sp_mat3_eigh_derivative(SpMat3Eigen(vec3(eigen_2.w, 0.0), _e6), _e8);
     mat2x2 _e13 = sp_impl_in_plane(_e9.v);
     return SpMat2Eigen(_e9.w.xy, _e13);
 }
 
-/// As for 3x3.
-mat2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_3) {
+/// sp_mat3_eigh_gradient for a 2x2 matrix.
+mat2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_6) {
     mat3x3 _e6 = sp_impl_in_space(eigen_3.v);
-    SpMat3Eigen padded = SpMat3Eigen(vec3(eigen_3.w, 0.0), _e6);
-    mat3x3 _e12 = sp_impl_in_space(by_3.v);
-    mat3x3 _e14 = sp_mat3_eigh_gradient(padded, SpMat3Eigen(vec3(by_3.w, 0.0), _e12));
+    SpMat3Eigen padded_1 = SpMat3Eigen(vec3(eigen_3.w, 0.0), _e6);
+    mat3x3 _e12 = sp_impl_in_space(by_6.v);
+    mat3x3 _e14 = sp_mat3_eigh_gradient(padded_1, SpMat3Eigen(vec3(by_6.w, 0.0), _e12));
     mat2x2 _e15 = sp_impl_in_plane(_e14);
     return _e15;
 }
 
-float sp_impl_add(float a_83, float b_7, uint z_37) {
-    float _e4 = sp_impl_pin((a_83 + b_7), z_37);
+vec3 sp_impl_pinned_scale(vec3 v_23, float factor, uint z_30) {
+    return uintBitsToFloat((floatBitsToUint((v_23 * factor)) + uvec3(z_30)));
+}
+
+float sp_impl_pin(float x_10, uint z_31) {
+    return uintBitsToFloat((floatBitsToUint(x_10) + z_31));
+}
+
+float sp_impl_pinned_products(float a_81, float b_6, float c, float d_25, uint z_32) {
+    float _e6 = sp_impl_pin((c * d_25), z_32);
+    float _e8 = sp_impl_pin((a_81 * b_6 + _e6), z_32);
+    return _e8;
+}
+
+float sp_impl_pinned_dot(vec3 a_82, vec3 b_7, uint z_33) {
+    float _e9 = sp_impl_pinned_products(a_82.y, b_7.y, a_82.x, b_7.x, z_33);
+    float _e11 = sp_impl_pin((a_82.z * b_7.z + _e9), z_33);
+    return _e11;
+}
+
+float sp_impl_newton_step(float halved, float y_1, uint z_34) {
+    float _e4 = sp_impl_pin((halved * y_1), z_34);
+    float _e8 = sp_impl_pin((-(_e4) * y_1 + 0.5), z_34);
+    float _e9 = sp_impl_pin(y_1, z_34);
+    float _e11 = sp_impl_pin((y_1 * _e8 + _e9), z_34);
+    return _e11;
+}
+
+float sp_impl_pinned_inverse_sqrt(float square_2, uint z_35) {
+    float x_18 = max(square_2, SP_IMPL_TINY);
+    float _e6 = sp_impl_pin((x_18 * 0.5), z_35);
+    float guess = uintBitsToFloat((1597463170u - (floatBitsToUint(x_18) >> 1u)));
+    float _e13 = sp_impl_newton_step(_e6, guess, z_35);
+    float _e14 = sp_impl_newton_step(_e6, _e13, z_35);
+    float _e15 = sp_impl_newton_step(_e6, _e14, z_35);
+    return _e15;
+}
+
+vec2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_36) {
+    float _e4 = sp_impl_pin((gap_1 + gap_1), z_36);
+    float _e6 = sp_impl_pin((_e4 * _e4), z_36);
+    float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_36);
+    float _e10 = sp_impl_pin((_e6 + _e8), z_36);
+    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_36);
+    vec3 _e14 = sp_impl_pinned_scale(vec3(_e4, mixed_2, 0.0), _e11, z_36);
+    vec2 exact_1 = _e14.xy;
+    float _e21 = sp_impl_pin((_e8 * 5.828427), z_36);
+    vec2 turn_11 = ((_e21 < _e6) ? exact_1 : vec2(0.9238795, 0.38268343));
+    return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_11 : vec2(1.0, 0.0));
+}
+
+vec2 sp_impl_pinned_turn(vec2 turn_3, float p_2, float q_3, uint z_37) {
+    float _e6 = sp_impl_pinned_products(turn_3.x, p_2, turn_3.y, q_3, z_37);
+    float _e10 = sp_impl_pinned_products(turn_3.x, q_3, -(turn_3.y), p_2, z_37);
+    return vec2(_e6, _e10);
+}
+
+SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_38) {
+    vec3 d_28 = state.diagonal;
+    vec3 o_1 = state.off;
+    float _e7 = sp_impl_pin((d_28.x - d_28.y), z_38);
+    vec2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_38);
+    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_38);
+    float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_38);
+    vec2 whole_2 = vec2(_e15, _e21);
+    vec2 _e25 = sp_impl_pinned_turn(whole_2, d_28.x, o_1.z, z_38);
+    vec2 _e28 = sp_impl_pinned_turn(whole_2, o_1.z, d_28.y, z_38);
+    vec2 _e31 = sp_impl_pinned_turn(whole_2, _e25.x, _e28.x, z_38);
+    vec2 _e34 = sp_impl_pinned_turn(whole_2, _e25.y, _e28.y, z_38);
+    vec2 _e37 = sp_impl_pinned_turn(whole_2, o_1.y, o_1.x, z_38);
+    vec2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_38);
+    vec2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_38);
+    return SpImplSweep(vec3(_e34.y, d_28.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
+}
+
+vec3 sp_impl_rotation_entries(vec3 q_4, float w_3, uint z_39) {
+    vec3 _e4 = sp_impl_pinned_scale(q_4, 2.0, z_39);
+    float _e7 = sp_impl_pinned_products(w_3, w_3, q_4.x, q_4.x, z_39);
+    float _e12 = sp_impl_pinned_products(q_4.y, q_4.y, q_4.z, q_4.z, z_39);
+    float _e14 = sp_impl_pin((_e7 - _e12), z_39);
+    float _e18 = sp_impl_pinned_products(_e4.x, q_4.y, _e4.z, w_3, z_39);
+    float _e23 = sp_impl_pinned_products(_e4.x, q_4.y, -(_e4.z), w_3, z_39);
+    return vec3(_e14, _e18, _e23);
+}
+
+mat3x3 sp_impl_rotation_of(vec4 raw, uint z_40) {
+    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_40);
+    float _e8 = sp_impl_pin((raw.w * raw.w + _e6), z_40);
+    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_40);
+    vec3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_40);
+    float _e14 = sp_impl_pin((raw.w * _e9), z_40);
+    vec3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_40);
+    vec3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_40);
+    vec3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_40);
+    return mat3x3(vec3(_e16.x, _e16.y, _e20.z), vec3(_e16.z, _e18.x, _e18.y), vec3(_e20.y, _e18.z, _e20.x));
+}
+
+vec3 sp_impl_pinned_apply(mat3x3 rows_2, vec3 v_24, uint z_41) {
+    float _e4 = sp_impl_pinned_dot(rows_2[0], v_24, z_41);
+    float _e6 = sp_impl_pinned_dot(rows_2[1], v_24, z_41);
+    float _e8 = sp_impl_pinned_dot(rows_2[2], v_24, z_41);
+    return vec3(_e4, _e6, _e8);
+}
+
+void sp_impl_sort_pair(inout SpImplColumn p_3, inout SpImplColumn q_5, uint z_42) {
+    SpImplColumn first_3 = p_3;
+    SpImplColumn second_1 = q_5;
+    float _e7 = sp_impl_pinned_dot(first_3.b, first_3.b, z_42);
+    float _e10 = sp_impl_pinned_dot(second_1.b, second_1.b, z_42);
+    bool swap = (_e7 < _e10);
+    p_3 = SpImplColumn((swap ? second_1.b : first_3.b), (swap ? second_1.basis : first_3.basis));
+    q_5 = SpImplColumn((swap ? -(first_3.b) : second_1.b), (swap ? -(first_3.basis) : second_1.basis));
+    return;
+}
+
+SpImplTwo sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_4, vec3 q_6, uint z_43) {
+    vec2 _e6 = sp_impl_pinned_turn(turn_4, p_4.x, q_6.x, z_43);
+    vec2 _e9 = sp_impl_pinned_turn(turn_4, p_4.y, q_6.y, z_43);
+    vec2 _e12 = sp_impl_pinned_turn(turn_4, p_4.z, q_6.z, z_43);
+    return SpImplTwo(vec3(_e6.x, _e9.x, _e12.x), vec3(_e6.y, _e9.y, _e12.y));
+}
+
+void sp_impl_eliminate(inout SpImplColumn p_5, inout SpImplColumn q_7, float pivot_2, float below_1, uint z_44) {
+    float _e5 = sp_impl_pinned_products(pivot_2, pivot_2, below_1, below_1, z_44);
+    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_44);
+    vec3 _e9 = sp_impl_pinned_scale(vec3(pivot_2, below_1, 0.0), _e8, z_44);
+    vec2 unit_3 = _e9.xy;
+    vec2 turn_12 = ((SP_IMPL_TINY < _e5) ? unit_3 : vec2(1.0, 0.0));
+    vec3 _e18 = p_5.b;
+    vec3 _e20 = q_7.b;
+    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_12, _e18, _e20, z_44);
+    vec3 _e23 = p_5.basis;
+    vec3 _e25 = q_7.basis;
+    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_12, _e23, _e25, z_44);
+    p_5 = SpImplColumn(_e21.x, _e26.x);
+    q_7 = SpImplColumn(_e21.y, _e26.y);
+    return;
+}
+
+/// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
+/// and less accurate than sp_mat3_svd. If \`opaque_zero\` is a zero that the compiler cannot see, it
+/// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
+SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_83, uint sweeps, uint opaque_zero) {
+    SpImplSweep state_1 = SpImplSweep(vec3(0.0), vec3(0.0), vec4(0.0));
+    uint sweep = 0u;
+    SpImplColumn x_11 = SpImplColumn(vec3(0.0), vec3(0.0));
+    SpImplColumn y_2 = SpImplColumn(vec3(0.0), vec3(0.0));
+    SpImplColumn w_4 = SpImplColumn(vec3(0.0), vec3(0.0));
+    SpImplScale _e3 = sp_impl_mat3_scale(a_83);
+    vec3 _e6 = sp_impl_pinned_scale(a_83[0], _e3.apply, opaque_zero);
+    vec3 _e9 = sp_impl_pinned_scale(a_83[1], _e3.apply, opaque_zero);
+    vec3 _e12 = sp_impl_pinned_scale(a_83[2], _e3.apply, opaque_zero);
+    mat3x3 m_38 = mat3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_38[0], m_38[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_38[1], m_38[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_38[2], m_38[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_38[1], m_38[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_38[2], m_38[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_38[0], m_38[1], opaque_zero);
+    state_1 = SpImplSweep(vec3(_e16, _e19, _e22), vec3(_e26, _e29, _e32), vec4(0.0, 0.0, 0.0, 1.0));
+    bool loop_init = true;
+    while(true) {
+        if (!loop_init) {
+            uint _e50 = sweep;
+            sweep = (_e50 + 1u);
+        }
+        loop_init = false;
+        uint _e43 = sweep;
+        if ((_e43 < sweeps)) {
+        } else {
+            break;
+        }
+        {
+            SpImplSweep _e45 = state_1;
+            SpImplSweep _e46 = sp_impl_conjugate(_e45, opaque_zero);
+            SpImplSweep _e47 = sp_impl_conjugate(_e46, opaque_zero);
+            SpImplSweep _e48 = sp_impl_conjugate(_e47, opaque_zero);
+            state_1 = _e48;
+        }
+    }
+    vec4 _e53 = state_1.q;
+    mat3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
+    mat3x3 rows_4 = transpose(m_38);
+    vec3 _e57 = sp_impl_pinned_apply(rows_4, _e54[0], opaque_zero);
+    x_11 = SpImplColumn(_e57, _e54[0]);
+    vec3 _e62 = sp_impl_pinned_apply(rows_4, _e54[1], opaque_zero);
+    y_2 = SpImplColumn(_e62, _e54[1]);
+    vec3 _e67 = sp_impl_pinned_apply(rows_4, _e54[2], opaque_zero);
+    w_4 = SpImplColumn(_e67, _e54[2]);
+    sp_impl_sort_pair(x_11, y_2, opaque_zero);
+    sp_impl_sort_pair(x_11, w_4, opaque_zero);
+    sp_impl_sort_pair(y_2, w_4, opaque_zero);
+    vec3 _e72 = x_11.b;
+    vec3 _e74 = y_2.b;
+    vec3 _e76 = w_4.b;
+    mat3x3 b_24 = transpose(mat3x3(_e72, _e74, _e76));
+    vec3 _e80 = x_11.basis;
+    vec3 _e82 = y_2.basis;
+    vec3 _e84 = w_4.basis;
+    mat3x3 vt_1 = transpose(mat3x3(_e80, _e82, _e84));
+    x_11 = SpImplColumn(b_24[0], vec3(1.0, 0.0, 0.0));
+    y_2 = SpImplColumn(b_24[1], vec3(0.0, 1.0, 0.0));
+    w_4 = SpImplColumn(b_24[2], vec3(0.0, 0.0, 1.0));
+    float _e107 = x_11.b.x;
+    float _e110 = y_2.b.x;
+    sp_impl_eliminate(x_11, y_2, _e107, _e110, opaque_zero);
+    float _e113 = x_11.b.x;
+    float _e116 = w_4.b.x;
+    sp_impl_eliminate(x_11, w_4, _e113, _e116, opaque_zero);
+    float _e119 = y_2.b.y;
+    float _e122 = w_4.b.y;
+    sp_impl_eliminate(y_2, w_4, _e119, _e122, opaque_zero);
+    float _e125 = x_11.b.x;
+    float _e129 = y_2.b.y;
+    float _e133 = w_4.b.z;
+    vec3 _e135 = sp_impl_clamp_order(vec3(abs(_e125), abs(_e129), _e133));
+    vec3 _e137 = x_11.basis;
+    vec3 _e139 = y_2.basis;
+    vec3 _e141 = w_4.basis;
+    SpMat3Svd _e144 = sp_impl_mat3_unscale(SpMat3Svd(mat3x3(_e137, _e139, _e141), _e135, vt_1), _e3);
+    return _e144;
+}
+
+float sp_impl_add(float a_84, float b_8, uint z_45) {
+    float _e4 = sp_impl_pin((a_84 + b_8), z_45);
     return _e4;
 }
 
-float sp_impl_mul(float a_84, float b_8, uint z_38) {
-    float _e4 = sp_impl_pin((a_84 * b_8), z_38);
-    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_38);
-    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_38);
+float sp_impl_mul(float a_85, float b_9, uint z_46) {
+    float _e4 = sp_impl_pin((a_85 * b_9), z_46);
+    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_46);
+    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_46);
     return _e8;
 }
 
-float sp_impl_mad(float a_85, float b_9, float c_1, uint z_39) {
-    float _e4 = sp_impl_mul(a_85, b_9, z_39);
-    float _e5 = sp_impl_add(_e4, c_1, z_39);
+float sp_impl_mad(float a_86, float b_10, float c_1, uint z_47) {
+    float _e4 = sp_impl_mul(a_86, b_10, z_47);
+    float _e5 = sp_impl_add(_e4, c_1, z_47);
     return _e5;
 }
 
-float sp_impl_dot(vec3 a_86, vec3 b_10, uint z_40) {
-    float _e9 = sp_impl_mul(a_86.x, b_10.x, z_40);
-    float _e10 = sp_impl_mad(a_86.y, b_10.y, _e9, z_40);
-    float _e11 = sp_impl_mad(a_86.z, b_10.z, _e10, z_40);
+float sp_impl_dot(vec3 a_87, vec3 b_11, uint z_48) {
+    float _e9 = sp_impl_mul(a_87.x, b_11.x, z_48);
+    float _e10 = sp_impl_mad(a_87.y, b_11.y, _e9, z_48);
+    float _e11 = sp_impl_mad(a_87.z, b_11.z, _e10, z_48);
     return _e11;
 }
 
-float sp_impl_root_step(float square_2, float y_2, uint z_41) {
-    float _e7 = sp_impl_pin((max(square_2, SP_IMPL_TINY) * 0.5), z_41);
-    float _e10 = sp_impl_pin((_e7 * y_2), z_41);
-    float _e12 = sp_impl_pin((_e10 * y_2), z_41);
-    float _e14 = sp_impl_add(0.5, -(_e12), z_41);
-    float _e16 = sp_impl_pin((y_2 * _e14), z_41);
-    float _e17 = sp_impl_add(y_2, _e16, z_41);
+float sp_impl_root_step(float square_3, float y_3, uint z_49) {
+    float _e7 = sp_impl_pin((max(square_3, SP_IMPL_TINY) * 0.5), z_49);
+    float _e10 = sp_impl_pin((_e7 * y_3), z_49);
+    float _e12 = sp_impl_pin((_e10 * y_3), z_49);
+    float _e14 = sp_impl_add(0.5, -(_e12), z_49);
+    float _e16 = sp_impl_pin((y_3 * _e14), z_49);
+    float _e17 = sp_impl_add(y_3, _e16, z_49);
     return _e17;
 }
 
-float sp_impl_quick_inverse_root(float square_3, uint z_42) {
-    float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_3, SP_IMPL_TINY)) >> 1u)));
-    float _e10 = sp_impl_root_step(square_3, guess_1, z_42);
-    float _e11 = sp_impl_root_step(square_3, _e10, z_42);
+float sp_impl_quick_inverse_root(float square_4, uint z_50) {
+    float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_4, SP_IMPL_TINY)) >> 1u)));
+    float _e10 = sp_impl_root_step(square_4, guess_1, z_50);
+    float _e11 = sp_impl_root_step(square_4, _e10, z_50);
     return _e11;
 }
 
-float sp_impl_pinned_root(float square_4, uint z_43) {
-    float _e2 = sp_impl_quick_inverse_root(square_4, z_43);
-    float _e3 = sp_impl_mul(square_4, _e2, z_43);
-    float _e5 = sp_impl_mad(-(_e3), _e3, square_4, z_43);
-    float _e7 = sp_impl_mul(_e2, 0.5, z_43);
-    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_43);
+float sp_impl_pinned_root(float square_5, uint z_51) {
+    float _e2 = sp_impl_quick_inverse_root(square_5, z_51);
+    float _e3 = sp_impl_mul(square_5, _e2, z_51);
+    float _e5 = sp_impl_mad(-(_e3), _e3, square_5, z_51);
+    float _e7 = sp_impl_mul(_e2, 0.5, z_51);
+    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_51);
     return _e8;
 }
 
-vec3 sp_impl_vec3_mul(vec3 a_87, vec3 b_11, uint z_44) {
-    float _e5 = sp_impl_mul(a_87.x, b_11.x, z_44);
-    float _e8 = sp_impl_mul(a_87.y, b_11.y, z_44);
-    float _e11 = sp_impl_mul(a_87.z, b_11.z, z_44);
+vec3 sp_impl_vec3_mul(vec3 a_88, vec3 b_12, uint z_52) {
+    float _e5 = sp_impl_mul(a_88.x, b_12.x, z_52);
+    float _e8 = sp_impl_mul(a_88.y, b_12.y, z_52);
+    float _e11 = sp_impl_mul(a_88.z, b_12.z, z_52);
     return vec3(_e5, _e8, _e11);
 }
 
-vec3 sp_impl_vec3_add(vec3 a_88, vec3 b_12, uint z_45) {
-    return uintBitsToFloat((floatBitsToUint((a_88 + b_12)) + uvec3(z_45)));
+vec3 sp_impl_vec3_add(vec3 a_89, vec3 b_13, uint z_53) {
+    return uintBitsToFloat((floatBitsToUint((a_89 + b_13)) + uvec3(z_53)));
 }
 
-vec3 sp_impl_vec3_mad(vec3 a_89, float b_13, vec3 c_2, uint z_46) {
-    vec3 _e5 = sp_impl_vec3_mul(a_89, vec3(b_13), z_46);
-    vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_46);
+vec3 sp_impl_vec3_mad(vec3 a_90, float b_14, vec3 c_2, uint z_54) {
+    vec3 _e5 = sp_impl_vec3_mul(a_90, vec3(b_14), z_54);
+    vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_54);
     return _e6;
 }
 
-float sp_impl_pinned_rest(vec3 v_22, uint z_47) {
-    float _e12 = sp_impl_mad(-(v_22.x), v_22.x, 1.0, z_47);
-    float _e13 = sp_impl_mad(-(v_22.y), v_22.y, _e12, z_47);
-    float _e14 = sp_impl_mad(-(v_22.z), v_22.z, _e13, z_47);
+float sp_impl_pinned_rest(vec3 v_25, uint z_55) {
+    float _e12 = sp_impl_mad(-(v_25.x), v_25.x, 1.0, z_55);
+    float _e13 = sp_impl_mad(-(v_25.y), v_25.y, _e12, z_55);
+    float _e14 = sp_impl_mad(-(v_25.z), v_25.z, _e13, z_55);
     return _e14;
 }
 
-vec3 sp_impl_pinned_normalize(vec3 v_23, uint z_48) {
-    float _e2 = sp_impl_dot(v_23, v_23, z_48);
-    float _e3 = sp_impl_quick_inverse_root(_e2, z_48);
-    vec3 _e5 = sp_impl_vec3_mul(v_23, vec3(_e3), z_48);
-    float _e6 = sp_impl_pinned_rest(_e5, z_48);
-    float _e8 = sp_impl_mul(_e6, 0.5, z_48);
-    vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_48);
+vec3 sp_impl_pinned_normalize(vec3 v_26, uint z_56) {
+    float _e2 = sp_impl_dot(v_26, v_26, z_56);
+    float _e3 = sp_impl_quick_inverse_root(_e2, z_56);
+    vec3 _e5 = sp_impl_vec3_mul(v_26, vec3(_e3), z_56);
+    float _e6 = sp_impl_pinned_rest(_e5, z_56);
+    float _e8 = sp_impl_mul(_e6, 0.5, z_56);
+    vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_56);
     return _e9;
 }
 
-float sp_impl_reciprocal_step(float x_9, float y_3, uint z_49) {
-    float _e5 = sp_impl_pin((x_9 * y_3), z_49);
-    float _e7 = sp_impl_add(1.0, -(_e5), z_49);
-    float _e9 = sp_impl_pin((y_3 * _e7), z_49);
-    float _e10 = sp_impl_add(y_3, _e9, z_49);
+float sp_impl_reciprocal_step(float x_12, float y_4, uint z_57) {
+    float _e5 = sp_impl_pin((x_12 * y_4), z_57);
+    float _e7 = sp_impl_add(1.0, -(_e5), z_57);
+    float _e9 = sp_impl_pin((y_4 * _e7), z_57);
+    float _e10 = sp_impl_add(y_4, _e9, z_57);
     return _e10;
 }
 
-float sp_impl_reciprocal(float divisor_2, uint z_50) {
-    float x_16 = max(abs(divisor_2), SP_IMPL_TINY);
-    float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_16)));
-    float _e9 = sp_impl_reciprocal_step(x_16, guess_2, z_50);
-    float _e10 = sp_impl_reciprocal_step(x_16, _e9, z_50);
-    float _e11 = sp_impl_reciprocal_step(x_16, _e10, z_50);
+float sp_impl_reciprocal(float divisor_2, uint z_58) {
+    float x_19 = max(abs(divisor_2), SP_IMPL_TINY);
+    float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_19)));
+    float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_58);
+    float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_58);
+    float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_58);
     return ((divisor_2 < 0.0) ? -(_e11) : _e11);
 }
 
-float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_51) {
-    float _e3 = sp_impl_reciprocal(divisor_3, z_51);
-    float _e4 = sp_impl_mul(dividend_2, _e3, z_51);
-    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_51);
-    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_51);
+float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_59) {
+    float _e3 = sp_impl_reciprocal(divisor_3, z_59);
+    float _e4 = sp_impl_mul(dividend_2, _e3, z_59);
+    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_59);
+    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_59);
     return _e7;
 }
 
-vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_52) {
-    float _e3 = sp_impl_add(mixed_3, mixed_3, z_52);
-    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_52);
-    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_52);
-    float _e7 = sp_impl_pinned_root(_e6, z_52);
-    float _e9 = sp_impl_add(_e7, abs(gap_2), z_52);
-    vec3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? vec3(_e3, _e9, 0.0) : vec3(_e9, _e3, 0.0)), z_52);
-    float _e19 = sp_impl_mul(mixed_3, _e3, z_52);
-    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_52);
+vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_60) {
+    float _e3 = sp_impl_add(mixed_3, mixed_3, z_60);
+    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_60);
+    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_60);
+    float _e7 = sp_impl_pinned_root(_e6, z_60);
+    float _e9 = sp_impl_add(_e7, abs(gap_2), z_60);
+    vec3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? vec3(_e3, _e9, 0.0) : vec3(_e9, _e3, 0.0)), z_60);
+    float _e19 = sp_impl_mul(mixed_3, _e3, z_60);
+    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_60);
     return vec3(_e17.xy, _e20);
 }
 
-vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_5, vec3 q_7, uint z_53) {
-    float _e3 = sp_impl_dot(p_5, p_5, z_53);
-    float _e4 = sp_impl_dot(q_7, q_7, z_53);
-    float _e6 = sp_impl_add(_e3, -(_e4), z_53);
-    float _e7 = sp_impl_dot(p_5, q_7, z_53);
-    vec3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_53);
+vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_6, vec3 q_8, uint z_61) {
+    float _e3 = sp_impl_dot(p_6, p_6, z_61);
+    float _e4 = sp_impl_dot(q_8, q_8, z_61);
+    float _e6 = sp_impl_add(_e3, -(_e4), z_61);
+    float _e7 = sp_impl_dot(p_6, q_8, z_61);
+    vec3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_61);
     return _e8.xy;
 }
 
-mat3x3 sp_impl_pinned_turn_pair(vec2 turn_5, mat3x3 m_21, uint z_54) {
-    vec3 _e8 = sp_impl_vec3_mul(m_21[1], turn_5.xxx, z_54);
-    vec3 _e9 = sp_impl_vec3_mad(m_21[2], turn_5.y, _e8, z_54);
-    vec3 _e15 = sp_impl_vec3_mul(m_21[2], turn_5.xxx, z_54);
-    vec3 _e16 = sp_impl_vec3_mad(m_21[1], -(turn_5.y), _e15, z_54);
-    return mat3x3(m_21[0], _e9, _e16);
+mat3x3 sp_impl_pinned_turn_pair(vec2 turn_5, mat3x3 m_28, uint z_62) {
+    vec3 _e8 = sp_impl_vec3_mul(m_28[1], turn_5.xxx, z_62);
+    vec3 _e9 = sp_impl_vec3_mad(m_28[2], turn_5.y, _e8, z_62);
+    vec3 _e15 = sp_impl_vec3_mul(m_28[2], turn_5.xxx, z_62);
+    vec3 _e16 = sp_impl_vec3_mad(m_28[1], -(turn_5.y), _e15, z_62);
+    return mat3x3(m_28[0], _e9, _e16);
 }
 
-vec4 sp_impl_pinned_direction_and_length(vec3 v_24, uint z_55) {
-    float _e2 = sp_impl_dot(v_24, v_24, z_55);
-    vec3 _e7 = sp_impl_pinned_normalize(v_24, z_55);
-    float _e11 = sp_impl_pinned_root(_e2, z_55);
+vec4 sp_impl_pinned_direction_and_length(vec3 v_27, uint z_63) {
+    float _e2 = sp_impl_dot(v_27, v_27, z_63);
+    vec3 _e7 = sp_impl_pinned_normalize(v_27, z_63);
+    float _e11 = sp_impl_pinned_root(_e2, z_63);
     return vec4(((SP_IMPL_TINY < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
 }
 
@@ -4621,197 +5287,197 @@ mat3x3 sp_impl_turn_about_z(vec2 turn_6) {
     return mat3x3(vec3(turn_6, 0.0), vec3(-(turn_6.y), turn_6.x, 0.0), vec3(0.0, 0.0, 1.0));
 }
 
-float sp_impl_side(float x_10) {
-    return ((x_10 < 0.0) ? -1.0 : 1.0);
+float sp_impl_side(float x_13) {
+    return ((x_13 < 0.0) ? -1.0 : 1.0);
 }
 
-SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_90, bool non_negative_2, uint z_56) {
-    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_90[0], a_90[1], z_56);
-    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_90[2], a_90[0], a_90[1]), z_56);
-    vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_56);
+SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_91, bool non_negative_2, uint z_64) {
+    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_91[0], a_91[1], z_64);
+    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_91[2], a_91[0], a_91[1]), z_64);
+    vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_64);
     mat3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
-    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_56);
-    float second_1 = clamp(_e17, -(_e12.w), _e12.w);
-    float _e22 = sp_impl_side(second_1);
+    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_64);
+    float second_2 = clamp(_e17, -(_e12.w), _e12.w);
+    float _e22 = sp_impl_side(second_2);
     float flip = (non_negative_2 ? _e22 : 1.0);
     mat3x3 _e34 = sp_impl_turn_about_z(_e5);
-    return SpMat3Svd(mat3x3(_e14[0], (_e14[1] * flip), _e14[2]), vec3(_e12.w, (second_1 * flip), 0.0), transpose(_e34));
+    return SpMat3Svd(mat3x3(_e14[0], (_e14[1] * flip), _e14[2]), vec3(_e12.w, (second_2 * flip), 0.0), transpose(_e34));
 }
 
-float sp_impl_pinned_largest_root(float r_3, uint z_57) {
-    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_3, vec3(1.7320508, -0.096159324, -0.028654806), z_57);
-    float _e11 = sp_impl_mul(r_3, r_3, z_57);
-    float _e14 = sp_impl_mad(r_3, 0.0011073821, -0.005924092, z_57);
-    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_57);
-    float _e17 = sp_impl_mul(_e11, _e11, z_57);
-    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_57);
-    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_57);
+float sp_impl_pinned_largest_root(float r_2, uint z_65) {
+    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_2, vec3(1.7320508, -0.096159324, -0.028654806), z_65);
+    float _e11 = sp_impl_mul(r_2, r_2, z_65);
+    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_65);
+    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_65);
+    float _e17 = sp_impl_mul(_e11, _e11, z_65);
+    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_65);
+    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_65);
     return _e21;
 }
 
-vec3 sp_impl_apply(mat3x3 m_22, vec3 v_25, uint z_58) {
-    vec3 _e9 = sp_impl_vec3_mul(m_22[0], v_25.xxx, z_58);
-    vec3 _e10 = sp_impl_vec3_mad(m_22[1], v_25.y, _e9, z_58);
-    vec3 _e11 = sp_impl_vec3_mad(m_22[2], v_25.z, _e10, z_58);
+vec3 sp_impl_apply(mat3x3 m_29, vec3 v_28, uint z_66) {
+    vec3 _e9 = sp_impl_vec3_mul(m_29[0], v_28.xxx, z_66);
+    vec3 _e10 = sp_impl_vec3_mad(m_29[1], v_28.y, _e9, z_66);
+    vec3 _e11 = sp_impl_vec3_mad(m_29[2], v_28.z, _e10, z_66);
     return _e11;
 }
 
-SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_2, vec3 off_1, uint z_59) {
-    vec3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_59);
-    float _e8 = sp_impl_add(_e5.y, _e5.z, z_59);
-    float _e10 = sp_impl_mul(_e8, 0.33333334, z_59);
-    vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_59);
+SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_2, vec3 off_1, uint z_67) {
+    vec3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_67);
+    float _e8 = sp_impl_add(_e5.y, _e5.z, z_67);
+    float _e10 = sp_impl_mul(_e8, 0.33333334, z_67);
+    vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_67);
     vec3 deviation_2 = vec3(_e10, _e13.yz);
-    float _e16 = sp_impl_dot(off_1, off_1, z_59);
-    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_59);
-    float _e20 = sp_impl_dot(deviation_2, deviation_2, z_59);
-    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_59);
-    float _e23 = sp_impl_quick_inverse_root(_e22, z_59);
-    float _e24 = sp_impl_root_step(_e22, _e23, z_59);
+    float _e16 = sp_impl_dot(off_1, off_1, z_67);
+    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_67);
+    float _e20 = sp_impl_dot(deviation_2, deviation_2, z_67);
+    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_67);
+    float _e23 = sp_impl_quick_inverse_root(_e22, z_67);
+    float _e24 = sp_impl_root_step(_e22, _e23, z_67);
     vec3 unit_4 = vec3(_e24);
-    vec3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_59);
-    vec3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_59);
-    vec3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_59);
-    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_59);
-    float _e33 = sp_impl_dot(_e26, _e28, z_59);
-    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_59);
-    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_59);
-    float _e41 = sp_impl_mul(_e39, _e27.z, z_59);
-    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_59);
-    float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_59);
-    vec3 _e50 = sp_impl_vec3_add(_e26, vec3(((_e42 < 0.0) ? _e44 : -(_e44))), z_59);
-    vec3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_59);
-    vec3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_59);
-    vec3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_59);
-    vec3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_59);
-    vec3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_59);
+    vec3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_67);
+    vec3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_67);
+    vec3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_67);
+    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_67);
+    float _e33 = sp_impl_dot(_e26, _e28, z_67);
+    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_67);
+    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_67);
+    float _e41 = sp_impl_mul(_e39, _e27.z, z_67);
+    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_67);
+    float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_67);
+    vec3 _e50 = sp_impl_vec3_add(_e26, vec3(((_e42 < 0.0) ? _e44 : -(_e44))), z_67);
+    vec3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_67);
+    vec3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_67);
+    vec3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_67);
+    vec3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_67);
+    vec3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_67);
     vec3 x_or_y = ((_e55.x < _e55.y) ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0));
-    vec3 pivot_3 = ((max(_e55.x, _e55.y) < _e55.z) ? vec3(0.0, 0.0, 1.0) : x_or_y);
+    vec3 pivot_4 = ((max(_e55.x, _e55.y) < _e55.z) ? vec3(0.0, 0.0, 1.0) : x_or_y);
     mat3x3 adjugate = mat3x3(vec3(_e55.x, _e61.zy), vec3(_e61.z, _e55.y, _e61.x), vec3(_e61.yx, _e55.z));
-    vec3 _e95 = sp_impl_apply(adjugate, pivot_3, z_59);
-    vec3 _e96 = sp_impl_pinned_normalize(_e95, z_59);
-    float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_59);
-    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_59);
-    vec3 _e106 = sp_impl_vec3_add(_e96, pivot_3, z_59);
-    float _e108 = sp_impl_dot(_e96, pivot_3.zxy, z_59);
-    float _e109 = sp_impl_mul(_e105, _e108, z_59);
-    vec3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_3.zxy, z_59);
-    float _e113 = sp_impl_dot(_e96, pivot_3.yzx, z_59);
-    float _e114 = sp_impl_mul(_e105, _e113, z_59);
-    vec3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_3.yzx, z_59);
+    vec3 _e95 = sp_impl_apply(adjugate, pivot_4, z_67);
+    vec3 _e96 = sp_impl_pinned_normalize(_e95, z_67);
+    float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_67);
+    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_67);
+    vec3 _e106 = sp_impl_vec3_add(_e96, pivot_4, z_67);
+    float _e108 = sp_impl_dot(_e96, pivot_4.zxy, z_67);
+    float _e109 = sp_impl_mul(_e105, _e108, z_67);
+    vec3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_4.zxy, z_67);
+    float _e113 = sp_impl_dot(_e96, pivot_4.yzx, z_67);
+    float _e114 = sp_impl_mul(_e105, _e113, z_67);
+    vec3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_4.yzx, z_67);
     return SpImplIsolated(mat3x3(_e96, _e111, _e116), (_e42 < 0.0));
 }
 
-mat3x3 sp_impl_mat3_mul(mat3x3 a_91, mat3x3 b_14, uint z_60) {
-    vec3 _e4 = sp_impl_apply(a_91, b_14[0], z_60);
-    vec3 _e6 = sp_impl_apply(a_91, b_14[1], z_60);
-    vec3 _e8 = sp_impl_apply(a_91, b_14[2], z_60);
+mat3x3 sp_impl_mat3_mul(mat3x3 a_92, mat3x3 b_15, uint z_68) {
+    vec3 _e4 = sp_impl_apply(a_92, b_15[0], z_68);
+    vec3 _e6 = sp_impl_apply(a_92, b_15[1], z_68);
+    vec3 _e8 = sp_impl_apply(a_92, b_15[2], z_68);
     return mat3x3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_pinned_complete_basis(vec3 n_5, uint z_61) {
+mat3x3 sp_impl_pinned_complete_basis(vec3 n_5, uint z_69) {
     float _e3 = sp_impl_side(n_5.x);
-    float _e8 = sp_impl_add(1.0, abs(n_5.x), z_61);
-    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_61);
-    vec3 _e11 = sp_impl_vec3_mul(n_5, vec3(_e9), z_61);
-    float _e14 = sp_impl_mul(_e11.y, n_5.z, z_61);
-    float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_61);
-    float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_61);
+    float _e8 = sp_impl_add(1.0, abs(n_5.x), z_69);
+    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_69);
+    vec3 _e11 = sp_impl_vec3_mul(n_5, vec3(_e9), z_69);
+    float _e14 = sp_impl_mul(_e11.y, n_5.z, z_69);
+    float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_69);
+    float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_69);
     return mat3x3(n_5, vec3((-(n_5.y) * _e3), _e21, _e14), vec3(-(n_5.z), (_e14 * _e3), (_e29 * _e3)));
 }
 
-SpMat3Svd sp_impl_pinned_factors(mat3x3 a_92, bool is_flat, bool non_negative_3, uint z_62) {
-    if (is_flat) {
-        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_92, non_negative_3, z_62);
+SpMat3Svd sp_impl_pinned_factors(mat3x3 a_93, bool is_flat_1, bool non_negative_3, uint z_70) {
+    if (is_flat_1) {
+        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_93, non_negative_3, z_70);
         return _e4;
     }
-    float _e7 = sp_impl_dot(a_92[0], a_92[0], z_62);
-    float _e10 = sp_impl_dot(a_92[1], a_92[1], z_62);
-    float _e13 = sp_impl_dot(a_92[2], a_92[2], z_62);
-    float _e17 = sp_impl_dot(a_92[1], a_92[2], z_62);
-    float _e20 = sp_impl_dot(a_92[0], a_92[2], z_62);
-    float _e23 = sp_impl_dot(a_92[0], a_92[1], z_62);
-    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_62);
-    mat3x3 _e27 = sp_impl_mat3_mul(a_92, _e25.basis, z_62);
-    vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_62);
-    mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_62);
+    float _e7 = sp_impl_dot(a_93[0], a_93[0], z_70);
+    float _e10 = sp_impl_dot(a_93[1], a_93[1], z_70);
+    float _e13 = sp_impl_dot(a_93[2], a_93[2], z_70);
+    float _e17 = sp_impl_dot(a_93[1], a_93[2], z_70);
+    float _e20 = sp_impl_dot(a_93[0], a_93[2], z_70);
+    float _e23 = sp_impl_dot(a_93[0], a_93[1], z_70);
+    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_70);
+    mat3x3 _e27 = sp_impl_mat3_mul(a_93, _e25.basis, z_70);
+    vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_70);
+    mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_70);
     mat3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
-    mat3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_62);
+    mat3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_70);
     mat3x3 _e37 = sp_impl_arrange(_e35, _e25.is_smallest);
-    vec4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_62);
-    mat3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_62);
-    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_62);
-    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_62);
-    vec4 _e50 = sp_impl_pinned_direction_and_length(vec3(_e44, _e47, 0.0), z_62);
-    mat3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_62);
-    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_62);
-    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_62);
-    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_62);
-    float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_62);
-    float middle_1 = min(_e63, _e39.w);
-    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_62);
-    float _e70 = sp_impl_pinned_rest(_e52[2], z_62);
-    float _e72 = sp_impl_mul(_e70, 0.5, z_62);
-    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_62);
-    float least_6 = clamp(_e73, -(middle_1), middle_1);
-    float _e76 = sp_impl_side(least_6);
+    vec4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_70);
+    mat3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_70);
+    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_70);
+    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_70);
+    vec4 _e50 = sp_impl_pinned_direction_and_length(vec3(_e44, _e47, 0.0), z_70);
+    mat3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_70);
+    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_70);
+    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_70);
+    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_70);
+    float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_70);
+    float middle_2 = min(_e63, _e39.w);
+    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_70);
+    float _e70 = sp_impl_pinned_rest(_e52[2], z_70);
+    float _e72 = sp_impl_mul(_e70, 0.5, z_70);
+    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_70);
+    float least_7 = clamp(_e73, -(middle_2), middle_2);
+    float _e76 = sp_impl_side(least_7);
     float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_1, (least_6 * flip_1)), transpose(_e37));
+    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_2, (least_7 * flip_1)), transpose(_e37));
 }
 
-vec3 sp_impl_scale_in(vec3 v_26, float power, uint z_63) {
-    uvec3 bits_6 = floatBitsToUint(v_26);
-    uvec3 _e4 = sp_impl_exponents(v_26);
-    vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_6 * min(_e4, uvec3(1u)))), vec3(power), z_63);
+vec3 sp_impl_scale_in(vec3 v_29, float power_4, uint z_71) {
+    uvec3 bits_6 = floatBitsToUint(v_29);
+    uvec3 _e4 = sp_impl_exponents(v_29);
+    vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_6 * min(_e4, uvec3(1u)))), vec3(power_4), z_71);
     return _e11;
 }
 
-mat3x3 sp_impl_mat3_scale_in(mat3x3 a_93, float power_1, uint z_64) {
-    vec3 _e4 = sp_impl_scale_in(a_93[0], power_1, z_64);
-    vec3 _e6 = sp_impl_scale_in(a_93[1], power_1, z_64);
-    vec3 _e8 = sp_impl_scale_in(a_93[2], power_1, z_64);
+mat3x3 sp_impl_mat3_scale_in(mat3x3 a_94, float power_5, uint z_72) {
+    vec3 _e4 = sp_impl_scale_in(a_94[0], power_5, z_72);
+    vec3 _e6 = sp_impl_scale_in(a_94[1], power_5, z_72);
+    vec3 _e8 = sp_impl_scale_in(a_94[2], power_5, z_72);
     return mat3x3(_e4, _e6, _e8);
 }
 
-float sp_impl_scale_out(float x_11, float power_2, uint nan_bits) {
-    bool local_22 = false;
-    bool local_23 = false;
-    uint size_1 = (floatBitsToUint(x_11) & 2147483647u);
-    uint sum_1 = (size_1 + floatBitsToUint(power_2));
-    uint bits_7 = ((floatBitsToUint(x_11) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
+float sp_impl_scale_out(float x_14, float power_6, uint nan_bits) {
+    bool local_31 = false;
+    bool local_32 = false;
+    uint size_1 = (floatBitsToUint(x_14) & 2147483647u);
+    uint sum_1 = (size_1 + floatBitsToUint(power_6));
+    uint bits_7 = ((floatBitsToUint(x_14) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
     if ((nan_bits == 0u)) {
-        local_22 = (size_1 != 0u);
+        local_31 = (size_1 != 0u);
     } else {
-        local_22 = false;
+        local_31 = false;
     }
-    bool _e23 = local_22;
+    bool _e23 = local_31;
     if (_e23) {
-        local_23 = (sum_1 > 1073741824u);
+        local_32 = (sum_1 > 1073741824u);
     } else {
-        local_23 = false;
+        local_32 = false;
     }
-    bool _e29 = local_23;
+    bool _e29 = local_32;
     return uintBitsToFloat((_e29 ? bits_7 : nan_bits));
 }
 
-vec3 sp_impl_vec3_scale_out(vec3 v_27, float power_3, uint nan_bits_1) {
-    float _e4 = sp_impl_scale_out(v_27.x, power_3, nan_bits_1);
-    float _e6 = sp_impl_scale_out(v_27.y, power_3, nan_bits_1);
-    float _e8 = sp_impl_scale_out(v_27.z, power_3, nan_bits_1);
+vec3 sp_impl_vec3_scale_out(vec3 v_30, float power_7, uint nan_bits_1) {
+    float _e4 = sp_impl_scale_out(v_30.x, power_7, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_30.y, power_7, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_30.z, power_7, nan_bits_1);
     return vec3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_mat3_scale_out(mat3x3 a_94, float power_4, uint nan_bits_2) {
-    vec3 _e4 = sp_impl_vec3_scale_out(a_94[0], power_4, nan_bits_2);
-    vec3 _e6 = sp_impl_vec3_scale_out(a_94[1], power_4, nan_bits_2);
-    vec3 _e8 = sp_impl_vec3_scale_out(a_94[2], power_4, nan_bits_2);
+mat3x3 sp_impl_mat3_scale_out(mat3x3 a_95, float power_8, uint nan_bits_2) {
+    vec3 _e4 = sp_impl_vec3_scale_out(a_95[0], power_8, nan_bits_2);
+    vec3 _e6 = sp_impl_vec3_scale_out(a_95[1], power_8, nan_bits_2);
+    vec3 _e8 = sp_impl_vec3_scale_out(a_95[2], power_8, nan_bits_2);
     return mat3x3(_e4, _e6, _e8);
 }
 
-SpMat3Svd sp_impl_pinned_svd(mat3x3 a_95, bool is_flat_1, bool non_negative_4, uint z_65) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_95);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_95, _e4.apply, z_65);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_1, non_negative_4, z_65);
+SpMat3Svd sp_impl_pinned_svd(mat3x3 a_96, bool is_flat_2, bool non_negative_4, uint z_73) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_96);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_96, _e4.apply, z_73);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_4, z_73);
     vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
     mat3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
@@ -4819,111 +5485,111 @@ SpMat3Svd sp_impl_pinned_svd(mat3x3 a_95, bool is_flat_1, bool non_negative_4, u
 }
 
 /// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_96, uint opaque_zero_1) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_96, false, false, opaque_zero_1);
+SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_97, uint opaque_zero_1) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_97, false, false, opaque_zero_1);
     return _e4;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_97, uint opaque_zero_2) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_97, false, true, opaque_zero_2);
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_98, uint opaque_zero_2) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_98, false, true, opaque_zero_2);
     return _e4;
 }
 
-vec3 sp_impl_pinned_mended(mat3x3 r_4, vec3 column_1, vec3 axis, uint z_66) {
-    vec3 _e5 = sp_impl_apply(transpose(r_4), column_1, z_66);
-    vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_66);
-    vec3 _e8 = sp_impl_apply(r_4, _e7, z_66);
-    vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_1, z_66);
+vec3 sp_impl_pinned_mended(mat3x3 r_3, vec3 column_2, vec3 axis, uint z_74) {
+    vec3 _e5 = sp_impl_apply(transpose(r_3), column_2, z_74);
+    vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_74);
+    vec3 _e8 = sp_impl_apply(r_3, _e7, z_74);
+    vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_2, z_74);
     return _e10;
 }
 
-vec3 sp_impl_pinned_mean(vec3 a_98, vec3 b_15, uint z_67) {
-    vec3 _e3 = sp_impl_vec3_add(a_98, b_15, z_67);
-    vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_67);
+vec3 sp_impl_pinned_mean(vec3 a_99, vec3 b_16, uint z_75) {
+    vec3 _e3 = sp_impl_vec3_add(a_99, b_16, z_75);
+    vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_75);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(mat3x3 a_99, bool is_flat_2, bool non_negative_5, uint z_68) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_99);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_99, _e4.apply, z_68);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_5, z_68);
-    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_68);
-    vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_68);
-    vec3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], vec3(0.0, 1.0, 0.0), z_68);
-    vec3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], vec3(0.0, 0.0, 1.0), z_68);
-    mat3x3 r_7 = mat3x3(_e16, _e22, _e28);
-    mat3x3 _e31 = sp_impl_mat3_mul(transpose(r_7), _e6, z_68);
-    mat3x3 rows_2 = transpose(_e31);
-    vec3 _e35 = sp_impl_pinned_mean(_e31[0], rows_2[0], z_68);
-    vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_2[1], z_68);
-    vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_2[2], z_68);
-    mat3x3 p_10 = mat3x3(_e35, _e38, _e41);
-    mat3x3 _e45 = sp_impl_mat3_scale_out(r_7, 1.0, _e4.nan_bits);
-    mat3x3 _e48 = sp_impl_mat3_scale_out(p_10, _e4.undo, _e4.nan_bits);
+SpMat3Polar sp_impl_pinned_polar(mat3x3 a_100, bool is_flat_3, bool non_negative_5, uint z_76) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_100);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_100, _e4.apply, z_76);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_3, non_negative_5, z_76);
+    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_76);
+    vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_76);
+    vec3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], vec3(0.0, 1.0, 0.0), z_76);
+    vec3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], vec3(0.0, 0.0, 1.0), z_76);
+    mat3x3 r_5 = mat3x3(_e16, _e22, _e28);
+    mat3x3 _e31 = sp_impl_mat3_mul(transpose(r_5), _e6, z_76);
+    mat3x3 rows_5 = transpose(_e31);
+    vec3 _e35 = sp_impl_pinned_mean(_e31[0], rows_5[0], z_76);
+    vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_5[1], z_76);
+    vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_5[2], z_76);
+    mat3x3 p_11 = mat3x3(_e35, _e38, _e41);
+    mat3x3 _e45 = sp_impl_mat3_scale_out(r_5, 1.0, _e4.nan_bits);
+    mat3x3 _e48 = sp_impl_mat3_scale_out(p_11, _e4.undo, _e4.nan_bits);
     return SpMat3Polar(_e45, _e48);
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_100, uint opaque_zero_3) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_100, false, false, opaque_zero_3);
+SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_101, uint opaque_zero_3) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_101, false, false, opaque_zero_3);
     return _e4;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_101, uint opaque_zero_4) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_101, false, true, opaque_zero_4);
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_102, uint opaque_zero_4) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_102, false, true, opaque_zero_4);
     return _e4;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
-mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_102, uint opaque_zero_5) {
-    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_102, opaque_zero_5);
+mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_103, uint opaque_zero_5) {
+    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_103, opaque_zero_5);
     return _e2.r;
 }
 
-float sp_impl_vec4_dot(vec4 a_103, vec4 b_16, uint z_69) {
-    float _e7 = sp_impl_dot(a_103.xyz, b_16.xyz, z_69);
-    float _e8 = sp_impl_mad(a_103.w, b_16.w, _e7, z_69);
+float sp_impl_vec4_dot(vec4 a_104, vec4 b_17, uint z_77) {
+    float _e7 = sp_impl_dot(a_104.xyz, b_17.xyz, z_77);
+    float _e8 = sp_impl_mad(a_104.w, b_17.w, _e7, z_77);
     return _e8;
 }
 
-vec4 sp_impl_pinned_quat(mat3x3 a_104, bool is_flat_3, uint z_70) {
-    SpImplScale _e3 = sp_impl_mat3_scale(a_104);
-    mat3x3 _e5 = sp_impl_mat3_scale_in(a_104, _e3.apply, z_70);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_3, false, z_70);
-    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_70);
+vec4 sp_impl_pinned_quat(mat3x3 a_105, bool is_flat_4, uint z_78) {
+    SpImplScale _e3 = sp_impl_mat3_scale(a_105);
+    mat3x3 _e5 = sp_impl_mat3_scale_in(a_105, _e3.apply, z_78);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_4, false, z_78);
+    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_78);
     vec3 lower_3 = vec3(_e10[1].z, _e10[2].x, _e10[0].y);
     vec3 upper_2 = vec3(_e10[2].y, _e10[0].z, _e10[1].x);
-    vec3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_70);
-    vec3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_70);
-    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_70);
-    float _e36 = sp_impl_add(1.0, _e10[2].z, z_70);
-    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_70);
-    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_70);
-    float _e48 = sp_impl_add(_e32, _e42, z_70);
+    vec3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_78);
+    vec3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_78);
+    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_78);
+    float _e36 = sp_impl_add(1.0, _e10[2].z, z_78);
+    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_78);
+    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_78);
+    float _e48 = sp_impl_add(_e32, _e42, z_78);
     vec4 of_x = vec4(_e48, _e25.zy, _e27.x);
-    float _e54 = sp_impl_add(_e32, -(_e42), z_70);
+    float _e54 = sp_impl_add(_e32, -(_e42), z_78);
     vec4 of_y = vec4(_e25.z, _e54, _e25.x, _e27.y);
-    float _e60 = sp_impl_add(_e36, -(_e47), z_70);
+    float _e60 = sp_impl_add(_e36, -(_e47), z_78);
     vec4 of_z = vec4(_e25.yx, _e60, _e27.z);
-    float _e63 = sp_impl_add(_e36, _e47, z_70);
+    float _e63 = sp_impl_add(_e36, _e47, z_78);
     vec4 of_w = vec4(_e27, _e63);
-    vec4 best_1 = ((_e10[2].z < 0.0) ? ((_e10[1].y < _e10[0].x) ? of_x : of_y) : ((_e47 < 0.0) ? of_z : of_w));
-    float _e79 = sp_impl_vec4_dot(of_x, best_1, z_70);
-    float _e80 = sp_impl_vec4_dot(of_y, best_1, z_70);
-    float _e81 = sp_impl_vec4_dot(of_z, best_1, z_70);
-    float _e82 = sp_impl_vec4_dot(of_w, best_1, z_70);
-    vec4 q_10 = vec4(_e79, _e80, _e81, _e82);
-    float _e84 = sp_impl_vec4_dot(q_10, q_10, z_70);
-    float _e85 = sp_impl_quick_inverse_root(_e84, z_70);
-    vec3 _e88 = sp_impl_vec3_mul(q_10.xyz, vec3(_e85), z_70);
-    float _e90 = sp_impl_mul(q_10.w, _e85, z_70);
-    float _e92 = sp_impl_pinned_rest(_e88, z_70);
-    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_70);
-    float _e95 = sp_impl_mul(_e93, 0.5, z_70);
-    vec3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_70);
-    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_70);
+    vec4 best = ((_e10[2].z < 0.0) ? ((_e10[1].y < _e10[0].x) ? of_x : of_y) : ((_e47 < 0.0) ? of_z : of_w));
+    float _e79 = sp_impl_vec4_dot(of_x, best, z_78);
+    float _e80 = sp_impl_vec4_dot(of_y, best, z_78);
+    float _e81 = sp_impl_vec4_dot(of_z, best, z_78);
+    float _e82 = sp_impl_vec4_dot(of_w, best, z_78);
+    vec4 q_11 = vec4(_e79, _e80, _e81, _e82);
+    float _e84 = sp_impl_vec4_dot(q_11, q_11, z_78);
+    float _e85 = sp_impl_quick_inverse_root(_e84, z_78);
+    vec3 _e88 = sp_impl_vec3_mul(q_11.xyz, vec3(_e85), z_78);
+    float _e90 = sp_impl_mul(q_11.w, _e85, z_78);
+    float _e92 = sp_impl_pinned_rest(_e88, z_78);
+    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_78);
+    float _e95 = sp_impl_mul(_e93, 0.5, z_78);
+    vec3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_78);
+    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_78);
     float _e99 = sp_impl_side(_e90);
     vec4 polished = (vec4(_e96, _e97) * _e99);
     vec3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
@@ -4932,156 +5598,148 @@ vec4 sp_impl_pinned_quat(mat3x3 a_104, bool is_flat_3, uint z_70) {
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_105, uint opaque_zero_6) {
-    vec4 _e3 = sp_impl_pinned_quat(a_105, false, opaque_zero_6);
+vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_106, uint opaque_zero_6) {
+    vec4 _e3 = sp_impl_pinned_quat(a_106, false, opaque_zero_6);
     return _e3;
 }
 
-vec4 sp_impl_pinned_pair_eigen(float p_6, float q_8, float mixed_4, uint z_71) {
-    float _e5 = sp_impl_add(p_6, -(q_8), z_71);
-    vec3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_71);
-    float _e10 = sp_impl_add(max(p_6, q_8), _e6.z, z_71);
-    float _e14 = sp_impl_add(min(p_6, q_8), -(_e6.z), z_71);
+vec4 sp_impl_pinned_pair_eigen(float p_7, float q_9, float mixed_4, uint z_79) {
+    float _e5 = sp_impl_add(p_7, -(q_9), z_79);
+    vec3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_79);
+    float _e10 = sp_impl_add(max(p_7, q_9), _e6.z, z_79);
+    float _e14 = sp_impl_add(min(p_7, q_9), -(_e6.z), z_79);
     return vec4(_e6.xy, _e10, _e14);
 }
 
-SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_23, bool is_flat_4, uint z_72) {
-    if (is_flat_4) {
-        vec4 _e9 = sp_impl_pinned_pair_eigen(m_23[0].x, m_23[1].y, m_23[0].y, z_72);
+SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_30, bool is_flat_5, uint z_80) {
+    if (is_flat_5) {
+        vec4 _e9 = sp_impl_pinned_pair_eigen(m_30[0].x, m_30[1].y, m_30[0].y, z_80);
         mat3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         return SpMat3Eigen(vec3(_e9.zw, 0.0), _e14);
     }
-    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_23[0].x, m_23[1].y, m_23[2].z), vec3(m_23[1].z, m_23[0].z, m_23[0].y), z_72);
+    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_30[0].x, m_30[1].y, m_30[2].z), vec3(m_30[1].z, m_30[0].z, m_30[0].y), z_80);
     mat3x3 basis_2 = _e30.basis;
-    mat3x3 _e32 = sp_impl_mat3_mul(m_23, basis_2, z_72);
-    float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_72);
-    float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_72);
-    float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_72);
-    vec4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_72);
-    float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_72);
+    mat3x3 _e32 = sp_impl_mat3_mul(m_30, basis_2, z_80);
+    float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_80);
+    float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_80);
+    float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_80);
+    vec4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_80);
+    float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_80);
     vec3 _e48 = sp_impl_arrange_values(_e45, _e42.zw, _e30.is_smallest);
-    mat3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_72);
+    mat3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_80);
     mat3x3 _e52 = sp_impl_arrange(_e50, _e30.is_smallest);
     return SpMat3Eigen(vec3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
 }
 
-SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_106, bool is_flat_5, uint z_73) {
-    mat3x3 symmetric_2 = mat3x3(a_106[0], vec3(a_106[0].y, a_106[1].yz), vec3(a_106[0].z, a_106[1].z, a_106[2].z));
+SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_107, bool is_flat_6, uint z_81) {
+    mat3x3 symmetric_2 = mat3x3(a_107[0], vec3(a_107[0].y, a_107[1].yz), vec3(a_107[0].z, a_107[1].z, a_107[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    SpImplScale _e18 = sp_impl_mat3_scale(a_106);
-    uint nan_bits_10 = _e18.nan_bits;
-    mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_73);
-    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_5, z_73);
-    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_10);
-    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_10);
+    SpImplScale _e18 = sp_impl_mat3_scale(a_107);
+    uint nan_bits_9 = _e18.nan_bits;
+    mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_81);
+    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_6, z_81);
+    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
+    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
     return SpMat3Eigen(_e27, _e30);
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_107, uint opaque_zero_7) {
-    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_107, false, opaque_zero_7);
+SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_108, uint opaque_zero_7) {
+    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_108, false, opaque_zero_7);
     return _e3;
 }
 
-vec3 sp_impl_pinned_over(vec3 column_2, float value_3, float cutoff_2, uint z_74) {
-    float _e4 = sp_impl_reciprocal(value_3, z_74);
-    vec3 _e10 = sp_impl_vec3_mul(column_2, vec3(((cutoff_2 < abs(value_3)) ? _e4 : 0.0)), z_74);
+vec3 sp_impl_pinned_over(vec3 column_3, float value_4, float cutoff_2, uint z_82) {
+    float _e4 = sp_impl_reciprocal(value_4, z_82);
+    vec3 _e10 = sp_impl_vec3_mul(column_3, vec3(((cutoff_2 < abs(value_4)) ? _e4 : 0.0)), z_82);
     return _e10;
 }
 
-mat3x3 sp_impl_pinned_pinv(mat3x3 a_108, bool is_flat_6, float rcond_4, uint z_75) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_108);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_108, _e4.apply, z_75);
-    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_6, false, z_75);
-    float share = ((rcond_4 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_4 >= 1e-30) ? min(rcond_4, 1.0) : 0.0));
-    float _e21 = sp_impl_mul(_e8.s.x, share, z_75);
+mat3x3 sp_impl_pinned_pinv(mat3x3 a_109, bool is_flat_7, float rcond_6, uint z_83) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_109);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_109, _e4.apply, z_83);
+    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_7, false, z_83);
+    float share_1 = ((rcond_6 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_6 >= 1e-30) ? min(rcond_6, 1.0) : 0.0));
+    float _e21 = sp_impl_mul(_e8.s.x, share_1, z_83);
     float cutoff_5 = max(_e21, SP_IMPL_TINY);
-    vec3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_5, z_75);
-    vec3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_5, z_75);
-    vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_5, z_75);
+    vec3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_5, z_83);
+    vec3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_5, z_83);
+    vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_5, z_83);
     mat3x3 left_1 = mat3x3(_e28, _e33, _e38);
-    mat3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_75);
+    mat3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_83);
     mat3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
 /// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
-mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_109, float rcond_5, uint opaque_zero_8) {
-    mat3x3 _e4 = sp_impl_pinned_pinv(a_109, false, rcond_5, opaque_zero_8);
+mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_110, float rcond_7, uint opaque_zero_8) {
+    mat3x3 _e4 = sp_impl_pinned_pinv(a_110, false, rcond_7, opaque_zero_8);
     return _e4;
 }
 
-mat3x3 sp_impl_padded(mat2x2 a_110) {
-    return mat3x3(vec3(a_110[0], 0.0), vec3(a_110[1], 0.0), vec3(0.0));
-}
-
-mat2x2 sp_impl_corner(mat3x3 a_111) {
-    return mat2x2(a_111[0].xy, a_111[1].xy);
-}
-
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_112, uint opaque_zero_9) {
-    mat3x3 _e2 = sp_impl_padded(a_112);
+SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_111, uint opaque_zero_9) {
+    mat3x3 _e2 = sp_impl_in_space(a_111);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
-    mat2x2 _e7 = sp_impl_corner(_e5.u);
-    mat2x2 _e11 = sp_impl_corner(_e5.vt);
+    mat2x2 _e7 = sp_impl_in_plane(_e5.u);
+    mat2x2 _e11 = sp_impl_in_plane(_e5.vt);
     return SpMat2Svd(_e7, _e5.s.xy, _e11);
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_113, uint opaque_zero_10) {
-    mat3x3 _e2 = sp_impl_padded(a_113);
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_112, uint opaque_zero_10) {
+    mat3x3 _e2 = sp_impl_in_space(a_112);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
-    mat2x2 _e7 = sp_impl_corner(_e5.u);
-    mat2x2 _e11 = sp_impl_corner(_e5.vt);
+    mat2x2 _e7 = sp_impl_in_plane(_e5.u);
+    mat2x2 _e11 = sp_impl_in_plane(_e5.vt);
     return SpMat2Svd(_e7, _e5.s.xy, _e11);
 }
 
 /// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_114, uint opaque_zero_11) {
-    mat3x3 _e2 = sp_impl_padded(a_114);
+SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_113, uint opaque_zero_11) {
+    mat3x3 _e2 = sp_impl_in_space(a_113);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
-    mat2x2 _e7 = sp_impl_corner(_e5.r);
-    mat2x2 _e9 = sp_impl_corner(_e5.p);
+    mat2x2 _e7 = sp_impl_in_plane(_e5.r);
+    mat2x2 _e9 = sp_impl_in_plane(_e5.p);
     return SpMat2Polar(_e7, _e9);
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_115, uint opaque_zero_12) {
-    mat3x3 _e2 = sp_impl_padded(a_115);
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_114, uint opaque_zero_12) {
+    mat3x3 _e2 = sp_impl_in_space(a_114);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
-    mat2x2 _e7 = sp_impl_corner(_e5.r);
-    mat2x2 _e9 = sp_impl_corner(_e5.p);
+    mat2x2 _e7 = sp_impl_in_plane(_e5.r);
+    mat2x2 _e9 = sp_impl_in_plane(_e5.p);
     return SpMat2Polar(_e7, _e9);
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_116, uint opaque_zero_13) {
-    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_116, opaque_zero_13);
+mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_115, uint opaque_zero_13) {
+    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
     return _e2.r;
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_117, uint opaque_zero_14) {
-    mat3x3 _e2 = sp_impl_padded(a_117);
+vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_116, uint opaque_zero_14) {
+    mat3x3 _e2 = sp_impl_in_space(a_116);
     vec4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_118, uint opaque_zero_15) {
-    mat3x3 _e2 = sp_impl_padded(a_118);
+SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_117, uint opaque_zero_15) {
+    mat3x3 _e2 = sp_impl_in_space(a_117);
     SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
-    mat2x2 _e8 = sp_impl_corner(_e4.v);
+    mat2x2 _e8 = sp_impl_in_plane(_e4.v);
     return SpMat2Eigen(_e4.w.xy, _e8);
 }
 
 /// As sp_mat3_pinv_reproducible.
-mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_119, float rcond_6, uint opaque_zero_16) {
-    mat3x3 _e3 = sp_impl_padded(a_119);
-    mat3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_6, opaque_zero_16);
-    mat2x2 _e6 = sp_impl_corner(_e5);
+mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_118, float rcond_8, uint opaque_zero_16) {
+    mat3x3 _e3 = sp_impl_in_space(a_118);
+    mat3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_8, opaque_zero_16);
+    mat2x2 _e6 = sp_impl_in_plane(_e5);
     return _e6;
 }
 

@@ -53,6 +53,9 @@
  *   "closest-quat-near/mat2": [{a: Float32Array, previous: Float32Array}, {q: Float32Array<ArrayBuffer>}],
  *   "closest-quat-near/mat3": [{a: Float32Array, previous: Float32Array}, {q: Float32Array<ArrayBuffer>}],
  *   "closest-quat-near/mat3a": [{a: Float32Array, previous: Float32Array}, {q: Float32Array<ArrayBuffer>}],
+ *   "rotation-derivative/mat2": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "rotation-derivative/mat3": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "rotation-derivative/mat3a": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
  *   "eigh/mat2": [{a: Float32Array}, {w: Float32Array<ArrayBuffer>, v: Float32Array<ArrayBuffer>}],
  *   "eigh/mat3": [{a: Float32Array}, {w: Float32Array<ArrayBuffer>, v: Float32Array<ArrayBuffer>}],
  *   "eigh/mat3a": [{a: Float32Array}, {w: Float32Array<ArrayBuffer>, v: Float32Array<ArrayBuffer>}],
@@ -62,6 +65,12 @@
  *   "eigvalsh/mat2": [{a: Float32Array}, {w: Float32Array<ArrayBuffer>}],
  *   "eigvalsh/mat3": [{a: Float32Array}, {w: Float32Array<ArrayBuffer>}],
  *   "eigvalsh/mat3a": [{a: Float32Array}, {w: Float32Array<ArrayBuffer>}],
+ *   "det/mat2": [{a: Float32Array}, {det: Float32Array<ArrayBuffer>}],
+ *   "det/mat3": [{a: Float32Array}, {det: Float32Array<ArrayBuffer>}],
+ *   "det/mat3a": [{a: Float32Array}, {det: Float32Array<ArrayBuffer>}],
+ *   "inv/mat2": [{a: Float32Array}, {inv: Float32Array<ArrayBuffer>}],
+ *   "inv/mat3": [{a: Float32Array}, {inv: Float32Array<ArrayBuffer>}],
+ *   "inv/mat3a": [{a: Float32Array}, {inv: Float32Array<ArrayBuffer>}],
  *   "pinv/mat2": [{a: Float32Array}, {pinv: Float32Array<ArrayBuffer>}],
  *   "pinv/mat3": [{a: Float32Array}, {pinv: Float32Array<ArrayBuffer>}],
  *   "pinv/mat3a": [{a: Float32Array}, {pinv: Float32Array<ArrayBuffer>}],
@@ -74,15 +83,6 @@
  *   "decompose/mat3a/3x4": [{a: Float32Array}, {translation: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>, scale: Float32Array<ArrayBuffer>, shear: Float32Array<ArrayBuffer>}],
  *   "decompose/mat3/4x4": [{a: Float32Array}, {translation: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>, scale: Float32Array<ArrayBuffer>, shear: Float32Array<ArrayBuffer>}],
  *   "decompose/mat3a/4x4": [{a: Float32Array}, {translation: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>, scale: Float32Array<ArrayBuffer>, shear: Float32Array<ArrayBuffer>}],
- *   "rotation-derivative/mat2": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
- *   "rotation-derivative/mat3": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
- *   "rotation-derivative/mat3a": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
- *   "det/mat2": [{a: Float32Array}, {det: Float32Array<ArrayBuffer>}],
- *   "det/mat3": [{a: Float32Array}, {det: Float32Array<ArrayBuffer>}],
- *   "det/mat3a": [{a: Float32Array}, {det: Float32Array<ArrayBuffer>}],
- *   "inv/mat2": [{a: Float32Array}, {inv: Float32Array<ArrayBuffer>}],
- *   "inv/mat3": [{a: Float32Array}, {inv: Float32Array<ArrayBuffer>}],
- *   "inv/mat3a": [{a: Float32Array}, {inv: Float32Array<ArrayBuffer>}],
  *   "sqrtm/mat2": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
  *   "sqrtm/mat3": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
  *   "sqrtm/mat3a": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
@@ -125,6 +125,12 @@
  *   "log-strain-of-displacement/mat2/left": [{a: Float32Array}, {strain: Float32Array<ArrayBuffer>}],
  *   "log-strain-of-displacement/mat3/left": [{a: Float32Array}, {strain: Float32Array<ArrayBuffer>}],
  *   "log-strain-of-displacement/mat3a/left": [{a: Float32Array}, {strain: Float32Array<ArrayBuffer>}],
+ *   "log-strain-derivative/mat2": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "log-strain-derivative/mat3": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "log-strain-derivative/mat3a": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "log-strain-gradient/mat2": [{a: Float32Array, by_strain: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
+ *   "log-strain-gradient/mat3": [{a: Float32Array, by_strain: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
+ *   "log-strain-gradient/mat3a": [{a: Float32Array, by_strain: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
  *   "polar-derivative/mat2": [{a: Float32Array, d: Float32Array}, {dr: Float32Array<ArrayBuffer>, dp: Float32Array<ArrayBuffer>}],
  *   "polar-derivative/mat3": [{a: Float32Array, d: Float32Array}, {dr: Float32Array<ArrayBuffer>, dp: Float32Array<ArrayBuffer>}],
  *   "polar-derivative/mat3a": [{a: Float32Array, d: Float32Array}, {dr: Float32Array<ArrayBuffer>, dp: Float32Array<ArrayBuffer>}],
@@ -191,10 +197,10 @@
  *   "fit-plane/vec2/indices/viewpoint": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  * }} Signatures
  */
-/** @type {Record<string, {ports: Port[], hasLimits: boolean}>} */
+/** @type {Record<string, {ports: Port[], numbers: string[]}>} */
 export const KERNELS: Record<string, {
     ports: Port[];
-    hasLimits: boolean;
+    numbers: string[];
 }>;
 export type Image = "rgba" | "opaque" | "gray16" | "terrain-rgb" | "terrarium" | "rg8" | "rgb24";
 export type KernelId = keyof Signatures;
@@ -490,6 +496,24 @@ export type Signatures = {
     }, {
         q: Float32Array<ArrayBuffer>;
     }];
+    "rotation-derivative/mat2": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "rotation-derivative/mat3": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "rotation-derivative/mat3a": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
     "eigh/mat2": [{
         a: Float32Array;
     }, {
@@ -540,6 +564,36 @@ export type Signatures = {
         a: Float32Array;
     }, {
         w: Float32Array<ArrayBuffer>;
+    }];
+    "det/mat2": [{
+        a: Float32Array;
+    }, {
+        det: Float32Array<ArrayBuffer>;
+    }];
+    "det/mat3": [{
+        a: Float32Array;
+    }, {
+        det: Float32Array<ArrayBuffer>;
+    }];
+    "det/mat3a": [{
+        a: Float32Array;
+    }, {
+        det: Float32Array<ArrayBuffer>;
+    }];
+    "inv/mat2": [{
+        a: Float32Array;
+    }, {
+        inv: Float32Array<ArrayBuffer>;
+    }];
+    "inv/mat3": [{
+        a: Float32Array;
+    }, {
+        inv: Float32Array<ArrayBuffer>;
+    }];
+    "inv/mat3a": [{
+        a: Float32Array;
+    }, {
+        inv: Float32Array<ArrayBuffer>;
     }];
     "pinv/mat2": [{
         a: Float32Array;
@@ -618,54 +672,6 @@ export type Signatures = {
         rotation: Float32Array<ArrayBuffer>;
         scale: Float32Array<ArrayBuffer>;
         shear: Float32Array<ArrayBuffer>;
-    }];
-    "rotation-derivative/mat2": [{
-        a: Float32Array;
-        d: Float32Array;
-    }, {
-        derivative: Float32Array<ArrayBuffer>;
-    }];
-    "rotation-derivative/mat3": [{
-        a: Float32Array;
-        d: Float32Array;
-    }, {
-        derivative: Float32Array<ArrayBuffer>;
-    }];
-    "rotation-derivative/mat3a": [{
-        a: Float32Array;
-        d: Float32Array;
-    }, {
-        derivative: Float32Array<ArrayBuffer>;
-    }];
-    "det/mat2": [{
-        a: Float32Array;
-    }, {
-        det: Float32Array<ArrayBuffer>;
-    }];
-    "det/mat3": [{
-        a: Float32Array;
-    }, {
-        det: Float32Array<ArrayBuffer>;
-    }];
-    "det/mat3a": [{
-        a: Float32Array;
-    }, {
-        det: Float32Array<ArrayBuffer>;
-    }];
-    "inv/mat2": [{
-        a: Float32Array;
-    }, {
-        inv: Float32Array<ArrayBuffer>;
-    }];
-    "inv/mat3": [{
-        a: Float32Array;
-    }, {
-        inv: Float32Array<ArrayBuffer>;
-    }];
-    "inv/mat3a": [{
-        a: Float32Array;
-    }, {
-        inv: Float32Array<ArrayBuffer>;
     }];
     "sqrtm/mat2": [{
         a: Float32Array;
@@ -891,6 +897,42 @@ export type Signatures = {
         a: Float32Array;
     }, {
         strain: Float32Array<ArrayBuffer>;
+    }];
+    "log-strain-derivative/mat2": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "log-strain-derivative/mat3": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "log-strain-derivative/mat3a": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "log-strain-gradient/mat2": [{
+        a: Float32Array;
+        by_strain: Float32Array;
+    }, {
+        by_a: Float32Array<ArrayBuffer>;
+    }];
+    "log-strain-gradient/mat3": [{
+        a: Float32Array;
+        by_strain: Float32Array;
+    }, {
+        by_a: Float32Array<ArrayBuffer>;
+    }];
+    "log-strain-gradient/mat3a": [{
+        a: Float32Array;
+        by_strain: Float32Array;
+    }, {
+        by_a: Float32Array<ArrayBuffer>;
     }];
     "polar-derivative/mat2": [{
         a: Float32Array;

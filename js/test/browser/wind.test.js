@@ -127,6 +127,7 @@ test("a tap marks its cell, names its row and column, and leaves the map where i
 
 test("on a phone held sideways, the legend and the readout are in sight", async () => {
   await page.setViewport({ width: 667, height: 320 });
+  await show([4, 8], (row, column) => [row, column]);
   const [footer, canvas] = [await box("footer"), await box("canvas")];
   await page.screenshot({ path: process.env.SIGMAPACK_PHONE });
   assert.ok(footer.y + footer.height <= 320 && canvas.height > 120 && Math.abs(canvas.width / canvas.height - 2) < 0.02);

@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use sigmapack_cpu::twin::Twin;
 use sigmapack_cpu::{Job, Level};
 use sigmapack_gpu::kernel::call::Call;
-use sigmapack_gpu::linalg::{MatrixCall, Options, Rcond};
 use sigmapack_gpu::{Kernel, manifest};
 
 use crate::answer;
@@ -34,19 +33,20 @@ extern "C" fn find() -> isize {
 extern "C" fn run(number: usize, first: f64, second: f64) -> isize {
     answer(|slots| {
         let mut kernel = KERNELS.with_borrow(|kernels| kernels[number].clone());
-        if let Call::Matrix(MatrixCall { operation, options }) = *kernel.call() {
-            let options = match operation.name {
-                "pinv" if first >= 0.0 => Options { rcond: Rcond::Relative(first), ..options },
-                name if name.starts_with("clamp") => Options { limits: [first, second], ..options },
-                _ => options,
-            };
-            kernel = operation.kernel(options).map_err(|error| error.to_string())?;
+        if let Call::Matrix(call) = *kernel.call() {
+            kernel = call.with_parameters([first, second]).map_err(|error| error.to_string())?;
         }
         let (inputs, outputs) = slots[1..].split_at_mut(kernel.signature().inputs().len());
         let job = inputs.iter().fold(Job::new(&kernel), |job, input| job.read(input));
         let outputs = outputs.iter_mut().take(kernel.signature().outputs().len());
         let mut job = outputs.fold(job, |job, output| job.write(output));
-        let mut twin = Twin::of(&kernel, Level::new()).ok_or("it has no twin here")?;
-        job.run_alone(&mut twin).map(|()| 0).map_err(|error| error.to_string())
+        let mut twin = match *kernel.call() {
+            Call::Matrix(call) => Twin::of_singles(call, Level::new()),
+            Call::Points(call) => Twin::of_points(&kernel, call, Level::new()),
+            Call::Codec(_) | Call::Fixed(_) | Call::Shader { .. } => {
+                return Err("it has no twin here".into());
+            }
+        };
+        job.run_with_own(&mut twin).map(|()| 0).map_err(|error| error.to_string())
     })
 }
