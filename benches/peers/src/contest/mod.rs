@@ -1,7 +1,6 @@
 //! The contenders on the CPU.
 
 pub mod codec;
-#[cfg(not(released))]
 mod directions;
 pub mod normalize;
 pub mod others;
@@ -60,7 +59,6 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
         packed::by_name,
         others::by_name,
         codec::by_name,
-        #[cfg(not(released))]
         directions::by_name,
         normalize::by_name,
         variants::by_name,
@@ -71,9 +69,6 @@ pub fn by_name(name: &str) -> Option<Box<dyn Contender>> {
 
 /// The worst of the first measure of the job's results.
 pub fn first_error(mut job: sigmapack::Job<'_>) -> f64 {
-    #[cfg(released)]
-    let verdict = job.verify(sigmapack::Bounds::Tight);
-    #[cfg(not(released))]
     let verdict = sigmapack::Verify::verify(&mut job);
     verdict.unwrap().measures[0].worst
 }

@@ -4,10 +4,7 @@ use std::hint::black_box;
 
 use bytemuck::cast_slice;
 use sigmapack::fixed::Method;
-#[cfg(not(released))]
 use sigmapack::fixed::Speed;
-#[cfg(released)]
-use sigmapack::fixed::Speed32 as Speed;
 use sigmapack::linalg::{DEFAULT_SWEEPS, Fma, Layout, Shape, Signs};
 use sigmapack::{Job, Kernel, View};
 
