@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::executor::{Executor, Work};
 use super::info::Info;
 use sigmapack_cpu::Job;
-use sigmapack_cpu::part::{Part, Region};
-use sigmapack_gpu::points::LONGEST_SET_ON_A_GPU;
+use sigmapack_cpu::part::Region;
+use sigmapack_cpu::points::Dense;
+use sigmapack_gpu::Result;
 use sigmapack_gpu::shader::launch::WORKGROUP;
-use sigmapack_gpu::{ErrorKind, Result};
 
 /// The bytes that one part moves: enough to hide a submission's latency, and few enough that a
 /// driver's watchdog never fires.
@@ -68,11 +68,29 @@ impl Device {
             return Ok(());
         }
         let item_bytes: usize = whole.regions.iter().map(Region::record_bytes).sum();
+        let capacity = executor.capacity(&Work { part: &whole, route, marks_outputs });
+        let longest_list = whole
+            .regions
+            .iter()
+            .filter(|it| it.is_list)
+            .map(|list| list.strips[0].get().len())
+            .max();
+        // Each part would upload the lists again. If there must be several, each gets only its own points.
+        if longest_list.is_some_and(|bytes| {
+            bytes > executor.longest_list() || (whole.count / 2 > capacity && bytes > PART_BYTES)
+        }) {
+            while whole.count > 0 {
+                let mut dense = Dense::new(&whole, executor.longest_list())?;
+                Box::pin(self.execute(&mut dense.job(), marks_outputs)).await?;
+                dense.finish(&mut whole);
+            }
+            return Ok(());
+        }
         let preferred = (PART_BYTES / item_bytes).max(1).next_multiple_of(2 * WORKGROUP);
-        let limit = preferred.min(executor.capacity(&Work { part: &whole, route, marks_outputs }));
+        let limit = if longest_list.is_some() { capacity } else { preferred.min(capacity) };
         let mut running = None;
         while whole.count > 0 {
-            let part = whole.split_off_front(within_one_dispatch(&whole, limit, marks_outputs)?);
+            let part = whole.split_off_front(limit);
             let started = executor.start(&Work { part: &part, route, marks_outputs });
             if let Some((earlier, mut part)) = running.replace((started, part)) {
                 earlier.await?(&mut part)?;
@@ -81,25 +99,6 @@ impl Device {
         let Some((last, mut part)) = running else { return Ok(()) };
         last.await?(&mut part)
     }
-}
-
-/// How many of the first `limit` items to take. One workgroup sums its sets in turn, and a driver would
-/// stop it if they held too many points. A test may send a set that is too long, to see its NaN.
-fn within_one_dispatch(whole: &Part<'_>, limit: usize, is_a_test: bool) -> Result<usize> {
-    let mut points = 0;
-    for (item, length) in whole.set_lengths().take(limit).enumerate() {
-        if length > LONGEST_SET_ON_A_GPU && !is_a_test {
-            let cause = format!(
-                "a set has {length} points, and a GPU takes {LONGEST_SET_ON_A_GPU}: use the CPU"
-            );
-            return Err(ErrorKind::Limit.because(cause));
-        }
-        points = length.min(LONGEST_SET_ON_A_GPU) + if item % WORKGROUP == 0 { 0 } else { points };
-        if points > LONGEST_SET_ON_A_GPU {
-            return Ok(item);
-        }
-    }
-    Ok(limit)
 }
 
 impl fmt::Display for Device {

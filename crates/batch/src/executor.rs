@@ -28,6 +28,11 @@ pub trait Executor: WasmNotSendSync {
     #[cfg(not(target_family = "wasm"))]
     fn resident(&self, work: &Work<'_>) -> Result<Repeat<'_>>;
 
+    /// In bytes.
+    fn longest_list(&self) -> usize {
+        usize::MAX
+    }
+
     /// The driver's own copy of so many bytes between two buffers.
     #[cfg(not(target_family = "wasm"))]
     fn resident_copy(&self, bytes: u64) -> Result<Repeat<'_>>;

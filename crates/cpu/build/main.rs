@@ -72,6 +72,12 @@ fn compile(precision: Precision, fuses: bool) -> Result<(Program, Vec<Group>), B
     let name = |variant: &usize| format!("{}_{variant}", calls[variant].operation.name);
     let mut library =
         [Library::Linalg.wgsl(), Library::Codec.wgsl(), include_str!("helpers.wgsl")].concat();
+    library += sigmapack_gpu::points::SOLVE_WGSL;
+    library.extend([2, 3].map(|size| {
+        include_str!("points.wgsl")
+            .replace("_N(", &format!("_{size}("))
+            .replace("FLAT", &(size == 2).to_string())
+    }));
     library.extend(calls.iter().map(|(variant, call)| call.function(&name(variant))));
     let overlays = [
         (true, include_str!("cpu.wgsl")),
@@ -92,12 +98,19 @@ fn compile(precision: Precision, fuses: bool) -> Result<(Program, Vec<Group>), B
             }
         };
         // A page downloads its WebAssembly, so there size counts for more.
-        let copied =
-            in_place(call).filter(|_| env::var("CARGO_CFG_TARGET_FAMILY").as_deref() != Ok("wasm"));
+        let is_wasm = env::var("CARGO_CFG_TARGET_FAMILY").as_deref() == Ok("wasm");
+        let copied = in_place(call).filter(|_| !is_wasm);
         program.shared = SHARED.iter().copied().filter(|&it| Some(it) != copied).collect();
+        program.shared.extend(is_wasm.then_some("sp_impl_mat3_factors"));
         members.push((*variant, program.add(&source, &name(variant), width, rules)?));
     }
-    let mut groups = vec![Group { name: "matrices", members }];
+    // A program that never asks for the Jacobi method can then leave it out.
+    let (jacobi, members) = members
+        .into_iter()
+        .partition(|(variant, _)| calls[variant].options.method == Method::Jacobi);
+    let mut groups =
+        vec![Group { name: "matrices", members }, Group { name: "jacobi", members: jacobi }];
+    groups.retain(|group| !group.members.is_empty());
     program.shared = SHARED.into();
     let others: &[(&str, &[(usize, &str)])] = precision.pick(
         &[
@@ -109,12 +122,14 @@ fn compile(precision: Precision, fuses: bool) -> Result<(Program, Vec<Group>), B
         &[(
             "points",
             &[
-                (0, "sp_mat2_svd"),
-                (1, "sp_mat3_svd"),
-                (2, "sp_mat2_eigh"),
-                (3, "sp_mat3_eigh"),
-                (4, "sp_mat2_closest_rotation"),
-                (5, "sp_mat3_closest_rotation"),
+                (0, "fit_axes_2"),
+                (1, "fit_2"),
+                (2, "plane_axes_2"),
+                (3, "plane_2"),
+                (4, "fit_axes_3"),
+                (5, "fit_3"),
+                (6, "plane_axes_3"),
+                (7, "plane_3"),
             ],
         )],
     );
@@ -143,7 +158,7 @@ fn write_all() -> Result<(), Box<dyn Error>> {
             write(&format!("avx512_{name}"), program.print(&groups, AVX512_STAGES, wider))?;
         }
         if precision == Precision::Single {
-            groups.retain(|group| group.name != "octahedral");
+            groups.retain(|group| !["octahedral", "jacobi"].contains(&group.name));
             write("alone", program.print(&groups, Form::Alone, attributes))?;
         }
     }

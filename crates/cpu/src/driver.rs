@@ -25,6 +25,7 @@ pub(crate) fn run(level: Level, mut part: Part<'_>, twin: &mut Twin<'_>) {
                 ahead.advance();
             });
         }
+        Twin::Points(fitter) => fitter.run(&mut part),
         Twin::Packed(twin) => {
             // Whole blocks that are packed already need no moving.
             if part.is_packed() {

@@ -148,6 +148,9 @@ impl<'a> Job<'a> {
     ) -> Result<()> {
         let whole = self.whole()?;
         let grain = whole.grain();
+        if let Twin::Points(fitter) = own {
+            fitter.join = (threads > 1).then_some(|first, second| _ = rayon::join(first, second));
+        }
         if threads == 1 || whole.count <= grain * SERIAL_GRAINS {
             driver::run(level, whole, own);
             return Ok(());

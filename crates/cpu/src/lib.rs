@@ -2,6 +2,26 @@
 //!
 //! Use it through the `sigmapack` crate. What that does not export may change in any release.
 
+/// As `dispatch!`, but with no copy for SSE4.2, which would gain little, and with no change of target.
+macro_rules! by_vectors {
+    ($level:expr, $simd:ident => $work:expr) => {{
+        let level: fearless_simd::Level = $level;
+        #[cfg(target_arch = "x86_64")]
+        let done = match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
+            #[cfg(not(disable_dispatch_avx512))]
+            (Some($simd), ..) => $work,
+            (_, Some($simd), _) => $work,
+            (.., sse2) => {
+                let $simd = sse2.expect("every x86-64 has it");
+                $work
+            }
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let done = fearless_simd::dispatch!(level, $simd => $work);
+        done
+    }};
+}
+
 mod codec;
 mod directions;
 mod driver;
@@ -17,7 +37,7 @@ pub mod linalg;
 mod mover;
 mod one_by_one;
 pub mod part;
-mod points;
+pub mod points;
 pub mod prefetch;
 mod route;
 mod slices;

@@ -46,10 +46,12 @@ pub enum Bytes<'a> {
 impl<'a> Part<'a> {
     /// The items that one thread takes at a time.
     pub fn grain(&self) -> usize {
-        let lists = self.regions.iter().filter(|region| region.is_list);
-        let listed: usize = lists.map(|list| list.strips[0].get().len()).sum();
-        let traffic = self.kernel.traffic() + listed / self.count.max(1);
-        (GRAIN_BYTES / traffic).max(1).next_multiple_of(BLOCK)
+        match self.usual_set_length() {
+            Some(points) => {
+                (GRAIN_BYTES / (self.kernel.traffic() + 24 * points)).max(1).next_multiple_of(4)
+            }
+            None => (GRAIN_BYTES / self.kernel.traffic()).max(1).next_multiple_of(BLOCK),
+        }
     }
 
     /// Parts of at most `limit` items. None is empty.

@@ -20,28 +20,6 @@ pub fn fetch_ahead(bytes: &[u8], distance: usize) {
     prefetch(bytes.as_ptr().addr() + distance);
 }
 
-/// Fetches some bytes in order, as slowly as it is told to.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Stream {
-    next: usize,
-    step: usize,
-}
-
-impl Stream {
-    pub fn new(bytes: &[u8]) -> Self {
-        // An empty slice's address is in no page, which would take long to find out.
-        let (bytes, step) = if bytes.is_empty() { (&[0][..], 0) } else { (bytes, LINE_BYTES) };
-        Self { next: bytes.as_ptr().addr(), step }
-    }
-
-    /// Past the end, it is harmless.
-    #[inline(always)]
-    pub fn fetch_a_line(&mut self) {
-        prefetch(self.next);
-        self.next = self.next.wrapping_add(self.step);
-    }
-}
-
 /// Fetches the next block of some arrays, a little at each pause while this one is computed.
 ///
 /// Left alone, a block's loads and stores come in one burst and memory idles between bursts.

@@ -3,11 +3,12 @@
 use fearless_simd::Level;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::kernel::call::Call;
-use sigmapack_gpu::linalg::{MatrixCall, Precision};
+use sigmapack_gpu::linalg::{MatrixCall, Method, Precision};
 use sigmapack_gpu::points::PointsCall;
 
 use crate::generated::{Frame, entry};
-use crate::{codec, fixed, points};
+use crate::points::Fitter;
+use crate::{codec, fixed};
 
 /// A kernel on the CPU, with any scratch memory that it keeps between blocks. It knows nothing of views.
 pub enum Twin<'a> {
@@ -16,6 +17,8 @@ pub enum Twin<'a> {
     Planes(Frame),
     /// Takes each port's items packed, in any whole number of blocks. A list comes whole, as it lies.
     Packed(Box<PackedTwin<'a>>),
+    /// Reaches the ports itself, since a set's points may lie anywhere.
+    Points(Box<Fitter>),
 }
 
 pub type PackedTwin<'a> = dyn FnMut(&[&[u8]], &mut [&mut [u8]]) + 'a;
@@ -26,19 +29,26 @@ impl Twin<'static> {
     pub fn of(kernel: &Kernel, level: Level) -> Option<Self> {
         Some(match *kernel.call() {
             Call::Matrix(call) => match call.options.layout.precision() {
+                Precision::Single if call.options.method == Method::Jacobi => Self::with_words(
+                    Frame::new(entry!(level, single::jacobi(call.variant()))),
+                    call,
+                ),
                 Precision::Single => Self::of_singles(call, level),
                 Precision::Double => Self::of_doubles(call, level),
             },
             Call::Codec(call) => Self::Packed(codec::twin(call, level)),
             Call::Fixed(call) => Self::Packed(fixed::twin(call, level)),
-            Call::Points(call) => Self::of_points(kernel, call, level),
+            Call::Points(call) => Self::of_points(call, level),
             Call::Shader { .. } => return None,
         })
     }
 
-    /// For matrices of `f32`.
+    /// For matrices of `f32`, by any method but Jacobi's.
     pub fn of_singles(call: MatrixCall, level: Level) -> Self {
-        let mut frame = Frame::new(entry!(level, single::matrices(call.variant())));
+        Self::with_words(Frame::new(entry!(level, single::matrices(call.variant()))), call)
+    }
+
+    fn with_words(mut frame: Frame, call: MatrixCall) -> Self {
         for (at, parameter) in
             (frame.entry.inputs - call.parameters().count()..).zip(call.parameters())
         {
@@ -57,7 +67,7 @@ impl Twin<'static> {
         Self::Planes(frame)
     }
 
-    pub fn of_points(kernel: &Kernel, call: PointsCall, level: Level) -> Self {
-        Self::Packed(points::twin(kernel, call, level))
+    pub fn of_points(call: PointsCall, level: Level) -> Self {
+        Self::Points(Box::new(Fitter::new(call, level)))
     }
 }

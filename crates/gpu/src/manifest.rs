@@ -91,7 +91,7 @@ pub fn entries() -> Vec<Entry> {
         entry(
             "fit_plane",
             "Find the normal, the centre and the variances of each set of points",
-            &["point", "indices", "viewpoint"],
+            &["point", "indices", "weights", "viewpoint"],
             PointsCall::every(true),
         ),
     ];
@@ -163,7 +163,10 @@ impl Kernel {
     /// As `from_id`, for a caller who will set the kernel's parameters.
     #[doc(hidden)]
     pub fn listed(id: &str) -> Result<Self> {
-        // Beside those that are listed, an id may name two formats, or a speed.
+        // Beside those that are listed, an id may name a fit's starts, two formats, or a speed.
+        if let Some(plain) = id.strip_suffix("/starts").filter(|it| !it.ends_with("/starts")) {
+            return Self::listed(plain)?.with_starts();
+        }
         let packing = id.split('/').nth(1).and_then(|formats| formats.parse::<Packing>().ok());
         let packings = || packing.into_iter().flat_map(variants);
         let packers = packings().flat_map(|packing| {

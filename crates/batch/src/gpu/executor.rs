@@ -89,6 +89,10 @@ impl Executor for Arc<Gpu> {
         self.stager.capacity(work)
     }
 
+    fn longest_list(&self) -> usize {
+        self.stager.longest_list()
+    }
+
     fn start(&self, work: &Work<'_>) -> Pending {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let (sender, mapping) = oneshot::channel();

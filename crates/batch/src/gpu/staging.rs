@@ -67,6 +67,11 @@ impl Stager {
         (bound.min(allocated).min(drawn).min(dispatched) & !1).max(1) as usize
     }
 
+    /// Buffers are sized in powers of two.
+    pub fn longest_list(&self) -> usize {
+        self.pipelines.binding_limit().min(1 << self.limits.max_buffer_size.ilog2()) as usize
+    }
+
     /// The width and margin with which this route lays items out in a texture.
     fn fold(&self, route: Route) -> Option<(u32, u32)> {
         let (width, margin) = route.fold()?;

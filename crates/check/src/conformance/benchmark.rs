@@ -133,7 +133,7 @@ fn time(device: &Device, kernel: &Kernel) -> Result<Timing> {
         gpu.resident(&Work { route: Route::Forced { coalesced }, ..plain(part) })
     };
     let has_forms =
-        Interface::apart(kernel).workgroup_bytes() > 0 && !kernel.program().is_cooperative;
+        Interface::apart(kernel).workgroup_bytes() > 0 && kernel.program().passes.is_empty();
     let forms = match has_forms {
         true => Some(resident(items, [in_form(&part, false)?, in_form(&part, true)?])?),
         false => None,

@@ -45,7 +45,8 @@ impl Executor for Faulty {
             }
         };
         let (id, sound) = (work.part.kernel.id(), work.part.kernel.program());
-        let program = Program { source: sound.source.replace(from, to), ..sound };
+        let mut program = Program { source: sound.source.replace(from, to), ..sound };
+        program.passes.iter_mut().for_each(|pass| pass.source = pass.source.replace(from, to));
         let kernel = work.part.kernel.calling(Call::Shader { id, program });
         let copy = |region: &Region<'_>| region.strips.iter().map(|s| s.get().to_vec()).collect();
         let mut copies: Vec<Vec<_>> = work.part.regions.iter().map(copy).collect();
@@ -159,12 +160,18 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("shear hidden", "decompose/mat3/4x4/scaled-columns", Edit("sp_impl_vec3_largest(losses)", "losses.x")),
         ("the previous twist ignored", "closest-rotation-near/mat3/free-twist", Edit("previous * isolated.basis", "isolated.basis")),
         ("a rod at rest spun", "closest-quat/mat3/rank1", Edit("images[0]) * (16.0 * SP_IMPL_EPS * SP_IMPL_EPS)", "images[0]) * 0.0")),
-        ("a centre's rounding kept", "fit/vec3/far", Edit("sweep.x.rest = covariance.x;", "")),
-        ("thin sets summed once", "fit/vec3/rod", Edit("16.0 * (svd.s.y + svd.s.z) < svd.s.x", "false")),
-        ("a line twisted", "fit/vec3/line", Edit("s.y + s.z <= noise", "false")),
-        ("a bad index clamped", "fit/vec2/indices/weights/scale/previous/spoilt", Edit("index < sp_points() &&", "")),
-        ("a lane left out", "fit-plane/vec2/long", Edit("sp_shares[at + 3u]", "sp_shares[at + 2u]")),
-        ("the viewpoint ignored", "fit-plane/vec3/indices/viewpoint/ball", Edit("sight, SP_HAS_VIEWPOINT", "sight, false")),
+        ("a centre's rounding kept", "fit/vec3/indices/weights/scale/previous/long", Edit("gain, axes * rest)", "gain, vec3f())")),
+        ("thin sets summed as they lie", "fit/vec3/needle", Edit("m.x, svd.vt, gains.x", "m.x, sp_impl_identity(), gains.x")),
+        ("a needle taken for a line", "fit/vec3/needle", Edit("dot(sizes, widths.yx) + kind.eps *", "dot(sizes, widths.yx) + 2.7 *")),
+        ("a line twisted", "fit/vec3/line", Edit("if is_a_line", "if false")),
+        ("a heavy point's rounding", "fit/vec3/indices/weights/scale/previous/anchored", Edit("places[1])) * freedom", "places[1]))")),
+        ("a misfit from the values", "fit/vec3/exact", Edit("m.misfit + dot", "m.spreads.y * f.y * f.y + m.spreads.x * f.x * f.x - 2.0 * f.x * f.y * trace + dot")),
+        ("a bad index clamped", "fit/vec2/indices/weights/scale/previous/spoilt", Edit("all(places < sp_lengths()) &&", "")),
+        ("a start ignored", "fit/vec3/indices/weights/scale/previous/starts/ball", Edit("sets[2], sets[3]", "sets[2], sets[2]")),
+        ("a lane left out", "fit-plane/vec2/long", Edit("var reach = 16u", "var reach = 8u")),
+        ("a task left out", "fit/vec2/long", Edit("var first = 1u", "var first = 2u")),
+        ("a line's normal", "fit-plane/vec3/line", Edit("z, has_one)", "z, true)")),
+        ("the viewpoint ignored", "fit-plane/vec3/indices/viewpoint/ball", Edit("sight, eye.w == 1.0", "sight, false")),
         ("truncation for rounding", "pack/e4m11/nearest/buffer", Edit("rounding == SP_ROUND_NEAREST", "false")),
         ("the first corner taken", "pack-direction/oct16/gaussian", Edit("corner < 4u", "corner < 1u")),
         ("the largest taken as fixed", "pack-direction/quat10/gaussian", Edit("+ along * along", "")),

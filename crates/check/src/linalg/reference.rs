@@ -151,9 +151,11 @@ pub(crate) fn eigenpairs<F: Wider>(a: Matrix<F>) -> (Triple<F>, Matrix<F>) {
 
 /// By the two-sided method, each of whose turns is shown to `follow`.
 fn diagonalize<F: Wider>(mut a: Matrix<F>, mut follow: impl FnMut(&Turn<F>)) -> Triple<F> {
-    let negligible = CONVERGED * F::THAN.eps() * a.norm();
+    let (eps, norm) = (F::THAN.eps(), a.norm());
     for (p, q) in PAIRS.into_iter().cycle().take(3 * MAX_SWEEPS) {
-        if a.entry(p, q).rough().abs() > negligible {
+        // Beside the pair's own values, since a thin set's normal lies between two small ones.
+        let own = a.entry(p, p).rough().abs() + a.entry(q, q).rough().abs();
+        if a.entry(p, q).rough().abs() > CONVERGED * eps * own.max(eps * norm).min(norm) {
             let turn = Turn::new(p, q, a.entry(p, p) - a.entry(q, q), a.entry(p, q));
             a = turn.columns(turn.columns(a).transpose());
             follow(&turn);

@@ -21,6 +21,8 @@ struct Cloud {
     is_mirrored: bool,
     /// Whether it may hold a bad index, weight or point.
     is_spoilt: bool,
+    /// The weight of its first point, beside the others.
+    anchor: f64,
 }
 
 /// It changes the usual cloud, given the set's index.
@@ -53,6 +55,12 @@ const FAMILIES: &[Family] = &[
         (it.distance, it.widths.y, it.widths.z) = (1e6 * (at % 8) as f64 / 4.0, 0.1, 0.1);
         (it.size, it.widths.x) = (1.0, 10.0);
     }),
+    ("needle", |it, random, _| {
+        let width = random.decades(-5.5, -3.0);
+        (it.widths, it.noise) =
+            (DVec3::new(1.0, width, width * random.uniform(0.0, 1.0)), it.noise * width);
+    }),
+    ("anchored", |it, random, _| (it.anchor, it.distance) = (random.decades(8.0, 14.0), 1e3)),
 ];
 
 /// Three workgroups, and one more set.
@@ -94,6 +102,18 @@ pub(crate) fn quick() -> Vec<Case> {
         }
         cases.push(case(&kernel, Point::Vec3, "strided", FAMILIES[6]));
     }
+    for point in [Point::Vec3, Point::DVec2] {
+        let [.., fit, plane] = kernels(point);
+        for kernel in [Ok(fit), plane.with_weights().and_then(Kernel::with_viewpoints)]
+            .into_iter()
+            .flatten()
+            .flat_map(Kernel::with_starts)
+        {
+            cases.extend(
+                [FAMILIES[0], FAMILIES[11]].map(|family| case(&kernel, point, family.0, family)),
+            );
+        }
+    }
     cases
 }
 
@@ -112,6 +132,7 @@ fn draw(kernel: &Kernel, point: Point, (_, family): Family, random: &mut Random)
             size: random.decades(-1.0, 1.0),
             is_mirrored: false,
             is_spoilt: false,
+            anchor: 1.0,
         };
         family(&mut it, random, at);
         let [before, after, last] = [(); 3].map(|()| DMat3::from_quat(any_turn(random, size)));
@@ -130,7 +151,11 @@ fn draw(kernel: &Kernel, point: Point, (_, family): Family, random: &mut Random)
             weights.push(
                 random.decades(-2.0, 0.0)
                     * 10f64.powi(at as i32 % 13 - 6)
-                    * f64::from(!random.bits().is_multiple_of(8)),
+                    * if weights.len() == first + 1 {
+                        it.anchor
+                    } else {
+                        f64::from(!random.bits().is_multiple_of(8))
+                    },
             );
         }
         previous.extend(last.to_cols_array_2d()[..size].iter().flat_map(|column| &column[..size]));
@@ -149,7 +174,20 @@ fn draw(kernel: &Kernel, point: Point, (_, family): Family, random: &mut Random)
         Scalar::F32 => bytes(&Vec::from_iter(all.iter().map(|&number| number as f32))),
         _ => bytes(all),
     };
+    // With starts, each list has some members before its first point.
+    let starts = if kernel.signature().inputs()[0].shape() == [5] { [3, 1, 2] } else { [0; 3] };
+    for (list, numbers) in [
+        (&mut sources, starts[0] * size),
+        (&mut targets, starts[1] * size),
+        (&mut weights, starts[2]),
+    ] {
+        list.splice(..0, vec![7.0; numbers]);
+    }
     let input = |port: &sigmapack_gpu::Port| match port.name() {
+        "sets" if starts[0] > 0 => {
+            bytes(&Vec::from_iter(sets.iter().map(|&[first, count]| [first, count, 3, 1, 2])))
+        }
+        "viewpoints" => floats(&previous[..SETS * size]),
         "sets" => bytes(&sets),
         "indices" => bytes(&indices),
         "targets" => floats(&targets),

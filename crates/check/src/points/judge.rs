@@ -13,7 +13,7 @@ use crate::linalg::subject::unit_for;
 use crate::linalg::twist;
 use crate::linalg::wider::{DoubleDouble, Wider};
 
-/// A set is surely summed again if its width's share of its variance is below this.
+/// A set is thin if its width's share of its variance is below this.
 const THIN: f64 = 1.0 / 17.0;
 
 pub(crate) struct PointsJudge {
@@ -45,7 +45,7 @@ impl PointsJudge {
     fn measure<F: Wider>(&self, inputs: &[&[u8]], output: &[u8], errors: &mut [f64]) {
         let ([errors @ .., rules], scalar) = (errors, self.call.point.scalar()) else { return };
         let found = Vec::from_iter(output.chunks(scalar.bytes()).map(|bytes| scalar.value(bytes)));
-        let extra = ["previous", "viewpoint"]
+        let extra = ["previous", "viewpoint", "viewpoints"]
             .iter()
             .find_map(|name| self.member(inputs, self.port(name)?, 0));
         let extra = extra.as_ref().map(|numbers| &numbers[..]);
@@ -57,7 +57,9 @@ impl PointsJudge {
         let is_as_due = |(at, number): (usize, &f64)| match is_padding(at) {
             true => *number == 0.0,
             false => {
-                if set.is_some() {
+                if self.call.is_plane && at < 3 && found[0].is_nan() {
+                    number.is_nan()
+                } else if set.is_some() {
                     number.is_finite()
                 } else {
                     number.is_nan()
@@ -89,7 +91,9 @@ impl PointsJudge {
 
     /// None if it has no result.
     fn set<F: Wider>(&self, inputs: &[&[u8]]) -> Option<Set<F>> {
-        let [first, count] = self.member(inputs, 0, 0)?[..] else { return None };
+        let [first, count, ref starts @ ..] = self.member(inputs, 0, 0)?[..] else { return None };
+        let [source_start, target_start, weight_start] = [0, usize::from(!self.call.is_plane), 2]
+            .map(|at| starts.get(at).map_or(0, |&it| it as usize));
         let [source, target] =
             ["sources", "targets"].map(|name| self.port(name).or(self.port("points")));
         let (indices, weights, mut points) =
@@ -97,9 +101,13 @@ impl PointsJudge {
         for at in first as usize..(first + count) as usize {
             let index = indices
                 .map_or(Some(at), |port| Some(self.member(inputs, port, at)?[0] as usize))?;
-            let weight =
-                weights.map_or(Some(1.0), |port| Some(self.member(inputs, port, index)?[0]))?;
-            let pair = [self.member(inputs, source?, index)?, self.member(inputs, target?, index)?];
+            let weight = weights.map_or(Some(1.0), |port| {
+                Some(self.member(inputs, port, index + weight_start)?[0])
+            })?;
+            let pair = [
+                self.member(inputs, source?, index + source_start)?,
+                self.member(inputs, target?, index + target_start)?,
+            ];
             if weight != 0.0 {
                 (weight > 0.0
                     && largest(&[weight, largest(&pair[0]), largest(&pair[1])]).is_finite())
@@ -134,6 +142,19 @@ impl<F: Wider> Set<F> {
         Matrix::new(|column, row| self.mean(|[x, y]| y.0[row] * x.0[column]))
     }
 
+    /// The share of its points' rounding that the centre does not follow.
+    fn freedom(&self) -> f64 {
+        let shares = self.points.iter().map(|&(weight, _)| weight / self.weight);
+        shares.fold(F::from(1.0), |rest, share| rest - share * share).rough().max(0.0)
+    }
+
+    /// The least and the most that a device may take for the rounding of a side's points.
+    fn grains(&self, side: usize) -> [f64; 2] {
+        [-8.0, 2.0].map(|doubt| {
+            self.sizes(side)[2] * (self.freedom() + doubt * F::THAN.eps()).max(0.0).sqrt()
+        })
+    }
+
     /// The distance from the origin, the rms radius, and the least size that coordinates there can show.
     fn sizes(&self, side: usize) -> [f64; 3] {
         let distance = self.centres[side].length().rough();
@@ -160,36 +181,43 @@ impl<F: Wider> Set<F> {
         let exact = reference.signed_values * F::from(unit.recip());
         let ([x_far, x, x_grain], [y_far, y, y_grain], s) =
             (self.sizes(0), self.sizes(1), exact.rough());
-        let (gap, noise) = (
-            (exact.0[size - 2] + exact.0[size - 1]).rough(),
-            8.0 * eps * x * y + x_grain * y_grain,
-        );
+        let (gap, grains) =
+            ((exact.0[size - 2] + exact.0[size - 1]).rough(), [0, 1].map(|side| self.grains(side)));
+        let [least_noise, most_noise] =
+            [0, 1].map(|end| 8.0 * eps * x * y + grains[0][end] * grains[1][end]);
         let r = Matrix::<F>::of(found, 4, 3, 1.0);
         let previous = previous.filter(|numbers| largest(numbers) > 0.0);
         let previous = previous.map_or(Matrix::identity(), |it| {
             Matrix::of(it, size, size, 1.0).with_unit_corner(size)
         });
 
-        if gap > 2.0 * noise {
+        // A set is a line only if a side's width is within its rounding, or its twist within that of the sums.
+        let [u, v] = reference.factors(size).map(|factor| factor.0[0]);
+        let widths = [(0, v), (1, u)].map(|(side, axis)| {
+            self.mean(|pair| pair[side].cross(axis).dot(pair[side].cross(axis))).sqrt().rough()
+        });
+        let (first, thin_unit) =
+            (if size == 2 { gap } else { s[0] }, x * widths[1] + y * widths[0]);
+        let twist_noise = 3.0 * eps * (thin_unit + eps * x * y);
+        let is_no_line =
+            gap > 3.0 * twist_noise && (0..2).all(|side| widths[side] > 1.5 * grains[side][1]);
+        let is_a_line = gap <= 0.25 * twist_noise
+            || (0..2).any(|side| widths[side] + 4.0 * eps * [x, y][side] <= 0.7 * grains[side][0]);
+        if first > 2.0 * most_noise && (size == 2 || is_no_line) {
             let angle = (r - reference.rotation(size)).norm() / SQRT_2;
             *rotation = angle * gap / (x * y);
             if size == 3 && gap < THIN * s[0] {
-                let [u, v] = reference.factors(3).map(|factor| factor.0[0]);
-                let across = |side: usize, axis: Triple<F>| {
-                    self.mean(|pair| pair[side].cross(axis).dot(pair[side].cross(axis)))
-                };
-                *thin = angle * gap
-                    / (x * across(1, u).sqrt().rough() + y * across(0, v).sqrt().rough());
+                *thin = angle * gap / thin_unit;
             }
-        } else if if size == 2 { gap } else { s[0] } <= 0.5 * noise {
+        } else if first <= 0.5 * least_noise {
             *free = (r - previous).norm() / SQRT_2;
-        } else if size == 3 && gap <= 0.5 * noise && s[0] > 2.0 * noise {
+        } else if size == 3 && is_a_line && first > 2.0 * most_noise {
             *free = twist::miss(r, previous, &reference) * (s[0] - s[1]) / (x * y);
         }
         *orthogonality = (r.transpose() * r - Matrix::identity()).norm();
 
         let gain = found[15];
-        if call.fit.scale && x > 2.0 * x_grain {
+        if call.fit.scale && x > 2.0 * grains[0][1] {
             *scale = over(
                 (F::from(gain)
                     - (exact.0[0] + exact.0[1] + exact.0[2]) / self.mean(|[x, _]| x.dot(x)))
@@ -215,7 +243,7 @@ impl<F: Wider> Set<F> {
             place(24, self.centres[1], y_far + y),
             over((F::from(found[23]) - self.weight).rough(), self.weight.rough()),
         ]);
-        r.determinant().rough() > 0.0 && (gain == 1.0 || (call.fit.scale && x > 0.5 * x_grain))
+        r.determinant().rough() > 0.0 && (gain == 1.0 || (call.fit.scale && x > 0.5 * grains[0][0]))
     }
 
     fn plane(
@@ -234,12 +262,17 @@ impl<F: Wider> Set<F> {
         let (normal, exact, eps) =
             (Triple::<F>::of(found, 1.0), values.ascending(size), F::THAN.eps());
         let (w, gap) = (exact.rough(), (exact.0[1] - exact.0[0]).rough());
-        let sine = normal.cross(vectors.0[least]).length().rough();
-        *angle = over(sine * gap, radius * radius + eps * grain * grain);
-        if size == 3 && w[0] + w[1] < THIN * w[2] && w[1] > eps * w[2] {
-            *thin = sine * gap / (radius * (w[0] + w[1]).sqrt());
+        let [least_noise, most_noise] = self
+            .grains(0)
+            .map(|grain| grain * grain + 16.0 * eps * eps * w[2] * f64::from(size == 3));
+        if !found[0].is_nan() {
+            let sine = normal.cross(vectors.0[least]).length().rough();
+            *angle = over(sine * gap, radius * radius + eps * grain * grain);
+            if size == 3 && w[0] + w[1] < THIN * w[2] {
+                *thin = sine * gap / (radius * (w[0] + w[1]).sqrt());
+            }
+            *length = (normal.length() - 1.0.into()).rough().abs();
         }
-        *length = (normal.length() - 1.0.into()).rough().abs();
         let flushed = F::THAN.normal_range()[0] / eps;
         *variances = over(
             (Triple::of(&found[8..], 1.0) - exact).largest(),
@@ -249,6 +282,11 @@ impl<F: Wider> Set<F> {
         let sight = viewpoint
             .map_or(Triple::of(&SIGN_GUIDE, 1.0), |point| Triple::of(point, 1.0) - self.centres[0]);
         let slack = 4.0 * eps * (sight.length().rough() + viewpoint.map_or(0.0, |_| far + radius));
-        normal.dot(sight).rough() > -slack && found[8] >= 0.0 && found[8..8 + size].is_sorted()
+        let is_as_due = if found[0].is_nan() {
+            w[1] <= 2.0 * most_noise
+        } else {
+            w[1] > 0.25 * least_noise && normal.dot(sight).rough() > -slack
+        };
+        is_as_due && found[8] >= 0.0 && found[8..8 + size].is_sorted()
     }
 }

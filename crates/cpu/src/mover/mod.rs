@@ -11,4 +11,3 @@ pub(crate) mod transpose;
 
 pub(crate) use packed::PackedMover;
 pub(crate) use planes::PlaneMover;
-pub(crate) use quads::load_quads;

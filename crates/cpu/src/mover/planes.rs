@@ -12,26 +12,6 @@ use crate::generated::{Entry, Plane};
 use crate::part::{Column, Part};
 use crate::unrolled::each;
 
-/// As `dispatch!`, but with no copy for SSE4.2, which would gain little, and with no change of target.
-macro_rules! by_vectors {
-    ($level:expr, $simd:ident => $work:expr) => {{
-        let level: Level = $level;
-        #[cfg(target_arch = "x86_64")]
-        let done = match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
-            #[cfg(not(disable_dispatch_avx512))]
-            (Some($simd), ..) => $work,
-            (_, Some($simd), _) => $work,
-            (.., sse2) => {
-                let $simd = sse2.expect("every x86-64 has it");
-                $work
-            }
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        let done = fearless_simd::dispatch!(level, $simd => $work);
-        done
-    }};
-}
-
 /// Compiles `work` apart for the strides of `Mat2`, `Mat3A` and `Mat4`, whose addresses are then constants.
 macro_rules! by_stride {
     ($stride:ident, $numbers:ident => $work:expr) => {

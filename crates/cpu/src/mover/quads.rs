@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 64;
 
 /// The first `K` numbers, of `SIZE` bytes, of as many items as a vector has such numbers.
 #[inline(always)]
-pub(crate) fn load_quads<S: Simd, const K: usize, const SIZE: usize>(
+pub(super) fn load_quads<S: Simd, const K: usize, const SIZE: usize>(
     simd: S,
     items: &[u8],
     stride: usize,

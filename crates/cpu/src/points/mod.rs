@@ -1,227 +1,243 @@
-//! The twins of `fit` and `fit_plane`. `shaders/entry/fit.wgsl` says why each step is as it is.
+//! The twins of `fit` and `fit_plane`. They sum each set by itself, and solve a block of sets at a time.
 //!
-//! They compute in `f64` whatever the points are, and take a block of sets at a time, with a lane for
-//! each. Sums over the points take turns with stages over the sets.
+//! All is done in `f64`. So for points of `f32`, one sum about any point of the set nearly always has the digits
+//! that a shader needs three for.
 
-#[allow(dead_code)]
-mod algebra;
-mod fill;
-mod item;
+mod dense;
 mod lists;
-#[allow(dead_code)]
-mod real;
-mod sets;
 mod solver;
 mod sums;
-mod tiles;
 
-use bytemuck::{bytes_of, zeroed_box};
-use fearless_simd::{Level, dispatch};
-use lists::Lists;
+use bytemuck::{bytes_of, cast, cast_slice};
+pub use dense::Dense;
+use fearless_simd::Level;
 pub(crate) use lists::check;
-use sets::Sets;
-use sigmapack_gpu::linalg::SIGN_GUIDE;
-use sigmapack_gpu::points::PointsCall;
-use sigmapack_gpu::{Kernel, Scalar};
-use solver::Solver;
-use tiles::{RUNS, Tiles};
+use lists::{Lists, Set};
+use sigmapack_gpu::points::{PointsCall, Viewpoint};
+use solver::{CENTRES, LANES, LAST, SWEEP, Solver, Step};
+pub use sums::Join;
+use sums::{Adder, Measure, SQUARES, Sums, Sweep, WEIGHT};
 
-use self::algebra::{Square, Vector};
-use self::real::Float;
-use crate::BLOCK;
-use crate::twin::PackedTwin;
-use crate::unrolled::each;
+use crate::part::{Column, Part};
 
-type Number = Float<f64, false>;
-type Triple = Vector<Number, 3>;
-type Matrix = Square<Number, 3>;
-
-/// One number of each set of a block.
-type Numbers = [Number; BLOCK];
-
-const ZERO: Triple = Vector([Float(0.0); 3]);
-
-pub(crate) fn twin(kernel: &Kernel, call: PointsCall, level: Level) -> Box<PackedTwin<'static>> {
-    let size = call.point.size();
-    let key = if call.is_plane { 2 } else { 0 };
-    let mut fitter = Fitter {
-        call,
-        level,
-        kernel: kernel.clone(),
-        factors: Solver::new(key, size, level),
-        rotations: Solver::new(4, size, level),
-        tiles: Tiles::new(level, call.is_plane),
-        sets: zeroed_box(),
-        count: 0,
-    };
-    Box::new(move |inputs, outputs| fitter.run(inputs, outputs[0]))
-}
-
-struct Fitter {
+pub struct Fitter {
     call: PointsCall,
     level: Level,
-    kernel: Kernel,
-    factors: Solver,
-    rotations: Solver,
-    tiles: Tiles,
-    sets: Box<Sets>,
-    /// The sets in this block. The other lanes hold leftovers.
-    count: usize,
+    /// If it may hand halves of a long set to other threads.
+    pub(crate) join: Option<Join>,
+    /// One for each [`Step`].
+    solvers: [Option<Solver>; 3],
 }
 
-/// Calls a method of [`Sets`] for every lane, in a loop that the compiler turns into vectors.
-macro_rules! stage {
-    ($fitter:ident.$method:ident($($argument:ident),*)) => {{
-        let (sets, last) = (&mut *$fitter.sets, $fitter.count - 1);
-        dispatch!($fitter.level, _simd => {
-            // Copies cannot lie in the sets, so the loop needs no check for that.
-            let ($($argument,)*) = ($($argument,)*);
-            for lane in 0..(last % BLOCK / RUNS + 1) * RUNS {
-                sets.$method(lane, $($argument),*);
-            }
-        })
-    }};
+/// A set that needs a sum along its own axes, with its sums so far.
+struct Unclear {
+    item: usize,
+    sums: Sums,
+    sweep: Sweep,
 }
 
 impl Fitter {
-    fn run(&mut self, inputs: &[&[u8]], mut output: &mut [u8]) {
-        let lists = Lists::new(&self.kernel, |port| inputs[port]);
-        let all: &[[u8; 8]] = inputs[0].as_chunks().0;
-        let (last, mut first) = (inputs[inputs.len() - 1], 0);
-        while first < all.len() {
-            self.count = self.tiles.gather(&lists, self.call.point, &all[first..], output);
-            self.find_the_axes();
-            if self.call.is_plane {
-                self.find_the_planes(last);
+    pub(crate) fn new(call: PointsCall, level: Level) -> Self {
+        Self { call, level, join: None, solvers: [const { None }; 3] }
+    }
+
+    fn solver(&mut self, step: Step) -> &mut Solver {
+        self.solvers[step as usize].get_or_insert_with(|| Solver::new(step, self.call, self.level))
+    }
+
+    pub(crate) fn run(&mut self, part: &mut Part<'_>) {
+        let adder =
+            Adder { lists: Lists::new(part, self.call), level: self.level, join: self.join };
+        let (ports, mut unclear) = (Ports::new(part, self.call), Vec::new());
+        for first in (0..part.count).step_by(LANES) {
+            let items = first..part.count.min(first + LANES);
+            if adder.lists.number_bytes == 4 {
+                let solver = self.solver(Step::About);
+                for (lane, item) in items.clone().enumerate() {
+                    let (centres, sums) = centred(&adder, &adder.lists.set(part, item));
+                    solver.give(
+                        lane,
+                        [
+                            (0, &sums),
+                            (CENTRES[0], &centres[0]),
+                            (CENTRES[1], &centres[1]),
+                            (LAST, &ports.last_input(&adder.lists, part, item)),
+                        ],
+                    );
+                }
+                solver.run(items.len());
+                for (lane, item) in items.enumerate() {
+                    if solver.is_clear(lane) {
+                        ports.write(part, item, solver, lane);
+                    } else {
+                        unclear.push(Unclear {
+                            item,
+                            sums: solver.input(0, lane),
+                            sweep: Sweep::about(CENTRES.map(|first| solver.input(first, lane))),
+                        });
+                    }
+                }
             } else {
-                self.find_the_rotations(last, first);
-                self.find_the_fits();
+                unclear
+                    .extend(items.map(|item| in_range(&adder, &adder.lists.set(part, item), item)));
             }
-            output = match (self.call.point.scalar(), self.call.is_plane) {
-                (Scalar::F32, true) => self.write::<_, 12>(output, |number| number as f32),
-                (Scalar::F32, false) => self.write::<_, 28>(output, |number| number as f32),
-                (_, true) => self.write::<_, 12>(output, |number| number),
-                (_, false) => self.write::<_, 28>(output, |number| number),
-            };
-            first += self.count;
+            self.settle(&adder, &ports, part, &unclear);
+            unclear.clear();
         }
     }
 
-    fn find_the_axes(&mut self) {
-        self.tiles.totals(&mut self.sets.sums);
-        stage!(self.choose_frames());
-        self.tiles.framed_moments(&self.sets.given, &mut self.sets.sums);
-        stage!(self.take_moments());
-        stage!(self.settle_centres());
-        self.factorize(0);
-
-        let (is_plane, is_flat) = (self.call.is_plane, self.call.point.size() == 2);
-        stage!(self.judge_sharpness(is_plane, is_flat));
-        let wanted = (0..self.count).map(|lane| u64::from(self.sets.is_turned(lane)) << lane).sum();
-        if wanted != 0 {
-            // The other sets take turns that change nothing, so no set depends on its neighbours.
-            stage!(self.choose_turns());
-            self.tiles.turned_moments(wanted, &self.sets.given, &mut self.sets.sums);
-            stage!(self.take_moments());
-            self.factorize(1);
+    fn settle(&mut self, adder: &Adder<'_>, ports: &Ports, part: &mut Part<'_>, sets: &[Unclear]) {
+        if sets.is_empty() {
+            return;
         }
-    }
-
-    fn factorize(&mut self, round: usize) {
-        let (size, sets) = (self.call.point.size(), &mut *self.sets);
-        let (found, [v, u]) = (self.factors.solve(&sets.h, self.count), &mut sets.axes[round]);
-        if self.call.is_plane {
-            found.vectors(0, &mut sets.values);
-            found.matrices(size, false, v);
-            *u = *v;
-        } else {
-            found.matrices(0, false, u);
-            found.vectors(size * size, &mut sets.values);
-            found.matrices(size * size + size, true, v);
+        let solver = self.solver(Step::Axes);
+        sets.iter().enumerate().for_each(|(lane, set)| {
+            solver.give(lane, [(0, &set.sums), (SWEEP, cast_slice(&[set.sweep]))])
+        });
+        solver.run(sets.len());
+        for (lane, &Unclear { item, .. }) in sets.iter().enumerate() {
+            let sweep: Sweep =
+                cast(self.solver(Step::Axes).output::<{ size_of::<Sweep>() / 8 }>(lane));
+            let sums = checked_sums(adder, &adder.lists.set(part, item), Measure::Along(&sweep));
+            self.solver(Step::Along).give(
+                lane,
+                [
+                    (0, &sums),
+                    (SWEEP, cast_slice(&[sweep])),
+                    (LAST, &ports.last_input(&adder.lists, part, item)),
+                ],
+            );
         }
-    }
-
-    fn find_the_planes(&mut self, viewpoints: &[u8]) {
-        let (eye, pull) = match self.call.viewpoint {
-            true => (self.vector(viewpoints, 0), Float(-1.0)),
-            false => (Vector(SIGN_GUIDE.map(Float)), Float(0.0)),
-        };
-        stage!(self.give_plane(eye, pull));
-    }
-
-    /// Most are U Vᵀ. A set that was turned, or has a free twist, takes a rotation between the two.
-    fn find_the_rotations(&mut self, all_previous: &[u8], first: usize) {
-        let (eps, is_flat) = (self.eps(), self.call.point.size() == 2);
-        stage!(self.join_axes(eps, is_flat));
-        let mut unusual = Vec::new();
-        for lane in 0..self.count {
-            let previous =
-                self.call.fit.previous.then(|| self.previous(all_previous, first + lane));
-            if previous.is_some_and(|previous| !(previous * ZERO).dot(ZERO).0.is_finite()) {
-                self.sets.spoil(lane);
-            }
-            if self.sets.is_free(lane) {
-                self.sets.h.set(lane, self.sets.nearest_inner(lane, previous, is_flat));
-            }
-            if self.sets.is_free(lane) || self.sets.is_turned(lane) {
-                unusual.push(lane);
-            }
-        }
-        if !unusual.is_empty() {
-            self.rotations.solve(&self.sets.h, self.count).matrices(0, false, &mut self.sets.h);
-            unusual.into_iter().for_each(|lane| self.sets.join_axes_through_h(lane));
-        }
-    }
-
-    fn find_the_fits(&mut self) {
-        let (eps, scales) = (self.eps(), self.call.fit.scale);
-        stage!(self.choose_map(eps, scales));
-        self.tiles.misfit(&self.sets.given, &mut self.sets.sums);
-        stage!(self.give_fit());
-    }
-
-    fn eps(&self) -> Number {
-        let is_single = self.call.point.scalar() == Scalar::F32;
-        Float(if is_single { f32::EPSILON.into() } else { f64::EPSILON })
-    }
-
-    /// From number `first` of packed `bytes`.
-    fn vector(&self, bytes: &[u8], first: usize) -> Triple {
-        let scalar = self.call.point.scalar();
-        let number = |at: usize| scalar.value(&bytes[at * scalar.bytes()..][..scalar.bytes()]);
-        Vector(
-            each!(i in 3 => Float(if i < self.call.point.size() { number(first + i) } else { 0.0 })),
-        )
-    }
-
-    fn previous(&self, all: &[u8], item: usize) -> Matrix {
-        let size = self.call.point.size();
-        let lines = Square(
-            each!(i in 3 => if i < size { self.vector(all, (item * size + i) * size) } else { identity()[i] }),
-        );
-        let port = self.kernel.signature().inputs().len() - 1;
-        if self.kernel.placements[port].is_row_major() { lines.transpose() } else { lines }
-    }
-
-    /// Writes records of `N` numbers, and gives what is left of the `output`.
-    fn write<'a, T: bytemuck::Pod, const N: usize>(
-        &self,
-        output: &'a mut [u8],
-        round: impl Fn(f64) -> T,
-    ) -> &'a mut [u8] {
-        let (records, rest) = output.split_at_mut(self.count * size_of::<[T; N]>());
-        for (lane, record) in (0..BLOCK).zip(records.chunks_exact_mut(size_of::<[T; N]>())) {
-            for (numbers, to) in
-                self.sets.results.iter().zip(record.chunks_exact_mut(size_of::<T>()))
-            {
-                to.copy_from_slice(bytes_of(&round(numbers[lane].0)));
-            }
-        }
-        rest
+        let solver = self.solver(Step::Along);
+        solver.run(sets.len());
+        sets.iter().enumerate().for_each(|(lane, set)| ports.write(part, set.item, solver, lane));
     }
 }
 
+#[inline]
+fn checked_sums(adder: &Adder<'_>, set: &Set, measure: Measure<'_>) -> Sums {
+    if adder.lists.holds(set) { adder.sums(set, measure) } else { [f64::NAN; 24] }
+}
+
+/// The sums about the first point that has weight, or about the true centres if that point is far from them.
 #[inline(always)]
-fn identity() -> Matrix {
-    Square([ZERO; 3]).plus_identity(Float(1.0))
+fn centred(adder: &Adder<'_>, set: &Set) -> ([[f64; 3]; 2], Sums) {
+    if !adder.lists.holds(set) {
+        return ([[0.0; 3]; 2], [f64::NAN; 24]);
+    }
+    let mut centres = adder.lists.first(set);
+    let sums = adder.sums(set, Measure::About(&centres));
+    let totals = [[sums[3], sums[7], sums[11]], [sums[12], sums[13], sums[14]]];
+    let is_far = |side: usize| {
+        totals[side].iter().map(|total| total * total).sum::<f64>()
+            > 0.95 * sums[WEIGHT] * sums[SQUARES + 2 * side + 1]
+    };
+    if !is_far(0) && !is_far(1) {
+        return (centres, sums);
+    }
+    centres
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(totals.as_flattened())
+        .for_each(|(centre, total)| *centre += total / sums[WEIGHT]);
+    (centres, adder.sums(set, Measure::About(&centres)))
+}
+
+/// The squares of points of `f64` may leave its range. Such a set is summed again, in units of its own.
+fn in_range(adder: &Adder<'_>, set: &Set, item: usize) -> Unclear {
+    let (centres, sums) = centred(adder, set);
+    let are_in_range =
+        [WEIGHT, SQUARES + 1, SQUARES + 3].iter().all(|&at| (1e-60..1e60).contains(&sums[at]));
+    if are_in_range || !adder.lists.holds(set) {
+        return Unclear { item, sums, sweep: Sweep::about(centres) };
+    }
+    // A ratio of two units must be finite.
+    let unit_for =
+        |size: f64| f64::from_bits((2046 - (size.abs().to_bits() >> 52).clamp(523, 1523)) << 52);
+    let points = || adder.lists.each(set).filter(|&(_, weight)| weight != 0.0);
+    let total: f64 = points().map(|(_, weight)| weight).sum();
+    let mut sweep = Sweep { weight_unit: unit_for(total), ..Sweep::about([[0.0; 3]; 2]) };
+    for (side, frame) in sweep.frames.iter_mut().enumerate() {
+        let mean = |of: &dyn Fn([f64; 3]) -> f64| {
+            points().map(|(pair, weight)| of(pair[side]) * (weight / total)).sum::<f64>() + 0.0
+        };
+        frame.centre = [0, 1, 2]
+            .map(|axis| centres[side][axis] + mean(&|point| point[axis] - centres[side][axis]));
+        frame.unit = unit_for(mean(&|[x, y, z]| x.abs().max(y.abs()).max(z.abs())));
+    }
+    Unclear { item, sums: adder.sums(set, Measure::Along(&sweep)), sweep }
+}
+
+/// Where each number lies, of the last input and of the output.
+struct Ports {
+    call: PointsCall,
+    last_input: Vec<Column>,
+    output: Vec<Column>,
+}
+
+impl Ports {
+    fn new(part: &Part<'_>, call: PointsCall) -> Self {
+        let columns = |port: usize| {
+            Vec::from_iter(
+                part.kernel.placements[port].numbers().map(|place| part.column(port, place)),
+            )
+        };
+        let output = part.kernel.signature().inputs().len();
+        let has_one = call.fit.previous || call.viewpoint != Viewpoint::None;
+        let is_planar = part.kernel.placements[output].plane_pitch.is_some();
+        let outputs = if is_planar { columns(output) } else { vec![part.column(output, (0, 0))] };
+        Self {
+            call,
+            last_input: if has_one { columns(output - 1) } else { Vec::new() },
+            output: outputs,
+        }
+    }
+
+    /// The previous rotation in space, or the viewpoint with a w of one. A solver passes over what is left.
+    #[inline]
+    fn last_input(&self, lists: &Lists<'_>, part: &Part<'_>, item: usize) -> [f64; 9] {
+        let mut numbers = [0.0; 9];
+        let (item, size) =
+            (if self.call.viewpoint == Viewpoint::One { 0 } else { item }, lists.size);
+        for (at, &column) in self.last_input.iter().enumerate() {
+            numbers[if size == 2 { at + at / 2 } else { at }] =
+                lists.number(part.at(column, item), 0);
+        }
+        match self.call.viewpoint {
+            Viewpoint::One | Viewpoint::Each => numbers[3] = 1.0,
+            Viewpoint::None if size == 2 && numbers != [0.0; 9] => numbers[8] = 1.0,
+            Viewpoint::None => {}
+        }
+        numbers
+    }
+
+    #[inline]
+    fn write(&self, part: &mut Part<'_>, item: usize, solver: &Solver, lane: usize) {
+        match (self.call.is_plane, self.call.point.scalar().bytes()) {
+            (true, 4) => self.store(
+                part,
+                item,
+                bytes_of(&solver.output::<12>(lane).map(|number| number as f32)),
+            ),
+            (false, 4) => self.store(
+                part,
+                item,
+                bytes_of(&solver.output::<28>(lane).map(|number| number as f32)),
+            ),
+            (true, _) => self.store(part, item, bytes_of(&solver.output::<12>(lane))),
+            (false, _) => self.store(part, item, bytes_of(&solver.output::<28>(lane))),
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, part: &mut Part<'_>, item: usize, record: &[u8]) {
+        if let [whole] = self.output[..] {
+            return part.at_mut(whole, item)[..record.len()].copy_from_slice(record);
+        }
+        for (&column, number) in
+            self.output.iter().zip(record.chunks(record.len() / self.output.len()))
+        {
+            part.at_mut(column, item)[..number.len()].copy_from_slice(number);
+        }
+    }
 }

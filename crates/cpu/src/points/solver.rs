@@ -1,58 +1,79 @@
-//! The matrix twins, on one matrix for each set of a block.
+//! The generated steps of `shaders/points/solve.wgsl`, with a lane for each set.
 
 use bytemuck::cast_slice;
 use fearless_simd::Level;
+use sigmapack_gpu::points::PointsCall;
 
-use super::Numbers;
-use super::real::Float;
-
-use super::algebra::{Matrices, Vectors};
-use crate::BLOCK;
-use crate::generated::{Frame, entry};
+use super::sums::{self, Sweep};
+use crate::generated::{Frame, PLANE_BYTES, entry};
 use crate::prefetch::Lookahead;
 
-pub(super) struct Solver {
-    frame: Frame,
-    size: usize,
+pub(super) const LANES: usize = PLANE_BYTES / size_of::<f64>();
+
+/// Each takes the sums, and then from these planes a sweep and any last input.
+pub(super) const SWEEP: usize = 24;
+pub(super) const CENTRES: [usize; 2] = [SWEEP, SWEEP + size_of::<sums::Frame>() / 8];
+pub(super) const LAST: usize = SWEEP + size_of::<Sweep>() / 8;
+
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    /// The result, from the sums about two points.
+    About,
+    /// The sweep along a set's own axes.
+    Axes,
+    /// The result, from the sums in that sweep.
+    Along,
 }
 
-/// Their numbers come out in space, where a matrix leaves z alone.
-pub(super) struct Solutions<'a> {
-    numbers: &'a [Numbers],
-    size: usize,
-}
+pub(super) struct Solver(Frame);
 
 impl Solver {
-    pub fn new(key: usize, size: usize, level: Level) -> Self {
-        Self { frame: Frame::new(entry!(level, double::points(key + size - 2))), size }
+    pub fn new(step: Step, call: PointsCall, level: Level) -> Self {
+        let key = 4 * (call.point.size() - 2)
+            + 2 * usize::from(call.is_plane)
+            + usize::from(!matches!(step, Step::Axes));
+        let mut frame = Frame::new(entry!(level, double::points(key)));
+        let eps = if call.point.scalar().bytes() == 4 { f32::EPSILON.into() } else { f64::EPSILON };
+        frame.input(frame.entry.inputs - 2).fill(f64::from(call.fit.scale));
+        frame.input(frame.entry.inputs - 1).fill(eps);
+        // The rest of a sweep about two points is the same for every set.
+        for (at, &number) in (SWEEP..).zip(cast_slice::<_, f64>(&[Sweep::about([[0.0; 3]; 2])])) {
+            frame.input(at).fill(number);
+        }
+        Self(frame)
     }
 
-    pub fn solve(&mut self, matrices: &Matrices<Numbers>, count: usize) -> Solutions<'_> {
-        for at in 0..self.size * self.size {
-            self.frame.planes[at] = cast_slice(&matrices.0[at / self.size].0[at % self.size])[0];
-        }
-        self.frame.run(8 * count, &mut Lookahead::default());
-        Solutions {
-            numbers: cast_slice(&self.frame.planes[self.size * self.size..]),
-            size: self.size,
+    /// As many of these numbers as it takes, each part from its own plane.
+    #[inline(always)]
+    pub fn give<const PARTS: usize>(&mut self, lane: usize, parts: [(usize, &[f64]); PARTS]) {
+        for (first, part) in parts {
+            part.iter().zip(&mut self.0.planes[first..self.0.entry.inputs - 2]).for_each(
+                |(number, plane)| plane.0.as_chunks_mut().0[lane % LANES] = number.to_ne_bytes(),
+            );
         }
     }
-}
 
-impl Solutions<'_> {
-    /// Copies those that start at number `first`.
-    pub fn vectors(&self, first: usize, to: &mut Vectors<Numbers>) {
-        to.0[..self.size].copy_from_slice(&self.numbers[first..][..self.size]);
+    pub fn run(&mut self, sets: usize) {
+        self.0.run(sets * size_of::<f64>(), &mut Lookahead::default());
     }
 
-    pub fn matrices(&self, first: usize, transposes: bool, to: &mut Matrices<Numbers>) {
-        for (column, row) in (0..9).map(|at| (at / 3, at % 3)) {
-            let at = if transposes { row * self.size + column } else { column * self.size + row };
-            if column.max(row) < self.size {
-                to.0[column].0[row] = self.numbers[first + at];
-            } else {
-                to.0[column].0[row] = [Float(f64::from(column == row)); BLOCK];
-            }
+    #[inline(always)]
+    pub fn input<const N: usize>(&self, first: usize, lane: usize) -> [f64; N] {
+        let planes = &self.0.planes[first..][..N];
+        let mut numbers = [0.0; N];
+        for (number, plane) in numbers.iter_mut().zip(planes) {
+            *number = f64::from_ne_bytes(plane.0.as_chunks().0[lane % LANES]);
         }
+        numbers
+    }
+
+    #[inline(always)]
+    pub fn output<const N: usize>(&self, lane: usize) -> [f64; N] {
+        self.input(self.0.entry.inputs, lane)
+    }
+
+    #[inline]
+    pub fn is_clear(&self, lane: usize) -> bool {
+        self.0.output::<u64>(self.0.entry.outputs - 1)[lane] != 0
     }
 }

@@ -30,14 +30,33 @@ pub struct Program {
     pub source: String,
     /// What the source reads as `sp_launch.parameter` and `second_parameter`: each one's meaning and value.
     pub parameters: Vec<(&'static str, u32)>,
-    /// Whether `sp_process` may use barriers. Every invocation then calls it, with its index in the
-    /// workgroup, and one that has no item sees inputs of zero.
-    pub is_cooperative: bool,
+    /// If there are any, they do the same work faster, for a host that can give them scratch memory.
+    pub passes: Vec<Pass>,
+}
+
+/// One of several shaders that share `sp_scratch`. `shaders/points/scratch.wgsl` says how.
+#[derive(Clone)]
+pub struct Pass {
+    pub name: &'static str,
+    pub source: String,
+    /// Those that it reaches.
+    pub ports: Vec<&'static str>,
+    pub lanes: Lanes,
+}
+
+/// What the invocations of a pass are for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lanes {
+    /// Each calls `sp_process(slot)` for one item of a wave.
+    Items,
+    /// Each of one workgroup, or of many, calls `sp_process(cell, lane, items)`, with the range of all items.
+    OneWorkgroup,
+    Workgroups,
 }
 
 impl Program {
     pub fn new(source: String) -> Self {
-        Self { source, parameters: Vec::new(), is_cooperative: false }
+        Self { source, parameters: Vec::new(), passes: Vec::new() }
     }
 
     pub fn parameter_words(&self) -> [u32; 2] {

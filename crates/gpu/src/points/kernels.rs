@@ -1,11 +1,11 @@
 //! The kernels over sets of points.
 
 use super::{FitOptions, Plane, PlaneOptions, Point, RigidFit};
+use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
 use crate::kernel::bounds::Bound;
-use crate::kernel::call::{Call, Program};
+use crate::kernel::call::Call;
 use crate::kernel::signature::{Port, Scalar, Signature};
-use crate::shader::Library;
 
 const FIT: &[Bound] = &[
     Bound::eps("rotation", 4.0),
@@ -34,7 +34,14 @@ impl Kernel {
     /// It reads `sets`, any `indices`, `sources`, `targets`, any `weights` and any `previous`, in that order.
     /// It writes `fits`, which are [`RigidFit`]s.
     pub fn fit(point: Point, options: FitOptions) -> Self {
-        PointsCall { point, is_plane: false, fit: options, viewpoint: false }.kernel()
+        PointsCall {
+            point,
+            is_plane: false,
+            fit: options,
+            viewpoint: Viewpoint::None,
+            has_starts: false,
+        }
+        .kernel()
     }
 
     /// The plane that is nearest to each set of `points`.
@@ -43,18 +50,69 @@ impl Kernel {
     /// which are [`Plane`]s.
     pub fn fit_plane(point: Point, PlaneOptions { indices, viewpoint }: PlaneOptions) -> Self {
         let fit = FitOptions { indices, ..FitOptions::default() };
-        PointsCall { point, is_plane: true, fit, viewpoint }.kernel()
+        let viewpoint = if viewpoint { Viewpoint::One } else { Viewpoint::None };
+        PointsCall { point, is_plane: true, fit, viewpoint, has_starts: false }.kernel()
+    }
+
+    /// A fit or a plane that reads the list `weights` too, after its points. Give it any views afterwards.
+    ///
+    /// # Errors
+    /// If it is neither.
+    pub fn with_weights(self) -> Result<Self> {
+        self.of_points(|call| PointsCall { fit: FitOptions { weights: true, ..call.fit }, ..call })
+    }
+
+    /// A plane whose last input is `viewpoints`, with one for each set. Give it any views afterwards.
+    ///
+    /// # Errors
+    /// If it is no plane.
+    pub fn with_viewpoints(self) -> Result<Self> {
+        match self.call() {
+            Call::Points(call) if !call.is_plane => {
+                Err(ErrorKind::Argument.because("a fit has no viewpoint"))
+            }
+            _ => self.of_points(|call| PointsCall { viewpoint: Viewpoint::Each, ..call }),
+        }
+    }
+
+    /// A fit or a plane whose `sets` have three more numbers, which are added to each point's index in the
+    /// sources, the targets and the weights. So many sets can share one source, with no copy. A plane takes its
+    /// points at the first. Give it any views afterwards.
+    ///
+    /// # Errors
+    /// If it is neither.
+    pub fn with_starts(self) -> Result<Self> {
+        self.of_points(|call| PointsCall { has_starts: true, ..call })
+    }
+
+    fn of_points(self, change: impl Fn(PointsCall) -> PointsCall) -> Result<Self> {
+        match *self.call() {
+            Call::Points(call) => Ok(change(call).kernel()),
+            _ => {
+                Err(ErrorKind::Argument
+                    .because(format!("{} does not take sets of points", self.id())))
+            }
+        }
     }
 }
 
-/// A plane takes the first pass of a fit, with its points as both source and target.
+/// A plane is summed as a fit is, with its points as both source and target.
 #[doc(hidden)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct PointsCall {
     pub point: Point,
     pub is_plane: bool,
     pub fit: FitOptions,
-    pub viewpoint: bool,
+    pub viewpoint: Viewpoint,
+    pub has_starts: bool,
+}
+
+#[doc(hidden)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Viewpoint {
+    None,
+    One,
+    Each,
 }
 
 impl Point {
@@ -78,47 +136,61 @@ impl PointsCall {
         let with = |point: Point, choices: u8| {
             let [indices, weights, scale, previous] =
                 [0, 1, 2, 3].map(|bit| choices >> bit & 1 == 1);
-            match is_plane {
-                true => Kernel::fit_plane(point, PlaneOptions { indices, viewpoint: weights }),
-                false => Kernel::fit(point, FitOptions { indices, weights, scale, previous }),
+            let viewpoint = [Viewpoint::None, Viewpoint::One, Viewpoint::Each]
+                [usize::from(choices / 4) * usize::from(is_plane)];
+            let fit = FitOptions { indices, weights, scale: scale && !is_plane, previous };
+            Self {
+                point,
+                is_plane,
+                fit: FitOptions { previous: previous && !is_plane, ..fit },
+                viewpoint,
+                has_starts: false,
             }
+            .kernel()
         };
-        let choices = 0..if is_plane { 4 } else { 16 };
+        let choices = 0..if is_plane { 12 } else { 16 };
         Point::ALL
             .iter()
             .flat_map(|&point| choices.clone().map(move |bits| with(point, bits)))
             .collect()
     }
 
-    fn kernel(self) -> Kernel {
+    pub fn kernel(self) -> Kernel {
+        Kernel::new(Call::Points(self), self.signature())
+    }
+
+    pub(super) fn signature(self) -> Signature {
         let (Self { is_plane, fit, viewpoint, .. }, size, scalar) =
             (self, self.point.size(), self.point.scalar());
         let points = |name| Port::vector(name, scalar, size).list();
         let inputs = [
-            (true, Port::vector("sets", Scalar::U32, 2)),
+            (true, Port::vector("sets", Scalar::U32, if self.has_starts { 5 } else { 2 })),
             (fit.indices, Port::number("indices", Scalar::U32).list()),
             (true, points(if is_plane { "points" } else { "sources" })),
             (!is_plane, points("targets")),
             (fit.weights, Port::number("weights", scalar).list()),
             (fit.previous, Port::matrix("previous", scalar, [size; 2])),
-            (viewpoint, points("viewpoint")),
+            (viewpoint == Viewpoint::One, points("viewpoint")),
+            (viewpoint == Viewpoint::Each, Port::vector("viewpoints", scalar, size)),
         ];
         let output = match is_plane {
             true => Port::vector("planes", scalar, size_of::<Plane>() / 4),
             false => Port::vector("fits", scalar, size_of::<RigidFit>() / 4),
         };
         let inputs = inputs.into_iter().filter_map(|(is_read, port)| is_read.then_some(port));
-        Kernel::new(Call::Points(self), Signature::new(inputs, [output]))
+        Signature::new(inputs, [output])
     }
 
     pub(crate) fn id(self) -> String {
-        let Self { point, is_plane, fit, viewpoint } = self;
+        let Self { point, is_plane, fit, viewpoint, has_starts } = self;
         let options = [
             (fit.indices, "/indices"),
             (fit.weights, "/weights"),
             (fit.scale, "/scale"),
             (fit.previous, "/previous"),
-            (viewpoint, "/viewpoint"),
+            (viewpoint == Viewpoint::One, "/viewpoint"),
+            (viewpoint == Viewpoint::Each, "/viewpoints"),
+            (has_starts, "/starts"),
         ];
         let options =
             String::from_iter(options.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| *name));
@@ -127,58 +199,5 @@ impl PointsCall {
 
     pub(crate) fn bounds(self) -> Vec<Bound> {
         if self.is_plane { PLANE } else { FIT }.into()
-    }
-
-    /// The entry files reach the ports through the functions that this writes.
-    pub(crate) fn program(self) -> Program {
-        let (Self { is_plane, fit, viewpoint, .. }, size) = (self, self.point.size());
-        let bits = |list: &str, at: &str| {
-            format!("let p = {list}({at}); return vec3u(p[0], p[1], {});", ["0u", "p[2]"][size - 2])
-        };
-        let [source, target] = if is_plane { ["points"; 2] } else { ["sources", "targets"] };
-        let points = format!("min({source}_length(), {target}_length())");
-        let points = if fit.weights { format!("min({points}, weights_length())") } else { points };
-        let entry = |at: usize| match (at / 3, at % 3) {
-            (column, row) if fit.previous && column.max(row) < size => {
-                format!("bitcast<f32>(previous[{}])", column * size + row)
-            }
-            (column, row) => format!("{}.0", u8::from(column == row)),
-        };
-        let ports = [
-            format!("const SP_IS_FLAT = {};", size == 2),
-            format!("const SP_SCALES = {};", fit.scale),
-            format!("const SP_HAS_VIEWPOINT = {viewpoint};"),
-            format!("fn sp_points() -> u32 {{ return {points}; }}"),
-            format!(
-                "fn sp_members() -> u32 {{ return {}(); }}",
-                if fit.indices { "indices_length" } else { "sp_points" }
-            ),
-            format!(
-                "fn sp_member(at: u32) -> u32 {{ return {}; }}",
-                if fit.indices { "indices(at)[0]" } else { "at" }
-            ),
-            format!("fn sp_source(at: u32) -> vec3u {{ {} }}", bits(source, "at")),
-            format!("fn sp_target(at: u32) -> vec3u {{ {} }}", bits(target, "at")),
-            format!(
-                "fn sp_weight(at: u32) -> u32 {{ return {}; }}",
-                if fit.weights { "weights(at)[0]" } else { "0x3f800000u" }
-            ),
-            format!(
-                "fn sp_previous() -> mat3x3f {{ return mat3x3f({}); }}",
-                Vec::from_iter((0..9).map(entry)).join(", ")
-            ),
-            format!(
-                "fn sp_viewpoint() -> vec3u {{ {} }}",
-                if viewpoint { bits("viewpoint", "0u") } else { "return vec3u();".into() }
-            ),
-        ];
-        let own = if is_plane {
-            shader_text!("entry/fit_plane.wgsl")
-        } else {
-            shader_text!("entry/fit.wgsl")
-        };
-        let source =
-            [Library::Linalg.wgsl(), shader_text!("entry/sums.wgsl"), own, &ports.join("\n\n"), ""];
-        Program { is_cooperative: true, ..Program::new(source.join("\n")) }
     }
 }

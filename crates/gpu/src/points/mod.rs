@@ -8,13 +8,14 @@
 //! and has weight. A `Job` refuses an index that is out of range.
 
 mod kernels;
+mod wgsl;
 
 use bytemuck::{Pod, Zeroable};
 #[doc(hidden)]
-pub use kernels::PointsCall;
-
-/// The most points in a set on a GPU, where one workgroup sums them all. The CPU has no limit.
-pub const LONGEST_SET_ON_A_GPU: u32 = 1 << 19;
+pub use {
+    kernels::{PointsCall, Viewpoint},
+    wgsl::{SOLVE_WGSL, Waves},
+};
 
 /// The type of a point. Those that start with `D` hold `f64`, and are for the CPU alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,7 +93,7 @@ macro_rules! results {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
         #[repr(C)]
         pub struct $plane {
-            /// A unit vector. A line or a point has none of its own, which the variances tell.
+            /// A unit vector, or NaN for a set that is a line or a point to within its rounding.
             pub normal: [$number; 3],
             after_normal: $number,
             /// The mean of the points.

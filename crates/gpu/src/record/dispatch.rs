@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::passes::Passes;
 use super::pipelines::{Pipeline, Pipelines, buffer_type};
 use super::range::Ranges;
 use super::wgpu;
 use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
+use crate::points::Waves;
 use crate::shader::interface::{Interface, Resource, Slot};
 use crate::shader::launch::WORKGROUP;
 use crate::shader::launch::{LAUNCH_WGSL, Launch};
@@ -16,10 +18,18 @@ const PREPARE_WGSL: &str = shader_text!("entry/prepare.wgsl");
 
 /// A kernel bound to its buffers and textures. Make it once, and record it on every frame.
 #[derive(Clone, Debug)]
-pub struct Dispatch(Option<(Step, Grid)>);
+pub struct Dispatch(Option<Bound>);
+
+/// A kernel with passes has the first as its `step`.
+#[derive(Clone, Debug)]
+struct Bound {
+    step: Step,
+    grid: Grid,
+    rest: Option<Passes>,
+}
 
 #[derive(Clone, Debug)]
-struct Step {
+pub(super) struct Step {
     pipeline: wgpu::ComputePipeline,
     group: wgpu::BindGroup,
 }
@@ -39,7 +49,7 @@ impl Dispatch {
     ///
     /// This replaces the pass's pipeline and its bind group 0, so set yours again afterwards.
     pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
-        let Some((kernel, grid)) = &self.0 else { return };
+        let Some(Bound { step: kernel, grid, rest }) = &self.0 else { return };
         match grid {
             Grid::Fixed([columns, rows], _) => {
                 kernel.select(pass);
@@ -49,9 +59,13 @@ impl Dispatch {
                 prepare.select(pass);
                 pass.dispatch_workgroups(1, 1, 1);
                 kernel.select(pass);
-                pass.dispatch_workgroups_indirect(launch, 0);
+                match rest {
+                    Some(_) => pass.dispatch_workgroups(1, 1, 1),
+                    None => pass.dispatch_workgroups_indirect(launch, 0),
+                }
             }
         }
+        rest.iter().for_each(|rest| rest.record(pass, rest.count));
     }
 
     /// Adds the kernel to `pass` for these `items` alone, which may differ each time.
@@ -65,7 +79,11 @@ impl Dispatch {
     pub fn record_range(&self, pass: &mut wgpu::ComputePass<'_>, items: Range<u32>) -> Result<()> {
         match &self.0 {
             _ if items.start == items.end => Ok(()),
-            Some((kernel, Grid::Fixed(_, ranges))) => ranges.record(pass, &kernel.group, items),
+            Some(Bound { step, grid: Grid::Fixed(_, ranges), rest }) => {
+                ranges.record(pass, &step.group, items.clone())?;
+                rest.iter().for_each(|rest| rest.record(pass, items.end - items.start));
+                Ok(())
+            }
             Some(_) => Err(ErrorKind::Argument
                 .because("a dispatch whose count is on the GPU cannot take a range")),
             None => Err(ErrorKind::Length
@@ -75,7 +93,7 @@ impl Dispatch {
 }
 
 impl Step {
-    fn select(&self, pass: &mut wgpu::ComputePass<'_>) {
+    pub fn select(&self, pass: &mut wgpu::ComputePass<'_>) {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.group, &[]);
     }
@@ -122,13 +140,16 @@ impl Pipelines {
             return Ok(Dispatch(None));
         }
         let program = kernel.program();
-        let pipeline = self.kernel(&kernel.id(), &program, &interface)?;
-        let launch = Launch {
+        let mut launch = Launch {
             parameters: program.parameter_words(),
             group_items: (WORKGROUP * interface.items_per_invocation()) as u32,
             grid_limit: self.limits.max_compute_workgroups_per_dimension,
             ..launch
         };
+        if !program.passes.is_empty() {
+            (launch.parameters, launch.group_items) =
+                (Waves::new(launch.count, launch.grid_limit).parameters(), u32::MAX);
+        }
         if launch.grid()[1] > launch.grid_limit {
             return Err(ErrorKind::Limit.because(format!(
                 "{}: {} items need more workgroups than this device allows: split the batch",
@@ -139,7 +160,18 @@ impl Pipelines {
         let indirect = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT;
         let usage = if counts.is_some() { indirect } else { wgpu::BufferUsages::empty() };
         let uniform = self.uniform(bytemuck::bytes_of(&launch.words()), usage)?;
-        let step = self.step(pipeline, &uniform, bound);
+        let (step, interface, rest) = match &program.passes[..] {
+            [] => (
+                self.step(self.kernel(&kernel.id(), &program, &interface)?, &uniform, bound),
+                interface,
+                None,
+            ),
+            passes @ [first, ..] => {
+                let rest =
+                    self.passes(&kernel.id(), passes, &interface, &bound, &uniform, launch)?;
+                (rest.first(), interface.of_pass(first).0, Some(rest))
+            }
+        };
         let grid = match counts {
             None => Grid::Fixed(launch.grid(), Ranges::new(self, kernel, interface, launch)),
             Some(counts) => {
@@ -148,7 +180,7 @@ impl Pipelines {
                 Grid::Indirect { prepare, launch: uniform }
             }
         };
-        Ok(Dispatch(Some((step, grid))))
+        Ok(Dispatch(Some(Bound { step, grid, rest })))
     }
 
     fn prepare(&self) -> Pipeline {
@@ -161,7 +193,7 @@ impl Pipelines {
         )
     }
 
-    fn step(
+    pub(super) fn step(
         &self,
         pipeline: Pipeline,
         launch: &wgpu::Buffer,

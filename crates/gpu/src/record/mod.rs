@@ -3,6 +3,7 @@
 
 mod buffers;
 mod dispatch;
+mod passes;
 mod pipelines;
 mod range;
 mod textures;

@@ -66,20 +66,30 @@ impl Pipelines {
         program: &Program,
         interface: &Interface,
     ) -> Result<Pipeline> {
-        self.check_limits(id, &interface.resources)?;
         let fits =
             interface.workgroup_bytes() <= self.limits.max_compute_workgroup_storage_size as usize;
         let transfer = if fits { self.transfer } else { Transfer::Uncoalesced };
+        self.on_interface(id, interface.shader(program, transfer), interface)
+    }
+
+    pub(super) fn on_interface(
+        &self,
+        id: &str,
+        source: String,
+        interface: &Interface,
+    ) -> Result<Pipeline> {
+        self.check_limits(id, &interface.resources)?;
         let resources = interface.resources.iter().copied().map(binding_type);
         let bindings: Vec<_> =
             [buffer_type(wgpu::BufferBindingType::Uniform)].into_iter().chain(resources).collect();
         let second = if interface.is_ranged { Some(&self.digits()?.layout) } else { None };
-        Ok(self.compile(id, interface.shader(program, transfer), &bindings, second))
+        Ok(self.compile(id, source, &bindings, second))
     }
 
     fn check_limits(&self, id: &str, resources: &[Resource]) -> Result<()> {
         let using = |wanted: fn(&&Resource) -> bool| resources.iter().filter(wanted).count();
-        let buffers = using(|r| matches!(r, Resource::Buffer | Resource::ReadOnlyBuffer));
+        let buffers =
+            using(|r| matches!(r, Resource::Buffer | Resource::ReadOnlyBuffer | Resource::Scratch));
         let textures = using(|r| matches!(r, Resource::Texture(texels) if texels.is_written));
         let limits = &self.limits;
         for (what, needed, allowed) in [

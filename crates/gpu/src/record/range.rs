@@ -98,7 +98,15 @@ impl Ranges {
             );
             return Err(ErrorKind::Offset.because(cause));
         }
-        let compile = || Ok(pipelines.kernel(&kernel.id(), &kernel.program(), interface)?.compute);
+        let compile = || {
+            let (id, program) = (kernel.id(), kernel.program());
+            // Of several passes, only the first needs to know the range.
+            let pipeline = match program.passes.first() {
+                Some(first) => pipelines.on_interface(&id, interface.pass_shader(first), interface),
+                None => pipelines.kernel(&id, &program, interface),
+            };
+            Ok(pipeline?.compute)
+        };
         let (pipeline, digits) = (
             self.pipeline.get_or_init(compile).as_ref().map_err(Clone::clone)?,
             pipelines.digits()?,

@@ -3,7 +3,7 @@
 use super::access::{Access, Path, Words};
 use super::interface::{Interface, Resource, Slot};
 use super::launch::{LAUNCH_WGSL, WORKGROUP};
-use crate::kernel::call::Program;
+use crate::kernel::call::{Lanes, Pass, Program};
 
 /// Follows a program that has `sp_shade`, in place of a compute entry point.
 pub const FRAGMENT_WGSL: &str = shader_text!("entry/fragment.wgsl");
@@ -57,48 +57,74 @@ impl Interface {
 
     /// A whole compute shader, with the entry point `sp_main`.
     pub fn shader(&self, program: &Program, transfer: Transfer) -> String {
-        let (source, items) = (&program.source, self.items_per_invocation());
-        let is_staged = transfer == Transfer::Coalesced && !program.is_cooperative;
-        let tile_words = if is_staged { self.workgroup_bytes() / 4 } else { 0 };
+        let items = self.items_per_invocation();
+        let tile_words =
+            if transfer == Transfer::Coalesced { self.workgroup_bytes() / 4 } else { 0 };
         let (staged, unstaged): (Vec<_>, Vec<_>) =
             self.accesses().partition(|access| tile_words > 0 && self.gains_by_a_tile(access));
-
-        let mut declarations: String = (0..self.resources.len()).map(|i| self.declare(i)).collect();
-        declarations.extend(self.accesses().map(|access| access.declare(items)));
-        declarations.extend(self.slots.iter().filter(|slot| slot.placement.port.is_list).map(list));
-        if tile_words > 0 {
-            declarations += &format!("var<workgroup> sp_tile: array<u32, {tile_words}>;\n");
-        }
-        let (start, end) = match self.is_ranged {
-            true => (format!("sp_range_start() / {items}u + "), "sp_range_end()"),
-            false => (String::new(), "sp_launch.count"),
+        let tile = if tile_words > 0 {
+            format!("var<workgroup> sp_tile: array<u32, {tile_words}>;\n")
+        } else {
+            String::new()
         };
+        let (fetch, flush, [start, end]) =
+            (staging(&staged, false), staging(&staged, true), self.range());
+        let statements = format!(
+            "let sp_end = {end};\n\
+             let sp_first = {start} / {items}u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * {WORKGROUP}u;\n\
+             let sp_index = sp_first + sp_lane;\n\
+             let sp_has_item = sp_index * {items}u < sp_end;\n\
+             {fetch}if sp_has_item {{\n{}}}\n{flush}",
+            self.body(&unstaged, "sp_process();\n"),
+        );
+        self.around(&program.source, &tile, &statements)
+    }
+
+    /// The shader of one pass, on the interface that [`of_pass`](Self::of_pass) gives.
+    pub fn pass_shader(&self, pass: &Pass) -> String {
+        let [start, end] = self.range();
+        let statements = match pass.lanes {
+            Lanes::Items => format!(
+                "let sp_slot = sp_cell.x * {WORKGROUP}u + sp_lane;\n\
+                 let sp_index = sp_scratch.first + sp_slot;\n\
+                 if sp_slot < sp_wave() && sp_index < sp_scratch.end {{\n{}}}\n",
+                self.body(&Vec::from_iter(self.accesses()), "sp_process(sp_slot);\n"),
+            ),
+            Lanes::OneWorkgroup | Lanes::Workgroups => {
+                format!("sp_process(sp_cell.x, sp_lane, vec2u({start}, {end}));\n")
+            }
+        };
+        self.around(&pass.source, "", &statements)
+    }
+
+    /// The first item, and the one after the last.
+    fn range(&self) -> [&'static str; 2] {
         if self.is_ranged {
-            declarations += shader_text!("entry/range.wgsl");
+            ["sp_range_start()", "sp_range_end()"]
+        } else {
+            ["0u", "sp_launch.count"]
         }
-        let (fetch, flush) = (staging(&staged, false), staging(&staged, true));
+    }
+
+    fn around(&self, source: &str, tile: &str, statements: &str) -> String {
+        let mut declarations: String = (0..self.resources.len()).map(|i| self.declare(i)).collect();
+        declarations
+            .extend(self.accesses().map(|access| access.declare(self.items_per_invocation())));
+        declarations.extend(self.slots.iter().filter(|slot| slot.placement.port.is_list).map(list));
+        let range = if self.is_ranged { shader_text!("entry/range.wgsl") } else { "" };
         format!(
             "{source}\n{LAUNCH_WGSL}\n\
              @group(0) @binding(0) var<uniform> sp_launch: SpLaunch;\n\
-             {declarations}\n\
+             {declarations}{tile}{range}\n\
              @compute @workgroup_size({WORKGROUP})\n\
              fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {{\n\
-             let sp_end = {end};\n\
-             let sp_first = {start}(sp_cell.y * sp_launch.grid.x + sp_cell.x) * {WORKGROUP}u;\n\
-             let sp_index = sp_first + sp_lane;\n\
-             let sp_has_item = sp_index * {items}u < sp_end;\n\
-             {fetch}if sp_has_item {{\n{}}}\n{flush}}}\n",
-            self.body(&unstaged, program.is_cooperative),
+             {statements}}}\n",
         )
     }
 
-    /// Processes the invocation's items, and moves those of the `unstaged` ports.
-    fn body(&self, unstaged: &[Access], is_cooperative: bool) -> String {
+    /// Processes the invocation's items by a `call`, and moves those of the `unstaged` ports.
+    fn body(&self, unstaged: &[Access], call: &str) -> String {
         let items = self.items_per_invocation();
-        let call = match is_cooperative {
-            true => "}\nsp_process(sp_lane);\nif sp_has_item {\n",
-            false => "sp_process();\n",
-        };
         let process = |item| {
             let keep = |port: &Access| format!("sp_{0}{item} = {0};\n", port.name);
             let kept = each(&Vec::from_iter(self.accesses()), true, keep);
@@ -119,6 +145,12 @@ impl Interface {
             Resource::ReadOnlyBuffer => ("<storage, read>", array.into()),
             Resource::Buffer => ("<storage, read_write>", array.into()),
             Resource::Texture(texels) => ("", texels.wgsl_type()),
+            Resource::Scratch => {
+                return format!(
+                    "@group(0) @binding({}) var<storage, read_write> sp_scratch: SpScratch;\n",
+                    resource + 1
+                );
+            }
         };
         format!("@group(0) @binding({}) var{space} sp_bound{resource}: {kind};\n", resource + 1)
     }

@@ -6,6 +6,8 @@ use super::language::Language;
 use super::launch::WORKGROUP;
 use crate::error::Result;
 use crate::kernel::Kernel;
+use crate::kernel::call::{Lanes, Pass};
+use crate::points::Waves;
 
 impl Kernel {
     /// Its whole compute shader, after a comment that says how to bind and dispatch it.
@@ -23,6 +25,32 @@ impl Kernel {
     pub fn coalesced_source(&self, language: Language) -> Result<String> {
         source(self, language, Transfer::Coalesced)
     }
+}
+
+/// A kernel's passes as JSON, each with its shader and the ports that it binds before its scratch memory.
+///
+/// # Errors
+/// If the language cannot have one.
+pub fn passes_json(kernel: &Kernel, language: Language) -> Result<String> {
+    let pass = |pass: &Pass| {
+        let lanes = match pass.lanes {
+            Lanes::Items => "items",
+            Lanes::OneWorkgroup => "one",
+            Lanes::Workgroups => "many",
+        };
+        let source = language.write(&Interface::apart(kernel).of_pass(pass).0.pass_shader(pass))?;
+        Ok(format!(
+            r#"{{"name": {:?}, "lanes": {lanes:?}, "ports": {:?}, "source": {source:?}}}"#,
+            pass.name, pass.ports
+        ))
+    };
+    let passes = kernel.program().passes.iter().map(pass).collect::<Result<Vec<_>>>()?.join(", ");
+    Ok(format!(
+        r#"{{"items": {}, "extras": {}, "order": {:?}, "passes": [{passes}]}}"#,
+        Waves::MOST_ITEMS,
+        Waves::EXTRAS,
+        Waves::ORDER
+    ))
 }
 
 fn source(kernel: &Kernel, language: Language, transfer: Transfer) -> Result<String> {

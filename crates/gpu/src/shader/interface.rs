@@ -2,6 +2,7 @@
 
 use super::texels::Texels;
 use crate::kernel::Kernel;
+use crate::kernel::call::Pass;
 use crate::kernel::placement::Placement;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -9,6 +10,8 @@ pub enum Resource {
     ReadOnlyBuffer,
     Buffer,
     Texture(Texels),
+    /// What the passes of one kernel share.
+    Scratch,
 }
 
 /// The launch is at binding 0, and the resources follow it.
@@ -40,6 +43,25 @@ impl Interface {
         let resource =
             |slot: &Slot| if slot.is_output { Resource::Buffer } else { Resource::ReadOnlyBuffer };
         Self { resources: slots.iter().map(resource).collect(), slots, is_ranged: false }
+    }
+
+    /// What a pass needs of it, with the scratch memory last; and the places here of its other resources.
+    pub fn of_pass(&self, pass: &Pass) -> (Self, Vec<usize>) {
+        let mut slots = Vec::from_iter(
+            self.slots
+                .iter()
+                .copied()
+                .filter(|slot| pass.ports.contains(&slot.placement.port.name)),
+        );
+        let used = Vec::from_iter(
+            (0..self.resources.len()).filter(|&at| slots.iter().any(|slot| slot.resource == at)),
+        );
+        slots
+            .iter_mut()
+            .for_each(|slot| slot.resource = used.partition_point(|&at| at < slot.resource));
+        let resources =
+            used.iter().map(|&at| self.resources[at]).chain([Resource::Scratch]).collect();
+        (Self { resources, slots, is_ranged: self.is_ranged }, used)
     }
 
     /// Items that end inside a word or a texel go in pairs, so that no two invocations write one.

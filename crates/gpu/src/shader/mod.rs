@@ -29,5 +29,8 @@ pub mod texels;
 mod translate;
 
 #[cfg(feature = "translate")]
+#[doc(hidden)]
+pub use export::passes_json;
+#[cfg(feature = "translate")]
 pub use language::Language;
 pub use library::{CODEC_ES_100, Library};
