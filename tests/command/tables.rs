@@ -152,7 +152,7 @@ fn a_known_kind_of_file_is_refused_by_its_name() {
     for (name, content, kind) in [
         ("c.pcd", &b"VERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\nDATA ascii\n0 0 0\n"[..], "a PCD"),
         ("c.txt", b"# .PCD v0.7\nFIELDS x y z\n0 0 0\n", "a PCD"),
-        ("c.ply", b"ply\nformat ascii 1.0\nend_header\n0 0 0\n", "a PLY"),
+        ("c.pcd", b"# .PCD v0.7\n0 0 0\n", "a PCD"),
         ("p.pdb", b"ATOM      1  N   MET A   1      27.340  24.430   2.614\nEND\n", "a PDB"),
         ("v.img", &nifti, "a NIfTI"),
         ("t.csv.gz", b"\x1f\x8b\x08\0", "by gzip"),

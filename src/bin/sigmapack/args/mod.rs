@@ -86,6 +86,9 @@ pub enum Command {
         /// Pass the kernel's matrices through workgroup memory, as `Pipelines::coalesced` does
         #[arg(long, requires = "kernel", conflicts_with = "library")]
         coalesced: bool,
+        /// Print a fit's passes as JSON, from which the npm package is made
+        #[arg(long, hide = true, requires = "kernel")]
+        passes: bool,
         /// wgsl, glsl-es, glsl, hlsl, unity, msl, cpp or godot; or glsl-es-100, which has e4m11 for WebGL 1
         #[arg(long, default_value = "wgsl", value_parser = lang)]
         lang: Lang,
@@ -130,7 +133,7 @@ impl Command {
 
 #[derive(Args)]
 pub struct Files {
-    /// A .npy, a .npz (FILE.npz:NAME picks an array), a TIFF, a table with an item on each row, or -
+    /// A .npy, a .npz (FILE.npz:NAME picks an array), a TIFF, a PLY, a table with an item on each row, or -
     /// for standard input
     pub input: PathBuf,
     /// A .npz, .npy, .csv or .tsv, a folder for .npy files, or - for CSV on standard output
@@ -155,6 +158,12 @@ pub struct Columns {
     /// Read a first row of 0, 1, 2… as numbers, and not as the names that pandas gives
     #[arg(long)]
     pub no_header: bool,
+    /// Whether points are wanted, so that a file that has a place for them need not be told.
+    #[arg(skip)]
+    pub are_points: bool,
+    /// Whether its count of values is known, so that a row that was taken for a header would be missed.
+    #[arg(skip)]
+    pub is_counted: bool,
 }
 
 #[derive(Args)]

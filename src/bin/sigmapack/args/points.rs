@@ -12,6 +12,9 @@ pub struct Sets {
     pub files: Files,
     #[command(flatten)]
     pub columns: Columns,
+    /// A weight for each point
+    #[arg(long, value_name = "FILE")]
+    pub weights: Option<PathBuf>,
     /// The length of each set, where they differ. The sets then follow each other in the indices, or
     /// else in the points
     #[arg(long, value_name = "FILE")]
@@ -28,16 +31,13 @@ pub struct Fit {
     pub sets: Sets,
     /// Where each of those points should go
     pub target: PathBuf,
-    /// A weight for each point
-    #[arg(long, value_name = "FILE")]
-    pub weights: Option<PathBuf>,
     /// Find a scale too
     #[arg(long)]
     pub scale: bool,
     /// A rotation for each set. Where many fit equally well, the result is the nearest to it
     #[arg(long, value_name = "FILE")]
     pub previous: Option<PathBuf>,
-    /// A row of indices for each set, counted from 0, into one list of points
+    /// A row of indices for each set, counted from 0, into each list of points
     #[arg(long, value_name = "FILE")]
     pub indices: Option<PathBuf>,
 }
@@ -46,9 +46,15 @@ pub struct Fit {
 pub struct FitPlane {
     #[command(flatten)]
     pub sets: Sets,
-    /// A row of indices for each set, counted from 0, into one list of points
+    /// A row of indices for each set, counted from 0, into each list of points
     #[arg(long, value_name = "FILE")]
     pub neighbours: Option<PathBuf>,
+    /// Fit a plane to the K points that are nearest to each point, itself among them
+    #[arg(long, value_name = "K", conflicts_with_all = ["neighbours", "lengths"])]
+    pub nearest: Option<u64>,
+    /// A point for each set's normal to face
+    #[arg(long, value_name = "FILE", conflicts_with = "viewpoint")]
+    pub viewpoints: Option<PathBuf>,
     /// A point for the normals to face
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',', allow_hyphen_values = true)]
     pub viewpoint: Option<Vec<f64>>,

@@ -39,6 +39,9 @@ pub fn run(command: Command) -> Result<()> {
         Command::Shader { manifest: true, .. } => print(manifest::json_with_images(
             &Vec::from_iter(Image::ALL.iter().map(Image::to_string)),
         )),
+        Command::Shader {
+            passes: true, kernel: Some(id), lang: Lang::Translated(lang), ..
+        } => print(sigmapack_gpu::shader::passes_json(&Kernel::listed(&id)?, lang)?),
         Command::Shader { library, kernel, lang, coalesced, .. } => match (library, kernel, lang) {
             (Some(library), _, Lang::Translated(lang)) => print(library.translate(lang)?),
             (_, Some(id), Lang::Translated(lang)) => {

@@ -12,9 +12,35 @@ use crate::args::Columns;
 impl Input {
     /// Opens one with all its columns. No output may replace it unasked.
     pub fn beside(path: &Path, main: &Columns) -> Result<Self> {
-        let mut input = Self::open(path, &Columns { columns: Vec::new(), ..*main })?;
-        input.check_header()?;
+        Self::beside_rows(path, main, None, false)
+    }
+
+    /// The same. The `rows` that it is likely to have settle whether a first row of 0, 1, 2… is a header.
+    pub fn beside_rows(
+        path: &Path,
+        main: &Columns,
+        rows: Option<u64>,
+        may_be_mask: bool,
+    ) -> Result<Self> {
+        let input = Self::open_any(
+            path,
+            &Columns { columns: Vec::new(), are_points: false, is_counted: may_be_mask, ..*main },
+        )?;
+        let mut input = if may_be_mask { input } else { input.of_numbers()? };
         input.origin.holds_more = true;
+        if let (Some(line), &[own, width]) =
+            (input.doubtful_header.take(), &input.outline.shape[..])
+            && Some(own) != rows
+        {
+            ensure!(
+                Some(own - 1) == rows,
+                "{}, line {line}: it could be a row of numbers, or the header that pandas writes for columns with no \
+                 names. For a header, start it with #, and for numbers, give `--no-header`",
+                input.name
+            );
+            input.seek(width)?;
+            (input.position, input.outline.shape[0], input.lines) = (0, own - 1, None);
+        }
         Ok(input)
     }
 

@@ -39,7 +39,6 @@ const KINDS: &[Kind] = &[
     ("a Parquet file", TABLE, &[(0, b"PAR1\x15")], "parquet"),
     ("an Arrow file", TABLE, &[(0, b"ARROW1\0")], ""),
     ("an Excel workbook", TABLE, &[(0, b"\xd0\xcf\x11\xe0")], ""),
-    ("a PLY file", POINTS, &[(0, b"ply\nformat"), (0, b"ply\r\nformat")], "ply"),
     ("a PCD point cloud", POINTS, &[(0, b"# .PCD"), (0, b"VERSION 0.7"), (0, b"VERSION .7")], "pcd"),
     ("a LAS or LAZ point cloud", POINTS, &[], "las laz"),
     ("an E57 point cloud", POINTS, &[(0, b"ASTM-E57")], ""),

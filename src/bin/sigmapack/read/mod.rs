@@ -7,6 +7,7 @@ mod fortran;
 mod lines;
 mod matrices;
 mod npy;
+mod ply;
 mod records;
 mod table;
 #[cfg(test)]
@@ -66,6 +67,20 @@ impl Origin {
 
 impl Input {
     pub fn open(path: &Path, choice: &Columns) -> Result<Self> {
+        Self::open_any(path, choice)?.of_numbers()
+    }
+
+    fn of_numbers(self) -> Result<Self> {
+        ensure!(
+            self.stored.number != Number::Mask,
+            "cannot read {}: it holds booleans, but must hold float16, float32, float64 or integers",
+            self.name
+        );
+        Ok(self)
+    }
+
+    /// Booleans are read too, as 0 and 1.
+    fn open_any(path: &Path, choice: &Columns) -> Result<Self> {
         // Either the file's name or the array's may hold a colon.
         let text = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
         let mut splits =
@@ -94,6 +109,7 @@ impl Input {
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
                 tiff::read(file, path)?.choose(choice)
             }
+            [b'p', b'l', b'y', b'\n' | b'\r', ..] => ply::read(file, choice),
             [0x89, b'P', b'N', b'G', ..] => bail!("it is a PNG: `sigmapack unpack` reads those"),
             _ if magic.get(8..12) == Some(b"WEBP") => {
                 bail!("it is a WebP: `sigmapack unpack` reads those")

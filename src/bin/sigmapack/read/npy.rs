@@ -22,6 +22,7 @@ pub enum Number {
     Float,
     Signed,
     Unsigned,
+    Mask,
 }
 
 /// How a file stores each value.
@@ -43,6 +44,7 @@ impl Stored {
             (TypeChar::Float, size @ (2 | 4 | 8)) => (Number::Float, size),
             (TypeChar::Int, size @ (1 | 2 | 4 | 8)) => (Number::Signed, size),
             (TypeChar::Uint, size @ (1 | 2 | 4 | 8)) => (Number::Unsigned, size),
+            (TypeChar::Bool, 1) => (Number::Mask, 1),
             (TypeChar::Float, _) => {
                 bail!("it holds long doubles, which are not read: save it as float64")
             }
@@ -55,8 +57,9 @@ impl Stored {
     }
 
     pub fn decode(self, bytes: &[u8]) -> Vec<f64> {
-        use Number::{Float, Signed, Unsigned};
+        use Number::{Float, Mask, Signed, Unsigned};
         match (self.number, self.size) {
+            (Mask, _) => self.each(bytes, |[byte]| u8::from(byte != 0).into()),
             (Float, 2) => self.each(bytes, |b| Format::F16.decode(u16::from_le_bytes(b)).into()),
             (Float, 4) => self.each(bytes, |b| f32::from_le_bytes(b).into()),
             (Float, _) => self.each(bytes, f64::from_le_bytes),

@@ -83,7 +83,7 @@ impl Preamble<'_> {
         let numbers = cells.iter().filter(|cell| is_number(cell)).count();
         // Beside an unnamed index, pandas numbers the columns.
         let is_numbered = self.header.is_none()
-            && cells.len() > 2
+            && (cells.len() > 2 || (cells.len() == 2 && self.choice.is_counted))
             && is_unnamed(cells[0])
             && counts_from_zero(&cells[1..]);
         match &self.header {
@@ -100,7 +100,7 @@ impl Preamble<'_> {
 
     /// Numbers that could be places among the cells name none of them, unless all the cells count so.
     fn has_the_chosen(&self, cells: &[&str]) -> bool {
-        let Columns { columns, no_header } = self.choice;
+        let Columns { columns, no_header, .. } = self.choice;
         let is_there = |name: &String| cells.iter().any(|it| it.eq_ignore_ascii_case(name.trim()));
         let is_place = |name: &String| name.trim().parse().is_ok_and(|at: usize| at < cells.len());
         let are_names = !columns.iter().all(is_place) || counts_from_zero(cells);
