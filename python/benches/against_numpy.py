@@ -55,14 +55,15 @@ def tensors(wide: Doubles) -> None:
         compare(f"linalg.{name}, f64", ours, numpys)
 
 
-def points() -> None:
-    def kabsch(source: Doubles, target: Doubles) -> object:
-        p, q = (points.mean(axis=1, keepdims=True) for points in (source, target))
-        u, _, vt = np.linalg.svd((target - q).swapaxes(1, 2) @ (source - p))
-        u[..., 2] *= np.sign(np.linalg.det(u @ vt))[:, None]
-        rotation = u @ vt
-        return rotation, q - p @ rotation.swapaxes(1, 2)
+def kabsch(source: Doubles, target: Doubles) -> object:
+    p, q = (points.mean(axis=1, keepdims=True) for points in (source, target))
+    u, _, vt = np.linalg.svd((target - q).swapaxes(1, 2) @ (source - p))
+    u[..., 2] *= np.sign(np.linalg.det(u @ vt))[:, None]
+    rotation = u @ vt
+    return rotation, q - p @ rotation.swapaxes(1, 2)
 
+
+def points() -> None:
     def normals(cloud: Doubles, neighbours: NDArray[np.int64]) -> object:
         spread = cloud[neighbours]
         spread -= spread.mean(axis=1, keepdims=True)

@@ -29,16 +29,6 @@ def rotations() -> None:
         compare(f"rotation and gradient, {count:,}", ours, theirs)
 
 
-def fits() -> None:
-    source, target = torch.randn(2, 50_000, 20, 3, dtype=torch.float64)
-    ours = partial(sigmapack.torch.fit, source, target + 3 * source)
-    theirs = partial(roma.rigid_points_registration, *ours.args)
-    compare("50,000 fits of 20 points, f64", ours, theirs)
-    arrays = partial(sigmapack.fit, *(points.numpy() for points in ours.args))
-    compare("the same, from NumPy arrays", arrays, theirs)
-
-
 if __name__ == "__main__":
     torch.set_num_threads(1)
     rotations()
-    fits()

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
+from operator import index
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import DOUBLE, SINGLE, is_double
-from ._arrays import Array, Columns, Names, real, table
+from ._arrays import Array, Columns, Names, parts, real, table
 from ._call import is_single
-from ._native import PointsPlan, check_same_order, check_vectors
+from ._native import PointsPlan, check_same_order, check_vectors, fit_fields
 
 Indices = ArrayLike | Sequence[ArrayLike] | None
 
@@ -55,8 +56,8 @@ def fit(
     """The rotation and translation that best take each set of points to another, with no mirror.
 
     Sets have shape (..., n, 3) or (..., n, 2), and the two are broadcast together, as are `weights`
-    of shape (..., n). Or they are `indices` into one list of points: an array (..., k), or lists of
-    any lengths. With `lengths`, sets follow each other in the flat indices, or else in the points.
+    of shape (..., n). `indices` select sets from each of those: an array (..., k), or lists of any
+    lengths. With `lengths`, sets follow each other in the flat indices, or else in the points.
 
     Where many rotations fit equally well, as for points on a line, it gives the nearest to
     `previous`, or else the one that turns least. So does a set with no weight. A set that holds NaN
@@ -68,20 +69,14 @@ def fit(
     """
     sources, source_names = _points(source, "source", columns)
     targets, target_names = _points(target, "target", columns)
-    check_same_order("target", source_names, target_names)
-    pair = sources, targets
-    if pair[0].shape[-2:] != pair[1].shape[-2:]:
-        raise ValueError(f"source has shape {pair[0].shape}, but target has {pair[1].shape}")
-    shape = np.broadcast_shapes(*(points.shape for points in pair))
-    precision = is_double(dtype, None), all(map(is_single, pair))
-    plan = PointsPlan((False, bool(scale)), shape, _lists(indices, lengths), precision, device)
-    square = (*plan.records()[1][:-1], shape[-1], shape[-1])
-    inputs = [
-        *(np.broadcast_to(points, shape) for points in pair),
-        None if weights is None else _each(weights, "weights", shape[:-1], 1),
-        None if previous is None else _each(previous, "previous", square, 2),
-    ]
-    return FitResult(*_run(plan, [*inputs, None]))
+    if source_names and target_names:
+        check_same_order("target", source_names, target_names)
+    lists = [sources, targets, _weights(weights)]
+    precision = _precision(dtype), is_single(sources) and is_single(targets)
+    plan = PointsPlan(lists, (*_lists(indices, lengths), None), bool(scale), precision, device)
+    size = sources.shape[-1]
+    guides = None if previous is None else _each(previous, "previous", plan, (size, size))
+    return FitResult(*_run(plan, lists, guides, size))
 
 
 def fit_plane(
@@ -89,6 +84,8 @@ def fit_plane(
     neighbours: Indices = None,
     viewpoint: ArrayLike | None = None,
     *,
+    nearest: int | None = None,
+    weights: ArrayLike | None = None,
     lengths: ArrayLike | None = None,
     columns: Columns = None,
     dtype: DTypeLike | None = None,
@@ -96,31 +93,61 @@ def fit_plane(
 ) -> PlaneResult:
     """The plane that is nearest to each set of points, or in 2D the line.
 
-    Sets are as for `fit`, with `neighbours` as the indices. Normals face the `viewpoint`, if there
-    is one. A set that is empty, or holds NaN or infinity, gives NaN.
+    Sets and weights are as for `fit`, with `neighbours` as the indices. Those may end in padding,
+    which is -1 or the number of points. Or each point's set is the `nearest` so many to it.
+
+    Normals face the `viewpoint`, which is one point or one for each set. A set that is a line, is
+    empty, or holds NaN or infinity, has a normal of NaN.
     """
     given, _ = _points(points, "points", columns)
-    precision = is_double(dtype, None), is_single(given)
-    plan = PointsPlan((True, False), given.shape, _lists(neighbours, lengths), precision, device)
-    eye = None if viewpoint is None else real(viewpoint, "viewpoint")
-    return PlaneResult(*_run(plan, [given, None, None, None, eye]))
+    if nearest is not None and not (neighbours is None and lengths is None):
+        raise ValueError("nearest finds the neighbours: give no neighbours or lengths with it")
+    if nearest is not None and index(nearest) < 0:
+        raise ValueError(f"nearest is {nearest}, and must be a count of points")
+    lists, size = [given, None, _weights(weights)], given.shape[-1]
+    precision = _precision(dtype), is_single(given)
+    plan = PointsPlan(lists, (*_lists(neighbours, lengths), nearest), False, precision, device)
+    guides = None if viewpoint is None else _each(viewpoint, "viewpoint", plan, (size,))
+    return PlaneResult(*_run(plan, lists, guides, size))
+
+
+def _precision(dtype: DTypeLike | None) -> bool | None:
+    return None if dtype is None else is_double(dtype, None)
+
+
+def _floats(array: Array) -> Array:
+    array = np.asarray(array, SINGLE if is_single(array) else DOUBLE, "C")
+    return array if array.flags.aligned else array.copy()
 
 
 def _points(values: ArrayLike, name: str, columns: Columns) -> tuple[Array, Names]:
     array, names = table(values, name, columns)
-    check_vectors(name, array.shape, names)
-    return array, names
+    if names or array.shape[-1:] != (3,):
+        check_vectors(name, array.shape, names)
+    return _floats(array), names
 
 
-def _each(values: ArrayLike, name: str, shape: tuple[int, ...], rank: int) -> Array:
-    array = real(values, name)
-    if array.shape[-rank:] != shape[-rank:] or np.broadcast_shapes(array.shape, shape) != shape:
+def _weights(values: ArrayLike | None) -> Array | None:
+    if values is None:
+        return None
+    if not any(map(np.ma.is_masked, parts(values))) and np.asarray(values).dtype == bool:
+        return np.asarray(values, SINGLE, "C")
+    return _floats(real(values, "weights"))
+
+
+def _each(values: ArrayLike, name: str, plan: PointsPlan, item: tuple[int, ...]) -> Array:
+    array, shape = real(values, name), (*plan.leading, *item)
+    if array.shape[-len(item) :] != item or np.broadcast_shapes(array.shape, shape) != shape:
         raise ValueError(f"{name} has shape {array.shape}, but must have {shape}")
-    return np.broadcast_to(array, shape)
+    return np.require(np.broadcast_to(array, shape), DOUBLE, ["C", "A"])
 
 
-def _lists(indices: Indices, lengths: ArrayLike | None) -> list[Array | None]:
+def _lists(indices: Indices, lengths: ArrayLike | None) -> tuple[Array | None, Array | None]:
     """Lists of unequal lengths are joined."""
+    if indices is None and lengths is None:
+        return None, None
+    if any(map(np.ma.is_masked, parts([indices, lengths]))):
+        raise TypeError("indices or lengths have masked values: leave those out, in lists")
     is_nested = isinstance(indices, list | tuple) or getattr(indices, "dtype", None) == np.object_
     if is_nested and lengths is None:
         rows = [np.asarray(row) for row in indices]  # type: ignore[union-attr]
@@ -130,24 +157,29 @@ def _lists(indices: Indices, lengths: ArrayLike | None) -> list[Array | None]:
     arrays = [None if given is None else np.asarray(given) for given in (indices, lengths)]
     if any(array is not None and array.size and array.dtype.kind not in "iu" for array in arrays):
         raise TypeError("indices and lengths must be integers")
-    return [None if array is None else np.require(array, np.int64, ["C", "A"]) for array in arrays]
+    first, second = (a if a is None else np.require(a, np.int64, ["C", "A"]) for a in arrays)
+    return first, second
 
 
-def _run(plan: PointsPlan, inputs: list[Array | None]) -> list[Array]:
+@cache
+def _places(is_plane: bool, size: int) -> list[Any]:
+    """Of the results that are vectors or numbers, in a record."""
+    fields = [(item, first) for _, item, first in fit_fields(is_plane, size) if len(item) < 2]
+    return [(..., slice(first, first + size) if item else first) for item, first in fields]
+
+
+def _run(
+    plan: PointsPlan, lists: list[Array | None], guides: Array | None, size: int
+) -> list[Array]:
     """The results are views of one array, which has a record for each set."""
-    has_doubles, shape, fields = plan.records()
-    records = np.empty(shape, DOUBLE if has_doubles else SINGLE)
-    try:
-        with np.errstate(over="raise"):
-            ready = [a if a is None else np.require(a, records.dtype, ["C", "A"]) for a in inputs]
-    except FloatingPointError:
-        raise ValueError(f"the input has a value that {records.dtype} cannot hold") from None
-    plan.run(ready, records)
+    if plan.is_double:
+        lists = [array if array is None else np.asarray(array, DOUBLE) for array in lists]
+    records = plan.run(lists, guides)
+    is_plane = lists[1] is None
+    results = [records[place] for place in _places(is_plane, size)]
+    if is_plane:
+        return results
     return [
-        as_strided(
-            records[..., first:],
-            (*shape[:-1], *item),
-            (*records.strides[:-1], *(step * records.itemsize for step in steps)),
-        )
-        for _, item, first, steps in fields
+        records.reshape(*records.shape[:-1], 7, 4)[..., :size, :size].swapaxes(-1, -2),
+        *results,
     ]

@@ -1,6 +1,7 @@
 //! Kernels on flat arrays. Strides, types and NumPy's conventions are the business of the Python half.
 
 mod codec;
+mod fit_gradient;
 mod matrix;
 mod messages;
 mod png;
@@ -72,5 +73,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<matrix::MatrixPlan>()?;
     module.add_class::<png::Png>()?;
     module.add_class::<points::PointsPlan>()?;
+    module.add_function(wrap_pyfunction!(points::fit_fields, module)?)?;
+    module.add_function(wrap_pyfunction!(fit_gradient::fit_moments, module)?)?;
+    module.add_function(wrap_pyfunction!(fit_gradient::map_points, module)?)?;
     module.add_class::<vectors::VectorPlan>()
 }

@@ -15,7 +15,7 @@ const SERIAL_ITEMS: usize = 4096;
 
 pub struct Process {
     id: u32,
-    pool: ThreadPool,
+    pub pool: ThreadPool,
     devices: Mutex<HashMap<String, Device>>,
     is_forked: bool,
     /// Whether a driver was loaded here or in an ancestor, and whether it was in an ancestor.

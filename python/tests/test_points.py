@@ -78,14 +78,12 @@ def test_ragged_neighbours_give_normals_that_face_the_viewpoint(device):
     assert_saved(found)
 
 
-def test_a_gpu_takes_many_long_sets_and_refuses_a_longer_one():
+def test_a_gpu_takes_many_long_sets_and_one_of_any_length():
     cloud = np.float32(RANDOM.standard_normal((100_000, 3)) * [3, 2, 1])
     sets = np.broadcast_to(np.arange(100_000), (30, 100_000))
-    assert_allclose(
-        sigmapack.fit_plane(cloud, sets, device="gpu").variances, [[1, 4, 9]] * 30, 0.02
-    )
-    with pytest.raises(ValueError, match="use the CPU"):
-        sigmapack.fit_plane(cloud, sets.ravel(), device="gpu")
+    for members in (sets, sets.reshape(1, -1)):
+        found = sigmapack.fit_plane(cloud, members, device="gpu")
+        assert_allclose(found.variances, [[1, 4, 9]] * len(members), 0.02)
 
 
 def test_sets_with_nothing_in_them():
@@ -103,7 +101,7 @@ def test_sets_with_nothing_in_them():
 @everywhere
 def test_bad_input_is_refused(device):
     cloud = RANDOM.standard_normal((5, 3))
-    for neighbours, cause in [([[0, 1], [2, 5]], "set 1 has the index 5"), ([[0, -1]], "holds -1")]:
+    for neighbours, cause in [([[0, 1], [5, 2]], "set 1 has the index 5"), ([[-1, 0]], "holds -1")]:
         with pytest.raises(ValueError, match=cause):
             sigmapack.fit_plane(cloud, neighbours, device=device)
     for given, cause in [([cloud[:4]], "shape"), ([cloud, [1, 1, 1, 1, -1]], "negative")]:

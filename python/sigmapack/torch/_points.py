@@ -1,4 +1,4 @@
-"""Rigid fits. The kernel gives the results, and the same steps on tensors give the derivatives."""
+"""Rigid fits."""
 
 from typing import Any, NamedTuple
 
@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 
 from .. import _points
-from ._autograd import apply
-from ._kernels import OP_OPTIONS, Call, unpacked
-from ._rules import is_transformed, product
+from ._fit_rules import Deferred, with_formulas
+from ._kernels import OP_OPTIONS, unpacked
+from ._rules import is_transformed
 
 
 class FitResult(NamedTuple):
@@ -46,46 +46,13 @@ def _fit(
     results = _kernel(x, y, w, r, scale)
     tensors = [tensor for tensor in given if tensor is not None]
     is_tracked = torch.is_grad_enabled() and any(t.requires_grad for t in tensors)
-    if is_tracked or is_transformed() or any(unpacked(t)[1] is not None for t in tensors):
-        return _tracked(results, source, target, weights, scale)
-    return list(results)
-
-
-def _tracked(
-    results: list[Tensor], x: Tensor, y: Tensor, weights: Tensor | None, scales: bool
-) -> list[Tensor]:
-    def attach(at: int, formula: Tensor) -> Tensor:
-        return results[at] + (formula - formula.detach())
-
-    w = (torch.ones_like(x[..., 0]) if weights is None else weights.to(x.dtype))[..., None]
-    x, y = (torch.where(w > 0, points, points.nan_to_num(0, 0, 0)) for points in (x, y))
-    w = w / _nonzero(w.sum(-2, keepdim=True))
-    centres, sides = [], []
-    for points in (x, y):
-        # The second subtraction takes off what rounding left of the first.
-        rough = (w * points).sum(-2, keepdim=True).detach()
-        rest = (w * (points - rough)).sum(-2, keepdim=True)
-        centres.append(rough + rest)
-        sides.append(points - rough - rest)
-    x, y = sides
-    h = product((w * y).mT, x)
-    rotation = attach(0, apply(Call("closest_rotation"), h)[0])
-    gain = results[2]
-    if scales:
-        gain = attach(2, (rotation * h).sum((-2, -1)) / _nonzero((w * x * x).sum((-2, -1))))
-    moving = rotation.mT * gain[..., None, None]
-    square = (w * (y - product(x, moving)) ** 2).sum((-2, -1))
-    return [
-        rotation,
-        attach(1, (centres[1] - product(centres[0], moving))[..., 0, :]),
-        gain,
-        attach(3, _nonzero(square).sqrt()),
-        attach(4, apply(Call("singular_values", True), h)[0]),
-    ]
-
-
-def _nonzero(x: Tensor) -> Tensor:
-    return torch.where(x > 0, x, 1)
+    if is_transformed() or any(unpacked(t)[1] is not None for t in tensors):
+        return with_formulas(results, source, target, weights, previous, scale)
+    if not is_tracked:
+        return list(results)
+    if torch.compiler.is_compiling() or type(source) is not Tensor:
+        return with_formulas(results, source, target, weights, previous, scale)
+    return list(Deferred.apply(results, source, target, weights, r, scale))
 
 
 @torch.library.custom_op("sigmapack::fit", **OP_OPTIONS)
@@ -94,7 +61,7 @@ def _kernel(
 ) -> list[Tensor]:
     wide = torch.float64 if source.dtype == torch.float64 else torch.float32
     x, y = (points.to("cpu", wide).numpy() for points in (source, target))
-    w, r = (None if t is None else t.to("cpu", wide).numpy() for t in (weights, previous))
+    w, r = (None if t is None else t.to("cpu").double().numpy() for t in (weights, previous))
     results = _points.fit(x, y, w, scale, r, device="cpu")
     return [torch.from_numpy(a.copy()).to(source.device, source.dtype) for a in results]
 
