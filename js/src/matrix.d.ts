@@ -23,6 +23,11 @@ export function bindKernel<Id extends KernelId>(device: GPUDevice, id: Id, bound
  * @returns {Promise<Outputs<Id>>} such as `{u, s, vt}`
  */
 export function runKernel<Id extends KernelId>(device: GPUDevice, id: Id, inputs: Inputs<Id>, options?: Options): Promise<Outputs<Id>>;
+export type Binding = {
+    buffer: GPUBuffer;
+    size?: number;
+    type: GPUBufferBindingType;
+};
 import type { KernelId } from "./shaders/manifest.js";
 import type { Inputs } from "./shaders/manifest.js";
 import type { Outputs } from "./shaders/manifest.js";

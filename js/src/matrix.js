@@ -1,7 +1,7 @@
 // The matrix kernels on your own GPUDevice. Matrices are column-major, as in WebGPU and three.js.
 
 import { checkInputs, parametersOf, portsOf } from "./ports.js";
-import { PIECES, SHADERS } from "./shaders/kernels.js";
+import { PASSES, PIECES, SHADERS, WAVES } from "./shaders/kernels.js";
 import { wgsl } from "./shaders/linalg.js";
 
 /** @import { Options } from "./ports.js" */
@@ -12,15 +12,65 @@ const WORKGROUP_SIZE = 64;
 /** @type {WeakMap<GPUDevice, Map<string, GPUComputePipeline>>} */
 const pipelines = new WeakMap();
 
-/** @type {(device: GPUDevice, id: string) => GPUComputePipeline} */
-function compile(device, id) {
-  const known = pipelines.get(device) ?? new Map();
-  if (!known.has(id)) {
-    const code = wgsl + SHADERS[id].map((piece) => PIECES[piece]).join("");
-    known.set(id, device.createComputePipeline({ label: id, layout: "auto", compute: { module: device.createShaderModule({ code }) } }));
+/** @typedef {{buffer: GPUBuffer, size?: number, type: GPUBufferBindingType}} Binding */
+
+/**
+ * Binds a shader. The result dispatches it.
+ *
+ * @param {GPUDevice} device
+ * @param {number[]} pieces
+ * @param {Binding[]} bindings
+ * @param {[number, number?]} grid
+ * @returns {(pass: GPUComputePassEncoder) => void}
+ */
+function bind(device, pieces, bindings, grid) {
+  const [known, key] = [pipelines.get(device) ?? new Map(), String(pieces)];
+  if (!known.has(key)) {
+    const entries = bindings.map(({ type }, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } }));
+    const layout = device.createPipelineLayout({ bindGroupLayouts: [device.createBindGroupLayout({ entries })] });
+    const code = wgsl + pieces.map((piece) => PIECES[piece]).join("");
+    known.set(key, device.createComputePipeline({ label: "sigmapack", layout, compute: { module: device.createShaderModule({ code }) } }));
     pipelines.set(device, known);
   }
-  return known.get(id);
+  const pipeline = known.get(key);
+  const entries = bindings.map(({ buffer, size }, binding) => ({ binding, resource: { buffer, size } }));
+  const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+  return (pass) => {
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, group);
+    pass.dispatchWorkgroups(grid[0], grid[1]);
+  };
+}
+
+/** The `SpLaunch` of a shader. @type {(device: GPUDevice, first: number[], parameters: Float32Array | Uint32Array) => Binding} */
+function launch(device, first, parameters) {
+  const buffer = device.createBuffer({ size: 64, usage: GPUBufferUsage.UNIFORM, mappedAtCreation: true });
+  const words = new Uint32Array(buffer.getMappedRange());
+  words.set(first);
+  [words[7], words[13]] = new Uint32Array(parameters.buffer);
+  buffer.unmap();
+  return { buffer, type: "uniform" };
+}
+
+/**
+ * A fit's passes take the sets a wave at a time, and share some scratch memory.
+ *
+ * @type {(device: GPUDevice, id: string, bindings: Record<string, Binding>, count: number) => (pass: GPUComputePassEncoder) => void}
+ */
+function bindPasses(device, id, bindings, count) {
+  const items = Math.min(count, WAVES.items);
+  const uniform = launch(device, [1, 1, 1, count], Uint32Array.of(items, WAVES.extras));
+  /** @type {Binding} */
+  const scratch = { buffer: device.createBuffer({ size: 16 * (2 + 19 * items + 7 * WAVES.extras), usage: GPUBufferUsage.STORAGE }), type: "storage" };
+  /** @type {Record<string, number>} */
+  const workgroups = { one: 1, items: Math.ceil(items / WORKGROUP_SIZE), many: WAVES.extras };
+  const steps = PASSES[id].map(({ lanes, ports, pieces }) => bind(device, pieces, [uniform, ...ports.map((name) => bindings[name]), scratch], [workgroups[lanes]]));
+  return (pass) => {
+    for (let first = 0; first < count; first += items) {
+      steps[first === 0 ? 0 : 1](pass);
+      for (const at of WAVES.order) steps[at](pass);
+    }
+  };
 }
 
 /**
@@ -46,26 +96,15 @@ export function bindKernel(device, id, bound, { count, ...options }) {
     if (buffer.size < size) throw refuse(`needs ${size} bytes, and has ${buffer.size}`);
     if (size > device.limits.maxStorageBufferBindingSize) throw refuse(`needs ${size} bytes, more than this device binds: split the batch`);
     if (isOutput && ports.some((port) => port.name !== name && buffers[port.name] === buffer)) throw refuse("is written, and needs a buffer of its own");
-    return { buffer, size };
+    return /** @type {Binding} */ ({ buffer, size, type: isOutput ? "storage" : "read-only-storage" });
   });
   if (count === 0) return () => {};
+  if (id in PASSES) return bindPasses(device, id, Object.fromEntries(ports.map(({ name }, at) => [name, resources[at]])), count);
 
   const groups = Math.ceil(count / WORKGROUP_SIZE);
   const rows = Math.ceil(groups / device.limits.maxComputeWorkgroupsPerDimension);
   const columns = Math.ceil(groups / rows);
-  const launch = device.createBuffer({ size: 64, usage: GPUBufferUsage.UNIFORM, mappedAtCreation: true });
-  const words = launch.getMappedRange();
-  new Uint32Array(words).set([columns, rows, 1, count]);
-  [new Float32Array(words)[7], new Float32Array(words)[13]] = parameters;
-  launch.unmap();
-  const pipeline = compile(device, id);
-  const entries = [{ buffer: launch }, ...resources].map((resource, binding) => ({ binding, resource }));
-  const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
-  return (pass) => {
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, group);
-    pass.dispatchWorkgroups(columns, rows);
-  };
+  return bind(device, SHADERS[id], [launch(device, [columns, rows, 1, count], Float32Array.from(parameters)), ...resources], [columns, rows]);
 }
 
 /**

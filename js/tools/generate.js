@@ -76,8 +76,15 @@ function saveShaders() {
   /** @type {string[]} */
   const pieces = [];
   const number = (/** @type {string} */ piece) => (pieces.includes(piece) ? pieces.indexOf(piece) : pieces.push(piece) - 1);
-  const rows = KERNELS.map(({ id }) => `  "${id}": [${run(`shader --kernel ${id}`).split(library)[1].split("\n\n").map((piece) => number(`${piece}\n`))}],\n`);
-  const table = `/** @type {Record<string, number[]>} */\nexport const SHADERS = {\n${rows.join("")}};\n`;
+  const numbers = (/** @type {string} */ source) => source.split(library)[1].split("\n\n").map((piece) => number(`${piece}\n`));
+  const [fits, others] = [true, false].map((isFit) => KERNELS.filter(({ inputs }) => (inputs[0].name === "sets") === isFit));
+  const rows = others.map(({ id }) => `  "${id}": [${numbers(run(`shader --kernel ${id}`))}],\n`);
+  /** @type {{passes: {lanes: string, ports: string[], source: string}[]}[]} */
+  const plans = fits.map(({ id }) => JSON.parse(run(`shader --kernel ${id} --passes`)));
+  const passes = plans.map((plan, at) => `  "${fits[at].id}": ${JSON.stringify(plan.passes.map(({ lanes, ports, source }) => ({ lanes, ports, pieces: numbers(source) })))},\n`);
+  const table = `/** @type {Record<string, number[]>} */\nexport const SHADERS = {\n${rows.join("")}};\n
+/** @type {Record<string, {lanes: string, ports: string[], pieces: number[]}[]>} */\nexport const PASSES = {\n${passes.join("")}};\n
+export const WAVES = ${JSON.stringify({ ...plans[0], passes: undefined })};\n`;
   save(`${SOURCE}shaders/kernels.js`, `${NOTICE}\n${table}\nexport const PIECES = [\n${pieces.map(quoted).join(",\n")},\n];\n`);
 }
 

@@ -189,12 +189,28 @@
  *   "fit/vec2/indices/weights/scale/previous": [{sets: Uint32Array, indices: Uint32Array, sources: Float32Array, targets: Float32Array, weights: Float32Array, previous: Float32Array}, {fits: Float32Array<ArrayBuffer>}],
  *   "fit-plane/vec3": [{sets: Uint32Array, points: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  *   "fit-plane/vec3/indices": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec3/weights": [{sets: Uint32Array, points: Float32Array, weights: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec3/indices/weights": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, weights: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  *   "fit-plane/vec3/viewpoint": [{sets: Uint32Array, points: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  *   "fit-plane/vec3/indices/viewpoint": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec3/weights/viewpoint": [{sets: Uint32Array, points: Float32Array, weights: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec3/indices/weights/viewpoint": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, weights: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec3/viewpoints": [{sets: Uint32Array, points: Float32Array, viewpoints: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec3/indices/viewpoints": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, viewpoints: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec3/weights/viewpoints": [{sets: Uint32Array, points: Float32Array, weights: Float32Array, viewpoints: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec3/indices/weights/viewpoints": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, weights: Float32Array, viewpoints: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  *   "fit-plane/vec2": [{sets: Uint32Array, points: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  *   "fit-plane/vec2/indices": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec2/weights": [{sets: Uint32Array, points: Float32Array, weights: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec2/indices/weights": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, weights: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  *   "fit-plane/vec2/viewpoint": [{sets: Uint32Array, points: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  *   "fit-plane/vec2/indices/viewpoint": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec2/weights/viewpoint": [{sets: Uint32Array, points: Float32Array, weights: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec2/indices/weights/viewpoint": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, weights: Float32Array, viewpoint: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec2/viewpoints": [{sets: Uint32Array, points: Float32Array, viewpoints: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec2/indices/viewpoints": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, viewpoints: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec2/weights/viewpoints": [{sets: Uint32Array, points: Float32Array, weights: Float32Array, viewpoints: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
+ *   "fit-plane/vec2/indices/weights/viewpoints": [{sets: Uint32Array, indices: Uint32Array, points: Float32Array, weights: Float32Array, viewpoints: Float32Array}, {planes: Float32Array<ArrayBuffer>}],
  * }} Signatures
  */
 /** @type {Record<string, {ports: Port[], numbers: string[]}>} */
@@ -1411,6 +1427,21 @@ export type Signatures = {
     }, {
         planes: Float32Array<ArrayBuffer>;
     }];
+    "fit-plane/vec3/weights": [{
+        sets: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec3/indices/weights": [{
+        sets: Uint32Array;
+        indices: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
     "fit-plane/vec3/viewpoint": [{
         sets: Uint32Array;
         points: Float32Array;
@@ -1423,6 +1454,55 @@ export type Signatures = {
         indices: Uint32Array;
         points: Float32Array;
         viewpoint: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec3/weights/viewpoint": [{
+        sets: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+        viewpoint: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec3/indices/weights/viewpoint": [{
+        sets: Uint32Array;
+        indices: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+        viewpoint: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec3/viewpoints": [{
+        sets: Uint32Array;
+        points: Float32Array;
+        viewpoints: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec3/indices/viewpoints": [{
+        sets: Uint32Array;
+        indices: Uint32Array;
+        points: Float32Array;
+        viewpoints: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec3/weights/viewpoints": [{
+        sets: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+        viewpoints: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec3/indices/weights/viewpoints": [{
+        sets: Uint32Array;
+        indices: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+        viewpoints: Float32Array;
     }, {
         planes: Float32Array<ArrayBuffer>;
     }];
@@ -1439,6 +1519,21 @@ export type Signatures = {
     }, {
         planes: Float32Array<ArrayBuffer>;
     }];
+    "fit-plane/vec2/weights": [{
+        sets: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec2/indices/weights": [{
+        sets: Uint32Array;
+        indices: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
     "fit-plane/vec2/viewpoint": [{
         sets: Uint32Array;
         points: Float32Array;
@@ -1451,6 +1546,55 @@ export type Signatures = {
         indices: Uint32Array;
         points: Float32Array;
         viewpoint: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec2/weights/viewpoint": [{
+        sets: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+        viewpoint: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec2/indices/weights/viewpoint": [{
+        sets: Uint32Array;
+        indices: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+        viewpoint: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec2/viewpoints": [{
+        sets: Uint32Array;
+        points: Float32Array;
+        viewpoints: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec2/indices/viewpoints": [{
+        sets: Uint32Array;
+        indices: Uint32Array;
+        points: Float32Array;
+        viewpoints: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec2/weights/viewpoints": [{
+        sets: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+        viewpoints: Float32Array;
+    }, {
+        planes: Float32Array<ArrayBuffer>;
+    }];
+    "fit-plane/vec2/indices/weights/viewpoints": [{
+        sets: Uint32Array;
+        indices: Uint32Array;
+        points: Float32Array;
+        weights: Float32Array;
+        viewpoints: Float32Array;
     }, {
         planes: Float32Array<ArrayBuffer>;
     }];

@@ -105,11 +105,14 @@ for (const name of Object.keys(BROWSERS)) {
     test("every kernel gives on the GPU what it does on the CPU", { skip: name !== "chromium" && "one browser is enough" }, async () => {
       for (const [id, { ports }] of Object.entries(KERNELS).filter(([id]) => !id.includes("mat3a"))) {
         const inputs = inputsFor(ports);
-        const [gpu, cpu] = [await call("run", "gpu", id, inputs, { min: 2.5 }), await call("run", "cpu", id, inputs, { min: 2.5 })];
+        const [gpu, cpu] = [await call("run", "gpu", id, inputs, { min: 2.5, rcond: 1e-6 }), await call("run", "cpu", id, inputs, { min: 2.5, rcond: 1e-6 })];
         // The signs of the signed SVD's vectors may differ by device.
         const size = id.startsWith("svd/") ? Math.abs : Number;
         for (const port in cpu) assert.ok(cpu[port].every((value, i) => Math.abs(size(value) - size(gpu[port][i])) <= 1e-4 * (1 + Math.abs(value))), `${id}: ${port}`);
       }
+      const long = { sets: [0, 9000], points: Array.from({ length: 27000 }, (_, i) => (1 + (i % 3)) * Math.sin(i * i)) };
+      const [shared, alone] = [await call("run", "gpu", "fit-plane/vec3", long), await call("run", "cpu", "fit-plane/vec3", long)];
+      assert.ok(alone.planes.every((value, i) => Math.abs(value - shared.planes[i]) <= 1e-4), String(shared.planes));
       await assert.rejects(call("run", "gpu", "svd/mat3/direct", { a: [1, 2] }), /9 numbers for each item/);
       await assert.rejects(call("run", "gpu", "svd", { a: [] }), /no kernel has the id/);
     });

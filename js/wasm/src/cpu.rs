@@ -42,7 +42,7 @@ extern "C" fn run(number: usize, first: f64, second: f64) -> isize {
         let mut job = outputs.fold(job, |job, output| job.write(output));
         let mut twin = match *kernel.call() {
             Call::Matrix(call) => Twin::of_singles(call, Level::new()),
-            Call::Points(call) => Twin::of_points(&kernel, call, Level::new()),
+            Call::Points(call) => Twin::of_points(call, Level::new()),
             Call::Codec(_) | Call::Fixed(_) | Call::Shader { .. } => {
                 return Err("it has no twin here".into());
             }
