@@ -4,11 +4,13 @@ It checks that DXC and FXC accept the HLSL. Then it leaves programs in FOLDER, o
 and matrix kernel, for `src/conformance/foreign.rs` to judge. FOLDER must hold Microsoft's DLLs.
 """
 
+import json
 import os
 import re
 import struct
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -45,7 +47,9 @@ WHOLE = "svd/mat3/direct svd/mat3/jacobi eigh/mat2 pinv/mat3a pack/e4m11/nearest
 WHOLE += " normalize/vec3/truncate/speeds normalize/vec2/sgdk/speed64"
 WHOLE += " decompose/mat3/4x4 decompose/mat3a/3x4 rotation-derivative/mat2"
 WHOLE += " svd/mat3/reproducible normalize32/vec3/nearest/speeds length/vec2"
-WHOLE += " logm/mat3 svd-gradient/mat3 pack-direction/quat16"
+WHOLE += (
+    " fit/vec3/weights fit-plane/vec3/indices logm/mat3 svd-gradient/mat3 pack-direction/quat16"
+)
 COALESCED = "svd/mat3/direct eigh/mat3 polar/mat3 normalize32/vec3/nearest/speeds"
 
 
@@ -99,6 +103,13 @@ def check_acceptance():
     # wgpu asks for this model, in which FXC warns of more.
     compile_hlsl("fxc", "cs", "sp_main", whole, minor=1)
     compile_hlsl("fxc", "ps", "main", calls, minor=1)
+    for id in ("fit/vec3/indices/weights/scale/previous", "fit-plane/vec3/indices/viewpoint"):
+        line = [COMMAND, "shader", "--kernel", id, "--lang", "hlsl", "--passes"]
+        for one in json.loads(subprocess.check_output(line))["passes"]:
+            compile_hlsl("2021", "cs", "sp_main", [one["source"]])
+            started = time.monotonic()
+            compile_hlsl("fxc", "cs", "sp_main", [one["source"]], minor=1)
+            print(f"fxc: {id}, {one['name']}: {time.monotonic() - started:.1f} s with Wine's start")
 
 
 def matrix(n, first=0):
