@@ -251,8 +251,8 @@ SIGMAPACK_OPERATOR(|, x | y)
 SIGMAPACK_OPERATOR(^, x ^ y)
 #undef SIGMAPACK_OPERATOR
 
-template <int N> SIGMAPACK_FUNCTION vec<float, N> operator-(vec<float, N> a) {
-    return wgsl::each([](float x) { return -x; }, a);
+template <class T, int N> SIGMAPACK_FUNCTION vec<T, N> operator-(vec<T, N> a) {
+    return wgsl::each([](T x) { return -x; }, a);
 }
 
 template <int N> SIGMAPACK_FUNCTION vec<unsigned, N> operator~(vec<unsigned, N> a) { return a ^ ~0u; }

@@ -251,8 +251,8 @@ SIGMAPACK_OPERATOR(|, x | y)
 SIGMAPACK_OPERATOR(^, x ^ y)
 #undef SIGMAPACK_OPERATOR
 
-template <int N> SIGMAPACK_FUNCTION vec<float, N> operator-(vec<float, N> a) {
-    return wgsl::each([](float x) { return -x; }, a);
+template <class T, int N> SIGMAPACK_FUNCTION vec<T, N> operator-(vec<T, N> a) {
+    return wgsl::each([](T x) { return -x; }, a);
 }
 
 template <int N> SIGMAPACK_FUNCTION vec<unsigned, N> operator~(vec<unsigned, N> a) { return a ^ ~0u; }
@@ -712,7 +712,7 @@ SIGMAPACK_FUNCTION Mat3Svd impl_mat3_unscale(Mat3Svd svd, ImplScale scale) {
     return Mat3Svd{impl_mat3_or(svd.u, scale.nan_bits), s, impl_mat3_or(svd.vt, scale.nan_bits)};
 }
 
-SIGMAPACK_FUNCTION float impl_refined_root(float x, float det) {
+SIGMAPACK_FUNCTION float impl_refined_root(float x, [[maybe_unused]] float det) {
     return x;
 }
 

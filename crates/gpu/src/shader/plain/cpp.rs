@@ -17,6 +17,7 @@ pub struct Cpp;
 impl Dialect for Cpp {
     const TEXTURE: &str = "image";
     const FUNCTION: &str = "SIGMAPACK_FUNCTION ";
+    const UNUSED: &str = "[[maybe_unused]] ";
 
     fn type_name(&self, shape: Shape) -> String {
         shape.name("unsigned")

@@ -16,7 +16,7 @@ use crate::error::Result;
 pub(super) struct Scope<'a, D> {
     pub writer: &'a Writer<'a, D>,
     pub function: &'a Function,
-    info: &'a FunctionInfo,
+    pub info: &'a FunctionInfo,
     pub arguments: Vec<String>,
     pub variables: Vec<String>,
     /// Each `let` so far, and each call's result.

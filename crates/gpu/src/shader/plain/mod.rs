@@ -38,6 +38,8 @@ pub trait Dialect {
     const TEXTURE: &str;
     /// What stands before a function's result type.
     const FUNCTION: &str;
+    /// It goes before a parameter that is never read.
+    const UNUSED: &str = "";
 
     fn type_name(&self, shape: Shape) -> String;
     /// The name of a struct, constant or function, where it is declared.

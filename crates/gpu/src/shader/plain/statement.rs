@@ -19,7 +19,13 @@ pub(super) fn function<D: Dialect>(
     let mut parameters = Vec::new();
     for argument in &function.arguments {
         let name = body.new_name(argument.name.as_deref());
-        parameters.push(format!("{} {name}", writer.type_name(argument.ty)?));
+        let own = naga::Expression::FunctionArgument(parameters.len() as u32);
+        let is_read = function
+            .expressions
+            .iter()
+            .any(|(at, it)| *it == own && body.scope.info[at].ref_count > 0);
+        let mark = if is_read { "" } else { D::UNUSED };
+        parameters.push(format!("{mark}{} {name}", writer.type_name(argument.ty)?));
         writer.dialect.prologue(&name).inspect(|line| body.line(line));
         body.scope.arguments.push(name);
     }
