@@ -68,7 +68,8 @@ def test_a_png_rewritten_by_an_optimizer_gives_the_same_values():
     for flags, mode in [("-i1", "P"), ("-i0", "P"), ("-i1 -np -nx", "RGBA")]:
         optimize = f"optipng -quiet -force -clobber {flags} -out small.png field.png"
         subprocess.run(optimize.split(), check=True)
-        assert Image.open("small.png").mode in (mode, "RGB")
+        with Image.open("small.png") as small:
+            assert small.mode in (mode, "RGB")
         run("unpack small.png -o back.npy")
         assert_array_equal(np.load("back.npy"), field)
 

@@ -50,7 +50,7 @@ def test_32_bits_are_rounded_as_pythons_integers_say(device):
     assert_array_equal(sigmapack.length([[3.0, 4.0]], device=device), np.float32([5]), strict=True)
 
 
-@pytest.mark.filterwarnings("ignore:.*overflow f32")
+@pytest.mark.filterwarnings("ignore:.*overflows? f32")
 @pytest.mark.parametrize(
     "name", ["svd", "polar", "eigh", "pinv", "closest_rotation", "closest_quat"]
 )

@@ -99,7 +99,8 @@ def read(path):
 def test_what_a_sparse_tiff_leaves_out_is_no_data_or_zero(tmp_path, nodata):
     bands = np.int16([[[nodata or 0] * 3, [40, 55, 60]]])
     path = write(tmp_path / "in.tif", bands, nodata=nodata, sparse_ok=True, blockysize=1)
-    assert 0 in tifffile.TiffFile(path).pages[0].databytecounts
+    with tifffile.TiffFile(path) as file:
+        assert 0 in file.pages[0].databytecounts
     assert_array_equal(read(path), [[np.nan if nodata else 0] * 3, [40, 55, 60]])
 
 
