@@ -28,20 +28,19 @@ fn neighbour(position: vec2f, k: i32) -> Neighbour {
 @compute @workgroup_size(64)
 fn scatter(@builtin(global_invocation_id) id: vec3u) {
     var p = particles[id.x];
-    var svd = sp_mat2_svd((IDENTITY + p.affine) * p.deformation);
+    let trial = (IDENTITY + p.affine) * p.deformation;
+    p.deformation = trial;
     var stiffness = 0.15 * STIFFNESS;
     if p.is_snow > 0.0 {
-        let elastic = clamp(svd.s, vec2f(0.975), vec2f(1.0045));
-        p.packing = clamp(p.packing * svd.s.x * svd.s.y / (elastic.x * elastic.y), 0.85, 20.0);
-        svd.s = elastic;
+        p.deformation = sp_mat2_clamp_singular_values(trial, 0.975, 1.0045);
+        p.packing = clamp(p.packing * determinant(trial) / determinant(p.deformation), 0.85, 20.0);
         stiffness = STIFFNESS * exp(10.0 * (1.0 - p.packing));
     }
-    p.deformation = sp_mat2_recompose(svd);
     particles[id.x] = p;
 
     // Fixed corotated elasticity pulls the deformation towards its closest rotation.
-    let volume = svd.s.x * svd.s.y;
-    let shear = (p.deformation - svd.u * svd.vt) * transpose(p.deformation);
+    let volume = determinant(p.deformation);
+    let shear = (p.deformation - sp_mat2_closest_rotation(p.deformation)) * transpose(p.deformation);
     let stress = (shear * 2.0 + IDENTITY * (volume * (volume - 1.0))) * stiffness;
     for (var k = 0; k < 9; k++) {
         let node = neighbour(p.position, k);

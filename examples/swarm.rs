@@ -9,7 +9,7 @@ use common::lockstep::{compare_adapters, hash};
 use common::{Picture, Result};
 use glam::{I16Vec2, i16vec2};
 use sigmapack::batch::Device;
-use sigmapack::fixed::{Fix16, Method, Speed};
+use sigmapack::fixed::{Fix16, Speed, clamp_length, is_within};
 use sigmapack::{Job, Kernel};
 
 const CHASERS: i16 = 600;
@@ -18,18 +18,24 @@ const ONE: i16 = Fix16::ONE.to_bits();
 
 /// The hash of the last frame's positions.
 fn chase(device: &Device, mut draw: impl FnMut(i32, &[I16Vec2])) -> Result<u64> {
-    let steer = Kernel::normalize_vec2(Method::Nearest, Speed::Each);
+    let steer = Kernel::move_toward_vec2(Speed::Each);
     let mut positions: Vec<_> =
         (0..CHASERS).map(|i| i16vec2(i % 30 * 17, i / 30 * 15) * ONE).collect();
-    let speeds: Vec<_> = (0..CHASERS).map(|i| ONE / 4 + i * 37 % ONE).collect();
-    let mut steps = positions.clone();
+    let paces: Vec<_> = (0..CHASERS).map(|i| Fix16::from_bits(ONE / 4 + i * 37 % ONE)).collect();
     // The target bounces between the walls.
     let bounce = |distance: i32, room: i32| ((distance % (2 * room) - room).abs() + 1000) as i16;
     for frame in 0..FRAMES {
         let target = i16vec2(bounce(130 * frame, 30_000), bounce(170 * frame, 17_000));
-        let offsets: Vec<_> = positions.iter().map(|position| target - position).collect();
-        device.run(&mut Job::new(&steer).read(&offsets).read(&speeds).write(&mut steps))?;
-        positions.iter_mut().zip(&steps).for_each(|(position, step)| *position += step);
+        // Each heads for its own place in a ring about the target, and sprints once it is near.
+        let place = |i: i16| clamp_length([i % 30 - 15, i / 30 - 10].map(|n| n * ONE), 8 * ONE);
+        let goals: Vec<_> = (0..CHASERS).map(|i| target + I16Vec2::from(place(i))).collect();
+        let speed = |(position, &pace): (&I16Vec2, &Fix16)| {
+            let is_near = is_within(position.to_array(), target.to_array(), 60 * ONE);
+            if is_near { pace * Fix16::from(3) / Fix16::from(2) } else { pace }
+        };
+        let speeds: Vec<_> = positions.iter().zip(&paces).map(speed).collect();
+        let job = Job::new(&steer).share(&["positions", "moved"], &mut positions);
+        device.run(&mut job.read(&goals).read(&speeds))?;
         draw(frame, &positions);
     }
     Ok(hash(bytemuck::cast_slice(&positions)))

@@ -1,4 +1,4 @@
-// sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
+// sigmapack fixed: normalization, lengths and steering in fixed point. MIT OR Apache-2.0.
 //
 // Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
@@ -49,7 +49,7 @@ fn sp_vec2_normalize32_truncate(v: vec2i, speed: i32) -> vec2i {
 
 /// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
 fn sp_vec3_length(v: vec3i) -> u32 {
-    let square = sp_impl_wide_square(v);
+    let square = sp_impl_wide_square(sp_impl_sizes(v));
     let estimate = sp_impl_wide_float(square) * inverseSqrt(max(sp_impl_wide_float(square), 1.0));
     let rough = u32(estimate);
     let excess = sp_impl_wide_difference(square, vec4u(sp_impl_long_product(rough, rough), 0u, 0u));
@@ -91,10 +91,14 @@ fn sp_fixed_pack(pair: vec2i) -> u32 {
 // This file has no integer abs, and no select on a vector of conditions: Microsoft's compilers refuse
 // what they translate to.
 
+fn sp_impl_are_short(numbers: vec4i) -> bool {
+    let biased = bitcast<vec4u>(numbers) + 0x8000u;
+    return (biased.x | biased.y | biased.z | biased.w) <= 0xffffu;
+}
+
 fn sp_impl_normalize_any(v: vec3i, speed: i32, nearest: bool) -> vec3i {
-    let biased = bitcast<vec4u>(vec4i(v, speed)) + 0x8000u;
     var result: vec3i;
-    if (biased.x | biased.y | biased.z | biased.w) <= 0xffffu {
+    if sp_impl_are_short(vec4i(v, speed)) {
         result = sp_impl_normalize(v, speed, nearest);
     } else {
         result = sp_impl_normalize_wide(v, speed, nearest);
@@ -138,19 +142,25 @@ fn sp_impl_high_product(a: vec3u, b: vec3u) -> vec3u {
     return (a >> limb) * (b >> limb) + (first >> limb) + (second >> limb);
 }
 
-// In 32 bits an estimate is up to 1,024 off. The exact remainder of its square corrects that to
-// within 0.01, and then a comparison decides as above. A vec2u is 64 bits and a vec4u 128, low first.
 fn sp_impl_normalize_wide(v: vec3i, speed: i32, nearest: bool) -> vec3i {
+    let sizes = sp_impl_wide_sizes(sp_impl_sizes(v), sp_impl_size(speed), nearest);
+    return vec3i(sp_impl_signed(sizes.x, (v.x ^ speed) < 0), sp_impl_signed(sizes.y, (v.y ^ speed) < 0), sp_impl_signed(sizes.z, (v.z ^ speed) < 0));
+}
+
+// Any unsigned vector at a length of `pace`, which is at most 2^31.
+fn sp_impl_wide_sizes(v: vec3u, pace: u32, nearest: bool) -> vec3u {
     let square = sp_impl_wide_square(v);
-    return vec3i(
-        sp_impl_wide_component(v.x, speed, square, nearest),
-        sp_impl_wide_component(v.y, speed, square, nearest),
-        sp_impl_wide_component(v.z, speed, square, nearest),
+    return vec3u(
+        sp_impl_wide_component(v.x, pace, square, nearest),
+        sp_impl_wide_component(v.y, pace, square, nearest),
+        sp_impl_wide_component(v.z, pace, square, nearest),
     );
 }
 
-fn sp_impl_wide_component(component: i32, speed: i32, square: vec4u, nearest: bool) -> i32 {
-    let scaled = sp_impl_long_product(sp_impl_size(component), sp_impl_size(speed));
+// In 32 bits an estimate is up to 1,024 off. The exact remainder of its square corrects that to
+// within 0.01, and then a comparison decides as above. A vec2u is 64 bits and a vec4u 128, low first.
+fn sp_impl_wide_component(component: u32, pace: u32, square: vec4u, nearest: bool) -> u32 {
+    let scaled = sp_impl_long_product(component, pace);
     let unit = inverseSqrt(max(sp_impl_wide_float(square), 1.0));
     let estimate = sp_impl_wide_float(vec4u(scaled, 0u, 0u)) * unit;
     let rough = u32(estimate);
@@ -165,12 +175,14 @@ fn sp_impl_wide_component(component: i32, speed: i32, square: vec4u, nearest: bo
         let closest = rough + bitcast<u32>(i32(floor(correction + 0.5)));
         size = closest - u32(sp_impl_wide_excess(goal, closest, square) < 0.0);
     }
-    return bitcast<i32>(select(min(size, 0x7fffffffu), 0u - size, (component ^ speed) < 0));
+    return size;
 }
 
-// goal - n^2 square, with the exact sign.
+// goal - n^2 square, with the exact sign. The square has up to 66 bits.
 fn sp_impl_wide_excess(goal: vec4u, n: u32, square: vec4u) -> f32 {
-    return sp_impl_wide_difference(goal, sp_impl_wide_product(sp_impl_long_product(n, n), square.xy));
+    let squared = sp_impl_long_product(n, n);
+    let top = sp_impl_long_product(squared.x, square.z) + vec2u(0u, squared.y * square.z);
+    return sp_impl_wide_difference(goal, sp_impl_wide_sum(sp_impl_wide_product(squared, square.xy), vec4u(0u, 0u, top)));
 }
 
 // In unsigned arithmetic, since negating -2^31 is undefined in some languages.
@@ -178,12 +190,20 @@ fn sp_impl_size(n: i32) -> u32 {
     return select(bitcast<u32>(n), 0u - bitcast<u32>(n), n < 0);
 }
 
-fn sp_impl_wide_square(v: vec3i) -> vec4u {
-    let size = vec3u(sp_impl_size(v.x), sp_impl_size(v.y), sp_impl_size(v.z));
-    let low = size * size;
-    let high = sp_impl_high_product(size, size);
-    let two = low.x + low.y;
-    return vec4u(two + low.z, high.x + high.y + high.z + u32(two < low.x) + u32(two + low.z < two), 0u, 0u);
+fn sp_impl_sizes(v: vec3i) -> vec3u {
+    return vec3u(sp_impl_size(v.x), sp_impl_size(v.y), sp_impl_size(v.z));
+}
+
+// It saturates.
+fn sp_impl_signed(size: u32, is_negative: bool) -> i32 {
+    return bitcast<i32>(select(min(size, 0x7fffffffu), 0u - min(size, 0x80000000u), is_negative));
+}
+
+fn sp_impl_wide_square(v: vec3u) -> vec4u {
+    let low = v * v;
+    let high = sp_impl_high_product(v, v);
+    let two = sp_impl_wide_sum(vec4u(low.x, high.x, 0u, 0u), vec4u(low.y, high.y, 0u, 0u));
+    return sp_impl_wide_sum(two, vec4u(low.z, high.z, 0u, 0u));
 }
 
 fn sp_impl_long_product(a: u32, b: u32) -> vec2u {

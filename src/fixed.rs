@@ -1,4 +1,4 @@
-//! `speed * v / |v|` and `|v|` in 16- and 32-bit fixed point, with the same bits on every machine.
+//! Normalization, lengths and steering in 16- and 32-bit fixed point, with the same bits on every machine.
 //!
 //! Vectors and speeds are raw `i16` or `i32`. The result is in the speed's units, so any Q format works.
 //! The zero vector gives zero.
@@ -19,4 +19,4 @@
 #[doc(inline)]
 pub use sigmapack_cpu::fixed::*;
 #[doc(inline)]
-pub use sigmapack_gpu::fixed::{Fix16, Method, Speed};
+pub use sigmapack_gpu::fixed::{Components, Fix16, Method, Raw, Speed, divide, multiply};

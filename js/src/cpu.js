@@ -1,6 +1,6 @@
 // The matrix kernels with no GPU: sigmapack's CPU twins, as WebAssembly with SIMD.
 
-import { checkInputs, parametersOf, portsOf } from "./ports.js";
+import { arrayOf, checkInputs, parametersOf, portsOf } from "./ports.js";
 import { base64 } from "./wasm/cpu.js";
 import { instantiate } from "./wasm.js";
 
@@ -35,7 +35,7 @@ function handleOf(id) {
 export function runKernel(id, inputs, options = {}) {
   const [ports, parameters, count] = [portsOf(id), parametersOf(id, options), checkInputs(id, inputs)];
   const given = /** @type {Record<string, Float32Array | Uint32Array>} */ (inputs);
-  const arrays = ports.map(({ name, bytes, isOutput }) => (isOutput ? new Float32Array((count * bytes) / 4) : given[name]));
+  const arrays = ports.map((port) => (port.isOutput ? new (arrayOf(port))(new ArrayBuffer(count * port.bytes)) : given[port.name]));
   const whole = arrays.map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
   const handle = handleOf(id);
   ports.forEach(({ isList }, port) => isList && wasm.reserve(FIRST_PORT + port, whole[port].length).set(whole[port]));

@@ -1,8 +1,7 @@
 // The matrix kernels on your own GPUDevice. Matrices are column-major, as in WebGPU and three.js.
 
-import { checkInputs, parametersOf, portsOf } from "./ports.js";
+import { arrayOf, checkInputs, parametersOf, portsOf } from "./ports.js";
 import { PASSES, PIECES, SHADERS, WAVES } from "./shaders/kernels.js";
-import { wgsl } from "./shaders/linalg.js";
 
 /** @import { Options } from "./ports.js" */
 /** @import { Inputs, KernelId, Outputs } from "./shaders/manifest.js" */
@@ -11,6 +10,9 @@ const WORKGROUP_SIZE = 64;
 
 /** @type {WeakMap<GPUDevice, Map<string, GPUComputePipeline>>} */
 const pipelines = new WeakMap();
+
+/** Shaders reach whole words. @type {(bytes: number) => number} */
+const inWords = (bytes) => 4 * Math.ceil(bytes / 4);
 
 /** @typedef {{buffer: GPUBuffer, size?: number, type: GPUBufferBindingType}} Binding */
 
@@ -28,7 +30,7 @@ function bind(device, pieces, bindings, grid) {
   if (!known.has(key)) {
     const entries = bindings.map(({ type }, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } }));
     const layout = device.createPipelineLayout({ bindGroupLayouts: [device.createBindGroupLayout({ entries })] });
-    const code = wgsl + pieces.map((piece) => PIECES[piece]).join("");
+    const code = pieces.map((piece) => PIECES[piece]).join("");
     known.set(key, device.createComputePipeline({ label: "sigmapack", layout, compute: { module: device.createShaderModule({ code }) } }));
     pipelines.set(device, known);
   }
@@ -89,7 +91,7 @@ export function bindKernel(device, id, bound, { count, ...options }) {
   const [ports, parameters] = [portsOf(id), parametersOf(id, options)];
   const buffers = /** @type {Record<string, GPUBuffer>} */ (bound);
   const resources = ports.map(({ name, bytes, isOutput, isList }) => {
-    const [buffer, size] = [buffers[name], bytes * (isList ? Math.max(1, Math.floor(buffers[name]?.size / bytes)) : count)];
+    const [buffer, size] = [buffers[name], inWords(bytes * (isList ? Math.max(1, Math.floor(buffers[name]?.size / bytes)) : count))];
     const refuse = (/** @type {string} */ cause) => new RangeError(`${id}: \`${name}\` ${cause}`);
     if (!buffer) throw refuse(`is missing: the ports are ${ports.map((port) => port.name).join(", ")}`);
     if (!(buffer.usage & GPUBufferUsage.STORAGE)) throw refuse("lacks STORAGE usage");
@@ -125,21 +127,24 @@ export async function runKernel(device, id, inputs, options) {
   const made = [];
   const make = (/** @type {number} */ size, /** @type {number} */ usage) => made[made.push(device.createBuffer({ size, usage })) - 1];
   try {
-    const buffers = Object.fromEntries(ports.map(({ name, bytes, isOutput }) => [name, make(isOutput ? bytes * count : arrays[name].byteLength, STORAGE | COPY_SRC | COPY_DST)]));
+    const buffers = Object.fromEntries(ports.map(({ name, bytes, isOutput }) => [name, make(inWords(isOutput ? bytes * count : arrays[name].byteLength), STORAGE | COPY_SRC | COPY_DST)]));
     const record = bindKernel(device, id, /** @type {any} */ (buffers), { ...options, count });
-    ports.filter((port) => !port.isOutput).forEach(({ name }) => device.queue.writeBuffer(buffers[name], 0, arrays[name]));
+    for (const { name } of ports.filter((port) => !port.isOutput)) {
+      const array = arrays[name];
+      device.queue.writeBuffer(buffers[name], 0, array.byteLength % 4 ? Int16Array.from({ length: array.length + 1 }, (_, at) => array[at]) : array);
+    }
     device.pushErrorScope("validation");
     const encoder = device.createCommandEncoder();
     const pass = encoder.beginComputePass();
     record(pass);
     pass.end();
-    const outputs = ports.filter((port) => port.isOutput).map(({ name }) => ({ name, copy: make(buffers[name].size, MAP_READ | COPY_DST) }));
+    const outputs = ports.filter((port) => port.isOutput).map((port) => ({ ...port, copy: make(buffers[port.name].size, MAP_READ | COPY_DST) }));
     outputs.forEach(({ name, copy }) => encoder.copyBufferToBuffer(buffers[name], 0, copy, 0, copy.size));
     device.queue.submit([encoder.finish()]);
     const error = await device.popErrorScope();
     if (error) throw new Error(`${id}: the device failed: ${error.message}`);
     await Promise.all(outputs.map(({ copy }) => copy.mapAsync(GPUMapMode.READ)));
-    return /** @type {Outputs<Id>} */ (Object.fromEntries(outputs.map(({ name, copy }) => [name, new Float32Array(copy.getMappedRange().slice(0))])));
+    return /** @type {Outputs<Id>} */ (Object.fromEntries(outputs.map((port) => [port.name, new (arrayOf(port))(port.copy.getMappedRange().slice(0, count * port.bytes))])));
   } finally {
     made.forEach((buffer) => buffer.destroy());
   }

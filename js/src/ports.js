@@ -2,7 +2,7 @@
 
 import { KERNELS } from "./shaders/manifest.js";
 
-/** @typedef {{rcond?: number, min?: number, max?: number}} Options the cut-off of `pinv`, and the limits of `clamp` */
+/** @typedef {{rcond?: number, min?: number, max?: number}} Options the cut-off of `pinv`, and the limits of a clamp */
 
 /** The library's `SP_DEFAULT_RCOND`: the inverse, wherever there clearly is one. */
 const DEFAULT_RCOND = -1;
@@ -10,6 +10,11 @@ const LARGEST = 3.4e38;
 
 /** What a shader takes for each setting that is not given. @type {Record<string, number>} */
 const DEFAULTS = { rcond: DEFAULT_RCOND, min: -LARGEST, max: LARGEST };
+
+const ARRAYS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array, i16: Int16Array };
+
+/** @type {(port: import("./shaders/manifest.js").Port) => typeof ARRAYS[keyof typeof ARRAYS]} */
+export const arrayOf = ({ type }) => ARRAYS[type ?? "f32"];
 
 /** @type {(id: string) => import("./shaders/manifest.js").Port[]} */
 export function portsOf(id) {
@@ -34,11 +39,11 @@ export function checkInputs(id, arrays) {
   const count = Math.floor(inputs[ports[0].name]?.byteLength / ports[0].bytes);
   /** @type {Record<string, number>} */
   const lengths = {};
-  for (const { name, bytes, isWhole, isList } of ports.filter((port) => !port.isOutput)) {
-    const Type = isWhole ? Uint32Array : Float32Array;
+  for (const port of ports.filter(({ isOutput }) => !isOutput)) {
+    const [{ name, bytes, isList }, Type] = [port, arrayOf(port)];
     lengths[name] = inputs[name]?.byteLength / bytes;
     if (!(inputs[name] instanceof Type) || !(isList ? Number.isInteger(lengths[name]) : lengths[name] === count)) {
-      throw new TypeError(`${id}: \`${name}\` must be a ${Type.name}, with ${bytes / 4} numbers for each ${isList ? "member" : "item"}`);
+      throw new TypeError(`${id}: \`${name}\` must be a ${Type.name}, with ${bytes / Type.BYTES_PER_ELEMENT} numbers for each ${isList ? "member" : "item"}`);
     }
   }
   if (!("sets" in lengths)) return count;

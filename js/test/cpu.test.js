@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
 import { runKernel } from "../src/cpu.js";
+import { arrayOf } from "../src/ports.js";
 import { KERNELS } from "../src/shaders/manifest.js";
 import { example, firstDifference, folder, load, pack, save, sigmapack } from "./support.js";
 
@@ -26,6 +27,12 @@ test("it has the command's results, and with the reproducible method its bits", 
   assert.ok(isNear(runKernel("clamp/mat2", { a: Float32Array.of(9, 0, 0, 1) }, { min: 2, max: 5 }).result, [5, 0, 0, 2], 1e-6));
 });
 
+test("it moves toward targets, and lands on them", () => {
+  const [positions, targets] = [Int16Array.of(-32768, 0, 0, 7, 7, 7), Int16Array.of(32767, 0, 0, 9, 8, 5)];
+  assert.deepEqual(runKernel("move-toward/vec3/speeds", { positions, targets, speeds: Int16Array.of(64, 3) }).moved, Int16Array.of(-32704, 0, 0, 9, 8, 5));
+  assert.deepEqual(runKernel("move-toward32/vec2/speeds", { positions: Int32Array.of(0, 0), targets: Int32Array.of(3e6, -4e6), speeds: Int32Array.of(5e5) }).moved, Int32Array.of(3e5, -4e5));
+});
+
 test("it fits a rotation to points", () => {
   const [sources, targets] = [Float32Array.of(0, 0, 1, 0, 0, 2), Float32Array.of(5, 5, 5, 6, 3, 5)];
   const { fits } = runKernel("fit/vec2", { sets: Uint32Array.of(0, 3), sources, targets });
@@ -37,7 +44,7 @@ test("every kernel of the package is in the module, writes its results, and take
   // A definite matrix, whose numbers also do as any other input.
   const numbers = (length) => Float32Array.from({ length }, (_, at) => (length === 16 && at % 4 === 3 ? +(at === 15) : at % ({ 4: 3, 9: 4 }[length] ?? 5) ? 0.125 : 1 + at / 4));
   for (const [id, { ports }] of Object.entries(KERNELS)) {
-    const inputs = (count) => Object.fromEntries(ports.map(({ name, bytes, isWhole, isList }) => [name, isWhole ? Uint32Array.from(isList ? [0, 1, 2] : [0, 3].slice(0, 2 * count)) : numbers(((isList ? 3 : count) * bytes) / 4).map((x, at) => (isList ? x + Math.sin(at * at) ** 2 : x))]));
+    const inputs = (count) => Object.fromEntries(ports.map(({ name, bytes, type, isList }, port) => [name, type?.startsWith("i") ? new (arrayOf({ type }))(new ArrayBuffer(count * bytes)).fill(1 + port) : type ? Uint32Array.from(isList ? [0, 1, 2] : [0, 3].slice(0, 2 * count)) : numbers(((isList ? 3 : count) * bytes) / 4).map((x, at) => (isList ? x + Math.sin(at * at) ** 2 : x))]));
     const found = Object.values(runKernel(id, inputs(1), { min: 0, rcond: 1e-6 })).flatMap((array) => [...array]);
     assert.ok(found.every(Number.isFinite) && found.some((number) => number !== 0), `${id}: ${found}`);
     assert.ok(Object.values(runKernel(id, inputs(0), { min: 0, rcond: 1e-6 })).every((array) => array.length === 0), id);

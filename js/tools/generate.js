@@ -41,26 +41,29 @@ function isForTheWeb({ id }) {
 /** @typedef {{name: string, type: string, bytes: number, list: boolean}} Port */
 /** @typedef {{id: string, inputs: Port[], outputs: Port[]}} Kernel */
 
-/** @type {{images: string[], operations: {options: string[], settings?: {name: string, type: string}[], kernels: Kernel[]}[]}} */
+/** @type {{images: string[], operations: {name: string, options: string[], settings?: {name: string, type: string}[], kernels: Kernel[]}[]}} */
 const { images, operations } = JSON.parse(run("shader --manifest"));
 const KERNELS = operations
-  .filter(({ options }) => options.includes("layout") || options.includes("point"))
+  .filter(({ name, options }) => options.includes("layout") || options.includes("point") || name === "move_toward")
   .flatMap(({ kernels, settings = [] }) => kernels.filter(isForTheWeb).map((kernel) => ({ ...kernel, numbers: settings.filter(({ type }) => type === "number").map(({ name }) => name) })));
+
+/** @type {Record<string, string>} */
+const ARRAYS = { f32: "Float32Array", u32: "Uint32Array", i32: "Int32Array", i16: "Int16Array" };
 
 /** The ports of each kernel, as data and as types. */
 function saveManifest() {
   const rows = KERNELS.map(({ id, inputs, outputs, numbers }) => {
-    const ports = [...inputs, ...outputs].map(({ name, bytes, type, list }, at) => ({ name, bytes, isOutput: at >= inputs.length, ...(type === "u32" && { isWhole: true }), ...(list && { isList: true }) }));
+    const ports = [...inputs, ...outputs].map(({ name, bytes, type, list }, at) => ({ name, bytes, isOutput: at >= inputs.length, ...(type !== "f32" && { type }), ...(list && { isList: true }) }));
     return `  "${id}": ${JSON.stringify({ ports, numbers })},\n`;
   });
-  const arrays = (/** @type {Port[]} */ ports, /** @type {string} */ of) => `{${ports.map(({ name, type }) => `${name}: ${type === "u32" ? "Uint32" : "Float32"}Array${of}`).join(", ")}}`;
+  const arrays = (/** @type {Port[]} */ ports, /** @type {string} */ of) => `{${ports.map(({ name, type }) => `${name}: ${ARRAYS[type]}${of}`).join(", ")}}`;
   const signatures = KERNELS.map(({ id, inputs, outputs }) => ` *   "${id}": [${arrays(inputs, "")}, ${arrays(outputs, "<ArrayBuffer>")}],\n`);
   save(`${SOURCE}shaders/manifest.js`, `${NOTICE}
 /** @typedef {${images.map((name) => `"${name}"`).join(" | ")}} Image */
 /** @typedef {keyof Signatures} KernelId */
 /** @template {KernelId} Id @typedef {Signatures[Id][0]} Inputs */
 /** @template {KernelId} Id @typedef {Signatures[Id][1]} Outputs */
-/** @typedef {{name: string, bytes: number, isOutput: boolean, isWhole?: true, isList?: true}} Port */
+/** @typedef {{name: string, bytes: number, isOutput: boolean, type?: "u32" | "i32" | "i16", isList?: true}} Port */
 
 /**
  * @typedef {{\n${signatures.join("")} * }} Signatures
@@ -70,13 +73,12 @@ function saveManifest() {
 export const KERNELS = {\n${rows.join("")}};\n`);
 }
 
-/** A kernel's shader is the library and some paragraphs of its own, many of which others have too. */
+/** A kernel's shader is a list of paragraphs, most of which others have too. */
 function saveShaders() {
-  const library = run("shader linalg");
   /** @type {string[]} */
   const pieces = [];
   const number = (/** @type {string} */ piece) => (pieces.includes(piece) ? pieces.indexOf(piece) : pieces.push(piece) - 1);
-  const numbers = (/** @type {string} */ source) => source.split(library)[1].split("\n\n").map((piece) => number(`${piece}\n`));
+  const numbers = (/** @type {string} */ source) => source.replace(/^ *\/\/.*\n/gm, "").split("\n\n").map((piece) => number(`${piece}\n`));
   const [fits, others] = [true, false].map((isFit) => KERNELS.filter(({ inputs }) => (inputs[0].name === "sets") === isFit));
   const rows = others.map(({ id }) => `  "${id}": [${numbers(run(`shader --kernel ${id}`))}],\n`);
   /** @type {{passes: {lanes: string, ports: string[], source: string}[]}[]} */

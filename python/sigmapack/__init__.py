@@ -9,6 +9,7 @@ Matrices have shape (..., 3, 3) or (..., 2, 2), and one that holds NaN or infini
 - `shape`: such as "2x2", if each matrix is a row of numbers, or if they lie one below another.
 - `columns`: the names or numbers of the columns to read, in order. A data frame whose names
   contradict the reading by position is refused.
+- `scalar_first`: quaternions are w, x, y, z. By default they are x, y, z, w. A result has w >= 0.
 - `device`: "auto", "cpu", "gpu", or part of an adapter's name.
 
 `sigmapack.sym` has functions of symmetric matrices, and `sigmapack.torch` has gradients.
@@ -22,7 +23,7 @@ raises RuntimeError. What a format or a precision that you named has lost gets a
 
 from . import _generated, linalg, sym
 from ._codec import pack, unpack
-from ._fixed import length, normalize
+from ._fixed import length, move_toward, normalize
 from ._generated import *  # noqa: F403
 from ._linalg import EighResult, PolarResult, SVDResult, eigh, eigvalsh, pinv, polar, svd, svdvals
 from ._loss import LossWarning
@@ -61,6 +62,7 @@ __all__ = [
     "length",
     "linalg",
     "log_strain",
+    "move_toward",
     "normalize",
     "pack",
     "pinv",

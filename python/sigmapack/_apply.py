@@ -29,6 +29,7 @@ class Choices(NamedTuple):
     shape: str | None = None
     dim: int | None = None
     is_double: bool | None = None
+    scalar_first: bool = False
 
 
 class Operation(NamedTuple):

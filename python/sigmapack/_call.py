@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from ._apply import Choices, Operation, Out, apply, is_double, operation, outputs_for
 from ._arrays import Array, Columns, real, table
+from ._native import reads_values
 
 Method = Literal["direct", "reproducible"]
 Shape = str | tuple[int, int] | None
@@ -52,10 +53,11 @@ def call_on_several(
     """The inputs' leading dimensions are broadcast together."""
     arrays = [real(array, f"argument {at}") for at, array in enumerate(given, 1)]
     choices = choices._replace(is_double=is_double(dtype, out))
-    square = arrays[0].shape[-1:] * (2 if choices.packed is None else 1)
+    is_row = choices.packed is not None or reads_values(choices.name)
+    first = arrays[0].shape[-1:] * (1 if is_row else 2)
     are_single = all(map(is_single, arrays))
     items = [
-        tuple(item) for item in operation(choices, square, None, are_single).plan.input_shapes()
+        tuple(item) for item in operation(choices, first, None, are_single).plan.input_shapes()
     ]
     for at, (array, item) in enumerate(zip(arrays, items, strict=True), 1):
         if array.shape[-len(item) :] != item:
@@ -64,7 +66,7 @@ def call_on_several(
             )
     pairs = list(zip(arrays, items, strict=True))
     leading = np.broadcast_shapes(*(array.shape[: -len(item)] for array, item in pairs))
-    op = operation(choices, leading + square, None, are_single)
+    op = operation(choices, leading + first, None, are_single)
     outputs = outputs_for(op, out)
     apply(
         op,

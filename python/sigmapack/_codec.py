@@ -20,6 +20,7 @@ def pack(
     *,
     rounding: Literal["nearest", "truncate"] = "nearest",
     byte_order: ByteOrder = "rgba",
+    scalar_first: bool = False,
     columns: Columns = None,
     device: str = "auto",
 ) -> NDArray[np.uint8]:
@@ -33,13 +34,14 @@ def pack(
     vertex formats read, and that `.view(np.float16)` does.
 
     "oct8" and "oct16" pack vectors (..., 3), and "quat10" and "quat16" quaternions (..., 4), into
-    2, 4, 4 and 8 native bytes. They keep the direction alone, and refuse what has none.
+    2, 4, 4 and 8 native bytes. They keep the direction alone, and refuse what has none. A
+    quaternion is x, y, z, w, or with `scalar_first`, w, x, y, z. Its code is the same either way.
 
     >>> pack([1.0, -1.0])
     array([168,   0,  40,   0], dtype=uint8)
     """
     values, names = table(pairs, "pairs", columns)
-    direction = format and _native.direction(format)
+    direction = _native.direction(format or "e4m11", scalar_first)
     numbers, size = direction or (2, 4)
     check_width(values, f"an array for {format}" if direction else "pairs", numbers)
     texels = np.empty((*values.shape[:-1], size), np.uint8)
@@ -50,7 +52,8 @@ def pack(
         first = 0
         for piece in pieces(values.shape[:-1]):
             whole, codes = (values.shape, names, first), texels[piece].reshape(-1)
-            _native.pack_directions(device, format, whole, flat(values[piece], exact), codes)
+            given = flat(values[piece], exact)
+            _native.pack_directions(device, format, scalar_first, whole, given, codes)
             first += codes.size // size
         return texels
     packer = _native.Packer(format, rounding, byte_order, values.shape)
@@ -65,11 +68,12 @@ def unpack(
     format: str = "e4m11",
     *,
     byte_order: ByteOrder = "rgba",
+    scalar_first: bool = False,
     device: str = "auto",
 ) -> NDArray[np.float32]:
     """Turns RGBA bytes of shape (..., 4) back into float32 (..., 2), or codes into directions."""
     given = real(texels, "texels")
-    numbers, size = _native.direction(format) or (2, 4)
+    numbers, size = _native.direction(format, scalar_first) or (2, 4)
     check_width(given, "texels", size)
     if given.dtype.kind == "f":
         raise TypeError(f"texels must hold bytes, not {given.dtype}")
@@ -77,7 +81,6 @@ def unpack(
         raise ValueError("texels must be from 0 to 255")
     pairs = np.empty((*given.shape[:-1], numbers), np.float32)
     for piece in [(...,)] if is_ready(given, np.uint8) else pieces(given.shape[:-1]):
-        _native.unpack(
-            device, format, byte_order, flat(given[piece], np.uint8), pairs[piece].reshape(-1)
-        )
+        codes, values = flat(given[piece], np.uint8), pairs[piece].reshape(-1)
+        _native.unpack(device, format, byte_order, scalar_first, codes, values)
     return pairs

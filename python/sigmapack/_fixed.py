@@ -1,4 +1,4 @@
-"""Normalization and length in fixed point."""
+"""Normalization, length and steering in fixed point."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, Columns, flat, is_ready, pieces, real, table
-from ._native import VectorPlan
+from ._native import VectorPlan, check_same_order, check_vectors
 
 
 def normalize(
@@ -35,13 +35,52 @@ def normalize(
     >>> normalize([300, -400], speed=5)
     array([ 192, -256], dtype=int16)
     """
-    (given, names), speeds = table(vectors, "vectors", columns), real(speed, "speed")
-    is_raw, shared = given.dtype.kind != "f", float(speeds) if speeds.ndim == 0 else None
-    work = (method, shared, speeds.dtype.kind != "f")
-    plan = VectorPlan(given.shape, names, is_raw, (bits, frac_bits), work)
-    result = np.empty(given.shape, f"i{bits // 8}" if is_raw else f"f{bits // 4}")
-    each = np.broadcast_to(speeds, given.shape[:-1]) if shared is None else None
-    return _run(plan, device, given, each, result)
+    given, names = table(vectors, "vectors", columns)
+    is_raw, (pace, each) = given.dtype.kind != "f", _speeds(speed, given.shape)
+    plan = VectorPlan(given.shape, names, is_raw, (bits, frac_bits), method, speed=pace)
+    return _run(plan, device, [given, None, each], _like(given, bits))
+
+
+def move_toward(
+    position: ArrayLike,
+    target: ArrayLike,
+    speed: ArrayLike,
+    bits: Literal[16, 32] = 16,
+    *,
+    frac_bits: int | None = None,
+    columns: Columns = None,
+    device: str = "auto",
+    out: Array | None = None,
+) -> Array:
+    """Moves positions of shape (..., 2) or (..., 3) toward their targets, which are broadcast.
+
+    A position lands exactly on a target that is no farther than `speed`, and otherwise takes the
+    correctly rounded step. Nothing overflows. A negative speed flees, and saturates. Numbers are
+    read as `normalize` reads them, but real ones are first rounded to fixed point. `out` may be
+    the positions themselves.
+
+    >>> move_toward([[0.0, 0.0], [29.0, 39.0]], [30.0, 40.0], speed=5).tolist()
+    [[3.0, 4.0], [30.0, 40.0]]
+    """
+    starts, names = table(position, "position", columns)
+    goals, goal_names = table(target, "target", columns)
+    check_same_order("target", names, goal_names)
+    check_vectors("target", goals.shape, goal_names)
+    if starts.shape[-1:] != goals.shape[-1:]:
+        raise ValueError(f"position has shape {starts.shape}, but target has {goals.shape}")
+    if starts.shape != goals.shape:
+        starts, goals = np.broadcast_arrays(starts, goals)
+    is_raw, (pace, each) = starts.dtype.kind != "f", _speeds(speed, starts.shape)
+    units, goals_are_raw = (bits, frac_bits), goals.dtype.kind != "f"
+    plan = VectorPlan(starts.shape, names, is_raw, units, None, goals_are_raw, pace)
+    result = _like(starts, bits)
+    if out is not None and (out.shape != result.shape or not np.can_cast(result.dtype, out.dtype)):
+        raise ValueError(f"out must have shape {result.shape}, and hold every {result.dtype}")
+    _run(plan, device, [starts, goals, each], result)
+    if out is None:
+        return result
+    out[...] = result
+    return out
 
 
 def length(
@@ -61,23 +100,37 @@ def length(
     """
     given, names = table(vectors, "vectors", columns)
     is_raw = given.dtype.kind != "f"
-    plan = VectorPlan(given.shape, names, is_raw, (bits, frac_bits), None)
+    plan = VectorPlan(given.shape, names, is_raw, (bits, frac_bits))
     result = np.empty(given.shape[:-1], f"u{bits // 8}" if is_raw else f"f{bits // 4}")
-    return _run(plan, device, given, None, result)
+    return _run(plan, device, [given, None, None], result)
 
 
-def _run(
-    plan: VectorPlan, device: str, vectors: Array, speeds: Array | None, result: Array
-) -> Array:
-    inputs, raw = [vectors] if speeds is None else [vectors, speeds], f"i{result.itemsize}"
-    if result.dtype.kind != "f" and all(is_ready(array, raw) for array in inputs):
-        *reads, write = (array.reshape(-1).view(np.uint8) for array in [*inputs, result])
-        plan.run_raw(device, reads, write)
-        return result
-    first = 0
-    for piece in pieces(vectors.shape[:-1]):
-        numbers = flat(vectors[piece], np.float64)
-        each = None if speeds is None else flat(speeds[piece], np.float64)
-        result[piece].reshape(-1).view(np.uint8)[:] = plan.run(device, first, numbers, each)
-        first += len(numbers) // vectors.shape[-1]
+def _speeds(
+    speed: ArrayLike, shape: tuple[int, ...]
+) -> tuple[tuple[float | None, bool], Array | None]:
+    """As a plan takes them, and any array of one for each vector."""
+    speeds = real(speed, "speed")
+    if speeds.ndim == 0:
+        return (float(speeds), False), None
+    return (None, speeds.dtype.kind != "f"), np.broadcast_to(speeds, shape[:-1])
+
+
+def _like(vectors: Array, bits: int) -> Array:
+    return np.empty(vectors.shape, f"f{bits // 4}" if vectors.dtype.kind == "f" else f"i{bits // 8}")
+
+
+def _run(plan: VectorPlan, device: str, given: list[Array | None], result: Array) -> Array:
+    """On vectors, any targets and any speeds."""
+    inputs, raw = [array for array in given if array is not None], f"i{result.itemsize}"
+    is_raw = result.dtype.kind != "f" and all(array.dtype == raw for array in inputs)
+    is_whole, first = is_raw and all(is_ready(array, raw) for array in inputs), 0
+    for piece in [(...,)] if is_whole else pieces(inputs[0].shape[:-1]):
+        results = result[piece].reshape(-1).view(np.uint8)
+        if is_raw:
+            plan.run_raw(device, [flat(a[piece], raw).view(np.uint8) for a in inputs], results)
+            continue
+        vectors = flat(inputs[0][piece], np.float64)
+        targets, speeds = (None if a is None else flat(a[piece], np.float64) for a in given[1:])
+        results[:] = plan.run(device, first, vectors, targets, speeds)
+        first += len(vectors) // inputs[0].shape[-1]
     return result

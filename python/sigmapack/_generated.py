@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from numpy.typing import ArrayLike, DTypeLike
 
@@ -13,12 +13,16 @@ from ._call import Shape, call, call_on_several, number
 __all__ = [
     "clamp",
     "clamp_derivative",
+    "clamp_singular_values",
+    "clamp_singular_values_derivative",
     "closest_quat_near",
     "closest_rotation_near",
     "eigh_derivative",
     "eigh_gradient",
+    "ellipsoid",
     "expm",
     "expm_derivative",
+    "from_ellipsoid",
     "inv_sqrtm",
     "inv_sqrtm_derivative",
     "log_strain_derivative",
@@ -26,6 +30,7 @@ __all__ = [
     "log_strain_of_displacement",
     "logm",
     "logm_derivative",
+    "map_singular_values_derivative",
     "polar_derivative",
     "polar_gradient",
     "singular_values",
@@ -51,8 +56,7 @@ def singular_values(
     It gives s. `signed`: Give the last value the determinant's sign.
     """
     choices = Choices("singular_values", device, (("signed", bool(signed)),))
-    [s] = call(choices, a, shape, columns, dtype, out)
-    return s
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def closest_rotation_near(
@@ -68,14 +72,14 @@ def closest_rotation_near(
     It gives r. The inputs are broadcast together.
     """
     choices = Choices("closest_rotation_near", device, ())
-    [r] = call_on_several(choices, [a, previous], dtype, out)
-    return r
+    return call_on_several(choices, [a, previous], dtype, out)[0]
 
 
 def closest_quat_near(
     a: ArrayLike,
     previous: ArrayLike,
     *,
+    scalar_first: bool = False,
     dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
@@ -85,9 +89,53 @@ def closest_quat_near(
 
     It gives q. The inputs are broadcast together.
     """
-    choices = Choices("closest_quat_near", device, ())
-    [q] = call_on_several(choices, [a, previous], dtype, out)
-    return q
+    choices = Choices("closest_quat_near", device, (), scalar_first=bool(scalar_first))
+    return call_on_several(choices, [a, previous], dtype, out)[0]
+
+
+class EllipsoidResult(NamedTuple):
+    scale: Array
+    rotation: Array
+
+
+def ellipsoid(
+    a: ArrayLike,
+    *,
+    packed: str | None = None,
+    triangle: Literal["lower", "upper"] | None = None,
+    scalar_first: bool = False,
+    shape: Shape = None,
+    columns: Columns = None,
+    dtype: DTypeLike | None = None,
+    device: str = "auto",
+    out: Out = None,
+) -> EllipsoidResult:
+    """Split covariances into ascending scales and a rotation (x, y, z, w), as splats are stored.
+
+    It gives scale, rotation. If a matrix is negative in some direction, it is no covariance,
+    and its results are NaN. A clamp of the eigenvalues would lift that one.
+    """
+    choices = Choices("ellipsoid", device, (), packed, triangle, scalar_first=bool(scalar_first))
+    return EllipsoidResult(*call(choices, a, shape, columns, dtype, out))
+
+
+def from_ellipsoid(
+    scale: ArrayLike,
+    rotation: ArrayLike,
+    *,
+    packed: str | None = None,
+    scalar_first: bool = False,
+    dtype: DTypeLike | None = None,
+    device: str = "auto",
+    out: Out = None,
+) -> Array:
+    """Make covariances from scales and a rotation (x, y, z, w) of any length.
+
+    It gives covariance. The inputs are broadcast together. If a matrix is turned by a
+    quaternion of zeros, or too large, its result is NaN.
+    """
+    choices = Choices("from_ellipsoid", device, (), packed, scalar_first=bool(scalar_first))
+    return call_on_several(choices, [scale, rotation], dtype, out)[0]
 
 
 def sqrtm(
@@ -107,8 +155,7 @@ def sqrtm(
     the eigenvalues would lift that one.
     """
     choices = Choices("sqrtm", device, (), packed, triangle)
-    [result] = call(choices, a, shape, columns, dtype, out)
-    return result
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def sqrtm_derivative(
@@ -127,8 +174,7 @@ def sqrtm_derivative(
     direction, its result is NaN. A clamp of the eigenvalues would lift that one.
     """
     choices = Choices("sqrtm_derivative", device, (), packed, triangle)
-    [derivative] = call_on_several(choices, [a, d], dtype, out)
-    return derivative
+    return call_on_several(choices, [a, d], dtype, out)[0]
 
 
 def inv_sqrtm(
@@ -148,8 +194,7 @@ def inv_sqrtm(
     eigenvalues would give them a floor.
     """
     choices = Choices("inv_sqrtm", device, (), packed, triangle)
-    [result] = call(choices, a, shape, columns, dtype, out)
-    return result
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def inv_sqrtm_derivative(
@@ -168,8 +213,7 @@ def inv_sqrtm_derivative(
     definite, its result is NaN. A clamp of the eigenvalues would give them a floor.
     """
     choices = Choices("inv_sqrtm_derivative", device, (), packed, triangle)
-    [derivative] = call_on_several(choices, [a, d], dtype, out)
-    return derivative
+    return call_on_several(choices, [a, d], dtype, out)[0]
 
 
 def logm(
@@ -189,8 +233,7 @@ def logm(
     eigenvalues would give them a floor.
     """
     choices = Choices("logm", device, (), packed, triangle)
-    [result] = call(choices, a, shape, columns, dtype, out)
-    return result
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def logm_derivative(
@@ -209,8 +252,7 @@ def logm_derivative(
     definite, its result is NaN. A clamp of the eigenvalues would give them a floor.
     """
     choices = Choices("logm_derivative", device, (), packed, triangle)
-    [derivative] = call_on_several(choices, [a, d], dtype, out)
-    return derivative
+    return call_on_several(choices, [a, d], dtype, out)[0]
 
 
 def expm(
@@ -229,8 +271,7 @@ def expm(
     It gives result.
     """
     choices = Choices("expm", device, (), packed, triangle)
-    [result] = call(choices, a, shape, columns, dtype, out)
-    return result
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def expm_derivative(
@@ -248,8 +289,7 @@ def expm_derivative(
     It gives derivative. The inputs are broadcast together.
     """
     choices = Choices("expm_derivative", device, (), packed, triangle)
-    [derivative] = call_on_several(choices, [a, d], dtype, out)
-    return derivative
+    return call_on_several(choices, [a, d], dtype, out)[0]
 
 
 def clamp(
@@ -279,8 +319,7 @@ def clamp(
         packed,
         triangle,
     )
-    [result] = call(choices, a, shape, columns, dtype, out)
-    return result
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def clamp_derivative(
@@ -310,8 +349,7 @@ def clamp_derivative(
         packed,
         triangle,
     )
-    [derivative] = call_on_several(choices, [a, d], dtype, out)
-    return derivative
+    return call_on_several(choices, [a, d], dtype, out)[0]
 
 
 def log_strain_of_displacement(
@@ -332,8 +370,7 @@ def log_strain_of_displacement(
     mirror image's.
     """
     choices = Choices("log_strain_of_displacement", device, (("side", side),))
-    [strain] = call(choices, a, shape, columns, dtype, out)
-    return strain
+    return call(choices, a, shape, columns, dtype, out)[0]
 
 
 def log_strain_derivative(
@@ -350,8 +387,7 @@ def log_strain_derivative(
     strain, and its results are NaN.
     """
     choices = Choices("log_strain_derivative", device, ())
-    [derivative] = call_on_several(choices, [a, d], dtype, out)
-    return derivative
+    return call_on_several(choices, [a, d], dtype, out)[0]
 
 
 def log_strain_gradient(
@@ -368,8 +404,85 @@ def log_strain_gradient(
     its results are NaN.
     """
     choices = Choices("log_strain_gradient", device, ())
-    [by_a] = call_on_several(choices, [a, by_strain], dtype, out)
-    return by_a
+    return call_on_several(choices, [a, by_strain], dtype, out)[0]
+
+
+def clamp_singular_values(
+    a: ArrayLike,
+    min: float | None = None,
+    max: float | None = None,
+    *,
+    shape: Shape = None,
+    columns: Columns = None,
+    dtype: DTypeLike | None = None,
+    device: str = "auto",
+    out: Out = None,
+) -> Array:
+    """Hold the signed singular values of matrices between two limits, and keep their rotations.
+
+    It gives result. `min`: The least value to leave. `max`: The greatest value to leave.
+    """
+    choices = Choices(
+        "clamp_singular_values",
+        device,
+        (
+            ("min", number(min)),
+            ("max", number(max)),
+        ),
+    )
+    return call(choices, a, shape, columns, dtype, out)[0]
+
+
+def clamp_singular_values_derivative(
+    a: ArrayLike,
+    d: ArrayLike,
+    min: float | None = None,
+    max: float | None = None,
+    *,
+    dtype: DTypeLike | None = None,
+    device: str = "auto",
+    out: Out = None,
+) -> Array:
+    """Find how fast the clamp of the singular values changes as a moves along d.
+
+    It gives derivative. The inputs are broadcast together. `min`: The least value to leave.
+    `max`: The greatest value to leave.
+    """
+    choices = Choices(
+        "clamp_singular_values_derivative",
+        device,
+        (
+            ("min", number(min)),
+            ("max", number(max)),
+        ),
+    )
+    return call_on_several(choices, [a, d], dtype, out)[0]
+
+
+def map_singular_values_derivative(
+    u: ArrayLike,
+    s: ArrayLike,
+    vt: ArrayLike,
+    f: ArrayLike,
+    jacobian: ArrayLike,
+    d: ArrayLike,
+    *,
+    dtype: DTypeLike | None = None,
+    device: str = "auto",
+    out: Out = None,
+) -> Array:
+    """Find how fast u @ diag(f) @ vt changes along d, where f is a function of s that has this
+    Jacobian.
+
+    It gives derivative. The inputs are broadcast together.
+    """
+    choices = Choices("map_singular_values_derivative", device, ())
+    return call_on_several(choices, [u, s, vt, f, jacobian, d], dtype, out)[0]
+
+
+class PolarDerivativeResult(NamedTuple):
+    dr: Array
+    dp: Array
 
 
 def polar_derivative(
@@ -380,15 +493,14 @@ def polar_derivative(
     dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
-) -> tuple[Array, Array]:
+) -> PolarDerivativeResult:
     """Find how fast the polar factors change as a moves along d.
 
     It gives dr, dp. The inputs are broadcast together. `signed`: Of the factors in which r is
     the closest rotation.
     """
     choices = Choices("polar_derivative", device, (("signed", bool(signed)),))
-    [dr, dp] = call_on_several(choices, [a, d], dtype, out)
-    return dr, dp
+    return PolarDerivativeResult(*call_on_several(choices, [a, d], dtype, out))
 
 
 def polar_gradient(
@@ -407,8 +519,13 @@ def polar_gradient(
     closest rotation.
     """
     choices = Choices("polar_gradient", device, (("signed", bool(signed)),))
-    [by_a] = call_on_several(choices, [a, by_r, by_p], dtype, out)
-    return by_a
+    return call_on_several(choices, [a, by_r, by_p], dtype, out)[0]
+
+
+class SvdDerivativeResult(NamedTuple):
+    du: Array
+    ds: Array
+    dvt: Array
 
 
 def svd_derivative(
@@ -420,14 +537,13 @@ def svd_derivative(
     dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
-) -> tuple[Array, Array, Array]:
+) -> SvdDerivativeResult:
     """Find how fast the factors of an SVD change as their matrix moves along d.
 
     It gives du, ds, dvt. The inputs are broadcast together.
     """
     choices = Choices("svd_derivative", device, ())
-    [du, ds, dvt] = call_on_several(choices, [u, s, vt, d], dtype, out)
-    return du, ds, dvt
+    return SvdDerivativeResult(*call_on_several(choices, [u, s, vt, d], dtype, out))
 
 
 def svd_gradient(
@@ -447,8 +563,12 @@ def svd_gradient(
     It gives by_a. The inputs are broadcast together.
     """
     choices = Choices("svd_gradient", device, ())
-    [by_a] = call_on_several(choices, [u, s, vt, by_u, by_s, by_vt], dtype, out)
-    return by_a
+    return call_on_several(choices, [u, s, vt, by_u, by_s, by_vt], dtype, out)[0]
+
+
+class EighDerivativeResult(NamedTuple):
+    dw: Array
+    dv: Array
 
 
 def eigh_derivative(
@@ -456,17 +576,17 @@ def eigh_derivative(
     v: ArrayLike,
     d: ArrayLike,
     *,
+    packed: str | None = None,
     dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
-) -> tuple[Array, Array]:
+) -> EighDerivativeResult:
     """Find how fast eigenvalues and their vectors change as their matrix moves along d.
 
     It gives dw, dv. The inputs are broadcast together.
     """
-    choices = Choices("eigh_derivative", device, ())
-    [dw, dv] = call_on_several(choices, [w, v, d], dtype, out)
-    return dw, dv
+    choices = Choices("eigh_derivative", device, (), packed)
+    return EighDerivativeResult(*call_on_several(choices, [w, v, d], dtype, out))
 
 
 def eigh_gradient(
@@ -475,6 +595,7 @@ def eigh_gradient(
     by_w: ArrayLike,
     by_v: ArrayLike,
     *,
+    packed: str | None = None,
     dtype: DTypeLike | None = None,
     device: str = "auto",
     out: Out = None,
@@ -483,6 +604,5 @@ def eigh_gradient(
 
     It gives by_a. The inputs are broadcast together.
     """
-    choices = Choices("eigh_gradient", device, ())
-    [by_a] = call_on_several(choices, [w, v, by_w, by_v], dtype, out)
-    return by_a
+    choices = Choices("eigh_gradient", device, (), packed)
+    return call_on_several(choices, [w, v, by_w, by_v], dtype, out)[0]

@@ -26,6 +26,7 @@ def write_png(
     nodata: float | None = None,
     fill: float | None = None,
     image: Image | None = None,
+    scalar_first: bool = False,
     columns: Columns = None,
     bands_first: bool | None = None,
 ) -> str:
@@ -44,7 +45,7 @@ def write_png(
     has_gaps = any(map(np.ma.is_masked, parts(values)))
     mask = table(_mask(values), "values", columns)[0] if has_gaps else None
     ranges, steps = _ranges(range), _steps(step)
-    png = Png(format, rounding, image, ranges, steps, nodata, fill)
+    png = Png(format, rounding, image, ranges, steps, nodata, fill, scalar_first)
     if bands_first is None:
         needs_cells = image in ("opaque", "rg8") or 2 in (len(ranges or []), len(steps))
         bands_first = needs_cells and array.shape[:1] == (2,) and array.shape[2:] > (2,)
@@ -75,6 +76,7 @@ def read_png(
     nodata: float | None = None,
     fill: float | None = None,
     image: Image | None = None,
+    scalar_first: bool = False,
 ) -> Array:
     """The array in a PNG or a lossless WebP: float32, or float64 if its steps need that.
 
@@ -90,7 +92,7 @@ def read_png(
     def take(first: int, values: NDArray[np.float64]) -> None:
         array.reshape(-1)[first : first + len(values)] = values
 
-    png = Png(format, None, image, _ranges(range), _steps(step), nodata, fill)
+    png = Png(format, None, image, _ranges(range), _steps(step), nodata, fill, scalar_first)
     with readable(path) as file:
         warn(png.read(file, start, take))
     return array

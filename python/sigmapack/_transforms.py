@@ -1,4 +1,4 @@
-"""Rotations, and the parts of transforms. Quaternions are x, y, z, w, with w >= 0."""
+"""Rotations, and the parts of transforms."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ def decompose(
     *,
     dim: Literal[2, 3] | None = None,
     continuous: bool = False,
+    scalar_first: bool = False,
     shape: Shape = None,
     columns: Columns = None,
     dtype: DTypeLike | None = None,
@@ -47,9 +48,8 @@ def decompose(
     >>> decompose([[5, 0, 0, 1], [0, 0, -2, -2], [0, 0.5, 0, 3]]).scale.round(9)
     array([5. , 0.5, 2. ])
     """
-    parts = DecomposeResult(
-        *call(Choices("decompose", device, dim=dim), a, shape, columns, dtype, out)
-    )
+    choices = Choices("decompose", device, dim=dim, scalar_first=bool(scalar_first))
+    parts = DecomposeResult(*call(choices, a, shape, columns, dtype, out))
     if continuous:
         _make_continuous(parts.rotation, parts.shear.shape)
     return parts
@@ -86,6 +86,7 @@ def closest_quat(
     a: ArrayLike,
     *,
     continuous: bool = False,
+    scalar_first: bool = False,
     previous: ArrayLike | None = None,
     method: Method = "direct",
     shape: Shape = None,
@@ -99,7 +100,7 @@ def closest_quat(
     With `continuous`, signs are chosen so that they do not flip along the last leading axis.
     """
     q = _near(
-        Choices("closest_quat", device, (("method", method),)),
+        Choices("closest_quat", device, (("method", method),), scalar_first=bool(scalar_first)),
         a,
         previous,
         shape,

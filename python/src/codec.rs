@@ -4,7 +4,9 @@ use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use sigmapack::codec::{Direction, Packing};
 use sigmapack::{Job, Kernel};
-use sigmapack_arrays::directions::{FormatName, Tracks, narrowed};
+use sigmapack_arrays::directions::{
+    FormatName, Tracks, check_scalar_first, narrowed, put_scalar_first, put_scalar_last,
+};
 use sigmapack_arrays::narrow::narrow_for;
 use sigmapack_arrays::packing::Losses;
 use sigmapack_raster::Flags;
@@ -99,6 +101,7 @@ pub fn unpack(
     device: &str,
     format: &str,
     byte_order: &str,
+    scalar_first: bool,
     texels: PyReadonlyArray1<'_, u8>,
     mut values: PyReadwriteArray1<'_, f32>,
 ) -> PyResult<()> {
@@ -109,7 +112,11 @@ pub fn unpack(
     let process = Process::current(python)?;
     let (texels, values) = (texels.as_slice()?, values.as_slice_mut()?);
     let job = Job::new(&kernel).read(texels).write(values);
-    python.detach(|| process.run(device, &kernel, texels.len() / 4, job)).map_err(raised)
+    python.detach(|| process.run(device, &kernel, texels.len() / 4, job)).map_err(raised)?;
+    if scalar_first {
+        put_scalar_first(values);
+    }
+    Ok(())
 }
 
 fn packing_of(format: &str, byte_order: &str) -> PyResult<Packing> {
@@ -121,11 +128,13 @@ fn packing_of(format: &str, byte_order: &str) -> PyResult<Packing> {
 
 /// The numbers and the bytes of an item, if `format` is one for directions. One that is unknown is refused.
 #[pyfunction]
-pub fn direction(format: &str) -> PyResult<Option<[usize; 2]>> {
-    Ok(match format.parse().map_err(raised)? {
-        FormatName::Direction(format) => Some([format.numbers(), format.bytes()]),
+pub fn direction(format: &str, scalar_first: bool) -> PyResult<Option<[usize; 2]>> {
+    let format = match format.parse().map_err(raised)? {
+        FormatName::Direction(format) => Some(format),
         FormatName::Pairs(_) => None,
-    })
+    };
+    check_scalar_first(scalar_first, format).map_err(raised)?;
+    Ok(format.map(|format| [format.numbers(), format.bytes()]))
 }
 
 /// One piece of an array. `whole` has that array's shape and names, and the number of the piece's first item.
@@ -133,21 +142,26 @@ pub fn direction(format: &str) -> PyResult<Option<[usize; 2]>> {
 pub fn pack_directions(
     device: &str,
     format: &str,
+    scalar_first: bool,
     whole: (Vec<u64>, Names, u64),
     values: Floats<'_>,
     mut codes: PyReadwriteArray1<'_, u8>,
 ) -> PyResult<()> {
     let (shape, names, first) = whole;
     let (format, python): (Direction, _) = (format.parse().map_err(raised)?, codes.py());
-    let flags = Flags { format: Some(FormatName::Direction(format)), ..Flags::default() };
+    let flags =
+        Flags { format: Some(FormatName::Direction(format)), scalar_first, ..Flags::default() };
     flags.check_header(outline(shape.clone(), names).header.as_ref()).map_err(raised)?;
     let narrow = match &values {
         Floats::Single(values) => narrowed(format, values.as_slice()?),
         Floats::Double(values) => narrowed(format, values.as_slice()?),
     };
-    let narrow = narrow.map_err(|refusal| {
+    let mut narrow = narrow.map_err(|refusal| {
         Argument("pairs", &shape).raised(first * format.numbers() as u64, refusal)
     })?;
+    if scalar_first {
+        put_scalar_last(&mut narrow);
+    }
     let (kernel, process, codes) =
         (Kernel::pack_direction(format), Process::current(python)?, codes.as_slice_mut()?);
     let job = Job::new(&kernel).read(&narrow).write(codes);

@@ -67,6 +67,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(codec::make_continuous, module)?)?;
     module.add_function(wrap_pyfunction!(codec::pack_directions, module)?)?;
     module.add_function(wrap_pyfunction!(matrix::number_settings, module)?)?;
+    module.add_function(wrap_pyfunction!(matrix::reads_values, module)?)?;
     module.add_function(wrap_pyfunction!(matrix::tensor_order, module)?)?;
     module.add_class::<codec::Packer>()?;
     module.add_class::<matrix::Findings>()?;

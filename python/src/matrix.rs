@@ -24,6 +24,7 @@ struct Choices {
     triangle: Option<String>,
     shape: Option<String>,
     dim: Option<usize>,
+    scalar_first: bool,
     is_double: Option<bool>,
     device: String,
 }
@@ -55,6 +56,7 @@ impl Choices {
             packed: self.packed.as_deref().map(str::parse).transpose()?,
             triangle: self.triangle.as_deref().map(str::parse).transpose()?,
             dim: self.dim,
+            scalar_first: self.scalar_first,
             is_double: self.is_double,
             device: &self.device,
         };
@@ -109,14 +111,18 @@ impl MatrixPlan {
     fn new(choices: Choices, shape: Vec<u64>, names: Names, is_single: bool) -> PyResult<Self> {
         let (plan, items) = choices.plan(shape, names, is_single).map_err(raised)?;
         Ok(Self {
-            item: if choices.packed.is_some() { vec![items.numbers] } else { items.extent.into() },
+            item: if plan.inputs()[0].len() == 1 {
+                vec![items.numbers]
+            } else {
+                items.extent.into()
+            },
             leading: items.leading,
             reads_one_half: choices.packed.is_none() && plan.operation.reads() == Form::Symmetric,
             triangle: choices.triangle.and_then(|name| name.parse().ok()),
             device: choices.device,
             is_double: plan.is_double,
             may_refuse: plan.may_refuse(),
-            is_plain: !plan.in_the_plane,
+            is_plain: !plan.in_the_plane && !plan.scalar_first,
             plan,
         })
     }
@@ -276,6 +282,12 @@ pub fn number_settings(name: &str) -> PyResult<Vec<&'static str>> {
         .filter(|it| matches!(it.kind(operation), Kind::Number))
         .map(|it| it.name())
         .collect())
+}
+
+/// Whether an operation's first input is a vector of values, and no matrix.
+#[pyfunction]
+pub fn reads_values(name: &str) -> PyResult<bool> {
+    Ok(Operation::named(name).map_err(raised)?.reads() == Form::Values)
 }
 
 /// The place of each entry of a matrix among its packed numbers.

@@ -37,6 +37,7 @@ impl Values for Pieces {
 #[pymethods]
 impl Png {
     #[new]
+    #[expect(clippy::too_many_arguments, reason = "they are the keywords")]
     fn new(
         format: Option<&str>,
         rounding: Option<&str>,
@@ -45,11 +46,12 @@ impl Png {
         step: Vec<f64>,
         nodata: Option<f64>,
         fill: Option<f64>,
+        scalar_first: bool,
     ) -> PyResult<Self> {
         let format = format.map(str::parse).transpose().map_err(raised)?;
         let rounding = rounding.map(str::parse).transpose().map_err(raised)?;
         let image = image.map(str::parse).transpose().map_err(raised)?;
-        Ok(Self(Flags { format, rounding, image, range, step, nodata, fill }))
+        Ok(Self(Flags { format, rounding, image, range, step, nodata, fill, scalar_first }))
     }
 
     /// Returns the flags that decode the file, and the warnings.

@@ -1,9 +1,9 @@
-//! Normalization and length.
+//! The fixed-point operations.
 
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use sigmapack::Job;
-use sigmapack_arrays::vectors::{Plan, Speeds, Units};
+use sigmapack_arrays::vectors::{Plan, Speeds, Units, Work};
 
 use crate::messages::{Argument, raised};
 use crate::process::Process;
@@ -18,24 +18,29 @@ pub struct VectorPlan {
 
 #[pymethods]
 impl VectorPlan {
-    /// To normalize by a method, with a speed for all or else one for each, which may be raw.
+    /// To normalize by a `method`, to move toward targets, or else to measure. The `speed` is one for all, or
+    /// else there is one for each, which may be raw.
     #[new]
+    #[pyo3(signature = (shape, names, are_raw, units, method=None, targets_are_raw=None, speed=(None, false)))]
     fn new(
         shape: Vec<u64>,
         names: Names,
         are_raw: bool,
         units: (i64, Option<i64>),
-        normalize: Option<(String, Option<f64>, bool)>,
+        method: Option<&str>,
+        targets_are_raw: Option<bool>,
+        speed: (Option<f64>, bool),
     ) -> PyResult<Self> {
         let units = Units::new(units.0, units.1).map_err(raised)?;
         let (leading, size) =
             outline(shape, names).vectors().map_err(|error| raised(error.context("vectors")))?;
-        let normalize = normalize.map(|(method, speed, are_raw)| {
-            method
-                .parse()
-                .map(|method| (method, speed.map_or(Speeds::Each { are_raw }, Speeds::All)))
-        });
-        let plan = Plan::new(size, are_raw, units, normalize.transpose().map_err(raised)?);
+        let speeds = speed.0.map_or(Speeds::Each { are_raw: speed.1 }, Speeds::All);
+        let work = match (method, targets_are_raw) {
+            (Some(method), _) => Work::Normalize(method.parse().map_err(raised)?, speeds),
+            (_, Some(are_raw)) => Work::MoveToward(are_raw, speeds),
+            _ => Work::Length,
+        };
+        let plan = Plan::new(size, are_raw, units, work);
         Ok(Self { plan: plan.map_err(raised)?, leading, size })
     }
 
@@ -46,6 +51,7 @@ impl VectorPlan {
         device: &str,
         first: u64,
         vectors: PyReadonlyArray1<'_, f64>,
+        targets: Option<PyReadonlyArray1<'_, f64>>,
         speeds: Option<PyReadonlyArray1<'_, f64>>,
     ) -> PyResult<Bound<'py, PyArray1<u8>>> {
         let (process, vectors) = (Process::current(python)?, vectors.as_slice()?);
@@ -53,16 +59,23 @@ impl VectorPlan {
         let speeds = speeds.map(|speeds| self.plan.raw_speeds(speeds)).transpose();
         let speeds =
             speeds.map_err(|refusal| Argument("speed", &self.leading).raised(first, refusal))?;
+        let targets = targets.as_ref().map(|targets| targets.as_slice()).transpose()?;
+        let targets = targets.map(|targets| self.plan.raw_vectors(targets)).transpose();
+        let targets =
+            targets.map_err(|refusal| Argument("target", &self.leading).raised(first, refusal))?;
         let results = python.detach(|| {
             process.adapter(device, &self.plan.kernel, 0)?;
             let run = |job: Job<'_>| {
                 process.run(device, &self.plan.kernel, vectors.len() / self.size, job)
             };
-            self.plan.run(vectors, speeds.as_deref(), false, run)
+            self.plan.run(vectors, targets.as_deref(), speeds.as_deref(), false, run)
         });
         Ok(PyArray1::from_vec(
             python,
-            results.map_err(|error| Argument("vectors", &self.leading).raised(first, error))?,
+            results.map_err(|error| {
+                Argument(if targets.is_some() { "position" } else { "vectors" }, &self.leading)
+                    .raised(first, error)
+            })?,
         ))
     }
 

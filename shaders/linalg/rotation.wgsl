@@ -105,6 +105,11 @@ fn sp_mat2_rotation_derivative(a: mat2x2f, d: mat2x2f) -> mat2x2f {
     return sp_impl_mat2_or(sp_impl_mat2_or(svd.u * spin * svd.vt, nan_bits) * sp_impl_inverse_size(scale), nan_bits);
 }
 
+/// Rotates v by the unit quaternion q, which is (x, y, z, w).
+fn sp_quat_rotate(q: vec4f, v: vec3f) -> vec3f {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
 // ---- Their steps ----
 
 // It takes the isolated right vector to the left one, and all that is then left to find is a twist

@@ -1,4 +1,4 @@
-// ---- Transforms ----
+// ---- Transforms, and ellipsoids ----
 
 /// A transform that scales, rotates by a unit quaternion (x, y, z, w) with w >= 0, and translates.
 /// shear is what those fail to rebuild of the worst column of the 3x3 part, over its length.
@@ -56,6 +56,51 @@ fn sp_mat4_compose(parts: SpTransform) -> mat4x4f {
     let r = sp_impl_matrix_of(parts.rotation);
     let s = parts.scale;
     return mat4x4f(vec4f(r[0] * s.x, 0.0), vec4f(r[1] * s.y, 0.0), vec4f(r[2] * s.z, 0.0), vec4f(parts.translation, 1.0));
+}
+
+/// A covariance is R * diag(scale * scale) * transpose(R), where R is that of the unit quaternion `rotation`:
+/// (x, y, z, w), with w >= 0. The scales ascend.
+struct SpMat3Ellipsoid { scale: vec3f, rotation: vec4f }
+
+struct SpMat2Ellipsoid { scale: vec2f, rotation: vec4f }
+
+/// The ellipsoid of a covariance, which it rebuilds within 32 eps. An eigenvalue down to -8 eps of the
+/// largest gives a scale of zero, and a lower one gives NaN.
+fn sp_mat3_ellipsoid(covariance: mat3x3f) -> SpMat3Ellipsoid {
+    let eigen = sp_mat3_eigh(sp_impl_symmetric_part(covariance));
+    return sp_impl_ellipsoid(eigen.w, eigen.v, sp_impl_mat3_scale(covariance).nan_bits);
+}
+
+/// The covariance of an ellipsoid. The quaternion may have any length, but zero gives NaN.
+fn sp_mat3_from_ellipsoid(scale: vec3f, rotation: vec4f) -> mat3x3f {
+    let size = sp_impl_mat2_scale(mat2x2f(rotation.xy, rotation.zw));
+    let q = sp_impl_vec4_or(rotation * size.apply, size.nan_bits);
+    let square = dot(q, q);
+    let z = size.nan_bits | sp_impl_scale(sp_impl_exponents(scale)).nan_bits;
+    let axes = sp_impl_scale_columns(sp_impl_matrix_of(sp_impl_vec4_polish(q * inverseSqrt(max(square, SP_IMPL_TINY)))), scale);
+    return sp_impl_mat3_or(sp_impl_mirror_lower(axes * transpose(axes)), select(z, SP_IMPL_NAN_BITS, square < SP_IMPL_TINY));
+}
+
+/// sp_mat3_ellipsoid for a 2x2 matrix. The quaternion turns about z.
+fn sp_mat2_ellipsoid(covariance: mat2x2f) -> SpMat2Ellipsoid {
+    let eigen = sp_mat2_eigh(sp_impl_in_plane(sp_impl_symmetric_part(sp_impl_in_space(covariance))));
+    let found = sp_impl_ellipsoid(eigen.w.xyy, sp_impl_about_z(eigen.v), sp_impl_mat2_scale(covariance).nan_bits);
+    return SpMat2Ellipsoid(found.scale.xy, found.rotation);
+}
+
+/// The covariance of an ellipse, as it is seen along z.
+fn sp_mat2_from_ellipsoid(scale: vec2f, rotation: vec4f) -> mat2x2f {
+    return sp_impl_in_plane(sp_mat3_from_ellipsoid(vec3f(scale, 0.0), rotation));
+}
+
+// ---- Their steps ----
+
+fn sp_impl_ellipsoid(w: vec3f, v: mat3x3f, z: u32) -> SpMat3Ellipsoid {
+    let nan_bits = select(z, SP_IMPL_NAN_BITS, w.x < -SP_IMPL_STORED_NOISE * w.z);
+    let roots = vec3f(sp_impl_any_root(w.x, z), sp_impl_any_root(w.y, z), sp_impl_any_root(w.z, z));
+    // A device's roots of two close values may come out in either order.
+    let scale = vec3f(min(roots.x, roots.y), roots.y, max(roots.y, roots.z));
+    return SpMat3Ellipsoid(sp_impl_vec3_or(scale, nan_bits), sp_impl_vec4_or(sp_impl_quaternion_of(v), nan_bits));
 }
 
 // A column is scaled on its own, so that scales far apart cost no accuracy.

@@ -1,4 +1,4 @@
-// sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
+// sigmapack fixed: normalization, lengths and steering in fixed point. MIT OR Apache-2.0.
 //
 // Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
@@ -9,6 +9,11 @@
 
 #ifndef SP_FIXED_INCLUDED
 #define SP_FIXED_INCLUDED
+
+bool sp_impl_are_short(ivec4 numbers_) {
+    uvec4 biased_ = uvec4(numbers_) + uvec4(0x8000u);
+    return (((biased_.x | biased_.y) | biased_.z) | biased_.w) <= 0xffffu;
+}
 
 uvec3 sp_impl_high_product(uvec3 a_, uvec3 b_) {
     uvec3 low_ = uvec3(0xffffu);
@@ -42,26 +47,6 @@ ivec3 sp_impl_normalize(ivec3 v_, int speed_, bool nearest_) {
     return min((ivec3(rounded_) * sign(v_)) * sign(speed_), ivec3(32767));
 }
 
-uint sp_impl_size(int n_) {
-    return (n_ < 0) ? (0u - uint(n_)) : uint(n_);
-}
-
-uvec4 sp_impl_wide_square(ivec3 v_) {
-    uvec3 size_ = uvec3(sp_impl_size(v_.x), sp_impl_size(v_.y), sp_impl_size(v_.z));
-    uvec3 low_ = size_ * size_;
-    uvec3 high_ = sp_impl_high_product(size_, size_);
-    uint two_ = low_.x + low_.y;
-    return uvec4(two_ + low_.z, (((high_.x + high_.y) + high_.z) + uint(two_ < low_.x)) + uint((two_ + low_.z) < two_), 0u, 0u);
-}
-
-uvec2 sp_impl_long_product(uint a_, uint b_) {
-    return uvec2(a_ * b_, sp_impl_high_product(uvec3(a_), uvec3(b_)).x);
-}
-
-float sp_impl_wide_float(uvec4 n_) {
-    return dot(vec4(n_), vec4(1.0, uintBitsToFloat(0x4f800000u /* 4294967300.0 */), uintBitsToFloat(0x5f800000u /* 1.8446744e19 */), uintBitsToFloat(0x6f800000u /* 7.9228163e28 */)));
-}
-
 uvec4 sp_impl_wide_sum(uvec4 a_, uvec4 b_) {
     bool holds_ = false;
     bool holds2_ = false;
@@ -81,6 +66,21 @@ uvec4 sp_impl_wide_sum(uvec4 a_, uvec4 b_) {
     return sum_ + uvec4(0u, into_y_, into_z_, uint(holds2_));
 }
 
+uvec4 sp_impl_wide_square(uvec3 v_) {
+    uvec3 low_ = v_ * v_;
+    uvec3 high_ = sp_impl_high_product(v_, v_);
+    uvec4 two_ = sp_impl_wide_sum(uvec4(low_.x, high_.x, 0u, 0u), uvec4(low_.y, high_.y, 0u, 0u));
+    return sp_impl_wide_sum(two_, uvec4(low_.z, high_.z, 0u, 0u));
+}
+
+uvec2 sp_impl_long_product(uint a_, uint b_) {
+    return uvec2(a_ * b_, sp_impl_high_product(uvec3(a_), uvec3(b_)).x);
+}
+
+float sp_impl_wide_float(uvec4 n_) {
+    return dot(vec4(n_), vec4(1.0, uintBitsToFloat(0x4f800000u /* 4294967300.0 */), uintBitsToFloat(0x5f800000u /* 1.8446744e19 */), uintBitsToFloat(0x6f800000u /* 7.9228163e28 */)));
+}
+
 uvec4 sp_impl_wide_product(uvec2 a_, uvec2 b_) {
     uvec4 outer_ = uvec4(sp_impl_long_product(a_.x, b_.x), sp_impl_long_product(a_.y, b_.y));
     uvec4 partial_ = sp_impl_wide_sum(outer_, uvec4(0u, sp_impl_long_product(a_.x, b_.y), 0u));
@@ -95,12 +95,14 @@ float sp_impl_wide_difference(uvec4 a_, uvec4 b_) {
 }
 
 float sp_impl_wide_excess(uvec4 goal_, uint n_, uvec4 square_) {
-    return sp_impl_wide_difference(goal_, sp_impl_wide_product(sp_impl_long_product(n_, n_), square_.xy));
+    uvec2 squared_ = sp_impl_long_product(n_, n_);
+    uvec2 top_ = sp_impl_long_product(squared_.x, square_.z) + uvec2(0u, squared_.y * square_.z);
+    return sp_impl_wide_difference(goal_, sp_impl_wide_sum(sp_impl_wide_product(squared_, square_.xy), uvec4(0u, 0u, top_)));
 }
 
-int sp_impl_wide_component(int component_, int speed_, uvec4 square_, bool nearest_) {
+uint sp_impl_wide_component(uint component_, uint pace_, uvec4 square_, bool nearest_) {
     uint size_ = 0u;
-    uvec2 scaled_ = sp_impl_long_product(sp_impl_size(component_), sp_impl_size(speed_));
+    uvec2 scaled_ = sp_impl_long_product(component_, pace_);
     float unit_ = inversesqrt(max(sp_impl_wide_float(square_), 1.0));
     float estimate_ = sp_impl_wide_float(uvec4(scaled_, 0u, 0u)) * unit_;
     uint rough_ = uint(estimate_);
@@ -114,18 +116,34 @@ int sp_impl_wide_component(int component_, int speed_, uvec4 square_, bool neare
         uint closest_ = rough_ + uint(int(floor(correction_ + 0.5)));
         size_ = closest_ - uint(sp_impl_wide_excess(goal_, closest_, square_) < 0.0);
     }
-    return int(((component_ ^ speed_) < 0) ? (0u - size_) : min(size_, 0x7fffffffu));
+    return size_;
+}
+
+uvec3 sp_impl_wide_sizes(uvec3 v_, uint pace_, bool nearest_) {
+    uvec4 square_ = sp_impl_wide_square(v_);
+    return uvec3(sp_impl_wide_component(v_.x, pace_, square_, nearest_), sp_impl_wide_component(v_.y, pace_, square_, nearest_), sp_impl_wide_component(v_.z, pace_, square_, nearest_));
+}
+
+uint sp_impl_size(int n_) {
+    return (n_ < 0) ? (0u - uint(n_)) : uint(n_);
+}
+
+uvec3 sp_impl_sizes(ivec3 v_) {
+    return uvec3(sp_impl_size(v_.x), sp_impl_size(v_.y), sp_impl_size(v_.z));
+}
+
+int sp_impl_signed(uint size_, bool is_negative_) {
+    return int(is_negative_ ? (0u - min(size_, 0x80000000u)) : min(size_, 0x7fffffffu));
 }
 
 ivec3 sp_impl_normalize_wide(ivec3 v_, int speed_, bool nearest_) {
-    uvec4 square_ = sp_impl_wide_square(v_);
-    return ivec3(sp_impl_wide_component(v_.x, speed_, square_, nearest_), sp_impl_wide_component(v_.y, speed_, square_, nearest_), sp_impl_wide_component(v_.z, speed_, square_, nearest_));
+    uvec3 sizes_ = sp_impl_wide_sizes(sp_impl_sizes(v_), sp_impl_size(speed_), nearest_);
+    return ivec3(sp_impl_signed(sizes_.x, (v_.x ^ speed_) < 0), sp_impl_signed(sizes_.y, (v_.y ^ speed_) < 0), sp_impl_signed(sizes_.z, (v_.z ^ speed_) < 0));
 }
 
 ivec3 sp_impl_normalize_any(ivec3 v_, int speed_, bool nearest_) {
     ivec3 result_ = ivec3(0);
-    uvec4 biased_ = uvec4(ivec4(v_, speed_)) + uvec4(0x8000u);
-    if ((((biased_.x | biased_.y) | biased_.z) | biased_.w) <= 0xffffu) {
+    if (sp_impl_are_short(ivec4(v_, speed_))) {
         result_ = sp_impl_normalize(v_, speed_, nearest_);
     } else {
         result_ = sp_impl_normalize_wide(v_, speed_, nearest_);
@@ -177,7 +195,7 @@ ivec2 sp_vec2_normalize32_truncate(ivec2 v_, int speed_) {
 
 /// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
 uint sp_vec3_length(ivec3 v_) {
-    uvec4 square_ = sp_impl_wide_square(v_);
+    uvec4 square_ = sp_impl_wide_square(sp_impl_sizes(v_));
     float estimate_ = sp_impl_wide_float(square_) * inversesqrt(max(sp_impl_wide_float(square_), 1.0));
     uint rough_ = uint(estimate_);
     float excess_ = sp_impl_wide_difference(square_, uvec4(sp_impl_long_product(rough_, rough_), 0u, 0u));
@@ -265,6 +283,194 @@ ivec2 sp_fixed_unpack(uint word_) {
 uint sp_fixed_pack(ivec2 pair_) {
     uvec2 halves_ = uvec2(pair_);
     return (halves_.x & 0xffffu) | (halves_.y << 16u);
+}
+
+uvec3 sp_impl_distances(ivec3 a_, ivec3 b_) {
+    return uvec3(max(a_, b_)) - uvec3(min(a_, b_));
+}
+
+/// Whether a position is no farther from the centre than the radius, exactly, for any 32-bit numbers.
+bool sp_vec3_is_within(ivec3 position_, ivec3 centre_, int radius_) {
+    bool holds_ = false;
+    uvec4 reach_ = uvec4(sp_impl_long_product(uint(radius_), uint(radius_)), 0u, 0u);
+    float excess_ = sp_impl_wide_difference(sp_impl_wide_square(sp_impl_distances(position_, centre_)), reach_);
+    if (0 <= radius_) {
+        holds_ = excess_ <= 0.0;
+    } else {
+        holds_ = false;
+    }
+    return holds_;
+}
+
+int sp_impl_advance(int start_, uint size_, bool is_downward_) {
+    uint biased_ = uint(start_) ^ 0x80000000u;
+    return int((is_downward_ ? (biased_ - min(size_, biased_)) : (biased_ + min(size_, ~biased_))) ^ 0x80000000u);
+}
+
+/// sp_vec3_move_toward for 32-bit numbers, such as Q16.16.
+ivec3 sp_vec3_move_toward32(ivec3 position_, ivec3 goal_, int speed_) {
+    uvec3 steps_ = uvec3(0u);
+    bool holds_ = false;
+    uvec3 distances_ = sp_impl_distances(position_, goal_);
+    uint pace_ = sp_impl_size(speed_);
+    steps_ = distances_;
+    if ((((distances_.x | distances_.y) | distances_.z) | pace_) < 0x8000u) {
+        uvec3 squares_ = distances_ * distances_;
+        uvec3 rounded_ = uvec3(sp_impl_normalize(ivec3(distances_), int(pace_), true));
+        if (!(speed_ < 0)) {
+            holds_ = (pace_ * pace_) < ((squares_.x + squares_.y) + squares_.z);
+        } else {
+            holds_ = true;
+        }
+        steps_ = holds_ ? rounded_ : distances_;
+    } else {
+        if (!sp_vec3_is_within(position_, goal_, speed_)) {
+            steps_ = sp_impl_wide_sizes(distances_, pace_, true);
+        }
+    }
+    return ivec3(sp_impl_advance(position_.x, steps_.x, (goal_.x < position_.x) != (speed_ < 0)), sp_impl_advance(position_.y, steps_.y, (goal_.y < position_.y) != (speed_ < 0)), sp_impl_advance(position_.z, steps_.z, (goal_.z < position_.z) != (speed_ < 0)));
+}
+
+/// Moves a position toward a goal. It lands exactly on one that is no farther than the speed, and otherwise
+/// adds the correctly rounded step, however far apart they are. A negative speed flees, and saturates: at 16
+/// bits if every number fits those.
+ivec3 sp_vec3_move_toward(ivec3 position_, ivec3 goal_, int speed_) {
+    bool holds_ = false;
+    ivec3 moved_ = sp_vec3_move_toward32(position_, goal_, speed_);
+    if (sp_impl_are_short(ivec4(position_, speed_))) {
+        holds_ = sp_impl_are_short(ivec4(goal_, 0));
+    } else {
+        holds_ = false;
+    }
+    bool are_short_ = holds_;
+    return are_short_ ? clamp(moved_, ivec3(-32768), ivec3(32767)) : moved_;
+}
+
+/// sp_vec3_move_toward in two dimensions.
+ivec2 sp_vec2_move_toward(ivec2 position_, ivec2 goal_, int speed_) {
+    return sp_vec3_move_toward(ivec3(position_, 0), ivec3(goal_, 0), speed_).xy;
+}
+
+/// sp_vec3_move_toward32 in two dimensions.
+ivec2 sp_vec2_move_toward32(ivec2 position_, ivec2 goal_, int speed_) {
+    return sp_vec3_move_toward32(ivec3(position_, 0), ivec3(goal_, 0), speed_).xy;
+}
+
+/// sp_vec3_is_within in two dimensions.
+bool sp_vec2_is_within(ivec2 position_, ivec2 centre_, int radius_) {
+    return sp_vec3_is_within(ivec3(position_, 0), ivec3(centre_, 0), radius_);
+}
+
+/// v itself if it is no longer than the limit, and otherwise v at that length, rounded toward zero. So the
+/// result is never longer. It takes any 32-bit numbers, and a negative limit counts as zero.
+ivec3 sp_vec3_clamp_length(ivec3 v_, int limit_) {
+    ivec3 result_ = ivec3(0);
+    result_ = v_;
+    if (!sp_vec3_is_within(v_, ivec3(0), limit_)) {
+        result_ = sp_vec3_normalize_truncate(v_, max(limit_, 0));
+    }
+    return result_;
+}
+
+/// sp_vec3_clamp_length in two dimensions.
+ivec2 sp_vec2_clamp_length(ivec2 v_, int limit_) {
+    return sp_vec3_clamp_length(ivec3(v_, 0), limit_).xy;
+}
+
+/// The product of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits.
+int sp_fixed_multiply32(int a_, int b_, uint frac_bits_) {
+    uvec2 halves_ = uvec2(0u);
+    uint rest_ = 0u;
+    uvec2 product_ = sp_impl_long_product(sp_impl_size(a_), sp_impl_size(b_));
+    uint shift_ = min(frac_bits_, 63u);
+    halves_ = uvec2(product_.x << 1u, (product_.y << 1u) | (product_.x >> 31u));
+    if (shift_ >= 32u) {
+        rest_ = halves_.x;
+        halves_ = uvec2(halves_.y, 0u);
+    }
+    uvec2 dropped_ = (halves_ << uvec2(1u)) << uvec2(31u - (shift_ & 31u));
+    halves_ = (halves_ >> uvec2(shift_ & 31u)) | uvec2(dropped_.y, 0u);
+    uint rounded_ = (halves_.x >> 1u) + (halves_.x & uint(((rest_ | dropped_.x) | (halves_.x & 2u)) != 0u));
+    return sp_impl_signed((halves_.y != 0u) ? 0x80000000u : rounded_, (a_ ^ b_) < 0);
+}
+
+/// The quotient of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits. So does a division by zero, but 0 / 0 is 0.
+int sp_fixed_divide32(int a_, int b_, uint frac_bits_) {
+    uint whole_ = 0u;
+    uint rest_ = 0u;
+    uint place_ = 0u;
+    bool holds_ = false;
+    uint divisor_ = max(sp_impl_size(b_), 1u);
+    whole_ = sp_impl_size(a_) / divisor_;
+    rest_ = sp_impl_size(a_) - (whole_ * divisor_);
+    while (true) {
+        if (!(place_ < min(frac_bits_, 63u))) {
+            break;
+        }
+        uint digit_ = uint((2u * rest_) >= divisor_);
+        rest_ = (2u * rest_) - (digit_ * divisor_);
+        whole_ = (whole_ >= 0x40000000u) ? 0x80000000u : ((2u * whole_) + digit_);
+        place_ = place_ + 1u;
+    }
+    uint rounded_ = whole_ + uint(((2u * rest_) + (whole_ & 1u)) > divisor_);
+    if (b_ == 0) {
+        holds_ = a_ != 0;
+    } else {
+        holds_ = false;
+    }
+    return sp_impl_signed(holds_ ? 0x80000000u : rounded_, (a_ ^ b_) < 0);
+}
+
+/// sp_fixed_multiply32, saturated at 16 bits.
+int sp_fixed_multiply16(int a_, int b_, uint frac_bits_) {
+    return clamp(sp_fixed_multiply32(a_, b_, frac_bits_), -32768, 32767);
+}
+
+/// sp_fixed_divide32, saturated at 16 bits.
+int sp_fixed_divide16(int a_, int b_, uint frac_bits_) {
+    return clamp(sp_fixed_divide32(a_, b_, frac_bits_), -32768, 32767);
+}
+
+/// sp_fixed_multiply16 on each component.
+ivec2 sp_vec2_multiply16(ivec2 a_, ivec2 b_, uint frac_bits_) {
+    return ivec2(sp_fixed_multiply16(a_.x, b_.x, frac_bits_), sp_fixed_multiply16(a_.y, b_.y, frac_bits_));
+}
+
+/// sp_fixed_multiply16 on each component.
+ivec3 sp_vec3_multiply16(ivec3 a_, ivec3 b_, uint frac_bits_) {
+    return ivec3(sp_vec2_multiply16(a_.xy, b_.xy, frac_bits_), sp_fixed_multiply16(a_.z, b_.z, frac_bits_));
+}
+
+/// sp_fixed_multiply32 on each component.
+ivec2 sp_vec2_multiply32(ivec2 a_, ivec2 b_, uint frac_bits_) {
+    return ivec2(sp_fixed_multiply32(a_.x, b_.x, frac_bits_), sp_fixed_multiply32(a_.y, b_.y, frac_bits_));
+}
+
+/// sp_fixed_multiply32 on each component.
+ivec3 sp_vec3_multiply32(ivec3 a_, ivec3 b_, uint frac_bits_) {
+    return ivec3(sp_vec2_multiply32(a_.xy, b_.xy, frac_bits_), sp_fixed_multiply32(a_.z, b_.z, frac_bits_));
+}
+
+/// sp_fixed_divide16 on each component.
+ivec2 sp_vec2_divide16(ivec2 a_, ivec2 b_, uint frac_bits_) {
+    return ivec2(sp_fixed_divide16(a_.x, b_.x, frac_bits_), sp_fixed_divide16(a_.y, b_.y, frac_bits_));
+}
+
+/// sp_fixed_divide16 on each component.
+ivec3 sp_vec3_divide16(ivec3 a_, ivec3 b_, uint frac_bits_) {
+    return ivec3(sp_vec2_divide16(a_.xy, b_.xy, frac_bits_), sp_fixed_divide16(a_.z, b_.z, frac_bits_));
+}
+
+/// sp_fixed_divide32 on each component.
+ivec2 sp_vec2_divide32(ivec2 a_, ivec2 b_, uint frac_bits_) {
+    return ivec2(sp_fixed_divide32(a_.x, b_.x, frac_bits_), sp_fixed_divide32(a_.y, b_.y, frac_bits_));
+}
+
+/// sp_fixed_divide32 on each component.
+ivec3 sp_vec3_divide32(ivec3 a_, ivec3 b_, uint frac_bits_) {
+    return ivec3(sp_vec2_divide32(a_.xy, b_.xy, frac_bits_), sp_fixed_divide32(a_.z, b_.z, frac_bits_));
 }
 
 #endif

@@ -1,4 +1,4 @@
-// sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
+// sigmapack fixed: normalization, lengths and steering in fixed point. MIT OR Apache-2.0.
 //
 // Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
@@ -9,6 +9,12 @@
 
 #ifndef SP_FIXED_INCLUDED
 #define SP_FIXED_INCLUDED
+
+bool sp_impl_are_short(int4 numbers)
+{
+    uint4 biased = (asuint(numbers) + (32768u).xxxx);
+    return ((((biased.x | biased.y) | biased.z) | biased.w) <= 65535u);
+}
 
 uint3 sp_impl_high_product(uint3 a, uint3 b)
 {
@@ -34,9 +40,9 @@ int3 sp_impl_normalize(int3 v, int speed, bool nearest)
 {
     uint3 rounded = (uint3)0;
 
-    uint3 size_1 = uint3(asint(asuint(v) * asuint(sign(v))));
-    uint square_2 = (((size_1.x * size_1.x) + (size_1.y * size_1.y)) + (size_1.z * size_1.z));
-    uint3 scaled = (size_1 * uint(asint(asuint(speed) * asuint(sign(speed)))));
+    uint3 size_3 = uint3(asint(asuint(v) * asuint(sign(v))));
+    uint square_2 = (((size_3.x * size_3.x) + (size_3.y * size_3.y)) + (size_3.z * size_3.z));
+    uint3 scaled = (size_3 * uint(asint(asuint(speed) * asuint(sign(speed)))));
     float3 estimate = (float3(scaled) * rsqrt(float(max(square_2, 1u))));
     if (nearest) {
         uint3 below = min(sp_impl_fixed_f2u32(estimate), (32767u).xxx);
@@ -52,55 +58,47 @@ int3 sp_impl_normalize(int3 v, int speed, bool nearest)
     return min(asint(asuint(asint(asuint(int3(_e53)) * asuint(sign(v)))) * asuint(sign(speed))), (int(32767)).xxx);
 }
 
-uint sp_impl_size(int n)
-{
-    return ((n < int(0)) ? (0u - asuint(n)) : asuint(n));
-}
-
-uint4 sp_impl_wide_square(int3 v_1)
-{
-    const uint _e2 = sp_impl_size(v_1.x);
-    const uint _e4 = sp_impl_size(v_1.y);
-    const uint _e6 = sp_impl_size(v_1.z);
-    uint3 size_2 = uint3(_e2, _e4, _e6);
-    uint3 low_1 = (size_2 * size_2);
-    const uint3 _e9 = sp_impl_high_product(size_2, size_2);
-    uint two = (low_1.x + low_1.y);
-    return uint4((two + low_1.z), ((((_e9.x + _e9.y) + _e9.z) + uint((two < low_1.x))) + uint(((two + low_1.z) < two))), 0u, 0u);
-}
-
-uint2 sp_impl_long_product(uint a_2, uint b_2)
-{
-    const uint3 _e5 = sp_impl_high_product((a_2).xxx, (b_2).xxx);
-    return uint2((a_2 * b_2), _e5.x);
-}
-
-float sp_impl_wide_float(uint4 n_1)
-{
-    return dot(float4(n_1), float4(1.0, 4294967300.0, 1.8446744e19, 7.9228163e28));
-}
-
-uint4 sp_impl_wide_sum(uint4 a_3, uint4 b_3)
+uint4 sp_impl_wide_sum(uint4 a_2, uint4 b_2)
 {
     bool local = (bool)0;
     bool local_1 = (bool)0;
 
-    uint4 sum = (a_3 + b_3);
-    uint into_y = uint((sum.x < a_3.x));
-    if (!((sum.y < a_3.y))) {
+    uint4 sum = (a_2 + b_2);
+    uint into_y = uint((sum.x < a_2.x));
+    if (!((sum.y < a_2.y))) {
         local = ((sum.y + into_y) < into_y);
     } else {
         local = true;
     }
     bool _e17 = local;
     uint into_z = uint(_e17);
-    if (!((sum.z < a_3.z))) {
+    if (!((sum.z < a_2.z))) {
         local_1 = ((sum.z + into_z) < into_z);
     } else {
         local_1 = true;
     }
     bool _e30 = local_1;
     return (sum + uint4(0u, into_y, into_z, uint(_e30)));
+}
+
+uint4 sp_impl_wide_square(uint3 v_1)
+{
+    uint3 low_1 = (v_1 * v_1);
+    const uint3 _e2 = sp_impl_high_product(v_1, v_1);
+    const uint4 _e13 = sp_impl_wide_sum(uint4(low_1.x, _e2.x, 0u, 0u), uint4(low_1.y, _e2.y, 0u, 0u));
+    const uint4 _e19 = sp_impl_wide_sum(_e13, uint4(low_1.z, _e2.z, 0u, 0u));
+    return _e19;
+}
+
+uint2 sp_impl_long_product(uint a_3, uint b_3)
+{
+    const uint3 _e5 = sp_impl_high_product((a_3).xxx, (b_3).xxx);
+    return uint2((a_3 * b_3), _e5.x);
+}
+
+float sp_impl_wide_float(uint4 n)
+{
+    return dot(float4(n), float4(1.0, 4294967300.0, 1.8446744e19, 7.9228163e28));
 }
 
 uint4 sp_impl_wide_product(uint2 a_4, uint2 b_4)
@@ -123,12 +121,15 @@ float sp_impl_wide_difference(uint4 a_5, uint4 b_5)
     return (is_above ? (_e9 + 1.0) : -(_e9));
 }
 
-float sp_impl_wide_excess(uint4 goal, uint n_2, uint4 square)
+float sp_impl_wide_excess(uint4 goal, uint n_1, uint4 square)
 {
-    const uint2 _e3 = sp_impl_long_product(n_2, n_2);
-    const uint4 _e5 = sp_impl_wide_product(_e3, square.xy);
-    const float _e6 = sp_impl_wide_difference(goal, _e5);
-    return _e6;
+    const uint2 _e3 = sp_impl_long_product(n_1, n_1);
+    const uint2 _e6 = sp_impl_long_product(_e3.x, square.z);
+    uint2 top = (_e6 + uint2(0u, (_e3.y * square.z)));
+    const uint4 _e14 = sp_impl_wide_product(_e3, square.xy);
+    const uint4 _e18 = sp_impl_wide_sum(_e14, uint4(0u, 0u, top));
+    const float _e19 = sp_impl_wide_difference(goal, _e18);
+    return _e19;
 }
 
 uint sp_impl_fixed_f2u32(float value) {
@@ -139,139 +140,166 @@ int sp_impl_fixed_f2i32(float value) {
     return int(clamp(value, -2147483600.0, 2147483500.0));
 }
 
-int sp_impl_wide_component(int component, int speed_1, uint4 square_1, bool nearest_1)
+uint sp_impl_wide_component(uint component, uint pace, uint4 square_1, bool nearest_1)
 {
     uint size = (uint)0;
 
-    const uint _e4 = sp_impl_size(component);
-    const uint _e5 = sp_impl_size(speed_1);
-    const uint2 _e6 = sp_impl_long_product(_e4, _e5);
-    const float _e7 = sp_impl_wide_float(square_1);
-    float unit = rsqrt(max(_e7, 1.0));
-    const float _e14 = sp_impl_wide_float(uint4(_e6, 0u, 0u));
-    float estimate_1 = (_e14 * unit);
+    const uint2 _e4 = sp_impl_long_product(component, pace);
+    const float _e5 = sp_impl_wide_float(square_1);
+    float unit = rsqrt(max(_e5, 1.0));
+    const float _e12 = sp_impl_wide_float(uint4(_e4, 0u, 0u));
+    float estimate_1 = (_e12 * unit);
     uint rough = sp_impl_fixed_f2u32(estimate_1);
-    const uint4 _e17 = sp_impl_wide_product(_e6, _e6);
-    const float _e18 = sp_impl_wide_excess(_e17, rough, square_1);
-    float correction = ((_e18 * (unit * unit)) / max((estimate_1 + float(rough)), 1e-20));
+    const uint4 _e15 = sp_impl_wide_product(_e4, _e4);
+    const float _e16 = sp_impl_wide_excess(_e15, rough, square_1);
+    float correction = ((_e16 * (unit * unit)) / max((estimate_1 + float(rough)), 1e-20));
     if (nearest_1) {
         uint below_1 = min((rough + asuint(sp_impl_fixed_f2i32(floor(correction)))), 2147483647u);
-        uint4 fourfold = ((_e17 << (2u).xxxx) | (uint4(0u, _e17.xyz) >> (30u).xxxx));
-        const float _e47 = sp_impl_wide_excess(fourfold, ((2u * below_1) + 1u), square_1);
-        size = (below_1 + uint((_e47 > 0.0)));
+        uint4 fourfold = ((_e15 << (2u).xxxx) | (uint4(0u, _e15.xyz) >> (30u).xxxx));
+        const float _e45 = sp_impl_wide_excess(fourfold, ((2u * below_1) + 1u), square_1);
+        size = (below_1 + uint((_e45 > 0.0)));
     } else {
         uint closest_1 = (rough + asuint(sp_impl_fixed_f2i32(floor((correction + 0.5)))));
-        const float _e58 = sp_impl_wide_excess(_e17, closest_1, square_1);
-        size = (closest_1 - uint((_e58 < 0.0)));
+        const float _e56 = sp_impl_wide_excess(_e15, closest_1, square_1);
+        size = (closest_1 - uint((_e56 < 0.0)));
     }
-    uint _e63 = size;
-    uint _e67 = size;
-    return asint((((component ^ speed_1) < int(0)) ? (0u - _e67) : min(_e63, 2147483647u)));
+    uint _e61 = size;
+    return _e61;
 }
 
-int3 sp_impl_normalize_wide(int3 v_2, int speed_2, bool nearest_2)
+uint3 sp_impl_wide_sizes(uint3 v_2, uint pace_1, bool nearest_2)
 {
     const uint4 _e3 = sp_impl_wide_square(v_2);
-    const int _e5 = sp_impl_wide_component(v_2.x, speed_2, _e3, nearest_2);
-    const int _e7 = sp_impl_wide_component(v_2.y, speed_2, _e3, nearest_2);
-    const int _e9 = sp_impl_wide_component(v_2.z, speed_2, _e3, nearest_2);
-    return int3(_e5, _e7, _e9);
+    const uint _e5 = sp_impl_wide_component(v_2.x, pace_1, _e3, nearest_2);
+    const uint _e7 = sp_impl_wide_component(v_2.y, pace_1, _e3, nearest_2);
+    const uint _e9 = sp_impl_wide_component(v_2.z, pace_1, _e3, nearest_2);
+    return uint3(_e5, _e7, _e9);
 }
 
-int3 sp_impl_normalize_any(int3 v_3, int speed_3, bool nearest_3)
+uint sp_impl_size(int n_2)
+{
+    return ((n_2 < int(0)) ? (0u - asuint(n_2)) : asuint(n_2));
+}
+
+uint3 sp_impl_sizes(int3 v_3)
+{
+    const uint _e2 = sp_impl_size(v_3.x);
+    const uint _e4 = sp_impl_size(v_3.y);
+    const uint _e6 = sp_impl_size(v_3.z);
+    return uint3(_e2, _e4, _e6);
+}
+
+int sp_impl_signed(uint size_1, bool is_negative)
+{
+    return asint((is_negative ? (0u - min(size_1, 2147483648u)) : min(size_1, 2147483647u)));
+}
+
+int3 sp_impl_normalize_wide(int3 v_4, int speed_1, bool nearest_3)
+{
+    const uint3 _e3 = sp_impl_sizes(v_4);
+    const uint _e4 = sp_impl_size(speed_1);
+    const uint3 _e5 = sp_impl_wide_sizes(_e3, _e4, nearest_3);
+    const int _e11 = sp_impl_signed(_e5.x, ((v_4.x ^ speed_1) < int(0)));
+    const int _e17 = sp_impl_signed(_e5.y, ((v_4.y ^ speed_1) < int(0)));
+    const int _e23 = sp_impl_signed(_e5.z, ((v_4.z ^ speed_1) < int(0)));
+    return int3(_e11, _e17, _e23);
+}
+
+int3 sp_impl_normalize_any(int3 v_5, int speed_2, bool nearest_4)
 {
     int3 result = (int3)0;
 
-    uint4 biased = (asuint(int4(v_3, speed_3)) + (32768u).xxxx);
-    if (((((biased.x | biased.y) | biased.z) | biased.w) <= 65535u)) {
-        const int3 _e18 = sp_impl_normalize(v_3, speed_3, nearest_3);
-        result = _e18;
+    const bool _e5 = sp_impl_are_short(int4(v_5, speed_2));
+    if (_e5) {
+        const int3 _e6 = sp_impl_normalize(v_5, speed_2, nearest_4);
+        result = _e6;
     } else {
-        const int3 _e19 = sp_impl_normalize_wide(v_3, speed_3, nearest_3);
-        result = _e19;
+        const int3 _e7 = sp_impl_normalize_wide(v_5, speed_2, nearest_4);
+        result = _e7;
     }
-    int3 _e20 = result;
-    return _e20;
+    int3 _e8 = result;
+    return _e8;
 }
 
 /// Each component correctly rounded. The result may be a little longer than the speed.
 /// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
 /// fast case, and any other is sp_vec3_normalize32_nearest.
-int3 sp_vec3_normalize_nearest(int3 v_4, int speed_4)
+int3 sp_vec3_normalize_nearest(int3 v_6, int speed_3)
 {
-    const int3 _e3 = sp_impl_normalize_any(v_4, speed_4, true);
+    const int3 _e3 = sp_impl_normalize_any(v_6, speed_3, true);
     return _e3;
 }
 
 /// Each component rounded toward zero, so that the result is never longer than the speed.
-int3 sp_vec3_normalize_truncate(int3 v_5, int speed_5)
+int3 sp_vec3_normalize_truncate(int3 v_7, int speed_4)
 {
-    const int3 _e3 = sp_impl_normalize_any(v_5, speed_5, false);
+    const int3 _e3 = sp_impl_normalize_any(v_7, speed_4, false);
     return _e3;
 }
 
 /// sp_vec3_normalize_nearest in two dimensions.
-int2 sp_vec2_normalize_nearest(int2 v_6, int speed_6)
+int2 sp_vec2_normalize_nearest(int2 v_8, int speed_5)
 {
-    const int3 _e5 = sp_impl_normalize_any(int3(v_6, int(0)), speed_6, true);
+    const int3 _e5 = sp_impl_normalize_any(int3(v_8, int(0)), speed_5, true);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize_truncate in two dimensions.
-int2 sp_vec2_normalize_truncate(int2 v_7, int speed_7)
+int2 sp_vec2_normalize_truncate(int2 v_9, int speed_6)
 {
-    const int3 _e5 = sp_impl_normalize_any(int3(v_7, int(0)), speed_7, false);
+    const int3 _e5 = sp_impl_normalize_any(int3(v_9, int(0)), speed_6, false);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
-int3 sp_vec3_normalize32_nearest(int3 v_8, int speed_8)
+int3 sp_vec3_normalize32_nearest(int3 v_10, int speed_7)
 {
-    const int3 _e3 = sp_impl_normalize_wide(v_8, speed_8, true);
+    const int3 _e3 = sp_impl_normalize_wide(v_10, speed_7, true);
     return _e3;
 }
 
 /// sp_vec3_normalize_truncate for any 32-bit numbers. +2^31 saturates.
-int3 sp_vec3_normalize32_truncate(int3 v_9, int speed_9)
+int3 sp_vec3_normalize32_truncate(int3 v_11, int speed_8)
 {
-    const int3 _e3 = sp_impl_normalize_wide(v_9, speed_9, false);
+    const int3 _e3 = sp_impl_normalize_wide(v_11, speed_8, false);
     return _e3;
 }
 
 /// sp_vec3_normalize32_nearest in two dimensions.
-int2 sp_vec2_normalize32_nearest(int2 v_10, int speed_10)
+int2 sp_vec2_normalize32_nearest(int2 v_12, int speed_9)
 {
-    const int3 _e5 = sp_impl_normalize_wide(int3(v_10, int(0)), speed_10, true);
+    const int3 _e5 = sp_impl_normalize_wide(int3(v_12, int(0)), speed_9, true);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize32_truncate in two dimensions.
-int2 sp_vec2_normalize32_truncate(int2 v_11, int speed_11)
+int2 sp_vec2_normalize32_truncate(int2 v_13, int speed_10)
 {
-    const int3 _e5 = sp_impl_normalize_wide(int3(v_11, int(0)), speed_11, false);
+    const int3 _e5 = sp_impl_normalize_wide(int3(v_13, int(0)), speed_10, false);
     return _e5.xy;
 }
 
 /// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
-uint sp_vec3_length(int3 v_12)
+uint sp_vec3_length(int3 v_14)
 {
-    const uint4 _e1 = sp_impl_wide_square(v_12);
-    const float _e2 = sp_impl_wide_float(_e1);
-    const float _e3 = sp_impl_wide_float(_e1);
-    float estimate_2 = (_e2 * rsqrt(max(_e3, 1.0)));
+    const uint3 _e1 = sp_impl_sizes(v_14);
+    const uint4 _e2 = sp_impl_wide_square(_e1);
+    const float _e3 = sp_impl_wide_float(_e2);
+    const float _e4 = sp_impl_wide_float(_e2);
+    float estimate_2 = (_e3 * rsqrt(max(_e4, 1.0)));
     uint rough_1 = sp_impl_fixed_f2u32(estimate_2);
-    const uint2 _e9 = sp_impl_long_product(rough_1, rough_1);
-    const float _e13 = sp_impl_wide_difference(_e1, uint4(_e9, 0u, 0u));
-    uint below_2 = (rough_1 + asuint(sp_impl_fixed_f2i32(floor((_e13 / max((estimate_2 + float(rough_1)), 1.0))))));
-    const uint2 _e25 = sp_impl_long_product(below_2, (below_2 + 1u));
-    const float _e29 = sp_impl_wide_difference(_e1, uint4(_e25, 0u, 0u));
-    return (below_2 + uint((_e29 > 0.0)));
+    const uint2 _e10 = sp_impl_long_product(rough_1, rough_1);
+    const float _e14 = sp_impl_wide_difference(_e2, uint4(_e10, 0u, 0u));
+    uint below_2 = (rough_1 + asuint(sp_impl_fixed_f2i32(floor((_e14 / max((estimate_2 + float(rough_1)), 1.0))))));
+    const uint2 _e26 = sp_impl_long_product(below_2, (below_2 + 1u));
+    const float _e30 = sp_impl_wide_difference(_e2, uint4(_e26, 0u, 0u));
+    return (below_2 + uint((_e30 > 0.0)));
 }
 
 /// sp_vec3_length in two dimensions.
-uint sp_vec2_length(int2 v_13)
+uint sp_vec2_length(int2 v_15)
 {
-    const uint _e3 = sp_vec3_length(int3(v_13, int(0)));
+    const uint _e3 = sp_vec3_length(int3(v_15, int(0)));
     return _e3;
 }
 
@@ -348,31 +376,31 @@ int2 sp_impl_sgdk_power(int2 t)
 /// The log-space routine on SGDK's fix16, bit for bit as on a Mega Drive. It is far from exact,
 /// and often has the wrong sign: use it only to reproduce a game. Off the axes, where the original
 /// is undefined, a component of -32768 has size 32768 and a negative speed negates the result.
-int2 sp_vec2_normalize_sgdk(int2 v_14, int speed_12)
+int2 sp_vec2_normalize_sgdk(int2 v_16, int speed_11)
 {
     bool local_3 = (bool)0;
 
-    int2 size_3 = asint(asuint(v_14) * asuint(sign(v_14)));
-    int pace = asint(asuint(speed_12) * asuint(sign(speed_12)));
-    int2 halves = (size_3 >> (1u).xx);
-    int sum_1 = asint(asuint(asint(asuint(halves.x) * asuint(halves.x))) + asuint(asint(asuint(halves.y) * asuint(halves.y))));
+    int2 size_4 = asint(asuint(v_16) * asuint(sign(v_16)));
+    int pace_2 = asint(asuint(speed_11) * asuint(sign(speed_11)));
+    int2 halves_1 = (size_4 >> (1u).xx);
+    int sum_1 = asint(asuint(asint(asuint(halves_1.x) * asuint(halves_1.x))) + asuint(asint(asuint(halves_1.y) * asuint(halves_1.y))));
     const int _e20 = sp_impl_sgdk_integer_log((asint(asuint(sum_1) + asuint(int(511))) >> 10u));
     const int _e25 = sp_impl_sgdk_log((sum_1 >> 4u));
     int log_sum = ((sum_1 <= int(523264)) ? _e25 : asint(asuint(int(64)) * asuint(_e20)));
-    const int _e29 = sp_impl_sgdk_log(pace);
+    const int _e29 = sp_impl_sgdk_log(pace_2);
     int shared_log = asint(asuint(_e29) - asuint((log_sum >> 1u)));
-    const int _e34 = sp_impl_sgdk_log(size_3.x);
-    const int _e36 = sp_impl_sgdk_log(size_3.y);
+    const int _e34 = sp_impl_sgdk_log(size_4.x);
+    const int _e36 = sp_impl_sgdk_log(size_4.y);
     int2 logs = asint(asuint((shared_log).xx) + asuint(int2(_e34, _e36)));
     const int2 _e40 = sp_impl_sgdk_power(logs);
-    int2 off_axis = asint(asuint(min(_e40, (pace).xx)) * asuint(((speed_12 < int(0)) ? int(-1) : int(1))));
-    if (!((v_14.x == int(0)))) {
-        local_3 = (v_14.y == int(0));
+    int2 off_axis = asint(asuint(min(_e40, (pace_2).xx)) * asuint(((speed_11 < int(0)) ? int(-1) : int(1))));
+    if (!((v_16.x == int(0)))) {
+        local_3 = (v_16.y == int(0));
     } else {
         local_3 = true;
     }
     bool _e60 = local_3;
-    const int2 _e64 = sp_impl_wrap(asint(asuint((_e60 ? (speed_12).xx : off_axis)) * asuint(sign(v_14))));
+    const int2 _e64 = sp_impl_wrap(asint(asuint((_e60 ? (speed_11).xx : off_axis)) * asuint(sign(v_16))));
     return _e64;
 }
 
@@ -385,8 +413,287 @@ int2 sp_fixed_unpack(uint word)
 /// The inverse of sp_fixed_unpack.
 uint sp_fixed_pack(int2 pair)
 {
-    uint2 halves_1 = asuint(pair);
-    return ((halves_1.x & 65535u) | (halves_1.y << 16u));
+    uint2 halves_2 = asuint(pair);
+    return ((halves_2.x & 65535u) | (halves_2.y << 16u));
+}
+
+uint3 sp_impl_distances(int3 a_6, int3 b_6)
+{
+    return (asuint(max(a_6, b_6)) - asuint(min(a_6, b_6)));
+}
+
+/// Whether a position is no farther from the centre than the radius, exactly, for any 32-bit numbers.
+bool sp_vec3_is_within(int3 position, int3 centre, int radius)
+{
+    bool local_4 = (bool)0;
+
+    const uint2 _e5 = sp_impl_long_product(asuint(radius), asuint(radius));
+    uint4 reach = uint4(_e5, 0u, 0u);
+    const uint3 _e9 = sp_impl_distances(position, centre);
+    const uint4 _e10 = sp_impl_wide_square(_e9);
+    const float _e11 = sp_impl_wide_difference(_e10, reach);
+    if ((int(0) <= radius)) {
+        local_4 = (_e11 <= 0.0);
+    } else {
+        local_4 = false;
+    }
+    bool _e19 = local_4;
+    return _e19;
+}
+
+int sp_impl_advance(int start, uint size_2, bool is_downward)
+{
+    uint biased_1 = (asuint(start) ^ 2147483648u);
+    return asint(((is_downward ? (biased_1 - min(size_2, biased_1)) : (biased_1 + min(size_2, ~(biased_1)))) ^ 2147483648u));
+}
+
+int3 sp_vec3_move_toward32_(int3 position_1, int3 goal_1, int speed_12)
+{
+    uint3 steps = (uint3)0;
+    bool local_5 = (bool)0;
+
+    const uint3 _e3 = sp_impl_distances(position_1, goal_1);
+    const uint _e4 = sp_impl_size(speed_12);
+    steps = _e3;
+    if (((((_e3.x | _e3.y) | _e3.z) | _e4) < 32768u)) {
+        uint3 squares = (_e3 * _e3);
+        const int3 _e18 = sp_impl_normalize(int3(_e3), int(_e4), true);
+        uint3 rounded_1 = uint3(_e18);
+        if (!((speed_12 < int(0)))) {
+            local_5 = ((_e4 * _e4) < ((squares.x + squares.y) + squares.z));
+        } else {
+            local_5 = true;
+        }
+        bool _e33 = local_5;
+        steps = (_e33 ? rounded_1 : _e3);
+    } else {
+        const bool _e35 = sp_vec3_is_within(position_1, goal_1, speed_12);
+        if (!(_e35)) {
+            const uint3 _e38 = sp_impl_wide_sizes(_e3, _e4, true);
+            steps = _e38;
+        }
+    }
+    uint _e41 = steps.x;
+    const int _e48 = sp_impl_advance(position_1.x, _e41, ((goal_1.x < position_1.x) != (speed_12 < int(0))));
+    uint _e51 = steps.y;
+    const int _e58 = sp_impl_advance(position_1.y, _e51, ((goal_1.y < position_1.y) != (speed_12 < int(0))));
+    uint _e61 = steps.z;
+    const int _e68 = sp_impl_advance(position_1.z, _e61, ((goal_1.z < position_1.z) != (speed_12 < int(0))));
+    return int3(_e48, _e58, _e68);
+}
+
+/// Moves a position toward a goal. It lands exactly on one that is no farther than the speed, and otherwise
+/// adds the correctly rounded step, however far apart they are. A negative speed flees, and saturates: at 16
+/// bits if every number fits those.
+int3 sp_vec3_move_toward(int3 position_2, int3 goal_2, int speed_13)
+{
+    bool local_6 = (bool)0;
+
+    const int3 _e3 = sp_vec3_move_toward32_(position_2, goal_2, speed_13);
+    const bool _e5 = sp_impl_are_short(int4(position_2, speed_13));
+    if (_e5) {
+        const bool _e10 = sp_impl_are_short(int4(goal_2, int(0)));
+        local_6 = _e10;
+    } else {
+        local_6 = false;
+    }
+    bool are_short = local_6;
+    return (are_short ? clamp(_e3, (int(-32768)).xxx, (int(32767)).xxx) : _e3);
+}
+
+/// sp_vec3_move_toward in two dimensions.
+int2 sp_vec2_move_toward(int2 position_3, int2 goal_3, int speed_14)
+{
+    const int3 _e7 = sp_vec3_move_toward(int3(position_3, int(0)), int3(goal_3, int(0)), speed_14);
+    return _e7.xy;
+}
+
+int2 sp_vec2_move_toward32_(int2 position_4, int2 goal_4, int speed_15)
+{
+    const int3 _e7 = sp_vec3_move_toward32_(int3(position_4, int(0)), int3(goal_4, int(0)), speed_15);
+    return _e7.xy;
+}
+
+/// sp_vec3_is_within in two dimensions.
+bool sp_vec2_is_within(int2 position_5, int2 centre_1, int radius_1)
+{
+    const bool _e7 = sp_vec3_is_within(int3(position_5, int(0)), int3(centre_1, int(0)), radius_1);
+    return _e7;
+}
+
+/// v itself if it is no longer than the limit, and otherwise v at that length, rounded toward zero. So the
+/// result is never longer. It takes any 32-bit numbers, and a negative limit counts as zero.
+int3 sp_vec3_clamp_length(int3 v_17, int limit)
+{
+    int3 result_1 = (int3)0;
+
+    result_1 = v_17;
+    const bool _e5 = sp_vec3_is_within(v_17, (int(0)).xxx, limit);
+    if (!(_e5)) {
+        const int3 _e9 = sp_vec3_normalize_truncate(v_17, max(limit, int(0)));
+        result_1 = _e9;
+    }
+    int3 _e10 = result_1;
+    return _e10;
+}
+
+/// sp_vec3_clamp_length in two dimensions.
+int2 sp_vec2_clamp_length(int2 v_18, int limit_1)
+{
+    const int3 _e4 = sp_vec3_clamp_length(int3(v_18, int(0)), limit_1);
+    return _e4.xy;
+}
+
+int sp_fixed_multiply32_(int a_7, int b_7, uint frac_bits)
+{
+    uint2 halves = (uint2)0;
+    uint rest = 0u;
+
+    const uint _e3 = sp_impl_size(a_7);
+    const uint _e4 = sp_impl_size(b_7);
+    const uint2 _e5 = sp_impl_long_product(_e3, _e4);
+    uint shift = min(frac_bits, 63u);
+    halves = uint2((_e5.x << 1u), ((_e5.y << 1u) | (_e5.x >> 31u)));
+    if (shift >= 32u) {
+        uint _e25 = halves.x;
+        rest = _e25;
+        uint _e27 = halves.y;
+        halves = uint2(_e27, 0u);
+    }
+    uint2 _e30 = halves;
+    uint2 dropped = ((_e30 << (1u).xx) << ((31u - (shift & 31u))).xx);
+    uint2 _e40 = halves;
+    halves = ((_e40 >> ((shift & 31u)).xx) | uint2(dropped.y, 0u));
+    uint _e50 = halves.x;
+    uint _e54 = halves.x;
+    uint _e55 = rest;
+    uint _e59 = halves.x;
+    uint rounded_2 = ((_e50 >> 1u) + (_e54 & uint((((_e55 | dropped.x) | (_e59 & 2u)) != 0u))));
+    uint _e70 = halves.y;
+    const int _e77 = sp_impl_signed(((_e70 != 0u) ? 2147483648u : rounded_2), ((a_7 ^ b_7) < int(0)));
+    return _e77;
+}
+
+uint sp_impl_fixed_div(uint lhs, uint rhs) {
+    return lhs / max(rhs, 1u);
+}
+
+int sp_fixed_divide32_(int a_8, int b_8, uint frac_bits_1)
+{
+    uint whole = (uint)0;
+    uint rest_1 = (uint)0;
+    uint place = 0u;
+    bool local_7 = (bool)0;
+
+    const uint _e3 = sp_impl_size(b_8);
+    uint divisor = max(_e3, 1u);
+    const uint _e6 = sp_impl_size(a_8);
+    whole = sp_impl_fixed_div(_e6, divisor);
+    const uint _e9 = sp_impl_size(a_8);
+    uint _e10 = whole;
+    rest_1 = (_e9 - (_e10 * divisor));
+    bool loop_init_1 = true;
+    while(true) {
+        if (!loop_init_1) {
+            uint _e40 = place;
+            place = (_e40 + 1u);
+        }
+        loop_init_1 = false;
+        uint _e16 = place;
+        if ((_e16 < min(frac_bits_1, 63u))) {
+        } else {
+            break;
+        }
+        {
+            uint _e21 = rest_1;
+            uint digit = uint(((2u * _e21) >= divisor));
+            uint _e26 = rest_1;
+            rest_1 = ((2u * _e26) - (digit * divisor));
+            uint _e31 = whole;
+            uint _e35 = whole;
+            whole = ((_e35 >= 1073741824u) ? 2147483648u : ((2u * _e31) + digit));
+        }
+    }
+    uint _e42 = whole;
+    uint _e44 = rest_1;
+    uint _e46 = whole;
+    uint rounded_3 = (_e42 + uint((((2u * _e44) + (_e46 & 1u)) > divisor)));
+    if ((b_8 == int(0))) {
+        local_7 = (a_8 != int(0));
+    } else {
+        local_7 = false;
+    }
+    bool _e61 = local_7;
+    const int _e66 = sp_impl_signed((_e61 ? 2147483648u : rounded_3), ((a_8 ^ b_8) < int(0)));
+    return _e66;
+}
+
+int sp_fixed_multiply16_(int a_9, int b_9, uint frac_bits_2)
+{
+    const int _e3 = sp_fixed_multiply32_(a_9, b_9, frac_bits_2);
+    return clamp(_e3, int(-32768), int(32767));
+}
+
+int sp_fixed_divide16_(int a_10, int b_10, uint frac_bits_3)
+{
+    const int _e3 = sp_fixed_divide32_(a_10, b_10, frac_bits_3);
+    return clamp(_e3, int(-32768), int(32767));
+}
+
+int2 sp_vec2_multiply16_(int2 a_11, int2 b_11, uint frac_bits_4)
+{
+    const int _e5 = sp_fixed_multiply16_(a_11.x, b_11.x, frac_bits_4);
+    const int _e8 = sp_fixed_multiply16_(a_11.y, b_11.y, frac_bits_4);
+    return int2(_e5, _e8);
+}
+
+int3 sp_vec3_multiply16_(int3 a_12, int3 b_12, uint frac_bits_5)
+{
+    const int2 _e5 = sp_vec2_multiply16_(a_12.xy, b_12.xy, frac_bits_5);
+    const int _e8 = sp_fixed_multiply16_(a_12.z, b_12.z, frac_bits_5);
+    return int3(_e5, _e8);
+}
+
+int2 sp_vec2_multiply32_(int2 a_13, int2 b_13, uint frac_bits_6)
+{
+    const int _e5 = sp_fixed_multiply32_(a_13.x, b_13.x, frac_bits_6);
+    const int _e8 = sp_fixed_multiply32_(a_13.y, b_13.y, frac_bits_6);
+    return int2(_e5, _e8);
+}
+
+int3 sp_vec3_multiply32_(int3 a_14, int3 b_14, uint frac_bits_7)
+{
+    const int2 _e5 = sp_vec2_multiply32_(a_14.xy, b_14.xy, frac_bits_7);
+    const int _e8 = sp_fixed_multiply32_(a_14.z, b_14.z, frac_bits_7);
+    return int3(_e5, _e8);
+}
+
+int2 sp_vec2_divide16_(int2 a_15, int2 b_15, uint frac_bits_8)
+{
+    const int _e5 = sp_fixed_divide16_(a_15.x, b_15.x, frac_bits_8);
+    const int _e8 = sp_fixed_divide16_(a_15.y, b_15.y, frac_bits_8);
+    return int2(_e5, _e8);
+}
+
+int3 sp_vec3_divide16_(int3 a_16, int3 b_16, uint frac_bits_9)
+{
+    const int2 _e5 = sp_vec2_divide16_(a_16.xy, b_16.xy, frac_bits_9);
+    const int _e8 = sp_fixed_divide16_(a_16.z, b_16.z, frac_bits_9);
+    return int3(_e5, _e8);
+}
+
+int2 sp_vec2_divide32_(int2 a_17, int2 b_17, uint frac_bits_10)
+{
+    const int _e5 = sp_fixed_divide32_(a_17.x, b_17.x, frac_bits_10);
+    const int _e8 = sp_fixed_divide32_(a_17.y, b_17.y, frac_bits_10);
+    return int2(_e5, _e8);
+}
+
+int3 sp_vec3_divide32_(int3 a_18, int3 b_18, uint frac_bits_11)
+{
+    const int2 _e5 = sp_vec2_divide32_(a_18.xy, b_18.xy, frac_bits_11);
+    const int _e8 = sp_fixed_divide32_(a_18.z, b_18.z, frac_bits_11);
+    return int3(_e5, _e8);
 }
 
 #endif

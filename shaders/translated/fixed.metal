@@ -1,4 +1,4 @@
-// sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
+// sigmapack fixed: normalization, lengths and steering in fixed point. MIT OR Apache-2.0.
 //
 // Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
@@ -16,6 +16,13 @@
 
 using metal::uint;
 
+
+inline bool sp_impl_are_short(
+    metal::int4 numbers
+) {
+    metal::uint4 biased = as_type<metal::uint4>(numbers) + metal::uint4(32768u);
+    return (((biased.x | biased.y) | biased.z) | biased.w) <= 65535u;
+}
 
 inline metal::uint3 sp_impl_high_product(
     metal::uint3 a,
@@ -49,9 +56,9 @@ inline metal::int3 sp_impl_normalize(
     bool nearest
 ) {
     metal::uint3 rounded = {};
-    metal::uint3 size_1 = static_cast<metal::uint3>(as_type<metal::int3>(as_type<metal::uint3>(v) * as_type<metal::uint3>(metal::select(metal::select(int3(-1), int3(1), (v > 0)), int(0), (v == 0)))));
-    uint square_2 = ((size_1.x * size_1.x) + (size_1.y * size_1.y)) + (size_1.z * size_1.z);
-    metal::uint3 scaled = size_1 * static_cast<uint>(as_type<int>(as_type<uint>(speed) * as_type<uint>(metal::select(metal::select(int(-1), int(1), (speed > 0)), int(0), (speed == 0)))));
+    metal::uint3 size_3 = static_cast<metal::uint3>(as_type<metal::int3>(as_type<metal::uint3>(v) * as_type<metal::uint3>(metal::select(metal::select(int3(-1), int3(1), (v > 0)), int(0), (v == 0)))));
+    uint square_2 = ((size_3.x * size_3.x) + (size_3.y * size_3.y)) + (size_3.z * size_3.z);
+    metal::uint3 scaled = size_3 * static_cast<uint>(as_type<int>(as_type<uint>(speed) * as_type<uint>(metal::select(metal::select(int(-1), int(1), (speed > 0)), int(0), (speed == 0)))));
     metal::float3 estimate = static_cast<metal::float3>(scaled) * metal::rsqrt(static_cast<float>(metal::max(square_2, 1u)));
     if (nearest) {
         metal::uint3 below = metal::min(sp_impl_fixed_f2u32(estimate), metal::uint3(32767u));
@@ -67,61 +74,52 @@ inline metal::int3 sp_impl_normalize(
     return metal::min(as_type<metal::int3>(as_type<metal::uint3>(as_type<metal::int3>(as_type<metal::uint3>(static_cast<metal::int3>(_e53)) * as_type<metal::uint3>(metal::select(metal::select(int3(-1), int3(1), (v > 0)), int(0), (v == 0))))) * as_type<uint>(metal::select(metal::select(int(-1), int(1), (speed > 0)), int(0), (speed == 0)))), metal::int3(32767));
 }
 
-inline uint sp_impl_size(
-    int n
-) {
-    return (n < 0) ? (0u - as_type<uint>(n)) : as_type<uint>(n);
-}
-
-inline metal::uint4 sp_impl_wide_square(
-    metal::int3 v_1
-) {
-    uint _e2 = sp_impl_size(v_1.x);
-    uint _e4 = sp_impl_size(v_1.y);
-    uint _e6 = sp_impl_size(v_1.z);
-    metal::uint3 size_2 = metal::uint3(_e2, _e4, _e6);
-    metal::uint3 low_1 = size_2 * size_2;
-    metal::uint3 _e9 = sp_impl_high_product(size_2, size_2);
-    uint two = low_1.x + low_1.y;
-    return metal::uint4(two + low_1.z, (((_e9.x + _e9.y) + _e9.z) + static_cast<uint>(two < low_1.x)) + static_cast<uint>((two + low_1.z) < two), 0u, 0u);
-}
-
-inline metal::uint2 sp_impl_long_product(
-    uint a_2,
-    uint b_2
-) {
-    metal::uint3 _e5 = sp_impl_high_product(metal::uint3(a_2), metal::uint3(b_2));
-    return metal::uint2(a_2 * b_2, _e5.x);
-}
-
-inline float sp_impl_wide_float(
-    metal::uint4 n_1
-) {
-    return metal::dot(static_cast<metal::float4>(n_1), metal::float4(1.0, 4294967300.0, 18446744000000000000.0, 79228163000000000000000000000.0));
-}
-
 inline metal::uint4 sp_impl_wide_sum(
-    metal::uint4 a_3,
-    metal::uint4 b_3
+    metal::uint4 a_2,
+    metal::uint4 b_2
 ) {
     bool local = {};
     bool local_1 = {};
-    metal::uint4 sum = a_3 + b_3;
-    uint into_y = static_cast<uint>(sum.x < a_3.x);
-    if (!((sum.y < a_3.y))) {
+    metal::uint4 sum = a_2 + b_2;
+    uint into_y = static_cast<uint>(sum.x < a_2.x);
+    if (!((sum.y < a_2.y))) {
         local = (sum.y + into_y) < into_y;
     } else {
         local = true;
     }
     bool _e17 = local;
     uint into_z = static_cast<uint>(_e17);
-    if (!((sum.z < a_3.z))) {
+    if (!((sum.z < a_2.z))) {
         local_1 = (sum.z + into_z) < into_z;
     } else {
         local_1 = true;
     }
     bool _e30 = local_1;
     return sum + metal::uint4(0u, into_y, into_z, static_cast<uint>(_e30));
+}
+
+inline metal::uint4 sp_impl_wide_square(
+    metal::uint3 v_1
+) {
+    metal::uint3 low_1 = v_1 * v_1;
+    metal::uint3 _e2 = sp_impl_high_product(v_1, v_1);
+    metal::uint4 _e13 = sp_impl_wide_sum(metal::uint4(low_1.x, _e2.x, 0u, 0u), metal::uint4(low_1.y, _e2.y, 0u, 0u));
+    metal::uint4 _e19 = sp_impl_wide_sum(_e13, metal::uint4(low_1.z, _e2.z, 0u, 0u));
+    return _e19;
+}
+
+inline metal::uint2 sp_impl_long_product(
+    uint a_3,
+    uint b_3
+) {
+    metal::uint3 _e5 = sp_impl_high_product(metal::uint3(a_3), metal::uint3(b_3));
+    return metal::uint2(a_3 * b_3, _e5.x);
+}
+
+inline float sp_impl_wide_float(
+    metal::uint4 n
+) {
+    return metal::dot(static_cast<metal::float4>(n), metal::float4(1.0, 4294967300.0, 18446744000000000000.0, 79228163000000000000000000000.0));
 }
 
 inline metal::uint4 sp_impl_wide_product(
@@ -150,13 +148,16 @@ inline float sp_impl_wide_difference(
 
 inline float sp_impl_wide_excess(
     metal::uint4 goal,
-    uint n_2,
+    uint n_1,
     metal::uint4 square
 ) {
-    metal::uint2 _e3 = sp_impl_long_product(n_2, n_2);
-    metal::uint4 _e5 = sp_impl_wide_product(_e3, square.xy);
-    float _e6 = sp_impl_wide_difference(goal, _e5);
-    return _e6;
+    metal::uint2 _e3 = sp_impl_long_product(n_1, n_1);
+    metal::uint2 _e6 = sp_impl_long_product(_e3.x, square.z);
+    metal::uint2 top = _e6 + metal::uint2(0u, _e3.y * square.z);
+    metal::uint4 _e14 = sp_impl_wide_product(_e3, square.xy);
+    metal::uint4 _e18 = sp_impl_wide_sum(_e14, metal::uint4(0u, 0u, top));
+    float _e19 = sp_impl_wide_difference(goal, _e18);
+    return _e19;
 }
 
 inline uint sp_impl_fixed_f2u32(float value) {
@@ -167,165 +168,199 @@ inline int sp_impl_fixed_f2i32(float value) {
     return static_cast<int>(metal::clamp(value, -2147483600.0, 2147483500.0));
 }
 
-inline int sp_impl_wide_component(
-    int component,
-    int speed_1,
+inline uint sp_impl_wide_component(
+    uint component,
+    uint pace,
     metal::uint4 square_1,
     bool nearest_1
 ) {
     uint size = {};
-    uint _e4 = sp_impl_size(component);
-    uint _e5 = sp_impl_size(speed_1);
-    metal::uint2 _e6 = sp_impl_long_product(_e4, _e5);
-    float _e7 = sp_impl_wide_float(square_1);
-    float unit = metal::rsqrt(metal::max(_e7, 1.0));
-    float _e14 = sp_impl_wide_float(metal::uint4(_e6, 0u, 0u));
-    float estimate_1 = _e14 * unit;
+    metal::uint2 _e4 = sp_impl_long_product(component, pace);
+    float _e5 = sp_impl_wide_float(square_1);
+    float unit = metal::rsqrt(metal::max(_e5, 1.0));
+    float _e12 = sp_impl_wide_float(metal::uint4(_e4, 0u, 0u));
+    float estimate_1 = _e12 * unit;
     uint rough = sp_impl_fixed_f2u32(estimate_1);
-    metal::uint4 _e17 = sp_impl_wide_product(_e6, _e6);
-    float _e18 = sp_impl_wide_excess(_e17, rough, square_1);
-    float correction = (_e18 * (unit * unit)) / metal::max(estimate_1 + static_cast<float>(rough), 0.00000000000000000001);
+    metal::uint4 _e15 = sp_impl_wide_product(_e4, _e4);
+    float _e16 = sp_impl_wide_excess(_e15, rough, square_1);
+    float correction = (_e16 * (unit * unit)) / metal::max(estimate_1 + static_cast<float>(rough), 0.00000000000000000001);
     if (nearest_1) {
         uint below_1 = metal::min(rough + as_type<uint>(sp_impl_fixed_f2i32(metal::floor(correction))), 2147483647u);
-        metal::uint4 fourfold = (_e17 << metal::uint4(2u)) | (metal::uint4(0u, _e17.xyz) >> metal::uint4(30u));
-        float _e47 = sp_impl_wide_excess(fourfold, (2u * below_1) + 1u, square_1);
-        size = below_1 + static_cast<uint>(_e47 > 0.0);
+        metal::uint4 fourfold = (_e15 << metal::uint4(2u)) | (metal::uint4(0u, _e15.xyz) >> metal::uint4(30u));
+        float _e45 = sp_impl_wide_excess(fourfold, (2u * below_1) + 1u, square_1);
+        size = below_1 + static_cast<uint>(_e45 > 0.0);
     } else {
         uint closest_1 = rough + as_type<uint>(sp_impl_fixed_f2i32(metal::floor(correction + 0.5)));
-        float _e58 = sp_impl_wide_excess(_e17, closest_1, square_1);
-        size = closest_1 - static_cast<uint>(_e58 < 0.0);
+        float _e56 = sp_impl_wide_excess(_e15, closest_1, square_1);
+        size = closest_1 - static_cast<uint>(_e56 < 0.0);
     }
-    uint _e63 = size;
-    uint _e67 = size;
-    return as_type<int>(((component ^ speed_1) < 0) ? (0u - _e67) : metal::min(_e63, 2147483647u));
+    uint _e61 = size;
+    return _e61;
 }
 
-inline metal::int3 sp_impl_normalize_wide(
-    metal::int3 v_2,
-    int speed_2,
+inline metal::uint3 sp_impl_wide_sizes(
+    metal::uint3 v_2,
+    uint pace_1,
     bool nearest_2
 ) {
     metal::uint4 _e3 = sp_impl_wide_square(v_2);
-    int _e5 = sp_impl_wide_component(v_2.x, speed_2, _e3, nearest_2);
-    int _e7 = sp_impl_wide_component(v_2.y, speed_2, _e3, nearest_2);
-    int _e9 = sp_impl_wide_component(v_2.z, speed_2, _e3, nearest_2);
-    return metal::int3(_e5, _e7, _e9);
+    uint _e5 = sp_impl_wide_component(v_2.x, pace_1, _e3, nearest_2);
+    uint _e7 = sp_impl_wide_component(v_2.y, pace_1, _e3, nearest_2);
+    uint _e9 = sp_impl_wide_component(v_2.z, pace_1, _e3, nearest_2);
+    return metal::uint3(_e5, _e7, _e9);
+}
+
+inline uint sp_impl_size(
+    int n_2
+) {
+    return (n_2 < 0) ? (0u - as_type<uint>(n_2)) : as_type<uint>(n_2);
+}
+
+inline metal::uint3 sp_impl_sizes(
+    metal::int3 v_3
+) {
+    uint _e2 = sp_impl_size(v_3.x);
+    uint _e4 = sp_impl_size(v_3.y);
+    uint _e6 = sp_impl_size(v_3.z);
+    return metal::uint3(_e2, _e4, _e6);
+}
+
+inline int sp_impl_signed(
+    uint size_1,
+    bool is_negative
+) {
+    return as_type<int>(is_negative ? (0u - metal::min(size_1, 2147483648u)) : metal::min(size_1, 2147483647u));
+}
+
+inline metal::int3 sp_impl_normalize_wide(
+    metal::int3 v_4,
+    int speed_1,
+    bool nearest_3
+) {
+    metal::uint3 _e3 = sp_impl_sizes(v_4);
+    uint _e4 = sp_impl_size(speed_1);
+    metal::uint3 _e5 = sp_impl_wide_sizes(_e3, _e4, nearest_3);
+    int _e11 = sp_impl_signed(_e5.x, (v_4.x ^ speed_1) < 0);
+    int _e17 = sp_impl_signed(_e5.y, (v_4.y ^ speed_1) < 0);
+    int _e23 = sp_impl_signed(_e5.z, (v_4.z ^ speed_1) < 0);
+    return metal::int3(_e11, _e17, _e23);
 }
 
 inline metal::int3 sp_impl_normalize_any(
-    metal::int3 v_3,
-    int speed_3,
-    bool nearest_3
+    metal::int3 v_5,
+    int speed_2,
+    bool nearest_4
 ) {
     metal::int3 result = {};
-    metal::uint4 biased = as_type<metal::uint4>(metal::int4(v_3, speed_3)) + metal::uint4(32768u);
-    if ((((biased.x | biased.y) | biased.z) | biased.w) <= 65535u) {
-        metal::int3 _e18 = sp_impl_normalize(v_3, speed_3, nearest_3);
-        result = _e18;
+    bool _e5 = sp_impl_are_short(metal::int4(v_5, speed_2));
+    if (_e5) {
+        metal::int3 _e6 = sp_impl_normalize(v_5, speed_2, nearest_4);
+        result = _e6;
     } else {
-        metal::int3 _e19 = sp_impl_normalize_wide(v_3, speed_3, nearest_3);
-        result = _e19;
+        metal::int3 _e7 = sp_impl_normalize_wide(v_5, speed_2, nearest_4);
+        result = _e7;
     }
-    metal::int3 _e20 = result;
-    return _e20;
+    metal::int3 _e8 = result;
+    return _e8;
 }
 
 /// Each component correctly rounded. The result may be a little longer than the speed.
 /// Where v and the speed all fit 16 bits, so does the result: +32768 saturates to 32767. That is the
 /// fast case, and any other is sp_vec3_normalize32_nearest.
 inline metal::int3 sp_vec3_normalize_nearest(
-    metal::int3 v_4,
-    int speed_4
+    metal::int3 v_6,
+    int speed_3
 ) {
-    metal::int3 _e3 = sp_impl_normalize_any(v_4, speed_4, true);
+    metal::int3 _e3 = sp_impl_normalize_any(v_6, speed_3, true);
     return _e3;
 }
 
 /// Each component rounded toward zero, so that the result is never longer than the speed.
 inline metal::int3 sp_vec3_normalize_truncate(
-    metal::int3 v_5,
-    int speed_5
+    metal::int3 v_7,
+    int speed_4
 ) {
-    metal::int3 _e3 = sp_impl_normalize_any(v_5, speed_5, false);
+    metal::int3 _e3 = sp_impl_normalize_any(v_7, speed_4, false);
     return _e3;
 }
 
 /// sp_vec3_normalize_nearest in two dimensions.
 inline metal::int2 sp_vec2_normalize_nearest(
-    metal::int2 v_6,
-    int speed_6
+    metal::int2 v_8,
+    int speed_5
 ) {
-    metal::int3 _e5 = sp_impl_normalize_any(metal::int3(v_6, 0), speed_6, true);
+    metal::int3 _e5 = sp_impl_normalize_any(metal::int3(v_8, 0), speed_5, true);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize_truncate in two dimensions.
 inline metal::int2 sp_vec2_normalize_truncate(
-    metal::int2 v_7,
-    int speed_7
+    metal::int2 v_9,
+    int speed_6
 ) {
-    metal::int3 _e5 = sp_impl_normalize_any(metal::int3(v_7, 0), speed_7, false);
+    metal::int3 _e5 = sp_impl_normalize_any(metal::int3(v_9, 0), speed_6, false);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize_nearest for any 32-bit numbers, such as Q16.16. +2^31 saturates.
 inline metal::int3 sp_vec3_normalize32_nearest(
-    metal::int3 v_8,
-    int speed_8
+    metal::int3 v_10,
+    int speed_7
 ) {
-    metal::int3 _e3 = sp_impl_normalize_wide(v_8, speed_8, true);
+    metal::int3 _e3 = sp_impl_normalize_wide(v_10, speed_7, true);
     return _e3;
 }
 
 /// sp_vec3_normalize_truncate for any 32-bit numbers. +2^31 saturates.
 inline metal::int3 sp_vec3_normalize32_truncate(
-    metal::int3 v_9,
-    int speed_9
+    metal::int3 v_11,
+    int speed_8
 ) {
-    metal::int3 _e3 = sp_impl_normalize_wide(v_9, speed_9, false);
+    metal::int3 _e3 = sp_impl_normalize_wide(v_11, speed_8, false);
     return _e3;
 }
 
 /// sp_vec3_normalize32_nearest in two dimensions.
 inline metal::int2 sp_vec2_normalize32_nearest(
-    metal::int2 v_10,
-    int speed_10
+    metal::int2 v_12,
+    int speed_9
 ) {
-    metal::int3 _e5 = sp_impl_normalize_wide(metal::int3(v_10, 0), speed_10, true);
+    metal::int3 _e5 = sp_impl_normalize_wide(metal::int3(v_12, 0), speed_9, true);
     return _e5.xy;
 }
 
 /// sp_vec3_normalize32_truncate in two dimensions.
 inline metal::int2 sp_vec2_normalize32_truncate(
-    metal::int2 v_11,
-    int speed_11
+    metal::int2 v_13,
+    int speed_10
 ) {
-    metal::int3 _e5 = sp_impl_normalize_wide(metal::int3(v_11, 0), speed_11, false);
+    metal::int3 _e5 = sp_impl_normalize_wide(metal::int3(v_13, 0), speed_10, false);
     return _e5.xy;
 }
 
 /// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
 inline uint sp_vec3_length(
-    metal::int3 v_12
+    metal::int3 v_14
 ) {
-    metal::uint4 _e1 = sp_impl_wide_square(v_12);
-    float _e2 = sp_impl_wide_float(_e1);
-    float _e3 = sp_impl_wide_float(_e1);
-    float estimate_2 = _e2 * metal::rsqrt(metal::max(_e3, 1.0));
+    metal::uint3 _e1 = sp_impl_sizes(v_14);
+    metal::uint4 _e2 = sp_impl_wide_square(_e1);
+    float _e3 = sp_impl_wide_float(_e2);
+    float _e4 = sp_impl_wide_float(_e2);
+    float estimate_2 = _e3 * metal::rsqrt(metal::max(_e4, 1.0));
     uint rough_1 = sp_impl_fixed_f2u32(estimate_2);
-    metal::uint2 _e9 = sp_impl_long_product(rough_1, rough_1);
-    float _e13 = sp_impl_wide_difference(_e1, metal::uint4(_e9, 0u, 0u));
-    uint below_2 = rough_1 + as_type<uint>(sp_impl_fixed_f2i32(metal::floor(_e13 / metal::max(estimate_2 + static_cast<float>(rough_1), 1.0))));
-    metal::uint2 _e25 = sp_impl_long_product(below_2, below_2 + 1u);
-    float _e29 = sp_impl_wide_difference(_e1, metal::uint4(_e25, 0u, 0u));
-    return below_2 + static_cast<uint>(_e29 > 0.0);
+    metal::uint2 _e10 = sp_impl_long_product(rough_1, rough_1);
+    float _e14 = sp_impl_wide_difference(_e2, metal::uint4(_e10, 0u, 0u));
+    uint below_2 = rough_1 + as_type<uint>(sp_impl_fixed_f2i32(metal::floor(_e14 / metal::max(estimate_2 + static_cast<float>(rough_1), 1.0))));
+    metal::uint2 _e26 = sp_impl_long_product(below_2, below_2 + 1u);
+    float _e30 = sp_impl_wide_difference(_e2, metal::uint4(_e26, 0u, 0u));
+    return below_2 + static_cast<uint>(_e30 > 0.0);
 }
 
 /// sp_vec3_length in two dimensions.
 inline uint sp_vec2_length(
-    metal::int2 v_13
+    metal::int2 v_15
 ) {
-    uint _e3 = sp_vec3_length(metal::int3(v_13, 0));
+    uint _e3 = sp_vec3_length(metal::int3(v_15, 0));
     return _e3;
 }
 
@@ -407,31 +442,31 @@ inline metal::int2 sp_impl_sgdk_power(
 /// and often has the wrong sign: use it only to reproduce a game. Off the axes, where the original
 /// is undefined, a component of -32768 has size 32768 and a negative speed negates the result.
 inline metal::int2 sp_vec2_normalize_sgdk(
-    metal::int2 v_14,
-    int speed_12
+    metal::int2 v_16,
+    int speed_11
 ) {
     bool local_3 = {};
-    metal::int2 size_3 = as_type<metal::int2>(as_type<metal::uint2>(v_14) * as_type<metal::uint2>(metal::select(metal::select(int2(-1), int2(1), (v_14 > 0)), int(0), (v_14 == 0))));
-    int pace = as_type<int>(as_type<uint>(speed_12) * as_type<uint>(metal::select(metal::select(int(-1), int(1), (speed_12 > 0)), int(0), (speed_12 == 0))));
-    metal::int2 halves = size_3 >> metal::uint2(1u);
-    int sum_1 = as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(halves.x) * as_type<uint>(halves.x))) + as_type<uint>(as_type<int>(as_type<uint>(halves.y) * as_type<uint>(halves.y))));
+    metal::int2 size_4 = as_type<metal::int2>(as_type<metal::uint2>(v_16) * as_type<metal::uint2>(metal::select(metal::select(int2(-1), int2(1), (v_16 > 0)), int(0), (v_16 == 0))));
+    int pace_2 = as_type<int>(as_type<uint>(speed_11) * as_type<uint>(metal::select(metal::select(int(-1), int(1), (speed_11 > 0)), int(0), (speed_11 == 0))));
+    metal::int2 halves_1 = size_4 >> metal::uint2(1u);
+    int sum_1 = as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(halves_1.x) * as_type<uint>(halves_1.x))) + as_type<uint>(as_type<int>(as_type<uint>(halves_1.y) * as_type<uint>(halves_1.y))));
     int _e20 = sp_impl_sgdk_integer_log(as_type<int>(as_type<uint>(sum_1) + as_type<uint>(511)) >> 10u);
     int _e25 = sp_impl_sgdk_log(sum_1 >> 4u);
     int log_sum = (sum_1 <= 523264) ? _e25 : as_type<int>(as_type<uint>(64) * as_type<uint>(_e20));
-    int _e29 = sp_impl_sgdk_log(pace);
+    int _e29 = sp_impl_sgdk_log(pace_2);
     int shared_log = as_type<int>(as_type<uint>(_e29) - as_type<uint>(log_sum >> 1u));
-    int _e34 = sp_impl_sgdk_log(size_3.x);
-    int _e36 = sp_impl_sgdk_log(size_3.y);
+    int _e34 = sp_impl_sgdk_log(size_4.x);
+    int _e36 = sp_impl_sgdk_log(size_4.y);
     metal::int2 logs = as_type<metal::int2>(as_type<metal::uint2>(metal::int2(shared_log)) + as_type<metal::uint2>(metal::int2(_e34, _e36)));
     metal::int2 _e40 = sp_impl_sgdk_power(logs);
-    metal::int2 off_axis = as_type<metal::int2>(as_type<metal::uint2>(metal::min(_e40, metal::int2(pace))) * as_type<uint>((speed_12 < 0) ? -1 : 1));
-    if (!((v_14.x == 0))) {
-        local_3 = v_14.y == 0;
+    metal::int2 off_axis = as_type<metal::int2>(as_type<metal::uint2>(metal::min(_e40, metal::int2(pace_2))) * as_type<uint>((speed_11 < 0) ? -1 : 1));
+    if (!((v_16.x == 0))) {
+        local_3 = v_16.y == 0;
     } else {
         local_3 = true;
     }
     bool _e60 = local_3;
-    metal::int2 _e64 = sp_impl_wrap(as_type<metal::int2>(as_type<metal::uint2>(_e60 ? metal::int2(speed_12) : off_axis) * as_type<metal::uint2>(metal::select(metal::select(int2(-1), int2(1), (v_14 > 0)), int(0), (v_14 == 0)))));
+    metal::int2 _e64 = sp_impl_wrap(as_type<metal::int2>(as_type<metal::uint2>(_e60 ? metal::int2(speed_11) : off_axis) * as_type<metal::uint2>(metal::select(metal::select(int2(-1), int2(1), (v_16 > 0)), int(0), (v_16 == 0)))));
     return _e64;
 }
 
@@ -446,8 +481,344 @@ inline metal::int2 sp_fixed_unpack(
 inline uint sp_fixed_pack(
     metal::int2 pair
 ) {
-    metal::uint2 halves_1 = as_type<metal::uint2>(pair);
-    return (halves_1.x & 65535u) | (halves_1.y << 16u);
+    metal::uint2 halves_2 = as_type<metal::uint2>(pair);
+    return (halves_2.x & 65535u) | (halves_2.y << 16u);
+}
+
+inline metal::uint3 sp_impl_distances(
+    metal::int3 a_6,
+    metal::int3 b_6
+) {
+    return as_type<metal::uint3>(metal::max(a_6, b_6)) - as_type<metal::uint3>(metal::min(a_6, b_6));
+}
+
+/// Whether a position is no farther from the centre than the radius, exactly, for any 32-bit numbers.
+inline bool sp_vec3_is_within(
+    metal::int3 position,
+    metal::int3 centre,
+    int radius
+) {
+    bool local_4 = {};
+    metal::uint2 _e5 = sp_impl_long_product(as_type<uint>(radius), as_type<uint>(radius));
+    metal::uint4 reach = metal::uint4(_e5, 0u, 0u);
+    metal::uint3 _e9 = sp_impl_distances(position, centre);
+    metal::uint4 _e10 = sp_impl_wide_square(_e9);
+    float _e11 = sp_impl_wide_difference(_e10, reach);
+    if (0 <= radius) {
+        local_4 = _e11 <= 0.0;
+    } else {
+        local_4 = false;
+    }
+    bool _e19 = local_4;
+    return _e19;
+}
+
+inline int sp_impl_advance(
+    int start,
+    uint size_2,
+    bool is_downward
+) {
+    uint biased_1 = as_type<uint>(start) ^ 2147483648u;
+    return as_type<int>((is_downward ? (biased_1 - metal::min(size_2, biased_1)) : (biased_1 + metal::min(size_2, ~(biased_1)))) ^ 2147483648u);
+}
+
+inline metal::int3 sp_vec3_move_toward32_(
+    metal::int3 position_1,
+    metal::int3 goal_1,
+    int speed_12
+) {
+    metal::uint3 steps = {};
+    bool local_5 = {};
+    metal::uint3 _e3 = sp_impl_distances(position_1, goal_1);
+    uint _e4 = sp_impl_size(speed_12);
+    steps = _e3;
+    if ((((_e3.x | _e3.y) | _e3.z) | _e4) < 32768u) {
+        metal::uint3 squares = _e3 * _e3;
+        metal::int3 _e18 = sp_impl_normalize(static_cast<metal::int3>(_e3), static_cast<int>(_e4), true);
+        metal::uint3 rounded_1 = static_cast<metal::uint3>(_e18);
+        if (!((speed_12 < 0))) {
+            local_5 = (_e4 * _e4) < ((squares.x + squares.y) + squares.z);
+        } else {
+            local_5 = true;
+        }
+        bool _e33 = local_5;
+        steps = _e33 ? rounded_1 : _e3;
+    } else {
+        bool _e35 = sp_vec3_is_within(position_1, goal_1, speed_12);
+        if (!(_e35)) {
+            metal::uint3 _e38 = sp_impl_wide_sizes(_e3, _e4, true);
+            steps = _e38;
+        }
+    }
+    uint _e41 = steps.x;
+    int _e48 = sp_impl_advance(position_1.x, _e41, (goal_1.x < position_1.x) != (speed_12 < 0));
+    uint _e51 = steps.y;
+    int _e58 = sp_impl_advance(position_1.y, _e51, (goal_1.y < position_1.y) != (speed_12 < 0));
+    uint _e61 = steps.z;
+    int _e68 = sp_impl_advance(position_1.z, _e61, (goal_1.z < position_1.z) != (speed_12 < 0));
+    return metal::int3(_e48, _e58, _e68);
+}
+
+/// Moves a position toward a goal. It lands exactly on one that is no farther than the speed, and otherwise
+/// adds the correctly rounded step, however far apart they are. A negative speed flees, and saturates: at 16
+/// bits if every number fits those.
+inline metal::int3 sp_vec3_move_toward(
+    metal::int3 position_2,
+    metal::int3 goal_2,
+    int speed_13
+) {
+    bool local_6 = {};
+    metal::int3 _e3 = sp_vec3_move_toward32_(position_2, goal_2, speed_13);
+    bool _e5 = sp_impl_are_short(metal::int4(position_2, speed_13));
+    if (_e5) {
+        bool _e10 = sp_impl_are_short(metal::int4(goal_2, 0));
+        local_6 = _e10;
+    } else {
+        local_6 = false;
+    }
+    bool are_short = local_6;
+    return are_short ? metal::clamp(_e3, metal::int3(-32768), metal::int3(32767)) : _e3;
+}
+
+/// sp_vec3_move_toward in two dimensions.
+inline metal::int2 sp_vec2_move_toward(
+    metal::int2 position_3,
+    metal::int2 goal_3,
+    int speed_14
+) {
+    metal::int3 _e7 = sp_vec3_move_toward(metal::int3(position_3, 0), metal::int3(goal_3, 0), speed_14);
+    return _e7.xy;
+}
+
+inline metal::int2 sp_vec2_move_toward32_(
+    metal::int2 position_4,
+    metal::int2 goal_4,
+    int speed_15
+) {
+    metal::int3 _e7 = sp_vec3_move_toward32_(metal::int3(position_4, 0), metal::int3(goal_4, 0), speed_15);
+    return _e7.xy;
+}
+
+/// sp_vec3_is_within in two dimensions.
+inline bool sp_vec2_is_within(
+    metal::int2 position_5,
+    metal::int2 centre_1,
+    int radius_1
+) {
+    bool _e7 = sp_vec3_is_within(metal::int3(position_5, 0), metal::int3(centre_1, 0), radius_1);
+    return _e7;
+}
+
+/// v itself if it is no longer than the limit, and otherwise v at that length, rounded toward zero. So the
+/// result is never longer. It takes any 32-bit numbers, and a negative limit counts as zero.
+inline metal::int3 sp_vec3_clamp_length(
+    metal::int3 v_17,
+    int limit
+) {
+    metal::int3 result_1 = {};
+    result_1 = v_17;
+    bool _e5 = sp_vec3_is_within(v_17, metal::int3(0), limit);
+    if (!(_e5)) {
+        metal::int3 _e9 = sp_vec3_normalize_truncate(v_17, metal::max(limit, 0));
+        result_1 = _e9;
+    }
+    metal::int3 _e10 = result_1;
+    return _e10;
+}
+
+/// sp_vec3_clamp_length in two dimensions.
+inline metal::int2 sp_vec2_clamp_length(
+    metal::int2 v_18,
+    int limit_1
+) {
+    metal::int3 _e4 = sp_vec3_clamp_length(metal::int3(v_18, 0), limit_1);
+    return _e4.xy;
+}
+
+inline int sp_fixed_multiply32_(
+    int a_7,
+    int b_7,
+    uint frac_bits
+) {
+    metal::uint2 halves = {};
+    uint rest = 0u;
+    uint _e3 = sp_impl_size(a_7);
+    uint _e4 = sp_impl_size(b_7);
+    metal::uint2 _e5 = sp_impl_long_product(_e3, _e4);
+    uint shift = metal::min(frac_bits, 63u);
+    halves = metal::uint2(_e5.x << 1u, (_e5.y << 1u) | (_e5.x >> 31u));
+    if (shift >= 32u) {
+        uint _e25 = halves.x;
+        rest = _e25;
+        uint _e27 = halves.y;
+        halves = metal::uint2(_e27, 0u);
+    }
+    metal::uint2 _e30 = halves;
+    metal::uint2 dropped = (_e30 << metal::uint2(1u)) << metal::uint2(31u - (shift & 31u));
+    metal::uint2 _e40 = halves;
+    halves = (_e40 >> metal::uint2(shift & 31u)) | metal::uint2(dropped.y, 0u);
+    uint _e50 = halves.x;
+    uint _e54 = halves.x;
+    uint _e55 = rest;
+    uint _e59 = halves.x;
+    uint rounded_2 = (_e50 >> 1u) + (_e54 & static_cast<uint>(((_e55 | dropped.x) | (_e59 & 2u)) != 0u));
+    uint _e70 = halves.y;
+    int _e77 = sp_impl_signed((_e70 != 0u) ? 2147483648u : rounded_2, (a_7 ^ b_7) < 0);
+    return _e77;
+}
+
+inline uint sp_impl_fixed_div(uint lhs, uint rhs) {
+    return lhs / metal::select(rhs, 1u, rhs == 0u);
+}
+
+inline int sp_fixed_divide32_(
+    int a_8,
+    int b_8,
+    uint frac_bits_1
+) {
+    uint whole = {};
+    uint rest_1 = {};
+    uint place = 0u;
+    bool local_7 = {};
+    uint _e3 = sp_impl_size(b_8);
+    uint divisor = metal::max(_e3, 1u);
+    uint _e6 = sp_impl_size(a_8);
+    whole = sp_impl_fixed_div(_e6, divisor);
+    uint _e9 = sp_impl_size(a_8);
+    uint _e10 = whole;
+    rest_1 = _e9 - (_e10 * divisor);
+    bool loop_init_1 = true;
+    while(true) {
+        if (!loop_init_1) {
+            uint _e40 = place;
+            place = _e40 + 1u;
+        }
+        loop_init_1 = false;
+        uint _e16 = place;
+        if (_e16 < metal::min(frac_bits_1, 63u)) {
+        } else {
+            break;
+        }
+        {
+            uint _e21 = rest_1;
+            uint digit = static_cast<uint>((2u * _e21) >= divisor);
+            uint _e26 = rest_1;
+            rest_1 = (2u * _e26) - (digit * divisor);
+            uint _e31 = whole;
+            uint _e35 = whole;
+            whole = (_e35 >= 1073741824u) ? 2147483648u : ((2u * _e31) + digit);
+        }
+    }
+    uint _e42 = whole;
+    uint _e44 = rest_1;
+    uint _e46 = whole;
+    uint rounded_3 = _e42 + static_cast<uint>(((2u * _e44) + (_e46 & 1u)) > divisor);
+    if (b_8 == 0) {
+        local_7 = a_8 != 0;
+    } else {
+        local_7 = false;
+    }
+    bool _e61 = local_7;
+    int _e66 = sp_impl_signed(_e61 ? 2147483648u : rounded_3, (a_8 ^ b_8) < 0);
+    return _e66;
+}
+
+inline int sp_fixed_multiply16_(
+    int a_9,
+    int b_9,
+    uint frac_bits_2
+) {
+    int _e3 = sp_fixed_multiply32_(a_9, b_9, frac_bits_2);
+    return metal::clamp(_e3, -32768, 32767);
+}
+
+inline int sp_fixed_divide16_(
+    int a_10,
+    int b_10,
+    uint frac_bits_3
+) {
+    int _e3 = sp_fixed_divide32_(a_10, b_10, frac_bits_3);
+    return metal::clamp(_e3, -32768, 32767);
+}
+
+inline metal::int2 sp_vec2_multiply16_(
+    metal::int2 a_11,
+    metal::int2 b_11,
+    uint frac_bits_4
+) {
+    int _e5 = sp_fixed_multiply16_(a_11.x, b_11.x, frac_bits_4);
+    int _e8 = sp_fixed_multiply16_(a_11.y, b_11.y, frac_bits_4);
+    return metal::int2(_e5, _e8);
+}
+
+inline metal::int3 sp_vec3_multiply16_(
+    metal::int3 a_12,
+    metal::int3 b_12,
+    uint frac_bits_5
+) {
+    metal::int2 _e5 = sp_vec2_multiply16_(a_12.xy, b_12.xy, frac_bits_5);
+    int _e8 = sp_fixed_multiply16_(a_12.z, b_12.z, frac_bits_5);
+    return metal::int3(_e5, _e8);
+}
+
+inline metal::int2 sp_vec2_multiply32_(
+    metal::int2 a_13,
+    metal::int2 b_13,
+    uint frac_bits_6
+) {
+    int _e5 = sp_fixed_multiply32_(a_13.x, b_13.x, frac_bits_6);
+    int _e8 = sp_fixed_multiply32_(a_13.y, b_13.y, frac_bits_6);
+    return metal::int2(_e5, _e8);
+}
+
+inline metal::int3 sp_vec3_multiply32_(
+    metal::int3 a_14,
+    metal::int3 b_14,
+    uint frac_bits_7
+) {
+    metal::int2 _e5 = sp_vec2_multiply32_(a_14.xy, b_14.xy, frac_bits_7);
+    int _e8 = sp_fixed_multiply32_(a_14.z, b_14.z, frac_bits_7);
+    return metal::int3(_e5, _e8);
+}
+
+inline metal::int2 sp_vec2_divide16_(
+    metal::int2 a_15,
+    metal::int2 b_15,
+    uint frac_bits_8
+) {
+    int _e5 = sp_fixed_divide16_(a_15.x, b_15.x, frac_bits_8);
+    int _e8 = sp_fixed_divide16_(a_15.y, b_15.y, frac_bits_8);
+    return metal::int2(_e5, _e8);
+}
+
+inline metal::int3 sp_vec3_divide16_(
+    metal::int3 a_16,
+    metal::int3 b_16,
+    uint frac_bits_9
+) {
+    metal::int2 _e5 = sp_vec2_divide16_(a_16.xy, b_16.xy, frac_bits_9);
+    int _e8 = sp_fixed_divide16_(a_16.z, b_16.z, frac_bits_9);
+    return metal::int3(_e5, _e8);
+}
+
+inline metal::int2 sp_vec2_divide32_(
+    metal::int2 a_17,
+    metal::int2 b_17,
+    uint frac_bits_10
+) {
+    int _e5 = sp_fixed_divide32_(a_17.x, b_17.x, frac_bits_10);
+    int _e8 = sp_fixed_divide32_(a_17.y, b_17.y, frac_bits_10);
+    return metal::int2(_e5, _e8);
+}
+
+inline metal::int3 sp_vec3_divide32_(
+    metal::int3 a_18,
+    metal::int3 b_18,
+    uint frac_bits_11
+) {
+    metal::int2 _e5 = sp_vec2_divide32_(a_18.xy, b_18.xy, frac_bits_11);
+    int _e8 = sp_fixed_divide32_(a_18.z, b_18.z, frac_bits_11);
+    return metal::int3(_e5, _e8);
 }
 
 #endif

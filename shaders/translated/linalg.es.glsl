@@ -78,6 +78,16 @@ struct SpImplAxis {
     vec3 direction;
     float size;
 };
+/// A covariance is R * diag(scale * scale) * transpose(R), where R is that of the unit quaternion `rotation`:
+/// (x, y, z, w), with w >= 0. The scales ascend.
+struct SpMat3Ellipsoid {
+    vec3 scale;
+    vec4 rotation;
+};
+struct SpMat2Ellipsoid {
+    vec2 scale;
+    vec4 rotation;
+};
 struct SpImplSpectrum {
     mat3x3 m;
     mat3x3 v;
@@ -137,6 +147,7 @@ const vec3 SP_IMPL_GUIDE = vec3(1.0, 0.7390851, 0.3183099);
 /// For pinv: the true inverse wherever there clearly is one.
 const float SP_DEFAULT_RCOND = -1.0;
 const float SP_IMPL_LEAST_SHARE = 1.0339758e-25;
+const float SP_IMPL_STORED_NOISE = 9.536743e-7;
 const uint SP_IMPL_CLAMP = 4u;
 const uint SP_IMPL_EXP = 3u;
 const vec2 SP_IMPL_POWERS = vec2(-104.0, 88.72);
@@ -147,7 +158,6 @@ const float SP_IMPL_GREAT = 1e37;
 const float SP_IMPL_ROOT_OF_LEAST = 1e-19;
 const uint SP_IMPL_SQRT = 0u;
 const uint SP_IMPL_INV_SQRT = 1u;
-const float SP_IMPL_STORED_NOISE = 9.536743e-7;
 
 
 SpImplScale sp_impl_scale(uvec3 exponents) {
@@ -230,16 +240,16 @@ int sp_impl_power_of(float x_2) {
 }
 
 float sp_impl_times_two_to(float x_3, int power_1, uint z) {
-    int first = min(max(power_1, -126), SP_IMPL_BIAS);
-    int second = min(max((power_1 - first), -126), SP_IMPL_BIAS);
-    int third = min(max(((power_1 - first) - second), -126), SP_IMPL_BIAS);
+    int first_1 = min(max(power_1, -126), SP_IMPL_BIAS);
+    int second_1 = min(max((power_1 - first_1), -126), SP_IMPL_BIAS);
+    int third = min(max(((power_1 - first_1) - second_1), -126), SP_IMPL_BIAS);
     float _e15 = sp_impl_or(x_3, z);
     float _e16 = sp_impl_two_to(third);
     float _e18 = sp_impl_or((_e15 * _e16), z);
-    float _e19 = sp_impl_two_to(second);
+    float _e19 = sp_impl_two_to(second_1);
     float partial = (_e18 * _e19);
     float _e21 = sp_impl_or(partial, z);
-    float _e22 = sp_impl_two_to(first);
+    float _e22 = sp_impl_two_to(first_1);
     return (_e21 * _e22);
 }
 
@@ -426,16 +436,16 @@ mat3x3 sp_impl_complete_basis_about(vec3 n, SpImplPivot pivot_1) {
 
 SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal_1, vec3 off) {
     vec2 _e6 = sp_impl_fence((vec2(diagonal_1.x) - diagonal_1.yz));
-    float first_1 = ((_e6.x + _e6.y) * SP_IMPL_THIRD);
-    vec3 deviation_1 = vec3(first_1, (vec2(first_1) - _e6));
+    float first_2 = ((_e6.x + _e6.y) * SP_IMPL_THIRD);
+    vec3 deviation_1 = vec3(first_2, (vec2(first_2) - _e6));
     float across = (off.z * off.z + (off.y * off.y + (off.x * off.x + SP_IMPL_TINY)));
-    float unit_2 = inversesqrt((across + ((first_1 * first_1) - (deviation_1.y * deviation_1.z))));
-    vec3 d_26 = (deviation_1 * unit_2);
+    float unit_2 = inversesqrt((across + ((first_2 * first_2) - (deviation_1.y * deviation_1.z))));
+    vec3 d_32 = (deviation_1 * unit_2);
     vec3 o = (off * unit_2);
-    float det_3 = (((d_26.x * ((d_26.y * d_26.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_26.y * o.y)))) - (d_26.z * (o.z * o.z)));
+    float det_3 = (((d_32.x * ((d_32.y * d_32.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_32.y * o.y)))) - (d_32.z * (o.z * o.z)));
     float _e62 = sp_impl_largest_root(abs(det_3));
     float _e63 = sp_impl_sign(det_3);
-    vec3 shifted = (d_26 - vec3((_e62 * _e63)));
+    vec3 shifted = (d_32 - vec3((_e62 * _e63)));
     vec3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     vec3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
     SpImplPivot pivot_3 = SpImplPivot((minors.x < minors.y), (max(minors.x, minors.y) < minors.z));
@@ -500,16 +510,16 @@ float sp_impl_length_across(vec3 n_3, vec3 v_17) {
 
 vec2 sp_impl_exact_product(float a_4, float b_1, uint z_4) {
     float rest = 0.0;
-    vec2 high_5 = uintBitsToFloat((floatBitsToUint(vec2(a_4, b_1)) & uvec2(4294963200u)));
-    vec2 _e11 = sp_impl_vec2_or((vec2(a_4, b_1) - high_5), z_4);
+    vec2 high_11 = uintBitsToFloat((floatBitsToUint(vec2(a_4, b_1)) & uvec2(4294963200u)));
+    vec2 _e11 = sp_impl_vec2_or((vec2(a_4, b_1) - high_11), z_4);
     float _e13 = sp_impl_or((a_4 * b_1), z_4);
-    float _e18 = sp_impl_or(((high_5.x * high_5.y) - _e13), z_4);
+    float _e18 = sp_impl_or(((high_11.x * high_11.y) - _e13), z_4);
     rest = _e18;
     float _e23 = rest;
-    float _e25 = sp_impl_or(((high_5.x * _e11.y) + _e23), z_4);
+    float _e25 = sp_impl_or(((high_11.x * _e11.y) + _e23), z_4);
     rest = _e25;
     float _e29 = rest;
-    float _e31 = sp_impl_or(((_e11.x * high_5.y) + _e29), z_4);
+    float _e31 = sp_impl_or(((_e11.x * high_11.y) + _e29), z_4);
     rest = _e31;
     float _e35 = rest;
     float _e37 = sp_impl_or(((_e11.x * _e11.y) + _e35), z_4);
@@ -716,10 +726,10 @@ SpMat2Svd sp_impl_mat2_factors(mat2x2 a_11) {
 SpImplCofactors sp_impl_mat2_cofactors(mat2x2 scaled_1, uint z_10) {
     mat2x2 _e2 = sp_impl_mat2_or(scaled_1, z_10);
     mat2x2 _e5 = sp_impl_mat2_or((_e2 * SP_IMPL_LIFT), z_10);
-    mat3x3 a_119 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
-    mat3x3 c_4 = mat3x3(vec3(a_119[1].y, -(a_119[1].x), 0.0), vec3(-(a_119[0].y), a_119[0].x, 0.0), vec3(0.0));
-    float _e36 = sp_impl_exact_minor(a_119[0].xy, a_119[1].xy, z_10);
-    return SpImplCofactors(a_119, c_4, _e36);
+    mat3x3 a_124 = mat3x3(vec3(_e5[0], 0.0), vec3(_e5[1], 0.0), vec3(0.0));
+    mat3x3 c_4 = mat3x3(vec3(a_124[1].y, -(a_124[1].x), 0.0), vec3(-(a_124[0].y), a_124[0].x, 0.0), vec3(0.0));
+    float _e36 = sp_impl_exact_minor(a_124[0].xy, a_124[1].xy, z_10);
+    return SpImplCofactors(a_124, c_4, _e36);
 }
 
 vec2 sp_impl_mat2_small_values(vec2 s_4, mat2x2 a_12, uint z_11) {
@@ -851,19 +861,19 @@ mat3x3 sp_mat3_closest_rotation_near(mat3x3 a_18, mat3x3 previous_1) {
 }
 
 vec4 sp_impl_quaternion_of(mat3x3 r) {
-    vec3 d_27 = vec3(r[0].x, r[1].y, r[2].z);
+    vec3 d_33 = vec3(r[0].x, r[1].y, r[2].z);
     vec3 lower = vec3(r[1].z, r[2].x, r[0].y);
     vec3 upper = vec3(r[2].y, r[0].z, r[1].x);
     vec3 sums_1 = (lower + upper);
     vec3 axis_1 = (lower - upper);
-    vec4 x_15 = vec4(((1.0 - d_27.z) + (d_27.x - d_27.y)), sums_1.zy, axis_1.x);
-    vec4 y_5 = vec4(sums_1.z, ((1.0 - d_27.z) - (d_27.x - d_27.y)), sums_1.x, axis_1.y);
-    vec4 z_84 = vec4(sums_1.yx, ((1.0 + d_27.z) - (d_27.x + d_27.y)), axis_1.z);
-    vec4 w_5 = vec4(axis_1, ((1.0 + d_27.z) + (d_27.x + d_27.y)));
-    vec4 rough_3 = ((d_27.z < 0.0) ? ((d_27.y < d_27.x) ? x_15 : y_5) : (((d_27.x + d_27.y) < 0.0) ? z_84 : w_5));
-    vec4 q_10 = ((((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_84 * rough_3.z)) + (w_5 * rough_3.w));
-    float _e91 = sp_impl_sign(q_10.w);
-    vec4 _e94 = sp_impl_vec4_polish((q_10 * (inversesqrt(dot(q_10, q_10)) * _e91)));
+    vec4 x_15 = vec4(((1.0 - d_33.z) + (d_33.x - d_33.y)), sums_1.zy, axis_1.x);
+    vec4 y_5 = vec4(sums_1.z, ((1.0 - d_33.z) - (d_33.x - d_33.y)), sums_1.x, axis_1.y);
+    vec4 z_85 = vec4(sums_1.yx, ((1.0 + d_33.z) - (d_33.x + d_33.y)), axis_1.z);
+    vec4 w_6 = vec4(axis_1, ((1.0 + d_33.z) + (d_33.x + d_33.y)));
+    vec4 rough_3 = ((d_33.z < 0.0) ? ((d_33.y < d_33.x) ? x_15 : y_5) : (((d_33.x + d_33.y) < 0.0) ? z_85 : w_6));
+    vec4 q_11 = ((((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_85 * rough_3.z)) + (w_6 * rough_3.w));
+    float _e91 = sp_impl_sign(q_11.w);
+    vec4 _e94 = sp_impl_vec4_polish((q_11 * (inversesqrt(dot(q_11, q_11)) * _e91)));
     return _e94;
 }
 
@@ -930,10 +940,10 @@ SpMat3Polar sp_mat3_polar_non_negative(mat3x3 a_23) {
 }
 
 vec3 sp_impl_invert_sums(vec3 sums, float largest_2) {
-    float cutoff_3 = max((largest_2 * SP_IMPL_CUT), SP_IMPL_TINY);
-    float _e8 = sp_impl_invert_above(sums.x, cutoff_3);
-    float _e10 = sp_impl_invert_above(sums.y, cutoff_3);
-    float _e12 = sp_impl_invert_above(sums.z, cutoff_3);
+    float cutoff_5 = max((largest_2 * SP_IMPL_CUT), SP_IMPL_TINY);
+    float _e8 = sp_impl_invert_above(sums.x, cutoff_5);
+    float _e10 = sp_impl_invert_above(sums.y, cutoff_5);
+    float _e12 = sp_impl_invert_above(sums.z, cutoff_5);
     return (SP_IMPL_TOP * vec3(_e8, _e10, _e12));
 }
 
@@ -1059,10 +1069,15 @@ mat2x2 sp_mat2_rotation_derivative(mat2x2 a_34, mat2x2 d_1) {
     return _e46;
 }
 
-SpMat2Eigen sp_impl_pair_eigen(float p_1, float q_2, float mixed_1) {
-    vec3 _e4 = sp_impl_diagonalizing_turn((p_1 - q_2), mixed_1);
+/// Rotates v by the unit quaternion q, which is (x, y, z, w).
+vec3 sp_quat_rotate(vec4 q_2, vec3 v_19) {
+    return (v_19 + (2.0 * cross(q_2.xyz, (cross(q_2.xyz, v_19) + (q_2.w * v_19)))));
+}
+
+SpMat2Eigen sp_impl_pair_eigen(float p_1, float q_3, float mixed_1) {
+    vec3 _e4 = sp_impl_diagonalizing_turn((p_1 - q_3), mixed_1);
     mat2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
-    return SpMat2Eigen(vec2((max(p_1, q_2) + _e4.z), (min(p_1, q_2) - _e4.z)), _e13);
+    return SpMat2Eigen(vec2((max(p_1, q_3) + _e4.z), (min(p_1, q_3) - _e4.z)), _e13);
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
@@ -1108,9 +1123,9 @@ SpMat2Eigen sp_mat2_eigh(mat2x2 a_37) {
     mat2x2 _e14 = sp_impl_mat2_or((symmetric_1 * -(_e8.apply)), nan_bits_7);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(dot(_e21.v[0], vec2(1.0, 0.7390851)));
-    mat2x2 v_31 = (_e21.v * _e29);
+    mat2x2 v_33 = (_e21.v * _e29);
     vec2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_7);
-    mat2x2 _e36 = sp_impl_mat2_or(v_31, nan_bits_7);
+    mat2x2 _e36 = sp_impl_mat2_or(v_33, nan_bits_7);
     return SpMat2Eigen(_e35, _e36);
 }
 
@@ -1120,10 +1135,10 @@ vec2 sp_mat2_eigvalsh(mat2x2 a_38) {
     return _e1.w;
 }
 
-ivec3 sp_impl_powers_of(vec3 v_19) {
-    int _e2 = sp_impl_power_of(v_19.x);
-    int _e4 = sp_impl_power_of(v_19.y);
-    int _e6 = sp_impl_power_of(v_19.z);
+ivec3 sp_impl_powers_of(vec3 v_20) {
+    int _e2 = sp_impl_power_of(v_20.x);
+    int _e4 = sp_impl_power_of(v_20.y);
+    int _e6 = sp_impl_power_of(v_20.z);
     return ivec3(_e2, _e4, _e6);
 }
 
@@ -1134,10 +1149,10 @@ int sp_impl_column_power(vec3 column, ivec3 rows) {
     return (max(max(powers_1.x, powers_1.y), powers_1.z) - _e10);
 }
 
-vec3 sp_impl_vec3_times_two_to(vec3 v_20, ivec3 powers, uint z_12) {
-    float _e5 = sp_impl_times_two_to(v_20.x, powers.x, z_12);
-    float _e8 = sp_impl_times_two_to(v_20.y, powers.y, z_12);
-    float _e11 = sp_impl_times_two_to(v_20.z, powers.z, z_12);
+vec3 sp_impl_vec3_times_two_to(vec3 v_21, ivec3 powers, uint z_12) {
+    float _e5 = sp_impl_times_two_to(v_21.x, powers.x, z_12);
+    float _e8 = sp_impl_times_two_to(v_21.y, powers.y, z_12);
+    float _e11 = sp_impl_times_two_to(v_21.z, powers.z, z_12);
     return vec3(_e5, _e8, _e11);
 }
 
@@ -1181,15 +1196,15 @@ float sp_mat3_det(mat3x3 a_40) {
     float lifted_1 = 0.0;
     int power_3 = 0;
     SpImplScale _e1 = sp_impl_mat3_scale(a_40);
-    uint z_85 = _e1.nan_bits;
-    SpImplCofactors _e5 = sp_impl_mat3_cofactors((a_40 * _e1.apply), z_85);
+    uint z_86 = _e1.nan_bits;
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors((a_40 * _e1.apply), z_86);
     lifted_1 = _e5.det;
     int _e9 = sp_impl_power_of(_e1.undo);
     power_3 = (3 * _e9);
     float _e13 = lifted_1;
     if ((abs(_e13) < SP_IMPL_TOP)) {
-        SpImplBalanced _e17 = sp_impl_balanced(a_40, z_85);
-        SpImplCofactors _e19 = sp_impl_mat3_cofactors(_e17.m, z_85);
+        SpImplBalanced _e17 = sp_impl_balanced(a_40, z_86);
+        SpImplCofactors _e19 = sp_impl_mat3_cofactors(_e17.m, z_86);
         lifted_1 = _e19.det;
         ivec3 powers_2 = (_e17.rows + _e17.columns);
         power_3 = ((powers_2.x + powers_2.y) + powers_2.z);
@@ -1197,7 +1212,7 @@ float sp_mat3_det(mat3x3 a_40) {
     float _e29 = lifted_1;
     int _e30 = power_3;
     int _e32 = sp_impl_power_of(SP_IMPL_LIFT);
-    float _e36 = sp_impl_determinant(_e29, (_e30 - (3 * _e32)), z_85);
+    float _e36 = sp_impl_determinant(_e29, (_e30 - (3 * _e32)), z_86);
     return _e36;
 }
 
@@ -1305,10 +1320,10 @@ bool sp_impl_mat3_is_inverted(SpImplCofactors m_23, float rcond_1, uint z_18) {
 }
 
 vec3 sp_impl_invert_values(vec3 s_5, float rcond_2) {
-    float cutoff_4 = max((s_5.x * ((rcond_2 < 0.0) ? SP_IMPL_CUT : rcond_2)), SP_IMPL_TINY);
-    float _e11 = sp_impl_invert_above(s_5.x, cutoff_4);
-    float _e13 = sp_impl_invert_above(s_5.y, cutoff_4);
-    float _e15 = sp_impl_invert_above(s_5.z, cutoff_4);
+    float cutoff_6 = max((s_5.x * ((rcond_2 < 0.0) ? SP_IMPL_CUT : rcond_2)), SP_IMPL_TINY);
+    float _e11 = sp_impl_invert_above(s_5.x, cutoff_6);
+    float _e13 = sp_impl_invert_above(s_5.y, cutoff_6);
+    float _e15 = sp_impl_invert_above(s_5.z, cutoff_6);
     return vec3(_e11, _e13, _e15);
 }
 
@@ -1359,8 +1374,8 @@ mat3x3 sp_mat3_pinv(mat3x3 a_43, float rcond_3) {
     bool _e53 = is_inverse;
     vec3 _e56 = cut[2];
     bool _e58 = is_inverse;
-    mat3x3 result_4 = mat3x3((_e48 ? _e44[0] : _e46), (_e53 ? _e44[1] : _e51), (_e58 ? _e44[2] : _e56));
-    mat3x3 _e64 = sp_impl_mat3_or((result_4 * _e2.apply), _e2.nan_bits);
+    mat3x3 result_5 = mat3x3((_e48 ? _e44[0] : _e46), (_e53 ? _e44[1] : _e51), (_e58 ? _e44[2] : _e56));
+    mat3x3 _e64 = sp_impl_mat3_or((result_5 * _e2.apply), _e2.nan_bits);
     return _e64;
 }
 
@@ -1523,25 +1538,25 @@ SpTransform sp_mat4_decompose(mat4x4 m_25) {
     bool local_15 = false;
     bool local_16 = false;
     bool local_17 = false;
-    float w_6 = m_25[3].w;
+    float w_7 = m_25[3].w;
     vec3 stray = vec3(m_25[0].w, m_25[1].w, m_25[2].w);
-    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_6)))) {
-        local_15 = (1e-30 <= abs(w_6));
+    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_7)))) {
+        local_15 = (1e-30 <= abs(w_7));
     } else {
         local_15 = false;
     }
     bool _e28 = local_15;
     if (_e28) {
-        local_16 = (abs(w_6) < 1e30);
+        local_16 = (abs(w_7) < 1e30);
     } else {
         local_16 = false;
     }
     bool is_affine = local_16;
     mat3x3 corner = mat3x3(m_25[0].xyz, m_25[1].xyz, m_25[2].xyz);
-    float _e43 = sp_impl_sign(w_6);
+    float _e43 = sp_impl_sign(w_7);
     SpTransform _e45 = sp_mat3_decompose((corner * _e43));
     SpImplScale _e46 = sp_impl_mat3_scale(corner);
-    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_25[3].xyz, vec3(w_6)));
+    SpImplScale _e52 = sp_impl_mat3_scale(mat3x3(stray, m_25[3].xyz, vec3(w_7)));
     bool is_finite = ((_e46.nan_bits | _e52.nan_bits) == 0u);
     if (is_affine) {
         local_17 = is_finite;
@@ -1550,7 +1565,7 @@ SpTransform sp_mat4_decompose(mat4x4 m_25) {
     }
     bool _e62 = local_17;
     uint nan_bits_8 = (_e62 ? 0u : SP_IMPL_NAN_BITS);
-    float _e65 = sp_impl_quotient(1.0, w_6);
+    float _e65 = sp_impl_quotient(1.0, w_7);
     vec4 _e71 = sp_impl_vec4_or(vec4((_e45.scale * abs(_e65)), _e45.shear), nan_bits_8);
     vec3 _e75 = sp_impl_vec3_or((m_25[3].xyz * _e65), nan_bits_8);
     vec4 _e77 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
@@ -1564,22 +1579,80 @@ mat4x4 sp_mat4_compose(SpTransform parts) {
     return mat4x4(vec4((_e2[0] * s_12.x), 0.0), vec4((_e2[1] * s_12.y), 0.0), vec4((_e2[2] * s_12.z), 0.0), vec4(parts.translation, 1.0));
 }
 
+SpMat3Ellipsoid sp_impl_ellipsoid(vec3 w_1, mat3x3 v_22, uint z_19) {
+    uint nan_bits_9 = ((w_1.x < (-9.536743e-7 * w_1.z)) ? SP_IMPL_NAN_BITS : z_19);
+    float _e11 = sp_impl_any_root(w_1.x, z_19);
+    float _e13 = sp_impl_any_root(w_1.y, z_19);
+    float _e15 = sp_impl_any_root(w_1.z, z_19);
+    vec3 roots = vec3(_e11, _e13, _e15);
+    vec3 scale_4 = vec3(min(roots.x, roots.y), roots.y, max(roots.y, roots.z));
+    vec3 _e25 = sp_impl_vec3_or(scale_4, nan_bits_9);
+    vec4 _e26 = sp_impl_quaternion_of(v_22);
+    vec4 _e27 = sp_impl_vec4_or(_e26, nan_bits_9);
+    return SpMat3Ellipsoid(_e25, _e27);
+}
+
+/// The ellipsoid of a covariance, which it rebuilds within 32 eps. An eigenvalue down to -8 eps of the
+/// largest gives a scale of zero, and a lower one gives NaN.
+SpMat3Ellipsoid sp_mat3_ellipsoid(mat3x3 covariance) {
+    mat3x3 _e1 = sp_impl_symmetric_part(covariance);
+    SpMat3Eigen _e2 = sp_mat3_eigh(_e1);
+    SpImplScale _e5 = sp_impl_mat3_scale(covariance);
+    SpMat3Ellipsoid _e7 = sp_impl_ellipsoid(_e2.w, _e2.v, _e5.nan_bits);
+    return _e7;
+}
+
+/// The covariance of an ellipsoid. The quaternion may have any length, but zero gives NaN.
+mat3x3 sp_mat3_from_ellipsoid(vec3 scale_2, vec4 rotation_1) {
+    SpImplScale _e5 = sp_impl_mat2_scale(mat2x2(rotation_1.xy, rotation_1.zw));
+    vec4 _e9 = sp_impl_vec4_or((rotation_1 * _e5.apply), _e5.nan_bits);
+    float square_10 = dot(_e9, _e9);
+    uvec3 _e12 = sp_impl_exponents(scale_2);
+    SpImplScale _e13 = sp_impl_scale(_e12);
+    uint z_87 = (_e5.nan_bits | _e13.nan_bits);
+    vec4 _e20 = sp_impl_vec4_polish((_e9 * inversesqrt(max(square_10, SP_IMPL_TINY))));
+    mat3x3 _e21 = sp_impl_matrix_of(_e20);
+    mat3x3 _e22 = sp_impl_scale_columns(_e21, scale_2);
+    mat3x3 _e25 = sp_impl_mirror_lower((_e22 * transpose(_e22)));
+    mat3x3 _e30 = sp_impl_mat3_or(_e25, ((square_10 < SP_IMPL_TINY) ? SP_IMPL_NAN_BITS : z_87));
+    return _e30;
+}
+
+/// sp_mat3_ellipsoid for a 2x2 matrix. The quaternion turns about z.
+SpMat2Ellipsoid sp_mat2_ellipsoid(mat2x2 covariance_1) {
+    mat3x3 _e1 = sp_impl_in_space(covariance_1);
+    mat3x3 _e2 = sp_impl_symmetric_part(_e1);
+    mat2x2 _e3 = sp_impl_in_plane(_e2);
+    SpMat2Eigen _e4 = sp_mat2_eigh(_e3);
+    mat3x3 _e8 = sp_impl_about_z(_e4.v);
+    SpImplScale _e9 = sp_impl_mat2_scale(covariance_1);
+    SpMat3Ellipsoid _e11 = sp_impl_ellipsoid(_e4.w.xyy, _e8, _e9.nan_bits);
+    return SpMat2Ellipsoid(_e11.scale.xy, _e11.rotation);
+}
+
+/// The covariance of an ellipse, as it is seen along z.
+mat2x2 sp_mat2_from_ellipsoid(vec2 scale_3, vec4 rotation_2) {
+    mat3x3 _e4 = sp_mat3_from_ellipsoid(vec3(scale_3, 0.0), rotation_2);
+    mat2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
 float sp_impl_exp_series(float t) {
     return (1.0 + (t * (0.5 + (t * (0.16666667 + (t * (0.041666668 + (t * (0.008333334 + (t * (0.0013888889 + (t * 0.0001984127))))))))))));
 }
 
-vec2 sp_impl_exp(float x_7, uint z_19) {
+vec2 sp_impl_exp(float x_7, uint z_20) {
     float held = clamp(x_7, -104.0, 88.72);
     float k_4 = floor(((held * 1.442695) + 0.5));
-    float _e13 = sp_impl_or((held - (k_4 * 0.6933594)), z_19);
-    float _e17 = sp_impl_or((_e13 - (k_4 * -0.00021219444)), z_19);
+    float _e13 = sp_impl_or((held - (k_4 * 0.6933594)), z_20);
+    float _e17 = sp_impl_or((_e13 - (k_4 * -0.00021219444)), z_20);
     float _e18 = sp_impl_exp_series(_e17);
-    int first_2 = (int(k_4) >> 1u);
-    float _e23 = sp_impl_or((_e17 * _e18), z_19);
-    float _e26 = sp_impl_or((1.0 + _e23), z_19);
-    float _e27 = sp_impl_two_to(first_2);
-    float _e29 = sp_impl_or((_e26 * _e27), z_19);
-    float _e32 = sp_impl_two_to((int(k_4) - first_2));
+    int first_3 = (int(k_4) >> 1u);
+    float _e23 = sp_impl_or((_e17 * _e18), z_20);
+    float _e26 = sp_impl_or((1.0 + _e23), z_20);
+    float _e27 = sp_impl_two_to(first_3);
+    float _e29 = sp_impl_or((_e26 * _e27), z_20);
+    float _e32 = sp_impl_two_to((int(k_4) - first_3));
     float whole = (_e29 * _e32);
     return vec2(whole, ((k_4 == 0.0) ? _e18 : ((whole - 1.0) / ((k_4 == 0.0) ? 1.0 : x_7))));
 }
@@ -1588,24 +1661,24 @@ float sp_impl_log_series(float square_1) {
     return (2.0 + (square_1 * (0.6666667 + (square_1 * (0.4 + (square_1 * (0.2857143 + (square_1 * 0.22222222))))))));
 }
 
-vec2 sp_impl_log(float given, uint z_20) {
+vec2 sp_impl_log(float given, uint z_21) {
     float x_16 = max(given, SP_IMPL_LEAST);
     int k_5 = ((floatBitsToInt(x_16) - int(SP_IMPL_ROOT_OF_HALF_BITS)) >> SP_IMPL_MANTISSA);
     float y_6 = uintBitsToFloat((floatBitsToUint(x_16) - (uint(k_5) << SP_IMPL_MANTISSA)));
-    float _e18 = sp_impl_or((y_6 - 1.0), z_20);
+    float _e18 = sp_impl_or((y_6 - 1.0), z_21);
     float _e21 = sp_impl_quotient(_e18, (y_6 + 1.0));
-    float _e22 = sp_impl_or(_e21, z_20);
+    float _e22 = sp_impl_or(_e21, z_21);
     float _e24 = sp_impl_log_series((_e22 * _e22));
-    float _e33 = sp_impl_or(((_e22 * _e24) + (float(k_5) * -0.00021219444)), z_20);
+    float _e33 = sp_impl_or(((_e22 * _e24) + (float(k_5) * -0.00021219444)), z_21);
     float whole_1 = ((float(k_5) * 0.6933594) + _e33);
     return vec2(whole_1, (((k_5 == 0) ? _e24 : whole_1) / (x_16 + ((k_5 == 0) ? 1.0 : -1.0))));
 }
 
-float sp_impl_slope(uint f, float a_49, float b_4, float times, vec2 limits, uint z_21) {
+float sp_impl_slope(uint f, float a_49, float b_4, float times, vec2 limits, uint z_22) {
     float slope = 0.0;
     bool local_18 = false;
     if ((f == SP_IMPL_CLAMP)) {
-        float _e18 = sp_impl_or((min(max(a_49, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_21);
+        float _e18 = sp_impl_or((min(max(a_49, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_22);
         if ((limits.x <= b_4)) {
             local_18 = (a_49 <= limits.y);
         } else {
@@ -1615,24 +1688,24 @@ float sp_impl_slope(uint f, float a_49, float b_4, float times, vec2 limits, uin
         slope = (times * (_e32 ? 1.0 : min((_e18 / max((a_49 - b_4), SP_IMPL_LEAST)), 1.0)));
     } else {
         if ((f == SP_IMPL_EXP)) {
-            float _e39 = sp_impl_or((b_4 - a_49), z_21);
-            vec2 _e40 = sp_impl_exp(_e39, z_21);
-            vec2 _e42 = sp_impl_exp(a_49, z_21);
-            float _e45 = sp_impl_or((_e40.y * _e42.x), z_21);
+            float _e39 = sp_impl_or((b_4 - a_49), z_22);
+            vec2 _e40 = sp_impl_exp(_e39, z_22);
+            vec2 _e42 = sp_impl_exp(a_49, z_22);
+            float _e45 = sp_impl_or((_e40.y * _e42.x), z_22);
             slope = (times * _e45);
         } else {
             if ((f == SP_IMPL_LOG)) {
                 float least_3 = max(b_4, SP_IMPL_LEAST);
-                float _e52 = sp_impl_or((a_49 / least_3), z_21);
-                vec2 _e55 = sp_impl_log(min(_e52, SP_IMPL_GREAT), z_21);
-                float _e58 = sp_impl_or((times * _e55.y), z_21);
+                float _e52 = sp_impl_or((a_49 / least_3), z_22);
+                vec2 _e55 = sp_impl_log(min(_e52, SP_IMPL_GREAT), z_22);
+                float _e58 = sp_impl_or((times * _e55.y), z_22);
                 slope = (_e58 / least_3);
             } else {
-                float _e60 = sp_impl_any_root(a_49, z_21);
-                float _e61 = sp_impl_any_root(b_4, z_21);
-                vec2 roots = vec2(_e60, _e61);
-                float _e74 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), SP_IMPL_ROOT_OF_LEAST)) : 0.0), z_21);
-                slope = ((f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / max((roots.x * roots.y), SP_IMPL_LEAST)));
+                float _e60 = sp_impl_any_root(a_49, z_22);
+                float _e61 = sp_impl_any_root(b_4, z_22);
+                vec2 roots_1 = vec2(_e60, _e61);
+                float _e74 = sp_impl_or(((0.0 < roots_1.x) ? (times / max((roots_1.x + roots_1.y), SP_IMPL_ROOT_OF_LEAST)) : 0.0), z_22);
+                slope = ((f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / max((roots_1.x * roots_1.y), SP_IMPL_LEAST)));
             }
         }
     }
@@ -1640,31 +1713,31 @@ float sp_impl_slope(uint f, float a_49, float b_4, float times, vec2 limits, uin
     return _e85;
 }
 
-vec3 sp_impl_slopes(uint f_1, vec3 a_50, vec3 b_5, vec3 times_1, vec2 limits_1, uint z_22) {
-    vec3 high_6 = max(a_50, b_5);
-    vec3 low_5 = min(a_50, b_5);
-    float _e11 = sp_impl_slope(f_1, high_6.x, low_5.x, times_1.x, limits_1, z_22);
-    float _e15 = sp_impl_slope(f_1, high_6.y, low_5.y, times_1.y, limits_1, z_22);
-    float _e19 = sp_impl_slope(f_1, high_6.z, low_5.z, times_1.z, limits_1, z_22);
+vec3 sp_impl_slopes(uint f_1, vec3 a_50, vec3 b_5, vec3 times_1, vec2 limits_1, uint z_23) {
+    vec3 high_12 = max(a_50, b_5);
+    vec3 low_11 = min(a_50, b_5);
+    float _e11 = sp_impl_slope(f_1, high_12.x, low_11.x, times_1.x, limits_1, z_23);
+    float _e15 = sp_impl_slope(f_1, high_12.y, low_11.y, times_1.y, limits_1, z_23);
+    float _e19 = sp_impl_slope(f_1, high_12.z, low_11.z, times_1.z, limits_1, z_23);
     return vec3(_e11, _e15, _e19);
 }
 
-float sp_impl_value(uint f_2, float x_8, uint z_23) {
+float sp_impl_value(uint f_2, float x_8, uint z_24) {
     float value_3 = 0.0;
     if ((f_2 == SP_IMPL_SQRT)) {
-        float _e6 = sp_impl_any_root(x_8, z_23);
+        float _e6 = sp_impl_any_root(x_8, z_24);
         value_3 = _e6;
     } else {
         if ((f_2 == SP_IMPL_INV_SQRT)) {
-            float _e12 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_23);
+            float _e12 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_24);
             float _e13 = sp_impl_quotient(1.0, _e12);
             value_3 = _e13;
         } else {
             if ((f_2 == SP_IMPL_LOG)) {
-                vec2 _e16 = sp_impl_log(x_8, z_23);
+                vec2 _e16 = sp_impl_log(x_8, z_24);
                 value_3 = _e16.x;
             } else {
-                vec2 _e18 = sp_impl_exp(x_8, z_23);
+                vec2 _e18 = sp_impl_exp(x_8, z_24);
                 value_3 = _e18.x;
             }
         }
@@ -1673,7 +1746,7 @@ float sp_impl_value(uint f_2, float x_8, uint z_23) {
     return _e20;
 }
 
-mat3x3 sp_impl_where_defined(uint f_3, vec3 x_9, mat3x3 result_1, uint z_24) {
+mat3x3 sp_impl_where_defined(uint f_3, vec3 x_9, mat3x3 result_1, uint z_25) {
     bool local_19 = false;
     mat3x3 defined = mat3x3(0.0);
     bool local_20 = false;
@@ -1684,7 +1757,7 @@ mat3x3 sp_impl_where_defined(uint f_3, vec3 x_9, mat3x3 result_1, uint z_24) {
         local_19 = false;
     }
     bool _e19 = local_19;
-    mat3x3 _e21 = sp_impl_mat3_or(result_1, (_e19 ? SP_IMPL_NAN_BITS : z_24));
+    mat3x3 _e21 = sp_impl_mat3_or(result_1, (_e19 ? SP_IMPL_NAN_BITS : z_25));
     defined = _e21;
     if ((f_3 == SP_IMPL_EXP)) {
         local_20 = (88.72 < x_9.z);
@@ -1693,7 +1766,7 @@ mat3x3 sp_impl_where_defined(uint f_3, vec3 x_9, mat3x3 result_1, uint z_24) {
     }
     bool _e31 = local_20;
     if (_e31) {
-        mat3x3 _e35 = sp_impl_mat3_or(mat3x3(0.0), (SP_IMPL_INFINITY_BITS | z_24));
+        mat3x3 _e35 = sp_impl_mat3_or(mat3x3(0.0), (SP_IMPL_INFINITY_BITS | z_25));
         defined = _e35;
     }
     mat3x3 _e36 = defined;
@@ -1702,24 +1775,24 @@ mat3x3 sp_impl_where_defined(uint f_3, vec3 x_9, mat3x3 result_1, uint z_24) {
 
 mat3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum) {
     mat3x3 result_2 = mat3x3(0.0);
-    uint z_86 = spectrum.z;
-    vec3 _e7 = sp_impl_vec3_or((spectrum.offsets + vec3(spectrum.shift)), z_86);
+    uint z_88 = spectrum.z;
+    vec3 _e7 = sp_impl_vec3_or((spectrum.offsets + vec3(spectrum.shift)), z_88);
     if (spectrum.is_shifted) {
-        vec3 _e16 = sp_impl_slopes(f_4, _e7, vec3(spectrum.shift), spectrum.offsets, vec2(0.0), z_86);
+        vec3 _e16 = sp_impl_slopes(f_4, _e7, vec3(spectrum.shift), spectrum.offsets, vec2(0.0), z_88);
         mat3x3 _e18 = sp_impl_of_values(spectrum.v, _e16);
-        mat3x3 _e19 = sp_impl_mat3_or(_e18, z_86);
-        float _e21 = sp_impl_value(f_4, spectrum.shift, z_86);
-        mat3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_86);
+        mat3x3 _e19 = sp_impl_mat3_or(_e18, z_88);
+        float _e21 = sp_impl_value(f_4, spectrum.shift, z_88);
+        mat3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_88);
         result_2 = _e22;
     } else {
-        float _e25 = sp_impl_value(f_4, _e7.x, z_86);
-        float _e27 = sp_impl_value(f_4, _e7.y, z_86);
-        float _e29 = sp_impl_value(f_4, _e7.z, z_86);
+        float _e25 = sp_impl_value(f_4, _e7.x, z_88);
+        float _e27 = sp_impl_value(f_4, _e7.y, z_88);
+        float _e29 = sp_impl_value(f_4, _e7.z, z_88);
         mat3x3 _e31 = sp_impl_of_values(spectrum.v, vec3(_e25, _e27, _e29));
         result_2 = _e31;
     }
     mat3x3 _e32 = result_2;
-    mat3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_86);
+    mat3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_88);
     return _e33;
 }
 
@@ -1735,34 +1808,34 @@ bool sp_impl_is_near(uint f_5, mat3x3 deviation, float shift) {
     return _e16;
 }
 
-float sp_impl_least_bound(mat3x3 m_26, bool is_flat, uint z_25) {
+float sp_impl_least_bound(mat3x3 m_26, bool is_flat, uint z_26) {
     bool local_22 = false;
     SpImplScale _e3 = sp_impl_mat3_scale(m_26);
     mat3x3 padded = mat3x3(m_26[0], m_26[1], (is_flat ? vec3(0.0, 0.0, m_26[0].x) : m_26[2]));
-    SpImplCofactors _e16 = sp_impl_mat3_cofactors((padded * _e3.apply), z_25);
+    SpImplCofactors _e16 = sp_impl_mat3_cofactors((padded * _e3.apply), z_26);
     vec3 c_5 = vec3(_e16.c[0].x, _e16.c[1].y, max(_e16.c[2].z, SP_IMPL_LEAST));
     float _e37 = sp_impl_quotient(_e16.c[1].z, c_5.z);
-    float _e38 = sp_impl_or(_e37, z_25);
-    float _e41 = sp_impl_or((c_5.y - (_e16.c[1].z * _e38)), z_25);
+    float _e38 = sp_impl_or(_e37, z_26);
+    float _e41 = sp_impl_or((c_5.y - (_e16.c[1].z * _e38)), z_26);
     if ((0.0 < min(min(_e16.a[0].x, c_5.x), min(c_5.y, _e16.c[2].z)))) {
         local_22 = ((c_5.y * 7.1525574e-7) < _e41);
     } else {
         local_22 = false;
     }
     bool is_definite = local_22;
-    float _e69 = sp_impl_or((_e41 / max(_e16.a[0].x, SP_IMPL_LEAST)), z_25);
-    float _e79 = sp_impl_or((c_5.z / max(((c_5.x + c_5.y) + c_5.z), SP_IMPL_LEAST)), z_25);
+    float _e69 = sp_impl_or((_e41 / max(_e16.a[0].x, SP_IMPL_LEAST)), z_26);
+    float _e79 = sp_impl_or((c_5.z / max(((c_5.x + c_5.y) + c_5.z), SP_IMPL_LEAST)), z_26);
     float lifted_3 = (_e69 * _e79);
-    float _e81 = sp_impl_or(lifted_3, z_25);
-    float _e84 = sp_impl_or((_e81 * 1.5258789e-5), z_25);
+    float _e81 = sp_impl_or(lifted_3, z_26);
+    float _e84 = sp_impl_or((_e81 * 1.5258789e-5), z_26);
     return (is_definite ? (_e84 * _e3.undo) : 0.0);
 }
 
 SpImplSpectrum sp_impl_settled(bool matters, SpImplSpectrum given_1) {
-    vec3 w_1 = vec3(0.0);
+    vec3 w_2 = vec3(0.0);
     bool local_23 = false;
     bool local_24 = false;
-    w_1 = given_1.offsets;
+    w_2 = given_1.offsets;
     if (matters) {
         local_23 = !(given_1.is_shifted);
     } else {
@@ -1770,8 +1843,8 @@ SpImplSpectrum sp_impl_settled(bool matters, SpImplSpectrum given_1) {
     }
     bool _e9 = local_23;
     if (_e9) {
-        float _e13 = w_1.x;
-        float _e17 = w_1.z;
+        float _e13 = w_2.x;
+        float _e17 = w_2.z;
         local_24 = (abs(_e13) <= (1.9073486e-6 * _e17));
     } else {
         local_24 = false;
@@ -1779,26 +1852,26 @@ SpImplSpectrum sp_impl_settled(bool matters, SpImplSpectrum given_1) {
     bool _e21 = local_24;
     if (_e21) {
         float _e25 = sp_impl_least_bound(given_1.m, given_1.is_flat, given_1.z);
-        float _e27 = w_1.x;
+        float _e27 = w_2.x;
         float least_5 = clamp(_e27, (0.999 * _e25), (3.001 * _e25));
-        float _e34 = w_1.y;
-        float _e37 = w_1.z;
-        w_1 = vec3(least_5, max(_e34, least_5), _e37);
+        float _e34 = w_2.y;
+        float _e37 = w_2.z;
+        w_2 = vec3(least_5, max(_e34, least_5), _e37);
     }
-    vec3 _e41 = w_1;
+    vec3 _e41 = w_2;
     return SpImplSpectrum(given_1.m, given_1.v, _e41, given_1.shift, given_1.is_shifted, given_1.is_flat, given_1.z);
 }
 
 SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, mat3x3 a_51) {
     bool local_25 = false;
     SpImplScale _e2 = sp_impl_mat3_scale(a_51);
-    uint z_87 = _e2.nan_bits;
+    uint z_89 = _e2.nan_bits;
     mat3x3 _e4 = sp_impl_symmetric_part(a_51);
-    mat3x3 _e5 = sp_impl_mat3_or(_e4, z_87);
-    mat3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_87);
+    mat3x3 _e5 = sp_impl_mat3_or(_e4, z_89);
+    mat3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_89);
     bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
     float shift_1 = (_e12 ? _e5[0].x : 0.0);
-    mat3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_87);
+    mat3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_89);
     SpMat3Eigen _e19 = sp_mat3_eigh(_e18);
     if (!((f_6 == SP_IMPL_INV_SQRT))) {
         local_25 = (f_6 == SP_IMPL_LOG);
@@ -1806,7 +1879,7 @@ SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, mat3x3 a_51) {
         local_25 = true;
     }
     bool _e28 = local_25;
-    SpImplSpectrum _e33 = sp_impl_settled(_e28, SpImplSpectrum(_e5, _e19.v, _e19.w, shift_1, _e12, false, z_87));
+    SpImplSpectrum _e33 = sp_impl_settled(_e28, SpImplSpectrum(_e5, _e19.v, _e19.w, shift_1, _e12, false, z_89));
     return _e33;
 }
 
@@ -1819,16 +1892,16 @@ mat3x3 sp_mat3_sqrtm(mat3x3 a_52) {
 
 mat3x3 sp_impl_derivative(uint f_7, SpImplSpectrum spectrum_1, mat3x3 d_2, vec2 limits_2) {
     SpImplScale _e5 = sp_impl_mat3_scale(d_2);
-    uint z_88 = (spectrum_1.z | _e5.nan_bits);
-    vec3 _e12 = sp_impl_vec3_or((spectrum_1.offsets + vec3(spectrum_1.shift)), z_88);
+    uint z_90 = (spectrum_1.z | _e5.nan_bits);
+    vec3 _e12 = sp_impl_vec3_or((spectrum_1.offsets + vec3(spectrum_1.shift)), z_90);
     mat3x3 _e15 = sp_impl_symmetric_part(d_2);
     mat3x3 m_33 = ((transpose(spectrum_1.v) * _e15) * spectrum_1.v);
-    vec3 _e26 = sp_impl_slopes(f_7, _e12, _e12, vec3(m_33[0].x, m_33[1].y, m_33[2].z), limits_2, z_88);
-    vec3 _e34 = sp_impl_slopes(f_7, _e12.xxy, _e12.yzz, vec3(m_33[0].yz, m_33[1].z), limits_2, z_88);
+    vec3 _e26 = sp_impl_slopes(f_7, _e12, _e12, vec3(m_33[0].x, m_33[1].y, m_33[2].z), limits_2, z_90);
+    vec3 _e34 = sp_impl_slopes(f_7, _e12.xxy, _e12.yzz, vec3(m_33[0].yz, m_33[1].z), limits_2, z_90);
     mat3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     mat3x3 change = ((spectrum_1.v * _e42) * transpose(spectrum_1.v));
     mat3x3 _e47 = sp_impl_mirror_lower(change);
-    mat3x3 _e53 = sp_impl_where_defined(f_7, _e12, _e47, ((limits_2.x <= limits_2.y) ? z_88 : SP_IMPL_NAN_BITS));
+    mat3x3 _e53 = sp_impl_where_defined(f_7, _e12, _e47, ((limits_2.x <= limits_2.y) ? z_90 : SP_IMPL_NAN_BITS));
     return _e53;
 }
 
@@ -1892,16 +1965,16 @@ mat3x3 sp_impl_clamp(SpImplSpectrum given_2, float low, float high) {
     }
     bool is_faint = local_26;
     SpImplSpectrum _e18 = sp_impl_settled(is_faint, given_2);
-    vec3 w_7 = _e18.offsets;
+    vec3 w_8 = _e18.offsets;
     result_3 = given_2.m;
-    if (!((w_7.x < low))) {
-        local_27 = (high < w_7.z);
+    if (!((w_8.x < low))) {
+        local_27 = (high < w_8.z);
     } else {
         local_27 = true;
     }
     bool _e30 = local_27;
     if (_e30) {
-        mat3x3 _e36 = sp_impl_of_values(given_2.v, min(max(w_7, vec3(low)), vec3(high)));
+        mat3x3 _e36 = sp_impl_of_values(given_2.v, min(max(w_8, vec3(low)), vec3(high)));
         result_3 = _e36;
     }
     if (is_faint) {
@@ -1940,16 +2013,16 @@ mat3x3 sp_mat3_clamp_derivative(mat3x3 a_61, mat3x3 d_7, float low_2, float high
 SpImplSpectrum sp_impl_mat2_spectrum(uint f_8, mat2x2 a_62) {
     bool local_28 = false;
     SpImplScale _e2 = sp_impl_mat2_scale(a_62);
-    uint z_89 = _e2.nan_bits;
+    uint z_91 = _e2.nan_bits;
     mat3x3 _e4 = sp_impl_in_space(a_62);
     mat3x3 _e5 = sp_impl_symmetric_part(_e4);
-    mat3x3 _e6 = sp_impl_mat3_or(_e5, z_89);
-    mat3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_89);
+    mat3x3 _e6 = sp_impl_mat3_or(_e5, z_91);
+    mat3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_91);
     mat2x2 _e11 = sp_impl_in_plane(_e10);
     mat3x3 _e12 = sp_impl_in_space(_e11);
     bool _e15 = sp_impl_is_near(f_8, _e12, _e6[0].x);
     float shift_2 = (_e15 ? _e6[0].x : 0.0);
-    mat3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_89);
+    mat3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_91);
     mat2x2 _e22 = sp_impl_in_plane(_e21);
     SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
     if (!((f_8 == SP_IMPL_INV_SQRT))) {
@@ -1959,7 +2032,7 @@ SpImplSpectrum sp_impl_mat2_spectrum(uint f_8, mat2x2 a_62) {
     }
     bool _e32 = local_28;
     mat3x3 _e34 = sp_impl_in_space(_e23.v);
-    SpImplSpectrum _e39 = sp_impl_settled(_e32, SpImplSpectrum(_e6, _e34, _e23.w.xyy, shift_2, _e15, true, z_89));
+    SpImplSpectrum _e39 = sp_impl_settled(_e32, SpImplSpectrum(_e6, _e34, _e23.w.xyy, shift_2, _e15, true, z_91));
     return _e39;
 }
 
@@ -2048,13 +2121,13 @@ mat2x2 sp_mat2_clamp_derivative(mat2x2 a_72, mat2x2 d_12, float low_4, float hig
     return _e10;
 }
 
-mat3x3 sp_impl_strain(mat3x3 v_21, vec3 s_6, uint z_26) {
-    vec2 _e4 = sp_impl_log(s_6.x, z_26);
-    vec2 _e8 = sp_impl_log(abs(s_6.y), z_26);
-    vec2 _e12 = sp_impl_log(abs(s_6.z), z_26);
+mat3x3 sp_impl_strain(mat3x3 v_23, vec3 s_6, uint z_27) {
+    vec2 _e4 = sp_impl_log(s_6.x, z_27);
+    vec2 _e8 = sp_impl_log(abs(s_6.y), z_27);
+    vec2 _e12 = sp_impl_log(abs(s_6.z), z_27);
     vec3 logs = vec3(_e4.x, _e8.x, _e12.x);
-    mat3x3 _e15 = sp_impl_of_values(v_21, logs);
-    mat3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_6.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_26));
+    mat3x3 _e15 = sp_impl_of_values(v_23, logs);
+    mat3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_6.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_27));
     return _e22;
 }
 
@@ -2073,9 +2146,9 @@ mat3x3 sp_impl_stretch(mat3x3 g) {
     return (_e5 + (transpose(g) * g));
 }
 
-mat3x3 sp_impl_small_strain(mat3x3 v_22, vec3 w_2, uint z_27) {
-    vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_2 + vec3(1.0)), vec3(1.0), (0.5 * w_2), vec2(0.0), z_27);
-    mat3x3 _e14 = sp_impl_of_values(v_22, _e13);
+mat3x3 sp_impl_small_strain(mat3x3 v_24, vec3 w_3, uint z_28) {
+    vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_3 + vec3(1.0)), vec3(1.0), (0.5 * w_3), vec2(0.0), z_28);
+    mat3x3 _e14 = sp_impl_of_values(v_24, _e13);
     return _e14;
 }
 
@@ -2085,11 +2158,11 @@ mat3x3 sp_mat3_log_strain_of_displacement(mat3x3 g_1) {
     mat3x3 strain = mat3x3(0.0);
     bool local_29 = false;
     SpImplScale _e1 = sp_impl_mat3_scale(g_1);
-    uint z_90 = _e1.nan_bits;
+    uint z_92 = _e1.nan_bits;
     strain = g_1;
     float _e4 = sp_impl_mat3_largest(g_1);
     if ((_e4 < 0.0625)) {
-        local_29 = (z_90 == 0u);
+        local_29 = (z_92 == 0u);
     } else {
         local_29 = false;
     }
@@ -2097,10 +2170,10 @@ mat3x3 sp_mat3_log_strain_of_displacement(mat3x3 g_1) {
     if (_e12) {
         mat3x3 _e13 = sp_impl_stretch(g_1);
         SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
-        mat3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_90);
+        mat3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_92);
         strain = _e17;
     } else {
-        mat3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_90);
+        mat3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_92);
         mat3x3 _e20 = sp_mat3_log_strain(_e19);
         strain = _e20;
     }
@@ -2108,14 +2181,14 @@ mat3x3 sp_mat3_log_strain_of_displacement(mat3x3 g_1) {
     return _e21;
 }
 
-mat3x3 sp_impl_strain_weights(vec3 s_7, uint z_28) {
+mat3x3 sp_impl_strain_weights(vec3 s_7, uint z_29) {
     vec3 sizes_1 = max(abs(s_7), vec3(1.1754944e-38));
-    vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, sizes_1.xxy, sizes_1.yzz, vec3(2.0), vec2(0.0), z_28);
+    vec3 _e13 = sp_impl_slopes(SP_IMPL_LOG, sizes_1.xxy, sizes_1.yzz, vec3(2.0), vec2(0.0), z_29);
     vec3 sums_2 = (sizes_1.xxy + sizes_1.yzz);
     float _e21 = sp_impl_sign(s_7.y);
     float _e23 = sp_impl_sign(s_7.z);
-    vec3 _e29 = sp_impl_vec3_or((s_7.xxy / sums_2), z_28);
-    vec3 _e33 = sp_impl_vec3_or((s_7.yzz / sums_2), z_28);
+    vec3 _e29 = sp_impl_vec3_or((s_7.xxy / sums_2), z_29);
+    vec3 _e33 = sp_impl_vec3_or((s_7.yzz / sums_2), z_29);
     mat3x3 _e35 = sp_impl_of_parts(((vec3(1.0) / sizes_1) * vec3(1.0, _e21, _e23)), (_e29 * _e13), (_e33 * _e13));
     return _e35;
 }
@@ -2124,13 +2197,13 @@ mat3x3 sp_impl_strain_derivative(SpMat3Svd svd_7, mat3x3 d_13) {
     uvec3 _e3 = sp_impl_exponents(svd_7.s);
     SpImplScale _e4 = sp_impl_scale(_e3);
     SpImplScale _e6 = sp_impl_mat3_scale(d_13);
-    uint z_91 = (_e4.nan_bits | _e6.nan_bits);
-    mat3x3 _e10 = sp_impl_strain_weights(svd_7.s, z_91);
+    uint z_93 = (_e4.nan_bits | _e6.nan_bits);
+    mat3x3 _e10 = sp_impl_strain_weights(svd_7.s, z_93);
     mat3x3 _e17 = sp_impl_each_product(_e10, ((transpose(svd_7.u) * d_13) * transpose(svd_7.vt)));
     mat3x3 _e20 = sp_impl_symmetric_part(_e17);
     mat3x3 change_1 = ((transpose(svd_7.vt) * _e20) * svd_7.vt);
     mat3x3 _e24 = sp_impl_mirror_lower(change_1);
-    mat3x3 _e32 = sp_impl_mat3_or(_e24, ((abs(svd_7.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_91));
+    mat3x3 _e32 = sp_impl_mat3_or(_e24, ((abs(svd_7.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_93));
     return _e32;
 }
 
@@ -2145,11 +2218,11 @@ mat3x3 sp_impl_strain_gradient(SpMat3Svd svd_8, mat3x3 by) {
     uvec3 _e3 = sp_impl_exponents(svd_8.s);
     SpImplScale _e4 = sp_impl_scale(_e3);
     SpImplScale _e6 = sp_impl_mat3_scale(by);
-    uint z_92 = (_e4.nan_bits | _e6.nan_bits);
-    mat3x3 _e10 = sp_impl_strain_weights(svd_8.s, z_92);
+    uint z_94 = (_e4.nan_bits | _e6.nan_bits);
+    mat3x3 _e10 = sp_impl_strain_weights(svd_8.s, z_94);
     mat3x3 _e12 = sp_impl_symmetric_part(by);
     mat3x3 _e17 = sp_impl_each_product(_e10, ((svd_8.vt * _e12) * transpose(svd_8.vt)));
-    mat3x3 _e29 = sp_impl_mat3_or(((svd_8.u * _e17) * svd_8.vt), ((abs(svd_8.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_92));
+    mat3x3 _e29 = sp_impl_mat3_or(((svd_8.u * _e17) * svd_8.vt), ((abs(svd_8.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_94));
     return _e29;
 }
 
@@ -2175,12 +2248,12 @@ mat2x2 sp_mat2_log_strain_of_displacement(mat2x2 g_2) {
     mat2x2 strain_1 = mat2x2(0.0);
     bool local_30 = false;
     SpImplScale _e1 = sp_impl_mat2_scale(g_2);
-    uint z_93 = _e1.nan_bits;
+    uint z_95 = _e1.nan_bits;
     strain_1 = g_2;
     mat3x3 _e4 = sp_impl_in_space(g_2);
     float _e5 = sp_impl_mat3_largest(_e4);
     if ((_e5 < 0.0625)) {
-        local_30 = (z_93 == 0u);
+        local_30 = (z_95 == 0u);
     } else {
         local_30 = false;
     }
@@ -2191,12 +2264,12 @@ mat2x2 sp_mat2_log_strain_of_displacement(mat2x2 g_2) {
         mat2x2 _e16 = sp_impl_in_plane(_e15);
         SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
         mat3x3 _e19 = sp_impl_in_space(_e17.v);
-        mat3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_93);
+        mat3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_95);
         mat2x2 _e23 = sp_impl_in_plane(_e22);
         strain_1 = _e23;
     } else {
         mat3x3 _e24 = sp_impl_in_space(g_2);
-        mat3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_93);
+        mat3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_95);
         mat2x2 _e27 = sp_impl_in_plane(_e26);
         mat2x2 _e28 = sp_mat2_log_strain(_e27);
         strain_1 = _e28;
@@ -2205,26 +2278,115 @@ mat2x2 sp_mat2_log_strain_of_displacement(mat2x2 g_2) {
     return _e29;
 }
 
+SpMat3Svd sp_impl_repeated_svd(SpMat2Svd svd_9) {
+    mat3x3 _e2 = sp_impl_in_space(svd_9.u);
+    mat3x3 _e6 = sp_impl_in_space(svd_9.vt);
+    return SpMat3Svd(_e2, svd_9.s.xyy, _e6);
+}
+
 /// How fast sp_mat2_log_strain changes as f moves along d.
 mat2x2 sp_mat2_log_strain_derivative(mat2x2 f_13, mat2x2 d_15) {
     SpMat2Svd _e2 = sp_mat2_svd(f_13);
-    mat3x3 _e4 = sp_impl_in_space(_e2.u);
-    mat3x3 _e8 = sp_impl_in_space(_e2.vt);
-    mat3x3 _e10 = sp_impl_in_space(d_15);
-    mat3x3 _e11 = sp_impl_strain_derivative(SpMat3Svd(_e4, _e2.s.xyy, _e8), _e10);
-    mat2x2 _e12 = sp_impl_in_plane(_e11);
-    return _e12;
+    SpMat3Svd _e3 = sp_impl_repeated_svd(_e2);
+    mat3x3 _e4 = sp_impl_in_space(d_15);
+    mat3x3 _e5 = sp_impl_strain_derivative(_e3, _e4);
+    mat2x2 _e6 = sp_impl_in_plane(_e5);
+    return _e6;
 }
 
 /// The gradient by f, from a loss's gradient by sp_mat2_log_strain.
 mat2x2 sp_mat2_log_strain_gradient(mat2x2 f_14, mat2x2 by_2) {
     SpMat2Svd _e2 = sp_mat2_svd(f_14);
-    mat3x3 _e4 = sp_impl_in_space(_e2.u);
-    mat3x3 _e8 = sp_impl_in_space(_e2.vt);
-    mat3x3 _e10 = sp_impl_in_space(by_2);
-    mat3x3 _e11 = sp_impl_strain_gradient(SpMat3Svd(_e4, _e2.s.xyy, _e8), _e10);
-    mat2x2 _e12 = sp_impl_in_plane(_e11);
-    return _e12;
+    SpMat3Svd _e3 = sp_impl_repeated_svd(_e2);
+    mat3x3 _e4 = sp_impl_in_space(by_2);
+    mat3x3 _e5 = sp_impl_strain_gradient(_e3, _e4);
+    mat2x2 _e6 = sp_impl_in_plane(_e5);
+    return _e6;
+}
+
+mat3x3 sp_impl_clamp_values(mat3x3 a_73, SpMat3Svd svd_10, float low_5, float high_5) {
+    mat3x3 result_4 = mat3x3(0.0);
+    bool local_31 = false;
+    float least_6 = max(low_5, -(abs(high_5)));
+    vec3 held_1 = min(max(svd_10.s, vec3(least_6)), vec3(high_5));
+    result_4 = a_73;
+    if (!((svd_10.s.z < least_6))) {
+        local_31 = (high_5 < svd_10.s.x);
+    } else {
+        local_31 = true;
+    }
+    bool _e23 = local_31;
+    if (_e23) {
+        mat3x3 _e27 = sp_mat3_recompose(SpMat3Svd(svd_10.u, held_1, svd_10.vt));
+        result_4 = _e27;
+    }
+    mat3x3 _e28 = result_4;
+    SpImplScale _e30 = sp_impl_mat3_scale(a_73);
+    mat3x3 _e34 = sp_impl_mat3_or(_e28, ((low_5 <= high_5) ? _e30.nan_bits : SP_IMPL_NAN_BITS));
+    return _e34;
+}
+
+/// The matrix with its signed singular values held between low and high, as snow yields. It keeps the signed
+/// SVD's rotations, so a positive low pushes an inverted element back out. No value is left below -high.
+/// A matrix that is within the limits is not changed, and limits in the wrong order give NaN.
+mat3x3 sp_mat3_clamp_singular_values(mat3x3 a_74, float low_6, float high_6) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_74);
+    mat3x3 _e4 = sp_impl_clamp_values(a_74, _e3, low_6, high_6);
+    return _e4;
+}
+
+vec3 sp_impl_invert_each(vec3 values, float cutoff_1) {
+    float least_7 = max(cutoff_1, 9.403955e-38);
+    float _e5 = sp_impl_invert_above(values.x, least_7);
+    float _e7 = sp_impl_invert_above(values.y, least_7);
+    float _e9 = sp_impl_invert_above(values.z, least_7);
+    return vec3(_e5, _e7, _e9);
+}
+
+vec3 sp_impl_invert_pairs(vec3 s_8) {
+    float _e5 = sp_impl_vec3_largest(abs(s_8));
+    vec3 _e8 = sp_impl_invert_each((s_8.yzz + s_8.xxy), (_e5 * SP_IMPL_CUT));
+    return _e8;
+}
+
+mat3x3 sp_impl_mapped_change(SpMat3Svd svd_11, mat3x3 jacobian, vec3 together, vec3 apart, mat3x3 d_16) {
+    mat3x3 m_34 = ((transpose(svd_11.u) * d_16) * transpose(svd_11.vt));
+    vec3 _e11 = sp_impl_above(m_34);
+    vec3 _e12 = sp_impl_below(m_34);
+    vec3 even = ((0.5 * (_e11 + _e12)) * together);
+    vec3 _e17 = sp_impl_above(m_34);
+    vec3 _e18 = sp_impl_below(m_34);
+    vec3 odd = ((0.5 * (_e17 - _e18)) * apart);
+    vec3 _e24 = sp_impl_diagonal(m_34);
+    mat3x3 _e28 = sp_impl_of_parts((jacobian * _e24), (even + odd), (even - odd));
+    return ((svd_11.u * _e28) * svd_11.vt);
+}
+
+mat3x3 sp_impl_clamp_values_derivative(SpMat3Svd svd_12, mat3x3 d_17, float low_7, float high_7) {
+    SpImplScale _e5 = sp_impl_mat3_scale(svd_12.u);
+    SpImplScale _e7 = sp_impl_mat3_scale(d_17);
+    uint z_96 = (_e5.nan_bits | _e7.nan_bits);
+    vec2 limits_3 = vec2(max(low_7, -(abs(high_7))), high_7);
+    vec3 s_13 = svd_12.s;
+    vec3 held_2 = min(max(s_13, vec3(limits_3.x)), vec3(high_7));
+    vec3 free = vec3(equal(held_2, s_13));
+    vec3 both = (free.xxy * free.yzz);
+    vec3 _e30 = sp_impl_slopes(SP_IMPL_CLAMP, s_13.xxy, s_13.yzz, vec3(1.0), limits_3, z_96);
+    vec3 _e38 = sp_impl_vec3_or(((vec3(1.0) - both) * (held_2.xxy + held_2.yzz)), z_96);
+    vec3 _e39 = sp_impl_invert_pairs(s_13);
+    vec3 apart_1 = (both + (_e38 * _e39));
+    mat3x3 _e46 = sp_impl_of_parts(free, vec3(0.0), vec3(0.0));
+    mat3x3 _e47 = sp_impl_mapped_change(svd_12, _e46, _e30, apart_1, d_17);
+    mat3x3 _e51 = sp_impl_mat3_or(_e47, ((low_7 <= high_7) ? z_96 : SP_IMPL_NAN_BITS));
+    return _e51;
+}
+
+/// How fast sp_mat3_clamp_singular_values changes as a moves along d. It is right at equal values, and is its own
+/// adjoint. A value that lies on a limit counts as within it.
+mat3x3 sp_mat3_clamp_singular_values_derivative(mat3x3 a_75, mat3x3 d_18, float low_8, float high_8) {
+    SpMat3Svd _e4 = sp_mat3_svd(a_75);
+    mat3x3 _e5 = sp_impl_clamp_values_derivative(_e4, d_18, low_8, high_8);
+    return _e5;
 }
 
 uint sp_impl_nan_bits(SpMat3Svd all_) {
@@ -2235,96 +2397,164 @@ uint sp_impl_nan_bits(SpMat3Svd all_) {
     return ((_e2.nan_bits | _e6.nan_bits) | _e10.nan_bits);
 }
 
-vec3 sp_impl_invert_each(vec3 values, float cutoff_1) {
-    float least_6 = max(cutoff_1, 9.403955e-38);
-    float _e5 = sp_impl_invert_above(values.x, least_6);
-    float _e7 = sp_impl_invert_above(values.y, least_6);
-    float _e9 = sp_impl_invert_above(values.z, least_6);
-    return vec3(_e5, _e7, _e9);
+float sp_impl_secant(float rise, float run, vec2 tangents, float noise, float near, float cutoff_2) {
+    bool local_32 = false;
+    float mean = (0.5 * (tangents.x + tangents.y));
+    float miss = abs((rise - (mean * run)));
+    float _e16 = sp_impl_invert_above(run, max(cutoff_2, 9.403955e-38));
+    float quotient = (rise * _e16);
+    float between = min(max(quotient, min(tangents.x, tangents.y)), max(tangents.x, tangents.y));
+    if ((abs(run) <= near)) {
+        local_32 = (miss <= (256.0 * noise));
+    } else {
+        local_32 = false;
+    }
+    bool _e34 = local_32;
+    return ((miss <= (4.0 * noise)) ? mean : (_e34 ? between : quotient));
 }
 
-vec3 sp_impl_invert_pairs(vec3 s_8) {
-    float _e5 = sp_impl_vec3_largest(abs(s_8));
-    vec3 _e8 = sp_impl_invert_each((s_8.yzz + s_8.xxy), (_e5 * SP_IMPL_CUT));
-    return _e8;
+vec3 sp_impl_secants(vec3 rise_1, vec3 run_1, vec3 first, vec3 second, vec3 noise_1, vec3 near_1, float cutoff_3) {
+    float _e14 = sp_impl_secant(rise_1.x, run_1.x, vec2(first.x, second.x), noise_1.x, near_1.x, cutoff_3);
+    float _e22 = sp_impl_secant(rise_1.y, run_1.y, vec2(first.y, second.y), noise_1.y, near_1.y, cutoff_3);
+    float _e30 = sp_impl_secant(rise_1.z, run_1.z, vec2(first.z, second.z), noise_1.z, near_1.z, cutoff_3);
+    return vec3(_e14, _e22, _e30);
 }
 
-vec3 sp_impl_gap_shares(vec3 s_9, uint z_29) {
-    vec3 _e5 = sp_impl_invert_pairs(s_9);
-    vec3 _e7 = sp_impl_vec3_or(((s_9.yzz - s_9.xxy) * _e5), z_29);
+/// How fast u * diag(f) * vt changes as the matrix of `svd` moves along d, at equal values too. f is any
+/// function of svd.s that does not depend on their order, and column j of `jacobian` is its derivative by s[j].
+/// If f is the gradient of an energy, this is the stiffness. With transpose(jacobian), it carries a gradient back.
+/// Where f jumps, and two values sum to at most 1e-6 of the largest, that part counts as zero.
+mat3x3 sp_mat3_map_singular_values_derivative(SpMat3Svd svd_13, vec3 f_15, mat3x3 jacobian_1, mat3x3 d_19) {
+    uint _e4 = sp_impl_nan_bits(svd_13);
+    uint _e6 = sp_impl_nan_bits(SpMat3Svd(jacobian_1, f_15, d_19));
+    uint z_97 = (_e4 | _e6);
+    vec3 s_14 = svd_13.s;
+    vec3 _e9 = sp_impl_diagonal(jacobian_1);
+    vec3 _e10 = sp_impl_above(jacobian_1);
+    vec3 _e11 = sp_impl_below(jacobian_1);
+    vec3 terms_1 = (abs(f_15) + (mat3x3(abs(jacobian_1[0]), abs(jacobian_1[1]), abs(jacobian_1[2])) * abs(s_14)));
+    vec3 noise_2 = (SP_IMPL_EPS * (terms_1.xxy + terms_1.yzz));
+    vec3 near_2 = (SP_IMPL_SMALL * (abs(s_14.xxy) + abs(s_14.yzz)));
+    vec3 _e46 = sp_impl_secants((f_15.xxy - f_15.yzz), (s_14.xxy - s_14.yzz), (_e9.xxy - _e10), (_e9.yzz - _e11), noise_2, near_2, 0.0);
+    float _e59 = sp_impl_vec3_largest(abs(s_14));
+    vec3 _e61 = sp_impl_secants((f_15.xxy + f_15.yzz), (s_14.xxy + s_14.yzz), (_e9.xxy + _e10), (_e9.yzz + _e11), noise_2, near_2, (SP_IMPL_CUT * _e59));
+    mat3x3 _e62 = sp_impl_mapped_change(svd_13, jacobian_1, _e46, _e61, d_19);
+    mat3x3 _e63 = sp_impl_mat3_or(_e62, z_97);
+    return _e63;
+}
+
+/// sp_mat3_clamp_singular_values for a 2x2 matrix.
+mat2x2 sp_mat2_clamp_singular_values(mat2x2 a_76, float low_9, float high_9) {
+    mat3x3 _e3 = sp_impl_in_space(a_76);
+    SpMat2Svd _e4 = sp_mat2_svd(a_76);
+    SpMat3Svd _e5 = sp_impl_repeated_svd(_e4);
+    mat3x3 _e6 = sp_impl_clamp_values(_e3, _e5, low_9, high_9);
+    mat2x2 _e7 = sp_impl_in_plane(_e6);
     return _e7;
 }
 
-SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_9, mat3x3 d_16) {
-    uint _e2 = sp_impl_nan_bits(svd_9);
-    SpImplScale _e3 = sp_impl_mat3_scale(d_16);
-    uint z_94 = (_e2 | _e3.nan_bits);
-    mat3x3 m_34 = ((transpose(svd_9.u) * d_16) * transpose(svd_9.vt));
-    vec3 _e12 = sp_impl_above(m_34);
-    vec3 _e13 = sp_impl_below(m_34);
+/// sp_mat3_clamp_singular_values_derivative for a 2x2 matrix.
+mat2x2 sp_mat2_clamp_singular_values_derivative(mat2x2 a_77, mat2x2 d_20, float low_10, float high_10) {
+    SpMat2Svd _e4 = sp_mat2_svd(a_77);
+    SpMat3Svd _e5 = sp_impl_repeated_svd(_e4);
+    mat3x3 _e6 = sp_impl_in_space(d_20);
+    mat3x3 _e7 = sp_impl_clamp_values_derivative(_e5, _e6, low_10, high_10);
+    mat2x2 _e8 = sp_impl_in_plane(_e7);
+    return _e8;
+}
+
+SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_14) {
+    mat3x3 _e2 = sp_impl_in_space(svd_14.u);
+    mat3x3 _e7 = sp_impl_in_space(svd_14.vt);
+    return SpMat3Svd(_e2, vec3(svd_14.s, 0.0), _e7);
+}
+
+/// sp_mat3_map_singular_values_derivative for a 2x2 matrix.
+mat2x2 sp_mat2_map_singular_values_derivative(SpMat2Svd svd_15, vec2 f_16, mat2x2 jacobian_2, mat2x2 d_21) {
+    SpMat3Svd _e4 = sp_impl_in_space_svd(svd_15);
+    mat3x3 _e7 = sp_impl_in_space(jacobian_2);
+    mat3x3 _e8 = sp_impl_in_space(d_21);
+    mat3x3 _e9 = sp_mat3_map_singular_values_derivative(_e4, vec3(f_16, 0.0), _e7, _e8);
+    mat2x2 _e10 = sp_impl_in_plane(_e9);
+    return _e10;
+}
+
+vec3 sp_impl_gap_shares(vec3 s_9, uint z_30) {
+    vec3 _e5 = sp_impl_invert_pairs(s_9);
+    vec3 _e7 = sp_impl_vec3_or(((s_9.yzz - s_9.xxy) * _e5), z_30);
+    return _e7;
+}
+
+SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_16, mat3x3 d_22) {
+    uint _e2 = sp_impl_nan_bits(svd_16);
+    SpImplScale _e3 = sp_impl_mat3_scale(d_22);
+    uint z_98 = (_e2 | _e3.nan_bits);
+    mat3x3 m_35 = ((transpose(svd_16.u) * d_22) * transpose(svd_16.vt));
+    vec3 _e12 = sp_impl_above(m_35);
+    vec3 _e13 = sp_impl_below(m_35);
     vec3 skew_1 = (_e12 - _e13);
-    vec3 _e15 = sp_impl_above(m_34);
-    vec3 _e16 = sp_impl_below(m_34);
-    vec3 _e19 = sp_impl_gap_shares(svd_9.s, z_94);
+    vec3 _e15 = sp_impl_above(m_35);
+    vec3 _e16 = sp_impl_below(m_35);
+    vec3 _e19 = sp_impl_gap_shares(svd_16.s, z_98);
     vec3 off_3 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
-    vec3 _e26 = sp_impl_diagonal(m_34);
+    vec3 _e26 = sp_impl_diagonal(m_35);
     mat3x3 _e27 = sp_impl_of_parts(_e26, off_3, off_3);
-    mat3x3 p_10 = ((transpose(svd_9.vt) * _e27) * svd_9.vt);
-    vec3 _e33 = sp_impl_invert_pairs(svd_9.s);
+    mat3x3 p_10 = ((transpose(svd_16.vt) * _e27) * svd_16.vt);
+    vec3 _e33 = sp_impl_invert_pairs(svd_16.s);
     mat3x3 _e35 = sp_impl_skew((skew_1 * _e33));
-    mat3x3 r_4 = ((svd_9.u * _e35) * svd_9.vt);
-    mat3x3 _e39 = sp_impl_mat3_or(r_4, z_94);
+    mat3x3 r_4 = ((svd_16.u * _e35) * svd_16.vt);
+    mat3x3 _e39 = sp_impl_mat3_or(r_4, z_98);
     mat3x3 _e40 = sp_impl_mirror_lower(p_10);
-    mat3x3 _e41 = sp_impl_mat3_or(_e40, z_94);
+    mat3x3 _e41 = sp_impl_mat3_or(_e40, z_98);
     return SpMat3Polar(_e39, _e41);
 }
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
-SpMat3Polar sp_mat3_polar_derivative(mat3x3 a_73, mat3x3 d_17) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_73);
-    SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_17);
+SpMat3Polar sp_mat3_polar_derivative(mat3x3 a_78, mat3x3 d_23) {
+    SpMat3Svd _e2 = sp_mat3_svd(a_78);
+    SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_23);
     return _e3;
 }
 
-mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_10, mat3x3 by_r, mat3x3 by_p) {
-    uint _e3 = sp_impl_nan_bits(svd_10);
+mat3x3 sp_impl_polar_gradient(SpMat3Svd svd_17, mat3x3 by_r, mat3x3 by_p) {
+    uint _e3 = sp_impl_nan_bits(svd_17);
     uint _e7 = sp_impl_nan_bits(SpMat3Svd(by_r, vec3(0.0), by_p));
-    uint z_95 = (_e3 | _e7);
-    mat3x3 m_35 = ((transpose(svd_10.u) * by_r) * transpose(svd_10.vt));
-    mat3x3 g_3 = ((svd_10.vt * by_p) * transpose(svd_10.vt));
+    uint z_99 = (_e3 | _e7);
+    mat3x3 m_36 = ((transpose(svd_17.u) * by_r) * transpose(svd_17.vt));
+    mat3x3 g_3 = ((svd_17.vt * by_p) * transpose(svd_17.vt));
     vec3 _e20 = sp_impl_above(g_3);
     vec3 _e21 = sp_impl_below(g_3);
-    vec3 together = (0.5 * (_e20 + _e21));
-    vec3 _e25 = sp_impl_above(m_35);
-    vec3 _e26 = sp_impl_below(m_35);
-    vec3 _e29 = sp_impl_invert_pairs(svd_10.s);
-    vec3 _e32 = sp_impl_gap_shares(svd_10.s, z_95);
-    vec3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
+    vec3 together_1 = (0.5 * (_e20 + _e21));
+    vec3 _e25 = sp_impl_above(m_36);
+    vec3 _e26 = sp_impl_below(m_36);
+    vec3 _e29 = sp_impl_invert_pairs(svd_17.s);
+    vec3 _e32 = sp_impl_gap_shares(svd_17.s, z_99);
+    vec3 apart_2 = (((_e25 - _e26) * _e29) - (together_1 * _e32));
     vec3 _e36 = sp_impl_diagonal(g_3);
-    mat3x3 _e39 = sp_impl_of_parts(_e36, (together + apart), (together - apart));
-    mat3x3 _e43 = sp_impl_mat3_or(((svd_10.u * _e39) * svd_10.vt), z_95);
+    mat3x3 _e39 = sp_impl_of_parts(_e36, (together_1 + apart_2), (together_1 - apart_2));
+    mat3x3 _e43 = sp_impl_mat3_or(((svd_17.u * _e39) * svd_17.vt), z_99);
     return _e43;
 }
 
 /// The gradient by a, from those by r and p.
-mat3x3 sp_mat3_polar_gradient(mat3x3 a_74, mat3x3 by_r_1, mat3x3 by_p_1) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_74);
+mat3x3 sp_mat3_polar_gradient(mat3x3 a_79, mat3x3 by_r_1, mat3x3 by_p_1) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_79);
     mat3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
 /// How fast r and p of sp_mat3_polar_non_negative change as a moves along d.
-SpMat3Polar sp_mat3_polar_derivative_non_negative(mat3x3 a_75, mat3x3 d_18) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_75);
+SpMat3Polar sp_mat3_polar_derivative_non_negative(mat3x3 a_80, mat3x3 d_24) {
+    SpMat3Svd _e2 = sp_mat3_svd(a_80);
     SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
-    SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_18);
+    SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_24);
     return _e4;
 }
 
 /// The gradient by a, from those by r and p of sp_mat3_polar_non_negative.
-mat3x3 sp_mat3_polar_gradient_non_negative(mat3x3 a_76, mat3x3 by_r_2, mat3x3 by_p_2) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_76);
+mat3x3 sp_mat3_polar_gradient_non_negative(mat3x3 a_81, mat3x3 by_r_2, mat3x3 by_p_2) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_81);
     SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     mat3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
@@ -2337,27 +2567,27 @@ vec3 sp_impl_invert_gaps(vec3 s_10) {
 }
 
 /// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
-SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_11, mat3x3 d_19) {
-    uint _e2 = sp_impl_nan_bits(svd_11);
-    SpImplScale _e3 = sp_impl_mat3_scale(d_19);
-    uint z_96 = (_e2 | _e3.nan_bits);
-    mat3x3 m_36 = ((transpose(svd_11.u) * d_19) * transpose(svd_11.vt));
-    vec3 _e12 = sp_impl_above(m_36);
-    vec3 _e13 = sp_impl_below(m_36);
-    vec3 _e16 = sp_impl_invert_gaps(svd_11.s);
-    vec3 together_1 = ((_e12 + _e13) * _e16);
-    vec3 _e18 = sp_impl_above(m_36);
-    vec3 _e19 = sp_impl_below(m_36);
-    vec3 _e22 = sp_impl_invert_pairs(svd_11.s);
-    vec3 apart_1 = ((_e18 - _e19) * _e22);
-    mat3x3 _e28 = sp_impl_skew((0.5 * (together_1 + apart_1)));
-    mat3x3 u_2 = (svd_11.u * _e28);
-    mat3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
-    mat3x3 vt = (_e33 * svd_11.vt);
-    mat3x3 _e36 = sp_impl_mat3_or(u_2, z_96);
-    vec3 _e37 = sp_impl_diagonal(m_36);
-    vec3 _e38 = sp_impl_vec3_or(_e37, z_96);
-    mat3x3 _e39 = sp_impl_mat3_or(vt, z_96);
+SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_18, mat3x3 d_25) {
+    uint _e2 = sp_impl_nan_bits(svd_18);
+    SpImplScale _e3 = sp_impl_mat3_scale(d_25);
+    uint z_100 = (_e2 | _e3.nan_bits);
+    mat3x3 m_37 = ((transpose(svd_18.u) * d_25) * transpose(svd_18.vt));
+    vec3 _e12 = sp_impl_above(m_37);
+    vec3 _e13 = sp_impl_below(m_37);
+    vec3 _e16 = sp_impl_invert_gaps(svd_18.s);
+    vec3 together_2 = ((_e12 + _e13) * _e16);
+    vec3 _e18 = sp_impl_above(m_37);
+    vec3 _e19 = sp_impl_below(m_37);
+    vec3 _e22 = sp_impl_invert_pairs(svd_18.s);
+    vec3 apart_3 = ((_e18 - _e19) * _e22);
+    mat3x3 _e28 = sp_impl_skew((0.5 * (together_2 + apart_3)));
+    mat3x3 u_2 = (svd_18.u * _e28);
+    mat3x3 _e33 = sp_impl_skew((0.5 * (apart_3 - together_2)));
+    mat3x3 vt = (_e33 * svd_18.vt);
+    mat3x3 _e36 = sp_impl_mat3_or(u_2, z_100);
+    vec3 _e37 = sp_impl_diagonal(m_37);
+    vec3 _e38 = sp_impl_vec3_or(_e37, z_100);
+    mat3x3 _e39 = sp_impl_mat3_or(vt, z_100);
     return SpMat3Svd(_e36, _e38, _e39);
 }
 
@@ -2369,14 +2599,14 @@ vec3 sp_impl_column_sizes(mat3x3 m_27) {
 }
 
 vec3 sp_impl_above_noise(vec3 terms, vec3 sizes) {
-    vec3 noise = (SP_IMPL_NOISE * (sizes.xxy + sizes.yzz));
-    return (terms * vec3(lessThan(noise, abs(terms))));
+    vec3 noise_3 = (SP_IMPL_NOISE * (sizes.xxy + sizes.yzz));
+    return (terms * vec3(lessThan(noise_3, abs(terms))));
 }
 
 /// The gradient by the matrix, from those `by` each factor. Pass the very factors that the loss used.
-mat3x3 sp_mat3_svd_gradient(SpMat3Svd svd_12, SpMat3Svd by_3) {
-    mat3x3 x_17 = (transpose(svd_12.u) * by_3.u);
-    mat3x3 y_7 = (svd_12.vt * transpose(by_3.vt));
+mat3x3 sp_mat3_svd_gradient(SpMat3Svd svd_19, SpMat3Svd by_3) {
+    mat3x3 x_17 = (transpose(svd_19.u) * by_3.u);
+    mat3x3 y_7 = (svd_19.vt * transpose(by_3.vt));
     vec3 _e10 = sp_impl_above(x_17);
     vec3 _e11 = sp_impl_below(x_17);
     vec3 left = (_e10 - _e11);
@@ -2387,29 +2617,29 @@ mat3x3 sp_mat3_svd_gradient(SpMat3Svd svd_12, SpMat3Svd by_3) {
     vec3 _e20 = sp_impl_column_sizes(transpose(by_3.vt));
     vec3 sizes_2 = (_e17 + _e20);
     vec3 _e23 = sp_impl_above_noise((left + right), sizes_2);
-    vec3 _e27 = sp_impl_invert_gaps(svd_12.s);
-    vec3 together_2 = ((0.5 * _e23) * _e27);
-    vec3 _e33 = sp_impl_invert_pairs(svd_12.s);
-    vec3 apart_2 = ((0.5 * (left - right)) * _e33);
-    mat3x3 _e38 = sp_impl_of_parts(by_3.s, (together_2 + apart_2), (together_2 - apart_2));
-    uint _e43 = sp_impl_nan_bits(svd_12);
+    vec3 _e27 = sp_impl_invert_gaps(svd_19.s);
+    vec3 together_3 = ((0.5 * _e23) * _e27);
+    vec3 _e33 = sp_impl_invert_pairs(svd_19.s);
+    vec3 apart_4 = ((0.5 * (left - right)) * _e33);
+    mat3x3 _e38 = sp_impl_of_parts(by_3.s, (together_3 + apart_4), (together_3 - apart_4));
+    uint _e43 = sp_impl_nan_bits(svd_19);
     uint _e44 = sp_impl_nan_bits(by_3);
-    mat3x3 _e46 = sp_impl_mat3_or(((svd_12.u * _e38) * svd_12.vt), (_e43 | _e44));
+    mat3x3 _e46 = sp_impl_mat3_or(((svd_19.u * _e38) * svd_19.vt), (_e43 | _e44));
     return _e46;
 }
 
 /// How fast w and v change as their matrix moves along the symmetric part of d.
-SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, mat3x3 d_20) {
-    uint _e5 = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d_20));
-    mat3x3 m_37 = ((transpose(eigen.v) * d_20) * eigen.v);
-    vec3 _e12 = sp_impl_above(m_37);
-    vec3 _e13 = sp_impl_below(m_37);
+SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, mat3x3 d_26) {
+    uint _e5 = sp_impl_nan_bits(SpMat3Svd(eigen.v, eigen.w, d_26));
+    mat3x3 m_38 = ((transpose(eigen.v) * d_26) * eigen.v);
+    vec3 _e12 = sp_impl_above(m_38);
+    vec3 _e13 = sp_impl_below(m_38);
     vec3 _e18 = sp_impl_invert_gaps(eigen.w);
     mat3x3 _e20 = sp_impl_skew(((0.5 * (_e12 + _e13)) * _e18));
-    mat3x3 v_32 = (eigen.v * _e20);
-    vec3 _e22 = sp_impl_diagonal(m_37);
+    mat3x3 v_34 = (eigen.v * _e20);
+    vec3 _e22 = sp_impl_diagonal(m_38);
     vec3 _e23 = sp_impl_vec3_or(_e22, _e5);
-    mat3x3 _e24 = sp_impl_mat3_or(v_32, _e5);
+    mat3x3 _e24 = sp_impl_mat3_or(v_34, _e5);
     return SpMat3Eigen(_e23, _e24);
 }
 
@@ -2425,24 +2655,18 @@ mat3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_4) {
     uint _e21 = sp_impl_nan_bits(SpMat3Svd(eigen_1.v, eigen_1.w, by_4.v));
     uvec3 _e23 = sp_impl_exponents(by_4.w);
     SpImplScale _e24 = sp_impl_scale(_e23);
-    uint z_97 = (_e21 | _e24.nan_bits);
+    uint z_101 = (_e21 | _e24.nan_bits);
     mat3x3 _e29 = sp_impl_of_parts(by_4.w, off_4, off_4);
     mat3x3 _e34 = sp_impl_mirror_lower(((eigen_1.v * _e29) * transpose(eigen_1.v)));
-    mat3x3 _e35 = sp_impl_mat3_or(_e34, z_97);
+    mat3x3 _e35 = sp_impl_mat3_or(_e34, z_101);
     return _e35;
 }
 
-SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_13) {
-    mat3x3 _e2 = sp_impl_in_space(svd_13.u);
-    mat3x3 _e7 = sp_impl_in_space(svd_13.vt);
-    return SpMat3Svd(_e2, vec3(svd_13.s, 0.0), _e7);
-}
-
 /// sp_mat3_polar_derivative for a 2x2 matrix.
-SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_77, mat2x2 d_21) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_77);
+SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_82, mat2x2 d_27) {
+    SpMat2Svd _e2 = sp_mat2_svd(a_82);
     SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
-    mat3x3 _e4 = sp_impl_in_space(d_21);
+    mat3x3 _e4 = sp_impl_in_space(d_27);
     SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
     mat2x2 _e7 = sp_impl_in_plane(_e5.r);
     mat2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -2450,8 +2674,8 @@ SpMat2Polar sp_mat2_polar_derivative(mat2x2 a_77, mat2x2 d_21) {
 }
 
 /// sp_mat3_polar_gradient for a 2x2 matrix.
-mat2x2 sp_mat2_polar_gradient(mat2x2 a_78, mat2x2 by_r_3, mat2x2 by_p_3) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_78);
+mat2x2 sp_mat2_polar_gradient(mat2x2 a_83, mat2x2 by_r_3, mat2x2 by_p_3) {
+    SpMat2Svd _e3 = sp_mat2_svd(a_83);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     mat3x3 _e5 = sp_impl_in_space(by_r_3);
     mat3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -2461,11 +2685,11 @@ mat2x2 sp_mat2_polar_gradient(mat2x2 a_78, mat2x2 by_r_3, mat2x2 by_p_3) {
 }
 
 /// sp_mat3_polar_derivative_non_negative for a 2x2 matrix.
-SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_79, mat2x2 d_22) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_79);
+SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_84, mat2x2 d_28) {
+    SpMat2Svd _e2 = sp_mat2_svd(a_84);
     SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
-    mat3x3 _e5 = sp_impl_in_space(d_22);
+    mat3x3 _e5 = sp_impl_in_space(d_28);
     SpMat3Polar _e6 = sp_impl_polar_derivative(_e4, _e5);
     mat2x2 _e8 = sp_impl_in_plane(_e6.r);
     mat2x2 _e10 = sp_impl_in_plane(_e6.p);
@@ -2473,8 +2697,8 @@ SpMat2Polar sp_mat2_polar_derivative_non_negative(mat2x2 a_79, mat2x2 d_22) {
 }
 
 /// sp_mat3_polar_gradient_non_negative for a 2x2 matrix.
-mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_80, mat2x2 by_r_4, mat2x2 by_p_4) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_80);
+mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_85, mat2x2 by_r_4, mat2x2 by_p_4) {
+    SpMat2Svd _e3 = sp_mat2_svd(a_85);
     SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     mat3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -2485,9 +2709,9 @@ mat2x2 sp_mat2_polar_gradient_non_negative(mat2x2 a_80, mat2x2 by_r_4, mat2x2 by
 }
 
 /// sp_mat3_svd_derivative for a 2x2 matrix.
-SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_14, mat2x2 d_23) {
-    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_14);
-    mat3x3 _e3 = sp_impl_in_space(d_23);
+SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_20, mat2x2 d_29) {
+    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_20);
+    mat3x3 _e3 = sp_impl_in_space(d_29);
     SpMat3Svd _e4 = sp_mat3_svd_derivative(_e2, _e3);
     mat2x2 _e6 = sp_impl_in_plane(_e4.u);
     mat2x2 _e10 = sp_impl_in_plane(_e4.vt);
@@ -2495,8 +2719,8 @@ SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_14, mat2x2 d_23) {
 }
 
 /// sp_mat3_svd_gradient for a 2x2 matrix.
-mat2x2 sp_mat2_svd_gradient(SpMat2Svd svd_15, SpMat2Svd by_5) {
-    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_15);
+mat2x2 sp_mat2_svd_gradient(SpMat2Svd svd_21, SpMat2Svd by_5) {
+    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_21);
     SpMat3Svd _e3 = sp_impl_in_space_svd(by_5);
     mat3x3 _e4 = sp_mat3_svd_gradient(_e2, _e3);
     mat2x2 _e5 = sp_impl_in_plane(_e4);
@@ -2504,9 +2728,9 @@ mat2x2 sp_mat2_svd_gradient(SpMat2Svd svd_15, SpMat2Svd by_5) {
 }
 
 /// sp_mat3_eigh_derivative for a 2x2 matrix.
-SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, mat2x2 d_24) {
+SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, mat2x2 d_30) {
     mat3x3 _e6 = sp_impl_in_space(eigen_2.v);
-    mat3x3 _e8 = sp_impl_in_space(d_24);
+    mat3x3 _e8 = sp_impl_in_space(d_30);
     SpMat3Eigen _e9 = sp_mat3_eigh_derivative(SpMat3Eigen(vec3(eigen_2.w, 0.0), _e6), _e8);
     mat2x2 _e13 = sp_impl_in_plane(_e9.v);
     return SpMat2Eigen(_e9.w.xy, _e13);
@@ -2522,165 +2746,165 @@ mat2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_6) {
     return _e15;
 }
 
-vec3 sp_impl_pinned_scale(vec3 v_23, float factor, uint z_30) {
-    return uintBitsToFloat((floatBitsToUint((v_23 * factor)) + uvec3(z_30)));
+vec3 sp_impl_pinned_scale(vec3 v_25, float factor, uint z_31) {
+    return uintBitsToFloat((floatBitsToUint((v_25 * factor)) + uvec3(z_31)));
 }
 
-float sp_impl_pin(float x_10, uint z_31) {
-    return uintBitsToFloat((floatBitsToUint(x_10) + z_31));
+float sp_impl_pin(float x_10, uint z_32) {
+    return uintBitsToFloat((floatBitsToUint(x_10) + z_32));
 }
 
-float sp_impl_pinned_products(float a_81, float b_6, float c, float d_25, uint z_32) {
-    float _e6 = sp_impl_pin((c * d_25), z_32);
-    float _e8 = sp_impl_pin((a_81 * b_6 + _e6), z_32);
+float sp_impl_pinned_products(float a_86, float b_6, float c, float d_31, uint z_33) {
+    float _e6 = sp_impl_pin((c * d_31), z_33);
+    float _e8 = sp_impl_pin((a_86 * b_6 + _e6), z_33);
     return _e8;
 }
 
-float sp_impl_pinned_dot(vec3 a_82, vec3 b_7, uint z_33) {
-    float _e9 = sp_impl_pinned_products(a_82.y, b_7.y, a_82.x, b_7.x, z_33);
-    float _e11 = sp_impl_pin((a_82.z * b_7.z + _e9), z_33);
+float sp_impl_pinned_dot(vec3 a_87, vec3 b_7, uint z_34) {
+    float _e9 = sp_impl_pinned_products(a_87.y, b_7.y, a_87.x, b_7.x, z_34);
+    float _e11 = sp_impl_pin((a_87.z * b_7.z + _e9), z_34);
     return _e11;
 }
 
-float sp_impl_newton_step(float halved, float y_1, uint z_34) {
-    float _e4 = sp_impl_pin((halved * y_1), z_34);
-    float _e8 = sp_impl_pin((-(_e4) * y_1 + 0.5), z_34);
-    float _e9 = sp_impl_pin(y_1, z_34);
-    float _e11 = sp_impl_pin((y_1 * _e8 + _e9), z_34);
+float sp_impl_newton_step(float halved, float y_1, uint z_35) {
+    float _e4 = sp_impl_pin((halved * y_1), z_35);
+    float _e8 = sp_impl_pin((-(_e4) * y_1 + 0.5), z_35);
+    float _e9 = sp_impl_pin(y_1, z_35);
+    float _e11 = sp_impl_pin((y_1 * _e8 + _e9), z_35);
     return _e11;
 }
 
-float sp_impl_pinned_inverse_sqrt(float square_2, uint z_35) {
+float sp_impl_pinned_inverse_sqrt(float square_2, uint z_36) {
     float x_18 = max(square_2, SP_IMPL_TINY);
-    float _e6 = sp_impl_pin((x_18 * 0.5), z_35);
+    float _e6 = sp_impl_pin((x_18 * 0.5), z_36);
     float guess = uintBitsToFloat((1597463170u - (floatBitsToUint(x_18) >> 1u)));
-    float _e13 = sp_impl_newton_step(_e6, guess, z_35);
-    float _e14 = sp_impl_newton_step(_e6, _e13, z_35);
-    float _e15 = sp_impl_newton_step(_e6, _e14, z_35);
+    float _e13 = sp_impl_newton_step(_e6, guess, z_36);
+    float _e14 = sp_impl_newton_step(_e6, _e13, z_36);
+    float _e15 = sp_impl_newton_step(_e6, _e14, z_36);
     return _e15;
 }
 
-vec2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_36) {
-    float _e4 = sp_impl_pin((gap_1 + gap_1), z_36);
-    float _e6 = sp_impl_pin((_e4 * _e4), z_36);
-    float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_36);
-    float _e10 = sp_impl_pin((_e6 + _e8), z_36);
-    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_36);
-    vec3 _e14 = sp_impl_pinned_scale(vec3(_e4, mixed_2, 0.0), _e11, z_36);
+vec2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_37) {
+    float _e4 = sp_impl_pin((gap_1 + gap_1), z_37);
+    float _e6 = sp_impl_pin((_e4 * _e4), z_37);
+    float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_37);
+    float _e10 = sp_impl_pin((_e6 + _e8), z_37);
+    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_37);
+    vec3 _e14 = sp_impl_pinned_scale(vec3(_e4, mixed_2, 0.0), _e11, z_37);
     vec2 exact_1 = _e14.xy;
-    float _e21 = sp_impl_pin((_e8 * 5.828427), z_36);
+    float _e21 = sp_impl_pin((_e8 * 5.828427), z_37);
     vec2 turn_11 = ((_e21 < _e6) ? exact_1 : vec2(0.9238795, 0.38268343));
     return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_11 : vec2(1.0, 0.0));
 }
 
-vec2 sp_impl_pinned_turn(vec2 turn_3, float p_2, float q_3, uint z_37) {
-    float _e6 = sp_impl_pinned_products(turn_3.x, p_2, turn_3.y, q_3, z_37);
-    float _e10 = sp_impl_pinned_products(turn_3.x, q_3, -(turn_3.y), p_2, z_37);
+vec2 sp_impl_pinned_turn(vec2 turn_3, float p_2, float q_4, uint z_38) {
+    float _e6 = sp_impl_pinned_products(turn_3.x, p_2, turn_3.y, q_4, z_38);
+    float _e10 = sp_impl_pinned_products(turn_3.x, q_4, -(turn_3.y), p_2, z_38);
     return vec2(_e6, _e10);
 }
 
-SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_38) {
-    vec3 d_28 = state.diagonal;
+SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_39) {
+    vec3 d_34 = state.diagonal;
     vec3 o_1 = state.off;
-    float _e7 = sp_impl_pin((d_28.x - d_28.y), z_38);
-    vec2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_38);
-    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_38);
-    float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_38);
+    float _e7 = sp_impl_pin((d_34.x - d_34.y), z_39);
+    vec2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_39);
+    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_39);
+    float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_39);
     vec2 whole_2 = vec2(_e15, _e21);
-    vec2 _e25 = sp_impl_pinned_turn(whole_2, d_28.x, o_1.z, z_38);
-    vec2 _e28 = sp_impl_pinned_turn(whole_2, o_1.z, d_28.y, z_38);
-    vec2 _e31 = sp_impl_pinned_turn(whole_2, _e25.x, _e28.x, z_38);
-    vec2 _e34 = sp_impl_pinned_turn(whole_2, _e25.y, _e28.y, z_38);
-    vec2 _e37 = sp_impl_pinned_turn(whole_2, o_1.y, o_1.x, z_38);
-    vec2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_38);
-    vec2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_38);
-    return SpImplSweep(vec3(_e34.y, d_28.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
+    vec2 _e25 = sp_impl_pinned_turn(whole_2, d_34.x, o_1.z, z_39);
+    vec2 _e28 = sp_impl_pinned_turn(whole_2, o_1.z, d_34.y, z_39);
+    vec2 _e31 = sp_impl_pinned_turn(whole_2, _e25.x, _e28.x, z_39);
+    vec2 _e34 = sp_impl_pinned_turn(whole_2, _e25.y, _e28.y, z_39);
+    vec2 _e37 = sp_impl_pinned_turn(whole_2, o_1.y, o_1.x, z_39);
+    vec2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_39);
+    vec2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_39);
+    return SpImplSweep(vec3(_e34.y, d_34.z, _e31.x), vec3(_e37.x, _e34.x, _e37.y), vec4(_e42.y, _e47.x, _e42.x, _e47.y));
 }
 
-vec3 sp_impl_rotation_entries(vec3 q_4, float w_3, uint z_39) {
-    vec3 _e4 = sp_impl_pinned_scale(q_4, 2.0, z_39);
-    float _e7 = sp_impl_pinned_products(w_3, w_3, q_4.x, q_4.x, z_39);
-    float _e12 = sp_impl_pinned_products(q_4.y, q_4.y, q_4.z, q_4.z, z_39);
-    float _e14 = sp_impl_pin((_e7 - _e12), z_39);
-    float _e18 = sp_impl_pinned_products(_e4.x, q_4.y, _e4.z, w_3, z_39);
-    float _e23 = sp_impl_pinned_products(_e4.x, q_4.y, -(_e4.z), w_3, z_39);
+vec3 sp_impl_rotation_entries(vec3 q_5, float w_4, uint z_40) {
+    vec3 _e4 = sp_impl_pinned_scale(q_5, 2.0, z_40);
+    float _e7 = sp_impl_pinned_products(w_4, w_4, q_5.x, q_5.x, z_40);
+    float _e12 = sp_impl_pinned_products(q_5.y, q_5.y, q_5.z, q_5.z, z_40);
+    float _e14 = sp_impl_pin((_e7 - _e12), z_40);
+    float _e18 = sp_impl_pinned_products(_e4.x, q_5.y, _e4.z, w_4, z_40);
+    float _e23 = sp_impl_pinned_products(_e4.x, q_5.y, -(_e4.z), w_4, z_40);
     return vec3(_e14, _e18, _e23);
 }
 
-mat3x3 sp_impl_rotation_of(vec4 raw, uint z_40) {
-    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_40);
-    float _e8 = sp_impl_pin((raw.w * raw.w + _e6), z_40);
-    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_40);
-    vec3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_40);
-    float _e14 = sp_impl_pin((raw.w * _e9), z_40);
-    vec3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_40);
-    vec3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_40);
-    vec3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_40);
+mat3x3 sp_impl_rotation_of(vec4 raw, uint z_41) {
+    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_41);
+    float _e8 = sp_impl_pin((raw.w * raw.w + _e6), z_41);
+    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_41);
+    vec3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_41);
+    float _e14 = sp_impl_pin((raw.w * _e9), z_41);
+    vec3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_41);
+    vec3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_41);
+    vec3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_41);
     return mat3x3(vec3(_e16.x, _e16.y, _e20.z), vec3(_e16.z, _e18.x, _e18.y), vec3(_e20.y, _e18.z, _e20.x));
 }
 
-vec3 sp_impl_pinned_apply(mat3x3 rows_2, vec3 v_24, uint z_41) {
-    float _e4 = sp_impl_pinned_dot(rows_2[0], v_24, z_41);
-    float _e6 = sp_impl_pinned_dot(rows_2[1], v_24, z_41);
-    float _e8 = sp_impl_pinned_dot(rows_2[2], v_24, z_41);
+vec3 sp_impl_pinned_apply(mat3x3 rows_2, vec3 v_26, uint z_42) {
+    float _e4 = sp_impl_pinned_dot(rows_2[0], v_26, z_42);
+    float _e6 = sp_impl_pinned_dot(rows_2[1], v_26, z_42);
+    float _e8 = sp_impl_pinned_dot(rows_2[2], v_26, z_42);
     return vec3(_e4, _e6, _e8);
 }
 
-void sp_impl_sort_pair(inout SpImplColumn p_3, inout SpImplColumn q_5, uint z_42) {
-    SpImplColumn first_3 = p_3;
-    SpImplColumn second_1 = q_5;
-    float _e7 = sp_impl_pinned_dot(first_3.b, first_3.b, z_42);
-    float _e10 = sp_impl_pinned_dot(second_1.b, second_1.b, z_42);
+void sp_impl_sort_pair(inout SpImplColumn p_3, inout SpImplColumn q_6, uint z_43) {
+    SpImplColumn first_4 = p_3;
+    SpImplColumn second_2 = q_6;
+    float _e7 = sp_impl_pinned_dot(first_4.b, first_4.b, z_43);
+    float _e10 = sp_impl_pinned_dot(second_2.b, second_2.b, z_43);
     bool swap = (_e7 < _e10);
-    p_3 = SpImplColumn((swap ? second_1.b : first_3.b), (swap ? second_1.basis : first_3.basis));
-    q_5 = SpImplColumn((swap ? -(first_3.b) : second_1.b), (swap ? -(first_3.basis) : second_1.basis));
+    p_3 = SpImplColumn((swap ? second_2.b : first_4.b), (swap ? second_2.basis : first_4.basis));
+    q_6 = SpImplColumn((swap ? -(first_4.b) : second_2.b), (swap ? -(first_4.basis) : second_2.basis));
     return;
 }
 
-SpImplTwo sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_4, vec3 q_6, uint z_43) {
-    vec2 _e6 = sp_impl_pinned_turn(turn_4, p_4.x, q_6.x, z_43);
-    vec2 _e9 = sp_impl_pinned_turn(turn_4, p_4.y, q_6.y, z_43);
-    vec2 _e12 = sp_impl_pinned_turn(turn_4, p_4.z, q_6.z, z_43);
+SpImplTwo sp_impl_pinned_turn_vectors(vec2 turn_4, vec3 p_4, vec3 q_7, uint z_44) {
+    vec2 _e6 = sp_impl_pinned_turn(turn_4, p_4.x, q_7.x, z_44);
+    vec2 _e9 = sp_impl_pinned_turn(turn_4, p_4.y, q_7.y, z_44);
+    vec2 _e12 = sp_impl_pinned_turn(turn_4, p_4.z, q_7.z, z_44);
     return SpImplTwo(vec3(_e6.x, _e9.x, _e12.x), vec3(_e6.y, _e9.y, _e12.y));
 }
 
-void sp_impl_eliminate(inout SpImplColumn p_5, inout SpImplColumn q_7, float pivot_2, float below_1, uint z_44) {
-    float _e5 = sp_impl_pinned_products(pivot_2, pivot_2, below_1, below_1, z_44);
-    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_44);
-    vec3 _e9 = sp_impl_pinned_scale(vec3(pivot_2, below_1, 0.0), _e8, z_44);
+void sp_impl_eliminate(inout SpImplColumn p_5, inout SpImplColumn q_8, float pivot_2, float below_1, uint z_45) {
+    float _e5 = sp_impl_pinned_products(pivot_2, pivot_2, below_1, below_1, z_45);
+    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_45);
+    vec3 _e9 = sp_impl_pinned_scale(vec3(pivot_2, below_1, 0.0), _e8, z_45);
     vec2 unit_3 = _e9.xy;
     vec2 turn_12 = ((SP_IMPL_TINY < _e5) ? unit_3 : vec2(1.0, 0.0));
     vec3 _e18 = p_5.b;
-    vec3 _e20 = q_7.b;
-    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_12, _e18, _e20, z_44);
+    vec3 _e20 = q_8.b;
+    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_12, _e18, _e20, z_45);
     vec3 _e23 = p_5.basis;
-    vec3 _e25 = q_7.basis;
-    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_12, _e23, _e25, z_44);
+    vec3 _e25 = q_8.basis;
+    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_12, _e23, _e25, z_45);
     p_5 = SpImplColumn(_e21.x, _e26.x);
-    q_7 = SpImplColumn(_e21.y, _e26.y);
+    q_8 = SpImplColumn(_e21.y, _e26.y);
     return;
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_83, uint sweeps, uint opaque_zero) {
+SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_88, uint sweeps, uint opaque_zero) {
     SpImplSweep state_1 = SpImplSweep(vec3(0.0), vec3(0.0), vec4(0.0));
     uint sweep = 0u;
     SpImplColumn x_11 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn y_2 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplColumn w_4 = SpImplColumn(vec3(0.0), vec3(0.0));
-    SpImplScale _e3 = sp_impl_mat3_scale(a_83);
-    vec3 _e6 = sp_impl_pinned_scale(a_83[0], _e3.apply, opaque_zero);
-    vec3 _e9 = sp_impl_pinned_scale(a_83[1], _e3.apply, opaque_zero);
-    vec3 _e12 = sp_impl_pinned_scale(a_83[2], _e3.apply, opaque_zero);
-    mat3x3 m_38 = mat3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_38[0], m_38[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_38[1], m_38[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_38[2], m_38[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_38[1], m_38[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_38[2], m_38[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_38[0], m_38[1], opaque_zero);
+    SpImplColumn w_5 = SpImplColumn(vec3(0.0), vec3(0.0));
+    SpImplScale _e3 = sp_impl_mat3_scale(a_88);
+    vec3 _e6 = sp_impl_pinned_scale(a_88[0], _e3.apply, opaque_zero);
+    vec3 _e9 = sp_impl_pinned_scale(a_88[1], _e3.apply, opaque_zero);
+    vec3 _e12 = sp_impl_pinned_scale(a_88[2], _e3.apply, opaque_zero);
+    mat3x3 m_39 = mat3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_39[0], m_39[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_39[1], m_39[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_39[2], m_39[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_39[1], m_39[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_39[2], m_39[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_39[0], m_39[1], opaque_zero);
     state_1 = SpImplSweep(vec3(_e16, _e19, _e22), vec3(_e26, _e29, _e32), vec4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -2704,190 +2928,190 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_83, uint sweeps, uint opaque_zero) {
     }
     vec4 _e53 = state_1.q;
     mat3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    mat3x3 rows_4 = transpose(m_38);
+    mat3x3 rows_4 = transpose(m_39);
     vec3 _e57 = sp_impl_pinned_apply(rows_4, _e54[0], opaque_zero);
     x_11 = SpImplColumn(_e57, _e54[0]);
     vec3 _e62 = sp_impl_pinned_apply(rows_4, _e54[1], opaque_zero);
     y_2 = SpImplColumn(_e62, _e54[1]);
     vec3 _e67 = sp_impl_pinned_apply(rows_4, _e54[2], opaque_zero);
-    w_4 = SpImplColumn(_e67, _e54[2]);
+    w_5 = SpImplColumn(_e67, _e54[2]);
     sp_impl_sort_pair(x_11, y_2, opaque_zero);
-    sp_impl_sort_pair(x_11, w_4, opaque_zero);
-    sp_impl_sort_pair(y_2, w_4, opaque_zero);
+    sp_impl_sort_pair(x_11, w_5, opaque_zero);
+    sp_impl_sort_pair(y_2, w_5, opaque_zero);
     vec3 _e72 = x_11.b;
     vec3 _e74 = y_2.b;
-    vec3 _e76 = w_4.b;
+    vec3 _e76 = w_5.b;
     mat3x3 b_24 = transpose(mat3x3(_e72, _e74, _e76));
     vec3 _e80 = x_11.basis;
     vec3 _e82 = y_2.basis;
-    vec3 _e84 = w_4.basis;
+    vec3 _e84 = w_5.basis;
     mat3x3 vt_1 = transpose(mat3x3(_e80, _e82, _e84));
     x_11 = SpImplColumn(b_24[0], vec3(1.0, 0.0, 0.0));
     y_2 = SpImplColumn(b_24[1], vec3(0.0, 1.0, 0.0));
-    w_4 = SpImplColumn(b_24[2], vec3(0.0, 0.0, 1.0));
+    w_5 = SpImplColumn(b_24[2], vec3(0.0, 0.0, 1.0));
     float _e107 = x_11.b.x;
     float _e110 = y_2.b.x;
     sp_impl_eliminate(x_11, y_2, _e107, _e110, opaque_zero);
     float _e113 = x_11.b.x;
-    float _e116 = w_4.b.x;
-    sp_impl_eliminate(x_11, w_4, _e113, _e116, opaque_zero);
+    float _e116 = w_5.b.x;
+    sp_impl_eliminate(x_11, w_5, _e113, _e116, opaque_zero);
     float _e119 = y_2.b.y;
-    float _e122 = w_4.b.y;
-    sp_impl_eliminate(y_2, w_4, _e119, _e122, opaque_zero);
+    float _e122 = w_5.b.y;
+    sp_impl_eliminate(y_2, w_5, _e119, _e122, opaque_zero);
     float _e125 = x_11.b.x;
     float _e129 = y_2.b.y;
-    float _e133 = w_4.b.z;
+    float _e133 = w_5.b.z;
     vec3 _e135 = sp_impl_clamp_order(vec3(abs(_e125), abs(_e129), _e133));
     vec3 _e137 = x_11.basis;
     vec3 _e139 = y_2.basis;
-    vec3 _e141 = w_4.basis;
+    vec3 _e141 = w_5.basis;
     SpMat3Svd _e144 = sp_impl_mat3_unscale(SpMat3Svd(mat3x3(_e137, _e139, _e141), _e135, vt_1), _e3);
     return _e144;
 }
 
-float sp_impl_add(float a_84, float b_8, uint z_45) {
-    float _e4 = sp_impl_pin((a_84 + b_8), z_45);
+float sp_impl_add(float a_89, float b_8, uint z_46) {
+    float _e4 = sp_impl_pin((a_89 + b_8), z_46);
     return _e4;
 }
 
-float sp_impl_mul(float a_85, float b_9, uint z_46) {
-    float _e4 = sp_impl_pin((a_85 * b_9), z_46);
-    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_46);
-    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_46);
+float sp_impl_mul(float a_90, float b_9, uint z_47) {
+    float _e4 = sp_impl_pin((a_90 * b_9), z_47);
+    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_47);
+    float _e8 = sp_impl_add(_e6, -7.888609e-31, z_47);
     return _e8;
 }
 
-float sp_impl_mad(float a_86, float b_10, float c_1, uint z_47) {
-    float _e4 = sp_impl_mul(a_86, b_10, z_47);
-    float _e5 = sp_impl_add(_e4, c_1, z_47);
+float sp_impl_mad(float a_91, float b_10, float c_1, uint z_48) {
+    float _e4 = sp_impl_mul(a_91, b_10, z_48);
+    float _e5 = sp_impl_add(_e4, c_1, z_48);
     return _e5;
 }
 
-float sp_impl_dot(vec3 a_87, vec3 b_11, uint z_48) {
-    float _e9 = sp_impl_mul(a_87.x, b_11.x, z_48);
-    float _e10 = sp_impl_mad(a_87.y, b_11.y, _e9, z_48);
-    float _e11 = sp_impl_mad(a_87.z, b_11.z, _e10, z_48);
+float sp_impl_dot(vec3 a_92, vec3 b_11, uint z_49) {
+    float _e9 = sp_impl_mul(a_92.x, b_11.x, z_49);
+    float _e10 = sp_impl_mad(a_92.y, b_11.y, _e9, z_49);
+    float _e11 = sp_impl_mad(a_92.z, b_11.z, _e10, z_49);
     return _e11;
 }
 
-float sp_impl_root_step(float square_3, float y_3, uint z_49) {
-    float _e7 = sp_impl_pin((max(square_3, SP_IMPL_TINY) * 0.5), z_49);
-    float _e10 = sp_impl_pin((_e7 * y_3), z_49);
-    float _e12 = sp_impl_pin((_e10 * y_3), z_49);
-    float _e14 = sp_impl_add(0.5, -(_e12), z_49);
-    float _e16 = sp_impl_pin((y_3 * _e14), z_49);
-    float _e17 = sp_impl_add(y_3, _e16, z_49);
+float sp_impl_root_step(float square_3, float y_3, uint z_50) {
+    float _e7 = sp_impl_pin((max(square_3, SP_IMPL_TINY) * 0.5), z_50);
+    float _e10 = sp_impl_pin((_e7 * y_3), z_50);
+    float _e12 = sp_impl_pin((_e10 * y_3), z_50);
+    float _e14 = sp_impl_add(0.5, -(_e12), z_50);
+    float _e16 = sp_impl_pin((y_3 * _e14), z_50);
+    float _e17 = sp_impl_add(y_3, _e16, z_50);
     return _e17;
 }
 
-float sp_impl_quick_inverse_root(float square_4, uint z_50) {
+float sp_impl_quick_inverse_root(float square_4, uint z_51) {
     float guess_1 = uintBitsToFloat((1597463170u - (floatBitsToUint(max(square_4, SP_IMPL_TINY)) >> 1u)));
-    float _e10 = sp_impl_root_step(square_4, guess_1, z_50);
-    float _e11 = sp_impl_root_step(square_4, _e10, z_50);
+    float _e10 = sp_impl_root_step(square_4, guess_1, z_51);
+    float _e11 = sp_impl_root_step(square_4, _e10, z_51);
     return _e11;
 }
 
-float sp_impl_pinned_root(float square_5, uint z_51) {
-    float _e2 = sp_impl_quick_inverse_root(square_5, z_51);
-    float _e3 = sp_impl_mul(square_5, _e2, z_51);
-    float _e5 = sp_impl_mad(-(_e3), _e3, square_5, z_51);
-    float _e7 = sp_impl_mul(_e2, 0.5, z_51);
-    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_51);
+float sp_impl_pinned_root(float square_5, uint z_52) {
+    float _e2 = sp_impl_quick_inverse_root(square_5, z_52);
+    float _e3 = sp_impl_mul(square_5, _e2, z_52);
+    float _e5 = sp_impl_mad(-(_e3), _e3, square_5, z_52);
+    float _e7 = sp_impl_mul(_e2, 0.5, z_52);
+    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_52);
     return _e8;
 }
 
-vec3 sp_impl_vec3_mul(vec3 a_88, vec3 b_12, uint z_52) {
-    float _e5 = sp_impl_mul(a_88.x, b_12.x, z_52);
-    float _e8 = sp_impl_mul(a_88.y, b_12.y, z_52);
-    float _e11 = sp_impl_mul(a_88.z, b_12.z, z_52);
+vec3 sp_impl_vec3_mul(vec3 a_93, vec3 b_12, uint z_53) {
+    float _e5 = sp_impl_mul(a_93.x, b_12.x, z_53);
+    float _e8 = sp_impl_mul(a_93.y, b_12.y, z_53);
+    float _e11 = sp_impl_mul(a_93.z, b_12.z, z_53);
     return vec3(_e5, _e8, _e11);
 }
 
-vec3 sp_impl_vec3_add(vec3 a_89, vec3 b_13, uint z_53) {
-    return uintBitsToFloat((floatBitsToUint((a_89 + b_13)) + uvec3(z_53)));
+vec3 sp_impl_vec3_add(vec3 a_94, vec3 b_13, uint z_54) {
+    return uintBitsToFloat((floatBitsToUint((a_94 + b_13)) + uvec3(z_54)));
 }
 
-vec3 sp_impl_vec3_mad(vec3 a_90, float b_14, vec3 c_2, uint z_54) {
-    vec3 _e5 = sp_impl_vec3_mul(a_90, vec3(b_14), z_54);
-    vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_54);
+vec3 sp_impl_vec3_mad(vec3 a_95, float b_14, vec3 c_2, uint z_55) {
+    vec3 _e5 = sp_impl_vec3_mul(a_95, vec3(b_14), z_55);
+    vec3 _e6 = sp_impl_vec3_add(_e5, c_2, z_55);
     return _e6;
 }
 
-float sp_impl_pinned_rest(vec3 v_25, uint z_55) {
-    float _e12 = sp_impl_mad(-(v_25.x), v_25.x, 1.0, z_55);
-    float _e13 = sp_impl_mad(-(v_25.y), v_25.y, _e12, z_55);
-    float _e14 = sp_impl_mad(-(v_25.z), v_25.z, _e13, z_55);
+float sp_impl_pinned_rest(vec3 v_27, uint z_56) {
+    float _e12 = sp_impl_mad(-(v_27.x), v_27.x, 1.0, z_56);
+    float _e13 = sp_impl_mad(-(v_27.y), v_27.y, _e12, z_56);
+    float _e14 = sp_impl_mad(-(v_27.z), v_27.z, _e13, z_56);
     return _e14;
 }
 
-vec3 sp_impl_pinned_normalize(vec3 v_26, uint z_56) {
-    float _e2 = sp_impl_dot(v_26, v_26, z_56);
-    float _e3 = sp_impl_quick_inverse_root(_e2, z_56);
-    vec3 _e5 = sp_impl_vec3_mul(v_26, vec3(_e3), z_56);
-    float _e6 = sp_impl_pinned_rest(_e5, z_56);
-    float _e8 = sp_impl_mul(_e6, 0.5, z_56);
-    vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_56);
+vec3 sp_impl_pinned_normalize(vec3 v_28, uint z_57) {
+    float _e2 = sp_impl_dot(v_28, v_28, z_57);
+    float _e3 = sp_impl_quick_inverse_root(_e2, z_57);
+    vec3 _e5 = sp_impl_vec3_mul(v_28, vec3(_e3), z_57);
+    float _e6 = sp_impl_pinned_rest(_e5, z_57);
+    float _e8 = sp_impl_mul(_e6, 0.5, z_57);
+    vec3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_57);
     return _e9;
 }
 
-float sp_impl_reciprocal_step(float x_12, float y_4, uint z_57) {
-    float _e5 = sp_impl_pin((x_12 * y_4), z_57);
-    float _e7 = sp_impl_add(1.0, -(_e5), z_57);
-    float _e9 = sp_impl_pin((y_4 * _e7), z_57);
-    float _e10 = sp_impl_add(y_4, _e9, z_57);
+float sp_impl_reciprocal_step(float x_12, float y_4, uint z_58) {
+    float _e5 = sp_impl_pin((x_12 * y_4), z_58);
+    float _e7 = sp_impl_add(1.0, -(_e5), z_58);
+    float _e9 = sp_impl_pin((y_4 * _e7), z_58);
+    float _e10 = sp_impl_add(y_4, _e9, z_58);
     return _e10;
 }
 
-float sp_impl_reciprocal(float divisor_2, uint z_58) {
+float sp_impl_reciprocal(float divisor_2, uint z_59) {
     float x_19 = max(abs(divisor_2), SP_IMPL_TINY);
     float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_19)));
-    float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_58);
-    float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_58);
-    float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_58);
+    float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_59);
+    float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_59);
+    float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_59);
     return ((divisor_2 < 0.0) ? -(_e11) : _e11);
 }
 
-float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_59) {
-    float _e3 = sp_impl_reciprocal(divisor_3, z_59);
-    float _e4 = sp_impl_mul(dividend_2, _e3, z_59);
-    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_59);
-    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_59);
+float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_60) {
+    float _e3 = sp_impl_reciprocal(divisor_3, z_60);
+    float _e4 = sp_impl_mul(dividend_2, _e3, z_60);
+    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_60);
+    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_60);
     return _e7;
 }
 
-vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_60) {
-    float _e3 = sp_impl_add(mixed_3, mixed_3, z_60);
-    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_60);
-    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_60);
-    float _e7 = sp_impl_pinned_root(_e6, z_60);
-    float _e9 = sp_impl_add(_e7, abs(gap_2), z_60);
-    vec3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? vec3(_e3, _e9, 0.0) : vec3(_e9, _e3, 0.0)), z_60);
-    float _e19 = sp_impl_mul(mixed_3, _e3, z_60);
-    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_60);
+vec3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_61) {
+    float _e3 = sp_impl_add(mixed_3, mixed_3, z_61);
+    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_61);
+    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_61);
+    float _e7 = sp_impl_pinned_root(_e6, z_61);
+    float _e9 = sp_impl_add(_e7, abs(gap_2), z_61);
+    vec3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? vec3(_e3, _e9, 0.0) : vec3(_e9, _e3, 0.0)), z_61);
+    float _e19 = sp_impl_mul(mixed_3, _e3, z_61);
+    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_61);
     return vec3(_e17.xy, _e20);
 }
 
-vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_6, vec3 q_8, uint z_61) {
-    float _e3 = sp_impl_dot(p_6, p_6, z_61);
-    float _e4 = sp_impl_dot(q_8, q_8, z_61);
-    float _e6 = sp_impl_add(_e3, -(_e4), z_61);
-    float _e7 = sp_impl_dot(p_6, q_8, z_61);
-    vec3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_61);
+vec2 sp_impl_pinned_orthogonalizing_turn(vec3 p_6, vec3 q_9, uint z_62) {
+    float _e3 = sp_impl_dot(p_6, p_6, z_62);
+    float _e4 = sp_impl_dot(q_9, q_9, z_62);
+    float _e6 = sp_impl_add(_e3, -(_e4), z_62);
+    float _e7 = sp_impl_dot(p_6, q_9, z_62);
+    vec3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_62);
     return _e8.xy;
 }
 
-mat3x3 sp_impl_pinned_turn_pair(vec2 turn_5, mat3x3 m_28, uint z_62) {
-    vec3 _e8 = sp_impl_vec3_mul(m_28[1], turn_5.xxx, z_62);
-    vec3 _e9 = sp_impl_vec3_mad(m_28[2], turn_5.y, _e8, z_62);
-    vec3 _e15 = sp_impl_vec3_mul(m_28[2], turn_5.xxx, z_62);
-    vec3 _e16 = sp_impl_vec3_mad(m_28[1], -(turn_5.y), _e15, z_62);
+mat3x3 sp_impl_pinned_turn_pair(vec2 turn_5, mat3x3 m_28, uint z_63) {
+    vec3 _e8 = sp_impl_vec3_mul(m_28[1], turn_5.xxx, z_63);
+    vec3 _e9 = sp_impl_vec3_mad(m_28[2], turn_5.y, _e8, z_63);
+    vec3 _e15 = sp_impl_vec3_mul(m_28[2], turn_5.xxx, z_63);
+    vec3 _e16 = sp_impl_vec3_mad(m_28[1], -(turn_5.y), _e15, z_63);
     return mat3x3(m_28[0], _e9, _e16);
 }
 
-vec4 sp_impl_pinned_direction_and_length(vec3 v_27, uint z_63) {
-    float _e2 = sp_impl_dot(v_27, v_27, z_63);
-    vec3 _e7 = sp_impl_pinned_normalize(v_27, z_63);
-    float _e11 = sp_impl_pinned_root(_e2, z_63);
+vec4 sp_impl_pinned_direction_and_length(vec3 v_29, uint z_64) {
+    float _e2 = sp_impl_dot(v_29, v_29, z_64);
+    vec3 _e7 = sp_impl_pinned_normalize(v_29, z_64);
+    float _e11 = sp_impl_pinned_root(_e2, z_64);
     return vec4(((SP_IMPL_TINY < _e2) ? _e7 : vec3(1.0, 0.0, 0.0)), _e11);
 }
 
@@ -2899,193 +3123,193 @@ float sp_impl_side(float x_13) {
     return ((x_13 < 0.0) ? -1.0 : 1.0);
 }
 
-SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_91, bool non_negative_2, uint z_64) {
-    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_91[0], a_91[1], z_64);
-    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_91[2], a_91[0], a_91[1]), z_64);
-    vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_64);
+SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_96, bool non_negative_2, uint z_65) {
+    vec2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_96[0], a_96[1], z_65);
+    mat3x3 _e10 = sp_impl_pinned_turn_pair(_e5, mat3x3(a_96[2], a_96[0], a_96[1]), z_65);
+    vec4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_65);
     mat3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
-    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_64);
-    float second_2 = clamp(_e17, -(_e12.w), _e12.w);
-    float _e22 = sp_impl_side(second_2);
+    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_65);
+    float second_3 = clamp(_e17, -(_e12.w), _e12.w);
+    float _e22 = sp_impl_side(second_3);
     float flip = (non_negative_2 ? _e22 : 1.0);
     mat3x3 _e34 = sp_impl_turn_about_z(_e5);
-    return SpMat3Svd(mat3x3(_e14[0], (_e14[1] * flip), _e14[2]), vec3(_e12.w, (second_2 * flip), 0.0), transpose(_e34));
+    return SpMat3Svd(mat3x3(_e14[0], (_e14[1] * flip), _e14[2]), vec3(_e12.w, (second_3 * flip), 0.0), transpose(_e34));
 }
 
-float sp_impl_pinned_largest_root(float r_2, uint z_65) {
-    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_2, vec3(1.7320508, -0.096159324, -0.028654806), z_65);
-    float _e11 = sp_impl_mul(r_2, r_2, z_65);
-    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_65);
-    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_65);
-    float _e17 = sp_impl_mul(_e11, _e11, z_65);
-    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_65);
-    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_65);
+float sp_impl_pinned_largest_root(float r_2, uint z_66) {
+    vec3 _e10 = sp_impl_vec3_mad(vec3(0.3333304, 0.048811782, 0.015437855), r_2, vec3(1.7320508, -0.096159324, -0.028654806), z_66);
+    float _e11 = sp_impl_mul(r_2, r_2, z_66);
+    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_66);
+    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_66);
+    float _e17 = sp_impl_mul(_e11, _e11, z_66);
+    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_66);
+    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_66);
     return _e21;
 }
 
-vec3 sp_impl_apply(mat3x3 m_29, vec3 v_28, uint z_66) {
-    vec3 _e9 = sp_impl_vec3_mul(m_29[0], v_28.xxx, z_66);
-    vec3 _e10 = sp_impl_vec3_mad(m_29[1], v_28.y, _e9, z_66);
-    vec3 _e11 = sp_impl_vec3_mad(m_29[2], v_28.z, _e10, z_66);
+vec3 sp_impl_apply(mat3x3 m_29, vec3 v_30, uint z_67) {
+    vec3 _e9 = sp_impl_vec3_mul(m_29[0], v_30.xxx, z_67);
+    vec3 _e10 = sp_impl_vec3_mad(m_29[1], v_30.y, _e9, z_67);
+    vec3 _e11 = sp_impl_vec3_mad(m_29[2], v_30.z, _e10, z_67);
     return _e11;
 }
 
-SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_2, vec3 off_1, uint z_67) {
-    vec3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_67);
-    float _e8 = sp_impl_add(_e5.y, _e5.z, z_67);
-    float _e10 = sp_impl_mul(_e8, 0.33333334, z_67);
-    vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_67);
+SpImplIsolated sp_impl_pinned_isolated_eigenvector(vec3 diagonal_2, vec3 off_1, uint z_68) {
+    vec3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_68);
+    float _e8 = sp_impl_add(_e5.y, _e5.z, z_68);
+    float _e10 = sp_impl_mul(_e8, 0.33333334, z_68);
+    vec3 _e13 = sp_impl_vec3_add(vec3(_e10), -(_e5), z_68);
     vec3 deviation_2 = vec3(_e10, _e13.yz);
-    float _e16 = sp_impl_dot(off_1, off_1, z_67);
-    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_67);
-    float _e20 = sp_impl_dot(deviation_2, deviation_2, z_67);
-    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_67);
-    float _e23 = sp_impl_quick_inverse_root(_e22, z_67);
-    float _e24 = sp_impl_root_step(_e22, _e23, z_67);
+    float _e16 = sp_impl_dot(off_1, off_1, z_68);
+    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_68);
+    float _e20 = sp_impl_dot(deviation_2, deviation_2, z_68);
+    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_68);
+    float _e23 = sp_impl_quick_inverse_root(_e22, z_68);
+    float _e24 = sp_impl_root_step(_e22, _e23, z_68);
     vec3 unit_4 = vec3(_e24);
-    vec3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_67);
-    vec3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_67);
-    vec3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_67);
-    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_67);
-    float _e33 = sp_impl_dot(_e26, _e28, z_67);
-    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_67);
-    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_67);
-    float _e41 = sp_impl_mul(_e39, _e27.z, z_67);
-    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_67);
-    float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_67);
-    vec3 _e50 = sp_impl_vec3_add(_e26, vec3(((_e42 < 0.0) ? _e44 : -(_e44))), z_67);
-    vec3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_67);
-    vec3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_67);
-    vec3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_67);
-    vec3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_67);
-    vec3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_67);
+    vec3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_68);
+    vec3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_68);
+    vec3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_68);
+    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_68);
+    float _e33 = sp_impl_dot(_e26, _e28, z_68);
+    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_68);
+    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_68);
+    float _e41 = sp_impl_mul(_e39, _e27.z, z_68);
+    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_68);
+    float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_68);
+    vec3 _e50 = sp_impl_vec3_add(_e26, vec3(((_e42 < 0.0) ? _e44 : -(_e44))), z_68);
+    vec3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_68);
+    vec3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_68);
+    vec3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_68);
+    vec3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_68);
+    vec3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_68);
     vec3 x_or_y = ((_e55.x < _e55.y) ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0));
     vec3 pivot_4 = ((max(_e55.x, _e55.y) < _e55.z) ? vec3(0.0, 0.0, 1.0) : x_or_y);
     mat3x3 adjugate = mat3x3(vec3(_e55.x, _e61.zy), vec3(_e61.z, _e55.y, _e61.x), vec3(_e61.yx, _e55.z));
-    vec3 _e95 = sp_impl_apply(adjugate, pivot_4, z_67);
-    vec3 _e96 = sp_impl_pinned_normalize(_e95, z_67);
-    float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_67);
-    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_67);
-    vec3 _e106 = sp_impl_vec3_add(_e96, pivot_4, z_67);
-    float _e108 = sp_impl_dot(_e96, pivot_4.zxy, z_67);
-    float _e109 = sp_impl_mul(_e105, _e108, z_67);
-    vec3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_4.zxy, z_67);
-    float _e113 = sp_impl_dot(_e96, pivot_4.yzx, z_67);
-    float _e114 = sp_impl_mul(_e105, _e113, z_67);
-    vec3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_4.yzx, z_67);
+    vec3 _e95 = sp_impl_apply(adjugate, pivot_4, z_68);
+    vec3 _e96 = sp_impl_pinned_normalize(_e95, z_68);
+    float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_68);
+    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_68);
+    vec3 _e106 = sp_impl_vec3_add(_e96, pivot_4, z_68);
+    float _e108 = sp_impl_dot(_e96, pivot_4.zxy, z_68);
+    float _e109 = sp_impl_mul(_e105, _e108, z_68);
+    vec3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_4.zxy, z_68);
+    float _e113 = sp_impl_dot(_e96, pivot_4.yzx, z_68);
+    float _e114 = sp_impl_mul(_e105, _e113, z_68);
+    vec3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_4.yzx, z_68);
     return SpImplIsolated(mat3x3(_e96, _e111, _e116), (_e42 < 0.0));
 }
 
-mat3x3 sp_impl_mat3_mul(mat3x3 a_92, mat3x3 b_15, uint z_68) {
-    vec3 _e4 = sp_impl_apply(a_92, b_15[0], z_68);
-    vec3 _e6 = sp_impl_apply(a_92, b_15[1], z_68);
-    vec3 _e8 = sp_impl_apply(a_92, b_15[2], z_68);
+mat3x3 sp_impl_mat3_mul(mat3x3 a_97, mat3x3 b_15, uint z_69) {
+    vec3 _e4 = sp_impl_apply(a_97, b_15[0], z_69);
+    vec3 _e6 = sp_impl_apply(a_97, b_15[1], z_69);
+    vec3 _e8 = sp_impl_apply(a_97, b_15[2], z_69);
     return mat3x3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_pinned_complete_basis(vec3 n_5, uint z_69) {
+mat3x3 sp_impl_pinned_complete_basis(vec3 n_5, uint z_70) {
     float _e3 = sp_impl_side(n_5.x);
-    float _e8 = sp_impl_add(1.0, abs(n_5.x), z_69);
-    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_69);
-    vec3 _e11 = sp_impl_vec3_mul(n_5, vec3(_e9), z_69);
-    float _e14 = sp_impl_mul(_e11.y, n_5.z, z_69);
-    float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_69);
-    float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_69);
+    float _e8 = sp_impl_add(1.0, abs(n_5.x), z_70);
+    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_70);
+    vec3 _e11 = sp_impl_vec3_mul(n_5, vec3(_e9), z_70);
+    float _e14 = sp_impl_mul(_e11.y, n_5.z, z_70);
+    float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_70);
+    float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_70);
     return mat3x3(n_5, vec3((-(n_5.y) * _e3), _e21, _e14), vec3(-(n_5.z), (_e14 * _e3), (_e29 * _e3)));
 }
 
-SpMat3Svd sp_impl_pinned_factors(mat3x3 a_93, bool is_flat_1, bool non_negative_3, uint z_70) {
+SpMat3Svd sp_impl_pinned_factors(mat3x3 a_98, bool is_flat_1, bool non_negative_3, uint z_71) {
     if (is_flat_1) {
-        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_93, non_negative_3, z_70);
+        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_98, non_negative_3, z_71);
         return _e4;
     }
-    float _e7 = sp_impl_dot(a_93[0], a_93[0], z_70);
-    float _e10 = sp_impl_dot(a_93[1], a_93[1], z_70);
-    float _e13 = sp_impl_dot(a_93[2], a_93[2], z_70);
-    float _e17 = sp_impl_dot(a_93[1], a_93[2], z_70);
-    float _e20 = sp_impl_dot(a_93[0], a_93[2], z_70);
-    float _e23 = sp_impl_dot(a_93[0], a_93[1], z_70);
-    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_70);
-    mat3x3 _e27 = sp_impl_mat3_mul(a_93, _e25.basis, z_70);
-    vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_70);
-    mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_70);
+    float _e7 = sp_impl_dot(a_98[0], a_98[0], z_71);
+    float _e10 = sp_impl_dot(a_98[1], a_98[1], z_71);
+    float _e13 = sp_impl_dot(a_98[2], a_98[2], z_71);
+    float _e17 = sp_impl_dot(a_98[1], a_98[2], z_71);
+    float _e20 = sp_impl_dot(a_98[0], a_98[2], z_71);
+    float _e23 = sp_impl_dot(a_98[0], a_98[1], z_71);
+    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(vec3(_e7, _e10, _e13), vec3(_e17, _e20, _e23), z_71);
+    mat3x3 _e27 = sp_impl_mat3_mul(a_98, _e25.basis, z_71);
+    vec2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_71);
+    mat3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_71);
     mat3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
-    mat3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_70);
+    mat3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_71);
     mat3x3 _e37 = sp_impl_arrange(_e35, _e25.is_smallest);
-    vec4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_70);
-    mat3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_70);
-    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_70);
-    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_70);
-    vec4 _e50 = sp_impl_pinned_direction_and_length(vec3(_e44, _e47, 0.0), z_70);
-    mat3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_70);
-    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_70);
-    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_70);
-    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_70);
-    float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_70);
+    vec4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_71);
+    mat3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_71);
+    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_71);
+    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_71);
+    vec4 _e50 = sp_impl_pinned_direction_and_length(vec3(_e44, _e47, 0.0), z_71);
+    mat3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_71);
+    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_71);
+    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_71);
+    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_71);
+    float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_71);
     float middle_2 = min(_e63, _e39.w);
-    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_70);
-    float _e70 = sp_impl_pinned_rest(_e52[2], z_70);
-    float _e72 = sp_impl_mul(_e70, 0.5, z_70);
-    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_70);
-    float least_7 = clamp(_e73, -(middle_2), middle_2);
-    float _e76 = sp_impl_side(least_7);
+    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_71);
+    float _e70 = sp_impl_pinned_rest(_e52[2], z_71);
+    float _e72 = sp_impl_mul(_e70, 0.5, z_71);
+    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_71);
+    float least_8 = clamp(_e73, -(middle_2), middle_2);
+    float _e76 = sp_impl_side(least_8);
     float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_2, (least_7 * flip_1)), transpose(_e37));
+    return SpMat3Svd(mat3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), vec3(_e39.w, middle_2, (least_8 * flip_1)), transpose(_e37));
 }
 
-vec3 sp_impl_scale_in(vec3 v_29, float power_4, uint z_71) {
-    uvec3 bits_6 = floatBitsToUint(v_29);
-    uvec3 _e4 = sp_impl_exponents(v_29);
-    vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_6 * min(_e4, uvec3(1u)))), vec3(power_4), z_71);
+vec3 sp_impl_scale_in(vec3 v_31, float power_4, uint z_72) {
+    uvec3 bits_6 = floatBitsToUint(v_31);
+    uvec3 _e4 = sp_impl_exponents(v_31);
+    vec3 _e11 = sp_impl_vec3_mul(uintBitsToFloat((bits_6 * min(_e4, uvec3(1u)))), vec3(power_4), z_72);
     return _e11;
 }
 
-mat3x3 sp_impl_mat3_scale_in(mat3x3 a_94, float power_5, uint z_72) {
-    vec3 _e4 = sp_impl_scale_in(a_94[0], power_5, z_72);
-    vec3 _e6 = sp_impl_scale_in(a_94[1], power_5, z_72);
-    vec3 _e8 = sp_impl_scale_in(a_94[2], power_5, z_72);
+mat3x3 sp_impl_mat3_scale_in(mat3x3 a_99, float power_5, uint z_73) {
+    vec3 _e4 = sp_impl_scale_in(a_99[0], power_5, z_73);
+    vec3 _e6 = sp_impl_scale_in(a_99[1], power_5, z_73);
+    vec3 _e8 = sp_impl_scale_in(a_99[2], power_5, z_73);
     return mat3x3(_e4, _e6, _e8);
 }
 
 float sp_impl_scale_out(float x_14, float power_6, uint nan_bits) {
-    bool local_31 = false;
-    bool local_32 = false;
+    bool local_33 = false;
+    bool local_34 = false;
     uint size_1 = (floatBitsToUint(x_14) & 2147483647u);
     uint sum_1 = (size_1 + floatBitsToUint(power_6));
     uint bits_7 = ((floatBitsToUint(x_14) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
     if ((nan_bits == 0u)) {
-        local_31 = (size_1 != 0u);
+        local_33 = (size_1 != 0u);
     } else {
-        local_31 = false;
+        local_33 = false;
     }
-    bool _e23 = local_31;
+    bool _e23 = local_33;
     if (_e23) {
-        local_32 = (sum_1 > 1073741824u);
+        local_34 = (sum_1 > 1073741824u);
     } else {
-        local_32 = false;
+        local_34 = false;
     }
-    bool _e29 = local_32;
+    bool _e29 = local_34;
     return uintBitsToFloat((_e29 ? bits_7 : nan_bits));
 }
 
-vec3 sp_impl_vec3_scale_out(vec3 v_30, float power_7, uint nan_bits_1) {
-    float _e4 = sp_impl_scale_out(v_30.x, power_7, nan_bits_1);
-    float _e6 = sp_impl_scale_out(v_30.y, power_7, nan_bits_1);
-    float _e8 = sp_impl_scale_out(v_30.z, power_7, nan_bits_1);
+vec3 sp_impl_vec3_scale_out(vec3 v_32, float power_7, uint nan_bits_1) {
+    float _e4 = sp_impl_scale_out(v_32.x, power_7, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_32.y, power_7, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_32.z, power_7, nan_bits_1);
     return vec3(_e4, _e6, _e8);
 }
 
-mat3x3 sp_impl_mat3_scale_out(mat3x3 a_95, float power_8, uint nan_bits_2) {
-    vec3 _e4 = sp_impl_vec3_scale_out(a_95[0], power_8, nan_bits_2);
-    vec3 _e6 = sp_impl_vec3_scale_out(a_95[1], power_8, nan_bits_2);
-    vec3 _e8 = sp_impl_vec3_scale_out(a_95[2], power_8, nan_bits_2);
+mat3x3 sp_impl_mat3_scale_out(mat3x3 a_100, float power_8, uint nan_bits_2) {
+    vec3 _e4 = sp_impl_vec3_scale_out(a_100[0], power_8, nan_bits_2);
+    vec3 _e6 = sp_impl_vec3_scale_out(a_100[1], power_8, nan_bits_2);
+    vec3 _e8 = sp_impl_vec3_scale_out(a_100[2], power_8, nan_bits_2);
     return mat3x3(_e4, _e6, _e8);
 }
 
-SpMat3Svd sp_impl_pinned_svd(mat3x3 a_96, bool is_flat_2, bool non_negative_4, uint z_73) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_96);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_96, _e4.apply, z_73);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_4, z_73);
+SpMat3Svd sp_impl_pinned_svd(mat3x3 a_101, bool is_flat_2, bool non_negative_4, uint z_74) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_101);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_101, _e4.apply, z_74);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_4, z_74);
     vec3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     mat3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
     mat3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
@@ -3093,45 +3317,45 @@ SpMat3Svd sp_impl_pinned_svd(mat3x3 a_96, bool is_flat_2, bool non_negative_4, u
 }
 
 /// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_97, uint opaque_zero_1) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_97, false, false, opaque_zero_1);
+SpMat3Svd sp_mat3_svd_reproducible(mat3x3 a_102, uint opaque_zero_1) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_102, false, false, opaque_zero_1);
     return _e4;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_98, uint opaque_zero_2) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_98, false, true, opaque_zero_2);
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(mat3x3 a_103, uint opaque_zero_2) {
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_103, false, true, opaque_zero_2);
     return _e4;
 }
 
-vec3 sp_impl_pinned_mended(mat3x3 r_3, vec3 column_2, vec3 axis, uint z_74) {
-    vec3 _e5 = sp_impl_apply(transpose(r_3), column_2, z_74);
-    vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_74);
-    vec3 _e8 = sp_impl_apply(r_3, _e7, z_74);
-    vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_2, z_74);
+vec3 sp_impl_pinned_mended(mat3x3 r_3, vec3 column_2, vec3 axis, uint z_75) {
+    vec3 _e5 = sp_impl_apply(transpose(r_3), column_2, z_75);
+    vec3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_75);
+    vec3 _e8 = sp_impl_apply(r_3, _e7, z_75);
+    vec3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_2, z_75);
     return _e10;
 }
 
-vec3 sp_impl_pinned_mean(vec3 a_99, vec3 b_16, uint z_75) {
-    vec3 _e3 = sp_impl_vec3_add(a_99, b_16, z_75);
-    vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_75);
+vec3 sp_impl_pinned_mean(vec3 a_104, vec3 b_16, uint z_76) {
+    vec3 _e3 = sp_impl_vec3_add(a_104, b_16, z_76);
+    vec3 _e6 = sp_impl_vec3_mul(_e3, vec3(0.5), z_76);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(mat3x3 a_100, bool is_flat_3, bool non_negative_5, uint z_76) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_100);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_100, _e4.apply, z_76);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_3, non_negative_5, z_76);
-    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_76);
-    vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_76);
-    vec3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], vec3(0.0, 1.0, 0.0), z_76);
-    vec3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], vec3(0.0, 0.0, 1.0), z_76);
+SpMat3Polar sp_impl_pinned_polar(mat3x3 a_105, bool is_flat_3, bool non_negative_5, uint z_77) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_105);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_105, _e4.apply, z_77);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_3, non_negative_5, z_77);
+    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_77);
+    vec3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], vec3(1.0, 0.0, 0.0), z_77);
+    vec3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], vec3(0.0, 1.0, 0.0), z_77);
+    vec3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], vec3(0.0, 0.0, 1.0), z_77);
     mat3x3 r_5 = mat3x3(_e16, _e22, _e28);
-    mat3x3 _e31 = sp_impl_mat3_mul(transpose(r_5), _e6, z_76);
+    mat3x3 _e31 = sp_impl_mat3_mul(transpose(r_5), _e6, z_77);
     mat3x3 rows_5 = transpose(_e31);
-    vec3 _e35 = sp_impl_pinned_mean(_e31[0], rows_5[0], z_76);
-    vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_5[1], z_76);
-    vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_5[2], z_76);
+    vec3 _e35 = sp_impl_pinned_mean(_e31[0], rows_5[0], z_77);
+    vec3 _e38 = sp_impl_pinned_mean(_e31[1], rows_5[1], z_77);
+    vec3 _e41 = sp_impl_pinned_mean(_e31[2], rows_5[2], z_77);
     mat3x3 p_11 = mat3x3(_e35, _e38, _e41);
     mat3x3 _e45 = sp_impl_mat3_scale_out(r_5, 1.0, _e4.nan_bits);
     mat3x3 _e48 = sp_impl_mat3_scale_out(p_11, _e4.undo, _e4.nan_bits);
@@ -3139,65 +3363,65 @@ SpMat3Polar sp_impl_pinned_polar(mat3x3 a_100, bool is_flat_3, bool non_negative
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_101, uint opaque_zero_3) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_101, false, false, opaque_zero_3);
+SpMat3Polar sp_mat3_polar_reproducible(mat3x3 a_106, uint opaque_zero_3) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_106, false, false, opaque_zero_3);
     return _e4;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_102, uint opaque_zero_4) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_102, false, true, opaque_zero_4);
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(mat3x3 a_107, uint opaque_zero_4) {
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_107, false, true, opaque_zero_4);
     return _e4;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
-mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_103, uint opaque_zero_5) {
-    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_103, opaque_zero_5);
+mat3x3 sp_mat3_closest_rotation_reproducible(mat3x3 a_108, uint opaque_zero_5) {
+    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_108, opaque_zero_5);
     return _e2.r;
 }
 
-float sp_impl_vec4_dot(vec4 a_104, vec4 b_17, uint z_77) {
-    float _e7 = sp_impl_dot(a_104.xyz, b_17.xyz, z_77);
-    float _e8 = sp_impl_mad(a_104.w, b_17.w, _e7, z_77);
+float sp_impl_vec4_dot(vec4 a_109, vec4 b_17, uint z_78) {
+    float _e7 = sp_impl_dot(a_109.xyz, b_17.xyz, z_78);
+    float _e8 = sp_impl_mad(a_109.w, b_17.w, _e7, z_78);
     return _e8;
 }
 
-vec4 sp_impl_pinned_quat(mat3x3 a_105, bool is_flat_4, uint z_78) {
-    SpImplScale _e3 = sp_impl_mat3_scale(a_105);
-    mat3x3 _e5 = sp_impl_mat3_scale_in(a_105, _e3.apply, z_78);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_4, false, z_78);
-    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_78);
+vec4 sp_impl_pinned_quat(mat3x3 a_110, bool is_flat_4, uint z_79) {
+    SpImplScale _e3 = sp_impl_mat3_scale(a_110);
+    mat3x3 _e5 = sp_impl_mat3_scale_in(a_110, _e3.apply, z_79);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_4, false, z_79);
+    mat3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_79);
     vec3 lower_3 = vec3(_e10[1].z, _e10[2].x, _e10[0].y);
     vec3 upper_2 = vec3(_e10[2].y, _e10[0].z, _e10[1].x);
-    vec3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_78);
-    vec3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_78);
-    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_78);
-    float _e36 = sp_impl_add(1.0, _e10[2].z, z_78);
-    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_78);
-    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_78);
-    float _e48 = sp_impl_add(_e32, _e42, z_78);
+    vec3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_79);
+    vec3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_79);
+    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_79);
+    float _e36 = sp_impl_add(1.0, _e10[2].z, z_79);
+    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_79);
+    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_79);
+    float _e48 = sp_impl_add(_e32, _e42, z_79);
     vec4 of_x = vec4(_e48, _e25.zy, _e27.x);
-    float _e54 = sp_impl_add(_e32, -(_e42), z_78);
+    float _e54 = sp_impl_add(_e32, -(_e42), z_79);
     vec4 of_y = vec4(_e25.z, _e54, _e25.x, _e27.y);
-    float _e60 = sp_impl_add(_e36, -(_e47), z_78);
+    float _e60 = sp_impl_add(_e36, -(_e47), z_79);
     vec4 of_z = vec4(_e25.yx, _e60, _e27.z);
-    float _e63 = sp_impl_add(_e36, _e47, z_78);
+    float _e63 = sp_impl_add(_e36, _e47, z_79);
     vec4 of_w = vec4(_e27, _e63);
     vec4 best = ((_e10[2].z < 0.0) ? ((_e10[1].y < _e10[0].x) ? of_x : of_y) : ((_e47 < 0.0) ? of_z : of_w));
-    float _e79 = sp_impl_vec4_dot(of_x, best, z_78);
-    float _e80 = sp_impl_vec4_dot(of_y, best, z_78);
-    float _e81 = sp_impl_vec4_dot(of_z, best, z_78);
-    float _e82 = sp_impl_vec4_dot(of_w, best, z_78);
-    vec4 q_11 = vec4(_e79, _e80, _e81, _e82);
-    float _e84 = sp_impl_vec4_dot(q_11, q_11, z_78);
-    float _e85 = sp_impl_quick_inverse_root(_e84, z_78);
-    vec3 _e88 = sp_impl_vec3_mul(q_11.xyz, vec3(_e85), z_78);
-    float _e90 = sp_impl_mul(q_11.w, _e85, z_78);
-    float _e92 = sp_impl_pinned_rest(_e88, z_78);
-    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_78);
-    float _e95 = sp_impl_mul(_e93, 0.5, z_78);
-    vec3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_78);
-    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_78);
+    float _e79 = sp_impl_vec4_dot(of_x, best, z_79);
+    float _e80 = sp_impl_vec4_dot(of_y, best, z_79);
+    float _e81 = sp_impl_vec4_dot(of_z, best, z_79);
+    float _e82 = sp_impl_vec4_dot(of_w, best, z_79);
+    vec4 q_12 = vec4(_e79, _e80, _e81, _e82);
+    float _e84 = sp_impl_vec4_dot(q_12, q_12, z_79);
+    float _e85 = sp_impl_quick_inverse_root(_e84, z_79);
+    vec3 _e88 = sp_impl_vec3_mul(q_12.xyz, vec3(_e85), z_79);
+    float _e90 = sp_impl_mul(q_12.w, _e85, z_79);
+    float _e92 = sp_impl_pinned_rest(_e88, z_79);
+    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_79);
+    float _e95 = sp_impl_mul(_e93, 0.5, z_79);
+    vec3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_79);
+    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_79);
     float _e99 = sp_impl_side(_e90);
     vec4 polished = (vec4(_e96, _e97) * _e99);
     vec3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
@@ -3206,89 +3430,89 @@ vec4 sp_impl_pinned_quat(mat3x3 a_105, bool is_flat_4, uint z_78) {
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_106, uint opaque_zero_6) {
-    vec4 _e3 = sp_impl_pinned_quat(a_106, false, opaque_zero_6);
+vec4 sp_mat3_closest_quat_reproducible(mat3x3 a_111, uint opaque_zero_6) {
+    vec4 _e3 = sp_impl_pinned_quat(a_111, false, opaque_zero_6);
     return _e3;
 }
 
-vec4 sp_impl_pinned_pair_eigen(float p_7, float q_9, float mixed_4, uint z_79) {
-    float _e5 = sp_impl_add(p_7, -(q_9), z_79);
-    vec3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_79);
-    float _e10 = sp_impl_add(max(p_7, q_9), _e6.z, z_79);
-    float _e14 = sp_impl_add(min(p_7, q_9), -(_e6.z), z_79);
+vec4 sp_impl_pinned_pair_eigen(float p_7, float q_10, float mixed_4, uint z_80) {
+    float _e5 = sp_impl_add(p_7, -(q_10), z_80);
+    vec3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_80);
+    float _e10 = sp_impl_add(max(p_7, q_10), _e6.z, z_80);
+    float _e14 = sp_impl_add(min(p_7, q_10), -(_e6.z), z_80);
     return vec4(_e6.xy, _e10, _e14);
 }
 
-SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_30, bool is_flat_5, uint z_80) {
+SpMat3Eigen sp_impl_pinned_descending_eigen(mat3x3 m_30, bool is_flat_5, uint z_81) {
     if (is_flat_5) {
-        vec4 _e9 = sp_impl_pinned_pair_eigen(m_30[0].x, m_30[1].y, m_30[0].y, z_80);
+        vec4 _e9 = sp_impl_pinned_pair_eigen(m_30[0].x, m_30[1].y, m_30[0].y, z_81);
         mat3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         return SpMat3Eigen(vec3(_e9.zw, 0.0), _e14);
     }
-    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_30[0].x, m_30[1].y, m_30[2].z), vec3(m_30[1].z, m_30[0].z, m_30[0].y), z_80);
+    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(vec3(m_30[0].x, m_30[1].y, m_30[2].z), vec3(m_30[1].z, m_30[0].z, m_30[0].y), z_81);
     mat3x3 basis_2 = _e30.basis;
-    mat3x3 _e32 = sp_impl_mat3_mul(m_30, basis_2, z_80);
-    float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_80);
-    float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_80);
-    float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_80);
-    vec4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_80);
-    float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_80);
+    mat3x3 _e32 = sp_impl_mat3_mul(m_30, basis_2, z_81);
+    float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_81);
+    float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_81);
+    float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_81);
+    vec4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_81);
+    float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_81);
     vec3 _e48 = sp_impl_arrange_values(_e45, _e42.zw, _e30.is_smallest);
-    mat3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_80);
+    mat3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_81);
     mat3x3 _e52 = sp_impl_arrange(_e50, _e30.is_smallest);
     return SpMat3Eigen(vec3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
 }
 
-SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_107, bool is_flat_6, uint z_81) {
-    mat3x3 symmetric_2 = mat3x3(a_107[0], vec3(a_107[0].y, a_107[1].yz), vec3(a_107[0].z, a_107[1].z, a_107[2].z));
+SpMat3Eigen sp_impl_pinned_eigh(mat3x3 a_112, bool is_flat_6, uint z_82) {
+    mat3x3 symmetric_2 = mat3x3(a_112[0], vec3(a_112[0].y, a_112[1].yz), vec3(a_112[0].z, a_112[1].z, a_112[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    SpImplScale _e18 = sp_impl_mat3_scale(a_107);
-    uint nan_bits_9 = _e18.nan_bits;
-    mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_81);
-    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_6, z_81);
-    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
-    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
+    SpImplScale _e18 = sp_impl_mat3_scale(a_112);
+    uint nan_bits_10 = _e18.nan_bits;
+    mat3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_82);
+    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_6, z_82);
+    vec3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_10);
+    mat3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_10);
     return SpMat3Eigen(_e27, _e30);
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_108, uint opaque_zero_7) {
-    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_108, false, opaque_zero_7);
+SpMat3Eigen sp_mat3_eigh_reproducible(mat3x3 a_113, uint opaque_zero_7) {
+    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_113, false, opaque_zero_7);
     return _e3;
 }
 
-vec3 sp_impl_pinned_over(vec3 column_3, float value_4, float cutoff_2, uint z_82) {
-    float _e4 = sp_impl_reciprocal(value_4, z_82);
-    vec3 _e10 = sp_impl_vec3_mul(column_3, vec3(((cutoff_2 < abs(value_4)) ? _e4 : 0.0)), z_82);
+vec3 sp_impl_pinned_over(vec3 column_3, float value_4, float cutoff_4, uint z_83) {
+    float _e4 = sp_impl_reciprocal(value_4, z_83);
+    vec3 _e10 = sp_impl_vec3_mul(column_3, vec3(((cutoff_4 < abs(value_4)) ? _e4 : 0.0)), z_83);
     return _e10;
 }
 
-mat3x3 sp_impl_pinned_pinv(mat3x3 a_109, bool is_flat_7, float rcond_6, uint z_83) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_109);
-    mat3x3 _e6 = sp_impl_mat3_scale_in(a_109, _e4.apply, z_83);
-    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_7, false, z_83);
+mat3x3 sp_impl_pinned_pinv(mat3x3 a_114, bool is_flat_7, float rcond_6, uint z_84) {
+    SpImplScale _e4 = sp_impl_mat3_scale(a_114);
+    mat3x3 _e6 = sp_impl_mat3_scale_in(a_114, _e4.apply, z_84);
+    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_7, false, z_84);
     float share_1 = ((rcond_6 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_6 >= 1e-30) ? min(rcond_6, 1.0) : 0.0));
-    float _e21 = sp_impl_mul(_e8.s.x, share_1, z_83);
-    float cutoff_5 = max(_e21, SP_IMPL_TINY);
-    vec3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_5, z_83);
-    vec3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_5, z_83);
-    vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_5, z_83);
+    float _e21 = sp_impl_mul(_e8.s.x, share_1, z_84);
+    float cutoff_7 = max(_e21, SP_IMPL_TINY);
+    vec3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_7, z_84);
+    vec3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_7, z_84);
+    vec3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_7, z_84);
     mat3x3 left_1 = mat3x3(_e28, _e33, _e38);
-    mat3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_83);
+    mat3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_84);
     mat3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
 /// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
-mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_110, float rcond_7, uint opaque_zero_8) {
-    mat3x3 _e4 = sp_impl_pinned_pinv(a_110, false, rcond_7, opaque_zero_8);
+mat3x3 sp_mat3_pinv_reproducible(mat3x3 a_115, float rcond_7, uint opaque_zero_8) {
+    mat3x3 _e4 = sp_impl_pinned_pinv(a_115, false, rcond_7, opaque_zero_8);
     return _e4;
 }
 
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_111, uint opaque_zero_9) {
-    mat3x3 _e2 = sp_impl_in_space(a_111);
+SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_116, uint opaque_zero_9) {
+    mat3x3 _e2 = sp_impl_in_space(a_116);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     mat2x2 _e7 = sp_impl_in_plane(_e5.u);
     mat2x2 _e11 = sp_impl_in_plane(_e5.vt);
@@ -3296,8 +3520,8 @@ SpMat2Svd sp_mat2_svd_reproducible(mat2x2 a_111, uint opaque_zero_9) {
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_112, uint opaque_zero_10) {
-    mat3x3 _e2 = sp_impl_in_space(a_112);
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_117, uint opaque_zero_10) {
+    mat3x3 _e2 = sp_impl_in_space(a_117);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     mat2x2 _e7 = sp_impl_in_plane(_e5.u);
     mat2x2 _e11 = sp_impl_in_plane(_e5.vt);
@@ -3305,8 +3529,8 @@ SpMat2Svd sp_mat2_svd_non_negative_reproducible(mat2x2 a_112, uint opaque_zero_1
 }
 
 /// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_113, uint opaque_zero_11) {
-    mat3x3 _e2 = sp_impl_in_space(a_113);
+SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_118, uint opaque_zero_11) {
+    mat3x3 _e2 = sp_impl_in_space(a_118);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     mat2x2 _e7 = sp_impl_in_plane(_e5.r);
     mat2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -3314,8 +3538,8 @@ SpMat2Polar sp_mat2_polar_reproducible(mat2x2 a_113, uint opaque_zero_11) {
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_114, uint opaque_zero_12) {
-    mat3x3 _e2 = sp_impl_in_space(a_114);
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_119, uint opaque_zero_12) {
+    mat3x3 _e2 = sp_impl_in_space(a_119);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     mat2x2 _e7 = sp_impl_in_plane(_e5.r);
     mat2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -3323,29 +3547,29 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(mat2x2 a_114, uint opaque_ze
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_115, uint opaque_zero_13) {
-    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
+mat2x2 sp_mat2_closest_rotation_reproducible(mat2x2 a_120, uint opaque_zero_13) {
+    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_120, opaque_zero_13);
     return _e2.r;
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_116, uint opaque_zero_14) {
-    mat3x3 _e2 = sp_impl_in_space(a_116);
+vec4 sp_mat2_closest_quat_reproducible(mat2x2 a_121, uint opaque_zero_14) {
+    mat3x3 _e2 = sp_impl_in_space(a_121);
     vec4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_117, uint opaque_zero_15) {
-    mat3x3 _e2 = sp_impl_in_space(a_117);
+SpMat2Eigen sp_mat2_eigh_reproducible(mat2x2 a_122, uint opaque_zero_15) {
+    mat3x3 _e2 = sp_impl_in_space(a_122);
     SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     mat2x2 _e8 = sp_impl_in_plane(_e4.v);
     return SpMat2Eigen(_e4.w.xy, _e8);
 }
 
 /// As sp_mat3_pinv_reproducible.
-mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_118, float rcond_8, uint opaque_zero_16) {
-    mat3x3 _e3 = sp_impl_in_space(a_118);
+mat2x2 sp_mat2_pinv_reproducible(mat2x2 a_123, float rcond_8, uint opaque_zero_16) {
+    mat3x3 _e3 = sp_impl_in_space(a_123);
     mat3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_8, opaque_zero_16);
     mat2x2 _e6 = sp_impl_in_plane(_e5);
     return _e6;

@@ -88,6 +88,18 @@ struct SpImplAxis {
     float size;
 };
 
+/// A covariance is R * diag(scale * scale) * transpose(R), where R is that of the unit quaternion `rotation`:
+/// (x, y, z, w), with w >= 0. The scales ascend.
+struct SpMat3Ellipsoid {
+    vec3 scale;
+    vec4 rotation;
+};
+
+struct SpMat2Ellipsoid {
+    vec2 scale;
+    vec4 rotation;
+};
+
 struct SpImplSpectrum {
     mat3 m;
     mat3 v;
@@ -179,6 +191,9 @@ const float SP_DEFAULT_RCOND = -1.0;
 // 1.0339758e-25
 #define SP_IMPL_LEAST_SHARE uintBitsToFloat(0x16000000u)
 
+// 9.536743e-7
+#define SP_IMPL_STORED_NOISE uintBitsToFloat(0x35800000u)
+
 const uint SP_IMPL_CLAMP = 4u;
 
 const uint SP_IMPL_EXP = 3u;
@@ -196,9 +211,6 @@ const uint SP_IMPL_ROOT_OF_HALF_BITS = 0x3f3504f3u;
 const uint SP_IMPL_SQRT = 0u;
 
 const uint SP_IMPL_INV_SQRT = 1u;
-
-// 9.536743e-7
-#define SP_IMPL_STORED_NOISE uintBitsToFloat(0x35800000u)
 
 SpImplScale sp_impl_scale(uvec3 exponents_) {
     uint largest_ = max(max(exponents_.x, exponents_.y), max(exponents_.z, 0xc000000u + 0x800000u));
@@ -902,6 +914,11 @@ mat2 sp_mat2_rotation_derivative(mat2 a_, mat2 d_) {
     return sp_impl_mat2_or(sp_impl_mat2_or((svd_.u * spin_) * svd_.vt, nan_bits_) * sp_impl_inverse_size(scale_), nan_bits_);
 }
 
+/// Rotates v by the unit quaternion q, which is (x, y, z, w).
+vec3 sp_quat_rotate(vec4 q_, vec3 v_) {
+    return v_ + (2.0 * cross(q_.xyz, cross(q_.xyz, v_) + (q_.w * v_)));
+}
+
 SpMat2Eigen sp_impl_pair_eigen(float p_, float q_, float mixed_) {
     vec3 turn_ = sp_impl_diagonalizing_turn(p_ - q_, mixed_);
     return SpMat2Eigen(vec2(max(p_, q_) + turn_.z, min(p_, q_) - turn_.z), sp_impl_plane_rotation(turn_.xy));
@@ -1267,6 +1284,42 @@ mat4 sp_mat4_compose(SpTransform parts_) {
     mat3 r_ = sp_impl_matrix_of(parts_.rotation);
     vec3 s_ = parts_.scale;
     return mat4(vec4(r_[0] * s_.x, 0.0), vec4(r_[1] * s_.y, 0.0), vec4(r_[2] * s_.z, 0.0), vec4(parts_.translation, 1.0));
+}
+
+SpMat3Ellipsoid sp_impl_ellipsoid(vec3 w_, mat3 v_, uint z_) {
+    uint nan_bits_ = (w_.x < (uintBitsToFloat(0xb5800000u /* -9.536743e-7 */) * w_.z)) ? SP_IMPL_NAN_BITS : z_;
+    vec3 roots_ = vec3(sp_impl_any_root(w_.x, z_), sp_impl_any_root(w_.y, z_), sp_impl_any_root(w_.z, z_));
+    vec3 scale_ = vec3(min(roots_.x, roots_.y), roots_.y, max(roots_.y, roots_.z));
+    return SpMat3Ellipsoid(sp_impl_vec3_or(scale_, nan_bits_), sp_impl_vec4_or(sp_impl_quaternion_of(v_), nan_bits_));
+}
+
+/// The ellipsoid of a covariance, which it rebuilds within 32 eps. An eigenvalue down to -8 eps of the
+/// largest gives a scale of zero, and a lower one gives NaN.
+SpMat3Ellipsoid sp_mat3_ellipsoid(mat3 covariance_) {
+    SpMat3Eigen eigen_ = sp_mat3_eigh(sp_impl_symmetric_part(covariance_));
+    return sp_impl_ellipsoid(eigen_.w, eigen_.v, sp_impl_mat3_scale(covariance_).nan_bits);
+}
+
+/// The covariance of an ellipsoid. The quaternion may have any length, but zero gives NaN.
+mat3 sp_mat3_from_ellipsoid(vec3 scale_, vec4 rotation_) {
+    SpImplScale size_ = sp_impl_mat2_scale(mat2(rotation_.xy, rotation_.zw));
+    vec4 q_ = sp_impl_vec4_or(rotation_ * size_.apply, size_.nan_bits);
+    float square_ = dot(q_, q_);
+    uint z_ = size_.nan_bits | sp_impl_scale(sp_impl_exponents(scale_)).nan_bits;
+    mat3 axes_ = sp_impl_scale_columns(sp_impl_matrix_of(sp_impl_vec4_polish(q_ * inversesqrt(max(square_, SP_IMPL_TINY)))), scale_);
+    return sp_impl_mat3_or(sp_impl_mirror_lower(axes_ * transpose(axes_)), (square_ < SP_IMPL_TINY) ? SP_IMPL_NAN_BITS : z_);
+}
+
+/// sp_mat3_ellipsoid for a 2x2 matrix. The quaternion turns about z.
+SpMat2Ellipsoid sp_mat2_ellipsoid(mat2 covariance_) {
+    SpMat2Eigen eigen_ = sp_mat2_eigh(sp_impl_in_plane(sp_impl_symmetric_part(sp_impl_in_space(covariance_))));
+    SpMat3Ellipsoid found_ = sp_impl_ellipsoid(eigen_.w.xyy, sp_impl_about_z(eigen_.v), sp_impl_mat2_scale(covariance_).nan_bits);
+    return SpMat2Ellipsoid(found_.scale.xy, found_.rotation);
+}
+
+/// The covariance of an ellipse, as it is seen along z.
+mat2 sp_mat2_from_ellipsoid(vec2 scale_, vec4 rotation_) {
+    return sp_impl_in_plane(sp_mat3_from_ellipsoid(vec3(scale_, 0.0), rotation_));
 }
 
 float sp_impl_exp_series(float t_) {
@@ -1700,20 +1753,42 @@ mat2 sp_mat2_log_strain_of_displacement(mat2 g_) {
     return strain_;
 }
 
+SpMat3Svd sp_impl_repeated_svd(SpMat2Svd svd_) {
+    return SpMat3Svd(sp_impl_in_space(svd_.u), svd_.s.xyy, sp_impl_in_space(svd_.vt));
+}
+
 /// How fast sp_mat2_log_strain changes as f moves along d.
 mat2 sp_mat2_log_strain_derivative(mat2 f_, mat2 d_) {
-    SpMat2Svd svd_ = sp_mat2_svd(f_);
-    return sp_impl_in_plane(sp_impl_strain_derivative(SpMat3Svd(sp_impl_in_space(svd_.u), svd_.s.xyy, sp_impl_in_space(svd_.vt)), sp_impl_in_space(d_)));
+    return sp_impl_in_plane(sp_impl_strain_derivative(sp_impl_repeated_svd(sp_mat2_svd(f_)), sp_impl_in_space(d_)));
 }
 
 /// The gradient by f, from a loss's gradient by sp_mat2_log_strain.
 mat2 sp_mat2_log_strain_gradient(mat2 f_, mat2 by_) {
-    SpMat2Svd svd_ = sp_mat2_svd(f_);
-    return sp_impl_in_plane(sp_impl_strain_gradient(SpMat3Svd(sp_impl_in_space(svd_.u), svd_.s.xyy, sp_impl_in_space(svd_.vt)), sp_impl_in_space(by_)));
+    return sp_impl_in_plane(sp_impl_strain_gradient(sp_impl_repeated_svd(sp_mat2_svd(f_)), sp_impl_in_space(by_)));
 }
 
-uint sp_impl_nan_bits(SpMat3Svd all_) {
-    return (sp_impl_mat3_scale(all_.u).nan_bits | sp_impl_scale(sp_impl_exponents(all_.s)).nan_bits) | sp_impl_mat3_scale(all_.vt).nan_bits;
+mat3 sp_impl_clamp_values(mat3 a_, SpMat3Svd svd_, float low_, float high_) {
+    mat3 result_ = mat3(vec3(0.0), vec3(0.0), vec3(0.0));
+    bool holds_ = false;
+    float least_ = max(low_, -abs(high_));
+    vec3 held_ = min(max(svd_.s, vec3(least_)), vec3(high_));
+    result_ = a_;
+    if (!(svd_.s.z < least_)) {
+        holds_ = high_ < svd_.s.x;
+    } else {
+        holds_ = true;
+    }
+    if (holds_) {
+        result_ = sp_mat3_recompose(SpMat3Svd(svd_.u, held_, svd_.vt));
+    }
+    return sp_impl_mat3_or(result_, (low_ <= high_) ? sp_impl_mat3_scale(a_).nan_bits : SP_IMPL_NAN_BITS);
+}
+
+/// The matrix with its signed singular values held between low and high, as snow yields. It keeps the signed
+/// SVD's rotations, so a positive low pushes an inverted element back out. No value is left below -high.
+/// A matrix that is within the limits is not changed, and limits in the wrong order give NaN.
+mat3 sp_mat3_clamp_singular_values(mat3 a_, float low_, float high_) {
+    return sp_impl_clamp_values(a_, sp_mat3_svd(a_), low_, high_);
 }
 
 vec3 sp_impl_invert_each(vec3 values_, float cutoff_) {
@@ -1723,6 +1798,91 @@ vec3 sp_impl_invert_each(vec3 values_, float cutoff_) {
 
 vec3 sp_impl_invert_pairs(vec3 s_) {
     return sp_impl_invert_each(s_.yzz + s_.xxy, sp_impl_vec3_largest(abs(s_)) * SP_IMPL_CUT);
+}
+
+mat3 sp_impl_mapped_change(SpMat3Svd svd_, mat3 jacobian_, vec3 together_, vec3 apart_, mat3 d_) {
+    mat3 m_ = (transpose(svd_.u) * d_) * transpose(svd_.vt);
+    vec3 even_ = (0.5 * (sp_impl_above(m_) + sp_impl_below(m_))) * together_;
+    vec3 odd_ = (0.5 * (sp_impl_above(m_) - sp_impl_below(m_))) * apart_;
+    return (svd_.u * sp_impl_of_parts(jacobian_ * sp_impl_diagonal(m_), even_ + odd_, even_ - odd_)) * svd_.vt;
+}
+
+mat3 sp_impl_clamp_values_derivative(SpMat3Svd svd_, mat3 d_, float low_, float high_) {
+    uint z_ = sp_impl_mat3_scale(svd_.u).nan_bits | sp_impl_mat3_scale(d_).nan_bits;
+    vec2 limits_ = vec2(max(low_, -abs(high_)), high_);
+    vec3 s_ = svd_.s;
+    vec3 held_ = min(max(s_, vec3(limits_.x)), vec3(high_));
+    vec3 free_ = vec3(equal(held_, s_));
+    vec3 both_ = free_.xxy * free_.yzz;
+    vec3 together_ = sp_impl_slopes(SP_IMPL_CLAMP, s_.xxy, s_.yzz, vec3(1.0), limits_, z_);
+    vec3 apart_ = both_ + (sp_impl_vec3_or((vec3(1.0) - both_) * (held_.xxy + held_.yzz), z_) * sp_impl_invert_pairs(s_));
+    mat3 change_ = sp_impl_mapped_change(svd_, sp_impl_of_parts(free_, vec3(0.0), vec3(0.0)), together_, apart_, d_);
+    return sp_impl_mat3_or(change_, (low_ <= high_) ? z_ : SP_IMPL_NAN_BITS);
+}
+
+/// How fast sp_mat3_clamp_singular_values changes as a moves along d. It is right at equal values, and is its own
+/// adjoint. A value that lies on a limit counts as within it.
+mat3 sp_mat3_clamp_singular_values_derivative(mat3 a_, mat3 d_, float low_, float high_) {
+    return sp_impl_clamp_values_derivative(sp_mat3_svd(a_), d_, low_, high_);
+}
+
+uint sp_impl_nan_bits(SpMat3Svd all_) {
+    return (sp_impl_mat3_scale(all_.u).nan_bits | sp_impl_scale(sp_impl_exponents(all_.s)).nan_bits) | sp_impl_mat3_scale(all_.vt).nan_bits;
+}
+
+float sp_impl_secant(float rise_, float run_, vec2 tangents_, float noise_, float near_, float cutoff_) {
+    bool holds_ = false;
+    float mean_ = 0.5 * (tangents_.x + tangents_.y);
+    float miss_ = abs(rise_ - (mean_ * run_));
+    float quotient_ = rise_ * sp_impl_invert_above(run_, max(cutoff_, uintBitsToFloat(0x2000000u /* 9.403955e-38 */)));
+    float between_ = min(max(quotient_, min(tangents_.x, tangents_.y)), max(tangents_.x, tangents_.y));
+    if (abs(run_) <= near_) {
+        holds_ = miss_ <= (256.0 * noise_);
+    } else {
+        holds_ = false;
+    }
+    return (miss_ <= (4.0 * noise_)) ? mean_ : (holds_ ? between_ : quotient_);
+}
+
+vec3 sp_impl_secants(vec3 rise_, vec3 run_, vec3 first_, vec3 second_, vec3 noise_, vec3 near_, float cutoff_) {
+    return vec3(sp_impl_secant(rise_.x, run_.x, vec2(first_.x, second_.x), noise_.x, near_.x, cutoff_), sp_impl_secant(rise_.y, run_.y, vec2(first_.y, second_.y), noise_.y, near_.y, cutoff_), sp_impl_secant(rise_.z, run_.z, vec2(first_.z, second_.z), noise_.z, near_.z, cutoff_));
+}
+
+/// How fast u * diag(f) * vt changes as the matrix of `svd` moves along d, at equal values too. f is any
+/// function of svd.s that does not depend on their order, and column j of `jacobian` is its derivative by s[j].
+/// If f is the gradient of an energy, this is the stiffness. With transpose(jacobian), it carries a gradient back.
+/// Where f jumps, and two values sum to at most 1e-6 of the largest, that part counts as zero.
+mat3 sp_mat3_map_singular_values_derivative(SpMat3Svd svd_, vec3 f_, mat3 jacobian_, mat3 d_) {
+    uint z_ = sp_impl_nan_bits(svd_) | sp_impl_nan_bits(SpMat3Svd(jacobian_, f_, d_));
+    vec3 s_ = svd_.s;
+    vec3 own_ = sp_impl_diagonal(jacobian_);
+    vec3 above_ = sp_impl_above(jacobian_);
+    vec3 below_ = sp_impl_below(jacobian_);
+    vec3 terms_ = abs(f_) + (mat3(abs(jacobian_[0]), abs(jacobian_[1]), abs(jacobian_[2])) * abs(s_));
+    vec3 noise_ = SP_IMPL_EPS * (terms_.xxy + terms_.yzz);
+    vec3 near_ = SP_IMPL_SMALL * (abs(s_.xxy) + abs(s_.yzz));
+    vec3 together_ = sp_impl_secants(f_.xxy - f_.yzz, s_.xxy - s_.yzz, own_.xxy - above_, own_.yzz - below_, noise_, near_, 0.0);
+    vec3 apart_ = sp_impl_secants(f_.xxy + f_.yzz, s_.xxy + s_.yzz, own_.xxy + above_, own_.yzz + below_, noise_, near_, SP_IMPL_CUT * sp_impl_vec3_largest(abs(s_)));
+    return sp_impl_mat3_or(sp_impl_mapped_change(svd_, jacobian_, together_, apart_, d_), z_);
+}
+
+/// sp_mat3_clamp_singular_values for a 2x2 matrix.
+mat2 sp_mat2_clamp_singular_values(mat2 a_, float low_, float high_) {
+    return sp_impl_in_plane(sp_impl_clamp_values(sp_impl_in_space(a_), sp_impl_repeated_svd(sp_mat2_svd(a_)), low_, high_));
+}
+
+/// sp_mat3_clamp_singular_values_derivative for a 2x2 matrix.
+mat2 sp_mat2_clamp_singular_values_derivative(mat2 a_, mat2 d_, float low_, float high_) {
+    return sp_impl_in_plane(sp_impl_clamp_values_derivative(sp_impl_repeated_svd(sp_mat2_svd(a_)), sp_impl_in_space(d_), low_, high_));
+}
+
+SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_) {
+    return SpMat3Svd(sp_impl_in_space(svd_.u), vec3(svd_.s, 0.0), sp_impl_in_space(svd_.vt));
+}
+
+/// sp_mat3_map_singular_values_derivative for a 2x2 matrix.
+mat2 sp_mat2_map_singular_values_derivative(SpMat2Svd svd_, vec2 f_, mat2 jacobian_, mat2 d_) {
+    return sp_impl_in_plane(sp_mat3_map_singular_values_derivative(sp_impl_in_space_svd(svd_), vec3(f_, 0.0), sp_impl_in_space(jacobian_), sp_impl_in_space(d_)));
 }
 
 vec3 sp_impl_gap_shares(vec3 s_, uint z_) {
@@ -1820,10 +1980,6 @@ mat3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_, SpMat3Eigen by_) {
     vec3 off_ = (0.5 * sp_impl_above_noise(sp_impl_above(y_) - sp_impl_below(y_), sp_impl_column_sizes(by_.v))) * sp_impl_invert_gaps(eigen_.w);
     uint z_ = sp_impl_nan_bits(SpMat3Svd(eigen_.v, eigen_.w, by_.v)) | sp_impl_scale(sp_impl_exponents(by_.w)).nan_bits;
     return sp_impl_mat3_or(sp_impl_mirror_lower((eigen_.v * sp_impl_of_parts(by_.w, off_, off_)) * transpose(eigen_.v)), z_);
-}
-
-SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_) {
-    return SpMat3Svd(sp_impl_in_space(svd_.u), vec3(svd_.s, 0.0), sp_impl_in_space(svd_.vt));
 }
 
 /// sp_mat3_polar_derivative for a 2x2 matrix.

@@ -88,6 +88,18 @@ struct SpImplAxis {
     float size;
 };
 
+/// A covariance is R * diag(scale * scale) * transpose(R), where R is that of the unit quaternion `rotation`:
+/// (x, y, z, w), with w >= 0. The scales ascend.
+struct SpMat3Ellipsoid {
+    float3 scale;
+    float4 rotation;
+};
+
+struct SpMat2Ellipsoid {
+    float2 scale;
+    float4 rotation;
+};
+
 struct SpImplSpectrum {
     row_major float3x3 m;
     row_major float3x3 v;
@@ -153,6 +165,7 @@ static const float3 SP_IMPL_GUIDE = float3(1.0, 0.7390851, 0.3183099);
 /// For pinv: the true inverse wherever there clearly is one.
 static const float SP_DEFAULT_RCOND = -1.0;
 static const float SP_IMPL_LEAST_SHARE = 1.0339758e-25;
+static const float SP_IMPL_STORED_NOISE = 9.536743e-7;
 static const uint SP_IMPL_CLAMP = 4u;
 static const uint SP_IMPL_EXP = 3u;
 static const float2 SP_IMPL_POWERS = float2(-104.0, 88.72);
@@ -163,7 +176,6 @@ static const float SP_IMPL_GREAT = 1e37;
 static const float SP_IMPL_ROOT_OF_LEAST = 1e-19;
 static const uint SP_IMPL_SQRT = 0u;
 static const uint SP_IMPL_INV_SQRT = 1u;
-static const float SP_IMPL_STORED_NOISE = 9.536743e-7;
 
 SpImplScale sp_impl_linalg_ConstructSpImplScale(float arg0, float arg1, uint arg2) {
     SpImplScale ret = (SpImplScale)0;
@@ -273,16 +285,16 @@ int sp_impl_power_of(float x_2)
 
 float sp_impl_times_two_to(float x_3, int power_1, uint z)
 {
-    int first = clamp(power_1, int(-126), SP_IMPL_BIAS);
-    int second = clamp(asint(asuint(power_1) - asuint(first)), int(-126), SP_IMPL_BIAS);
-    int third = clamp(asint(asuint(asint(asuint(power_1) - asuint(first))) - asuint(second)), int(-126), SP_IMPL_BIAS);
+    int first_1 = clamp(power_1, int(-126), SP_IMPL_BIAS);
+    int second_1 = clamp(asint(asuint(power_1) - asuint(first_1)), int(-126), SP_IMPL_BIAS);
+    int third = clamp(asint(asuint(asint(asuint(power_1) - asuint(first_1))) - asuint(second_1)), int(-126), SP_IMPL_BIAS);
     const float _e15 = sp_impl_or(x_3, z);
     const float _e16 = sp_impl_two_to(third);
     const float _e18 = sp_impl_or((_e15 * _e16), z);
-    const float _e19 = sp_impl_two_to(second);
+    const float _e19 = sp_impl_two_to(second_1);
     float partial = (_e18 * _e19);
     const float _e21 = sp_impl_or(partial, z);
-    const float _e22 = sp_impl_two_to(first);
+    const float _e22 = sp_impl_two_to(first_1);
     return (_e21 * _e22);
 }
 
@@ -528,16 +540,16 @@ SpImplIsolated sp_impl_linalg_ConstructSpImplIsolated(float3x3 arg0, bool arg1) 
 SpImplIsolated sp_impl_isolated_eigenvector(float3 diagonal_1, float3 off)
 {
     const float2 _e6 = sp_impl_fence(((diagonal_1.x).xx - diagonal_1.yz));
-    float first_1 = ((_e6.x + _e6.y) * SP_IMPL_THIRD);
-    float3 deviation_1 = float3(first_1, ((first_1).xx - _e6));
+    float first_2 = ((_e6.x + _e6.y) * SP_IMPL_THIRD);
+    float3 deviation_1 = float3(first_2, ((first_2).xx - _e6));
     float across = mad(off.z, off.z, mad(off.y, off.y, mad(off.x, off.x, SP_IMPL_TINY)));
-    float unit_2 = rsqrt((across + ((first_1 * first_1) - (deviation_1.y * deviation_1.z))));
-    float3 d_26 = (deviation_1 * unit_2);
+    float unit_2 = rsqrt((across + ((first_2 * first_2) - (deviation_1.y * deviation_1.z))));
+    float3 d_32 = (deviation_1 * unit_2);
     float3 o = (off * unit_2);
-    float det_3 = (((d_26.x * ((d_26.y * d_26.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_26.y * o.y)))) - (d_26.z * (o.z * o.z)));
+    float det_3 = (((d_32.x * ((d_32.y * d_32.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_32.y * o.y)))) - (d_32.z * (o.z * o.z)));
     const float _e62 = sp_impl_largest_root(abs(det_3));
     const float _e63 = sp_impl_sign(det_3);
-    float3 shifted = (d_26 - ((_e62 * _e63)).xxx);
+    float3 shifted = (d_32 - ((_e62 * _e63)).xxx);
     float3 minors = ((shifted.yzx * shifted.zxy) - (o * o));
     float3 mixed_5 = ((o.yzx * o.zxy) - (shifted * o));
     SpImplPivot pivot_3 = sp_impl_linalg_ConstructSpImplPivot((minors.x < minors.y), (max(minors.x, minors.y) < minors.z));
@@ -615,16 +627,16 @@ float2 sp_impl_exact_product(float a_4, float b_1, uint z_4)
 {
     float rest = (float)0;
 
-    float2 high_5 = asfloat((asuint(float2(a_4, b_1)) & (4294963200u).xx));
-    const float2 _e11 = sp_impl_vec2_or((float2(a_4, b_1) - high_5), z_4);
+    float2 high_11 = asfloat((asuint(float2(a_4, b_1)) & (4294963200u).xx));
+    const float2 _e11 = sp_impl_vec2_or((float2(a_4, b_1) - high_11), z_4);
     const float _e13 = sp_impl_or((a_4 * b_1), z_4);
-    const float _e18 = sp_impl_or(((high_5.x * high_5.y) - _e13), z_4);
+    const float _e18 = sp_impl_or(((high_11.x * high_11.y) - _e13), z_4);
     rest = _e18;
     float _e23 = rest;
-    const float _e25 = sp_impl_or(((high_5.x * _e11.y) + _e23), z_4);
+    const float _e25 = sp_impl_or(((high_11.x * _e11.y) + _e23), z_4);
     rest = _e25;
     float _e29 = rest;
-    const float _e31 = sp_impl_or(((_e11.x * high_5.y) + _e29), z_4);
+    const float _e31 = sp_impl_or(((_e11.x * high_11.y) + _e29), z_4);
     rest = _e31;
     float _e35 = rest;
     const float _e37 = sp_impl_or(((_e11.x * _e11.y) + _e35), z_4);
@@ -873,10 +885,10 @@ SpImplCofactors sp_impl_mat2_cofactors(float2x2 scaled_1, uint z_10)
 {
     const float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_10);
     const float2x2 _e5 = sp_impl_mat2_or(mul(SP_IMPL_LIFT, _e2), z_10);
-    float3x3 a_119 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
-    float3x3 c_4 = float3x3(float3(a_119[1].y, -(a_119[1].x), 0.0), float3(-(a_119[0].y), a_119[0].x, 0.0), (0.0).xxx);
-    const float _e36 = sp_impl_exact_minor(a_119[0].xy, a_119[1].xy, z_10);
-    const SpImplCofactors spimplcofactors_1 = sp_impl_linalg_ConstructSpImplCofactors(a_119, c_4, _e36);
+    float3x3 a_124 = float3x3(float3(_e5[0], 0.0), float3(_e5[1], 0.0), (0.0).xxx);
+    float3x3 c_4 = float3x3(float3(a_124[1].y, -(a_124[1].x), 0.0), float3(-(a_124[0].y), a_124[0].x, 0.0), (0.0).xxx);
+    const float _e36 = sp_impl_exact_minor(a_124[0].xy, a_124[1].xy, z_10);
+    const SpImplCofactors spimplcofactors_1 = sp_impl_linalg_ConstructSpImplCofactors(a_124, c_4, _e36);
     return spimplcofactors_1;
 }
 
@@ -1072,19 +1084,19 @@ float3x3 sp_mat3_closest_rotation_near(float3x3 a_18, float3x3 previous_1)
 
 float4 sp_impl_quaternion_of(float3x3 r)
 {
-    float3 d_27 = float3(r[0].x, r[1].y, r[2].z);
+    float3 d_33 = float3(r[0].x, r[1].y, r[2].z);
     float3 lower = float3(r[1].z, r[2].x, r[0].y);
     float3 upper = float3(r[2].y, r[0].z, r[1].x);
     float3 sums_1 = (lower + upper);
     float3 axis_1 = (lower - upper);
-    float4 x_15 = float4(((1.0 - d_27.z) + (d_27.x - d_27.y)), sums_1.zy, axis_1.x);
-    float4 y_5 = float4(sums_1.z, ((1.0 - d_27.z) - (d_27.x - d_27.y)), sums_1.x, axis_1.y);
-    float4 z_84 = float4(sums_1.yx, ((1.0 + d_27.z) - (d_27.x + d_27.y)), axis_1.z);
-    float4 w_5 = float4(axis_1, ((1.0 + d_27.z) + (d_27.x + d_27.y)));
-    float4 rough_3 = ((d_27.z < 0.0) ? ((d_27.y < d_27.x) ? x_15 : y_5) : (((d_27.x + d_27.y) < 0.0) ? z_84 : w_5));
-    float4 q_10 = ((((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_84 * rough_3.z)) + (w_5 * rough_3.w));
-    const float _e91 = sp_impl_sign(q_10.w);
-    const float4 _e94 = sp_impl_vec4_polish((q_10 * (rsqrt(dot(q_10, q_10)) * _e91)));
+    float4 x_15 = float4(((1.0 - d_33.z) + (d_33.x - d_33.y)), sums_1.zy, axis_1.x);
+    float4 y_5 = float4(sums_1.z, ((1.0 - d_33.z) - (d_33.x - d_33.y)), sums_1.x, axis_1.y);
+    float4 z_85 = float4(sums_1.yx, ((1.0 + d_33.z) - (d_33.x + d_33.y)), axis_1.z);
+    float4 w_6 = float4(axis_1, ((1.0 + d_33.z) + (d_33.x + d_33.y)));
+    float4 rough_3 = ((d_33.z < 0.0) ? ((d_33.y < d_33.x) ? x_15 : y_5) : (((d_33.x + d_33.y) < 0.0) ? z_85 : w_6));
+    float4 q_11 = ((((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_85 * rough_3.z)) + (w_6 * rough_3.w));
+    const float _e91 = sp_impl_sign(q_11.w);
+    const float4 _e94 = sp_impl_vec4_polish((q_11 * (rsqrt(dot(q_11, q_11)) * _e91)));
     return _e94;
 }
 
@@ -1169,10 +1181,10 @@ SpMat3Polar sp_mat3_polar_non_negative(float3x3 a_23)
 
 float3 sp_impl_invert_sums(float3 sums, float largest_2)
 {
-    float cutoff_3 = max((largest_2 * SP_IMPL_CUT), SP_IMPL_TINY);
-    const float _e8 = sp_impl_invert_above(sums.x, cutoff_3);
-    const float _e10 = sp_impl_invert_above(sums.y, cutoff_3);
-    const float _e12 = sp_impl_invert_above(sums.z, cutoff_3);
+    float cutoff_5 = max((largest_2 * SP_IMPL_CUT), SP_IMPL_TINY);
+    const float _e8 = sp_impl_invert_above(sums.x, cutoff_5);
+    const float _e10 = sp_impl_invert_above(sums.y, cutoff_5);
+    const float _e12 = sp_impl_invert_above(sums.z, cutoff_5);
     return (SP_IMPL_TOP * float3(_e8, _e10, _e12));
 }
 
@@ -1345,6 +1357,12 @@ float2x2 sp_mat2_rotation_derivative(float2x2 a_34, float2x2 d_1)
     return _e46;
 }
 
+/// Rotates v by the unit quaternion q, which is (x, y, z, w).
+float3 sp_quat_rotate(float4 q_2, float3 v_19)
+{
+    return (v_19 + (2.0 * cross(q_2.xyz, (cross(q_2.xyz, v_19) + (q_2.w * v_19)))));
+}
+
 SpMat2Eigen sp_impl_linalg_ConstructSpMat2Eigen(float2 arg0, float2x2 arg1) {
     SpMat2Eigen ret = (SpMat2Eigen)0;
     ret.w = arg0;
@@ -1353,11 +1371,11 @@ SpMat2Eigen sp_impl_linalg_ConstructSpMat2Eigen(float2 arg0, float2x2 arg1) {
     return ret;
 }
 
-SpMat2Eigen sp_impl_pair_eigen(float p_1, float q_2, float mixed_1)
+SpMat2Eigen sp_impl_pair_eigen(float p_1, float q_3, float mixed_1)
 {
-    const float3 _e4 = sp_impl_diagonalizing_turn((p_1 - q_2), mixed_1);
+    const float3 _e4 = sp_impl_diagonalizing_turn((p_1 - q_3), mixed_1);
     const float2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
-    const SpMat2Eigen spmat2eigen = sp_impl_linalg_ConstructSpMat2Eigen(float2((max(p_1, q_2) + _e4.z), (min(p_1, q_2) - _e4.z)), _e13);
+    const SpMat2Eigen spmat2eigen = sp_impl_linalg_ConstructSpMat2Eigen(float2((max(p_1, q_3) + _e4.z), (min(p_1, q_3) - _e4.z)), _e13);
     return spmat2eigen;
 }
 
@@ -1439,9 +1457,9 @@ SpMat2Eigen sp_mat2_eigh(float2x2 a_37)
     const float2x2 _e14 = sp_impl_mat2_or(mul(-(_e8.apply), symmetric_1), nan_bits_7);
     const SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     const float _e29 = sp_impl_sign(dot(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e21)[0], float2(1.0, 0.7390851)));
-    float2x2 v_31 = mul(_e29, sp_impl_linalg_GetMatvOnSpMat2Eigen(_e21));
+    float2x2 v_33 = mul(_e29, sp_impl_linalg_GetMatvOnSpMat2Eigen(_e21));
     const float2 _e35 = sp_impl_vec2_or((-(_e21.w) * _e8.undo), nan_bits_7);
-    const float2x2 _e36 = sp_impl_mat2_or(v_31, nan_bits_7);
+    const float2x2 _e36 = sp_impl_mat2_or(v_33, nan_bits_7);
     const SpMat2Eigen spmat2eigen_1 = sp_impl_linalg_ConstructSpMat2Eigen(_e35, _e36);
     return spmat2eigen_1;
 }
@@ -1453,11 +1471,11 @@ float2 sp_mat2_eigvalsh(float2x2 a_38)
     return _e1.w;
 }
 
-int3 sp_impl_powers_of(float3 v_19)
+int3 sp_impl_powers_of(float3 v_20)
 {
-    const int _e2 = sp_impl_power_of(v_19.x);
-    const int _e4 = sp_impl_power_of(v_19.y);
-    const int _e6 = sp_impl_power_of(v_19.z);
+    const int _e2 = sp_impl_power_of(v_20.x);
+    const int _e4 = sp_impl_power_of(v_20.y);
+    const int _e6 = sp_impl_power_of(v_20.z);
     return int3(_e2, _e4, _e6);
 }
 
@@ -1469,11 +1487,11 @@ int sp_impl_column_power(float3 column, int3 rows)
     return asint(asuint(max(max(powers_1.x, powers_1.y), powers_1.z)) - asuint(_e10));
 }
 
-float3 sp_impl_vec3_times_two_to(float3 v_20, int3 powers, uint z_12)
+float3 sp_impl_vec3_times_two_to(float3 v_21, int3 powers, uint z_12)
 {
-    const float _e5 = sp_impl_times_two_to(v_20.x, powers.x, z_12);
-    const float _e8 = sp_impl_times_two_to(v_20.y, powers.y, z_12);
-    const float _e11 = sp_impl_times_two_to(v_20.z, powers.z, z_12);
+    const float _e5 = sp_impl_times_two_to(v_21.x, powers.x, z_12);
+    const float _e8 = sp_impl_times_two_to(v_21.y, powers.y, z_12);
+    const float _e11 = sp_impl_times_two_to(v_21.z, powers.z, z_12);
     return float3(_e5, _e8, _e11);
 }
 
@@ -1536,15 +1554,15 @@ float sp_mat3_det(float3x3 a_40)
     int power_3 = (int)0;
 
     const SpImplScale _e1 = sp_impl_mat3_scale(a_40);
-    uint z_85 = _e1.nan_bits;
-    const SpImplCofactors _e5 = sp_impl_mat3_cofactors(mul(_e1.apply, a_40), z_85);
+    uint z_86 = _e1.nan_bits;
+    const SpImplCofactors _e5 = sp_impl_mat3_cofactors(mul(_e1.apply, a_40), z_86);
     lifted_1 = _e5.det;
     const int _e9 = sp_impl_power_of(_e1.undo);
     power_3 = asint(asuint(int(3)) * asuint(_e9));
     float _e13 = lifted_1;
     if ((abs(_e13) < SP_IMPL_TOP)) {
-        const SpImplBalanced _e17 = sp_impl_balanced(a_40, z_85);
-        const SpImplCofactors _e19 = sp_impl_mat3_cofactors(_e17.m, z_85);
+        const SpImplBalanced _e17 = sp_impl_balanced(a_40, z_86);
+        const SpImplCofactors _e19 = sp_impl_mat3_cofactors(_e17.m, z_86);
         lifted_1 = _e19.det;
         int3 powers_2 = asint(asuint(_e17.rows) + asuint(_e17.columns));
         power_3 = asint(asuint(asint(asuint(powers_2.x) + asuint(powers_2.y))) + asuint(powers_2.z));
@@ -1552,7 +1570,7 @@ float sp_mat3_det(float3x3 a_40)
     float _e29 = lifted_1;
     int _e30 = power_3;
     const int _e32 = sp_impl_power_of(SP_IMPL_LIFT);
-    const float _e36 = sp_impl_determinant(_e29, asint(asuint(_e30) - asuint(asint(asuint(int(3)) * asuint(_e32)))), z_85);
+    const float _e36 = sp_impl_determinant(_e29, asint(asuint(_e30) - asuint(asint(asuint(int(3)) * asuint(_e32)))), z_86);
     return _e36;
 }
 
@@ -1671,10 +1689,10 @@ bool sp_impl_mat3_is_inverted(SpImplCofactors m_23, float rcond_1, uint z_18)
 
 float3 sp_impl_invert_values(float3 s_5, float rcond_2)
 {
-    float cutoff_4 = max((s_5.x * ((rcond_2 < 0.0) ? SP_IMPL_CUT : rcond_2)), SP_IMPL_TINY);
-    const float _e11 = sp_impl_invert_above(s_5.x, cutoff_4);
-    const float _e13 = sp_impl_invert_above(s_5.y, cutoff_4);
-    const float _e15 = sp_impl_invert_above(s_5.z, cutoff_4);
+    float cutoff_6 = max((s_5.x * ((rcond_2 < 0.0) ? SP_IMPL_CUT : rcond_2)), SP_IMPL_TINY);
+    const float _e11 = sp_impl_invert_above(s_5.x, cutoff_6);
+    const float _e13 = sp_impl_invert_above(s_5.y, cutoff_6);
+    const float _e15 = sp_impl_invert_above(s_5.z, cutoff_6);
     return float3(_e11, _e13, _e15);
 }
 
@@ -1731,8 +1749,8 @@ float3x3 sp_mat3_pinv(float3x3 a_43, float rcond_3)
     bool _e53 = is_inverse;
     float3 _e56 = cut[2];
     bool _e58 = is_inverse;
-    float3x3 result_4 = float3x3((_e48 ? _e44[0] : _e46), (_e53 ? _e44[1] : _e51), (_e58 ? _e44[2] : _e56));
-    const float3x3 _e64 = sp_impl_mat3_or(mul(_e2.apply, result_4), _e2.nan_bits);
+    float3x3 result_5 = float3x3((_e48 ? _e44[0] : _e46), (_e53 ? _e44[1] : _e51), (_e58 ? _e44[2] : _e56));
+    const float3x3 _e64 = sp_impl_mat3_or(mul(_e2.apply, result_5), _e2.nan_bits);
     return _e64;
 }
 
@@ -1926,25 +1944,25 @@ SpTransform sp_mat4_decompose(float4x4 m_25)
     bool local_16 = (bool)0;
     bool local_17 = (bool)0;
 
-    float w_6 = m_25[3].w;
+    float w_7 = m_25[3].w;
     float3 stray = float3(m_25[0].w, m_25[1].w, m_25[2].w);
-    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_6)))) {
-        local_15 = (1e-30 <= abs(w_6));
+    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_7)))) {
+        local_15 = (1e-30 <= abs(w_7));
     } else {
         local_15 = false;
     }
     bool _e28 = local_15;
     if (_e28) {
-        local_16 = (abs(w_6) < 1e30);
+        local_16 = (abs(w_7) < 1e30);
     } else {
         local_16 = false;
     }
     bool is_affine = local_16;
     float3x3 corner = float3x3(m_25[0].xyz, m_25[1].xyz, m_25[2].xyz);
-    const float _e43 = sp_impl_sign(w_6);
+    const float _e43 = sp_impl_sign(w_7);
     const SpTransform _e45 = sp_mat3_decompose(mul(_e43, corner));
     const SpImplScale _e46 = sp_impl_mat3_scale(corner);
-    const SpImplScale _e52 = sp_impl_mat3_scale(float3x3(stray, m_25[3].xyz, (w_6).xxx));
+    const SpImplScale _e52 = sp_impl_mat3_scale(float3x3(stray, m_25[3].xyz, (w_7).xxx));
     bool is_finite = ((_e46.nan_bits | _e52.nan_bits) == 0u);
     if (is_affine) {
         local_17 = is_finite;
@@ -1953,7 +1971,7 @@ SpTransform sp_mat4_decompose(float4x4 m_25)
     }
     bool _e62 = local_17;
     uint nan_bits_8 = (_e62 ? 0u : SP_IMPL_NAN_BITS);
-    const float _e65 = sp_impl_quotient(1.0, w_6);
+    const float _e65 = sp_impl_quotient(1.0, w_7);
     const float4 _e71 = sp_impl_vec4_or(float4((_e45.scale * abs(_e65)), _e45.shear), nan_bits_8);
     const float3 _e75 = sp_impl_vec3_or((m_25[3].xyz * _e65), nan_bits_8);
     const float4 _e77 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
@@ -1969,6 +1987,86 @@ float4x4 sp_mat4_compose(SpTransform parts)
     return float4x4(float4((_e2[0] * s_12.x), 0.0), float4((_e2[1] * s_12.y), 0.0), float4((_e2[2] * s_12.z), 0.0), float4(parts.translation, 1.0));
 }
 
+SpMat3Ellipsoid sp_impl_linalg_ConstructSpMat3Ellipsoid(float3 arg0, float4 arg1) {
+    SpMat3Ellipsoid ret = (SpMat3Ellipsoid)0;
+    ret.scale = arg0;
+    ret.rotation = arg1;
+    return ret;
+}
+
+SpMat3Ellipsoid sp_impl_ellipsoid(float3 w_1, float3x3 v_22, uint z_19)
+{
+    uint nan_bits_9 = ((w_1.x < (-9.536743e-7 * w_1.z)) ? SP_IMPL_NAN_BITS : z_19);
+    const float _e11 = sp_impl_any_root(w_1.x, z_19);
+    const float _e13 = sp_impl_any_root(w_1.y, z_19);
+    const float _e15 = sp_impl_any_root(w_1.z, z_19);
+    float3 roots = float3(_e11, _e13, _e15);
+    float3 scale_4 = float3(min(roots.x, roots.y), roots.y, max(roots.y, roots.z));
+    const float3 _e25 = sp_impl_vec3_or(scale_4, nan_bits_9);
+    const float4 _e26 = sp_impl_quaternion_of(v_22);
+    const float4 _e27 = sp_impl_vec4_or(_e26, nan_bits_9);
+    const SpMat3Ellipsoid spmat3ellipsoid = sp_impl_linalg_ConstructSpMat3Ellipsoid(_e25, _e27);
+    return spmat3ellipsoid;
+}
+
+/// The ellipsoid of a covariance, which it rebuilds within 32 eps. An eigenvalue down to -8 eps of the
+/// largest gives a scale of zero, and a lower one gives NaN.
+SpMat3Ellipsoid sp_mat3_ellipsoid(float3x3 covariance)
+{
+    const float3x3 _e1 = sp_impl_symmetric_part(covariance);
+    const SpMat3Eigen _e2 = sp_mat3_eigh(_e1);
+    const SpImplScale _e5 = sp_impl_mat3_scale(covariance);
+    const SpMat3Ellipsoid _e7 = sp_impl_ellipsoid(_e2.w, _e2.v, _e5.nan_bits);
+    const SpMat3Ellipsoid spmat3ellipsoid_1 = _e7;
+    return spmat3ellipsoid_1;
+}
+
+/// The covariance of an ellipsoid. The quaternion may have any length, but zero gives NaN.
+float3x3 sp_mat3_from_ellipsoid(float3 scale_2, float4 rotation_1)
+{
+    const SpImplScale _e5 = sp_impl_mat2_scale(float2x2(rotation_1.xy, rotation_1.zw));
+    const float4 _e9 = sp_impl_vec4_or((rotation_1 * _e5.apply), _e5.nan_bits);
+    float square_10 = dot(_e9, _e9);
+    const uint3 _e12 = sp_impl_exponents(scale_2);
+    const SpImplScale _e13 = sp_impl_scale(_e12);
+    uint z_87 = (_e5.nan_bits | _e13.nan_bits);
+    const float4 _e20 = sp_impl_vec4_polish((_e9 * rsqrt(max(square_10, SP_IMPL_TINY))));
+    const float3x3 _e21 = sp_impl_matrix_of(_e20);
+    const float3x3 _e22 = sp_impl_scale_columns(_e21, scale_2);
+    const float3x3 _e25 = sp_impl_mirror_lower(mul(transpose(_e22), _e22));
+    const float3x3 _e30 = sp_impl_mat3_or(_e25, ((square_10 < SP_IMPL_TINY) ? SP_IMPL_NAN_BITS : z_87));
+    return _e30;
+}
+
+SpMat2Ellipsoid sp_impl_linalg_ConstructSpMat2Ellipsoid(float2 arg0, float4 arg1) {
+    SpMat2Ellipsoid ret = (SpMat2Ellipsoid)0;
+    ret.scale = arg0;
+    ret.rotation = arg1;
+    return ret;
+}
+
+/// sp_mat3_ellipsoid for a 2x2 matrix. The quaternion turns about z.
+SpMat2Ellipsoid sp_mat2_ellipsoid(float2x2 covariance_1)
+{
+    const float3x3 _e1 = sp_impl_in_space(covariance_1);
+    const float3x3 _e2 = sp_impl_symmetric_part(_e1);
+    const float2x2 _e3 = sp_impl_in_plane(_e2);
+    const SpMat2Eigen _e4 = sp_mat2_eigh(_e3);
+    const float3x3 _e8 = sp_impl_about_z(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e4));
+    const SpImplScale _e9 = sp_impl_mat2_scale(covariance_1);
+    const SpMat3Ellipsoid _e11 = sp_impl_ellipsoid(_e4.w.xyy, _e8, _e9.nan_bits);
+    const SpMat2Ellipsoid spmat2ellipsoid = sp_impl_linalg_ConstructSpMat2Ellipsoid(_e11.scale.xy, _e11.rotation);
+    return spmat2ellipsoid;
+}
+
+/// The covariance of an ellipse, as it is seen along z.
+float2x2 sp_mat2_from_ellipsoid(float2 scale_3, float4 rotation_2)
+{
+    const float3x3 _e4 = sp_mat3_from_ellipsoid(float3(scale_3, 0.0), rotation_2);
+    const float2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
 float sp_impl_exp_series(float t)
 {
     return (1.0 + (t * (0.5 + (t * (0.16666667 + (t * (0.041666668 + (t * (0.008333334 + (t * (0.0013888889 + (t * 0.0001984127))))))))))));
@@ -1978,19 +2076,19 @@ int sp_impl_linalg_f2i32(float value) {
     return int(clamp(value, -2147483600.0, 2147483500.0));
 }
 
-float2 sp_impl_exp(float x_7, uint z_19)
+float2 sp_impl_exp(float x_7, uint z_20)
 {
     float held = clamp(x_7, -104.0, 88.72);
     float k_4 = floor(((held * 1.442695) + 0.5));
-    const float _e13 = sp_impl_or((held - (k_4 * 0.6933594)), z_19);
-    const float _e17 = sp_impl_or((_e13 - (k_4 * -0.00021219444)), z_19);
+    const float _e13 = sp_impl_or((held - (k_4 * 0.6933594)), z_20);
+    const float _e17 = sp_impl_or((_e13 - (k_4 * -0.00021219444)), z_20);
     const float _e18 = sp_impl_exp_series(_e17);
-    int first_2 = (sp_impl_linalg_f2i32(k_4) >> 1u);
-    const float _e23 = sp_impl_or((_e17 * _e18), z_19);
-    const float _e26 = sp_impl_or((1.0 + _e23), z_19);
-    const float _e27 = sp_impl_two_to(first_2);
-    const float _e29 = sp_impl_or((_e26 * _e27), z_19);
-    const float _e32 = sp_impl_two_to(asint(asuint(sp_impl_linalg_f2i32(k_4)) - asuint(first_2)));
+    int first_3 = (sp_impl_linalg_f2i32(k_4) >> 1u);
+    const float _e23 = sp_impl_or((_e17 * _e18), z_20);
+    const float _e26 = sp_impl_or((1.0 + _e23), z_20);
+    const float _e27 = sp_impl_two_to(first_3);
+    const float _e29 = sp_impl_or((_e26 * _e27), z_20);
+    const float _e32 = sp_impl_two_to(asint(asuint(sp_impl_linalg_f2i32(k_4)) - asuint(first_3)));
     float whole = (_e29 * _e32);
     return float2(whole, ((k_4 == 0.0) ? _e18 : ((whole - 1.0) / ((k_4 == 0.0) ? 1.0 : x_7))));
 }
@@ -2000,27 +2098,27 @@ float sp_impl_log_series(float square_1)
     return (2.0 + (square_1 * (0.6666667 + (square_1 * (0.4 + (square_1 * (0.2857143 + (square_1 * 0.22222222))))))));
 }
 
-float2 sp_impl_log(float given, uint z_20)
+float2 sp_impl_log(float given, uint z_21)
 {
     float x_16 = max(given, SP_IMPL_LEAST);
     int k_5 = (asint(asuint(asint(x_16)) - asuint(asint(SP_IMPL_ROOT_OF_HALF_BITS))) >> SP_IMPL_MANTISSA);
     float y_6 = asfloat((asuint(x_16) - (asuint(k_5) << SP_IMPL_MANTISSA)));
-    const float _e18 = sp_impl_or((y_6 - 1.0), z_20);
+    const float _e18 = sp_impl_or((y_6 - 1.0), z_21);
     const float _e21 = sp_impl_quotient(_e18, (y_6 + 1.0));
-    const float _e22 = sp_impl_or(_e21, z_20);
+    const float _e22 = sp_impl_or(_e21, z_21);
     const float _e24 = sp_impl_log_series((_e22 * _e22));
-    const float _e33 = sp_impl_or(((_e22 * _e24) + (float(k_5) * -0.00021219444)), z_20);
+    const float _e33 = sp_impl_or(((_e22 * _e24) + (float(k_5) * -0.00021219444)), z_21);
     float whole_1 = ((float(k_5) * 0.6933594) + _e33);
     return float2(whole_1, (((k_5 == int(0)) ? _e24 : whole_1) / (x_16 + ((k_5 == int(0)) ? 1.0 : -1.0))));
 }
 
-float sp_impl_slope(uint f, float a_49, float b_4, float times, float2 limits, uint z_21)
+float sp_impl_slope(uint f, float a_49, float b_4, float times, float2 limits, uint z_22)
 {
     float slope = (float)0;
     bool local_18 = (bool)0;
 
     if (f == SP_IMPL_CLAMP) {
-        const float _e18 = sp_impl_or((min(max(a_49, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_21);
+        const float _e18 = sp_impl_or((min(max(a_49, limits.x), limits.y) - min(max(b_4, limits.x), limits.y)), z_22);
         if (limits.x <= b_4) {
             local_18 = (a_49 <= limits.y);
         } else {
@@ -2030,24 +2128,24 @@ float sp_impl_slope(uint f, float a_49, float b_4, float times, float2 limits, u
         slope = (times * (_e32 ? 1.0 : min((_e18 / max((a_49 - b_4), SP_IMPL_LEAST)), 1.0)));
     } else {
         if (f == SP_IMPL_EXP) {
-            const float _e39 = sp_impl_or((b_4 - a_49), z_21);
-            const float2 _e40 = sp_impl_exp(_e39, z_21);
-            const float2 _e42 = sp_impl_exp(a_49, z_21);
-            const float _e45 = sp_impl_or((_e40.y * _e42.x), z_21);
+            const float _e39 = sp_impl_or((b_4 - a_49), z_22);
+            const float2 _e40 = sp_impl_exp(_e39, z_22);
+            const float2 _e42 = sp_impl_exp(a_49, z_22);
+            const float _e45 = sp_impl_or((_e40.y * _e42.x), z_22);
             slope = (times * _e45);
         } else {
             if (f == SP_IMPL_LOG) {
                 float least_3 = max(b_4, SP_IMPL_LEAST);
-                const float _e52 = sp_impl_or((a_49 / least_3), z_21);
-                const float2 _e55 = sp_impl_log(min(_e52, SP_IMPL_GREAT), z_21);
-                const float _e58 = sp_impl_or((times * _e55.y), z_21);
+                const float _e52 = sp_impl_or((a_49 / least_3), z_22);
+                const float2 _e55 = sp_impl_log(min(_e52, SP_IMPL_GREAT), z_22);
+                const float _e58 = sp_impl_or((times * _e55.y), z_22);
                 slope = (_e58 / least_3);
             } else {
-                const float _e60 = sp_impl_any_root(a_49, z_21);
-                const float _e61 = sp_impl_any_root(b_4, z_21);
-                float2 roots = float2(_e60, _e61);
-                const float _e74 = sp_impl_or(((0.0 < roots.x) ? (times / max((roots.x + roots.y), SP_IMPL_ROOT_OF_LEAST)) : 0.0), z_21);
-                slope = ((f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / max((roots.x * roots.y), SP_IMPL_LEAST)));
+                const float _e60 = sp_impl_any_root(a_49, z_22);
+                const float _e61 = sp_impl_any_root(b_4, z_22);
+                float2 roots_1 = float2(_e60, _e61);
+                const float _e74 = sp_impl_or(((0.0 < roots_1.x) ? (times / max((roots_1.x + roots_1.y), SP_IMPL_ROOT_OF_LEAST)) : 0.0), z_22);
+                slope = ((f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / max((roots_1.x * roots_1.y), SP_IMPL_LEAST)));
             }
         }
     }
@@ -2055,34 +2153,34 @@ float sp_impl_slope(uint f, float a_49, float b_4, float times, float2 limits, u
     return _e85;
 }
 
-float3 sp_impl_slopes(uint f_1, float3 a_50, float3 b_5, float3 times_1, float2 limits_1, uint z_22)
+float3 sp_impl_slopes(uint f_1, float3 a_50, float3 b_5, float3 times_1, float2 limits_1, uint z_23)
 {
-    float3 high_6 = max(a_50, b_5);
-    float3 low_5 = min(a_50, b_5);
-    const float _e11 = sp_impl_slope(f_1, high_6.x, low_5.x, times_1.x, limits_1, z_22);
-    const float _e15 = sp_impl_slope(f_1, high_6.y, low_5.y, times_1.y, limits_1, z_22);
-    const float _e19 = sp_impl_slope(f_1, high_6.z, low_5.z, times_1.z, limits_1, z_22);
+    float3 high_12 = max(a_50, b_5);
+    float3 low_11 = min(a_50, b_5);
+    const float _e11 = sp_impl_slope(f_1, high_12.x, low_11.x, times_1.x, limits_1, z_23);
+    const float _e15 = sp_impl_slope(f_1, high_12.y, low_11.y, times_1.y, limits_1, z_23);
+    const float _e19 = sp_impl_slope(f_1, high_12.z, low_11.z, times_1.z, limits_1, z_23);
     return float3(_e11, _e15, _e19);
 }
 
-float sp_impl_value(uint f_2, float x_8, uint z_23)
+float sp_impl_value(uint f_2, float x_8, uint z_24)
 {
     float value_3 = (float)0;
 
     if (f_2 == SP_IMPL_SQRT) {
-        const float _e6 = sp_impl_any_root(x_8, z_23);
+        const float _e6 = sp_impl_any_root(x_8, z_24);
         value_3 = _e6;
     } else {
         if (f_2 == SP_IMPL_INV_SQRT) {
-            const float _e12 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_23);
+            const float _e12 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_24);
             const float _e13 = sp_impl_quotient(1.0, _e12);
             value_3 = _e13;
         } else {
             if (f_2 == SP_IMPL_LOG) {
-                const float2 _e16 = sp_impl_log(x_8, z_23);
+                const float2 _e16 = sp_impl_log(x_8, z_24);
                 value_3 = _e16.x;
             } else {
-                const float2 _e18 = sp_impl_exp(x_8, z_23);
+                const float2 _e18 = sp_impl_exp(x_8, z_24);
                 value_3 = _e18.x;
             }
         }
@@ -2091,7 +2189,7 @@ float sp_impl_value(uint f_2, float x_8, uint z_23)
     return _e20;
 }
 
-float3x3 sp_impl_where_defined(uint f_3, float3 x_9, float3x3 result_1, uint z_24)
+float3x3 sp_impl_where_defined(uint f_3, float3 x_9, float3x3 result_1, uint z_25)
 {
     bool local_19 = (bool)0;
     float3x3 defined = (float3x3)0;
@@ -2104,7 +2202,7 @@ float3x3 sp_impl_where_defined(uint f_3, float3 x_9, float3x3 result_1, uint z_2
         local_19 = false;
     }
     bool _e19 = local_19;
-    const float3x3 _e21 = sp_impl_mat3_or(result_1, (_e19 ? SP_IMPL_NAN_BITS : z_24));
+    const float3x3 _e21 = sp_impl_mat3_or(result_1, (_e19 ? SP_IMPL_NAN_BITS : z_25));
     defined = _e21;
     if (f_3 == SP_IMPL_EXP) {
         local_20 = (88.72 < x_9.z);
@@ -2113,7 +2211,7 @@ float3x3 sp_impl_where_defined(uint f_3, float3 x_9, float3x3 result_1, uint z_2
     }
     bool _e31 = local_20;
     if (_e31) {
-        const float3x3 _e35 = sp_impl_mat3_or(sp_impl_linalg_ZeroValuefloat3x3(), (SP_IMPL_INFINITY_BITS | z_24));
+        const float3x3 _e35 = sp_impl_mat3_or(sp_impl_linalg_ZeroValuefloat3x3(), (SP_IMPL_INFINITY_BITS | z_25));
         defined = _e35;
     }
     float3x3 _e36 = defined;
@@ -2124,24 +2222,24 @@ float3x3 sp_impl_function(uint f_4, SpImplSpectrum spectrum)
 {
     float3x3 result_2 = sp_impl_linalg_ZeroValuefloat3x3();
 
-    uint z_86 = spectrum.z;
-    const float3 _e7 = sp_impl_vec3_or((spectrum.offsets + (spectrum.shift).xxx), z_86);
+    uint z_88 = spectrum.z;
+    const float3 _e7 = sp_impl_vec3_or((spectrum.offsets + (spectrum.shift).xxx), z_88);
     if (spectrum.is_shifted) {
-        const float3 _e16 = sp_impl_slopes(f_4, _e7, (spectrum.shift).xxx, spectrum.offsets, (0.0).xx, z_86);
+        const float3 _e16 = sp_impl_slopes(f_4, _e7, (spectrum.shift).xxx, spectrum.offsets, (0.0).xx, z_88);
         const float3x3 _e18 = sp_impl_of_values(spectrum.v, _e16);
-        const float3x3 _e19 = sp_impl_mat3_or(_e18, z_86);
-        const float _e21 = sp_impl_value(f_4, spectrum.shift, z_86);
-        const float3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_86);
+        const float3x3 _e19 = sp_impl_mat3_or(_e18, z_88);
+        const float _e21 = sp_impl_value(f_4, spectrum.shift, z_88);
+        const float3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_88);
         result_2 = _e22;
     } else {
-        const float _e25 = sp_impl_value(f_4, _e7.x, z_86);
-        const float _e27 = sp_impl_value(f_4, _e7.y, z_86);
-        const float _e29 = sp_impl_value(f_4, _e7.z, z_86);
+        const float _e25 = sp_impl_value(f_4, _e7.x, z_88);
+        const float _e27 = sp_impl_value(f_4, _e7.y, z_88);
+        const float _e29 = sp_impl_value(f_4, _e7.z, z_88);
         const float3x3 _e31 = sp_impl_of_values(spectrum.v, float3(_e25, _e27, _e29));
         result_2 = _e31;
     }
     float3x3 _e32 = result_2;
-    const float3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_86);
+    const float3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_88);
     return _e33;
 }
 
@@ -2159,28 +2257,28 @@ bool sp_impl_is_near(uint f_5, float3x3 deviation, float shift)
     return _e16;
 }
 
-float sp_impl_least_bound(float3x3 m_26, bool is_flat, uint z_25)
+float sp_impl_least_bound(float3x3 m_26, bool is_flat, uint z_26)
 {
     bool local_22 = (bool)0;
 
     const SpImplScale _e3 = sp_impl_mat3_scale(m_26);
     float3x3 padded = float3x3(m_26[0], m_26[1], (is_flat ? float3(0.0, 0.0, m_26[0].x) : m_26[2]));
-    const SpImplCofactors _e16 = sp_impl_mat3_cofactors(mul(_e3.apply, padded), z_25);
+    const SpImplCofactors _e16 = sp_impl_mat3_cofactors(mul(_e3.apply, padded), z_26);
     float3 c_5 = float3(_e16.c[0].x, _e16.c[1].y, max(_e16.c[2].z, SP_IMPL_LEAST));
     const float _e37 = sp_impl_quotient(_e16.c[1].z, c_5.z);
-    const float _e38 = sp_impl_or(_e37, z_25);
-    const float _e41 = sp_impl_or((c_5.y - (_e16.c[1].z * _e38)), z_25);
+    const float _e38 = sp_impl_or(_e37, z_26);
+    const float _e41 = sp_impl_or((c_5.y - (_e16.c[1].z * _e38)), z_26);
     if ((0.0 < min(min(_e16.a[0].x, c_5.x), min(c_5.y, _e16.c[2].z)))) {
         local_22 = ((c_5.y * 7.1525574e-7) < _e41);
     } else {
         local_22 = false;
     }
     bool is_definite = local_22;
-    const float _e69 = sp_impl_or((_e41 / max(_e16.a[0].x, SP_IMPL_LEAST)), z_25);
-    const float _e79 = sp_impl_or((c_5.z / max(((c_5.x + c_5.y) + c_5.z), SP_IMPL_LEAST)), z_25);
+    const float _e69 = sp_impl_or((_e41 / max(_e16.a[0].x, SP_IMPL_LEAST)), z_26);
+    const float _e79 = sp_impl_or((c_5.z / max(((c_5.x + c_5.y) + c_5.z), SP_IMPL_LEAST)), z_26);
     float lifted_3 = (_e69 * _e79);
-    const float _e81 = sp_impl_or(lifted_3, z_25);
-    const float _e84 = sp_impl_or((_e81 * 1.5258789e-5), z_25);
+    const float _e81 = sp_impl_or(lifted_3, z_26);
+    const float _e84 = sp_impl_or((_e81 * 1.5258789e-5), z_26);
     return (is_definite ? (_e84 * _e3.undo) : 0.0);
 }
 
@@ -2198,11 +2296,11 @@ SpImplSpectrum sp_impl_linalg_ConstructSpImplSpectrum(float3x3 arg0, float3x3 ar
 
 SpImplSpectrum sp_impl_settled(bool matters, SpImplSpectrum given_1)
 {
-    float3 w_1 = (float3)0;
+    float3 w_2 = (float3)0;
     bool local_23 = (bool)0;
     bool local_24 = (bool)0;
 
-    w_1 = given_1.offsets;
+    w_2 = given_1.offsets;
     if (matters) {
         local_23 = !(given_1.is_shifted);
     } else {
@@ -2210,8 +2308,8 @@ SpImplSpectrum sp_impl_settled(bool matters, SpImplSpectrum given_1)
     }
     bool _e9 = local_23;
     if (_e9) {
-        float _e13 = w_1.x;
-        float _e17 = w_1.z;
+        float _e13 = w_2.x;
+        float _e17 = w_2.z;
         local_24 = (abs(_e13) <= (1.9073486e-6 * _e17));
     } else {
         local_24 = false;
@@ -2219,13 +2317,13 @@ SpImplSpectrum sp_impl_settled(bool matters, SpImplSpectrum given_1)
     bool _e21 = local_24;
     if (_e21) {
         const float _e25 = sp_impl_least_bound(given_1.m, given_1.is_flat, given_1.z);
-        float _e27 = w_1.x;
+        float _e27 = w_2.x;
         float least_5 = clamp(_e27, (0.999 * _e25), (3.001 * _e25));
-        float _e34 = w_1.y;
-        float _e37 = w_1.z;
-        w_1 = float3(least_5, max(_e34, least_5), _e37);
+        float _e34 = w_2.y;
+        float _e37 = w_2.z;
+        w_2 = float3(least_5, max(_e34, least_5), _e37);
     }
-    float3 _e41 = w_1;
+    float3 _e41 = w_2;
     const SpImplSpectrum spimplspectrum = sp_impl_linalg_ConstructSpImplSpectrum(given_1.m, given_1.v, _e41, given_1.shift, given_1.is_shifted, given_1.is_flat, given_1.z);
     return spimplspectrum;
 }
@@ -2235,13 +2333,13 @@ SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_51)
     bool local_25 = (bool)0;
 
     const SpImplScale _e2 = sp_impl_mat3_scale(a_51);
-    uint z_87 = _e2.nan_bits;
+    uint z_89 = _e2.nan_bits;
     const float3x3 _e4 = sp_impl_symmetric_part(a_51);
-    const float3x3 _e5 = sp_impl_mat3_or(_e4, z_87);
-    const float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_87);
+    const float3x3 _e5 = sp_impl_mat3_or(_e4, z_89);
+    const float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_89);
     const bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
     float shift_1 = (_e12 ? _e5[0].x : 0.0);
-    const float3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_87);
+    const float3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_89);
     const SpMat3Eigen _e19 = sp_mat3_eigh(_e18);
     if (!((f_6 == SP_IMPL_INV_SQRT))) {
         local_25 = (f_6 == SP_IMPL_LOG);
@@ -2249,7 +2347,7 @@ SpImplSpectrum sp_impl_mat3_spectrum(uint f_6, float3x3 a_51)
         local_25 = true;
     }
     bool _e28 = local_25;
-    const SpImplSpectrum _e33 = sp_impl_settled(_e28, sp_impl_linalg_ConstructSpImplSpectrum(_e5, _e19.v, _e19.w, shift_1, _e12, false, z_87));
+    const SpImplSpectrum _e33 = sp_impl_settled(_e28, sp_impl_linalg_ConstructSpImplSpectrum(_e5, _e19.v, _e19.w, shift_1, _e12, false, z_89));
     const SpImplSpectrum spimplspectrum_1 = _e33;
     return spimplspectrum_1;
 }
@@ -2265,16 +2363,16 @@ float3x3 sp_mat3_sqrtm(float3x3 a_52)
 float3x3 sp_impl_derivative(uint f_7, SpImplSpectrum spectrum_1, float3x3 d_2, float2 limits_2)
 {
     const SpImplScale _e5 = sp_impl_mat3_scale(d_2);
-    uint z_88 = (spectrum_1.z | _e5.nan_bits);
-    const float3 _e12 = sp_impl_vec3_or((spectrum_1.offsets + (spectrum_1.shift).xxx), z_88);
+    uint z_90 = (spectrum_1.z | _e5.nan_bits);
+    const float3 _e12 = sp_impl_vec3_or((spectrum_1.offsets + (spectrum_1.shift).xxx), z_90);
     const float3x3 _e15 = sp_impl_symmetric_part(d_2);
     float3x3 m_33 = mul(spectrum_1.v, mul(_e15, transpose(spectrum_1.v)));
-    const float3 _e26 = sp_impl_slopes(f_7, _e12, _e12, float3(m_33[0].x, m_33[1].y, m_33[2].z), limits_2, z_88);
-    const float3 _e34 = sp_impl_slopes(f_7, _e12.xxy, _e12.yzz, float3(m_33[0].yz, m_33[1].z), limits_2, z_88);
+    const float3 _e26 = sp_impl_slopes(f_7, _e12, _e12, float3(m_33[0].x, m_33[1].y, m_33[2].z), limits_2, z_90);
+    const float3 _e34 = sp_impl_slopes(f_7, _e12.xxy, _e12.yzz, float3(m_33[0].yz, m_33[1].z), limits_2, z_90);
     const float3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     float3x3 change = mul(transpose(spectrum_1.v), mul(_e42, spectrum_1.v));
     const float3x3 _e47 = sp_impl_mirror_lower(change);
-    const float3x3 _e53 = sp_impl_where_defined(f_7, _e12, _e47, ((limits_2.x <= limits_2.y) ? z_88 : SP_IMPL_NAN_BITS));
+    const float3x3 _e53 = sp_impl_where_defined(f_7, _e12, _e47, ((limits_2.x <= limits_2.y) ? z_90 : SP_IMPL_NAN_BITS));
     return _e53;
 }
 
@@ -2347,16 +2445,16 @@ float3x3 sp_impl_clamp(SpImplSpectrum given_2, float low, float high)
     }
     bool is_faint = local_26;
     const SpImplSpectrum _e18 = sp_impl_settled(is_faint, given_2);
-    float3 w_7 = _e18.offsets;
+    float3 w_8 = _e18.offsets;
     result_3 = given_2.m;
-    if (!((w_7.x < low))) {
-        local_27 = (high < w_7.z);
+    if (!((w_8.x < low))) {
+        local_27 = (high < w_8.z);
     } else {
         local_27 = true;
     }
     bool _e30 = local_27;
     if (_e30) {
-        const float3x3 _e36 = sp_impl_of_values(given_2.v, min(max(w_7, (low).xxx), (high).xxx));
+        const float3x3 _e36 = sp_impl_of_values(given_2.v, min(max(w_8, (low).xxx), (high).xxx));
         result_3 = _e36;
     }
     if (is_faint) {
@@ -2399,16 +2497,16 @@ SpImplSpectrum sp_impl_mat2_spectrum(uint f_8, float2x2 a_62)
     bool local_28 = (bool)0;
 
     const SpImplScale _e2 = sp_impl_mat2_scale(a_62);
-    uint z_89 = _e2.nan_bits;
+    uint z_91 = _e2.nan_bits;
     const float3x3 _e4 = sp_impl_in_space(a_62);
     const float3x3 _e5 = sp_impl_symmetric_part(_e4);
-    const float3x3 _e6 = sp_impl_mat3_or(_e5, z_89);
-    const float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_89);
+    const float3x3 _e6 = sp_impl_mat3_or(_e5, z_91);
+    const float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_91);
     const float2x2 _e11 = sp_impl_in_plane(_e10);
     const float3x3 _e12 = sp_impl_in_space(_e11);
     const bool _e15 = sp_impl_is_near(f_8, _e12, _e6[0].x);
     float shift_2 = (_e15 ? _e6[0].x : 0.0);
-    const float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_89);
+    const float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_91);
     const float2x2 _e22 = sp_impl_in_plane(_e21);
     const SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
     if (!((f_8 == SP_IMPL_INV_SQRT))) {
@@ -2418,7 +2516,7 @@ SpImplSpectrum sp_impl_mat2_spectrum(uint f_8, float2x2 a_62)
     }
     bool _e32 = local_28;
     const float3x3 _e34 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e23));
-    const SpImplSpectrum _e39 = sp_impl_settled(_e32, sp_impl_linalg_ConstructSpImplSpectrum(_e6, _e34, _e23.w.xyy, shift_2, _e15, true, z_89));
+    const SpImplSpectrum _e39 = sp_impl_settled(_e32, sp_impl_linalg_ConstructSpImplSpectrum(_e6, _e34, _e23.w.xyy, shift_2, _e15, true, z_91));
     const SpImplSpectrum spimplspectrum_2 = _e39;
     return spimplspectrum_2;
 }
@@ -2518,14 +2616,14 @@ float2x2 sp_mat2_clamp_derivative(float2x2 a_72, float2x2 d_12, float low_4, flo
     return _e10;
 }
 
-float3x3 sp_impl_strain(float3x3 v_21, float3 s_6, uint z_26)
+float3x3 sp_impl_strain(float3x3 v_23, float3 s_6, uint z_27)
 {
-    const float2 _e4 = sp_impl_log(s_6.x, z_26);
-    const float2 _e8 = sp_impl_log(abs(s_6.y), z_26);
-    const float2 _e12 = sp_impl_log(abs(s_6.z), z_26);
+    const float2 _e4 = sp_impl_log(s_6.x, z_27);
+    const float2 _e8 = sp_impl_log(abs(s_6.y), z_27);
+    const float2 _e12 = sp_impl_log(abs(s_6.z), z_27);
     float3 logs = float3(_e4.x, _e8.x, _e12.x);
-    const float3x3 _e15 = sp_impl_of_values(v_21, logs);
-    const float3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_6.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_26));
+    const float3x3 _e15 = sp_impl_of_values(v_23, logs);
+    const float3x3 _e22 = sp_impl_mat3_or(_e15, ((abs(s_6.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_27));
     return _e22;
 }
 
@@ -2546,10 +2644,10 @@ float3x3 sp_impl_stretch(float3x3 g)
     return (_e5 + mul(g, transpose(g)));
 }
 
-float3x3 sp_impl_small_strain(float3x3 v_22, float3 w_2, uint z_27)
+float3x3 sp_impl_small_strain(float3x3 v_24, float3 w_3, uint z_28)
 {
-    const float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_2 + (1.0).xxx), (1.0).xxx, (0.5 * w_2), (0.0).xx, z_27);
-    const float3x3 _e14 = sp_impl_of_values(v_22, _e13);
+    const float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, (w_3 + (1.0).xxx), (1.0).xxx, (0.5 * w_3), (0.0).xx, z_28);
+    const float3x3 _e14 = sp_impl_of_values(v_24, _e13);
     return _e14;
 }
 
@@ -2561,11 +2659,11 @@ float3x3 sp_mat3_log_strain_of_displacement(float3x3 g_1)
     bool local_29 = (bool)0;
 
     const SpImplScale _e1 = sp_impl_mat3_scale(g_1);
-    uint z_90 = _e1.nan_bits;
+    uint z_92 = _e1.nan_bits;
     strain = g_1;
     const float _e4 = sp_impl_mat3_largest(g_1);
     if (_e4 < 0.0625) {
-        local_29 = (z_90 == 0u);
+        local_29 = (z_92 == 0u);
     } else {
         local_29 = false;
     }
@@ -2573,10 +2671,10 @@ float3x3 sp_mat3_log_strain_of_displacement(float3x3 g_1)
     if (_e12) {
         const float3x3 _e13 = sp_impl_stretch(g_1);
         const SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
-        const float3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_90);
+        const float3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_92);
         strain = _e17;
     } else {
-        const float3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_90);
+        const float3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_92);
         const float3x3 _e20 = sp_mat3_log_strain(_e19);
         strain = _e20;
     }
@@ -2584,15 +2682,15 @@ float3x3 sp_mat3_log_strain_of_displacement(float3x3 g_1)
     return _e21;
 }
 
-float3x3 sp_impl_strain_weights(float3 s_7, uint z_28)
+float3x3 sp_impl_strain_weights(float3 s_7, uint z_29)
 {
     float3 sizes_1 = max(abs(s_7), (1.1754944e-38).xxx);
-    const float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, sizes_1.xxy, sizes_1.yzz, (2.0).xxx, (0.0).xx, z_28);
+    const float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, sizes_1.xxy, sizes_1.yzz, (2.0).xxx, (0.0).xx, z_29);
     float3 sums_2 = (sizes_1.xxy + sizes_1.yzz);
     const float _e21 = sp_impl_sign(s_7.y);
     const float _e23 = sp_impl_sign(s_7.z);
-    const float3 _e29 = sp_impl_vec3_or((s_7.xxy / sums_2), z_28);
-    const float3 _e33 = sp_impl_vec3_or((s_7.yzz / sums_2), z_28);
+    const float3 _e29 = sp_impl_vec3_or((s_7.xxy / sums_2), z_29);
+    const float3 _e33 = sp_impl_vec3_or((s_7.yzz / sums_2), z_29);
     const float3x3 _e35 = sp_impl_of_parts((((1.0).xxx / sizes_1) * float3(1.0, _e21, _e23)), (_e29 * _e13), (_e33 * _e13));
     return _e35;
 }
@@ -2602,13 +2700,13 @@ float3x3 sp_impl_strain_derivative(SpMat3Svd svd_7, float3x3 d_13)
     const uint3 _e3 = sp_impl_exponents(svd_7.s);
     const SpImplScale _e4 = sp_impl_scale(_e3);
     const SpImplScale _e6 = sp_impl_mat3_scale(d_13);
-    uint z_91 = (_e4.nan_bits | _e6.nan_bits);
-    const float3x3 _e10 = sp_impl_strain_weights(svd_7.s, z_91);
+    uint z_93 = (_e4.nan_bits | _e6.nan_bits);
+    const float3x3 _e10 = sp_impl_strain_weights(svd_7.s, z_93);
     const float3x3 _e17 = sp_impl_each_product(_e10, mul(transpose(svd_7.vt), mul(d_13, transpose(svd_7.u))));
     const float3x3 _e20 = sp_impl_symmetric_part(_e17);
     float3x3 change_1 = mul(svd_7.vt, mul(_e20, transpose(svd_7.vt)));
     const float3x3 _e24 = sp_impl_mirror_lower(change_1);
-    const float3x3 _e32 = sp_impl_mat3_or(_e24, ((abs(svd_7.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_91));
+    const float3x3 _e32 = sp_impl_mat3_or(_e24, ((abs(svd_7.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_93));
     return _e32;
 }
 
@@ -2625,11 +2723,11 @@ float3x3 sp_impl_strain_gradient(SpMat3Svd svd_8, float3x3 by)
     const uint3 _e3 = sp_impl_exponents(svd_8.s);
     const SpImplScale _e4 = sp_impl_scale(_e3);
     const SpImplScale _e6 = sp_impl_mat3_scale(by);
-    uint z_92 = (_e4.nan_bits | _e6.nan_bits);
-    const float3x3 _e10 = sp_impl_strain_weights(svd_8.s, z_92);
+    uint z_94 = (_e4.nan_bits | _e6.nan_bits);
+    const float3x3 _e10 = sp_impl_strain_weights(svd_8.s, z_94);
     const float3x3 _e12 = sp_impl_symmetric_part(by);
     const float3x3 _e17 = sp_impl_each_product(_e10, mul(transpose(svd_8.vt), mul(_e12, svd_8.vt)));
-    const float3x3 _e29 = sp_impl_mat3_or(mul(svd_8.vt, mul(_e17, svd_8.u)), ((abs(svd_8.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_92));
+    const float3x3 _e29 = sp_impl_mat3_or(mul(svd_8.vt, mul(_e17, svd_8.u)), ((abs(svd_8.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_94));
     return _e29;
 }
 
@@ -2659,12 +2757,12 @@ float2x2 sp_mat2_log_strain_of_displacement(float2x2 g_2)
     bool local_30 = (bool)0;
 
     const SpImplScale _e1 = sp_impl_mat2_scale(g_2);
-    uint z_93 = _e1.nan_bits;
+    uint z_95 = _e1.nan_bits;
     strain_1 = g_2;
     const float3x3 _e4 = sp_impl_in_space(g_2);
     const float _e5 = sp_impl_mat3_largest(_e4);
     if (_e5 < 0.0625) {
-        local_30 = (z_93 == 0u);
+        local_30 = (z_95 == 0u);
     } else {
         local_30 = false;
     }
@@ -2675,12 +2773,12 @@ float2x2 sp_mat2_log_strain_of_displacement(float2x2 g_2)
         const float2x2 _e16 = sp_impl_in_plane(_e15);
         const SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
         const float3x3 _e19 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e17));
-        const float3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_93);
+        const float3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_95);
         const float2x2 _e23 = sp_impl_in_plane(_e22);
         strain_1 = _e23;
     } else {
         const float3x3 _e24 = sp_impl_in_space(g_2);
-        const float3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_93);
+        const float3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_95);
         const float2x2 _e27 = sp_impl_in_plane(_e26);
         const float2x2 _e28 = sp_mat2_log_strain(_e27);
         strain_1 = _e28;
@@ -2689,28 +2787,127 @@ float2x2 sp_mat2_log_strain_of_displacement(float2x2 g_2)
     return _e29;
 }
 
+SpMat3Svd sp_impl_repeated_svd(SpMat2Svd svd_9)
+{
+    const float3x3 _e2 = sp_impl_in_space(sp_impl_linalg_GetMatuOnSpMat2Svd(svd_9));
+    const float3x3 _e6 = sp_impl_in_space(sp_impl_linalg_GetMatvtOnSpMat2Svd(svd_9));
+    const SpMat3Svd spmat3svd_4 = sp_impl_linalg_ConstructSpMat3Svd(_e2, svd_9.s.xyy, _e6);
+    return spmat3svd_4;
+}
+
 /// How fast sp_mat2_log_strain changes as f moves along d.
 float2x2 sp_mat2_log_strain_derivative(float2x2 f_13, float2x2 d_15)
 {
     const SpMat2Svd _e2 = sp_mat2_svd(f_13);
-    const float3x3 _e4 = sp_impl_in_space(sp_impl_linalg_GetMatuOnSpMat2Svd(_e2));
-    const float3x3 _e8 = sp_impl_in_space(sp_impl_linalg_GetMatvtOnSpMat2Svd(_e2));
-    const float3x3 _e10 = sp_impl_in_space(d_15);
-    const float3x3 _e11 = sp_impl_strain_derivative(sp_impl_linalg_ConstructSpMat3Svd(_e4, _e2.s.xyy, _e8), _e10);
-    const float2x2 _e12 = sp_impl_in_plane(_e11);
-    return _e12;
+    const SpMat3Svd _e3 = sp_impl_repeated_svd(_e2);
+    const float3x3 _e4 = sp_impl_in_space(d_15);
+    const float3x3 _e5 = sp_impl_strain_derivative(_e3, _e4);
+    const float2x2 _e6 = sp_impl_in_plane(_e5);
+    return _e6;
 }
 
 /// The gradient by f, from a loss's gradient by sp_mat2_log_strain.
 float2x2 sp_mat2_log_strain_gradient(float2x2 f_14, float2x2 by_2)
 {
     const SpMat2Svd _e2 = sp_mat2_svd(f_14);
-    const float3x3 _e4 = sp_impl_in_space(sp_impl_linalg_GetMatuOnSpMat2Svd(_e2));
-    const float3x3 _e8 = sp_impl_in_space(sp_impl_linalg_GetMatvtOnSpMat2Svd(_e2));
-    const float3x3 _e10 = sp_impl_in_space(by_2);
-    const float3x3 _e11 = sp_impl_strain_gradient(sp_impl_linalg_ConstructSpMat3Svd(_e4, _e2.s.xyy, _e8), _e10);
-    const float2x2 _e12 = sp_impl_in_plane(_e11);
-    return _e12;
+    const SpMat3Svd _e3 = sp_impl_repeated_svd(_e2);
+    const float3x3 _e4 = sp_impl_in_space(by_2);
+    const float3x3 _e5 = sp_impl_strain_gradient(_e3, _e4);
+    const float2x2 _e6 = sp_impl_in_plane(_e5);
+    return _e6;
+}
+
+float3x3 sp_impl_clamp_values(float3x3 a_73, SpMat3Svd svd_10, float low_5, float high_5)
+{
+    float3x3 result_4 = (float3x3)0;
+    bool local_31 = (bool)0;
+
+    float least_6 = max(low_5, -(abs(high_5)));
+    float3 held_1 = min(max(svd_10.s, (least_6).xxx), (high_5).xxx);
+    result_4 = a_73;
+    if (!((svd_10.s.z < least_6))) {
+        local_31 = (high_5 < svd_10.s.x);
+    } else {
+        local_31 = true;
+    }
+    bool _e23 = local_31;
+    if (_e23) {
+        const float3x3 _e27 = sp_mat3_recompose(sp_impl_linalg_ConstructSpMat3Svd(svd_10.u, held_1, svd_10.vt));
+        result_4 = _e27;
+    }
+    float3x3 _e28 = result_4;
+    const SpImplScale _e30 = sp_impl_mat3_scale(a_73);
+    const float3x3 _e34 = sp_impl_mat3_or(_e28, ((low_5 <= high_5) ? _e30.nan_bits : SP_IMPL_NAN_BITS));
+    return _e34;
+}
+
+/// The matrix with its signed singular values held between low and high, as snow yields. It keeps the signed
+/// SVD's rotations, so a positive low pushes an inverted element back out. No value is left below -high.
+/// A matrix that is within the limits is not changed, and limits in the wrong order give NaN.
+float3x3 sp_mat3_clamp_singular_values(float3x3 a_74, float low_6, float high_6)
+{
+    const SpMat3Svd _e3 = sp_mat3_svd(a_74);
+    const float3x3 _e4 = sp_impl_clamp_values(a_74, _e3, low_6, high_6);
+    return _e4;
+}
+
+float3 sp_impl_invert_each(float3 values, float cutoff_1)
+{
+    float least_7 = max(cutoff_1, 9.403955e-38);
+    const float _e5 = sp_impl_invert_above(values.x, least_7);
+    const float _e7 = sp_impl_invert_above(values.y, least_7);
+    const float _e9 = sp_impl_invert_above(values.z, least_7);
+    return float3(_e5, _e7, _e9);
+}
+
+float3 sp_impl_invert_pairs(float3 s_8)
+{
+    const float _e5 = sp_impl_vec3_largest(abs(s_8));
+    const float3 _e8 = sp_impl_invert_each((s_8.yzz + s_8.xxy), (_e5 * SP_IMPL_CUT));
+    return _e8;
+}
+
+float3x3 sp_impl_mapped_change(SpMat3Svd svd_11, float3x3 jacobian, float3 together, float3 apart, float3x3 d_16)
+{
+    float3x3 m_34 = mul(transpose(svd_11.vt), mul(d_16, transpose(svd_11.u)));
+    const float3 _e11 = sp_impl_above(m_34);
+    const float3 _e12 = sp_impl_below(m_34);
+    float3 even = ((0.5 * (_e11 + _e12)) * together);
+    const float3 _e17 = sp_impl_above(m_34);
+    const float3 _e18 = sp_impl_below(m_34);
+    float3 odd = ((0.5 * (_e17 - _e18)) * apart);
+    const float3 _e24 = sp_impl_diagonal(m_34);
+    const float3x3 _e28 = sp_impl_of_parts(mul(_e24, jacobian), (even + odd), (even - odd));
+    return mul(svd_11.vt, mul(_e28, svd_11.u));
+}
+
+float3x3 sp_impl_clamp_values_derivative(SpMat3Svd svd_12, float3x3 d_17, float low_7, float high_7)
+{
+    const SpImplScale _e5 = sp_impl_mat3_scale(svd_12.u);
+    const SpImplScale _e7 = sp_impl_mat3_scale(d_17);
+    uint z_96 = (_e5.nan_bits | _e7.nan_bits);
+    float2 limits_3 = float2(max(low_7, -(abs(high_7))), high_7);
+    float3 s_13 = svd_12.s;
+    float3 held_2 = min(max(s_13, (limits_3.x).xxx), (high_7).xxx);
+    float3 free = float3((held_2 == s_13));
+    float3 both = (free.xxy * free.yzz);
+    const float3 _e30 = sp_impl_slopes(SP_IMPL_CLAMP, s_13.xxy, s_13.yzz, (1.0).xxx, limits_3, z_96);
+    const float3 _e38 = sp_impl_vec3_or((((1.0).xxx - both) * (held_2.xxy + held_2.yzz)), z_96);
+    const float3 _e39 = sp_impl_invert_pairs(s_13);
+    float3 apart_1 = (both + (_e38 * _e39));
+    const float3x3 _e46 = sp_impl_of_parts(free, (0.0).xxx, (0.0).xxx);
+    const float3x3 _e47 = sp_impl_mapped_change(svd_12, _e46, _e30, apart_1, d_17);
+    const float3x3 _e51 = sp_impl_mat3_or(_e47, ((low_7 <= high_7) ? z_96 : SP_IMPL_NAN_BITS));
+    return _e51;
+}
+
+/// How fast sp_mat3_clamp_singular_values changes as a moves along d. It is right at equal values, and is its own
+/// adjoint. A value that lies on a limit counts as within it.
+float3x3 sp_mat3_clamp_singular_values_derivative(float3x3 a_75, float3x3 d_18, float low_8, float high_8)
+{
+    const SpMat3Svd _e4 = sp_mat3_svd(a_75);
+    const float3x3 _e5 = sp_impl_clamp_values_derivative(_e4, d_18, low_8, high_8);
+    return _e5;
 }
 
 uint sp_impl_nan_bits(SpMat3Svd all_)
@@ -2722,108 +2919,183 @@ uint sp_impl_nan_bits(SpMat3Svd all_)
     return ((_e2.nan_bits | _e6.nan_bits) | _e10.nan_bits);
 }
 
-float3 sp_impl_invert_each(float3 values, float cutoff_1)
+float sp_impl_secant(float rise, float run, float2 tangents, float noise_, float near, float cutoff_2)
 {
-    float least_6 = max(cutoff_1, 9.403955e-38);
-    const float _e5 = sp_impl_invert_above(values.x, least_6);
-    const float _e7 = sp_impl_invert_above(values.y, least_6);
-    const float _e9 = sp_impl_invert_above(values.z, least_6);
-    return float3(_e5, _e7, _e9);
+    bool local_32 = (bool)0;
+
+    float mean = (0.5 * (tangents.x + tangents.y));
+    float miss = abs((rise - (mean * run)));
+    const float _e16 = sp_impl_invert_above(run, max(cutoff_2, 9.403955e-38));
+    float quotient = (rise * _e16);
+    float between = min(max(quotient, min(tangents.x, tangents.y)), max(tangents.x, tangents.y));
+    if ((abs(run) <= near)) {
+        local_32 = (miss <= (256.0 * noise_));
+    } else {
+        local_32 = false;
+    }
+    bool _e34 = local_32;
+    return ((miss <= (4.0 * noise_)) ? mean : (_e34 ? between : quotient));
 }
 
-float3 sp_impl_invert_pairs(float3 s_8)
+float3 sp_impl_secants(float3 rise_1, float3 run_1, float3 first, float3 second, float3 noise_1, float3 near_1, float cutoff_3)
 {
-    const float _e5 = sp_impl_vec3_largest(abs(s_8));
-    const float3 _e8 = sp_impl_invert_each((s_8.yzz + s_8.xxy), (_e5 * SP_IMPL_CUT));
-    return _e8;
+    const float _e14 = sp_impl_secant(rise_1.x, run_1.x, float2(first.x, second.x), noise_1.x, near_1.x, cutoff_3);
+    const float _e22 = sp_impl_secant(rise_1.y, run_1.y, float2(first.y, second.y), noise_1.y, near_1.y, cutoff_3);
+    const float _e30 = sp_impl_secant(rise_1.z, run_1.z, float2(first.z, second.z), noise_1.z, near_1.z, cutoff_3);
+    return float3(_e14, _e22, _e30);
 }
 
-float3 sp_impl_gap_shares(float3 s_9, uint z_29)
+/// How fast u * diag(f) * vt changes as the matrix of `svd` moves along d, at equal values too. f is any
+/// function of svd.s that does not depend on their order, and column j of `jacobian` is its derivative by s[j].
+/// If f is the gradient of an energy, this is the stiffness. With transpose(jacobian), it carries a gradient back.
+/// Where f jumps, and two values sum to at most 1e-6 of the largest, that part counts as zero.
+float3x3 sp_mat3_map_singular_values_derivative(SpMat3Svd svd_13, float3 f_15, float3x3 jacobian_1, float3x3 d_19)
 {
-    const float3 _e5 = sp_impl_invert_pairs(s_9);
-    const float3 _e7 = sp_impl_vec3_or(((s_9.yzz - s_9.xxy) * _e5), z_29);
+    const uint _e4 = sp_impl_nan_bits(svd_13);
+    const uint _e6 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(jacobian_1, f_15, d_19));
+    uint z_97 = (_e4 | _e6);
+    float3 s_14 = svd_13.s;
+    const float3 _e9 = sp_impl_diagonal(jacobian_1);
+    const float3 _e10 = sp_impl_above(jacobian_1);
+    const float3 _e11 = sp_impl_below(jacobian_1);
+    float3 terms_1 = (abs(f_15) + mul(abs(s_14), float3x3(abs(jacobian_1[0]), abs(jacobian_1[1]), abs(jacobian_1[2]))));
+    float3 noise_2 = (SP_IMPL_EPS * (terms_1.xxy + terms_1.yzz));
+    float3 near_2 = (SP_IMPL_SMALL * (abs(s_14.xxy) + abs(s_14.yzz)));
+    const float3 _e46 = sp_impl_secants((f_15.xxy - f_15.yzz), (s_14.xxy - s_14.yzz), (_e9.xxy - _e10), (_e9.yzz - _e11), noise_2, near_2, 0.0);
+    const float _e59 = sp_impl_vec3_largest(abs(s_14));
+    const float3 _e61 = sp_impl_secants((f_15.xxy + f_15.yzz), (s_14.xxy + s_14.yzz), (_e9.xxy + _e10), (_e9.yzz + _e11), noise_2, near_2, (SP_IMPL_CUT * _e59));
+    const float3x3 _e62 = sp_impl_mapped_change(svd_13, jacobian_1, _e46, _e61, d_19);
+    const float3x3 _e63 = sp_impl_mat3_or(_e62, z_97);
+    return _e63;
+}
+
+/// sp_mat3_clamp_singular_values for a 2x2 matrix.
+float2x2 sp_mat2_clamp_singular_values(float2x2 a_76, float low_9, float high_9)
+{
+    const float3x3 _e3 = sp_impl_in_space(a_76);
+    const SpMat2Svd _e4 = sp_mat2_svd(a_76);
+    const SpMat3Svd _e5 = sp_impl_repeated_svd(_e4);
+    const float3x3 _e6 = sp_impl_clamp_values(_e3, _e5, low_9, high_9);
+    const float2x2 _e7 = sp_impl_in_plane(_e6);
     return _e7;
 }
 
-SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_9, float3x3 d_16)
+/// sp_mat3_clamp_singular_values_derivative for a 2x2 matrix.
+float2x2 sp_mat2_clamp_singular_values_derivative(float2x2 a_77, float2x2 d_20, float low_10, float high_10)
 {
-    const uint _e2 = sp_impl_nan_bits(svd_9);
-    const SpImplScale _e3 = sp_impl_mat3_scale(d_16);
-    uint z_94 = (_e2 | _e3.nan_bits);
-    float3x3 m_34 = mul(transpose(svd_9.vt), mul(d_16, transpose(svd_9.u)));
-    const float3 _e12 = sp_impl_above(m_34);
-    const float3 _e13 = sp_impl_below(m_34);
+    const SpMat2Svd _e4 = sp_mat2_svd(a_77);
+    const SpMat3Svd _e5 = sp_impl_repeated_svd(_e4);
+    const float3x3 _e6 = sp_impl_in_space(d_20);
+    const float3x3 _e7 = sp_impl_clamp_values_derivative(_e5, _e6, low_10, high_10);
+    const float2x2 _e8 = sp_impl_in_plane(_e7);
+    return _e8;
+}
+
+SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_14)
+{
+    const float3x3 _e2 = sp_impl_in_space(sp_impl_linalg_GetMatuOnSpMat2Svd(svd_14));
+    const float3x3 _e7 = sp_impl_in_space(sp_impl_linalg_GetMatvtOnSpMat2Svd(svd_14));
+    const SpMat3Svd spmat3svd_5 = sp_impl_linalg_ConstructSpMat3Svd(_e2, float3(svd_14.s, 0.0), _e7);
+    return spmat3svd_5;
+}
+
+/// sp_mat3_map_singular_values_derivative for a 2x2 matrix.
+float2x2 sp_mat2_map_singular_values_derivative(SpMat2Svd svd_15, float2 f_16, float2x2 jacobian_2, float2x2 d_21)
+{
+    const SpMat3Svd _e4 = sp_impl_in_space_svd(svd_15);
+    const float3x3 _e7 = sp_impl_in_space(jacobian_2);
+    const float3x3 _e8 = sp_impl_in_space(d_21);
+    const float3x3 _e9 = sp_mat3_map_singular_values_derivative(_e4, float3(f_16, 0.0), _e7, _e8);
+    const float2x2 _e10 = sp_impl_in_plane(_e9);
+    return _e10;
+}
+
+float3 sp_impl_gap_shares(float3 s_9, uint z_30)
+{
+    const float3 _e5 = sp_impl_invert_pairs(s_9);
+    const float3 _e7 = sp_impl_vec3_or(((s_9.yzz - s_9.xxy) * _e5), z_30);
+    return _e7;
+}
+
+SpMat3Polar sp_impl_polar_derivative(SpMat3Svd svd_16, float3x3 d_22)
+{
+    const uint _e2 = sp_impl_nan_bits(svd_16);
+    const SpImplScale _e3 = sp_impl_mat3_scale(d_22);
+    uint z_98 = (_e2 | _e3.nan_bits);
+    float3x3 m_35 = mul(transpose(svd_16.vt), mul(d_22, transpose(svd_16.u)));
+    const float3 _e12 = sp_impl_above(m_35);
+    const float3 _e13 = sp_impl_below(m_35);
     float3 skew_1 = (_e12 - _e13);
-    const float3 _e15 = sp_impl_above(m_34);
-    const float3 _e16 = sp_impl_below(m_34);
-    const float3 _e19 = sp_impl_gap_shares(svd_9.s, z_94);
+    const float3 _e15 = sp_impl_above(m_35);
+    const float3 _e16 = sp_impl_below(m_35);
+    const float3 _e19 = sp_impl_gap_shares(svd_16.s, z_98);
     float3 off_3 = (0.5 * ((_e15 + _e16) - (skew_1 * _e19)));
-    const float3 _e26 = sp_impl_diagonal(m_34);
+    const float3 _e26 = sp_impl_diagonal(m_35);
     const float3x3 _e27 = sp_impl_of_parts(_e26, off_3, off_3);
-    float3x3 p_10 = mul(svd_9.vt, mul(_e27, transpose(svd_9.vt)));
-    const float3 _e33 = sp_impl_invert_pairs(svd_9.s);
+    float3x3 p_10 = mul(svd_16.vt, mul(_e27, transpose(svd_16.vt)));
+    const float3 _e33 = sp_impl_invert_pairs(svd_16.s);
     const float3x3 _e35 = sp_impl_skew((skew_1 * _e33));
-    float3x3 r_4 = mul(svd_9.vt, mul(_e35, svd_9.u));
-    const float3x3 _e39 = sp_impl_mat3_or(r_4, z_94);
+    float3x3 r_4 = mul(svd_16.vt, mul(_e35, svd_16.u));
+    const float3x3 _e39 = sp_impl_mat3_or(r_4, z_98);
     const float3x3 _e40 = sp_impl_mirror_lower(p_10);
-    const float3x3 _e41 = sp_impl_mat3_or(_e40, z_94);
+    const float3x3 _e41 = sp_impl_mat3_or(_e40, z_98);
     const SpMat3Polar spmat3polar_3 = sp_impl_linalg_ConstructSpMat3Polar(_e39, _e41);
     return spmat3polar_3;
 }
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
-SpMat3Polar sp_mat3_polar_derivative(float3x3 a_73, float3x3 d_17)
+SpMat3Polar sp_mat3_polar_derivative(float3x3 a_78, float3x3 d_23)
 {
-    const SpMat3Svd _e2 = sp_mat3_svd(a_73);
-    const SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_17);
+    const SpMat3Svd _e2 = sp_mat3_svd(a_78);
+    const SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_23);
     const SpMat3Polar spmat3polar_4 = _e3;
     return spmat3polar_4;
 }
 
-float3x3 sp_impl_polar_gradient(SpMat3Svd svd_10, float3x3 by_r, float3x3 by_p)
+float3x3 sp_impl_polar_gradient(SpMat3Svd svd_17, float3x3 by_r, float3x3 by_p)
 {
-    const uint _e3 = sp_impl_nan_bits(svd_10);
+    const uint _e3 = sp_impl_nan_bits(svd_17);
     const uint _e7 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(by_r, (0.0).xxx, by_p));
-    uint z_95 = (_e3 | _e7);
-    float3x3 m_35 = mul(transpose(svd_10.vt), mul(by_r, transpose(svd_10.u)));
-    float3x3 g_3 = mul(transpose(svd_10.vt), mul(by_p, svd_10.vt));
+    uint z_99 = (_e3 | _e7);
+    float3x3 m_36 = mul(transpose(svd_17.vt), mul(by_r, transpose(svd_17.u)));
+    float3x3 g_3 = mul(transpose(svd_17.vt), mul(by_p, svd_17.vt));
     const float3 _e20 = sp_impl_above(g_3);
     const float3 _e21 = sp_impl_below(g_3);
-    float3 together = (0.5 * (_e20 + _e21));
-    const float3 _e25 = sp_impl_above(m_35);
-    const float3 _e26 = sp_impl_below(m_35);
-    const float3 _e29 = sp_impl_invert_pairs(svd_10.s);
-    const float3 _e32 = sp_impl_gap_shares(svd_10.s, z_95);
-    float3 apart = (((_e25 - _e26) * _e29) - (together * _e32));
+    float3 together_1 = (0.5 * (_e20 + _e21));
+    const float3 _e25 = sp_impl_above(m_36);
+    const float3 _e26 = sp_impl_below(m_36);
+    const float3 _e29 = sp_impl_invert_pairs(svd_17.s);
+    const float3 _e32 = sp_impl_gap_shares(svd_17.s, z_99);
+    float3 apart_2 = (((_e25 - _e26) * _e29) - (together_1 * _e32));
     const float3 _e36 = sp_impl_diagonal(g_3);
-    const float3x3 _e39 = sp_impl_of_parts(_e36, (together + apart), (together - apart));
-    const float3x3 _e43 = sp_impl_mat3_or(mul(svd_10.vt, mul(_e39, svd_10.u)), z_95);
+    const float3x3 _e39 = sp_impl_of_parts(_e36, (together_1 + apart_2), (together_1 - apart_2));
+    const float3x3 _e43 = sp_impl_mat3_or(mul(svd_17.vt, mul(_e39, svd_17.u)), z_99);
     return _e43;
 }
 
 /// The gradient by a, from those by r and p.
-float3x3 sp_mat3_polar_gradient(float3x3 a_74, float3x3 by_r_1, float3x3 by_p_1)
+float3x3 sp_mat3_polar_gradient(float3x3 a_79, float3x3 by_r_1, float3x3 by_p_1)
 {
-    const SpMat3Svd _e3 = sp_mat3_svd(a_74);
+    const SpMat3Svd _e3 = sp_mat3_svd(a_79);
     const float3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
 /// How fast r and p of sp_mat3_polar_non_negative change as a moves along d.
-SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_75, float3x3 d_18)
+SpMat3Polar sp_mat3_polar_derivative_non_negative(float3x3 a_80, float3x3 d_24)
 {
-    const SpMat3Svd _e2 = sp_mat3_svd(a_75);
+    const SpMat3Svd _e2 = sp_mat3_svd(a_80);
     const SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
-    const SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_18);
+    const SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_24);
     const SpMat3Polar spmat3polar_5 = _e4;
     return spmat3polar_5;
 }
 
 /// The gradient by a, from those by r and p of sp_mat3_polar_non_negative.
-float3x3 sp_mat3_polar_gradient_non_negative(float3x3 a_76, float3x3 by_r_2, float3x3 by_p_2)
+float3x3 sp_mat3_polar_gradient_non_negative(float3x3 a_81, float3x3 by_r_2, float3x3 by_p_2)
 {
-    const SpMat3Svd _e3 = sp_mat3_svd(a_76);
+    const SpMat3Svd _e3 = sp_mat3_svd(a_81);
     const SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     const float3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
@@ -2837,30 +3109,30 @@ float3 sp_impl_invert_gaps(float3 s_10)
 }
 
 /// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
-SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_11, float3x3 d_19)
+SpMat3Svd sp_mat3_svd_derivative(SpMat3Svd svd_18, float3x3 d_25)
 {
-    const uint _e2 = sp_impl_nan_bits(svd_11);
-    const SpImplScale _e3 = sp_impl_mat3_scale(d_19);
-    uint z_96 = (_e2 | _e3.nan_bits);
-    float3x3 m_36 = mul(transpose(svd_11.vt), mul(d_19, transpose(svd_11.u)));
-    const float3 _e12 = sp_impl_above(m_36);
-    const float3 _e13 = sp_impl_below(m_36);
-    const float3 _e16 = sp_impl_invert_gaps(svd_11.s);
-    float3 together_1 = ((_e12 + _e13) * _e16);
-    const float3 _e18 = sp_impl_above(m_36);
-    const float3 _e19 = sp_impl_below(m_36);
-    const float3 _e22 = sp_impl_invert_pairs(svd_11.s);
-    float3 apart_1 = ((_e18 - _e19) * _e22);
-    const float3x3 _e28 = sp_impl_skew((0.5 * (together_1 + apart_1)));
-    float3x3 u_2 = mul(_e28, svd_11.u);
-    const float3x3 _e33 = sp_impl_skew((0.5 * (apart_1 - together_1)));
-    float3x3 vt = mul(svd_11.vt, _e33);
-    const float3x3 _e36 = sp_impl_mat3_or(u_2, z_96);
-    const float3 _e37 = sp_impl_diagonal(m_36);
-    const float3 _e38 = sp_impl_vec3_or(_e37, z_96);
-    const float3x3 _e39 = sp_impl_mat3_or(vt, z_96);
-    const SpMat3Svd spmat3svd_4 = sp_impl_linalg_ConstructSpMat3Svd(_e36, _e38, _e39);
-    return spmat3svd_4;
+    const uint _e2 = sp_impl_nan_bits(svd_18);
+    const SpImplScale _e3 = sp_impl_mat3_scale(d_25);
+    uint z_100 = (_e2 | _e3.nan_bits);
+    float3x3 m_37 = mul(transpose(svd_18.vt), mul(d_25, transpose(svd_18.u)));
+    const float3 _e12 = sp_impl_above(m_37);
+    const float3 _e13 = sp_impl_below(m_37);
+    const float3 _e16 = sp_impl_invert_gaps(svd_18.s);
+    float3 together_2 = ((_e12 + _e13) * _e16);
+    const float3 _e18 = sp_impl_above(m_37);
+    const float3 _e19 = sp_impl_below(m_37);
+    const float3 _e22 = sp_impl_invert_pairs(svd_18.s);
+    float3 apart_3 = ((_e18 - _e19) * _e22);
+    const float3x3 _e28 = sp_impl_skew((0.5 * (together_2 + apart_3)));
+    float3x3 u_2 = mul(_e28, svd_18.u);
+    const float3x3 _e33 = sp_impl_skew((0.5 * (apart_3 - together_2)));
+    float3x3 vt = mul(svd_18.vt, _e33);
+    const float3x3 _e36 = sp_impl_mat3_or(u_2, z_100);
+    const float3 _e37 = sp_impl_diagonal(m_37);
+    const float3 _e38 = sp_impl_vec3_or(_e37, z_100);
+    const float3x3 _e39 = sp_impl_mat3_or(vt, z_100);
+    const SpMat3Svd spmat3svd_6 = sp_impl_linalg_ConstructSpMat3Svd(_e36, _e38, _e39);
+    return spmat3svd_6;
 }
 
 float3 sp_impl_column_sizes(float3x3 m_27)
@@ -2873,15 +3145,15 @@ float3 sp_impl_column_sizes(float3x3 m_27)
 
 float3 sp_impl_above_noise(float3 terms, float3 sizes)
 {
-    float3 noise_ = (SP_IMPL_NOISE * (sizes.xxy + sizes.yzz));
-    return (terms * float3((noise_ < abs(terms))));
+    float3 noise_3 = (SP_IMPL_NOISE * (sizes.xxy + sizes.yzz));
+    return (terms * float3((noise_3 < abs(terms))));
 }
 
 /// The gradient by the matrix, from those `by` each factor. Pass the very factors that the loss used.
-float3x3 sp_mat3_svd_gradient(SpMat3Svd svd_12, SpMat3Svd by_3)
+float3x3 sp_mat3_svd_gradient(SpMat3Svd svd_19, SpMat3Svd by_3)
 {
-    float3x3 x_17 = mul(by_3.u, transpose(svd_12.u));
-    float3x3 y_7 = mul(transpose(by_3.vt), svd_12.vt);
+    float3x3 x_17 = mul(by_3.u, transpose(svd_19.u));
+    float3x3 y_7 = mul(transpose(by_3.vt), svd_19.vt);
     const float3 _e10 = sp_impl_above(x_17);
     const float3 _e11 = sp_impl_below(x_17);
     float3 left = (_e10 - _e11);
@@ -2892,30 +3164,30 @@ float3x3 sp_mat3_svd_gradient(SpMat3Svd svd_12, SpMat3Svd by_3)
     const float3 _e20 = sp_impl_column_sizes(transpose(by_3.vt));
     float3 sizes_2 = (_e17 + _e20);
     const float3 _e23 = sp_impl_above_noise((left + right), sizes_2);
-    const float3 _e27 = sp_impl_invert_gaps(svd_12.s);
-    float3 together_2 = ((0.5 * _e23) * _e27);
-    const float3 _e33 = sp_impl_invert_pairs(svd_12.s);
-    float3 apart_2 = ((0.5 * (left - right)) * _e33);
-    const float3x3 _e38 = sp_impl_of_parts(by_3.s, (together_2 + apart_2), (together_2 - apart_2));
-    const uint _e43 = sp_impl_nan_bits(svd_12);
+    const float3 _e27 = sp_impl_invert_gaps(svd_19.s);
+    float3 together_3 = ((0.5 * _e23) * _e27);
+    const float3 _e33 = sp_impl_invert_pairs(svd_19.s);
+    float3 apart_4 = ((0.5 * (left - right)) * _e33);
+    const float3x3 _e38 = sp_impl_of_parts(by_3.s, (together_3 + apart_4), (together_3 - apart_4));
+    const uint _e43 = sp_impl_nan_bits(svd_19);
     const uint _e44 = sp_impl_nan_bits(by_3);
-    const float3x3 _e46 = sp_impl_mat3_or(mul(svd_12.vt, mul(_e38, svd_12.u)), (_e43 | _e44));
+    const float3x3 _e46 = sp_impl_mat3_or(mul(svd_19.vt, mul(_e38, svd_19.u)), (_e43 | _e44));
     return _e46;
 }
 
 /// How fast w and v change as their matrix moves along the symmetric part of d.
-SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, float3x3 d_20)
+SpMat3Eigen sp_mat3_eigh_derivative(SpMat3Eigen eigen, float3x3 d_26)
 {
-    const uint _e5 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(eigen.v, eigen.w, d_20));
-    float3x3 m_37 = mul(eigen.v, mul(d_20, transpose(eigen.v)));
-    const float3 _e12 = sp_impl_above(m_37);
-    const float3 _e13 = sp_impl_below(m_37);
+    const uint _e5 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(eigen.v, eigen.w, d_26));
+    float3x3 m_38 = mul(eigen.v, mul(d_26, transpose(eigen.v)));
+    const float3 _e12 = sp_impl_above(m_38);
+    const float3 _e13 = sp_impl_below(m_38);
     const float3 _e18 = sp_impl_invert_gaps(eigen.w);
     const float3x3 _e20 = sp_impl_skew(((0.5 * (_e12 + _e13)) * _e18));
-    float3x3 v_32 = mul(_e20, eigen.v);
-    const float3 _e22 = sp_impl_diagonal(m_37);
+    float3x3 v_34 = mul(_e20, eigen.v);
+    const float3 _e22 = sp_impl_diagonal(m_38);
     const float3 _e23 = sp_impl_vec3_or(_e22, _e5);
-    const float3x3 _e24 = sp_impl_mat3_or(v_32, _e5);
+    const float3x3 _e24 = sp_impl_mat3_or(v_34, _e5);
     const SpMat3Eigen spmat3eigen_1 = sp_impl_linalg_ConstructSpMat3Eigen(_e23, _e24);
     return spmat3eigen_1;
 }
@@ -2933,27 +3205,19 @@ float3x3 sp_mat3_eigh_gradient(SpMat3Eigen eigen_1, SpMat3Eigen by_4)
     const uint _e21 = sp_impl_nan_bits(sp_impl_linalg_ConstructSpMat3Svd(eigen_1.v, eigen_1.w, by_4.v));
     const uint3 _e23 = sp_impl_exponents(by_4.w);
     const SpImplScale _e24 = sp_impl_scale(_e23);
-    uint z_97 = (_e21 | _e24.nan_bits);
+    uint z_101 = (_e21 | _e24.nan_bits);
     const float3x3 _e29 = sp_impl_of_parts(by_4.w, off_4, off_4);
     const float3x3 _e34 = sp_impl_mirror_lower(mul(transpose(eigen_1.v), mul(_e29, eigen_1.v)));
-    const float3x3 _e35 = sp_impl_mat3_or(_e34, z_97);
+    const float3x3 _e35 = sp_impl_mat3_or(_e34, z_101);
     return _e35;
 }
 
-SpMat3Svd sp_impl_in_space_svd(SpMat2Svd svd_13)
-{
-    const float3x3 _e2 = sp_impl_in_space(sp_impl_linalg_GetMatuOnSpMat2Svd(svd_13));
-    const float3x3 _e7 = sp_impl_in_space(sp_impl_linalg_GetMatvtOnSpMat2Svd(svd_13));
-    const SpMat3Svd spmat3svd_5 = sp_impl_linalg_ConstructSpMat3Svd(_e2, float3(svd_13.s, 0.0), _e7);
-    return spmat3svd_5;
-}
-
 /// sp_mat3_polar_derivative for a 2x2 matrix.
-SpMat2Polar sp_mat2_polar_derivative(float2x2 a_77, float2x2 d_21)
+SpMat2Polar sp_mat2_polar_derivative(float2x2 a_82, float2x2 d_27)
 {
-    const SpMat2Svd _e2 = sp_mat2_svd(a_77);
+    const SpMat2Svd _e2 = sp_mat2_svd(a_82);
     const SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
-    const float3x3 _e4 = sp_impl_in_space(d_21);
+    const float3x3 _e4 = sp_impl_in_space(d_27);
     const SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
     const float2x2 _e7 = sp_impl_in_plane(_e5.r);
     const float2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -2962,9 +3226,9 @@ SpMat2Polar sp_mat2_polar_derivative(float2x2 a_77, float2x2 d_21)
 }
 
 /// sp_mat3_polar_gradient for a 2x2 matrix.
-float2x2 sp_mat2_polar_gradient(float2x2 a_78, float2x2 by_r_3, float2x2 by_p_3)
+float2x2 sp_mat2_polar_gradient(float2x2 a_83, float2x2 by_r_3, float2x2 by_p_3)
 {
-    const SpMat2Svd _e3 = sp_mat2_svd(a_78);
+    const SpMat2Svd _e3 = sp_mat2_svd(a_83);
     const SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     const float3x3 _e5 = sp_impl_in_space(by_r_3);
     const float3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -2974,12 +3238,12 @@ float2x2 sp_mat2_polar_gradient(float2x2 a_78, float2x2 by_r_3, float2x2 by_p_3)
 }
 
 /// sp_mat3_polar_derivative_non_negative for a 2x2 matrix.
-SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_79, float2x2 d_22)
+SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_84, float2x2 d_28)
 {
-    const SpMat2Svd _e2 = sp_mat2_svd(a_79);
+    const SpMat2Svd _e2 = sp_mat2_svd(a_84);
     const SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     const SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
-    const float3x3 _e5 = sp_impl_in_space(d_22);
+    const float3x3 _e5 = sp_impl_in_space(d_28);
     const SpMat3Polar _e6 = sp_impl_polar_derivative(_e4, _e5);
     const float2x2 _e8 = sp_impl_in_plane(_e6.r);
     const float2x2 _e10 = sp_impl_in_plane(_e6.p);
@@ -2988,9 +3252,9 @@ SpMat2Polar sp_mat2_polar_derivative_non_negative(float2x2 a_79, float2x2 d_22)
 }
 
 /// sp_mat3_polar_gradient_non_negative for a 2x2 matrix.
-float2x2 sp_mat2_polar_gradient_non_negative(float2x2 a_80, float2x2 by_r_4, float2x2 by_p_4)
+float2x2 sp_mat2_polar_gradient_non_negative(float2x2 a_85, float2x2 by_r_4, float2x2 by_p_4)
 {
-    const SpMat2Svd _e3 = sp_mat2_svd(a_80);
+    const SpMat2Svd _e3 = sp_mat2_svd(a_85);
     const SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     const SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     const float3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -3001,10 +3265,10 @@ float2x2 sp_mat2_polar_gradient_non_negative(float2x2 a_80, float2x2 by_r_4, flo
 }
 
 /// sp_mat3_svd_derivative for a 2x2 matrix.
-SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_14, float2x2 d_23)
+SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_20, float2x2 d_29)
 {
-    const SpMat3Svd _e2 = sp_impl_in_space_svd(svd_14);
-    const float3x3 _e3 = sp_impl_in_space(d_23);
+    const SpMat3Svd _e2 = sp_impl_in_space_svd(svd_20);
+    const float3x3 _e3 = sp_impl_in_space(d_29);
     const SpMat3Svd _e4 = sp_mat3_svd_derivative(_e2, _e3);
     const float2x2 _e6 = sp_impl_in_plane(_e4.u);
     const float2x2 _e10 = sp_impl_in_plane(_e4.vt);
@@ -3013,9 +3277,9 @@ SpMat2Svd sp_mat2_svd_derivative(SpMat2Svd svd_14, float2x2 d_23)
 }
 
 /// sp_mat3_svd_gradient for a 2x2 matrix.
-float2x2 sp_mat2_svd_gradient(SpMat2Svd svd_15, SpMat2Svd by_5)
+float2x2 sp_mat2_svd_gradient(SpMat2Svd svd_21, SpMat2Svd by_5)
 {
-    const SpMat3Svd _e2 = sp_impl_in_space_svd(svd_15);
+    const SpMat3Svd _e2 = sp_impl_in_space_svd(svd_21);
     const SpMat3Svd _e3 = sp_impl_in_space_svd(by_5);
     const float3x3 _e4 = sp_mat3_svd_gradient(_e2, _e3);
     const float2x2 _e5 = sp_impl_in_plane(_e4);
@@ -3023,10 +3287,10 @@ float2x2 sp_mat2_svd_gradient(SpMat2Svd svd_15, SpMat2Svd by_5)
 }
 
 /// sp_mat3_eigh_derivative for a 2x2 matrix.
-SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, float2x2 d_24)
+SpMat2Eigen sp_mat2_eigh_derivative(SpMat2Eigen eigen_2, float2x2 d_30)
 {
     const float3x3 _e6 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(eigen_2));
-    const float3x3 _e8 = sp_impl_in_space(d_24);
+    const float3x3 _e8 = sp_impl_in_space(d_30);
     const SpMat3Eigen _e9 = sp_mat3_eigh_derivative(sp_impl_linalg_ConstructSpMat3Eigen(float3(eigen_2.w, 0.0), _e6), _e8);
     const float2x2 _e13 = sp_impl_in_plane(_e9.v);
     const SpMat2Eigen spmat2eigen_2 = sp_impl_linalg_ConstructSpMat2Eigen(_e9.w.xy, _e13);
@@ -3044,68 +3308,68 @@ float2x2 sp_mat2_eigh_gradient(SpMat2Eigen eigen_3, SpMat2Eigen by_6)
     return _e15;
 }
 
-float3 sp_impl_pinned_scale(float3 v_23, float factor, uint z_30)
+float3 sp_impl_pinned_scale(float3 v_25, float factor, uint z_31)
 {
-    return asfloat((asuint((v_23 * factor)) + (z_30).xxx));
+    return asfloat((asuint((v_25 * factor)) + (z_31).xxx));
 }
 
-float sp_impl_pin(float x_10, uint z_31)
+float sp_impl_pin(float x_10, uint z_32)
 {
-    return asfloat((asuint(x_10) + z_31));
+    return asfloat((asuint(x_10) + z_32));
 }
 
-float sp_impl_pinned_products(float a_81, float b_6, float c, float d_25, uint z_32)
+float sp_impl_pinned_products(float a_86, float b_6, float c, float d_31, uint z_33)
 {
-    const float _e6 = sp_impl_pin((c * d_25), z_32);
-    const float _e8 = sp_impl_pin(mad(a_81, b_6, _e6), z_32);
+    const float _e6 = sp_impl_pin((c * d_31), z_33);
+    const float _e8 = sp_impl_pin(mad(a_86, b_6, _e6), z_33);
     return _e8;
 }
 
-float sp_impl_pinned_dot(float3 a_82, float3 b_7, uint z_33)
+float sp_impl_pinned_dot(float3 a_87, float3 b_7, uint z_34)
 {
-    const float _e9 = sp_impl_pinned_products(a_82.y, b_7.y, a_82.x, b_7.x, z_33);
-    const float _e11 = sp_impl_pin(mad(a_82.z, b_7.z, _e9), z_33);
+    const float _e9 = sp_impl_pinned_products(a_87.y, b_7.y, a_87.x, b_7.x, z_34);
+    const float _e11 = sp_impl_pin(mad(a_87.z, b_7.z, _e9), z_34);
     return _e11;
 }
 
-float sp_impl_newton_step(float halved, float y_1, uint z_34)
+float sp_impl_newton_step(float halved, float y_1, uint z_35)
 {
-    const float _e4 = sp_impl_pin((halved * y_1), z_34);
-    const float _e8 = sp_impl_pin(mad(-(_e4), y_1, 0.5), z_34);
-    const float _e9 = sp_impl_pin(y_1, z_34);
-    const float _e11 = sp_impl_pin(mad(y_1, _e8, _e9), z_34);
+    const float _e4 = sp_impl_pin((halved * y_1), z_35);
+    const float _e8 = sp_impl_pin(mad(-(_e4), y_1, 0.5), z_35);
+    const float _e9 = sp_impl_pin(y_1, z_35);
+    const float _e11 = sp_impl_pin(mad(y_1, _e8, _e9), z_35);
     return _e11;
 }
 
-float sp_impl_pinned_inverse_sqrt(float square_2, uint z_35)
+float sp_impl_pinned_inverse_sqrt(float square_2, uint z_36)
 {
     float x_18 = max(square_2, SP_IMPL_TINY);
-    const float _e6 = sp_impl_pin((x_18 * 0.5), z_35);
+    const float _e6 = sp_impl_pin((x_18 * 0.5), z_36);
     float guess = asfloat((1597463170u - (asuint(x_18) >> 1u)));
-    const float _e13 = sp_impl_newton_step(_e6, guess, z_35);
-    const float _e14 = sp_impl_newton_step(_e6, _e13, z_35);
-    const float _e15 = sp_impl_newton_step(_e6, _e14, z_35);
+    const float _e13 = sp_impl_newton_step(_e6, guess, z_36);
+    const float _e14 = sp_impl_newton_step(_e6, _e13, z_36);
+    const float _e15 = sp_impl_newton_step(_e6, _e14, z_36);
     return _e15;
 }
 
-float2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_36)
+float2 sp_impl_half_angle(float gap_1, float mixed_2, uint z_37)
 {
-    const float _e4 = sp_impl_pin((gap_1 + gap_1), z_36);
-    const float _e6 = sp_impl_pin((_e4 * _e4), z_36);
-    const float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_36);
-    const float _e10 = sp_impl_pin((_e6 + _e8), z_36);
-    const float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_36);
-    const float3 _e14 = sp_impl_pinned_scale(float3(_e4, mixed_2, 0.0), _e11, z_36);
+    const float _e4 = sp_impl_pin((gap_1 + gap_1), z_37);
+    const float _e6 = sp_impl_pin((_e4 * _e4), z_37);
+    const float _e8 = sp_impl_pin((mixed_2 * mixed_2), z_37);
+    const float _e10 = sp_impl_pin((_e6 + _e8), z_37);
+    const float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_37);
+    const float3 _e14 = sp_impl_pinned_scale(float3(_e4, mixed_2, 0.0), _e11, z_37);
     float2 exact_1 = _e14.xy;
-    const float _e21 = sp_impl_pin((_e8 * 5.828427), z_36);
+    const float _e21 = sp_impl_pin((_e8 * 5.828427), z_37);
     float2 turn_11 = ((_e21 < _e6) ? exact_1 : float2(0.9238795, 0.38268343));
     return ((max((_e6 * 8.6736174e-19), SP_IMPL_TINY) < _e8) ? turn_11 : float2(1.0, 0.0));
 }
 
-float2 sp_impl_pinned_turn(float2 turn_3, float p_2, float q_3, uint z_37)
+float2 sp_impl_pinned_turn(float2 turn_3, float p_2, float q_4, uint z_38)
 {
-    const float _e6 = sp_impl_pinned_products(turn_3.x, p_2, turn_3.y, q_3, z_37);
-    const float _e10 = sp_impl_pinned_products(turn_3.x, q_3, -(turn_3.y), p_2, z_37);
+    const float _e6 = sp_impl_pinned_products(turn_3.x, p_2, turn_3.y, q_4, z_38);
+    const float _e10 = sp_impl_pinned_products(turn_3.x, q_4, -(turn_3.y), p_2, z_38);
     return float2(_e6, _e10);
 }
 
@@ -3117,55 +3381,55 @@ SpImplSweep sp_impl_linalg_ConstructSpImplSweep(float3 arg0, float3 arg1, float4
     return ret;
 }
 
-SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_38)
+SpImplSweep sp_impl_conjugate(SpImplSweep state, uint z_39)
 {
-    float3 d_28 = state.diagonal;
+    float3 d_34 = state.diagonal;
     float3 o_1 = state.off;
-    const float _e7 = sp_impl_pin((d_28.x - d_28.y), z_38);
-    const float2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_38);
-    const float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_38);
-    const float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_38);
+    const float _e7 = sp_impl_pin((d_34.x - d_34.y), z_39);
+    const float2 _e9 = sp_impl_half_angle(_e7, o_1.z, z_39);
+    const float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_39);
+    const float _e21 = sp_impl_pin(((2.0 * _e9.x) * _e9.y), z_39);
     float2 whole_2 = float2(_e15, _e21);
-    const float2 _e25 = sp_impl_pinned_turn(whole_2, d_28.x, o_1.z, z_38);
-    const float2 _e28 = sp_impl_pinned_turn(whole_2, o_1.z, d_28.y, z_38);
-    const float2 _e31 = sp_impl_pinned_turn(whole_2, _e25.x, _e28.x, z_38);
-    const float2 _e34 = sp_impl_pinned_turn(whole_2, _e25.y, _e28.y, z_38);
-    const float2 _e37 = sp_impl_pinned_turn(whole_2, o_1.y, o_1.x, z_38);
-    const float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_38);
-    const float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_38);
-    const SpImplSweep spimplsweep = sp_impl_linalg_ConstructSpImplSweep(float3(_e34.y, d_28.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
+    const float2 _e25 = sp_impl_pinned_turn(whole_2, d_34.x, o_1.z, z_39);
+    const float2 _e28 = sp_impl_pinned_turn(whole_2, o_1.z, d_34.y, z_39);
+    const float2 _e31 = sp_impl_pinned_turn(whole_2, _e25.x, _e28.x, z_39);
+    const float2 _e34 = sp_impl_pinned_turn(whole_2, _e25.y, _e28.y, z_39);
+    const float2 _e37 = sp_impl_pinned_turn(whole_2, o_1.y, o_1.x, z_39);
+    const float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_39);
+    const float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_39);
+    const SpImplSweep spimplsweep = sp_impl_linalg_ConstructSpImplSweep(float3(_e34.y, d_34.z, _e31.x), float3(_e37.x, _e34.x, _e37.y), float4(_e42.y, _e47.x, _e42.x, _e47.y));
     return spimplsweep;
 }
 
-float3 sp_impl_rotation_entries(float3 q_4, float w_3, uint z_39)
+float3 sp_impl_rotation_entries(float3 q_5, float w_4, uint z_40)
 {
-    const float3 _e4 = sp_impl_pinned_scale(q_4, 2.0, z_39);
-    const float _e7 = sp_impl_pinned_products(w_3, w_3, q_4.x, q_4.x, z_39);
-    const float _e12 = sp_impl_pinned_products(q_4.y, q_4.y, q_4.z, q_4.z, z_39);
-    const float _e14 = sp_impl_pin((_e7 - _e12), z_39);
-    const float _e18 = sp_impl_pinned_products(_e4.x, q_4.y, _e4.z, w_3, z_39);
-    const float _e23 = sp_impl_pinned_products(_e4.x, q_4.y, -(_e4.z), w_3, z_39);
+    const float3 _e4 = sp_impl_pinned_scale(q_5, 2.0, z_40);
+    const float _e7 = sp_impl_pinned_products(w_4, w_4, q_5.x, q_5.x, z_40);
+    const float _e12 = sp_impl_pinned_products(q_5.y, q_5.y, q_5.z, q_5.z, z_40);
+    const float _e14 = sp_impl_pin((_e7 - _e12), z_40);
+    const float _e18 = sp_impl_pinned_products(_e4.x, q_5.y, _e4.z, w_4, z_40);
+    const float _e23 = sp_impl_pinned_products(_e4.x, q_5.y, -(_e4.z), w_4, z_40);
     return float3(_e14, _e18, _e23);
 }
 
-float3x3 sp_impl_rotation_of(float4 raw, uint z_40)
+float3x3 sp_impl_rotation_of(float4 raw, uint z_41)
 {
-    const float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_40);
-    const float _e8 = sp_impl_pin(mad(raw.w, raw.w, _e6), z_40);
-    const float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_40);
-    const float3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_40);
-    const float _e14 = sp_impl_pin((raw.w * _e9), z_40);
-    const float3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_40);
-    const float3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_40);
-    const float3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_40);
+    const float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_41);
+    const float _e8 = sp_impl_pin(mad(raw.w, raw.w, _e6), z_41);
+    const float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_41);
+    const float3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_41);
+    const float _e14 = sp_impl_pin((raw.w * _e9), z_41);
+    const float3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_41);
+    const float3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_41);
+    const float3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_41);
     return float3x3(float3(_e16.x, _e16.y, _e20.z), float3(_e16.z, _e18.x, _e18.y), float3(_e20.y, _e18.z, _e20.x));
 }
 
-float3 sp_impl_pinned_apply(float3x3 rows_2, float3 v_24, uint z_41)
+float3 sp_impl_pinned_apply(float3x3 rows_2, float3 v_26, uint z_42)
 {
-    const float _e4 = sp_impl_pinned_dot(rows_2[0], v_24, z_41);
-    const float _e6 = sp_impl_pinned_dot(rows_2[1], v_24, z_41);
-    const float _e8 = sp_impl_pinned_dot(rows_2[2], v_24, z_41);
+    const float _e4 = sp_impl_pinned_dot(rows_2[0], v_26, z_42);
+    const float _e6 = sp_impl_pinned_dot(rows_2[1], v_26, z_42);
+    const float _e8 = sp_impl_pinned_dot(rows_2[2], v_26, z_42);
     return float3(_e4, _e6, _e8);
 }
 
@@ -3176,15 +3440,15 @@ SpImplColumn sp_impl_linalg_ConstructSpImplColumn(float3 arg0, float3 arg1) {
     return ret;
 }
 
-void sp_impl_sort_pair(inout SpImplColumn p_3, inout SpImplColumn q_5, uint z_42)
+void sp_impl_sort_pair(inout SpImplColumn p_3, inout SpImplColumn q_6, uint z_43)
 {
-    SpImplColumn first_3 = p_3;
-    SpImplColumn second_1 = q_5;
-    const float _e7 = sp_impl_pinned_dot(first_3.b, first_3.b, z_42);
-    const float _e10 = sp_impl_pinned_dot(second_1.b, second_1.b, z_42);
+    SpImplColumn first_4 = p_3;
+    SpImplColumn second_2 = q_6;
+    const float _e7 = sp_impl_pinned_dot(first_4.b, first_4.b, z_43);
+    const float _e10 = sp_impl_pinned_dot(second_2.b, second_2.b, z_43);
     bool swap = (_e7 < _e10);
-    p_3 = sp_impl_linalg_ConstructSpImplColumn((swap ? second_1.b : first_3.b), (swap ? second_1.basis : first_3.basis));
-    q_5 = sp_impl_linalg_ConstructSpImplColumn((swap ? -(first_3.b) : second_1.b), (swap ? -(first_3.basis) : second_1.basis));
+    p_3 = sp_impl_linalg_ConstructSpImplColumn((swap ? second_2.b : first_4.b), (swap ? second_2.basis : first_4.basis));
+    q_6 = sp_impl_linalg_ConstructSpImplColumn((swap ? -(first_4.b) : second_2.b), (swap ? -(first_4.basis) : second_2.basis));
     return;
 }
 
@@ -3195,55 +3459,55 @@ SpImplTwo sp_impl_linalg_ConstructSpImplTwo(float3 arg0, float3 arg1) {
     return ret;
 }
 
-SpImplTwo sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_4, float3 q_6, uint z_43)
+SpImplTwo sp_impl_pinned_turn_vectors(float2 turn_4, float3 p_4, float3 q_7, uint z_44)
 {
-    const float2 _e6 = sp_impl_pinned_turn(turn_4, p_4.x, q_6.x, z_43);
-    const float2 _e9 = sp_impl_pinned_turn(turn_4, p_4.y, q_6.y, z_43);
-    const float2 _e12 = sp_impl_pinned_turn(turn_4, p_4.z, q_6.z, z_43);
+    const float2 _e6 = sp_impl_pinned_turn(turn_4, p_4.x, q_7.x, z_44);
+    const float2 _e9 = sp_impl_pinned_turn(turn_4, p_4.y, q_7.y, z_44);
+    const float2 _e12 = sp_impl_pinned_turn(turn_4, p_4.z, q_7.z, z_44);
     const SpImplTwo spimpltwo = sp_impl_linalg_ConstructSpImplTwo(float3(_e6.x, _e9.x, _e12.x), float3(_e6.y, _e9.y, _e12.y));
     return spimpltwo;
 }
 
-void sp_impl_eliminate(inout SpImplColumn p_5, inout SpImplColumn q_7, float pivot_2, float below_1, uint z_44)
+void sp_impl_eliminate(inout SpImplColumn p_5, inout SpImplColumn q_8, float pivot_2, float below_1, uint z_45)
 {
-    const float _e5 = sp_impl_pinned_products(pivot_2, pivot_2, below_1, below_1, z_44);
-    const float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_44);
-    const float3 _e9 = sp_impl_pinned_scale(float3(pivot_2, below_1, 0.0), _e8, z_44);
+    const float _e5 = sp_impl_pinned_products(pivot_2, pivot_2, below_1, below_1, z_45);
+    const float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_45);
+    const float3 _e9 = sp_impl_pinned_scale(float3(pivot_2, below_1, 0.0), _e8, z_45);
     float2 unit_3 = _e9.xy;
     float2 turn_12 = ((SP_IMPL_TINY < _e5) ? unit_3 : float2(1.0, 0.0));
     float3 _e18 = p_5.b;
-    float3 _e20 = q_7.b;
-    const SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_12, _e18, _e20, z_44);
+    float3 _e20 = q_8.b;
+    const SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_12, _e18, _e20, z_45);
     float3 _e23 = p_5.basis;
-    float3 _e25 = q_7.basis;
-    const SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_12, _e23, _e25, z_44);
+    float3 _e25 = q_8.basis;
+    const SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_12, _e23, _e25, z_45);
     p_5 = sp_impl_linalg_ConstructSpImplColumn(_e21.x, _e26.x);
-    q_7 = sp_impl_linalg_ConstructSpImplColumn(_e21.y, _e26.y);
+    q_8 = sp_impl_linalg_ConstructSpImplColumn(_e21.y, _e26.y);
     return;
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
-SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_83, uint sweeps, uint opaque_zero)
+SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_88, uint sweeps, uint opaque_zero)
 {
     SpImplSweep state_1 = (SpImplSweep)0;
     uint sweep = 0u;
     SpImplColumn x_11 = (SpImplColumn)0;
     SpImplColumn y_2 = (SpImplColumn)0;
-    SpImplColumn w_4 = (SpImplColumn)0;
+    SpImplColumn w_5 = (SpImplColumn)0;
 
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_83);
-    const float3 _e6 = sp_impl_pinned_scale(a_83[0], _e3.apply, opaque_zero);
-    const float3 _e9 = sp_impl_pinned_scale(a_83[1], _e3.apply, opaque_zero);
-    const float3 _e12 = sp_impl_pinned_scale(a_83[2], _e3.apply, opaque_zero);
-    float3x3 m_38 = float3x3(_e6, _e9, _e12);
-    const float _e16 = sp_impl_pinned_dot(m_38[0], m_38[0], opaque_zero);
-    const float _e19 = sp_impl_pinned_dot(m_38[1], m_38[1], opaque_zero);
-    const float _e22 = sp_impl_pinned_dot(m_38[2], m_38[2], opaque_zero);
-    const float _e26 = sp_impl_pinned_dot(m_38[1], m_38[2], opaque_zero);
-    const float _e29 = sp_impl_pinned_dot(m_38[2], m_38[0], opaque_zero);
-    const float _e32 = sp_impl_pinned_dot(m_38[0], m_38[1], opaque_zero);
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_88);
+    const float3 _e6 = sp_impl_pinned_scale(a_88[0], _e3.apply, opaque_zero);
+    const float3 _e9 = sp_impl_pinned_scale(a_88[1], _e3.apply, opaque_zero);
+    const float3 _e12 = sp_impl_pinned_scale(a_88[2], _e3.apply, opaque_zero);
+    float3x3 m_39 = float3x3(_e6, _e9, _e12);
+    const float _e16 = sp_impl_pinned_dot(m_39[0], m_39[0], opaque_zero);
+    const float _e19 = sp_impl_pinned_dot(m_39[1], m_39[1], opaque_zero);
+    const float _e22 = sp_impl_pinned_dot(m_39[2], m_39[2], opaque_zero);
+    const float _e26 = sp_impl_pinned_dot(m_39[1], m_39[2], opaque_zero);
+    const float _e29 = sp_impl_pinned_dot(m_39[2], m_39[0], opaque_zero);
+    const float _e32 = sp_impl_pinned_dot(m_39[0], m_39[1], opaque_zero);
     state_1 = sp_impl_linalg_ConstructSpImplSweep(float3(_e16, _e19, _e22), float3(_e26, _e29, _e32), float4(0.0, 0.0, 0.0, 1.0));
     bool loop_init = true;
     while(true) {
@@ -3267,210 +3531,210 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_83, uint sweeps, uint opaque_zero)
     }
     float4 _e53 = state_1.q;
     const float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    float3x3 rows_4 = transpose(m_38);
+    float3x3 rows_4 = transpose(m_39);
     const float3 _e57 = sp_impl_pinned_apply(rows_4, _e54[0], opaque_zero);
     x_11 = sp_impl_linalg_ConstructSpImplColumn(_e57, _e54[0]);
     const float3 _e62 = sp_impl_pinned_apply(rows_4, _e54[1], opaque_zero);
     y_2 = sp_impl_linalg_ConstructSpImplColumn(_e62, _e54[1]);
     const float3 _e67 = sp_impl_pinned_apply(rows_4, _e54[2], opaque_zero);
-    w_4 = sp_impl_linalg_ConstructSpImplColumn(_e67, _e54[2]);
+    w_5 = sp_impl_linalg_ConstructSpImplColumn(_e67, _e54[2]);
     sp_impl_sort_pair(x_11, y_2, opaque_zero);
-    sp_impl_sort_pair(x_11, w_4, opaque_zero);
-    sp_impl_sort_pair(y_2, w_4, opaque_zero);
+    sp_impl_sort_pair(x_11, w_5, opaque_zero);
+    sp_impl_sort_pair(y_2, w_5, opaque_zero);
     float3 _e72 = x_11.b;
     float3 _e74 = y_2.b;
-    float3 _e76 = w_4.b;
+    float3 _e76 = w_5.b;
     float3x3 b_24 = transpose(float3x3(_e72, _e74, _e76));
     float3 _e80 = x_11.basis;
     float3 _e82 = y_2.basis;
-    float3 _e84 = w_4.basis;
+    float3 _e84 = w_5.basis;
     float3x3 vt_1 = transpose(float3x3(_e80, _e82, _e84));
     x_11 = sp_impl_linalg_ConstructSpImplColumn(b_24[0], float3(1.0, 0.0, 0.0));
     y_2 = sp_impl_linalg_ConstructSpImplColumn(b_24[1], float3(0.0, 1.0, 0.0));
-    w_4 = sp_impl_linalg_ConstructSpImplColumn(b_24[2], float3(0.0, 0.0, 1.0));
+    w_5 = sp_impl_linalg_ConstructSpImplColumn(b_24[2], float3(0.0, 0.0, 1.0));
     float _e107 = x_11.b.x;
     float _e110 = y_2.b.x;
     sp_impl_eliminate(x_11, y_2, _e107, _e110, opaque_zero);
     float _e113 = x_11.b.x;
-    float _e116 = w_4.b.x;
-    sp_impl_eliminate(x_11, w_4, _e113, _e116, opaque_zero);
+    float _e116 = w_5.b.x;
+    sp_impl_eliminate(x_11, w_5, _e113, _e116, opaque_zero);
     float _e119 = y_2.b.y;
-    float _e122 = w_4.b.y;
-    sp_impl_eliminate(y_2, w_4, _e119, _e122, opaque_zero);
+    float _e122 = w_5.b.y;
+    sp_impl_eliminate(y_2, w_5, _e119, _e122, opaque_zero);
     float _e125 = x_11.b.x;
     float _e129 = y_2.b.y;
-    float _e133 = w_4.b.z;
+    float _e133 = w_5.b.z;
     const float3 _e135 = sp_impl_clamp_order(float3(abs(_e125), abs(_e129), _e133));
     float3 _e137 = x_11.basis;
     float3 _e139 = y_2.basis;
-    float3 _e141 = w_4.basis;
+    float3 _e141 = w_5.basis;
     const SpMat3Svd _e144 = sp_impl_mat3_unscale(sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e137, _e139, _e141), _e135, vt_1), _e3);
-    const SpMat3Svd spmat3svd_6 = _e144;
-    return spmat3svd_6;
+    const SpMat3Svd spmat3svd_7 = _e144;
+    return spmat3svd_7;
 }
 
-float sp_impl_add(float a_84, float b_8, uint z_45)
+float sp_impl_add(float a_89, float b_8, uint z_46)
 {
-    const float _e4 = sp_impl_pin((a_84 + b_8), z_45);
+    const float _e4 = sp_impl_pin((a_89 + b_8), z_46);
     return _e4;
 }
 
-float sp_impl_mul(float a_85, float b_9, uint z_46)
+float sp_impl_mul(float a_90, float b_9, uint z_47)
 {
-    const float _e4 = sp_impl_pin((a_85 * b_9), z_46);
-    const float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_46);
-    const float _e8 = sp_impl_add(_e6, -7.888609e-31, z_46);
+    const float _e4 = sp_impl_pin((a_90 * b_9), z_47);
+    const float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_47);
+    const float _e8 = sp_impl_add(_e6, -7.888609e-31, z_47);
     return _e8;
 }
 
-float sp_impl_mad(float a_86, float b_10, float c_1, uint z_47)
+float sp_impl_mad(float a_91, float b_10, float c_1, uint z_48)
 {
-    const float _e4 = sp_impl_mul(a_86, b_10, z_47);
-    const float _e5 = sp_impl_add(_e4, c_1, z_47);
+    const float _e4 = sp_impl_mul(a_91, b_10, z_48);
+    const float _e5 = sp_impl_add(_e4, c_1, z_48);
     return _e5;
 }
 
-float sp_impl_dot(float3 a_87, float3 b_11, uint z_48)
+float sp_impl_dot(float3 a_92, float3 b_11, uint z_49)
 {
-    const float _e9 = sp_impl_mul(a_87.x, b_11.x, z_48);
-    const float _e10 = sp_impl_mad(a_87.y, b_11.y, _e9, z_48);
-    const float _e11 = sp_impl_mad(a_87.z, b_11.z, _e10, z_48);
+    const float _e9 = sp_impl_mul(a_92.x, b_11.x, z_49);
+    const float _e10 = sp_impl_mad(a_92.y, b_11.y, _e9, z_49);
+    const float _e11 = sp_impl_mad(a_92.z, b_11.z, _e10, z_49);
     return _e11;
 }
 
-float sp_impl_root_step(float square_3, float y_3, uint z_49)
+float sp_impl_root_step(float square_3, float y_3, uint z_50)
 {
-    const float _e7 = sp_impl_pin((max(square_3, SP_IMPL_TINY) * 0.5), z_49);
-    const float _e10 = sp_impl_pin((_e7 * y_3), z_49);
-    const float _e12 = sp_impl_pin((_e10 * y_3), z_49);
-    const float _e14 = sp_impl_add(0.5, -(_e12), z_49);
-    const float _e16 = sp_impl_pin((y_3 * _e14), z_49);
-    const float _e17 = sp_impl_add(y_3, _e16, z_49);
+    const float _e7 = sp_impl_pin((max(square_3, SP_IMPL_TINY) * 0.5), z_50);
+    const float _e10 = sp_impl_pin((_e7 * y_3), z_50);
+    const float _e12 = sp_impl_pin((_e10 * y_3), z_50);
+    const float _e14 = sp_impl_add(0.5, -(_e12), z_50);
+    const float _e16 = sp_impl_pin((y_3 * _e14), z_50);
+    const float _e17 = sp_impl_add(y_3, _e16, z_50);
     return _e17;
 }
 
-float sp_impl_quick_inverse_root(float square_4, uint z_50)
+float sp_impl_quick_inverse_root(float square_4, uint z_51)
 {
     float guess_1 = asfloat((1597463170u - (asuint(max(square_4, SP_IMPL_TINY)) >> 1u)));
-    const float _e10 = sp_impl_root_step(square_4, guess_1, z_50);
-    const float _e11 = sp_impl_root_step(square_4, _e10, z_50);
+    const float _e10 = sp_impl_root_step(square_4, guess_1, z_51);
+    const float _e11 = sp_impl_root_step(square_4, _e10, z_51);
     return _e11;
 }
 
-float sp_impl_pinned_root(float square_5, uint z_51)
+float sp_impl_pinned_root(float square_5, uint z_52)
 {
-    const float _e2 = sp_impl_quick_inverse_root(square_5, z_51);
-    const float _e3 = sp_impl_mul(square_5, _e2, z_51);
-    const float _e5 = sp_impl_mad(-(_e3), _e3, square_5, z_51);
-    const float _e7 = sp_impl_mul(_e2, 0.5, z_51);
-    const float _e8 = sp_impl_mad(_e5, _e7, _e3, z_51);
+    const float _e2 = sp_impl_quick_inverse_root(square_5, z_52);
+    const float _e3 = sp_impl_mul(square_5, _e2, z_52);
+    const float _e5 = sp_impl_mad(-(_e3), _e3, square_5, z_52);
+    const float _e7 = sp_impl_mul(_e2, 0.5, z_52);
+    const float _e8 = sp_impl_mad(_e5, _e7, _e3, z_52);
     return _e8;
 }
 
-float3 sp_impl_vec3_mul(float3 a_88, float3 b_12, uint z_52)
+float3 sp_impl_vec3_mul(float3 a_93, float3 b_12, uint z_53)
 {
-    const float _e5 = sp_impl_mul(a_88.x, b_12.x, z_52);
-    const float _e8 = sp_impl_mul(a_88.y, b_12.y, z_52);
-    const float _e11 = sp_impl_mul(a_88.z, b_12.z, z_52);
+    const float _e5 = sp_impl_mul(a_93.x, b_12.x, z_53);
+    const float _e8 = sp_impl_mul(a_93.y, b_12.y, z_53);
+    const float _e11 = sp_impl_mul(a_93.z, b_12.z, z_53);
     return float3(_e5, _e8, _e11);
 }
 
-float3 sp_impl_vec3_add(float3 a_89, float3 b_13, uint z_53)
+float3 sp_impl_vec3_add(float3 a_94, float3 b_13, uint z_54)
 {
-    return asfloat((asuint((a_89 + b_13)) + (z_53).xxx));
+    return asfloat((asuint((a_94 + b_13)) + (z_54).xxx));
 }
 
-float3 sp_impl_vec3_mad(float3 a_90, float b_14, float3 c_2, uint z_54)
+float3 sp_impl_vec3_mad(float3 a_95, float b_14, float3 c_2, uint z_55)
 {
-    const float3 _e5 = sp_impl_vec3_mul(a_90, (b_14).xxx, z_54);
-    const float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_54);
+    const float3 _e5 = sp_impl_vec3_mul(a_95, (b_14).xxx, z_55);
+    const float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_55);
     return _e6;
 }
 
-float sp_impl_pinned_rest(float3 v_25, uint z_55)
+float sp_impl_pinned_rest(float3 v_27, uint z_56)
 {
-    const float _e12 = sp_impl_mad(-(v_25.x), v_25.x, 1.0, z_55);
-    const float _e13 = sp_impl_mad(-(v_25.y), v_25.y, _e12, z_55);
-    const float _e14 = sp_impl_mad(-(v_25.z), v_25.z, _e13, z_55);
+    const float _e12 = sp_impl_mad(-(v_27.x), v_27.x, 1.0, z_56);
+    const float _e13 = sp_impl_mad(-(v_27.y), v_27.y, _e12, z_56);
+    const float _e14 = sp_impl_mad(-(v_27.z), v_27.z, _e13, z_56);
     return _e14;
 }
 
-float3 sp_impl_pinned_normalize(float3 v_26, uint z_56)
+float3 sp_impl_pinned_normalize(float3 v_28, uint z_57)
 {
-    const float _e2 = sp_impl_dot(v_26, v_26, z_56);
-    const float _e3 = sp_impl_quick_inverse_root(_e2, z_56);
-    const float3 _e5 = sp_impl_vec3_mul(v_26, (_e3).xxx, z_56);
-    const float _e6 = sp_impl_pinned_rest(_e5, z_56);
-    const float _e8 = sp_impl_mul(_e6, 0.5, z_56);
-    const float3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_56);
+    const float _e2 = sp_impl_dot(v_28, v_28, z_57);
+    const float _e3 = sp_impl_quick_inverse_root(_e2, z_57);
+    const float3 _e5 = sp_impl_vec3_mul(v_28, (_e3).xxx, z_57);
+    const float _e6 = sp_impl_pinned_rest(_e5, z_57);
+    const float _e8 = sp_impl_mul(_e6, 0.5, z_57);
+    const float3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_57);
     return _e9;
 }
 
-float sp_impl_reciprocal_step(float x_12, float y_4, uint z_57)
+float sp_impl_reciprocal_step(float x_12, float y_4, uint z_58)
 {
-    const float _e5 = sp_impl_pin((x_12 * y_4), z_57);
-    const float _e7 = sp_impl_add(1.0, -(_e5), z_57);
-    const float _e9 = sp_impl_pin((y_4 * _e7), z_57);
-    const float _e10 = sp_impl_add(y_4, _e9, z_57);
+    const float _e5 = sp_impl_pin((x_12 * y_4), z_58);
+    const float _e7 = sp_impl_add(1.0, -(_e5), z_58);
+    const float _e9 = sp_impl_pin((y_4 * _e7), z_58);
+    const float _e10 = sp_impl_add(y_4, _e9, z_58);
     return _e10;
 }
 
-float sp_impl_reciprocal(float divisor_2, uint z_58)
+float sp_impl_reciprocal(float divisor_2, uint z_59)
 {
     float x_19 = max(abs(divisor_2), SP_IMPL_TINY);
     float guess_2 = asfloat((2129859015u - asuint(x_19)));
-    const float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_58);
-    const float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_58);
-    const float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_58);
+    const float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_59);
+    const float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_59);
+    const float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_59);
     return ((divisor_2 < 0.0) ? -(_e11) : _e11);
 }
 
-float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_59)
+float sp_impl_pinned_quotient(float dividend_2, float divisor_3, uint z_60)
 {
-    const float _e3 = sp_impl_reciprocal(divisor_3, z_59);
-    const float _e4 = sp_impl_mul(dividend_2, _e3, z_59);
-    const float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_59);
-    const float _e7 = sp_impl_mad(_e6, _e3, _e4, z_59);
+    const float _e3 = sp_impl_reciprocal(divisor_3, z_60);
+    const float _e4 = sp_impl_mul(dividend_2, _e3, z_60);
+    const float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_60);
+    const float _e7 = sp_impl_mad(_e6, _e3, _e4, z_60);
     return _e7;
 }
 
-float3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_60)
+float3 sp_impl_pinned_diagonalizing_turn(float gap_2, float mixed_3, uint z_61)
 {
-    const float _e3 = sp_impl_add(mixed_3, mixed_3, z_60);
-    const float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_60);
-    const float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_60);
-    const float _e7 = sp_impl_pinned_root(_e6, z_60);
-    const float _e9 = sp_impl_add(_e7, abs(gap_2), z_60);
-    const float3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? float3(_e3, _e9, 0.0) : float3(_e9, _e3, 0.0)), z_60);
-    const float _e19 = sp_impl_mul(mixed_3, _e3, z_60);
-    const float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_60);
+    const float _e3 = sp_impl_add(mixed_3, mixed_3, z_61);
+    const float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_61);
+    const float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_61);
+    const float _e7 = sp_impl_pinned_root(_e6, z_61);
+    const float _e9 = sp_impl_add(_e7, abs(gap_2), z_61);
+    const float3 _e17 = sp_impl_pinned_normalize(((gap_2 < 0.0) ? float3(_e3, _e9, 0.0) : float3(_e9, _e3, 0.0)), z_61);
+    const float _e19 = sp_impl_mul(mixed_3, _e3, z_61);
+    const float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_61);
     return float3(_e17.xy, _e20);
 }
 
-float2 sp_impl_pinned_orthogonalizing_turn(float3 p_6, float3 q_8, uint z_61)
+float2 sp_impl_pinned_orthogonalizing_turn(float3 p_6, float3 q_9, uint z_62)
 {
-    const float _e3 = sp_impl_dot(p_6, p_6, z_61);
-    const float _e4 = sp_impl_dot(q_8, q_8, z_61);
-    const float _e6 = sp_impl_add(_e3, -(_e4), z_61);
-    const float _e7 = sp_impl_dot(p_6, q_8, z_61);
-    const float3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_61);
+    const float _e3 = sp_impl_dot(p_6, p_6, z_62);
+    const float _e4 = sp_impl_dot(q_9, q_9, z_62);
+    const float _e6 = sp_impl_add(_e3, -(_e4), z_62);
+    const float _e7 = sp_impl_dot(p_6, q_9, z_62);
+    const float3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_62);
     return _e8.xy;
 }
 
-float3x3 sp_impl_pinned_turn_pair(float2 turn_5, float3x3 m_28, uint z_62)
+float3x3 sp_impl_pinned_turn_pair(float2 turn_5, float3x3 m_28, uint z_63)
 {
-    const float3 _e8 = sp_impl_vec3_mul(m_28[1], turn_5.xxx, z_62);
-    const float3 _e9 = sp_impl_vec3_mad(m_28[2], turn_5.y, _e8, z_62);
-    const float3 _e15 = sp_impl_vec3_mul(m_28[2], turn_5.xxx, z_62);
-    const float3 _e16 = sp_impl_vec3_mad(m_28[1], -(turn_5.y), _e15, z_62);
+    const float3 _e8 = sp_impl_vec3_mul(m_28[1], turn_5.xxx, z_63);
+    const float3 _e9 = sp_impl_vec3_mad(m_28[2], turn_5.y, _e8, z_63);
+    const float3 _e15 = sp_impl_vec3_mul(m_28[2], turn_5.xxx, z_63);
+    const float3 _e16 = sp_impl_vec3_mad(m_28[1], -(turn_5.y), _e15, z_63);
     return float3x3(m_28[0], _e9, _e16);
 }
 
-float4 sp_impl_pinned_direction_and_length(float3 v_27, uint z_63)
+float4 sp_impl_pinned_direction_and_length(float3 v_29, uint z_64)
 {
-    const float _e2 = sp_impl_dot(v_27, v_27, z_63);
-    const float3 _e7 = sp_impl_pinned_normalize(v_27, z_63);
-    const float _e11 = sp_impl_pinned_root(_e2, z_63);
+    const float _e2 = sp_impl_dot(v_29, v_29, z_64);
+    const float3 _e7 = sp_impl_pinned_normalize(v_29, z_64);
+    const float _e11 = sp_impl_pinned_root(_e2, z_64);
     return float4(((SP_IMPL_TINY < _e2) ? _e7 : float3(1.0, 0.0, 0.0)), _e11);
 }
 
@@ -3484,265 +3748,265 @@ float sp_impl_side(float x_13)
     return ((x_13 < 0.0) ? -1.0 : 1.0);
 }
 
-SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_91, bool non_negative_2, uint z_64)
+SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_96, bool non_negative_2, uint z_65)
 {
-    const float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_91[0], a_91[1], z_64);
-    const float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, float3x3(a_91[2], a_91[0], a_91[1]), z_64);
-    const float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_64);
+    const float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_96[0], a_96[1], z_65);
+    const float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, float3x3(a_96[2], a_96[0], a_96[1]), z_65);
+    const float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_65);
     const float3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
-    const float _e17 = sp_impl_dot(_e14[1], _e10[2], z_64);
-    float second_2 = clamp(_e17, -(_e12.w), _e12.w);
-    const float _e22 = sp_impl_side(second_2);
+    const float _e17 = sp_impl_dot(_e14[1], _e10[2], z_65);
+    float second_3 = clamp(_e17, -(_e12.w), _e12.w);
+    const float _e22 = sp_impl_side(second_3);
     float flip = (non_negative_2 ? _e22 : 1.0);
     const float3x3 _e34 = sp_impl_turn_about_z(_e5);
-    const SpMat3Svd spmat3svd_7 = sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e14[0], (_e14[1] * flip), _e14[2]), float3(_e12.w, (second_2 * flip), 0.0), transpose(_e34));
-    return spmat3svd_7;
+    const SpMat3Svd spmat3svd_8 = sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e14[0], (_e14[1] * flip), _e14[2]), float3(_e12.w, (second_3 * flip), 0.0), transpose(_e34));
+    return spmat3svd_8;
 }
 
-float sp_impl_pinned_largest_root(float r_2, uint z_65)
+float sp_impl_pinned_largest_root(float r_2, uint z_66)
 {
-    const float3 _e10 = sp_impl_vec3_mad(float3(0.3333304, 0.048811782, 0.015437855), r_2, float3(1.7320508, -0.096159324, -0.028654806), z_65);
-    const float _e11 = sp_impl_mul(r_2, r_2, z_65);
-    const float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_65);
-    const float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_65);
-    const float _e17 = sp_impl_mul(_e11, _e11, z_65);
-    const float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_65);
-    const float _e21 = sp_impl_mad(_e16, _e17, _e20, z_65);
+    const float3 _e10 = sp_impl_vec3_mad(float3(0.3333304, 0.048811782, 0.015437855), r_2, float3(1.7320508, -0.096159324, -0.028654806), z_66);
+    const float _e11 = sp_impl_mul(r_2, r_2, z_66);
+    const float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_66);
+    const float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_66);
+    const float _e17 = sp_impl_mul(_e11, _e11, z_66);
+    const float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_66);
+    const float _e21 = sp_impl_mad(_e16, _e17, _e20, z_66);
     return _e21;
 }
 
-float3 sp_impl_apply(float3x3 m_29, float3 v_28, uint z_66)
+float3 sp_impl_apply(float3x3 m_29, float3 v_30, uint z_67)
 {
-    const float3 _e9 = sp_impl_vec3_mul(m_29[0], v_28.xxx, z_66);
-    const float3 _e10 = sp_impl_vec3_mad(m_29[1], v_28.y, _e9, z_66);
-    const float3 _e11 = sp_impl_vec3_mad(m_29[2], v_28.z, _e10, z_66);
+    const float3 _e9 = sp_impl_vec3_mul(m_29[0], v_30.xxx, z_67);
+    const float3 _e10 = sp_impl_vec3_mad(m_29[1], v_30.y, _e9, z_67);
+    const float3 _e11 = sp_impl_vec3_mad(m_29[2], v_30.z, _e10, z_67);
     return _e11;
 }
 
-SpImplIsolated sp_impl_pinned_isolated_eigenvector(float3 diagonal_2, float3 off_1, uint z_67)
+SpImplIsolated sp_impl_pinned_isolated_eigenvector(float3 diagonal_2, float3 off_1, uint z_68)
 {
-    const float3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_67);
-    const float _e8 = sp_impl_add(_e5.y, _e5.z, z_67);
-    const float _e10 = sp_impl_mul(_e8, 0.33333334, z_67);
-    const float3 _e13 = sp_impl_vec3_add((_e10).xxx, -(_e5), z_67);
+    const float3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_68);
+    const float _e8 = sp_impl_add(_e5.y, _e5.z, z_68);
+    const float _e10 = sp_impl_mul(_e8, 0.33333334, z_68);
+    const float3 _e13 = sp_impl_vec3_add((_e10).xxx, -(_e5), z_68);
     float3 deviation_2 = float3(_e10, _e13.yz);
-    const float _e16 = sp_impl_dot(off_1, off_1, z_67);
-    const float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_67);
-    const float _e20 = sp_impl_dot(deviation_2, deviation_2, z_67);
-    const float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_67);
-    const float _e23 = sp_impl_quick_inverse_root(_e22, z_67);
-    const float _e24 = sp_impl_root_step(_e22, _e23, z_67);
+    const float _e16 = sp_impl_dot(off_1, off_1, z_68);
+    const float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_68);
+    const float _e20 = sp_impl_dot(deviation_2, deviation_2, z_68);
+    const float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_68);
+    const float _e23 = sp_impl_quick_inverse_root(_e22, z_68);
+    const float _e24 = sp_impl_root_step(_e22, _e23, z_68);
     float3 unit_4 = (_e24).xxx;
-    const float3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_67);
-    const float3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_67);
-    const float3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_67);
-    const float _e31 = sp_impl_mul(_e26.x, _e26.y, z_67);
-    const float _e33 = sp_impl_dot(_e26, _e28, z_67);
-    const float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_67);
-    const float _e39 = sp_impl_mul(_e27.x, _e27.y, z_67);
-    const float _e41 = sp_impl_mul(_e39, _e27.z, z_67);
-    const float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_67);
-    const float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_67);
-    const float3 _e50 = sp_impl_vec3_add(_e26, (((_e42 < 0.0) ? _e44 : -(_e44))).xxx, z_67);
-    const float3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_67);
-    const float3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_67);
-    const float3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_67);
-    const float3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_67);
-    const float3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_67);
+    const float3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_68);
+    const float3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_68);
+    const float3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_68);
+    const float _e31 = sp_impl_mul(_e26.x, _e26.y, z_68);
+    const float _e33 = sp_impl_dot(_e26, _e28, z_68);
+    const float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_68);
+    const float _e39 = sp_impl_mul(_e27.x, _e27.y, z_68);
+    const float _e41 = sp_impl_mul(_e39, _e27.z, z_68);
+    const float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_68);
+    const float _e44 = sp_impl_pinned_largest_root(abs(_e42), z_68);
+    const float3 _e50 = sp_impl_vec3_add(_e26, (((_e42 < 0.0) ? _e44 : -(_e44))).xxx, z_68);
+    const float3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_68);
+    const float3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_68);
+    const float3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_68);
+    const float3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_68);
+    const float3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_68);
     float3 x_or_y = ((_e55.x < _e55.y) ? float3(0.0, 1.0, 0.0) : float3(1.0, 0.0, 0.0));
     float3 pivot_4 = ((max(_e55.x, _e55.y) < _e55.z) ? float3(0.0, 0.0, 1.0) : x_or_y);
     float3x3 adjugate = float3x3(float3(_e55.x, _e61.zy), float3(_e61.z, _e55.y, _e61.x), float3(_e61.yx, _e55.z));
-    const float3 _e95 = sp_impl_apply(adjugate, pivot_4, z_67);
-    const float3 _e96 = sp_impl_pinned_normalize(_e95, z_67);
-    const float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_67);
-    const float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_67);
-    const float3 _e106 = sp_impl_vec3_add(_e96, pivot_4, z_67);
-    const float _e108 = sp_impl_dot(_e96, pivot_4.zxy, z_67);
-    const float _e109 = sp_impl_mul(_e105, _e108, z_67);
-    const float3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_4.zxy, z_67);
-    const float _e113 = sp_impl_dot(_e96, pivot_4.yzx, z_67);
-    const float _e114 = sp_impl_mul(_e105, _e113, z_67);
-    const float3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_4.yzx, z_67);
+    const float3 _e95 = sp_impl_apply(adjugate, pivot_4, z_68);
+    const float3 _e96 = sp_impl_pinned_normalize(_e95, z_68);
+    const float _e104 = sp_impl_add(1.0, max(max(_e96.x, _e96.y), _e96.z), z_68);
+    const float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_68);
+    const float3 _e106 = sp_impl_vec3_add(_e96, pivot_4, z_68);
+    const float _e108 = sp_impl_dot(_e96, pivot_4.zxy, z_68);
+    const float _e109 = sp_impl_mul(_e105, _e108, z_68);
+    const float3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_4.zxy, z_68);
+    const float _e113 = sp_impl_dot(_e96, pivot_4.yzx, z_68);
+    const float _e114 = sp_impl_mul(_e105, _e113, z_68);
+    const float3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_4.yzx, z_68);
     const SpImplIsolated spimplisolated_2 = sp_impl_linalg_ConstructSpImplIsolated(float3x3(_e96, _e111, _e116), (_e42 < 0.0));
     return spimplisolated_2;
 }
 
-float3x3 sp_impl_mat3_mul(float3x3 a_92, float3x3 b_15, uint z_68)
+float3x3 sp_impl_mat3_mul(float3x3 a_97, float3x3 b_15, uint z_69)
 {
-    const float3 _e4 = sp_impl_apply(a_92, b_15[0], z_68);
-    const float3 _e6 = sp_impl_apply(a_92, b_15[1], z_68);
-    const float3 _e8 = sp_impl_apply(a_92, b_15[2], z_68);
+    const float3 _e4 = sp_impl_apply(a_97, b_15[0], z_69);
+    const float3 _e6 = sp_impl_apply(a_97, b_15[1], z_69);
+    const float3 _e8 = sp_impl_apply(a_97, b_15[2], z_69);
     return float3x3(_e4, _e6, _e8);
 }
 
-float3x3 sp_impl_pinned_complete_basis(float3 n_5, uint z_69)
+float3x3 sp_impl_pinned_complete_basis(float3 n_5, uint z_70)
 {
     const float _e3 = sp_impl_side(n_5.x);
-    const float _e8 = sp_impl_add(1.0, abs(n_5.x), z_69);
-    const float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_69);
-    const float3 _e11 = sp_impl_vec3_mul(n_5, (_e9).xxx, z_69);
-    const float _e14 = sp_impl_mul(_e11.y, n_5.z, z_69);
-    const float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_69);
-    const float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_69);
+    const float _e8 = sp_impl_add(1.0, abs(n_5.x), z_70);
+    const float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_70);
+    const float3 _e11 = sp_impl_vec3_mul(n_5, (_e9).xxx, z_70);
+    const float _e14 = sp_impl_mul(_e11.y, n_5.z, z_70);
+    const float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_70);
+    const float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_70);
     return float3x3(n_5, float3((-(n_5.y) * _e3), _e21, _e14), float3(-(n_5.z), (_e14 * _e3), (_e29 * _e3)));
 }
 
-SpMat3Svd sp_impl_pinned_factors(float3x3 a_93, bool is_flat_1, bool non_negative_3, uint z_70)
+SpMat3Svd sp_impl_pinned_factors(float3x3 a_98, bool is_flat_1, bool non_negative_3, uint z_71)
 {
     if (is_flat_1) {
-        const SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_93, non_negative_3, z_70);
-        const SpMat3Svd spmat3svd_8 = _e4;
-        return spmat3svd_8;
+        const SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_98, non_negative_3, z_71);
+        const SpMat3Svd spmat3svd_9 = _e4;
+        return spmat3svd_9;
     }
-    const float _e7 = sp_impl_dot(a_93[0], a_93[0], z_70);
-    const float _e10 = sp_impl_dot(a_93[1], a_93[1], z_70);
-    const float _e13 = sp_impl_dot(a_93[2], a_93[2], z_70);
-    const float _e17 = sp_impl_dot(a_93[1], a_93[2], z_70);
-    const float _e20 = sp_impl_dot(a_93[0], a_93[2], z_70);
-    const float _e23 = sp_impl_dot(a_93[0], a_93[1], z_70);
-    const SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(float3(_e7, _e10, _e13), float3(_e17, _e20, _e23), z_70);
-    const float3x3 _e27 = sp_impl_mat3_mul(a_93, _e25.basis, z_70);
-    const float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_70);
-    const float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_70);
+    const float _e7 = sp_impl_dot(a_98[0], a_98[0], z_71);
+    const float _e10 = sp_impl_dot(a_98[1], a_98[1], z_71);
+    const float _e13 = sp_impl_dot(a_98[2], a_98[2], z_71);
+    const float _e17 = sp_impl_dot(a_98[1], a_98[2], z_71);
+    const float _e20 = sp_impl_dot(a_98[0], a_98[2], z_71);
+    const float _e23 = sp_impl_dot(a_98[0], a_98[1], z_71);
+    const SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(float3(_e7, _e10, _e13), float3(_e17, _e20, _e23), z_71);
+    const float3x3 _e27 = sp_impl_mat3_mul(a_98, _e25.basis, z_71);
+    const float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_71);
+    const float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_71);
     const float3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
-    const float3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_70);
+    const float3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_71);
     const float3x3 _e37 = sp_impl_arrange(_e35, _e25.is_smallest);
-    const float4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_70);
-    const float3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_70);
-    const float _e44 = sp_impl_dot(_e41[1], _e33[1], z_70);
-    const float _e47 = sp_impl_dot(_e41[2], _e33[1], z_70);
-    const float4 _e50 = sp_impl_pinned_direction_and_length(float3(_e44, _e47, 0.0), z_70);
-    const float3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_70);
-    const float _e55 = sp_impl_dot(_e52[0], _e33[1], z_70);
-    const float _e59 = sp_impl_dot(_e33[1], _e33[1], z_70);
-    const float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_70);
-    const float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_70);
+    const float4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_71);
+    const float3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_71);
+    const float _e44 = sp_impl_dot(_e41[1], _e33[1], z_71);
+    const float _e47 = sp_impl_dot(_e41[2], _e33[1], z_71);
+    const float4 _e50 = sp_impl_pinned_direction_and_length(float3(_e44, _e47, 0.0), z_71);
+    const float3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_71);
+    const float _e55 = sp_impl_dot(_e52[0], _e33[1], z_71);
+    const float _e59 = sp_impl_dot(_e33[1], _e33[1], z_71);
+    const float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_71);
+    const float _e63 = sp_impl_pinned_root(max(_e60, 0.0), z_71);
     float middle_2 = min(_e63, _e39.w);
-    const float _e68 = sp_impl_dot(_e52[2], _e33[2], z_70);
-    const float _e70 = sp_impl_pinned_rest(_e52[2], z_70);
-    const float _e72 = sp_impl_mul(_e70, 0.5, z_70);
-    const float _e73 = sp_impl_mad(_e72, _e68, _e68, z_70);
-    float least_7 = clamp(_e73, -(middle_2), middle_2);
-    const float _e76 = sp_impl_side(least_7);
+    const float _e68 = sp_impl_dot(_e52[2], _e33[2], z_71);
+    const float _e70 = sp_impl_pinned_rest(_e52[2], z_71);
+    const float _e72 = sp_impl_mul(_e70, 0.5, z_71);
+    const float _e73 = sp_impl_mad(_e72, _e68, _e68, z_71);
+    float least_8 = clamp(_e73, -(middle_2), middle_2);
+    const float _e76 = sp_impl_side(least_8);
     float flip_1 = (non_negative_3 ? _e76 : 1.0);
-    const SpMat3Svd spmat3svd_9 = sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), float3(_e39.w, middle_2, (least_7 * flip_1)), transpose(_e37));
-    return spmat3svd_9;
+    const SpMat3Svd spmat3svd_10 = sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e52[0], _e52[1], (_e52[2] * flip_1)), float3(_e39.w, middle_2, (least_8 * flip_1)), transpose(_e37));
+    return spmat3svd_10;
 }
 
-float3 sp_impl_scale_in(float3 v_29, float power_4, uint z_71)
+float3 sp_impl_scale_in(float3 v_31, float power_4, uint z_72)
 {
-    uint3 bits_6 = asuint(v_29);
-    const uint3 _e4 = sp_impl_exponents(v_29);
-    const float3 _e11 = sp_impl_vec3_mul(asfloat((bits_6 * min(_e4, (1u).xxx))), (power_4).xxx, z_71);
+    uint3 bits_6 = asuint(v_31);
+    const uint3 _e4 = sp_impl_exponents(v_31);
+    const float3 _e11 = sp_impl_vec3_mul(asfloat((bits_6 * min(_e4, (1u).xxx))), (power_4).xxx, z_72);
     return _e11;
 }
 
-float3x3 sp_impl_mat3_scale_in(float3x3 a_94, float power_5, uint z_72)
+float3x3 sp_impl_mat3_scale_in(float3x3 a_99, float power_5, uint z_73)
 {
-    const float3 _e4 = sp_impl_scale_in(a_94[0], power_5, z_72);
-    const float3 _e6 = sp_impl_scale_in(a_94[1], power_5, z_72);
-    const float3 _e8 = sp_impl_scale_in(a_94[2], power_5, z_72);
+    const float3 _e4 = sp_impl_scale_in(a_99[0], power_5, z_73);
+    const float3 _e6 = sp_impl_scale_in(a_99[1], power_5, z_73);
+    const float3 _e8 = sp_impl_scale_in(a_99[2], power_5, z_73);
     return float3x3(_e4, _e6, _e8);
 }
 
 float sp_impl_scale_out(float x_14, float power_6, uint nan_bits)
 {
-    bool local_31 = (bool)0;
-    bool local_32 = (bool)0;
+    bool local_33 = (bool)0;
+    bool local_34 = (bool)0;
 
     uint size_1 = (asuint(x_14) & 2147483647u);
     uint sum_1 = (size_1 + asuint(power_6));
     uint bits_7 = ((asuint(x_14) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
     if (nan_bits == 0u) {
-        local_31 = (size_1 != 0u);
+        local_33 = (size_1 != 0u);
     } else {
-        local_31 = false;
+        local_33 = false;
     }
-    bool _e23 = local_31;
+    bool _e23 = local_33;
     if (_e23) {
-        local_32 = (sum_1 > 1073741824u);
+        local_34 = (sum_1 > 1073741824u);
     } else {
-        local_32 = false;
+        local_34 = false;
     }
-    bool _e29 = local_32;
+    bool _e29 = local_34;
     return asfloat((_e29 ? bits_7 : nan_bits));
 }
 
-float3 sp_impl_vec3_scale_out(float3 v_30, float power_7, uint nan_bits_1)
+float3 sp_impl_vec3_scale_out(float3 v_32, float power_7, uint nan_bits_1)
 {
-    const float _e4 = sp_impl_scale_out(v_30.x, power_7, nan_bits_1);
-    const float _e6 = sp_impl_scale_out(v_30.y, power_7, nan_bits_1);
-    const float _e8 = sp_impl_scale_out(v_30.z, power_7, nan_bits_1);
+    const float _e4 = sp_impl_scale_out(v_32.x, power_7, nan_bits_1);
+    const float _e6 = sp_impl_scale_out(v_32.y, power_7, nan_bits_1);
+    const float _e8 = sp_impl_scale_out(v_32.z, power_7, nan_bits_1);
     return float3(_e4, _e6, _e8);
 }
 
-float3x3 sp_impl_mat3_scale_out(float3x3 a_95, float power_8, uint nan_bits_2)
+float3x3 sp_impl_mat3_scale_out(float3x3 a_100, float power_8, uint nan_bits_2)
 {
-    const float3 _e4 = sp_impl_vec3_scale_out(a_95[0], power_8, nan_bits_2);
-    const float3 _e6 = sp_impl_vec3_scale_out(a_95[1], power_8, nan_bits_2);
-    const float3 _e8 = sp_impl_vec3_scale_out(a_95[2], power_8, nan_bits_2);
+    const float3 _e4 = sp_impl_vec3_scale_out(a_100[0], power_8, nan_bits_2);
+    const float3 _e6 = sp_impl_vec3_scale_out(a_100[1], power_8, nan_bits_2);
+    const float3 _e8 = sp_impl_vec3_scale_out(a_100[2], power_8, nan_bits_2);
     return float3x3(_e4, _e6, _e8);
 }
 
-SpMat3Svd sp_impl_pinned_svd(float3x3 a_96, bool is_flat_2, bool non_negative_4, uint z_73)
+SpMat3Svd sp_impl_pinned_svd(float3x3 a_101, bool is_flat_2, bool non_negative_4, uint z_74)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_96);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_96, _e4.apply, z_73);
-    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_4, z_73);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_101);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_101, _e4.apply, z_74);
+    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_4, z_74);
     const float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     const float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
     const float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
-    const SpMat3Svd spmat3svd_10 = sp_impl_linalg_ConstructSpMat3Svd(_e15, _e11, _e19);
-    return spmat3svd_10;
-}
-
-/// The signed SVD, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_reproducible(float3x3 a_97, uint opaque_zero_1)
-{
-    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_97, false, false, opaque_zero_1);
-    const SpMat3Svd spmat3svd_11 = _e4;
+    const SpMat3Svd spmat3svd_11 = sp_impl_linalg_ConstructSpMat3Svd(_e15, _e11, _e19);
     return spmat3svd_11;
 }
 
-/// The SVD in NumPy's convention, with the same bits everywhere.
-SpMat3Svd sp_mat3_svd_non_negative_reproducible(float3x3 a_98, uint opaque_zero_2)
+/// The signed SVD, with the same bits everywhere.
+SpMat3Svd sp_mat3_svd_reproducible(float3x3 a_102, uint opaque_zero_1)
 {
-    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_98, false, true, opaque_zero_2);
+    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_102, false, false, opaque_zero_1);
     const SpMat3Svd spmat3svd_12 = _e4;
     return spmat3svd_12;
 }
 
-float3 sp_impl_pinned_mended(float3x3 r_3, float3 column_2, float3 axis, uint z_74)
+/// The SVD in NumPy's convention, with the same bits everywhere.
+SpMat3Svd sp_mat3_svd_non_negative_reproducible(float3x3 a_103, uint opaque_zero_2)
 {
-    const float3 _e5 = sp_impl_apply(transpose(r_3), column_2, z_74);
-    const float3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_74);
-    const float3 _e8 = sp_impl_apply(r_3, _e7, z_74);
-    const float3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_2, z_74);
+    const SpMat3Svd _e4 = sp_impl_pinned_svd(a_103, false, true, opaque_zero_2);
+    const SpMat3Svd spmat3svd_13 = _e4;
+    return spmat3svd_13;
+}
+
+float3 sp_impl_pinned_mended(float3x3 r_3, float3 column_2, float3 axis, uint z_75)
+{
+    const float3 _e5 = sp_impl_apply(transpose(r_3), column_2, z_75);
+    const float3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_75);
+    const float3 _e8 = sp_impl_apply(r_3, _e7, z_75);
+    const float3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_2, z_75);
     return _e10;
 }
 
-float3 sp_impl_pinned_mean(float3 a_99, float3 b_16, uint z_75)
+float3 sp_impl_pinned_mean(float3 a_104, float3 b_16, uint z_76)
 {
-    const float3 _e3 = sp_impl_vec3_add(a_99, b_16, z_75);
-    const float3 _e6 = sp_impl_vec3_mul(_e3, (0.5).xxx, z_75);
+    const float3 _e3 = sp_impl_vec3_add(a_104, b_16, z_76);
+    const float3 _e6 = sp_impl_vec3_mul(_e3, (0.5).xxx, z_76);
     return _e6;
 }
 
-SpMat3Polar sp_impl_pinned_polar(float3x3 a_100, bool is_flat_3, bool non_negative_5, uint z_76)
+SpMat3Polar sp_impl_pinned_polar(float3x3 a_105, bool is_flat_3, bool non_negative_5, uint z_77)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_100);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_100, _e4.apply, z_76);
-    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_3, non_negative_5, z_76);
-    const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_76);
-    const float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], float3(1.0, 0.0, 0.0), z_76);
-    const float3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], float3(0.0, 1.0, 0.0), z_76);
-    const float3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], float3(0.0, 0.0, 1.0), z_76);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_105);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_105, _e4.apply, z_77);
+    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_3, non_negative_5, z_77);
+    const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_77);
+    const float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], float3(1.0, 0.0, 0.0), z_77);
+    const float3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], float3(0.0, 1.0, 0.0), z_77);
+    const float3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], float3(0.0, 0.0, 1.0), z_77);
     float3x3 r_5 = float3x3(_e16, _e22, _e28);
-    const float3x3 _e31 = sp_impl_mat3_mul(transpose(r_5), _e6, z_76);
+    const float3x3 _e31 = sp_impl_mat3_mul(transpose(r_5), _e6, z_77);
     float3x3 rows_5 = transpose(_e31);
-    const float3 _e35 = sp_impl_pinned_mean(_e31[0], rows_5[0], z_76);
-    const float3 _e38 = sp_impl_pinned_mean(_e31[1], rows_5[1], z_76);
-    const float3 _e41 = sp_impl_pinned_mean(_e31[2], rows_5[2], z_76);
+    const float3 _e35 = sp_impl_pinned_mean(_e31[0], rows_5[0], z_77);
+    const float3 _e38 = sp_impl_pinned_mean(_e31[1], rows_5[1], z_77);
+    const float3 _e41 = sp_impl_pinned_mean(_e31[2], rows_5[2], z_77);
     float3x3 p_11 = float3x3(_e35, _e38, _e41);
     const float3x3 _e45 = sp_impl_mat3_scale_out(r_5, 1.0, _e4.nan_bits);
     const float3x3 _e48 = sp_impl_mat3_scale_out(p_11, _e4.undo, _e4.nan_bits);
@@ -3751,72 +4015,72 @@ SpMat3Polar sp_impl_pinned_polar(float3x3 a_100, bool is_flat_3, bool non_negati
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_reproducible(float3x3 a_101, uint opaque_zero_3)
+SpMat3Polar sp_mat3_polar_reproducible(float3x3 a_106, uint opaque_zero_3)
 {
-    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_101, false, false, opaque_zero_3);
+    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_106, false, false, opaque_zero_3);
     const SpMat3Polar spmat3polar_7 = _e4;
     return spmat3polar_7;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
-SpMat3Polar sp_mat3_polar_non_negative_reproducible(float3x3 a_102, uint opaque_zero_4)
+SpMat3Polar sp_mat3_polar_non_negative_reproducible(float3x3 a_107, uint opaque_zero_4)
 {
-    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_102, false, true, opaque_zero_4);
+    const SpMat3Polar _e4 = sp_impl_pinned_polar(a_107, false, true, opaque_zero_4);
     const SpMat3Polar spmat3polar_8 = _e4;
     return spmat3polar_8;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
-float3x3 sp_mat3_closest_rotation_reproducible(float3x3 a_103, uint opaque_zero_5)
+float3x3 sp_mat3_closest_rotation_reproducible(float3x3 a_108, uint opaque_zero_5)
 {
-    const SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_103, opaque_zero_5);
+    const SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_108, opaque_zero_5);
     return _e2.r;
 }
 
-float sp_impl_vec4_dot(float4 a_104, float4 b_17, uint z_77)
+float sp_impl_vec4_dot(float4 a_109, float4 b_17, uint z_78)
 {
-    const float _e7 = sp_impl_dot(a_104.xyz, b_17.xyz, z_77);
-    const float _e8 = sp_impl_mad(a_104.w, b_17.w, _e7, z_77);
+    const float _e7 = sp_impl_dot(a_109.xyz, b_17.xyz, z_78);
+    const float _e8 = sp_impl_mad(a_109.w, b_17.w, _e7, z_78);
     return _e8;
 }
 
-float4 sp_impl_pinned_quat(float3x3 a_105, bool is_flat_4, uint z_78)
+float4 sp_impl_pinned_quat(float3x3 a_110, bool is_flat_4, uint z_79)
 {
-    const SpImplScale _e3 = sp_impl_mat3_scale(a_105);
-    const float3x3 _e5 = sp_impl_mat3_scale_in(a_105, _e3.apply, z_78);
-    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_4, false, z_78);
-    const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_78);
+    const SpImplScale _e3 = sp_impl_mat3_scale(a_110);
+    const float3x3 _e5 = sp_impl_mat3_scale_in(a_110, _e3.apply, z_79);
+    const SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_4, false, z_79);
+    const float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_79);
     float3 lower_3 = float3(_e10[1].z, _e10[2].x, _e10[0].y);
     float3 upper_2 = float3(_e10[2].y, _e10[0].z, _e10[1].x);
-    const float3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_78);
-    const float3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_78);
-    const float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_78);
-    const float _e36 = sp_impl_add(1.0, _e10[2].z, z_78);
-    const float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_78);
-    const float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_78);
-    const float _e48 = sp_impl_add(_e32, _e42, z_78);
+    const float3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_79);
+    const float3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_79);
+    const float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_79);
+    const float _e36 = sp_impl_add(1.0, _e10[2].z, z_79);
+    const float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_79);
+    const float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_79);
+    const float _e48 = sp_impl_add(_e32, _e42, z_79);
     float4 of_x = float4(_e48, _e25.zy, _e27.x);
-    const float _e54 = sp_impl_add(_e32, -(_e42), z_78);
+    const float _e54 = sp_impl_add(_e32, -(_e42), z_79);
     float4 of_y = float4(_e25.z, _e54, _e25.x, _e27.y);
-    const float _e60 = sp_impl_add(_e36, -(_e47), z_78);
+    const float _e60 = sp_impl_add(_e36, -(_e47), z_79);
     float4 of_z = float4(_e25.yx, _e60, _e27.z);
-    const float _e63 = sp_impl_add(_e36, _e47, z_78);
+    const float _e63 = sp_impl_add(_e36, _e47, z_79);
     float4 of_w = float4(_e27, _e63);
     float4 best = ((_e10[2].z < 0.0) ? ((_e10[1].y < _e10[0].x) ? of_x : of_y) : ((_e47 < 0.0) ? of_z : of_w));
-    const float _e79 = sp_impl_vec4_dot(of_x, best, z_78);
-    const float _e80 = sp_impl_vec4_dot(of_y, best, z_78);
-    const float _e81 = sp_impl_vec4_dot(of_z, best, z_78);
-    const float _e82 = sp_impl_vec4_dot(of_w, best, z_78);
-    float4 q_11 = float4(_e79, _e80, _e81, _e82);
-    const float _e84 = sp_impl_vec4_dot(q_11, q_11, z_78);
-    const float _e85 = sp_impl_quick_inverse_root(_e84, z_78);
-    const float3 _e88 = sp_impl_vec3_mul(q_11.xyz, (_e85).xxx, z_78);
-    const float _e90 = sp_impl_mul(q_11.w, _e85, z_78);
-    const float _e92 = sp_impl_pinned_rest(_e88, z_78);
-    const float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_78);
-    const float _e95 = sp_impl_mul(_e93, 0.5, z_78);
-    const float3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_78);
-    const float _e97 = sp_impl_mad(_e90, _e95, _e90, z_78);
+    const float _e79 = sp_impl_vec4_dot(of_x, best, z_79);
+    const float _e80 = sp_impl_vec4_dot(of_y, best, z_79);
+    const float _e81 = sp_impl_vec4_dot(of_z, best, z_79);
+    const float _e82 = sp_impl_vec4_dot(of_w, best, z_79);
+    float4 q_12 = float4(_e79, _e80, _e81, _e82);
+    const float _e84 = sp_impl_vec4_dot(q_12, q_12, z_79);
+    const float _e85 = sp_impl_quick_inverse_root(_e84, z_79);
+    const float3 _e88 = sp_impl_vec3_mul(q_12.xyz, (_e85).xxx, z_79);
+    const float _e90 = sp_impl_mul(q_12.w, _e85, z_79);
+    const float _e92 = sp_impl_pinned_rest(_e88, z_79);
+    const float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_79);
+    const float _e95 = sp_impl_mul(_e93, 0.5, z_79);
+    const float3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_79);
+    const float _e97 = sp_impl_mad(_e90, _e95, _e90, z_79);
     const float _e99 = sp_impl_side(_e90);
     float4 polished = (float4(_e96, _e97) * _e99);
     const float3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
@@ -3825,102 +4089,102 @@ float4 sp_impl_pinned_quat(float3x3 a_105, bool is_flat_4, uint z_78)
 }
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
-float4 sp_mat3_closest_quat_reproducible(float3x3 a_106, uint opaque_zero_6)
+float4 sp_mat3_closest_quat_reproducible(float3x3 a_111, uint opaque_zero_6)
 {
-    const float4 _e3 = sp_impl_pinned_quat(a_106, false, opaque_zero_6);
+    const float4 _e3 = sp_impl_pinned_quat(a_111, false, opaque_zero_6);
     return _e3;
 }
 
-float4 sp_impl_pinned_pair_eigen(float p_7, float q_9, float mixed_4, uint z_79)
+float4 sp_impl_pinned_pair_eigen(float p_7, float q_10, float mixed_4, uint z_80)
 {
-    const float _e5 = sp_impl_add(p_7, -(q_9), z_79);
-    const float3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_79);
-    const float _e10 = sp_impl_add(max(p_7, q_9), _e6.z, z_79);
-    const float _e14 = sp_impl_add(min(p_7, q_9), -(_e6.z), z_79);
+    const float _e5 = sp_impl_add(p_7, -(q_10), z_80);
+    const float3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_80);
+    const float _e10 = sp_impl_add(max(p_7, q_10), _e6.z, z_80);
+    const float _e14 = sp_impl_add(min(p_7, q_10), -(_e6.z), z_80);
     return float4(_e6.xy, _e10, _e14);
 }
 
-SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_30, bool is_flat_5, uint z_80)
+SpMat3Eigen sp_impl_pinned_descending_eigen(float3x3 m_30, bool is_flat_5, uint z_81)
 {
     if (is_flat_5) {
-        const float4 _e9 = sp_impl_pinned_pair_eigen(m_30[0].x, m_30[1].y, m_30[0].y, z_80);
+        const float4 _e9 = sp_impl_pinned_pair_eigen(m_30[0].x, m_30[1].y, m_30[0].y, z_81);
         const float3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         const SpMat3Eigen spmat3eigen_2 = sp_impl_linalg_ConstructSpMat3Eigen(float3(_e9.zw, 0.0), _e14);
         return spmat3eigen_2;
     }
-    const SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(float3(m_30[0].x, m_30[1].y, m_30[2].z), float3(m_30[1].z, m_30[0].z, m_30[0].y), z_80);
+    const SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(float3(m_30[0].x, m_30[1].y, m_30[2].z), float3(m_30[1].z, m_30[0].z, m_30[0].y), z_81);
     float3x3 basis_2 = _e30.basis;
-    const float3x3 _e32 = sp_impl_mat3_mul(m_30, basis_2, z_80);
-    const float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_80);
-    const float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_80);
-    const float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_80);
-    const float4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_80);
-    const float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_80);
+    const float3x3 _e32 = sp_impl_mat3_mul(m_30, basis_2, z_81);
+    const float _e35 = sp_impl_dot(basis_2[1], _e32[1], z_81);
+    const float _e38 = sp_impl_dot(basis_2[2], _e32[2], z_81);
+    const float _e41 = sp_impl_dot(basis_2[2], _e32[1], z_81);
+    const float4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_81);
+    const float _e45 = sp_impl_dot(basis_2[0], _e32[0], z_81);
     const float3 _e48 = sp_impl_arrange_values(_e45, _e42.zw, _e30.is_smallest);
-    const float3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_80);
+    const float3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_81);
     const float3x3 _e52 = sp_impl_arrange(_e50, _e30.is_smallest);
     const SpMat3Eigen spmat3eigen_3 = sp_impl_linalg_ConstructSpMat3Eigen(float3(max(_e48.x, _e48.y), _e48.y, min(_e48.z, _e48.y)), _e52);
     return spmat3eigen_3;
 }
 
-SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_107, bool is_flat_6, uint z_81)
+SpMat3Eigen sp_impl_pinned_eigh(float3x3 a_112, bool is_flat_6, uint z_82)
 {
-    float3x3 symmetric_2 = float3x3(a_107[0], float3(a_107[0].y, a_107[1].yz), float3(a_107[0].z, a_107[1].z, a_107[2].z));
+    float3x3 symmetric_2 = float3x3(a_112[0], float3(a_112[0].y, a_112[1].yz), float3(a_112[0].z, a_112[1].z, a_112[2].z));
     const SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    const SpImplScale _e18 = sp_impl_mat3_scale(a_107);
-    uint nan_bits_9 = _e18.nan_bits;
-    const float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_81);
-    const SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_6, z_81);
-    const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
-    const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
+    const SpImplScale _e18 = sp_impl_mat3_scale(a_112);
+    uint nan_bits_10 = _e18.nan_bits;
+    const float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_82);
+    const SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_6, z_82);
+    const float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_10);
+    const float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_10);
     const SpMat3Eigen spmat3eigen_4 = sp_impl_linalg_ConstructSpMat3Eigen(_e27, _e30);
     return spmat3eigen_4;
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
-SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_108, uint opaque_zero_7)
+SpMat3Eigen sp_mat3_eigh_reproducible(float3x3 a_113, uint opaque_zero_7)
 {
-    const SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_108, false, opaque_zero_7);
+    const SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_113, false, opaque_zero_7);
     const SpMat3Eigen spmat3eigen_5 = _e3;
     return spmat3eigen_5;
 }
 
-float3 sp_impl_pinned_over(float3 column_3, float value_4, float cutoff_2, uint z_82)
+float3 sp_impl_pinned_over(float3 column_3, float value_4, float cutoff_4, uint z_83)
 {
-    const float _e4 = sp_impl_reciprocal(value_4, z_82);
-    const float3 _e10 = sp_impl_vec3_mul(column_3, (((cutoff_2 < abs(value_4)) ? _e4 : 0.0)).xxx, z_82);
+    const float _e4 = sp_impl_reciprocal(value_4, z_83);
+    const float3 _e10 = sp_impl_vec3_mul(column_3, (((cutoff_4 < abs(value_4)) ? _e4 : 0.0)).xxx, z_83);
     return _e10;
 }
 
-float3x3 sp_impl_pinned_pinv(float3x3 a_109, bool is_flat_7, float rcond_6, uint z_83)
+float3x3 sp_impl_pinned_pinv(float3x3 a_114, bool is_flat_7, float rcond_6, uint z_84)
 {
-    const SpImplScale _e4 = sp_impl_mat3_scale(a_109);
-    const float3x3 _e6 = sp_impl_mat3_scale_in(a_109, _e4.apply, z_83);
-    const SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_7, false, z_83);
+    const SpImplScale _e4 = sp_impl_mat3_scale(a_114);
+    const float3x3 _e6 = sp_impl_mat3_scale_in(a_114, _e4.apply, z_84);
+    const SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_7, false, z_84);
     float share_1 = ((rcond_6 == SP_DEFAULT_RCOND) ? 1e-6 : ((rcond_6 >= 1e-30) ? min(rcond_6, 1.0) : 0.0));
-    const float _e21 = sp_impl_mul(_e8.s.x, share_1, z_83);
-    float cutoff_5 = max(_e21, SP_IMPL_TINY);
-    const float3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_5, z_83);
-    const float3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_5, z_83);
-    const float3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_5, z_83);
+    const float _e21 = sp_impl_mul(_e8.s.x, share_1, z_84);
+    float cutoff_7 = max(_e21, SP_IMPL_TINY);
+    const float3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_7, z_84);
+    const float3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_7, z_84);
+    const float3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_7, z_84);
     float3x3 left_1 = float3x3(_e28, _e33, _e38);
-    const float3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_83);
+    const float3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_84);
     const float3x3 _e45 = sp_impl_mat3_scale_out(transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
 /// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
-float3x3 sp_mat3_pinv_reproducible(float3x3 a_110, float rcond_7, uint opaque_zero_8)
+float3x3 sp_mat3_pinv_reproducible(float3x3 a_115, float rcond_7, uint opaque_zero_8)
 {
-    const float3x3 _e4 = sp_impl_pinned_pinv(a_110, false, rcond_7, opaque_zero_8);
+    const float3x3 _e4 = sp_impl_pinned_pinv(a_115, false, rcond_7, opaque_zero_8);
     return _e4;
 }
 
 /// As sp_mat3_svd_reproducible.
-SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_111, uint opaque_zero_9)
+SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_116, uint opaque_zero_9)
 {
-    const float3x3 _e2 = sp_impl_in_space(a_111);
+    const float3x3 _e2 = sp_impl_in_space(a_116);
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     const float2x2 _e7 = sp_impl_in_plane(_e5.u);
     const float2x2 _e11 = sp_impl_in_plane(_e5.vt);
@@ -3929,9 +4193,9 @@ SpMat2Svd sp_mat2_svd_reproducible(float2x2 a_111, uint opaque_zero_9)
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
-SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_112, uint opaque_zero_10)
+SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_117, uint opaque_zero_10)
 {
-    const float3x3 _e2 = sp_impl_in_space(a_112);
+    const float3x3 _e2 = sp_impl_in_space(a_117);
     const SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     const float2x2 _e7 = sp_impl_in_plane(_e5.u);
     const float2x2 _e11 = sp_impl_in_plane(_e5.vt);
@@ -3940,9 +4204,9 @@ SpMat2Svd sp_mat2_svd_non_negative_reproducible(float2x2 a_112, uint opaque_zero
 }
 
 /// As sp_mat3_polar_reproducible.
-SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_113, uint opaque_zero_11)
+SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_118, uint opaque_zero_11)
 {
-    const float3x3 _e2 = sp_impl_in_space(a_113);
+    const float3x3 _e2 = sp_impl_in_space(a_118);
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     const float2x2 _e7 = sp_impl_in_plane(_e5.r);
     const float2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -3951,9 +4215,9 @@ SpMat2Polar sp_mat2_polar_reproducible(float2x2 a_113, uint opaque_zero_11)
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
-SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_114, uint opaque_zero_12)
+SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_119, uint opaque_zero_12)
 {
-    const float3x3 _e2 = sp_impl_in_space(a_114);
+    const float3x3 _e2 = sp_impl_in_space(a_119);
     const SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     const float2x2 _e7 = sp_impl_in_plane(_e5.r);
     const float2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -3962,24 +4226,24 @@ SpMat2Polar sp_mat2_polar_non_negative_reproducible(float2x2 a_114, uint opaque_
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
-float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_115, uint opaque_zero_13)
+float2x2 sp_mat2_closest_rotation_reproducible(float2x2 a_120, uint opaque_zero_13)
 {
-    const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
+    const SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_120, opaque_zero_13);
     return sp_impl_linalg_GetMatrOnSpMat2Polar(_e2);
 }
 
 /// As sp_mat3_closest_quat_reproducible.
-float4 sp_mat2_closest_quat_reproducible(float2x2 a_116, uint opaque_zero_14)
+float4 sp_mat2_closest_quat_reproducible(float2x2 a_121, uint opaque_zero_14)
 {
-    const float3x3 _e2 = sp_impl_in_space(a_116);
+    const float3x3 _e2 = sp_impl_in_space(a_121);
     const float4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
-SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_117, uint opaque_zero_15)
+SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_122, uint opaque_zero_15)
 {
-    const float3x3 _e2 = sp_impl_in_space(a_117);
+    const float3x3 _e2 = sp_impl_in_space(a_122);
     const SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     const float2x2 _e8 = sp_impl_in_plane(_e4.v);
     const SpMat2Eigen spmat2eigen_3 = sp_impl_linalg_ConstructSpMat2Eigen(_e4.w.xy, _e8);
@@ -3987,9 +4251,9 @@ SpMat2Eigen sp_mat2_eigh_reproducible(float2x2 a_117, uint opaque_zero_15)
 }
 
 /// As sp_mat3_pinv_reproducible.
-float2x2 sp_mat2_pinv_reproducible(float2x2 a_118, float rcond_8, uint opaque_zero_16)
+float2x2 sp_mat2_pinv_reproducible(float2x2 a_123, float rcond_8, uint opaque_zero_16)
 {
-    const float3x3 _e3 = sp_impl_in_space(a_118);
+    const float3x3 _e3 = sp_impl_in_space(a_123);
     const float3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_8, opaque_zero_16);
     const float2x2 _e6 = sp_impl_in_plane(_e5);
     return _e6;
@@ -4037,6 +4301,16 @@ SpMat3Eigen sp_impl_transpose(SpMat3Eigen f)
 SpMat2Eigen sp_impl_transpose(SpMat2Eigen f)
 {
     f.v = transpose(f.v);
+    return f;
+}
+
+SpMat3Ellipsoid sp_impl_transpose(SpMat3Ellipsoid f)
+{
+    return f;
+}
+
+SpMat2Ellipsoid sp_impl_transpose(SpMat2Ellipsoid f)
+{
     return f;
 }
 
@@ -4277,6 +4551,31 @@ float4x4 sp_compose(SpTransform parts)
     return transpose(sp_mat4_compose(parts));
 }
 
+/// The ellipsoid of a covariance, which it rebuilds within 32 eps. An eigenvalue down to -8 eps of the
+/// largest gives a scale of zero, and a lower one gives NaN.
+SpMat3Ellipsoid sp_ellipsoid(float3x3 covariance)
+{
+    return sp_mat3_ellipsoid(transpose(covariance));
+}
+
+/// The covariance of an ellipsoid. The quaternion may have any length, but zero gives NaN.
+float3x3 sp_from_ellipsoid(float3 scale, float4 rotation)
+{
+    return transpose(sp_mat3_from_ellipsoid(scale, rotation));
+}
+
+/// sp_mat3_ellipsoid for a 2x2 matrix. The quaternion turns about z.
+SpMat2Ellipsoid sp_ellipsoid(float2x2 covariance)
+{
+    return sp_mat2_ellipsoid(transpose(covariance));
+}
+
+/// The covariance of an ellipse, as it is seen along z.
+float2x2 sp_from_ellipsoid(float2 scale, float4 rotation)
+{
+    return transpose(sp_mat2_from_ellipsoid(scale, rotation));
+}
+
 /// The square root. Eigenvalues down to -8 eps of the largest count as zero, and a lower one gives NaN.
 float3x3 sp_sqrtm(float3x3 a)
 {
@@ -4446,6 +4745,48 @@ float2x2 sp_log_strain_derivative(float2x2 f, float2x2 d)
 float2x2 sp_log_strain_gradient(float2x2 f, float2x2 by)
 {
     return transpose(sp_mat2_log_strain_gradient(transpose(f), transpose(by)));
+}
+
+/// The matrix with its signed singular values held between low and high, as snow yields. It keeps the signed
+/// SVD's rotations, so a positive low pushes an inverted element back out. No value is left below -high.
+/// A matrix that is within the limits is not changed, and limits in the wrong order give NaN.
+float3x3 sp_clamp_singular_values(float3x3 a, float low, float high)
+{
+    return transpose(sp_mat3_clamp_singular_values(transpose(a), low, high));
+}
+
+/// How fast sp_mat3_clamp_singular_values changes as a moves along d. It is right at equal values, and is its own
+/// adjoint. A value that lies on a limit counts as within it.
+float3x3 sp_clamp_singular_values_derivative(float3x3 a, float3x3 d, float low, float high)
+{
+    return transpose(sp_mat3_clamp_singular_values_derivative(transpose(a), transpose(d), low, high));
+}
+
+/// How fast u * diag(f) * vt changes as the matrix of `svd` moves along d, at equal values too. f is any
+/// function of svd.s that does not depend on their order, and column j of `jacobian` is its derivative by s[j].
+/// If f is the gradient of an energy, this is the stiffness. With transpose(jacobian), it carries a gradient back.
+/// Where f jumps, and two values sum to at most 1e-6 of the largest, that part counts as zero.
+float3x3 sp_map_singular_values_derivative(SpMat3Svd svd, float3 f, float3x3 jacobian, float3x3 d)
+{
+    return transpose(sp_mat3_map_singular_values_derivative(sp_impl_transpose(svd), f, transpose(jacobian), transpose(d)));
+}
+
+/// sp_mat3_clamp_singular_values for a 2x2 matrix.
+float2x2 sp_clamp_singular_values(float2x2 a, float low, float high)
+{
+    return transpose(sp_mat2_clamp_singular_values(transpose(a), low, high));
+}
+
+/// sp_mat3_clamp_singular_values_derivative for a 2x2 matrix.
+float2x2 sp_clamp_singular_values_derivative(float2x2 a, float2x2 d, float low, float high)
+{
+    return transpose(sp_mat2_clamp_singular_values_derivative(transpose(a), transpose(d), low, high));
+}
+
+/// sp_mat3_map_singular_values_derivative for a 2x2 matrix.
+float2x2 sp_map_singular_values_derivative(SpMat2Svd svd, float2 f, float2x2 jacobian, float2x2 d)
+{
+    return transpose(sp_mat2_map_singular_values_derivative(sp_impl_transpose(svd), f, transpose(jacobian), transpose(d)));
 }
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most

@@ -83,6 +83,17 @@ struct SpImplAxis {
     metal::packed_float3 direction;
     float size;
 };
+/// A covariance is R * diag(scale * scale) * transpose(R), where R is that of the unit quaternion `rotation`:
+/// (x, y, z, w), with w >= 0. The scales ascend.
+struct SpMat3Ellipsoid {
+    metal::float3 scale;
+    metal::float4 rotation;
+};
+struct SpMat2Ellipsoid {
+    metal::float2 scale;
+    char _pad1[8];
+    metal::float4 rotation;
+};
 struct SpImplSpectrum {
     metal::float3x3 m;
     metal::float3x3 v;
@@ -144,6 +155,7 @@ constant metal::float3 SP_IMPL_GUIDE = metal::float3(1.0, 0.7390851, 0.3183099);
 /// For pinv: the true inverse wherever there clearly is one.
 constant float SP_DEFAULT_RCOND = -1.0;
 constant float SP_IMPL_LEAST_SHARE = 0.00000000000000000000000010339758;
+constant float SP_IMPL_STORED_NOISE = 0.0000009536743;
 constant uint SP_IMPL_CLAMP = 4u;
 constant uint SP_IMPL_EXP = 3u;
 constant metal::float2 SP_IMPL_POWERS = metal::float2(-104.0, 88.72);
@@ -154,7 +166,6 @@ constant float SP_IMPL_GREAT = 10000000000000000000000000000000000000.0;
 constant float SP_IMPL_ROOT_OF_LEAST = 0.0000000000000000001;
 constant uint SP_IMPL_SQRT = 0u;
 constant uint SP_IMPL_INV_SQRT = 1u;
-constant float SP_IMPL_STORED_NOISE = 0.0000009536743;
 
 inline SpImplScale sp_impl_scale(
     metal::uint3 exponents
@@ -278,16 +289,16 @@ inline float sp_impl_times_two_to(
     int power_1,
     uint z
 ) {
-    int first = metal::clamp(power_1, -126, SP_IMPL_BIAS);
-    int second = metal::clamp(as_type<int>(as_type<uint>(power_1) - as_type<uint>(first)), -126, SP_IMPL_BIAS);
-    int third = metal::clamp(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(power_1) - as_type<uint>(first))) - as_type<uint>(second)), -126, SP_IMPL_BIAS);
+    int first_1 = metal::clamp(power_1, -126, SP_IMPL_BIAS);
+    int second_1 = metal::clamp(as_type<int>(as_type<uint>(power_1) - as_type<uint>(first_1)), -126, SP_IMPL_BIAS);
+    int third = metal::clamp(as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(power_1) - as_type<uint>(first_1))) - as_type<uint>(second_1)), -126, SP_IMPL_BIAS);
     float _e15 = sp_impl_or(x_3, z);
     float _e16 = sp_impl_two_to(third);
     float _e18 = sp_impl_or(_e15 * _e16, z);
-    float _e19 = sp_impl_two_to(second);
+    float _e19 = sp_impl_two_to(second_1);
     float partial = _e18 * _e19;
     float _e21 = sp_impl_or(partial, z);
-    float _e22 = sp_impl_two_to(first);
+    float _e22 = sp_impl_two_to(first_1);
     return _e21 * _e22;
 }
 
@@ -567,16 +578,16 @@ inline SpImplIsolated sp_impl_isolated_eigenvector(
     metal::float3 off
 ) {
     metal::float2 _e6 = sp_impl_fence(metal::float2(diagonal_1.x) - diagonal_1.yz);
-    float first_1 = (_e6.x + _e6.y) * SP_IMPL_THIRD;
-    metal::float3 deviation_1 = metal::float3(first_1, metal::float2(first_1) - _e6);
+    float first_2 = (_e6.x + _e6.y) * SP_IMPL_THIRD;
+    metal::float3 deviation_1 = metal::float3(first_2, metal::float2(first_2) - _e6);
     float across = metal::fma(off.z, off.z, metal::fma(off.y, off.y, metal::fma(off.x, off.x, SP_IMPL_TINY)));
-    float unit_2 = metal::rsqrt(across + ((first_1 * first_1) - (deviation_1.y * deviation_1.z)));
-    metal::float3 d_26 = deviation_1 * unit_2;
+    float unit_2 = metal::rsqrt(across + ((first_2 * first_2) - (deviation_1.y * deviation_1.z)));
+    metal::float3 d_32 = deviation_1 * unit_2;
     metal::float3 o = off * unit_2;
-    float det_3 = ((d_26.x * ((d_26.y * d_26.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_26.y * o.y)))) - (d_26.z * (o.z * o.z));
+    float det_3 = ((d_32.x * ((d_32.y * d_32.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_32.y * o.y)))) - (d_32.z * (o.z * o.z));
     float _e62 = sp_impl_largest_root(metal::abs(det_3));
     float _e63 = sp_impl_sign(det_3);
-    metal::float3 shifted = d_26 - metal::float3(_e62 * _e63);
+    metal::float3 shifted = d_32 - metal::float3(_e62 * _e63);
     metal::float3 minors = (shifted.yzx * shifted.zxy) - (o * o);
     metal::float3 mixed_5 = (o.yzx * o.zxy) - (shifted * o);
     SpImplPivot pivot_3 = SpImplPivot {minors.x < minors.y, metal::max(minors.x, minors.y) < minors.z};
@@ -669,16 +680,16 @@ inline metal::float2 sp_impl_exact_product(
     uint z_4
 ) {
     float rest = {};
-    metal::float2 high_5 = as_type<metal::float2>(as_type<metal::uint2>(metal::float2(a_4, b_1)) & metal::uint2(4294963200u));
-    metal::float2 _e11 = sp_impl_vec2_or(metal::float2(a_4, b_1) - high_5, z_4);
+    metal::float2 high_11 = as_type<metal::float2>(as_type<metal::uint2>(metal::float2(a_4, b_1)) & metal::uint2(4294963200u));
+    metal::float2 _e11 = sp_impl_vec2_or(metal::float2(a_4, b_1) - high_11, z_4);
     float _e13 = sp_impl_or(a_4 * b_1, z_4);
-    float _e18 = sp_impl_or((high_5.x * high_5.y) - _e13, z_4);
+    float _e18 = sp_impl_or((high_11.x * high_11.y) - _e13, z_4);
     rest = _e18;
     float _e23 = rest;
-    float _e25 = sp_impl_or((high_5.x * _e11.y) + _e23, z_4);
+    float _e25 = sp_impl_or((high_11.x * _e11.y) + _e23, z_4);
     rest = _e25;
     float _e29 = rest;
-    float _e31 = sp_impl_or((_e11.x * high_5.y) + _e29, z_4);
+    float _e31 = sp_impl_or((_e11.x * high_11.y) + _e29, z_4);
     rest = _e31;
     float _e35 = rest;
     float _e37 = sp_impl_or((_e11.x * _e11.y) + _e35, z_4);
@@ -937,10 +948,10 @@ inline SpImplCofactors sp_impl_mat2_cofactors(
 ) {
     metal::float2x2 _e2 = sp_impl_mat2_or(scaled_1, z_10);
     metal::float2x2 _e5 = sp_impl_mat2_or(_e2 * SP_IMPL_LIFT, z_10);
-    metal::float3x3 a_119 = metal::float3x3(metal::float3(_e5[0], 0.0), metal::float3(_e5[1], 0.0), metal::float3(0.0));
-    metal::float3x3 c_4 = metal::float3x3(metal::float3(a_119[1].y, -(a_119[1].x), 0.0), metal::float3(-(a_119[0].y), a_119[0].x, 0.0), metal::float3(0.0));
-    float _e36 = sp_impl_exact_minor(a_119[0].xy, a_119[1].xy, z_10);
-    return SpImplCofactors {a_119, c_4, _e36};
+    metal::float3x3 a_124 = metal::float3x3(metal::float3(_e5[0], 0.0), metal::float3(_e5[1], 0.0), metal::float3(0.0));
+    metal::float3x3 c_4 = metal::float3x3(metal::float3(a_124[1].y, -(a_124[1].x), 0.0), metal::float3(-(a_124[0].y), a_124[0].x, 0.0), metal::float3(0.0));
+    float _e36 = sp_impl_exact_minor(a_124[0].xy, a_124[1].xy, z_10);
+    return SpImplCofactors {a_124, c_4, _e36};
 }
 
 inline metal::float2 sp_impl_mat2_small_values(
@@ -1105,19 +1116,19 @@ inline metal::float3x3 sp_mat3_closest_rotation_near(
 inline metal::float4 sp_impl_quaternion_of(
     metal::float3x3 r
 ) {
-    metal::float3 d_27 = metal::float3(r[0].x, r[1].y, r[2].z);
+    metal::float3 d_33 = metal::float3(r[0].x, r[1].y, r[2].z);
     metal::float3 lower = metal::float3(r[1].z, r[2].x, r[0].y);
     metal::float3 upper = metal::float3(r[2].y, r[0].z, r[1].x);
     metal::float3 sums_1 = lower + upper;
     metal::float3 axis_1 = lower - upper;
-    metal::float4 x_15 = metal::float4((1.0 - d_27.z) + (d_27.x - d_27.y), sums_1.zy, axis_1.x);
-    metal::float4 y_5 = metal::float4(sums_1.z, (1.0 - d_27.z) - (d_27.x - d_27.y), sums_1.x, axis_1.y);
-    metal::float4 z_84 = metal::float4(sums_1.yx, (1.0 + d_27.z) - (d_27.x + d_27.y), axis_1.z);
-    metal::float4 w_5 = metal::float4(axis_1, (1.0 + d_27.z) + (d_27.x + d_27.y));
-    metal::float4 rough_3 = (d_27.z < 0.0) ? ((d_27.y < d_27.x) ? x_15 : y_5) : (((d_27.x + d_27.y) < 0.0) ? z_84 : w_5);
-    metal::float4 q_10 = (((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_84 * rough_3.z)) + (w_5 * rough_3.w);
-    float _e91 = sp_impl_sign(q_10.w);
-    metal::float4 _e94 = sp_impl_vec4_polish(q_10 * (metal::rsqrt(metal::dot(q_10, q_10)) * _e91));
+    metal::float4 x_15 = metal::float4((1.0 - d_33.z) + (d_33.x - d_33.y), sums_1.zy, axis_1.x);
+    metal::float4 y_5 = metal::float4(sums_1.z, (1.0 - d_33.z) - (d_33.x - d_33.y), sums_1.x, axis_1.y);
+    metal::float4 z_85 = metal::float4(sums_1.yx, (1.0 + d_33.z) - (d_33.x + d_33.y), axis_1.z);
+    metal::float4 w_6 = metal::float4(axis_1, (1.0 + d_33.z) + (d_33.x + d_33.y));
+    metal::float4 rough_3 = (d_33.z < 0.0) ? ((d_33.y < d_33.x) ? x_15 : y_5) : (((d_33.x + d_33.y) < 0.0) ? z_85 : w_6);
+    metal::float4 q_11 = (((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_85 * rough_3.z)) + (w_6 * rough_3.w);
+    float _e91 = sp_impl_sign(q_11.w);
+    metal::float4 _e94 = sp_impl_vec4_polish(q_11 * (metal::rsqrt(metal::dot(q_11, q_11)) * _e91));
     return _e94;
 }
 
@@ -1203,10 +1214,10 @@ inline metal::float3 sp_impl_invert_sums(
     metal::float3 sums,
     float largest_2
 ) {
-    float cutoff_3 = metal::max(largest_2 * SP_IMPL_CUT, SP_IMPL_TINY);
-    float _e8 = sp_impl_invert_above(sums.x, cutoff_3);
-    float _e10 = sp_impl_invert_above(sums.y, cutoff_3);
-    float _e12 = sp_impl_invert_above(sums.z, cutoff_3);
+    float cutoff_5 = metal::max(largest_2 * SP_IMPL_CUT, SP_IMPL_TINY);
+    float _e8 = sp_impl_invert_above(sums.x, cutoff_5);
+    float _e10 = sp_impl_invert_above(sums.y, cutoff_5);
+    float _e12 = sp_impl_invert_above(sums.z, cutoff_5);
     return SP_IMPL_TOP * metal::float3(_e8, _e10, _e12);
 }
 
@@ -1362,14 +1373,22 @@ inline metal::float2x2 sp_mat2_rotation_derivative(
     return _e46;
 }
 
+/// Rotates v by the unit quaternion q, which is (x, y, z, w).
+inline metal::float3 sp_quat_rotate(
+    metal::float4 q_2,
+    metal::float3 v_19
+) {
+    return v_19 + (2.0 * metal::cross(q_2.xyz, metal::cross(q_2.xyz, v_19) + (q_2.w * v_19)));
+}
+
 inline SpMat2Eigen sp_impl_pair_eigen(
     float p_1,
-    float q_2,
+    float q_3,
     float mixed_1
 ) {
-    metal::float3 _e4 = sp_impl_diagonalizing_turn(p_1 - q_2, mixed_1);
+    metal::float3 _e4 = sp_impl_diagonalizing_turn(p_1 - q_3, mixed_1);
     metal::float2x2 _e13 = sp_impl_plane_rotation(_e4.xy);
-    return SpMat2Eigen {metal::float2(metal::max(p_1, q_2) + _e4.z, metal::min(p_1, q_2) - _e4.z), _e13};
+    return SpMat2Eigen {metal::float2(metal::max(p_1, q_3) + _e4.z, metal::min(p_1, q_3) - _e4.z), _e13};
 }
 
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
@@ -1425,9 +1444,9 @@ inline SpMat2Eigen sp_mat2_eigh(
     metal::float2x2 _e14 = sp_impl_mat2_or(symmetric_1 * -(_e8.apply), nan_bits_7);
     SpMat2Eigen _e21 = sp_impl_pair_eigen(_e14[0].x, _e14[1].y, _e14[0].y);
     float _e29 = sp_impl_sign(metal::dot(_e21.v[0], metal::float2(1.0, 0.7390851)));
-    metal::float2x2 v_31 = _e21.v * _e29;
+    metal::float2x2 v_33 = _e21.v * _e29;
     metal::float2 _e35 = sp_impl_vec2_or(-(_e21.w) * _e8.undo, nan_bits_7);
-    metal::float2x2 _e36 = sp_impl_mat2_or(v_31, nan_bits_7);
+    metal::float2x2 _e36 = sp_impl_mat2_or(v_33, nan_bits_7);
     return SpMat2Eigen {_e35, _e36};
 }
 
@@ -1440,11 +1459,11 @@ inline metal::float2 sp_mat2_eigvalsh(
 }
 
 inline metal::int3 sp_impl_powers_of(
-    metal::float3 v_19
+    metal::float3 v_20
 ) {
-    int _e2 = sp_impl_power_of(v_19.x);
-    int _e4 = sp_impl_power_of(v_19.y);
-    int _e6 = sp_impl_power_of(v_19.z);
+    int _e2 = sp_impl_power_of(v_20.x);
+    int _e4 = sp_impl_power_of(v_20.y);
+    int _e6 = sp_impl_power_of(v_20.z);
     return metal::int3(_e2, _e4, _e6);
 }
 
@@ -1459,13 +1478,13 @@ inline int sp_impl_column_power(
 }
 
 inline metal::float3 sp_impl_vec3_times_two_to(
-    metal::float3 v_20,
+    metal::float3 v_21,
     metal::int3 powers,
     uint z_12
 ) {
-    float _e5 = sp_impl_times_two_to(v_20.x, powers.x, z_12);
-    float _e8 = sp_impl_times_two_to(v_20.y, powers.y, z_12);
-    float _e11 = sp_impl_times_two_to(v_20.z, powers.z, z_12);
+    float _e5 = sp_impl_times_two_to(v_21.x, powers.x, z_12);
+    float _e8 = sp_impl_times_two_to(v_21.y, powers.y, z_12);
+    float _e11 = sp_impl_times_two_to(v_21.z, powers.z, z_12);
     return metal::float3(_e5, _e8, _e11);
 }
 
@@ -1527,15 +1546,15 @@ inline float sp_mat3_det(
     float lifted_1 = {};
     int power_3 = {};
     SpImplScale _e1 = sp_impl_mat3_scale(a_40);
-    uint z_85 = _e1.nan_bits;
-    SpImplCofactors _e5 = sp_impl_mat3_cofactors(a_40 * _e1.apply, z_85);
+    uint z_86 = _e1.nan_bits;
+    SpImplCofactors _e5 = sp_impl_mat3_cofactors(a_40 * _e1.apply, z_86);
     lifted_1 = _e5.det;
     int _e9 = sp_impl_power_of(_e1.undo);
     power_3 = as_type<int>(as_type<uint>(3) * as_type<uint>(_e9));
     float _e13 = lifted_1;
     if (metal::abs(_e13) < SP_IMPL_TOP) {
-        SpImplBalanced _e17 = sp_impl_balanced(a_40, z_85);
-        SpImplCofactors _e19 = sp_impl_mat3_cofactors(_e17.m, z_85);
+        SpImplBalanced _e17 = sp_impl_balanced(a_40, z_86);
+        SpImplCofactors _e19 = sp_impl_mat3_cofactors(_e17.m, z_86);
         lifted_1 = _e19.det;
         metal::int3 powers_2 = as_type<metal::int3>(as_type<metal::uint3>(_e17.rows) + as_type<metal::uint3>(_e17.columns));
         power_3 = as_type<int>(as_type<uint>(as_type<int>(as_type<uint>(powers_2.x) + as_type<uint>(powers_2.y))) + as_type<uint>(powers_2.z));
@@ -1543,7 +1562,7 @@ inline float sp_mat3_det(
     float _e29 = lifted_1;
     int _e30 = power_3;
     int _e32 = sp_impl_power_of(SP_IMPL_LIFT);
-    float _e36 = sp_impl_determinant(_e29, as_type<int>(as_type<uint>(_e30) - as_type<uint>(as_type<int>(as_type<uint>(3) * as_type<uint>(_e32)))), z_85);
+    float _e36 = sp_impl_determinant(_e29, as_type<int>(as_type<uint>(_e30) - as_type<uint>(as_type<int>(as_type<uint>(3) * as_type<uint>(_e32)))), z_86);
     return _e36;
 }
 
@@ -1677,10 +1696,10 @@ inline metal::float3 sp_impl_invert_values(
     metal::float3 s_5,
     float rcond_2
 ) {
-    float cutoff_4 = metal::max(s_5.x * ((rcond_2 < 0.0) ? SP_IMPL_CUT : rcond_2), SP_IMPL_TINY);
-    float _e11 = sp_impl_invert_above(s_5.x, cutoff_4);
-    float _e13 = sp_impl_invert_above(s_5.y, cutoff_4);
-    float _e15 = sp_impl_invert_above(s_5.z, cutoff_4);
+    float cutoff_6 = metal::max(s_5.x * ((rcond_2 < 0.0) ? SP_IMPL_CUT : rcond_2), SP_IMPL_TINY);
+    float _e11 = sp_impl_invert_above(s_5.x, cutoff_6);
+    float _e13 = sp_impl_invert_above(s_5.y, cutoff_6);
+    float _e15 = sp_impl_invert_above(s_5.z, cutoff_6);
     return metal::float3(_e11, _e13, _e15);
 }
 
@@ -1734,8 +1753,8 @@ inline metal::float3x3 sp_mat3_pinv(
     bool _e53 = is_inverse;
     metal::float3 _e56 = cut[2];
     bool _e58 = is_inverse;
-    metal::float3x3 result_4 = metal::float3x3(_e48 ? _e44[0] : _e46, _e53 ? _e44[1] : _e51, _e58 ? _e44[2] : _e56);
-    metal::float3x3 _e64 = sp_impl_mat3_or(result_4 * _e2.apply, _e2.nan_bits);
+    metal::float3x3 result_5 = metal::float3x3(_e48 ? _e44[0] : _e46, _e53 ? _e44[1] : _e51, _e58 ? _e44[2] : _e56);
+    metal::float3x3 _e64 = sp_impl_mat3_or(result_5 * _e2.apply, _e2.nan_bits);
     return _e64;
 }
 
@@ -1915,25 +1934,25 @@ inline SpTransform sp_mat4_decompose(
     bool local_15 = {};
     bool local_16 = {};
     bool local_17 = {};
-    float w_6 = m_25[3].w;
+    float w_7 = m_25[3].w;
     metal::float3 stray = metal::float3(m_25[0].w, m_25[1].w, m_25[2].w);
-    if (metal::max(metal::max(metal::abs(stray.x), metal::abs(stray.y)), metal::abs(stray.z)) < (0.000001 * metal::abs(w_6))) {
-        local_15 = 0.000000000000000000000000000001 <= metal::abs(w_6);
+    if (metal::max(metal::max(metal::abs(stray.x), metal::abs(stray.y)), metal::abs(stray.z)) < (0.000001 * metal::abs(w_7))) {
+        local_15 = 0.000000000000000000000000000001 <= metal::abs(w_7);
     } else {
         local_15 = false;
     }
     bool _e28 = local_15;
     if (_e28) {
-        local_16 = metal::abs(w_6) < 1000000000000000000000000000000.0;
+        local_16 = metal::abs(w_7) < 1000000000000000000000000000000.0;
     } else {
         local_16 = false;
     }
     bool is_affine = local_16;
     metal::float3x3 corner = metal::float3x3(m_25[0].xyz, m_25[1].xyz, m_25[2].xyz);
-    float _e43 = sp_impl_sign(w_6);
+    float _e43 = sp_impl_sign(w_7);
     SpTransform _e45 = sp_mat3_decompose(corner * _e43);
     SpImplScale _e46 = sp_impl_mat3_scale(corner);
-    SpImplScale _e52 = sp_impl_mat3_scale(metal::float3x3(stray, m_25[3].xyz, metal::float3(w_6)));
+    SpImplScale _e52 = sp_impl_mat3_scale(metal::float3x3(stray, m_25[3].xyz, metal::float3(w_7)));
     bool is_finite = (_e46.nan_bits | _e52.nan_bits) == 0u;
     if (is_affine) {
         local_17 = is_finite;
@@ -1942,7 +1961,7 @@ inline SpTransform sp_mat4_decompose(
     }
     bool _e62 = local_17;
     uint nan_bits_8 = _e62 ? 0u : SP_IMPL_NAN_BITS;
-    float _e65 = sp_impl_quotient(1.0, w_6);
+    float _e65 = sp_impl_quotient(1.0, w_7);
     metal::float4 _e71 = sp_impl_vec4_or(metal::float4(_e45.scale * metal::abs(_e65), _e45.shear), nan_bits_8);
     metal::float3 _e75 = sp_impl_vec3_or(m_25[3].xyz * _e65, nan_bits_8);
     metal::float4 _e77 = sp_impl_vec4_or(_e45.rotation, nan_bits_8);
@@ -1958,6 +1977,78 @@ inline metal::float4x4 sp_mat4_compose(
     return metal::float4x4(metal::float4(_e2[0] * parts.scale[0], 0.0), metal::float4(_e2[1] * parts.scale[1], 0.0), metal::float4(_e2[2] * parts.scale[2], 0.0), metal::float4(parts.translation, 1.0));
 }
 
+inline SpMat3Ellipsoid sp_impl_ellipsoid(
+    metal::float3 w_1,
+    metal::float3x3 v_22,
+    uint z_19
+) {
+    uint nan_bits_9 = (w_1.x < (-0.0000009536743 * w_1.z)) ? SP_IMPL_NAN_BITS : z_19;
+    float _e11 = sp_impl_any_root(w_1.x, z_19);
+    float _e13 = sp_impl_any_root(w_1.y, z_19);
+    float _e15 = sp_impl_any_root(w_1.z, z_19);
+    metal::float3 roots = metal::float3(_e11, _e13, _e15);
+    metal::float3 scale_4 = metal::float3(metal::min(roots.x, roots.y), roots.y, metal::max(roots.y, roots.z));
+    metal::float3 _e25 = sp_impl_vec3_or(scale_4, nan_bits_9);
+    metal::float4 _e26 = sp_impl_quaternion_of(v_22);
+    metal::float4 _e27 = sp_impl_vec4_or(_e26, nan_bits_9);
+    return SpMat3Ellipsoid {_e25, _e27};
+}
+
+/// The ellipsoid of a covariance, which it rebuilds within 32 eps. An eigenvalue down to -8 eps of the
+/// largest gives a scale of zero, and a lower one gives NaN.
+inline SpMat3Ellipsoid sp_mat3_ellipsoid(
+    metal::float3x3 covariance
+) {
+    metal::float3x3 _e1 = sp_impl_symmetric_part(covariance);
+    SpMat3Eigen _e2 = sp_mat3_eigh(_e1);
+    SpImplScale _e5 = sp_impl_mat3_scale(covariance);
+    SpMat3Ellipsoid _e7 = sp_impl_ellipsoid(_e2.w, _e2.v, _e5.nan_bits);
+    return _e7;
+}
+
+/// The covariance of an ellipsoid. The quaternion may have any length, but zero gives NaN.
+inline metal::float3x3 sp_mat3_from_ellipsoid(
+    metal::float3 scale_2,
+    metal::float4 rotation_1
+) {
+    SpImplScale _e5 = sp_impl_mat2_scale(metal::float2x2(rotation_1.xy, rotation_1.zw));
+    metal::float4 _e9 = sp_impl_vec4_or(rotation_1 * _e5.apply, _e5.nan_bits);
+    float square_10 = metal::dot(_e9, _e9);
+    metal::uint3 _e12 = sp_impl_exponents(scale_2);
+    SpImplScale _e13 = sp_impl_scale(_e12);
+    uint z_87 = _e5.nan_bits | _e13.nan_bits;
+    metal::float4 _e20 = sp_impl_vec4_polish(_e9 * metal::rsqrt(metal::max(square_10, SP_IMPL_TINY)));
+    metal::float3x3 _e21 = sp_impl_matrix_of(_e20);
+    metal::float3x3 _e22 = sp_impl_scale_columns(_e21, scale_2);
+    metal::float3x3 _e25 = sp_impl_mirror_lower(_e22 * metal::transpose(_e22));
+    metal::float3x3 _e30 = sp_impl_mat3_or(_e25, (square_10 < SP_IMPL_TINY) ? SP_IMPL_NAN_BITS : z_87);
+    return _e30;
+}
+
+/// sp_mat3_ellipsoid for a 2x2 matrix. The quaternion turns about z.
+inline SpMat2Ellipsoid sp_mat2_ellipsoid(
+    metal::float2x2 covariance_1
+) {
+    metal::float3x3 _e1 = sp_impl_in_space(covariance_1);
+    metal::float3x3 _e2 = sp_impl_symmetric_part(_e1);
+    metal::float2x2 _e3 = sp_impl_in_plane(_e2);
+    SpMat2Eigen _e4 = sp_mat2_eigh(_e3);
+    metal::float3x3 _e8 = sp_impl_about_z(_e4.v);
+    SpImplScale _e9 = sp_impl_mat2_scale(covariance_1);
+    SpMat3Ellipsoid _e11 = sp_impl_ellipsoid(_e4.w.xyy, _e8, _e9.nan_bits);
+    return SpMat2Ellipsoid {_e11.scale.xy, {}, _e11.rotation};
+}
+
+/// The covariance of an ellipse, as it is seen along z.
+inline metal::float2x2 sp_mat2_from_ellipsoid(
+    metal::float2 scale_3,
+    metal::float4 rotation_2
+) {
+    metal::float3x3 _e4 = sp_mat3_from_ellipsoid(metal::float3(scale_3, 0.0), rotation_2);
+    metal::float2x2 _e5 = sp_impl_in_plane(_e4);
+    return _e5;
+}
+
 inline float sp_impl_exp_series(
     float t
 ) {
@@ -1970,19 +2061,19 @@ inline int sp_impl_linalg_f2i32(float value) {
 
 inline metal::float2 sp_impl_exp(
     float x_7,
-    uint z_19
+    uint z_20
 ) {
     float held = metal::clamp(x_7, -104.0, 88.72);
     float k_4 = metal::floor((held * 1.442695) + 0.5);
-    float _e13 = sp_impl_or(held - (k_4 * 0.6933594), z_19);
-    float _e17 = sp_impl_or(_e13 - (k_4 * -0.00021219444), z_19);
+    float _e13 = sp_impl_or(held - (k_4 * 0.6933594), z_20);
+    float _e17 = sp_impl_or(_e13 - (k_4 * -0.00021219444), z_20);
     float _e18 = sp_impl_exp_series(_e17);
-    int first_2 = sp_impl_linalg_f2i32(k_4) >> 1u;
-    float _e23 = sp_impl_or(_e17 * _e18, z_19);
-    float _e26 = sp_impl_or(1.0 + _e23, z_19);
-    float _e27 = sp_impl_two_to(first_2);
-    float _e29 = sp_impl_or(_e26 * _e27, z_19);
-    float _e32 = sp_impl_two_to(as_type<int>(as_type<uint>(sp_impl_linalg_f2i32(k_4)) - as_type<uint>(first_2)));
+    int first_3 = sp_impl_linalg_f2i32(k_4) >> 1u;
+    float _e23 = sp_impl_or(_e17 * _e18, z_20);
+    float _e26 = sp_impl_or(1.0 + _e23, z_20);
+    float _e27 = sp_impl_two_to(first_3);
+    float _e29 = sp_impl_or(_e26 * _e27, z_20);
+    float _e32 = sp_impl_two_to(as_type<int>(as_type<uint>(sp_impl_linalg_f2i32(k_4)) - as_type<uint>(first_3)));
     float whole = _e29 * _e32;
     return metal::float2(whole, (k_4 == 0.0) ? _e18 : ((whole - 1.0) / ((k_4 == 0.0) ? 1.0 : x_7)));
 }
@@ -1995,16 +2086,16 @@ inline float sp_impl_log_series(
 
 inline metal::float2 sp_impl_log(
     float given,
-    uint z_20
+    uint z_21
 ) {
     float x_16 = metal::max(given, SP_IMPL_LEAST);
     int k_5 = as_type<int>(as_type<uint>(as_type<int>(x_16)) - as_type<uint>(as_type<int>(SP_IMPL_ROOT_OF_HALF_BITS))) >> SP_IMPL_MANTISSA;
     float y_6 = as_type<float>(as_type<uint>(x_16) - (as_type<uint>(k_5) << SP_IMPL_MANTISSA));
-    float _e18 = sp_impl_or(y_6 - 1.0, z_20);
+    float _e18 = sp_impl_or(y_6 - 1.0, z_21);
     float _e21 = sp_impl_quotient(_e18, y_6 + 1.0);
-    float _e22 = sp_impl_or(_e21, z_20);
+    float _e22 = sp_impl_or(_e21, z_21);
     float _e24 = sp_impl_log_series(_e22 * _e22);
-    float _e33 = sp_impl_or((_e22 * _e24) + (static_cast<float>(k_5) * -0.00021219444), z_20);
+    float _e33 = sp_impl_or((_e22 * _e24) + (static_cast<float>(k_5) * -0.00021219444), z_21);
     float whole_1 = (static_cast<float>(k_5) * 0.6933594) + _e33;
     return metal::float2(whole_1, ((k_5 == 0) ? _e24 : whole_1) / (x_16 + ((k_5 == 0) ? 1.0 : -1.0)));
 }
@@ -2015,12 +2106,12 @@ inline float sp_impl_slope(
     float b_4,
     float times,
     metal::float2 limits,
-    uint z_21
+    uint z_22
 ) {
     float slope = {};
     bool local_18 = {};
     if (f == SP_IMPL_CLAMP) {
-        float _e18 = sp_impl_or(metal::min(metal::max(a_49, limits.x), limits.y) - metal::min(metal::max(b_4, limits.x), limits.y), z_21);
+        float _e18 = sp_impl_or(metal::min(metal::max(a_49, limits.x), limits.y) - metal::min(metal::max(b_4, limits.x), limits.y), z_22);
         if (limits.x <= b_4) {
             local_18 = a_49 <= limits.y;
         } else {
@@ -2030,24 +2121,24 @@ inline float sp_impl_slope(
         slope = times * (_e32 ? 1.0 : metal::min(_e18 / metal::max(a_49 - b_4, SP_IMPL_LEAST), 1.0));
     } else {
         if (f == SP_IMPL_EXP) {
-            float _e39 = sp_impl_or(b_4 - a_49, z_21);
-            metal::float2 _e40 = sp_impl_exp(_e39, z_21);
-            metal::float2 _e42 = sp_impl_exp(a_49, z_21);
-            float _e45 = sp_impl_or(_e40.y * _e42.x, z_21);
+            float _e39 = sp_impl_or(b_4 - a_49, z_22);
+            metal::float2 _e40 = sp_impl_exp(_e39, z_22);
+            metal::float2 _e42 = sp_impl_exp(a_49, z_22);
+            float _e45 = sp_impl_or(_e40.y * _e42.x, z_22);
             slope = times * _e45;
         } else {
             if (f == SP_IMPL_LOG) {
                 float least_3 = metal::max(b_4, SP_IMPL_LEAST);
-                float _e52 = sp_impl_or(a_49 / least_3, z_21);
-                metal::float2 _e55 = sp_impl_log(metal::min(_e52, SP_IMPL_GREAT), z_21);
-                float _e58 = sp_impl_or(times * _e55.y, z_21);
+                float _e52 = sp_impl_or(a_49 / least_3, z_22);
+                metal::float2 _e55 = sp_impl_log(metal::min(_e52, SP_IMPL_GREAT), z_22);
+                float _e58 = sp_impl_or(times * _e55.y, z_22);
                 slope = _e58 / least_3;
             } else {
-                float _e60 = sp_impl_any_root(a_49, z_21);
-                float _e61 = sp_impl_any_root(b_4, z_21);
-                metal::float2 roots = metal::float2(_e60, _e61);
-                float _e74 = sp_impl_or((0.0 < roots.x) ? (times / metal::max(roots.x + roots.y, SP_IMPL_ROOT_OF_LEAST)) : 0.0, z_21);
-                slope = (f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / metal::max(roots.x * roots.y, SP_IMPL_LEAST));
+                float _e60 = sp_impl_any_root(a_49, z_22);
+                float _e61 = sp_impl_any_root(b_4, z_22);
+                metal::float2 roots_1 = metal::float2(_e60, _e61);
+                float _e74 = sp_impl_or((0.0 < roots_1.x) ? (times / metal::max(roots_1.x + roots_1.y, SP_IMPL_ROOT_OF_LEAST)) : 0.0, z_22);
+                slope = (f == SP_IMPL_SQRT) ? _e74 : (-(_e74) / metal::max(roots_1.x * roots_1.y, SP_IMPL_LEAST));
             }
         }
     }
@@ -2061,36 +2152,36 @@ inline metal::float3 sp_impl_slopes(
     metal::float3 b_5,
     metal::float3 times_1,
     metal::float2 limits_1,
-    uint z_22
+    uint z_23
 ) {
-    metal::float3 high_6 = metal::max(a_50, b_5);
-    metal::float3 low_5 = metal::min(a_50, b_5);
-    float _e11 = sp_impl_slope(f_1, high_6.x, low_5.x, times_1.x, limits_1, z_22);
-    float _e15 = sp_impl_slope(f_1, high_6.y, low_5.y, times_1.y, limits_1, z_22);
-    float _e19 = sp_impl_slope(f_1, high_6.z, low_5.z, times_1.z, limits_1, z_22);
+    metal::float3 high_12 = metal::max(a_50, b_5);
+    metal::float3 low_11 = metal::min(a_50, b_5);
+    float _e11 = sp_impl_slope(f_1, high_12.x, low_11.x, times_1.x, limits_1, z_23);
+    float _e15 = sp_impl_slope(f_1, high_12.y, low_11.y, times_1.y, limits_1, z_23);
+    float _e19 = sp_impl_slope(f_1, high_12.z, low_11.z, times_1.z, limits_1, z_23);
     return metal::float3(_e11, _e15, _e19);
 }
 
 inline float sp_impl_value(
     uint f_2,
     float x_8,
-    uint z_23
+    uint z_24
 ) {
     float value_3 = {};
     if (f_2 == SP_IMPL_SQRT) {
-        float _e6 = sp_impl_any_root(x_8, z_23);
+        float _e6 = sp_impl_any_root(x_8, z_24);
         value_3 = _e6;
     } else {
         if (f_2 == SP_IMPL_INV_SQRT) {
-            float _e12 = sp_impl_any_root(metal::max(x_8, SP_IMPL_LEAST), z_23);
+            float _e12 = sp_impl_any_root(metal::max(x_8, SP_IMPL_LEAST), z_24);
             float _e13 = sp_impl_quotient(1.0, _e12);
             value_3 = _e13;
         } else {
             if (f_2 == SP_IMPL_LOG) {
-                metal::float2 _e16 = sp_impl_log(x_8, z_23);
+                metal::float2 _e16 = sp_impl_log(x_8, z_24);
                 value_3 = _e16.x;
             } else {
-                metal::float2 _e18 = sp_impl_exp(x_8, z_23);
+                metal::float2 _e18 = sp_impl_exp(x_8, z_24);
                 value_3 = _e18.x;
             }
         }
@@ -2103,7 +2194,7 @@ inline metal::float3x3 sp_impl_where_defined(
     uint f_3,
     metal::float3 x_9,
     metal::float3x3 result_1,
-    uint z_24
+    uint z_25
 ) {
     bool local_19 = {};
     metal::float3x3 defined = {};
@@ -2115,7 +2206,7 @@ inline metal::float3x3 sp_impl_where_defined(
         local_19 = false;
     }
     bool _e19 = local_19;
-    metal::float3x3 _e21 = sp_impl_mat3_or(result_1, _e19 ? SP_IMPL_NAN_BITS : z_24);
+    metal::float3x3 _e21 = sp_impl_mat3_or(result_1, _e19 ? SP_IMPL_NAN_BITS : z_25);
     defined = _e21;
     if (f_3 == SP_IMPL_EXP) {
         local_20 = 88.72 < x_9.z;
@@ -2124,7 +2215,7 @@ inline metal::float3x3 sp_impl_where_defined(
     }
     bool _e31 = local_20;
     if (_e31) {
-        metal::float3x3 _e35 = sp_impl_mat3_or(metal::float3x3 {}, SP_IMPL_INFINITY_BITS | z_24);
+        metal::float3x3 _e35 = sp_impl_mat3_or(metal::float3x3 {}, SP_IMPL_INFINITY_BITS | z_25);
         defined = _e35;
     }
     metal::float3x3 _e36 = defined;
@@ -2136,24 +2227,24 @@ inline metal::float3x3 sp_impl_function(
     SpImplSpectrum spectrum
 ) {
     metal::float3x3 result_2 = metal::float3x3 {};
-    uint z_86 = spectrum.z;
-    metal::float3 _e7 = sp_impl_vec3_or(spectrum.offsets + metal::float3(spectrum.shift), z_86);
+    uint z_88 = spectrum.z;
+    metal::float3 _e7 = sp_impl_vec3_or(spectrum.offsets + metal::float3(spectrum.shift), z_88);
     if (spectrum.is_shifted) {
-        metal::float3 _e16 = sp_impl_slopes(f_4, _e7, metal::float3(spectrum.shift), spectrum.offsets, metal::float2(0.0), z_86);
+        metal::float3 _e16 = sp_impl_slopes(f_4, _e7, metal::float3(spectrum.shift), spectrum.offsets, metal::float2(0.0), z_88);
         metal::float3x3 _e18 = sp_impl_of_values(spectrum.v, _e16);
-        metal::float3x3 _e19 = sp_impl_mat3_or(_e18, z_86);
-        float _e21 = sp_impl_value(f_4, spectrum.shift, z_86);
-        metal::float3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_86);
+        metal::float3x3 _e19 = sp_impl_mat3_or(_e18, z_88);
+        float _e21 = sp_impl_value(f_4, spectrum.shift, z_88);
+        metal::float3x3 _e22 = sp_impl_plus_identity(_e19, _e21, z_88);
         result_2 = _e22;
     } else {
-        float _e25 = sp_impl_value(f_4, _e7.x, z_86);
-        float _e27 = sp_impl_value(f_4, _e7.y, z_86);
-        float _e29 = sp_impl_value(f_4, _e7.z, z_86);
+        float _e25 = sp_impl_value(f_4, _e7.x, z_88);
+        float _e27 = sp_impl_value(f_4, _e7.y, z_88);
+        float _e29 = sp_impl_value(f_4, _e7.z, z_88);
         metal::float3x3 _e31 = sp_impl_of_values(spectrum.v, metal::float3(_e25, _e27, _e29));
         result_2 = _e31;
     }
     metal::float3x3 _e32 = result_2;
-    metal::float3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_86);
+    metal::float3x3 _e33 = sp_impl_where_defined(f_4, _e7, _e32, z_88);
     return _e33;
 }
 
@@ -2176,27 +2267,27 @@ inline bool sp_impl_is_near(
 inline float sp_impl_least_bound(
     metal::float3x3 m_26,
     bool is_flat,
-    uint z_25
+    uint z_26
 ) {
     bool local_22 = {};
     SpImplScale _e3 = sp_impl_mat3_scale(m_26);
     metal::float3x3 padded = metal::float3x3(m_26[0], m_26[1], is_flat ? metal::float3(0.0, 0.0, m_26[0].x) : m_26[2]);
-    SpImplCofactors _e16 = sp_impl_mat3_cofactors(padded * _e3.apply, z_25);
+    SpImplCofactors _e16 = sp_impl_mat3_cofactors(padded * _e3.apply, z_26);
     metal::float3 c_5 = metal::float3(_e16.c[0].x, _e16.c[1].y, metal::max(_e16.c[2].z, SP_IMPL_LEAST));
     float _e37 = sp_impl_quotient(_e16.c[1].z, c_5.z);
-    float _e38 = sp_impl_or(_e37, z_25);
-    float _e41 = sp_impl_or(c_5.y - (_e16.c[1].z * _e38), z_25);
+    float _e38 = sp_impl_or(_e37, z_26);
+    float _e41 = sp_impl_or(c_5.y - (_e16.c[1].z * _e38), z_26);
     if (0.0 < metal::min(metal::min(_e16.a[0].x, c_5.x), metal::min(c_5.y, _e16.c[2].z))) {
         local_22 = (c_5.y * 0.00000071525574) < _e41;
     } else {
         local_22 = false;
     }
     bool is_definite = local_22;
-    float _e69 = sp_impl_or(_e41 / metal::max(_e16.a[0].x, SP_IMPL_LEAST), z_25);
-    float _e79 = sp_impl_or(c_5.z / metal::max((c_5.x + c_5.y) + c_5.z, SP_IMPL_LEAST), z_25);
+    float _e69 = sp_impl_or(_e41 / metal::max(_e16.a[0].x, SP_IMPL_LEAST), z_26);
+    float _e79 = sp_impl_or(c_5.z / metal::max((c_5.x + c_5.y) + c_5.z, SP_IMPL_LEAST), z_26);
     float lifted_3 = _e69 * _e79;
-    float _e81 = sp_impl_or(lifted_3, z_25);
-    float _e84 = sp_impl_or(_e81 * 0.000015258789, z_25);
+    float _e81 = sp_impl_or(lifted_3, z_26);
+    float _e84 = sp_impl_or(_e81 * 0.000015258789, z_26);
     return is_definite ? (_e84 * _e3.undo) : 0.0;
 }
 
@@ -2204,10 +2295,10 @@ inline SpImplSpectrum sp_impl_settled(
     bool matters,
     SpImplSpectrum given_1
 ) {
-    metal::float3 w_1 = {};
+    metal::float3 w_2 = {};
     bool local_23 = {};
     bool local_24 = {};
-    w_1 = given_1.offsets;
+    w_2 = given_1.offsets;
     if (matters) {
         local_23 = !(given_1.is_shifted);
     } else {
@@ -2215,8 +2306,8 @@ inline SpImplSpectrum sp_impl_settled(
     }
     bool _e9 = local_23;
     if (_e9) {
-        float _e13 = w_1.x;
-        float _e17 = w_1.z;
+        float _e13 = w_2.x;
+        float _e17 = w_2.z;
         local_24 = metal::abs(_e13) <= (0.0000019073486 * _e17);
     } else {
         local_24 = false;
@@ -2224,13 +2315,13 @@ inline SpImplSpectrum sp_impl_settled(
     bool _e21 = local_24;
     if (_e21) {
         float _e25 = sp_impl_least_bound(given_1.m, given_1.is_flat, given_1.z);
-        float _e27 = w_1.x;
+        float _e27 = w_2.x;
         float least_5 = metal::clamp(_e27, 0.999 * _e25, 3.001 * _e25);
-        float _e34 = w_1.y;
-        float _e37 = w_1.z;
-        w_1 = metal::float3(least_5, metal::max(_e34, least_5), _e37);
+        float _e34 = w_2.y;
+        float _e37 = w_2.z;
+        w_2 = metal::float3(least_5, metal::max(_e34, least_5), _e37);
     }
-    metal::float3 _e41 = w_1;
+    metal::float3 _e41 = w_2;
     return SpImplSpectrum {given_1.m, given_1.v, _e41, given_1.shift, given_1.is_shifted, given_1.is_flat, {}, given_1.z};
 }
 
@@ -2240,13 +2331,13 @@ inline SpImplSpectrum sp_impl_mat3_spectrum(
 ) {
     bool local_25 = {};
     SpImplScale _e2 = sp_impl_mat3_scale(a_51);
-    uint z_87 = _e2.nan_bits;
+    uint z_89 = _e2.nan_bits;
     metal::float3x3 _e4 = sp_impl_symmetric_part(a_51);
-    metal::float3x3 _e5 = sp_impl_mat3_or(_e4, z_87);
-    metal::float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_87);
+    metal::float3x3 _e5 = sp_impl_mat3_or(_e4, z_89);
+    metal::float3x3 _e9 = sp_impl_plus_identity(_e5, -(_e5[0].x), z_89);
     bool _e12 = sp_impl_is_near(f_6, _e9, _e5[0].x);
     float shift_1 = _e12 ? _e5[0].x : 0.0;
-    metal::float3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_87);
+    metal::float3x3 _e18 = sp_impl_plus_identity(_e5, -(shift_1), z_89);
     SpMat3Eigen _e19 = sp_mat3_eigh(_e18);
     if (!((f_6 == SP_IMPL_INV_SQRT))) {
         local_25 = f_6 == SP_IMPL_LOG;
@@ -2254,7 +2345,7 @@ inline SpImplSpectrum sp_impl_mat3_spectrum(
         local_25 = true;
     }
     bool _e28 = local_25;
-    SpImplSpectrum _e33 = sp_impl_settled(_e28, SpImplSpectrum {_e5, _e19.v, _e19.w, shift_1, _e12, false, {}, z_87});
+    SpImplSpectrum _e33 = sp_impl_settled(_e28, SpImplSpectrum {_e5, _e19.v, _e19.w, shift_1, _e12, false, {}, z_89});
     return _e33;
 }
 
@@ -2274,16 +2365,16 @@ inline metal::float3x3 sp_impl_derivative(
     metal::float2 limits_2
 ) {
     SpImplScale _e5 = sp_impl_mat3_scale(d_2);
-    uint z_88 = spectrum_1.z | _e5.nan_bits;
-    metal::float3 _e12 = sp_impl_vec3_or(spectrum_1.offsets + metal::float3(spectrum_1.shift), z_88);
+    uint z_90 = spectrum_1.z | _e5.nan_bits;
+    metal::float3 _e12 = sp_impl_vec3_or(spectrum_1.offsets + metal::float3(spectrum_1.shift), z_90);
     metal::float3x3 _e15 = sp_impl_symmetric_part(d_2);
     metal::float3x3 m_33 = (metal::transpose(spectrum_1.v) * _e15) * spectrum_1.v;
-    metal::float3 _e26 = sp_impl_slopes(f_7, _e12, _e12, metal::float3(m_33[0].x, m_33[1].y, m_33[2].z), limits_2, z_88);
-    metal::float3 _e34 = sp_impl_slopes(f_7, _e12.xxy, _e12.yzz, metal::float3(m_33[0].yz, m_33[1].z), limits_2, z_88);
+    metal::float3 _e26 = sp_impl_slopes(f_7, _e12, _e12, metal::float3(m_33[0].x, m_33[1].y, m_33[2].z), limits_2, z_90);
+    metal::float3 _e34 = sp_impl_slopes(f_7, _e12.xxy, _e12.yzz, metal::float3(m_33[0].yz, m_33[1].z), limits_2, z_90);
     metal::float3x3 _e42 = sp_mat3_symmetric(_e26.x, _e34.x, _e34.y, _e26.y, _e34.z, _e26.z);
     metal::float3x3 change = (spectrum_1.v * _e42) * metal::transpose(spectrum_1.v);
     metal::float3x3 _e47 = sp_impl_mirror_lower(change);
-    metal::float3x3 _e53 = sp_impl_where_defined(f_7, _e12, _e47, (limits_2.x <= limits_2.y) ? z_88 : SP_IMPL_NAN_BITS);
+    metal::float3x3 _e53 = sp_impl_where_defined(f_7, _e12, _e47, (limits_2.x <= limits_2.y) ? z_90 : SP_IMPL_NAN_BITS);
     return _e53;
 }
 
@@ -2369,7 +2460,7 @@ inline metal::float3x3 sp_impl_clamp(
     }
     bool is_faint = local_26;
     SpImplSpectrum _e18 = sp_impl_settled(is_faint, given_2);
-    metal::float3 w_7 = _e18.offsets;
+    metal::float3 w_8 = _e18.offsets;
     result_3 = given_2.m;
     if (!((_e18.offsets[0] < low))) {
         local_27 = high < _e18.offsets[2];
@@ -2378,7 +2469,7 @@ inline metal::float3x3 sp_impl_clamp(
     }
     bool _e30 = local_27;
     if (_e30) {
-        metal::float3x3 _e36 = sp_impl_of_values(given_2.v, metal::min(metal::max(w_7, metal::float3(low)), metal::float3(high)));
+        metal::float3x3 _e36 = sp_impl_of_values(given_2.v, metal::min(metal::max(w_8, metal::float3(low)), metal::float3(high)));
         result_3 = _e36;
     }
     if (is_faint) {
@@ -2429,16 +2520,16 @@ inline SpImplSpectrum sp_impl_mat2_spectrum(
 ) {
     bool local_28 = {};
     SpImplScale _e2 = sp_impl_mat2_scale(a_62);
-    uint z_89 = _e2.nan_bits;
+    uint z_91 = _e2.nan_bits;
     metal::float3x3 _e4 = sp_impl_in_space(a_62);
     metal::float3x3 _e5 = sp_impl_symmetric_part(_e4);
-    metal::float3x3 _e6 = sp_impl_mat3_or(_e5, z_89);
-    metal::float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_89);
+    metal::float3x3 _e6 = sp_impl_mat3_or(_e5, z_91);
+    metal::float3x3 _e10 = sp_impl_plus_identity(_e6, -(_e6[0].x), z_91);
     metal::float2x2 _e11 = sp_impl_in_plane(_e10);
     metal::float3x3 _e12 = sp_impl_in_space(_e11);
     bool _e15 = sp_impl_is_near(f_8, _e12, _e6[0].x);
     float shift_2 = _e15 ? _e6[0].x : 0.0;
-    metal::float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_89);
+    metal::float3x3 _e21 = sp_impl_plus_identity(_e6, -(shift_2), z_91);
     metal::float2x2 _e22 = sp_impl_in_plane(_e21);
     SpMat2Eigen _e23 = sp_mat2_eigh(_e22);
     if (!((f_8 == SP_IMPL_INV_SQRT))) {
@@ -2448,7 +2539,7 @@ inline SpImplSpectrum sp_impl_mat2_spectrum(
     }
     bool _e32 = local_28;
     metal::float3x3 _e34 = sp_impl_in_space(_e23.v);
-    SpImplSpectrum _e39 = sp_impl_settled(_e32, SpImplSpectrum {_e6, _e34, _e23.w.xyy, shift_2, _e15, true, {}, z_89});
+    SpImplSpectrum _e39 = sp_impl_settled(_e32, SpImplSpectrum {_e6, _e34, _e23.w.xyy, shift_2, _e15, true, {}, z_91});
     return _e39;
 }
 
@@ -2567,16 +2658,16 @@ inline metal::float2x2 sp_mat2_clamp_derivative(
 }
 
 inline metal::float3x3 sp_impl_strain(
-    metal::float3x3 v_21,
+    metal::float3x3 v_23,
     metal::float3 s_6,
-    uint z_26
+    uint z_27
 ) {
-    metal::float2 _e4 = sp_impl_log(s_6.x, z_26);
-    metal::float2 _e8 = sp_impl_log(metal::abs(s_6.y), z_26);
-    metal::float2 _e12 = sp_impl_log(metal::abs(s_6.z), z_26);
+    metal::float2 _e4 = sp_impl_log(s_6.x, z_27);
+    metal::float2 _e8 = sp_impl_log(metal::abs(s_6.y), z_27);
+    metal::float2 _e12 = sp_impl_log(metal::abs(s_6.z), z_27);
     metal::float3 logs = metal::float3(_e4.x, _e8.x, _e12.x);
-    metal::float3x3 _e15 = sp_impl_of_values(v_21, logs);
-    metal::float3x3 _e22 = sp_impl_mat3_or(_e15, (metal::abs(s_6.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_26);
+    metal::float3x3 _e15 = sp_impl_of_values(v_23, logs);
+    metal::float3x3 _e22 = sp_impl_mat3_or(_e15, (metal::abs(s_6.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_27);
     return _e22;
 }
 
@@ -2600,12 +2691,12 @@ inline metal::float3x3 sp_impl_stretch(
 }
 
 inline metal::float3x3 sp_impl_small_strain(
-    metal::float3x3 v_22,
-    metal::float3 w_2,
-    uint z_27
+    metal::float3x3 v_24,
+    metal::float3 w_3,
+    uint z_28
 ) {
-    metal::float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, w_2 + metal::float3(1.0), metal::float3(1.0), 0.5 * w_2, metal::float2(0.0), z_27);
-    metal::float3x3 _e14 = sp_impl_of_values(v_22, _e13);
+    metal::float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, w_3 + metal::float3(1.0), metal::float3(1.0), 0.5 * w_3, metal::float2(0.0), z_28);
+    metal::float3x3 _e14 = sp_impl_of_values(v_24, _e13);
     return _e14;
 }
 
@@ -2617,11 +2708,11 @@ inline metal::float3x3 sp_mat3_log_strain_of_displacement(
     metal::float3x3 strain = {};
     bool local_29 = {};
     SpImplScale _e1 = sp_impl_mat3_scale(g_1);
-    uint z_90 = _e1.nan_bits;
+    uint z_92 = _e1.nan_bits;
     strain = g_1;
     float _e4 = sp_impl_mat3_largest(g_1);
     if (_e4 < 0.0625) {
-        local_29 = z_90 == 0u;
+        local_29 = z_92 == 0u;
     } else {
         local_29 = false;
     }
@@ -2629,10 +2720,10 @@ inline metal::float3x3 sp_mat3_log_strain_of_displacement(
     if (_e12) {
         metal::float3x3 _e13 = sp_impl_stretch(g_1);
         SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
-        metal::float3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_90);
+        metal::float3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_92);
         strain = _e17;
     } else {
-        metal::float3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_90);
+        metal::float3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_92);
         metal::float3x3 _e20 = sp_mat3_log_strain(_e19);
         strain = _e20;
     }
@@ -2642,15 +2733,15 @@ inline metal::float3x3 sp_mat3_log_strain_of_displacement(
 
 inline metal::float3x3 sp_impl_strain_weights(
     metal::float3 s_7,
-    uint z_28
+    uint z_29
 ) {
     metal::float3 sizes_1 = metal::max(metal::abs(s_7), metal::float3(0.000000000000000000000000000000000000011754944));
-    metal::float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, sizes_1.xxy, sizes_1.yzz, metal::float3(2.0), metal::float2(0.0), z_28);
+    metal::float3 _e13 = sp_impl_slopes(SP_IMPL_LOG, sizes_1.xxy, sizes_1.yzz, metal::float3(2.0), metal::float2(0.0), z_29);
     metal::float3 sums_2 = sizes_1.xxy + sizes_1.yzz;
     float _e21 = sp_impl_sign(s_7.y);
     float _e23 = sp_impl_sign(s_7.z);
-    metal::float3 _e29 = sp_impl_vec3_or(s_7.xxy / sums_2, z_28);
-    metal::float3 _e33 = sp_impl_vec3_or(s_7.yzz / sums_2, z_28);
+    metal::float3 _e29 = sp_impl_vec3_or(s_7.xxy / sums_2, z_29);
+    metal::float3 _e33 = sp_impl_vec3_or(s_7.yzz / sums_2, z_29);
     metal::float3x3 _e35 = sp_impl_of_parts((metal::float3(1.0) / sizes_1) * metal::float3(1.0, _e21, _e23), _e29 * _e13, _e33 * _e13);
     return _e35;
 }
@@ -2662,13 +2753,13 @@ inline metal::float3x3 sp_impl_strain_derivative(
     metal::uint3 _e3 = sp_impl_exponents(svd_7.s);
     SpImplScale _e4 = sp_impl_scale(_e3);
     SpImplScale _e6 = sp_impl_mat3_scale(d_13);
-    uint z_91 = _e4.nan_bits | _e6.nan_bits;
-    metal::float3x3 _e10 = sp_impl_strain_weights(svd_7.s, z_91);
+    uint z_93 = _e4.nan_bits | _e6.nan_bits;
+    metal::float3x3 _e10 = sp_impl_strain_weights(svd_7.s, z_93);
     metal::float3x3 _e17 = sp_impl_each_product(_e10, (metal::transpose(svd_7.u) * d_13) * metal::transpose(svd_7.vt));
     metal::float3x3 _e20 = sp_impl_symmetric_part(_e17);
     metal::float3x3 change_1 = (metal::transpose(svd_7.vt) * _e20) * svd_7.vt;
     metal::float3x3 _e24 = sp_impl_mirror_lower(change_1);
-    metal::float3x3 _e32 = sp_impl_mat3_or(_e24, (metal::abs(svd_7.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_91);
+    metal::float3x3 _e32 = sp_impl_mat3_or(_e24, (metal::abs(svd_7.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_93);
     return _e32;
 }
 
@@ -2689,11 +2780,11 @@ inline metal::float3x3 sp_impl_strain_gradient(
     metal::uint3 _e3 = sp_impl_exponents(svd_8.s);
     SpImplScale _e4 = sp_impl_scale(_e3);
     SpImplScale _e6 = sp_impl_mat3_scale(by);
-    uint z_92 = _e4.nan_bits | _e6.nan_bits;
-    metal::float3x3 _e10 = sp_impl_strain_weights(svd_8.s, z_92);
+    uint z_94 = _e4.nan_bits | _e6.nan_bits;
+    metal::float3x3 _e10 = sp_impl_strain_weights(svd_8.s, z_94);
     metal::float3x3 _e12 = sp_impl_symmetric_part(by);
     metal::float3x3 _e17 = sp_impl_each_product(_e10, (svd_8.vt * _e12) * metal::transpose(svd_8.vt));
-    metal::float3x3 _e29 = sp_impl_mat3_or((svd_8.u * _e17) * svd_8.vt, (metal::abs(svd_8.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_92);
+    metal::float3x3 _e29 = sp_impl_mat3_or((svd_8.u * _e17) * svd_8.vt, (metal::abs(svd_8.s.z) < SP_IMPL_LEAST) ? SP_IMPL_NAN_BITS : z_94);
     return _e29;
 }
 
@@ -2726,12 +2817,12 @@ inline metal::float2x2 sp_mat2_log_strain_of_displacement(
     metal::float2x2 strain_1 = {};
     bool local_30 = {};
     SpImplScale _e1 = sp_impl_mat2_scale(g_2);
-    uint z_93 = _e1.nan_bits;
+    uint z_95 = _e1.nan_bits;
     strain_1 = g_2;
     metal::float3x3 _e4 = sp_impl_in_space(g_2);
     float _e5 = sp_impl_mat3_largest(_e4);
     if (_e5 < 0.0625) {
-        local_30 = z_93 == 0u;
+        local_30 = z_95 == 0u;
     } else {
         local_30 = false;
     }
@@ -2742,12 +2833,12 @@ inline metal::float2x2 sp_mat2_log_strain_of_displacement(
         metal::float2x2 _e16 = sp_impl_in_plane(_e15);
         SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
         metal::float3x3 _e19 = sp_impl_in_space(_e17.v);
-        metal::float3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_93);
+        metal::float3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_95);
         metal::float2x2 _e23 = sp_impl_in_plane(_e22);
         strain_1 = _e23;
     } else {
         metal::float3x3 _e24 = sp_impl_in_space(g_2);
-        metal::float3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_93);
+        metal::float3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_95);
         metal::float2x2 _e27 = sp_impl_in_plane(_e26);
         metal::float2x2 _e28 = sp_mat2_log_strain(_e27);
         strain_1 = _e28;
@@ -2756,18 +2847,25 @@ inline metal::float2x2 sp_mat2_log_strain_of_displacement(
     return _e29;
 }
 
+inline SpMat3Svd sp_impl_repeated_svd(
+    SpMat2Svd svd_9
+) {
+    metal::float3x3 _e2 = sp_impl_in_space(svd_9.u);
+    metal::float3x3 _e6 = sp_impl_in_space(svd_9.vt);
+    return SpMat3Svd {_e2, svd_9.s.xyy, _e6};
+}
+
 /// How fast sp_mat2_log_strain changes as f moves along d.
 inline metal::float2x2 sp_mat2_log_strain_derivative(
     metal::float2x2 f_13,
     metal::float2x2 d_15
 ) {
     SpMat2Svd _e2 = sp_mat2_svd(f_13);
-    metal::float3x3 _e4 = sp_impl_in_space(_e2.u);
-    metal::float3x3 _e8 = sp_impl_in_space(_e2.vt);
-    metal::float3x3 _e10 = sp_impl_in_space(d_15);
-    metal::float3x3 _e11 = sp_impl_strain_derivative(SpMat3Svd {_e4, _e2.s.xyy, _e8}, _e10);
-    metal::float2x2 _e12 = sp_impl_in_plane(_e11);
-    return _e12;
+    SpMat3Svd _e3 = sp_impl_repeated_svd(_e2);
+    metal::float3x3 _e4 = sp_impl_in_space(d_15);
+    metal::float3x3 _e5 = sp_impl_strain_derivative(_e3, _e4);
+    metal::float2x2 _e6 = sp_impl_in_plane(_e5);
+    return _e6;
 }
 
 /// The gradient by f, from a loss's gradient by sp_mat2_log_strain.
@@ -2776,12 +2874,126 @@ inline metal::float2x2 sp_mat2_log_strain_gradient(
     metal::float2x2 by_2
 ) {
     SpMat2Svd _e2 = sp_mat2_svd(f_14);
-    metal::float3x3 _e4 = sp_impl_in_space(_e2.u);
-    metal::float3x3 _e8 = sp_impl_in_space(_e2.vt);
-    metal::float3x3 _e10 = sp_impl_in_space(by_2);
-    metal::float3x3 _e11 = sp_impl_strain_gradient(SpMat3Svd {_e4, _e2.s.xyy, _e8}, _e10);
-    metal::float2x2 _e12 = sp_impl_in_plane(_e11);
-    return _e12;
+    SpMat3Svd _e3 = sp_impl_repeated_svd(_e2);
+    metal::float3x3 _e4 = sp_impl_in_space(by_2);
+    metal::float3x3 _e5 = sp_impl_strain_gradient(_e3, _e4);
+    metal::float2x2 _e6 = sp_impl_in_plane(_e5);
+    return _e6;
+}
+
+inline metal::float3x3 sp_impl_clamp_values(
+    metal::float3x3 a_73,
+    SpMat3Svd svd_10,
+    float low_5,
+    float high_5
+) {
+    metal::float3x3 result_4 = {};
+    bool local_31 = {};
+    float least_6 = metal::max(low_5, -(metal::abs(high_5)));
+    metal::float3 held_1 = metal::min(metal::max(svd_10.s, metal::float3(least_6)), metal::float3(high_5));
+    result_4 = a_73;
+    if (!((svd_10.s.z < least_6))) {
+        local_31 = high_5 < svd_10.s.x;
+    } else {
+        local_31 = true;
+    }
+    bool _e23 = local_31;
+    if (_e23) {
+        metal::float3x3 _e27 = sp_mat3_recompose(SpMat3Svd {svd_10.u, held_1, svd_10.vt});
+        result_4 = _e27;
+    }
+    metal::float3x3 _e28 = result_4;
+    SpImplScale _e30 = sp_impl_mat3_scale(a_73);
+    metal::float3x3 _e34 = sp_impl_mat3_or(_e28, (low_5 <= high_5) ? _e30.nan_bits : SP_IMPL_NAN_BITS);
+    return _e34;
+}
+
+/// The matrix with its signed singular values held between low and high, as snow yields. It keeps the signed
+/// SVD's rotations, so a positive low pushes an inverted element back out. No value is left below -high.
+/// A matrix that is within the limits is not changed, and limits in the wrong order give NaN.
+inline metal::float3x3 sp_mat3_clamp_singular_values(
+    metal::float3x3 a_74,
+    float low_6,
+    float high_6
+) {
+    SpMat3Svd _e3 = sp_mat3_svd(a_74);
+    metal::float3x3 _e4 = sp_impl_clamp_values(a_74, _e3, low_6, high_6);
+    return _e4;
+}
+
+inline metal::float3 sp_impl_invert_each(
+    metal::float3 values,
+    float cutoff_1
+) {
+    float least_7 = metal::max(cutoff_1, 0.00000000000000000000000000000000000009403955);
+    float _e5 = sp_impl_invert_above(values.x, least_7);
+    float _e7 = sp_impl_invert_above(values.y, least_7);
+    float _e9 = sp_impl_invert_above(values.z, least_7);
+    return metal::float3(_e5, _e7, _e9);
+}
+
+inline metal::float3 sp_impl_invert_pairs(
+    metal::float3 s_8
+) {
+    float _e5 = sp_impl_vec3_largest(metal::abs(s_8));
+    metal::float3 _e8 = sp_impl_invert_each(s_8.yzz + s_8.xxy, _e5 * SP_IMPL_CUT);
+    return _e8;
+}
+
+inline metal::float3x3 sp_impl_mapped_change(
+    SpMat3Svd svd_11,
+    metal::float3x3 jacobian,
+    metal::float3 together,
+    metal::float3 apart,
+    metal::float3x3 d_16
+) {
+    metal::float3x3 m_34 = (metal::transpose(svd_11.u) * d_16) * metal::transpose(svd_11.vt);
+    metal::float3 _e11 = sp_impl_above(m_34);
+    metal::float3 _e12 = sp_impl_below(m_34);
+    metal::float3 even = (0.5 * (_e11 + _e12)) * together;
+    metal::float3 _e17 = sp_impl_above(m_34);
+    metal::float3 _e18 = sp_impl_below(m_34);
+    metal::float3 odd = (0.5 * (_e17 - _e18)) * apart;
+    metal::float3 _e24 = sp_impl_diagonal(m_34);
+    metal::float3x3 _e28 = sp_impl_of_parts(jacobian * _e24, even + odd, even - odd);
+    return (svd_11.u * _e28) * svd_11.vt;
+}
+
+inline metal::float3x3 sp_impl_clamp_values_derivative(
+    SpMat3Svd svd_12,
+    metal::float3x3 d_17,
+    float low_7,
+    float high_7
+) {
+    SpImplScale _e5 = sp_impl_mat3_scale(svd_12.u);
+    SpImplScale _e7 = sp_impl_mat3_scale(d_17);
+    uint z_96 = _e5.nan_bits | _e7.nan_bits;
+    metal::float2 limits_3 = metal::float2(metal::max(low_7, -(metal::abs(high_7))), high_7);
+    metal::float3 s_13 = svd_12.s;
+    metal::float3 held_2 = metal::min(metal::max(s_13, metal::float3(limits_3.x)), metal::float3(high_7));
+    metal::float3 free = static_cast<metal::float3>(held_2 == s_13);
+    metal::float3 both = free.xxy * free.yzz;
+    metal::float3 _e30 = sp_impl_slopes(SP_IMPL_CLAMP, s_13.xxy, s_13.yzz, metal::float3(1.0), limits_3, z_96);
+    metal::float3 _e38 = sp_impl_vec3_or((metal::float3(1.0) - both) * (held_2.xxy + held_2.yzz), z_96);
+    metal::float3 _e39 = sp_impl_invert_pairs(s_13);
+    metal::float3 apart_1 = both + (_e38 * _e39);
+    metal::float3x3 _e46 = sp_impl_of_parts(free, metal::float3(0.0), metal::float3(0.0));
+    metal::float3x3 _e47 = sp_impl_mapped_change(svd_12, _e46, _e30, apart_1, d_17);
+    metal::float3x3 _e51 = sp_impl_mat3_or(_e47, (low_7 <= high_7) ? z_96 : SP_IMPL_NAN_BITS);
+    return _e51;
+}
+
+/// How fast sp_mat3_clamp_singular_values changes as a moves along d. It is right at equal values, and is its own
+/// adjoint. A value that lies on a limit counts as within it.
+inline metal::float3x3 sp_mat3_clamp_singular_values_derivative(
+    metal::float3x3 a_75,
+    metal::float3x3 d_18,
+    float low_8,
+    float high_8
+) {
+    SpMat3Svd _e4 = sp_mat3_svd(a_75);
+    metal::float3x3 _e5 = sp_impl_clamp_values_derivative(_e4, d_18, low_8, high_8);
+    return _e5;
 }
 
 inline uint sp_impl_nan_bits(
@@ -2794,125 +3006,224 @@ inline uint sp_impl_nan_bits(
     return (_e2.nan_bits | _e6.nan_bits) | _e10.nan_bits;
 }
 
-inline metal::float3 sp_impl_invert_each(
-    metal::float3 values,
-    float cutoff_1
+inline float sp_impl_secant(
+    float rise,
+    float run,
+    metal::float2 tangents,
+    float noise,
+    float near,
+    float cutoff_2
 ) {
-    float least_6 = metal::max(cutoff_1, 0.00000000000000000000000000000000000009403955);
-    float _e5 = sp_impl_invert_above(values.x, least_6);
-    float _e7 = sp_impl_invert_above(values.y, least_6);
-    float _e9 = sp_impl_invert_above(values.z, least_6);
-    return metal::float3(_e5, _e7, _e9);
+    bool local_32 = {};
+    float mean = 0.5 * (tangents.x + tangents.y);
+    float miss = metal::abs(rise - (mean * run));
+    float _e16 = sp_impl_invert_above(run, metal::max(cutoff_2, 0.00000000000000000000000000000000000009403955));
+    float quotient = rise * _e16;
+    float between = metal::min(metal::max(quotient, metal::min(tangents.x, tangents.y)), metal::max(tangents.x, tangents.y));
+    if (metal::abs(run) <= near) {
+        local_32 = miss <= (256.0 * noise);
+    } else {
+        local_32 = false;
+    }
+    bool _e34 = local_32;
+    return (miss <= (4.0 * noise)) ? mean : (_e34 ? between : quotient);
 }
 
-inline metal::float3 sp_impl_invert_pairs(
-    metal::float3 s_8
+inline metal::float3 sp_impl_secants(
+    metal::float3 rise_1,
+    metal::float3 run_1,
+    metal::float3 first,
+    metal::float3 second,
+    metal::float3 noise_1,
+    metal::float3 near_1,
+    float cutoff_3
 ) {
-    float _e5 = sp_impl_vec3_largest(metal::abs(s_8));
-    metal::float3 _e8 = sp_impl_invert_each(s_8.yzz + s_8.xxy, _e5 * SP_IMPL_CUT);
+    float _e14 = sp_impl_secant(rise_1.x, run_1.x, metal::float2(first.x, second.x), noise_1.x, near_1.x, cutoff_3);
+    float _e22 = sp_impl_secant(rise_1.y, run_1.y, metal::float2(first.y, second.y), noise_1.y, near_1.y, cutoff_3);
+    float _e30 = sp_impl_secant(rise_1.z, run_1.z, metal::float2(first.z, second.z), noise_1.z, near_1.z, cutoff_3);
+    return metal::float3(_e14, _e22, _e30);
+}
+
+/// How fast u * diag(f) * vt changes as the matrix of `svd` moves along d, at equal values too. f is any
+/// function of svd.s that does not depend on their order, and column j of `jacobian` is its derivative by s[j].
+/// If f is the gradient of an energy, this is the stiffness. With transpose(jacobian), it carries a gradient back.
+/// Where f jumps, and two values sum to at most 1e-6 of the largest, that part counts as zero.
+inline metal::float3x3 sp_mat3_map_singular_values_derivative(
+    SpMat3Svd svd_13,
+    metal::float3 f_15,
+    metal::float3x3 jacobian_1,
+    metal::float3x3 d_19
+) {
+    uint _e4 = sp_impl_nan_bits(svd_13);
+    uint _e6 = sp_impl_nan_bits(SpMat3Svd {jacobian_1, f_15, d_19});
+    uint z_97 = _e4 | _e6;
+    metal::float3 s_14 = svd_13.s;
+    metal::float3 _e9 = sp_impl_diagonal(jacobian_1);
+    metal::float3 _e10 = sp_impl_above(jacobian_1);
+    metal::float3 _e11 = sp_impl_below(jacobian_1);
+    metal::float3 terms_1 = metal::abs(f_15) + (metal::float3x3(metal::abs(jacobian_1[0]), metal::abs(jacobian_1[1]), metal::abs(jacobian_1[2])) * metal::abs(s_14));
+    metal::float3 noise_2 = SP_IMPL_EPS * (terms_1.xxy + terms_1.yzz);
+    metal::float3 near_2 = SP_IMPL_SMALL * (metal::abs(s_14.xxy) + metal::abs(s_14.yzz));
+    metal::float3 _e46 = sp_impl_secants(f_15.xxy - f_15.yzz, s_14.xxy - s_14.yzz, _e9.xxy - _e10, _e9.yzz - _e11, noise_2, near_2, 0.0);
+    float _e59 = sp_impl_vec3_largest(metal::abs(s_14));
+    metal::float3 _e61 = sp_impl_secants(f_15.xxy + f_15.yzz, s_14.xxy + s_14.yzz, _e9.xxy + _e10, _e9.yzz + _e11, noise_2, near_2, SP_IMPL_CUT * _e59);
+    metal::float3x3 _e62 = sp_impl_mapped_change(svd_13, jacobian_1, _e46, _e61, d_19);
+    metal::float3x3 _e63 = sp_impl_mat3_or(_e62, z_97);
+    return _e63;
+}
+
+/// sp_mat3_clamp_singular_values for a 2x2 matrix.
+inline metal::float2x2 sp_mat2_clamp_singular_values(
+    metal::float2x2 a_76,
+    float low_9,
+    float high_9
+) {
+    metal::float3x3 _e3 = sp_impl_in_space(a_76);
+    SpMat2Svd _e4 = sp_mat2_svd(a_76);
+    SpMat3Svd _e5 = sp_impl_repeated_svd(_e4);
+    metal::float3x3 _e6 = sp_impl_clamp_values(_e3, _e5, low_9, high_9);
+    metal::float2x2 _e7 = sp_impl_in_plane(_e6);
+    return _e7;
+}
+
+/// sp_mat3_clamp_singular_values_derivative for a 2x2 matrix.
+inline metal::float2x2 sp_mat2_clamp_singular_values_derivative(
+    metal::float2x2 a_77,
+    metal::float2x2 d_20,
+    float low_10,
+    float high_10
+) {
+    SpMat2Svd _e4 = sp_mat2_svd(a_77);
+    SpMat3Svd _e5 = sp_impl_repeated_svd(_e4);
+    metal::float3x3 _e6 = sp_impl_in_space(d_20);
+    metal::float3x3 _e7 = sp_impl_clamp_values_derivative(_e5, _e6, low_10, high_10);
+    metal::float2x2 _e8 = sp_impl_in_plane(_e7);
     return _e8;
+}
+
+inline SpMat3Svd sp_impl_in_space_svd(
+    SpMat2Svd svd_14
+) {
+    metal::float3x3 _e2 = sp_impl_in_space(svd_14.u);
+    metal::float3x3 _e7 = sp_impl_in_space(svd_14.vt);
+    return SpMat3Svd {_e2, metal::float3(svd_14.s, 0.0), _e7};
+}
+
+/// sp_mat3_map_singular_values_derivative for a 2x2 matrix.
+inline metal::float2x2 sp_mat2_map_singular_values_derivative(
+    SpMat2Svd svd_15,
+    metal::float2 f_16,
+    metal::float2x2 jacobian_2,
+    metal::float2x2 d_21
+) {
+    SpMat3Svd _e4 = sp_impl_in_space_svd(svd_15);
+    metal::float3x3 _e7 = sp_impl_in_space(jacobian_2);
+    metal::float3x3 _e8 = sp_impl_in_space(d_21);
+    metal::float3x3 _e9 = sp_mat3_map_singular_values_derivative(_e4, metal::float3(f_16, 0.0), _e7, _e8);
+    metal::float2x2 _e10 = sp_impl_in_plane(_e9);
+    return _e10;
 }
 
 inline metal::float3 sp_impl_gap_shares(
     metal::float3 s_9,
-    uint z_29
+    uint z_30
 ) {
     metal::float3 _e5 = sp_impl_invert_pairs(s_9);
-    metal::float3 _e7 = sp_impl_vec3_or((s_9.yzz - s_9.xxy) * _e5, z_29);
+    metal::float3 _e7 = sp_impl_vec3_or((s_9.yzz - s_9.xxy) * _e5, z_30);
     return _e7;
 }
 
 inline SpMat3Polar sp_impl_polar_derivative(
-    SpMat3Svd svd_9,
-    metal::float3x3 d_16
+    SpMat3Svd svd_16,
+    metal::float3x3 d_22
 ) {
-    uint _e2 = sp_impl_nan_bits(svd_9);
-    SpImplScale _e3 = sp_impl_mat3_scale(d_16);
-    uint z_94 = _e2 | _e3.nan_bits;
-    metal::float3x3 m_34 = (metal::transpose(svd_9.u) * d_16) * metal::transpose(svd_9.vt);
-    metal::float3 _e12 = sp_impl_above(m_34);
-    metal::float3 _e13 = sp_impl_below(m_34);
+    uint _e2 = sp_impl_nan_bits(svd_16);
+    SpImplScale _e3 = sp_impl_mat3_scale(d_22);
+    uint z_98 = _e2 | _e3.nan_bits;
+    metal::float3x3 m_35 = (metal::transpose(svd_16.u) * d_22) * metal::transpose(svd_16.vt);
+    metal::float3 _e12 = sp_impl_above(m_35);
+    metal::float3 _e13 = sp_impl_below(m_35);
     metal::float3 skew_1 = _e12 - _e13;
-    metal::float3 _e15 = sp_impl_above(m_34);
-    metal::float3 _e16 = sp_impl_below(m_34);
-    metal::float3 _e19 = sp_impl_gap_shares(svd_9.s, z_94);
+    metal::float3 _e15 = sp_impl_above(m_35);
+    metal::float3 _e16 = sp_impl_below(m_35);
+    metal::float3 _e19 = sp_impl_gap_shares(svd_16.s, z_98);
     metal::float3 off_3 = 0.5 * ((_e15 + _e16) - (skew_1 * _e19));
-    metal::float3 _e26 = sp_impl_diagonal(m_34);
+    metal::float3 _e26 = sp_impl_diagonal(m_35);
     metal::float3x3 _e27 = sp_impl_of_parts(_e26, off_3, off_3);
-    metal::float3x3 p_10 = (metal::transpose(svd_9.vt) * _e27) * svd_9.vt;
-    metal::float3 _e33 = sp_impl_invert_pairs(svd_9.s);
+    metal::float3x3 p_10 = (metal::transpose(svd_16.vt) * _e27) * svd_16.vt;
+    metal::float3 _e33 = sp_impl_invert_pairs(svd_16.s);
     metal::float3x3 _e35 = sp_impl_skew(skew_1 * _e33);
-    metal::float3x3 r_4 = (svd_9.u * _e35) * svd_9.vt;
-    metal::float3x3 _e39 = sp_impl_mat3_or(r_4, z_94);
+    metal::float3x3 r_4 = (svd_16.u * _e35) * svd_16.vt;
+    metal::float3x3 _e39 = sp_impl_mat3_or(r_4, z_98);
     metal::float3x3 _e40 = sp_impl_mirror_lower(p_10);
-    metal::float3x3 _e41 = sp_impl_mat3_or(_e40, z_94);
+    metal::float3x3 _e41 = sp_impl_mat3_or(_e40, z_98);
     return SpMat3Polar {_e39, _e41};
 }
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
 inline SpMat3Polar sp_mat3_polar_derivative(
-    metal::float3x3 a_73,
-    metal::float3x3 d_17
+    metal::float3x3 a_78,
+    metal::float3x3 d_23
 ) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_73);
-    SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_17);
+    SpMat3Svd _e2 = sp_mat3_svd(a_78);
+    SpMat3Polar _e3 = sp_impl_polar_derivative(_e2, d_23);
     return _e3;
 }
 
 inline metal::float3x3 sp_impl_polar_gradient(
-    SpMat3Svd svd_10,
+    SpMat3Svd svd_17,
     metal::float3x3 by_r,
     metal::float3x3 by_p
 ) {
-    uint _e3 = sp_impl_nan_bits(svd_10);
+    uint _e3 = sp_impl_nan_bits(svd_17);
     uint _e7 = sp_impl_nan_bits(SpMat3Svd {by_r, metal::float3(0.0), by_p});
-    uint z_95 = _e3 | _e7;
-    metal::float3x3 m_35 = (metal::transpose(svd_10.u) * by_r) * metal::transpose(svd_10.vt);
-    metal::float3x3 g_3 = (svd_10.vt * by_p) * metal::transpose(svd_10.vt);
+    uint z_99 = _e3 | _e7;
+    metal::float3x3 m_36 = (metal::transpose(svd_17.u) * by_r) * metal::transpose(svd_17.vt);
+    metal::float3x3 g_3 = (svd_17.vt * by_p) * metal::transpose(svd_17.vt);
     metal::float3 _e20 = sp_impl_above(g_3);
     metal::float3 _e21 = sp_impl_below(g_3);
-    metal::float3 together = 0.5 * (_e20 + _e21);
-    metal::float3 _e25 = sp_impl_above(m_35);
-    metal::float3 _e26 = sp_impl_below(m_35);
-    metal::float3 _e29 = sp_impl_invert_pairs(svd_10.s);
-    metal::float3 _e32 = sp_impl_gap_shares(svd_10.s, z_95);
-    metal::float3 apart = ((_e25 - _e26) * _e29) - (together * _e32);
+    metal::float3 together_1 = 0.5 * (_e20 + _e21);
+    metal::float3 _e25 = sp_impl_above(m_36);
+    metal::float3 _e26 = sp_impl_below(m_36);
+    metal::float3 _e29 = sp_impl_invert_pairs(svd_17.s);
+    metal::float3 _e32 = sp_impl_gap_shares(svd_17.s, z_99);
+    metal::float3 apart_2 = ((_e25 - _e26) * _e29) - (together_1 * _e32);
     metal::float3 _e36 = sp_impl_diagonal(g_3);
-    metal::float3x3 _e39 = sp_impl_of_parts(_e36, together + apart, together - apart);
-    metal::float3x3 _e43 = sp_impl_mat3_or((svd_10.u * _e39) * svd_10.vt, z_95);
+    metal::float3x3 _e39 = sp_impl_of_parts(_e36, together_1 + apart_2, together_1 - apart_2);
+    metal::float3x3 _e43 = sp_impl_mat3_or((svd_17.u * _e39) * svd_17.vt, z_99);
     return _e43;
 }
 
 /// The gradient by a, from those by r and p.
 inline metal::float3x3 sp_mat3_polar_gradient(
-    metal::float3x3 a_74,
+    metal::float3x3 a_79,
     metal::float3x3 by_r_1,
     metal::float3x3 by_p_1
 ) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_74);
+    SpMat3Svd _e3 = sp_mat3_svd(a_79);
     metal::float3x3 _e4 = sp_impl_polar_gradient(_e3, by_r_1, by_p_1);
     return _e4;
 }
 
 /// How fast r and p of sp_mat3_polar_non_negative change as a moves along d.
 inline SpMat3Polar sp_mat3_polar_derivative_non_negative(
-    metal::float3x3 a_75,
-    metal::float3x3 d_18
+    metal::float3x3 a_80,
+    metal::float3x3 d_24
 ) {
-    SpMat3Svd _e2 = sp_mat3_svd(a_75);
+    SpMat3Svd _e2 = sp_mat3_svd(a_80);
     SpMat3Svd _e3 = sp_mat3_non_negative(_e2);
-    SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_18);
+    SpMat3Polar _e4 = sp_impl_polar_derivative(_e3, d_24);
     return _e4;
 }
 
 /// The gradient by a, from those by r and p of sp_mat3_polar_non_negative.
 inline metal::float3x3 sp_mat3_polar_gradient_non_negative(
-    metal::float3x3 a_76,
+    metal::float3x3 a_81,
     metal::float3x3 by_r_2,
     metal::float3x3 by_p_2
 ) {
-    SpMat3Svd _e3 = sp_mat3_svd(a_76);
+    SpMat3Svd _e3 = sp_mat3_svd(a_81);
     SpMat3Svd _e4 = sp_mat3_non_negative(_e3);
     metal::float3x3 _e5 = sp_impl_polar_gradient(_e4, by_r_2, by_p_2);
     return _e5;
@@ -2928,29 +3239,29 @@ inline metal::float3 sp_impl_invert_gaps(
 
 /// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
 inline SpMat3Svd sp_mat3_svd_derivative(
-    SpMat3Svd svd_11,
-    metal::float3x3 d_19
+    SpMat3Svd svd_18,
+    metal::float3x3 d_25
 ) {
-    uint _e2 = sp_impl_nan_bits(svd_11);
-    SpImplScale _e3 = sp_impl_mat3_scale(d_19);
-    uint z_96 = _e2 | _e3.nan_bits;
-    metal::float3x3 m_36 = (metal::transpose(svd_11.u) * d_19) * metal::transpose(svd_11.vt);
-    metal::float3 _e12 = sp_impl_above(m_36);
-    metal::float3 _e13 = sp_impl_below(m_36);
-    metal::float3 _e16 = sp_impl_invert_gaps(svd_11.s);
-    metal::float3 together_1 = (_e12 + _e13) * _e16;
-    metal::float3 _e18 = sp_impl_above(m_36);
-    metal::float3 _e19 = sp_impl_below(m_36);
-    metal::float3 _e22 = sp_impl_invert_pairs(svd_11.s);
-    metal::float3 apart_1 = (_e18 - _e19) * _e22;
-    metal::float3x3 _e28 = sp_impl_skew(0.5 * (together_1 + apart_1));
-    metal::float3x3 u_2 = svd_11.u * _e28;
-    metal::float3x3 _e33 = sp_impl_skew(0.5 * (apart_1 - together_1));
-    metal::float3x3 vt = _e33 * svd_11.vt;
-    metal::float3x3 _e36 = sp_impl_mat3_or(u_2, z_96);
-    metal::float3 _e37 = sp_impl_diagonal(m_36);
-    metal::float3 _e38 = sp_impl_vec3_or(_e37, z_96);
-    metal::float3x3 _e39 = sp_impl_mat3_or(vt, z_96);
+    uint _e2 = sp_impl_nan_bits(svd_18);
+    SpImplScale _e3 = sp_impl_mat3_scale(d_25);
+    uint z_100 = _e2 | _e3.nan_bits;
+    metal::float3x3 m_37 = (metal::transpose(svd_18.u) * d_25) * metal::transpose(svd_18.vt);
+    metal::float3 _e12 = sp_impl_above(m_37);
+    metal::float3 _e13 = sp_impl_below(m_37);
+    metal::float3 _e16 = sp_impl_invert_gaps(svd_18.s);
+    metal::float3 together_2 = (_e12 + _e13) * _e16;
+    metal::float3 _e18 = sp_impl_above(m_37);
+    metal::float3 _e19 = sp_impl_below(m_37);
+    metal::float3 _e22 = sp_impl_invert_pairs(svd_18.s);
+    metal::float3 apart_3 = (_e18 - _e19) * _e22;
+    metal::float3x3 _e28 = sp_impl_skew(0.5 * (together_2 + apart_3));
+    metal::float3x3 u_2 = svd_18.u * _e28;
+    metal::float3x3 _e33 = sp_impl_skew(0.5 * (apart_3 - together_2));
+    metal::float3x3 vt = _e33 * svd_18.vt;
+    metal::float3x3 _e36 = sp_impl_mat3_or(u_2, z_100);
+    metal::float3 _e37 = sp_impl_diagonal(m_37);
+    metal::float3 _e38 = sp_impl_vec3_or(_e37, z_100);
+    metal::float3x3 _e39 = sp_impl_mat3_or(vt, z_100);
     return SpMat3Svd {_e36, _e38, _e39};
 }
 
@@ -2967,17 +3278,17 @@ inline metal::float3 sp_impl_above_noise(
     metal::float3 terms,
     metal::float3 sizes
 ) {
-    metal::float3 noise = SP_IMPL_NOISE * (sizes.xxy + sizes.yzz);
-    return terms * static_cast<metal::float3>(noise < metal::abs(terms));
+    metal::float3 noise_3 = SP_IMPL_NOISE * (sizes.xxy + sizes.yzz);
+    return terms * static_cast<metal::float3>(noise_3 < metal::abs(terms));
 }
 
 /// The gradient by the matrix, from those `by` each factor. Pass the very factors that the loss used.
 inline metal::float3x3 sp_mat3_svd_gradient(
-    SpMat3Svd svd_12,
+    SpMat3Svd svd_19,
     SpMat3Svd by_3
 ) {
-    metal::float3x3 x_17 = metal::transpose(svd_12.u) * by_3.u;
-    metal::float3x3 y_7 = svd_12.vt * metal::transpose(by_3.vt);
+    metal::float3x3 x_17 = metal::transpose(svd_19.u) * by_3.u;
+    metal::float3x3 y_7 = svd_19.vt * metal::transpose(by_3.vt);
     metal::float3 _e10 = sp_impl_above(x_17);
     metal::float3 _e11 = sp_impl_below(x_17);
     metal::float3 left = _e10 - _e11;
@@ -2988,32 +3299,32 @@ inline metal::float3x3 sp_mat3_svd_gradient(
     metal::float3 _e20 = sp_impl_column_sizes(metal::transpose(by_3.vt));
     metal::float3 sizes_2 = _e17 + _e20;
     metal::float3 _e23 = sp_impl_above_noise(left + right, sizes_2);
-    metal::float3 _e27 = sp_impl_invert_gaps(svd_12.s);
-    metal::float3 together_2 = (0.5 * _e23) * _e27;
-    metal::float3 _e33 = sp_impl_invert_pairs(svd_12.s);
-    metal::float3 apart_2 = (0.5 * (left - right)) * _e33;
-    metal::float3x3 _e38 = sp_impl_of_parts(by_3.s, together_2 + apart_2, together_2 - apart_2);
-    uint _e43 = sp_impl_nan_bits(svd_12);
+    metal::float3 _e27 = sp_impl_invert_gaps(svd_19.s);
+    metal::float3 together_3 = (0.5 * _e23) * _e27;
+    metal::float3 _e33 = sp_impl_invert_pairs(svd_19.s);
+    metal::float3 apart_4 = (0.5 * (left - right)) * _e33;
+    metal::float3x3 _e38 = sp_impl_of_parts(by_3.s, together_3 + apart_4, together_3 - apart_4);
+    uint _e43 = sp_impl_nan_bits(svd_19);
     uint _e44 = sp_impl_nan_bits(by_3);
-    metal::float3x3 _e46 = sp_impl_mat3_or((svd_12.u * _e38) * svd_12.vt, _e43 | _e44);
+    metal::float3x3 _e46 = sp_impl_mat3_or((svd_19.u * _e38) * svd_19.vt, _e43 | _e44);
     return _e46;
 }
 
 /// How fast w and v change as their matrix moves along the symmetric part of d.
 inline SpMat3Eigen sp_mat3_eigh_derivative(
     SpMat3Eigen eigen,
-    metal::float3x3 d_20
+    metal::float3x3 d_26
 ) {
-    uint _e5 = sp_impl_nan_bits(SpMat3Svd {eigen.v, eigen.w, d_20});
-    metal::float3x3 m_37 = (metal::transpose(eigen.v) * d_20) * eigen.v;
-    metal::float3 _e12 = sp_impl_above(m_37);
-    metal::float3 _e13 = sp_impl_below(m_37);
+    uint _e5 = sp_impl_nan_bits(SpMat3Svd {eigen.v, eigen.w, d_26});
+    metal::float3x3 m_38 = (metal::transpose(eigen.v) * d_26) * eigen.v;
+    metal::float3 _e12 = sp_impl_above(m_38);
+    metal::float3 _e13 = sp_impl_below(m_38);
     metal::float3 _e18 = sp_impl_invert_gaps(eigen.w);
     metal::float3x3 _e20 = sp_impl_skew((0.5 * (_e12 + _e13)) * _e18);
-    metal::float3x3 v_32 = eigen.v * _e20;
-    metal::float3 _e22 = sp_impl_diagonal(m_37);
+    metal::float3x3 v_34 = eigen.v * _e20;
+    metal::float3 _e22 = sp_impl_diagonal(m_38);
     metal::float3 _e23 = sp_impl_vec3_or(_e22, _e5);
-    metal::float3x3 _e24 = sp_impl_mat3_or(v_32, _e5);
+    metal::float3x3 _e24 = sp_impl_mat3_or(v_34, _e5);
     return SpMat3Eigen {_e23, _e24};
 }
 
@@ -3032,29 +3343,21 @@ inline metal::float3x3 sp_mat3_eigh_gradient(
     uint _e21 = sp_impl_nan_bits(SpMat3Svd {eigen_1.v, eigen_1.w, by_4.v});
     metal::uint3 _e23 = sp_impl_exponents(by_4.w);
     SpImplScale _e24 = sp_impl_scale(_e23);
-    uint z_97 = _e21 | _e24.nan_bits;
+    uint z_101 = _e21 | _e24.nan_bits;
     metal::float3x3 _e29 = sp_impl_of_parts(by_4.w, off_4, off_4);
     metal::float3x3 _e34 = sp_impl_mirror_lower((eigen_1.v * _e29) * metal::transpose(eigen_1.v));
-    metal::float3x3 _e35 = sp_impl_mat3_or(_e34, z_97);
+    metal::float3x3 _e35 = sp_impl_mat3_or(_e34, z_101);
     return _e35;
-}
-
-inline SpMat3Svd sp_impl_in_space_svd(
-    SpMat2Svd svd_13
-) {
-    metal::float3x3 _e2 = sp_impl_in_space(svd_13.u);
-    metal::float3x3 _e7 = sp_impl_in_space(svd_13.vt);
-    return SpMat3Svd {_e2, metal::float3(svd_13.s, 0.0), _e7};
 }
 
 /// sp_mat3_polar_derivative for a 2x2 matrix.
 inline SpMat2Polar sp_mat2_polar_derivative(
-    metal::float2x2 a_77,
-    metal::float2x2 d_21
+    metal::float2x2 a_82,
+    metal::float2x2 d_27
 ) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_77);
+    SpMat2Svd _e2 = sp_mat2_svd(a_82);
     SpMat3Svd _e3 = sp_impl_in_space_svd(_e2);
-    metal::float3x3 _e4 = sp_impl_in_space(d_21);
+    metal::float3x3 _e4 = sp_impl_in_space(d_27);
     SpMat3Polar _e5 = sp_impl_polar_derivative(_e3, _e4);
     metal::float2x2 _e7 = sp_impl_in_plane(_e5.r);
     metal::float2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -3063,11 +3366,11 @@ inline SpMat2Polar sp_mat2_polar_derivative(
 
 /// sp_mat3_polar_gradient for a 2x2 matrix.
 inline metal::float2x2 sp_mat2_polar_gradient(
-    metal::float2x2 a_78,
+    metal::float2x2 a_83,
     metal::float2x2 by_r_3,
     metal::float2x2 by_p_3
 ) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_78);
+    SpMat2Svd _e3 = sp_mat2_svd(a_83);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
     metal::float3x3 _e5 = sp_impl_in_space(by_r_3);
     metal::float3x3 _e6 = sp_impl_in_space(by_p_3);
@@ -3078,13 +3381,13 @@ inline metal::float2x2 sp_mat2_polar_gradient(
 
 /// sp_mat3_polar_derivative_non_negative for a 2x2 matrix.
 inline SpMat2Polar sp_mat2_polar_derivative_non_negative(
-    metal::float2x2 a_79,
-    metal::float2x2 d_22
+    metal::float2x2 a_84,
+    metal::float2x2 d_28
 ) {
-    SpMat2Svd _e2 = sp_mat2_svd(a_79);
+    SpMat2Svd _e2 = sp_mat2_svd(a_84);
     SpMat2Svd _e3 = sp_mat2_non_negative(_e2);
     SpMat3Svd _e4 = sp_impl_in_space_svd(_e3);
-    metal::float3x3 _e5 = sp_impl_in_space(d_22);
+    metal::float3x3 _e5 = sp_impl_in_space(d_28);
     SpMat3Polar _e6 = sp_impl_polar_derivative(_e4, _e5);
     metal::float2x2 _e8 = sp_impl_in_plane(_e6.r);
     metal::float2x2 _e10 = sp_impl_in_plane(_e6.p);
@@ -3093,11 +3396,11 @@ inline SpMat2Polar sp_mat2_polar_derivative_non_negative(
 
 /// sp_mat3_polar_gradient_non_negative for a 2x2 matrix.
 inline metal::float2x2 sp_mat2_polar_gradient_non_negative(
-    metal::float2x2 a_80,
+    metal::float2x2 a_85,
     metal::float2x2 by_r_4,
     metal::float2x2 by_p_4
 ) {
-    SpMat2Svd _e3 = sp_mat2_svd(a_80);
+    SpMat2Svd _e3 = sp_mat2_svd(a_85);
     SpMat2Svd _e4 = sp_mat2_non_negative(_e3);
     SpMat3Svd _e5 = sp_impl_in_space_svd(_e4);
     metal::float3x3 _e6 = sp_impl_in_space(by_r_4);
@@ -3109,11 +3412,11 @@ inline metal::float2x2 sp_mat2_polar_gradient_non_negative(
 
 /// sp_mat3_svd_derivative for a 2x2 matrix.
 inline SpMat2Svd sp_mat2_svd_derivative(
-    SpMat2Svd svd_14,
-    metal::float2x2 d_23
+    SpMat2Svd svd_20,
+    metal::float2x2 d_29
 ) {
-    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_14);
-    metal::float3x3 _e3 = sp_impl_in_space(d_23);
+    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_20);
+    metal::float3x3 _e3 = sp_impl_in_space(d_29);
     SpMat3Svd _e4 = sp_mat3_svd_derivative(_e2, _e3);
     metal::float2x2 _e6 = sp_impl_in_plane(_e4.u);
     metal::float2x2 _e10 = sp_impl_in_plane(_e4.vt);
@@ -3122,10 +3425,10 @@ inline SpMat2Svd sp_mat2_svd_derivative(
 
 /// sp_mat3_svd_gradient for a 2x2 matrix.
 inline metal::float2x2 sp_mat2_svd_gradient(
-    SpMat2Svd svd_15,
+    SpMat2Svd svd_21,
     SpMat2Svd by_5
 ) {
-    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_15);
+    SpMat3Svd _e2 = sp_impl_in_space_svd(svd_21);
     SpMat3Svd _e3 = sp_impl_in_space_svd(by_5);
     metal::float3x3 _e4 = sp_mat3_svd_gradient(_e2, _e3);
     metal::float2x2 _e5 = sp_impl_in_plane(_e4);
@@ -3135,10 +3438,10 @@ inline metal::float2x2 sp_mat2_svd_gradient(
 /// sp_mat3_eigh_derivative for a 2x2 matrix.
 inline SpMat2Eigen sp_mat2_eigh_derivative(
     SpMat2Eigen eigen_2,
-    metal::float2x2 d_24
+    metal::float2x2 d_30
 ) {
     metal::float3x3 _e6 = sp_impl_in_space(eigen_2.v);
-    metal::float3x3 _e8 = sp_impl_in_space(d_24);
+    metal::float3x3 _e8 = sp_impl_in_space(d_30);
     SpMat3Eigen _e9 = sp_mat3_eigh_derivative(SpMat3Eigen {metal::float3(eigen_2.w, 0.0), _e6}, _e8);
     metal::float2x2 _e13 = sp_impl_in_plane(_e9.v);
     return SpMat2Eigen {_e9.w.xy, _e13};
@@ -3158,80 +3461,80 @@ inline metal::float2x2 sp_mat2_eigh_gradient(
 }
 
 inline metal::float3 sp_impl_pinned_scale(
-    metal::float3 v_23,
+    metal::float3 v_25,
     float factor,
-    uint z_30
+    uint z_31
 ) {
-    return as_type<metal::float3>(as_type<metal::uint3>(v_23 * factor) + metal::uint3(z_30));
+    return as_type<metal::float3>(as_type<metal::uint3>(v_25 * factor) + metal::uint3(z_31));
 }
 
 inline float sp_impl_pin(
     float x_10,
-    uint z_31
+    uint z_32
 ) {
-    return as_type<float>(as_type<uint>(x_10) + z_31);
+    return as_type<float>(as_type<uint>(x_10) + z_32);
 }
 
 inline float sp_impl_pinned_products(
-    float a_81,
+    float a_86,
     float b_6,
     float c,
-    float d_25,
-    uint z_32
+    float d_31,
+    uint z_33
 ) {
-    float _e6 = sp_impl_pin(c * d_25, z_32);
-    float _e8 = sp_impl_pin(metal::fma(a_81, b_6, _e6), z_32);
+    float _e6 = sp_impl_pin(c * d_31, z_33);
+    float _e8 = sp_impl_pin(metal::fma(a_86, b_6, _e6), z_33);
     return _e8;
 }
 
 inline float sp_impl_pinned_dot(
-    metal::float3 a_82,
+    metal::float3 a_87,
     metal::float3 b_7,
-    uint z_33
+    uint z_34
 ) {
-    float _e9 = sp_impl_pinned_products(a_82.y, b_7.y, a_82.x, b_7.x, z_33);
-    float _e11 = sp_impl_pin(metal::fma(a_82.z, b_7.z, _e9), z_33);
+    float _e9 = sp_impl_pinned_products(a_87.y, b_7.y, a_87.x, b_7.x, z_34);
+    float _e11 = sp_impl_pin(metal::fma(a_87.z, b_7.z, _e9), z_34);
     return _e11;
 }
 
 inline float sp_impl_newton_step(
     float halved,
     float y_1,
-    uint z_34
+    uint z_35
 ) {
-    float _e4 = sp_impl_pin(halved * y_1, z_34);
-    float _e8 = sp_impl_pin(metal::fma(-(_e4), y_1, 0.5), z_34);
-    float _e9 = sp_impl_pin(y_1, z_34);
-    float _e11 = sp_impl_pin(metal::fma(y_1, _e8, _e9), z_34);
+    float _e4 = sp_impl_pin(halved * y_1, z_35);
+    float _e8 = sp_impl_pin(metal::fma(-(_e4), y_1, 0.5), z_35);
+    float _e9 = sp_impl_pin(y_1, z_35);
+    float _e11 = sp_impl_pin(metal::fma(y_1, _e8, _e9), z_35);
     return _e11;
 }
 
 inline float sp_impl_pinned_inverse_sqrt(
     float square_2,
-    uint z_35
+    uint z_36
 ) {
     float x_18 = metal::max(square_2, SP_IMPL_TINY);
-    float _e6 = sp_impl_pin(x_18 * 0.5, z_35);
+    float _e6 = sp_impl_pin(x_18 * 0.5, z_36);
     float guess = as_type<float>(1597463170u - (as_type<uint>(x_18) >> 1u));
-    float _e13 = sp_impl_newton_step(_e6, guess, z_35);
-    float _e14 = sp_impl_newton_step(_e6, _e13, z_35);
-    float _e15 = sp_impl_newton_step(_e6, _e14, z_35);
+    float _e13 = sp_impl_newton_step(_e6, guess, z_36);
+    float _e14 = sp_impl_newton_step(_e6, _e13, z_36);
+    float _e15 = sp_impl_newton_step(_e6, _e14, z_36);
     return _e15;
 }
 
 inline metal::float2 sp_impl_half_angle(
     float gap_1,
     float mixed_2,
-    uint z_36
+    uint z_37
 ) {
-    float _e4 = sp_impl_pin(gap_1 + gap_1, z_36);
-    float _e6 = sp_impl_pin(_e4 * _e4, z_36);
-    float _e8 = sp_impl_pin(mixed_2 * mixed_2, z_36);
-    float _e10 = sp_impl_pin(_e6 + _e8, z_36);
-    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_36);
-    metal::float3 _e14 = sp_impl_pinned_scale(metal::float3(_e4, mixed_2, 0.0), _e11, z_36);
+    float _e4 = sp_impl_pin(gap_1 + gap_1, z_37);
+    float _e6 = sp_impl_pin(_e4 * _e4, z_37);
+    float _e8 = sp_impl_pin(mixed_2 * mixed_2, z_37);
+    float _e10 = sp_impl_pin(_e6 + _e8, z_37);
+    float _e11 = sp_impl_pinned_inverse_sqrt(_e10, z_37);
+    metal::float3 _e14 = sp_impl_pinned_scale(metal::float3(_e4, mixed_2, 0.0), _e11, z_37);
     metal::float2 exact_1 = _e14.xy;
-    float _e21 = sp_impl_pin(_e8 * 5.828427, z_36);
+    float _e21 = sp_impl_pin(_e8 * 5.828427, z_37);
     metal::float2 turn_11 = (_e21 < _e6) ? exact_1 : metal::float2(0.9238795, 0.38268343);
     return (metal::max(_e6 * 0.00000000000000000086736174, SP_IMPL_TINY) < _e8) ? turn_11 : metal::float2(1.0, 0.0);
 }
@@ -3239,122 +3542,122 @@ inline metal::float2 sp_impl_half_angle(
 inline metal::float2 sp_impl_pinned_turn(
     metal::float2 turn_3,
     float p_2,
-    float q_3,
-    uint z_37
+    float q_4,
+    uint z_38
 ) {
-    float _e6 = sp_impl_pinned_products(turn_3.x, p_2, turn_3.y, q_3, z_37);
-    float _e10 = sp_impl_pinned_products(turn_3.x, q_3, -(turn_3.y), p_2, z_37);
+    float _e6 = sp_impl_pinned_products(turn_3.x, p_2, turn_3.y, q_4, z_38);
+    float _e10 = sp_impl_pinned_products(turn_3.x, q_4, -(turn_3.y), p_2, z_38);
     return metal::float2(_e6, _e10);
 }
 
 inline SpImplSweep sp_impl_conjugate(
     SpImplSweep state,
-    uint z_38
+    uint z_39
 ) {
-    metal::float3 d_28 = state.diagonal;
+    metal::float3 d_34 = state.diagonal;
     metal::float3 o_1 = state.off;
-    float _e7 = sp_impl_pin(state.diagonal.x - state.diagonal.y, z_38);
-    metal::float2 _e9 = sp_impl_half_angle(_e7, state.off.z, z_38);
-    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_38);
-    float _e21 = sp_impl_pin((2.0 * _e9.x) * _e9.y, z_38);
+    float _e7 = sp_impl_pin(state.diagonal.x - state.diagonal.y, z_39);
+    metal::float2 _e9 = sp_impl_half_angle(_e7, state.off.z, z_39);
+    float _e15 = sp_impl_pinned_products(_e9.x, _e9.x, -(_e9.y), _e9.y, z_39);
+    float _e21 = sp_impl_pin((2.0 * _e9.x) * _e9.y, z_39);
     metal::float2 whole_2 = metal::float2(_e15, _e21);
-    metal::float2 _e25 = sp_impl_pinned_turn(whole_2, state.diagonal.x, state.off.z, z_38);
-    metal::float2 _e28 = sp_impl_pinned_turn(whole_2, state.off.z, state.diagonal.y, z_38);
-    metal::float2 _e31 = sp_impl_pinned_turn(whole_2, _e25.x, _e28.x, z_38);
-    metal::float2 _e34 = sp_impl_pinned_turn(whole_2, _e25.y, _e28.y, z_38);
-    metal::float2 _e37 = sp_impl_pinned_turn(whole_2, state.off.y, state.off.x, z_38);
-    metal::float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_38);
-    metal::float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_38);
+    metal::float2 _e25 = sp_impl_pinned_turn(whole_2, state.diagonal.x, state.off.z, z_39);
+    metal::float2 _e28 = sp_impl_pinned_turn(whole_2, state.off.z, state.diagonal.y, z_39);
+    metal::float2 _e31 = sp_impl_pinned_turn(whole_2, _e25.x, _e28.x, z_39);
+    metal::float2 _e34 = sp_impl_pinned_turn(whole_2, _e25.y, _e28.y, z_39);
+    metal::float2 _e37 = sp_impl_pinned_turn(whole_2, state.off.y, state.off.x, z_39);
+    metal::float2 _e42 = sp_impl_pinned_turn(_e9, state.q.x, state.q.y, z_39);
+    metal::float2 _e47 = sp_impl_pinned_turn(_e9, state.q.z, state.q.w, z_39);
     return SpImplSweep {metal::float3(_e34.y, state.diagonal.z, _e31.x), metal::float3(_e37.x, _e34.x, _e37.y), metal::float4(_e42.y, _e47.x, _e42.x, _e47.y)};
 }
 
 inline metal::float3 sp_impl_rotation_entries(
-    metal::float3 q_4,
-    float w_3,
-    uint z_39
+    metal::float3 q_5,
+    float w_4,
+    uint z_40
 ) {
-    metal::float3 _e4 = sp_impl_pinned_scale(q_4, 2.0, z_39);
-    float _e7 = sp_impl_pinned_products(w_3, w_3, q_4.x, q_4.x, z_39);
-    float _e12 = sp_impl_pinned_products(q_4.y, q_4.y, q_4.z, q_4.z, z_39);
-    float _e14 = sp_impl_pin(_e7 - _e12, z_39);
-    float _e18 = sp_impl_pinned_products(_e4.x, q_4.y, _e4.z, w_3, z_39);
-    float _e23 = sp_impl_pinned_products(_e4.x, q_4.y, -(_e4.z), w_3, z_39);
+    metal::float3 _e4 = sp_impl_pinned_scale(q_5, 2.0, z_40);
+    float _e7 = sp_impl_pinned_products(w_4, w_4, q_5.x, q_5.x, z_40);
+    float _e12 = sp_impl_pinned_products(q_5.y, q_5.y, q_5.z, q_5.z, z_40);
+    float _e14 = sp_impl_pin(_e7 - _e12, z_40);
+    float _e18 = sp_impl_pinned_products(_e4.x, q_5.y, _e4.z, w_4, z_40);
+    float _e23 = sp_impl_pinned_products(_e4.x, q_5.y, -(_e4.z), w_4, z_40);
     return metal::float3(_e14, _e18, _e23);
 }
 
 inline metal::float3x3 sp_impl_rotation_of(
     metal::float4 raw,
-    uint z_40
+    uint z_41
 ) {
-    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_40);
-    float _e8 = sp_impl_pin(metal::fma(raw.w, raw.w, _e6), z_40);
-    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_40);
-    metal::float3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_40);
-    float _e14 = sp_impl_pin(raw.w * _e9, z_40);
-    metal::float3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_40);
-    metal::float3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_40);
-    metal::float3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_40);
+    float _e6 = sp_impl_pinned_dot(raw.xyz, raw.xyz, z_41);
+    float _e8 = sp_impl_pin(metal::fma(raw.w, raw.w, _e6), z_41);
+    float _e9 = sp_impl_pinned_inverse_sqrt(_e8, z_41);
+    metal::float3 _e11 = sp_impl_pinned_scale(raw.xyz, _e9, z_41);
+    float _e14 = sp_impl_pin(raw.w * _e9, z_41);
+    metal::float3 _e16 = sp_impl_rotation_entries(_e11.xyz, _e14, z_41);
+    metal::float3 _e18 = sp_impl_rotation_entries(_e11.yzx, _e14, z_41);
+    metal::float3 _e20 = sp_impl_rotation_entries(_e11.zxy, _e14, z_41);
     return metal::float3x3(metal::float3(_e16.x, _e16.y, _e20.z), metal::float3(_e16.z, _e18.x, _e18.y), metal::float3(_e20.y, _e18.z, _e20.x));
 }
 
 inline metal::float3 sp_impl_pinned_apply(
     metal::float3x3 rows_2,
-    metal::float3 v_24,
-    uint z_41
+    metal::float3 v_26,
+    uint z_42
 ) {
-    float _e4 = sp_impl_pinned_dot(rows_2[0], v_24, z_41);
-    float _e6 = sp_impl_pinned_dot(rows_2[1], v_24, z_41);
-    float _e8 = sp_impl_pinned_dot(rows_2[2], v_24, z_41);
+    float _e4 = sp_impl_pinned_dot(rows_2[0], v_26, z_42);
+    float _e6 = sp_impl_pinned_dot(rows_2[1], v_26, z_42);
+    float _e8 = sp_impl_pinned_dot(rows_2[2], v_26, z_42);
     return metal::float3(_e4, _e6, _e8);
 }
 
 inline void sp_impl_sort_pair(
     thread SpImplColumn& p_3,
-    thread SpImplColumn& q_5,
-    uint z_42
+    thread SpImplColumn& q_6,
+    uint z_43
 ) {
-    SpImplColumn first_3 = p_3;
-    SpImplColumn second_1 = q_5;
-    float _e7 = sp_impl_pinned_dot(first_3.b, first_3.b, z_42);
-    float _e10 = sp_impl_pinned_dot(second_1.b, second_1.b, z_42);
+    SpImplColumn first_4 = p_3;
+    SpImplColumn second_2 = q_6;
+    float _e7 = sp_impl_pinned_dot(first_4.b, first_4.b, z_43);
+    float _e10 = sp_impl_pinned_dot(second_2.b, second_2.b, z_43);
     bool swap = _e7 < _e10;
-    p_3 = SpImplColumn {swap ? second_1.b : first_3.b, swap ? second_1.basis : first_3.basis};
-    q_5 = SpImplColumn {swap ? -(first_3.b) : second_1.b, swap ? -(first_3.basis) : second_1.basis};
+    p_3 = SpImplColumn {swap ? second_2.b : first_4.b, swap ? second_2.basis : first_4.basis};
+    q_6 = SpImplColumn {swap ? -(first_4.b) : second_2.b, swap ? -(first_4.basis) : second_2.basis};
     return;
 }
 
 inline SpImplTwo sp_impl_pinned_turn_vectors(
     metal::float2 turn_4,
     metal::float3 p_4,
-    metal::float3 q_6,
-    uint z_43
+    metal::float3 q_7,
+    uint z_44
 ) {
-    metal::float2 _e6 = sp_impl_pinned_turn(turn_4, p_4.x, q_6.x, z_43);
-    metal::float2 _e9 = sp_impl_pinned_turn(turn_4, p_4.y, q_6.y, z_43);
-    metal::float2 _e12 = sp_impl_pinned_turn(turn_4, p_4.z, q_6.z, z_43);
+    metal::float2 _e6 = sp_impl_pinned_turn(turn_4, p_4.x, q_7.x, z_44);
+    metal::float2 _e9 = sp_impl_pinned_turn(turn_4, p_4.y, q_7.y, z_44);
+    metal::float2 _e12 = sp_impl_pinned_turn(turn_4, p_4.z, q_7.z, z_44);
     return SpImplTwo {metal::float3(_e6.x, _e9.x, _e12.x), metal::float3(_e6.y, _e9.y, _e12.y)};
 }
 
 inline void sp_impl_eliminate(
     thread SpImplColumn& p_5,
-    thread SpImplColumn& q_7,
+    thread SpImplColumn& q_8,
     float pivot_2,
     float below_1,
-    uint z_44
+    uint z_45
 ) {
-    float _e5 = sp_impl_pinned_products(pivot_2, pivot_2, below_1, below_1, z_44);
-    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_44);
-    metal::float3 _e9 = sp_impl_pinned_scale(metal::float3(pivot_2, below_1, 0.0), _e8, z_44);
+    float _e5 = sp_impl_pinned_products(pivot_2, pivot_2, below_1, below_1, z_45);
+    float _e8 = sp_impl_pinned_inverse_sqrt(_e5, z_45);
+    metal::float3 _e9 = sp_impl_pinned_scale(metal::float3(pivot_2, below_1, 0.0), _e8, z_45);
     metal::float2 unit_3 = _e9.xy;
     metal::float2 turn_12 = (SP_IMPL_TINY < _e5) ? unit_3 : metal::float2(1.0, 0.0);
     metal::float3 _e18 = p_5.b;
-    metal::float3 _e20 = q_7.b;
-    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_12, _e18, _e20, z_44);
+    metal::float3 _e20 = q_8.b;
+    SpImplTwo _e21 = sp_impl_pinned_turn_vectors(turn_12, _e18, _e20, z_45);
     metal::float3 _e23 = p_5.basis;
-    metal::float3 _e25 = q_7.basis;
-    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_12, _e23, _e25, z_44);
+    metal::float3 _e25 = q_8.basis;
+    SpImplTwo _e26 = sp_impl_pinned_turn_vectors(turn_12, _e23, _e25, z_45);
     p_5 = SpImplColumn {_e21.x, _e26.x};
-    q_7 = SpImplColumn {_e21.y, _e26.y};
+    q_8 = SpImplColumn {_e21.y, _e26.y};
     return;
 }
 
@@ -3362,7 +3665,7 @@ inline void sp_impl_eliminate(
 /// and less accurate than sp_mat3_svd. If `opaque_zero` is a zero that the compiler cannot see, it
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
 inline SpMat3Svd sp_mat3_svd_jacobi(
-    metal::float3x3 a_83,
+    metal::float3x3 a_88,
     uint sweeps,
     uint opaque_zero
 ) {
@@ -3370,18 +3673,18 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
     uint sweep = 0u;
     SpImplColumn x_11 = {};
     SpImplColumn y_2 = {};
-    SpImplColumn w_4 = {};
-    SpImplScale _e3 = sp_impl_mat3_scale(a_83);
-    metal::float3 _e6 = sp_impl_pinned_scale(a_83[0], _e3.apply, opaque_zero);
-    metal::float3 _e9 = sp_impl_pinned_scale(a_83[1], _e3.apply, opaque_zero);
-    metal::float3 _e12 = sp_impl_pinned_scale(a_83[2], _e3.apply, opaque_zero);
-    metal::float3x3 m_38 = metal::float3x3(_e6, _e9, _e12);
-    float _e16 = sp_impl_pinned_dot(m_38[0], m_38[0], opaque_zero);
-    float _e19 = sp_impl_pinned_dot(m_38[1], m_38[1], opaque_zero);
-    float _e22 = sp_impl_pinned_dot(m_38[2], m_38[2], opaque_zero);
-    float _e26 = sp_impl_pinned_dot(m_38[1], m_38[2], opaque_zero);
-    float _e29 = sp_impl_pinned_dot(m_38[2], m_38[0], opaque_zero);
-    float _e32 = sp_impl_pinned_dot(m_38[0], m_38[1], opaque_zero);
+    SpImplColumn w_5 = {};
+    SpImplScale _e3 = sp_impl_mat3_scale(a_88);
+    metal::float3 _e6 = sp_impl_pinned_scale(a_88[0], _e3.apply, opaque_zero);
+    metal::float3 _e9 = sp_impl_pinned_scale(a_88[1], _e3.apply, opaque_zero);
+    metal::float3 _e12 = sp_impl_pinned_scale(a_88[2], _e3.apply, opaque_zero);
+    metal::float3x3 m_39 = metal::float3x3(_e6, _e9, _e12);
+    float _e16 = sp_impl_pinned_dot(m_39[0], m_39[0], opaque_zero);
+    float _e19 = sp_impl_pinned_dot(m_39[1], m_39[1], opaque_zero);
+    float _e22 = sp_impl_pinned_dot(m_39[2], m_39[2], opaque_zero);
+    float _e26 = sp_impl_pinned_dot(m_39[1], m_39[2], opaque_zero);
+    float _e29 = sp_impl_pinned_dot(m_39[2], m_39[0], opaque_zero);
+    float _e32 = sp_impl_pinned_dot(m_39[0], m_39[1], opaque_zero);
     state_1 = SpImplSweep {metal::float3(_e16, _e19, _e22), metal::float3(_e26, _e29, _e32), metal::float4(0.0, 0.0, 0.0, 1.0)};
     bool loop_init = true;
     while(true) {
@@ -3405,262 +3708,262 @@ inline SpMat3Svd sp_mat3_svd_jacobi(
     }
     metal::float4 _e53 = state_1.q;
     metal::float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
-    metal::float3x3 rows_4 = metal::transpose(m_38);
+    metal::float3x3 rows_4 = metal::transpose(m_39);
     metal::float3 _e57 = sp_impl_pinned_apply(rows_4, _e54[0], opaque_zero);
     x_11 = SpImplColumn {_e57, _e54[0]};
     metal::float3 _e62 = sp_impl_pinned_apply(rows_4, _e54[1], opaque_zero);
     y_2 = SpImplColumn {_e62, _e54[1]};
     metal::float3 _e67 = sp_impl_pinned_apply(rows_4, _e54[2], opaque_zero);
-    w_4 = SpImplColumn {_e67, _e54[2]};
+    w_5 = SpImplColumn {_e67, _e54[2]};
     sp_impl_sort_pair(x_11, y_2, opaque_zero);
-    sp_impl_sort_pair(x_11, w_4, opaque_zero);
-    sp_impl_sort_pair(y_2, w_4, opaque_zero);
+    sp_impl_sort_pair(x_11, w_5, opaque_zero);
+    sp_impl_sort_pair(y_2, w_5, opaque_zero);
     metal::float3 _e72 = x_11.b;
     metal::float3 _e74 = y_2.b;
-    metal::float3 _e76 = w_4.b;
+    metal::float3 _e76 = w_5.b;
     metal::float3x3 b_24 = metal::transpose(metal::float3x3(_e72, _e74, _e76));
     metal::float3 _e80 = x_11.basis;
     metal::float3 _e82 = y_2.basis;
-    metal::float3 _e84 = w_4.basis;
+    metal::float3 _e84 = w_5.basis;
     metal::float3x3 vt_1 = metal::transpose(metal::float3x3(_e80, _e82, _e84));
     x_11 = SpImplColumn {b_24[0], metal::float3(1.0, 0.0, 0.0)};
     y_2 = SpImplColumn {b_24[1], metal::float3(0.0, 1.0, 0.0)};
-    w_4 = SpImplColumn {b_24[2], metal::float3(0.0, 0.0, 1.0)};
+    w_5 = SpImplColumn {b_24[2], metal::float3(0.0, 0.0, 1.0)};
     float _e107 = x_11.b.x;
     float _e110 = y_2.b.x;
     sp_impl_eliminate(x_11, y_2, _e107, _e110, opaque_zero);
     float _e113 = x_11.b.x;
-    float _e116 = w_4.b.x;
-    sp_impl_eliminate(x_11, w_4, _e113, _e116, opaque_zero);
+    float _e116 = w_5.b.x;
+    sp_impl_eliminate(x_11, w_5, _e113, _e116, opaque_zero);
     float _e119 = y_2.b.y;
-    float _e122 = w_4.b.y;
-    sp_impl_eliminate(y_2, w_4, _e119, _e122, opaque_zero);
+    float _e122 = w_5.b.y;
+    sp_impl_eliminate(y_2, w_5, _e119, _e122, opaque_zero);
     float _e125 = x_11.b.x;
     float _e129 = y_2.b.y;
-    float _e133 = w_4.b.z;
+    float _e133 = w_5.b.z;
     metal::float3 _e135 = sp_impl_clamp_order(metal::float3(metal::abs(_e125), metal::abs(_e129), _e133));
     metal::float3 _e137 = x_11.basis;
     metal::float3 _e139 = y_2.basis;
-    metal::float3 _e141 = w_4.basis;
+    metal::float3 _e141 = w_5.basis;
     SpMat3Svd _e144 = sp_impl_mat3_unscale(SpMat3Svd {metal::float3x3(_e137, _e139, _e141), _e135, vt_1}, _e3);
     return _e144;
 }
 
 inline float sp_impl_add(
-    float a_84,
+    float a_89,
     float b_8,
-    uint z_45
+    uint z_46
 ) {
-    float _e4 = sp_impl_pin(a_84 + b_8, z_45);
+    float _e4 = sp_impl_pin(a_89 + b_8, z_46);
     return _e4;
 }
 
 inline float sp_impl_mul(
-    float a_85,
+    float a_90,
     float b_9,
-    uint z_46
+    uint z_47
 ) {
-    float _e4 = sp_impl_pin(a_85 * b_9, z_46);
-    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_46);
-    float _e8 = sp_impl_add(_e6, -0.0000000000000000000000000000007888609, z_46);
+    float _e4 = sp_impl_pin(a_90 * b_9, z_47);
+    float _e6 = sp_impl_add(_e4, SP_IMPL_TINY, z_47);
+    float _e8 = sp_impl_add(_e6, -0.0000000000000000000000000000007888609, z_47);
     return _e8;
 }
 
 inline float sp_impl_mad(
-    float a_86,
+    float a_91,
     float b_10,
     float c_1,
-    uint z_47
+    uint z_48
 ) {
-    float _e4 = sp_impl_mul(a_86, b_10, z_47);
-    float _e5 = sp_impl_add(_e4, c_1, z_47);
+    float _e4 = sp_impl_mul(a_91, b_10, z_48);
+    float _e5 = sp_impl_add(_e4, c_1, z_48);
     return _e5;
 }
 
 inline float sp_impl_dot(
-    metal::float3 a_87,
+    metal::float3 a_92,
     metal::float3 b_11,
-    uint z_48
+    uint z_49
 ) {
-    float _e9 = sp_impl_mul(a_87.x, b_11.x, z_48);
-    float _e10 = sp_impl_mad(a_87.y, b_11.y, _e9, z_48);
-    float _e11 = sp_impl_mad(a_87.z, b_11.z, _e10, z_48);
+    float _e9 = sp_impl_mul(a_92.x, b_11.x, z_49);
+    float _e10 = sp_impl_mad(a_92.y, b_11.y, _e9, z_49);
+    float _e11 = sp_impl_mad(a_92.z, b_11.z, _e10, z_49);
     return _e11;
 }
 
 inline float sp_impl_root_step(
     float square_3,
     float y_3,
-    uint z_49
+    uint z_50
 ) {
-    float _e7 = sp_impl_pin(metal::max(square_3, SP_IMPL_TINY) * 0.5, z_49);
-    float _e10 = sp_impl_pin(_e7 * y_3, z_49);
-    float _e12 = sp_impl_pin(_e10 * y_3, z_49);
-    float _e14 = sp_impl_add(0.5, -(_e12), z_49);
-    float _e16 = sp_impl_pin(y_3 * _e14, z_49);
-    float _e17 = sp_impl_add(y_3, _e16, z_49);
+    float _e7 = sp_impl_pin(metal::max(square_3, SP_IMPL_TINY) * 0.5, z_50);
+    float _e10 = sp_impl_pin(_e7 * y_3, z_50);
+    float _e12 = sp_impl_pin(_e10 * y_3, z_50);
+    float _e14 = sp_impl_add(0.5, -(_e12), z_50);
+    float _e16 = sp_impl_pin(y_3 * _e14, z_50);
+    float _e17 = sp_impl_add(y_3, _e16, z_50);
     return _e17;
 }
 
 inline float sp_impl_quick_inverse_root(
     float square_4,
-    uint z_50
+    uint z_51
 ) {
     float guess_1 = as_type<float>(1597463170u - (as_type<uint>(metal::max(square_4, SP_IMPL_TINY)) >> 1u));
-    float _e10 = sp_impl_root_step(square_4, guess_1, z_50);
-    float _e11 = sp_impl_root_step(square_4, _e10, z_50);
+    float _e10 = sp_impl_root_step(square_4, guess_1, z_51);
+    float _e11 = sp_impl_root_step(square_4, _e10, z_51);
     return _e11;
 }
 
 inline float sp_impl_pinned_root(
     float square_5,
-    uint z_51
+    uint z_52
 ) {
-    float _e2 = sp_impl_quick_inverse_root(square_5, z_51);
-    float _e3 = sp_impl_mul(square_5, _e2, z_51);
-    float _e5 = sp_impl_mad(-(_e3), _e3, square_5, z_51);
-    float _e7 = sp_impl_mul(_e2, 0.5, z_51);
-    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_51);
+    float _e2 = sp_impl_quick_inverse_root(square_5, z_52);
+    float _e3 = sp_impl_mul(square_5, _e2, z_52);
+    float _e5 = sp_impl_mad(-(_e3), _e3, square_5, z_52);
+    float _e7 = sp_impl_mul(_e2, 0.5, z_52);
+    float _e8 = sp_impl_mad(_e5, _e7, _e3, z_52);
     return _e8;
 }
 
 inline metal::float3 sp_impl_vec3_mul(
-    metal::float3 a_88,
+    metal::float3 a_93,
     metal::float3 b_12,
-    uint z_52
+    uint z_53
 ) {
-    float _e5 = sp_impl_mul(a_88.x, b_12.x, z_52);
-    float _e8 = sp_impl_mul(a_88.y, b_12.y, z_52);
-    float _e11 = sp_impl_mul(a_88.z, b_12.z, z_52);
+    float _e5 = sp_impl_mul(a_93.x, b_12.x, z_53);
+    float _e8 = sp_impl_mul(a_93.y, b_12.y, z_53);
+    float _e11 = sp_impl_mul(a_93.z, b_12.z, z_53);
     return metal::float3(_e5, _e8, _e11);
 }
 
 inline metal::float3 sp_impl_vec3_add(
-    metal::float3 a_89,
+    metal::float3 a_94,
     metal::float3 b_13,
-    uint z_53
+    uint z_54
 ) {
-    return as_type<metal::float3>(as_type<metal::uint3>(a_89 + b_13) + metal::uint3(z_53));
+    return as_type<metal::float3>(as_type<metal::uint3>(a_94 + b_13) + metal::uint3(z_54));
 }
 
 inline metal::float3 sp_impl_vec3_mad(
-    metal::float3 a_90,
+    metal::float3 a_95,
     float b_14,
     metal::float3 c_2,
-    uint z_54
+    uint z_55
 ) {
-    metal::float3 _e5 = sp_impl_vec3_mul(a_90, metal::float3(b_14), z_54);
-    metal::float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_54);
+    metal::float3 _e5 = sp_impl_vec3_mul(a_95, metal::float3(b_14), z_55);
+    metal::float3 _e6 = sp_impl_vec3_add(_e5, c_2, z_55);
     return _e6;
 }
 
 inline float sp_impl_pinned_rest(
-    metal::float3 v_25,
-    uint z_55
+    metal::float3 v_27,
+    uint z_56
 ) {
-    float _e12 = sp_impl_mad(-(v_25.x), v_25.x, 1.0, z_55);
-    float _e13 = sp_impl_mad(-(v_25.y), v_25.y, _e12, z_55);
-    float _e14 = sp_impl_mad(-(v_25.z), v_25.z, _e13, z_55);
+    float _e12 = sp_impl_mad(-(v_27.x), v_27.x, 1.0, z_56);
+    float _e13 = sp_impl_mad(-(v_27.y), v_27.y, _e12, z_56);
+    float _e14 = sp_impl_mad(-(v_27.z), v_27.z, _e13, z_56);
     return _e14;
 }
 
 inline metal::float3 sp_impl_pinned_normalize(
-    metal::float3 v_26,
-    uint z_56
+    metal::float3 v_28,
+    uint z_57
 ) {
-    float _e2 = sp_impl_dot(v_26, v_26, z_56);
-    float _e3 = sp_impl_quick_inverse_root(_e2, z_56);
-    metal::float3 _e5 = sp_impl_vec3_mul(v_26, metal::float3(_e3), z_56);
-    float _e6 = sp_impl_pinned_rest(_e5, z_56);
-    float _e8 = sp_impl_mul(_e6, 0.5, z_56);
-    metal::float3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_56);
+    float _e2 = sp_impl_dot(v_28, v_28, z_57);
+    float _e3 = sp_impl_quick_inverse_root(_e2, z_57);
+    metal::float3 _e5 = sp_impl_vec3_mul(v_28, metal::float3(_e3), z_57);
+    float _e6 = sp_impl_pinned_rest(_e5, z_57);
+    float _e8 = sp_impl_mul(_e6, 0.5, z_57);
+    metal::float3 _e9 = sp_impl_vec3_mad(_e5, _e8, _e5, z_57);
     return _e9;
 }
 
 inline float sp_impl_reciprocal_step(
     float x_12,
     float y_4,
-    uint z_57
+    uint z_58
 ) {
-    float _e5 = sp_impl_pin(x_12 * y_4, z_57);
-    float _e7 = sp_impl_add(1.0, -(_e5), z_57);
-    float _e9 = sp_impl_pin(y_4 * _e7, z_57);
-    float _e10 = sp_impl_add(y_4, _e9, z_57);
+    float _e5 = sp_impl_pin(x_12 * y_4, z_58);
+    float _e7 = sp_impl_add(1.0, -(_e5), z_58);
+    float _e9 = sp_impl_pin(y_4 * _e7, z_58);
+    float _e10 = sp_impl_add(y_4, _e9, z_58);
     return _e10;
 }
 
 inline float sp_impl_reciprocal(
     float divisor_2,
-    uint z_58
+    uint z_59
 ) {
     float x_19 = metal::max(metal::abs(divisor_2), SP_IMPL_TINY);
     float guess_2 = as_type<float>(2129859015u - as_type<uint>(x_19));
-    float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_58);
-    float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_58);
-    float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_58);
+    float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_59);
+    float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_59);
+    float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_59);
     return (divisor_2 < 0.0) ? -(_e11) : _e11;
 }
 
 inline float sp_impl_pinned_quotient(
     float dividend_2,
     float divisor_3,
-    uint z_59
+    uint z_60
 ) {
-    float _e3 = sp_impl_reciprocal(divisor_3, z_59);
-    float _e4 = sp_impl_mul(dividend_2, _e3, z_59);
-    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_59);
-    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_59);
+    float _e3 = sp_impl_reciprocal(divisor_3, z_60);
+    float _e4 = sp_impl_mul(dividend_2, _e3, z_60);
+    float _e6 = sp_impl_mad(-(_e4), divisor_3, dividend_2, z_60);
+    float _e7 = sp_impl_mad(_e6, _e3, _e4, z_60);
     return _e7;
 }
 
 inline metal::float3 sp_impl_pinned_diagonalizing_turn(
     float gap_2,
     float mixed_3,
-    uint z_60
+    uint z_61
 ) {
-    float _e3 = sp_impl_add(mixed_3, mixed_3, z_60);
-    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_60);
-    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_60);
-    float _e7 = sp_impl_pinned_root(_e6, z_60);
-    float _e9 = sp_impl_add(_e7, metal::abs(gap_2), z_60);
-    metal::float3 _e17 = sp_impl_pinned_normalize((gap_2 < 0.0) ? metal::float3(_e3, _e9, 0.0) : metal::float3(_e9, _e3, 0.0), z_60);
-    float _e19 = sp_impl_mul(mixed_3, _e3, z_60);
-    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_60);
+    float _e3 = sp_impl_add(mixed_3, mixed_3, z_61);
+    float _e5 = sp_impl_mad(_e3, _e3, SP_IMPL_TINY, z_61);
+    float _e6 = sp_impl_mad(gap_2, gap_2, _e5, z_61);
+    float _e7 = sp_impl_pinned_root(_e6, z_61);
+    float _e9 = sp_impl_add(_e7, metal::abs(gap_2), z_61);
+    metal::float3 _e17 = sp_impl_pinned_normalize((gap_2 < 0.0) ? metal::float3(_e3, _e9, 0.0) : metal::float3(_e9, _e3, 0.0), z_61);
+    float _e19 = sp_impl_mul(mixed_3, _e3, z_61);
+    float _e20 = sp_impl_pinned_quotient(_e19, _e9, z_61);
     return metal::float3(_e17.xy, _e20);
 }
 
 inline metal::float2 sp_impl_pinned_orthogonalizing_turn(
     metal::float3 p_6,
-    metal::float3 q_8,
-    uint z_61
+    metal::float3 q_9,
+    uint z_62
 ) {
-    float _e3 = sp_impl_dot(p_6, p_6, z_61);
-    float _e4 = sp_impl_dot(q_8, q_8, z_61);
-    float _e6 = sp_impl_add(_e3, -(_e4), z_61);
-    float _e7 = sp_impl_dot(p_6, q_8, z_61);
-    metal::float3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_61);
+    float _e3 = sp_impl_dot(p_6, p_6, z_62);
+    float _e4 = sp_impl_dot(q_9, q_9, z_62);
+    float _e6 = sp_impl_add(_e3, -(_e4), z_62);
+    float _e7 = sp_impl_dot(p_6, q_9, z_62);
+    metal::float3 _e8 = sp_impl_pinned_diagonalizing_turn(_e6, _e7, z_62);
     return _e8.xy;
 }
 
 inline metal::float3x3 sp_impl_pinned_turn_pair(
     metal::float2 turn_5,
     metal::float3x3 m_28,
-    uint z_62
+    uint z_63
 ) {
-    metal::float3 _e8 = sp_impl_vec3_mul(m_28[1], turn_5.xxx, z_62);
-    metal::float3 _e9 = sp_impl_vec3_mad(m_28[2], turn_5.y, _e8, z_62);
-    metal::float3 _e15 = sp_impl_vec3_mul(m_28[2], turn_5.xxx, z_62);
-    metal::float3 _e16 = sp_impl_vec3_mad(m_28[1], -(turn_5.y), _e15, z_62);
+    metal::float3 _e8 = sp_impl_vec3_mul(m_28[1], turn_5.xxx, z_63);
+    metal::float3 _e9 = sp_impl_vec3_mad(m_28[2], turn_5.y, _e8, z_63);
+    metal::float3 _e15 = sp_impl_vec3_mul(m_28[2], turn_5.xxx, z_63);
+    metal::float3 _e16 = sp_impl_vec3_mad(m_28[1], -(turn_5.y), _e15, z_63);
     return metal::float3x3(m_28[0], _e9, _e16);
 }
 
 inline metal::float4 sp_impl_pinned_direction_and_length(
-    metal::float3 v_27,
-    uint z_63
+    metal::float3 v_29,
+    uint z_64
 ) {
-    float _e2 = sp_impl_dot(v_27, v_27, z_63);
-    metal::float3 _e7 = sp_impl_pinned_normalize(v_27, z_63);
-    float _e11 = sp_impl_pinned_root(_e2, z_63);
+    float _e2 = sp_impl_dot(v_29, v_29, z_64);
+    metal::float3 _e7 = sp_impl_pinned_normalize(v_29, z_64);
+    float _e11 = sp_impl_pinned_root(_e2, z_64);
     return metal::float4((SP_IMPL_TINY < _e2) ? _e7 : metal::float3(1.0, 0.0, 0.0), _e11);
 }
 
@@ -3677,185 +3980,185 @@ inline float sp_impl_side(
 }
 
 inline SpMat3Svd sp_impl_pinned_flat_factors(
-    metal::float3x3 a_91,
+    metal::float3x3 a_96,
     bool non_negative_2,
-    uint z_64
+    uint z_65
 ) {
-    metal::float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_91[0], a_91[1], z_64);
-    metal::float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, metal::float3x3(a_91[2], a_91[0], a_91[1]), z_64);
-    metal::float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_64);
+    metal::float2 _e5 = sp_impl_pinned_orthogonalizing_turn(a_96[0], a_96[1], z_65);
+    metal::float3x3 _e10 = sp_impl_pinned_turn_pair(_e5, metal::float3x3(a_96[2], a_96[0], a_96[1]), z_65);
+    metal::float4 _e12 = sp_impl_pinned_direction_and_length(_e10[1], z_65);
     metal::float3x3 _e14 = sp_impl_turn_about_z(_e12.xy);
-    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_64);
-    float second_2 = metal::clamp(_e17, -(_e12.w), _e12.w);
-    float _e22 = sp_impl_side(second_2);
+    float _e17 = sp_impl_dot(_e14[1], _e10[2], z_65);
+    float second_3 = metal::clamp(_e17, -(_e12.w), _e12.w);
+    float _e22 = sp_impl_side(second_3);
     float flip = non_negative_2 ? _e22 : 1.0;
     metal::float3x3 _e34 = sp_impl_turn_about_z(_e5);
-    return SpMat3Svd {metal::float3x3(_e14[0], _e14[1] * flip, _e14[2]), metal::float3(_e12.w, second_2 * flip, 0.0), metal::transpose(_e34)};
+    return SpMat3Svd {metal::float3x3(_e14[0], _e14[1] * flip, _e14[2]), metal::float3(_e12.w, second_3 * flip, 0.0), metal::transpose(_e34)};
 }
 
 inline float sp_impl_pinned_largest_root(
     float r_2,
-    uint z_65
+    uint z_66
 ) {
-    metal::float3 _e10 = sp_impl_vec3_mad(metal::float3(0.3333304, 0.048811782, 0.015437855), r_2, metal::float3(1.7320508, -0.096159324, -0.028654806), z_65);
-    float _e11 = sp_impl_mul(r_2, r_2, z_65);
-    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_65);
-    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_65);
-    float _e17 = sp_impl_mul(_e11, _e11, z_65);
-    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_65);
-    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_65);
+    metal::float3 _e10 = sp_impl_vec3_mad(metal::float3(0.3333304, 0.048811782, 0.015437855), r_2, metal::float3(1.7320508, -0.096159324, -0.028654806), z_66);
+    float _e11 = sp_impl_mul(r_2, r_2, z_66);
+    float _e14 = sp_impl_mad(r_2, 0.0011073821, -0.005924092, z_66);
+    float _e16 = sp_impl_mad(_e14, _e11, _e10.z, z_66);
+    float _e17 = sp_impl_mul(_e11, _e11, z_66);
+    float _e20 = sp_impl_mad(_e10.y, _e11, _e10.x, z_66);
+    float _e21 = sp_impl_mad(_e16, _e17, _e20, z_66);
     return _e21;
 }
 
 inline metal::float3 sp_impl_apply(
     metal::float3x3 m_29,
-    metal::float3 v_28,
-    uint z_66
+    metal::float3 v_30,
+    uint z_67
 ) {
-    metal::float3 _e9 = sp_impl_vec3_mul(m_29[0], v_28.xxx, z_66);
-    metal::float3 _e10 = sp_impl_vec3_mad(m_29[1], v_28.y, _e9, z_66);
-    metal::float3 _e11 = sp_impl_vec3_mad(m_29[2], v_28.z, _e10, z_66);
+    metal::float3 _e9 = sp_impl_vec3_mul(m_29[0], v_30.xxx, z_67);
+    metal::float3 _e10 = sp_impl_vec3_mad(m_29[1], v_30.y, _e9, z_67);
+    metal::float3 _e11 = sp_impl_vec3_mad(m_29[2], v_30.z, _e10, z_67);
     return _e11;
 }
 
 inline SpImplIsolated sp_impl_pinned_isolated_eigenvector(
     metal::float3 diagonal_2,
     metal::float3 off_1,
-    uint z_67
+    uint z_68
 ) {
-    metal::float3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_67);
-    float _e8 = sp_impl_add(_e5.y, _e5.z, z_67);
-    float _e10 = sp_impl_mul(_e8, 0.33333334, z_67);
-    metal::float3 _e13 = sp_impl_vec3_add(metal::float3(_e10), -(_e5), z_67);
+    metal::float3 _e5 = sp_impl_vec3_add(diagonal_2.xxx, -(diagonal_2), z_68);
+    float _e8 = sp_impl_add(_e5.y, _e5.z, z_68);
+    float _e10 = sp_impl_mul(_e8, 0.33333334, z_68);
+    metal::float3 _e13 = sp_impl_vec3_add(metal::float3(_e10), -(_e5), z_68);
     metal::float3 deviation_2 = metal::float3(_e10, _e13.yz);
-    float _e16 = sp_impl_dot(off_1, off_1, z_67);
-    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_67);
-    float _e20 = sp_impl_dot(deviation_2, deviation_2, z_67);
-    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_67);
-    float _e23 = sp_impl_quick_inverse_root(_e22, z_67);
-    float _e24 = sp_impl_root_step(_e22, _e23, z_67);
+    float _e16 = sp_impl_dot(off_1, off_1, z_68);
+    float _e19 = sp_impl_mad(_e16, 0.33333334, SP_IMPL_TINY, z_68);
+    float _e20 = sp_impl_dot(deviation_2, deviation_2, z_68);
+    float _e22 = sp_impl_mad(_e20, 0.16666667, _e19, z_68);
+    float _e23 = sp_impl_quick_inverse_root(_e22, z_68);
+    float _e24 = sp_impl_root_step(_e22, _e23, z_68);
     metal::float3 unit_4 = metal::float3(_e24);
-    metal::float3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_67);
-    metal::float3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_67);
-    metal::float3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_67);
-    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_67);
-    float _e33 = sp_impl_dot(_e26, _e28, z_67);
-    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_67);
-    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_67);
-    float _e41 = sp_impl_mul(_e39, _e27.z, z_67);
-    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_67);
-    float _e44 = sp_impl_pinned_largest_root(metal::abs(_e42), z_67);
-    metal::float3 _e50 = sp_impl_vec3_add(_e26, metal::float3((_e42 < 0.0) ? _e44 : -(_e44)), z_67);
-    metal::float3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_67);
-    metal::float3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_67);
-    metal::float3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_67);
-    metal::float3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_67);
-    metal::float3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_67);
+    metal::float3 _e26 = sp_impl_vec3_mul(deviation_2, unit_4, z_68);
+    metal::float3 _e27 = sp_impl_vec3_mul(off_1, unit_4, z_68);
+    metal::float3 _e28 = sp_impl_vec3_mul(_e27, _e27, z_68);
+    float _e31 = sp_impl_mul(_e26.x, _e26.y, z_68);
+    float _e33 = sp_impl_dot(_e26, _e28, z_68);
+    float _e35 = sp_impl_mad(_e31, _e26.z, -(_e33), z_68);
+    float _e39 = sp_impl_mul(_e27.x, _e27.y, z_68);
+    float _e41 = sp_impl_mul(_e39, _e27.z, z_68);
+    float _e42 = sp_impl_mad(_e35, 0.5, _e41, z_68);
+    float _e44 = sp_impl_pinned_largest_root(metal::abs(_e42), z_68);
+    metal::float3 _e50 = sp_impl_vec3_add(_e26, metal::float3((_e42 < 0.0) ? _e44 : -(_e44)), z_68);
+    metal::float3 _e53 = sp_impl_vec3_mul(_e50.yzx, _e50.zxy, z_68);
+    metal::float3 _e55 = sp_impl_vec3_add(_e53, -(_e28), z_68);
+    metal::float3 _e58 = sp_impl_vec3_mul(_e27.yzx, _e27.zxy, z_68);
+    metal::float3 _e59 = sp_impl_vec3_mul(_e50, _e27, z_68);
+    metal::float3 _e61 = sp_impl_vec3_add(_e58, -(_e59), z_68);
     metal::float3 x_or_y = (_e55.x < _e55.y) ? metal::float3(0.0, 1.0, 0.0) : metal::float3(1.0, 0.0, 0.0);
     metal::float3 pivot_4 = (metal::max(_e55.x, _e55.y) < _e55.z) ? metal::float3(0.0, 0.0, 1.0) : x_or_y;
     metal::float3x3 adjugate = metal::float3x3(metal::float3(_e55.x, _e61.zy), metal::float3(_e61.z, _e55.y, _e61.x), metal::float3(_e61.yx, _e55.z));
-    metal::float3 _e95 = sp_impl_apply(adjugate, pivot_4, z_67);
-    metal::float3 _e96 = sp_impl_pinned_normalize(_e95, z_67);
-    float _e104 = sp_impl_add(1.0, metal::max(metal::max(_e96.x, _e96.y), _e96.z), z_67);
-    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_67);
-    metal::float3 _e106 = sp_impl_vec3_add(_e96, pivot_4, z_67);
-    float _e108 = sp_impl_dot(_e96, pivot_4.zxy, z_67);
-    float _e109 = sp_impl_mul(_e105, _e108, z_67);
-    metal::float3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_4.zxy, z_67);
-    float _e113 = sp_impl_dot(_e96, pivot_4.yzx, z_67);
-    float _e114 = sp_impl_mul(_e105, _e113, z_67);
-    metal::float3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_4.yzx, z_67);
+    metal::float3 _e95 = sp_impl_apply(adjugate, pivot_4, z_68);
+    metal::float3 _e96 = sp_impl_pinned_normalize(_e95, z_68);
+    float _e104 = sp_impl_add(1.0, metal::max(metal::max(_e96.x, _e96.y), _e96.z), z_68);
+    float _e105 = sp_impl_pinned_quotient(-1.0, _e104, z_68);
+    metal::float3 _e106 = sp_impl_vec3_add(_e96, pivot_4, z_68);
+    float _e108 = sp_impl_dot(_e96, pivot_4.zxy, z_68);
+    float _e109 = sp_impl_mul(_e105, _e108, z_68);
+    metal::float3 _e111 = sp_impl_vec3_mad(_e106, _e109, pivot_4.zxy, z_68);
+    float _e113 = sp_impl_dot(_e96, pivot_4.yzx, z_68);
+    float _e114 = sp_impl_mul(_e105, _e113, z_68);
+    metal::float3 _e116 = sp_impl_vec3_mad(_e106, _e114, pivot_4.yzx, z_68);
     return SpImplIsolated {metal::float3x3(_e96, _e111, _e116), _e42 < 0.0};
 }
 
 inline metal::float3x3 sp_impl_mat3_mul(
-    metal::float3x3 a_92,
+    metal::float3x3 a_97,
     metal::float3x3 b_15,
-    uint z_68
+    uint z_69
 ) {
-    metal::float3 _e4 = sp_impl_apply(a_92, b_15[0], z_68);
-    metal::float3 _e6 = sp_impl_apply(a_92, b_15[1], z_68);
-    metal::float3 _e8 = sp_impl_apply(a_92, b_15[2], z_68);
+    metal::float3 _e4 = sp_impl_apply(a_97, b_15[0], z_69);
+    metal::float3 _e6 = sp_impl_apply(a_97, b_15[1], z_69);
+    metal::float3 _e8 = sp_impl_apply(a_97, b_15[2], z_69);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
 inline metal::float3x3 sp_impl_pinned_complete_basis(
     metal::float3 n_5,
-    uint z_69
+    uint z_70
 ) {
     float _e3 = sp_impl_side(n_5.x);
-    float _e8 = sp_impl_add(1.0, metal::abs(n_5.x), z_69);
-    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_69);
-    metal::float3 _e11 = sp_impl_vec3_mul(n_5, metal::float3(_e9), z_69);
-    float _e14 = sp_impl_mul(_e11.y, n_5.z, z_69);
-    float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_69);
-    float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_69);
+    float _e8 = sp_impl_add(1.0, metal::abs(n_5.x), z_70);
+    float _e9 = sp_impl_pinned_quotient(-1.0, _e8, z_70);
+    metal::float3 _e11 = sp_impl_vec3_mul(n_5, metal::float3(_e9), z_70);
+    float _e14 = sp_impl_mul(_e11.y, n_5.z, z_70);
+    float _e21 = sp_impl_mad(_e11.y, n_5.y, 1.0, z_70);
+    float _e29 = sp_impl_mad(_e11.z, n_5.z, 1.0, z_70);
     return metal::float3x3(n_5, metal::float3(-(n_5.y) * _e3, _e21, _e14), metal::float3(-(n_5.z), _e14 * _e3, _e29 * _e3));
 }
 
 inline SpMat3Svd sp_impl_pinned_factors(
-    metal::float3x3 a_93,
+    metal::float3x3 a_98,
     bool is_flat_1,
     bool non_negative_3,
-    uint z_70
+    uint z_71
 ) {
     if (is_flat_1) {
-        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_93, non_negative_3, z_70);
+        SpMat3Svd _e4 = sp_impl_pinned_flat_factors(a_98, non_negative_3, z_71);
         return _e4;
     }
-    float _e7 = sp_impl_dot(a_93[0], a_93[0], z_70);
-    float _e10 = sp_impl_dot(a_93[1], a_93[1], z_70);
-    float _e13 = sp_impl_dot(a_93[2], a_93[2], z_70);
-    float _e17 = sp_impl_dot(a_93[1], a_93[2], z_70);
-    float _e20 = sp_impl_dot(a_93[0], a_93[2], z_70);
-    float _e23 = sp_impl_dot(a_93[0], a_93[1], z_70);
-    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(metal::float3(_e7, _e10, _e13), metal::float3(_e17, _e20, _e23), z_70);
-    metal::float3x3 _e27 = sp_impl_mat3_mul(a_93, _e25.basis, z_70);
-    metal::float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_70);
-    metal::float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_70);
+    float _e7 = sp_impl_dot(a_98[0], a_98[0], z_71);
+    float _e10 = sp_impl_dot(a_98[1], a_98[1], z_71);
+    float _e13 = sp_impl_dot(a_98[2], a_98[2], z_71);
+    float _e17 = sp_impl_dot(a_98[1], a_98[2], z_71);
+    float _e20 = sp_impl_dot(a_98[0], a_98[2], z_71);
+    float _e23 = sp_impl_dot(a_98[0], a_98[1], z_71);
+    SpImplIsolated _e25 = sp_impl_pinned_isolated_eigenvector(metal::float3(_e7, _e10, _e13), metal::float3(_e17, _e20, _e23), z_71);
+    metal::float3x3 _e27 = sp_impl_mat3_mul(a_98, _e25.basis, z_71);
+    metal::float2 _e30 = sp_impl_pinned_orthogonalizing_turn(_e27[1], _e27[2], z_71);
+    metal::float3x3 _e31 = sp_impl_pinned_turn_pair(_e30, _e27, z_71);
     metal::float3x3 _e33 = sp_impl_arrange(_e31, _e25.is_smallest);
-    metal::float3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_70);
+    metal::float3x3 _e35 = sp_impl_pinned_turn_pair(_e30, _e25.basis, z_71);
     metal::float3x3 _e37 = sp_impl_arrange(_e35, _e25.is_smallest);
-    metal::float4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_70);
-    metal::float3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_70);
-    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_70);
-    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_70);
-    metal::float4 _e50 = sp_impl_pinned_direction_and_length(metal::float3(_e44, _e47, 0.0), z_70);
-    metal::float3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_70);
-    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_70);
-    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_70);
-    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_70);
-    float _e63 = sp_impl_pinned_root(metal::max(_e60, 0.0), z_70);
+    metal::float4 _e39 = sp_impl_pinned_direction_and_length(_e33[0], z_71);
+    metal::float3x3 _e41 = sp_impl_pinned_complete_basis(_e39.xyz, z_71);
+    float _e44 = sp_impl_dot(_e41[1], _e33[1], z_71);
+    float _e47 = sp_impl_dot(_e41[2], _e33[1], z_71);
+    metal::float4 _e50 = sp_impl_pinned_direction_and_length(metal::float3(_e44, _e47, 0.0), z_71);
+    metal::float3x3 _e52 = sp_impl_pinned_turn_pair(_e50.xy, _e41, z_71);
+    float _e55 = sp_impl_dot(_e52[0], _e33[1], z_71);
+    float _e59 = sp_impl_dot(_e33[1], _e33[1], z_71);
+    float _e60 = sp_impl_mad(-(_e55), _e55, _e59, z_71);
+    float _e63 = sp_impl_pinned_root(metal::max(_e60, 0.0), z_71);
     float middle_2 = metal::min(_e63, _e39.w);
-    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_70);
-    float _e70 = sp_impl_pinned_rest(_e52[2], z_70);
-    float _e72 = sp_impl_mul(_e70, 0.5, z_70);
-    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_70);
-    float least_7 = metal::clamp(_e73, -(middle_2), middle_2);
-    float _e76 = sp_impl_side(least_7);
+    float _e68 = sp_impl_dot(_e52[2], _e33[2], z_71);
+    float _e70 = sp_impl_pinned_rest(_e52[2], z_71);
+    float _e72 = sp_impl_mul(_e70, 0.5, z_71);
+    float _e73 = sp_impl_mad(_e72, _e68, _e68, z_71);
+    float least_8 = metal::clamp(_e73, -(middle_2), middle_2);
+    float _e76 = sp_impl_side(least_8);
     float flip_1 = non_negative_3 ? _e76 : 1.0;
-    return SpMat3Svd {metal::float3x3(_e52[0], _e52[1], _e52[2] * flip_1), metal::float3(_e39.w, middle_2, least_7 * flip_1), metal::transpose(_e37)};
+    return SpMat3Svd {metal::float3x3(_e52[0], _e52[1], _e52[2] * flip_1), metal::float3(_e39.w, middle_2, least_8 * flip_1), metal::transpose(_e37)};
 }
 
 inline metal::float3 sp_impl_scale_in(
-    metal::float3 v_29,
+    metal::float3 v_31,
     float power_4,
-    uint z_71
+    uint z_72
 ) {
-    metal::uint3 bits_6 = as_type<metal::uint3>(v_29);
-    metal::uint3 _e4 = sp_impl_exponents(v_29);
-    metal::float3 _e11 = sp_impl_vec3_mul(as_type<metal::float3>(bits_6 * metal::min(_e4, metal::uint3(1u))), metal::float3(power_4), z_71);
+    metal::uint3 bits_6 = as_type<metal::uint3>(v_31);
+    metal::uint3 _e4 = sp_impl_exponents(v_31);
+    metal::float3 _e11 = sp_impl_vec3_mul(as_type<metal::float3>(bits_6 * metal::min(_e4, metal::uint3(1u))), metal::float3(power_4), z_72);
     return _e11;
 }
 
 inline metal::float3x3 sp_impl_mat3_scale_in(
-    metal::float3x3 a_94,
+    metal::float3x3 a_99,
     float power_5,
-    uint z_72
+    uint z_73
 ) {
-    metal::float3 _e4 = sp_impl_scale_in(a_94[0], power_5, z_72);
-    metal::float3 _e6 = sp_impl_scale_in(a_94[1], power_5, z_72);
-    metal::float3 _e8 = sp_impl_scale_in(a_94[2], power_5, z_72);
+    metal::float3 _e4 = sp_impl_scale_in(a_99[0], power_5, z_73);
+    metal::float3 _e6 = sp_impl_scale_in(a_99[1], power_5, z_73);
+    metal::float3 _e8 = sp_impl_scale_in(a_99[2], power_5, z_73);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
@@ -3864,57 +4167,57 @@ inline float sp_impl_scale_out(
     float power_6,
     uint nan_bits
 ) {
-    bool local_31 = {};
-    bool local_32 = {};
+    bool local_33 = {};
+    bool local_34 = {};
     uint size_1 = as_type<uint>(x_14) & 2147483647u;
     uint sum_1 = size_1 + as_type<uint>(power_6);
     uint bits_7 = (as_type<uint>(x_14) & 2147483648u) | metal::min(sum_1 - 1065353216u, 2139095040u);
     if (nan_bits == 0u) {
-        local_31 = size_1 != 0u;
+        local_33 = size_1 != 0u;
     } else {
-        local_31 = false;
+        local_33 = false;
     }
-    bool _e23 = local_31;
+    bool _e23 = local_33;
     if (_e23) {
-        local_32 = sum_1 > 1073741824u;
+        local_34 = sum_1 > 1073741824u;
     } else {
-        local_32 = false;
+        local_34 = false;
     }
-    bool _e29 = local_32;
+    bool _e29 = local_34;
     return as_type<float>(_e29 ? bits_7 : nan_bits);
 }
 
 inline metal::float3 sp_impl_vec3_scale_out(
-    metal::float3 v_30,
+    metal::float3 v_32,
     float power_7,
     uint nan_bits_1
 ) {
-    float _e4 = sp_impl_scale_out(v_30.x, power_7, nan_bits_1);
-    float _e6 = sp_impl_scale_out(v_30.y, power_7, nan_bits_1);
-    float _e8 = sp_impl_scale_out(v_30.z, power_7, nan_bits_1);
+    float _e4 = sp_impl_scale_out(v_32.x, power_7, nan_bits_1);
+    float _e6 = sp_impl_scale_out(v_32.y, power_7, nan_bits_1);
+    float _e8 = sp_impl_scale_out(v_32.z, power_7, nan_bits_1);
     return metal::float3(_e4, _e6, _e8);
 }
 
 inline metal::float3x3 sp_impl_mat3_scale_out(
-    metal::float3x3 a_95,
+    metal::float3x3 a_100,
     float power_8,
     uint nan_bits_2
 ) {
-    metal::float3 _e4 = sp_impl_vec3_scale_out(a_95[0], power_8, nan_bits_2);
-    metal::float3 _e6 = sp_impl_vec3_scale_out(a_95[1], power_8, nan_bits_2);
-    metal::float3 _e8 = sp_impl_vec3_scale_out(a_95[2], power_8, nan_bits_2);
+    metal::float3 _e4 = sp_impl_vec3_scale_out(a_100[0], power_8, nan_bits_2);
+    metal::float3 _e6 = sp_impl_vec3_scale_out(a_100[1], power_8, nan_bits_2);
+    metal::float3 _e8 = sp_impl_vec3_scale_out(a_100[2], power_8, nan_bits_2);
     return metal::float3x3(_e4, _e6, _e8);
 }
 
 inline SpMat3Svd sp_impl_pinned_svd(
-    metal::float3x3 a_96,
+    metal::float3x3 a_101,
     bool is_flat_2,
     bool non_negative_4,
-    uint z_73
+    uint z_74
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_96);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_96, _e4.apply, z_73);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_4, z_73);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_101);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_101, _e4.apply, z_74);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_2, non_negative_4, z_74);
     metal::float3 _e11 = sp_impl_vec3_scale_out(_e7.s, _e4.undo, _e4.nan_bits);
     metal::float3x3 _e15 = sp_impl_mat3_scale_out(_e7.u, 1.0, _e4.nan_bits);
     metal::float3x3 _e19 = sp_impl_mat3_scale_out(_e7.vt, 1.0, _e4.nan_bits);
@@ -3923,19 +4226,19 @@ inline SpMat3Svd sp_impl_pinned_svd(
 
 /// The signed SVD, with the same bits everywhere.
 inline SpMat3Svd sp_mat3_svd_reproducible(
-    metal::float3x3 a_97,
+    metal::float3x3 a_102,
     uint opaque_zero_1
 ) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_97, false, false, opaque_zero_1);
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_102, false, false, opaque_zero_1);
     return _e4;
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
 inline SpMat3Svd sp_mat3_svd_non_negative_reproducible(
-    metal::float3x3 a_98,
+    metal::float3x3 a_103,
     uint opaque_zero_2
 ) {
-    SpMat3Svd _e4 = sp_impl_pinned_svd(a_98, false, true, opaque_zero_2);
+    SpMat3Svd _e4 = sp_impl_pinned_svd(a_103, false, true, opaque_zero_2);
     return _e4;
 }
 
@@ -3943,44 +4246,44 @@ inline metal::float3 sp_impl_pinned_mended(
     metal::float3x3 r_3,
     metal::float3 column_2,
     metal::float3 axis,
-    uint z_74
+    uint z_75
 ) {
-    metal::float3 _e5 = sp_impl_apply(metal::transpose(r_3), column_2, z_74);
-    metal::float3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_74);
-    metal::float3 _e8 = sp_impl_apply(r_3, _e7, z_74);
-    metal::float3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_2, z_74);
+    metal::float3 _e5 = sp_impl_apply(metal::transpose(r_3), column_2, z_75);
+    metal::float3 _e7 = sp_impl_vec3_add(axis, -(_e5), z_75);
+    metal::float3 _e8 = sp_impl_apply(r_3, _e7, z_75);
+    metal::float3 _e10 = sp_impl_vec3_mad(_e8, 0.5, column_2, z_75);
     return _e10;
 }
 
 inline metal::float3 sp_impl_pinned_mean(
-    metal::float3 a_99,
+    metal::float3 a_104,
     metal::float3 b_16,
-    uint z_75
+    uint z_76
 ) {
-    metal::float3 _e3 = sp_impl_vec3_add(a_99, b_16, z_75);
-    metal::float3 _e6 = sp_impl_vec3_mul(_e3, metal::float3(0.5), z_75);
+    metal::float3 _e3 = sp_impl_vec3_add(a_104, b_16, z_76);
+    metal::float3 _e6 = sp_impl_vec3_mul(_e3, metal::float3(0.5), z_76);
     return _e6;
 }
 
 inline SpMat3Polar sp_impl_pinned_polar(
-    metal::float3x3 a_100,
+    metal::float3x3 a_105,
     bool is_flat_3,
     bool non_negative_5,
-    uint z_76
+    uint z_77
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_100);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_100, _e4.apply, z_76);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_3, non_negative_5, z_76);
-    metal::float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_76);
-    metal::float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], metal::float3(1.0, 0.0, 0.0), z_76);
-    metal::float3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], metal::float3(0.0, 1.0, 0.0), z_76);
-    metal::float3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], metal::float3(0.0, 0.0, 1.0), z_76);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_105);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_105, _e4.apply, z_77);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e6, is_flat_3, non_negative_5, z_77);
+    metal::float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_77);
+    metal::float3 _e16 = sp_impl_pinned_mended(_e10, _e10[0], metal::float3(1.0, 0.0, 0.0), z_77);
+    metal::float3 _e22 = sp_impl_pinned_mended(_e10, _e10[1], metal::float3(0.0, 1.0, 0.0), z_77);
+    metal::float3 _e28 = sp_impl_pinned_mended(_e10, _e10[2], metal::float3(0.0, 0.0, 1.0), z_77);
     metal::float3x3 r_5 = metal::float3x3(_e16, _e22, _e28);
-    metal::float3x3 _e31 = sp_impl_mat3_mul(metal::transpose(r_5), _e6, z_76);
+    metal::float3x3 _e31 = sp_impl_mat3_mul(metal::transpose(r_5), _e6, z_77);
     metal::float3x3 rows_5 = metal::transpose(_e31);
-    metal::float3 _e35 = sp_impl_pinned_mean(_e31[0], rows_5[0], z_76);
-    metal::float3 _e38 = sp_impl_pinned_mean(_e31[1], rows_5[1], z_76);
-    metal::float3 _e41 = sp_impl_pinned_mean(_e31[2], rows_5[2], z_76);
+    metal::float3 _e35 = sp_impl_pinned_mean(_e31[0], rows_5[0], z_77);
+    metal::float3 _e38 = sp_impl_pinned_mean(_e31[1], rows_5[1], z_77);
+    metal::float3 _e41 = sp_impl_pinned_mean(_e31[2], rows_5[2], z_77);
     metal::float3x3 p_11 = metal::float3x3(_e35, _e38, _e41);
     metal::float3x3 _e45 = sp_impl_mat3_scale_out(r_5, 1.0, _e4.nan_bits);
     metal::float3x3 _e48 = sp_impl_mat3_scale_out(p_11, _e4.undo, _e4.nan_bits);
@@ -3989,81 +4292,81 @@ inline SpMat3Polar sp_impl_pinned_polar(
 
 /// The signed polar decomposition, with the same bits everywhere.
 inline SpMat3Polar sp_mat3_polar_reproducible(
-    metal::float3x3 a_101,
+    metal::float3x3 a_106,
     uint opaque_zero_3
 ) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_101, false, false, opaque_zero_3);
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_106, false, false, opaque_zero_3);
     return _e4;
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
 inline SpMat3Polar sp_mat3_polar_non_negative_reproducible(
-    metal::float3x3 a_102,
+    metal::float3x3 a_107,
     uint opaque_zero_4
 ) {
-    SpMat3Polar _e4 = sp_impl_pinned_polar(a_102, false, true, opaque_zero_4);
+    SpMat3Polar _e4 = sp_impl_pinned_polar(a_107, false, true, opaque_zero_4);
     return _e4;
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
 inline metal::float3x3 sp_mat3_closest_rotation_reproducible(
-    metal::float3x3 a_103,
+    metal::float3x3 a_108,
     uint opaque_zero_5
 ) {
-    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_103, opaque_zero_5);
+    SpMat3Polar _e2 = sp_mat3_polar_reproducible(a_108, opaque_zero_5);
     return _e2.r;
 }
 
 inline float sp_impl_vec4_dot(
-    metal::float4 a_104,
+    metal::float4 a_109,
     metal::float4 b_17,
-    uint z_77
+    uint z_78
 ) {
-    float _e7 = sp_impl_dot(a_104.xyz, b_17.xyz, z_77);
-    float _e8 = sp_impl_mad(a_104.w, b_17.w, _e7, z_77);
+    float _e7 = sp_impl_dot(a_109.xyz, b_17.xyz, z_78);
+    float _e8 = sp_impl_mad(a_109.w, b_17.w, _e7, z_78);
     return _e8;
 }
 
 inline metal::float4 sp_impl_pinned_quat(
-    metal::float3x3 a_105,
+    metal::float3x3 a_110,
     bool is_flat_4,
-    uint z_78
+    uint z_79
 ) {
-    SpImplScale _e3 = sp_impl_mat3_scale(a_105);
-    metal::float3x3 _e5 = sp_impl_mat3_scale_in(a_105, _e3.apply, z_78);
-    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_4, false, z_78);
-    metal::float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_78);
+    SpImplScale _e3 = sp_impl_mat3_scale(a_110);
+    metal::float3x3 _e5 = sp_impl_mat3_scale_in(a_110, _e3.apply, z_79);
+    SpMat3Svd _e7 = sp_impl_pinned_factors(_e5, is_flat_4, false, z_79);
+    metal::float3x3 _e10 = sp_impl_mat3_mul(_e7.u, _e7.vt, z_79);
     metal::float3 lower_3 = metal::float3(_e10[1].z, _e10[2].x, _e10[0].y);
     metal::float3 upper_2 = metal::float3(_e10[2].y, _e10[0].z, _e10[1].x);
-    metal::float3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_78);
-    metal::float3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_78);
-    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_78);
-    float _e36 = sp_impl_add(1.0, _e10[2].z, z_78);
-    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_78);
-    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_78);
-    float _e48 = sp_impl_add(_e32, _e42, z_78);
+    metal::float3 _e25 = sp_impl_vec3_add(lower_3, upper_2, z_79);
+    metal::float3 _e27 = sp_impl_vec3_add(lower_3, -(upper_2), z_79);
+    float _e32 = sp_impl_add(1.0, -(_e10[2].z), z_79);
+    float _e36 = sp_impl_add(1.0, _e10[2].z, z_79);
+    float _e42 = sp_impl_add(_e10[0].x, -(_e10[1].y), z_79);
+    float _e47 = sp_impl_add(_e10[0].x, _e10[1].y, z_79);
+    float _e48 = sp_impl_add(_e32, _e42, z_79);
     metal::float4 of_x = metal::float4(_e48, _e25.zy, _e27.x);
-    float _e54 = sp_impl_add(_e32, -(_e42), z_78);
+    float _e54 = sp_impl_add(_e32, -(_e42), z_79);
     metal::float4 of_y = metal::float4(_e25.z, _e54, _e25.x, _e27.y);
-    float _e60 = sp_impl_add(_e36, -(_e47), z_78);
+    float _e60 = sp_impl_add(_e36, -(_e47), z_79);
     metal::float4 of_z = metal::float4(_e25.yx, _e60, _e27.z);
-    float _e63 = sp_impl_add(_e36, _e47, z_78);
+    float _e63 = sp_impl_add(_e36, _e47, z_79);
     metal::float4 of_w = metal::float4(_e27, _e63);
     metal::float4 best = (_e10[2].z < 0.0) ? ((_e10[1].y < _e10[0].x) ? of_x : of_y) : ((_e47 < 0.0) ? of_z : of_w);
-    float _e79 = sp_impl_vec4_dot(of_x, best, z_78);
-    float _e80 = sp_impl_vec4_dot(of_y, best, z_78);
-    float _e81 = sp_impl_vec4_dot(of_z, best, z_78);
-    float _e82 = sp_impl_vec4_dot(of_w, best, z_78);
-    metal::float4 q_11 = metal::float4(_e79, _e80, _e81, _e82);
-    float _e84 = sp_impl_vec4_dot(q_11, q_11, z_78);
-    float _e85 = sp_impl_quick_inverse_root(_e84, z_78);
-    metal::float3 _e88 = sp_impl_vec3_mul(q_11.xyz, metal::float3(_e85), z_78);
-    float _e90 = sp_impl_mul(q_11.w, _e85, z_78);
-    float _e92 = sp_impl_pinned_rest(_e88, z_78);
-    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_78);
-    float _e95 = sp_impl_mul(_e93, 0.5, z_78);
-    metal::float3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_78);
-    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_78);
+    float _e79 = sp_impl_vec4_dot(of_x, best, z_79);
+    float _e80 = sp_impl_vec4_dot(of_y, best, z_79);
+    float _e81 = sp_impl_vec4_dot(of_z, best, z_79);
+    float _e82 = sp_impl_vec4_dot(of_w, best, z_79);
+    metal::float4 q_12 = metal::float4(_e79, _e80, _e81, _e82);
+    float _e84 = sp_impl_vec4_dot(q_12, q_12, z_79);
+    float _e85 = sp_impl_quick_inverse_root(_e84, z_79);
+    metal::float3 _e88 = sp_impl_vec3_mul(q_12.xyz, metal::float3(_e85), z_79);
+    float _e90 = sp_impl_mul(q_12.w, _e85, z_79);
+    float _e92 = sp_impl_pinned_rest(_e88, z_79);
+    float _e93 = sp_impl_mad(-(_e90), _e90, _e92, z_79);
+    float _e95 = sp_impl_mul(_e93, 0.5, z_79);
+    metal::float3 _e96 = sp_impl_vec3_mad(_e88, _e95, _e88, z_79);
+    float _e97 = sp_impl_mad(_e90, _e95, _e90, z_79);
     float _e99 = sp_impl_side(_e90);
     metal::float4 polished = metal::float4(_e96, _e97) * _e99;
     metal::float3 _e104 = sp_impl_vec3_scale_out(polished.xyz, 1.0, _e3.nan_bits);
@@ -4073,103 +4376,103 @@ inline metal::float4 sp_impl_pinned_quat(
 
 /// The closest rotation as a unit quaternion, with the same bits everywhere.
 inline metal::float4 sp_mat3_closest_quat_reproducible(
-    metal::float3x3 a_106,
+    metal::float3x3 a_111,
     uint opaque_zero_6
 ) {
-    metal::float4 _e3 = sp_impl_pinned_quat(a_106, false, opaque_zero_6);
+    metal::float4 _e3 = sp_impl_pinned_quat(a_111, false, opaque_zero_6);
     return _e3;
 }
 
 inline metal::float4 sp_impl_pinned_pair_eigen(
     float p_7,
-    float q_9,
+    float q_10,
     float mixed_4,
-    uint z_79
+    uint z_80
 ) {
-    float _e5 = sp_impl_add(p_7, -(q_9), z_79);
-    metal::float3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_79);
-    float _e10 = sp_impl_add(metal::max(p_7, q_9), _e6.z, z_79);
-    float _e14 = sp_impl_add(metal::min(p_7, q_9), -(_e6.z), z_79);
+    float _e5 = sp_impl_add(p_7, -(q_10), z_80);
+    metal::float3 _e6 = sp_impl_pinned_diagonalizing_turn(_e5, mixed_4, z_80);
+    float _e10 = sp_impl_add(metal::max(p_7, q_10), _e6.z, z_80);
+    float _e14 = sp_impl_add(metal::min(p_7, q_10), -(_e6.z), z_80);
     return metal::float4(_e6.xy, _e10, _e14);
 }
 
 inline SpMat3Eigen sp_impl_pinned_descending_eigen(
     metal::float3x3 m_30,
     bool is_flat_5,
-    uint z_80
+    uint z_81
 ) {
     if (is_flat_5) {
-        metal::float4 _e9 = sp_impl_pinned_pair_eigen(m_30[0].x, m_30[1].y, m_30[0].y, z_80);
+        metal::float4 _e9 = sp_impl_pinned_pair_eigen(m_30[0].x, m_30[1].y, m_30[0].y, z_81);
         metal::float3x3 _e14 = sp_impl_turn_about_z(_e9.xy);
         return SpMat3Eigen {metal::float3(_e9.zw, 0.0), _e14};
     }
-    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(metal::float3(m_30[0].x, m_30[1].y, m_30[2].z), metal::float3(m_30[1].z, m_30[0].z, m_30[0].y), z_80);
+    SpImplIsolated _e30 = sp_impl_pinned_isolated_eigenvector(metal::float3(m_30[0].x, m_30[1].y, m_30[2].z), metal::float3(m_30[1].z, m_30[0].z, m_30[0].y), z_81);
     metal::float3x3 basis_2 = _e30.basis;
-    metal::float3x3 _e32 = sp_impl_mat3_mul(m_30, basis_2, z_80);
-    float _e35 = sp_impl_dot(_e30.basis[1], _e32[1], z_80);
-    float _e38 = sp_impl_dot(_e30.basis[2], _e32[2], z_80);
-    float _e41 = sp_impl_dot(_e30.basis[2], _e32[1], z_80);
-    metal::float4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_80);
-    float _e45 = sp_impl_dot(_e30.basis[0], _e32[0], z_80);
+    metal::float3x3 _e32 = sp_impl_mat3_mul(m_30, basis_2, z_81);
+    float _e35 = sp_impl_dot(_e30.basis[1], _e32[1], z_81);
+    float _e38 = sp_impl_dot(_e30.basis[2], _e32[2], z_81);
+    float _e41 = sp_impl_dot(_e30.basis[2], _e32[1], z_81);
+    metal::float4 _e42 = sp_impl_pinned_pair_eigen(_e35, _e38, _e41, z_81);
+    float _e45 = sp_impl_dot(_e30.basis[0], _e32[0], z_81);
     metal::float3 _e48 = sp_impl_arrange_values(_e45, _e42.zw, _e30.is_smallest);
-    metal::float3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_80);
+    metal::float3x3 _e50 = sp_impl_pinned_turn_pair(_e42.xy, basis_2, z_81);
     metal::float3x3 _e52 = sp_impl_arrange(_e50, _e30.is_smallest);
     return SpMat3Eigen {metal::float3(metal::max(_e48.x, _e48.y), _e48.y, metal::min(_e48.z, _e48.y)), _e52};
 }
 
 inline SpMat3Eigen sp_impl_pinned_eigh(
-    metal::float3x3 a_107,
+    metal::float3x3 a_112,
     bool is_flat_6,
-    uint z_81
+    uint z_82
 ) {
-    metal::float3x3 symmetric_2 = metal::float3x3(a_107[0], metal::float3(a_107[0].y, a_107[1].yz), metal::float3(a_107[0].z, a_107[1].z, a_107[2].z));
+    metal::float3x3 symmetric_2 = metal::float3x3(a_112[0], metal::float3(a_112[0].y, a_112[1].yz), metal::float3(a_112[0].z, a_112[1].z, a_112[2].z));
     SpImplScale _e17 = sp_impl_mat3_scale(symmetric_2);
-    SpImplScale _e18 = sp_impl_mat3_scale(a_107);
-    uint nan_bits_9 = _e18.nan_bits;
-    metal::float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_81);
-    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_6, z_81);
-    metal::float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_9);
-    metal::float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_9);
+    SpImplScale _e18 = sp_impl_mat3_scale(a_112);
+    uint nan_bits_10 = _e18.nan_bits;
+    metal::float3x3 _e22 = sp_impl_mat3_scale_in(symmetric_2, -(_e17.apply), z_82);
+    SpMat3Eigen _e23 = sp_impl_pinned_descending_eigen(_e22, is_flat_6, z_82);
+    metal::float3 _e27 = sp_impl_vec3_scale_out(-(_e23.w), _e17.undo, nan_bits_10);
+    metal::float3x3 _e30 = sp_impl_mat3_scale_out(_e23.v, 1.0, nan_bits_10);
     return SpMat3Eigen {_e27, _e30};
 }
 
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
 inline SpMat3Eigen sp_mat3_eigh_reproducible(
-    metal::float3x3 a_108,
+    metal::float3x3 a_113,
     uint opaque_zero_7
 ) {
-    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_108, false, opaque_zero_7);
+    SpMat3Eigen _e3 = sp_impl_pinned_eigh(a_113, false, opaque_zero_7);
     return _e3;
 }
 
 inline metal::float3 sp_impl_pinned_over(
     metal::float3 column_3,
     float value_4,
-    float cutoff_2,
-    uint z_82
+    float cutoff_4,
+    uint z_83
 ) {
-    float _e4 = sp_impl_reciprocal(value_4, z_82);
-    metal::float3 _e10 = sp_impl_vec3_mul(column_3, metal::float3((cutoff_2 < metal::abs(value_4)) ? _e4 : 0.0), z_82);
+    float _e4 = sp_impl_reciprocal(value_4, z_83);
+    metal::float3 _e10 = sp_impl_vec3_mul(column_3, metal::float3((cutoff_4 < metal::abs(value_4)) ? _e4 : 0.0), z_83);
     return _e10;
 }
 
 inline metal::float3x3 sp_impl_pinned_pinv(
-    metal::float3x3 a_109,
+    metal::float3x3 a_114,
     bool is_flat_7,
     float rcond_6,
-    uint z_83
+    uint z_84
 ) {
-    SpImplScale _e4 = sp_impl_mat3_scale(a_109);
-    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_109, _e4.apply, z_83);
-    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_7, false, z_83);
+    SpImplScale _e4 = sp_impl_mat3_scale(a_114);
+    metal::float3x3 _e6 = sp_impl_mat3_scale_in(a_114, _e4.apply, z_84);
+    SpMat3Svd _e8 = sp_impl_pinned_factors(_e6, is_flat_7, false, z_84);
     float share_1 = (rcond_6 == SP_DEFAULT_RCOND) ? 0.000001 : ((rcond_6 >= 0.000000000000000000000000000001) ? metal::min(rcond_6, 1.0) : 0.0);
-    float _e21 = sp_impl_mul(_e8.s.x, share_1, z_83);
-    float cutoff_5 = metal::max(_e21, SP_IMPL_TINY);
-    metal::float3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_5, z_83);
-    metal::float3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_5, z_83);
-    metal::float3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_5, z_83);
+    float _e21 = sp_impl_mul(_e8.s.x, share_1, z_84);
+    float cutoff_7 = metal::max(_e21, SP_IMPL_TINY);
+    metal::float3 _e28 = sp_impl_pinned_over(_e8.u[0], _e8.s.x, cutoff_7, z_84);
+    metal::float3 _e33 = sp_impl_pinned_over(_e8.u[1], _e8.s.y, cutoff_7, z_84);
+    metal::float3 _e38 = sp_impl_pinned_over(_e8.u[2], _e8.s.z, cutoff_7, z_84);
     metal::float3x3 left_1 = metal::float3x3(_e28, _e33, _e38);
-    metal::float3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_83);
+    metal::float3x3 _e41 = sp_impl_mat3_mul(left_1, _e8.vt, z_84);
     metal::float3x3 _e45 = sp_impl_mat3_scale_out(metal::transpose(_e41), _e4.apply, _e4.nan_bits);
     return _e45;
 }
@@ -4177,20 +4480,20 @@ inline metal::float3x3 sp_impl_pinned_pinv(
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
 /// so name rcond. SP_DEFAULT_RCOND cuts at 1e-6, and any other below 1e-30 counts as zero.
 inline metal::float3x3 sp_mat3_pinv_reproducible(
-    metal::float3x3 a_110,
+    metal::float3x3 a_115,
     float rcond_7,
     uint opaque_zero_8
 ) {
-    metal::float3x3 _e4 = sp_impl_pinned_pinv(a_110, false, rcond_7, opaque_zero_8);
+    metal::float3x3 _e4 = sp_impl_pinned_pinv(a_115, false, rcond_7, opaque_zero_8);
     return _e4;
 }
 
 /// As sp_mat3_svd_reproducible.
 inline SpMat2Svd sp_mat2_svd_reproducible(
-    metal::float2x2 a_111,
+    metal::float2x2 a_116,
     uint opaque_zero_9
 ) {
-    metal::float3x3 _e2 = sp_impl_in_space(a_111);
+    metal::float3x3 _e2 = sp_impl_in_space(a_116);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, false, opaque_zero_9);
     metal::float2x2 _e7 = sp_impl_in_plane(_e5.u);
     metal::float2x2 _e11 = sp_impl_in_plane(_e5.vt);
@@ -4199,10 +4502,10 @@ inline SpMat2Svd sp_mat2_svd_reproducible(
 
 /// As sp_mat3_svd_non_negative_reproducible.
 inline SpMat2Svd sp_mat2_svd_non_negative_reproducible(
-    metal::float2x2 a_112,
+    metal::float2x2 a_117,
     uint opaque_zero_10
 ) {
-    metal::float3x3 _e2 = sp_impl_in_space(a_112);
+    metal::float3x3 _e2 = sp_impl_in_space(a_117);
     SpMat3Svd _e5 = sp_impl_pinned_svd(_e2, true, true, opaque_zero_10);
     metal::float2x2 _e7 = sp_impl_in_plane(_e5.u);
     metal::float2x2 _e11 = sp_impl_in_plane(_e5.vt);
@@ -4211,10 +4514,10 @@ inline SpMat2Svd sp_mat2_svd_non_negative_reproducible(
 
 /// As sp_mat3_polar_reproducible.
 inline SpMat2Polar sp_mat2_polar_reproducible(
-    metal::float2x2 a_113,
+    metal::float2x2 a_118,
     uint opaque_zero_11
 ) {
-    metal::float3x3 _e2 = sp_impl_in_space(a_113);
+    metal::float3x3 _e2 = sp_impl_in_space(a_118);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, false, opaque_zero_11);
     metal::float2x2 _e7 = sp_impl_in_plane(_e5.r);
     metal::float2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -4223,10 +4526,10 @@ inline SpMat2Polar sp_mat2_polar_reproducible(
 
 /// As sp_mat3_polar_non_negative_reproducible.
 inline SpMat2Polar sp_mat2_polar_non_negative_reproducible(
-    metal::float2x2 a_114,
+    metal::float2x2 a_119,
     uint opaque_zero_12
 ) {
-    metal::float3x3 _e2 = sp_impl_in_space(a_114);
+    metal::float3x3 _e2 = sp_impl_in_space(a_119);
     SpMat3Polar _e5 = sp_impl_pinned_polar(_e2, true, true, opaque_zero_12);
     metal::float2x2 _e7 = sp_impl_in_plane(_e5.r);
     metal::float2x2 _e9 = sp_impl_in_plane(_e5.p);
@@ -4235,29 +4538,29 @@ inline SpMat2Polar sp_mat2_polar_non_negative_reproducible(
 
 /// As sp_mat3_closest_rotation_reproducible.
 inline metal::float2x2 sp_mat2_closest_rotation_reproducible(
-    metal::float2x2 a_115,
+    metal::float2x2 a_120,
     uint opaque_zero_13
 ) {
-    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_115, opaque_zero_13);
+    SpMat2Polar _e2 = sp_mat2_polar_reproducible(a_120, opaque_zero_13);
     return _e2.r;
 }
 
 /// As sp_mat3_closest_quat_reproducible.
 inline metal::float4 sp_mat2_closest_quat_reproducible(
-    metal::float2x2 a_116,
+    metal::float2x2 a_121,
     uint opaque_zero_14
 ) {
-    metal::float3x3 _e2 = sp_impl_in_space(a_116);
+    metal::float3x3 _e2 = sp_impl_in_space(a_121);
     metal::float4 _e4 = sp_impl_pinned_quat(_e2, true, opaque_zero_14);
     return _e4;
 }
 
 /// As sp_mat3_eigh_reproducible.
 inline SpMat2Eigen sp_mat2_eigh_reproducible(
-    metal::float2x2 a_117,
+    metal::float2x2 a_122,
     uint opaque_zero_15
 ) {
-    metal::float3x3 _e2 = sp_impl_in_space(a_117);
+    metal::float3x3 _e2 = sp_impl_in_space(a_122);
     SpMat3Eigen _e4 = sp_impl_pinned_eigh(_e2, true, opaque_zero_15);
     metal::float2x2 _e8 = sp_impl_in_plane(_e4.v);
     return SpMat2Eigen {_e4.w.xy, _e8};
@@ -4265,11 +4568,11 @@ inline SpMat2Eigen sp_mat2_eigh_reproducible(
 
 /// As sp_mat3_pinv_reproducible.
 inline metal::float2x2 sp_mat2_pinv_reproducible(
-    metal::float2x2 a_118,
+    metal::float2x2 a_123,
     float rcond_8,
     uint opaque_zero_16
 ) {
-    metal::float3x3 _e3 = sp_impl_in_space(a_118);
+    metal::float3x3 _e3 = sp_impl_in_space(a_123);
     metal::float3x3 _e5 = sp_impl_pinned_pinv(_e3, true, rcond_8, opaque_zero_16);
     metal::float2x2 _e6 = sp_impl_in_plane(_e5);
     return _e6;

@@ -402,6 +402,18 @@ struct ImplAxis {
     float size;
 };
 
+/// A covariance is R * diag(scale * scale) * transpose(R), where R is that of the unit quaternion `rotation`:
+/// (x, y, z, w), with w >= 0. The scales ascend.
+struct Mat3Ellipsoid {
+    vec3 scale;
+    vec4 rotation;
+};
+
+struct Mat2Ellipsoid {
+    vec2 scale;
+    vec4 rotation;
+};
+
 struct ImplSpectrum {
     mat3 m;
     mat3 v;
@@ -484,6 +496,8 @@ inline constexpr float default_rcond = -1.0f;
 
 inline constexpr float IMPL_LEAST_SHARE = 1.0339758e-25f;
 
+inline constexpr float IMPL_STORED_NOISE = 9.536743e-7f;
+
 inline constexpr unsigned IMPL_CLAMP = 4u;
 
 inline constexpr unsigned IMPL_EXP = 3u;
@@ -499,8 +513,6 @@ inline constexpr float IMPL_ROOT_OF_LEAST = 1e-19f;
 inline constexpr unsigned IMPL_SQRT = 0u;
 
 inline constexpr unsigned IMPL_INV_SQRT = 1u;
-
-inline constexpr float IMPL_STORED_NOISE = 9.536743e-7f;
 
 SIGMAPACK_FUNCTION ImplScale impl_scale(uvec3 exponents) {
     unsigned largest = wgsl::maximum(wgsl::maximum(exponents.x, exponents.y), wgsl::maximum(exponents.z, 0xc000000u + 0x800000u));
@@ -1204,6 +1216,11 @@ SIGMAPACK_FUNCTION mat2 rotation_derivative(mat2 a, mat2 d) {
     return impl_mat2_or(impl_mat2_or((svd.u * spin) * svd.vt, nan_bits) * impl_inverse_size(scale), nan_bits);
 }
 
+/// Rotates v by the unit quaternion q, which is (x, y, z, w).
+SIGMAPACK_FUNCTION vec3 quat_rotate(vec4 q, vec3 v) {
+    return v + (2.0f * wgsl::cross(wgsl::pick<0, 1, 2>(q), wgsl::cross(wgsl::pick<0, 1, 2>(q), v) + (q.w * v)));
+}
+
 SIGMAPACK_FUNCTION Mat2Eigen impl_pair_eigen(float p, float q, float mixed) {
     vec3 turn = impl_diagonalizing_turn(p - q, mixed);
     return Mat2Eigen{vec2{wgsl::maximum(p, q) + turn.z, wgsl::minimum(p, q) - turn.z}, impl_plane_rotation(wgsl::pick<0, 1>(turn))};
@@ -1569,6 +1586,42 @@ SIGMAPACK_FUNCTION mat4 compose(Transform parts) {
     mat3 r = impl_matrix_of(parts.rotation);
     vec3 s = parts.scale;
     return mat4{wgsl::join<vec4>(r[0] * s.x, 0.0f), wgsl::join<vec4>(r[1] * s.y, 0.0f), wgsl::join<vec4>(r[2] * s.z, 0.0f), wgsl::join<vec4>(parts.translation, 1.0f)};
+}
+
+SIGMAPACK_FUNCTION Mat3Ellipsoid impl_ellipsoid(vec3 w, mat3 v, unsigned z) {
+    unsigned nan_bits = (w.x < ((-9.536743e-7f) * w.z)) ? IMPL_NAN_BITS : z;
+    vec3 roots = vec3{impl_any_root(w.x, z), impl_any_root(w.y, z), impl_any_root(w.z, z)};
+    vec3 scale = vec3{wgsl::minimum(roots.x, roots.y), roots.y, wgsl::maximum(roots.y, roots.z)};
+    return Mat3Ellipsoid{impl_vec3_or(scale, nan_bits), impl_vec4_or(impl_quaternion_of(v), nan_bits)};
+}
+
+/// The ellipsoid of a covariance, which it rebuilds within 32 eps. An eigenvalue down to -8 eps of the
+/// largest gives a scale of zero, and a lower one gives NaN.
+SIGMAPACK_FUNCTION Mat3Ellipsoid ellipsoid(mat3 covariance) {
+    Mat3Eigen eigen = sigmapack::eigh(impl_symmetric_part(covariance));
+    return impl_ellipsoid(eigen.w, eigen.v, impl_mat3_scale(covariance).nan_bits);
+}
+
+/// The covariance of an ellipsoid. The quaternion may have any length, but zero gives NaN.
+SIGMAPACK_FUNCTION mat3 from_ellipsoid(vec3 scale, vec4 rotation) {
+    ImplScale size = impl_mat2_scale(mat2{wgsl::pick<0, 1>(rotation), wgsl::pick<2, 3>(rotation)});
+    vec4 q = impl_vec4_or(rotation * size.apply, size.nan_bits);
+    float square = wgsl::dot(q, q);
+    unsigned z = size.nan_bits | impl_scale(impl_exponents(scale)).nan_bits;
+    mat3 axes = impl_scale_columns(impl_matrix_of(impl_vec4_polish(q * wgsl::inverse_sqrt(wgsl::maximum(square, IMPL_TINY)))), scale);
+    return impl_mat3_or(impl_mirror_lower(axes * wgsl::transpose(axes)), (square < IMPL_TINY) ? IMPL_NAN_BITS : z);
+}
+
+/// ellipsoid for a 2x2 matrix. The quaternion turns about z.
+SIGMAPACK_FUNCTION Mat2Ellipsoid ellipsoid(mat2 covariance) {
+    Mat2Eigen eigen = sigmapack::eigh(impl_in_plane(impl_symmetric_part(impl_in_space(covariance))));
+    Mat3Ellipsoid found = impl_ellipsoid(wgsl::pick<0, 1, 1>(eigen.w), impl_about_z(eigen.v), impl_mat2_scale(covariance).nan_bits);
+    return Mat2Ellipsoid{wgsl::pick<0, 1>(found.scale), found.rotation};
+}
+
+/// The covariance of an ellipse, as it is seen along z.
+SIGMAPACK_FUNCTION mat2 from_ellipsoid(vec2 scale, vec4 rotation) {
+    return impl_in_plane(sigmapack::from_ellipsoid(wgsl::join<vec3>(scale, 0.0f), rotation));
 }
 
 SIGMAPACK_FUNCTION float impl_exp_series(float t) {
@@ -2002,20 +2055,42 @@ SIGMAPACK_FUNCTION mat2 log_strain_of_displacement(mat2 g) {
     return strain;
 }
 
+SIGMAPACK_FUNCTION Mat3Svd impl_repeated_svd(Mat2Svd svd) {
+    return Mat3Svd{impl_in_space(svd.u), wgsl::pick<0, 1, 1>(svd.s), impl_in_space(svd.vt)};
+}
+
 /// How fast log_strain changes as f moves along d.
 SIGMAPACK_FUNCTION mat2 log_strain_derivative(mat2 f, mat2 d) {
-    Mat2Svd svd = sigmapack::svd(f);
-    return impl_in_plane(impl_strain_derivative(Mat3Svd{impl_in_space(svd.u), wgsl::pick<0, 1, 1>(svd.s), impl_in_space(svd.vt)}, impl_in_space(d)));
+    return impl_in_plane(impl_strain_derivative(impl_repeated_svd(sigmapack::svd(f)), impl_in_space(d)));
 }
 
 /// The gradient by f, from a loss's gradient by log_strain.
 SIGMAPACK_FUNCTION mat2 log_strain_gradient(mat2 f, mat2 by) {
-    Mat2Svd svd = sigmapack::svd(f);
-    return impl_in_plane(impl_strain_gradient(Mat3Svd{impl_in_space(svd.u), wgsl::pick<0, 1, 1>(svd.s), impl_in_space(svd.vt)}, impl_in_space(by)));
+    return impl_in_plane(impl_strain_gradient(impl_repeated_svd(sigmapack::svd(f)), impl_in_space(by)));
 }
 
-SIGMAPACK_FUNCTION unsigned impl_nan_bits(Mat3Svd all) {
-    return (impl_mat3_scale(all.u).nan_bits | impl_scale(impl_exponents(all.s)).nan_bits) | impl_mat3_scale(all.vt).nan_bits;
+SIGMAPACK_FUNCTION mat3 impl_clamp_values(mat3 a, Mat3Svd svd, float low, float high) {
+    mat3 result = mat3{wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)};
+    bool holds = false;
+    float least = wgsl::maximum(low, -wgsl::abs(high));
+    vec3 held = wgsl::minimum(wgsl::maximum(svd.s, wgsl::splat<3>(least)), wgsl::splat<3>(high));
+    result = a;
+    if (!(svd.s.z < least)) {
+        holds = high < svd.s.x;
+    } else {
+        holds = true;
+    }
+    if (holds) {
+        result = sigmapack::recompose(Mat3Svd{svd.u, held, svd.vt});
+    }
+    return impl_mat3_or(result, (low <= high) ? impl_mat3_scale(a).nan_bits : IMPL_NAN_BITS);
+}
+
+/// The matrix with its signed singular values held between low and high, as snow yields. It keeps the signed
+/// SVD's rotations, so a positive low pushes an inverted element back out. No value is left below -high.
+/// A matrix that is within the limits is not changed, and limits in the wrong order give NaN.
+SIGMAPACK_FUNCTION mat3 clamp_singular_values(mat3 a, float low, float high) {
+    return impl_clamp_values(a, sigmapack::svd(a), low, high);
 }
 
 SIGMAPACK_FUNCTION vec3 impl_invert_each(vec3 values, float cutoff) {
@@ -2025,6 +2100,91 @@ SIGMAPACK_FUNCTION vec3 impl_invert_each(vec3 values, float cutoff) {
 
 SIGMAPACK_FUNCTION vec3 impl_invert_pairs(vec3 s) {
     return impl_invert_each(wgsl::pick<1, 2, 2>(s) + wgsl::pick<0, 0, 1>(s), impl_vec3_largest(wgsl::abs(s)) * IMPL_CUT);
+}
+
+SIGMAPACK_FUNCTION mat3 impl_mapped_change(Mat3Svd svd, mat3 jacobian, vec3 together, vec3 apart, mat3 d) {
+    mat3 m = (wgsl::transpose(svd.u) * d) * wgsl::transpose(svd.vt);
+    vec3 even = (0.5f * (impl_above(m) + impl_below(m))) * together;
+    vec3 odd = (0.5f * (impl_above(m) - impl_below(m))) * apart;
+    return (svd.u * impl_of_parts(jacobian * impl_diagonal(m), even + odd, even - odd)) * svd.vt;
+}
+
+SIGMAPACK_FUNCTION mat3 impl_clamp_values_derivative(Mat3Svd svd, mat3 d, float low, float high) {
+    unsigned z = impl_mat3_scale(svd.u).nan_bits | impl_mat3_scale(d).nan_bits;
+    vec2 limits = vec2{wgsl::maximum(low, -wgsl::abs(high)), high};
+    vec3 s = svd.s;
+    vec3 held = wgsl::minimum(wgsl::maximum(s, wgsl::splat<3>(limits.x)), wgsl::splat<3>(high));
+    vec3 free = wgsl::to_float(wgsl::equal(held, s));
+    vec3 both = wgsl::pick<0, 0, 1>(free) * wgsl::pick<1, 2, 2>(free);
+    vec3 together = impl_slopes(IMPL_CLAMP, wgsl::pick<0, 0, 1>(s), wgsl::pick<1, 2, 2>(s), wgsl::splat<3>(1.0f), limits, z);
+    vec3 apart = both + (impl_vec3_or((wgsl::splat<3>(1.0f) - both) * (wgsl::pick<0, 0, 1>(held) + wgsl::pick<1, 2, 2>(held)), z) * impl_invert_pairs(s));
+    mat3 change = impl_mapped_change(svd, impl_of_parts(free, wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)), together, apart, d);
+    return impl_mat3_or(change, (low <= high) ? z : IMPL_NAN_BITS);
+}
+
+/// How fast clamp_singular_values changes as a moves along d. It is right at equal values, and is its own
+/// adjoint. A value that lies on a limit counts as within it.
+SIGMAPACK_FUNCTION mat3 clamp_singular_values_derivative(mat3 a, mat3 d, float low, float high) {
+    return impl_clamp_values_derivative(sigmapack::svd(a), d, low, high);
+}
+
+SIGMAPACK_FUNCTION unsigned impl_nan_bits(Mat3Svd all) {
+    return (impl_mat3_scale(all.u).nan_bits | impl_scale(impl_exponents(all.s)).nan_bits) | impl_mat3_scale(all.vt).nan_bits;
+}
+
+SIGMAPACK_FUNCTION float impl_secant(float rise, float run, vec2 tangents, float noise, float near_, float cutoff) {
+    bool holds = false;
+    float mean = 0.5f * (tangents.x + tangents.y);
+    float miss = wgsl::abs(rise - (mean * run));
+    float quotient = rise * impl_invert_above(run, wgsl::maximum(cutoff, 9.403955e-38f));
+    float between = wgsl::minimum(wgsl::maximum(quotient, wgsl::minimum(tangents.x, tangents.y)), wgsl::maximum(tangents.x, tangents.y));
+    if (wgsl::abs(run) <= near_) {
+        holds = miss <= (256.0f * noise);
+    } else {
+        holds = false;
+    }
+    return (miss <= (4.0f * noise)) ? mean : (holds ? between : quotient);
+}
+
+SIGMAPACK_FUNCTION vec3 impl_secants(vec3 rise, vec3 run, vec3 first, vec3 second, vec3 noise, vec3 near_, float cutoff) {
+    return vec3{impl_secant(rise.x, run.x, vec2{first.x, second.x}, noise.x, near_.x, cutoff), impl_secant(rise.y, run.y, vec2{first.y, second.y}, noise.y, near_.y, cutoff), impl_secant(rise.z, run.z, vec2{first.z, second.z}, noise.z, near_.z, cutoff)};
+}
+
+/// How fast u * diag(f) * vt changes as the matrix of `svd` moves along d, at equal values too. f is any
+/// function of svd.s that does not depend on their order, and column j of `jacobian` is its derivative by s[j].
+/// If f is the gradient of an energy, this is the stiffness. With transpose(jacobian), it carries a gradient back.
+/// Where f jumps, and two values sum to at most 1e-6 of the largest, that part counts as zero.
+SIGMAPACK_FUNCTION mat3 map_singular_values_derivative(Mat3Svd svd, vec3 f, mat3 jacobian, mat3 d) {
+    unsigned z = impl_nan_bits(svd) | impl_nan_bits(Mat3Svd{jacobian, f, d});
+    vec3 s = svd.s;
+    vec3 own = impl_diagonal(jacobian);
+    vec3 above = impl_above(jacobian);
+    vec3 below = impl_below(jacobian);
+    vec3 terms = wgsl::abs(f) + (mat3{wgsl::abs(jacobian[0]), wgsl::abs(jacobian[1]), wgsl::abs(jacobian[2])} * wgsl::abs(s));
+    vec3 noise = IMPL_EPS * (wgsl::pick<0, 0, 1>(terms) + wgsl::pick<1, 2, 2>(terms));
+    vec3 near_ = IMPL_SMALL * (wgsl::abs(wgsl::pick<0, 0, 1>(s)) + wgsl::abs(wgsl::pick<1, 2, 2>(s)));
+    vec3 together = impl_secants(wgsl::pick<0, 0, 1>(f) - wgsl::pick<1, 2, 2>(f), wgsl::pick<0, 0, 1>(s) - wgsl::pick<1, 2, 2>(s), wgsl::pick<0, 0, 1>(own) - above, wgsl::pick<1, 2, 2>(own) - below, noise, near_, 0.0f);
+    vec3 apart = impl_secants(wgsl::pick<0, 0, 1>(f) + wgsl::pick<1, 2, 2>(f), wgsl::pick<0, 0, 1>(s) + wgsl::pick<1, 2, 2>(s), wgsl::pick<0, 0, 1>(own) + above, wgsl::pick<1, 2, 2>(own) + below, noise, near_, IMPL_CUT * impl_vec3_largest(wgsl::abs(s)));
+    return impl_mat3_or(impl_mapped_change(svd, jacobian, together, apart, d), z);
+}
+
+/// clamp_singular_values for a 2x2 matrix.
+SIGMAPACK_FUNCTION mat2 clamp_singular_values(mat2 a, float low, float high) {
+    return impl_in_plane(impl_clamp_values(impl_in_space(a), impl_repeated_svd(sigmapack::svd(a)), low, high));
+}
+
+/// clamp_singular_values_derivative for a 2x2 matrix.
+SIGMAPACK_FUNCTION mat2 clamp_singular_values_derivative(mat2 a, mat2 d, float low, float high) {
+    return impl_in_plane(impl_clamp_values_derivative(impl_repeated_svd(sigmapack::svd(a)), impl_in_space(d), low, high));
+}
+
+SIGMAPACK_FUNCTION Mat3Svd impl_in_space_svd(Mat2Svd svd) {
+    return Mat3Svd{impl_in_space(svd.u), wgsl::join<vec3>(svd.s, 0.0f), impl_in_space(svd.vt)};
+}
+
+/// map_singular_values_derivative for a 2x2 matrix.
+SIGMAPACK_FUNCTION mat2 map_singular_values_derivative(Mat2Svd svd, vec2 f, mat2 jacobian, mat2 d) {
+    return impl_in_plane(sigmapack::map_singular_values_derivative(impl_in_space_svd(svd), wgsl::join<vec3>(f, 0.0f), impl_in_space(jacobian), impl_in_space(d)));
 }
 
 SIGMAPACK_FUNCTION vec3 impl_gap_shares(vec3 s, unsigned z) {
@@ -2122,10 +2282,6 @@ SIGMAPACK_FUNCTION mat3 eigh_gradient(Mat3Eigen eigen, Mat3Eigen by) {
     vec3 off = (0.5f * impl_above_noise(impl_above(y) - impl_below(y), impl_column_sizes(by.v))) * impl_invert_gaps(eigen.w);
     unsigned z = impl_nan_bits(Mat3Svd{eigen.v, eigen.w, by.v}) | impl_scale(impl_exponents(by.w)).nan_bits;
     return impl_mat3_or(impl_mirror_lower((eigen.v * impl_of_parts(by.w, off, off)) * wgsl::transpose(eigen.v)), z);
-}
-
-SIGMAPACK_FUNCTION Mat3Svd impl_in_space_svd(Mat2Svd svd) {
-    return Mat3Svd{impl_in_space(svd.u), wgsl::join<vec3>(svd.s, 0.0f), impl_in_space(svd.vt)};
 }
 
 /// polar_derivative for a 2x2 matrix.
@@ -3332,7 +3488,7 @@ SIGMAPACK_FUNCTION vec4 quat16_decode(uvec2 code) {
 
 #endif
 
-// sigmapack fixed: speed * v / |v|, and |v|, in fixed point. MIT OR Apache-2.0.
+// sigmapack fixed: normalization, lengths and steering in fixed point. MIT OR Apache-2.0.
 //
 // Components and speeds are raw integers of any size. Only the SGDK routine needs them within 16 bits.
 // Results are in the speed's units, so any Q format works, and every device gives the same bits.
@@ -3345,6 +3501,11 @@ SIGMAPACK_FUNCTION vec4 quat16_decode(uvec2 code) {
 #define SIGMAPACK_FIXED_INCLUDED
 
 namespace sigmapack {
+
+SIGMAPACK_FUNCTION bool impl_are_short(ivec4 numbers) {
+    uvec4 biased = wgsl::bitcast<unsigned>(numbers) + wgsl::splat<4>(0x8000u);
+    return (((biased.x | biased.y) | biased.z) | biased.w) <= 0xffffu;
+}
 
 SIGMAPACK_FUNCTION uvec3 impl_high_product(uvec3 a, uvec3 b) {
     uvec3 low = wgsl::splat<3>(0xffffu);
@@ -3378,26 +3539,6 @@ SIGMAPACK_FUNCTION ivec3 impl_normalize(ivec3 v, int speed, bool nearest) {
     return wgsl::minimum((wgsl::to_int(rounded) * wgsl::sign(v)) * wgsl::sign(speed), wgsl::splat<3>(32767));
 }
 
-SIGMAPACK_FUNCTION unsigned impl_size(int n) {
-    return (n < 0) ? (0u - wgsl::bitcast<unsigned>(n)) : wgsl::bitcast<unsigned>(n);
-}
-
-SIGMAPACK_FUNCTION uvec4 impl_wide_square(ivec3 v) {
-    uvec3 size = uvec3{impl_size(v.x), impl_size(v.y), impl_size(v.z)};
-    uvec3 low = size * size;
-    uvec3 high = impl_high_product(size, size);
-    unsigned two = low.x + low.y;
-    return uvec4{two + low.z, (((high.x + high.y) + high.z) + wgsl::to_unsigned(two < low.x)) + wgsl::to_unsigned((two + low.z) < two), 0u, 0u};
-}
-
-SIGMAPACK_FUNCTION uvec2 impl_long_product(unsigned a, unsigned b) {
-    return uvec2{a * b, impl_high_product(wgsl::splat<3>(a), wgsl::splat<3>(b)).x};
-}
-
-SIGMAPACK_FUNCTION float impl_wide_float(uvec4 n) {
-    return wgsl::dot(wgsl::to_float(n), vec4{1.0f, 4294967300.0f, 1.8446744e19f, 7.9228163e28f});
-}
-
 SIGMAPACK_FUNCTION uvec4 impl_wide_sum(uvec4 a, uvec4 b) {
     bool holds = false;
     bool holds2 = false;
@@ -3417,6 +3558,21 @@ SIGMAPACK_FUNCTION uvec4 impl_wide_sum(uvec4 a, uvec4 b) {
     return sum + uvec4{0u, into_y, into_z, wgsl::to_unsigned(holds2)};
 }
 
+SIGMAPACK_FUNCTION uvec4 impl_wide_square(uvec3 v) {
+    uvec3 low = v * v;
+    uvec3 high = impl_high_product(v, v);
+    uvec4 two = impl_wide_sum(uvec4{low.x, high.x, 0u, 0u}, uvec4{low.y, high.y, 0u, 0u});
+    return impl_wide_sum(two, uvec4{low.z, high.z, 0u, 0u});
+}
+
+SIGMAPACK_FUNCTION uvec2 impl_long_product(unsigned a, unsigned b) {
+    return uvec2{a * b, impl_high_product(wgsl::splat<3>(a), wgsl::splat<3>(b)).x};
+}
+
+SIGMAPACK_FUNCTION float impl_wide_float(uvec4 n) {
+    return wgsl::dot(wgsl::to_float(n), vec4{1.0f, 4294967300.0f, 1.8446744e19f, 7.9228163e28f});
+}
+
 SIGMAPACK_FUNCTION uvec4 impl_wide_product(uvec2 a, uvec2 b) {
     uvec4 outer = wgsl::join<uvec4>(impl_long_product(a.x, b.x), impl_long_product(a.y, b.y));
     uvec4 partial = impl_wide_sum(outer, wgsl::join<uvec4>(0u, impl_long_product(a.x, b.y), 0u));
@@ -3431,12 +3587,14 @@ SIGMAPACK_FUNCTION float impl_wide_difference(uvec4 a, uvec4 b) {
 }
 
 SIGMAPACK_FUNCTION float impl_wide_excess(uvec4 goal, unsigned n, uvec4 square) {
-    return impl_wide_difference(goal, impl_wide_product(impl_long_product(n, n), wgsl::pick<0, 1>(square)));
+    uvec2 squared = impl_long_product(n, n);
+    uvec2 top = impl_long_product(squared.x, square.z) + uvec2{0u, squared.y * square.z};
+    return impl_wide_difference(goal, impl_wide_sum(impl_wide_product(squared, wgsl::pick<0, 1>(square)), wgsl::join<uvec4>(0u, 0u, top)));
 }
 
-SIGMAPACK_FUNCTION int impl_wide_component(int component, int speed, uvec4 square, bool nearest) {
+SIGMAPACK_FUNCTION unsigned impl_wide_component(unsigned component, unsigned pace, uvec4 square, bool nearest) {
     unsigned size = 0u;
-    uvec2 scaled = impl_long_product(impl_size(component), impl_size(speed));
+    uvec2 scaled = impl_long_product(component, pace);
     float unit = wgsl::inverse_sqrt(wgsl::maximum(impl_wide_float(square), 1.0f));
     float estimate = impl_wide_float(wgsl::join<uvec4>(scaled, 0u, 0u)) * unit;
     unsigned rough = wgsl::to_unsigned(estimate);
@@ -3450,18 +3608,34 @@ SIGMAPACK_FUNCTION int impl_wide_component(int component, int speed, uvec4 squar
         unsigned closest = rough + wgsl::bitcast<unsigned>(wgsl::to_int(wgsl::floor(correction + 0.5f)));
         size = closest - wgsl::to_unsigned(impl_wide_excess(goal, closest, square) < 0.0f);
     }
-    return wgsl::bitcast<int>(((component ^ speed) < 0) ? (0u - size) : wgsl::minimum(size, 0x7fffffffu));
+    return size;
+}
+
+SIGMAPACK_FUNCTION uvec3 impl_wide_sizes(uvec3 v, unsigned pace, bool nearest) {
+    uvec4 square = impl_wide_square(v);
+    return uvec3{impl_wide_component(v.x, pace, square, nearest), impl_wide_component(v.y, pace, square, nearest), impl_wide_component(v.z, pace, square, nearest)};
+}
+
+SIGMAPACK_FUNCTION unsigned impl_size(int n) {
+    return (n < 0) ? (0u - wgsl::bitcast<unsigned>(n)) : wgsl::bitcast<unsigned>(n);
+}
+
+SIGMAPACK_FUNCTION uvec3 impl_sizes(ivec3 v) {
+    return uvec3{impl_size(v.x), impl_size(v.y), impl_size(v.z)};
+}
+
+SIGMAPACK_FUNCTION int impl_signed(unsigned size, bool is_negative) {
+    return wgsl::bitcast<int>(is_negative ? (0u - wgsl::minimum(size, 0x80000000u)) : wgsl::minimum(size, 0x7fffffffu));
 }
 
 SIGMAPACK_FUNCTION ivec3 impl_normalize_wide(ivec3 v, int speed, bool nearest) {
-    uvec4 square = impl_wide_square(v);
-    return ivec3{impl_wide_component(v.x, speed, square, nearest), impl_wide_component(v.y, speed, square, nearest), impl_wide_component(v.z, speed, square, nearest)};
+    uvec3 sizes = impl_wide_sizes(impl_sizes(v), impl_size(speed), nearest);
+    return ivec3{impl_signed(sizes.x, (v.x ^ speed) < 0), impl_signed(sizes.y, (v.y ^ speed) < 0), impl_signed(sizes.z, (v.z ^ speed) < 0)};
 }
 
 SIGMAPACK_FUNCTION ivec3 impl_normalize_any(ivec3 v, int speed, bool nearest) {
     ivec3 result = wgsl::splat<3>(0);
-    uvec4 biased = wgsl::bitcast<unsigned>(wgsl::join<ivec4>(v, speed)) + wgsl::splat<4>(0x8000u);
-    if ((((biased.x | biased.y) | biased.z) | biased.w) <= 0xffffu) {
+    if (impl_are_short(wgsl::join<ivec4>(v, speed))) {
         result = impl_normalize(v, speed, nearest);
     } else {
         result = impl_normalize_wide(v, speed, nearest);
@@ -3513,7 +3687,7 @@ SIGMAPACK_FUNCTION ivec2 normalize32_truncate(ivec2 v, int speed) {
 
 /// The length of any vector, correctly rounded. It is unsigned, so that it always fits.
 SIGMAPACK_FUNCTION unsigned length(ivec3 v) {
-    uvec4 square = impl_wide_square(v);
+    uvec4 square = impl_wide_square(impl_sizes(v));
     float estimate = impl_wide_float(square) * wgsl::inverse_sqrt(wgsl::maximum(impl_wide_float(square), 1.0f));
     unsigned rough = wgsl::to_unsigned(estimate);
     float excess = impl_wide_difference(square, wgsl::join<uvec4>(impl_long_product(rough, rough), 0u, 0u));
@@ -3601,6 +3775,194 @@ SIGMAPACK_FUNCTION ivec2 fixed_unpack(unsigned word) {
 SIGMAPACK_FUNCTION unsigned fixed_pack(ivec2 pair) {
     uvec2 halves = wgsl::bitcast<unsigned>(pair);
     return (halves.x & 0xffffu) | (halves.y << 16u);
+}
+
+SIGMAPACK_FUNCTION uvec3 impl_distances(ivec3 a, ivec3 b) {
+    return wgsl::bitcast<unsigned>(wgsl::maximum(a, b)) - wgsl::bitcast<unsigned>(wgsl::minimum(a, b));
+}
+
+/// Whether a position is no farther from the centre than the radius, exactly, for any 32-bit numbers.
+SIGMAPACK_FUNCTION bool is_within(ivec3 position, ivec3 centre, int radius) {
+    bool holds = false;
+    uvec4 reach = wgsl::join<uvec4>(impl_long_product(wgsl::bitcast<unsigned>(radius), wgsl::bitcast<unsigned>(radius)), 0u, 0u);
+    float excess = impl_wide_difference(impl_wide_square(impl_distances(position, centre)), reach);
+    if (0 <= radius) {
+        holds = excess <= 0.0f;
+    } else {
+        holds = false;
+    }
+    return holds;
+}
+
+SIGMAPACK_FUNCTION int impl_advance(int start, unsigned size, bool is_downward) {
+    unsigned biased = wgsl::bitcast<unsigned>(start) ^ 0x80000000u;
+    return wgsl::bitcast<int>((is_downward ? (biased - wgsl::minimum(size, biased)) : (biased + wgsl::minimum(size, ~biased))) ^ 0x80000000u);
+}
+
+/// move_toward for 32-bit numbers, such as Q16.16.
+SIGMAPACK_FUNCTION ivec3 move_toward32(ivec3 position, ivec3 goal, int speed) {
+    uvec3 steps = wgsl::splat<3>(0u);
+    bool holds = false;
+    uvec3 distances = impl_distances(position, goal);
+    unsigned pace = impl_size(speed);
+    steps = distances;
+    if ((((distances.x | distances.y) | distances.z) | pace) < 0x8000u) {
+        uvec3 squares = distances * distances;
+        uvec3 rounded = wgsl::to_unsigned(impl_normalize(wgsl::to_int(distances), wgsl::to_int(pace), true));
+        if (!(speed < 0)) {
+            holds = (pace * pace) < ((squares.x + squares.y) + squares.z);
+        } else {
+            holds = true;
+        }
+        steps = holds ? rounded : distances;
+    } else {
+        if (!sigmapack::is_within(position, goal, speed)) {
+            steps = impl_wide_sizes(distances, pace, true);
+        }
+    }
+    return ivec3{impl_advance(position.x, steps.x, (goal.x < position.x) != (speed < 0)), impl_advance(position.y, steps.y, (goal.y < position.y) != (speed < 0)), impl_advance(position.z, steps.z, (goal.z < position.z) != (speed < 0))};
+}
+
+/// Moves a position toward a goal. It lands exactly on one that is no farther than the speed, and otherwise
+/// adds the correctly rounded step, however far apart they are. A negative speed flees, and saturates: at 16
+/// bits if every number fits those.
+SIGMAPACK_FUNCTION ivec3 move_toward(ivec3 position, ivec3 goal, int speed) {
+    bool holds = false;
+    ivec3 moved = sigmapack::move_toward32(position, goal, speed);
+    if (impl_are_short(wgsl::join<ivec4>(position, speed))) {
+        holds = impl_are_short(wgsl::join<ivec4>(goal, 0));
+    } else {
+        holds = false;
+    }
+    bool are_short = holds;
+    return are_short ? wgsl::clamp(moved, wgsl::splat<3>(-32768), wgsl::splat<3>(32767)) : moved;
+}
+
+/// move_toward in two dimensions.
+SIGMAPACK_FUNCTION ivec2 move_toward(ivec2 position, ivec2 goal, int speed) {
+    return wgsl::pick<0, 1>(sigmapack::move_toward(wgsl::join<ivec3>(position, 0), wgsl::join<ivec3>(goal, 0), speed));
+}
+
+/// move_toward32 in two dimensions.
+SIGMAPACK_FUNCTION ivec2 move_toward32(ivec2 position, ivec2 goal, int speed) {
+    return wgsl::pick<0, 1>(sigmapack::move_toward32(wgsl::join<ivec3>(position, 0), wgsl::join<ivec3>(goal, 0), speed));
+}
+
+/// is_within in two dimensions.
+SIGMAPACK_FUNCTION bool is_within(ivec2 position, ivec2 centre, int radius) {
+    return sigmapack::is_within(wgsl::join<ivec3>(position, 0), wgsl::join<ivec3>(centre, 0), radius);
+}
+
+/// v itself if it is no longer than the limit, and otherwise v at that length, rounded toward zero. So the
+/// result is never longer. It takes any 32-bit numbers, and a negative limit counts as zero.
+SIGMAPACK_FUNCTION ivec3 clamp_length(ivec3 v, int limit) {
+    ivec3 result = wgsl::splat<3>(0);
+    result = v;
+    if (!sigmapack::is_within(v, wgsl::splat<3>(0), limit)) {
+        result = sigmapack::normalize_truncate(v, wgsl::maximum(limit, 0));
+    }
+    return result;
+}
+
+/// clamp_length in two dimensions.
+SIGMAPACK_FUNCTION ivec2 clamp_length(ivec2 v, int limit) {
+    return wgsl::pick<0, 1>(sigmapack::clamp_length(wgsl::join<ivec3>(v, 0), limit));
+}
+
+/// The product of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits.
+SIGMAPACK_FUNCTION int fixed_multiply32(int a, int b, unsigned frac_bits) {
+    uvec2 halves = wgsl::splat<2>(0u);
+    unsigned rest = 0u;
+    uvec2 product = impl_long_product(impl_size(a), impl_size(b));
+    unsigned shift = wgsl::minimum(frac_bits, 63u);
+    halves = uvec2{product.x << 1u, (product.y << 1u) | (product.x >> 31u)};
+    if (shift >= 32u) {
+        rest = halves.x;
+        halves = uvec2{halves.y, 0u};
+    }
+    uvec2 dropped = (halves << wgsl::splat<2>(1u)) << wgsl::splat<2>(31u - (shift & 31u));
+    halves = (halves >> wgsl::splat<2>(shift & 31u)) | uvec2{dropped.y, 0u};
+    unsigned rounded = (halves.x >> 1u) + (halves.x & wgsl::to_unsigned(((rest | dropped.x) | (halves.x & 2u)) != 0u));
+    return impl_signed((halves.y != 0u) ? 0x80000000u : rounded, (a ^ b) < 0);
+}
+
+/// The quotient of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits. So does a division by zero, but 0 / 0 is 0.
+SIGMAPACK_FUNCTION int fixed_divide32(int a, int b, unsigned frac_bits) {
+    unsigned whole = 0u;
+    unsigned rest = 0u;
+    unsigned place = 0u;
+    bool holds = false;
+    unsigned divisor = wgsl::maximum(impl_size(b), 1u);
+    whole = wgsl::divide(impl_size(a), divisor);
+    rest = impl_size(a) - (whole * divisor);
+    while (true) {
+        if (!(place < wgsl::minimum(frac_bits, 63u))) {
+            break;
+        }
+        unsigned digit = wgsl::to_unsigned((2u * rest) >= divisor);
+        rest = (2u * rest) - (digit * divisor);
+        whole = (whole >= 0x40000000u) ? 0x80000000u : ((2u * whole) + digit);
+        place = place + 1u;
+    }
+    unsigned rounded = whole + wgsl::to_unsigned(((2u * rest) + (whole & 1u)) > divisor);
+    if (b == 0) {
+        holds = a != 0;
+    } else {
+        holds = false;
+    }
+    return impl_signed(holds ? 0x80000000u : rounded, (a ^ b) < 0);
+}
+
+/// fixed_multiply32, saturated at 16 bits.
+SIGMAPACK_FUNCTION int fixed_multiply16(int a, int b, unsigned frac_bits) {
+    return wgsl::clamp(sigmapack::fixed_multiply32(a, b, frac_bits), -32768, 32767);
+}
+
+/// fixed_divide32, saturated at 16 bits.
+SIGMAPACK_FUNCTION int fixed_divide16(int a, int b, unsigned frac_bits) {
+    return wgsl::clamp(sigmapack::fixed_divide32(a, b, frac_bits), -32768, 32767);
+}
+
+/// fixed_multiply16 on each component.
+SIGMAPACK_FUNCTION ivec2 multiply16(ivec2 a, ivec2 b, unsigned frac_bits) {
+    return ivec2{sigmapack::fixed_multiply16(a.x, b.x, frac_bits), sigmapack::fixed_multiply16(a.y, b.y, frac_bits)};
+}
+
+/// fixed_multiply16 on each component.
+SIGMAPACK_FUNCTION ivec3 multiply16(ivec3 a, ivec3 b, unsigned frac_bits) {
+    return wgsl::join<ivec3>(sigmapack::multiply16(wgsl::pick<0, 1>(a), wgsl::pick<0, 1>(b), frac_bits), sigmapack::fixed_multiply16(a.z, b.z, frac_bits));
+}
+
+/// fixed_multiply32 on each component.
+SIGMAPACK_FUNCTION ivec2 multiply32(ivec2 a, ivec2 b, unsigned frac_bits) {
+    return ivec2{sigmapack::fixed_multiply32(a.x, b.x, frac_bits), sigmapack::fixed_multiply32(a.y, b.y, frac_bits)};
+}
+
+/// fixed_multiply32 on each component.
+SIGMAPACK_FUNCTION ivec3 multiply32(ivec3 a, ivec3 b, unsigned frac_bits) {
+    return wgsl::join<ivec3>(sigmapack::multiply32(wgsl::pick<0, 1>(a), wgsl::pick<0, 1>(b), frac_bits), sigmapack::fixed_multiply32(a.z, b.z, frac_bits));
+}
+
+/// fixed_divide16 on each component.
+SIGMAPACK_FUNCTION ivec2 divide16(ivec2 a, ivec2 b, unsigned frac_bits) {
+    return ivec2{sigmapack::fixed_divide16(a.x, b.x, frac_bits), sigmapack::fixed_divide16(a.y, b.y, frac_bits)};
+}
+
+/// fixed_divide16 on each component.
+SIGMAPACK_FUNCTION ivec3 divide16(ivec3 a, ivec3 b, unsigned frac_bits) {
+    return wgsl::join<ivec3>(sigmapack::divide16(wgsl::pick<0, 1>(a), wgsl::pick<0, 1>(b), frac_bits), sigmapack::fixed_divide16(a.z, b.z, frac_bits));
+}
+
+/// fixed_divide32 on each component.
+SIGMAPACK_FUNCTION ivec2 divide32(ivec2 a, ivec2 b, unsigned frac_bits) {
+    return ivec2{sigmapack::fixed_divide32(a.x, b.x, frac_bits), sigmapack::fixed_divide32(a.y, b.y, frac_bits)};
+}
+
+/// fixed_divide32 on each component.
+SIGMAPACK_FUNCTION ivec3 divide32(ivec3 a, ivec3 b, unsigned frac_bits) {
+    return wgsl::join<ivec3>(sigmapack::divide32(wgsl::pick<0, 1>(a), wgsl::pick<0, 1>(b), frac_bits), sigmapack::fixed_divide32(a.z, b.z, frac_bits));
 }
 
 } // namespace sigmapack

@@ -121,3 +121,57 @@ fn the_bits_are_pinned_in_32() {
     assert_eq!((fixed::length_vec2([4, 2]), fixed::length_vec3([4, 2, 1])), (4, 5));
     assert!(fixed::normalize32_vec2([1, 1], 1, Sgdk).is_err());
 }
+
+#[test]
+fn a_chaser_lands_and_stays_and_never_flees_from_a_far_target() {
+    let (mut positions, targets) =
+        ([[i16::MIN, i16::MIN, 5], [3, 4, 0]], [[i16::MAX, i16::MAX, -9], [0; 3]]);
+    let kernel = Kernel::move_toward_vec3(Speed::All(100));
+    for frame in 0..930 {
+        let before = positions;
+        Job::new(&kernel)
+            .share(&["positions", "moved"], &mut positions)
+            .read(&targets)
+            .run()
+            .unwrap();
+        assert!(positions[0][0] > before[0][0] || before == targets, "frame {frame}");
+        assert_eq!(positions[0], fixed::move_toward(before[0], targets[0], 100));
+    }
+    assert_eq!(positions, targets);
+    assert_eq!(fixed::move_toward([i32::MIN; 2], [i32::MAX, i32::MIN], i32::MAX), [-1, i32::MIN]);
+    assert_eq!(fixed::move_toward([0, 0], [30, 40], 49), [29, 39]);
+    assert_eq!(fixed::move_toward([-32760i16, 0], [0, 0], -64), [i16::MIN, 0]);
+}
+
+#[test]
+fn radii_are_exact_and_a_clamped_vector_is_within_its_limit() {
+    let k = 400_000_000;
+    assert!(fixed::is_within([3 * k, 4 * k], [0, 0], 5 * k));
+    assert!(!fixed::is_within([3 * k, 4 * k, 1], [0; 3], 5 * k));
+    assert!(
+        !fixed::is_within([i16::MIN; 2], [i16::MAX; 2], 2) && !fixed::is_within([0, 0], [0, 0], -1)
+    );
+    assert_eq!(fixed::clamp_length([30, -40], 50), [30, -40]);
+    assert_eq!(fixed::clamp_length([30, -40], 49), [29, -39]);
+    assert_eq!(fixed::clamp_length([1, 1], 1), [0, 0]);
+}
+
+/// In 16 bits an `f64` holds every product, and tells every tie of a quotient.
+#[test]
+fn products_and_quotients_round_to_even_and_saturate() {
+    let numbers = || (i16::MIN..=i16::MAX).step_by(257).chain(-9..9);
+    for (a, b) in numbers().flat_map(|a| numbers().map(move |b| (a, b))) {
+        for point in [0, 1, 6, 15, 16] {
+            let (x, y, one) = (f64::from(a), f64::from(b), f64::from(1 << point));
+            assert_eq!(fixed::multiply(a, b, point), (x * y / one).round_ties_even() as i16);
+            assert_eq!(fixed::divide(a, b, point), (x * one / y).round_ties_even() as i16);
+        }
+    }
+    assert_eq!(fixed::multiply([i32::MIN, 3 << 15], [i32::MIN, 1], 16), [i32::MAX, 2]);
+    let [two, three] = [2, 3].map(Fix16::from);
+    assert_eq!(
+        [two + three, two - three, two * three, three / -two].map(f32::from),
+        [5.0, -1.0, 6.0, -1.5]
+    );
+    assert_eq!([Fix16::MAX + two, -Fix16::MIN, Fix16::MIN * -two], [Fix16::MAX; 3]);
+}

@@ -191,19 +191,24 @@ fn glslang_compiles_the_three_pasted_together_twice() {
 }
 
 #[test]
-fn compose_undoes_decompose_and_tensors_take_their_entries_by_name() {
+fn compose_undoes_decompose_and_quaternions_rotate_and_tensors_take_their_entries_by_name() {
     let own = "
         fn rebuilt(x: f32) -> vec4f {
             let m = mat4x4f(0, -x, 0, 0,  0, 0, 3, 0,  0.5, 0, 0, 0,  7, 8, 9, 1);
             return sp_mat4_compose(sp_mat4_decompose(m)) * vec4f(1, 2, 4, 1);
         }
+        fn turned(x: f32) -> vec4f {
+            return vec4f(sp_quat_rotate(vec4f(0.6, 0, 0, 0.8), vec3f(x, 25, 50)), 0);
+        }
         fn tensors(x: f32) -> vec4f {
             return vec4f(sp_mat3_symmetric(x, 1, 2, 5, 3, 9) * vec3f(1, 10, 100), sp_mat2_symmetric(x, 1, 5)[1].x);
         }";
     let wgsl = [Library::Linalg.wgsl(), own].concat();
-    for (name, right) in
-        [("rebuilt", [9f32, 2.0, 15.0, 1.0]), ("tensors", [216.0, 351.0, 932.0, 1.0])]
-    {
+    for (name, right) in [
+        ("rebuilt", [9f32, 2.0, 15.0, 1.0]),
+        ("turned", [6.0, -41.0, 38.0, 0.0]),
+        ("tensors", [216.0, 351.0, 932.0, 1.0]),
+    ] {
         let verdict =
             check_shader(&devices()[0], &wgsl, name, &[6f32], |_| right, Tolerance::Absolute(1e-5));
         assert!(verdict.unwrap_or_else(|error| panic!("{error}")).passed(), "{name}");

@@ -9,6 +9,7 @@ mod libraries;
 mod ports;
 #[path = "../support/promises.rs"]
 mod promises;
+mod steering;
 mod stored;
 #[path = "../support/transforms.rs"]
 mod transforms;

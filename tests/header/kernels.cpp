@@ -43,6 +43,7 @@ template <int N> static sp::vec<float, N> sizes(sp::vec<float, N> s) {
 
 template <int N> static void matrices() {
     using M = sp::mat<N>;
+    using Values = sp::vec<float, N>;
     using Svd = decltype(sp::svd(M{}));
     using Eigen = decltype(sp::eigh(M{}));
     const std::string mat = "/mat" + std::to_string(N), exact = mat + "/reproducible";
@@ -66,6 +67,11 @@ template <int N> static void matrices() {
     OFFER("logm" + mat, (M a), sp::logm(a));
     OFFER("expm" + mat, (M a), sp::expm(a));
     OFFER("clamp" + mat, (M a), sp::clamp(a, parameter(0), parameter(1)));
+    OFFER("ellipsoid" + mat, (M a), sp::ellipsoid(a));
+    OFFER("from-ellipsoid" + mat, (Values scale, sp::vec4 q), sp::from_ellipsoid(scale, q));
+    OFFER("clamp-singular-values" + mat, (M a), sp::clamp_singular_values(a, parameter(0), parameter(1)));
+    OFFER("clamp-singular-values-derivative" + mat, (M a, M d), sp::clamp_singular_values_derivative(a, d, parameter(0), parameter(1)));
+    OFFER("map-singular-values-derivative" + mat, (Svd svd, Values f, M jacobian, M d), sp::map_singular_values_derivative(svd, f, jacobian, d));
     OFFER("log-strain" + mat, (M a), sp::log_strain(a));
     OFFER("log-strain-of-displacement" + mat, (M a), sp::log_strain_of_displacement(a));
     OFFER("sqrtm-derivative" + mat, (M a, M d), sp::sqrtm_derivative(a, d));
@@ -146,6 +152,8 @@ template <int N> static void vectors() {
     OFFER("normalize" + vec + "/truncate/speeds", (Short v, short s), as<short>(sp::normalize_truncate(as<int>(v), s)));
     OFFER("normalize32" + vec + "/nearest/speeds", (Long v, int s), sp::normalize32_nearest(v, s));
     OFFER("normalize32" + vec + "/truncate/speeds", (Long v, int s), sp::normalize32_truncate(v, s));
+    OFFER("move-toward" + vec + "/speeds", (Short p, Short t, short s), as<short>(sp::move_toward(as<int>(p), as<int>(t), s)));
+    OFFER("move-toward32" + vec + "/speeds", (Long p, Long t, int s), sp::move_toward32(p, t, s));
     OFFER("length32" + vec, (Long v), sp::length(v));
 }
 

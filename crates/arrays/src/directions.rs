@@ -66,6 +66,24 @@ pub fn align(format: Direction, values: &mut [f64], stored: &[f64]) {
     }
 }
 
+/// Refuses an order of quaternions, unless `format` is one for those.
+pub fn check_scalar_first(is_first: bool, format: Option<Direction>) -> Result<()> {
+    if is_first && format.is_none_or(|format| format.numbers() != 4) {
+        bail!("`--scalar-first` is for quaternions, whose formats are quat10 and quat16");
+    }
+    Ok(())
+}
+
+/// Takes quaternions from w, x, y, z to x, y, z, w.
+pub fn put_scalar_last<T: Copy>(numbers: &mut [T]) {
+    numbers.as_chunks_mut().0.iter_mut().for_each(|q @ &mut [w, x, y, z]| *q = [x, y, z, w]);
+}
+
+/// Takes quaternions from x, y, z, w to w, x, y, z.
+pub fn put_scalar_first<T: Copy>(numbers: &mut [T]) {
+    numbers.as_chunks_mut().0.iter_mut().for_each(|q @ &mut [x, y, z, w]| *q = [w, x, y, z]);
+}
+
 /// Rotations that follow each other, in tracks of one length.
 pub struct Tracks {
     length: u64,

@@ -76,10 +76,21 @@ impl Header {
         let is_first =
             !has_axes || members.iter().enumerate().all(|(at, (column, _))| at == *column);
         let what = match self.names.len() {
-            4 => "x, y, z and then w",
+            4 => "x, y, z and then w, or with `--scalar-first`, w and then x, y, z",
             _ => "the components of one vector, in order",
         };
         self.require(is_first && members.is_sorted_by_key(|(_, ranks)| ranks), what)
+    }
+
+    /// As `check_vector`. Where w `is_first`, letters must say so, and numbers are taken in their order.
+    pub fn check_quaternion(&self, is_first: bool) -> Result<()> {
+        let is_numbered = self.names.iter().any(|name| name.ends_with('3'));
+        if !is_first || is_numbered {
+            return self.check_vector();
+        }
+        let mut turned = self.clone();
+        turned.names.rotate_left(self.names.len().min(1));
+        self.require(turned.check_vector().is_ok(), "w and then x, y, z, as `--scalar-first` says")
     }
 
     /// Refuses names that show the columns to hold unlike things, which cannot share a range.

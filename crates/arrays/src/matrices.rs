@@ -1,5 +1,7 @@
 //! A matrix operation on a user's row-major array: its precision, what it refuses, and what it warns of.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, bail};
 use bytemuck::Pod;
 
@@ -11,6 +13,7 @@ use sigmapack_gpu::linalg::{Form, Layout, Method, Operation, Options, Rcond, Set
 use sigmapack_gpu::{Arrangement, Kernel, TensorOrder, View};
 
 use super::ambiguity::{Ambiguity, is_inside_out};
+use super::directions::{put_scalar_first, put_scalar_last};
 use super::messages::{Refusal, Tally, Warning};
 use super::shapes::{Items, Reads};
 
@@ -44,6 +47,8 @@ pub struct Request<'a> {
     pub triangle: Option<Triangle>,
     /// For a transform: 2 or 3.
     pub dim: Option<usize>,
+    /// Whether quaternions are w, x, y, z.
+    pub scalar_first: bool,
     /// Whether `f64` was named, or `f32`, if either was.
     pub is_double: Option<bool>,
     /// As `--device` has it.
@@ -60,6 +65,8 @@ pub struct Plan {
     pub is_double: bool,
     /// Whether the items are 2D transforms, which the kernel takes as 3D ones.
     pub in_the_plane: bool,
+    /// Whether the user's quaternions are w, x, y, z, which the kernel's are not.
+    pub scalar_first: bool,
     extent: [usize; 2],
     numbers: usize,
     /// Whether the user chose `f32`, in whatever way.
@@ -83,6 +90,7 @@ impl Request<'_> {
         match self.operation.reads() {
             Form::Transform => Reads::Transforms,
             Form::Symmetric | Form::Tensor => Reads::Symmetric(self.packed),
+            Form::Values => Reads::Values,
             _ => Reads::Squares,
         }
     }
@@ -109,6 +117,9 @@ impl Request<'_> {
         if self.packed.is_some() && self.triangle.is_some() {
             bail!("a packed tensor has one triangle, so `--packed` does not go with `--triangle`");
         }
+        if self.scalar_first && !self.operation.has_quaternions() {
+            bail!("`--scalar-first` is for quaternions, and {} has none", self.operation.name);
+        }
         let layout = match (extent == [2, 2] && !in_the_plane, is_double) {
             (true, false) => Layout::Mat2RowMajor,
             (true, true) => Layout::DMat2RowMajor,
@@ -130,8 +141,8 @@ impl Request<'_> {
                 View::new(0, numbers * if is_double { 8 } else { 4 }).arranged(Arrangement::Packed),
             )?;
         }
-        if let Reads::Symmetric(Some(order)) = self.reads() {
-            let view = View::new(0, numbers * if is_double { 8 } else { 4 });
+        if let Some(order) = self.packed {
+            let view = View::new(0, order.numbers() * if is_double { 8 } else { 4 });
             for (port, form) in self.operation.inputs.iter().chain(self.operation.outputs) {
                 if matches!(form, Form::Symmetric | Form::Tensor) {
                     kernel = kernel.view(port, view.arranged(Arrangement::Symmetric(order)))?;
@@ -151,6 +162,7 @@ impl Request<'_> {
             kernel,
             is_double,
             in_the_plane,
+            scalar_first: self.scalar_first && !in_the_plane,
             extent,
             numbers,
             chose_single,
@@ -225,8 +237,7 @@ impl Plan {
         if self.in_the_plane {
             self.run_in_the_plane(inputs[0], outputs, run)?;
         } else {
-            let job = inputs.iter().fold(Job::new(&self.kernel), |job, input| job.read(input));
-            run(outputs.iter_mut().fold(job, |job, output| job.write(output)))?;
+            self.run_in_space(inputs, outputs, run)?;
         }
         let first = findings.count;
         findings.count += count as u64;
@@ -307,6 +318,28 @@ impl Plan {
                 all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())
             }),
         }
+    }
+
+    fn run_in_space<T: Float>(
+        &self,
+        inputs: &[&[T]],
+        outputs: &mut [&mut [T]],
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let is_turned = |(_, form): &(&str, Form)| self.scalar_first && *form == Form::Quaternion;
+        let mut inputs = Vec::from_iter(inputs.iter().copied().map(Cow::Borrowed));
+        for (input, _) in inputs.iter_mut().zip(self.operation.inputs).filter(|it| is_turned(it.1))
+        {
+            put_scalar_last(input.to_mut());
+        }
+        let job = inputs.iter().fold(Job::new(&self.kernel), |job, input| job.read(input));
+        run(outputs.iter_mut().fold(job, |job, output| job.write(output)))?;
+        for (output, _) in
+            outputs.iter_mut().zip(self.operation.outputs).filter(|it| is_turned(it.1))
+        {
+            put_scalar_first(output);
+        }
+        Ok(())
     }
 
     /// As a 3D transform that leaves z alone, whose quaternion then gives the angle.

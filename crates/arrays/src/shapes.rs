@@ -59,6 +59,8 @@ pub enum Reads {
     Symmetric(Option<TensorOrder>),
     /// Up to 4×4.
     Transforms,
+    /// A number for each column of a square.
+    Values,
 }
 
 /// The matrices of an array.
@@ -107,6 +109,10 @@ impl Outline {
         }
         let in_header = self.header.as_ref().and_then(Header::tensor_order);
         match (reads, in_header) {
+            (Reads::Values, _) => {
+                let (leading, size) = self.vectors()?;
+                return Ok(Items { leading, extent: [size; 2], numbers: size, is_row: true });
+            }
             (Reads::Symmetric(Some(order)), _) => return self.tensors(order, named),
             (Reads::Symmetric(None), Some(order)) => {
                 bail!(

@@ -1,4 +1,4 @@
-//! Normalization and length of a user's vectors: raw ones by a kernel, and real ones exactly.
+//! The fixed-point operations on a user's vectors: raw ones by a kernel, and real ones exactly.
 
 use anyhow::{Result, anyhow, bail, ensure};
 
@@ -95,52 +95,66 @@ pub enum Speeds {
     },
 }
 
-/// One of the two jobs, on vectors of one kind.
+/// What is done with vectors.
+#[derive(Clone, Copy)]
+pub enum Work {
+    Length,
+    Normalize(Method, Speeds),
+    /// With whether the targets are integers.
+    MoveToward(bool, Speeds),
+}
+
+/// Some work, on vectors of one kind.
 pub struct Plan {
     /// For raw vectors.
     pub kernel: Kernel,
+    work: Work,
     units: Units,
     size: usize,
     are_raw: bool,
-    /// None for lengths.
-    method: Option<Method>,
     speed: i32,
     speed_units: Units,
 }
 
 impl Plan {
-    /// To normalize, or else to measure, vectors of `size`. Integers `are_raw`.
+    /// For vectors of `size`. Integers `are_raw`.
     ///
     /// # Errors
     /// If the choices do not go together.
-    pub fn new(
-        size: usize,
-        are_raw: bool,
-        units: Units,
-        normalize: Option<(Method, Speeds)>,
-    ) -> Result<Self> {
-        let (method, kernel) =
-            (normalize.map(|(method, _)| method), FixedCall::length(size, units.bits));
-        let mut plan = Self { kernel, units, size, are_raw, method, speed: 0, speed_units: units };
-        match normalize {
-            None => {}
-            Some((method, Speeds::All(speed))) => {
-                plan.speed = units.speed(speed).map_err(|cause| anyhow!("`--speed`: {cause}"))?;
-                plan.kernel =
-                    FixedCall::normalize(size, units.bits, method, Speed::All(plan.speed))?;
+    pub fn new(size: usize, are_raw: bool, units: Units, work: Work) -> Result<Self> {
+        let (mut one_speed, mut speed_units) = (0, units);
+        let mut settle = |speeds: Speeds| match speeds {
+            Speeds::All(speed) => {
+                one_speed = units.speed(speed).map_err(|cause| anyhow!("`--speed`: {cause}"))?;
+                Ok(Speed::All(one_speed))
             }
-            Some((method, Speeds::Each { are_raw: speeds_are_raw })) => {
+            Speeds::Each { are_raw: speeds_are_raw } => {
                 ensure!(
                     are_raw || !speeds_are_raw || units.frac_bits == 0,
                     "the vectors are in real units, but the speeds are integers, which are raw, so that {} would \
                      mean 1. Give the speeds as floats, in real units",
                     units.one()
                 );
-                plan.speed_units = units.raw_if(speeds_are_raw);
-                plan.kernel = FixedCall::normalize(size, units.bits, method, Speed::Each)?;
+                speed_units = units.raw_if(speeds_are_raw);
+                Ok(Speed::Each)
             }
-        }
-        Ok(plan)
+        };
+        let kernel = match work {
+            Work::Length => FixedCall::length(size, units.bits),
+            Work::Normalize(method, speeds) => {
+                FixedCall::normalize(size, units.bits, method, settle(speeds)?)?
+            }
+            Work::MoveToward(targets_are_raw, speeds) => {
+                ensure!(
+                    are_raw == targets_are_raw || units.frac_bits == 0,
+                    "of the positions and the targets, one holds integers, which are raw, so that {} would mean 1, and \
+                     the other holds real units. Give both as floats, or both as integers",
+                    units.one()
+                );
+                FixedCall::move_toward(size, units.bits, settle(speeds)?)
+            }
+        };
+        Ok(Self { kernel, work, units, size, are_raw, speed: one_speed, speed_units })
     }
 
     /// Of the results: raw if the input is, and otherwise a float that holds them exactly.
@@ -152,9 +166,9 @@ impl Plan {
         }
     }
 
-    /// Whether the kernel does the work. SGDK's routine is defined on fixed point alone.
+    /// Whether the kernel does the work. Moves, and SGDK's routine, are defined on fixed point alone.
     pub fn uses_the_kernel(&self) -> bool {
-        self.are_raw || self.method == Some(Method::Sgdk)
+        self.are_raw || matches!(self.work, Work::Normalize(Method::Sgdk, _) | Work::MoveToward(..))
     }
 
     /// Speeds of each vector, as [`run`](Self::run) takes them.
@@ -168,6 +182,17 @@ impl Plan {
             .collect()
     }
 
+    /// Vectors as the kernel takes them, and as [`run`](Self::run) takes targets.
+    ///
+    /// # Errors
+    /// If one does not fit.
+    pub fn raw_vectors(&self, vectors: &[f64]) -> Result<Vec<u8>, Refusal> {
+        let units = self.units.raw_if(self.are_raw);
+        let raw =
+            (0..).zip(vectors).map(|(at, &c)| units.raw(c).map_err(refuse(at / self.size as u64)));
+        Ok(units.bytes(&raw.collect::<Result<Vec<_>, _>>()?))
+    }
+
     /// The results, as bytes of [`scalar`](Self::scalar). `run` runs the kernel's job, if there is one.
     /// Otherwise, if they are to be `checked`, exact arithmetic decides every result.
     ///
@@ -176,13 +201,14 @@ impl Plan {
     pub fn run(
         &self,
         vectors: &[f64],
+        targets: Option<&[u8]>,
         speeds: Option<&[i32]>,
         checked: bool,
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<u8>> {
         let steps = if self.uses_the_kernel() {
             let (bytes, raw) = (
-                self.by_the_kernel(vectors, speeds, run)?,
+                self.by_the_kernel(vectors, targets, speeds, run)?,
                 self.kernel.signature().outputs()[0].scalar(),
             );
             if self.are_raw {
@@ -202,19 +228,14 @@ impl Plan {
     fn by_the_kernel(
         &self,
         vectors: &[f64],
+        targets: Option<&[u8]>,
         speeds: Option<&[i32]>,
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<u8>> {
-        let units = self.units.raw_if(self.are_raw);
-        let raw = vectors
-            .iter()
-            .enumerate()
-            .map(|(at, &c)| units.raw(c).map_err(refuse((at / self.size) as u64)));
-        let (raw, speeds) =
-            (units.bytes(&raw.collect::<Result<Vec<_>, _>>()?), speeds.map(|all| units.bytes(all)));
+        let (raw, speeds) = (self.raw_vectors(vectors)?, speeds.map(|all| self.units.bytes(all)));
         let mut results = vec![0u8; vectors.len() / self.size * self.kernel.output_sizes()[0]];
-        let job =
-            speeds.iter().fold(Job::new(&self.kernel).read(&raw), |job, speeds| job.read(speeds));
+        let inputs = [Some(&raw[..]), targets, speeds.as_deref()].into_iter().flatten();
+        let job = inputs.fold(Job::new(&self.kernel), Job::read);
         run(job.write(&mut results)).map(|()| results)
     }
 
@@ -227,7 +248,7 @@ impl Plan {
                     "the vector holds {lost}, which fixed point does not have"
                 )));
             }
-            let Some(method) = self.method else {
+            let Work::Normalize(method, _) = self.work else {
                 let length = real::length(vector, self.units.one(), checked) as f64;
                 if length >= end {
                     let cause = self

@@ -4,7 +4,7 @@ use sigmapack_gpu::Kernel;
 
 use crate::case::Case;
 use crate::codec::{directions, fitted, formats};
-use crate::fixed::{length, normalize, normalize32};
+use crate::fixed::{length, normalize, normalize32, steering};
 use crate::linalg::cases;
 use crate::points;
 
@@ -19,6 +19,7 @@ pub fn quick_cases() -> Vec<Case> {
         normalize::quick,
         normalize32::quick,
         length::quick,
+        steering::quick,
     ]
     .iter()
     .flat_map(|list| list())
@@ -44,6 +45,7 @@ pub fn timed_kernels() -> Vec<Kernel> {
         normalize::timed,
         normalize32::timed,
         length::timed,
+        steering::timed,
     ]
     .iter()
     .flat_map(|list| list())

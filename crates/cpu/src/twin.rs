@@ -2,6 +2,7 @@
 
 use fearless_simd::Level;
 use sigmapack_gpu::Kernel;
+use sigmapack_gpu::fixed::FixedCall;
 use sigmapack_gpu::kernel::call::Call;
 use sigmapack_gpu::linalg::{MatrixCall, Method, Precision};
 use sigmapack_gpu::points::PointsCall;
@@ -65,6 +66,11 @@ impl Twin<'static> {
             frame.input(at).fill(parameter.value);
         }
         Self::Planes(frame)
+    }
+
+    /// For `move_toward`.
+    pub fn of_moves(call: FixedCall, level: Level) -> Self {
+        Self::Packed(fixed::mover(call, level))
     }
 
     pub fn of_points(call: PointsCall, level: Level) -> Self {

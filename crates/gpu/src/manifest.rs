@@ -83,6 +83,12 @@ pub fn entries() -> Vec<Entry> {
         ),
         entry("length", "Find the lengths of fixed-point vectors", &["bits"], lengths.into()),
         entry(
+            "move_toward",
+            "Move fixed-point positions toward targets at a speed",
+            &["bits", "speed"],
+            movers(Speed::Each).collect(),
+        ),
+        entry(
             "fit",
             "Find the rotation, translation and scale that best take each set of points to another",
             &["point", "indices", "weights", "scale", "previous"],
@@ -106,13 +112,21 @@ fn variants(packing: Packing) -> impl Iterator<Item = Packing> {
 
 const VECTORS: [(usize, u8); 4] = [(2, 16), (3, 16), (2, 32), (3, 32)];
 
+/// Each size and width of vectors that can have this speed.
+fn vectors_at(speed: Speed<i32>) -> impl Iterator<Item = (usize, u8)> {
+    let is_long = matches!(speed, Speed::All(raw) if i16::try_from(raw).is_err());
+    VECTORS.into_iter().filter(move |&(_, bits)| bits == 32 || !is_long)
+}
+
 fn normalizers(speed: Speed<i32>) -> Vec<Kernel> {
-    let fits =
-        |bits: u8| !matches!(speed, Speed::All(raw) if bits == 16 && i16::try_from(raw).is_err());
     let of_each = |(size, bits)| {
         fixed::Method::ALL.iter().flat_map(move |&m| FixedCall::normalize(size, bits, m, speed))
     };
-    VECTORS.into_iter().filter(|&(_, bits)| fits(bits)).flat_map(of_each).collect()
+    vectors_at(speed).flat_map(of_each).collect()
+}
+
+fn movers(speed: Speed<i32>) -> impl Iterator<Item = Kernel> {
+    vectors_at(speed).map(move |(size, bits)| FixedCall::move_toward(size, bits, speed))
 }
 
 fn of_matrices(operation: Operation) -> Entry {
@@ -174,10 +188,12 @@ impl Kernel {
         });
         let speed = id.rsplit_once("/speed").and_then(|(_, raw)| raw.parse().ok());
         let listed = entries().into_iter().flat_map(|entry| entry.kernels);
-        let mut all = listed
-            .chain(packers)
-            .chain(packings().map(Self::unpack))
-            .chain(speed.map(Speed::All).into_iter().flat_map(normalizers));
+        let mut all = listed.chain(packers).chain(packings().map(Self::unpack)).chain(
+            speed
+                .map(Speed::All)
+                .into_iter()
+                .flat_map(|it| normalizers(it).into_iter().chain(movers(it))),
+        );
         all.find(|kernel| kernel.id() == id).ok_or_else(|| {
             let hint = "`sigmapack shader --manifest` lists the ids, such as svd/mat3/direct";
             ErrorKind::Argument.because(format!("no compute kernel has the id {id:?}: {hint}"))
@@ -231,7 +247,7 @@ pub fn json_with_images(images: &[String]) -> String {
     format!("{{\"version\": 1, {images}\"operations\": [\n  {operations}\n]}}\n")
 }
 
-/// Its settings, whether it reads a symmetric matrix, and when finite input gives NaN.
+/// Its settings, its command, what its arrays may hold, and when finite input gives NaN.
 fn declaration_json(operation: Operation) -> String {
     let setting = |it: Setting| {
         let kind = match it.kind(operation) {
@@ -245,9 +261,12 @@ fn declaration_json(operation: Operation) -> String {
         format!(r#"{{"name": {:?}, "help": {:?}, {kind}}}"#, it.name(), it.help(operation))
     };
     format!(
-        r#""settings": [{}], "symmetric": {}, "undefined": {}, "#,
+        r#""settings": [{}], "command": {}, "symmetric": {}, "packed": {}, "quaternions": {}, "undefined": {}, "#,
         Vec::from_iter(operation.settings().map(setting)).join(", "),
+        operation.command.map_or("null".into(), |(words, _)| format!("{words:?}")),
         matches!(operation.reads(), Form::Symmetric | Form::Tensor),
+        operation.may_be_packed(),
+        operation.has_quaternions(),
         operation.undefined.map_or("null".into(), |texts| format!("{texts:?}")),
     )
 }

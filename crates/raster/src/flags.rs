@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::survey::Survey;
 use super::{Coding, Image, PngLayout, Scale};
-use sigmapack_arrays::directions::FormatName;
+use sigmapack_arrays::directions::{FormatName, check_scalar_first};
 use sigmapack_arrays::header::Header;
 use sigmapack_arrays::messages::{show_number, show_shape};
 use sigmapack_arrays::shapes::MOST_COMPONENTS;
@@ -26,6 +26,8 @@ pub struct Flags {
     pub nodata: Option<f64>,
     /// What stands in for no data.
     pub fill: Option<f64>,
+    /// Whether the array's quaternions are w, x, y, z. The codes are the same either way.
+    pub scalar_first: bool,
 }
 
 impl Flags {
@@ -40,11 +42,18 @@ impl Flags {
     /// If it does, or the flags do not go together.
     pub fn check_header(&self, header: Option<&Header>) -> Result<()> {
         if let (Some(FormatName::Direction(_)), Some(header)) = (self.format, header) {
-            return header.check_vector();
+            return header.check_quaternion(self.scalar_first);
         }
         let is_shared = |header: &&Header| header.names.len() > 2 && self.is_automatic();
         let is_fitted = self.unfitted()?.is_none();
         header.filter(is_shared).filter(|_| is_fitted).map_or(Ok(()), Header::check_alike)
+    }
+
+    /// Refuses an order of quaternions for an image that has none.
+    pub(super) fn check_order(&self, layout: &PngLayout) -> Result<()> {
+        let format =
+            if let Coding::Directions(format) = layout.coding { Some(format) } else { None };
+        check_scalar_first(self.scalar_first, format)
     }
 
     /// Whether any says how codes are to be read.

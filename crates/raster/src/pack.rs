@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::survey::Survey;
 use super::writer::PngWriter;
 use super::{Coding, Flags, Image, PngLayout};
-use sigmapack_arrays::directions::{align, narrowed};
+use sigmapack_arrays::directions::{align, narrowed, put_scalar_last};
 use sigmapack_arrays::messages::{Refusal, Tally, Warning, show_number};
 use sigmapack_arrays::packing::Losses;
 use sigmapack_cpu::Job;
@@ -73,6 +73,7 @@ impl<'a> Packer<'a> {
             })?;
             Ok(survey)
         })?;
+        flags.check_order(&layout)?;
         match layout.coding {
             Coding::Formats(packing) if flags.format.is_none() => {
                 let mut losses = Losses::new(packing, &shape);
@@ -170,6 +171,9 @@ impl Source<'_> {
             let gaps =
                 values.iter_mut().filter(|value| value.is_nan() || self.flags.is_nodata(**value));
             gaps.for_each(|value| *value = self.flags.fill.unwrap_or(f64::NAN));
+        }
+        if self.flags.scalar_first {
+            put_scalar_last(&mut values);
         }
         Ok(values)
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::picture::Picture;
 use super::pixels::Pixels;
 use super::{Coding, Flags, Image, PngLayout};
-use sigmapack_arrays::directions::FormatName;
+use sigmapack_arrays::directions::{FormatName, put_scalar_first};
 use sigmapack_cpu::Job;
 
 /// No terrain is beyond these heights, on any planet that has been mapped.
@@ -53,6 +53,7 @@ impl Unpacker {
                 _ => layout.flags(),
             }
         );
+        flags.check_order(&layout)?;
         let pixels = Pixels::new(picture, layout.image, text.is_some())?;
         let lacks_alpha = layout.image == Image::Rgba
             && !pixels.picture.has_alpha
@@ -115,6 +116,9 @@ impl Unpacker {
         self.count += count as u64;
         values
             .truncate(self.layout.values().saturating_sub(first).min(values.len() as u64) as usize);
+        if self.flags.scalar_first {
+            put_scalar_first(&mut values);
+        }
         Ok(Ok(values))
     }
 

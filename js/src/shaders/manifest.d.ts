@@ -2,7 +2,7 @@
 /** @typedef {keyof Signatures} KernelId */
 /** @template {KernelId} Id @typedef {Signatures[Id][0]} Inputs */
 /** @template {KernelId} Id @typedef {Signatures[Id][1]} Outputs */
-/** @typedef {{name: string, bytes: number, isOutput: boolean, isWhole?: true, isList?: true}} Port */
+/** @typedef {{name: string, bytes: number, isOutput: boolean, type?: "u32" | "i32" | "i16", isList?: true}} Port */
 /**
  * @typedef {{
  *   "svd/mat2/direct": [{a: Float32Array}, {u: Float32Array<ArrayBuffer>, s: Float32Array<ArrayBuffer>, vt: Float32Array<ArrayBuffer>}],
@@ -83,6 +83,12 @@
  *   "decompose/mat3a/3x4": [{a: Float32Array}, {translation: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>, scale: Float32Array<ArrayBuffer>, shear: Float32Array<ArrayBuffer>}],
  *   "decompose/mat3/4x4": [{a: Float32Array}, {translation: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>, scale: Float32Array<ArrayBuffer>, shear: Float32Array<ArrayBuffer>}],
  *   "decompose/mat3a/4x4": [{a: Float32Array}, {translation: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>, scale: Float32Array<ArrayBuffer>, shear: Float32Array<ArrayBuffer>}],
+ *   "ellipsoid/mat2": [{a: Float32Array}, {scale: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>}],
+ *   "ellipsoid/mat3": [{a: Float32Array}, {scale: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>}],
+ *   "ellipsoid/mat3a": [{a: Float32Array}, {scale: Float32Array<ArrayBuffer>, rotation: Float32Array<ArrayBuffer>}],
+ *   "from-ellipsoid/mat2": [{scale: Float32Array, rotation: Float32Array}, {covariance: Float32Array<ArrayBuffer>}],
+ *   "from-ellipsoid/mat3": [{scale: Float32Array, rotation: Float32Array}, {covariance: Float32Array<ArrayBuffer>}],
+ *   "from-ellipsoid/mat3a": [{scale: Float32Array, rotation: Float32Array}, {covariance: Float32Array<ArrayBuffer>}],
  *   "sqrtm/mat2": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
  *   "sqrtm/mat3": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
  *   "sqrtm/mat3a": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
@@ -131,6 +137,15 @@
  *   "log-strain-gradient/mat2": [{a: Float32Array, by_strain: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
  *   "log-strain-gradient/mat3": [{a: Float32Array, by_strain: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
  *   "log-strain-gradient/mat3a": [{a: Float32Array, by_strain: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
+ *   "clamp-singular-values/mat2": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
+ *   "clamp-singular-values/mat3": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
+ *   "clamp-singular-values/mat3a": [{a: Float32Array}, {result: Float32Array<ArrayBuffer>}],
+ *   "clamp-singular-values-derivative/mat2": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "clamp-singular-values-derivative/mat3": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "clamp-singular-values-derivative/mat3a": [{a: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "map-singular-values-derivative/mat2": [{u: Float32Array, s: Float32Array, vt: Float32Array, f: Float32Array, jacobian: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "map-singular-values-derivative/mat3": [{u: Float32Array, s: Float32Array, vt: Float32Array, f: Float32Array, jacobian: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
+ *   "map-singular-values-derivative/mat3a": [{u: Float32Array, s: Float32Array, vt: Float32Array, f: Float32Array, jacobian: Float32Array, d: Float32Array}, {derivative: Float32Array<ArrayBuffer>}],
  *   "polar-derivative/mat2": [{a: Float32Array, d: Float32Array}, {dr: Float32Array<ArrayBuffer>, dp: Float32Array<ArrayBuffer>}],
  *   "polar-derivative/mat3": [{a: Float32Array, d: Float32Array}, {dr: Float32Array<ArrayBuffer>, dp: Float32Array<ArrayBuffer>}],
  *   "polar-derivative/mat3a": [{a: Float32Array, d: Float32Array}, {dr: Float32Array<ArrayBuffer>, dp: Float32Array<ArrayBuffer>}],
@@ -155,6 +170,10 @@
  *   "eigh-gradient/mat2": [{w: Float32Array, v: Float32Array, by_w: Float32Array, by_v: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
  *   "eigh-gradient/mat3": [{w: Float32Array, v: Float32Array, by_w: Float32Array, by_v: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
  *   "eigh-gradient/mat3a": [{w: Float32Array, v: Float32Array, by_w: Float32Array, by_v: Float32Array}, {by_a: Float32Array<ArrayBuffer>}],
+ *   "move-toward/vec2/speeds": [{positions: Int16Array, targets: Int16Array, speeds: Int16Array}, {moved: Int16Array<ArrayBuffer>}],
+ *   "move-toward/vec3/speeds": [{positions: Int16Array, targets: Int16Array, speeds: Int16Array}, {moved: Int16Array<ArrayBuffer>}],
+ *   "move-toward32/vec2/speeds": [{positions: Int32Array, targets: Int32Array, speeds: Int32Array}, {moved: Int32Array<ArrayBuffer>}],
+ *   "move-toward32/vec3/speeds": [{positions: Int32Array, targets: Int32Array, speeds: Int32Array}, {moved: Int32Array<ArrayBuffer>}],
  *   "fit/vec3": [{sets: Uint32Array, sources: Float32Array, targets: Float32Array}, {fits: Float32Array<ArrayBuffer>}],
  *   "fit/vec3/indices": [{sets: Uint32Array, indices: Uint32Array, sources: Float32Array, targets: Float32Array}, {fits: Float32Array<ArrayBuffer>}],
  *   "fit/vec3/weights": [{sets: Uint32Array, sources: Float32Array, targets: Float32Array, weights: Float32Array}, {fits: Float32Array<ArrayBuffer>}],
@@ -226,7 +245,7 @@ export type Port = {
     name: string;
     bytes: number;
     isOutput: boolean;
-    isWhole?: true;
+    type?: "u32" | "i32" | "i16";
     isList?: true;
 };
 export type Signatures = {
@@ -689,6 +708,42 @@ export type Signatures = {
         scale: Float32Array<ArrayBuffer>;
         shear: Float32Array<ArrayBuffer>;
     }];
+    "ellipsoid/mat2": [{
+        a: Float32Array;
+    }, {
+        scale: Float32Array<ArrayBuffer>;
+        rotation: Float32Array<ArrayBuffer>;
+    }];
+    "ellipsoid/mat3": [{
+        a: Float32Array;
+    }, {
+        scale: Float32Array<ArrayBuffer>;
+        rotation: Float32Array<ArrayBuffer>;
+    }];
+    "ellipsoid/mat3a": [{
+        a: Float32Array;
+    }, {
+        scale: Float32Array<ArrayBuffer>;
+        rotation: Float32Array<ArrayBuffer>;
+    }];
+    "from-ellipsoid/mat2": [{
+        scale: Float32Array;
+        rotation: Float32Array;
+    }, {
+        covariance: Float32Array<ArrayBuffer>;
+    }];
+    "from-ellipsoid/mat3": [{
+        scale: Float32Array;
+        rotation: Float32Array;
+    }, {
+        covariance: Float32Array<ArrayBuffer>;
+    }];
+    "from-ellipsoid/mat3a": [{
+        scale: Float32Array;
+        rotation: Float32Array;
+    }, {
+        covariance: Float32Array<ArrayBuffer>;
+    }];
     "sqrtm/mat2": [{
         a: Float32Array;
     }, {
@@ -950,6 +1005,69 @@ export type Signatures = {
     }, {
         by_a: Float32Array<ArrayBuffer>;
     }];
+    "clamp-singular-values/mat2": [{
+        a: Float32Array;
+    }, {
+        result: Float32Array<ArrayBuffer>;
+    }];
+    "clamp-singular-values/mat3": [{
+        a: Float32Array;
+    }, {
+        result: Float32Array<ArrayBuffer>;
+    }];
+    "clamp-singular-values/mat3a": [{
+        a: Float32Array;
+    }, {
+        result: Float32Array<ArrayBuffer>;
+    }];
+    "clamp-singular-values-derivative/mat2": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "clamp-singular-values-derivative/mat3": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "clamp-singular-values-derivative/mat3a": [{
+        a: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "map-singular-values-derivative/mat2": [{
+        u: Float32Array;
+        s: Float32Array;
+        vt: Float32Array;
+        f: Float32Array;
+        jacobian: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "map-singular-values-derivative/mat3": [{
+        u: Float32Array;
+        s: Float32Array;
+        vt: Float32Array;
+        f: Float32Array;
+        jacobian: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
+    "map-singular-values-derivative/mat3a": [{
+        u: Float32Array;
+        s: Float32Array;
+        vt: Float32Array;
+        f: Float32Array;
+        jacobian: Float32Array;
+        d: Float32Array;
+    }, {
+        derivative: Float32Array<ArrayBuffer>;
+    }];
     "polar-derivative/mat2": [{
         a: Float32Array;
         d: Float32Array;
@@ -1141,6 +1259,34 @@ export type Signatures = {
         by_v: Float32Array;
     }, {
         by_a: Float32Array<ArrayBuffer>;
+    }];
+    "move-toward/vec2/speeds": [{
+        positions: Int16Array;
+        targets: Int16Array;
+        speeds: Int16Array;
+    }, {
+        moved: Int16Array<ArrayBuffer>;
+    }];
+    "move-toward/vec3/speeds": [{
+        positions: Int16Array;
+        targets: Int16Array;
+        speeds: Int16Array;
+    }, {
+        moved: Int16Array<ArrayBuffer>;
+    }];
+    "move-toward32/vec2/speeds": [{
+        positions: Int32Array;
+        targets: Int32Array;
+        speeds: Int32Array;
+    }, {
+        moved: Int32Array<ArrayBuffer>;
+    }];
+    "move-toward32/vec3/speeds": [{
+        positions: Int32Array;
+        targets: Int32Array;
+        speeds: Int32Array;
+    }, {
+        moved: Int32Array<ArrayBuffer>;
     }];
     "fit/vec3": [{
         sets: Uint32Array;

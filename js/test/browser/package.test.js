@@ -122,8 +122,9 @@ for (const name of Object.keys(BROWSERS)) {
 /** One item: a positive definite matrix, or five points. */
 function inputsFor(ports) {
   const MATRICES = { 16: [3, 1, 1, 2], 36: [4, 1, 0.5, 1, 3, 0.25, 0.5, 0.25, 2], 48: [4, 1, 0, 1, 3, 0, 0, 0, 2, 7, 8, 9], 64: [4, 1, 0, 0, 1, 3, 0, 0, 0, 0, 2, 0, 7, 8, 9, 1] };
-  const numbers = ({ name, bytes, isList }, port) => {
-    const own = { sets: [0, 5], indices: [4, 2, 0, 1, 3], weights: [1, 2, 1, 3, 1] }[name];
+  const numbers = ({ name, bytes, type, isList }, port) => {
+    const own = { sets: [0, 5], indices: [4, 2, 0, 1, 3], weights: [1, 2, 1, 3, 1], speeds: [500] }[name];
+    if (type?.startsWith("i")) return own ?? Array.from({ length: bytes / (type.slice(1) / 8) }, (_, i) => 30000 * Math.sin(i + 4 * port));
     return own ?? (isList || !MATRICES[bytes] ? Array.from({ length: ((isList ? 5 : 1) * bytes) / 4 }, (_, i) => Math.sin(i * i + port)) : MATRICES[bytes]);
   };
   return Object.fromEntries(ports.filter(({ isOutput }) => !isOutput).map((port, at) => [port.name, numbers(port, at)]));

@@ -2,7 +2,9 @@
 
 import { runKernel as runOnTheCpu } from "../../src/cpu.js";
 import { decodePixels, loadPng, runKernel, toWebGLTexture, toWebGPUTexture } from "../../src/index.js";
+import { arrayOf } from "../../src/ports.js";
 import { glslEs, glslEs100, wgsl } from "../../src/shaders/codec.js";
+import { KERNELS } from "../../src/shaders/manifest.js";
 
 const device = await (await navigator.gpu?.requestAdapter())?.requestDevice();
 
@@ -144,6 +146,6 @@ export async function sample(bytes, uv, sibling = "") {
 /** With plain arrays in and out. */
 export async function run(where, id, inputs, options) {
   const convert = (arrays, typeOf) => Object.fromEntries(Object.entries(arrays).map(([name, array]) => [name, typeOf(name).from(array)]));
-  const arrays = convert(inputs, (name) => (["sets", "indices"].includes(name) ? Uint32Array : Float32Array));
+  const arrays = convert(inputs, (name) => arrayOf(KERNELS[id]?.ports.find((port) => port.name === name) ?? {}));
   return convert(where === "cpu" ? runOnTheCpu(id, arrays, options) : await runKernel(device, id, arrays, options), () => Array);
 }

@@ -1,4 +1,4 @@
-//! The kernels of matrices and of points, in `f32`.
+//! The kernels of matrices and of points, in `f32`, and `move_toward`.
 
 use std::cell::RefCell;
 
@@ -43,7 +43,8 @@ extern "C" fn run(number: usize, first: f64, second: f64) -> isize {
         let mut twin = match *kernel.call() {
             Call::Matrix(call) => Twin::of_singles(call, Level::new()),
             Call::Points(call) => Twin::of_points(call, Level::new()),
-            Call::Codec(_) | Call::Fixed(_) | Call::Shader { .. } => {
+            Call::Fixed(call) => Twin::of_moves(call, Level::new()),
+            Call::Codec(_) | Call::Shader { .. } => {
                 return Err("it has no twin here".into());
             }
         };

@@ -16,11 +16,13 @@ from torch import Tensor
 from . import sym
 from ._autograd import apply, factors
 from ._kernels import Call
+from ._maps import clamp_singular_values, map_singular_values
 from ._packed import as_matrices
 from ._points import fit
 from ._transforms import closest_quat, closest_rotation, decompose
 
 __all__ = [
+    "clamp_singular_values",
     "closest_quat",
     "closest_rotation",
     "decompose",
@@ -30,6 +32,7 @@ __all__ = [
     "fit",
     "inv",
     "log_strain",
+    "map_singular_values",
     "pinv",
     "polar",
     "svd",
@@ -61,7 +64,7 @@ def svd(a: Tensor, *, signed: bool = False, ties: Ties = "raise") -> SVDResult:
 
     At equal values, the gradient is right for a loss on the values alone, or on U @ Vh. One that
     uses both the values and the vectors raises an error there, unless `ties` is "ignore". To
-    rebuild a matrix from the factors, use `polar` or `sym` instead.
+    rebuild a matrix from the factors, use `map_singular_values` instead.
     """
     return SVDResult(*factors("svd", a, signed, ties))
 

@@ -7,18 +7,21 @@ import torch
 from torch import Tensor
 
 from . import _rules
-from ._kernels import Call, has_data, run, traced, unpacked
+from ._kernels import MAP, Call, has_data, run, traced, unpacked
 from ._ties import watched
 
 
-def apply(call: Call, *inputs: Tensor) -> Sequence[Tensor]:
-    first = inputs[0]
-    if not isinstance(first, Tensor) or not first.is_floating_point():
-        found = first.dtype if isinstance(first, Tensor) else type(first).__name__
+def check_matrices(a: Tensor, shapes: Sequence[tuple[int, int]] = ((3, 3), (2, 2))) -> None:
+    if not isinstance(a, Tensor) or not a.is_floating_point():
+        found = a.dtype if isinstance(a, Tensor) else type(a).__name__
         raise TypeError(f"a must be a tensor of real floats, not {found}")
+    if shapes and a.shape[-2:] not in shapes:
+        raise ValueError(f"a must be (..., 3, 3) or (..., 2, 2), not {tuple(a.shape)}")
+
+
+def apply(call: Call, *inputs: Tensor) -> Sequence[Tensor]:
     shapes = ((4, 4),) if call.name == "decompose" else ((3, 3), (2, 2))
-    if len(inputs) == 1 and first.shape[-2:] not in shapes:
-        raise ValueError(f"a must be (..., 3, 3) or (..., 2, 2), not {tuple(first.shape)}")
+    check_matrices(inputs[0], shapes if len(inputs) == 1 else ())
     return in_graph(*call, *inputs) if torch.compiler.is_compiling() else _apply(call, inputs)
 
 
@@ -53,6 +56,8 @@ def _forward(call: Call, inputs: Sequence[Tensor]) -> tuple[Tensor, ...]:
             "sigmapack does not take vectorize=True or is_grads_batched=True: "
             "use torch.func.jacrev, jacfwd or hessian"
         )
+    if call.name == MAP.name:
+        call, inputs = _rules.as_recomposed(*inputs[1:5])
     return tuple(run(call, inputs) if has_data(inputs) else traced(*call, list(inputs)))
 
 

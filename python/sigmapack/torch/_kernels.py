@@ -12,7 +12,7 @@ from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 
 from .._apply import Choices, Operation, operation
 from .._arrays import Array
-from .._native import number_settings
+from .._native import number_settings, reads_values
 
 # The operators copy to the CPU, which a CUDA graph cannot replay.
 _TAG = getattr(torch.Tag, "cudagraph_unsafe", None)
@@ -39,22 +39,26 @@ class Call(NamedTuple):
         return int(self.name == "svd")
 
 
+# Two calls that the manifest lacks. The first takes a, its three factors, a function of its values
+# and that function's Jacobian. The second is `eigh` of a whole matrix, which must be symmetric.
+MAP, WHOLE_EIGH = Call("map_singular_values"), Call("whole_eigh")
+
+
 @lru_cache(maxsize=256)
-def _operation(call: Call, item: tuple[int, ...], is_double: bool) -> Operation:
+def _operation(call: Call, size: int, is_double: bool) -> Operation:
     """For one item."""
-    settings = tuple(zip(number_settings(call.name), (call.first, call.second), strict=False))
+    name = "eigh" if call.name == WHOLE_EIGH.name else call.name
+    settings = tuple(zip(number_settings(name), (call.first, call.second), strict=False))
     triangle = "lower" if call.name in ("eigh", "eigvalsh") else None
-    choices = Choices(
-        call.name, "cpu", settings + (("signed", True),) * call.signed, None, triangle
-    )
-    return operation(choices, item, None, not is_double)
+    choices = Choices(name, "cpu", settings + (("signed", True),) * call.signed, None, triangle)
+    return operation(choices, (size,) if reads_values(name) else (size, size), None, not is_double)
 
 
 def _plan(call: Call, inputs: Sequence[Tensor]) -> tuple[Operation, tuple[int, ...]]:
-    """With the leading dimensions. The first input that is a matrix tells them."""
-    shape = tuple(inputs[call.name.startswith("eigh_")].shape)
-    item = tuple(map(int, shape[-2:]))
-    return _operation(call, item, inputs[0].dtype == torch.float64), shape[:-2]
+    """With the leading dimensions."""
+    shape = tuple(inputs[0].shape)
+    op = _operation(call, int(shape[-1]), inputs[0].dtype == torch.float64)
+    return op, shape[: -len(op.item)]
 
 
 def has_data(tensors: Sequence[Tensor]) -> bool:
@@ -78,8 +82,10 @@ def run(call: Call, inputs: Sequence[Tensor]) -> list[Tensor]:
     arrays: list[Array] = [
         (x if is_plain else x.to("cpu", wide)).contiguous().numpy(force=True) for x in inputs
     ]
-    if op.plan.may_refuse and first.dtype == wide:
-        _check(op, arrays[0])
+    is_exact = not op.plan.may_refuse or first.dtype != wide or _check(op, arrays[0])
+    if op.plan.reads_one_half and not is_exact:
+        arrays[0] = arrays[0].copy()
+        op.plan.symmetrize(arrays[0])
     outputs = [np.empty(leading + item, op.dtype) for item in op.output_shapes]
     if not op.has_halves:
         op.plan.run_blindly(arrays, outputs)
@@ -91,9 +97,9 @@ def run(call: Call, inputs: Sequence[Tensor]) -> list[Tensor]:
     return results if is_plain else [result.to(first.device, first.dtype) for result in results]
 
 
-def _check(op: Operation, a: Array) -> None:
+def _check(op: Operation, a: Array) -> bool:
     try:
-        op.plan.check(0, a)
+        return op.plan.check(0, a)
     except ValueError:
         raise ValueError("a has a matrix that is not symmetric: pass (a + a.mT) / 2") from None
 

@@ -9,16 +9,17 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
-from ._kernels import Call
+from ._kernels import MAP, Call
 from ._ties import require_gaps
 
 Tensors = Sequence[Tensor]
 Apply = Callable[..., Tensors]
 
-_SYMMETRIC = ("sqrtm", "inv_sqrtm", "logm", "expm", "clamp")
+_SELF_ADJOINT = ("sqrtm", "inv_sqrtm", "logm", "expm", "clamp", "clamp_singular_values")
 _STRAINS = ("log_strain", "log_strain_of_displacement")
 _VALUES = {"singular_values": "svd", "eigvalsh": "eigh"}
 _TURNING = Call("rotation_derivative")
+_MAPPING = Call("map_singular_values_derivative")
 
 
 def kept(call: Call, outputs: Tensors) -> Tensors:
@@ -26,12 +27,16 @@ def kept(call: Call, outputs: Tensors) -> Tensors:
     return outputs if call.name in ("svd", "eigh", "polar", "inv", "pinv") else ()
 
 
-def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Tensors) -> Tensors:
+def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Tensors) -> Sequence[Tensor | None]:
     a, name = inputs[0], call.name
     if name == "closest_rotation":
         return apply(_TURNING, a, by[0])
-    if name in _SYMMETRIC:
+    if name in _SELF_ADJOINT:
         return apply(call._replace(name=f"{name}_derivative"), a, by[0])
+    if name == MAP.name:
+        u, s, vt, f, jacobian = _tied_to_the_matrix(inputs)
+        by_a = apply(_MAPPING, u, s, vt, f, jacobian.mT, by[0])[0]
+        return [by_a, None, None, None, apply(Call("svd_derivative"), u, s, vt, by[0])[1], None]
     if name in ("svd", "eigh"):
         return [_through_factors(apply, call, outputs, by)]
     if name in _VALUES and not torch.is_grad_enabled() and not is_transformed():
@@ -63,9 +68,14 @@ def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Te
 
 def jvp(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, along: Tensors) -> Tensors:
     a, d, name = inputs[0], along[0], call.name
-    if name == "closest_rotation" or name in _SYMMETRIC:
-        # These are their own adjoints.
-        return backward(apply, call, inputs, outputs, along)
+    if name == "closest_rotation":
+        return apply(_TURNING, a, d)
+    if name in _SELF_ADJOINT:
+        return apply(call._replace(name=f"{name}_derivative"), a, d)
+    if name == MAP.name:
+        u, s, vt, f, jacobian = _tied_to_the_matrix(inputs)
+        recomposition, factors = as_recomposed(u, s, vt, along[4])
+        return [apply(_MAPPING, u, s, vt, f, jacobian, d)[0] + apply(recomposition, *factors)[0]]
     if name in ("svd", "eigh"):
         changes = apply(Call(f"{name}_derivative"), *outputs, d)
         if call.ties in ("always", "unwatched"):
@@ -88,6 +98,18 @@ def jvp(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, along: Tens
     if name == "closest_rotation_near":
         return apply(_TURNING, a, d)
     raise _no_second_derivative(name)
+
+
+def as_recomposed(u: Tensor, s: Tensor, vt: Tensor, f: Tensor) -> tuple[Call, Tensors]:
+    """The call and the inputs for u @ diag(f) @ vt: the gradient of a loss on the values alone."""
+    zeros = torch.zeros_like(u)
+    return Call("svd_gradient"), (u, s, vt, zeros, f, zeros)
+
+
+def _tied_to_the_matrix(inputs: Tensors) -> Tensors:
+    """A map's factors are constants, so its second derivative would be zero, and not an error."""
+    a, u, s, *rest = inputs
+    return u, s + 0 * a[..., 0] if torch.is_grad_enabled() or is_transformed() else s, *rest
 
 
 def _through_factors(

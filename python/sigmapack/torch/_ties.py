@@ -16,8 +16,8 @@ from torch.utils._pytree import tree_leaves
 from ._kernels import OP_OPTIONS, Call, has_data
 
 _ONE_STEP = {
-    "svd": "polar, log_strain, or polar's rotation times a function in sym of its stretch",
-    "eigh": "sym.sqrtm, sym.inv_sqrtm, sym.logm, sym.expm or sym.clamp",
+    "svd": "map_singular_values, clamp_singular_values, polar or log_strain",
+    "eigh": "sym.map_eigenvalues, or sym.sqrtm, sym.inv_sqrtm, sym.logm, sym.expm or sym.clamp",
 }
 
 

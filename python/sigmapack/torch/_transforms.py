@@ -31,8 +31,16 @@ def closest_rotation(a: Tensor, *, previous: Tensor | None = None) -> Tensor:
     return apply(Call("closest_rotation_near"), a, previous.detach().to(a).expand_as(a))[0]
 
 
-def closest_quat(a: Tensor, *, previous: Tensor | None = None) -> Tensor:
-    """The closest rotation as a unit quaternion: x, y, z, w, with w >= 0. So is `previous`."""
+def closest_quat(
+    a: Tensor, *, previous: Tensor | None = None, scalar_first: bool = False
+) -> Tensor:
+    """The closest rotation as a unit quaternion, as `previous` is, with w >= 0.
+
+    It is x, y, z, w, or with `scalar_first`, w, x, y, z.
+    """
+    if scalar_first:
+        earlier = None if previous is None else previous.roll(-1, -1)
+        return closest_quat(a, previous=earlier).roll(1, -1)
     if previous is None:
         q = apply(Call("closest_quat"), _fixed(a))[0]
     else:
@@ -41,14 +49,15 @@ def closest_quat(a: Tensor, *, previous: Tensor | None = None) -> Tensor:
     return _joined(q, _quaternion(_padded(closest_rotation(a), 3), q)) if _is_moving(a) else q
 
 
-def decompose(a: Tensor, *, dim: Literal[2, 3] | None = None) -> DecomposeResult:
+def decompose(a: Tensor, *, dim: Literal[2, 3] | None = None, scalar_first: bool = False) -> DecomposeResult:
     """As `sigmapack.decompose`, but a 3x3 matrix always needs `dim`. `shear` has no gradient."""
     dims = {(2, 2): [2], (2, 3): [2], (3, 3): [2, 3], (3, 4): [3], (4, 4): [3]}
     allowed = dims.get((a.shape[-2], a.shape[-1]), []) if a.ndim > 1 else []
     if dim not in allowed and (dim is not None or len(allowed) != 1):
         raise ValueError(f"a has shape {tuple(a.shape)}, so dim must be one of {allowed}")
     if (dim or allowed[0]) == 3:
-        return _in_space(_padded(a, 4))
+        parts = _in_space(_padded(a, 4))
+        return parts._replace(rotation=parts.rotation.roll(1, -1)) if scalar_first else parts
     m, axes = _padded(a, 3), [0, 1, 2, 2]
     z = torch.arange(4, device=a.device) == 2
     translation, q, scale, shear = _in_space(m[..., axes, :][..., axes] * (z[:, None] == z))

@@ -4,15 +4,14 @@ A matrix that is not symmetric beyond rounding is refused. One for which the fun
 gives NaN. With `packed`, each tensor and each result is a row of numbers in that order.
 """
 
-import torch
 from torch import Tensor
-from torch.autograd.forward_ad import unpack_dual
 
+from . import _maps
 from ._autograd import apply
 from ._kernels import Call
 from ._packed import as_matrices, as_rows
 
-__all__ = ["clamp", "expm", "inv_sqrtm", "logm", "sqrtm"]
+__all__ = ["clamp", "expm", "inv_sqrtm", "logm", "map_eigenvalues", "sqrtm"]
 
 
 def sqrtm(a: Tensor, *, packed: str | None = None) -> Tensor:
@@ -36,19 +35,23 @@ def expm(a: Tensor, *, packed: str | None = None) -> Tensor:
 
 
 def clamp(
-    a: Tensor, min: float | None = None, max: float | None = None, *, packed: str | None = None
+    a: Tensor, min: _maps.Limit = None, max: _maps.Limit = None, *, packed: str | None = None
 ) -> Tensor:
-    """The matrix with its eigenvalues held between `min` and `max`, which get no gradient."""
-    return _run(Call("clamp", False, _constant(min), _constant(max)), a, packed)
+    """The matrix with its eigenvalues held between `min` and `max`.
+
+    A limit may be a tensor, with one for each matrix, and gets its gradient.
+    """
+    return as_rows(_maps.clamp_eigenvalues(as_matrices(a, packed), min, max), packed)
+
+
+def map_eigenvalues(a: Tensor, f: _maps.Function, *, packed: str | None = None) -> Tensor:
+    """V @ diag(f(w)) @ V.mT, for any function of the eigenvalues.
+
+    `f` takes and gives (..., n), acts on each matrix's values alone, and must not depend on their
+    order. Derivatives reach any tensor that it uses.
+    """
+    return as_rows(_maps.map_eigenvalues(as_matrices(a, packed), f), packed)
 
 
 def _run(call: Call, a: Tensor, packed: str | None) -> Tensor:
     return as_rows(apply(call, as_matrices(a, packed))[0], packed)
-
-
-def _constant(limit: float | Tensor | None) -> float | None:
-    if isinstance(limit, Tensor):
-        is_moving = torch._C._functorch.is_functorch_wrapped_tensor(limit)
-        if is_moving or limit.requires_grad or unpack_dual(limit).tangent is not None:
-            raise TypeError("a limit gets no gradient: pass a number, such as limit.item()")
-    return None if limit is None else float(limit)

@@ -173,16 +173,6 @@ def test_no_cuda_graph_captures_the_operators():
         assert torch.Tag.cudagraph_unsafe in getattr(torch.ops.sigmapack, name).default.tags
 
 
-def test_a_limit_that_needs_a_gradient_is_refused():
-    a, floor = torch.eye(3), torch.tensor(2.0)
-    assert_close(st.sym.clamp(a, min=floor), 2 * a)
-    with pytest.raises(TypeError, match="no gradient"):
-        st.sym.clamp(a, min=floor.clone().requires_grad_())
-    for way in [jacrev, jacfwd]:
-        with pytest.raises(TypeError, match="no gradient"):
-            way(lambda ceiling: st.sym.clamp(a, max=ceiling))(floor)
-
-
 def test_the_unread_triangle_does_not_matter():
     a = torch.tensor([[1, torch.nan], [0.5, 2]])
     assert_close(st.eigvalsh(a), torch.linalg.eigvalsh(a))

@@ -140,11 +140,16 @@ fn check(group: &str, kernels: usize, searches: bool) {
     }
 }
 
+/// Each operation in two sizes, and 68 other methods, conventions, codecs and fixed-point kernels.
+fn kernels_of_the_header() -> usize {
+    2 * Operation::ALL.len() + 68
+}
+
 #[test]
 #[ignore = "scripts/test-header runs it"]
 fn header_keeps_the_bounds_and_the_bits_under_gcc() {
     for build in ["gcc-fast", "gcc-fused", "gcc-O2", "gcc-O0"] {
-        check(&format!("header/{build}"), 132, build == "gcc-fast");
+        check(&format!("header/{build}"), kernels_of_the_header(), build == "gcc-fast");
     }
 }
 
@@ -152,7 +157,7 @@ fn header_keeps_the_bounds_and_the_bits_under_gcc() {
 #[ignore = "scripts/test-header runs it"]
 fn header_keeps_the_bounds_and_the_bits_under_clang() {
     for build in ["clang-fast", "clang-O2", "clang-ubsan"] {
-        check(&format!("header/{build}"), 132, build == "clang-fast");
+        check(&format!("header/{build}"), kernels_of_the_header(), build == "clang-fast");
     }
 }
 

@@ -3,10 +3,12 @@
 pub(crate) mod length;
 pub(crate) mod normalize;
 pub(crate) mod normalize32;
+pub(crate) mod steering;
 
 use sigmapack_cpu::fixed::exact::{self, normalize};
+use sigmapack_cpu::fixed::move_toward;
 use sigmapack_cpu::fixed::raw::{narrow, vector, widen};
-use sigmapack_gpu::fixed::{FixedCall, Method, Speed};
+use sigmapack_gpu::fixed::{FixedCall, FixedOperation, Method, Speed};
 
 use crate::judge::Judge;
 
@@ -23,7 +25,12 @@ impl Judge for FixedCall {
     }
 
     fn screen(&self, vectors: &[u8], results: &[u8]) -> bool {
-        let Self { size: 2, bits: 16, normalize: Some((method, Speed::All(speed))) } = *self else {
+        let Self {
+            size: 2,
+            bits: 16,
+            operation: FixedOperation::Normalize(method, Speed::All(speed)),
+        } = *self
+        else {
             return false;
         };
         let mut both = vectors.as_chunks::<4>().0.iter().zip(results.as_chunks::<4>().0);
@@ -34,15 +41,23 @@ impl Judge for FixedCall {
 }
 
 fn results<const N: usize>(call: FixedCall, inputs: &[&[u8]]) -> Vec<u32> {
-    let vector = vector::<N>(inputs[0]);
-    let Some((method, speed)) = call.normalize else { return vec![exact::length(vector)] };
-    let speed = if let Speed::All(speed) = speed { speed } else { widen(inputs[1]) };
-    match call.bits {
-        16 => normalize(method, vector.map(|number| number as i16), speed as i16)
-            .map(|number| number as u32)
-            .into(),
-        _ => exact::normalize32(method, vector, speed).map(i32::cast_unsigned).into(),
-    }
+    let (first, short) = (vector::<N>(inputs[0]), |all: [i32; N]| all.map(|number| number as i16));
+    let speed = || match call.speed() {
+        Some(Speed::All(speed)) => speed,
+        _ => widen(inputs[inputs.len() - 1]),
+    };
+    let results = match (call.operation, call.bits) {
+        (FixedOperation::Length, _) => return vec![exact::length(first)],
+        (FixedOperation::Normalize(method, _), 16) => {
+            normalize(method, short(first), speed() as i16).map(i32::from)
+        }
+        (FixedOperation::Normalize(method, _), _) => exact::normalize32(method, first, speed()),
+        (FixedOperation::MoveToward(_), 16) => {
+            move_toward(short(first), short(vector(inputs[1])), speed() as i16).map(i32::from)
+        }
+        (FixedOperation::MoveToward(_), _) => move_toward(first, vector(inputs[1]), speed()),
+    };
+    results.map(i32::cast_unsigned).into()
 }
 
 /// Whether normalizing gives `result`. Most results are settled by the inequalities that define

@@ -13,7 +13,7 @@ const ONE: i32 = 1 << 16;
 const METHODS: [Method; 2] = [Method::Nearest, Method::Truncate];
 
 /// A vector, whose z is ignored in 2D, and its speed.
-type Item = ([i32; 3], i32);
+pub(super) type Item = ([i32; 3], i32);
 
 type Family = fn(usize, Method, &mut Random) -> Vec<Item>;
 
@@ -67,7 +67,7 @@ pub(super) fn any_size(bits: u32, random: &mut Random) -> i32 {
     random.bits() as i32 >> (31 - random.bits() % u64::from(bits))
 }
 
-fn ends(bits: u32) -> [i32; 12] {
+pub(super) fn ends(bits: u32) -> [i32; 12] {
     let (most, one) = (i32::MAX >> (32 - bits), 1 << (bits / 2));
     [0, 1, -1, 2, -3, one - 1, -one, 3 * one, 4 * one, most, -most, !most]
 }
@@ -80,7 +80,7 @@ pub(super) fn edges(bits: u32) -> Vec<[i32; 3]> {
 
 /// Items whose x lies within about 1e-9 of a rounding boundary, where `f64` resolves 2e-7. As in 16
 /// bits, the speeds are the denominators of a continued fraction. A vector (n, 1) comes nearer still.
-fn near_boundary(size: usize, method: Method, random: &mut Random) -> Vec<Item> {
+pub(super) fn near_boundary(size: usize, method: Method, random: &mut Random) -> Vec<Item> {
     let halves = method == Method::Nearest;
     let mut items: Vec<_> =
         (1..=46_340).step_by(7).map(|n| ([n, 1, 0], if halves { n * n } else { n })).collect();

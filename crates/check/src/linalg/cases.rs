@@ -151,6 +151,11 @@ impl Variant {
                 };
                 cases.extend(self.case(other, name, GAUSSIAN, count));
             }
+            // Those of snow, which often lie between two close values.
+            if self.0.takes(Setting::Min) {
+                let narrow = Options { limits: [0.975, 1.0045], ..usual };
+                cases.extend(self.case(narrow, "narrow-limits", SEARCH_STARTS, count));
+            }
             // A floor that is lost in the rounding of a flat matrix.
             let faint = Options { limits: [1e-20, f64::INFINITY], ..usual };
             let flat = FAMILIES.iter().filter(|(name, _)| {

@@ -100,6 +100,15 @@ pub(super) fn check_of(operation: Operation) -> Check {
             accepts: transform::accepts,
             ..by(transform::judge, transform::judge)
         },
+        Ellipsoid => partial(transform::ellipsoid, transform::ellipsoid, tensors::definite),
+        FromEllipsoid => partial(transform::covariance, transform::covariance, transform::splat),
+        ClampSingularValues => partial(strain::clamp, strain::clamp, plain),
+        ClampSingularValuesDerivative => {
+            partial(strain::clamp_slope, strain::clamp_slope, rotation::with_a_direction)
+        }
+        MapSingularValuesDerivative => {
+            partial(strain::map_slope, strain::map_slope, strain::material)
+        }
         RotationDerivative => Check {
             families: &[MILD_STRETCH],
             search_starts: &[MILD_STRETCH, SEARCH_STARTS],

@@ -6,7 +6,7 @@ use sigmapack_gpu::Scalar;
 use sigmapack_gpu::linalg::{Form, MatrixCall, Method, Precision};
 
 use super::checks::{Check, Measures, check_of};
-use super::matrix::{Matrix, largest};
+use super::matrix::{Matrix, Triple, largest};
 use super::subject::{Subject, unit_for};
 use super::wider::Wider;
 use crate::judge::Judge;
@@ -73,14 +73,13 @@ impl MatrixJudge {
             outputs.iter().filter_map(|port| rest.split_off(..port.len() / scalar.bytes())),
         );
         let size = options.layout.size();
-        let given = Matrix::<f64>::of(
-            inputs,
-            if operation.reads() == Form::Transform { options.shape.extent()[0] } else { size },
-            size,
-            1.0,
-        );
-        let given =
-            if operation.reads() == Form::Symmetric { given.mirror_lower() } else { given }.rough();
+        let given = match operation.reads() {
+            Form::Transform => Matrix::<f64>::of(inputs, options.shape.extent()[0], size, 1.0),
+            Form::Symmetric => Matrix::of(inputs, size, size, 1.0).mirror_lower(),
+            Form::Values => Matrix::identity().scale_columns(Triple::of(&inputs[..size], 1.0)),
+            _ => Matrix::of(inputs, size, size, 1.0),
+        }
+        .rough();
         let unit = unit_for(given.as_flattened());
         let a = Matrix::<F>::of(given.as_flattened(), 3, 3, unit);
         let (signs, is_direct) = (options.signs, options.method == Method::Direct);

@@ -1,11 +1,13 @@
-//! Measures of a transform's parts.
+//! Measures of a transform's parts, and of a covariance's.
 
 use glam::DMat3;
 use sigmapack_gpu::linalg::Options;
 
 use super::families::Source;
 use super::matrix::{Matrix, Triple, largest};
+use super::reference::eigenvalues;
 use super::subject::{Subject, excess_square, range, unit_for};
+use super::tensors::{is_symmetric, ratio};
 use super::wider::Wider;
 
 /// In eps: a cosine between columns that rounding alone explains.
@@ -87,4 +89,49 @@ pub(super) fn judge<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
     errors[3] = largest(&[0, 1, 2].map(|i| over_length(i, r.0[i].dot(lost.0[i]))));
     errors[4] = (shear[0] - largest(&[0, 1, 2].map(|i| over_length(i, lost.0[i].length())))).abs();
     is_kept
+}
+
+/// That of `size` scales and a quaternion, in the top left corner.
+fn covariance_of<F: Wider>(scale: &[f64], q: &[f64], size: usize) -> Matrix<F> {
+    let q = Vec::from_iter(q.iter().map(|part| part * unit_for(q)));
+    let axes = Matrix::<F>::of_quaternion(&q).scale_columns(Triple::of(scale, 1.0));
+    let whole = axes * axes.transpose();
+    Matrix::new(|c, r| if c.max(r) < size { whole.entry(c, r) } else { 0.0.into() })
+}
+
+pub(super) fn ellipsoid<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+    if it.slack() > 0.0 || it.magnitude() > range(F::THAN)[1] {
+        return true;
+    }
+    let (&[scale, q], a) = (it.outputs, it.a.symmetric_part()) else { return false };
+    let values = eigenvalues(a, it.size);
+    let (lowest, noise) = (values.0[0].rough(), 8.0 * f64::from(f32::EPSILON) * values.largest());
+    if it.is_nan() {
+        return lowest < -0.25 * noise;
+    }
+    // What was negative is lost, and in `f64` that may be many eps.
+    let lost: f64 = values.rough().iter().map(|value| value.min(0.0).powi(2)).sum();
+    let error = (covariance_of::<F>(scale, q, it.size).scale(it.unit.into()) - a).norm();
+    let excused = F::THAN.pick(0.0, lost.sqrt());
+    errors[0] = if error > excused { (error - excused) / it.a.norm() } else { 0.0 };
+    errors[1] = excess_square::<F>(q).abs() / 2.0;
+    let is_about_z = it.size == 3 || q[..2] == [0.0; 2];
+    lowest >= -2.0 * noise && scale[0] >= 0.0 && scale.is_sorted() && q[3] >= 0.0 && is_about_z
+}
+
+/// Scales from the matrix's diagonal, and a quaternion of any length, which at times is zero.
+pub(super) fn splat(a: DMat3, source: &mut Source<'_>, _: &Options) -> Vec<f64> {
+    let length = [1.0, source.random.decades(-20.0, 20.0)][source.index % 2];
+    let length = if source.index % 61 == 60 { 0.0 } else { length };
+    let q = [(); 4].map(|()| source.random.gaussian() * length);
+    (0..source.size).map(|i| a.col(i)[i].abs().sqrt()).chain(q).collect()
+}
+
+pub(super) fn covariance<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> bool {
+    let ((scale, q), [low, high]) = (it.inputs.split_at(it.size), range(F::THAN));
+    if largest(q) < low || largest(scale).powi(2) > high {
+        return it.is_nan() || largest(q) > 0.0;
+    }
+    errors[0] = ratio(it.factor(0) - covariance_of(scale, q, it.size), largest(scale).powi(2));
+    is_symmetric(it)
 }

@@ -20,22 +20,28 @@ pub fn normalize<const N: usize>(method: Method, vector: [i16; N], speed: i16) -
     })
 }
 
-/// The same in 32 bits, to nearest or toward zero.
+/// In 32 bits, to nearest or toward zero.
 pub fn normalize32<const N: usize>(method: Method, vector: [i32; N], speed: i32) -> [i32; N] {
-    let is_nearest = method == Method::Nearest;
+    to_speed(vector.map(i64::from), speed.into(), method == Method::Nearest)
+        .map(|component| component.min(i32::MAX.into()) as i32)
+}
+
+/// For components of up to 33 bits, as an offset has, and a speed of up to 32.
+pub(super) fn to_speed<const N: usize>(vector: [i64; N], speed: i64, is_nearest: bool) -> [i64; N] {
+    let square = square(vector).max(1);
     vector.map(|component| {
-        let scaled = i128::from(component) * i128::from(speed);
-        let twice = (4 * scaled.pow(2) / square(vector).max(1)).isqrt();
-        ((twice + i128::from(is_nearest)) / 2 * scaled.signum()).min(i32::MAX.into()) as i32
+        let scaled = component * speed;
+        let twice = (4 * u128::from(scaled.unsigned_abs()).pow(2) / square).isqrt() as i64;
+        (twice + i64::from(is_nearest)) / 2 * scaled.signum()
     })
 }
 
 pub fn length<const N: usize>(vector: [i32; N]) -> u32 {
-    (((4 * square(vector)).isqrt() + 1) / 2) as u32
+    (4 * square(vector.map(i64::from))).isqrt().div_ceil(2) as u32
 }
 
-fn square<const N: usize>(vector: [i32; N]) -> i128 {
-    vector.iter().map(|&component| i128::from(component).pow(2)).sum()
+pub(super) fn square<const N: usize>(vector: [i64; N]) -> u128 {
+    vector.iter().map(|&component| u128::from(component.unsigned_abs()).pow(2)).sum()
 }
 
 fn sgdk([x, y]: [i64; 2], component: i64, speed: i64) -> i16 {

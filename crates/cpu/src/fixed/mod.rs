@@ -7,16 +7,18 @@ mod length;
 pub mod raw;
 #[doc(hidden)]
 pub mod real;
+mod steering;
 #[cfg(test)]
 mod tests;
 mod twin;
 mod twin32;
 
 use fearless_simd::{Level, dispatch};
-use sigmapack_gpu::fixed::{FixedCall, Method, Speed};
+use sigmapack_gpu::fixed::{FixedCall, FixedOperation, Method, Speed};
 use sigmapack_gpu::{ErrorKind, Result};
 
 use crate::twin::PackedTwin;
+pub use steering::{clamp_length, is_within, move_toward};
 use twin::Speeds;
 
 /// Normalizes one 2D vector. For many, a kernel is much faster.
@@ -89,21 +91,38 @@ pub fn normalize_real<const N: usize>(
 
 pub(crate) fn twin(call: FixedCall, level: Level) -> Box<PackedTwin<'static>> {
     let run = if call.size == 2 { run::<2> } else { run::<3> };
-    Box::new(move |inputs, outputs| run(call, level, inputs, outputs[0]))
+    match call.operation {
+        FixedOperation::MoveToward(_) => mover(call, level),
+        _ => Box::new(move |inputs, outputs| run(call, level, inputs, outputs[0])),
+    }
+}
+
+pub(crate) fn mover(call: FixedCall, level: Level) -> Box<PackedTwin<'static>> {
+    Box::new(move |inputs, outputs| {
+        let (speeds, output) = (speeds_of(call, inputs), &mut *outputs[0]);
+        match (call.size, call.bits) {
+            (2, 16) => dispatch!(level, _simd => steering::run::<2, 2>(inputs, speeds, output)),
+            (_, 16) => dispatch!(level, _simd => steering::run::<3, 2>(inputs, speeds, output)),
+            (2, _) => dispatch!(level, _simd => steering::run::<2, 4>(inputs, speeds, output)),
+            _ => dispatch!(level, _simd => steering::run::<3, 4>(inputs, speeds, output)),
+        }
+    })
+}
+
+fn speeds_of<'a>(call: FixedCall, inputs: &[&'a [u8]]) -> Speeds<'a> {
+    match call.speed() {
+        Some(Speed::All(speed)) => Speeds::All(speed),
+        _ => Speeds::Each(inputs[inputs.len() - 1]),
+    }
 }
 
 fn run<const N: usize>(call: FixedCall, level: Level, inputs: &[&[u8]], output: &mut [u8]) {
-    match (call.normalize, call.bits) {
-        (None, 16) => dispatch!(level, _simd => length::lengths::<N, 2>(inputs[0], output)),
-        (None, _) => dispatch!(level, _simd => length::lengths::<N, 4>(inputs[0], output)),
-        (Some((method, speed)), bits) => {
-            let speeds = if let Speed::All(speed) = speed {
-                Speeds::All(speed)
-            } else {
-                Speeds::Each(inputs[1])
-            };
+    match (call.operation, call.bits) {
+        (FixedOperation::Normalize(method, _), bits) => {
             let run = if bits == 16 { twin::run::<N> } else { twin32::run::<N> };
-            run(level, method, inputs[0], speeds, output);
+            run(level, method, inputs[0], speeds_of(call, inputs), output);
         }
+        (_, 16) => dispatch!(level, _simd => length::lengths::<N, 2>(inputs[0], output)),
+        _ => dispatch!(level, _simd => length::lengths::<N, 4>(inputs[0], output)),
     }
 }

@@ -52,6 +52,16 @@ pub struct Transform {
     pub shear: f32,
 }
 
+/// A covariance, which is `R * diag(scale²) * Rᵀ` for the matrix R of `rotation`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ellipsoid<M: Matrix> {
+    /// Along each of its axes, ascending.
+    pub scale: M::Values,
+    /// A unit quaternion (x, y, z, w), with w ≥ 0. In 2D it turns about z.
+    pub rotation: [f32; 4],
+}
+
 #[inline(always)]
 fn one<M: Matrix>(operation: Operation, a: M) -> Results {
     Results::of(operation, options::<M>(), cast_slice(&[a]))
@@ -176,6 +186,28 @@ pub fn clamp<M: Matrix>(a: M, min: f32, max: f32) -> M {
         cast_slice(&[a]),
     )
     .next()
+}
+
+/// `a` with its signed singular values held between `min` and `max`, and none below `-max`. A positive `min`
+/// pushes an inverted element back out. It is NaN unless `min` is at most `max`.
+pub fn clamp_singular_values<M: Matrix>(a: M, min: f32, max: f32) -> M {
+    let options = Options { limits: [min.into(), max.into()], ..options::<M>() };
+    Results::of(Operation::ClampSingularValues, options, cast_slice(&[a])).next()
+}
+
+/// The scales and the rotation of a covariance. An eigenvalue that is negative by rounding gives a scale of
+/// zero, and a lower one gives NaN.
+pub fn ellipsoid<M: Matrix>(covariance: M) -> Ellipsoid<M> {
+    let mut results = one(Operation::Ellipsoid, covariance);
+    Ellipsoid { scale: results.next(), rotation: results.next() }
+}
+
+/// The covariance that has these scales, and a quaternion (x, y, z, w) of any length but zero.
+pub fn from_ellipsoid<M: Matrix>(scale: M::Values, rotation: [f32; 4]) -> M {
+    let (mut inputs, size) = ([0.0; 7], options::<M>().layout.size());
+    inputs[..size].copy_from_slice(cast_slice(&[scale]));
+    inputs[size..][..4].copy_from_slice(&rotation);
+    Results::of(Operation::FromEllipsoid, options::<M>(), &inputs).next()
 }
 
 /// The logarithmic strain of a deformation gradient.

@@ -1,14 +1,16 @@
 //! SGDK's 10.6 number.
 
 use std::fmt;
+use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
+use super::{divide, multiply};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A signed 16-bit number with 6 fraction bits, as SGDK's `fix16`: −512 to 511.984375.
 ///
-/// A `Job` takes slices of it as it takes `i16`.
+/// Its operators saturate, and round as [`multiply`] and [`divide`] do. A `Job` takes slices of it as it takes `i16`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Fix16(i16);
@@ -31,6 +33,42 @@ impl Fix16 {
     /// The raw integer, which is what the kernels take.
     pub const fn to_bits(self) -> i16 {
         self.0
+    }
+}
+
+macro_rules! operators {
+    ($($operator:ident $method:ident, $assigning:ident $assign:ident: $on_bits:expr;)*) => {$(
+        impl $operator for Fix16 {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self($on_bits(self.0, other.0))
+            }
+        }
+
+        impl $assigning for Fix16 {
+            #[inline]
+            fn $assign(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        }
+    )*};
+}
+
+operators! {
+    Add add, AddAssign add_assign: i16::saturating_add;
+    Sub sub, SubAssign sub_assign: i16::saturating_sub;
+    Mul mul, MulAssign mul_assign: |a, b| multiply(a, b, Self::FRAC_BITS);
+    Div div, DivAssign div_assign: |a, b| divide(a, b, Self::FRAC_BITS);
+}
+
+impl Neg for Fix16 {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self(self.0.saturating_neg())
     }
 }
 
@@ -70,7 +108,7 @@ impl TryFrom<f64> for Fix16 {
     }
 }
 
-/// As for `f64`.
+/// Rounds to nearest, ties to even. NaN, or a value out of range, is an error.
 impl TryFrom<f32> for Fix16 {
     type Error = Error;
 

@@ -1,17 +1,19 @@
-//! `speed * v / |v|` and `|v|` in 16- and 32-bit fixed point, with the same bits on every machine.
+//! Normalization, lengths and steering in 16- and 32-bit fixed point, with the same bits on every machine.
 //!
 //! Vectors and speeds are raw `i16` or `i32`. The result is in the speed's units, so any Q format works.
 //! The zero vector gives zero.
 
+mod arithmetic;
 mod fix16;
 mod kernels;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use arithmetic::{Components, Raw, divide, multiply};
 pub use fix16::Fix16;
 #[doc(hidden)]
-pub use kernels::FixedCall;
+pub use kernels::{FixedCall, FixedOperation};
 
 use crate::error::{Error, ErrorKind, Result, by_name};
 

@@ -24,7 +24,7 @@ pub struct Options {
     pub signs: Signs,
     pub rcond: Rcond,
     pub shape: Shape,
-    /// The least and the greatest eigenvalue that a clamp leaves.
+    /// The least and the greatest value that a clamp leaves.
     pub limits: [f64; 2],
     pub side: Side,
     /// These two are for the Jacobi method.

@@ -91,6 +91,21 @@ impl Declaration {
         self.outputs.iter().position(|(_, form)| *form == Form::Quaternion)
     }
 
+    /// The forms of its inputs, and then of its outputs.
+    pub fn forms(&self) -> impl Iterator<Item = Form> + use<> {
+        self.inputs.iter().chain(self.outputs).map(|(_, form)| *form)
+    }
+
+    /// Whether its symmetric matrices may be rows of numbers.
+    pub fn may_be_packed(&self) -> bool {
+        self.reads() != Form::Square
+            && self.forms().any(|form| matches!(form, Form::Symmetric | Form::Tensor))
+    }
+
+    pub fn has_quaternions(&self) -> bool {
+        self.forms().any(|form| form == Form::Quaternion)
+    }
+
     /// That of its first input.
     pub fn reads(&self) -> Form {
         self.inputs[0].1

@@ -1,6 +1,6 @@
-//! The parts of a transform: the declarations, and their kernels.
+//! The parts of a transform, and of a covariance: the declarations, and their kernels.
 
-use super::Form::{Number, Quaternion, Transform, Vector};
+use super::Form::{Number, Quaternion, Tensor, Transform, Values, Vector};
 use super::Method::Direct;
 use super::{Declaration, Layout, Operation, Options, Shape};
 use crate::error::Result;
@@ -45,7 +45,40 @@ pub(super) static DECOMPOSE: Declaration = Declaration {
     ..Declaration::USUAL
 };
 
+pub(super) static ELLIPSOID: Declaration = Declaration {
+    name: "ellipsoid",
+    help: "Split covariances into ascending scales and a rotation (x, y, z, w), as splats are stored",
+    command: Some(("sym ellipsoid", None)),
+    inputs: &[("a", Tensor)],
+    outputs: &[("scale", Values), ("rotation", Quaternion)],
+    methods: &[(Direct, &[Bound::eps("residual", 32.0), Bound::eps("length", 4.0)])],
+    undefined: Some([
+        "negative in some direction",
+        "it is no covariance, and its results are NaN. A clamp of the eigenvalues would lift that one",
+    ]),
+    ..Declaration::USUAL
+};
+
+pub(super) static FROM_ELLIPSOID: Declaration = Declaration {
+    name: "from_ellipsoid",
+    help: "Make covariances from scales and a rotation (x, y, z, w) of any length",
+    command: Some(("sym from-ellipsoid", None)),
+    inputs: &[("scale", Values), ("rotation", Quaternion)],
+    outputs: &[("covariance", Tensor)],
+    methods: &[(Direct, &[Bound::eps("error", 16.0)])],
+    undefined: Some(["turned by a quaternion of zeros, or too large", "its result is NaN"]),
+    ..Declaration::USUAL
+};
+
 impl Kernel {
+    constructors! {
+        /// Takes a covariance `a` to ascending scales and a unit quaternion. Writes `scale` and `rotation`.
+        /// An eigenvalue that is negative by rounding gives a scale of zero, and a lower one gives NaN.
+        ellipsoid: Ellipsoid,
+        /// Reads `scale`, and a `rotation` of any length but zero. Writes their `covariance`.
+        from_ellipsoid: FromEllipsoid,
+    }
+
     /// Takes transforms apart. Writes `translation`, `rotation`, `scale` and `shear`, so on a GPU it
     /// needs five storage buffers, or ports that share one.
     ///

@@ -3,6 +3,7 @@
 use super::access::{Access, Path, Words};
 use super::interface::{Interface, Resource, Slot};
 use super::launch::{LAUNCH_WGSL, WORKGROUP};
+use super::reach::reached;
 use crate::kernel::call::{Lanes, Pass, Program};
 
 /// Follows a program that has `sp_shade`, in place of a compute entry point.
@@ -112,14 +113,15 @@ impl Interface {
             .extend(self.accesses().map(|access| access.declare(self.items_per_invocation())));
         declarations.extend(self.slots.iter().filter(|slot| slot.placement.port.is_list).map(list));
         let range = if self.is_ranged { shader_text!("entry/range.wgsl") } else { "" };
-        format!(
+        let whole = format!(
             "{source}\n{LAUNCH_WGSL}\n\
              @group(0) @binding(0) var<uniform> sp_launch: SpLaunch;\n\
              {declarations}{tile}{range}\n\
              @compute @workgroup_size({WORKGROUP})\n\
              fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_index) sp_lane: u32) {{\n\
              {statements}}}\n",
-        )
+        );
+        reached(&whole, &[])
     }
 
     /// Processes the invocation's items by a `call`, and moves those of the `unstaged` ports.

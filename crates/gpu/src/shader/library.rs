@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result, by_name};
+use super::reach::{declares, reached};
+use crate::error::{Error, ErrorKind, Result, by_name};
 
 /// `e4m11` for WebGL 1, in GLSL ES 1.00.
 pub const CODEC_ES_100: &str = shader_text!("codec_es100.glsl");
@@ -16,7 +17,7 @@ pub enum Library {
     Linalg,
     /// 16-bit formats in RGBA8 texels, rasters, and directions.
     Codec,
-    /// Normalization and length in fixed point.
+    /// Normalization, lengths, steering and arithmetic in fixed point.
     Fixed,
 }
 
@@ -43,8 +44,24 @@ impl Library {
                 "linalg/reproducible.wgsl",
             ),
             Self::Codec => shader_text!("codec.wgsl", "codec_raster.wgsl", "codec_directions.wgsl"),
-            Self::Fixed => shader_text!("fixed.wgsl"),
+            Self::Fixed => shader_text!("fixed.wgsl", "fixed_steering.wgsl"),
         }
+    }
+
+    /// The part of [`wgsl`](Self::wgsl) that these functions, structs or constants need. It compiles in a
+    /// fraction of the time.
+    ///
+    /// # Errors
+    /// If the library lacks one of the `names`.
+    pub fn only(self, names: &[&str]) -> Result<String> {
+        let Some(name) = names.iter().find(|name| !declares(self.wgsl(), name)) else {
+            return Ok(reached(self.wgsl(), names));
+        };
+        let hint = match Self::ALL.iter().find(|other| declares(other.wgsl(), name)) {
+            Some(other) => format!("that is in {other}"),
+            None => "give whole WGSL names, such as sp_mat3_svd".into(),
+        };
+        Err(ErrorKind::Argument.because(format!("{self} has no {name:?}: {hint}")))
     }
 }
 

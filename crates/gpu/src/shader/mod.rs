@@ -24,6 +24,7 @@ mod msl;
 mod names;
 #[cfg(feature = "translate")]
 mod plain;
+pub mod reach;
 pub mod texels;
 #[cfg(feature = "translate")]
 mod translate;

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::reach::ends_a_word;
+
 /// The `///` lines above each declaration of a library.
 pub struct Contracts(HashMap<&'static str, String>);
 
@@ -25,11 +27,6 @@ impl Contracts {
     }
 }
 
-pub fn is_ours(name: &str) -> bool {
-    let is_a_struct = name.strip_prefix("Sp").is_some_and(|it| it.starts_with(char::is_uppercase));
-    is_a_struct || name.starts_with("sp_") || name.starts_with("SP_")
-}
-
 pub fn is_private(name: &str) -> bool {
     name.starts_with("sp_impl_")
 }
@@ -43,7 +40,6 @@ pub fn without_shape(name: &str) -> &str {
 
 /// `text` with each word for which `new_name` has one replaced.
 pub fn rename(text: &str, new_name: impl Fn(&str) -> Option<String>) -> String {
-    let ends_a_word = |c: char| !c.is_alphanumeric() && c != '_';
     let renamed = text.split_inclusive(ends_a_word).map(|piece| {
         let word = piece.trim_end_matches(ends_a_word);
         new_name(word).map_or(piece.into(), |name| name + &piece[word.len()..])

@@ -2,7 +2,8 @@
 
 use super::language::{Language, parse};
 use super::library::Library;
-use super::names::{Contracts, is_ours, rename};
+use super::names::{Contracts, rename};
+use super::reach::is_ours;
 use super::{hlsl, plain};
 use crate::error::Result;
 
@@ -24,16 +25,25 @@ impl Library {
     /// # Errors
     /// If one cannot be translated.
     pub fn translate_together(libraries: &[Self], language: Language) -> Result<String> {
-        let prelude = (language == Language::Cpp).then(|| Ok(plain::PRELUDE.into()));
-        let parts = prelude.into_iter().chain(libraries.iter().map(|it| it.guarded(language)));
-        Ok(parts.collect::<Result<Vec<_>>>()?.join("\n"))
+        let parts = libraries.iter().map(|it| it.guarded(it.wgsl(), language));
+        Ok(with_prelude(language, &parts.collect::<Result<Vec<_>>>()?.join("\n")))
     }
 
-    fn guarded(self, language: Language) -> Result<String> {
+    /// As [`translate`](Self::translate), for the part that [`only`](Self::only) gives. A program can include
+    /// one such part of each library, so name all that it calls.
+    ///
+    /// # Errors
+    /// If the library lacks one of the `names`, or it cannot be translated.
+    pub fn translate_only(self, names: &[&str], language: Language) -> Result<String> {
+        Ok(with_prelude(language, &self.guarded(&self.only(names)?, language)?))
+    }
+
+    /// `wgsl` is all or a part of this library.
+    fn guarded(self, wgsl: &str, language: Language) -> Result<String> {
         if language == Language::Wgsl {
-            return Ok(self.wgsl().into());
+            return Ok(wgsl.into());
         }
-        let ((module, info), contracts) = (parse(self.wgsl())?, Contracts::new(self.wgsl()));
+        let ((module, info), contracts) = (parse(wgsl)?, Contracts::new(self.wgsl()));
         let body = match language {
             Language::Cpp => format!(
                 "namespace sigmapack {{\n\n{}}} // namespace sigmapack",
@@ -41,10 +51,10 @@ impl Library {
             ),
             Language::Godot => plain::write(&plain::Godot, &module, &info, &contracts)?,
             Language::Hlsl => {
-                self.by_naga(language, &contracts)?
+                self.by_naga(wgsl, language, &contracts)?
                     + &hlsl::column_vector_wrappers(&module, &contracts)
             }
-            _ => self.by_naga(language, &contracts)?,
+            _ => self.by_naga(wgsl, language, &contracts)?,
         };
         let mut preface: String =
             self.wgsl().split_inclusive('\n').take_while(|line| line.starts_with("//")).collect();
@@ -61,10 +71,9 @@ impl Library {
         ))
     }
 
-    fn by_naga(self, language: Language, contracts: &Contracts) -> Result<String> {
+    fn by_naga(self, wgsl: &str, language: Language, contracts: &Contracts) -> Result<String> {
         let is_glsl = matches!(language, Language::GlslEs | Language::Glsl);
-        let text =
-            language.write(&[self.wgsl(), if is_glsl { EMPTY_ENTRY } else { "" }].concat())?;
+        let text = language.write(&[wgsl, if is_glsl { EMPTY_ENTRY } else { "" }].concat())?;
         // naga's own helpers would clash between two libraries, and with a user's names.
         let helpers = Vec::from_iter(
             text.lines().filter_map(declared_name).filter(|name| !is_ours(name) && *name != "main"),
@@ -88,6 +97,10 @@ impl Library {
         }
         Ok(body)
     }
+}
+
+fn with_prelude(language: Language, text: &str) -> String {
+    if language == Language::Cpp { [plain::PRELUDE, text].join("\n") } else { text.into() }
 }
 
 /// The name that a line of translated text declares, if it is a function, struct or constant.

@@ -18,7 +18,7 @@ use super::{Columns, Files};
 const GROUPS: [[&str; 3]; 3] = [
     [
         "sym",
-        "Apply a function to the eigenvalues of symmetric matrices",
+        "Apply a function to the eigenvalues of symmetric matrices, or find their ellipsoids",
         "clamp covariances.npy -o lifted.npy --min 1e-6",
     ],
     [
@@ -45,6 +45,7 @@ pub struct MatrixCommand {
     pub triangle: Option<Triangle>,
     pub dim: Option<usize>,
     pub is_continuous: bool,
+    pub scalar_first: bool,
 }
 
 #[derive(Args)]
@@ -94,6 +95,9 @@ fn grammar(name: &'static str, operation: Operation) -> Command {
             "Choose signs so that quaternions, or angles, do not jump along the last leading axis",
         ));
     }
+    if operations_of(name).any(|(_, other)| other.has_quaternions()) {
+        flags.push(flag("scalar-first", "Quaternions are w, x, y, z, and not x, y, z, w"));
+    }
     if operation.near().is_some() {
         let help = "An earlier result for each matrix. Where many are equally good, take the nearest to it";
         flags.push(option("previous", help, "FILE").value_parser(value_parser!(PathBuf)));
@@ -103,10 +107,11 @@ fn grammar(name: &'static str, operation: Operation) -> Command {
             "Whether a 3x3 matrix is a 2D transform with a translation, or a 3D one with none";
         flags.push(option("dim", help, "2|3").value_parser(value_parser!(usize)));
     }
-    if matches!(operation.reads(), Form::Symmetric | Form::Tensor) {
-        let help =
-            "Read rows of six numbers (three in 2D) in this order, such as xx,xy,xz,yy,yz,zz";
+    if operation.may_be_packed() {
+        let help = "Symmetric matrices are rows of six numbers (three in 2D) in this order, such as xx,xy,xz,yy,yz,zz";
         flags.push(option("packed", help, "ORDER").value_parser(value_parser!(TensorOrder)));
+    }
+    if matches!(operation.reads(), Form::Symmetric | Form::Tensor) {
         let help = "Read this half alone, of matrices that need not be symmetric";
         flags.push(
             option("triangle", help, "TRIANGLE")
@@ -210,6 +215,7 @@ impl FromArgMatches for MatrixCommand {
             triangle: given(matches, "triangle"),
             dim: given(matches, "dim"),
             is_continuous: given(matches, "continuous") == Some(true),
+            scalar_first: given(matches, "scalar-first") == Some(true),
         })
     }
 

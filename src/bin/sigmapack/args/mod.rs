@@ -68,6 +68,17 @@ pub enum Command {
     #[command(after_help = "Example:\n  sigmapack length offsets.npy -o distances.npy --bits 32")]
     Length(Vectors),
 
+    /// Move 2D or 3D positions toward targets at a speed, in fixed point
+    ///
+    /// A position lands exactly on a target that is no farther than the speed. An integer .npy holds raw
+    /// values. Floats and tables hold real units, which are first rounded to fixed point.
+    #[command(
+        after_help = "Example:\n  sigmapack move-toward units.npy goals.npy -o moved.npy --speed 2.5"
+    )]
+    #[command(mut_arg("input", |arg| arg.value_name("POSITIONS").index(1)))]
+    #[command(mut_arg("targets", |arg| arg.index(2)))]
+    MoveToward(MoveToward),
+
     /// Check that adapters compute the right thing
     #[command(
         after_help = "Example:\n  sigmapack conform --filter svd/mat3 --html report.html\n  sigmapack conform --expect known.txt --compare yesterday.json --json today.json"
@@ -80,6 +91,9 @@ pub enum Command {
         /// linalg, codec or fixed. With --lang alone, all three
         #[arg(required_unless_present_any = ["kernel", "manifest", "lang"])]
         library: Option<Library>,
+        /// Only these functions of the library, by their WGSL names, and what they need
+        #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', requires = "library")]
+        only: Vec<String>,
         /// A kernel's id, such as svd/mat3/direct, which starts each of its conformance cases
         #[arg(long, value_name = "ID", conflicts_with = "library")]
         kernel: Option<String>,
@@ -122,6 +136,7 @@ impl Command {
             }
             Self::Unpack { files, .. }
             | Self::Length(Vectors { files, .. })
+            | Self::MoveToward(MoveToward { vectors: Vectors { files, .. }, .. })
             | Self::Normalize(Normalize { vectors: Vectors { files, .. }, .. }) => is_glance(files),
             Self::Pack(pack) => is_glance(&pack.files) && !pack.strict,
             Self::Conform(conform) => conform.list,
@@ -203,6 +218,9 @@ pub struct Codes {
     /// A value to put in each gap
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     pub fill: Option<f64>,
+    /// The array's quaternions are w, x, y, z, and not x, y, z, w
+    #[arg(long)]
+    pub scalar_first: bool,
 }
 
 /// None for `auto`.
@@ -238,6 +256,20 @@ pub struct Normalize {
     /// (2D and 16 bits only)
     #[arg(long, default_value = "nearest")]
     pub method: Method,
+}
+
+#[derive(Args)]
+pub struct MoveToward {
+    #[command(flatten)]
+    pub vectors: Vectors,
+    /// A target for each position, or one for all
+    pub targets: PathBuf,
+    /// The length of a step, in real units. A negative one flees
+    #[arg(long, allow_negative_numbers = true, required_unless_present = "speeds")]
+    pub speed: Option<f64>,
+    /// A speed for each position, read as the positions are
+    #[arg(long, value_name = "FILE", conflicts_with = "speed")]
+    pub speeds: Option<PathBuf>,
 }
 
 #[derive(Args)]

@@ -12,7 +12,7 @@ use crate::read::{Input, Origin, name_of, seekable};
 use crate::run::{Run, progress_bar};
 use crate::write::{Array, PendingOutput, Writer, float_bytes, is_stream};
 
-fn flags(Codes { format, range, step, image, nodata, fill }: &Codes) -> Flags {
+fn flags(Codes { format, range, step, image, nodata, fill, scalar_first }: &Codes) -> Flags {
     let (format, range) = (*format, range.clone().map(|ranges| ranges.0));
     Flags {
         format,
@@ -22,6 +22,7 @@ fn flags(Codes { format, range, step, image, nodata, fill }: &Codes) -> Flags {
         step: step.clone(),
         nodata: *nodata,
         fill: *fill,
+        scalar_first: *scalar_first,
     }
 }
 

@@ -1,34 +1,50 @@
-//! `normalize` and `length`.
+//! `normalize`, `length` and `move-toward`.
+
+use std::path::Path;
 
 use anyhow::{Result, ensure};
-use sigmapack::fixed::Method;
 use sigmapack_arrays::messages::{counted, show_shape};
-use sigmapack_arrays::vectors::{Plan, Speeds, Units};
+use sigmapack_arrays::vectors::{Plan, Speeds, Units, Work};
 
-use crate::args::{Normalize, Vectors};
+use crate::args::{Columns, MoveToward, Normalize, Vectors};
 use crate::read::Input;
 use crate::run::Run;
 use crate::write::{Array, Writer};
 
 pub fn normalize(args: &Normalize) -> Result<()> {
-    let Some(path) = &args.speeds else {
-        return run(&args.vectors, Some((args.method, Speeds::All(args.speed))), None);
-    };
-    let speeds = Input::beside(path, &args.vectors.columns)?;
-    run(
-        &args.vectors,
-        Some((args.method, Speeds::Each { are_raw: speeds.is_integer() })),
-        Some(speeds),
-    )
+    let (speeds, each) = open_speeds(args.speed, args.speeds.as_deref(), &args.vectors.columns)?;
+    run(&args.vectors, Work::Normalize(args.method, speeds), None, each)
 }
 
 pub fn length(vectors: &Vectors) -> Result<()> {
-    run(vectors, None, None)
+    run(vectors, Work::Length, None, None)
+}
+
+pub fn move_toward(args: &MoveToward) -> Result<()> {
+    let (columns, speed) = (&args.vectors.columns, args.speed.unwrap_or_default());
+    let (speeds, each) = open_speeds(speed, args.speeds.as_deref(), columns)?;
+    let mut targets = Input::open(&args.targets, columns)?;
+    targets.check_header()?;
+    targets.origin.holds_more = true;
+    run(&args.vectors, Work::MoveToward(targets.is_integer(), speeds), Some(targets), each)
+}
+
+fn open_speeds(
+    one: f64,
+    path: Option<&Path>,
+    columns: &Columns,
+) -> Result<(Speeds, Option<Input>)> {
+    let each = path.map(|path| Input::beside(path, columns)).transpose()?;
+    Ok((
+        each.as_ref().map_or(Speeds::All(one), |it| Speeds::Each { are_raw: it.is_integer() }),
+        each,
+    ))
 }
 
 fn run(
     args: &Vectors,
-    normalize: Option<(Method, Speeds)>,
+    work: Work,
+    mut targets: Option<Input>,
     mut speeds: Option<Input>,
 ) -> Result<()> {
     let (files, units) =
@@ -37,9 +53,15 @@ fn run(
     input.check_header()?;
     let (leading, size) = input.named(input.outline.vectors())?;
     speeds.iter().try_for_each(|speeds| check_speeds(speeds, &leading))?;
-    let plan = Plan::new(size, input.is_integer(), units, normalize)?;
+    if let Some(targets) = &targets {
+        targets.check_items(&leading, &[size as u64], false)?;
+        targets.check_order_of(&input)?;
+    }
+    let plan = Plan::new(size, input.is_integer(), units, work)?;
     let (port, count) = (plan.kernel.signature().outputs()[0], leading.iter().product());
-    let origins = Vec::from_iter([&input].into_iter().chain(&speeds).map(|input| &input.origin));
+    let origins = Vec::from_iter(
+        [&input].into_iter().chain(&targets).chain(&speeds).map(|input| &input.origin),
+    );
     let arrays = vec![Array::new(port.name(), port.shape())];
     let mut writer = Writer::create(&files.output, &leading, plan.scalar(), arrays, &origins)?;
 
@@ -54,8 +76,14 @@ fn run(
             let raw = plan.raw_speeds(&speeds.read_exactly(count)?);
             speeds.locate(raw.map_err(Into::into), first, 1)
         });
-        let (vectors, each) = (input.read_exactly(count * size)?, each.transpose()?);
-        let results = plan.run(&vectors, each.as_deref(), files.verify, |job| run.process(job));
+        let goals = targets.as_mut().map(|targets| {
+            let raw = plan.raw_vectors(&targets.read_in_turn(count * size)?);
+            targets.locate(raw.map_err(Into::into), first, size)
+        });
+        let (vectors, goals, each) =
+            (input.read_exactly(count * size)?, goals.transpose()?, each.transpose()?);
+        let results = plan
+            .run(&vectors, goals.as_deref(), each.as_deref(), files.verify, |job| run.process(job));
         writer.append(&[&input.locate(results, first, size)?])?;
         first += count as u64;
     }

@@ -24,11 +24,10 @@ impl MatrixCommand {
             !self.is_continuous || self.asked.quaternion().is_some(),
             "a rotation matrix has no sign to choose: `--continuous` goes with `--quat`"
         );
-        // The first square input tells the size.
-        let mut paths = Vec::from_iter([&files.input].into_iter().chain(&self.others));
-        let mut input = Input::open(paths.remove(self.main()), columns)?;
-        let others = paths
-            .into_iter()
+        let mut input = Input::open(&files.input, columns)?;
+        let others = self
+            .others
+            .iter()
             .map(|path| Input::beside(path, columns))
             .collect::<Result<Vec<_>>>()?;
         let request = Request {
@@ -38,6 +37,7 @@ impl MatrixCommand {
             // The reader checks the symmetry, and leaves every matrix symmetric.
             triangle: self.packed.is_none().then_some(Triangle::Lower),
             dim: self.dim,
+            scalar_first: self.scalar_first,
             is_double: precision.map(|precision| precision == Precision::F64),
             device: &files.device,
         };
@@ -54,14 +54,12 @@ impl MatrixCommand {
         let plan = request.plan(&items, input.is_single() && are_single)?;
         let part = match request.reads() {
             Reads::Symmetric(None) => Part::Symmetric(self.triangle),
-            Reads::Symmetric(Some(_)) | Reads::Squares | Reads::Transforms => Part::Whole,
+            Reads::Symmetric(Some(_)) | Reads::Squares | Reads::Transforms | Reads::Values => {
+                Part::Whole
+            }
         };
         let run = if plan.is_double { Self::run_in::<f64> } else { Self::run_in::<f32> };
         run(self, input, others, &items, part, &plan)
-    }
-
-    fn main(&self) -> usize {
-        usize::from(self.operation.reads() == Form::Values)
     }
 
     fn run_in<T: Float>(
@@ -80,12 +78,12 @@ impl MatrixCommand {
             .filter(|(name, _)| is_wanted(name))
             .map(|(name, shape)| Array::new(name, shape));
         let scalar = plan.kernel.signature().outputs()[0].scalar();
-        let mut shapes = plan.inputs();
-        shapes.remove(self.main());
+        let shapes = plan.inputs().split_off(1);
         for (other, shape) in others.iter().zip(&shapes) {
             other.check_items(
                 &items.leading,
                 &Vec::from_iter(shape.iter().map(|&length| length as u64)),
+                self.scalar_first,
             )?;
         }
         let mut writer = Writer::create(
@@ -113,7 +111,7 @@ impl MatrixCommand {
                 };
                 let rest = others.iter_mut().zip(&shapes).map(read).collect::<Result<Vec<_>>>()?;
                 let mut inputs = Vec::from_iter(rest.iter().map(Vec::as_slice));
-                inputs.insert(self.main(), &entries);
+                inputs.insert(0, &entries);
                 plan.run(&inputs, &mut results, &mut findings, |job| run.process(job))
             });
             input.locate(done, first, items.numbers)?;

@@ -34,6 +34,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Unpack { files, codes } => codec::unpack(&files, &codes),
         Command::Normalize(normalize) => fixed::normalize(&normalize),
         Command::Length(vectors) => fixed::length(&vectors),
+        Command::MoveToward(moves) => fixed::move_toward(&moves),
         Command::Conform(conform) => conform::run(&conform),
         Command::Bench(bench) => bench::run(&bench),
         Command::Shader { manifest: true, .. } => print(manifest::json_with_images(
@@ -42,6 +43,12 @@ pub fn run(command: Command) -> Result<()> {
         Command::Shader {
             passes: true, kernel: Some(id), lang: Lang::Translated(lang), ..
         } => print(sigmapack_gpu::shader::passes_json(&Kernel::listed(&id)?, lang)?),
+        Command::Shader { library: Some(library), only, lang, .. } if !only.is_empty() => {
+            let Lang::Translated(lang) = lang else {
+                bail!("the GLSL ES 1.00 text is one piece, so it does not go with `--only`")
+            };
+            print(library.translate_only(&Vec::from_iter(only.iter().map(|it| it.trim())), lang)?)
+        }
         Command::Shader { library, kernel, lang, coalesced, .. } => match (library, kernel, lang) {
             (Some(library), _, Lang::Translated(lang)) => print(library.translate(lang)?),
             (_, Some(id), Lang::Translated(lang)) => {

@@ -104,12 +104,7 @@ impl Inputs<'_> {
         let sets = self.sets;
         let (cells, points, size) =
             points::cells(described(&self.sources), self.targets.as_ref().map(described))?;
-        if let Some(targets) = &self.targets
-            && let (Some(own), Some(theirs)) =
-                (&self.sources.outline.header, &targets.outline.header)
-        {
-            targets.named(own.check_matches(theirs))?;
-        }
+        self.targets.iter().try_for_each(|targets| targets.check_order_of(&self.sources))?;
         let beside = |path: &Option<PathBuf>, rows| {
             path.as_ref()
                 .map(|path| Input::beside_rows(path, &sets.columns, rows, false))
@@ -153,7 +148,7 @@ impl Inputs<'_> {
             request.plan(self.targets.iter().chain([&self.sources]).all(Input::is_single))?;
         let guides = beside(self.guides, Some(plan.count() as u64))?;
         guides.iter().try_for_each(|it| {
-            it.check_items(&plan.leading, &[size; 2][usize::from(plan.is_plane)..])
+            it.check_items(&plan.leading, &[size; 2][usize::from(plan.is_plane)..], false)
         })?;
         ensure!(
             self.viewpoint.is_none_or(|it| it.len() == plan.size),

@@ -68,15 +68,22 @@ impl Input {
     }
 
     /// As `check_shape`, for matrices or vectors, whose names must be in the order that is read.
-    pub fn check_items(&self, leading: &[u64], item: &[u64]) -> Result<()> {
+    pub fn check_items(&self, leading: &[u64], item: &[u64], scalar_first: bool) -> Result<()> {
         self.check_shape(leading, item)?;
         let Some(header) = &self.outline.header else { return Ok(()) };
         self.named(match *item {
             [size, _] if header.names.len() as u64 > size => {
                 header.check_entries([size as usize; 2])
             }
+            [4] => header.check_quaternion(scalar_first),
             _ => header.check_vector(),
         })
+    }
+
+    /// Refuses a table that has the names of the `main` one in another order.
+    pub fn check_order_of(&self, main: &Self) -> Result<()> {
+        let both = main.outline.header.as_ref().zip(self.outline.header.as_ref());
+        both.map_or(Ok(()), |(first, own)| self.named(first.check_matches(own)))
     }
 
     /// The next `count` numbers. After the last it starts again.

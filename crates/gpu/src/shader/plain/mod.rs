@@ -77,7 +77,7 @@ pub fn write<D: Dialect>(
     let mut text = String::new();
     let mut declare = |name: &str, declaration: String| {
         let contract = super::names::rename(contracts.of(name), |word| {
-            super::names::is_ours(word).then(|| dialect.global(word))
+            super::reach::is_ours(word).then(|| dialect.global(word))
         });
         text += &format!("{contract}{declaration}\n");
     };
