@@ -116,7 +116,9 @@ def _speeds(
 
 
 def _like(vectors: Array, bits: int) -> Array:
-    return np.empty(vectors.shape, f"f{bits // 4}" if vectors.dtype.kind == "f" else f"i{bits // 8}")
+    return np.empty(
+        vectors.shape, f"f{bits // 4}" if vectors.dtype.kind == "f" else f"i{bits // 8}"
+    )
 
 
 def _run(plan: VectorPlan, device: str, given: list[Array | None], result: Array) -> Array:

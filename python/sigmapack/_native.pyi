@@ -32,7 +32,12 @@ def pack_directions(
     codes: _Bytes,
 ) -> None: ...
 def unpack(
-    device: str, format: str, byte_order: str, scalar_first: bool, texels: _Bytes, values: NDArray[np.float32]
+    device: str,
+    format: str,
+    byte_order: str,
+    scalar_first: bool,
+    texels: _Bytes,
+    values: NDArray[np.float32],
 ) -> None: ...
 
 class Packer:
@@ -54,7 +59,12 @@ class VectorPlan:
         speed: tuple[float | None, bool] = ...,
     ) -> None: ...
     def run(
-        self, device: str, first: int, vectors: _Doubles, targets: _Doubles | None, speeds: _Doubles | None
+        self,
+        device: str,
+        first: int,
+        vectors: _Doubles,
+        targets: _Doubles | None,
+        speeds: _Doubles | None,
     ) -> _Bytes: ...
     def run_raw(self, device: str, inputs: Sequence[_Bytes], output: _Bytes) -> None: ...
 

@@ -70,7 +70,9 @@ def test_flat_splats_have_ellipsoids_that_rebuild_them(device):
 def test_splats_go_through_the_command_as_six_numbers_with_w_first():
     scale, q = np.sort(RANDOM.uniform(1, 9, (20, 3))), Rotation.random(20, RANDOM).as_quat()
     np.save("scale.npy", scale)
-    pd.DataFrame(np.roll(q, 1, 1), columns=[f"rot_{i}" for i in range(4)]).to_csv("q.csv", index=False)
+    pd.DataFrame(np.roll(q, 1, 1), columns=[f"rot_{i}" for i in range(4)]).to_csv(
+        "q.csv", index=False
+    )
     run(f"sym from-ellipsoid scale.npy q.csv -o six.npy --packed {SIX} --scalar-first --verify")
     assert_allclose(np.load("six.npy"), sp.sym.from_ellipsoid(scale, q, packed=SIX), atol=1e-12)
     run(f"sym ellipsoid six.npy -o back.npz --packed {SIX} --scalar-first --verify")
@@ -88,7 +90,9 @@ def test_scalar_first_works_wherever_a_quaternion_goes():
     assert_allclose(sp.closest_quat(line, previous=wxyz, **first), wxyz, atol=1e-15)
     assert_allclose(sp.decompose(turn, dim=3, **first).rotation, wxyz, atol=1e-15)
     assert_array_equal(sp.pack(wxyz, "quat16", **first), sp.pack([0.6, 0, 0, 0.8], "quat16"))
-    assert_allclose(sp.unpack(sp.pack([0.6, 0, 0, 0.8], "quat16"), "quat16", **first), wxyz, atol=1e-4)
+    assert_allclose(
+        sp.unpack(sp.pack([0.6, 0, 0, 0.8], "quat16"), "quat16", **first), wxyz, atol=1e-4
+    )
     sp.write_png("q.png", [wxyz], "quat16", **first)
     assert_allclose(sp.read_png("q.png"), [[0.6, 0, 0, 0.8]], atol=1e-4)
     assert_allclose(sp.read_png("q.png", **first), [wxyz], atol=1e-4)
@@ -116,9 +120,13 @@ def test_positions_land_on_their_target_however_far_it_is(device, bits):
     target, speed = np.full(3, ends.max, ends.dtype), np.full(501, ends.max // 2, ends.dtype)
     offset = target - position.astype("f8")
     step = offset * np.minimum(1, speed / np.linalg.norm(offset, axis=1))[:, None]
-    assert_array_equal(sp.move_toward(position, target, speed, bits, device=device), position + step.round())
+    assert_array_equal(
+        sp.move_toward(position, target, speed, bits, device=device), position + step.round()
+    )
     for _ in range(8):
-        assert sp.move_toward(position, target, speed, bits, device=device, out=position) is position
+        assert (
+            sp.move_toward(position, target, speed, bits, device=device, out=position) is position
+        )
     assert (position == target).all()
 
 

@@ -13,6 +13,7 @@ use sigmapack_gpu::shader::Library;
 
 /// The length of a stage's longest chain. With twice the registers, longer stages spare more stores than they cost.
 const STAGES: Form = Form::Blocks { cycles: 36 };
+const WASM_STAGES: Form = Form::Blocks { cycles: 72 };
 const AVX512_STAGES: Form = Form::Blocks { cycles: 60 };
 
 /// Each is compiled once, for all its callers. In place, they would double the time of a build.
@@ -32,6 +33,19 @@ const SHARED: &[&str] = &[
     "sp_impl_least_bound",
     "sp_impl_pinned_factors",
 ];
+
+/// A page downloads its WebAssembly, so there size counts for more.
+const SHARED_IN_WASM: &[&str] = &[
+    "sp_impl_mat3_factors",
+    "sp_impl_exp",
+    "sp_impl_log",
+    "sp_impl_quaternion_of",
+    "sp_mat2_eigh",
+];
+
+fn is_wasm() -> bool {
+    env::var("CARGO_CFG_TARGET_FAMILY").as_deref() == Ok("wasm")
+}
 
 /// The shared function that a call had better run in place: it is little else, or wants only a part.
 fn in_place(MatrixCall { operation, options }: &MatrixCall) -> Option<&'static str> {
@@ -97,11 +111,9 @@ fn compile(precision: Precision, fuses: bool) -> Result<(Program, Vec<Group>), B
                 Rules::Exact { fuses: call.options.fma == Fma::Fused }
             }
         };
-        // A page downloads its WebAssembly, so there size counts for more.
-        let is_wasm = env::var("CARGO_CFG_TARGET_FAMILY").as_deref() == Ok("wasm");
-        let copied = in_place(call).filter(|_| !is_wasm);
+        let copied = in_place(call).filter(|_| !is_wasm());
         program.shared = SHARED.iter().copied().filter(|&it| Some(it) != copied).collect();
-        program.shared.extend(is_wasm.then_some("sp_impl_mat3_factors"));
+        program.shared.extend(SHARED_IN_WASM.iter().filter(|_| is_wasm()));
         members.push((*variant, program.add(&source, &name(variant), width, rules)?));
     }
     // A program that never asks for the Jacobi method can then leave it out.
@@ -148,7 +160,10 @@ fn write_all() -> Result<(), Box<dyn Error>> {
         |name: &str, text: String| fs::write(Path::new(&folder).join(format!("{name}.rs")), text);
     for (precision, name) in [(Precision::Single, "single"), (Precision::Double, "double")] {
         let (mut program, mut groups) = compile(precision, architecture == "aarch64")?;
-        write(&format!("portable_{name}"), program.print(&groups, STAGES, ""))?;
+        write(
+            &format!("portable_{name}"),
+            program.print(&groups, if is_wasm() { WASM_STAGES } else { STAGES }, ""),
+        )?;
         let mut attributes = "";
         if architecture == "x86_64" {
             (program, groups) = compile(precision, true)?;

@@ -27,7 +27,9 @@ def kept(call: Call, outputs: Tensors) -> Tensors:
     return outputs if call.name in ("svd", "eigh", "polar", "inv", "pinv") else ()
 
 
-def backward(apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Tensors) -> Sequence[Tensor | None]:
+def backward(
+    apply: Apply, call: Call, inputs: Tensors, outputs: Tensors, by: Tensors
+) -> Sequence[Tensor | None]:
     a, name = inputs[0], call.name
     if name == "closest_rotation":
         return apply(_TURNING, a, by[0])

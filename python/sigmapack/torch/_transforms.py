@@ -49,7 +49,9 @@ def closest_quat(
     return _joined(q, _quaternion(_padded(closest_rotation(a), 3), q)) if _is_moving(a) else q
 
 
-def decompose(a: Tensor, *, dim: Literal[2, 3] | None = None, scalar_first: bool = False) -> DecomposeResult:
+def decompose(
+    a: Tensor, *, dim: Literal[2, 3] | None = None, scalar_first: bool = False
+) -> DecomposeResult:
     """As `sigmapack.decompose`, but a 3x3 matrix always needs `dim`. `shear` has no gradient."""
     dims = {(2, 2): [2], (2, 3): [2], (3, 3): [2, 3], (3, 4): [3], (4, 4): [3]}
     allowed = dims.get((a.shape[-2], a.shape[-1]), []) if a.ndim > 1 else []

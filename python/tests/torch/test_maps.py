@@ -118,5 +118,7 @@ def test_quaternions_may_have_w_first():
     a = torch.randn(9, 4, 4) * torch.tensor([1, 1, 1, 0])[:, None] + torch.diag(torch.eye(4)[3])
     q = st.closest_quat(a[:, :3, :3])
     assert_close(st.closest_quat(a[:, :3, :3], scalar_first=True), q.roll(1, -1))
-    assert_close(st.closest_quat(0 * a[:, :3, :3], previous=q.roll(1, -1), scalar_first=True), q.roll(1, -1))
+    assert_close(
+        st.closest_quat(0 * a[:, :3, :3], previous=q.roll(1, -1), scalar_first=True), q.roll(1, -1)
+    )
     assert_close(st.decompose(a, scalar_first=True).rotation, st.decompose(a).rotation.roll(1, -1))
