@@ -90,6 +90,31 @@ def codecs() -> None:
     save(figure, "codecs")
 
 
+def roundings() -> None:
+    """A field of 3.0 in e4m11, times 0.9999 at each step."""
+    figure, panels = plt.subplots(1, 3, figsize=(9, 2.8), layout="constrained", sharey=True)
+    names: list[Literal["nearest", "truncate", "stochastic"]] = [
+        "nearest",
+        "truncate",
+        "stochastic",
+    ]
+    for axes, name in zip(panels, names, strict=True):
+        fields = [np.full((512, 2), 3, np.float32)]
+        for step in range(1000):
+            seed = step if name == "stochastic" else None
+            texels = sigmapack.pack(fields[-1] * 0.9999, rounding=name, seed=seed)
+            fields.append(sigmapack.unpack(texels))
+        steps = np.reshape(fields, (len(fields), -1))
+        axes.fill_between(
+            range(len(steps)), steps.min(1), steps.max(1), color=OURS, alpha=0.2, lw=0
+        )
+        axes.plot(steps.mean(1), color=OURS, label="stored: mean and spread")
+        axes.plot(3 * 0.9999 ** np.arange(len(steps)), "k:", label="true")
+        axes.set(title=name, xlabel="step")
+    panels[0].legend(frameon=False, loc="lower left")
+    save(figure, "rounding")
+
+
 def normalization() -> None:
     """Every whole-pixel offset on a 320×224 screen, at a speed of 1."""
     x, y = np.meshgrid(np.arange(-320, 321), np.arange(-224, 225))
@@ -112,4 +137,5 @@ if __name__ == "__main__":
     speed(measured)
     accuracy(measured)
     codecs()
+    roundings()
     normalization()

@@ -4,7 +4,7 @@
 
 mod common;
 
-use common::{Gpu, Picture, Result};
+use common::{Gpu, Picture, Result, cover};
 use glam::{Vec2, vec2};
 use sigmapack::codec::{Format, Packing};
 use sigmapack::shader::Library;
@@ -18,42 +18,8 @@ const INKS: [[u8; 3]; 4] = [[22, 48, 92], [240, 232, 214], [214, 96, 62], [86, 1
 fn main() -> Result {
     let gpu = Gpu::open()?;
     // A new texture's bytes are zero, and those decode to zero.
-    let textures = [(); 2].map(|()| {
-        gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: WIDTH, height: HEIGHT, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        })
-    });
-    let module = &gpu.shader(&[Library::Codec.wgsl(), include_str!("flow_field.wgsl")]);
-    let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            // No blending: the four bytes are two numbers, and no colour.
-            targets: &[Some(textures[0].format().into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    });
+    let textures = [(); 2].map(|()| gpu.target(WIDTH, HEIGHT));
+    let pipeline = gpu.covering(&[Library::Codec.wgsl(), include_str!("flow_field.wgsl")]);
     let views = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
     let layout = pipeline.get_bind_group_layout(0);
     let sources =
@@ -64,18 +30,7 @@ fn main() -> Result {
     let unpack = Pipelines::new(&gpu.device).bind_unpack(e4m11, &textures[STEPS % 2], pairs)?;
     gpu.submit(|encoder| {
         for step in 0..STEPS {
-            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                    view: &views[(step + 1) % 2],
-                    depth_slice: None,
-                    resolve_target: None,
-                    ops: Default::default(),
-                })],
-                ..Default::default()
-            });
-            pass.set_pipeline(&pipeline);
-            pass.set_bind_group(0, &sources[step % 2], &[]);
-            pass.draw(0..3, 0..1);
+            cover(encoder, &pipeline, &sources[step % 2], &views[(step + 1) % 2], step as u32);
         }
         unpack.record(&mut encoder.begin_compute_pass(&Default::default()));
     });

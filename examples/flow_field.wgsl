@@ -15,14 +15,20 @@ fn velocity(at: vec2f) -> vec2f {
     return sum;
 }
 
+struct Fragment { @builtin(position) pixel: vec4f, @location(0) @interpolate(flat) seed: u32 }
+
+// Each step draws the instance of its own number, which seeds its noise.
 @vertex
-fn cover(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+fn cover(@builtin(vertex_index) corner: u32, @builtin(instance_index) step: u32) -> Fragment {
+    return Fragment(vec4f(vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0), step);
 }
 
+// Far from the eddies a step is less than the format's rounding, which rounding to nearest would lose for good.
 @fragment
-fn advect(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let moved = velocity(pixel.xy - 0.5 * velocity(pixel.xy));
-    let upstream = (pixel.xy - moved) / vec2f(textureDimensions(previous));
-    return sp_texel_encode(sp_sample_bilinear(previous, upstream, E4M11) + moved, E4M11, SP_ROUND_NEAREST);
+fn advect(fragment: Fragment) -> @location(0) vec4f {
+    let at = fragment.pixel.xy;
+    let size = textureDimensions(previous);
+    let moved = velocity(at - 0.5 * velocity(at));
+    let total = sp_sample_bilinear(previous, (at - moved) / vec2f(size), E4M11) + moved;
+    return sp_texel_encode_stochastic(total, E4M11, sp_noise(fragment.seed, u32(at.y) * size.x + u32(at.x)));
 }

@@ -5,13 +5,11 @@
 
 mod common;
 
-use std::mem::offset_of;
-
 use common::{Gpu, Result};
 use glam::{Mat3, Vec3};
 use sigmapack::linalg::Layout;
 use sigmapack::wgpu_31::Pipelines;
-use sigmapack::{Job, Kernel, Verify, View};
+use sigmapack::{Job, Kernel, Verify, View, field};
 
 const COUNT: u32 = 100_000;
 
@@ -24,7 +22,7 @@ struct Particle {
     velocity: Vec3,
 }
 
-const F: View = View::field::<Particle>(offset_of!(Particle, f));
+const F: View = field!(Particle, f);
 
 fn main() -> Result {
     let before: Vec<_> = (0..COUNT).map(particle).collect();

@@ -10,6 +10,7 @@
 //! | slices, on any device | `batch::Device` | `batch` |
 //! | your own wgpu device and buffers | `wgpu_31::Pipelines` | `wgpu-29`, `wgpu-30`, `wgpu-31` |
 //! | your own shader | [`shader::Library`] | `translate` for other languages |
+//! | a PNG or a WebP of numbers | `raster` | `raster` |
 //! | results to check | `Verify` | `verify` |
 //! | a device or shader to test | `conformance` | `conformance` |
 //!
@@ -22,11 +23,9 @@
 //! A field of a struct, changed in place:
 //!
 //! ```
-//! use std::mem::offset_of;
-//!
 //! use glam::{Mat4, Vec3};
 //! use sigmapack::linalg::Layout;
-//! use sigmapack::{Arrangement, Job, Kernel, View};
+//! use sigmapack::{Arrangement, Job, Kernel, field};
 //!
 //! #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 //! #[repr(C)]
@@ -39,7 +38,7 @@
 //! let transform = pose * Mat4::from_scale(Vec3::new(1.0, 2.0, 3.0));
 //! let mut instances = [Instance { color: [1.0; 4], transform }; 100];
 //!
-//! let field = View::field::<Instance>(offset_of!(Instance, transform));
+//! let field = field!(Instance, transform);
 //! let unscale = Kernel::closest_rotation(Layout::Mat3).in_place(field.arranged(Arrangement::Mat4Corner))?;
 //! Job::new(&unscale).update(&mut instances).run()?;
 //! assert!(instances[99].transform.abs_diff_eq(pose, 1e-6));
@@ -75,11 +74,14 @@
 //! ```
 
 #![warn(missing_docs)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "conformance")]
 pub mod conformance;
 pub mod fixed;
 pub mod linalg;
+#[cfg(feature = "raster")]
+pub mod raster;
 
 /// Runs a [`Job`] of any length on the CPU or on any adapter, with no engine.
 #[cfg(feature = "batch")]
@@ -106,7 +108,7 @@ macro_rules! recording {
             #[doc(inline)]
             pub use sigmapack_batch::$module::lend;
             #[doc(inline)]
-            pub use sigmapack_gpu::$module::{Dispatch, Pipelines, Region};
+            pub use sigmapack_gpu::$module::{Dispatch, Pipelines, Region, create_texture};
             pub use sigmapack_gpu::$module::wgpu;
         }
     )*};
@@ -120,18 +122,19 @@ pub use sigmapack_check::{Failure, Measure, Verdict, Verify};
 pub use sigmapack_cpu::Job;
 #[doc(inline)]
 pub use sigmapack_gpu::{
-    Arrangement, Error, ErrorKind, Kernel, Port, Result, Scalar, Signature, TensorOrder, View,
-    codec, manifest, points,
+    Arrangement, Bound, Error, ErrorKind, Kernel, Port, Result, Scalar, Signature, TensorOrder,
+    View, codec, field, manifest, points,
 };
 
 /// The manual's code runs with the documentation tests.
-#[cfg(all(doctest, feature = "conformance"))]
+#[cfg(all(doctest, feature = "conformance", feature = "raster"))]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/engines.md")]
 #[doc = include_str!("../docs/conformance.md")]
 #[doc = include_str!("../docs/fixed-point.md")]
 #[doc = include_str!("../docs/transforms.md")]
 #[doc = include_str!("../docs/points.md")]
+#[doc = include_str!("../docs/rasters.md")]
 #[doc = include_str!("../docs/reproducibility.md")]
 mod manual {}
 

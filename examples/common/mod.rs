@@ -30,10 +30,72 @@ impl Gpu {
     }
 
     pub fn storage<T: bytemuck::Pod>(&self, items: &[T]) -> wgpu::Buffer {
+        use wgpu::BufferUsages as Usage;
         use wgpu::util::{BufferInitDescriptor, DeviceExt};
-        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+        let usage = Usage::STORAGE | Usage::UNIFORM | Usage::COPY_SRC | Usage::COPY_DST;
         let contents = bytemuck::cast_slice(items);
         self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    }
+
+    /// A texture to draw to, and then to read.
+    pub fn target(&self, width: u32, height: u32) -> wgpu::Texture {
+        use wgpu::TextureUsages as Usage;
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: Usage::RENDER_ATTACHMENT | Usage::TEXTURE_BINDING | Usage::COPY_SRC,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        })
+    }
+
+    /// The pipeline of a shader that covers such a target with one triangle. It does not blend, which
+    /// would ruin packed numbers.
+    pub fn covering(&self, parts: &[&str]) -> wgpu::RenderPipeline {
+        let module = &self.shader(parts);
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::TextureFormat::Rgba8Unorm.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    /// Of a target whose width is a multiple of 64.
+    pub fn picture(&self, target: &wgpu::Texture) -> Result<Picture> {
+        let buffer = &self.storage(&vec![0u32; (target.width() * target.height()) as usize]);
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(4 * target.width()),
+            ..Default::default()
+        };
+        let copy = wgpu::TexelCopyBufferInfo { buffer, layout };
+        self.submit(|encoder| {
+            encoder.copy_texture_to_buffer(target.as_image_copy(), copy, target.size())
+        });
+        let pixels = self
+            .read::<[u8; 4]>(buffer)?
+            .into_iter()
+            .map(|[r, g, b, _]| [r, g, b].map(f32::from).into());
+        Ok(Picture { width: target.width() as usize, pixels: pixels.collect() })
     }
 
     pub fn group(
@@ -70,9 +132,31 @@ impl Gpu {
     }
 }
 
+/// Draws one `instance` with a pipeline of `Gpu::covering`.
+pub fn cover(
+    encoder: &mut wgpu::CommandEncoder,
+    pipeline: &wgpu::RenderPipeline,
+    group: &wgpu::BindGroup,
+    view: &wgpu::TextureView,
+    instance: u32,
+) {
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        })],
+        ..Default::default()
+    });
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, group, &[]);
+    pass.draw(0..3, instance..instance + 1);
+}
+
 pub struct Picture {
     width: usize,
-    pixels: Vec<glam::Vec3>,
+    pub pixels: Vec<glam::Vec3>,
 }
 
 impl Picture {

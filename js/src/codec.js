@@ -6,7 +6,7 @@ import { checkDefault } from "./losses.js";
 
 /** @typedef {"rgba" | "native"} ByteOrder the high byte of each code first, or the low one, as vertex formats read them */
 
-/** @typedef {"nearest" | "truncate"} Rounding */
+/** @typedef {"nearest" | "truncate" | "stochastic"} Rounding */
 
 /**
  * @typedef {object} Codec
@@ -92,6 +92,33 @@ const FORMATS = {
   u16: { encode: (value, rounding) => whole(value > 0 ? Math.min(value, 65535) : 0, rounding), decode: (code) => code },
 };
 
+/** @type {(given: number) => number} */
+function scramble(given) {
+  const first = Math.imul(given ^ (given >>> 16), 0x7feb352d);
+  const second = Math.imul(first ^ (first >>> 15), 0x846ca68b);
+  return (second ^ (second >>> 16)) >>> 0;
+}
+
+/** The noise of `sp_noise`, for the number at each place. @type {(seed: number) => (at: number) => number} */
+function noiseOf(seed) {
+  if (!Number.isInteger(seed) || seed < 0 || seed >= 2 ** 32) throw new RangeError(`a seed is a whole number from 0 to 2^32 - 1, not ${seed}`);
+  const key = scramble(seed + 0x9e3779b9);
+  return (at) => scramble(Math.imul(at, 0x9e3779b9) + key);
+}
+
+/** As `sp_encode_stochastic`. @type {(codec: Codec, value: number, noise: number) => number} */
+function stochastic(codec, value, noise) {
+  const [below, isFraction] = [codec.encode(value, "truncate"), codec === FORMATS.unorm16 || codec === FORMATS.snorm16];
+  const above = (below + (codec === FORMATS.snorm16 && value < 0 ? -1 : 1)) & 0xffff;
+  const [start, end] = [below, above].map((code) => Math.fround(codec.decode(code)));
+  const isBetween = Number.isFinite(end) && Math.min(start, end) < value && value < Math.max(start, end);
+  if (!isBetween) return codec.encode(value, "nearest");
+  const [rise, run] = [Math.abs(value - start), Math.abs(end - start)];
+  const unit = isFraction ? power(-39) : run * power(-24);
+  // The noise is taken in two halves, so that each product is exact.
+  return (noise >>> 16) * 65536 * (run / unit) - Math.floor(rise / unit) * 4294967296 < -(noise & 0xffff) * (run / unit) ? above : below;
+}
+
 /** @type {(format: string) => Codec[]} */
 function halves(format) {
   const names = format.split(",").map((name) => name.trim().toLowerCase());
@@ -121,21 +148,25 @@ function isNative(byteOrder) {
  *
  * @param {ArrayLike<number>} pairs
  * @param {string} [format] e4m11, f16, bf16, unorm16, snorm16 or u16, or two with a comma between
- * @param {Rounding} [rounding]
+ * @param {Rounding} [rounding] stochastic rounding has no bias, so that small changes to a stored field add up
  * @param {ByteOrder} [byteOrder]
+ * @param {number} [seed] of stochastic rounding. Change it at every step, or give none
  * @returns {Uint8Array}
  */
-export function encode(pairs, format, rounding = "nearest", byteOrder = "rgba") {
+export function encode(pairs, format, rounding = "nearest", byteOrder = "rgba", seed = Math.floor(Math.random() * 2 ** 32)) {
   checkNumbers(pairs, "pairs");
   if (isDirection(format)) return encodeDirections(pairs, format);
   const isLittle = isNative(byteOrder);
   if (format == null) checkDefault(pairs, rounding);
   if (pairs.length % 2) throw new RangeError(`a texel holds two numbers, and there are ${pairs.length}`);
-  if (rounding !== "nearest" && rounding !== "truncate") {
-    throw new RangeError(`unknown rounding "${rounding}": choose nearest or truncate`);
+  if (!["nearest", "truncate", "stochastic"].includes(rounding)) {
+    throw new RangeError(`unknown rounding "${rounding}": choose nearest, truncate or stochastic`);
   }
   const [codecs, bytes] = [halves(format ?? "e4m11"), new DataView(new ArrayBuffer(2 * pairs.length))];
-  for (let i = 0; i < pairs.length; i++) bytes.setUint16(2 * i, codecs[i % 2].encode(pairs[i], rounding), isLittle);
+  const noise = rounding === "stochastic" ? noiseOf(seed) : null;
+  for (let i = 0; i < pairs.length; i++) {
+    bytes.setUint16(2 * i, noise ? stochastic(codecs[i % 2], Math.fround(pairs[i]), noise(i)) : codecs[i % 2].encode(pairs[i], rounding), isLittle);
+  }
   return new Uint8Array(bytes.buffer);
 }
 

@@ -16,6 +16,9 @@ for (const format of FORMATS) {
       const at = firstDifference(decode(encode(numbers, format, rounding), format), right);
       assert.equal(at, -1, `${numbers[at]}, ${rounding}`);
     }
+    const noisy = pack("edges", numbers, [numbers.length], `--format ${format} --round stochastic --seed 4000000000`);
+    const at = firstDifference(decode(encode(numbers, format, "stochastic", "rgba", 4e9), format), noisy);
+    assert.equal(at, -1, `${numbers[at]}, stochastic`);
   });
 }
 

@@ -12,13 +12,15 @@ from ._arrays import Columns, check_width, flat, is_ready, pieces, real, table
 from ._loss import warn
 
 ByteOrder = Literal["rgba", "native"]
+Rounding = Literal["nearest", "truncate", "stochastic"]
 
 
 def pack(
     pairs: ArrayLike,
     format: str | None = None,
     *,
-    rounding: Literal["nearest", "truncate"] = "nearest",
+    rounding: Rounding = "nearest",
+    seed: int | None = None,
     byte_order: ByteOrder = "rgba",
     scalar_first: bool = False,
     columns: Columns = None,
@@ -32,6 +34,9 @@ def pack(
     zero unless it has NaN. Either gets a LossWarning.
     float64 is rounded once, straight to the format. The "native" `byte_order` is the one that
     vertex formats read, and that `.view(np.float16)` does.
+
+    "stochastic" `rounding` has no bias, so that small changes to a stored field add up. Its noise
+    follows from `seed` and each pair's index. Change the seed at every step, or give none.
 
     "oct8" and "oct16" pack vectors (..., 3), and "quat10" and "quat16" quaternions (..., 4), into
     2, 4, 4 and 8 native bytes. They keep the direction alone, and refuse what has none. A
@@ -47,7 +52,7 @@ def pack(
     texels = np.empty((*values.shape[:-1], size), np.uint8)
     exact = np.float32 if np.can_cast(values.dtype, np.float32) else np.float64
     if format and direction:
-        if rounding != "nearest":
+        if rounding != "nearest" or seed is not None:
             raise ValueError(f"{format} takes the nearest code, and has no other rounding")
         first = 0
         for piece in pieces(values.shape[:-1]):
@@ -56,11 +61,17 @@ def pack(
             _native.pack_directions(device, format, scalar_first, whole, given, codes)
             first += codes.size // size
         return texels
-    packer = _native.Packer(format, rounding, byte_order, values.shape)
+    packer = _native.Packer(format, rounding, checked_seed(seed), byte_order, values.shape)
     for piece in [(...,)] if is_ready(values, np.float32) else pieces(values.shape[:-1]):
         packer.pack(device, flat(values[piece], exact), texels[piece].reshape(-1))
     warn(packer.finish())
     return texels
+
+
+def checked_seed(seed: int | None) -> int | None:
+    if seed is not None and not 0 <= seed < 2**32:
+        raise ValueError(f"seed must be from 0 to 2**32 - 1, not {seed}")
+    return seed
 
 
 def unpack(

@@ -13,6 +13,12 @@ from typing import BinaryIO
 File = str | PathLike[str] | BinaryIO
 
 
+def extension(file: File) -> str:
+    """In lower case. A file object may have none."""
+    name = file if isinstance(file, str | PathLike) else str(getattr(file, "name", ""))
+    return Path(name).suffix[1:].lower()
+
+
 @contextmanager
 def readable(source: File) -> Iterator[Path]:
     """A file that can be read twice."""
@@ -44,8 +50,10 @@ def replacing(target: File) -> Iterator[Path]:
                 yield copy
             return
         path = Path(target).resolve()
-        if Path(target).suffix.lower() != ".png":
-            raise ValueError(f"cannot write {os.fspath(target)}: its name must end in .png")
+        if extension(target) not in ("png", "webp"):
+            raise ValueError(
+                f"cannot write {os.fspath(target)}: its name must end in .png or .webp"
+            )
         # A rename would not ask.
         if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "it is read-only")

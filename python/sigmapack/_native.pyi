@@ -42,7 +42,12 @@ def unpack(
 
 class Packer:
     def __init__(
-        self, format: str | None, rounding: str, byte_order: str, shape: Sequence[int]
+        self,
+        format: str | None,
+        rounding: str,
+        seed: int | None,
+        byte_order: str,
+        shape: Sequence[int],
     ) -> None: ...
     def pack(self, device: str, values: _Array, texels: _Bytes) -> None: ...
     def finish(self) -> list[str]: ...
@@ -116,7 +121,7 @@ class Png:
     def __init__(
         self,
         format: str | None,
-        rounding: str | None,
+        rounding: tuple[str | None, int | None],
         image: str | None,
         range: Sequence[Sequence[float]] | None,
         step: Sequence[float],
@@ -127,6 +132,7 @@ class Png:
     def write(
         self,
         path: str | PathLike[str],
+        extension: str,
         shape: Sequence[int],
         names: _Names,
         piece: Callable[[int, int], _Doubles],

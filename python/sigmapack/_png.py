@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Array, Columns, parts, real, table
-from ._files import File, readable, replacing
+from ._codec import Rounding, checked_seed
+from ._files import File, extension, readable, replacing
 from ._loss import warn
 from ._native import Png
 
@@ -20,7 +21,8 @@ def write_png(
     values: ArrayLike,
     format: str | None = None,
     *,
-    rounding: Literal["nearest", "truncate"] | None = None,
+    rounding: Rounding | None = None,
+    seed: int | None = None,
     range: Literal["auto"] | ArrayLike | None = None,
     step: ArrayLike | None = None,
     nodata: float | None = None,
@@ -37,6 +39,7 @@ def write_png(
     component, and `step` is the distance between codes. NaN, masked values and `nodata` then come
     back as NaN, unless `fill` takes their place. An `image` other than "rgba" has a pixel for each
     cell of (H, W). `path` may be a file object. A file appears whole or not at all.
+    A terrain image is written as a lossless WebP if its name ends in .webp.
 
     Bands may come first, as rasterio gives them, and (2, H, W) is then packed as (H, W, 2). That is
     understood with an `image` of cells, or with two ranges or steps. Otherwise say `bands_first`.
@@ -45,7 +48,9 @@ def write_png(
     has_gaps = any(map(np.ma.is_masked, parts(values)))
     mask = table(_mask(values), "values", columns)[0] if has_gaps else None
     ranges, steps = _ranges(range), _steps(step)
-    png = Png(format, rounding, image, ranges, steps, nodata, fill, scalar_first)
+    png = Png(
+        format, (rounding, checked_seed(seed)), image, ranges, steps, nodata, fill, scalar_first
+    )
     if bands_first is None:
         needs_cells = image in ("opaque", "rg8") or 2 in (len(ranges or []), len(steps))
         bands_first = needs_cells and array.shape[:1] == (2,) and array.shape[2:] > (2,)
@@ -62,7 +67,7 @@ def write_png(
         return numbers
 
     with replacing(path) as scratch:
-        flags, losses = png.write(scratch, array.shape, names, piece)
+        flags, losses = png.write(scratch, extension(path), array.shape, names, piece)
         warn(losses)
     return flags
 
@@ -92,7 +97,7 @@ def read_png(
     def take(first: int, values: NDArray[np.float64]) -> None:
         array.reshape(-1)[first : first + len(values)] = values
 
-    png = Png(format, None, image, _ranges(range), _steps(step), nodata, fill, scalar_first)
+    png = Png(format, (None, None), image, _ranges(range), _steps(step), nodata, fill, scalar_first)
     with readable(path) as file:
         warn(png.read(file, start, take))
     return array

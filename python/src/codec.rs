@@ -8,7 +8,7 @@ use sigmapack_arrays::directions::{
     FormatName, Tracks, check_scalar_first, narrowed, put_scalar_first, put_scalar_last,
 };
 use sigmapack_arrays::narrow::narrow_for;
-use sigmapack_arrays::packing::Losses;
+use sigmapack_arrays::packing::{Losses, rounding_and_seed};
 use sigmapack_raster::Flags;
 
 use crate::messages::{Argument, raised};
@@ -25,6 +25,8 @@ pub enum Floats<'py> {
 #[pyclass]
 pub struct Packer {
     packing: Packing,
+    /// For stochastic rounding.
+    seed: Option<u32>,
     is_named: bool,
     losses: Losses,
     shape: Vec<u64>,
@@ -37,13 +39,16 @@ impl Packer {
     fn new(
         format: Option<&str>,
         rounding: &str,
+        seed: Option<u32>,
         byte_order: &str,
         shape: Vec<u64>,
     ) -> PyResult<Self> {
         let packing = packing_of(format.unwrap_or("e4m11"), byte_order)?;
-        let packing = packing.with_rounding(rounding.parse().map_err(raised)?);
+        let (rounding, seed) = rounding_and_seed(Some(rounding), seed).map_err(raised)?;
+        let packing = packing.with_rounding(rounding.unwrap_or_default());
         Ok(Self {
             packing,
+            seed,
             is_named: format.is_some(),
             losses: Losses::new(packing, &shape),
             shape,
@@ -59,7 +64,8 @@ impl Packer {
         mut texels: PyReadwriteArray1<'_, u8>,
     ) -> PyResult<()> {
         let (process, texels) = (Process::current(python)?, texels.as_slice_mut()?);
-        let (kernel, count) = (Kernel::pack(self.packing), texels.len() / 4);
+        let kernel = self.seed.into_iter().try_fold(Kernel::pack(self.packing), Kernel::stochastic);
+        let (kernel, count) = (kernel.map_err(raised)?.after(self.count / 2), texels.len() / 4);
         let mut run = |floats: &[f32]| {
             process.run(device, &kernel, count, Job::new(&kernel).read(floats).write(texels))
         };
@@ -77,7 +83,7 @@ impl Packer {
                 let (values, mut narrowed) = (values.as_slice()?, vec![0.0; 2 * count]);
                 python.detach(|| {
                     self.losses.add(first, values);
-                    narrow_for(self.packing, values, &mut narrowed);
+                    narrow_for(self.packing, self.seed.is_some(), values, &mut narrowed);
                     run(&narrowed)
                 })
             }

@@ -73,5 +73,5 @@ fn keyword(flag: &str) -> String {
         _ if value.parse::<f64>().is_ok() => value.into(),
         _ => format!("{value:?}"),
     };
-    format!("{}={value}", name.replace('-', "_"))
+    format!("{}={value}", if name == "round" { "rounding".into() } else { name.replace('-', "_") })
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use sigmapack::Job;
-use sigmapack_raster::{Flags, Packer, Unpacker, Values};
+use sigmapack_arrays::packing::rounding_and_seed;
+use sigmapack_raster::{Container, Flags, Packer, Stored, Unpacker, Values};
 
 use crate::messages::{Argument, raised, with_keywords};
 use crate::{Names, outline};
@@ -40,7 +41,7 @@ impl Png {
     #[expect(clippy::too_many_arguments, reason = "they are the keywords")]
     fn new(
         format: Option<&str>,
-        rounding: Option<&str>,
+        rounding: (Option<&str>, Option<u32>),
         image: Option<&str>,
         range: Option<Vec<[f64; 2]>>,
         step: Vec<f64>,
@@ -49,9 +50,9 @@ impl Png {
         scalar_first: bool,
     ) -> PyResult<Self> {
         let format = format.map(str::parse).transpose().map_err(raised)?;
-        let rounding = rounding.map(str::parse).transpose().map_err(raised)?;
+        let (rounding, seed) = rounding_and_seed(rounding.0, rounding.1).map_err(raised)?;
         let image = image.map(str::parse).transpose().map_err(raised)?;
-        Ok(Self(Flags { format, rounding, image, range, step, nodata, fill, scalar_first }))
+        Ok(Self(Flags { format, rounding, seed, image, range, step, nodata, fill, scalar_first }))
     }
 
     /// Returns the flags that decode the file, and the warnings.
@@ -59,6 +60,7 @@ impl Png {
         &self,
         python: Python<'_>,
         path: PathBuf,
+        extension: &str,
         shape: Vec<u64>,
         names: Names,
         piece: Py<PyAny>,
@@ -66,9 +68,16 @@ impl Png {
         let (values, mut pieces) = (Argument("values", &shape), Pieces(shape.clone(), piece));
         let write = || {
             self.0.check_header(outline(shape.clone(), names).header.as_ref())?;
-            let packer = Packer::new(&mut pieces, &self.0)?;
+            let packer = Packer::new(
+                &mut pieces,
+                &self.0,
+                Container::named(extension).unwrap_or(Container::Png),
+            )?;
             let flags = packer.layout.flags();
-            anyhow::Ok((flags, values.warnings(packer.write(File::create(path)?, run)?.warnings)))
+            anyhow::Ok((
+                flags,
+                values.warnings(packer.write(File::create(path)?.into(), run)?.warnings),
+            ))
         };
         python.detach(write).map_err(|error| values.raised(0, error))
     }
@@ -81,8 +90,9 @@ impl Png {
         start: Bound<'_, PyAny>,
         take: Bound<'_, PyAny>,
     ) -> PyResult<Vec<String>> {
-        let mut png =
-            python.detach(|| Unpacker::open(&File::open(path)?, &self.0)).map_err(raised)?;
+        let mut png = python
+            .detach(|| Unpacker::open(&Stored::File(File::open(path)?), &self.0))
+            .map_err(raised)?;
         let (layout, warning) = (png.layout.clone(), png.warning.take());
         start.call1((&layout.shape, layout.needs_f64()))?;
         for first in (0..layout.texels()).step_by(PIECE as usize) {

@@ -3,6 +3,7 @@
 mod codec;
 mod conform;
 mod defaults;
+mod library;
 mod matrices;
 mod normalize;
 mod output;

@@ -8,6 +8,7 @@ mod misfits;
 mod points;
 #[path = "../support/promises.rs"]
 mod promises;
+mod stochastic;
 #[path = "../support/transforms.rs"]
 mod transforms;
 #[path = "../support/views.rs"]

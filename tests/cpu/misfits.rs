@@ -193,3 +193,26 @@ fn a_tensors_order_names_each_entry_once() {
     }
     assert!(packed("XX XY XZ, YY, ZY, ZZ", "a").is_ok());
 }
+
+#[test]
+fn a_typed_field_of_another_size_is_refused() {
+    #[repr(C)]
+    struct Splat {
+        six: [f32; 6],
+        rest: (glam::Vec3A, glam::Mat3A, Mat4),
+    }
+    const SIX: View = sigmapack::field!(Splat, six);
+    let eigh = |port, view| {
+        Kernel::eigh(Layout::Mat3).view(port, view).map(drop).map_err(|it| it.to_string())
+    };
+    assert!(eigh("a", SIX).unwrap_err().contains("takes 36 bytes, but its field has 24"));
+    eigh("a", SIX.arranged(Arrangement::Symmetric("xx,xy,xz,yy,yz,zz".parse().unwrap()))).unwrap();
+    eigh("w", sigmapack::field!(Splat, rest.0)).unwrap();
+    for (view, arrangement) in [
+        (sigmapack::field!(Splat, rest.1), Arrangement::Padded),
+        (sigmapack::field!(Splat, rest.2), Arrangement::Mat4Corner),
+    ] {
+        assert!(eigh("v", view).unwrap_err().contains("View::arranged"));
+        eigh("v", view.arranged(arrangement)).unwrap();
+    }
+}

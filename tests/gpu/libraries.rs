@@ -254,3 +254,32 @@ fn normalization_takes_any_integers_and_keeps_the_bits_of_short_ones() {
         }
     }
 }
+
+#[test]
+fn a_part_of_a_library_holds_what_it_reaches_and_no_more() {
+    let names =
+        [&["sp_mat3_svd"][..], &["sp_encode", "SP_U16_FORMAT"], &["sp_vec2_normalize_nearest"]];
+    let parts = String::from_iter(
+        Library::ALL.iter().zip(names).map(|(it, names)| it.only(names).unwrap()),
+    );
+    assert!(
+        !parts.contains("fn sp_mat3_eigh")
+            && !parts.contains("fn sp_decode")
+            && parts.contains("/// The signed SVD")
+    );
+    assert_runs(&(parts + &user(|_| "".into())));
+    assert!(
+        Library::Linalg.only(&["sp_encode"]).unwrap_err().to_string().contains("that is in codec")
+    );
+    let svd =
+        sigmapack::Kernel::from_id("svd/mat3/direct").unwrap().source(Language::Wgsl).unwrap();
+    assert!(svd.lines().count() < 500, "{}", svd.lines().count());
+    // Whatever a part lacked would not compile.
+    for &library in Library::ALL {
+        for name in
+            public_declarations(library).filter_map(|line| line.split([' ', '(', ':']).nth(1))
+        {
+            library.translate_only(&[name], Language::GlslEs).unwrap();
+        }
+    }
+}

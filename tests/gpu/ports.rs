@@ -28,7 +28,7 @@ fn kernel() -> Kernel {
     Kernel::new(call, signature).view("members", View::new(4, 12)).unwrap()
 }
 
-fn twin(inputs: &[&[u8]], outputs: &mut [&mut [u8]]) {
+fn twin(inputs: &[&[u8]], outputs: &mut [&mut [u8]], _: usize) {
     let [indices, members, mut sums] =
         [0, 1, 2].map(|port| pod_collect_to_vec::<_, u32>(inputs[port]));
     let length = members.len().div_ceil(3);

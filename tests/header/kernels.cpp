@@ -103,11 +103,21 @@ template <int N> static void matrices() {
 using Texel = sp::vec<unsigned char, 4>;
 static unsigned format, rounding;
 
-static Texel pack(sp::vec2 pair) {
-    const auto bytes = sp::codes_to_bytes({sp::encode(pair.x, format, rounding), sp::encode(pair.y, format, rounding)});
+static Texel texel_of(sp::uvec2 codes) {
+    const auto bytes = sp::codes_to_bytes(codes);
     Texel texel;
     for (int i = 0; i < 4; i++) texel[i] = static_cast<unsigned char>(bytes[i]);
     return texel;
+}
+
+static Texel pack(sp::vec2 pair) {
+    return texel_of({sp::encode(pair.x, format, rounding), sp::encode(pair.y, format, rounding)});
+}
+
+static Texel pack_stochastic(sp::vec2 pair) {
+    static unsigned index = parameters[1];
+    const auto noise = sp::noise(parameters[0], index++);
+    return texel_of({sp::encode_stochastic(pair.x, format, noise.x), sp::encode_stochastic(pair.y, format, noise.y)});
 }
 
 static sp::vec2 unpack(Texel texel) {
@@ -126,6 +136,7 @@ static void codecs() {
         offer("pack/" + name + "/nearest", pack);
         rounding = sp::round_truncate;
         offer("pack/" + name + "/truncate", pack);
+        offer("pack/" + name + "/stochastic", pack_stochastic);
         offer("unpack/" + name, unpack);
     }
     OFFER("pack-direction/oct8", (sp::vec3 v), static_cast<unsigned short>(sp::oct8_encode(v)));

@@ -5,7 +5,11 @@ use sigmapack_gpu::codec::{Format, Packing, Rounding};
 /// Replaces `narrow` with floats that pack to the codes of `values`, each rounded once.
 ///
 /// The nearest `f32` will not do: it may lie on a boundary between codes that the value is just past.
-pub fn narrow_for(packing: Packing, values: &[f64], narrow: &mut [f32]) {
+/// For stochastic rounding it will, since that has no bias either.
+pub fn narrow_for(packing: Packing, is_stochastic: bool, values: &[f64], narrow: &mut [f32]) {
+    if is_stochastic {
+        return values.iter().zip(narrow).for_each(|(&value, narrow)| *narrow = value as f32);
+    }
     let (formats, rounding) = (packing.formats(), packing.rounding());
     for (index, (&value, narrow)) in values.iter().zip(narrow).enumerate() {
         *narrow = match formats[index % 2] {

@@ -1,5 +1,7 @@
 //! What a 16-bit format loses of some values: a refusal if the user did not name it, else warnings.
 
+use std::hash::{BuildHasher, RandomState};
+
 use super::messages::{Refusal, Tally, Warning, show_number};
 use super::shapes::components;
 use sigmapack_gpu::codec::{Format, Packing, Rounding};
@@ -246,4 +248,21 @@ impl Component {
         let lost = if 2 * noise < nonzero { blurred - noise } else { blurred };
         !self.changes_sign() && 100 * lost > nonzero
     }
+}
+
+/// The rounding and the seed that the text of `--round` comes to. A seed means stochastic rounding. If that is
+/// given none it draws one, since the same noise at every step would be a bias.
+///
+/// # Errors
+/// If there is no such rounding, or it takes no seed.
+pub fn rounding_and_seed(
+    name: Option<&str>,
+    seed: Option<u32>,
+) -> anyhow::Result<(Option<Rounding>, Option<u32>)> {
+    if name.is_some_and(|name| name.trim().eq_ignore_ascii_case("stochastic")) {
+        return Ok((None, seed.or_else(|| Some(RandomState::new().hash_one(()) as u32))));
+    }
+    anyhow::ensure!(seed.is_none(), "a seed is for `--round stochastic`");
+    let parse = |name: &str| name.parse().map_err(|error| anyhow::anyhow!("{error}, stochastic"));
+    Ok((name.map(parse).transpose()?, None))
 }

@@ -30,7 +30,7 @@ impl Adapter {
         pollster::block_on(Self::find_async(query))
     }
 
-    /// As `find`, without blocking.
+    /// Finds the adapters that `find` does, without blocking.
     pub async fn find_async(query: &str) -> Result<Vec<Self>> {
         Self::find_among(wgpu::Backends::all(), query).await
     }
@@ -94,7 +94,7 @@ impl Adapter {
         pollster::block_on(self.open_async())
     }
 
-    /// As `open`, without blocking.
+    /// Opens the adapter, without blocking.
     pub async fn open_async(&self) -> Result<Device> {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("sigmapack"),
@@ -119,7 +119,7 @@ impl Device {
         pollster::block_on(Self::select_async(query))
     }
 
-    /// As `select`, without blocking.
+    /// Opens the device that `select` would, without blocking.
     pub async fn select_async(query: &str) -> Result<Self> {
         if query.trim().is_empty() {
             let cause = "the device's name is empty: give cpu, gpu, or part of an adapter's name";

@@ -54,7 +54,7 @@ impl Device {
         pollster::block_on(self.run_async(job))
     }
 
-    /// As `run`, yielding while the GPU works. On the CPU it never yields.
+    /// Runs `job` to its end, yielding while the GPU works. On the CPU it never yields.
     pub async fn run_async(&self, job: &mut Job<'_>) -> Result<()> {
         self.execute(job, false).await
     }

@@ -1,27 +1,12 @@
-//! Compiles `gpu/` once for each wgpu. All that differs between them is here.
+//! Compiles `gpu/` once for each wgpu.
 
 #![allow(clippy::duplicate_mod, reason = "one source serves every wgpu version")]
 
-/// The items of one version. The fields are those that it adds to a texture.
 macro_rules! version {
-    ($module:ident $(, $field:ident: $value:expr)*) => {
+    ($module:ident) => {
+        use engine::texture_descriptor;
         pub use gpu::executor::lend;
         use sigmapack_gpu::$module as engine;
-        use engine::wgpu;
-
-        fn texture_descriptor(size: wgpu::Extent3d, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureDescriptor<'static> {
-            wgpu::TextureDescriptor {
-                label: Some("sigmapack"),
-                size,
-                mip_level_count: 1,
-                sample_count: 1,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage,
-                view_formats: &[],
-                $($field: $value),*
-            }
-        }
     };
 }
 
@@ -42,7 +27,7 @@ pub mod wgpu_30 {
 #[path = "."]
 pub mod wgpu_31 {
     mod gpu;
-    version!(wgpu_31, texture_binding_view_dimension: None);
+    version!(wgpu_31);
 
     pub(crate) use gpu::executor::describe;
 }

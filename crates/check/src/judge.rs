@@ -17,6 +17,11 @@ pub trait Judge: Send + Sync {
         errors[0] = f64::from(self.expected(inputs).as_deref() != Some(outputs[0]));
     }
 
+    /// The judge of the item at `index`, if that is not this one.
+    fn of_item(&self, _index: usize) -> Option<Box<dyn Judge>> {
+        None
+    }
+
     /// A quicker way to find that many items are all exact, for the 2^32 of an exhaustive case.
     /// False leaves them to [`Self::judge`].
     fn screen(&self, _input: &[u8], _output: &[u8]) -> bool {

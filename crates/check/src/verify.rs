@@ -75,6 +75,8 @@ impl Verdict {
                 };
             }
             let (inputs, outputs) = item.split_at(first_output);
+            let own = judge.of_item(part.first + index);
+            let judge = own.as_deref().unwrap_or(judge);
             judge.judge(inputs, outputs, &mut errors);
             let mut padding = padding.iter().flat_map(|(port, bytes)| {
                 &part.at(part.column(*port, (0, 0)), index)[bytes.clone()]

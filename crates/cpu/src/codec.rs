@@ -8,31 +8,38 @@ use sigmapack_gpu::codec::{ByteOrder, CodecCall, Format, Packing, Rounding};
 
 use crate::prefetch::fetch_beyond;
 use crate::twin::PackedTwin;
-use crate::{BLOCK, directions, fitted};
+use crate::{BLOCK, directions, fitted, stochastic};
 
 /// 2^23. In a sum with it, a smaller float is rounded to a whole number, left in the low bits.
 const WHOLE: f32 = 8_388_608.0;
 
 pub(crate) fn twin(call: CodecCall, level: Level) -> Box<PackedTwin<'static>> {
     match call {
-        CodecCall::Pack(packing) => {
-            Box::new(move |pairs, texels| pack(level, packing, pairs[0], texels[0]))
+        CodecCall::Pack(packing, Some(noise)) => Box::new(move |pairs, texels, first| {
+            stochastic::pack(level, packing, noise.after(first as u64), pairs[0], texels[0]);
+        }),
+        CodecCall::Pack(packing, None) => {
+            Box::new(move |pairs, texels, _| pack(level, packing, pairs[0], texels[0]))
         }
         CodecCall::Unpack(packing) => {
-            Box::new(move |texels, pairs| unpack(level, packing, texels[0], pairs[0]))
+            Box::new(move |texels, pairs, _| unpack(level, packing, texels[0], pairs[0]))
         }
         CodecCall::PackDirection(format) => directions::encoder(format, level),
         CodecCall::UnpackDirection(format) => directions::decoder(format, level),
-        CodecCall::PackFitted(fits) => Box::new(
-            move |pairs, texels| dispatch!(level, _simd => fitted::pack(fits, pairs[0], texels[0])),
-        ),
+        CodecCall::PackFitted(fits, None) => Box::new(move |pairs, texels, _| {
+            dispatch!(level, _simd => fitted::pack(fits, None, pairs[0], texels[0]));
+        }),
+        CodecCall::PackFitted(fits, Some(noise)) => Box::new(move |pairs, texels, first| {
+            let noise = noise.after(first as u64);
+            dispatch!(level, _simd => fitted::pack(fits, Some(noise), pairs[0], texels[0]));
+        }),
         CodecCall::UnpackFitted(fits) => Box::new(
-            move |texels, pairs| dispatch!(level, _simd => fitted::unpack(fits, texels[0], pairs[0])),
+            move |texels, pairs, _| dispatch!(level, _simd => fitted::unpack(fits, texels[0], pairs[0])),
         ),
     }
 }
 
-fn pack(level: Level, packing: Packing, pairs: &[u8], texels: &mut [u8]) {
+pub(crate) fn pack(level: Level, packing: Packing, pairs: &[u8], texels: &mut [u8]) {
     let order = packing.byte_order();
     by_halves::<8, 2>(packing, pairs, texels, |format, values, codes| match packing.rounding() {
         _ if format == Format::U16 && packing.integers().contains(&true) => {
@@ -49,7 +56,7 @@ fn pack(level: Level, packing: Packing, pairs: &[u8], texels: &mut [u8]) {
     });
 }
 
-fn unpack(level: Level, packing: Packing, texels: &[u8], pairs: &mut [u8]) {
+pub(crate) fn unpack(level: Level, packing: Packing, texels: &[u8], pairs: &mut [u8]) {
     by_halves::<4, 4>(packing, texels, pairs, |format, codes, values| {
         let order = packing.byte_order();
         if format == Format::U16 && packing.integers().contains(&true) {

@@ -12,16 +12,16 @@ pub(crate) fn encoder(format: Direction, level: Level) -> Box<PackedTwin<'static
         Direction::Oct8 => octahedral::<2>(level),
         Direction::Oct16 => octahedral::<4>(level),
         Direction::Quat10 => Box::new(
-            move |items, codes| dispatch!(level, _simd => rotations::<4>(Direction::Quat10, items[0], codes[0])),
+            move |items, codes, _| dispatch!(level, _simd => rotations::<4>(Direction::Quat10, items[0], codes[0])),
         ),
         Direction::Quat16 => Box::new(
-            move |items, codes| dispatch!(level, _simd => rotations::<8>(Direction::Quat16, items[0], codes[0])),
+            move |items, codes, _| dispatch!(level, _simd => rotations::<8>(Direction::Quat16, items[0], codes[0])),
         ),
     }
 }
 
 pub(crate) fn decoder(format: Direction, level: Level) -> Box<PackedTwin<'static>> {
-    Box::new(move |codes, items| {
+    Box::new(move |codes, items, _| {
         dispatch!(level, _simd => match format {
             Direction::Oct8 => decode::<3, 2>(Direction::Oct8, codes[0], items[0]),
             Direction::Oct16 => decode::<3, 4>(Direction::Oct16, codes[0], items[0]),
@@ -35,7 +35,7 @@ pub(crate) fn decoder(format: Direction, level: Level) -> Box<PackedTwin<'static
 fn octahedral<const BYTES: usize>(level: Level) -> Box<PackedTwin<'static>> {
     const LANES: usize = PLANE_BYTES / 4;
     let mut frame = Frame::new(entry!(level, single::octahedral(BYTES)));
-    Box::new(move |items, codes| {
+    Box::new(move |items, codes, _| {
         let (items, codes) =
             (items[0].as_chunks::<4>().0.as_chunks::<3>().0, codes[0].as_chunks_mut::<BYTES>().0);
         dispatch!(level, _simd => for (items, codes) in items.chunks(LANES).zip(codes.chunks_mut(LANES)) {

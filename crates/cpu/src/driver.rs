@@ -29,14 +29,15 @@ pub(crate) fn run(level: Level, mut part: Part<'_>, twin: &mut Twin<'_>) {
         Twin::Packed(twin) => {
             // Whole blocks that are packed already need no moving.
             if part.is_packed() {
+                let first = part.first;
                 let (inputs, mut outputs) =
                     part.split_off_front(part.count - part.count % BLOCK).into_arrays();
-                twin(&inputs, &mut outputs);
+                twin(&inputs, &mut outputs, first);
             }
             let mut mover = PackedMover::new(&part);
             each_block(&mut part, PackedMover::CAPACITY, |part, first, count| {
                 let (inputs, mut outputs) = mover.load(part, first, count);
-                twin(&inputs, &mut outputs);
+                twin(&inputs, &mut outputs, part.first + first);
                 mover.store(part, first, count);
             });
         }

@@ -66,7 +66,7 @@ impl<'a> Job<'a> {
         self.lend(slice, Holds::Ports(Ok(all)))
     }
 
-    /// As [`update`](Self::update), for the named `ports` alone. [`read`](Self::read) and
+    /// Gives the kernel one slice for the named `ports`, which may be inputs and outputs. [`read`](Self::read) and
     /// [`write`](Self::write) pass over them.
     pub fn share<T: Pod>(self, ports: &[&str], slice: &'a mut [T]) -> Self {
         let ports = ports.iter().map(|name| self.kernel.port_named(name)).collect();
@@ -108,7 +108,7 @@ impl<'a> Job<'a> {
         self.run_on(usize::MAX)
     }
 
-    /// As [`run`](Self::run), with the same results, on the calling thread alone.
+    /// Runs on the calling thread alone, with the same results as [`run`](Self::run).
     pub fn run_serial(&mut self) -> Result<()> {
         self.run_on(1)
     }

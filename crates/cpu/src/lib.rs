@@ -41,6 +41,7 @@ pub mod points;
 pub mod prefetch;
 mod route;
 mod slices;
+mod stochastic;
 pub mod twin;
 mod unrolled;
 

@@ -11,6 +11,8 @@ const GRAIN_BYTES: usize = 256 << 10;
 pub struct Part<'a> {
     /// Its offsets count from the start of each port's region.
     pub kernel: Kernel,
+    /// The index of its first item in the job.
+    pub first: usize,
     pub count: usize,
     /// Empty if there are no items.
     pub regions: Vec<Region<'a>>,
@@ -62,7 +64,8 @@ impl<'a> Part<'a> {
     /// Removes and returns up to `limit` items.
     pub fn split_off_front(&mut self, limit: usize) -> Self {
         let count = limit.min(self.count);
-        self.count -= count;
+        let first = self.first;
+        (self.first, self.count) = (first + count, self.count - count);
         let front =
             |&mut Region { ref mut strips, stride, is_filled, is_list }: &mut Region<'a>| {
                 let strip = |bytes: &mut Bytes<'a>| {
@@ -77,7 +80,13 @@ impl<'a> Part<'a> {
                 Region { strips, stride, is_filled, is_list }
             };
         let regions = self.regions.iter_mut().map(front).collect();
-        Self { kernel: self.kernel.clone(), count, regions, region_of: self.region_of.clone() }
+        Self {
+            kernel: self.kernel.clone(),
+            first,
+            count,
+            regions,
+            region_of: self.region_of.clone(),
+        }
     }
 
     /// Whether each port has a region of its own, in which its items are packed.

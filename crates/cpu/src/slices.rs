@@ -45,8 +45,13 @@ pub(super) fn resolve<'a>(
         }
     }
 
-    let mut whole =
-        Part { kernel: kernel.clone(), count, regions: Vec::new(), region_of: slice_of.clone() };
+    let mut whole = Part {
+        kernel: kernel.clone(),
+        first: 0,
+        count,
+        regions: Vec::new(),
+        region_of: slice_of.clone(),
+    };
     for (at, slice) in slices.iter_mut().enumerate().filter(|_| count > 0) {
         let ports = (0..slice_of.len()).filter(|&port| slice_of[port] == at);
         let ranges: Vec<_> =
@@ -145,7 +150,7 @@ fn common_count(kernel: &Kernel, length: impl Fn(usize) -> usize) -> Result<usiz
 
 /// Ports among which one is written share a region. Others may have any strides, and get one each.
 fn add_regions<'a>(whole: &mut Part<'a>, bytes: Bytes<'a>, cluster: &Cluster, counts: &[usize]) {
-    let Part { kernel, count, regions, region_of } = whole;
+    let Part { kernel, count, regions, region_of, .. } = whole;
     let (start, first) = (cluster.bytes.start as usize, kernel.placements[cluster.ports[0]]);
     if cluster.ports.iter().any(|&port| kernel.signature().is_output(port)) {
         for &port in &cluster.ports {

@@ -16,13 +16,13 @@ pub enum Twin<'a> {
     /// Takes a plane for each number of an item. Those of one port follow those of the last, and matrices are
     /// column-major.
     Planes(Frame),
-    /// Takes each port's items packed, in any whole number of blocks. A list comes whole, as it lies.
+    /// Takes each port's items packed, in any whole number of blocks, and the index of the first. A list comes whole, as it lies.
     Packed(Box<PackedTwin<'a>>),
     /// Reaches the ports itself, since a set's points may lie anywhere.
     Points(Box<Fitter>),
 }
 
-pub type PackedTwin<'a> = dyn FnMut(&[&[u8]], &mut [&mut [u8]]) + 'a;
+pub type PackedTwin<'a> = dyn FnMut(&[&[u8]], &mut [&mut [u8]], usize) + 'a;
 
 /// A program that calls only some of these links only their twins.
 impl Twin<'static> {

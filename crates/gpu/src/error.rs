@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Device,
     /// A shader does not compile or translate.
     Shader,
+    /// An image is damaged or not described, or an array cannot be written as one.
+    Image,
 }
 
 /// A result whose error is this crate's [`Error`].

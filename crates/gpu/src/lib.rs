@@ -6,7 +6,8 @@
 //! there are still the [`shader`] libraries and the [`manifest`].
 //!
 //! The `sigmapack` crate has all of this under the same names, and also runs kernels on the CPU.
-//! What it does not export, such as [`kernel`], is for sigmapack's own crates, and may change.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 /// The text of a file in `shaders/`.
 macro_rules! shader_text {
@@ -23,6 +24,7 @@ pub mod codec;
 mod error;
 #[warn(missing_docs)]
 pub mod fixed;
+#[doc(hidden)]
 pub mod kernel;
 pub mod linalg;
 #[warn(missing_docs)]
@@ -34,10 +36,16 @@ pub mod shader;
 #[warn(missing_docs)]
 mod versions;
 
-pub use error::{Error, ErrorKind, Result, by_name};
-pub use kernel::Kernel;
-pub use kernel::order::TensorOrder;
-pub use kernel::signature::{Port, Scalar, Signature};
-pub use kernel::view::{Arrangement, View};
+#[doc(hidden)]
+pub use error::by_name;
+pub use error::{Error, ErrorKind, Result};
+#[doc(inline)]
+pub use kernel::{
+    Kernel,
+    bounds::Bound,
+    order::TensorOrder,
+    signature::{Port, Scalar, Signature},
+    view::{Arrangement, View},
+};
 #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
 pub use versions::*;

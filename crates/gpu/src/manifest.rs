@@ -23,7 +23,7 @@ use crate::points::PointsCall;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Entry {
-    /// As in Rust.
+    /// The operation's name, as Rust spells it.
     pub name: &'static str,
     /// One line that says what it does.
     pub help: &'static str,
@@ -40,15 +40,13 @@ pub fn entries() -> Vec<Entry> {
     let packings = || Format::ALL.iter().flat_map(|&format| variants(Packing::new(format)));
     let directions =
         |kernel: fn(Direction) -> Kernel| Direction::ALL.iter().copied().map(kernel).collect();
-    let rounded =
-        packings().flat_map(|packing| Rounding::ALL.iter().map(move |&r| packing.with_rounding(r)));
     let lengths = VECTORS.map(|(size, bits)| FixedCall::length(size, bits));
     let others = [
         entry(
             "pack",
             "Encode pairs of numbers as texels",
-            &["format", "rounding", "byte_order", "integers"],
-            rounded.map(Kernel::pack).collect(),
+            &["format", "rounding", "seed", "byte_order", "integers"],
+            packings().flat_map(packers).collect(),
         ),
         entry(
             "unpack",
@@ -71,7 +69,7 @@ pub fn entries() -> Vec<Entry> {
         entry(
             "pack_fitted",
             "Encode pairs of numbers over a range",
-            &["range", "step"],
+            &["range", "step", "seed"],
             Vec::new(),
         ),
         entry("unpack_fitted", "Decode texels over a range", &["range", "step"], Vec::new()),
@@ -108,6 +106,12 @@ pub fn entries() -> Vec<Entry> {
 fn variants(packing: Packing) -> impl Iterator<Item = Packing> {
     let integers = Some(packing.with_integers()).filter(|with| with.integers().contains(&true));
     [packing].into_iter().chain(integers).flat_map(|it| [it, it.with_byte_order(ByteOrder::Native)])
+}
+
+/// With each rounding.
+fn packers(packing: Packing) -> impl Iterator<Item = Kernel> {
+    let rounded = Rounding::ALL.iter().map(move |&it| Kernel::pack(packing.with_rounding(it)));
+    rounded.chain(Kernel::pack(packing).stochastic(0))
 }
 
 const VECTORS: [(usize, u8); 4] = [(2, 16), (3, 16), (2, 32), (3, 32)];
@@ -183,17 +187,15 @@ impl Kernel {
         }
         let packing = id.split('/').nth(1).and_then(|formats| formats.parse::<Packing>().ok());
         let packings = || packing.into_iter().flat_map(variants);
-        let packers = packings().flat_map(|packing| {
-            Rounding::ALL.iter().map(move |&r| Self::pack(packing.with_rounding(r)))
-        });
         let speed = id.rsplit_once("/speed").and_then(|(_, raw)| raw.parse().ok());
         let listed = entries().into_iter().flat_map(|entry| entry.kernels);
-        let mut all = listed.chain(packers).chain(packings().map(Self::unpack)).chain(
-            speed
-                .map(Speed::All)
-                .into_iter()
-                .flat_map(|it| normalizers(it).into_iter().chain(movers(it))),
-        );
+        let mut all =
+            listed.chain(packings().flat_map(packers)).chain(packings().map(Self::unpack)).chain(
+                speed
+                    .map(Speed::All)
+                    .into_iter()
+                    .flat_map(|it| normalizers(it).into_iter().chain(movers(it))),
+            );
         all.find(|kernel| kernel.id() == id).ok_or_else(|| {
             let hint = "`sigmapack shader --manifest` lists the ids, such as svd/mat3/direct";
             ErrorKind::Argument.because(format!("no compute kernel has the id {id:?}: {hint}"))

@@ -2,15 +2,36 @@
 
 #![allow(clippy::duplicate_mod, reason = "one source serves every wgpu version")]
 
+/// The fields are those that a version adds.
+macro_rules! texture_descriptor {
+    ($($field:ident: $value:expr),*) => {
+        #[doc(hidden)]
+        pub fn texture_descriptor(size: wgpu::Extent3d, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureDescriptor<'static> {
+            wgpu::TextureDescriptor {
+                label: Some("sigmapack"),
+                size,
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage,
+                view_formats: &[],
+                $($field: $value),*
+            }
+        }
+    };
+}
+
 /// Records kernels into your own compute pass, on wgpu 29. Start at [`Pipelines`](wgpu_29::Pipelines).
 #[cfg(feature = "wgpu-29")]
 #[path = "."]
 pub mod wgpu_29 {
     mod record;
 
-    pub use record::{Dispatch, Pipelines, Region};
+    pub use record::{Dispatch, Pipelines, Region, create_texture};
     /// The wgpu that this module is built on.
     pub use wgpu29 as wgpu;
+    texture_descriptor!();
 
     #[doc(hidden)]
     pub fn mapped<View>(view: View) -> crate::Result<View> {
@@ -45,9 +66,10 @@ pub mod wgpu_29 {
 pub mod wgpu_30 {
     mod record;
 
-    pub use record::{Dispatch, Pipelines, Region};
+    pub use record::{Dispatch, Pipelines, Region, create_texture};
     /// The wgpu that this module is built on.
     pub use wgpu30 as wgpu;
+    texture_descriptor!();
 
     use super::fallible::check_alive;
     #[doc(hidden)]
@@ -60,9 +82,10 @@ pub mod wgpu_30 {
 pub mod wgpu_31 {
     mod record;
 
-    pub use record::{Dispatch, Pipelines, Region};
+    pub use record::{Dispatch, Pipelines, Region, create_texture};
     /// The wgpu that this module is built on.
     pub use wgpu31 as wgpu;
+    texture_descriptor!(texture_binding_view_dimension: None);
 
     use super::fallible::check_alive;
     #[doc(hidden)]

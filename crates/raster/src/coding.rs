@@ -9,7 +9,7 @@ use sigmapack_arrays::directions::narrowed;
 use sigmapack_arrays::narrow::narrow_for;
 use sigmapack_cpu::Job;
 use sigmapack_gpu::Kernel;
-use sigmapack_gpu::codec::{Direction, Fit, Packing};
+use sigmapack_gpu::codec::{Direction, Fit, Noise, Packing};
 
 /// How values become codes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,13 +38,16 @@ impl PngLayout {
         }
     }
 
-    /// The `count` texels that hold `values`. `run` runs the kernel, if the coding has one.
+    /// The `count` texels that hold `values`, from texel number `first`. `run` runs the kernel, if the coding has one.
     pub(super) fn encode(
         &self,
         values: &[f64],
-        count: usize,
+        (first, count): (u64, usize),
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<u8>> {
+        let noise = self.seed.map(|seed| Noise { seed, first: 0 }.after(first));
+        // A texel of one value takes the noise of its first half.
+        let bits = |at: usize| noise.map(|it| it.of_number((at * 2 / self.per_texel) as u32));
         let mut texels = vec![0; 4 * count];
         let places = texels.chunks_exact_mut((4 / self.per_texel).max(1)).zip(values);
         match self.coding {
@@ -56,18 +59,26 @@ impl PngLayout {
             }
             Coding::Formats(packing) => {
                 let mut pairs = vec![0.0; 2 * count];
-                narrow_for(packing, values, &mut pairs);
-                run(Job::new(&Kernel::pack(packing)).read(&pairs).write(&mut texels))?;
+                narrow_for(packing, noise.is_some(), values, &mut pairs);
+                let kernel =
+                    self.seed.into_iter().try_fold(Kernel::pack(packing), Kernel::stochastic)?;
+                run(Job::new(&kernel.after(first)).read(&pairs).write(&mut texels))?;
             }
             Coding::Fitted(fits) => {
                 for (at, (place, &value)) in places.enumerate() {
-                    place[..2].copy_from_slice(&fits[at % 2].encode(value).to_be_bytes());
+                    let fit = fits[at % 2];
+                    let code = bits(at)
+                        .map_or_else(|| fit.encode(value), |it| fit.encode_stochastic(value, it));
+                    place[..2].copy_from_slice(&code.to_be_bytes());
                 }
             }
             Coding::Scaled(scales) => {
                 let cells = values.chunks_exact(self.per_texel);
-                for (texel, cell) in texels.as_chunks_mut().0.iter_mut().zip(cells) {
-                    let code = |half: usize| scales[half].encode(cell[half]);
+                for (at, (texel, cell)) in
+                    texels.as_chunks_mut().0.iter_mut().zip(cells).enumerate()
+                {
+                    let code =
+                        |half: usize| scales[half].encode(cell[half], bits(at * cell.len() + half));
                     *texel = match cell.len() {
                         _ if cell.iter().any(|value| value.is_nan()) => [0; 4],
                         1 => (code(0) << 8 | 0xff).to_be_bytes(),
@@ -129,7 +140,7 @@ impl PngLayout {
     /// Checks that `values`, as they were decoded, pack to `texels` again. A kernel has its reference.
     pub(super) fn verify(&self, values: &[f64], texels: &[u8]) -> Result<()> {
         if self.kernels().is_none() {
-            let again = self.encode(values, texels.len() / 4, |_| Ok(()))?;
+            let again = self.encode(values, (0, texels.len() / 4), |_| Ok(()))?;
             ensure!(
                 again == texels,
                 "some codes lie past the range, so the values would not pack to the same pixels"
@@ -163,7 +174,11 @@ impl PngLayout {
             Coding::Formats(_) | Coding::Directions(_) => None,
             Coding::Fitted(_) | Coding::Scaled(_) => {
                 let Scale { low, high, step } = self.scales()?[(at % 2) as usize];
-                Some((low..=high, step * 0.500_001 + low.abs() * 1e-15))
+                Some((
+                    low..=high,
+                    step * if self.seed.is_some() { 1.000_001 } else { 0.500_001 }
+                        + low.abs() * 1e-15,
+                ))
             }
             Coding::Heights => Some((
                 self.image.heights(),

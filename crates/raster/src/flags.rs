@@ -16,6 +16,8 @@ pub struct Flags {
     pub format: Option<FormatName>,
     /// For a format.
     pub rounding: Option<Rounding>,
+    /// For stochastic rounding, of a format or of a range.
+    pub seed: Option<u32>,
     /// RGBA, unless it is given.
     pub image: Option<Image>,
     /// Empty for `auto`.
@@ -165,7 +167,8 @@ impl Flags {
         {
             let [first, second] = match self.format {
                 Some(FormatName::Direction(format)) => {
-                    let is_plain = self.rounding.is_none() && self.fill.is_none();
+                    let is_plain =
+                        self.rounding.is_none() && self.seed.is_none() && self.fill.is_none();
                     ensure!(
                         is_plain,
                         "{format} takes the nearest code, and has no rounding or fill"
@@ -187,6 +190,7 @@ impl Flags {
             !(image.is_terrain() && self.has_range()),
             "{image} has a range and a step of its own"
         );
+        ensure!(!(image.is_terrain() && self.seed.is_some()), "{image} has a rounding of its own");
         Ok(image.is_terrain().then_some(Coding::Heights))
     }
 

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use sigmapack_gpu::{Error, Result, by_name};
 
-/// It displays and parses as its flag's value.
+/// How codes lie in pixels. It displays and parses as a name such as `terrain-rgb`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Image {
     /// Two codes in a pixel.
     #[default]

@@ -36,6 +36,8 @@ pub struct PngLayout {
     pub(super) checksum: Option<u32>,
     /// Of a fitted range that is being written: whether any value is missing.
     pub(super) has_gaps: bool,
+    /// Of one that is being written with stochastic rounding.
+    pub(super) seed: Option<u32>,
 }
 
 impl PngLayout {
@@ -74,6 +76,7 @@ impl PngLayout {
             uses_alpha: None,
             checksum: None,
             has_gaps: false,
+            seed: None,
         })
     }
 

@@ -1,12 +1,10 @@
 //! From an array to a PNG. All that can be refused is found before the first byte is written.
 
-use std::fs::File;
-
 use anyhow::{Result, bail, ensure};
 
 use super::survey::Survey;
-use super::writer::PngWriter;
-use super::{Coding, Flags, Image, PngLayout};
+use super::writer::Writer;
+use super::{Coding, Container, Flags, Image, PngLayout, Sink};
 use sigmapack_arrays::directions::{align, narrowed, put_scalar_last};
 use sigmapack_arrays::messages::{Refusal, Tally, Warning, show_number};
 use sigmapack_arrays::packing::Losses;
@@ -34,6 +32,7 @@ pub trait Values {
 pub struct Packer<'a> {
     /// What will be written.
     pub layout: PngLayout,
+    container: Container,
     source: Source<'a>,
 }
 
@@ -61,7 +60,8 @@ impl<'a> Packer<'a> {
     ///
     /// # Errors
     /// If the flags do not go together; or if values would be lost, and no flag says that they may be.
-    pub fn new(values: &'a mut dyn Values, flags: &'a Flags) -> Result<Self> {
+    pub fn new(values: &'a mut dyn Values, flags: &'a Flags, container: Container) -> Result<Self> {
+        container.check_image(flags.image)?;
         let shape = values.shape();
         let mut source = Source { count: super::count_values(&shape)?, values, flags };
         source.check_nodata()?;
@@ -74,6 +74,8 @@ impl<'a> Packer<'a> {
             Ok(survey)
         })?;
         flags.check_order(&layout)?;
+        container.check_size(&layout)?;
+        layout.seed = flags.seed;
         match layout.coding {
             Coding::Formats(packing) if flags.format.is_none() => {
                 let mut losses = Losses::new(packing, &shape);
@@ -101,16 +103,16 @@ impl<'a> Packer<'a> {
         if layout.image == Image::Rgba {
             layout.uses_alpha = Some(source.uses_alpha(&layout)?);
         }
-        Ok(Self { layout, source })
+        Ok(Self { layout, container, source })
     }
 
-    /// Writes the PNG. `run` runs each job, if the coding has a kernel.
+    /// Writes the image. `run` runs each job, if the coding has a kernel.
     ///
     /// # Errors
     /// Those of the values, of the file and of `run`.
     pub fn write(
         mut self,
-        file: File,
+        file: Sink,
         mut run: impl FnMut(Job<'_>) -> Result<()>,
     ) -> Result<Packed> {
         let (layout, mut clipped) = (&self.layout, Tally::default());
@@ -119,13 +121,16 @@ impl<'a> Packer<'a> {
             _ => None,
         };
         let (mut writer, mut worst_error, mut is_faulty) =
-            (PngWriter::new(file, layout)?, 0f64, false);
+            (Writer::new(file, layout, self.container)?, 0f64, false);
         let all = layout.texels() * layout.per_texel as u64;
         for first in (0..all).step_by(PIECE as usize) {
             let mut values = self.source.read(first, PIECE)?;
             let texels = layout.encode(
                 &values,
-                PIECE.min(all - first) as usize / layout.per_texel,
+                (
+                    first / layout.per_texel as u64,
+                    PIECE.min(all - first) as usize / layout.per_texel,
+                ),
                 &mut run,
             )?;
             writer.append(&texels)?;
@@ -214,9 +219,11 @@ impl Source<'_> {
         for first in (0..self.count).step_by(GLANCE as usize) {
             let values = self.read(first, GLANCE)?;
             let count = values.len() / layout.per_texel;
-            let texels = layout.encode(&values[..count * layout.per_texel], count, |mut job| {
-                Ok(job.run_serial()?)
-            })?;
+            let texels = layout.encode(
+                &values[..count * layout.per_texel],
+                (first / layout.per_texel as u64, count),
+                |mut job| Ok(job.run_serial()?),
+            )?;
             if texels.chunks_exact(4).any(|texel| texel[3] != u8::MAX) {
                 return Ok(true);
             }

@@ -1,7 +1,6 @@
 //! Rows of pixels from a PNG or a lossless WebP.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Seek};
+use std::io::BufRead;
 
 use anyhow::{Context, Result, bail, ensure};
 use image_webp::WebPDecoder;
@@ -9,6 +8,7 @@ use png::{BitDepth, ColorType, Decoder, Info, Reader, Transformations};
 
 use super::chunk::KEYWORD;
 use super::layout::check_size;
+use super::store::{Reading, Stored};
 
 /// An interlaced PNG or a WebP has no row ready before its end, so all of it is held in memory.
 const MOST_WHOLE_PIXELS: u64 = 1 << 26;
@@ -30,13 +30,13 @@ pub(super) struct Picture {
 }
 
 enum Source {
-    Png(Box<Reader<BufReader<File>>>),
-    Webp(Box<WebPDecoder<BufReader<File>>>),
+    Png(Box<Reader<Box<dyn Reading>>>),
+    Webp(Box<WebPDecoder<Box<dyn Reading>>>),
 }
 
 impl Picture {
-    pub fn open(file: &File) -> Result<Self> {
-        match rewound(file)?.fill_buf()? {
+    pub fn open(file: &Stored) -> Result<Self> {
+        match file.open()?.fill_buf()? {
             [0xff, 0xd8, 0xff, ..] => bail!(
                 "it is a JPEG, whose lossy compression has changed the numbers: get it as a PNG or a lossless WebP"
             ),
@@ -45,7 +45,7 @@ impl Picture {
         }
     }
 
-    fn png(file: &File) -> Result<Self> {
+    fn png(file: &Stored) -> Result<Self> {
         let mut reader = start_png(file)?;
         let mut text = chunk(reader.info())?;
         if text.is_none() {
@@ -69,8 +69,8 @@ impl Picture {
         })
     }
 
-    fn webp(file: &File) -> Result<Self> {
-        let mut decoder = WebPDecoder::new(rewound(file)?).context("it is a damaged WebP")?;
+    fn webp(file: &Stored) -> Result<Self> {
+        let mut decoder = WebPDecoder::new(file.open()?).context("it is a damaged WebP")?;
         ensure!(
             !decoder.is_lossy(),
             "it is a lossy WebP, whose compression has changed the numbers: get it as a PNG or a lossless WebP"
@@ -122,12 +122,6 @@ impl Picture {
     }
 }
 
-fn rewound(file: &File) -> Result<BufReader<File>> {
-    let mut file = BufReader::new(file.try_clone()?);
-    file.rewind()?;
-    Ok(file)
-}
-
 fn check_whole(width: u64, height: u64, kind: &str) -> Result<()> {
     ensure!(
         width * height <= MOST_WHOLE_PIXELS,
@@ -136,11 +130,11 @@ fn check_whole(width: u64, height: u64, kind: &str) -> Result<()> {
     Ok(())
 }
 
-fn start_png(file: &File) -> Result<Reader<BufReader<File>>> {
+fn start_png(file: &Stored) -> Result<Reader<Box<dyn Reading>>> {
     // By default a damaged text chunk is skipped, which would change the format in silence.
     let mut options = png::DecodeOptions::default();
     options.set_skip_ancillary_crc_failures(false);
-    let mut decoder = Decoder::new_with_options(rewound(file)?, options);
+    let mut decoder = Decoder::new_with_options(file.open()?, options);
     decoder.set_limits(png::Limits { bytes: DECODER_BYTES });
     decoder.set_transformations(Transformations::EXPAND | Transformations::ALPHA);
     let header = decoder.read_header_info().context("it is no PNG, or a damaged one")?;

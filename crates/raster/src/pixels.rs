@@ -1,9 +1,9 @@
 //! Texels from an image, however a lossless optimizer has stored them.
 
-use std::fs::File;
-use std::io::{BufReader, BufWriter, Read, Seek, Write};
+use std::io::{BufReader, Read, Seek, Write};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use tempfile::SpooledTempFile;
 
 use super::picture::Picture;
 use super::{Image, PngLayout};
@@ -23,38 +23,50 @@ pub(super) struct Pixels {
     /// Decoded pixels, of which the first `taken` have been read.
     ready: Vec<Cell>,
     taken: usize,
-    /// The upper half of a stacked image, which waits on disk.
-    high_bytes: Option<BufReader<File>>,
+    /// The upper half of a stacked image, which waits for the lower.
+    high_bytes: BufReader<SpooledTempFile>,
+    has_started: bool,
 }
 
 impl Pixels {
-    pub fn new(picture: Picture, image: Image, is_described: bool) -> Result<Self> {
+    pub fn new(
+        picture: Picture,
+        image: Image,
+        is_described: bool,
+        scratch: SpooledTempFile,
+    ) -> Result<Self> {
         ensure!(
             !picture.is_16_bit || image == Image::Gray16,
             "it has 16-bit channels, but texels have 8-bit. If it is a height map, give `--image gray16` and its range"
         );
         let has_v_in_alpha = picture.has_two_bands && image == Image::Rg8 && !is_described;
-        Ok(Self { picture, has_v_in_alpha, ready: Vec::new(), taken: 0, high_bytes: None })
+        Ok(Self {
+            picture,
+            has_v_in_alpha,
+            ready: Vec::new(),
+            taken: 0,
+            high_bytes: BufReader::new(scratch),
+            has_started: false,
+        })
     }
 
     /// The next `count` texels, and whether each is a gap for being transparent.
     pub fn read(&mut self, layout: &PngLayout, count: usize) -> Result<(Vec<[u8; 4]>, Vec<bool>)> {
-        if layout.is_stacked() && self.high_bytes.is_none() {
-            let mut file =
-                BufWriter::new(tempfile::tempfile().context("cannot make a temporary file")?);
+        if layout.is_stacked() && !std::mem::replace(&mut self.has_started, true) {
             for _ in 0..layout.height {
-                for (texel, is_clear) in self.cells(layout.image, layout.width as usize)? {
-                    file.write_all(&[texel[0], texel[1], is_clear.into()])?;
-                }
+                let row = self.cells(layout.image, layout.width as usize)?;
+                let bytes = row
+                    .into_iter()
+                    .flat_map(|(texel, is_clear)| [texel[0], texel[1], is_clear.into()]);
+                self.high_bytes.get_mut().write_all(&Vec::from_iter(bytes))?;
             }
-            file.rewind()?;
-            self.high_bytes = Some(BufReader::new(file.into_inner()?));
+            self.high_bytes.rewind()?;
         }
         let mut cells = self.cells(layout.image, count)?;
-        if let Some(file) = &mut self.high_bytes {
+        if layout.is_stacked() {
             for (texel, is_clear) in &mut cells {
                 let mut high = [0; 3];
-                file.read_exact(&mut high)?;
+                self.high_bytes.read_exact(&mut high)?;
                 (*texel, *is_clear) =
                     ([high[0], texel[0], high[1], texel[1]], *is_clear || high[2] != 0);
             }

@@ -26,9 +26,16 @@ impl Scale {
         Ok(Self { low, high, step })
     }
 
-    /// The nearest code. It clips at the ends, and NaN gets 0.
-    pub(super) fn encode(self, value: f64) -> u32 {
-        ((value.clamp(self.low, self.high) - self.low) / self.step).round() as u32
+    /// The nearest code, or with `noise` either of the two beside it. It clips at the ends, and NaN gets 0.
+    pub(super) fn encode(self, value: f64, noise: Option<u32>) -> u32 {
+        let steps = |value: f64| (value.clamp(self.low, self.high) - self.low) / self.step;
+        let nearest = steps(value).round();
+        let is_held = self.decode(nearest as u32) as f32 == value as f32;
+        match noise.filter(|_| !is_held && (self.low..=self.high).contains(&value)) {
+            Some(noise) => (steps(value) + f64::from(noise) / 4_294_967_296.0)
+                .min(steps(self.high).round()) as u32,
+            None => nearest as u32,
+        }
     }
 
     pub(super) fn decode(self, code: u32) -> f64 {

@@ -1,12 +1,10 @@
 //! From a PNG to its array. What neither the file nor the flags say is refused, and never guessed.
 
-use std::fs::File;
-
 use anyhow::{Result, bail, ensure};
 
 use super::picture::Picture;
 use super::pixels::Pixels;
-use super::{Coding, Flags, Image, PngLayout};
+use super::{Coding, Flags, Image, PngLayout, Stored};
 use sigmapack_arrays::directions::{FormatName, put_scalar_first};
 use sigmapack_cpu::Job;
 
@@ -37,7 +35,7 @@ impl Unpacker {
     ///
     /// # Errors
     /// If it is damaged, past the limits, not described, or not what the flags say.
-    pub fn open(file: &File, flags: &Flags) -> Result<Self> {
+    pub fn open(file: &Stored, flags: &Flags) -> Result<Self> {
         let mut picture = Picture::open(file)?;
         let text = picture.text.take();
         let layout = match &text {
@@ -54,7 +52,7 @@ impl Unpacker {
             }
         );
         flags.check_order(&layout)?;
-        let pixels = Pixels::new(picture, layout.image, text.is_some())?;
+        let pixels = Pixels::new(picture, layout.image, text.is_some(), file.scratch())?;
         let lacks_alpha = layout.image == Image::Rgba
             && !pixels.picture.has_alpha
             && layout.uses_alpha != Some(false);
@@ -92,13 +90,38 @@ impl Unpacker {
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Result<Vec<f64>>> {
         let (texels, is_clear) = self.pixels.read(&self.layout, count)?;
-        self.checksum.update(texels.as_flattened());
         let mut values = self.layout.decode(texels.as_flattened(), run)?;
         if checked && let Err(failure) = self.layout.verify(&values, texels.as_flattened()) {
             return Ok(Err(failure));
         }
+        let first = self.count * self.layout.per_texel as u64;
+        self.take_in(&texels, &is_clear, &mut values);
+        values
+            .truncate(self.layout.values().saturating_sub(first).min(values.len() as u64) as usize);
+        if self.flags.scalar_first {
+            put_scalar_first(&mut values);
+        }
+        Ok(Ok(values))
+    }
+
+    /// The next `count` texels, and their values with any padding.
+    pub(super) fn read_texels(
+        &mut self,
+        count: usize,
+        run: impl FnOnce(Job<'_>) -> Result<()>,
+    ) -> Result<(Vec<[u8; 4]>, Vec<f64>)> {
+        let (texels, is_clear) = self.pixels.read(&self.layout, count)?;
+        let mut values = self.layout.decode(texels.as_flattened(), run)?;
+        self.take_in(&texels, &is_clear, &mut values);
+        Ok((texels, values))
+    }
+
+    /// Marks or fills the gaps among the `values`, and notes what the texels show.
+    fn take_in(&mut self, texels: &[[u8; 4]], is_clear: &[bool], values: &mut [f64]) {
+        self.checksum.update(texels.as_flattened());
+        self.count += texels.len() as u64;
         let cells = values.chunks_exact_mut(self.layout.per_texel);
-        for ((texel, is_clear), cell) in texels.into_iter().zip(is_clear).zip(cells) {
+        for ((&texel, &is_clear), cell) in texels.iter().zip(is_clear).zip(cells) {
             // Terrarium's own mark of a gap. Older files of ours have heights there.
             let is_black =
                 self.layout.image == Image::Terrarium && texel[0] == 0 && !self.is_described;
@@ -112,14 +135,6 @@ impl Unpacker {
                 .filter(|value| value.is_nan())
                 .for_each(|gap| *gap = self.flags.fill.unwrap_or(f64::NAN));
         }
-        let first = self.count * self.layout.per_texel as u64;
-        self.count += count as u64;
-        values
-            .truncate(self.layout.values().saturating_sub(first).min(values.len() as u64) as usize);
-        if self.flags.scalar_first {
-            put_scalar_first(&mut values);
-        }
-        Ok(Ok(values))
     }
 
     /// Checks the checksums that follow the last row, and what only the whole image shows.

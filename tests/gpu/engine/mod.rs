@@ -8,7 +8,10 @@ mod wgpu_29 {
     use sigmapack::wgpu_29 as layer;
     use std::convert::identity as mapped;
     mod buffers;
+    mod frames;
     mod hardware_codes;
+    #[cfg(feature = "raster")]
+    mod images;
     mod ranges;
     mod rig;
     mod textures;
@@ -22,7 +25,10 @@ mod wgpu_30 {
     use super::mapped;
     use sigmapack::wgpu_30 as layer;
     mod buffers;
+    mod frames;
     mod hardware_codes;
+    #[cfg(feature = "raster")]
+    mod images;
     mod ranges;
     mod rig;
     mod textures;
@@ -35,7 +41,10 @@ mod wgpu_31 {
     use super::mapped;
     use sigmapack::wgpu_31 as layer;
     mod buffers;
+    mod frames;
     mod hardware_codes;
+    #[cfg(feature = "raster")]
+    mod images;
     mod ranges;
     mod rig;
     mod textures;

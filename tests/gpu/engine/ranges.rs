@@ -1,6 +1,7 @@
 //! One dispatch over a part of its items.
 
 use sigmapack::codec::Direction;
+use sigmapack::fixed::{Method, Speed};
 use sigmapack::linalg::Layout;
 use sigmapack::{ErrorKind, Kernel};
 
@@ -35,16 +36,27 @@ fn each_range_of_one_pass_touches_its_own_items_alone() {
 }
 
 #[test]
-fn a_range_keeps_pairs_of_short_items_together() {
+fn a_range_may_part_two_items_that_share_a_word() {
     let rig = Rig::new();
-    let (vectors, codes) = (rig.buffer(&[[1f32, 0.0, 0.0]; 5]), rig.buffer(&[9u16; 6]));
-    let kernel = Kernel::pack_direction(Direction::Oct8);
-    let dispatch = rig.pipelines.bind(&kernel, 5, &[at(&vectors, 0)], &[at(&codes, 0)]).unwrap();
-    rig.frame(|pass| {
-        assert_eq!(dispatch.record_range(pass, 1..4).unwrap_err().kind(), ErrorKind::Offset);
-        dispatch.record_range(pass, 2..5).unwrap();
-    });
-    assert_eq!(rig.read::<u16>(&codes), [9, 9, 127, 127, 127, 9]);
+    for (start, end) in [(1, 4), (2, 5), (3, 4), (1, 129), (127, 257), (0, 1)] {
+        let (vectors, codes) = (rig.buffer(&[[1f32, 0.0, 0.0]; 257]), rig.buffer(&[9u16; 258]));
+        let kernel = Kernel::pack_direction(Direction::Oct8);
+        let packer =
+            rig.pipelines.bind(&kernel, 257, &[at(&vectors, 0)], &[at(&codes, 0)]).unwrap();
+        let steps = rig.buffer(&[[0i16, -3, 4]; 258]);
+        let kernel = Kernel::normalize_vec3(Method::Nearest, Speed::All(10)).unwrap();
+        let scaler = rig.pipelines.bind(&kernel, 257, &[at(&steps, 0)], &[at(&steps, 0)]).unwrap();
+        rig.frame(|pass| {
+            [&packer, &scaler].iter().for_each(|it| it.record_range(pass, start..end).unwrap())
+        });
+        let found = rig.read::<u16>(&codes).into_iter().zip(rig.read::<[i16; 3]>(&steps));
+        for (at, found) in (0..).zip(found) {
+            assert_eq!(
+                found,
+                if (start..end).contains(&at) { (127, [0, -6, 8]) } else { (9, [0, -3, 4]) }
+            );
+        }
+    }
 }
 
 #[test]

@@ -81,7 +81,7 @@ impl Stager {
     pub fn stage(&self, work: &Work<'_>) -> Result<Staged> {
         let (part, count) = (work.part, work.part.count as u32);
         let (mut kernel, first_output) =
-            (part.kernel.clone(), part.kernel.signature().inputs().len());
+            (part.kernel.clone().after(part.first as u64), part.kernel.signature().inputs().len());
         let mut arrays = Vec::new();
         for (index, region) in part.regions.iter().enumerate() {
             let (bytes, is_written) =

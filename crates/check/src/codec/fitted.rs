@@ -15,7 +15,15 @@ fn examples() -> [[Fit; 2]; 2] {
 }
 
 pub(crate) fn timed() -> Vec<Kernel> {
-    vec![Kernel::pack_fitted(examples()[0]), Kernel::unpack_fitted(examples()[0])]
+    vec![
+        Kernel::pack_fitted(examples()[0]),
+        Kernel::unpack_fitted(examples()[0]),
+        stochastic(examples()[0]),
+    ]
+}
+
+fn stochastic(fits: [Fit; 2]) -> Kernel {
+    Kernel::pack_fitted(fits).stochastic(7).expect("it packs")
 }
 
 pub(crate) fn quick() -> Vec<Case> {
@@ -29,6 +37,17 @@ pub(crate) fn quick() -> Vec<Case> {
         cases.push(Case::new(&Kernel::unpack_fitted(fits), name, |_| vec![every_code()]).by(route));
     }
     cases.extend([0, 1].map(|at| cases[at].in_records()).into_iter().flatten());
+    cases.extend(examples().map(|fits| {
+        Case::new(&stochastic(fits), "buffer", move |random| {
+            // Each code's own value, and one anywhere up to the next.
+            let pair = |code: u16, share: f64| {
+                fits.map(|fit| (fit.decode(code) + share * fit.step()) as f32)
+            };
+            let pairs = (0..=u16::MAX)
+                .flat_map(|code| [pair(code, 0.0), pair(code, random.uniform(0.0, 1.0))]);
+            vec![[bytes(&Vec::from_iter(pairs)), boundaries(fits)].concat()]
+        })
+    }));
     cases
 }
 

@@ -18,7 +18,25 @@ pub(super) const ROUTES: [(&str, Route); 3] = [
 
 pub(crate) fn timed() -> Vec<Kernel> {
     let both = |&format| [Kernel::pack, Kernel::unpack].map(|new| new(Packing::new(format)));
-    Format::ALL.iter().flat_map(both).collect()
+    let stochastic =
+        [Format::E4m11, Format::Unorm16].map(|format| stochastic(Packing::new(format)));
+    Format::ALL.iter().flat_map(both).chain(stochastic).collect()
+}
+
+fn stochastic(packing: Packing) -> Kernel {
+    Kernel::pack(packing).stochastic(0xdead_beef).expect("it packs")
+}
+
+/// Every code's value, the floats beside it and each midpoint; and then values of any size, and some far below a step.
+fn stochastic_case(packing: Packing) -> Case {
+    Case::new(&stochastic(packing), "buffer", move |random| {
+        let mut values = boundaries(packing.formats()[1]);
+        values.extend(
+            (0..60_000)
+                .map(|_| ((random.gaussian() * random.decades(-12.0, 5.0)) as f32).to_bits()),
+        );
+        vec![in_both_halves(&values)]
+    })
 }
 
 pub(crate) fn quick() -> Vec<Case> {
@@ -30,6 +48,7 @@ pub(crate) fn quick() -> Vec<Case> {
         for shade in [Shade::Decode, Shade::RoundTrip] {
             cases.push(Fragment { packing, shade }.case("all-codes", every_code));
         }
+        cases.push(stochastic_case(packing));
         for &rounding in Rounding::ALL {
             let packing = packing.with_rounding(rounding);
             let edges = move || boundaries(packing.formats()[1]);
@@ -55,6 +74,14 @@ pub(crate) fn quick() -> Vec<Case> {
         cases.push(Case::new(&Kernel::pack(packing), "buffer", move |_| vec![halves()]));
         cases.push(Case::new(&Kernel::unpack(packing), "buffer", |_| vec![every_code()]));
     }
+    let small = |packing| {
+        Case::new(&stochastic(packing), "texture", |random| {
+            vec![bytes(&Vec::from_iter((0..2002).map(|_| random.uniform(0.0, 2000.0) as f32)))]
+        })
+    };
+    cases.extend(small(MIXED).in_records());
+    cases.push(small(MIXED).by(ROUTES[1].1));
+    cases.push(stochastic_case(MIXED.with_integers().with_byte_order(ByteOrder::Native)));
     // Copies pad rows to 256 bytes, which is 64 texels.
     for (width, margin) in [(1, 0), (10, 0), (63, 0), (64, 0), (65, 0), (37, 5)] {
         let name = if margin == 0 { format!("width{width}") } else { "region".into() };

@@ -18,7 +18,7 @@ fn in_order(packing: Packing, texel @ [r, g, b, a]: [u8; 4]) -> [u8; 4] {
 impl Judge for CodecCall {
     fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
         Some(match *self {
-            Self::Pack(packing) => {
+            Self::Pack(packing, noise) => {
                 let halves = read::<[u32; 2]>(inputs[0]);
                 let number = |at: usize| {
                     if packing.integers()[at] {
@@ -27,7 +27,18 @@ impl Judge for CodecCall {
                         f32::from_bits(halves[at])
                     }
                 };
-                in_order(packing, reference::texel(packing, [number(0), number(1)])).into()
+                let texel = match noise {
+                    Some(noise) => bytemuck::cast([0, 1].map(|at| {
+                        reference::stochastic_code(
+                            packing.formats()[at],
+                            number(at),
+                            noise.of_number(at as u32),
+                        )
+                        .to_be_bytes()
+                    })),
+                    None => reference::texel(packing, [number(0), number(1)]),
+                };
+                in_order(packing, texel).into()
             }
             Self::Unpack(packing) => {
                 let pair = reference::pair(packing, in_order(packing, read(inputs[0])));
@@ -38,11 +49,15 @@ impl Judge for CodecCall {
                 bytes_of(&[word(0), word(1)]).into()
             }
             Self::PackDirection(format) => directions::code(format, inputs[0]),
-            Self::PackFitted(fits) => {
-                let halves = fits.into_iter().zip(read::<[f32; 2]>(inputs[0]));
-                halves
-                    .flat_map(|(fit, value)| reference::fitted_code(fit, value).to_be_bytes())
-                    .collect()
+            Self::PackFitted(fits, noise) => {
+                let values = read::<[f32; 2]>(inputs[0]);
+                let code = |at: usize| match noise {
+                    Some(noise) => {
+                        fits[at].encode_stochastic(values[at].into(), noise.of_number(at as u32))
+                    }
+                    None => reference::fitted_code(fits[at], values[at]),
+                };
+                [0, 1].map(|at| code(at).to_be_bytes()).concat()
             }
             Self::UnpackFitted(_) | Self::UnpackDirection(_) => return None,
         })
@@ -74,6 +89,15 @@ impl Judge for CodecCall {
         }
     }
 
+    fn of_item(&self, index: usize) -> Option<Box<dyn Judge>> {
+        let noise = Some(self.noise()?.after(index as u64));
+        match *self {
+            Self::Pack(packing, _) => Some(Box::new(Self::Pack(packing, noise))),
+            Self::PackFitted(fits, _) => Some(Box::new(Self::PackFitted(fits, noise))),
+            _ => None,
+        }
+    }
+
     /// The reference, compiled for one format at a time.
     fn screen(&self, pairs: &[u8], texels: &[u8]) -> bool {
         #[inline(always)]
@@ -84,7 +108,7 @@ impl Judge for CodecCall {
                     == *code
             })
         }
-        let Self::Pack(packing) = *self else { return false };
+        let Self::Pack(packing, None) = *self else { return false };
         let rounding = packing.rounding();
         match packing.formats() {
             [Format::E4m11, Format::E4m11] => all_in(Format::E4m11, rounding, pairs, texels),

@@ -79,6 +79,30 @@ pub(super) fn encode(format: Format, value: f32, rounding: Rounding) -> u16 {
     code as u16
 }
 
+/// The code away from zero is taken if the noise falls within the value's share of the way there. That share has
+/// 24 bits, or for a fraction is in units of 2^-39.
+pub(super) fn stochastic_code(format: Format, value: f32, noise: u32) -> u16 {
+    let (low, high) = format.range().into_inner();
+    if !(low < value && value < high) {
+        return encode(format, value, Rounding::Nearest);
+    }
+    let below = encode(format, value, Rounding::Truncate);
+    let above =
+        if format == Format::Snorm16 && value < 0.0 { below.wrapping_sub(1) } else { below + 1 };
+    let [rise, run] = [value, decode(format, above)]
+        .map(|end| (f64::from(end) - f64::from(decode(format, below))).abs());
+    let unit = if matches!(format, Format::Unorm16 | Format::Snorm16) {
+        two_to(-39)
+    } else {
+        run * two_to(-24)
+    };
+    if u64::from(noise) * ((run / unit) as u64) < ((rise / unit) as u64) << 32 {
+        above
+    } else {
+        below
+    }
+}
+
 pub(super) fn texel(packing: Packing, pair: [f32; 2]) -> [u8; 4] {
     bytemuck::cast(
         [0, 1].map(|half| {

@@ -46,7 +46,7 @@ pub(super) fn copy_of(like: &Kernel) -> Kernel {
 /// Its twin, which goes through the arrays in step, with each fetched ahead as the twins do.
 pub(super) fn copy_twin(like: &Kernel, level: Level) -> Option<Twin<'static>> {
     let ports = like.signature().inputs().to_vec();
-    Some(Twin::Packed(Box::new(move |inputs, outputs| {
+    Some(Twin::Packed(Box::new(move |inputs, outputs, _| {
         let own = |(port, &input): (&Port, &&'_ [u8])| {
             let first =
                 || bytemuck::pod_read_unaligned::<u32>(&inputs[0][..4]) as usize * port.bytes();

@@ -140,9 +140,9 @@ fn check(group: &str, kernels: usize, searches: bool) {
     }
 }
 
-/// Each operation in two sizes, and 68 other methods, conventions, codecs and fixed-point kernels.
+/// Each operation in two sizes, and 74 other methods, conventions, codecs and fixed-point kernels.
 fn kernels_of_the_header() -> usize {
-    2 * Operation::ALL.len() + 68
+    2 * Operation::ALL.len() + 74
 }
 
 #[test]

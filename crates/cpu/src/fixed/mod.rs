@@ -93,12 +93,12 @@ pub(crate) fn twin(call: FixedCall, level: Level) -> Box<PackedTwin<'static>> {
     let run = if call.size == 2 { run::<2> } else { run::<3> };
     match call.operation {
         FixedOperation::MoveToward(_) => mover(call, level),
-        _ => Box::new(move |inputs, outputs| run(call, level, inputs, outputs[0])),
+        _ => Box::new(move |inputs, outputs, _| run(call, level, inputs, outputs[0])),
     }
 }
 
 pub(crate) fn mover(call: FixedCall, level: Level) -> Box<PackedTwin<'static>> {
-    Box::new(move |inputs, outputs| {
+    Box::new(move |inputs, outputs, _| {
         let (speeds, output) = (speeds_of(call, inputs), &mut *outputs[0]);
         match (call.size, call.bits) {
             (2, 16) => dispatch!(level, _simd => steering::run::<2, 2>(inputs, speeds, output)),

@@ -95,7 +95,7 @@ pub fn closest_quat<M: Matrix>(a: M) -> [f32; 4] {
     one(Operation::ClosestQuat, a).next()
 }
 
-/// As [`closest_rotation`], but where several are equally close, it is the nearest to `previous`.
+/// The rotation nearest to `a`. Where several are equally close, it is the nearest to `previous`.
 pub fn closest_rotation_near<M: Matrix>(a: M, previous: M) -> M {
     Results::of(Operation::ClosestRotationNear, options::<M>(), cast_slice(&[a, previous])).next()
 }
@@ -106,7 +106,7 @@ pub fn eigh<M: Matrix>(a: M) -> Eigen<M> {
     Eigen { w: results.next(), v: results.next() }
 }
 
-/// The values of [`eigh`] alone, at a lower cost.
+/// The eigenvalues of the symmetric matrix with `a`'s lower triangle, and no vectors, at a lower cost.
 pub fn eigvalsh<M: Matrix>(a: M) -> M::Values {
     one(Operation::Eigvalsh, a).next()
 }

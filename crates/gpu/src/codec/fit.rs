@@ -43,13 +43,13 @@ impl Fit {
         Ok(Self { low, high, step: 0.0, last: 0 }.over(TOP))
     }
 
-    /// The same range with the top code left for NaN, if it is not already.
+    /// Leaves the top code for NaN, if it is not already.
     #[must_use]
     pub fn with_nodata(self) -> Self {
         if self.has_nodata() { self } else { self.over(TOP - 1) }
     }
 
-    /// The same range in steps of `step`, from `low`. Fewer codes make a smaller file.
+    /// Takes the range in steps of `step`, from `low`. Fewer codes make a smaller file.
     ///
     /// # Errors
     /// If that takes more than 65,535 steps, or `step` is outside 1e-37 to 1e37.

@@ -1,6 +1,6 @@
 //! The codec kernels.
 
-use super::{ByteOrder, Direction, Fit, Packing};
+use super::{ByteOrder, Direction, Fit, Noise, Packing, Raster};
 use crate::kernel::Kernel;
 use crate::kernel::bounds::Bound;
 use crate::kernel::call::{Call, Program};
@@ -12,15 +12,15 @@ const TEXELS: Port = Port::vector("texels", Scalar::U8, 4);
 
 /// Codec kernels. An item is one texel: two `f32`, or its R, G, B and A bytes.
 impl Kernel {
-    /// Encodes. Reads `pairs` and writes `texels`.
+    /// Encodes pairs of numbers in 16-bit formats. Reads `pairs` and writes `texels`.
     pub fn pack(packing: Packing) -> Self {
         Self::new(
-            Call::Codec(CodecCall::Pack(packing)),
+            Call::Codec(CodecCall::Pack(packing, None)),
             Signature::new([packing.pairs()], [TEXELS]),
         )
     }
 
-    /// Decodes. Reads `texels` and writes `pairs`.
+    /// Decodes texels of 16-bit formats. Reads `texels` and writes `pairs`.
     pub fn unpack(packing: Packing) -> Self {
         Self::new(
             Call::Codec(CodecCall::Unpack(packing)),
@@ -28,13 +28,13 @@ impl Kernel {
         )
     }
 
-    /// As [`pack`](Self::pack), with each half of a texel fitted to a range. Every device gives the
-    /// codes of [`Fit::encode`]. The ranges are compiled into the shader.
+    /// Encodes `pairs` as `texels`, with each half fitted to a range. Every device gives the codes of
+    /// [`Fit::encode`]. The ranges are data, so new ones need no new pipeline.
     pub fn pack_fitted(fits: [Fit; 2]) -> Self {
-        Self::new(Call::Codec(CodecCall::PackFitted(fits)), Signature::new([PAIRS], [TEXELS]))
+        Self::new(Call::Codec(CodecCall::PackFitted(fits, None)), Signature::new([PAIRS], [TEXELS]))
     }
 
-    /// Its inverse, in `f32`: within 4 eps of the largest value that a code can have.
+    /// Decodes fitted `texels` to `pairs`, within 4 eps of the largest value that a code can have.
     pub fn unpack_fitted(fits: [Fit; 2]) -> Self {
         Self::new(Call::Codec(CodecCall::UnpackFitted(fits)), Signature::new([TEXELS], [PAIRS]))
     }
@@ -45,7 +45,7 @@ impl Kernel {
         Self::new(Call::Codec(CodecCall::PackDirection(format)), Signature::new([numbers], [codes]))
     }
 
-    /// Decodes them, to within 4 eps. Reads `codes` and writes `directions`.
+    /// Decodes directions or rotations, to within 4 eps. Reads `codes` and writes `directions`.
     pub fn unpack_direction(format: Direction) -> Self {
         let [numbers, codes] = format.ports();
         Self::new(
@@ -90,9 +90,10 @@ impl Direction {
 #[doc(hidden)]
 #[derive(Clone, Copy)]
 pub enum CodecCall {
-    Pack(Packing),
+    /// With noise, it rounds stochastically.
+    Pack(Packing, Option<Noise>),
     Unpack(Packing),
-    PackFitted([Fit; 2]),
+    PackFitted([Fit; 2], Option<Noise>),
     UnpackFitted([Fit; 2]),
     PackDirection(Direction),
     UnpackDirection(Direction),
@@ -103,13 +104,20 @@ impl CodecCall {
         let name =
             |fit: Fit| format!("{}:{}:{:.3e}", fit.range().start(), fit.range().end(), fit.step());
         match self {
-            Self::Pack(packing) => {
+            Self::Pack(packing, Some(_)) => {
+                format!("pack/{packing}/stochastic{}", packing.options())
+            }
+            Self::Pack(packing, None) => {
                 format!("pack/{packing}/{}{}", packing.rounding, packing.options())
             }
             Self::PackDirection(format) => format!("pack-direction/{format}"),
             Self::UnpackDirection(format) => format!("unpack-direction/{format}"),
             Self::Unpack(packing) => format!("unpack/{packing}{}", packing.options()),
-            Self::PackFitted(fits) => format!("pack-fitted/{}", fits.map(name).join(",")),
+            Self::PackFitted(fits, noise) => format!(
+                "pack-fitted/{}{}",
+                fits.map(name).join(","),
+                noise.map_or("", |_| "/stochastic")
+            ),
             Self::UnpackFitted(fits) => format!("unpack-fitted/{}", fits.map(name).join(",")),
         }
     }
@@ -127,29 +135,41 @@ impl CodecCall {
         }
     }
 
+    pub fn noise(self) -> Option<Noise> {
+        if let Self::Pack(_, noise) | Self::PackFitted(_, noise) = self { noise } else { None }
+    }
+
     pub(crate) fn program(self) -> Program {
-        let own = match self {
-            Self::Pack(packing) => packing.wgsl() + shader_text!("entry/pack.wgsl"),
-            Self::Unpack(packing) => packing.wgsl() + shader_text!("entry/unpack.wgsl"),
-            Self::PackDirection(format) => format.wgsl(true),
-            Self::UnpackDirection(format) => format.wgsl(false),
-            Self::PackFitted(fits) => {
-                let ([first, second], entry) =
-                    (fits.map(Fit::wgsl), shader_text!("entry/pack_fitted.wgsl"));
-                format!("{entry}const FIRST = {first};\nconst SECOND = {second};\n")
+        let rounding = format!(
+            "const IS_STOCHASTIC = {};\n{}\n",
+            self.noise().is_some(),
+            shader_text!("entry/noise.wgsl")
+        );
+        let (own, data) = match self {
+            Self::Pack(packing, _) => {
+                (packing.wgsl() + &rounding + shader_text!("entry/pack.wgsl"), Vec::new())
+            }
+            Self::Unpack(packing) => {
+                (packing.wgsl() + shader_text!("entry/unpack.wgsl"), Vec::new())
+            }
+            Self::PackDirection(format) => (format.wgsl(true), Vec::new()),
+            Self::UnpackDirection(format) => (format.wgsl(false), Vec::new()),
+            Self::PackFitted(fits, _) => {
+                (rounding + shader_text!("entry/pack_fitted.wgsl"), fits.map(Fit::words).concat())
             }
             Self::UnpackFitted(fits) => {
-                let both = |number: fn(Fit) -> String| fits.map(number).join(", ");
-                format!(
-                    "const RASTER = SpRaster(vec2f({}), vec2f({}), vec2u({}), SP_RGBA_IMAGE);\n{}",
-                    both(|fit| format!("{:e}", *fit.range().start() as f32)),
-                    both(|fit| format!("{:e}", fit.step() as f32)),
-                    both(|fit| (65536 - u32::from(fit.has_nodata())).to_string()),
-                    shader_text!("entry/unpack_fitted.wgsl"),
-                )
+                let words = bytemuck::cast::<_, [[u32; 4]; 2]>(Raster::from(fits));
+                (shader_text!("entry/unpack_fitted.wgsl").into(), words.into())
             }
         };
-        Program::new(format!("{}\n{own}", Library::Codec.wgsl()))
+        let parameters = self.noise().into_iter().flat_map(|Noise { seed, first }| {
+            [("the seed of the noise", seed), ("the index of the first item", first)]
+        });
+        Program {
+            parameters: parameters.collect(),
+            data,
+            ..Program::new(format!("{}\n{own}", Library::Codec.wgsl()))
+        }
     }
 }
 
@@ -181,21 +201,19 @@ impl Packing {
 }
 
 impl Fit {
-    /// As the `Fit` of `pack_fitted.wgsl`.
-    fn wgsl(self) -> String {
+    /// As `pack_fitted.wgsl` reads them.
+    fn words(self) -> [[u32; 4]; 3] {
         let (low, high) = self.range().into_inner();
         let lowest = if f64::from(low as f32) < low { (low as f32).next_up() } else { low as f32 };
         let highest =
             if f64::from(high as f32) > high { (high as f32).next_down() } else { high as f32 };
         let [lowest, highest] = [lowest, highest]
             .map(|end| end.to_bits() ^ if end.is_sign_negative() { !0 } else { 1 << 31 });
-        let [start, step] = [self.start(), self.in_units(self.step())]
-            .map(|n| format!("vec2u({}u, {}u)", n as u32, (n >> 32) as u32));
-        format!(
-            "Fit({lowest}u, {highest}u, {}u, {}u, {}, {start}, {step})",
-            self.last,
-            self.encode(f64::NAN),
-            self.unit_exponent()
-        )
+        let [start, step] = [self.start(), self.in_units(self.step())];
+        [
+            [lowest, highest, self.last.into(), self.encode(f64::NAN).into()],
+            [start, start >> 32, step, step >> 32].map(|half| half as u32),
+            [self.unit_exponent() as u32, 0, 0, 0],
+        ]
     }
 }

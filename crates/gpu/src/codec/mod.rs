@@ -14,17 +14,21 @@
 
 mod direction;
 mod fit;
+mod image;
 mod kernels;
 #[doc(hidden)]
 pub mod single;
+mod stochastic;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use direction::Direction;
 pub use fit::Fit;
+pub use image::{Meaning, PackedImage, Raster};
+pub use stochastic::noise;
 #[doc(hidden)]
-pub use kernels::CodecCall;
+pub use {kernels::CodecCall, stochastic::Noise};
 
 use crate::error::{Error, Result, by_name};
 
@@ -49,6 +53,8 @@ pub enum Format {
 }
 
 /// How a value between two codes is encoded. It displays and parses as its name in lower case.
+///
+/// Stochastic rounding needs noise too: see [`Kernel::stochastic`](crate::Kernel::stochastic).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Rounding {
     /// To the nearer code, ties to even.
@@ -132,26 +138,26 @@ impl Packing {
         }
     }
 
-    /// The same formats with another rounding.
+    /// Sets the rounding that is used to encode.
     #[must_use]
     pub const fn with_rounding(self, rounding: Rounding) -> Self {
         Self { rounding, ..self }
     }
 
-    /// The same formats with another order of bytes.
+    /// Sets the order of each code's two bytes.
     #[must_use]
     pub const fn with_byte_order(self, byte_order: ByteOrder) -> Self {
         Self { byte_order, ..self }
     }
 
-    /// The same formats, where a kernel reads or writes a `u32`, and not an `f32`, for each half that
+    /// Makes a kernel read or write a `u32`, and not an `f32`, for each half that
     /// is [`Format::U16`]. One above 65,535 saturates.
     #[must_use]
     pub const fn with_integers(self) -> Self {
         Self { integers: true, ..self }
     }
 
-    /// Whether each half is such an integer.
+    /// Whether a kernel takes each half as a `u32`.
     pub const fn integers(self) -> [bool; 2] {
         let [first, second] = self.formats;
         [

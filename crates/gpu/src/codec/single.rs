@@ -72,9 +72,13 @@ impl SmallFloat {
         f32::from_bits((self.lowest - self.mantissa_bits) << 23)
     }
 
+    /// Those of an `f32`'s significand that lie below a step.
+    pub(super) const fn dropped_bits(self, size: u32) -> u32 {
+        23 - self.mantissa_bits + self.lowest.saturating_sub(size >> 23)
+    }
+
     const fn narrow(self, size: u32, nearest: bool) -> u32 {
-        let below = self.lowest.saturating_sub(size >> 23);
-        let shift = min(23 - self.mantissa_bits + below, 31);
+        let shift = min(self.dropped_bits(size), 31);
         let above = (size >> 23).saturating_sub(self.lowest);
         (above << self.mantissa_bits) + round_shift(significand(size), shift, nearest)
     }

@@ -25,7 +25,7 @@ impl Kernel {
         FixedCall::normalize(3, 16, method, speed.widened())
     }
 
-    /// As [`normalize_vec2`](Self::normalize_vec2), on `i32`.
+    /// Normalizes 2D vectors of `i32`, and scales them by a speed.
     ///
     /// # Errors
     /// If `method` is [`Method::Sgdk`].

@@ -1,13 +1,17 @@
 //! How much error is allowed.
 
 /// One thing that a kernel's judge measures, and the most of it that is allowed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bound {
+    /// What is measured, such as `residual`. `docs/accuracy.md` defines each.
     pub name: &'static str,
+    /// `eps` or `degrees`, or empty for a rule that an item keeps or breaks.
     pub unit: &'static str,
+    /// The most that any item may have, on any device.
     pub limit: f64,
 }
 
+#[doc(hidden)]
 impl Bound {
     pub const EXACT: Self = Self::never("wrong bits");
 

@@ -55,12 +55,12 @@ impl Kernel {
         self.strides().take(self.signature().inputs().len()).collect()
     }
 
-    /// The same for each output.
+    /// The size in bytes of one item of each output. For a port with a view, it is the stride.
     pub fn output_sizes(&self) -> Vec<usize> {
         self.strides().skip(self.signature().inputs().len()).collect()
     }
 
-    /// The same kernel, with the items of `port` where `view` says.
+    /// Puts the items of `port` where `view` says.
     ///
     /// # Errors
     /// If there is no such port, the offset or the stride is no multiple of 4, or an item does
@@ -81,15 +81,25 @@ impl Kernel {
         Ok(self)
     }
 
-    /// The same kernel, with its first input and its first output both at `view`. Given one
+    /// Puts the first input and the first output both at `view`. Given one
     /// array for the two, it replaces each item with its result.
     ///
     /// # Errors
-    /// As [`view`](Self::view).
+    /// If [`view`](Self::view) would refuse it for either port.
     pub fn in_place(self, view: View) -> Result<Self> {
         let (input, output) =
             (self.signature().inputs()[0].name, self.signature().outputs()[0].name);
         self.view(input, view)?.view(output, view)
+    }
+
+    /// The errors that the kernel is held to on every device, and how much of each is allowed.
+    pub fn bounds(&self) -> Vec<Bound> {
+        match self.call() {
+            Call::Matrix(call) => call.bounds(),
+            Call::Codec(call) => call.bounds(),
+            Call::Points(call) => call.bounds(),
+            Call::Fixed(_) | Call::Shader { .. } => vec![Bound::EXACT],
+        }
     }
 
     fn strides(&self) -> impl Iterator<Item = usize> {
@@ -130,16 +140,6 @@ impl Kernel {
             Call::Fixed(call) => call.program(),
             Call::Points(call) => call.program(),
             Call::Shader { program, .. } => program.clone(),
-        }
-    }
-
-    /// What its judge measures, and how much of each is allowed.
-    pub fn bounds(&self) -> Vec<Bound> {
-        match self.call() {
-            Call::Matrix(call) => call.bounds(),
-            Call::Codec(call) => call.bounds(),
-            Call::Points(call) => call.bounds(),
-            Call::Fixed(_) | Call::Shader { .. } => vec![Bound::EXACT],
         }
     }
 

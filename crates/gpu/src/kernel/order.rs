@@ -33,7 +33,7 @@ impl TensorOrder {
         self.size.into()
     }
 
-    /// Those that are stored: 3 or 6.
+    /// How many numbers a tensor is stored as: 3 or 6.
     pub fn numbers(self) -> usize {
         self.size() * (self.size() + 1) / 2
     }

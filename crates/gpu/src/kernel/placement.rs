@@ -72,6 +72,15 @@ impl Placement {
             (ErrorKind::Length, format!("has a stride of {stride}, but an item takes {room} bytes"))
         } else if step > LONGEST_STRIDE || step.checked_mul(placed.strips()).is_none() {
             (ErrorKind::Limit, format!("has a {what} of {step}, and the limit is 2^30"))
+        } else if let Some(bytes) =
+            view.field_bytes.filter(|bytes| !(room..=placed.padded(room)).contains(bytes))
+        {
+            let remedy = if self.port.is_matrix() {
+                ": say how its matrix lies, with `View::arranged`"
+            } else {
+                ""
+            };
+            (ErrorKind::Length, format!("takes {room} bytes, but its field has {bytes}{remedy}"))
         } else if matches!(view.spacing, Spacing::Structs(_)) && offset > stride - room {
             let cause = format!("takes {room} bytes from byte {offset}");
             (ErrorKind::Length, format!("{cause}, past the end of its {stride}-byte struct"))
@@ -79,6 +88,16 @@ impl Placement {
             return Ok(placed);
         };
         Err(kind.because(cause))
+    }
+
+    /// An item of so many `bytes`, with any padding after its last column. A lone vector may always have that.
+    fn padded(&self, bytes: usize) -> usize {
+        let may_be_padded = self.arrangement.is_padded() || self.port.shape() == [3];
+        if may_be_padded {
+            bytes.next_multiple_of(PADDED * self.port.scalar.bytes())
+        } else {
+            bytes
+        }
     }
 
     pub fn is_row_major(&self) -> bool {

@@ -101,7 +101,7 @@ impl Port {
         self.is_list
     }
 
-    /// Its name, such as `vt`.
+    /// The port's name, such as `vt`.
     pub fn name(&self) -> &'static str {
         self.name
     }

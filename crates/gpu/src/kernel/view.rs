@@ -12,6 +12,8 @@ pub struct View {
     pub(super) offset: usize,
     pub(super) spacing: Spacing,
     pub(super) arrangement: Option<Arrangement>,
+    /// The size of the field, if its type is known.
+    pub(super) field_bytes: Option<usize>,
 }
 
 /// In bytes.
@@ -45,12 +47,23 @@ pub enum Arrangement {
 impl View {
     /// Items every `stride` bytes, from byte `offset`. Both must be multiples of 4.
     pub const fn new(offset: usize, stride: usize) -> Self {
-        Self { offset, spacing: Spacing::Items(stride), arrangement: None }
+        Self { offset, spacing: Spacing::Items(stride), arrangement: None, field_bytes: None }
     }
 
-    /// The field of each `T` that `offset_of!` finds at `offset`.
+    /// The field of each `T` that `offset_of!` finds at `offset`. [`field!`](crate::field) checks its size too.
     pub const fn field<T>(offset: usize) -> Self {
-        Self { offset, spacing: Spacing::Structs(size_of::<T>()), arrangement: None }
+        Self {
+            offset,
+            spacing: Spacing::Structs(size_of::<T>()),
+            arrangement: None,
+            field_bytes: None,
+        }
+    }
+
+    /// What `field!` calls. The function only tells the two types.
+    #[doc(hidden)]
+    pub const fn typed_field<T, Field>(offset: usize, _: fn(&T) -> *const Field) -> Self {
+        Self { field_bytes: Some(size_of::<Field>()), ..Self::field::<T>(offset) }
     }
 
     /// Each number of an item in an array of its own, as SIMD code keeps them. These planes start
@@ -59,14 +72,24 @@ impl View {
     /// A CPU needs no transposition for it, and a GPU merges its accesses unaided. Ports of 8-bit or
     /// 16-bit numbers cannot have it.
     pub const fn planar(offset: usize, pitch: usize) -> Self {
-        Self { offset, spacing: Spacing::Planes(pitch), arrangement: None }
+        Self { offset, spacing: Spacing::Planes(pitch), arrangement: None, field_bytes: None }
     }
 
-    /// The same items, with their matrices arranged so, and not as the kernel's layout has them.
+    /// Says how each matrix lies in its item, if that is not as the kernel's layout has it.
     #[must_use]
     pub const fn arranged(self, arrangement: Arrangement) -> Self {
         Self { arrangement: Some(arrangement), ..self }
     }
+}
+
+/// The [`View`] of a struct's field, as in `field!(Splat, covariance)`. It may be a constant.
+///
+/// It knows the field's type, so a port whose items have another size is an error, and never reads the fields beside it.
+#[macro_export]
+macro_rules! field {
+    ($record:ty, $($field:tt).+) => {
+        $crate::View::typed_field(::core::mem::offset_of!($record, $($field).+), |it: &$record| &raw const it.$($field).+)
+    };
 }
 
 impl Arrangement {

@@ -110,7 +110,7 @@ impl Operation {
 }
 
 impl Kernel {
-    /// The same kernel by the reproducible method, which gives the same bits on every machine.
+    /// Turns a matrix kernel to the reproducible method, which gives the same bits on every machine.
     ///
     /// # Errors
     /// Unless it is the direct `svd`, `polar`, `closest_rotation`, `closest_quat`, `eigh` or `pinv`,

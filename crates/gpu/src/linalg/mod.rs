@@ -1,4 +1,6 @@
-//! The matrix operations. Each file of them has the name of its WGSL, in `shaders/linalg`.
+//! The options of the matrix kernels, whose constructors are on [`Kernel`](crate::Kernel).
+
+// Each file of operations has the name of its WGSL, in `shaders/linalg`.
 
 /// For operations that take nothing but a layout.
 macro_rules! constructors {

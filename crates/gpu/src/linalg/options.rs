@@ -11,7 +11,7 @@ pub enum Rcond {
     /// Otherwise those of at most 1e-6 of the largest, or 2e-15 in `f64`.
     #[default]
     Auto,
-    /// Those of at most this share of the largest, as in NumPy.
+    /// The values of at most this share of the largest, as in NumPy.
     Relative(f64),
 }
 
@@ -72,9 +72,9 @@ pub enum Layout {
     DMat2,
     /// 72 bytes, column-major: glam's `DMat3`. Values take 24 bytes.
     DMat3,
-    /// As `DMat2`, but row-major.
+    /// 32 bytes, row-major, as in NumPy. Values take 16 bytes.
     DMat2RowMajor,
-    /// As `DMat3`, but row-major.
+    /// 72 bytes, row-major, as in NumPy. Values take 24 bytes.
     DMat3RowMajor,
 }
 
@@ -107,7 +107,7 @@ impl Layout {
         }
     }
 
-    /// Rows, and columns.
+    /// The number of rows of a matrix, which is also that of its columns.
     #[inline]
     pub const fn size(self) -> usize {
         self.parts().1
@@ -140,7 +140,7 @@ impl Shape {
     /// Every shape.
     pub const ALL: &[Self] = &[Self::Linear, Self::Affine, Self::Homogeneous];
 
-    /// Its rows and columns.
+    /// The rows and the columns that are stored.
     pub const fn extent(self) -> [usize; 2] {
         match self {
             Self::Linear => [3, 3],
@@ -163,9 +163,9 @@ pub enum Signs {
 /// The frame in which a strain is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
-    /// That of the body at rest: the logarithm of U in F = R U.
+    /// The frame of the body at rest: the logarithm of U in F = R U.
     Right,
-    /// That of the deformed body: the logarithm of V in F = V R.
+    /// The frame of the deformed body: the logarithm of V in F = V R.
     Left,
 }
 
@@ -173,8 +173,8 @@ pub enum Side {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fma {
-    /// Once.
+    /// Each is rounded once.
     Fused,
-    /// After the product, and again after the sum.
+    /// Each is rounded after the product, and again after the sum.
     Unfused,
 }

@@ -79,10 +79,11 @@ impl Kernel {
         closest_rotation: ClosestRotation,
         /// The closest rotation as a unit quaternion. Writes `q`: x, y, z, w, with w ≥ 0.
         closest_quat: ClosestQuat,
-        /// As [`closest_rotation`](Self::closest_rotation), which turns least where many rotations are
-        /// equally close. This reads `previous` too, and gives the one nearest to that.
+        /// The closest rotation, and where many are equally close, the one nearest to `previous`. Reads `a` and
+        /// `previous`, and writes `r`.
         closest_rotation_near: ClosestRotationNear,
-        /// As [`closest_rotation_near`](Self::closest_rotation_near), with quaternions for `previous` and `q`.
+        /// The closest rotation as a quaternion `q`, and where many are equally close, the one nearest to the
+        /// quaternion `previous`.
         closest_quat_near: ClosestQuatNear,
         /// How fast the closest rotation changes as `a` moves along `d`. Reads both, and writes `derivative`.
         rotation_derivative: RotationDerivative,

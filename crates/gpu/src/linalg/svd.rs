@@ -57,8 +57,8 @@ impl Kernel {
         Operation::Svd.with(Options { signs, ..Options::new(layout) })
     }
 
-    /// As [`svd`](Self::svd), by the Jacobi method of McAdams et al. It is slower and less
-    /// accurate, and its bits depend on whether a device fuses `fma`. For the same bits everywhere,
+    /// The singular value decomposition by the Jacobi method of McAdams et al. It is slower and less
+    /// accurate than [`svd`](Self::svd), and its bits depend on whether a device fuses `fma`. For the same bits everywhere,
     /// see [`reproducible`](Self::reproducible).
     ///
     /// # Errors

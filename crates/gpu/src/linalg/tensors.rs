@@ -119,7 +119,7 @@ pub(super) static CLAMP_DERIVATIVE: Declaration = Declaration {
 /// its own adjoint, so with a loss's gradient by the result as `d`, it is the gradient by `a`.
 impl Kernel {
     constructors! {
-        /// The square root. An eigenvalue that is negative beyond the rounding of an `f32` gives NaN.
+        /// The square root of a symmetric matrix. An eigenvalue that is negative beyond the rounding of an `f32` gives NaN.
         sqrtm: Sqrtm,
         /// How fast [`sqrtm`](Self::sqrtm) changes as `a` moves along `d`.
         sqrtm_derivative: SqrtmDerivative,
@@ -127,11 +127,11 @@ impl Kernel {
         inv_sqrtm: InvSqrtm,
         /// How fast [`inv_sqrtm`](Self::inv_sqrtm) changes as `a` moves along `d`.
         inv_sqrtm_derivative: InvSqrtmDerivative,
-        /// The logarithm. It is NaN unless every eigenvalue is positive.
+        /// The logarithm of a symmetric matrix. It is NaN unless every eigenvalue is positive.
         logm: Logm,
         /// How fast [`logm`](Self::logm) changes as `a` moves along `d`.
         logm_derivative: LogmDerivative,
-        /// The exponential.
+        /// The exponential of a symmetric matrix.
         expm: Expm,
         /// How fast [`expm`](Self::expm) changes as `a` moves along `d`.
         expm_derivative: ExpmDerivative,

@@ -119,7 +119,7 @@ impl Point {
     /// Every type of point.
     pub const ALL: &[Self] = &[Self::Vec3, Self::Vec2, Self::DVec3, Self::DVec2];
 
-    /// Its coordinates: 2 or 3.
+    /// The coordinates of a point: 2 or 3.
     pub const fn size(self) -> usize {
         if matches!(self, Self::Vec2 | Self::DVec2) { 2 } else { 3 }
     }

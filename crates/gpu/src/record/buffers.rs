@@ -35,13 +35,13 @@ impl Pipelines {
         self.dispatch(kernel, Launch { count, ..Launch::default() }, ports, None)
     }
 
-    /// As [`bind`](Self::bind), for a count that an earlier pass leaves on the GPU.
+    /// Binds `kernel` to its buffers, for a count that an earlier pass leaves on the GPU.
     ///
     /// Each time that the dispatch runs, it reads the `u32` at byte `count_offset` of
     /// `count_buffer`, and processes that many items but never more than `capacity`.
     ///
     /// # Errors
-    /// As `bind` with `capacity` items; and if `count_buffer` lacks `STORAGE` usage or
+    /// If [`bind`](Self::bind) would refuse `capacity` items; if `count_buffer` lacks `STORAGE` usage or
     /// `count_offset` is not at one of its words; or if the adapter lacks wgpu's
     /// `INDIRECT_EXECUTION` downlevel flag.
     pub fn bind_indirect(

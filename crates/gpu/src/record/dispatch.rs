@@ -14,6 +14,8 @@ use crate::shader::interface::{Interface, Resource, Slot};
 use crate::shader::launch::WORKGROUP;
 use crate::shader::launch::{LAUNCH_WGSL, Launch};
 
+const HAS_NO_RANGE: &str = "a dispatch whose count is on the GPU cannot take a range";
+
 const PREPARE_WGSL: &str = shader_text!("entry/prepare.wgsl");
 
 /// A kernel bound to its buffers and textures. Make it once, and record it on every frame.
@@ -26,6 +28,8 @@ struct Bound {
     step: Step,
     grid: Grid,
     rest: Option<Passes>,
+    kernel: Kernel,
+    launch: wgpu::Buffer,
 }
 
 #[derive(Clone, Debug)]
@@ -37,11 +41,8 @@ pub(super) struct Step {
 #[derive(Clone, Debug)]
 enum Grid {
     Fixed([u32; 2], Arc<Ranges>),
-    /// `prepare` turns a count on the GPU into the workgroups at the start of `launch`.
-    Indirect {
-        prepare: Step,
-        launch: wgpu::Buffer,
-    },
+    /// This step turns a count on the GPU into the workgroups at the start of the launch.
+    Indirect(Step),
 }
 
 impl Dispatch {
@@ -49,13 +50,13 @@ impl Dispatch {
     ///
     /// This replaces the pass's pipeline and its bind group 0, so set yours again afterwards.
     pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
-        let Some(Bound { step: kernel, grid, rest }) = &self.0 else { return };
+        let Some(Bound { step: kernel, grid, rest, launch, .. }) = &self.0 else { return };
         match grid {
             Grid::Fixed([columns, rows], _) => {
                 kernel.select(pass);
                 pass.dispatch_workgroups(*columns, *rows, 1);
             }
-            Grid::Indirect { prepare, launch } => {
+            Grid::Indirect(prepare) => {
                 prepare.select(pass);
                 pass.dispatch_workgroups(1, 1, 1);
                 kernel.select(pass);
@@ -70,25 +71,62 @@ impl Dispatch {
 
     /// Adds the kernel to `pass` for these `items` alone, which may differ each time.
     ///
-    /// The first call compiles a second form of the kernel. Later ones allocate nothing, and write to no
-    /// buffer, so one pass may hold several ranges. This replaces bind groups 0 and 1.
+    /// It needs a second form of the kernel, which the first call compiles unless
+    /// [`prepare_ranges`](Self::prepare_ranges) has. Then it allocates nothing, and writes to no buffer, so one pass may hold several
+    /// ranges. This replaces bind groups 0 and 1.
     ///
     /// # Errors
-    /// If the items are not among those that were bound, or their count is on the GPU; or if items share
-    /// words or texels in pairs, and the range would part a pair. Nothing is recorded then.
+    /// If the items are not among those that were bound, or their count is on the GPU; or if the range
+    /// would part two items that share a texel. Nothing is recorded then.
     pub fn record_range(&self, pass: &mut wgpu::ComputePass<'_>, items: Range<u32>) -> Result<()> {
         match &self.0 {
             _ if items.start == items.end => Ok(()),
-            Some(Bound { step, grid: Grid::Fixed(_, ranges), rest }) => {
+            Some(Bound { step, grid: Grid::Fixed(_, ranges), rest, .. }) => {
                 ranges.record(pass, &step.group, items.clone())?;
                 rest.iter().for_each(|rest| rest.record(pass, items.end - items.start));
                 Ok(())
             }
-            Some(_) => Err(ErrorKind::Argument
-                .because("a dispatch whose count is on the GPU cannot take a range")),
+            Some(_) => Err(ErrorKind::Argument.because(HAS_NO_RANGE)),
             None => Err(ErrorKind::Length
                 .because(format!("{items:?} is not among the 0 items that were bound"))),
         }
+    }
+
+    /// Compiles what [`record_range`](Self::record_range) needs, so that no frame has to.
+    ///
+    /// # Errors
+    /// If the count is on the GPU, or the device's limits allow no ranges.
+    pub fn prepare_ranges(&self) -> Result<()> {
+        match self.0.as_ref().map(|bound| &bound.grid) {
+            Some(Grid::Fixed(_, ranges)) => ranges.prepare().map(drop),
+            Some(Grid::Indirect(_)) => Err(ErrorKind::Argument.because(HAS_NO_RANGE)),
+            None => Ok(()),
+        }
+    }
+
+    /// Gives this dispatch and its clones the numbers of `kernel`: its fitted ranges, seed, speed, limits or cut-off.
+    /// Nothing is compiled or bound. As with any write to `queue`, they hold from the start of its next submission.
+    ///
+    /// # Errors
+    /// If `kernel` differs in anything else from the one that was bound.
+    pub fn update(&self, queue: &wgpu::Queue, kernel: &Kernel) -> Result<()> {
+        let Some(Bound { kernel: own, launch, .. }) = &self.0 else { return Ok(()) };
+        let program = kernel.program();
+        if own.placements != kernel.placements || own.program().source != program.source {
+            let cause = format!(
+                "{} has another shader or other views than {}: bind it",
+                kernel.id(),
+                own.id()
+            );
+            return Err(ErrorKind::Argument.because(cause));
+        }
+        for ((_, word), place) in program.parameters.iter().zip(Launch::PARAMETERS) {
+            queue.write_buffer(launch, place, &word.to_ne_bytes());
+        }
+        if !program.data.is_empty() {
+            queue.write_buffer(launch, Launch::BYTES, bytemuck::cast_slice(&program.data));
+        }
+        Ok(())
     }
 }
 
@@ -159,7 +197,9 @@ impl Pipelines {
         }
         let indirect = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT;
         let usage = if counts.is_some() { indirect } else { wgpu::BufferUsages::empty() };
-        let uniform = self.uniform(bytemuck::bytes_of(&launch.words()), usage)?;
+        let words = [&launch.words()[..], &program.data].concat();
+        let uniform =
+            self.uniform(bytemuck::cast_slice(&words), usage | wgpu::BufferUsages::COPY_DST)?;
         let (step, interface, rest) = match &program.passes[..] {
             [] => (
                 self.step(self.kernel(&kernel.id(), &program, &interface)?, &uniform, bound),
@@ -176,11 +216,10 @@ impl Pipelines {
             None => Grid::Fixed(launch.grid(), Ranges::new(self, kernel, interface, launch)),
             Some(counts) => {
                 let counts = vec![wgpu::BindingResource::Buffer(counts)];
-                let prepare = self.step(self.prepare(), &uniform, counts);
-                Grid::Indirect { prepare, launch: uniform }
+                Grid::Indirect(self.step(self.prepare(), &uniform, counts))
             }
         };
-        Ok(Dispatch(Some(Bound { step, grid, rest })))
+        Ok(Dispatch(Some(Bound { step, grid, rest, kernel: kernel.clone(), launch: uniform })))
     }
 
     fn prepare(&self) -> Pipeline {

@@ -7,9 +7,11 @@ mod passes;
 mod pipelines;
 mod range;
 mod textures;
+mod upload;
 
 pub use dispatch::Dispatch;
 pub use pipelines::Pipelines;
 pub use textures::Region;
+pub use upload::create_texture;
 
-use super::{check_alive, mapped, wgpu};
+use super::{check_alive, mapped, texture_descriptor, wgpu};

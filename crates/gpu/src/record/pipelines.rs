@@ -18,6 +18,24 @@ use crate::shader::launch::WORKGROUP;
 /// back or writes to a queue, and no optional feature or raised limit is needed.
 ///
 /// Clones share one cache.
+///
+/// ```
+/// # use sigmapack_gpu as sigmapack;
+/// use sigmapack::Kernel;
+/// use sigmapack::linalg::Layout;
+/// use sigmapack::wgpu_31::{Dispatch, Pipelines, wgpu};
+///
+/// /// Once, as the level loads.
+/// fn load(device: &wgpu::Device, [a, r]: [&wgpu::Buffer; 2], count: u32) -> sigmapack::Result<Dispatch> {
+///     let (a, r) = (a.as_entire_buffer_binding(), r.as_entire_buffer_binding());
+///     Pipelines::new(device).bind(&Kernel::closest_rotation(Layout::Mat3A), count, &[a], &[r])
+/// }
+///
+/// /// On every frame.
+/// fn draw(rotations: &Dispatch, encoder: &mut wgpu::CommandEncoder) {
+///     rotations.record(&mut encoder.begin_compute_pass(&Default::default()));
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Pipelines {
     pub(super) device: wgpu::Device,
@@ -34,7 +52,7 @@ pub(super) struct Pipeline {
 }
 
 impl Pipelines {
-    /// Compiles nothing yet.
+    /// Makes an empty cache for `device`. Nothing is compiled yet.
     pub fn new(device: &wgpu::Device) -> Self {
         let software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         Self {
@@ -46,7 +64,7 @@ impl Pipelines {
         }
     }
 
-    /// The same pipelines, with the form of the kernels that are bound from now on chosen by you.
+    /// Chooses the form of the kernels that are bound from now on.
     ///
     /// The coalesced form passes packed 3×3 matrices through workgroup memory, so that a GPU can
     /// merge its accesses. It is the default on hardware, and `sigmapack bench` times both. Results
@@ -57,6 +75,11 @@ impl Pipelines {
             transfer: if coalesced { Transfer::Coalesced } else { Transfer::Uncoalesced },
             ..self
         }
+    }
+
+    /// How many pipelines have been compiled so far. If it grows during a frame, that frame has stalled.
+    pub fn compiled(&self) -> usize {
+        self.by_source.lock().unwrap_or_else(PoisonError::into_inner).len()
     }
 
     /// The pipeline that runs `program` on `interface`.

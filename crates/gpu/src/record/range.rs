@@ -73,6 +73,21 @@ impl Ranges {
         Arc::new(Self { pipelines, kernel, interface, launch, pipeline: OnceLock::new() })
     }
 
+    /// Compiles the form that takes a range, once.
+    pub fn prepare(&self) -> Result<&wgpu::ComputePipeline> {
+        let Self { pipelines, kernel, interface, .. } = self;
+        let compile = || {
+            let (id, program) = (kernel.id(), kernel.program());
+            // Of several passes, only the first needs to know the range.
+            let pipeline = match program.passes.first() {
+                Some(first) => pipelines.on_interface(&id, interface.pass_shader(first), interface),
+                None => pipelines.kernel(&id, &program, interface),
+            };
+            Ok(pipeline?.compute)
+        };
+        self.pipeline.get_or_init(compile).as_ref().map_err(Clone::clone)
+    }
+
     pub fn record(
         &self,
         pass: &mut wgpu::ComputePass<'_>,
@@ -91,26 +106,14 @@ impl Ranges {
                 kernel.id()
             )));
         }
-        if start % pair != 0 || (end % pair != 0 && end < count) {
+        if !interface.can_part_pairs() && (start % pair != 0 || (end % pair != 0 && end < count)) {
             let cause = format!(
-                "{}: its items go in pairs, so {items:?} must start and end at even numbers",
+                "{}: two items share each texel, so {items:?} must start and end at even numbers",
                 kernel.id()
             );
             return Err(ErrorKind::Offset.because(cause));
         }
-        let compile = || {
-            let (id, program) = (kernel.id(), kernel.program());
-            // Of several passes, only the first needs to know the range.
-            let pipeline = match program.passes.first() {
-                Some(first) => pipelines.on_interface(&id, interface.pass_shader(first), interface),
-                None => pipelines.kernel(&id, &program, interface),
-            };
-            Ok(pipeline?.compute)
-        };
-        let (pipeline, digits) = (
-            self.pipeline.get_or_init(compile).as_ref().map_err(Clone::clone)?,
-            pipelines.digits()?,
-        );
+        let (pipeline, digits) = (self.prepare()?, pipelines.digits()?);
         let offsets: [u32; DIGITS] = std::array::from_fn(|at| {
             let digit = ([start, end][at / 3] >> (at as u32 % 3 * DIGIT_BITS)) % (1 << DIGIT_BITS);
             digit * pipelines.limits.min_uniform_buffer_offset_alignment
@@ -118,7 +121,8 @@ impl Ranges {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, &[]);
         pass.set_bind_group(1, &digits.group, &offsets);
-        let (groups, columns) = ((end - start).div_ceil(launch.group_items), launch.grid()[0]);
+        let (groups, columns) =
+            ((end - (start - start % pair)).div_ceil(launch.group_items), launch.grid()[0]);
         pass.dispatch_workgroups(groups.min(columns), groups.div_ceil(columns), 1);
         Ok(())
     }

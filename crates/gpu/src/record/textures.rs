@@ -51,13 +51,13 @@ impl<'a> Region<'a> {
         Self { rectangle: Some([origin, size]), ..texture.into() }
     }
 
-    /// The same in this layer of an array texture, or in this slice of a 3D one. Such a texture needs it.
+    /// Chooses a layer of an array texture, or a slice of a 3D one. Such a texture needs it.
     #[must_use]
     pub fn layer(self, layer: u32) -> Self {
         Self { layer: Some(layer), ..self }
     }
 
-    /// The same in this mip level.
+    /// Chooses a mip level, in whose texels the rectangle is counted.
     #[must_use]
     pub fn mip_level(self, mip_level: u32) -> Self {
         Self { mip_level, ..self }
@@ -155,7 +155,7 @@ impl<'a> From<&'a wgpu::Texture> for Region<'a> {
 /// Whether a kernel's codes have their high bytes first, and the 16-bit channel that they are made for.
 fn codes_of(kernel: &Kernel) -> (bool, Channel) {
     match *kernel.call() {
-        Call::Codec(CodecCall::Pack(packing) | CodecCall::Unpack(packing)) => {
+        Call::Codec(CodecCall::Pack(packing, _) | CodecCall::Unpack(packing)) => {
             let channel = match packing.formats() {
                 [Format::F16, Format::F16] => Channel::Float,
                 [Format::Unorm16, Format::Unorm16] => Channel::Unorm,
@@ -217,7 +217,7 @@ impl Pipelines {
     /// Unpacks `source`, row by row, into each `[f32; 2]` of `pairs`.
     ///
     /// # Errors
-    /// As [`bind_pack`](Self::bind_pack), but the texture needs `TEXTURE_BINDING` usage.
+    /// If the texture lacks `TEXTURE_BINDING` usage, or for any other reason that [`bind_pack`](Self::bind_pack) gives.
     pub fn bind_unpack<'a>(
         &self,
         packing: Packing,
@@ -227,11 +227,11 @@ impl Pipelines {
         self.bind_texture(&Kernel::unpack(packing), pairs, source)
     }
 
-    /// As [`bind_pack`](Self::bind_pack) or [`bind_unpack`](Self::bind_unpack), for any codec `kernel` whose
-    /// codes are four bytes. Its numbers may have a [`View`](crate::View).
+    /// Binds any codec `kernel` whose codes are four bytes, between a buffer of its numbers and a
+    /// texture of its codes. Its numbers may have a [`View`](crate::View).
     ///
     /// # Errors
-    /// As those; and if `kernel` has no texels.
+    /// If `kernel` has no texels, or for any reason that [`bind_pack`](Self::bind_pack) gives.
     pub fn bind_texture<'a>(
         &self,
         kernel: &Kernel,

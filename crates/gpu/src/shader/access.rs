@@ -16,6 +16,8 @@ pub(super) enum Words {
     OfSecond,
     /// The first item's part of the rest, where there is no second.
     EndingFirst,
+    /// The second item's part of the rest, where the first is left as it is.
+    StartingSecond,
 }
 
 /// Sixteen bits of an output: the item, and the byte of it where they start.
@@ -121,8 +123,8 @@ impl Access {
             let is_second = |half: Option<Half>| half.is_some_and(|(item, _)| item == 1);
             let high = match (which, is_second(low), is_second(high)) {
                 (Words::OfFirst, false, false)
-                | (Words::OfSecond, true, _)
-                | (Words::OfSecond, _, true) => high,
+                | (Words::OfSecond | Words::StartingSecond, true, _)
+                | (Words::OfSecond | Words::StartingSecond, _, true) => high,
                 (Words::EndingFirst, false, true) => None,
                 _ => continue,
             };
@@ -132,6 +134,9 @@ impl Access {
                 format!("({} {})", source(half), ["& 0xffffu", ">> 16u"][half.1 % 4 / 2])
             };
             let value = match (low.expect("an item starts a word, or follows another"), high) {
+                ((0, _), Some(high)) if which == Words::StartingSecond => {
+                    format!("({word} & 0xffffu) | ({} << 16u)", alone(high))
+                }
                 (low, Some(high)) if low.1 % 4 == 0 && high == (low.0, low.1 + 2) => source(low),
                 (low, Some(high)) => format!("{} | ({} << 16u)", alone(low), alone(high)),
                 (low, None) => format!("{} | ({word} & 0xffff0000u)", alone(low)),

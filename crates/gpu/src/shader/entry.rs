@@ -78,7 +78,7 @@ impl Interface {
              {fetch}if sp_has_item {{\n{}}}\n{flush}",
             self.body(&unstaged, "sp_process();\n"),
         );
-        self.around(&program.source, &tile, &statements)
+        self.around(&program.source, program.data.len(), &tile, &statements)
     }
 
     /// The shader of one pass, on the interface that [`of_pass`](Self::of_pass) gives.
@@ -95,7 +95,7 @@ impl Interface {
                 format!("sp_process(sp_cell.x, sp_lane, vec2u({start}, {end}));\n")
             }
         };
-        self.around(&pass.source, "", &statements)
+        self.around(&pass.source, 0, "", &statements)
     }
 
     /// The first item, and the one after the last.
@@ -107,14 +107,18 @@ impl Interface {
         }
     }
 
-    fn around(&self, source: &str, tile: &str, statements: &str) -> String {
+    fn around(&self, source: &str, data: usize, tile: &str, statements: &str) -> String {
         let mut declarations: String = (0..self.resources.len()).map(|i| self.declare(i)).collect();
         declarations
             .extend(self.accesses().map(|access| access.declare(self.items_per_invocation())));
         declarations.extend(self.slots.iter().filter(|slot| slot.placement.port.is_list).map(list));
         let range = if self.is_ranged { shader_text!("entry/range.wgsl") } else { "" };
+        let more =
+            if data > 0 { format!("    data: array<vec4u, {data}>,\n") } else { String::new() };
+        let launch = LAUNCH_WGSL.replace('}', &(more + "}"));
         let whole = format!(
-            "{source}\n{LAUNCH_WGSL}\n\
+            "{source}\n{launch}\n\
+             var<private> sp_item: u32;\n\
              @group(0) @binding(0) var<uniform> sp_launch: SpLaunch;\n\
              {declarations}{tile}{range}\n\
              @compute @workgroup_size({WORKGROUP})\n\
@@ -130,7 +134,8 @@ impl Interface {
         let process = |item| {
             let keep = |port: &Access| format!("sp_{0}{item} = {0};\n", port.name);
             let kept = each(&Vec::from_iter(self.accesses()), true, keep);
-            each(unstaged, false, |port| port.load(item)) + call + &kept
+            let index = format!("sp_item = {items}u * sp_index + {item}u;\n");
+            index + &each(unstaged, false, |port| port.load(item)) + call + &kept
         };
         let store = |words| each(unstaged, true, |port| port.store(items, words));
         let first = process(0) + &store(Words::OfFirst);
@@ -138,7 +143,13 @@ impl Interface {
             return first;
         }
         let (both, alone) = (process(1) + &store(Words::OfSecond), store(Words::EndingFirst));
-        format!("{first}if 2u * sp_index + 1u < sp_end {{\n{both}}} else {{\n{alone}}}\n")
+        let pair =
+            format!("{first}if 2u * sp_index + 1u < sp_end {{\n{both}}} else {{\n{alone}}}\n");
+        if !self.is_ranged || !self.can_part_pairs() {
+            return pair;
+        }
+        let second = process(1) + &store(Words::StartingSecond);
+        format!("if sp_range_start() <= 2u * sp_index {{\n{pair}}} else {{\n{second}}}\n")
     }
 
     fn declare(&self, resource: usize) -> String {

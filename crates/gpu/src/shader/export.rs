@@ -3,14 +3,14 @@
 use super::entry::Transfer;
 use super::interface::Interface;
 use super::language::Language;
-use super::launch::WORKGROUP;
+use super::launch::{Launch, WORKGROUP};
 use crate::error::Result;
 use crate::kernel::Kernel;
 use crate::kernel::call::{Lanes, Pass};
 use crate::points::Waves;
 
 impl Kernel {
-    /// Its whole compute shader, after a comment that says how to bind and dispatch it.
+    /// The kernel's whole compute shader, after a comment that says how to bind and dispatch it.
     ///
     /// # Errors
     /// If it computes in `f64`.
@@ -18,7 +18,7 @@ impl Kernel {
         source(self, language, Transfer::Uncoalesced)
     }
 
-    /// The same in the form that passes packed 3×3 matrices through workgroup memory.
+    /// The kernel's whole compute shader, in the form that passes packed 3×3 matrices through workgroup memory.
     ///
     /// # Errors
     /// If it computes in `f64`.
@@ -56,7 +56,7 @@ pub fn passes_json(kernel: &Kernel, language: Language) -> Result<String> {
 fn source(kernel: &Kernel, language: Language, transfer: Transfer) -> Result<String> {
     let id = kernel.id();
     kernel.check_suits_a_gpu()?;
-    let (program, interface) = (kernel.program(), Interface::apart(kernel));
+    let (program, interface) = (kernel.program().with_data_compiled_in(), Interface::apart(kernel));
     let text = language.write(&interface.shader(&program, transfer))?;
 
     let place = |binding: usize, register: char| match language {
@@ -72,7 +72,7 @@ fn source(kernel: &Kernel, language: Language, transfer: Transfer) -> Result<Str
         "  byte 0: the workgroups dispatched along x".into(),
         "  byte 12: the count of items".into(),
     ];
-    for (byte, (meaning, usual)) in [28, 52].into_iter().zip(program.parameters) {
+    for (byte, (meaning, usual)) in Launch::PARAMETERS.into_iter().zip(program.parameters) {
         lines.push(format!("  byte {byte}: {meaning}, such as {usual:#x}"));
     }
     for (binding, slot) in (1..).zip(&interface.slots) {

@@ -64,6 +64,14 @@ impl Interface {
         (Self { resources, slots, is_ranged: self.is_ranged }, used)
     }
 
+    /// Half a word of a buffer can be kept as it is, but half a texel cannot.
+    pub fn can_part_pairs(&self) -> bool {
+        !self
+            .resources
+            .iter()
+            .any(|it| matches!(it, Resource::Texture(texels) if texels.bytes() > 4))
+    }
+
     /// Items that end inside a word or a texel go in pairs, so that no two invocations write one.
     pub fn items_per_invocation(&self) -> usize {
         let is_whole = |slot: &Slot| match self.resources[slot.resource] {

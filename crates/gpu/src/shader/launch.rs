@@ -23,6 +23,12 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// A program's data follows these.
+    pub const BYTES: u64 = 64;
+
+    /// The bytes at which the parameters lie.
+    pub const PARAMETERS: [u64; 2] = [28, 52];
+
     /// Workgroups in equal rows, so that fewer than one for each row is spare.
     pub fn grid(&self) -> [u32; 2] {
         let groups = self.count.div_ceil(self.group_items);

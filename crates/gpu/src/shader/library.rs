@@ -43,7 +43,12 @@ impl Library {
                 "linalg/jacobi.wgsl",
                 "linalg/reproducible.wgsl",
             ),
-            Self::Codec => shader_text!("codec.wgsl", "codec_raster.wgsl", "codec_directions.wgsl"),
+            Self::Codec => shader_text!(
+                "codec.wgsl",
+                "codec_raster.wgsl",
+                "codec_directions.wgsl",
+                "codec_stochastic.wgsl"
+            ),
             Self::Fixed => shader_text!("fixed.wgsl", "fixed_steering.wgsl"),
         }
     }

@@ -8,14 +8,17 @@
 //! ```
 
 mod access;
+#[doc(hidden)]
 pub mod entry;
 #[cfg(feature = "translate")]
 mod export;
 #[cfg(feature = "translate")]
 mod hlsl;
+#[doc(hidden)]
 pub mod interface;
 #[cfg(feature = "translate")]
 mod language;
+#[doc(hidden)]
 pub mod launch;
 mod library;
 #[cfg(feature = "translate")]
@@ -24,7 +27,9 @@ mod msl;
 mod names;
 #[cfg(feature = "translate")]
 mod plain;
+#[doc(hidden)]
 pub mod reach;
+#[doc(hidden)]
 pub mod texels;
 #[cfg(feature = "translate")]
 mod translate;

@@ -29,7 +29,7 @@ impl Library {
         Ok(with_prelude(language, &parts.collect::<Result<Vec<_>>>()?.join("\n")))
     }
 
-    /// As [`translate`](Self::translate), for the part that [`only`](Self::only) gives. A program can include
+    /// Translates the part of the library that [`only`](Self::only) gives. A program can include
     /// one such part of each library, so name all that it calls.
     ///
     /// # Errors

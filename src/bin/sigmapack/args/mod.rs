@@ -6,7 +6,6 @@ mod points;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
-use sigmapack::codec::Rounding;
 use sigmapack::fixed::Method;
 use sigmapack::shader::{Language, Library};
 use sigmapack_arrays::directions::FormatName;
@@ -40,7 +39,7 @@ pub enum Command {
     #[command(
         after_help = "Example:\n  sigmapack pack flow.npy -o flow.png --format e4m11\n  sigmapack pack heights.npy -o heights.png --image opaque --step 0.5 --nodata -9999"
     )]
-    #[command(mut_arg("output", |arg| arg.help("The .png to write")))]
+    #[command(mut_arg("output", |arg| arg.help("The .png to write, or for a terrain image a lossless .webp")))]
     Pack(Pack),
 
     /// Turn a packed PNG back into numbers
@@ -189,9 +188,13 @@ pub struct Pack {
     pub columns: Columns,
     #[command(flatten)]
     pub codes: Codes,
-    /// For a format: nearest or truncate [default: nearest]
+    /// nearest; truncate, for a format; or stochastic, which has no bias, so that small changes to a stored field
+    /// add up [default: nearest]
     #[arg(long)]
-    pub round: Option<Rounding>,
+    pub round: Option<String>,
+    /// The seed of stochastic rounding, which gives the same bytes on every device [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
     /// Fail, and write nothing, if a value is clipped, or is NaN in a format
     #[arg(long)]
     pub strict: bool,

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use sigmapack::Scalar;
 use sigmapack_arrays::messages::show_number;
-use sigmapack_raster::{Flags, Packer, PngLayout, Unpacker, Values};
+use sigmapack_arrays::packing::rounding_and_seed;
+use sigmapack_raster::{Container, Flags, Packer, PngLayout, Stored, Unpacker, Values};
 
 use crate::CheckFailed;
 use crate::args::{Codes, Files, Pack};
@@ -17,6 +18,7 @@ fn flags(Codes { format, range, step, image, nodata, fill, scalar_first }: &Code
     Flags {
         format,
         rounding: None,
+        seed: None,
         image: *image,
         range,
         step: step.clone(),
@@ -49,26 +51,30 @@ impl Values for Watched<'_> {
 }
 
 pub fn pack(pack: &Pack) -> Result<()> {
+    let (rounding, seed) = rounding_and_seed(pack.round.as_deref(), pack.seed)?;
     let (files, path, flags) =
-        (&pack.files, &pack.files.output, Flags { rounding: pack.round, ..flags(&pack.codes) });
+        (&pack.files, &pack.files.output, Flags { rounding, seed, ..flags(&pack.codes) });
     let mut input = Input::open(&files.input, &pack.columns)?;
     input.check_header()?;
-    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    ensure!(is_png || is_stream(path), "cannot write {}: `pack` writes a .png", path.display());
+    let container = path.extension().and_then(|extension| Container::named(extension.to_str()?));
+    let container = container.or(is_stream(path).then_some(Container::Png)).with_context(|| {
+        format!("cannot write {}: `pack` writes a .png, or a .webp of terrain", path.display())
+    })?;
     input.named(flags.check_header(input.outline.header.as_ref()))?;
     let output = PendingOutput::file(path)?;
     output.spare(&[&input.origin])?;
 
     let bar = progress_bar(input.outline.shape.iter().product());
     let mut values = Watched(&mut input, bar);
-    let packer = match Packer::new(&mut values, &flags) {
+    let packer = match Packer::new(&mut values, &flags, container) {
         Ok(packer) => packer,
         Err(refusal) => return input.named(Err(refusal)),
     };
     let layout = packer.layout.clone();
     let mut run = start(files, &layout, false)?;
-    let packed = packer
-        .write(output.files[0].try_clone()?, |job| run.process(job.through_texture(layout.width)));
+    let packed = packer.write(output.files[0].try_clone()?.into(), |job| {
+        run.process(job.through_texture(layout.width))
+    });
     drop(values);
     let (packed, summary) =
         (packed.with_context(|| output.failure())?, run.finish(["texel", "texels"])?);
@@ -89,13 +95,18 @@ pub fn pack(pack: &Pack) -> Result<()> {
         packed.worst_error
     };
     summary.tell(Some(format!(
-        "{}the worst error is {}. If the file's metadata is stripped, unpack it with: {}",
+        "{}the worst error is {}{}. {} it with: {}",
         if is_verified {
             "verified: every value in range comes back within its step; "
         } else {
             ""
         },
         show_number(error),
+        seed.map_or(String::new(), |seed| format!(", with --seed {seed}")),
+        match container {
+            Container::Png => "If the file's metadata is stripped, unpack",
+            Container::Webp => "Unpack",
+        },
         layout.flags()
     )));
     Ok(())
@@ -104,7 +115,7 @@ pub fn pack(pack: &Pack) -> Result<()> {
 pub fn unpack(files: &Files, codes: &Codes) -> Result<()> {
     let (flags, failure) = (flags(codes), || format!("cannot read {}", name_of(&files.input)));
     let mut png = seekable(&files.input)
-        .and_then(|file| Unpacker::open(&file, &flags))
+        .and_then(|file| Unpacker::open(&Stored::File(file), &flags))
         .with_context(failure)?;
     let (layout, warning) = (png.layout.clone(), png.warning.take());
     // In a table, the last dimension runs along each row.

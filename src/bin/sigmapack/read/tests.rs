@@ -28,7 +28,10 @@ fn sound_file(extension: &str) -> Vec<u8> {
 fn read_all(path: &Path) -> anyhow::Result<()> {
     if path.ends_with("file.png") {
         let read = || {
-            let mut reader = Unpacker::open(&std::fs::File::open(path)?, &Flags::default())?;
+            let mut reader = Unpacker::open(
+                &sigmapack_raster::Stored::File(std::fs::File::open(path)?),
+                &Flags::default(),
+            )?;
             reader.read(reader.layout.texels() as usize, false, |mut job| Ok(job.run()?))??;
             reader.finish()
         };
