@@ -6,11 +6,12 @@
  *
  * @param {ArrayLike<number>} pairs
  * @param {string} [format] e4m11, f16, bf16, unorm16, snorm16 or u16, or two with a comma between
- * @param {Rounding} [rounding]
+ * @param {Rounding} [rounding] stochastic rounding has no bias, so that small changes to a stored field add up
  * @param {ByteOrder} [byteOrder]
+ * @param {number} [seed] of stochastic rounding. Change it at every step, or give none
  * @returns {Uint8Array}
  */
-export function encode(pairs: ArrayLike<number>, format?: string, rounding?: Rounding, byteOrder?: ByteOrder): Uint8Array;
+export function encode(pairs: ArrayLike<number>, format?: string, rounding?: Rounding, byteOrder?: ByteOrder, seed?: number): Uint8Array;
 /**
  * The pairs of numbers in RGBA bytes.
  *
@@ -24,7 +25,7 @@ export function decode(texels: import("./arrays.js").Bytes, format?: string, byt
  * the high byte of each code first, or the low one, as vertex formats read them
  */
 export type ByteOrder = "rgba" | "native";
-export type Rounding = "nearest" | "truncate";
+export type Rounding = "nearest" | "truncate" | "stochastic";
 export type Codec = {
     encode: (value: number, rounding: Rounding) => number;
     decode: (code: number) => number;

@@ -586,4 +586,93 @@ vec4 sp_quat16_decode(uvec2 code_) {
     return sp_impl_quat_decode(fields_.xyz, fields_.w | 3, (code_.y >> 16u) & 3u);
 }
 
+uvec2 sp_impl_scramble(uvec2 given_) {
+    uvec2 first_ = (given_ ^ (given_ >> uvec2(16u))) * 0x7feb352du;
+    uvec2 second_ = (first_ ^ (first_ >> uvec2(15u))) * 0x846ca68bu;
+    return second_ ^ (second_ >> uvec2(16u));
+}
+
+/// Noise for the two numbers of an item, with the same bits on every device. Change the seed on every frame.
+uvec2 sp_noise(uint seed_, uint index_) {
+    uvec2 key_ = sp_impl_scramble(uvec2(seed_ + 0x9e3779b9u));
+    return sp_impl_scramble((uvec2(2u * index_, (2u * index_) + 1u) * 0x9e3779b9u) + key_);
+}
+
+uint sp_impl_dropped_share(uint size_, uint dropped_) {
+    uint significand_ = sp_impl_significand(size_);
+    return ((significand_ << (24u - min(dropped_, 24u))) & 0xffffffu) >> min(max(dropped_, 24u) - 24u, 31u);
+}
+
+bool sp_impl_fraction_rises(uint size_, uint bits_, uint noise_) {
+    uint code_ = sp_impl_fraction_encode(size_, bits_, false);
+    float below_ = uintBitsToFloat(sp_impl_fraction_decode(code_, bits_));
+    float above_ = uintBitsToFloat(sp_impl_fraction_decode(min(code_ + 1u, (1u << bits_) - 1u), bits_));
+    uvec2 units_ = uvec2(vec2(above_ - below_, uintBitsToFloat(size_) - below_) * uintBitsToFloat(0x53000000u /* 549755800000.0 */));
+    return sp_impl_whole_product(noise_, units_.x).y < units_.y;
+}
+
+/// sp_encode_stochastic on the bits of an f32.
+uint sp_encode_bits_stochastic(uint bits_, uint format_, uint noise_) {
+    bool holds_ = false;
+    uint largest_ = 0x3f800000u;
+    uint dropped_ = 0u;
+    bool rises_ = false;
+    uint away_ = 1u;
+    bool holds2_ = false;
+    bool holds3_ = false;
+    if (!(format_ == SP_UNORM16_FORMAT)) {
+        holds_ = format_ == SP_U16_FORMAT;
+    } else {
+        holds_ = true;
+    }
+    uint size_ = holds_ ? bits_ : (bits_ & 0x7fffffffu);
+    dropped_ = 150u - (size_ >> 23u);
+    if (format_ == SP_E4M11_FORMAT) {
+        largest_ = 0x44fff000u;
+        dropped_ = 135u - min(size_ >> 23u, 123u);
+    } else {
+        if (format_ == SP_F16_FORMAT) {
+            largest_ = 0x477fe000u;
+            dropped_ = 126u - min(size_ >> 23u, 113u);
+        } else {
+            if (format_ == SP_BF16_FORMAT) {
+                largest_ = 0x7f7f0000u;
+                dropped_ = 16u;
+            } else {
+                if (format_ == SP_U16_FORMAT) {
+                    largest_ = 0x477fff00u;
+                }
+            }
+        }
+    }
+    uint code_ = sp_encode_bits(bits_, format_, (size_ < largest_) ? SP_ROUND_TRUNCATE : SP_ROUND_NEAREST);
+    rises_ = (noise_ >> 8u) < sp_impl_dropped_share(size_, dropped_);
+    if (!(format_ == SP_UNORM16_FORMAT)) {
+        holds2_ = format_ == SP_SNORM16_FORMAT;
+    } else {
+        holds2_ = true;
+    }
+    if (holds2_) {
+        rises_ = sp_impl_fraction_rises(min(size_, largest_), (format_ == SP_SNORM16_FORMAT) ? 15u : 16u, noise_);
+        away_ = (size_ != bits_) ? 0xffffu : 1u;
+    }
+    if (rises_) {
+        holds3_ = size_ < largest_;
+    } else {
+        holds3_ = false;
+    }
+    return (code_ + (holds3_ ? away_ : 0u)) & 0xffffu;
+}
+
+/// Encodes `value` in any format with no bias, given 32 random bits. A value that the format holds is never
+/// changed. Beyond the format's range, and for NaN, it is sp_encode to nearest.
+uint sp_encode_stochastic(float value_, uint format_, uint noise_) {
+    return sp_encode_bits_stochastic(floatBitsToUint(value_), format_, noise_);
+}
+
+/// A pair as the colour to write to an rgba8unorm target, with the noise of sp_noise.
+vec4 sp_texel_encode_stochastic(vec2 pair_, uvec2 formats_, uvec2 noise_) {
+    return sp_codes_to_color(uvec2(sp_encode_stochastic(pair_.x, formats_.x, noise_.x), sp_encode_stochastic(pair_.y, formats_.y, noise_.y)));
+}
+
 #endif

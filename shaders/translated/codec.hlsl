@@ -98,14 +98,14 @@ uint sp_impl_fraction_encode(uint unclamped, uint bits_1, bool nearest_2)
 {
     bool local = (bool)0;
 
-    uint size_3 = min(unclamped, 1065353216u);
-    const uint _e5 = sp_impl_significand(size_3);
+    uint size_5 = min(unclamped, 1065353216u);
+    const uint _e5 = sp_impl_significand(size_5);
     uint product = (((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u);
-    uint shift_2 = ((157u - bits_1) - (size_3 >> 23u));
+    uint shift_2 = ((157u - bits_1) - (size_5 >> 23u));
     uint code_10 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
     if (!(nearest_2)) {
         const uint _e35 = sp_impl_fraction_decode(code_10, bits_1);
-        local = (_e35 > size_3);
+        local = (_e35 > size_5);
     } else {
         local = false;
     }
@@ -121,16 +121,16 @@ uint sp_encode_bits(uint bits_2, uint format, uint rounding)
     bool local_1 = (bool)0;
     bool local_2 = (bool)0;
 
-    uint size_4 = (bits_2 & 2147483647u);
+    uint size_6 = (bits_2 & 2147483647u);
     uint sign_bit = ((bits_2 >> 16u) & 32768u);
-    bool is_nan = (size_4 > 2139095040u);
+    bool is_nan = (size_6 > 2139095040u);
     bool nearest_3 = (rounding == SP_ROUND_NEAREST);
     uint positive = ((bits_2 > 2139095040u) ? 0u : bits_2);
     if (format == SP_E4M11_FORMAT) {
-        const uint _e22 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
+        const uint _e22 = sp_impl_narrow(size_6, 11u, 123u, nearest_3);
         uint finite = (min(_e22, 32767u) | (sign_bit ^ 32768u));
         if (!(is_nan)) {
-            local_1 = (size_4 == 0u);
+            local_1 = (size_6 == 0u);
         } else {
             local_1 = true;
         }
@@ -139,22 +139,22 @@ uint sp_encode_bits(uint bits_2, uint format, uint rounding)
     } else {
         if (format == SP_F16_FORMAT) {
             if (!(nearest_3)) {
-                local_2 = (size_4 == 2139095040u);
+                local_2 = (size_6 == 2139095040u);
             } else {
                 local_2 = true;
             }
             bool _e47 = local_2;
-            uint largest_1 = (_e47 ? 31744u : 31743u);
-            const uint _e51 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
-            uint number = min(_e51, largest_1);
-            code_1 = (sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : number));
+            uint largest_2 = (_e47 ? 31744u : 31743u);
+            const uint _e51 = sp_impl_narrow(size_6, 10u, 113u, nearest_3);
+            uint number = min(_e51, largest_2);
+            code_1 = (sign_bit | (is_nan ? (32256u | ((size_6 >> 13u) & 1023u)) : number));
         } else {
             if (format == SP_BF16_FORMAT) {
-                const uint _e64 = sp_impl_round_shift(size_4, 16u, nearest_3);
-                code_1 = (sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e64));
+                const uint _e64 = sp_impl_round_shift(size_6, 16u, nearest_3);
+                code_1 = (sign_bit | (is_nan ? ((size_6 >> 16u) | 64u) : _e64));
             } else {
                 if (format == SP_SNORM16_FORMAT) {
-                    const uint _e76 = sp_impl_fraction_encode((is_nan ? 0u : size_4), 15u, nearest_3);
+                    const uint _e76 = sp_impl_fraction_encode((is_nan ? 0u : size_6), 15u, nearest_3);
                     code_1 = ((sign_bit != 0u) ? ((0u - _e76) & 65535u) : _e76);
                 } else {
                     if (format == SP_UNORM16_FORMAT) {
@@ -202,27 +202,27 @@ uint sp_decode_bits(uint code_2, uint format_2)
 {
     uint bits_3 = (uint)0;
 
-    uint size_5 = (code_2 & 32767u);
+    uint size_7 = (code_2 & 32767u);
     uint sign_bit_1 = ((code_2 & 32768u) << 16u);
     bits_3 = asuint(float((code_2 & 65535u)));
     if (format_2 == SP_E4M11_FORMAT) {
-        const uint _e19 = sp_impl_widen(size_5, 11u, 123u);
-        bits_3 = ((size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19));
+        const uint _e19 = sp_impl_widen(size_7, 11u, 123u);
+        bits_3 = ((size_7 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19));
     } else {
         if (format_2 == SP_F16_FORMAT) {
-            uint special = ((size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u));
-            const uint _e37 = sp_impl_widen(size_5, 10u, 113u);
-            bits_3 = (sign_bit_1 | ((size_5 >= 31744u) ? special : _e37));
+            uint special = ((size_7 << 13u) | ((size_7 > 31744u) ? 2143289344u : 2139095040u));
+            const uint _e37 = sp_impl_widen(size_7, 10u, 113u);
+            bits_3 = (sign_bit_1 | ((size_7 >= 31744u) ? special : _e37));
         } else {
             if (format_2 == SP_BF16_FORMAT) {
-                bits_3 = ((code_2 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u));
+                bits_3 = ((code_2 << 16u) | ((size_7 > 32640u) ? 4194304u : 0u));
             } else {
                 if (format_2 == SP_UNORM16_FORMAT) {
                     const uint _e57 = sp_impl_fraction_decode((code_2 & 65535u), 16u);
                     bits_3 = _e57;
                 } else {
                     if (format_2 == SP_SNORM16_FORMAT) {
-                        const uint _e68 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_5), 32767u) : size_5), 15u);
+                        const uint _e68 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_7), 32767u) : size_7), 15u);
                         bits_3 = (sign_bit_1 | _e68);
                     }
                 }
@@ -310,8 +310,8 @@ uint2 sp_impl_codec_NagaMipDimensions2D(Texture2D<float4> tex, uint mip_level)
 /// texels and then blends: a sampler would blend their bytes, which means nothing.
 float2 sp_sample_bilinear(Texture2D<float4> texels, float2 uv, uint2 formats_2)
 {
-    float2 size_6 = float2(sp_impl_codec_NagaMipDimensions2D(texels, int(0)));
-    float2 position = clamp(((uv * size_6) - (0.5).xx), (0.0).xx, (size_6 - (1.0).xx));
+    float2 size_8 = float2(sp_impl_codec_NagaMipDimensions2D(texels, int(0)));
+    float2 position = clamp(((uv * size_8) - (0.5).xx), (0.0).xx, (size_8 - (1.0).xx));
     int2 low_1 = sp_impl_codec_f2i32(position);
     int2 high_1 = sp_impl_codec_f2i32(ceil(position));
     float2 weight_2 = (position - floor(position));
@@ -454,8 +454,8 @@ SpCell sp_impl_blend_four(Texture2D<float4> texels_3, int2 low, int2 high, float
 SpCell sp_raster_sample(Texture2D<float4> texels_4, float2 uv_1, SpRaster raster_4)
 {
     const int2 _e3 = sp_raster_size(texels_4, raster_4);
-    float2 size_7 = float2(_e3);
-    float2 position_1 = clamp(((uv_1 * size_7) - (0.5).xx), (0.0).xx, (size_7 - (1.0).xx));
+    float2 size_9 = float2(_e3);
+    float2 position_1 = clamp(((uv_1 * size_9) - (0.5).xx), (0.0).xx, (size_9 - (1.0).xx));
     const SpCell _e20 = sp_impl_blend_four(texels_4, sp_impl_codec_f2i32(position_1), sp_impl_codec_f2i32(ceil(position_1)), (position_1 - floor(position_1)), raster_4);
     const SpCell spcell_4 = _e20;
     return spcell_4;
@@ -466,12 +466,12 @@ SpCell sp_raster_sample(Texture2D<float4> texels_4, float2 uv_1, SpRaster raster
 SpCell sp_raster_sample_wrapped(Texture2D<float4> texels_5, float2 uv_2, SpRaster raster_5)
 {
     const int2 _e3 = sp_raster_size(texels_5, raster_5);
-    float2 size_8 = float2(_e3);
-    float2 position_2 = float2((((uv_2.x - floor(uv_2.x)) * size_8.x) - 0.5), clamp(((uv_2.y * size_8.y) - 0.5), 0.0, (size_8.y - 1.0)));
+    float2 size_10 = float2(_e3);
+    float2 position_2 = float2((((uv_2.x - floor(uv_2.x)) * size_10.x) - 0.5), clamp(((uv_2.y * size_10.y) - 0.5), 0.0, (size_10.y - 1.0)));
     float2 low_2 = floor(position_2);
     float2 high_2 = ceil(position_2);
-    float left = ((low_2.x < 0.0) ? (size_8.x - 1.0) : low_2.x);
-    float right = ((high_2.x >= size_8.x) ? 0.0 : high_2.x);
+    float left = ((low_2.x < 0.0) ? (size_10.x - 1.0) : low_2.x);
+    float right = ((high_2.x >= size_10.x) ? 0.0 : high_2.x);
     const SpCell _e47 = sp_impl_blend_four(texels_5, sp_impl_codec_f2i32(float2(left, low_2.y)), sp_impl_codec_f2i32(float2(right, high_2.y)), (position_2 - low_2), raster_5);
     const SpCell spcell_5 = _e47;
     return spcell_5;
@@ -599,9 +599,9 @@ float3 sp_impl_oct_decode(uint code_5, uint width_1)
 {
     float one_3 = float(((1u << (width_1 - 1u)) - 1u));
     int2 fields_1 = (asint(((code_5).xx << uint2((32u - width_1), (32u - (2u * width_1))))) >> ((32u - width_1)).xx);
-    float2 pair_1 = max(float2(fields_1), (-(one_3)).xx);
-    float z_1 = ((one_3 - abs(pair_1.x)) - abs(pair_1.y));
-    return normalize(float3((pair_1 + (float2(sign(pair_1)) * min(z_1, 0.0))), z_1));
+    float2 pair_2 = max(float2(fields_1), (-(one_3)).xx);
+    float z_1 = ((one_3 - abs(pair_2.x)) - abs(pair_2.y));
+    return normalize(float3((pair_2 + (float2(sign(pair_2)) * min(z_1, 0.0))), z_1));
 }
 
 /// The unit vector of such a code.
@@ -694,9 +694,9 @@ uint4 sp_impl_quat_encode(uint4 bits_6, uint one, uint gain)
 
     const SpImplIntegers _e8 = sp_impl_integers(bits_6, uint4(0u, 0u, 0u, 1u));
     uint4 s = _e8.sizes;
-    uint largest_2 = ((max(s.x, s.y) < max(s.z, s.w)) ? (2u + uint((s.z < s.w))) : uint((s.x < s.y)));
-    const uint4 _e28 = sp_impl_rotated(s, largest_2);
-    const uint4 _e30 = sp_impl_rotated(_e8.signs, largest_2);
+    uint largest_3 = ((max(s.x, s.y) < max(s.z, s.w)) ? (2u + uint((s.z < s.w))) : uint((s.x < s.y)));
+    const uint4 _e28 = sp_impl_rotated(s, largest_3);
+    const uint4 _e30 = sp_impl_rotated(_e8.signs, largest_3);
     const uint _e31 = sp_impl_whole_length(s);
     bool loop_init_2 = true;
     while(true) {
@@ -753,7 +753,7 @@ uint4 sp_impl_quat_encode(uint4 bits_6, uint one, uint gain)
         }
     }
     uint3 _e148 = best_1;
-    return uint4((_e148 * ((1u).xxx - (2u * (_e30.yzw ^ _e30.xxx)))), largest_2);
+    return uint4((_e148 * ((1u).xxx - (2u * (_e30.yzw ^ _e30.xxx)))), largest_3);
 }
 
 uint sp_impl_quat10_encode(uint4 bits_7)
@@ -806,6 +806,122 @@ float4 sp_quat16_decode(uint2 code_9)
     int4 fields_4 = (asint((code_9.xxyy << uint4(16u, 0u, 16u, 0u))) >> (16u).xxxx);
     const float4 _e21 = sp_impl_quat_decode(fields_4.xyz, (fields_4.w | int(3)), ((code_9.y >> 16u) & 3u));
     return _e21;
+}
+
+uint2 sp_impl_scramble(uint2 given)
+{
+    uint2 first_2 = ((given ^ (given >> (16u).xx)) * 2146121005u);
+    uint2 second = ((first_2 ^ (first_2 >> (15u).xx)) * 2221713035u);
+    return (second ^ (second >> (16u).xx));
+}
+
+/// Noise for the two numbers of an item, with the same bits on every device. Change the seed on every frame.
+uint2 sp_noise(uint seed, uint index)
+{
+    const uint2 _e5 = sp_impl_scramble(((seed + 2654435769u)).xx);
+    const uint2 _e16 = sp_impl_scramble(((uint2((2u * index), ((2u * index) + 1u)) * 2654435769u) + _e5));
+    return _e16;
+}
+
+uint sp_impl_dropped_share(uint size_3, uint dropped)
+{
+    const uint _e2 = sp_impl_significand(size_3);
+    return (((_e2 << (24u - min(dropped, 24u))) & 16777215u) >> min((max(dropped, 24u) - 24u), 31u));
+}
+
+bool sp_impl_fraction_rises(uint size_4, uint bits_9, uint noise_)
+{
+    const uint _e4 = sp_impl_fraction_encode(size_4, bits_9, false);
+    const uint _e5 = sp_impl_fraction_decode(_e4, bits_9);
+    float below_1 = asfloat(_e5);
+    const uint _e14 = sp_impl_fraction_decode(min((_e4 + 1u), ((1u << bits_9) - 1u)), bits_9);
+    float above = asfloat(_e14);
+    uint2 units = sp_impl_codec_f2u32((float2((above - below_1), (asfloat(size_4) - below_1)) * 549755800000.0));
+    const uint2 _e24 = sp_impl_whole_product(noise_, units.x);
+    return (_e24.y < units.y);
+}
+
+/// sp_encode_stochastic on the bits of an f32.
+uint sp_encode_bits_stochastic(uint bits_10, uint format_4, uint noise_1)
+{
+    bool local_8 = (bool)0;
+    uint largest_1 = 1065353216u;
+    uint dropped_1 = (uint)0;
+    bool rises = (bool)0;
+    uint away = 1u;
+    bool local_9 = (bool)0;
+    bool local_10 = (bool)0;
+
+    if (!((format_4 == SP_UNORM16_FORMAT))) {
+        local_8 = (format_4 == SP_U16_FORMAT);
+    } else {
+        local_8 = true;
+    }
+    bool _e13 = local_8;
+    uint size_11 = (_e13 ? bits_10 : (bits_10 & 2147483647u));
+    dropped_1 = (150u - (size_11 >> 23u));
+    if (format_4 == SP_E4M11_FORMAT) {
+        largest_1 = 1157623808u;
+        dropped_1 = (135u - min((size_11 >> 23u), 123u));
+    } else {
+        if (format_4 == SP_F16_FORMAT) {
+            largest_1 = 1199562752u;
+            dropped_1 = (126u - min((size_11 >> 23u), 113u));
+        } else {
+            if (format_4 == SP_BF16_FORMAT) {
+                largest_1 = 2139029504u;
+                dropped_1 = 16u;
+            } else {
+                if (format_4 == SP_U16_FORMAT) {
+                    largest_1 = 1199570688u;
+                }
+            }
+        }
+    }
+    uint _e49 = largest_1;
+    const uint _e52 = sp_encode_bits(bits_10, format_4, ((size_11 < _e49) ? SP_ROUND_TRUNCATE : SP_ROUND_NEAREST));
+    uint _e55 = dropped_1;
+    const uint _e56 = sp_impl_dropped_share(size_11, _e55);
+    rises = ((noise_1 >> 8u) < _e56);
+    if (!((format_4 == SP_UNORM16_FORMAT))) {
+        local_9 = (format_4 == SP_SNORM16_FORMAT);
+    } else {
+        local_9 = true;
+    }
+    bool _e69 = local_9;
+    if (_e69) {
+        uint _e70 = largest_1;
+        const bool _e77 = sp_impl_fraction_rises(min(size_11, _e70), ((format_4 == SP_SNORM16_FORMAT) ? 15u : 16u), noise_1);
+        rises = _e77;
+        away = ((size_11 != bits_10) ? 65535u : 1u);
+    }
+    uint _e83 = away;
+    bool _e84 = rises;
+    if (_e84) {
+        uint _e87 = largest_1;
+        local_10 = (size_11 < _e87);
+    } else {
+        local_10 = false;
+    }
+    bool _e90 = local_10;
+    return ((_e52 + (_e90 ? _e83 : 0u)) & 65535u);
+}
+
+/// Encodes `value` in any format with no bias, given 32 random bits. A value that the format holds is never
+/// changed. Beyond the format's range, and for NaN, it is sp_encode to nearest.
+uint sp_encode_stochastic(float value_4, uint format_5, uint noise_2)
+{
+    const uint _e4 = sp_encode_bits_stochastic(asuint(value_4), format_5, noise_2);
+    return _e4;
+}
+
+/// A pair as the colour to write to an rgba8unorm target, with the noise of sp_noise.
+float4 sp_texel_encode_stochastic(float2 pair_1, uint2 formats_3, uint2 noise_3)
+{
+    const uint _e6 = sp_encode_stochastic(pair_1.x, formats_3.x, noise_3.x);
+    const uint _e10 = sp_encode_stochastic(pair_1.y, formats_3.y, noise_3.y);
+    const float4 _e12 = sp_codes_to_color(uint2(_e6, _e10));
+    return _e12;
 }
 
 #endif

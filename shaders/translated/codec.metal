@@ -114,14 +114,14 @@ inline uint sp_impl_fraction_encode(
     bool nearest_2
 ) {
     bool local = {};
-    uint size_3 = metal::min(unclamped, 1065353216u);
-    uint _e5 = sp_impl_significand(size_3);
+    uint size_5 = metal::min(unclamped, 1065353216u);
+    uint _e5 = sp_impl_significand(size_5);
     uint product = ((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u;
-    uint shift_2 = (157u - bits_1) - (size_3 >> 23u);
+    uint shift_2 = (157u - bits_1) - (size_5 >> 23u);
     uint code_10 = (shift_2 < 32u) ? (((product >> metal::min(shift_2, 31u)) + 1u) >> 1u) : 0u;
     if (!(nearest_2)) {
         uint _e35 = sp_impl_fraction_decode(code_10, bits_1);
-        local = _e35 > size_3;
+        local = _e35 > size_5;
     } else {
         local = false;
     }
@@ -139,16 +139,16 @@ inline uint sp_encode_bits(
     uint code_1 = {};
     bool local_1 = {};
     bool local_2 = {};
-    uint size_4 = bits_2 & 2147483647u;
+    uint size_6 = bits_2 & 2147483647u;
     uint sign_bit = (bits_2 >> 16u) & 32768u;
-    bool is_nan = size_4 > 2139095040u;
+    bool is_nan = size_6 > 2139095040u;
     bool nearest_3 = rounding == SP_ROUND_NEAREST;
     uint positive = (bits_2 > 2139095040u) ? 0u : bits_2;
     if (format == SP_E4M11_FORMAT) {
-        uint _e22 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
+        uint _e22 = sp_impl_narrow(size_6, 11u, 123u, nearest_3);
         uint finite = metal::min(_e22, 32767u) | (sign_bit ^ 32768u);
         if (!(is_nan)) {
-            local_1 = size_4 == 0u;
+            local_1 = size_6 == 0u;
         } else {
             local_1 = true;
         }
@@ -157,22 +157,22 @@ inline uint sp_encode_bits(
     } else {
         if (format == SP_F16_FORMAT) {
             if (!(nearest_3)) {
-                local_2 = size_4 == 2139095040u;
+                local_2 = size_6 == 2139095040u;
             } else {
                 local_2 = true;
             }
             bool _e47 = local_2;
-            uint largest_1 = _e47 ? 31744u : 31743u;
-            uint _e51 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
-            uint number = metal::min(_e51, largest_1);
-            code_1 = sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : number);
+            uint largest_2 = _e47 ? 31744u : 31743u;
+            uint _e51 = sp_impl_narrow(size_6, 10u, 113u, nearest_3);
+            uint number = metal::min(_e51, largest_2);
+            code_1 = sign_bit | (is_nan ? (32256u | ((size_6 >> 13u) & 1023u)) : number);
         } else {
             if (format == SP_BF16_FORMAT) {
-                uint _e64 = sp_impl_round_shift(size_4, 16u, nearest_3);
-                code_1 = sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e64);
+                uint _e64 = sp_impl_round_shift(size_6, 16u, nearest_3);
+                code_1 = sign_bit | (is_nan ? ((size_6 >> 16u) | 64u) : _e64);
             } else {
                 if (format == SP_SNORM16_FORMAT) {
-                    uint _e76 = sp_impl_fraction_encode(is_nan ? 0u : size_4, 15u, nearest_3);
+                    uint _e76 = sp_impl_fraction_encode(is_nan ? 0u : size_6, 15u, nearest_3);
                     code_1 = (sign_bit != 0u) ? ((0u - _e76) & 65535u) : _e76;
                 } else {
                     if (format == SP_UNORM16_FORMAT) {
@@ -228,27 +228,27 @@ inline uint sp_decode_bits(
     uint format_2
 ) {
     uint bits_3 = {};
-    uint size_5 = code_2 & 32767u;
+    uint size_7 = code_2 & 32767u;
     uint sign_bit_1 = (code_2 & 32768u) << 16u;
     bits_3 = as_type<uint>(static_cast<float>(code_2 & 65535u));
     if (format_2 == SP_E4M11_FORMAT) {
-        uint _e19 = sp_impl_widen(size_5, 11u, 123u);
-        bits_3 = (size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19);
+        uint _e19 = sp_impl_widen(size_7, 11u, 123u);
+        bits_3 = (size_7 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19);
     } else {
         if (format_2 == SP_F16_FORMAT) {
-            uint special = (size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u);
-            uint _e37 = sp_impl_widen(size_5, 10u, 113u);
-            bits_3 = sign_bit_1 | ((size_5 >= 31744u) ? special : _e37);
+            uint special = (size_7 << 13u) | ((size_7 > 31744u) ? 2143289344u : 2139095040u);
+            uint _e37 = sp_impl_widen(size_7, 10u, 113u);
+            bits_3 = sign_bit_1 | ((size_7 >= 31744u) ? special : _e37);
         } else {
             if (format_2 == SP_BF16_FORMAT) {
-                bits_3 = (code_2 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u);
+                bits_3 = (code_2 << 16u) | ((size_7 > 32640u) ? 4194304u : 0u);
             } else {
                 if (format_2 == SP_UNORM16_FORMAT) {
                     uint _e57 = sp_impl_fraction_decode(code_2 & 65535u, 16u);
                     bits_3 = _e57;
                 } else {
                     if (format_2 == SP_SNORM16_FORMAT) {
-                        uint _e68 = sp_impl_fraction_decode((sign_bit_1 != 0u) ? metal::min(32768u - size_5, 32767u) : size_5, 15u);
+                        uint _e68 = sp_impl_fraction_decode((sign_bit_1 != 0u) ? metal::min(32768u - size_7, 32767u) : size_7, 15u);
                         bits_3 = sign_bit_1 | _e68;
                     }
                 }
@@ -344,8 +344,8 @@ inline metal::float2 sp_sample_bilinear(
     metal::float2 uv,
     metal::uint2 formats_2
 ) {
-    metal::float2 size_6 = static_cast<metal::float2>(metal::uint2(texels.get_width(0), texels.get_height(0)));
-    metal::float2 position = metal::clamp((uv * size_6) - metal::float2(0.5), metal::float2(0.0), size_6 - metal::float2(1.0));
+    metal::float2 size_8 = static_cast<metal::float2>(metal::uint2(texels.get_width(0), texels.get_height(0)));
+    metal::float2 position = metal::clamp((uv * size_8) - metal::float2(0.5), metal::float2(0.0), size_8 - metal::float2(1.0));
     metal::int2 low_1 = sp_impl_codec_f2i32(position);
     metal::int2 high_1 = sp_impl_codec_f2i32(metal::ceil(position));
     metal::float2 weight_2 = position - metal::floor(position);
@@ -493,8 +493,8 @@ inline SpCell sp_raster_sample(
     SpRaster raster_4
 ) {
     metal::int2 _e3 = sp_raster_size(texels_4, raster_4);
-    metal::float2 size_7 = static_cast<metal::float2>(_e3);
-    metal::float2 position_1 = metal::clamp((uv_1 * size_7) - metal::float2(0.5), metal::float2(0.0), size_7 - metal::float2(1.0));
+    metal::float2 size_9 = static_cast<metal::float2>(_e3);
+    metal::float2 position_1 = metal::clamp((uv_1 * size_9) - metal::float2(0.5), metal::float2(0.0), size_9 - metal::float2(1.0));
     SpCell _e20 = sp_impl_blend_four(texels_4, sp_impl_codec_f2i32(position_1), sp_impl_codec_f2i32(metal::ceil(position_1)), position_1 - metal::floor(position_1), raster_4);
     return _e20;
 }
@@ -507,12 +507,12 @@ inline SpCell sp_raster_sample_wrapped(
     SpRaster raster_5
 ) {
     metal::int2 _e3 = sp_raster_size(texels_5, raster_5);
-    metal::float2 size_8 = static_cast<metal::float2>(_e3);
-    metal::float2 position_2 = metal::float2(((uv_2.x - metal::floor(uv_2.x)) * size_8.x) - 0.5, metal::clamp((uv_2.y * size_8.y) - 0.5, 0.0, size_8.y - 1.0));
+    metal::float2 size_10 = static_cast<metal::float2>(_e3);
+    metal::float2 position_2 = metal::float2(((uv_2.x - metal::floor(uv_2.x)) * size_10.x) - 0.5, metal::clamp((uv_2.y * size_10.y) - 0.5, 0.0, size_10.y - 1.0));
     metal::float2 low_2 = metal::floor(position_2);
     metal::float2 high_2 = metal::ceil(position_2);
-    float left = (low_2.x < 0.0) ? (size_8.x - 1.0) : low_2.x;
-    float right = (high_2.x >= size_8.x) ? 0.0 : high_2.x;
+    float left = (low_2.x < 0.0) ? (size_10.x - 1.0) : low_2.x;
+    float right = (high_2.x >= size_10.x) ? 0.0 : high_2.x;
     SpCell _e47 = sp_impl_blend_four(texels_5, sp_impl_codec_f2i32(metal::float2(left, low_2.y)), sp_impl_codec_f2i32(metal::float2(right, high_2.y)), position_2 - low_2, raster_5);
     return _e47;
 }
@@ -640,9 +640,9 @@ inline metal::float3 sp_impl_oct_decode(
 ) {
     float one_3 = static_cast<float>((1u << (width_1 - 1u)) - 1u);
     metal::int2 fields_1 = as_type<metal::int2>(metal::uint2(code_5) << metal::uint2(32u - width_1, 32u - (2u * width_1))) >> metal::uint2(32u - width_1);
-    metal::float2 pair_1 = metal::max(static_cast<metal::float2>(fields_1), metal::float2(-(one_3)));
-    float z_1 = (one_3 - metal::abs(pair_1.x)) - metal::abs(pair_1.y);
-    return metal::normalize(metal::float3(pair_1 + (metal::sign(pair_1) * metal::min(z_1, 0.0)), z_1));
+    metal::float2 pair_2 = metal::max(static_cast<metal::float2>(fields_1), metal::float2(-(one_3)));
+    float z_1 = (one_3 - metal::abs(pair_2.x)) - metal::abs(pair_2.y);
+    return metal::normalize(metal::float3(pair_2 + (metal::sign(pair_2) * metal::min(z_1, 0.0)), z_1));
 }
 
 /// The unit vector of such a code.
@@ -742,9 +742,9 @@ inline metal::uint4 sp_impl_quat_encode(
     uint corner_1 = 0u;
     SpImplIntegers _e8 = sp_impl_integers(bits_6, metal::uint4(0u, 0u, 0u, 1u));
     metal::uint4 s = _e8.sizes;
-    uint largest_2 = (metal::max(_e8.sizes.x, _e8.sizes.y) < metal::max(_e8.sizes.z, _e8.sizes.w)) ? (2u + static_cast<uint>(_e8.sizes.z < _e8.sizes.w)) : static_cast<uint>(_e8.sizes.x < _e8.sizes.y);
-    metal::uint4 _e28 = sp_impl_rotated(s, largest_2);
-    metal::uint4 _e30 = sp_impl_rotated(_e8.signs, largest_2);
+    uint largest_3 = (metal::max(_e8.sizes.x, _e8.sizes.y) < metal::max(_e8.sizes.z, _e8.sizes.w)) ? (2u + static_cast<uint>(_e8.sizes.z < _e8.sizes.w)) : static_cast<uint>(_e8.sizes.x < _e8.sizes.y);
+    metal::uint4 _e28 = sp_impl_rotated(s, largest_3);
+    metal::uint4 _e30 = sp_impl_rotated(_e8.signs, largest_3);
     uint _e31 = sp_impl_whole_length(s);
     bool loop_init_2 = true;
     while(true) {
@@ -801,7 +801,7 @@ inline metal::uint4 sp_impl_quat_encode(
         }
     }
     metal::uint3 _e148 = best_1;
-    return metal::uint4(_e148 * (metal::uint3(1u) - (2u * (_e30.yzw ^ _e30.xxx))), largest_2);
+    return metal::uint4(_e148 * (metal::uint3(1u) - (2u * (_e30.yzw ^ _e30.xxx))), largest_3);
 }
 
 inline uint sp_impl_quat10_encode(
@@ -863,6 +863,138 @@ inline metal::float4 sp_quat16_decode(
     metal::int4 fields_4 = as_type<metal::int4>(code_9.xxyy << metal::uint4(16u, 0u, 16u, 0u)) >> metal::uint4(16u);
     metal::float4 _e21 = sp_impl_quat_decode(fields_4.xyz, fields_4.w | 3, (code_9.y >> 16u) & 3u);
     return _e21;
+}
+
+inline metal::uint2 sp_impl_scramble(
+    metal::uint2 given
+) {
+    metal::uint2 first_2 = (given ^ (given >> metal::uint2(16u))) * 2146121005u;
+    metal::uint2 second = (first_2 ^ (first_2 >> metal::uint2(15u))) * 2221713035u;
+    return second ^ (second >> metal::uint2(16u));
+}
+
+/// Noise for the two numbers of an item, with the same bits on every device. Change the seed on every frame.
+inline metal::uint2 sp_noise(
+    uint seed,
+    uint index
+) {
+    metal::uint2 _e5 = sp_impl_scramble(metal::uint2(seed + 2654435769u));
+    metal::uint2 _e16 = sp_impl_scramble((metal::uint2(2u * index, (2u * index) + 1u) * 2654435769u) + _e5);
+    return _e16;
+}
+
+inline uint sp_impl_dropped_share(
+    uint size_3,
+    uint dropped
+) {
+    uint _e2 = sp_impl_significand(size_3);
+    return ((_e2 << (24u - metal::min(dropped, 24u))) & 16777215u) >> metal::min(metal::max(dropped, 24u) - 24u, 31u);
+}
+
+inline bool sp_impl_fraction_rises(
+    uint size_4,
+    uint bits_9,
+    uint noise
+) {
+    uint _e4 = sp_impl_fraction_encode(size_4, bits_9, false);
+    uint _e5 = sp_impl_fraction_decode(_e4, bits_9);
+    float below_1 = as_type<float>(_e5);
+    uint _e14 = sp_impl_fraction_decode(metal::min(_e4 + 1u, (1u << bits_9) - 1u), bits_9);
+    float above = as_type<float>(_e14);
+    metal::uint2 units = sp_impl_codec_f2u32(metal::float2(above - below_1, as_type<float>(size_4) - below_1) * 549755800000.0);
+    metal::uint2 _e24 = sp_impl_whole_product(noise, units.x);
+    return _e24.y < units.y;
+}
+
+/// sp_encode_stochastic on the bits of an f32.
+inline uint sp_encode_bits_stochastic(
+    uint bits_10,
+    uint format_4,
+    uint noise_1
+) {
+    bool local_8 = {};
+    uint largest_1 = 1065353216u;
+    uint dropped_1 = {};
+    bool rises = {};
+    uint away = 1u;
+    bool local_9 = {};
+    bool local_10 = {};
+    if (!((format_4 == SP_UNORM16_FORMAT))) {
+        local_8 = format_4 == SP_U16_FORMAT;
+    } else {
+        local_8 = true;
+    }
+    bool _e13 = local_8;
+    uint size_11 = _e13 ? bits_10 : (bits_10 & 2147483647u);
+    dropped_1 = 150u - (size_11 >> 23u);
+    if (format_4 == SP_E4M11_FORMAT) {
+        largest_1 = 1157623808u;
+        dropped_1 = 135u - metal::min(size_11 >> 23u, 123u);
+    } else {
+        if (format_4 == SP_F16_FORMAT) {
+            largest_1 = 1199562752u;
+            dropped_1 = 126u - metal::min(size_11 >> 23u, 113u);
+        } else {
+            if (format_4 == SP_BF16_FORMAT) {
+                largest_1 = 2139029504u;
+                dropped_1 = 16u;
+            } else {
+                if (format_4 == SP_U16_FORMAT) {
+                    largest_1 = 1199570688u;
+                }
+            }
+        }
+    }
+    uint _e49 = largest_1;
+    uint _e52 = sp_encode_bits(bits_10, format_4, (size_11 < _e49) ? SP_ROUND_TRUNCATE : SP_ROUND_NEAREST);
+    uint _e55 = dropped_1;
+    uint _e56 = sp_impl_dropped_share(size_11, _e55);
+    rises = (noise_1 >> 8u) < _e56;
+    if (!((format_4 == SP_UNORM16_FORMAT))) {
+        local_9 = format_4 == SP_SNORM16_FORMAT;
+    } else {
+        local_9 = true;
+    }
+    bool _e69 = local_9;
+    if (_e69) {
+        uint _e70 = largest_1;
+        bool _e77 = sp_impl_fraction_rises(metal::min(size_11, _e70), (format_4 == SP_SNORM16_FORMAT) ? 15u : 16u, noise_1);
+        rises = _e77;
+        away = (size_11 != bits_10) ? 65535u : 1u;
+    }
+    uint _e83 = away;
+    bool _e84 = rises;
+    if (_e84) {
+        uint _e87 = largest_1;
+        local_10 = size_11 < _e87;
+    } else {
+        local_10 = false;
+    }
+    bool _e90 = local_10;
+    return (_e52 + (_e90 ? _e83 : 0u)) & 65535u;
+}
+
+/// Encodes `value` in any format with no bias, given 32 random bits. A value that the format holds is never
+/// changed. Beyond the format's range, and for NaN, it is sp_encode to nearest.
+inline uint sp_encode_stochastic(
+    float value_4,
+    uint format_5,
+    uint noise_2
+) {
+    uint _e4 = sp_encode_bits_stochastic(as_type<uint>(value_4), format_5, noise_2);
+    return _e4;
+}
+
+/// A pair as the colour to write to an rgba8unorm target, with the noise of sp_noise.
+inline metal::float4 sp_texel_encode_stochastic(
+    metal::float2 pair_1,
+    metal::uint2 formats_3,
+    metal::uint2 noise_3
+) {
+    uint _e6 = sp_encode_stochastic(pair_1.x, formats_3.x, noise_3.x);
+    uint _e10 = sp_encode_stochastic(pair_1.y, formats_3.y, noise_3.y);
+    metal::float4 _e12 = sp_codes_to_color(metal::uint2(_e6, _e10));
+    return _e12;
 }
 
 #endif

@@ -3484,6 +3484,95 @@ SIGMAPACK_FUNCTION vec4 quat16_decode(uvec2 code) {
     return impl_quat_decode(wgsl::pick<0, 1, 2>(fields), fields.w | 3, (code.y >> 16u) & 3u);
 }
 
+SIGMAPACK_FUNCTION uvec2 impl_scramble(uvec2 given) {
+    uvec2 first = (given ^ (given >> wgsl::splat<2>(16u))) * 0x7feb352du;
+    uvec2 second = (first ^ (first >> wgsl::splat<2>(15u))) * 0x846ca68bu;
+    return second ^ (second >> wgsl::splat<2>(16u));
+}
+
+/// Noise for the two numbers of an item, with the same bits on every device. Change the seed on every frame.
+SIGMAPACK_FUNCTION uvec2 noise(unsigned seed, unsigned index) {
+    uvec2 key = impl_scramble(wgsl::splat<2>(seed + 0x9e3779b9u));
+    return impl_scramble((uvec2{2u * index, (2u * index) + 1u} * 0x9e3779b9u) + key);
+}
+
+SIGMAPACK_FUNCTION unsigned impl_dropped_share(unsigned size, unsigned dropped) {
+    unsigned significand = impl_significand(size);
+    return wgsl::shift_right(wgsl::shift_left(significand, 24u - wgsl::minimum(dropped, 24u)) & 0xffffffu, wgsl::minimum(wgsl::maximum(dropped, 24u) - 24u, 31u));
+}
+
+SIGMAPACK_FUNCTION bool impl_fraction_rises(unsigned size, unsigned bits, unsigned noise) {
+    unsigned code = impl_fraction_encode(size, bits, false);
+    float below = wgsl::bitcast<float>(impl_fraction_decode(code, bits));
+    float above = wgsl::bitcast<float>(impl_fraction_decode(wgsl::minimum(code + 1u, wgsl::shift_left(1u, bits) - 1u), bits));
+    uvec2 units = wgsl::to_unsigned(vec2{above - below, wgsl::bitcast<float>(size) - below} * 549755800000.0f);
+    return impl_whole_product(noise, units.x).y < units.y;
+}
+
+/// encode_stochastic on the bits of an f32.
+SIGMAPACK_FUNCTION unsigned encode_bits_stochastic(unsigned bits, unsigned format, unsigned noise) {
+    bool holds = false;
+    unsigned largest = 0x3f800000u;
+    unsigned dropped = 0u;
+    bool rises = false;
+    unsigned away = 1u;
+    bool holds2 = false;
+    bool holds3 = false;
+    if (!(format == unorm16_format)) {
+        holds = format == u16_format;
+    } else {
+        holds = true;
+    }
+    unsigned size = holds ? bits : (bits & 0x7fffffffu);
+    dropped = 150u - (size >> 23u);
+    if (format == e4m11_format) {
+        largest = 0x44fff000u;
+        dropped = 135u - wgsl::minimum(size >> 23u, 123u);
+    } else {
+        if (format == f16_format) {
+            largest = 0x477fe000u;
+            dropped = 126u - wgsl::minimum(size >> 23u, 113u);
+        } else {
+            if (format == bf16_format) {
+                largest = 0x7f7f0000u;
+                dropped = 16u;
+            } else {
+                if (format == u16_format) {
+                    largest = 0x477fff00u;
+                }
+            }
+        }
+    }
+    unsigned code = sigmapack::encode_bits(bits, format, (size < largest) ? round_truncate : round_nearest);
+    rises = (noise >> 8u) < impl_dropped_share(size, dropped);
+    if (!(format == unorm16_format)) {
+        holds2 = format == snorm16_format;
+    } else {
+        holds2 = true;
+    }
+    if (holds2) {
+        rises = impl_fraction_rises(wgsl::minimum(size, largest), (format == snorm16_format) ? 15u : 16u, noise);
+        away = (size != bits) ? 0xffffu : 1u;
+    }
+    if (rises) {
+        holds3 = size < largest;
+    } else {
+        holds3 = false;
+    }
+    return (code + (holds3 ? away : 0u)) & 0xffffu;
+}
+
+/// Encodes `value` in any format with no bias, given 32 random bits. A value that the format holds is never
+/// changed. Beyond the format's range, and for NaN, it is encode to nearest.
+SIGMAPACK_FUNCTION unsigned encode_stochastic(float value, unsigned format, unsigned noise) {
+    return sigmapack::encode_bits_stochastic(wgsl::bitcast<unsigned>(value), format, noise);
+}
+
+/// A pair as the colour to write to an rgba8unorm target, with the noise of noise.
+SIGMAPACK_FUNCTION vec4 texel_encode_stochastic(vec2 pair, uvec2 formats, uvec2 noise) {
+    return sigmapack::codes_to_color(uvec2{sigmapack::encode_stochastic(pair.x, formats.x, noise.x), sigmapack::encode_stochastic(pair.y, formats.y, noise.y)});
+}
+
 } // namespace sigmapack
 
 #endif

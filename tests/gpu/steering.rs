@@ -13,7 +13,8 @@ type Input = [i32; 8];
 type Output = [i32; 29];
 
 const WGSL: &str = "
-    fn all_of(a: vec3i, b: vec3i, length: i32, point: u32) -> array<i32, 29> {
+    fn all_of(a: vec3i, b: vec3i, length: i32, point_bits: i32) -> array<i32, 29> {
+        let point = u32(point_bits);
         let short_a = (a << vec3u(16u)) >> vec3u(16u);
         let short_b = (b << vec3u(16u)) >> vec3u(16u);
         let solid = array(

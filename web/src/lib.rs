@@ -35,8 +35,8 @@ pub struct Session {
 
 #[wasm_bindgen]
 impl Session {
-    /// For the cases that fit any of `filters`.
-    pub async fn open(device: String, filters: Vec<String>) -> Result<Self, JsError> {
+    /// For the cases that fit any of `filters`, among all or those of the gate.
+    pub async fn open(device: String, is_quick: bool, filters: Vec<String>) -> Result<Self, JsError> {
         let (device, all) = (Device::select_async(&device).await?, Suite::quick());
         for filter in &filters {
             let own = all.clone().filter(filter);
@@ -51,7 +51,8 @@ impl Session {
             return Err(JsError::new(&cause));
         }
         let cases_in_suite = all.count_for(device.info());
-        Ok(Self { steps: Rc::new(Steps::new(&select(all, &filters, &[]), device)), cases_in_suite })
+        let chosen = select(if is_quick { Suite::gate() } else { all }, &filters, &[]);
+        Ok(Self { steps: Rc::new(Steps::new(&chosen, device)), cases_in_suite })
     }
 
     /// A [`Record`] with no outcomes. wgpu cannot tell the `name` or the kind of a browser's adapter.
@@ -76,7 +77,8 @@ impl Session {
     pub fn run(&self, index: usize) -> Promise {
         let steps = self.steps.clone();
         future_to_promise(async move {
-            Ok(serde_json::json!(Entry::from(steps.run(index).await)).to_string().into())
+            let outcome = steps.run(index).await.ok_or("the plan has no such case")?;
+            Ok(serde_json::json!(Entry::from(outcome)).to_string().into())
         })
     }
 

@@ -74,7 +74,7 @@ impl Adapter {
         let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter();
         let mut all: Vec<_> = adapters
             .filter(computes)
-            .map(|adapter| Self { info: describe(&adapter.get_info()), adapter })
+            .map(|adapter| Self { info: with_vulkan_details(describe(&adapter.get_info()), &adapter), adapter })
             .collect();
         all.sort_by_key(|adapter| (adapter.info.kind, adapter.info.backend == "gl"));
         all
@@ -104,8 +104,28 @@ impl Adapter {
         let (device, queue) = self.adapter.request_device(&descriptor).await.map_err(|error| {
             ErrorKind::Device.because(format!("cannot open {}: {error}", self.info))
         })?;
-        Ok(lend(&device, &queue))
+        Ok(Device { info: self.info.clone(), ..lend(&device, &queue) })
     }
+}
+
+/// A bug report needs them, and wgpu has no safe way to ask.
+#[cfg(any(windows, target_os = "linux", target_os = "android", target_os = "freebsd"))]
+#[expect(unsafe_code)]
+fn with_vulkan_details(info: Info, adapter: &wgpu::Adapter) -> Info {
+    // SAFETY: this only reads properties that wgpu has stored. It calls no driver, and destroys nothing.
+    let Some(raw) = (unsafe { adapter.as_hal::<wgpu::hal::api::Vulkan>() }) else { return info };
+    let device = raw.physical_device_capabilities();
+    let version = device.properties().api_version;
+    Info {
+        api_version: Some(format!("{}.{}.{}", version >> 22 & 0x7f, version >> 12 & 0x3ff, version & 0xfff)),
+        is_robust: device.supports_extension(c"VK_EXT_robustness2"),
+        ..info
+    }
+}
+
+#[cfg(not(any(windows, target_os = "linux", target_os = "android", target_os = "freebsd")))]
+fn with_vulkan_details(info: Info, _: &wgpu::Adapter) -> Info {
+    info
 }
 
 impl Device {

@@ -49,6 +49,8 @@ pub struct Shader<'a> {
     pub wgsl: &'a str,
     pub entry_point: &'a str,
     pub workgroups: [u32; 3],
+    /// The values of its `override` constants, by id, or else by name.
+    pub constants: &'a [(&'a str, f64)],
     /// Each with its group and number, and its contents.
     pub bindings: Vec<((u32, u32), Bound, Vec<u8>)>,
 }

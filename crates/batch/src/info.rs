@@ -32,6 +32,15 @@ pub struct Info {
     pub driver: String,
     /// What sort of device it is.
     pub kind: Kind,
+    /// Its maker's PCI id, such as `0x10de`, or zero if it tells none.
+    pub vendor_id: u32,
+    /// The maker's id for the model, or zero.
+    pub device_id: u32,
+    /// The version of Vulkan or GL that the driver has. Other back ends tell none, and nor does a lent Vulkan device.
+    pub api_version: Option<String>,
+    /// Whether a Vulkan driver tests bounds itself, so that wgpu adds no tests to shaders.
+    #[doc(hidden)]
+    pub is_robust: bool,
 }
 
 impl Info {
@@ -51,7 +60,7 @@ impl Info {
             Level::WasmSimd128(_) => "wasmsimd128",
             _ => "fallback",
         };
-        Self { name: "CPU".into(), backend: backend.into(), driver: String::new(), kind: Kind::Cpu }
+        Self { name: "CPU".into(), backend: backend.into(), driver: String::new(), kind: Kind::Cpu, vendor_id: 0, device_id: 0, api_version: None, is_robust: false }
     }
 
     /// Whether `query` is `gpu`, this backend, or part of the displayed text, in any letter case.

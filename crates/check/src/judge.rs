@@ -7,7 +7,7 @@ use sigmapack_gpu::kernel::call::Call;
 
 /// Items are packed and column-major, and their bytes may have any alignment. A list comes whole.
 pub trait Judge: Send + Sync {
-    /// The right first output for one item, where only one is right.
+    /// The right outputs of one item, one after another, where only one answer is right.
     fn expected(&self, _inputs: &[&[u8]]) -> Option<Vec<u8>> {
         None
     }
@@ -34,7 +34,7 @@ pub fn judge_of(kernel: &Kernel) -> Arc<dyn Judge> {
     struct Unknown;
     impl Judge for Unknown {}
     match *kernel.call() {
-        Call::Matrix(call) => Arc::new(crate::linalg::MatrixJudge::new(call)),
+        Call::Matrix(call) => Arc::new(crate::linalg::MatrixJudge::new(kernel, call)),
         Call::Codec(call) => Arc::new(call),
         Call::Fixed(call) => Arc::new(call),
         Call::Points(call) => Arc::new(crate::points::PointsJudge::new(kernel, call)),

@@ -1,6 +1,7 @@
 //! Seeded numbers for test cases.
 
 /// SplitMix64. Its stream is fixed, so a case's seed names the same inputs on every run.
+#[derive(Clone)]
 pub struct Random(u64);
 
 impl Random {

@@ -25,6 +25,7 @@ const LONGEST_MOVE: u64 = 12;
 /// The items that one thread judges at a time.
 const GRAIN: usize = 256;
 
+#[derive(Clone)]
 pub struct Rounds<'a> {
     case: &'a Case,
     batch: u32,

@@ -9,6 +9,7 @@ use sigmapack_gpu::Kernel;
 use sigmapack_gpu::Result;
 use sigmapack_gpu::kernel::placement::Placement;
 
+#[derive(Clone)]
 pub struct Trial {
     pub kernel: Kernel,
     /// One for each port, or one for all.

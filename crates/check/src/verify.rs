@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use sigmapack_cpu::Job;
 use sigmapack_cpu::part::Part;
 use sigmapack_gpu::kernel::bounds::Bound;
+use sigmapack_gpu::kernel::placement::Placement;
 use sigmapack_gpu::{ErrorKind, Result};
 
 use crate::judge::{Judge, judge_of};
@@ -90,7 +91,7 @@ impl Verdict {
                     index: index as u64,
                     input: show(part, 0..first_output, index),
                     output: show(part, first_output..arrays.len(), index),
-                    allowed: self.allowed(part, judge.expected(inputs), &errors),
+                    allowed: self.allowed(part, index, judge.expected(inputs), &errors),
                     excess,
                 });
             }
@@ -117,13 +118,21 @@ impl Verdict {
         excess
     }
 
-    fn allowed(&self, part: &Part<'_>, expected: Option<Vec<u8>>, errors: &[f64]) -> String {
+    fn allowed(&self, part: &Part<'_>, index: usize, expected: Option<Vec<u8>>, errors: &[f64]) -> String {
         let broken = self.measures.iter().zip(errors).filter(|(m, error)| **error > m.bound);
         let mut lines: Vec<_> =
             broken.map(|(m, &worst)| Measure { worst, ..m.clone() }.to_string()).collect();
-        if let Some(right) = expected {
-            let port = part.kernel.signature().outputs()[0];
-            lines.push(format!("the reference gives {}", port.show(&right)));
+        let mut rest = expected.as_deref().unwrap_or_default();
+        for port in part.kernel.signature().inputs().len()..part.kernel.placements.len() {
+            let placement = part.kernel.placements[port];
+            let Some(right) = rest.split_off(..placement.port.bytes()) else { break };
+            let (found, right, own) = (held(part, port, index), as_held(&placement, right), placement.port);
+            let numbers = found.chunks(own.scalar().bytes()).zip(right.chunks(own.scalar().bytes()));
+            let wrong = numbers.enumerate().filter(|(_, (found, right))| found != right);
+            let wrong = Vec::from_iter(wrong.map(|(at, _)| format!("{}[{at}]", own.name())));
+            if !wrong.is_empty() {
+                lines.push(format!("the reference gives {}, which differs at {}", own.show(&right), wrong.join(", ")));
+            }
         }
         lines.join("; ")
     }
@@ -142,15 +151,22 @@ fn packed<'a>(part: &'a Part<'_>, port: usize) -> Cow<'a, [u8]> {
     (0..part.count).flat_map(item).collect()
 }
 
-/// Numbers are shown in the order that the caller holds them.
+/// An item's numbers, in the order that the caller holds them.
+fn held(part: &Part<'_>, port: usize, index: usize) -> Vec<u8> {
+    let placement = part.kernel.placements[port];
+    let runs = placement.runs().map(|run| &part.at(part.column(port, run), index)[..placement.run_bytes()]);
+    Vec::from_iter(runs).concat()
+}
+
+/// A `packed` item in that order, with zeros for padding.
+fn as_held(placement: &Placement, packed: &[u8]) -> Vec<u8> {
+    let places = placement.runs().flat_map(|(strip, first)| (first..first + placement.run_bytes()).map(move |at| (strip, at)));
+    let source = |place| (0..packed.len()).find(|&at| placement.locate(at) == place);
+    places.map(|place| source(place).map_or(0, |at| packed[at])).collect()
+}
+
 fn show(part: &Part<'_>, ports: std::ops::Range<usize>, index: usize) -> String {
-    let one = |port: usize| {
-        let placement = part.kernel.placements[port];
-        let runs = placement
-            .runs()
-            .map(|run| &part.at(part.column(port, run), index)[..placement.run_bytes()]);
-        placement.port.show(&Vec::from_iter(runs).concat())
-    };
+    let one = |port: usize| part.kernel.placements[port].port.show(&held(part, port, index));
     ports
         .filter(|&port| !part.kernel.placements[port].port.is_list())
         .map(one)

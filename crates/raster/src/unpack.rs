@@ -48,7 +48,7 @@ impl Unpacker {
             "the PNG says that it holds {}: leave out the options, which say otherwise",
             match layout.coding {
                 Coding::Formats(packing) => packing.to_string(),
-                _ => layout.flags(),
+                _ => format!("`{}`", layout.flags()),
             }
         );
         flags.check_order(&layout)?;

@@ -488,6 +488,79 @@ fn sp_impl_quat_decode(fields: vec3i, one: i32, largest: u32) -> vec4f {
     let q = vec4f(three, sqrt(max(1.0 - dot(three, three), 0.0)));
     return bitcast<vec4f>(sp_impl_rotated(bitcast<vec4u>(q), 3u - largest));
 }
+
+// ---- Stochastic rounding: more of codec, which follows codec.wgsl ----
+//
+// A value goes to one of the two codes beside it, each as often as makes the mean right. So a small change
+// to a stored field adds up over many frames, where rounding to nearest would lose it every time.
+
+/// Noise for the two numbers of an item, with the same bits on every device. Change the seed on every frame.
+fn sp_noise(seed: u32, index: u32) -> vec2u {
+    let key = sp_impl_scramble(vec2u(seed + 0x9e3779b9u));
+    return sp_impl_scramble(vec2u(2u * index, 2u * index + 1u) * 0x9e3779b9u + key);
+}
+
+/// Encodes \`value\` in any format with no bias, given 32 random bits. A value that the format holds is never
+/// changed. Beyond the format's range, and for NaN, it is sp_encode to nearest.
+fn sp_encode_stochastic(value: f32, format: u32, noise: u32) -> u32 {
+    return sp_encode_bits_stochastic(bitcast<u32>(value), format, noise);
+}
+
+/// sp_encode_stochastic on the bits of an f32.
+fn sp_encode_bits_stochastic(bits: u32, format: u32, noise: u32) -> u32 {
+    let size = select(bits & 0x7fffffffu, bits, format == SP_UNORM16_FORMAT || format == SP_U16_FORMAT);
+    // The bits of the largest value, and how many of the significand's lie below a step.
+    var largest = 0x3f800000u;
+    var dropped = 150u - (size >> 23u);
+    if format == SP_E4M11_FORMAT {
+        largest = 0x44fff000u;
+        dropped = 135u - min(size >> 23u, 123u);
+    } else if format == SP_F16_FORMAT {
+        largest = 0x477fe000u;
+        dropped = 126u - min(size >> 23u, 113u);
+    } else if format == SP_BF16_FORMAT {
+        largest = 0x7f7f0000u;
+        dropped = 16u;
+    } else if format == SP_U16_FORMAT {
+        largest = 0x477fff00u;
+    }
+    let code = sp_encode_bits(bits, format, select(SP_ROUND_NEAREST, SP_ROUND_TRUNCATE, size < largest));
+    var rises = (noise >> 8u) < sp_impl_dropped_share(size, dropped);
+    var away = 1u;
+    if format == SP_UNORM16_FORMAT || format == SP_SNORM16_FORMAT {
+        rises = sp_impl_fraction_rises(min(size, largest), select(16u, 15u, format == SP_SNORM16_FORMAT), noise);
+        away = select(1u, 0xffffu, size != bits);
+    }
+    return (code + select(0u, away, rises && size < largest)) & 0xffffu;
+}
+
+/// A pair as the colour to write to an rgba8unorm target, with the noise of sp_noise.
+fn sp_texel_encode_stochastic(pair: vec2f, formats: vec2u, noise: vec2u) -> vec4f {
+    return sp_codes_to_color(vec2u(sp_encode_stochastic(pair.x, formats.x, noise.x), sp_encode_stochastic(pair.y, formats.y, noise.y)));
+}
+
+// The multipliers are those that Chris Wellons found to have the least bias.
+fn sp_impl_scramble(given: vec2u) -> vec2u {
+    let first = (given ^ (given >> vec2u(16u))) * 0x7feb352du;
+    let second = (first ^ (first >> vec2u(15u))) * 0x846ca68bu;
+    return second ^ (second >> vec2u(16u));
+}
+
+// What the low bits of a significand are of a step, in 24 bits.
+fn sp_impl_dropped_share(size: u32, dropped: u32) -> u32 {
+    let significand = sp_impl_significand(size);
+    return ((significand << (24u - min(dropped, 24u))) & 0xffffffu) >> min(max(dropped, 24u) - 24u, 31u);
+}
+
+// Between the floats that two codes decode to, so that those never creep. In units of 2^-39, both
+// differences are exact.
+fn sp_impl_fraction_rises(size: u32, bits: u32, noise: u32) -> bool {
+    let code = sp_impl_fraction_encode(size, bits, false);
+    let below = bitcast<f32>(sp_impl_fraction_decode(code, bits));
+    let above = bitcast<f32>(sp_impl_fraction_decode(min(code + 1u, (1u << bits) - 1u), bits));
+    let units = vec2u(vec2f(above - below, bitcast<f32>(size) - below) * 549755813888.0);
+    return sp_impl_whole_product(noise, units.x).y < units.y;
+}
 `;
 
 /** @type {string} */
@@ -586,14 +659,14 @@ uint sp_impl_fraction_decode(uint code, uint bits) {
 
 uint sp_impl_fraction_encode(uint unclamped, uint bits_1, bool nearest_2) {
     bool local = false;
-    uint size_3 = min(unclamped, 1065353216u);
-    uint _e5 = sp_impl_significand(size_3);
+    uint size_5 = min(unclamped, 1065353216u);
+    uint _e5 = sp_impl_significand(size_5);
     uint product = (((_e5 << 8u) - ((_e5 - 1u) >> (bits_1 - 8u))) - 1u);
-    uint shift_2 = ((157u - bits_1) - (size_3 >> 23u));
+    uint shift_2 = ((157u - bits_1) - (size_5 >> 23u));
     uint code_10 = ((shift_2 < 32u) ? (((product >> min(shift_2, 31u)) + 1u) >> 1u) : 0u);
     if (!(nearest_2)) {
         uint _e35 = sp_impl_fraction_decode(code_10, bits_1);
-        local = (_e35 > size_3);
+        local = (_e35 > size_5);
     } else {
         local = false;
     }
@@ -607,16 +680,16 @@ uint sp_encode_bits(uint bits_2, uint format, uint rounding) {
     uint code_1 = 0u;
     bool local_1 = false;
     bool local_2 = false;
-    uint size_4 = (bits_2 & 2147483647u);
+    uint size_6 = (bits_2 & 2147483647u);
     uint sign_bit = ((bits_2 >> 16u) & 32768u);
-    bool is_nan = (size_4 > 2139095040u);
+    bool is_nan = (size_6 > 2139095040u);
     bool nearest_3 = (rounding == SP_ROUND_NEAREST);
     uint positive = ((bits_2 > 2139095040u) ? 0u : bits_2);
     if ((format == SP_E4M11_FORMAT)) {
-        uint _e22 = sp_impl_narrow(size_4, 11u, 123u, nearest_3);
+        uint _e22 = sp_impl_narrow(size_6, 11u, 123u, nearest_3);
         uint finite = (min(_e22, 32767u) | (sign_bit ^ 32768u));
         if (!(is_nan)) {
-            local_1 = (size_4 == 0u);
+            local_1 = (size_6 == 0u);
         } else {
             local_1 = true;
         }
@@ -625,22 +698,22 @@ uint sp_encode_bits(uint bits_2, uint format, uint rounding) {
     } else {
         if ((format == SP_F16_FORMAT)) {
             if (!(nearest_3)) {
-                local_2 = (size_4 == 2139095040u);
+                local_2 = (size_6 == 2139095040u);
             } else {
                 local_2 = true;
             }
             bool _e47 = local_2;
-            uint largest_1 = (_e47 ? 31744u : 31743u);
-            uint _e51 = sp_impl_narrow(size_4, 10u, 113u, nearest_3);
-            uint number = min(_e51, largest_1);
-            code_1 = (sign_bit | (is_nan ? (32256u | ((size_4 >> 13u) & 1023u)) : number));
+            uint largest_2 = (_e47 ? 31744u : 31743u);
+            uint _e51 = sp_impl_narrow(size_6, 10u, 113u, nearest_3);
+            uint number = min(_e51, largest_2);
+            code_1 = (sign_bit | (is_nan ? (32256u | ((size_6 >> 13u) & 1023u)) : number));
         } else {
             if ((format == SP_BF16_FORMAT)) {
-                uint _e64 = sp_impl_round_shift(size_4, 16u, nearest_3);
-                code_1 = (sign_bit | (is_nan ? ((size_4 >> 16u) | 64u) : _e64));
+                uint _e64 = sp_impl_round_shift(size_6, 16u, nearest_3);
+                code_1 = (sign_bit | (is_nan ? ((size_6 >> 16u) | 64u) : _e64));
             } else {
                 if ((format == SP_SNORM16_FORMAT)) {
-                    uint _e76 = sp_impl_fraction_encode((is_nan ? 0u : size_4), 15u, nearest_3);
+                    uint _e76 = sp_impl_fraction_encode((is_nan ? 0u : size_6), 15u, nearest_3);
                     code_1 = ((sign_bit != 0u) ? ((0u - _e76) & 65535u) : _e76);
                 } else {
                     if ((format == SP_UNORM16_FORMAT)) {
@@ -683,27 +756,27 @@ uint sp_impl_widen(uint size_2, uint mantissa_bits_1, uint lowest_1) {
 /// sp_decode to the bits of an f32. A signalling NaN comes back quiet.
 uint sp_decode_bits(uint code_2, uint format_2) {
     uint bits_3 = 0u;
-    uint size_5 = (code_2 & 32767u);
+    uint size_7 = (code_2 & 32767u);
     uint sign_bit_1 = ((code_2 & 32768u) << 16u);
     bits_3 = floatBitsToUint(float((code_2 & 65535u)));
     if ((format_2 == SP_E4M11_FORMAT)) {
-        uint _e19 = sp_impl_widen(size_5, 11u, 123u);
-        bits_3 = ((size_5 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19));
+        uint _e19 = sp_impl_widen(size_7, 11u, 123u);
+        bits_3 = ((size_7 == 0u) ? 0u : ((sign_bit_1 ^ 2147483648u) | _e19));
     } else {
         if ((format_2 == SP_F16_FORMAT)) {
-            uint special = ((size_5 << 13u) | ((size_5 > 31744u) ? 2143289344u : 2139095040u));
-            uint _e37 = sp_impl_widen(size_5, 10u, 113u);
-            bits_3 = (sign_bit_1 | ((size_5 >= 31744u) ? special : _e37));
+            uint special = ((size_7 << 13u) | ((size_7 > 31744u) ? 2143289344u : 2139095040u));
+            uint _e37 = sp_impl_widen(size_7, 10u, 113u);
+            bits_3 = (sign_bit_1 | ((size_7 >= 31744u) ? special : _e37));
         } else {
             if ((format_2 == SP_BF16_FORMAT)) {
-                bits_3 = ((code_2 << 16u) | ((size_5 > 32640u) ? 4194304u : 0u));
+                bits_3 = ((code_2 << 16u) | ((size_7 > 32640u) ? 4194304u : 0u));
             } else {
                 if ((format_2 == SP_UNORM16_FORMAT)) {
                     uint _e57 = sp_impl_fraction_decode((code_2 & 65535u), 16u);
                     bits_3 = _e57;
                 } else {
                     if ((format_2 == SP_SNORM16_FORMAT)) {
-                        uint _e68 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_5), 32767u) : size_5), 15u);
+                        uint _e68 = sp_impl_fraction_decode(((sign_bit_1 != 0u) ? min((32768u - size_7), 32767u) : size_7), 15u);
                         bits_3 = (sign_bit_1 | _e68);
                     }
                 }
@@ -767,8 +840,8 @@ vec2 sp_texel_decode(vec4 color_1, uvec2 formats_1) {
 /// Samples level 0 of a packed rgba8unorm texture at \`uv\`, clamped to its edge. It decodes four
 /// texels and then blends: a sampler would blend their bytes, which means nothing.
 vec2 sp_sample_bilinear(highp sampler2D texels, vec2 uv, uvec2 formats_2) {
-    vec2 size_6 = vec2(uvec2(textureSize(texels, 0).xy));
-    vec2 position = clamp(((uv * size_6) - vec2(0.5)), vec2(0.0), (size_6 - vec2(1.0)));
+    vec2 size_8 = vec2(uvec2(textureSize(texels, 0).xy));
+    vec2 position = clamp(((uv * size_8) - vec2(0.5)), vec2(0.0), (size_8 - vec2(1.0)));
     ivec2 low_1 = ivec2(position);
     ivec2 high_1 = ivec2(ceil(position));
     vec2 weight_2 = (position - floor(position));
@@ -888,8 +961,8 @@ SpCell sp_impl_blend_four(highp sampler2D texels_3, ivec2 low, ivec2 high, vec2 
 /// blend. A coverage under one half marks the missing cells' own area.
 SpCell sp_raster_sample(highp sampler2D texels_4, vec2 uv_1, SpRaster raster_4) {
     ivec2 _e3 = sp_raster_size(texels_4, raster_4);
-    vec2 size_7 = vec2(_e3);
-    vec2 position_1 = clamp(((uv_1 * size_7) - vec2(0.5)), vec2(0.0), (size_7 - vec2(1.0)));
+    vec2 size_9 = vec2(_e3);
+    vec2 position_1 = clamp(((uv_1 * size_9) - vec2(0.5)), vec2(0.0), (size_9 - vec2(1.0)));
     SpCell _e20 = sp_impl_blend_four(texels_4, ivec2(position_1), ivec2(ceil(position_1)), (position_1 - floor(position_1)), raster_4);
     return _e20;
 }
@@ -898,12 +971,12 @@ SpCell sp_raster_sample(highp sampler2D texels_4, vec2 uv_1, SpRaster raster_4) 
 /// first. No column may be stored twice.
 SpCell sp_raster_sample_wrapped(highp sampler2D texels_5, vec2 uv_2, SpRaster raster_5) {
     ivec2 _e3 = sp_raster_size(texels_5, raster_5);
-    vec2 size_8 = vec2(_e3);
-    vec2 position_2 = vec2((((uv_2.x - floor(uv_2.x)) * size_8.x) - 0.5), clamp(((uv_2.y * size_8.y) - 0.5), 0.0, (size_8.y - 1.0)));
+    vec2 size_10 = vec2(_e3);
+    vec2 position_2 = vec2((((uv_2.x - floor(uv_2.x)) * size_10.x) - 0.5), clamp(((uv_2.y * size_10.y) - 0.5), 0.0, (size_10.y - 1.0)));
     vec2 low_2 = floor(position_2);
     vec2 high_2 = ceil(position_2);
-    float left = ((low_2.x < 0.0) ? (size_8.x - 1.0) : low_2.x);
-    float right = ((high_2.x >= size_8.x) ? 0.0 : high_2.x);
+    float left = ((low_2.x < 0.0) ? (size_10.x - 1.0) : low_2.x);
+    float right = ((high_2.x >= size_10.x) ? 0.0 : high_2.x);
     SpCell _e47 = sp_impl_blend_four(texels_5, ivec2(vec2(left, low_2.y)), ivec2(vec2(right, high_2.y)), (position_2 - low_2), raster_5);
     return _e47;
 }
@@ -1009,9 +1082,9 @@ uint sp_oct8_encode(vec3 v) {
 vec3 sp_impl_oct_decode(uint code_5, uint width_1) {
     float one_3 = float(((1u << (width_1 - 1u)) - 1u));
     ivec2 fields_1 = (ivec2((uvec2(code_5) << uvec2((32u - width_1), (32u - (2u * width_1))))) >> uvec2((32u - width_1)));
-    vec2 pair_1 = max(vec2(fields_1), vec2(-(one_3)));
-    float z_1 = ((one_3 - abs(pair_1.x)) - abs(pair_1.y));
-    return normalize(vec3((pair_1 + (sign(pair_1) * min(z_1, 0.0))), z_1));
+    vec2 pair_2 = max(vec2(fields_1), vec2(-(one_3)));
+    float z_1 = ((one_3 - abs(pair_2.x)) - abs(pair_2.y));
+    return normalize(vec3((pair_2 + (sign(pair_2) * min(z_1, 0.0))), z_1));
 }
 
 /// The unit vector of such a code.
@@ -1088,9 +1161,9 @@ uvec4 sp_impl_quat_encode(uvec4 bits_6, uint one, uint gain) {
     uint corner_1 = 0u;
     SpImplIntegers _e8 = sp_impl_integers(bits_6, uvec4(0u, 0u, 0u, 1u));
     uvec4 s = _e8.sizes;
-    uint largest_2 = ((max(s.x, s.y) < max(s.z, s.w)) ? (2u + uint((s.z < s.w))) : uint((s.x < s.y)));
-    uvec4 _e28 = sp_impl_rotated(s, largest_2);
-    uvec4 _e30 = sp_impl_rotated(_e8.signs, largest_2);
+    uint largest_3 = ((max(s.x, s.y) < max(s.z, s.w)) ? (2u + uint((s.z < s.w))) : uint((s.x < s.y)));
+    uvec4 _e28 = sp_impl_rotated(s, largest_3);
+    uvec4 _e30 = sp_impl_rotated(_e8.signs, largest_3);
     uint _e31 = sp_impl_whole_length(s);
     bool loop_init_2 = true;
     while(true) {
@@ -1147,7 +1220,7 @@ uvec4 sp_impl_quat_encode(uvec4 bits_6, uint one, uint gain) {
         }
     }
     uvec3 _e148 = best_1;
-    return uvec4((_e148 * (uvec3(1u) - (2u * (_e30.yzw ^ _e30.xxx)))), largest_2);
+    return uvec4((_e148 * (uvec3(1u) - (2u * (_e30.yzw ^ _e30.xxx)))), largest_3);
 }
 
 uint sp_impl_quat10_encode(uvec4 bits_7) {
@@ -1193,6 +1266,114 @@ vec4 sp_quat16_decode(uvec2 code_9) {
     ivec4 fields_4 = (ivec4((code_9.xxyy << uvec4(16u, 0u, 16u, 0u))) >> uvec4(16u));
     vec4 _e21 = sp_impl_quat_decode(fields_4.xyz, (fields_4.w | 3), ((code_9.y >> 16u) & 3u));
     return _e21;
+}
+
+uvec2 sp_impl_scramble(uvec2 given) {
+    uvec2 first_2 = ((given ^ (given >> uvec2(16u))) * 2146121005u);
+    uvec2 second = ((first_2 ^ (first_2 >> uvec2(15u))) * 2221713035u);
+    return (second ^ (second >> uvec2(16u)));
+}
+
+/// Noise for the two numbers of an item, with the same bits on every device. Change the seed on every frame.
+uvec2 sp_noise(uint seed, uint index) {
+    uvec2 _e5 = sp_impl_scramble(uvec2((seed + 2654435769u)));
+    uvec2 _e16 = sp_impl_scramble(((uvec2((2u * index), ((2u * index) + 1u)) * 2654435769u) + _e5));
+    return _e16;
+}
+
+uint sp_impl_dropped_share(uint size_3, uint dropped) {
+    uint _e2 = sp_impl_significand(size_3);
+    return (((_e2 << (24u - min(dropped, 24u))) & 16777215u) >> min((max(dropped, 24u) - 24u), 31u));
+}
+
+bool sp_impl_fraction_rises(uint size_4, uint bits_9, uint noise) {
+    uint _e4 = sp_impl_fraction_encode(size_4, bits_9, false);
+    uint _e5 = sp_impl_fraction_decode(_e4, bits_9);
+    float below_1 = uintBitsToFloat(_e5);
+    uint _e14 = sp_impl_fraction_decode(min((_e4 + 1u), ((1u << bits_9) - 1u)), bits_9);
+    float above = uintBitsToFloat(_e14);
+    uvec2 units = uvec2((vec2((above - below_1), (uintBitsToFloat(size_4) - below_1)) * 549755800000.0));
+    uvec2 _e24 = sp_impl_whole_product(noise, units.x);
+    return (_e24.y < units.y);
+}
+
+/// sp_encode_stochastic on the bits of an f32.
+uint sp_encode_bits_stochastic(uint bits_10, uint format_4, uint noise_1) {
+    bool local_8 = false;
+    uint largest_1 = 1065353216u;
+    uint dropped_1 = 0u;
+    bool rises = false;
+    uint away = 1u;
+    bool local_9 = false;
+    bool local_10 = false;
+    if (!((format_4 == SP_UNORM16_FORMAT))) {
+        local_8 = (format_4 == SP_U16_FORMAT);
+    } else {
+        local_8 = true;
+    }
+    bool _e13 = local_8;
+    uint size_11 = (_e13 ? bits_10 : (bits_10 & 2147483647u));
+    dropped_1 = (150u - (size_11 >> 23u));
+    if ((format_4 == SP_E4M11_FORMAT)) {
+        largest_1 = 1157623808u;
+        dropped_1 = (135u - min((size_11 >> 23u), 123u));
+    } else {
+        if ((format_4 == SP_F16_FORMAT)) {
+            largest_1 = 1199562752u;
+            dropped_1 = (126u - min((size_11 >> 23u), 113u));
+        } else {
+            if ((format_4 == SP_BF16_FORMAT)) {
+                largest_1 = 2139029504u;
+                dropped_1 = 16u;
+            } else {
+                if ((format_4 == SP_U16_FORMAT)) {
+                    largest_1 = 1199570688u;
+                }
+            }
+        }
+    }
+    uint _e49 = largest_1;
+    uint _e52 = sp_encode_bits(bits_10, format_4, ((size_11 < _e49) ? SP_ROUND_TRUNCATE : SP_ROUND_NEAREST));
+    uint _e55 = dropped_1;
+    uint _e56 = sp_impl_dropped_share(size_11, _e55);
+    rises = ((noise_1 >> 8u) < _e56);
+    if (!((format_4 == SP_UNORM16_FORMAT))) {
+        local_9 = (format_4 == SP_SNORM16_FORMAT);
+    } else {
+        local_9 = true;
+    }
+    bool _e69 = local_9;
+    if (_e69) {
+        uint _e70 = largest_1;
+        bool _e77 = sp_impl_fraction_rises(min(size_11, _e70), ((format_4 == SP_SNORM16_FORMAT) ? 15u : 16u), noise_1);
+        rises = _e77;
+        away = ((size_11 != bits_10) ? 65535u : 1u);
+    }
+    uint _e83 = away;
+    bool _e84 = rises;
+    if (_e84) {
+        uint _e87 = largest_1;
+        local_10 = (size_11 < _e87);
+    } else {
+        local_10 = false;
+    }
+    bool _e90 = local_10;
+    return ((_e52 + (_e90 ? _e83 : 0u)) & 65535u);
+}
+
+/// Encodes \`value\` in any format with no bias, given 32 random bits. A value that the format holds is never
+/// changed. Beyond the format's range, and for NaN, it is sp_encode to nearest.
+uint sp_encode_stochastic(float value_4, uint format_5, uint noise_2) {
+    uint _e4 = sp_encode_bits_stochastic(floatBitsToUint(value_4), format_5, noise_2);
+    return _e4;
+}
+
+/// A pair as the colour to write to an rgba8unorm target, with the noise of sp_noise.
+vec4 sp_texel_encode_stochastic(vec2 pair_1, uvec2 formats_3, uvec2 noise_3) {
+    uint _e6 = sp_encode_stochastic(pair_1.x, formats_3.x, noise_3.x);
+    uint _e10 = sp_encode_stochastic(pair_1.y, formats_3.y, noise_3.y);
+    vec4 _e12 = sp_codes_to_color(uvec2(_e6, _e10));
+    return _e12;
 }
 
 #endif

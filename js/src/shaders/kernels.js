@@ -425,7 +425,8 @@ sp_set_vt(vt);
     texels: u32,
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -448,6 +449,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -675,7 +677,8 @@ sp_set_s(s);
 sp_set_vt(vt);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -695,6 +698,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -733,7 +737,8 @@ sp_bound3[0u + sp_index * 9u + 8u] = sp_vt0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -757,6 +762,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -1202,7 +1208,8 @@ let s = sp_result;
 sp_set_s(s);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 4>;
@@ -1217,6 +1224,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -1261,7 +1269,8 @@ let s = sp_result;
 sp_set_s(s);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -1275,6 +1284,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -1293,7 +1303,8 @@ sp_bound1[0u + sp_index * 3u + 2u] = sp_s0[2];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -1309,6 +1320,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -1391,7 +1403,8 @@ sp_set_r(r);
 sp_set_p(p);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -1411,6 +1424,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -1498,7 +1512,8 @@ sp_set_r(r);
 sp_set_p(p);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -1515,6 +1530,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -1549,7 +1565,8 @@ sp_bound2[0u + sp_index * 9u + 8u] = sp_p0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -1569,6 +1586,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -1754,7 +1772,8 @@ let r = sp_result;
 sp_set_r(r);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 4>;
@@ -1770,6 +1789,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -1800,7 +1820,8 @@ let r = sp_result;
 sp_set_r(r);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -1814,6 +1835,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -1838,7 +1860,8 @@ sp_bound1[0u + sp_index * 9u + 8u] = sp_r0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -1854,6 +1877,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -1955,7 +1979,8 @@ let q = sp_result;
 sp_set_q(q);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 4>;
@@ -1971,6 +1996,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -2001,7 +2027,8 @@ let q = sp_result;
 sp_set_q(q);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -2016,6 +2043,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -2036,7 +2064,8 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_wide_q[0];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -2052,6 +2081,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -2148,7 +2178,8 @@ let r = sp_result;
 sp_set_r(r);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2167,6 +2198,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -2218,7 +2250,8 @@ let r = sp_result;
 sp_set_r(r);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -2234,6 +2267,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -2267,7 +2301,8 @@ sp_bound2[0u + sp_index * 9u + 8u] = sp_r0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2286,6 +2321,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -2360,7 +2396,8 @@ let q = sp_result;
 sp_set_q(q);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2379,6 +2416,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -2415,7 +2453,8 @@ let q = sp_result;
 sp_set_q(q);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2433,6 +2472,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -2458,7 +2498,8 @@ sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_q[0];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2477,6 +2518,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -2543,7 +2585,8 @@ let derivative = sp_result;
 sp_set_derivative(derivative);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2562,6 +2605,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -2604,7 +2648,8 @@ let derivative = sp_result;
 sp_set_derivative(derivative);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -2620,6 +2665,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -2653,7 +2699,8 @@ sp_bound2[0u + sp_index * 9u + 8u] = sp_derivative0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2672,6 +2719,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -2746,7 +2794,8 @@ sp_set_w(w);
 sp_set_v(v);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2765,6 +2814,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -2814,7 +2864,8 @@ sp_set_w(w);
 sp_set_v(v);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -2831,6 +2882,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -2859,7 +2911,8 @@ sp_bound2[0u + sp_index * 9u + 8u] = sp_v0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -2879,6 +2932,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -2991,7 +3045,8 @@ let w = sp_result;
 sp_set_w(w);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 4>;
@@ -3006,6 +3061,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -3032,7 +3088,8 @@ let w = sp_result;
 sp_set_w(w);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -3046,6 +3103,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -3064,7 +3122,8 @@ sp_bound1[0u + sp_index * 3u + 2u] = sp_w0[2];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -3080,6 +3139,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -3188,7 +3248,8 @@ let det = sp_result;
 sp_set_det(det);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 4>;
@@ -3203,6 +3264,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -3224,7 +3286,8 @@ let det = sp_result;
 sp_set_det(det);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -3238,6 +3301,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -3254,7 +3318,8 @@ sp_bound1[0u + sp_index * 1u + 0u] = sp_det0[0];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -3269,6 +3334,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -3337,7 +3403,8 @@ let inv = sp_result;
 sp_set_inv(inv);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 4>;
@@ -3353,6 +3420,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -3388,7 +3456,8 @@ let inv = sp_result;
 sp_set_inv(inv);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -3402,6 +3471,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -3426,7 +3496,8 @@ sp_bound1[0u + sp_index * 9u + 8u] = sp_inv0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -3442,6 +3513,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -3529,7 +3601,8 @@ let pinv = sp_result;
 sp_set_pinv(pinv);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 4>;
@@ -3545,6 +3618,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -3597,7 +3671,8 @@ let pinv = sp_result;
 sp_set_pinv(pinv);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -3611,6 +3686,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -3635,7 +3711,8 @@ sp_bound1[0u + sp_index * 9u + 8u] = sp_pinv0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -3651,6 +3728,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -3788,7 +3866,8 @@ sp_set_scale(scale);
 sp_set_shear(shear);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -3812,6 +3891,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -3842,7 +3922,8 @@ sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -3869,6 +3950,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -3938,7 +4020,8 @@ sp_set_scale(scale);
 sp_set_shear(shear);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -3963,6 +4046,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -3999,7 +4083,8 @@ sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -4026,6 +4111,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 4u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 4u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 4u + 2u];
@@ -4085,7 +4171,8 @@ sp_set_scale(scale);
 sp_set_shear(shear);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -4110,6 +4197,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 4u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 4u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 4u + 2u];
@@ -4151,7 +4239,8 @@ sp_bound4[0u + sp_index * 1u + 0u] = sp_shear0[0];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -4178,6 +4267,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 4u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 4u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 4u + 2u];
@@ -4272,7 +4362,8 @@ sp_set_scale(scale);
 sp_set_rotation(rotation);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -4291,6 +4382,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -4327,7 +4419,8 @@ sp_set_scale(scale);
 sp_set_rotation(rotation);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -4345,6 +4438,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -4369,7 +4463,8 @@ sp_bound2[0u + sp_index * 1u + 0u] = sp_wide_rotation[0];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -4389,6 +4484,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -4441,7 +4537,8 @@ let covariance = sp_result;
 sp_set_covariance(covariance);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -4459,6 +4556,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 scale[0] = sp_bound0[0u + sp_index * 2u + 0u];
 scale[1] = sp_bound0[0u + sp_index * 2u + 1u];
 sp_wide_rotation[0] = sp_bound1[0u + sp_index * 1u + 0u];
@@ -4487,7 +4585,8 @@ let covariance = sp_result;
 sp_set_covariance(covariance);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -4504,6 +4603,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 scale[0] = sp_bound0[0u + sp_index * 3u + 0u];
 scale[1] = sp_bound0[0u + sp_index * 3u + 1u];
 scale[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -4527,7 +4627,8 @@ sp_bound2[0u + sp_index * 9u + 8u] = sp_covariance0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -4546,6 +4647,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_scale[0] = sp_bound0[0u + sp_index * 1u + 0u];
 scale[0] = sp_wide_scale[0][0];
 scale[1] = sp_wide_scale[0][1];
@@ -4739,7 +4841,8 @@ let result = sp_result;
 sp_set_result(result);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 4>;
@@ -4755,6 +4858,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -4793,7 +4897,8 @@ let result = sp_result;
 sp_set_result(result);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -4807,6 +4912,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -4831,7 +4937,8 @@ sp_bound1[0u + sp_index * 9u + 8u] = sp_result0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -4847,6 +4954,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -5195,7 +5303,8 @@ let strain = sp_result;
 sp_set_strain(strain);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 4>;
@@ -5211,6 +5320,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -5241,7 +5351,8 @@ let strain = sp_result;
 sp_set_strain(strain);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<u32>;
 var<private> a: array<u32, 9>;
@@ -5255,6 +5366,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -5279,7 +5391,8 @@ sp_bound1[0u + sp_index * 9u + 8u] = sp_strain0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 var<private> a: array<u32, 9>;
@@ -5295,6 +5408,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -5489,7 +5603,8 @@ let by_a = sp_result;
 sp_set_by_a(by_a);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -5508,6 +5623,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -5543,7 +5659,8 @@ let by_a = sp_result;
 sp_set_by_a(by_a);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -5559,6 +5676,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -5592,7 +5710,8 @@ sp_bound2[0u + sp_index * 9u + 8u] = sp_by_a0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -5611,6 +5730,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -5817,7 +5937,8 @@ let derivative = sp_result;
 sp_set_derivative(derivative);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -5846,6 +5967,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_u[0] = sp_bound0[0u + sp_index * 1u + 0u];
 u[0] = sp_wide_u[0][0];
 u[1] = sp_wide_u[0][1];
@@ -5895,7 +6017,8 @@ let derivative = sp_result;
 sp_set_derivative(derivative);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -5919,6 +6042,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 u[0] = sp_bound0[0u + sp_index * 9u + 0u];
 u[1] = sp_bound0[0u + sp_index * 9u + 1u];
 u[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -5976,7 +6100,8 @@ sp_bound6[0u + sp_index * 9u + 8u] = sp_derivative0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -6007,6 +6132,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_u[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_u[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_u[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -6120,7 +6246,8 @@ sp_set_dr(dr);
 sp_set_dp(dp);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -6143,6 +6270,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -6187,7 +6315,8 @@ sp_set_dr(dr);
 sp_set_dp(dp);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<u32>;
@@ -6206,6 +6335,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -6249,7 +6379,8 @@ sp_bound3[0u + sp_index * 9u + 8u] = sp_dp0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_bound2: array<vec4u>;
@@ -6272,6 +6403,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -6392,7 +6524,8 @@ let by_a = sp_result;
 sp_set_by_a(by_a);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -6414,6 +6547,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 1u + 0u];
 a[0] = sp_wide_a[0][0];
 a[1] = sp_wide_a[0][1];
@@ -6455,7 +6589,8 @@ let by_a = sp_result;
 sp_set_by_a(by_a);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -6473,6 +6608,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 a[0] = sp_bound0[0u + sp_index * 9u + 0u];
 a[1] = sp_bound0[0u + sp_index * 9u + 1u];
 a[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -6515,7 +6651,8 @@ sp_bound3[0u + sp_index * 9u + 8u] = sp_by_a0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -6537,6 +6674,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_a[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_a[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_a[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -6661,7 +6799,8 @@ sp_set_ds(ds);
 sp_set_dvt(dvt);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -6692,6 +6831,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_u[0] = sp_bound0[0u + sp_index * 1u + 0u];
 u[0] = sp_wide_u[0][0];
 u[1] = sp_wide_u[0][1];
@@ -6747,7 +6887,8 @@ sp_set_ds(ds);
 sp_set_dvt(dvt);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -6773,6 +6914,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 u[0] = sp_bound0[0u + sp_index * 9u + 0u];
 u[1] = sp_bound0[0u + sp_index * 9u + 1u];
 u[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -6832,7 +6974,8 @@ sp_bound6[0u + sp_index * 9u + 8u] = sp_dvt0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -6865,6 +7008,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_u[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_u[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_u[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -6987,7 +7131,8 @@ let by_a = sp_result;
 sp_set_by_a(by_a);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -7016,6 +7161,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_u[0] = sp_bound0[0u + sp_index * 1u + 0u];
 u[0] = sp_wide_u[0][0];
 u[1] = sp_wide_u[0][1];
@@ -7065,7 +7211,8 @@ let by_a = sp_result;
 sp_set_by_a(by_a);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -7089,6 +7236,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 u[0] = sp_bound0[0u + sp_index * 9u + 0u];
 u[1] = sp_bound0[0u + sp_index * 9u + 1u];
 u[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -7146,7 +7294,8 @@ sp_bound6[0u + sp_index * 9u + 8u] = sp_by_a0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -7177,6 +7326,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_u[0] = sp_bound0[0u + sp_index * 3u + 0u];
 sp_wide_u[1] = sp_bound0[0u + sp_index * 3u + 1u];
 sp_wide_u[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -7280,7 +7430,8 @@ sp_set_dw(dw);
 sp_set_dv(dv);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -7304,6 +7455,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 w[0] = sp_bound0[0u + sp_index * 2u + 0u];
 w[1] = sp_bound0[0u + sp_index * 2u + 1u];
 sp_wide_v[0] = sp_bound1[0u + sp_index * 1u + 0u];
@@ -7344,7 +7496,8 @@ sp_set_dw(dw);
 sp_set_dv(dv);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -7365,6 +7518,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 w[0] = sp_bound0[0u + sp_index * 3u + 0u];
 w[1] = sp_bound0[0u + sp_index * 3u + 1u];
 w[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -7405,7 +7559,8 @@ sp_bound4[0u + sp_index * 9u + 8u] = sp_dv0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -7431,6 +7586,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_w[0] = sp_bound0[0u + sp_index * 1u + 0u];
 w[0] = sp_wide_w[0][0];
 w[1] = sp_wide_w[0][1];
@@ -7510,7 +7666,8 @@ let by_a = sp_result;
 sp_set_by_a(by_a);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -7533,6 +7690,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 w[0] = sp_bound0[0u + sp_index * 2u + 0u];
 w[1] = sp_bound0[0u + sp_index * 2u + 1u];
 sp_wide_v[0] = sp_bound1[0u + sp_index * 1u + 0u];
@@ -7570,7 +7728,8 @@ let by_a = sp_result;
 sp_set_by_a(by_a);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -7590,6 +7749,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 w[0] = sp_bound0[0u + sp_index * 3u + 0u];
 w[1] = sp_bound0[0u + sp_index * 3u + 1u];
 w[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -7629,7 +7789,8 @@ sp_bound4[0u + sp_index * 9u + 8u] = sp_by_a0[8];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<vec4u>;
@@ -7654,6 +7815,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 sp_wide_w[0] = sp_bound0[0u + sp_index * 1u + 0u];
 w[0] = sp_wide_w[0][0];
 w[1] = sp_wide_w[0][1];
@@ -7874,7 +8036,8 @@ let v = sp_vec2_move_toward(vec2i(sp_fixed_unpack(positions[0])[0], sp_fixed_unp
 moved = array(sp_fixed_pack(v));
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -7893,6 +8056,7 @@ let sp_first = 0u / 2u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 2u < sp_end;
 if sp_has_item {
+sp_item = 2u * sp_index + 0u;
 positions[0] = sp_bound0[0u + sp_index * 2u + 0u];
 targets[0] = sp_bound1[0u + sp_index * 2u + 0u];
 speeds[0] = sp_bound2[0u + sp_index * 1u + 0u];
@@ -7900,6 +8064,7 @@ sp_process();
 sp_moved0 = moved;
 sp_bound3[0u + sp_index * 2u + 0u] = sp_moved0[0];
 if 2u * sp_index + 1u < sp_end {
+sp_item = 2u * sp_index + 1u;
 positions[0] = sp_bound0[0u + sp_index * 2u + 1u];
 targets[0] = sp_bound1[0u + sp_index * 2u + 1u];
 speeds[0] = sp_bound2[0u + sp_index * 1u + 0u] >> 16u;
@@ -7917,7 +8082,8 @@ let v = sp_vec3_move_toward(vec3i(sp_fixed_unpack(positions[0])[0], sp_fixed_unp
 moved = array(sp_fixed_pack(v.xy), u32(v.z));
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -7936,6 +8102,7 @@ let sp_first = 0u / 2u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 2u < sp_end;
 if sp_has_item {
+sp_item = 2u * sp_index + 0u;
 positions[0] = sp_bound0[0u + sp_index * 3u + 0u];
 positions[1] = sp_bound0[0u + sp_index * 3u + 1u];
 targets[0] = sp_bound1[0u + sp_index * 3u + 0u];
@@ -7945,6 +8112,7 @@ sp_process();
 sp_moved0 = moved;
 sp_bound3[0u + sp_index * 3u + 0u] = sp_moved0[0];
 if 2u * sp_index + 1u < sp_end {
+sp_item = 2u * sp_index + 1u;
 positions[0] = (sp_bound0[0u + sp_index * 3u + 1u] >> 16u) | (sp_bound0[0u + sp_index * 3u + 2u] << 16u);
 positions[1] = sp_bound0[0u + sp_index * 3u + 2u] >> 16u;
 targets[0] = (sp_bound1[0u + sp_index * 3u + 1u] >> 16u) | (sp_bound1[0u + sp_index * 3u + 2u] << 16u);
@@ -7970,7 +8138,8 @@ let v = sp_vec2_move_toward32(vec2i(bitcast<i32>(positions[0]), bitcast<i32>(pos
 moved = array(u32(v.x), u32(v.y));
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -7988,6 +8157,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 positions[0] = sp_bound0[0u + sp_index * 2u + 0u];
 positions[1] = sp_bound0[0u + sp_index * 2u + 1u];
 targets[0] = sp_bound1[0u + sp_index * 2u + 0u];
@@ -8006,7 +8176,8 @@ let v = sp_vec3_move_toward32(vec3i(bitcast<i32>(positions[0]), bitcast<i32>(pos
 moved = array(u32(v.x), u32(v.y), u32(v.z));
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8024,6 +8195,7 @@ let sp_first = 0u / 1u + (sp_cell.y * sp_launch.grid.x + sp_cell.x) * 64u;
 let sp_index = sp_first + sp_lane;
 let sp_has_item = sp_index * 1u < sp_end;
 if sp_has_item {
+sp_item = 1u * sp_index + 0u;
 positions[0] = sp_bound0[0u + sp_index * 3u + 0u];
 positions[1] = sp_bound0[0u + sp_index * 3u + 1u];
 positions[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -8057,7 +8229,8 @@ struct SpScratch { first: u32, end: u32, pieces: atomic<u32>, tasks: atomic<u32>
     }
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read_write> sp_scratch: SpScratch;
 `,
 `@compute @workgroup_size(64)
@@ -8148,7 +8321,8 @@ fn sp_members() -> u32 { return 0xffffffffu; }
     }
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8170,6 +8344,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 sets[0] = sp_bound0[0u + sp_index * 2u + 0u];
 sets[1] = sp_bound0[0u + sp_index * 2u + 1u];
 sp_process(sp_slot);
@@ -8214,6 +8389,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 sp_process(sp_slot);
 }
 }
@@ -8323,7 +8499,8 @@ fn sp_target(at: u32) -> vec3u { let p = targets(at); return vec3u(p[0], p[1], p
     }
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -8608,7 +8785,8 @@ let found = sp_fit(sums, sweep, SP_KIND, mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0
     sp_finish(sp_set_sums(slot), sp_load_sweep(slot));
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read_write> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_scratch: SpScratch;
 var<private> fits: array<u32, 28>;
@@ -8620,6 +8798,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 sp_process(sp_slot);
 sp_fits0 = fits;
 sp_wide_fits[0][0] = sp_fits0[0];
@@ -8669,7 +8848,8 @@ sp_bound0[0u + sp_index * 7u + 6u] = sp_wide_fits[6];
 }
 fn sp_members() -> u32 { return indices_length(); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8695,7 +8875,8 @@ return array(sp_bound3[sp_at + 0u], sp_bound3[sp_at + 1u], sp_bound3[sp_at + 2u]
 `fn sp_member(at: u32) -> u32 { return indices(at)[0]; }
 fn sp_members() -> u32 { return indices_length(); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8718,7 +8899,8 @@ return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u], sp_bound2[sp_at + 2u]
 `,
 `fn sp_lengths() -> vec3u { return vec3u(sources_length(), targets_length(), weights_length()); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8744,7 +8926,8 @@ return array(sp_bound3[sp_at + 0u]);
 `fn sp_lengths() -> vec3u { return vec3u(sources_length(), targets_length(), weights_length()); }
 fn sp_weight(at: u32) -> u32 { return weights(at)[0]; }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8765,7 +8948,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound2[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8794,7 +8978,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound4[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8829,7 +9014,8 @@ fn sp_axes(sums: SpSums, sweep: SpSweep, kind: SpKind) -> SpSweep { return sp_fi
 `fn sp_finish(sums: SpSums, sweep: SpSweep) {
 let found = sp_fit(sums, sweep, SP_KIND, mat3x3f(bitcast<f32>(previous[0]), bitcast<f32>(previous[1]), bitcast<f32>(previous[2]), bitcast<f32>(previous[3]), bitcast<f32>(previous[4]), bitcast<f32>(previous[5]), bitcast<f32>(previous[6]), bitcast<f32>(previous[7]), bitcast<f32>(previous[8])));
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -8843,6 +9029,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 previous[0] = sp_bound0[0u + sp_index * 9u + 0u];
 previous[1] = sp_bound0[0u + sp_index * 9u + 1u];
 previous[2] = sp_bound0[0u + sp_index * 9u + 2u];
@@ -8893,7 +9080,8 @@ sp_bound1[0u + sp_index * 7u + 6u] = sp_wide_fits[6];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8913,7 +9101,8 @@ return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u]);
 `fn sp_source(at: u32) -> vec3u { let p = sources(at); return vec3u(p[0], p[1], 0u); }
 fn sp_target(at: u32) -> vec3u { let p = targets(at); return vec3u(p[0], p[1], 0u); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -8933,7 +9122,8 @@ fn sp_axes(sums: SpSums, sweep: SpSweep, kind: SpKind) -> SpSweep { return sp_fi
 `,
 `const SP_KIND = SpKind(true, false, SP_IMPL_EPS);
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8956,7 +9146,8 @@ let sp_at = 0u + min(index, targets_length() - 1u) * 2u;
 return array(sp_bound3[sp_at + 0u], sp_bound3[sp_at + 1u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -8977,7 +9168,8 @@ let sp_at = 0u + min(index, targets_length() - 1u) * 2u;
 return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9000,7 +9192,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound3[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9021,7 +9214,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound2[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9050,7 +9244,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound4[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9085,7 +9280,8 @@ fn sp_axes(sums: SpSums, sweep: SpSweep, kind: SpKind) -> SpSweep { return sp_fi
 `fn sp_finish(sums: SpSums, sweep: SpSweep) {
 let found = sp_fit(sums, sweep, SP_KIND, mat3x3f(bitcast<f32>(previous[0]), bitcast<f32>(previous[1]), 0.0, bitcast<f32>(previous[2]), bitcast<f32>(previous[3]), 0.0, 0.0, 0.0, 1.0));
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9100,6 +9296,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 sp_wide_previous[0] = sp_bound0[0u + sp_index * 1u + 0u];
 previous[0] = sp_wide_previous[0][0];
 previous[1] = sp_wide_previous[0][1];
@@ -9148,7 +9345,8 @@ sp_bound1[0u + sp_index * 7u + 6u] = sp_wide_fits[6];
 `,
 `fn sp_lengths() -> vec3u { return vec3u(points_length(), points_length(), 0xffffffffu); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9165,7 +9363,8 @@ fn sp_weight(at: u32) -> u32 { return 0x3f800000u; }
 `fn sp_source(at: u32) -> vec3u { let p = points(at); return vec3u(p[0], p[1], p[2]); }
 fn sp_target(at: u32) -> vec3u { let p = points(at); return vec3u(p[0], p[1], p[2]); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_scratch: SpScratch;
 fn points_length() -> u32 { return (arrayLength(&sp_bound0) - 0u - 3u) / 3u + 1u; }
@@ -9220,7 +9419,8 @@ let found = sp_plane(sums, sweep, SP_KIND, vec4f());
 `planes = array(bitcast<u32>(found.rows[0][0]), bitcast<u32>(found.rows[0][1]), bitcast<u32>(found.rows[0][2]), bitcast<u32>(found.rows[0][3]), bitcast<u32>(found.rows[1][0]), bitcast<u32>(found.rows[1][1]), bitcast<u32>(found.rows[1][2]), bitcast<u32>(found.rows[1][3]), bitcast<u32>(found.rows[2][0]), bitcast<u32>(found.rows[2][1]), bitcast<u32>(found.rows[2][2]), bitcast<u32>(found.rows[2][3]));
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read_write> sp_bound0: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> sp_scratch: SpScratch;
 var<private> planes: array<u32, 12>;
@@ -9232,6 +9432,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 sp_process(sp_slot);
 sp_planes0 = planes;
 sp_wide_planes[0][0] = sp_planes0[0];
@@ -9253,7 +9454,8 @@ sp_bound0[0u + sp_index * 3u + 2u] = sp_wide_planes[2];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9270,7 +9472,8 @@ let sp_at = 0u + min(index, points_length() - 1u) * 3u;
 return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u], sp_bound2[sp_at + 2u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9287,7 +9490,8 @@ return array(sp_bound1[sp_at + 0u], sp_bound1[sp_at + 1u], sp_bound1[sp_at + 2u]
 `,
 `fn sp_lengths() -> vec3u { return vec3u(points_length(), points_length(), weights_length()); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9307,7 +9511,8 @@ return array(sp_bound2[sp_at + 0u]);
 `fn sp_lengths() -> vec3u { return vec3u(points_length(), points_length(), weights_length()); }
 fn sp_weight(at: u32) -> u32 { return weights(at)[0]; }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9322,7 +9527,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound1[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9345,7 +9551,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound3[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9369,7 +9576,8 @@ return array(sp_bound2[sp_at + 0u]);
 `fn sp_finish(sums: SpSums, sweep: SpSweep) {
 let found = sp_plane(sums, sweep, SP_KIND, vec4f(bitcast<vec3f>(vec3u(viewpoint(0u)[0], viewpoint(0u)[1], viewpoint(0u)[2])), 1.0));
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9387,6 +9595,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 sp_process(sp_slot);
 sp_planes0 = planes;
 sp_wide_planes[0][0] = sp_planes0[0];
@@ -9411,7 +9620,8 @@ sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_planes[2];
 `fn sp_finish(sums: SpSums, sweep: SpSweep) {
 let found = sp_plane(sums, sweep, SP_KIND, vec4f(bitcast<vec3f>(vec3u(viewpoints[0], viewpoints[1], viewpoints[2])), 1.0));
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9425,6 +9635,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 viewpoints[0] = sp_bound0[0u + sp_index * 3u + 0u];
 viewpoints[1] = sp_bound0[0u + sp_index * 3u + 1u];
 viewpoints[2] = sp_bound0[0u + sp_index * 3u + 2u];
@@ -9449,7 +9660,8 @@ sp_bound1[0u + sp_index * 3u + 2u] = sp_wide_planes[2];
 }
 
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9463,7 +9675,8 @@ return array(sp_bound1[sp_at + 0u], sp_bound1[sp_at + 1u]);
 `fn sp_source(at: u32) -> vec3u { let p = points(at); return vec3u(p[0], p[1], 0u); }
 fn sp_target(at: u32) -> vec3u { let p = points(at); return vec3u(p[0], p[1], 0u); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_scratch: SpScratch;
 fn points_length() -> u32 { return (arrayLength(&sp_bound0) - 0u - 2u) / 2u + 1u; }
@@ -9475,7 +9688,8 @@ return array(sp_bound0[sp_at + 0u], sp_bound0[sp_at + 1u]);
 `const SP_KIND = SpKind(true, false, SP_IMPL_EPS);
 fn sp_axes(sums: SpSums, sweep: SpSweep, kind: SpKind) -> SpSweep { return sp_plane_axes(sums, sweep, kind); }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9492,7 +9706,8 @@ let sp_at = 0u + min(index, points_length() - 1u) * 2u;
 return array(sp_bound2[sp_at + 0u], sp_bound2[sp_at + 1u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9507,7 +9722,8 @@ let sp_at = 0u + min(index, points_length() - 1u) * 2u;
 return array(sp_bound1[sp_at + 0u], sp_bound1[sp_at + 1u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9524,7 +9740,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound2[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9539,7 +9756,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound1[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9562,7 +9780,8 @@ let sp_at = 0u + min(index, weights_length() - 1u) * 1u;
 return array(sp_bound3[sp_at + 0u]);
 }
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read> sp_bound1: array<u32>;
 @group(0) @binding(3) var<storage, read> sp_bound2: array<u32>;
@@ -9586,7 +9805,8 @@ return array(sp_bound2[sp_at + 0u]);
 `fn sp_finish(sums: SpSums, sweep: SpSweep) {
 let found = sp_plane(sums, sweep, SP_KIND, vec4f(bitcast<vec3f>(vec3u(viewpoint(0u)[0], viewpoint(0u)[1], 0u)), 1.0));
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9602,7 +9822,8 @@ return array(sp_bound0[sp_at + 0u], sp_bound0[sp_at + 1u]);
 `fn sp_finish(sums: SpSums, sweep: SpSweep) {
 let found = sp_plane(sums, sweep, SP_KIND, vec4f(bitcast<vec3f>(vec3u(viewpoints[0], viewpoints[1], 0u)), 1.0));
 `,
-`@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
+`var<private> sp_item: u32;
+@group(0) @binding(0) var<uniform> sp_launch: SpLaunch;
 @group(0) @binding(1) var<storage, read> sp_bound0: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sp_bound1: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> sp_scratch: SpScratch;
@@ -9616,6 +9837,7 @@ fn sp_main(@builtin(workgroup_id) sp_cell: vec3u, @builtin(local_invocation_inde
 let sp_slot = sp_cell.x * 64u + sp_lane;
 let sp_index = sp_scratch.first + sp_slot;
 if sp_slot < sp_wave() && sp_index < sp_scratch.end {
+sp_item = 1u * sp_index + 0u;
 viewpoints[0] = sp_bound0[0u + sp_index * 2u + 0u];
 viewpoints[1] = sp_bound0[0u + sp_index * 2u + 1u];
 sp_process(sp_slot);

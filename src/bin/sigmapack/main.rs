@@ -18,6 +18,7 @@ mod args;
 mod commands;
 mod read;
 mod run;
+mod signals;
 mod write;
 
 use std::io;
@@ -38,7 +39,7 @@ impl std::fmt::Display for CheckFailed {
 impl std::error::Error for CheckFailed {}
 
 fn main() -> ExitCode {
-    if let Err(error) = write::watch_signals() {
+    if let Err(error) = signals::watch() {
         note!("warning: Ctrl-C would leave a scratch folder behind: {error}");
     }
     let command = args::Command::parse();

@@ -112,11 +112,16 @@ fn a_shader_reads_every_kind_of_image_as_the_cpu_does() {
 
     let rig = Rig::new();
     for (file, options) in files {
-        let (right, image) = (
+        let (mut right, image) = (
             raster::read_values(&file, &options).unwrap(),
             raster::read_texels(&file, &options).unwrap(),
         );
         let is_one = image.raster().is_ok_and(|it| ![0, 2, 7].contains(&it.image));
+        // A wind map has one mark for both components.
+        if image.raster().is_ok_and(|it| it.image == 7) {
+            let gaps = right.values.chunks_mut(2).filter(|cell| cell.iter().any(|it| it.is_nan()));
+            gaps.for_each(|cell| cell.fill(f64::NAN));
+        }
         let found = on_the_gpu(&rig, &image).into_iter().step_by(1 + usize::from(is_one));
         let size = right.values.iter().fold(1f64, |most, value| most.max(value.abs()));
         assert!(found.len() >= right.values.len());

@@ -34,6 +34,14 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> Info {
             wgpu::DeviceType::Cpu => Kind::Software,
             _ => Kind::OtherGpu,
         },
+        vendor_id: info.vendor,
+        device_id: info.device,
+        is_robust: false,
+        // GL's version string starts with the number, or with "OpenGL ES" and then that.
+        api_version: (info.backend == wgpu::Backend::Gl).then(|| {
+            let words = info.driver_info.split_whitespace().filter(|word| *word != "OpenGL");
+            Vec::from_iter(words.take(1 + usize::from(info.driver_info.starts_with("OpenGL ES")))).join(" ")
+        }),
     }
 }
 

@@ -3,6 +3,7 @@
 use super::wgpu;
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::shader::entry::FRAGMENT_WGSL;
+use sigmapack_gpu::shader::reach::reached;
 
 pub(super) struct Shade {
     pipeline: wgpu::RenderPipeline,
@@ -21,7 +22,7 @@ impl Shade {
         let label = Some(id.as_str());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
-            source: wgpu::ShaderSource::Wgsl((kernel.program().source + FRAGMENT_WGSL).into()),
+            source: wgpu::ShaderSource::Wgsl(reached(&(kernel.program().source + FRAGMENT_WGSL), &[]).into()),
         });
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,

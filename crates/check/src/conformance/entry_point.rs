@@ -3,24 +3,20 @@
 use std::collections::BTreeMap;
 
 use bytemuck::{NoUninit, Pod, cast_slice, pod_collect_to_vec};
-use naga::valid::GlobalUse;
-use naga::{GlobalVariable, ImageClass, Module, TypeInner};
-use sigmapack_batch::executor::{Bound, Shader, TEXEL_FORMATS};
+use naga::back::pipeline_constants::process_overrides;
+use naga::valid::{GlobalUse, ModuleInfo};
+use naga::{Module, ResourceBinding, ShaderStage};
+use sigmapack_batch::executor::{Bound, Shader};
 use sigmapack_batch::{Adapter, Device};
 use sigmapack_cpu::Element;
-use sigmapack_gpu::{ErrorKind, Result};
+use sigmapack_gpu::{Error, ErrorKind, Result};
 
+use super::binding::{FILLS, Given, Place, Role, Used};
 use super::harness::check_runs_shaders;
 use super::report::{Outcome, Report};
+use super::strays::Watched;
 use super::tolerance::Tolerances;
-use super::types::{Field, check_layout, fields, validate};
-use crate::verdict::{Failure, Measure, Verdict};
-
-/// An output is filled with each in turn. What keeps both was never written.
-const FILLS: [u8; 2] = [0x7f, 0x3c];
-
-/// A group, and a binding in it.
-type Place = (u32, u32);
+use super::types::{validate, validate_module};
 
 /// A compute entry point, with what to bind to it and its workgroups.
 ///
@@ -31,13 +27,7 @@ pub struct EntryPoint<'a> {
     name: &'a str,
     workgroups: [u32; 3],
     given: BTreeMap<Place, Given>,
-}
-
-struct Given {
-    bound: Bound,
-    bytes: Vec<u8>,
-    element: Element,
-    is_output: bool,
+    constants: BTreeMap<&'a str, f64>,
 }
 
 /// The contents of every binding, for a closure to change as the shader should.
@@ -58,19 +48,33 @@ impl Bindings {
 impl<'a> EntryPoint<'a> {
     /// The entry point `name` of `wgsl`, to be dispatched with so many `workgroups`.
     pub fn new(wgsl: &'a str, name: &'a str, workgroups: [u32; 3]) -> Self {
-        Self { wgsl, name, workgroups, given: BTreeMap::new() }
+        Self { wgsl, name, workgroups, given: BTreeMap::new(), constants: BTreeMap::new() }
     }
 
     /// A uniform or storage buffer that starts with these `items`, at a group and a binding.
     #[must_use]
     pub fn buffer<T: NoUninit>(self, place: Place, items: &[T]) -> Self {
-        self.with::<T>(place, Bound::Buffer, cast_slice(items).into(), false)
+        self.with::<T>(place, Bound::Buffer, cast_slice(items).into(), Role::Data)
     }
 
     /// A storage buffer of `count` items, every field of which the shader must write.
     #[must_use]
     pub fn output<T: Pod>(self, place: Place, count: usize) -> Self {
-        self.with::<T>(place, Bound::Buffer, vec![0; count * size_of::<T>()], true)
+        self.with::<T>(place, Bound::Buffer, vec![0; count * size_of::<T>()], Role::Output)
+    }
+
+    /// A storage buffer that the shader adds to, such as a histogram. It starts with these `items`, and
+    /// any of them may stay as it is.
+    #[must_use]
+    pub fn output_from<T: NoUninit>(self, place: Place, items: &[T]) -> Self {
+        self.with::<T>(place, Bound::Buffer, cast_slice(items).into(), Role::Accumulator)
+    }
+
+    /// Sets the `override` constant that has this name, or this `@id`. A `bool` is 0 or 1.
+    #[must_use]
+    pub fn constant(mut self, name: &'a str, value: impl Into<f64>) -> Self {
+        self.constants.insert(name, value.into());
+        self
     }
 
     /// A texture of `[width, height]` that starts with these `texels`, row by row.
@@ -86,7 +90,7 @@ impl<'a> EntryPoint<'a> {
             place,
             Bound::Texture { format, size, is_storage: false },
             cast_slice(texels).into(),
-            false,
+            Role::Data,
         )
     }
 
@@ -99,22 +103,22 @@ impl<'a> EntryPoint<'a> {
         size: [u32; 2],
     ) -> Self {
         let bytes = vec![0; size[0] as usize * size[1] as usize * size_of::<T>()];
-        self.with::<T>(place, Bound::Texture { format, size, is_storage: true }, bytes, true)
+        self.with::<T>(place, Bound::Texture { format, size, is_storage: true }, bytes, Role::Output)
     }
 
     /// A sampler that clamps to the edges, and blends if it `is_linear`.
     #[must_use]
     pub fn sampler(self, place: Place, is_linear: bool) -> Self {
-        self.with::<u8>(place, Bound::Sampler { is_linear }, Vec::new(), false)
+        self.with::<u8>(place, Bound::Sampler { is_linear }, Vec::new(), Role::Data)
     }
 
-    fn with<T>(mut self, place: Place, bound: Bound, bytes: Vec<u8>, is_output: bool) -> Self {
-        self.given.insert(place, Given { bound, bytes, element: Element::of::<T>(), is_output });
+    fn with<T>(mut self, place: Place, bound: Bound, bytes: Vec<u8>, role: Role) -> Self {
+        self.given.insert(place, Given { bound, bytes, element: Element::of::<T>(), role });
         self
     }
 
     /// Runs it on every adapter, and compares all that it can write with what `reference` leaves. Each
-    /// report has a case for each such binding.
+    /// report has a case for each such binding, and a failed one for each index that goes out of bounds.
     ///
     /// # Errors
     /// If there is no adapter, the WGSL is invalid, or the bindings do not fit it.
@@ -138,7 +142,14 @@ impl<'a> EntryPoint<'a> {
         reference: impl FnOnce(&mut Bindings),
         tolerance: impl Into<Tolerances>,
     ) -> Result<Vec<Report>> {
-        let (used, tolerances) = (self.used()?, tolerance.into());
+        let (module, info) = validate(self.wgsl)?;
+        let keys = self.constant_keys(&module)?;
+        let constants = &Vec::from_iter(keys.iter().map(|(key, value)| (key.as_str(), *value)));
+        let (module, info) = self.alone(&module, &info, keys.clone())?;
+        let (used, tolerances) = (self.used(&module, &info)?, tolerance.into());
+        let group = used[0].place.0;
+        let binding = (0..).find(|&at| used.iter().all(|it| it.place != (group, at))).unwrap_or(0);
+        let watched = Watched::new(module, &info, ResourceBinding { group, binding }, self.wgsl)?;
         let written = || used.iter().enumerate().filter(|(_, it)| it.is_written);
         tolerances.check(written().flat_map(|(_, it)| &it.fields))?;
         let mut right = Bindings(
@@ -154,7 +165,17 @@ impl<'a> EntryPoint<'a> {
         }
         let report = |device: &Device| {
             check_runs_shaders(device)?;
-            let runs = FILLS.map(|fill| self.run(device, &used, fill));
+            let shader = |fill| {
+                let contents = |given: &Given| match given.role {
+                    Role::Output => vec![fill; given.bytes.len()],
+                    _ => given.bytes.clone(),
+                };
+                let bindings = used.iter().map(|it| (it.place, it.bound, contents(it.given))).collect();
+                Shader { wgsl: self.wgsl, entry_point: self.name, workgroups: self.workgroups, constants, bindings }
+            };
+            let run = |shader| device.executor.as_ref().map_or(Ok(Vec::new()), |gpu| gpu.run_shader(&shader));
+            let runs = FILLS.map(|fill| run(shader(fill)));
+            let named = |name: &str, verdict| Outcome::new(format!("{}/{name}", self.name), verdict);
             let outcome = |(at, it): (usize, &Used<'_>)| {
                 let verdict = match &runs {
                     [Ok(first), Ok(second)] => {
@@ -162,43 +183,59 @@ impl<'a> EntryPoint<'a> {
                     }
                     [Err(error), _] | [_, Err(error)] => Err(error.clone()),
                 };
-                Outcome { id: format!("{}/{}", self.name, it.name), seed: 0, verdict }
+                named(&it.name, verdict)
             };
-            Ok(Report {
-                device: device.info().clone(),
-                outcomes: written().map(outcome).collect(),
-                profile: Vec::new(),
-            })
+            let mut outcomes = Vec::from_iter(written().map(outcome));
+            if let (Some(watched), Ok(_)) = (&watched, &runs[0]) {
+                let mut copy = Shader { wgsl: &watched.wgsl, entry_point: Watched::ENTRY, constants: &[], ..shader(0) };
+                copy.bindings.push(((group, binding), Bound::Buffer, watched.record()));
+                match run(copy) {
+                    Ok(all) => {
+                        let strays = watched.verdicts(&all[used.len()], self.wgsl).into_iter();
+                        outcomes.extend(strays.map(|(name, verdict)| named(&name, Ok(verdict))));
+                    }
+                    Err(error) => outcomes.push(named("bounds", Err(error))),
+                }
+            }
+            Ok(Report::new(device.info(), outcomes))
         };
         devices.iter().map(report).collect()
     }
 
-    fn run(&self, device: &Device, used: &[Used<'_>], fill: u8) -> Result<Vec<Vec<u8>>> {
-        let contents = |given: &Given| {
-            if given.is_output { vec![fill; given.bytes.len()] } else { given.bytes.clone() }
+    fn refusal(&self, cause: impl std::fmt::Display) -> Error {
+        ErrorKind::Argument.because(format!("`{}` {cause}", self.name))
+    }
+
+    /// A constant that has an id is known to WebGPU by that alone.
+    fn constant_keys(&self, module: &Module) -> Result<Vec<(String, f64)>> {
+        let key = |(&name, &value): (&&str, &f64)| {
+            let all = module.overrides.iter().map(|(_, it)| (it.name.as_deref(), it.id.map(|id| id.to_string())));
+            let (_, id) = { all }
+                .find(|(own, id)| *own == Some(name) || id.as_deref() == Some(name))
+                .ok_or_else(|| self.refusal(format!("has no override constant `{name}`")))?;
+            Ok((id.unwrap_or_else(|| name.into()), value))
         };
-        let bindings = used.iter().map(|it| (it.place, it.bound, contents(it.given))).collect();
-        let shader = Shader {
-            wgsl: self.wgsl,
-            entry_point: self.name,
-            workgroups: self.workgroups,
-            bindings,
-        };
-        device.executor.as_ref().map_or(Ok(Vec::new()), |gpu| gpu.run_shader(&shader))
+        self.constants.iter().map(key).collect()
+    }
+
+    /// The entry point with its constants set, and only what it uses.
+    fn alone(&self, module: &Module, info: &ModuleInfo, constants: Vec<(String, f64)>) -> Result<(Module, ModuleInfo)> {
+        let is_it = |it: &naga::EntryPoint| it.name == self.name && it.stage == ShaderStage::Compute;
+        if !module.entry_points.iter().any(is_it) {
+            return Err(self.refusal("is no compute entry point of the shader"));
+        }
+        let (entry, constants) = (Some((ShaderStage::Compute, self.name)), constants.into_iter().collect());
+        let (module, _) = process_overrides(module, info, entry, &constants)
+            .map_err(|error| self.refusal(format!("cannot have its override constants, which `constant` sets: {error}")))?;
+        let mut module = module.into_owned();
+        module.entry_points.retain(is_it);
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        validate_module(&module, self.wgsl).map(|info| (module, info))
     }
 
     /// The bindings that the entry point uses, once they are found to fit.
-    fn used(&self) -> Result<Vec<Used<'_>>> {
-        let (module, info) = validate(self.wgsl)?;
-        let refusal =
-            |cause: String| ErrorKind::Argument.because(format!("`{}` {cause}", self.name));
-        let entry = module
-            .entry_points
-            .iter()
-            .position(|it| it.name == self.name && it.stage == naga::ShaderStage::Compute);
-        let uses = info.get_entry_point(
-            entry.ok_or_else(|| refusal("is no compute entry point of the shader".into()))?,
-        );
+    fn used(&self, module: &Module, info: &ModuleInfo) -> Result<Vec<Used<'_>>> {
+        let (uses, refusal) = (info.get_entry_point(0), |cause: String| self.refusal(cause));
         let mut used = Vec::new();
         for (handle, variable) in
             module.global_variables.iter().filter(|&(handle, _)| !uses[handle].is_empty())
@@ -211,13 +248,15 @@ impl<'a> EntryPoint<'a> {
                 .get(&place)
                 .ok_or_else(|| refusal(format!("needs `{name}` at {place:?}")))?;
             let is_written =
-                given.is_output || uses[handle].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
-            used.push(Used { place, is_written, ..Used::new(&module, variable, name, given)? });
+                uses[handle].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
+            let is_written = is_written || given.role != Role::Data;
+            let is_read = uses[handle].intersects(GlobalUse::READ | GlobalUse::ATOMIC);
+            used.push(Used { place, is_written, is_read, ..Used::new(module, variable, name, given)? });
         }
         if let Some((place, _)) = self
             .given
             .iter()
-            .find(|&(place, it)| it.is_output && used.iter().all(|own| own.place != *place))
+            .find(|&(place, it)| it.role != Role::Data && used.iter().all(|own| own.place != *place))
         {
             return Err(refusal(format!("never writes the output at {place:?}")));
         }
@@ -225,107 +264,5 @@ impl<'a> EntryPoint<'a> {
             return Err(refusal("writes nothing, so nothing could fail".into()));
         }
         Ok(used)
-    }
-}
-
-struct Used<'a> {
-    place: Place,
-    name: String,
-    given: &'a Given,
-    bound: Bound,
-    is_written: bool,
-    /// Of one item, and the bytes to the next.
-    fields: Vec<Field>,
-    stride: usize,
-}
-
-impl<'a> Used<'a> {
-    fn new(
-        module: &Module,
-        variable: &GlobalVariable,
-        name: String,
-        given: &'a Given,
-    ) -> Result<Self> {
-        let (length, mut bound, inner) =
-            (given.bytes.len(), given.bound, &module.types[variable.ty].inner);
-        let refusal = |cause: &str| ErrorKind::Argument.because(format!("`{name}` {cause}"));
-        let (fields, stride, fits) = match (inner, &mut bound) {
-            (TypeInner::Sampler { .. }, Bound::Sampler { .. }) => (Vec::new(), 1, true),
-            (TypeInner::Image { class, .. }, Bound::Texture { format, size, is_storage }) => {
-                *is_storage = matches!(class, ImageClass::Storage { .. });
-                let known = TEXEL_FORMATS.iter().find(|known| known.0 == *format);
-                let &(_, scalar, channels) =
-                    known.ok_or_else(|| refusal("has a format that cannot be checked"))?;
-                let is_unorm = format.ends_with("unorm");
-                let channel = |at| Field {
-                    path: format!("{name}[{at}]"),
-                    offset: at * scalar.bytes(),
-                    scalar,
-                    is_unorm,
-                };
-                let stride = channels * scalar.bytes();
-                (
-                    (0..channels).map(channel).collect(),
-                    stride,
-                    length == size[0] as usize * size[1] as usize * stride,
-                )
-            }
-            (TypeInner::Image { .. } | TypeInner::Sampler { .. }, _)
-            | (_, Bound::Texture { .. } | Bound::Sampler { .. }) => {
-                return Err(refusal("is another kind of binding than was given"));
-            }
-            _ => {
-                let (item, stride) = match *inner {
-                    TypeInner::Array { base, stride, .. } => (base, stride as usize),
-                    _ => (variable.ty, length.max(inner.size(module.to_ctx()) as usize)),
-                };
-                let fields = fields(module, item, &name, 0..stride)
-                    .ok_or_else(|| refusal("may hold only f32, i32 and u32"))?;
-                let is_whole =
-                    length >= inner.size(module.to_ctx()) as usize && length.is_multiple_of(stride);
-                (fields, stride, is_whole && stride.is_multiple_of(given.element.bytes))
-            }
-        };
-        check_layout(
-            &format!("`{name}` was given {length} bytes, and an item of it is"),
-            &fields,
-            stride,
-            given.element,
-            fits,
-        )?;
-        Ok(Self { place: (0, 0), name, given, bound, is_written: false, fields, stride })
-    }
-
-    /// On the results of a run with each of the fills.
-    fn judge(&self, runs: [&[u8]; 2], right: &[u8], tolerances: &Tolerances) -> Verdict {
-        let items = runs[0].chunks(self.stride).zip(right.chunks(self.stride)).map(<[_; 2]>::from);
-        let mut verdict =
-            tolerances.compare(&self.fields, items, |_| "the bindings that were given".into());
-        let is_kept = |item: usize, field: &Field| {
-            let bytes = |run: usize| {
-                &runs[run][item * self.stride + field.offset..][..field.scalar.bytes()]
-            };
-            self.given.is_output
-                && (0..2).all(|run| bytes(run).iter().all(|&byte| byte == FILLS[run]))
-        };
-        let unwritten = (0..verdict.count as usize)
-            .find_map(|item| Some((item, self.fields.iter().find(|it| is_kept(item, it))?)));
-        verdict.measures.push(Measure {
-            name: "unwritten output",
-            unit: "",
-            worst: unwritten.is_some().into(),
-            bound: 0.0,
-        });
-        if let Some((item, field)) = unwritten {
-            verdict.failed = verdict.failed.max(1);
-            verdict.failure = Some(Failure {
-                index: item as u64,
-                input: "the bindings that were given".into(),
-                output: format!("nothing: {} was never written", field.path),
-                allowed: "an output whose every field is written".into(),
-                excess: f64::INFINITY,
-            });
-        }
-        verdict
     }
 }

@@ -53,7 +53,7 @@ impl Programs {
                 && case.kernel.check_suits_a_gpu().is_ok()
                 && *known.entry(case.kernel.id()).or_insert_with(exists)
         });
-        // A climb starts a process for each round, which is slow on a busy machine.
+        // The work is done by another process, so this one cannot tell that it is only slow.
         suite.time_limit(std::time::Duration::from_secs(600))
     }
 

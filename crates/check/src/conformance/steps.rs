@@ -1,8 +1,9 @@
 //! The suite a case at a time, for a browser, which cannot wait on a thread and leave it behind.
 
-use super::profile::{self, Finding};
+use super::profile::Finding;
 use super::report::Outcome;
-use super::suite::{Suite, run_batch};
+use super::runner::{Station, run_case};
+use super::suite::Suite;
 use crate::case::Case;
 use sigmapack_batch::{Device, Info};
 
@@ -15,7 +16,7 @@ pub struct Steps {
 impl Steps {
     /// Nothing runs yet.
     pub fn new(suite: &Suite, device: Device) -> Self {
-        Self { cases: suite.cases_for(device.info()), device }
+        Self { cases: suite.cases_for(device.info()).cloned().collect(), device }
     }
 
     /// What they run on.
@@ -29,20 +30,12 @@ impl Steps {
     }
 
     /// Runs and judges one case.
-    pub async fn run(&self, index: usize) -> Outcome {
-        let case = &self.cases[index];
-        let all = async {
-            let mut verdict = run_batch(case, 0, &self.device).await?;
-            for batch in 1..case.batches {
-                verdict = verdict.then(run_batch(case, batch, &self.device).await?);
-            }
-            Ok(verdict)
-        };
-        Outcome { id: case.id.clone(), seed: case.seed(), verdict: all.await }
+    pub async fn run(&self, index: usize) -> Option<Outcome> {
+        run_case(self.cases.get(index)?, &mut [&self.device], |_, _| {}, || false).await.pop()?
     }
 
     /// The device's profile, or nothing if that fails.
     pub async fn probe(&self) -> Vec<Finding> {
-        profile::probe(&self.device).await.unwrap_or_default()
+        (&self.device).probe().await
     }
 }

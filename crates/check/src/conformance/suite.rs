@@ -1,19 +1,17 @@
 //! The list of cases, and how one runs.
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::pattern::select;
-use super::profile;
+use super::progress::Progress;
 use super::report::Report;
-use super::tally::{Event, Progress, Tally};
+use super::{gate, runner};
 use crate::case::Case;
 use crate::catalogue;
-use crate::rounds::Rounds;
-use crate::verdict::Verdict;
 use sigmapack_batch::{Device, Info, Kind};
 use sigmapack_cpu::Route;
-use sigmapack_gpu::Result;
 
 /// Seeded cases for every kernel, judged by the references.
 #[derive(Clone)]
@@ -21,12 +19,18 @@ pub struct Suite {
     pub(crate) cases: Vec<Case>,
     #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser cannot block"))]
     pub(super) time_limit: Duration,
+    stop: Arc<AtomicBool>,
 }
 
 impl Suite {
-    /// Every kernel on every family of inputs, and a short search for each one's worst, in seconds.
+    /// A few cases of every operation, codec, layout and route, as `conform --quick` runs.
+    pub fn gate() -> Self {
+        select(Self::quick(), gate::PATTERNS, &[])
+    }
+
+    /// Every kernel on every family of inputs, and a short search for each one's worst, as `conform` runs.
     pub fn quick() -> Self {
-        Self { cases: catalogue::quick_cases(), time_limit: Duration::from_secs(60) }
+        Self { cases: catalogue::quick_cases(), time_limit: Duration::from_secs(60), stop: Arc::default() }
     }
 
     /// The quick cases, then long searches, and all 2^32 inputs of each encoder and of 2D
@@ -51,10 +55,21 @@ impl Suite {
         self
     }
 
-    /// Sets how long a blocking run waits for one batch: a minute unless set.
+    /// Sets how long a blocking run waits for a silent device: a minute unless set. A software adapter is not
+    /// silent while it computes, until it has used ten times this much of the processor for one answer.
     #[must_use]
     pub fn time_limit(self, time_limit: Duration) -> Self {
         Self { time_limit, ..self }
+    }
+
+    /// Ends a run soon after `flag` is set. Its report then has the cases that were finished, and has not passed.
+    #[must_use]
+    pub fn stop_on(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: flag, ..self }
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
     }
 
     /// The cases' ids, in the order that they run.
@@ -62,31 +77,19 @@ impl Suite {
         self.cases.iter().map(|case| case.id.as_str())
     }
 
-    /// As `run`, with no time limit, yielding while the GPU works.
+    /// Runs as `run` does, but with no time limit, and yields while the GPU works.
     pub async fn run_async(&self, device: &Device, progress: impl FnMut(Progress<'_>)) -> Report {
-        let cases = self.cases_for(device.info());
-        let mut tally = Tally::new(device.info(), &cases, progress);
-        let record = |event| {
-            tally.record(event);
-            ControlFlow::Continue(())
-        };
-        _ = run_cases(&cases, device, record).await;
-        tally.report
+        runner::run(self, &mut [device], progress).await.remove(0)
     }
 
     /// How many of its cases apply to a device.
     #[doc(hidden)]
     pub fn count_for(&self, device: &Info) -> usize {
-        self.cases_for(device).len()
+        self.cases_for(device).count()
     }
 
-    /// The CPU has no textures and one way to move data, and a GPU has no `f64`.
-    pub(super) fn cases_for(&self, device: &Info) -> Vec<Case> {
-        let applies = |case: &&Case| match device.kind {
-            Kind::Cpu => case.route == Route::Buffers,
-            _ => !case.kernel.is_for_the_cpu_alone(),
-        };
-        self.cases.iter().filter(applies).cloned().collect()
+    pub(super) fn cases_for(&self, device: &Info) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(|case| applies(case, device))
     }
 }
 
@@ -96,30 +99,10 @@ impl std::fmt::Debug for Suite {
     }
 }
 
-/// Tells of each batch in order. A case ends at its first error.
-pub(super) async fn run_cases(
-    cases: &[Case],
-    device: &Device,
-    mut tell: impl FnMut(Event) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    for case in cases {
-        for batch in 0..case.batches {
-            let verdict = run_batch(case, batch, device).await;
-            let answered = verdict.is_ok();
-            tell(Event::Batch(verdict))?;
-            if !answered {
-                break;
-            }
-        }
+/// The CPU has no textures and one way to move data, and a GPU has no `f64`.
+pub(super) fn applies(case: &Case, device: &Info) -> bool {
+    match device.kind {
+        Kind::Cpu => case.route == Route::Buffers,
+        _ => !case.kernel.is_for_the_cpu_alone(),
     }
-    tell(Event::Profile(profile::probe(device).await.unwrap_or_default()))
-}
-
-pub(super) async fn run_batch(case: &Case, batch: u32, device: &Device) -> Result<Verdict> {
-    let mut rounds = Rounds::new(case, batch);
-    while let Some(mut trial) = rounds.next_trial() {
-        device.execute(&mut trial.job().by(case.route), true).await?;
-        rounds.judge(trial)?;
-    }
-    Ok(rounds.verdict())
 }

@@ -145,7 +145,7 @@ const FAULTS: &[(&str, &str, Fault)] = {
         ("a quaternion's length kept", "from-ellipsoid/mat3/gaussian", Edit("q * inverseSqrt(max(square, SP_IMPL_TINY))", "q / 16777216.0")),
         ("an inverted element left", "clamp-singular-values/mat3/narrow-limits", Edit("SpMat3Svd(svd.u, held,", "SpMat3Svd(svd.u, held * sign(svd.s),")),
         ("a clamp that does not turn", "clamp-singular-values-derivative/mat3/narrow-limits", Edit("(1.0 - both) * (held", "(0.0 * both) * (held")),
-        ("a quotient at a tie", "map-singular-values-derivative/mat3/identity-1e-7", Edit("select(quotient, between, abs(run) <= near && miss <= 256.0 * noise), mean,", "quotient, quotient,")),
+        ("a quotient at a tie", "map-singular-values-derivative/mat3/clustered", Edit("select(quotient, between, abs(run) <= near && miss <= 256.0 * noise), mean,", "quotient, quotient,")),
         ("a Jacobian transposed", "map-singular-values-derivative/mat3/gaussian", Edit("jacobian * sp_impl_diagonal(m)", "sp_impl_diagonal(m) * jacobian")),
         ("an offset's top bit lost", "move-toward32/vec3/speeds/edges", Edit("vec4u(0u, 0u, top)", "vec4u(0u)")),
         ("a target overshot", "move-toward/vec2/speeds/landing", Edit("speed < 0 || pace * pace <", "speed < 0 || 0u <")),

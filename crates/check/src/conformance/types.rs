@@ -24,13 +24,16 @@ impl Field {
     }
 }
 
-pub(super) fn validate(wgsl: &str) -> Result<(Module, ModuleInfo)> {
+pub(crate) fn validate(wgsl: &str) -> Result<(Module, ModuleInfo)> {
     let module = naga::front::wgsl::parse_str(wgsl)
         .map_err(|error| located(error.location(wgsl), &error.emit_to_string(wgsl)))?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all())
-        .validate(&module)
-        .map_err(|error| located(error.location(wgsl), &error.emit_to_string(wgsl)))?;
-    Ok((module, info))
+    validate_module(&module, wgsl).map(|info| (module, info))
+}
+
+pub(super) fn validate_module(module: &Module, wgsl: &str) -> Result<ModuleInfo> {
+    Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(module)
+        .map_err(|error| located(error.location(wgsl), &error.emit_to_string(wgsl)))
 }
 
 fn located(location: Option<naga::SourceLocation>, report: &str) -> Error {

@@ -2,7 +2,7 @@
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use sigmapack_cpu::linalg::run_on_one;
-use sigmapack_gpu::Scalar;
+use sigmapack_gpu::{Kernel, Scalar};
 use sigmapack_gpu::linalg::{Form, MatrixCall, Method, Precision};
 
 use super::checks::{Check, Measures, check_of};
@@ -14,18 +14,24 @@ use crate::judge::Judge;
 pub(crate) struct MatrixJudge {
     call: MatrixCall,
     check: Check,
+    output_bytes: usize,
 }
 
 impl Judge for MatrixJudge {
+    /// One item at a time and with no SIMD, so it checks the twin's lanes too.
+    fn expected(&self, inputs: &[&[u8]]) -> Option<Vec<u8>> {
+        (self.call.options.method == Method::Reproducible).then(|| {
+            let mut right = vec![0f32; self.output_bytes / 4];
+            run_on_one(&self.call, &pod_collect_to_vec(&inputs.concat()), &mut right);
+            cast_slice(&right).into()
+        })
+    }
+
     fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
         let [errors @ .., rules] = errors else { return };
         let errors = match errors {
             [errors @ .., bits] if self.call.options.method == Method::Reproducible => {
-                // One item at a time and with no SIMD, so it checks the twin's lanes too.
-                let (found, given) = (outputs.concat(), pod_collect_to_vec(&inputs.concat()));
-                let mut right = vec![0f32; found.len() / 4];
-                run_on_one(&self.call, &given, &mut right);
-                *bits = f64::from(cast_slice::<_, u8>(&right) != found);
+                *bits = f64::from(self.expected(inputs) != Some(outputs.concat()));
                 errors
             }
             all => all,
@@ -38,8 +44,9 @@ impl Judge for MatrixJudge {
 }
 
 impl MatrixJudge {
-    pub fn new(call: MatrixCall) -> Self {
-        Self { call, check: check_of(call.operation) }
+    pub fn new(kernel: &Kernel, call: MatrixCall) -> Self {
+        let output_bytes = kernel.signature().outputs().iter().map(|port| port.bytes()).sum();
+        Self { call, check: check_of(call.operation), output_bytes }
     }
 
     /// Tells whether the rules are kept.

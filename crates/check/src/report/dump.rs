@@ -1,23 +1,24 @@
 //! A case as files, so that a driver's author can run it with nothing of ours.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::{Run, json};
+use super::leeway::leeway;
+use super::{Run, json, native, replay};
 use crate::case::Case;
 use crate::conformance::{Outcome, Report, Suite};
 use crate::rounds::Rounds;
 use crate::trial::Trial;
-use sigmapack_batch::{Device, Kind};
+use sigmapack_batch::{Device, Info, Kind};
 use sigmapack_cpu::Route;
 use sigmapack_gpu::Scalar;
-use sigmapack_gpu::kernel::placement::Placement;
 use sigmapack_gpu::shader::entry::{FRAGMENT_WGSL, Transfer};
-use sigmapack_gpu::shader::interface::{Interface, Resource};
+use sigmapack_gpu::shader::interface::{Interface, Resource, Slot};
 use sigmapack_gpu::shader::launch::Launch;
-use sigmapack_gpu::shader::launch::WORKGROUP;
+use sigmapack_gpu::shader::reach::reached;
 use sigmapack_gpu::shader::texels::Texels;
 
 /// Each one's contents, by its path.
@@ -25,6 +26,9 @@ pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// WebGPU's default.
 const GRID_LIMIT: u32 = 65_535;
+
+/// A replay's page holds all of its data, so it takes only the first so many items.
+const MOST_IN_A_PAGE: usize = 1 << 19;
 
 const DRAW: &str =
     "three vertices of sp_vertex and sp_main, with the written texture as the target";
@@ -48,26 +52,40 @@ pub fn files(
     about["device"] = json::identity(&report.device);
     let dump = Dump {
         device: device.filter(|_| outcome.verdict.is_ok()),
-        is_software: report.device.kind == Kind::Software,
+        info: &report.device,
         about,
     };
     let (inputs, worst) = dump.worst_round(case, outcome)?;
-    let mut files = dump.files(&case.on(inputs.clone()))?;
+    let count = inputs[0].len() / case.kernel.placements[0].port.bytes();
+    let mut files = dump.files(&part(case, &inputs, 0..count))?;
+    if !case.kernel.is_for_the_cpu_alone() {
+        let fewer = (count > MOST_IN_A_PAGE).then(|| dump.files(&part(case, &inputs, 0..MOST_IN_A_PAGE / 8)));
+        let page = replay::page(&case.id, fewer.transpose()?.as_ref().unwrap_or(&files));
+        files.insert("replay.html".into(), page.into());
+    }
     if let Some(index) = worst {
-        let ports = inputs.iter().zip(case.kernel.signature().inputs());
-        let item = ports.map(|(all, port)| all[index * port.bytes()..][..port.bytes()].to_vec());
-        files.extend(
-            dump.files(&case.on(item.collect()))?
-                .into_iter()
-                .map(|(name, bytes)| (format!("worst/{name}"), bytes)),
-        );
+        let mut alone = dump.files(&part(case, &inputs, index..index + 1))?;
+        let page = files.contains_key("replay.html").then(|| replay::page(&case.id, &alone).into());
+        alone.extend(page.map(|page| ("replay.html".into(), page)));
+        files.extend(alone.into_iter().map(|(name, bytes)| (format!("worst/{name}"), bytes)));
     }
     Ok(files)
 }
 
+/// The case on some `items` of these inputs. Lists stay whole, and each item keeps its noise.
+fn part(case: &Case, inputs: &[Vec<u8>], items: Range<usize>) -> Case {
+    let own = inputs.iter().zip(case.kernel.signature().inputs()).map(|(all, port)| match port.is_list() {
+        true => all.clone(),
+        false => all[items.start * port.bytes()..items.end * port.bytes()].into(),
+    });
+    let mut part = case.on(own.collect());
+    part.kernel = part.kernel.after(items.start as u64);
+    part
+}
+
 struct Dump<'a> {
     device: Option<&'a Device>,
-    is_software: bool,
+    info: &'a Info,
     about: Value,
 }
 
@@ -118,14 +136,14 @@ impl Dump<'_> {
         if case.route == Route::Fragment {
             about["draw"] = DRAW.into();
             bindings[1]["binding"] = Value::Null;
-            let source = kernel.program().source + FRAGMENT_WGSL;
-            files.insert("shader.wgsl".into(), source.into());
+            self.add_shader("shader", reached(&(kernel.program().source + FRAGMENT_WGSL), &[]), &mut files)?;
+            about["passes"] = json!([{"shader": "shader.wgsl", "bindings": [0]}]);
         } else if !kernel.is_for_the_cpu_alone() {
-            let (source, launch) = self.dispatch(case, &interface, count as u32);
-            about["workgroups"] = json!([launch.grid()[0], launch.grid()[1], 1]);
             bindings.insert(0, json!({"binding": 0, "is_uniform": true, "input": "launch.bin"}));
-            files.insert("launch.bin".into(), bytemuck::bytes_of(&launch.words()).into());
-            files.insert("shader.wgsl".into(), source.into());
+            about["passes"] = self.passes(case, &interface, count as u32, &mut bindings, &mut files)?.into();
+            if kernel.program().passes.is_empty() {
+                about["workgroups"] = about["passes"][0]["workgroups"].clone();
+            }
         }
         about["bindings"] = bindings.into();
         files.insert("case.json".into(), format!("{about:#}\n").into());
@@ -159,6 +177,7 @@ impl Dump<'_> {
         files: &mut Files,
     ) -> Result<Vec<Value>> {
         let (states, mut bindings) = (self.states(case)?, Vec::new());
+        let leeway = if case.kernel.is_for_the_cpu_alone() { None } else { leeway(case, &states[1].1)? };
         let first_binding = usize::from(case.route != Route::Fragment);
         for (index, resource) in interface.resources.iter().enumerate() {
             let slots = Vec::from_iter(
@@ -173,7 +192,11 @@ impl Dump<'_> {
                 binding[state] = format!("{name}.{state}.bin").into();
                 files.insert(format!("{name}.{state}.bin"), bytes);
             }
-            binding["ports"] = slots.iter().map(|(_, slot)| port(&slot.placement)).collect();
+            if let Some(leeway) = leeway.as_ref().filter(|_| is_written) {
+                binding["leeway"] = format!("{name}.leeway.bin").into();
+                files.insert(format!("{name}.leeway.bin"), bytemuck::cast_slice(&leeway[array]).into());
+            }
+            binding["ports"] = slots.iter().map(|(_, slot)| port(slot)).collect();
             if let Resource::Texture(texels) = *resource {
                 let (width, margin) = case.route.fold().unwrap_or_default();
                 binding["texture"] = json!({
@@ -188,34 +211,54 @@ impl Dump<'_> {
         Ok(bindings)
     }
 
-    /// The compute shader in the form that the device got, and its uniform.
-    fn dispatch(&self, case: &Case, interface: &Interface, count: u32) -> (String, Launch) {
-        let program = case.kernel.program();
-        let (width, margin) = case.route.fold().unwrap_or_default();
-        let launch = Launch {
-            count,
-            origin: [margin; 2],
-            width,
-            parameters: program.parameter_words(),
-            group_items: (WORKGROUP * interface.items_per_invocation()) as u32,
-            grid_limit: GRID_LIMIT,
-            count_word: 0,
-            ..Launch::default()
-        };
-        let is_coalesced = match case.route {
-            Route::Forced { coalesced } => coalesced,
-            _ => !self.is_software,
-        };
-        let transfer = if is_coalesced { Transfer::Coalesced } else { Transfer::Uncoalesced };
-        (interface.shader(&program, transfer), launch)
+    /// Describes each dispatch, and adds its shader in the form that the device got.
+    fn passes(&self, case: &Case, interface: &Interface, count: u32, bindings: &mut Vec<Value>, files: &mut Files) -> Result<Vec<Value>> {
+        let (program, (width, margin)) = (case.kernel.program(), case.route.fold().unwrap_or_default());
+        let launch = Launch { count, origin: [margin; 2], width, grid_limit: GRID_LIMIT, ..Launch::default() };
+        let launch = launch.of(&program, interface);
+        files.insert("launch.bin".into(), launch.contents(&program));
+        if program.passes.is_empty() {
+            let is_coalesced = match case.route {
+                Route::Forced { coalesced } => coalesced,
+                _ => self.info.kind != Kind::Software,
+            };
+            let transfer = if is_coalesced { Transfer::Coalesced } else { Transfer::Uncoalesced };
+            self.add_shader("shader", interface.shader(&program, transfer), files)?;
+            let ([columns, rows], all) = (launch.grid(), Vec::from_iter(0..bindings.len()));
+            return Ok(vec![json!({"shader": "shader.wgsl", "workgroups": [columns, rows, 1], "bindings": all})]);
+        }
+        let (waves, scratch, mut passes) = (launch.waves(), bindings.len(), Vec::new());
+        bindings.push(json!({"binding": scratch, "scratch_bytes": waves.scratch_bytes()}));
+        for pass in &program.passes {
+            let (own, used) = interface.of_pass(pass);
+            self.add_shader(pass.name, own.pass_shader(pass), files)?;
+            let used = Vec::from_iter([0].into_iter().chain(used.iter().map(|at| at + 1)).chain([scratch]));
+            let (shader, workgroups) = (format!("{}.wgsl", pass.name), [waves.workgroups(pass.lanes), 1, 1]);
+            passes.push(json!({"shader": shader, "workgroups": workgroups, "bindings": used}));
+        }
+        Ok(waves.order(count).map(|at| passes[at].clone()).collect())
+    }
+
+    fn add_shader(&self, name: &str, wgsl: String, files: &mut Files) -> Result<()> {
+        let translations = native::translations(&wgsl, self.info)?.into_iter();
+        let all = translations.chain([("wgsl".into(), wgsl.into())]);
+        files.extend(all.map(|(extension, contents)| (format!("{name}.{extension}"), contents)));
+        Ok(())
     }
 }
 
 /// Where a port's numbers lie in its resource.
-fn port(placement: &Placement) -> Value {
-    let numbers = (0..placement.port.bytes()).step_by(placement.port.scalar().bytes());
-    let offsets = Vec::from_iter(numbers.map(|at| placement.offset + placement.place(at)));
-    json!({"name": placement.port.name(), "stride": placement.stride, "offsets": offsets})
+fn port(Slot { placement, is_output, .. }: &Slot) -> Value {
+    let (port, scalar) = (placement.port, placement.port.scalar());
+    let offsets = (0..port.bytes()).step_by(scalar.bytes()).map(|at| placement.offset + placement.place(at));
+    json!({
+        "name": port.name(),
+        "type": scalar.name(),
+        "is_output": is_output,
+        "is_list": port.is_list(),
+        "stride": placement.stride,
+        "offsets": Vec::from_iter(offsets),
+    })
 }
 
 /// A resource for each of a trial's arrays.

@@ -4,14 +4,14 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::plot::{color, kernel, plots};
 use super::run::Standing;
-use super::{Run, findings, keys, operation, printable, summary};
+use super::{Run, findings, identifiers, keys, operation, printable, summary};
 use crate::conformance::Report;
 
 /// The whole page.
 pub fn render(run: &Run) -> String {
     let (reports, is_accepted) = (&run.reports[..], run.is_accepted());
     let headline = match (run.passed(), is_accepted) {
-        _ if run.is_stopped => "stopped early",
+        _ if run.is_stopped() => "stopped early",
         (true, true) => "all pass",
         (true, false) => "unexpected passes",
         (false, true) => "only known failures",
@@ -30,7 +30,7 @@ pub fn render(run: &Run) -> String {
             }
             @if run.is_partial() { p { b { "This report is partial." } } }
             @for (report, whole) in reports.iter().zip(&run.whole) {
-                p { (printable(&report.device)) ", " (report.device.kind) ": " (report.outcomes.len()) " of its " (whole) " cases were run." }
+                p { (printable(&report.device)) ", " (report.device.kind) (identifiers(&report.device)) ": " (report.outcomes.len()) " of its " (whole) " cases were run." }
             }
             p { (run.circumstances()) }
             (results(reports, "operation", operation))

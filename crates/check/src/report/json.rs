@@ -14,7 +14,7 @@ pub fn conformance(run: &Run) -> String {
     let devices = run.reports.iter().enumerate().map(|(at, report)| {
         let mut device = identity(&report.device);
         device["cases_in_suite"] = json!(run.whole.get(at));
-        device["passed"] = (report.passed() && !run.is_stopped).into();
+        device["passed"] = report.passed().into();
         let profile = report.profile.iter().map(|found| (found.id.into(), json!(found.value)));
         device["profile"] = Value::Object(profile.collect());
         device["cases"] =
@@ -22,7 +22,7 @@ pub fn conformance(run: &Run) -> String {
         device["changes"] = json!(run.earlier.as_ref().map(|earlier| earlier.changes(run, report)));
         device
     });
-    let own = json!({"accepted": run.is_accepted(), "stopped": run.is_stopped, "partial": run.is_partial(), "seed": run.seed, "vanished": run.vanished(), "devices": devices.collect::<Value>()});
+    let own = json!({"accepted": run.is_accepted(), "stopped": run.is_stopped(), "partial": run.is_partial(), "seed": run.seed, "vanished": run.vanished(), "devices": devices.collect::<Value>()});
     document("conformance", run.passed(), [&run.date, &run.system], own)
 }
 
@@ -38,6 +38,7 @@ pub(super) fn case(run: &Run, report: &Report, outcome: &Outcome) -> Value {
     json!({
         "id": outcome.id,
         "seed": outcome.seed,
+        "seconds": outcome.time.as_micros() as f64 / 1e6,
         "passed": outcome.passed(),
         "items": verdict.map(|verdict| verdict.count),
         "failed_items": verdict.map(|verdict| verdict.failed),
@@ -94,14 +95,23 @@ pub(super) fn kind_name(kind: Kind) -> &'static str {
 }
 
 pub(super) fn identity(info: &Info) -> Value {
-    json!({"name": info.name, "backend": info.backend, "driver": info.driver, "kind": kind_name(info.kind)})
+    json!({
+        "name": info.name,
+        "backend": info.backend,
+        "driver": info.driver,
+        "kind": kind_name(info.kind),
+        "vendor_id": info.vendor_id,
+        "device_id": info.device_id,
+        "api_version": info.api_version,
+        "wgpu_version": WGPU,
+    })
 }
 
 fn document(report: &str, passed: bool, [date, system]: [&str; 2], mut own: Value) -> String {
     for (key, value) in [
         ("report", report),
         ("sigmapack", env!("CARGO_PKG_VERSION")),
-        ("wgpu", WGPU),
+        ("wgpu", WGPU.split('.').next().unwrap_or(WGPU)),
         ("date", date),
         ("system", system),
     ] {

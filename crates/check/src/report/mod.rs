@@ -7,8 +7,14 @@ mod expect;
 pub mod html;
 pub mod json;
 pub mod junit;
+#[cfg(not(target_family = "wasm"))]
+mod leeway;
+#[cfg(not(target_family = "wasm"))]
+mod native;
 mod plot;
 mod record;
+#[cfg(not(target_family = "wasm"))]
+mod replay;
 mod run;
 pub mod terminal;
 #[cfg(test)]
@@ -23,10 +29,19 @@ pub use record::{Entry, Record};
 pub use run::Run;
 
 use crate::conformance::{Finding, Outcome, Report};
+use sigmapack_batch::Info;
 
 /// `text` with nothing that a terminal would obey.
 pub fn printable(text: impl Display) -> String {
     text.to_string().replace(char::is_control, "\u{fffd}")
+}
+
+/// What a driver's maker asks for first, in brackets. It is empty for the CPU and in a browser.
+fn identifiers(device: &Info) -> String {
+    let ids = (device.vendor_id != 0).then(|| format!("{:04x}:{:04x}", device.vendor_id, device.device_id));
+    let api = device.api_version.as_ref().map(|version| format!("API {}", printable(version)));
+    let known = Vec::from_iter(ids.into_iter().chain(api));
+    if known.is_empty() { String::new() } else { format!(" ({})", known.join(", ")) }
 }
 
 /// The largest error as a share of its bound. An exact case has none.

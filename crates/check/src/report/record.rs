@@ -1,5 +1,7 @@
 //! A run as plain data, so that its reports can be written where no driver can take them down.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +35,8 @@ pub struct Record {
 pub struct Entry {
     /// Why the device gave no results, if it did not.
     error: Option<String>,
+    /// The worker sets it.
+    seconds: f64,
     /// The items that were judged, and those that failed.
     counts: [u64; 2],
     /// Each one's name, unit, worst error and bound. JSON has no infinity, so that is none.
@@ -49,10 +53,10 @@ impl From<Outcome> for Entry {
         };
         let measure = |m: Measure| (m.name.into(), m.unit.into(), Some(m.worst), m.bound);
         Self {
-            error: None,
             counts: [count, failed],
             measures: measures.into_iter().map(measure).collect(),
             failure: failure.map(|worst| (worst.index, worst.input, worst.output, worst.allowed)),
+            ..Self::default()
         }
     }
 }
@@ -73,8 +77,10 @@ impl Record {
         };
         let is_stopped = record.outcomes.len() < record.plan.len();
         let outcomes = record.plan.into_iter().zip(record.outcomes);
-        let outcomes =
-            outcomes.map(|((id, seed), entry)| Outcome { id, seed, verdict: entry.verdict() });
+        let outcomes = outcomes.map(|((id, seed), entry)| {
+            let time = Duration::try_from_secs_f64(entry.seconds).unwrap_or_default();
+            Outcome { seed, time, ..Outcome::new(id, entry.verdict()) }
+        });
         let finding = |[id, question, value]: [String; 3]| Finding {
             id: id.leak(),
             question: question.leak(),
@@ -82,11 +88,10 @@ impl Record {
         };
         let profile = record.profile.into_iter().map(finding).collect();
         Ok(Run {
-            reports: vec![Report { device, outcomes: outcomes.collect(), profile }],
+            reports: vec![Report { device, outcomes: outcomes.collect(), profile, is_stopped }],
             whole: vec![record.cases_in_suite],
             date: record.date,
             system: record.system,
-            is_stopped,
             ..Run::default()
         })
     }

@@ -17,16 +17,14 @@ pub struct Run {
     pub system: String,
     /// The suite's.
     pub seed: u32,
-    /// Whether it was ended before its last case.
-    pub is_stopped: bool,
     /// The failures that are known.
     pub expected: Expected,
     /// The run to compare with.
     pub earlier: Option<Earlier>,
 }
 
-/// The wgpu that the suite runs on.
-pub(super) const WGPU: &str = "31";
+/// The wgpu that the suite runs on, which cannot be asked. So `Cargo.toml` pins it, for these reports alone.
+pub(super) const WGPU: &str = "31.0.1";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Standing {
@@ -45,20 +43,25 @@ impl Standing {
 }
 
 impl Run {
+    /// Whether it was ended before its last case.
+    pub fn is_stopped(&self) -> bool {
+        self.reports.iter().any(|report| report.is_stopped)
+    }
+
     /// Whether every case ran, and passed.
     pub fn passed(&self) -> bool {
-        !self.is_stopped && self.reports.iter().all(Report::passed)
+        self.reports.iter().all(Report::passed)
     }
 
     /// Whether some case that applies was not run.
     pub fn is_partial(&self) -> bool {
         let mut counts = self.reports.iter().zip(&self.whole);
-        self.is_stopped || counts.any(|(report, &whole)| report.outcomes.len() < whole)
+        self.is_stopped() || counts.any(|(report, &whole)| report.outcomes.len() < whole)
     }
 
     /// Whether nothing calls for attention: every failure is known, and all that is listed fails.
     pub fn is_accepted(&self) -> bool {
-        !self.is_stopped
+        !self.is_stopped()
             && self.vanished().is_empty()
             && self.remarkable().all(|(.., standing)| standing == Standing::KnownFailure)
     }

@@ -9,9 +9,7 @@ use super::range::Ranges;
 use super::wgpu;
 use crate::error::{ErrorKind, Result};
 use crate::kernel::Kernel;
-use crate::points::Waves;
 use crate::shader::interface::{Interface, Resource, Slot};
-use crate::shader::launch::WORKGROUP;
 use crate::shader::launch::{LAUNCH_WGSL, Launch};
 
 const HAS_NO_RANGE: &str = "a dispatch whose count is on the GPU cannot take a range";
@@ -178,16 +176,8 @@ impl Pipelines {
             return Ok(Dispatch(None));
         }
         let program = kernel.program();
-        let mut launch = Launch {
-            parameters: program.parameter_words(),
-            group_items: (WORKGROUP * interface.items_per_invocation()) as u32,
-            grid_limit: self.limits.max_compute_workgroups_per_dimension,
-            ..launch
-        };
-        if !program.passes.is_empty() {
-            (launch.parameters, launch.group_items) =
-                (Waves::new(launch.count, launch.grid_limit).parameters(), u32::MAX);
-        }
+        let grid_limit = self.limits.max_compute_workgroups_per_dimension;
+        let launch = Launch { grid_limit, ..launch }.of(&program, &interface);
         if launch.grid()[1] > launch.grid_limit {
             return Err(ErrorKind::Limit.because(format!(
                 "{}: {} items need more workgroups than this device allows: split the batch",
@@ -197,9 +187,7 @@ impl Pipelines {
         }
         let indirect = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT;
         let usage = if counts.is_some() { indirect } else { wgpu::BufferUsages::empty() };
-        let words = [&launch.words()[..], &program.data].concat();
-        let uniform =
-            self.uniform(bytemuck::cast_slice(&words), usage | wgpu::BufferUsages::COPY_DST)?;
+        let uniform = self.uniform(&launch.contents(&program), usage | wgpu::BufferUsages::COPY_DST)?;
         let (step, interface, rest) = match &program.passes[..] {
             [] => (
                 self.step(self.kernel(&kernel.id(), &program, &interface)?, &uniform, bound),

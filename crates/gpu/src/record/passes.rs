@@ -39,9 +39,9 @@ impl Pipelines {
         interface: &Interface,
         bound: &[wgpu::BindingResource<'_>],
         uniform: &wgpu::Buffer,
-        Launch { count, grid_limit, .. }: Launch,
+        launch: Launch,
     ) -> Result<Passes> {
-        let waves = Waves::new(count, grid_limit);
+        let (waves, count) = (launch.waves(), launch.count);
         let scratch = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("sigmapack scratch"),
             size: waves.scratch_bytes(),

@@ -40,7 +40,8 @@ impl Language {
     /// With an entry point that computes, what it does not use is left out. GLSL needs one of
     /// some stage, and has the lowest version that the stage allows. Workgroup memory is not cleared, as
     /// every kernel writes what it reads.
-    pub(super) fn write(self, wgsl: &str) -> Result<String> {
+    #[doc(hidden)]
+    pub fn write(self, wgsl: &str) -> Result<String> {
         let (mut module, mut info) = parse(wgsl)?;
         let computes =
             module.entry_points.iter().any(|entry| entry.stage == naga::ShaderStage::Compute);

@@ -1,5 +1,9 @@
 //! The uniform that tells a dispatch its size: `SpLaunch` in `shaders/entry/launch.wgsl`.
 
+use super::interface::Interface;
+use crate::kernel::call::Program;
+use crate::points::Waves;
+
 /// The invocations in a workgroup.
 pub const WORKGROUP: usize = 64;
 
@@ -28,6 +32,26 @@ impl Launch {
 
     /// The bytes at which the parameters lie.
     pub const PARAMETERS: [u64; 2] = [28, 52];
+
+    /// Completes a launch that has its count, its limit and any region.
+    #[must_use]
+    pub fn of(self, program: &Program, interface: &Interface) -> Self {
+        let (parameters, group_items) = match program.passes[..] {
+            [] => (program.parameter_words(), (WORKGROUP * interface.items_per_invocation()) as u32),
+            _ => (self.waves().parameters(), u32::MAX),
+        };
+        Self { parameters, group_items, ..self }
+    }
+
+    /// For a program that has passes.
+    pub fn waves(&self) -> Waves {
+        Waves::new(self.count, self.grid_limit)
+    }
+
+    /// The whole uniform.
+    pub fn contents(&self, program: &Program) -> Vec<u8> {
+        bytemuck::cast_slice(&[&self.words()[..], &program.data].concat()).into()
+    }
 
     /// Workgroups in equal rows, so that fewer than one for each row is spare.
     pub fn grid(&self) -> [u32; 2] {

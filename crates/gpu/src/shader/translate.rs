@@ -3,7 +3,7 @@
 use super::language::{Language, parse};
 use super::library::Library;
 use super::names::{Contracts, rename};
-use super::reach::is_ours;
+use super::reach::{declares, is_ours};
 use super::{hlsl, plain};
 use crate::error::Result;
 
@@ -80,7 +80,10 @@ impl Library {
         );
         let text = rename(&text, |word| {
             let own = word.trim_start_matches("naga_");
-            helpers.contains(&word).then(|| format!("sp_impl_{self}_{own}"))
+            // It also puts an underscore after a name that ends in a digit.
+            let whole = word.strip_suffix('_').filter(|it| !it.contains("impl") && declares(wgsl, it));
+            let helper = helpers.contains(&word).then(|| format!("sp_impl_{self}_{own}"));
+            helper.or(whole.map(String::from))
         });
         let lines = text.lines().filter(|line| !line.starts_with("#version"));
         let mut body = String::new();

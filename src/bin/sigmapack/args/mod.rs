@@ -321,13 +321,16 @@ pub struct Conform {
     /// Write each case's shader, bindings, inputs, outputs and expected values to a new folder
     #[arg(long, value_name = "FOLDER")]
     pub dump: Option<PathBuf>,
+    /// Run a few cases of every operation, codec, layout and route, as a gate
+    #[arg(long, conflicts_with = "exhaustive")]
+    pub quick: bool,
     /// Add long searches for the worst matrices, and all 2^32 inputs of each encoder and of 2D normalization
     #[arg(long)]
     pub exhaustive: bool,
     /// List the cases' ids, and run nothing
     #[arg(long)]
     pub list: bool,
-    /// Fail a device that gives no answer for this long
+    /// Fail a device that gives no answer for this long. A software adapter that is still computing gets more
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub time_limit: u32,

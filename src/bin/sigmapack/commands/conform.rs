@@ -21,7 +21,7 @@ use super::print;
 use crate::args::Conform;
 use crate::run::progress_bar;
 use crate::write::{PendingOutput, is_standard_output};
-use crate::{CheckFailed, is_closed_pipe};
+use crate::{CheckFailed, is_closed_pipe, signals};
 
 /// Without a terminal, a long run says how far it is this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
@@ -30,12 +30,11 @@ type Render = fn(&Run) -> String;
 
 pub fn run(args: &Conform) -> Result<()> {
     let all = if args.exhaustive { Suite::exhaustive() } else { Suite::quick() };
-    let suite = chosen(args, all.clone())?;
+    let suite = chosen(args, if args.quick { Suite::gate() } else { all.clone() })?;
     if args.list {
         return print(suite.ids().flat_map(|id| [id, "\n"]).collect::<String>());
     }
     let expected = read(&args.expect, Expected::parse)?.unwrap_or_default();
-    let earlier = read(&args.compare, Earlier::parse)?;
 
     let every = ["auto".to_owned()];
     let targets = targets(if args.device.is_empty() { &every } else { &args.device })?;
@@ -50,6 +49,15 @@ pub fn run(args: &Conform) -> Result<()> {
         .collect::<Result<Vec<_>>>()?;
 
     check_paths(args, outputs.iter().map(|(output, _)| output))?;
+
+    let is_renewed = |output: &PendingOutput| args.compare.as_ref().is_some_and(|old| output.clashes_with(old));
+    let earlier = match &args.compare {
+        Some(path) if !path.exists() && outputs.iter().any(|(output, _)| is_renewed(output)) => {
+            note!("note: {} is not there yet, so this run is compared with none", path.display());
+            None
+        }
+        path => read(path, Earlier::parse)?,
+    };
 
     if let Some(folder) = &args.dump {
         let entries = fs::create_dir_all(folder).and_then(|()| fs::read_dir(folder));
@@ -67,33 +75,35 @@ pub fn run(args: &Conform) -> Result<()> {
         target.as_ref().map_or("the CPU".into(), |adapter| printable(adapter.info()))
     });
     note!("checking {}", Vec::from_iter(names).join("; "));
-    let checked = targets.iter().map(|target| (target, check(&suite, target.as_ref())));
+    let checked = targets.iter().zip(check(&suite, &targets));
     let (targets, reports): (Vec<_>, Vec<_>) =
-        checked.filter(|(_, report)| !report.outcomes.is_empty()).unzip();
+        checked.filter(|(_, report)| suite.count_for(&report.device) > 0).unzip();
     ensure!(
         !reports.is_empty(),
         "the chosen cases are for another device: f64 needs --device cpu, and textures and forms are for adapters, not the CPU"
     );
     for filter in &args.filter {
         let own = select(suite.clone(), std::slice::from_ref(filter), &[]);
-        let has_run = |id: &str| {
-            reports.iter().flat_map(|report| &report.outcomes).any(|outcome| outcome.id == id)
-        };
         ensure!(
-            own.ids().next().is_none() || own.ids().any(has_run),
+            own.ids().next().is_none() || reports.iter().any(|report| own.count_for(&report.device) > 0),
             "no case of `{filter}` was run, as all are for another device: f64 needs --device cpu, and textures and forms are for adapters"
         );
     }
     let earlier = earlier.map(|earlier| earlier.among(&args.device));
     let whole = Vec::from_iter(reports.iter().map(|report| all.count_for(&report.device)));
     let run =
-        Run { reports, whole, date, system, seed: args.seed, is_stopped: false, expected, earlier };
+        Run { reports, whole, date, system, seed: args.seed, expected, earlier };
     let vanished = run.vanished();
     for (output, render) in outputs {
-        // The record of a device must outlast a run that could not find it.
-        if vanished.is_empty() || !args.compare.as_ref().is_some_and(|old| output.clashes_with(old))
-        {
-            output.save(render(&run).as_bytes())?;
+        match &args.compare {
+            // The earlier report must outlast a run that lacks some of its devices or cases.
+            Some(old) if is_renewed(&output) && run.earlier.is_some() && run.is_stopped() => {
+                let beside = old.with_extension("stopped.json");
+                PendingOutput::file(&beside)?.save(render(&run).as_bytes())?;
+                note!("note: {} is kept, and this run is in {}", old.display(), beside.display());
+            }
+            _ if is_renewed(&output) && !vanished.is_empty() => {}
+            _ => output.save(render(&run).as_bytes())?,
         }
     }
     // A reader that left early must not turn a failure into a success.
@@ -103,6 +113,7 @@ pub fn run(args: &Conform) -> Result<()> {
         print(terminal::render(&run))
             .or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })?;
     }
+    signals::end_if_received();
     if let Some(folder) = &args.dump {
         for (number, (target, report)) in (1..).zip(targets.iter().zip(&run.reports)) {
             save_dump(
@@ -159,7 +170,7 @@ fn check_paths<'a>(args: &Conform, outputs: impl Iterator<Item = &'a PendingOutp
 fn chosen(args: &Conform, all: Suite) -> Result<Suite> {
     let picks_none = |pattern: &&String| all.clone().filter(pattern).ids().next().is_none();
     if let Some(filter) = args.filter.iter().find(picks_none) {
-        anyhow::bail!("no case matches `{filter}`; --list shows their ids");
+        anyhow::bail!("no case{} matches `{filter}`; --list shows their ids", if args.quick { " of --quick" } else { "" });
     }
     args.skip
         .iter()
@@ -190,6 +201,7 @@ fn save_dump(
     let device = answered.then(|| adapter.map_or(Ok(Device::cpu()), Adapter::open)).transpose()?;
     let bar = progress_bar(report.outcomes.len() as u64).with_message("dumping");
     for outcome in bar.wrap_iter(report.outcomes.iter()) {
+        signals::end_if_received();
         let case = folder.join(outcome.id.replace(['/', ':'], "_"));
         for (name, bytes) in dump::files(suite, device.as_ref(), (run, report, outcome))? {
             let path = case.join(name);
@@ -207,20 +219,16 @@ fn save_dump(
     Ok(())
 }
 
-fn check(suite: &Suite, adapter: Option<&Adapter>) -> Report {
-    let cpu = Device::cpu();
+fn check(suite: &Suite, targets: &[Option<Adapter>]) -> Vec<Report> {
     let (bar, mut logged) = (progress_bar(1), Instant::now());
-    let progress = |Progress { id, done, total, .. }: Progress<'_>| {
+    suite.clone().stop_on(signals::put_off()).open_and_run_all(targets, |Progress { id, device, done, total, .. }| {
+        let place = printable(format!("{id} on {}, {}", device.name, device.backend));
         bar.set_length(total);
         bar.set_position(done);
-        bar.set_message(id.to_owned());
         if !stderr().is_terminal() && logged.elapsed() > LOG_INTERVAL {
             logged = Instant::now();
-            note!("{}%, about {} left: {id}", 100 * done / total, HumanDuration(bar.eta()));
+            note!("{}%, about {} left: {place}", 100 * done / total, HumanDuration(bar.eta()));
         }
-    };
-    match adapter {
-        Some(adapter) => suite.open_and_run(adapter, progress),
-        None => suite.run(&cpu, progress),
-    }
+        bar.set_message(place);
+    })
 }

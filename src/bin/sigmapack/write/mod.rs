@@ -3,7 +3,7 @@
 mod npz;
 mod numbers;
 mod pending;
-mod scratch;
+pub mod scratch;
 mod stale;
 mod table;
 
@@ -17,7 +17,6 @@ use sigmapack::Scalar;
 use crate::read::Origin;
 pub use numbers::float_bytes;
 pub use pending::{PendingOutput, is_standard_output, is_stream};
-pub use scratch::watch_signals;
 
 /// An output. Its shape is the leading dimensions that all share, then `item`.
 pub struct Array {
