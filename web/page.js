@@ -9,8 +9,8 @@ import { loadSuite, messageOf } from "./suite.js";
 const LIMIT_SECONDS = Number(new URLSearchParams(location.search).get("seconds")) || 60;
 const TICKS_A_SECOND = 4;
 
-const [filter, device, runButton, stopButton, bar] = /** @type {[HTMLInputElement, HTMLSelectElement, HTMLButtonElement, HTMLButtonElement, HTMLProgressElement]} */ (
-  ["#filter", "#device", "#run", "#stop", "progress"].map((selector) => document.querySelector(selector))
+const [filter, device, quickButton, runButton, stopButton, bar] = /** @type {[HTMLInputElement, HTMLSelectElement, HTMLButtonElement, HTMLButtonElement, HTMLButtonElement, HTMLProgressElement]} */ (
+  ["#filter", "#device", "#quick", "#run", "#stop", "progress"].map((selector) => document.querySelector(selector))
 );
 
 /** This copy never touches a GPU, so it is there to write the reports, whatever becomes of the worker. */
@@ -21,7 +21,8 @@ let latest;
 
 const ticked = () => Array.from(document.querySelectorAll("#families :checked"), (box) => `${box.getAttribute("value")}/*`);
 
-function start() {
+/** @type {(isQuick: boolean) => void} */
+function start(isQuick) {
   const worker = new Worker("worker.js", { type: "module" });
   /** @type {RunRecord | undefined} */
   let record;
@@ -43,7 +44,7 @@ function start() {
     if (problem) find("problem").textContent = record ? `The run ended, as ${problem}. Save the report, and reload the page.` : `Nothing was run: ${problem}.`;
     say("");
     if (latest) await suite.then(({ reports }) => latest && showReport(latest, reports(JSON.stringify(latest))), complain);
-    runButton.disabled = false;
+    runButton.disabled = quickButton.disabled = false;
   };
 
   worker.onerror = () => end("a script of this page did not load. Check the connection, and reload the page", Infinity);
@@ -63,12 +64,13 @@ function start() {
   };
   stopButton.onclick = () => end("", 0);
 
-  [runButton.disabled, stopButton.disabled, bar.hidden, find("problem").textContent] = [true, false, false, ""];
+  [quickButton.disabled, runButton.disabled, stopButton.disabled, bar.hidden, find("problem").textContent] = [true, true, false, false, ""];
   bar.removeAttribute("value");
   hideReport();
   say("Loading the suite…");
   bar.scrollIntoView({ block: "center" });
-  worker.postMessage({ device: device.value, filters: [...ticked(), ...filter.value.split(/\s+/).filter(Boolean)], system: navigator.userAgent });
+  const filters = isQuick ? [] : [...ticked(), ...filter.value.split(/\s+/).filter(Boolean)];
+  worker.postMessage({ device: device.value, isQuick, filters, system: navigator.userAgent });
 }
 
 /** @type {(error: unknown) => void} */
@@ -95,9 +97,10 @@ async function whyThereIsNoGpu() {
 
 document.forms[0].addEventListener("submit", (event) => {
   event.preventDefault();
-  start();
+  start(false);
 });
-runButton.disabled = false;
+quickButton.onclick = () => start(true);
+runButton.disabled = quickButton.disabled = false;
 listFamilies();
 whyThereIsNoGpu().then((reason) => {
   if (!reason) return;

@@ -2,7 +2,7 @@
 
 import { loadSuite, messageOf } from "./suite.js";
 
-/** @typedef {{device: string, filters: string[], system: string}} Request */
+/** @typedef {{device: string, isQuick: boolean, filters: string[], system: string}} Request */
 
 const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|basic render|\bwarp\b/i;
 /** How long after a failure the browser may take to say that the device is lost. */
@@ -37,15 +37,19 @@ async function describeAdapter() {
 }
 
 /** @type {(request: Request) => Promise<void>} */
-async function run({ device, filters, system }) {
+async function run({ device, isQuick, filters, system }) {
   const { Session } = await loadSuite();
   postMessage({ isOpening: true });
   const [name, isSoftware] = device === "gpu" ? await describeAdapter() : ["CPU", false];
   if (device === "gpu") watchDevices();
-  const session = await Session.open(device, filters);
+  const session = await Session.open(device, isQuick, filters);
   const record = JSON.parse(session.record(name, isSoftware, new Date().toISOString(), system));
   postMessage({ record });
-  for (let index = 0; index < record.plan.length; index++) postMessage({ outcome: JSON.parse(await session.run(index)) });
+  for (let index = 0; index < record.plan.length; index++) {
+    const start = performance.now();
+    const outcome = JSON.parse(await session.run(index));
+    postMessage({ outcome: { ...outcome, seconds: (performance.now() - start) / 1000 } });
+  }
   postMessage({ profile: JSON.parse(await session.probe()) });
 }
 

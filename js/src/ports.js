@@ -11,7 +11,7 @@ const LARGEST = 3.4e38;
 /** What a shader takes for each setting that is not given. @type {Record<string, number>} */
 const DEFAULTS = { rcond: DEFAULT_RCOND, min: -LARGEST, max: LARGEST };
 
-const ARRAYS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array, i16: Int16Array };
+export const ARRAYS = { f32: Float32Array, u32: Uint32Array, i32: Int32Array, i16: Int16Array };
 
 /** @type {(port: import("./shaders/manifest.js").Port) => typeof ARRAYS[keyof typeof ARRAYS]} */
 export const arrayOf = ({ type }) => ARRAYS[type ?? "f32"];

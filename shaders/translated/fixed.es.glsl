@@ -393,7 +393,8 @@ int sp_impl_advance(int start, uint size_2, bool is_downward) {
     return int(((is_downward ? (biased_1 - min(size_2, biased_1)) : (biased_1 + min(size_2, ~(biased_1)))) ^ 2147483648u));
 }
 
-ivec3 sp_vec3_move_toward32_(ivec3 position_1, ivec3 goal_1, int speed_12) {
+/// sp_vec3_move_toward for 32-bit numbers, such as Q16.16.
+ivec3 sp_vec3_move_toward32(ivec3 position_1, ivec3 goal_1, int speed_12) {
     uvec3 steps = uvec3(0u);
     bool local_5 = false;
     uvec3 _e3 = sp_impl_distances(position_1, goal_1);
@@ -431,7 +432,7 @@ ivec3 sp_vec3_move_toward32_(ivec3 position_1, ivec3 goal_1, int speed_12) {
 /// bits if every number fits those.
 ivec3 sp_vec3_move_toward(ivec3 position_2, ivec3 goal_2, int speed_13) {
     bool local_6 = false;
-    ivec3 _e3 = sp_vec3_move_toward32_(position_2, goal_2, speed_13);
+    ivec3 _e3 = sp_vec3_move_toward32(position_2, goal_2, speed_13);
     bool _e5 = sp_impl_are_short(ivec4(position_2, speed_13));
     if (_e5) {
         bool _e10 = sp_impl_are_short(ivec4(goal_2, 0));
@@ -449,8 +450,9 @@ ivec2 sp_vec2_move_toward(ivec2 position_3, ivec2 goal_3, int speed_14) {
     return _e7.xy;
 }
 
-ivec2 sp_vec2_move_toward32_(ivec2 position_4, ivec2 goal_4, int speed_15) {
-    ivec3 _e7 = sp_vec3_move_toward32_(ivec3(position_4, 0), ivec3(goal_4, 0), speed_15);
+/// sp_vec3_move_toward32 in two dimensions.
+ivec2 sp_vec2_move_toward32(ivec2 position_4, ivec2 goal_4, int speed_15) {
+    ivec3 _e7 = sp_vec3_move_toward32(ivec3(position_4, 0), ivec3(goal_4, 0), speed_15);
     return _e7.xy;
 }
 
@@ -480,7 +482,9 @@ ivec2 sp_vec2_clamp_length(ivec2 v_18, int limit_1) {
     return _e4.xy;
 }
 
-int sp_fixed_multiply32_(int a_7, int b_7, uint frac_bits) {
+/// The product of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits.
+int sp_fixed_multiply32(int a_7, int b_7, uint frac_bits) {
     uvec2 halves = uvec2(0u);
     uint rest = 0u;
     uint _e3 = sp_impl_size(a_7);
@@ -508,7 +512,9 @@ int sp_fixed_multiply32_(int a_7, int b_7, uint frac_bits) {
     return _e77;
 }
 
-int sp_fixed_divide32_(int a_8, int b_8, uint frac_bits_1) {
+/// The quotient of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits. So does a division by zero, but 0 / 0 is 0.
+int sp_fixed_divide32(int a_8, int b_8, uint frac_bits_1) {
     uint whole = 0u;
     uint rest_1 = 0u;
     uint place = 0u;
@@ -556,61 +562,71 @@ int sp_fixed_divide32_(int a_8, int b_8, uint frac_bits_1) {
     return _e66;
 }
 
-int sp_fixed_multiply16_(int a_9, int b_9, uint frac_bits_2) {
-    int _e3 = sp_fixed_multiply32_(a_9, b_9, frac_bits_2);
+/// sp_fixed_multiply32, saturated at 16 bits.
+int sp_fixed_multiply16(int a_9, int b_9, uint frac_bits_2) {
+    int _e3 = sp_fixed_multiply32(a_9, b_9, frac_bits_2);
     return min(max(_e3, -32768), 32767);
 }
 
-int sp_fixed_divide16_(int a_10, int b_10, uint frac_bits_3) {
-    int _e3 = sp_fixed_divide32_(a_10, b_10, frac_bits_3);
+/// sp_fixed_divide32, saturated at 16 bits.
+int sp_fixed_divide16(int a_10, int b_10, uint frac_bits_3) {
+    int _e3 = sp_fixed_divide32(a_10, b_10, frac_bits_3);
     return min(max(_e3, -32768), 32767);
 }
 
-ivec2 sp_vec2_multiply16_(ivec2 a_11, ivec2 b_11, uint frac_bits_4) {
-    int _e5 = sp_fixed_multiply16_(a_11.x, b_11.x, frac_bits_4);
-    int _e8 = sp_fixed_multiply16_(a_11.y, b_11.y, frac_bits_4);
+/// sp_fixed_multiply16 on each component.
+ivec2 sp_vec2_multiply16(ivec2 a_11, ivec2 b_11, uint frac_bits_4) {
+    int _e5 = sp_fixed_multiply16(a_11.x, b_11.x, frac_bits_4);
+    int _e8 = sp_fixed_multiply16(a_11.y, b_11.y, frac_bits_4);
     return ivec2(_e5, _e8);
 }
 
-ivec3 sp_vec3_multiply16_(ivec3 a_12, ivec3 b_12, uint frac_bits_5) {
-    ivec2 _e5 = sp_vec2_multiply16_(a_12.xy, b_12.xy, frac_bits_5);
-    int _e8 = sp_fixed_multiply16_(a_12.z, b_12.z, frac_bits_5);
+/// sp_fixed_multiply16 on each component.
+ivec3 sp_vec3_multiply16(ivec3 a_12, ivec3 b_12, uint frac_bits_5) {
+    ivec2 _e5 = sp_vec2_multiply16(a_12.xy, b_12.xy, frac_bits_5);
+    int _e8 = sp_fixed_multiply16(a_12.z, b_12.z, frac_bits_5);
     return ivec3(_e5, _e8);
 }
 
-ivec2 sp_vec2_multiply32_(ivec2 a_13, ivec2 b_13, uint frac_bits_6) {
-    int _e5 = sp_fixed_multiply32_(a_13.x, b_13.x, frac_bits_6);
-    int _e8 = sp_fixed_multiply32_(a_13.y, b_13.y, frac_bits_6);
+/// sp_fixed_multiply32 on each component.
+ivec2 sp_vec2_multiply32(ivec2 a_13, ivec2 b_13, uint frac_bits_6) {
+    int _e5 = sp_fixed_multiply32(a_13.x, b_13.x, frac_bits_6);
+    int _e8 = sp_fixed_multiply32(a_13.y, b_13.y, frac_bits_6);
     return ivec2(_e5, _e8);
 }
 
-ivec3 sp_vec3_multiply32_(ivec3 a_14, ivec3 b_14, uint frac_bits_7) {
-    ivec2 _e5 = sp_vec2_multiply32_(a_14.xy, b_14.xy, frac_bits_7);
-    int _e8 = sp_fixed_multiply32_(a_14.z, b_14.z, frac_bits_7);
+/// sp_fixed_multiply32 on each component.
+ivec3 sp_vec3_multiply32(ivec3 a_14, ivec3 b_14, uint frac_bits_7) {
+    ivec2 _e5 = sp_vec2_multiply32(a_14.xy, b_14.xy, frac_bits_7);
+    int _e8 = sp_fixed_multiply32(a_14.z, b_14.z, frac_bits_7);
     return ivec3(_e5, _e8);
 }
 
-ivec2 sp_vec2_divide16_(ivec2 a_15, ivec2 b_15, uint frac_bits_8) {
-    int _e5 = sp_fixed_divide16_(a_15.x, b_15.x, frac_bits_8);
-    int _e8 = sp_fixed_divide16_(a_15.y, b_15.y, frac_bits_8);
+/// sp_fixed_divide16 on each component.
+ivec2 sp_vec2_divide16(ivec2 a_15, ivec2 b_15, uint frac_bits_8) {
+    int _e5 = sp_fixed_divide16(a_15.x, b_15.x, frac_bits_8);
+    int _e8 = sp_fixed_divide16(a_15.y, b_15.y, frac_bits_8);
     return ivec2(_e5, _e8);
 }
 
-ivec3 sp_vec3_divide16_(ivec3 a_16, ivec3 b_16, uint frac_bits_9) {
-    ivec2 _e5 = sp_vec2_divide16_(a_16.xy, b_16.xy, frac_bits_9);
-    int _e8 = sp_fixed_divide16_(a_16.z, b_16.z, frac_bits_9);
+/// sp_fixed_divide16 on each component.
+ivec3 sp_vec3_divide16(ivec3 a_16, ivec3 b_16, uint frac_bits_9) {
+    ivec2 _e5 = sp_vec2_divide16(a_16.xy, b_16.xy, frac_bits_9);
+    int _e8 = sp_fixed_divide16(a_16.z, b_16.z, frac_bits_9);
     return ivec3(_e5, _e8);
 }
 
-ivec2 sp_vec2_divide32_(ivec2 a_17, ivec2 b_17, uint frac_bits_10) {
-    int _e5 = sp_fixed_divide32_(a_17.x, b_17.x, frac_bits_10);
-    int _e8 = sp_fixed_divide32_(a_17.y, b_17.y, frac_bits_10);
+/// sp_fixed_divide32 on each component.
+ivec2 sp_vec2_divide32(ivec2 a_17, ivec2 b_17, uint frac_bits_10) {
+    int _e5 = sp_fixed_divide32(a_17.x, b_17.x, frac_bits_10);
+    int _e8 = sp_fixed_divide32(a_17.y, b_17.y, frac_bits_10);
     return ivec2(_e5, _e8);
 }
 
-ivec3 sp_vec3_divide32_(ivec3 a_18, ivec3 b_18, uint frac_bits_11) {
-    ivec2 _e5 = sp_vec2_divide32_(a_18.xy, b_18.xy, frac_bits_11);
-    int _e8 = sp_fixed_divide32_(a_18.z, b_18.z, frac_bits_11);
+/// sp_fixed_divide32 on each component.
+ivec3 sp_vec3_divide32(ivec3 a_18, ivec3 b_18, uint frac_bits_11) {
+    ivec2 _e5 = sp_vec2_divide32(a_18.xy, b_18.xy, frac_bits_11);
+    int _e8 = sp_fixed_divide32(a_18.z, b_18.z, frac_bits_11);
     return ivec3(_e5, _e8);
 }
 

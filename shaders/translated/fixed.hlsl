@@ -447,7 +447,8 @@ int sp_impl_advance(int start, uint size_2, bool is_downward)
     return asint(((is_downward ? (biased_1 - min(size_2, biased_1)) : (biased_1 + min(size_2, ~(biased_1)))) ^ 2147483648u));
 }
 
-int3 sp_vec3_move_toward32_(int3 position_1, int3 goal_1, int speed_12)
+/// sp_vec3_move_toward for 32-bit numbers, such as Q16.16.
+int3 sp_vec3_move_toward32(int3 position_1, int3 goal_1, int speed_12)
 {
     uint3 steps = (uint3)0;
     bool local_5 = (bool)0;
@@ -489,7 +490,7 @@ int3 sp_vec3_move_toward(int3 position_2, int3 goal_2, int speed_13)
 {
     bool local_6 = (bool)0;
 
-    const int3 _e3 = sp_vec3_move_toward32_(position_2, goal_2, speed_13);
+    const int3 _e3 = sp_vec3_move_toward32(position_2, goal_2, speed_13);
     const bool _e5 = sp_impl_are_short(int4(position_2, speed_13));
     if (_e5) {
         const bool _e10 = sp_impl_are_short(int4(goal_2, int(0)));
@@ -508,9 +509,10 @@ int2 sp_vec2_move_toward(int2 position_3, int2 goal_3, int speed_14)
     return _e7.xy;
 }
 
-int2 sp_vec2_move_toward32_(int2 position_4, int2 goal_4, int speed_15)
+/// sp_vec3_move_toward32 in two dimensions.
+int2 sp_vec2_move_toward32(int2 position_4, int2 goal_4, int speed_15)
 {
-    const int3 _e7 = sp_vec3_move_toward32_(int3(position_4, int(0)), int3(goal_4, int(0)), speed_15);
+    const int3 _e7 = sp_vec3_move_toward32(int3(position_4, int(0)), int3(goal_4, int(0)), speed_15);
     return _e7.xy;
 }
 
@@ -544,7 +546,9 @@ int2 sp_vec2_clamp_length(int2 v_18, int limit_1)
     return _e4.xy;
 }
 
-int sp_fixed_multiply32_(int a_7, int b_7, uint frac_bits)
+/// The product of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits.
+int sp_fixed_multiply32(int a_7, int b_7, uint frac_bits)
 {
     uint2 halves = (uint2)0;
     uint rest = 0u;
@@ -578,7 +582,9 @@ uint sp_impl_fixed_div(uint lhs, uint rhs) {
     return lhs / max(rhs, 1u);
 }
 
-int sp_fixed_divide32_(int a_8, int b_8, uint frac_bits_1)
+/// The quotient of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits. So does a division by zero, but 0 / 0 is 0.
+int sp_fixed_divide32(int a_8, int b_8, uint frac_bits_1)
 {
     uint whole = (uint)0;
     uint rest_1 = (uint)0;
@@ -628,71 +634,81 @@ int sp_fixed_divide32_(int a_8, int b_8, uint frac_bits_1)
     return _e66;
 }
 
-int sp_fixed_multiply16_(int a_9, int b_9, uint frac_bits_2)
+/// sp_fixed_multiply32, saturated at 16 bits.
+int sp_fixed_multiply16(int a_9, int b_9, uint frac_bits_2)
 {
-    const int _e3 = sp_fixed_multiply32_(a_9, b_9, frac_bits_2);
+    const int _e3 = sp_fixed_multiply32(a_9, b_9, frac_bits_2);
     return clamp(_e3, int(-32768), int(32767));
 }
 
-int sp_fixed_divide16_(int a_10, int b_10, uint frac_bits_3)
+/// sp_fixed_divide32, saturated at 16 bits.
+int sp_fixed_divide16(int a_10, int b_10, uint frac_bits_3)
 {
-    const int _e3 = sp_fixed_divide32_(a_10, b_10, frac_bits_3);
+    const int _e3 = sp_fixed_divide32(a_10, b_10, frac_bits_3);
     return clamp(_e3, int(-32768), int(32767));
 }
 
-int2 sp_vec2_multiply16_(int2 a_11, int2 b_11, uint frac_bits_4)
+/// sp_fixed_multiply16 on each component.
+int2 sp_vec2_multiply16(int2 a_11, int2 b_11, uint frac_bits_4)
 {
-    const int _e5 = sp_fixed_multiply16_(a_11.x, b_11.x, frac_bits_4);
-    const int _e8 = sp_fixed_multiply16_(a_11.y, b_11.y, frac_bits_4);
+    const int _e5 = sp_fixed_multiply16(a_11.x, b_11.x, frac_bits_4);
+    const int _e8 = sp_fixed_multiply16(a_11.y, b_11.y, frac_bits_4);
     return int2(_e5, _e8);
 }
 
-int3 sp_vec3_multiply16_(int3 a_12, int3 b_12, uint frac_bits_5)
+/// sp_fixed_multiply16 on each component.
+int3 sp_vec3_multiply16(int3 a_12, int3 b_12, uint frac_bits_5)
 {
-    const int2 _e5 = sp_vec2_multiply16_(a_12.xy, b_12.xy, frac_bits_5);
-    const int _e8 = sp_fixed_multiply16_(a_12.z, b_12.z, frac_bits_5);
+    const int2 _e5 = sp_vec2_multiply16(a_12.xy, b_12.xy, frac_bits_5);
+    const int _e8 = sp_fixed_multiply16(a_12.z, b_12.z, frac_bits_5);
     return int3(_e5, _e8);
 }
 
-int2 sp_vec2_multiply32_(int2 a_13, int2 b_13, uint frac_bits_6)
+/// sp_fixed_multiply32 on each component.
+int2 sp_vec2_multiply32(int2 a_13, int2 b_13, uint frac_bits_6)
 {
-    const int _e5 = sp_fixed_multiply32_(a_13.x, b_13.x, frac_bits_6);
-    const int _e8 = sp_fixed_multiply32_(a_13.y, b_13.y, frac_bits_6);
+    const int _e5 = sp_fixed_multiply32(a_13.x, b_13.x, frac_bits_6);
+    const int _e8 = sp_fixed_multiply32(a_13.y, b_13.y, frac_bits_6);
     return int2(_e5, _e8);
 }
 
-int3 sp_vec3_multiply32_(int3 a_14, int3 b_14, uint frac_bits_7)
+/// sp_fixed_multiply32 on each component.
+int3 sp_vec3_multiply32(int3 a_14, int3 b_14, uint frac_bits_7)
 {
-    const int2 _e5 = sp_vec2_multiply32_(a_14.xy, b_14.xy, frac_bits_7);
-    const int _e8 = sp_fixed_multiply32_(a_14.z, b_14.z, frac_bits_7);
+    const int2 _e5 = sp_vec2_multiply32(a_14.xy, b_14.xy, frac_bits_7);
+    const int _e8 = sp_fixed_multiply32(a_14.z, b_14.z, frac_bits_7);
     return int3(_e5, _e8);
 }
 
-int2 sp_vec2_divide16_(int2 a_15, int2 b_15, uint frac_bits_8)
+/// sp_fixed_divide16 on each component.
+int2 sp_vec2_divide16(int2 a_15, int2 b_15, uint frac_bits_8)
 {
-    const int _e5 = sp_fixed_divide16_(a_15.x, b_15.x, frac_bits_8);
-    const int _e8 = sp_fixed_divide16_(a_15.y, b_15.y, frac_bits_8);
+    const int _e5 = sp_fixed_divide16(a_15.x, b_15.x, frac_bits_8);
+    const int _e8 = sp_fixed_divide16(a_15.y, b_15.y, frac_bits_8);
     return int2(_e5, _e8);
 }
 
-int3 sp_vec3_divide16_(int3 a_16, int3 b_16, uint frac_bits_9)
+/// sp_fixed_divide16 on each component.
+int3 sp_vec3_divide16(int3 a_16, int3 b_16, uint frac_bits_9)
 {
-    const int2 _e5 = sp_vec2_divide16_(a_16.xy, b_16.xy, frac_bits_9);
-    const int _e8 = sp_fixed_divide16_(a_16.z, b_16.z, frac_bits_9);
+    const int2 _e5 = sp_vec2_divide16(a_16.xy, b_16.xy, frac_bits_9);
+    const int _e8 = sp_fixed_divide16(a_16.z, b_16.z, frac_bits_9);
     return int3(_e5, _e8);
 }
 
-int2 sp_vec2_divide32_(int2 a_17, int2 b_17, uint frac_bits_10)
+/// sp_fixed_divide32 on each component.
+int2 sp_vec2_divide32(int2 a_17, int2 b_17, uint frac_bits_10)
 {
-    const int _e5 = sp_fixed_divide32_(a_17.x, b_17.x, frac_bits_10);
-    const int _e8 = sp_fixed_divide32_(a_17.y, b_17.y, frac_bits_10);
+    const int _e5 = sp_fixed_divide32(a_17.x, b_17.x, frac_bits_10);
+    const int _e8 = sp_fixed_divide32(a_17.y, b_17.y, frac_bits_10);
     return int2(_e5, _e8);
 }
 
-int3 sp_vec3_divide32_(int3 a_18, int3 b_18, uint frac_bits_11)
+/// sp_fixed_divide32 on each component.
+int3 sp_vec3_divide32(int3 a_18, int3 b_18, uint frac_bits_11)
 {
-    const int2 _e5 = sp_vec2_divide32_(a_18.xy, b_18.xy, frac_bits_11);
-    const int _e8 = sp_fixed_divide32_(a_18.z, b_18.z, frac_bits_11);
+    const int2 _e5 = sp_vec2_divide32(a_18.xy, b_18.xy, frac_bits_11);
+    const int _e8 = sp_fixed_divide32(a_18.z, b_18.z, frac_bits_11);
     return int3(_e5, _e8);
 }
 

@@ -522,7 +522,8 @@ inline int sp_impl_advance(
     return as_type<int>((is_downward ? (biased_1 - metal::min(size_2, biased_1)) : (biased_1 + metal::min(size_2, ~(biased_1)))) ^ 2147483648u);
 }
 
-inline metal::int3 sp_vec3_move_toward32_(
+/// sp_vec3_move_toward for 32-bit numbers, such as Q16.16.
+inline metal::int3 sp_vec3_move_toward32(
     metal::int3 position_1,
     metal::int3 goal_1,
     int speed_12
@@ -568,7 +569,7 @@ inline metal::int3 sp_vec3_move_toward(
     int speed_13
 ) {
     bool local_6 = {};
-    metal::int3 _e3 = sp_vec3_move_toward32_(position_2, goal_2, speed_13);
+    metal::int3 _e3 = sp_vec3_move_toward32(position_2, goal_2, speed_13);
     bool _e5 = sp_impl_are_short(metal::int4(position_2, speed_13));
     if (_e5) {
         bool _e10 = sp_impl_are_short(metal::int4(goal_2, 0));
@@ -590,12 +591,13 @@ inline metal::int2 sp_vec2_move_toward(
     return _e7.xy;
 }
 
-inline metal::int2 sp_vec2_move_toward32_(
+/// sp_vec3_move_toward32 in two dimensions.
+inline metal::int2 sp_vec2_move_toward32(
     metal::int2 position_4,
     metal::int2 goal_4,
     int speed_15
 ) {
-    metal::int3 _e7 = sp_vec3_move_toward32_(metal::int3(position_4, 0), metal::int3(goal_4, 0), speed_15);
+    metal::int3 _e7 = sp_vec3_move_toward32(metal::int3(position_4, 0), metal::int3(goal_4, 0), speed_15);
     return _e7.xy;
 }
 
@@ -635,7 +637,9 @@ inline metal::int2 sp_vec2_clamp_length(
     return _e4.xy;
 }
 
-inline int sp_fixed_multiply32_(
+/// The product of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits.
+inline int sp_fixed_multiply32(
     int a_7,
     int b_7,
     uint frac_bits
@@ -671,7 +675,9 @@ inline uint sp_impl_fixed_div(uint lhs, uint rhs) {
     return lhs / metal::select(rhs, 1u, rhs == 0u);
 }
 
-inline int sp_fixed_divide32_(
+/// The quotient of two numbers that have frac_bits after the point. It rounds to nearest, ties to even,
+/// and saturates at 32 bits. So does a division by zero, but 0 / 0 is 0.
+inline int sp_fixed_divide32(
     int a_8,
     int b_8,
     uint frac_bits_1
@@ -723,101 +729,111 @@ inline int sp_fixed_divide32_(
     return _e66;
 }
 
-inline int sp_fixed_multiply16_(
+/// sp_fixed_multiply32, saturated at 16 bits.
+inline int sp_fixed_multiply16(
     int a_9,
     int b_9,
     uint frac_bits_2
 ) {
-    int _e3 = sp_fixed_multiply32_(a_9, b_9, frac_bits_2);
+    int _e3 = sp_fixed_multiply32(a_9, b_9, frac_bits_2);
     return metal::clamp(_e3, -32768, 32767);
 }
 
-inline int sp_fixed_divide16_(
+/// sp_fixed_divide32, saturated at 16 bits.
+inline int sp_fixed_divide16(
     int a_10,
     int b_10,
     uint frac_bits_3
 ) {
-    int _e3 = sp_fixed_divide32_(a_10, b_10, frac_bits_3);
+    int _e3 = sp_fixed_divide32(a_10, b_10, frac_bits_3);
     return metal::clamp(_e3, -32768, 32767);
 }
 
-inline metal::int2 sp_vec2_multiply16_(
+/// sp_fixed_multiply16 on each component.
+inline metal::int2 sp_vec2_multiply16(
     metal::int2 a_11,
     metal::int2 b_11,
     uint frac_bits_4
 ) {
-    int _e5 = sp_fixed_multiply16_(a_11.x, b_11.x, frac_bits_4);
-    int _e8 = sp_fixed_multiply16_(a_11.y, b_11.y, frac_bits_4);
+    int _e5 = sp_fixed_multiply16(a_11.x, b_11.x, frac_bits_4);
+    int _e8 = sp_fixed_multiply16(a_11.y, b_11.y, frac_bits_4);
     return metal::int2(_e5, _e8);
 }
 
-inline metal::int3 sp_vec3_multiply16_(
+/// sp_fixed_multiply16 on each component.
+inline metal::int3 sp_vec3_multiply16(
     metal::int3 a_12,
     metal::int3 b_12,
     uint frac_bits_5
 ) {
-    metal::int2 _e5 = sp_vec2_multiply16_(a_12.xy, b_12.xy, frac_bits_5);
-    int _e8 = sp_fixed_multiply16_(a_12.z, b_12.z, frac_bits_5);
+    metal::int2 _e5 = sp_vec2_multiply16(a_12.xy, b_12.xy, frac_bits_5);
+    int _e8 = sp_fixed_multiply16(a_12.z, b_12.z, frac_bits_5);
     return metal::int3(_e5, _e8);
 }
 
-inline metal::int2 sp_vec2_multiply32_(
+/// sp_fixed_multiply32 on each component.
+inline metal::int2 sp_vec2_multiply32(
     metal::int2 a_13,
     metal::int2 b_13,
     uint frac_bits_6
 ) {
-    int _e5 = sp_fixed_multiply32_(a_13.x, b_13.x, frac_bits_6);
-    int _e8 = sp_fixed_multiply32_(a_13.y, b_13.y, frac_bits_6);
+    int _e5 = sp_fixed_multiply32(a_13.x, b_13.x, frac_bits_6);
+    int _e8 = sp_fixed_multiply32(a_13.y, b_13.y, frac_bits_6);
     return metal::int2(_e5, _e8);
 }
 
-inline metal::int3 sp_vec3_multiply32_(
+/// sp_fixed_multiply32 on each component.
+inline metal::int3 sp_vec3_multiply32(
     metal::int3 a_14,
     metal::int3 b_14,
     uint frac_bits_7
 ) {
-    metal::int2 _e5 = sp_vec2_multiply32_(a_14.xy, b_14.xy, frac_bits_7);
-    int _e8 = sp_fixed_multiply32_(a_14.z, b_14.z, frac_bits_7);
+    metal::int2 _e5 = sp_vec2_multiply32(a_14.xy, b_14.xy, frac_bits_7);
+    int _e8 = sp_fixed_multiply32(a_14.z, b_14.z, frac_bits_7);
     return metal::int3(_e5, _e8);
 }
 
-inline metal::int2 sp_vec2_divide16_(
+/// sp_fixed_divide16 on each component.
+inline metal::int2 sp_vec2_divide16(
     metal::int2 a_15,
     metal::int2 b_15,
     uint frac_bits_8
 ) {
-    int _e5 = sp_fixed_divide16_(a_15.x, b_15.x, frac_bits_8);
-    int _e8 = sp_fixed_divide16_(a_15.y, b_15.y, frac_bits_8);
+    int _e5 = sp_fixed_divide16(a_15.x, b_15.x, frac_bits_8);
+    int _e8 = sp_fixed_divide16(a_15.y, b_15.y, frac_bits_8);
     return metal::int2(_e5, _e8);
 }
 
-inline metal::int3 sp_vec3_divide16_(
+/// sp_fixed_divide16 on each component.
+inline metal::int3 sp_vec3_divide16(
     metal::int3 a_16,
     metal::int3 b_16,
     uint frac_bits_9
 ) {
-    metal::int2 _e5 = sp_vec2_divide16_(a_16.xy, b_16.xy, frac_bits_9);
-    int _e8 = sp_fixed_divide16_(a_16.z, b_16.z, frac_bits_9);
+    metal::int2 _e5 = sp_vec2_divide16(a_16.xy, b_16.xy, frac_bits_9);
+    int _e8 = sp_fixed_divide16(a_16.z, b_16.z, frac_bits_9);
     return metal::int3(_e5, _e8);
 }
 
-inline metal::int2 sp_vec2_divide32_(
+/// sp_fixed_divide32 on each component.
+inline metal::int2 sp_vec2_divide32(
     metal::int2 a_17,
     metal::int2 b_17,
     uint frac_bits_10
 ) {
-    int _e5 = sp_fixed_divide32_(a_17.x, b_17.x, frac_bits_10);
-    int _e8 = sp_fixed_divide32_(a_17.y, b_17.y, frac_bits_10);
+    int _e5 = sp_fixed_divide32(a_17.x, b_17.x, frac_bits_10);
+    int _e8 = sp_fixed_divide32(a_17.y, b_17.y, frac_bits_10);
     return metal::int2(_e5, _e8);
 }
 
-inline metal::int3 sp_vec3_divide32_(
+/// sp_fixed_divide32 on each component.
+inline metal::int3 sp_vec3_divide32(
     metal::int3 a_18,
     metal::int3 b_18,
     uint frac_bits_11
 ) {
-    metal::int2 _e5 = sp_vec2_divide32_(a_18.xy, b_18.xy, frac_bits_11);
-    int _e8 = sp_fixed_divide32_(a_18.z, b_18.z, frac_bits_11);
+    metal::int2 _e5 = sp_vec2_divide32(a_18.xy, b_18.xy, frac_bits_11);
+    int _e8 = sp_fixed_divide32(a_18.z, b_18.z, frac_bits_11);
     return metal::int3(_e5, _e8);
 }
 

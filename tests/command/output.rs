@@ -55,11 +55,13 @@ fn a_signal_leaves_the_earlier_output_and_no_litter() {
         // The tests themselves may have been started with some ignored.
         let env = format!("env --default-signal --ignore-signal={ignored}");
         let mut long =
-            shell.sh(&format!("exec {env} $S conform --device cpu --exhaustive --json out.json"));
-        let mut child = long.stderr(Stdio::piped()).spawn().unwrap();
-        // It names the device after it has begun its output.
-        child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        assert_eq!(shell.listing().len(), 3);
+            shell.sh(&format!("exec {env} $S bench --device cpu --json out.json"));
+        let mut child = long.stdout(Stdio::null()).spawn().unwrap();
+        // Its scratch folder appears.
+        while shell.listing().len() < 3 {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
         shell.script(&format!("for s in {signals}; do kill -$s {}; done", child.id())).exited(0);
         assert_eq!(child.wait().unwrap().code(), Some(status), "{signals}");
         assert_eq!((shell.listing().len(), shell.read("out.json")), (2, EARLIER.into()));

@@ -11,6 +11,7 @@ mod ports;
 mod promises;
 mod steering;
 mod stored;
+mod strays;
 #[path = "../support/transforms.rs"]
 mod transforms;
 #[path = "../support/views.rs"]

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -11,7 +11,7 @@ import { COMMAND } from "../../tools/command.js";
 import { folder, sigmapack } from "../support.js";
 import { browse, text } from "./browsers.js";
 
-const [open, openPackage] = [await browse(`${dirname(COMMAND)}/../conformance-page`), await browse(".")];
+const open = await browse(`${dirname(COMMAND)}/../conformance-page`);
 
 const PATIENT = { timeout: process.env.SIGMAPACK_FILTER ? 60_000 : 25 * 60_000, polling: 100 };
 const finished = (page) => page.waitForSelector("#run:enabled", PATIENT);
@@ -199,21 +199,51 @@ test("what keeps a run from starting is named, with a remedy", async () => {
   }
 });
 
-test("each kind of dump runs alone, and gives its outputs", async () => {
-  const cases = ["polar/mat3/reproducible/coalesced", "pinv/mat2/reproducible/in-place", "eigh/mat3/reproducible/planar", "length/vec3/random", "pack/u16,e4m11/nearest/region", "unpack/f16/uint-texture", "fragment/u16/nearest/decode/all-codes"];
+test("the quick check comes first, and passes with a time for each case", async () => {
+  const page = await open("");
+  await finished(page);
+  await page.click("button");
+  await finished(page);
+  const { passed, partial, devices: [{ cases }] } = await wholeReports(page);
+  assert.ok(passed && partial && cases.every(({ seconds }) => seconds > 0));
+  const listed = spawnSync(COMMAND, ["conform", "--quick", "--list"], { encoding: "utf8" }).stdout.trim().split("\n");
+  assert.deepEqual(cases.map(({ id }) => id), listed.filter((id) => !/\/d(mat|vec)/.test(id)));
+  await page.close();
+});
+
+test("each kind of dump replays from its page alone, which fails a faulty driver and says how", async () => {
+  const cases = [
+    "svd/mat3/direct/gaussian", "svd/mat3/direct/rank1", "svd/mat3/direct/all-equal", "logm/mat3/non-finite", "polar/mat3/strided", "fit/vec3/rod", "fit-plane/vec2/long",
+    "polar/mat3/reproducible/coalesced", "pinv/mat2/reproducible/in-place", "eigh/mat3/reproducible/planar", "length/vec3/random", "pack/u16,e4m11/nearest/region",
+    "pack/u16,e4m11/stochastic/strided", "unpack-fitted/-20.1*/buffer", "unpack/f16/uint-texture", "fragment/u16/nearest/decode/all-codes",
+  ];
   sigmapack(`conform --device gpu --dump dump --filter ${cases.join(" --filter ")}`);
   assert.throws(() => sigmapack("conform --device gpu --dump dump"), /not empty/);
-  const page = await openPackage("test/browser/blank.html");
-  for (const id of cases) {
-    const own = `${folder}/dump/device1/${id.replaceAll("/", "_")}`;
-    const files = Object.fromEntries(readdirSync(own).map((name) => [name, readFileSync(`${own}/${name}`, "base64")]));
-    const results = Object.entries(await page.evaluate(async (files) => (await import("/test/browser/replay.js")).replay(files), files));
-    assert.ok(results.length > 0);
-    for (const [name, bytes] of results) {
-      assert.ok(bytes === readFileSync(`${own}/${name}`).join() && files[name] === files[name.replace("output", "expected")], `${id}: ${name}`);
-    }
-  }
+  const replay = async (name, edit) => {
+    const page = await open("");
+    await page.setOfflineMode(true);
+    if (edit) await page.evaluateOnNewDocument(miscompile, edit);
+    await page.goto(`file://${folder}/dump/device1/${name}/replay.html`);
+    await page.waitForSelector("#verdict[class]", PATIENT);
+    return (await Promise.all([text(page, "#verdict"), text(page, "#details")]).finally(() => page.close())).join("\n");
+  };
+  const names = readdirSync(`${folder}/dump/device1`);
+  assert.equal(names.length, cases.length);
+  for (const name of names) assert.match(await replay(name), /^PASS.*returned: .*expected: /s, name);
+  for (const [name, edit, verdict] of [
+    ["svd_mat3_direct_gaussian", ["m[2] * turn.x - m[1]", "m[2] * turn.x + m[1]"], /^FAIL: \d{4} of 4097 items.*wrong: +u\[/s],
+    ["length_vec3_random", ["sp_process();", "sp_process(); if sp_item == 5u { lengths[0] ^= 1u; }"], /^FAIL: 1 of .*item 5\n.*hex .*wrong: +lengths\[0\]$/s],
+    ["polar_mat3_strided", ["sp_set_p(p);", "sp_set_p(p); sp_bound0[0] = 0u;"], /^FAIL: \d bytes changed that no output names/],
+  ]) assert.match(await replay(name, edit), verdict);
 });
+
+/** A driver that gets one expression wrong. */
+function miscompile([from, to]) {
+  const create = GPUDevice.prototype.createShaderModule;
+  GPUDevice.prototype.createShaderModule = function ({ code }) {
+    return create.call(this, { code: code.replace(from, to) });
+  };
+}
 
 // Last, since the browser may not give its GPU back.
 test("when the GPU's process crashes, the remaining cases say so, and both reports are whole", async () => {

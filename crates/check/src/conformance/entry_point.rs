@@ -188,10 +188,11 @@ impl<'a> EntryPoint<'a> {
             let mut outcomes = Vec::from_iter(written().map(outcome));
             if let (Some(watched), Ok(_)) = (&watched, &runs[0]) {
                 let mut copy = Shader { wgsl: &watched.wgsl, entry_point: Watched::ENTRY, constants: &[], ..shader(0) };
+                copy.bindings.retain(|(place, ..)| watched.places.contains(place));
                 copy.bindings.push(((group, binding), Bound::Buffer, watched.record()));
                 match run(copy) {
                     Ok(all) => {
-                        let strays = watched.verdicts(&all[used.len()], self.wgsl).into_iter();
+                        let strays = watched.verdicts(&all[all.len() - 1], self.wgsl).into_iter();
                         outcomes.extend(strays.map(|(name, verdict)| named(&name, Ok(verdict))));
                     }
                     Err(error) => outcomes.push(named("bounds", Err(error))),

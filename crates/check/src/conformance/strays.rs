@@ -7,10 +7,12 @@ use naga::{
     Handle, ImageQuery, Literal, Module, ResourceBinding, Scalar, ScalarKind, Span, Statement, StorageAccess,
     Type, TypeInner,
 };
+use naga::proc::IndexableLength;
 use naga::valid::{FunctionInfo, ModuleInfo};
 use sigmapack_gpu::{ErrorKind, Result};
 
-use super::types::validate_module;
+use super::binding::Place;
+use super::types::{validate, validate_module};
 use crate::verdict::{Failure, Measure, Verdict};
 
 /// For each site: how often it strayed, the complement of its least stray index, and its length.
@@ -19,6 +21,8 @@ const WORDS: u32 = 3;
 /// The copy, whose one entry point is [`Self::ENTRY`].
 pub(super) struct Watched {
     pub wgsl: String,
+    /// Those that it uses, which may be fewer than the shader names.
+    pub places: Vec<Place>,
     sites: Vec<Site>,
 }
 
@@ -51,10 +55,14 @@ impl Watched {
             return Ok(None);
         }
         module.entry_points[0].name = Self::ENTRY.into();
+        settle_lengths(&mut module);
         let flags = naga::back::wgsl::WriterFlags::empty();
         let wgsl = naga::back::wgsl::write_string(&module, &validate_module(&module, source)?, flags)
             .map_err(|error| ErrorKind::Shader.because(format!("cannot watch its indices: {error}")))?;
-        Ok(Some(Self { wgsl, sites }))
+        let (module, info) = validate(&wgsl)?;
+        let used = module.global_variables.iter().filter(|&(handle, _)| !info.get_entry_point(0)[handle].is_empty());
+        let places = used.filter_map(|(_, it)| it.binding).map(|it| (it.group, it.binding)).collect();
+        Ok(Some(Self { wgsl, places, sites }))
     }
 
     /// The buffer's contents before the run.
@@ -83,6 +91,20 @@ impl Watched {
             (format!("{name}/line-{line}"), verdict)
         };
         strayed.map(verdict).collect()
+    }
+}
+
+/// naga 31 writes an array whose length is an override as invalid WGSL.
+fn settle_lengths(module: &mut Module) {
+    let settled = |(handle, ty): (Handle<Type>, &Type)| {
+        let TypeInner::Array { base, size: size @ ArraySize::Pending(_), stride } = ty.inner else { return None };
+        let Ok(IndexableLength::Known(length)) = size.resolve(module.to_ctx()) else { return None };
+        let size = ArraySize::Constant(length.try_into().ok()?);
+        // The name keeps it apart from an equal type, and is not written.
+        Some((handle, Type { name: Some(format!("{handle:?}")), inner: TypeInner::Array { base, size, stride } }))
+    };
+    for (handle, ty) in Vec::from_iter(module.types.iter().filter_map(settled)) {
+        module.types.replace(handle, ty);
     }
 }
 
@@ -175,8 +197,8 @@ impl Watcher<'_> {
             _ => return None,
         };
         let length = match (self.type_of(base).indexable_length_resolved(self.module), index) {
-            (Ok(naga::proc::IndexableLength::Dynamic), _) => Expression::ArrayLength(base),
-            (Ok(naga::proc::IndexableLength::Known(length)), Ok(_)) => Expression::Literal(Literal::U32(length)),
+            (Ok(IndexableLength::Dynamic), _) => Expression::ArrayLength(base),
+            (Ok(IndexableLength::Known(length)), Ok(_)) => Expression::Literal(Literal::U32(length)),
             // A member, or a constant that naga has checked.
             _ => return Some(base),
         };

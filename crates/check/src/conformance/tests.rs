@@ -1,12 +1,14 @@
 //! The suite can fail: faults planted between it and a real adapter are caught.
 
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use super::{Report, Suite};
+use super::{Report, Suite, runner};
 use crate::case::Case;
 use crate::rounds::Rounds;
-use sigmapack_batch::Device;
+use sigmapack_batch::{Device, Kind};
 use sigmapack_batch::executor::{Executor, Pending, Repeat, Work};
 use sigmapack_cpu::part::{Bytes, Part, Region};
 use sigmapack_gpu::kernel::call::{Call, Program};
@@ -21,6 +23,8 @@ enum Fault {
     Edit(&'static str, &'static str),
     LastItemUnwritten,
     Hang,
+    /// Computes for so much of the process's time first.
+    Slow(Duration),
 }
 
 struct Faulty(Arc<dyn Executor>, Fault);
@@ -33,6 +37,11 @@ impl Executor for Faulty {
     fn start(&self, work: &Work<'_>) -> Pending {
         let (from, to) = match self.1 {
             Fault::Hang => return Box::pin(std::future::pending()),
+            Fault::Slow(time) => {
+                let start = cpu_time::ProcessTime::now();
+                while start.elapsed() < time {}
+                return self.0.start(work);
+            }
             Fault::Edit(from, to) => (from, to),
             Fault::LastItemUnwritten => {
                 let pending = self.0.start(work);
@@ -96,9 +105,12 @@ fn copy_input(part: &mut Part<'_>) {
     }
 }
 
+fn faulty(fault: Fault) -> Device {
+    Device::with_executor(GPU.info().clone(), Faulty(GPU.executor.clone().unwrap(), fault))
+}
+
 fn run(suite: &Suite, fault: Fault) -> Report {
-    let faulty = Faulty(GPU.executor.clone().unwrap(), fault);
-    suite.run(&Device::with_executor(GPU.info().clone(), faulty), |_| {})
+    suite.run(&faulty(fault), |_| {})
 }
 
 /// What is wrong, the cases that must notice, and the fault.
@@ -206,8 +218,29 @@ const FAULTS: &[(&str, &str, Fault)] = {
 };
 
 #[test]
-fn each_planted_fault_is_caught_by_its_results() {
+fn the_gate_has_every_operation_codec_layout_and_route() {
+    let kinds = |suite: Suite| {
+        let of = |case: &Case| {
+            let parts = Vec::from_iter(case.id.split('/'));
+            let mut own = vec![parts[0].into(), format!("{:?}", std::mem::discriminant(&case.route))];
+            match case.kernel.call() {
+                Call::Codec(_) if !parts[0].ends_with("fitted") => own.push(parts[..2].join("/")),
+                Call::Matrix(call) => own.extend([format!("{:?}", call.options.layout), call.options.method.to_string()]),
+                _ => {}
+            }
+            own
+        };
+        BTreeSet::from_iter(suite.cases.iter().flat_map(of))
+    };
+    assert_eq!(Vec::from_iter(kinds(Suite::quick()).difference(&kinds(Suite::gate()))), [""; 0]);
     let all = Suite::quick();
+    let idle = super::gate::PATTERNS.iter().filter(|it| all.clone().filter(it).cases.is_empty());
+    assert_eq!(Vec::from_iter(idle), [&""; 0]);
+}
+
+#[test]
+fn the_gate_catches_each_planted_fault_by_its_results() {
+    let all = Suite::gate();
     let missed = FAULTS.iter().filter(|&&(name, filter, fault)| {
         let report = run(&all.clone().filter(filter), fault);
         // A shader that the edit had only broken would fail with an error, and prove nothing.
@@ -276,6 +309,63 @@ fn a_failure_shows_the_input_the_output_and_what_was_allowed() {
     {
         assert!(text.contains(part), "no {part:?} in {text}");
     }
+}
+
+#[test]
+fn a_failure_of_exact_bits_names_the_numbers_and_the_seed_to_give() {
+    let negated = Fault::Edit("sp_set_vt(vt);", "sp_set_vt(mat2x2f(vt[0], vec2f(vt[1].x, -vt[1].y)));");
+    let suite = Suite::quick().filter("svd/mat2/reproducible/gaussian").seed(7);
+    let text = run(&suite, negated).to_string();
+    let (found, right) = text.split_once("the reference gives vt = [").expect(&text);
+    assert!(found.contains("(seed 7)") && right.ends_with("), which differs at vt[3]"), "{text}");
+}
+
+#[test]
+fn a_software_adapter_that_computes_is_given_more_time_but_not_all() {
+    let suite = Suite::quick().filter("unpack/u16/buffer").time_limit(Duration::from_millis(400));
+    let on = |kind, time| {
+        let (mut info, slow) = (GPU.info().clone(), Fault::Slow(Duration::from_millis(time)));
+        info.kind = kind;
+        suite.run(&Device::with_executor(info, Faulty(GPU.executor.clone().unwrap(), slow)), |_| {})
+    };
+    // Compiled, and opened, with no limit to keep.
+    assert!(run(&suite.clone().time_limit(Duration::MAX), Fault::Slow(Duration::ZERO)).passed());
+    assert!(on(Kind::Software, 1200).passed());
+    assert!(on(Kind::Software, 6000).to_string().contains("hung"));
+}
+
+#[test]
+fn devices_share_their_inputs_and_a_verdict_on_equal_results_alone() {
+    struct Counting(Arc<dyn crate::judge::Judge>, Arc<AtomicUsize>);
+    impl crate::judge::Judge for Counting {
+        fn judge(&self, inputs: &[&[u8]], outputs: &[&[u8]], errors: &mut [f64]) {
+            self.1.fetch_add(1, Ordering::Relaxed);
+            self.0.judge(inputs, outputs, errors);
+        }
+    }
+    let (mut suite, judged) = (Suite::quick().filter("unpack/u16/buffer"), Arc::default());
+    suite.cases[0].judge = Arc::new(Counting(suite.cases[0].judge.clone(), Arc::clone(&judged)));
+    let (devices, mut steps) = ([GPU.clone(), faulty(Fault::LastItemUnwritten), Device::cpu()], Vec::new());
+    let watch = |it: super::Progress<'_>| steps.push((it.done, it.total, it.device.kind == Kind::Cpu));
+    let reports = pollster::block_on(runner::run(&suite, &mut devices.each_ref(), watch));
+    assert_eq!(Vec::from_iter(reports.iter().map(Report::passed)), [true, false, true]);
+    assert_eq!(judged.load(Ordering::Relaxed), 2 << 16);
+    assert_eq!(steps, [(1, 3, false), (2, 3, false), (3, 3, true)]);
+}
+
+#[test]
+fn a_stop_keeps_the_finished_cases_and_ends_the_wait_for_a_device() {
+    let flag = Arc::new(AtomicBool::new(false));
+    let suite = Suite::quick().filter("det/mat2/").time_limit(Duration::MAX).stop_on(flag.clone());
+    let report = suite.run(&Device::cpu(), |it| flag.store(it.done == 3, Ordering::Relaxed));
+    assert!(report.is_stopped && !report.passed() && report.outcomes.len() == 2);
+    assert!(report.outcomes.iter().all(|it| it.passed() && !it.time.is_zero()));
+
+    flag.store(false, Ordering::Relaxed);
+    let waiting = std::thread::spawn(move || run(&suite, Fault::Hang));
+    std::thread::sleep(Duration::from_millis(100));
+    flag.store(true, Ordering::Relaxed);
+    assert!(waiting.join().is_ok_and(|report| report.is_stopped && report.outcomes.is_empty()));
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub(super) fn judge_plain<F: Wider>(it: &Subject<'_, F>, errors: &mut [f64]) -> 
     const WIDE_DOUBT: f64 = 1.5;
     let exact = Adjugate::new(it.a, it.size);
     let nearness = it.size as f64 * exact.scaled_condition() * 8.0 * F::THAN.eps();
-    let s = exact.singular_values().rough();
+    let s = exact.singular_values(it.singular_values().0[0]).rough();
     let is_within_reach =
         s[it.size - 1].abs() / s[0] > F::THAN.pick(1e-60, 1e-150) && it.slack() == 0.0;
     if it.is_nan() {
@@ -68,7 +68,7 @@ fn margin<F: Wider>(it: &Subject<'_, F>, exact: &Adjugate<F>, rcond: Rcond) -> f
     let least = determinant / a / c;
     let regular = (it.size as f64 * exact.scaled_condition() * 2048.0 * eps).recip();
     let margin = if let Rcond::Relative(share) = rcond {
-        let s = exact.singular_values().rough();
+        let s = exact.singular_values(it.singular_values().0[0]).rough();
         let kept = s[it.size - 1].abs() / s[0] / share.max(F::THAN.pick(1e-21, 1e-150));
         // The inverse of what may be cut is allowed as a pseudo-inverse too.
         if kept > 2.0 { regular } else { 0.0 }

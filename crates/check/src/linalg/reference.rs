@@ -1,5 +1,5 @@
 //! The reference: Jacobi iteration in wider numbers, to convergence. A matrix's largest entry must
-//! be near enough to one for its cube to fit.
+//! be near enough to one for its fourth power to fit.
 
 use super::matrix::{Matrix, Triple};
 use super::subject::unit_for;
@@ -124,17 +124,14 @@ impl<F: Wider> Adjugate<F> {
         self.cofactors.transpose().scale(F::from(1.0) / self.determinant)
     }
 
-    /// Signed, from the products of the first one, two and three of them.
-    pub fn singular_values(&self) -> Triple<F> {
-        let largest = |m: Matrix<F>| {
-            let unit = F::from(unit_for(m.rough().as_flattened()));
-            Reference::new(m.scale(unit), self.size).signed_values.0[0] / unit
-        };
-        let (first, product) = (largest(self.a), largest(self.cofactors));
-        match self.size {
-            2 => Triple([first, self.determinant / first, 0.0.into()]),
-            _ => Triple([first, product / first, self.determinant / product]),
+    /// Signed, and each right beside itself: from the `first`, and the products of two and three of them.
+    pub fn singular_values(&self, first: F) -> Triple<F> {
+        if self.size == 2 {
+            return Triple([first, self.determinant / first, 0.0.into()]);
         }
+        let unit = F::from(unit_for(self.cofactors.rough().as_flattened()));
+        let product = Reference::new(self.cofactors.scale(unit), 3).signed_values.0[0] / unit;
+        Triple([first, product / first, self.determinant / product])
     }
 }
 
@@ -174,11 +171,11 @@ struct Turn<F> {
 impl<F: Wider> Turn<F> {
     /// The one that diagonalizes a symmetric matrix there, given the gap between its diagonal entries.
     fn new(p: usize, q: usize, gap: F, mixed: F) -> Self {
-        let (one, cotangent) = (F::from(1.0), gap / (mixed + mixed));
-        let size = cotangent.abs() + (cotangent * cotangent + one).sqrt();
-        let tangent = F::from(cotangent.rough().signum()) / size;
-        let cos = one / (one + tangent * tangent).sqrt();
-        Self { axes: (p, q), cos, sin: cos * tangent }
+        let twice = mixed + mixed;
+        let radius = (gap * gap + twice * twice).sqrt();
+        let along = gap.abs() + radius;
+        let inverse = F::from(1.0) / ((radius + radius) * along).sqrt();
+        Self { axes: (p, q), cos: along * inverse, sin: twice * inverse * gap.rough().signum().into() }
     }
 
     fn columns(&self, mut m: Matrix<F>) -> Matrix<F> {

@@ -89,9 +89,10 @@ impl<F: Wider> Subject<'_, F> {
 
     /// The largest error among `values`, each over itself and a condition that ignores scaling: of
     /// both rows and columns for a value that is small enough to be mended, and else of either.
-    pub fn error_beside_itself(&self, values: Triple<F>) -> f64 {
+    /// `first` is the largest exact value.
+    pub fn error_beside_itself(&self, values: Triple<F>, first: F) -> f64 {
         let (exact, [low, high]) = (Adjugate::new(self.a, self.size), range(F::THAN));
-        let right = exact.singular_values();
+        let right = exact.singular_values(first);
         let least = right.0[self.size - 1].rough().abs();
         let is_promised = least > F::THAN.pick(1e-25, 1e-80) * right.0[0].rough()
             && least / self.unit > low
@@ -104,7 +105,7 @@ impl<F: Wider> Subject<'_, F> {
                 if is_mended { exact.scaled_condition() } else { exact.one_sided_condition() };
             ((values.0[i] - right) / right).rough() / condition
         };
-        if is_promised { largest(&Vec::from_iter((0..self.size).map(error))) } else { 0.0 }
+        if is_promised { largest(&[0, 1, self.size - 1].map(error)) } else { 0.0 }
     }
 
     /// Whether the first and last columns of `v` point along the guide, or in 2D the first.

@@ -231,9 +231,10 @@ impl Dump<'_> {
         bindings.push(json!({"binding": scratch, "scratch_bytes": waves.scratch_bytes()}));
         for pass in &program.passes {
             let (own, used) = interface.of_pass(pass);
-            self.add_shader(pass.name, own.pass_shader(pass), files)?;
+            let name = pass.name.replace(' ', "-");
+            self.add_shader(&name, own.pass_shader(pass), files)?;
             let used = Vec::from_iter([0].into_iter().chain(used.iter().map(|at| at + 1)).chain([scratch]));
-            let (shader, workgroups) = (format!("{}.wgsl", pass.name), [waves.workgroups(pass.lanes), 1, 1]);
+            let (shader, workgroups) = (format!("{name}.wgsl"), [waves.workgroups(pass.lanes), 1, 1]);
             passes.push(json!({"shader": shader, "workgroups": workgroups, "bindings": used}));
         }
         Ok(waves.order(count).map(|at| passes[at].clone()).collect())

@@ -94,7 +94,7 @@ function show({ name, type, stride, offsets }, bytes, item) {
   return `${name} = [${each.map(({ buffer }) => Number(new Numbers(buffer)[0].toPrecision(10))).join(", ")}] (hex ${hex.join(" ")})`;
 }
 
-/** @type {(tag: string, text: string) => void} */
+/** @type {(tag: string, textContent: string) => void} */
 const tell = (tag, textContent) => document.querySelector("#details")?.append(Object.assign(document.createElement(tag), { textContent }));
 
 /** @returns {Promise<[passed: boolean, verdict: string]>} */
@@ -142,5 +142,6 @@ async function replay() {
   return wrongItems.size ? [false, `FAIL: ${wrongItems.size} of ${about.count} items are wrong.`] : [true, `PASS: ${about.count} of ${about.count} items are as expected.`];
 }
 
-const [passed, textContent] = await replay().catch((error) => [false, `It could not be run: ${error.message}`]);
-Object.assign(document.querySelector("#verdict") ?? {}, { textContent, className: passed ? "pass" : "fail" });
+replay()
+  .catch((error) => [false, `It could not be run: ${error.message}`])
+  .then(([passed, textContent]) => Object.assign(document.querySelector("#verdict") ?? {}, { textContent, className: passed ? "pass" : "fail" }));

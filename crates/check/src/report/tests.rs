@@ -67,11 +67,11 @@ fn junit_has_only_what_the_xunit_schema_allows() {
     let document = roxmltree::Document::parse(&xml).unwrap();
     for element in document.descendants().filter(|node| node.is_element()) {
         let (parent, allowed) = match element.tag_name().name() {
-            "testsuites" => ("", "name tests failures errors"),
-            "testsuite" => ("testsuites", "name tests failures errors skipped timestamp"),
+            "testsuites" => ("", "name tests failures errors time"),
+            "testsuite" => ("testsuites", "name tests failures errors skipped timestamp time"),
             "properties" => ("testsuite", ""),
             "property" => ("properties", "name value"),
-            "testcase" => ("testsuite", "name classname"),
+            "testcase" => ("testsuite", "name classname time"),
             "failure" | "error" => ("testcase", "message"),
             "skipped" => ("testcase", ""),
             other => panic!("{other}"),
