@@ -12,13 +12,13 @@ import { checkDefault } from "./losses.js";
  * @typedef {object} Codec
  * @property {(value: number, rounding: Rounding) => number} encode
  * @property {(code: number) => number} decode
+ * @property {Float32Array} [table] the value of each code, once a long array has needed it
  */
 
 /** For a size that is not negative. Ties go to even. @type {(size: number, rounding: Rounding) => number} */
 function whole(size, rounding) {
-  const below = Math.floor(size);
-  const isUp = size - below > 0.5 || (size - below === 0.5 && below % 2 === 1);
-  return below + Number(rounding === "nearest" && isUp);
+  // A sum with 2^52 has no bits after the point.
+  return rounding === "nearest" ? size + 2 ** 52 - 2 ** 52 : Math.floor(size);
 }
 
 /** @type {(value: number) => boolean} */
@@ -31,7 +31,7 @@ function sizes(bits, least) {
     encode(size, rounding) {
       double.setFloat64(0, size);
       const step = Math.max(least, (double.getUint16(0) >> 4) - 1023 - bits);
-      return (step - least) * 2 ** bits + whole(size / power(step), rounding);
+      return (step - least) * (1 << bits) + whole(size / power(step), rounding);
     },
     decode(code) {
       const above = Math.max((code >> bits) - 1, 0);
@@ -41,7 +41,7 @@ function sizes(bits, least) {
 }
 
 /** 2 ** n need not be exact. */
-const POWERS = Array.from({ length: 1300 }, (_, i) => (i < 200 ? 1 / Number(1n << BigInt(200 - i)) : Number(1n << BigInt(i - 200))));
+const POWERS = Float64Array.from({ length: 1300 }, (_, i) => (i < 200 ? 1 / Number(1n << BigInt(200 - i)) : Number(1n << BigInt(i - 200))));
 
 /** @type {(n: number) => number} */
 const power = (n) => POWERS[n + 200];
@@ -179,9 +179,16 @@ export function encode(pairs, format, rounding = "nearest", byteOrder = "rgba", 
  * @returns {Float32Array}
  */
 export function decode(texels, format = "e4m11", byteOrder = "rgba") {
-  const [bytes, high] = [bytesOf(texels, "texels"), Number(isNative(byteOrder))];
+  const [bytes, isLittle] = [bytesOf(texels, "texels"), isNative(byteOrder)];
   if (isDirection(format)) return decodeDirections(bytes, format);
   if (bytes.length % 4) throw new RangeError(`a texel is four bytes, and there are ${bytes.length}`);
   const codecs = halves(format);
-  return new Float32Array(bytes.length / 2).map((_, i) => codecs[i % 2].decode((bytes[2 * i + high] << 8) | bytes[2 * i + 1 - high]));
+  const [pairs, codes] = [new Float32Array(bytes.length / 2), new DataView(bytes.buffer, bytes.byteOffset, bytes.length)];
+  if (pairs.length < 2 ** 13) return pairs.map((_, i) => codecs[i % 2].decode(codes.getUint16(2 * i, isLittle)));
+  const [first, second] = codecs.map((codec) => (codec.table ??= new Float32Array(2 ** 16).map((_, code) => codec.decode(code))));
+  for (let i = 0; i < pairs.length; i += 2) {
+    pairs[i] = first[codes.getUint16(2 * i, isLittle)];
+    pairs[i + 1] = second[codes.getUint16(2 * i + 2, isLittle)];
+  }
+  return pairs;
 }

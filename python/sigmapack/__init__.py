@@ -27,7 +27,7 @@ from ._fixed import length, move_toward, normalize
 from ._generated import *  # noqa: F403
 from ._linalg import EighResult, PolarResult, SVDResult, eigh, eigvalsh, pinv, polar, svd, svdvals
 from ._loss import LossWarning
-from ._native import VERSION
+from ._native import VERSION, get_num_threads, set_num_threads
 from ._png import read_png, write_png
 from ._points import FitResult, PlaneResult, fit, fit_plane
 from ._tensors import det, inv, log_strain
@@ -58,6 +58,7 @@ __all__ = [
     "eigvalsh",
     "fit",
     "fit_plane",
+    "get_num_threads",
     "inv",
     "length",
     "linalg",
@@ -69,6 +70,7 @@ __all__ = [
     "polar",
     "read_png",
     "rotation_derivative",
+    "set_num_threads",
     "svd",
     "svdvals",
     "sym",

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import DTypeLike
 
-from ._arrays import Array, Names, has_meaning, is_ready, pieces
+from ._arrays import Array, Names, has_meaning, is_ready, pieces, ready
 from ._loss import warn
 from ._native import Findings, MatrixPlan
 
@@ -38,10 +38,8 @@ class Operation(NamedTuple):
     leading: tuple[int, ...]
     item: tuple[int, ...]
     output_shapes: list[tuple[int, ...]]
-    # Whether the first input is to be made symmetric, from a named half or else from both.
+    # Whether the first input is to be made symmetric, from a named half.
     is_mirrored: bool
-    # Whether the kernel can read that half where it lies.
-    has_halves: bool
 
 
 @lru_cache(maxsize=256)
@@ -49,10 +47,7 @@ def operation(choices: Choices, shape: tuple[int, ...], names: Names, is_single:
     plan = MatrixPlan(choices, shape, names, is_single)
     leading, dtype = tuple(plan.leading), DOUBLE if plan.is_double else SINGLE
     shapes = [leading + tuple(item) for item in plan.output_shapes()]
-    is_named = choices.triangle is not None
-    return Operation(
-        plan, dtype, leading, tuple(plan.item), shapes, is_named, is_named and plan.reads_one_half
-    )
+    return Operation(plan, dtype, leading, tuple(plan.item), shapes, choices.triangle is not None)
 
 
 def is_double(dtype: DTypeLike | None, out: Out) -> bool | None:
@@ -92,16 +87,13 @@ def outputs_for(op: Operation, out: Out) -> list[Array]:
 
 def apply(op: Operation, inputs: list[Array], outputs: list[Array], is_callers: bool) -> None:
     """Fills the outputs. If they are the caller's own, a refusal of the input leaves them alone."""
-    narrows = is_callers and any(a.itemsize > op.dtype.itemsize for a in inputs)
-    if narrows or op.plan.may_refuse:
-        first, is_exact = 0, True
-        for piece in pieces(op.leading):
-            items, *_ = _all_converted(op, inputs, piece)
-            is_exact &= op.plan.check(first, items)
-            first += items.size // math.prod(op.item)
-        if op.plan.reads_one_half and not is_exact:
-            op = op._replace(is_mirrored=True, has_halves=False)
     if is_callers:
+        if op.plan.may_refuse or any(a.itemsize > op.dtype.itemsize for a in inputs):
+            first = 0
+            for piece in pieces(op.leading):
+                items, *_ = _all_converted(op, inputs, piece)
+                op.plan.check(first, items)
+                first += items.size // math.prod(op.item)
         inputs = [a.copy() if any(_crosses(op, a, o) for o in outputs) else a for a in inputs]
     findings = Findings()
     if not run(op, inputs, outputs, findings, is_callers):
@@ -122,14 +114,10 @@ def run(
             shares and any(np.may_share_memory(output, a) for a in inputs)
         )
 
-    if op.plan.is_plain and (op.has_halves or not op.is_mirrored) and all(map(is_free, outputs)):
-        if not all(is_ready(a, op.dtype) for a in inputs):
-            if len(inputs) == 1 and _run_strided(op, inputs[0], outputs):
-                return True
-        elif not op.is_mirrored:
+    if op.plan.is_plain and all(map(is_free, outputs)):
+        if all(is_ready(a, op.dtype) for a in inputs):
             return op.plan.run(inputs, outputs, findings)
-        # NaN in the unread triangle must not matter, and the pieces leave that out.
-        elif op.plan.run(inputs, outputs, None):
+        if len(inputs) == 1 and _run_strided(op, inputs[0], outputs):
             return True
 
     is_finite = True
@@ -138,7 +126,8 @@ def run(
         results = [t if is_free(t) else np.empty(t.shape, op.dtype) for t in targets]
         is_finite &= op.plan.run(_all_converted(op, inputs, piece), results, findings)
         for target, result in zip(targets, results, strict=True):
-            target[...] = result
+            if target is not result:
+                target[...] = result
     return is_finite
 
 
@@ -172,10 +161,11 @@ def _converted(op: Operation, a: Array, rank: int, is_mirrored: bool) -> Array:
     remedy = "rescale it" if op.dtype == DOUBLE else "rescale it, or compute in float64, on the CPU"
     try:
         with np.errstate(all="ignore", over="raise"):
-            if is_mirrored:
-                a = np.array(a, SINGLE if a.dtype == SINGLE == op.dtype else DOUBLE, order="C")
+            # What is too large in the unread half must not matter.
+            if is_mirrored and a.itemsize > op.dtype.itemsize:
+                a = np.array(a, DOUBLE, order="C")
                 op.plan.symmetrize(a)
-            converted = np.require(a, op.dtype, ["C", "A"])
+            converted = ready(a, op.dtype)
     except FloatingPointError:
         raise ValueError(f"a has a value that {op.dtype} cannot hold: {remedy}") from None
     # One tiny entry is below its neighbours' rounding, but a whole matrix of them would be lost.

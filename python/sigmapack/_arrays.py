@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
+from operator import mul
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._native import find_columns
+from ._native import find_columns, gather, widen_halves
 
 Array = NDArray[Any]
 Columns = Sequence[str | int] | str | None
@@ -25,6 +27,12 @@ def real(values: ArrayLike, name: str) -> Array:
         for part in parts(values):
             if np.ma.is_masked(part):
                 raise TypeError(f"{name} has masked values: fill them first, with NaN if you like")
+            if is_lazy(part):
+                raise TypeError(
+                    f"{name} is a lazy {type(part).__name__}, which would be computed whole: pass "
+                    "`.compute()` of it if it fits in memory, or else work a chunk at a time, with "
+                    "`map_blocks` or `xarray.apply_ufunc`"
+                )
             if has_meaning(part):
                 raise TypeError(
                     f"{name} is a {type(part).__name__}, whose units or meaning would be lost: "
@@ -47,6 +55,12 @@ def parts(values: object) -> Iterator[object]:
         if not any(issubclass(kind, list | tuple) for kind in kinds):
             return
         level = list(chain.from_iterable(p for p in level if isinstance(p, list | tuple)))
+
+
+def is_lazy(array: Any) -> bool:
+    """Whether it is Dask's, or is xarray's and has yet to be computed or read from its file."""
+    has_graph = hasattr(type(array), "__dask_graph__") and array.__dask_graph__() is not None
+    return has_graph or (hasattr(type(array), "_in_memory") and not array._in_memory)
 
 
 def has_meaning(array: object) -> bool:
@@ -96,4 +110,36 @@ def is_ready(array: Array, dtype: DTypeLike) -> bool:
 
 def flat(array: Array, dtype: DTypeLike) -> Array:
     """Copies only what is not ready."""
-    return np.require(array, dtype, ["C", "A"]).reshape(-1)
+    return ready(array, dtype).reshape(-1)
+
+
+def floats(array: Array) -> Array:
+    """Flat, and in the shorter of the two types that holds it."""
+    return flat(array, np.float32 if np.can_cast(array.dtype, np.float32) else np.float64)
+
+
+def ready(array: Array, dtype: DTypeLike) -> Array:
+    """NumPy takes a short last dimension, and float16, a number at a time. So those go another way."""
+    if not array.flags.c_contiguous and array.size > 1024:
+        array = _gathered(array)
+    if array.dtype == np.float16 and is_ready(array, np.float16):
+        singles = np.empty(array.shape, np.float32)
+        widen_halves(array.reshape(-1).view(np.uint16), singles.reshape(-1))
+        array = singles
+    return array if is_ready(array, dtype) else np.require(array, dtype, ["C", "A"])
+
+
+def _gathered(array: Array) -> Array:
+    """A contiguous copy, if all dimensions but a few short ones count as one."""
+    shape, strides, size = array.shape, array.strides, array.itemsize
+    rank = next((at for at in range(array.ndim) if math.prod(shape[at + 1 :]) <= 16), 0) + 1
+    is_a_row = all(strides[at] == strides[at + 1] * shape[at + 1] for at in range(rank - 1))
+    if not is_a_row or min(strides) < 0 or size not in (1, 2, 4, 8):
+        return array
+    reach = sum(stride * (length - 1) for stride, length in zip(strides, shape, strict=True))
+    first = array[(slice(1),) * array.ndim].reshape(1).view(np.uint8)
+    places = [sum(map(mul, at, strides[rank:])) for at in product(*map(range, shape[rank:]))]
+    copy = np.empty(shape, array.dtype)
+    source = as_strided(first, (reach + size,), (1,))
+    gather(source, strides[rank - 1], places, size, copy.reshape(-1).view(np.uint8))
+    return copy

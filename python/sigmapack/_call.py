@@ -41,6 +41,10 @@ def call(
     dtype: DTypeLike | None,
     out: Out,
 ) -> list[Array]:
+    if type(a) is np.ndarray and shape is columns is dtype is out is None and a.dtype.char in "fd":
+        plan = operation(choices, a.shape, None, a.itemsize == 4).plan
+        if (results := plan.run_whole(a)) is not None:
+            return results
     op, items = prepare(choices, a, shape, columns, dtype, out)
     outputs = outputs_for(op, out)
     apply(op, [items], outputs, out is not None)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Columns, check_width, flat, is_ready, pieces, real, table
+from ._arrays import Columns, check_width, flat, floats, is_ready, pieces, real, table
 from ._loss import warn
 
 ByteOrder = Literal["rgba", "native"]
@@ -50,20 +50,19 @@ def pack(
     numbers, size = direction or (2, 4)
     check_width(values, f"an array for {format}" if direction else "pairs", numbers)
     texels = np.empty((*values.shape[:-1], size), np.uint8)
-    exact = np.float32 if np.can_cast(values.dtype, np.float32) else np.float64
     if format and direction:
         if rounding != "nearest" or seed is not None:
             raise ValueError(f"{format} takes the nearest code, and has no other rounding")
         first = 0
         for piece in pieces(values.shape[:-1]):
             whole, codes = (values.shape, names, first), texels[piece].reshape(-1)
-            given = flat(values[piece], exact)
+            given = floats(values[piece])
             _native.pack_directions(device, format, scalar_first, whole, given, codes)
             first += codes.size // size
         return texels
     packer = _native.Packer(format, rounding, checked_seed(seed), byte_order, values.shape)
     for piece in [(...,)] if is_ready(values, np.float32) else pieces(values.shape[:-1]):
-        packer.pack(device, flat(values[piece], exact), texels[piece].reshape(-1))
+        packer.pack(device, floats(values[piece]), texels[piece].reshape(-1))
     warn(packer.finish())
     return texels
 

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, Columns, flat, is_ready, pieces, real, table
+from ._arrays import Array, Columns, flat, floats, is_ready, pieces, real, table
 from ._native import VectorPlan, check_same_order, check_vectors
 
 
@@ -131,8 +131,9 @@ def _run(plan: VectorPlan, device: str, given: list[Array | None], result: Array
         if is_raw:
             plan.run_raw(device, [flat(a[piece], raw).view(np.uint8) for a in inputs], results)
             continue
-        vectors = flat(inputs[0][piece], np.float64)
-        targets, speeds = (None if a is None else flat(a[piece], np.float64) for a in given[1:])
-        results[:] = plan.run(device, first, vectors, targets, speeds)
+        vectors = floats(inputs[0][piece])
+        targets = None if given[1] is None else floats(given[1][piece])
+        speeds = None if given[2] is None else flat(given[2][piece], np.float64)
+        plan.run(device, first, vectors, targets, speeds, results)
         first += len(vectors) // inputs[0].shape[-1]
     return result

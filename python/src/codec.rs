@@ -166,11 +166,11 @@ pub fn pack_directions(
         Argument("pairs", &shape).raised(first * format.numbers() as u64, refusal)
     })?;
     if scalar_first {
-        put_scalar_last(&mut narrow);
+        put_scalar_last(narrow.to_mut());
     }
     let (kernel, process, codes) =
         (Kernel::pack_direction(format), Process::current(python)?, codes.as_slice_mut()?);
-    let job = Job::new(&kernel).read(&narrow).write(codes);
+    let job = Job::new(&kernel).read(&narrow[..]).write(codes);
     python
         .detach(|| process.run(device, &kernel, narrow.len() / format.numbers(), job))
         .map_err(raised)

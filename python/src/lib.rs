@@ -1,12 +1,14 @@
 //! Kernels on flat arrays. Strides, types and NumPy's conventions are the business of the Python half.
 
 mod codec;
+mod copies;
 mod fit_gradient;
 mod matrix;
 mod messages;
 mod png;
 mod points;
 mod process;
+mod threads;
 mod vectors;
 
 use pyo3::prelude::*;
@@ -62,6 +64,11 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(check_vectors, module)?)?;
     module.add_function(wrap_pyfunction!(check_same_order, module)?)?;
     module.add_function(wrap_pyfunction!(manifest, module)?)?;
+    module.add_function(wrap_pyfunction!(copies::gather, module)?)?;
+    module.add_function(wrap_pyfunction!(copies::widen_halves, module)?)?;
+    module.add_function(wrap_pyfunction!(threads::get_num_threads, module)?)?;
+    module.add_function(wrap_pyfunction!(threads::set_num_threads, module)?)?;
+    module.add_function(wrap_pyfunction!(threads::set_own_threads, module)?)?;
     module.add_function(wrap_pyfunction!(codec::unpack, module)?)?;
     module.add_function(wrap_pyfunction!(codec::direction, module)?)?;
     module.add_function(wrap_pyfunction!(codec::make_continuous, module)?)?;

@@ -1,10 +1,13 @@
 //! The matrix operations, on arrays of floats.
 
-use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray};
+use numpy::{Element, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use rayon::prelude::*;
 use sigmapack::TensorOrder;
+use sigmapack::batch::Device;
 use sigmapack::{Arrangement, Job, Kernel, View};
 use sigmapack_arrays::matrices::{self, Float, Plan, Request};
+use sigmapack_arrays::messages::Refusal;
 use sigmapack_arrays::shapes::Items;
 use sigmapack_arrays::triangle::{Triangle, symmetrize};
 use sigmapack_gpu::linalg::{Form, Kind, Operation};
@@ -12,6 +15,9 @@ use sigmapack_gpu::linalg::{Form, Kind, Operation};
 use crate::messages::{Argument, raised};
 use crate::process::Process;
 use crate::{Names, outline};
+
+/// The items that one thread takes at a time on the CPU. All their ports fit in its cache.
+const BLOCK: usize = 2048;
 
 type Array<'py> = Bound<'py, PyUntypedArray>;
 
@@ -103,6 +109,8 @@ pub struct MatrixPlan {
     #[pyo3(get)]
     reads_one_half: bool,
     triangle: Option<Triangle>,
+    /// Of each output.
+    shapes: Vec<Vec<usize>>,
 }
 
 #[pymethods]
@@ -110,7 +118,9 @@ impl MatrixPlan {
     #[new]
     fn new(choices: Choices, shape: Vec<u64>, names: Names, is_single: bool) -> PyResult<Self> {
         let (plan, items) = choices.plan(shape, names, is_single).map_err(raised)?;
+        let whole = |(_, item): (_, Vec<usize>)| items.leading.iter().map(|&it| it as usize).chain(item).collect();
         Ok(Self {
+            shapes: plan.outputs().into_iter().map(whole).collect(),
             item: if plan.inputs()[0].len() == 1 {
                 vec![items.numbers]
             } else {
@@ -190,10 +200,17 @@ impl MatrixPlan {
         input: Array<'_>,
         outputs: Vec<Array<'_>>,
     ) -> PyResult<Option<bool>> {
+        let is_as_it_lies = self.triangle.is_none_or(|it| it == Triangle::Lower && self.reads_one_half);
         self.strided(strides)
-            .filter(|_| !self.plan.is_a_strain() && self.triangle != Some(Triangle::Upper))
-            .map(|kernel| self.dispatch(&kernel, &[input], &outputs, Look::ForAnyLoss))
+            .filter(|_| is_as_it_lies && !self.plan.is_a_strain() && !self.may_refuse)
+            .map(|kernel| self.dispatch(&kernel, &[input], &outputs, Look::Strided))
             .transpose()
+    }
+
+    /// The results for an array that the kernel can take as it is, in new ones. None if it cannot, or
+    /// there is anything to tell. This spares a small call most of its time.
+    fn run_whole<'py>(&self, a: Array<'py>) -> PyResult<Option<Vec<Array<'py>>>> {
+        if self.is_double { self.run_whole_in::<f64>(a) } else { self.run_whole_in::<f32>(a) }
     }
 
     fn warnings(&self, findings: &Findings) -> Vec<String> {
@@ -205,6 +222,8 @@ impl MatrixPlan {
 enum Look<'a> {
     Never,
     ForAnyLoss,
+    /// Likewise, and the first input lies as the kernel's view says.
+    Strided,
     AtEach(&'a mut Findings),
 }
 
@@ -254,23 +273,110 @@ impl MatrixPlan {
             .map(|output| output.as_slice_mut())
             .collect::<Result<Vec<_>, _>>()?;
 
-        let count = outputs[0].len() / self.plan.outputs()[0].1.iter().product::<usize>();
-        let (process, first) = (
-            Process::current(python)?,
-            if let Look::AtEach(findings) = &look { findings.0.count } else { 0 },
-        );
-        let run = |job: Job<'_>| process.run(&self.device, kernel, count, job);
-        let is_finite = python.detach(|| match look {
-            Look::AtEach(findings) => self.plan.run(&inputs, &mut outputs, &mut findings.0, run),
-            _ => {
-                let job =
-                    inputs.iter().fold(Job::new(kernel).take(count), |job, input| job.read(input));
-                run(outputs.iter_mut().fold(job, |job, output| job.write(output)))?;
-                Ok(matches!(look, Look::Never) || self.plan.is_all_finite(&outputs))
+        let (process, rank) = (Process::current(python)?, self.leading.len());
+        let count = outputs[0].len() / self.shapes[0][rank..].iter().product::<usize>();
+        let first = if let Look::AtEach(findings) = &look { findings.0.count } else { 0 };
+        let all = || {
+            if matches!(look, Look::Strided) {
+                let job = Job::new(kernel).take(count).read(inputs[0]);
+                process.run(&self.device, kernel, count, outputs.iter_mut().fold(job, |job, it| job.write(it)))?;
+                return Ok((self.plan.is_all_finite(&outputs), Vec::new()));
             }
-        });
-        is_finite.map_err(|error| Argument("a", &self.leading).raised(first, error))
+            let adapter = process.adapter(&self.device, kernel, count)?;
+            let blocks = Block::split(&inputs, &mut outputs, count, if adapter.is_some() { count } else { BLOCK });
+            let run = |block: Block<'_, T>| {
+                let (start, mut findings) = (block.first, matrices::Findings::starting_at(first + block.first));
+                let is_clean = self.run_block(block, &look, &mut findings, adapter.as_ref());
+                is_clean.map(|is_clean| (is_clean, findings)).map_err(|error| after(start, error))
+            };
+            let results: anyhow::Result<Vec<_>> = match Process::is_serial(count) || blocks.len() == 1 {
+                true => blocks.into_iter().map(run).collect(),
+                false => process.pool()?.install(|| Vec::from_par_iter(blocks.into_par_iter().map(run))).into_iter().collect(),
+            };
+            let (are_clean, findings): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
+            anyhow::Ok((!are_clean.contains(&false), findings))
+        };
+        let (is_clean, found) = python.detach(all).map_err(|error| Argument("a", &self.leading).raised(first, error))?;
+        if let Look::AtEach(findings) = look {
+            found.into_iter().for_each(|next| findings.0.extend(next));
+        }
+        Ok(is_clean)
     }
+
+    fn run_whole_in<'py, T: Element + Float>(&self, a: Array<'py>) -> PyResult<Option<Vec<Array<'py>>>> {
+        let is_small = |a: &&Bound<'py, PyArrayDyn<T>>| a.is_c_contiguous() && a.len() <= 1024;
+        let Some(a) = a.cast::<PyArrayDyn<T>>().ok().filter(is_small) else { return Ok(None) };
+        let given = a.try_readonly()?;
+        let (Ok(given), "auto" | "cpu") = (given.as_slice(), &*self.device) else { return Ok(None) };
+        let arrays = Vec::from_iter(self.shapes.iter().map(|shape| PyArrayDyn::<T>::zeros(a.py(), &shape[..], false)));
+        let mut results = Vec::from_iter(arrays.iter().map(|array| array.readwrite()));
+        let outputs = results.iter_mut().map(|it| it.as_slice_mut()).collect::<Result<_, _>>()?;
+        let (block, look) = (Block { first: 0, inputs: vec![given], outputs }, Look::AtEach(&mut Findings::default()));
+        let is_clean = self.run_block(block, &look, &mut Default::default(), None).unwrap_or(false);
+        Ok(is_clean.then(|| arrays.iter().map(|array| array.as_untyped().clone()).collect()))
+    }
+
+    /// Looks at the items, runs them and looks at the results, all while they are in the cache.
+    fn run_block<T: Float>(
+        &self,
+        Block { inputs, mut outputs, .. }: Block<'_, T>,
+        look: &Look<'_>,
+        findings: &mut matrices::Findings,
+        adapter: Option<&Device>,
+    ) -> anyhow::Result<bool> {
+        let is_exact = !matches!(look, Look::AtEach(_)) || self.plan.check(inputs[0])?;
+        let is_mirrored = match self.triangle {
+            // NaN in the unread half must not matter.
+            Some(_) => !self.reads_one_half || !matrices::are_finite(inputs[0]),
+            None => self.reads_one_half && !is_exact,
+        };
+        let (mut mirrored, mut inputs) = (Vec::new(), inputs);
+        if is_mirrored {
+            mirrored.extend_from_slice(inputs[0]);
+            symmetrize(&mut mirrored, self.item[0], self.triangle);
+            inputs[0] = &mirrored;
+        }
+        let run = |mut job: Job<'_>| match adapter {
+ Some(adapter) => Ok(adapter.run(&mut job)?),
+ None => Ok(job.run_serial()?),
+};
+        if let Look::AtEach(_) = look {
+            return self.plan.run(&inputs, &mut outputs, findings, run);
+        }
+        run(Job::on_arrays(&self.plan.kernel, &inputs, &mut outputs))?;
+        Ok(matches!(look, Look::Never) || self.plan.is_all_finite(&outputs))
+    }
+}
+
+/// The same items of every port.
+struct Block<'a, T> {
+    first: u64,
+    inputs: Vec<&'a [T]>,
+    outputs: Vec<&'a mut [T]>,
+}
+
+impl<'a, T> Block<'a, T> {
+    fn split(inputs: &[&'a [T]], outputs: &'a mut [&mut [T]], count: usize, most: usize) -> Vec<Self> {
+        let empty = |first: usize| Self { first: first as u64, inputs: Vec::new(), outputs: Vec::new() };
+        let mut blocks = Vec::from_iter((0..count).step_by(most.max(1)).map(empty));
+        let length = |all: &[T]| (all.len() / count.max(1) * most).max(1);
+        for input in inputs {
+            blocks.iter_mut().zip(input.chunks(length(input))).for_each(|(block, own)| block.inputs.push(own));
+        }
+        for output in outputs {
+            let length = length(output);
+            blocks.iter_mut().zip(output.chunks_mut(length)).for_each(|(block, own)| block.outputs.push(own));
+        }
+        blocks
+    }
+}
+
+/// An error of the items from number `first` on, as one of all.
+fn after(first: u64, mut error: anyhow::Error) -> anyhow::Error {
+    if let Some(refusal) = error.downcast_mut::<Refusal>() {
+        refusal.index += first;
+    }
+    error
 }
 
 /// The names of an operation's settings that are numbers.

@@ -55,7 +55,7 @@ fn nearest<T: Element + Float>(
     let numbers = held.as_slice()?;
     cloud
         .py()
-        .detach(|| process.pool.install(|| points::nearest(numbers, &shape, count)))
+        .detach(|| process.pool()?.install(|| points::nearest(numbers, &shape, count)))
         .map_err(raised)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -10,12 +10,15 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use sigmapack::batch::{Device, Kind};
 use sigmapack::{Job, Kernel};
 
+use crate::threads::get_num_threads;
+
 /// Fewer items take less time than handing them to another thread.
 const SERIAL_ITEMS: usize = 4096;
 
 pub struct Process {
     id: u32,
-    pub pool: ThreadPool,
+    /// With its number of threads. It is made when it is first needed.
+    pool: Mutex<Option<(usize, Arc<ThreadPool>)>>,
     devices: Mutex<HashMap<String, Device>>,
     is_forked: bool,
     /// Whether a driver was loaded here or in an ancestor, and whether it was in an ancestor.
@@ -32,14 +35,13 @@ impl Process {
         if let Some(process) = current.filter(|process| process.id == id) {
             return Ok(process);
         }
-        let pool = ThreadPoolBuilder::new().build();
         let inherited_driver =
             current.is_some_and(|parent| parent.has_driver.load(Ordering::SeqCst));
         let is_forked = current.is_some();
         // Never dropped: a parent's would wait for threads that the child does not have.
         Ok(current.insert(Box::leak(Box::new(Self {
             id,
-            pool: pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?,
+            pool: Mutex::default(),
             devices: Mutex::default(),
             is_forked,
             has_driver: inherited_driver.into(),
@@ -56,9 +58,27 @@ impl Process {
     ) -> anyhow::Result<()> {
         Ok(match self.adapter(device, kernel, count)? {
             Some(device) => device.run(&mut job),
-            None if count <= SERIAL_ITEMS => job.run_serial(),
-            None => self.pool.install(|| job.run()),
+            None if Self::is_serial(count) => job.run_serial(),
+            None => self.pool()?.install(|| job.run()),
         }?)
+    }
+
+    /// Whether the caller should compute so many items itself.
+    pub fn is_serial(count: usize) -> bool {
+        count <= SERIAL_ITEMS || get_num_threads() == 1
+    }
+
+    /// For work that uses rayon. With one thread each caller has its own, so that none waits for another.
+    pub fn pool(&self) -> anyhow::Result<Arc<ThreadPool>> {
+        let count = get_num_threads();
+        let new = || ThreadPoolBuilder::new().num_threads(count).build().map(Arc::new);
+        let new = || new().map_err(|error| PyRuntimeError::new_err(error.to_string()));
+        let mut last = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(match &*last {
+            _ if count == 1 => new()?,
+            Some((own, pool)) if *own == count => pool.clone(),
+            _ => last.insert((count, new()?)).1.clone(),
+        })
     }
 
     /// `None` stands for the CPU.
@@ -68,6 +88,9 @@ impl Process {
         kernel: &Kernel,
         count: usize,
     ) -> anyhow::Result<Option<Device>> {
+        if device == "cpu" || (device == "auto" && count <= SERIAL_ITEMS) {
+            return Ok(None);
+        }
         let query = &*device.to_lowercase();
         let is_auto = query == "auto";
         if query == "cpu" || (is_auto && (self.is_forked || count <= SERIAL_ITEMS)) {
@@ -84,7 +107,7 @@ impl Process {
         let found = known().get(&key).cloned();
         let device = match found {
             Some(device) => device,
-            None if is_auto => self.pool.install(|| Device::auto(kernel, count as u64)),
+            None if is_auto => self.pool()?.install(|| Device::auto(kernel, count as u64)),
             None => {
                 self.has_driver.store(true, Ordering::SeqCst);
                 Device::select(query)?

@@ -1,10 +1,12 @@
 //! The fixed-point operations.
 
-use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use numpy::{PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use sigmapack::Job;
+use sigmapack_arrays::matrices::Float;
 use sigmapack_arrays::vectors::{Plan, Speeds, Units, Work};
 
+use crate::codec::Floats;
 use crate::messages::{Argument, raised};
 use crate::process::Process;
 use crate::{Names, outline};
@@ -44,39 +46,33 @@ impl VectorPlan {
         Ok(Self { plan: plan.map_err(raised)?, leading, size })
     }
 
-    /// The bytes of the results for a piece that starts at vector number `first`.
-    fn run<'py>(
+    /// Fills the bytes of the `results` for a piece that starts at vector number `first`.
+    fn run(
         &self,
-        python: Python<'py>,
         device: &str,
         first: u64,
-        vectors: PyReadonlyArray1<'_, f64>,
-        targets: Option<PyReadonlyArray1<'_, f64>>,
+        vectors: Floats<'_>,
+        targets: Option<Floats<'_>>,
         speeds: Option<PyReadonlyArray1<'_, f64>>,
-    ) -> PyResult<Bound<'py, PyArray1<u8>>> {
-        let (process, vectors) = (Process::current(python)?, vectors.as_slice()?);
+        mut results: PyReadwriteArray1<'_, u8>,
+    ) -> PyResult<()> {
+        let (python, named) = (results.py(), |name| Argument(name, &self.leading));
         let speeds = speeds.as_ref().map(|speeds| speeds.as_slice()).transpose()?;
         let speeds = speeds.map(|speeds| self.plan.raw_speeds(speeds)).transpose();
-        let speeds =
-            speeds.map_err(|refusal| Argument("speed", &self.leading).raised(first, refusal))?;
-        let targets = targets.as_ref().map(|targets| targets.as_slice()).transpose()?;
-        let targets = targets.map(|targets| self.plan.raw_vectors(targets)).transpose();
-        let targets =
-            targets.map_err(|refusal| Argument("target", &self.leading).raised(first, refusal))?;
-        let results = python.detach(|| {
-            process.adapter(device, &self.plan.kernel, 0)?;
-            let run = |job: Job<'_>| {
-                process.run(device, &self.plan.kernel, vectors.len() / self.size, job)
-            };
-            self.plan.run(vectors, targets.as_deref(), speeds.as_deref(), false, run)
-        });
-        Ok(PyArray1::from_vec(
-            python,
-            results.map_err(|error| {
-                Argument(if targets.is_some() { "position" } else { "vectors" }, &self.leading)
-                    .raised(first, error)
-            })?,
-        ))
+        let speeds = speeds.map_err(|refusal| named("speed").raised(first, refusal))?;
+        let targets = match &targets {
+            Some(Floats::Single(all)) => Some(self.plan.raw_vectors(all.as_slice()?)),
+            Some(Floats::Double(all)) => Some(self.plan.raw_vectors(all.as_slice()?)),
+            None => None,
+        };
+        let targets = targets.transpose().map_err(|refusal| named("target").raised(first, refusal))?;
+        let (others, results) = ((targets.as_deref(), speeds.as_deref()), results.as_slice_mut()?);
+        let process = Process::current(python)?;
+        match &vectors {
+            Floats::Single(all) => self.run_on(python, process, device, all.as_slice()?, others, results),
+            Floats::Double(all) => self.run_on(python, process, device, all.as_slice()?, others, results),
+        }
+        .map_err(|error| named(if targets.is_some() { "position" } else { "vectors" }).raised(first, error))
     }
 
     /// On the bytes of integers that have the kernel's own width.
@@ -94,5 +90,23 @@ impl VectorPlan {
             input.as_slice().map(|input| job.read(input))
         })?;
         python.detach(|| process.run(device, kernel, count, job.write(output))).map_err(raised)
+    }
+}
+
+impl VectorPlan {
+    fn run_on<T: Float>(
+        &self,
+        python: Python<'_>,
+        process: &Process,
+        device: &str,
+        vectors: &[T],
+        (targets, speeds): (Option<&[u8]>, Option<&[i32]>),
+        results: &mut [u8],
+    ) -> anyhow::Result<()> {
+        python.detach(|| {
+            process.adapter(device, &self.plan.kernel, 0)?;
+            let run = |job: Job<'_>| process.run(device, &self.plan.kernel, vectors.len() / self.size, job);
+            self.plan.run((vectors, targets, speeds), results, false, run)
+        })
     }
 }

@@ -2,7 +2,6 @@
 
 #![cfg(unix)]
 
-use std::io::Read;
 use std::process::Stdio;
 
 use crate::shell::{Ran, Shell};

@@ -1,6 +1,6 @@
 //! Matrices whose result would rest on a choice that the user has not made.
 
-use sigmapack_cpu::linalg;
+use sigmapack_cpu::{Level, dispatch, linalg};
 use sigmapack_gpu::linalg::Signs;
 
 use crate::matrices::{Float, largest};
@@ -49,10 +49,12 @@ impl Ambiguity {
 /// # Errors
 /// At the first that differs from its transpose by more.
 pub fn check_symmetry<T: Float>(items: &[T], size: usize) -> Result<bool, Refusal> {
-    let is_exact = |a: &[T]| {
-        (a[1].into() == a[size].into())
-            & (size == 2 || (a[2].into() == a[6].into()) & (a[5].into() == a[7].into()))
-    };
+    // NaN that faces NaN, as under a mask, is as symmetric as can be.
+    let are_same = |a: T, b: T| (a.into() == b.into()) | (a.into().is_nan() & b.into().is_nan());
+    let is_exact = |a: &[T]| are_same(a[1], a[size]) & (size == 2 || are_same(a[2], a[6]) & are_same(a[5], a[7]));
+    if size == 3 && items.len() > 256 && dispatch!(Level::new(), _simd => are_mirrored(items)) {
+        return Ok(true);
+    }
     let mut are_exact = true;
     for (index, a) in (0..).zip(items.chunks_exact(size * size)).filter(|(_, a)| !is_exact(a)) {
         are_exact = false;
@@ -78,7 +80,39 @@ pub fn check_symmetry<T: Float>(items: &[T], size: usize) -> Result<bool, Refusa
     Ok(are_exact)
 }
 
+/// Whether 3×3 matrices have the same bits as their transposes. Mirrored entries are two or four apart, so it compares
+/// all numbers with those, and masks the rest out.
+#[inline(always)]
+fn are_mirrored<T: Float>(items: &[T]) -> bool {
+    const WORDS: usize = 9 * 16;
+    let (words, width): (&[u32], _) = (bytemuck::cast_slice(items), size_of::<T>() / 4);
+    let [near, far] = [&[1, 5][..], &[2]].map(|entries| {
+        std::array::from_fn::<u32, { 2 * WORDS }, _>(|at| if entries.contains(&(at / width % 9)) { u32::MAX } else { 0 })
+    });
+    let run = |first: usize| {
+        let [own, two, four] = [0, 2, 4].map(|by| &words[(first + by * width).min(words.len())..]);
+        let nears = own.iter().zip(two).zip(&near).fold(0, |all, ((a, b), mask)| all | (a ^ b) & mask);
+        own.iter().zip(four).zip(&far).fold(nears, |all, ((a, b), mask)| all | (a ^ b) & mask) == 0
+    };
+    let mut are_all = true;
+    for first in (0..words.len()).step_by(2 * WORDS) {
+        are_all &= run(first);
+    }
+    are_all
+}
+
+/// The places of the `items`, of `K` numbers each, that are inside out.
+#[inline(always)]
+pub(crate) fn inside_out<T: Float, const K: usize>(items: &[T], is_displacement: bool) -> Vec<usize> {
+    let (items, mut are_so) = (items.as_chunks::<K>().0, vec![false; items.len() / K]);
+    for (is_so, item) in are_so.iter_mut().zip(items) {
+        *is_so = is_inside_out(item, is_displacement);
+    }
+    if are_so.contains(&true) { (0..are_so.len()).filter(|&at| are_so[at]).collect() } else { Vec::new() }
+}
+
 /// Whether a deformation gradient has a negative determinant. That of a displacement lacks the identity.
+#[inline(always)]
 pub(crate) fn is_inside_out<T: Float>(a: &[T], is_displacement: bool) -> bool {
     let scale =
         if size_of::<T>() == 4 { 1.0 } else { 1.0 / largest(a).max(is_displacement.into()) };
@@ -87,6 +121,7 @@ pub(crate) fn is_inside_out<T: Float>(a: &[T], is_displacement: bool) -> bool {
 }
 
 /// Of a 2×2 or 3×3 matrix, after a `change` to each entry, which is told those on the diagonal.
+#[inline(always)]
 fn determinant<T: Float>(a: &[T], change: impl Fn(f64, bool) -> f64) -> f64 {
     let size = if a.len() == 4 { 2 } else { 3 };
     let at = |row: usize, column: usize| change(a[row * size + column].into(), row == column);

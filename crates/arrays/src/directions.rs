@@ -1,10 +1,13 @@
 //! A user's vectors and quaternions, on their way to a kernel and back.
 
+use std::borrow::Cow;
+
 use anyhow::{Result, bail};
 use sigmapack_cpu::linalg::Continuity;
+use sigmapack_cpu::{Level, dispatch};
 use sigmapack_gpu::codec::{Direction, Format, Packing};
 
-use crate::matrices::Float;
+use crate::matrices::{Float, largest};
 use crate::messages::{Refusal, show_shape};
 
 /// What `--format` names.
@@ -39,19 +42,33 @@ pub fn check_shape(format: Direction, shape: &[u64]) -> Result<()> {
 }
 
 /// As `f32`, with a size that leaves each number its digits. A refusal's index is that of a value.
-pub fn narrowed<T: Float>(format: Direction, values: &[T]) -> Result<Vec<f32>, Refusal> {
-    let mut narrow = Vec::with_capacity(values.len());
-    for item in values.chunks(format.numbers()) {
-        let largest = f64::from_bits(
-            item.iter().fold(0, |most, &value| value.into().abs().to_bits().max(most)),
-        );
+pub fn narrowed<T: Float>(format: Direction, values: &[T]) -> Result<Cow<'_, [f32]>, Refusal> {
+    dispatch!(Level::new(), _simd => match format.numbers() {
+        3 => narrowed_by::<T, 3>(values),
+        _ => narrowed_by::<T, 4>(values),
+    })
+}
+
+#[inline(always)]
+fn narrowed_by<T: Float, const N: usize>(values: &[T]) -> Result<Cow<'_, [f32]>, Refusal> {
+    /// Beside a number of this size, all that are subnormal are lost in any case.
+    const PLAIN: std::ops::Range<u32> = 1e-25f32.to_bits()..1e38f32.to_bits();
+    let mut narrow: Cow<'_, [f32]> = match size_of::<T>() {
+        4 => bytemuck::cast_slice(values).into(),
+        _ => values.iter().map(|&value| value.into() as f32).collect(),
+    };
+    let is_plain = |item: &[f32; N]| PLAIN.contains(&item.iter().fold(0, |most, it| it.abs().to_bits().max(most)));
+    if narrow.as_chunks().0.iter().fold(true, |all, item| all & is_plain(item)) {
+        return Ok(narrow);
+    }
+    for (at, (item, own)) in values.chunks(N).zip(narrow.to_mut().chunks_mut(N)).enumerate() {
+        let largest = largest(item);
         if !(largest > 0.0 && largest.is_finite()) {
-            let cause =
-                "it is zero, or holds NaN or infinity, so it has no direction: replace it".into();
-            return Err(Refusal { index: narrow.len() as u64, cause });
+            let cause = "it is zero, or holds NaN or infinity, so it has no direction: replace it".into();
+            return Err(Refusal { index: (at * N) as u64, cause });
         }
         let unit = f64::from_bits((2046 - (largest.to_bits() >> 52).min(2045)) << 52);
-        narrow.extend(item.iter().map(|&value| (value.into() * unit) as f32));
+        own.iter_mut().zip(item).for_each(|(own, &value)| *own = (value.into() * unit) as f32);
     }
     Ok(narrow)
 }

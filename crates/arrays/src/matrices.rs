@@ -6,13 +6,13 @@ use anyhow::{Result, bail};
 use bytemuck::Pod;
 
 use super::triangle::Triangle;
-use sigmapack_cpu::Job;
+use sigmapack_cpu::{Job, Level, dispatch};
 use sigmapack_cpu::linalg::{angle_about_z, in_space};
 use sigmapack_gpu::kernel::placement::Placement;
 use sigmapack_gpu::linalg::{Form, Layout, Method, Operation, Options, Rcond, Setting, Shape};
 use sigmapack_gpu::{Arrangement, Kernel, TensorOrder, View};
 
-use super::ambiguity::{Ambiguity, is_inside_out};
+use super::ambiguity::{Ambiguity, inside_out, is_inside_out};
 use super::directions::{put_scalar_first, put_scalar_last};
 use super::messages::{Refusal, Tally, Warning};
 use super::shapes::{Items, Reads};
@@ -233,7 +233,7 @@ impl Plan {
         findings: &mut Findings,
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<bool> {
-        let count = outputs[0].len() / self.outputs()[0].1.iter().product::<usize>();
+        let count = inputs[0].len() / self.numbers;
         if self.in_the_plane {
             self.run_in_the_plane(inputs[0], outputs, run)?;
         } else {
@@ -243,15 +243,13 @@ impl Plan {
         findings.count += count as u64;
         let inverted =
             |item: usize| self.is_inside_out(&inputs[0][item * self.numbers..][..self.numbers]);
-        if self.is_all_finite(outputs) && !(self.is_a_strain() && (0..count).any(inverted)) {
-            return Ok(true);
-        }
-        let mut is_suspect = Vec::from_iter((0..count).map(inverted));
+        let mut suspects = Vec::from_iter(self.is_a_strain().then(|| self.inside_out(inputs[0])).into_iter().flatten());
         for numbers in self.telling(outputs) {
-            let items = numbers.chunks_exact(numbers.len() / count);
-            is_suspect.iter_mut().zip(items).for_each(|(is, item)| *is |= !self.are_in_range(item));
+            self.add_out_of_range(numbers, numbers.len() / count.max(1), &mut suspects);
         }
-        for (item, index) in (0..count).zip(first..).filter(|(item, _)| is_suspect[*item]) {
+        suspects.sort_unstable();
+        suspects.dedup();
+        for (item, index) in suspects.iter().map(|&item| (item, first + item as u64)) {
             let of =
                 |all: &'_ [T]| largest(&all[item * (all.len() / count)..][..all.len() / count]);
             let result = outputs.iter().fold(0f64, |most, all| largest(&[most, of(all)]));
@@ -277,7 +275,30 @@ impl Plan {
                 });
             }
         }
-        Ok(false)
+        Ok(suspects.is_empty())
+    }
+
+    /// Adds each item, of so many `numbers`, that has one out of range. Most runs of them have none.
+    fn add_out_of_range<T: Float>(&self, all: &[T], numbers: usize, items: &mut Vec<usize>) {
+        const RUN: usize = 64;
+        dispatch!(Level::new(), _simd => for (first, run) in (0..).step_by(RUN).zip(all.chunks(RUN)) {
+            if !self.are_in_range(run) {
+                let lost = (first..).zip(run).filter(|(_, number)| !self.are_in_range(&[**number]));
+                for (at, _) in lost {
+                    if items.last().is_none_or(|&last| !(last * numbers..(last + 1) * numbers).contains(&at)) {
+                        items.push(at / numbers);
+                    }
+                }
+            }
+        })
+    }
+
+    fn inside_out<T: Float>(&self, items: &[T]) -> Vec<usize> {
+        let is_displacement = self.operation == Operation::LogStrainOfDisplacement;
+        dispatch!(Level::new(), _simd => match self.numbers {
+            4 => inside_out::<T, 4>(items, is_displacement),
+            _ => inside_out::<T, 9>(items, is_displacement),
+        })
     }
 
     /// Whether a finite result too may need a warning, which only [`run`](Self::run) finds.
@@ -291,7 +312,7 @@ impl Plan {
     }
 
     pub fn is_all_finite<T: Float>(&self, outputs: &[&mut [T]]) -> bool {
-        self.telling(outputs).all(|numbers| self.are_in_range(numbers))
+        self.telling(outputs).all(|numbers| dispatch!(Level::new(), _simd => self.are_in_range(numbers)))
     }
 
     /// NaN reaches every output, and a vector of values overflows before the matrices beside it.
@@ -307,7 +328,7 @@ impl Plan {
     }
 
     /// A determinant that has underflowed is subnormal, since zero would say that the matrix is singular.
-    #[inline]
+    #[inline(always)]
     fn are_in_range<T: Float>(&self, all: &[T]) -> bool {
         let may_be_subnormal = self.operation != Operation::Det;
         match bytemuck::try_cast_slice::<_, f32>(all) {
@@ -332,8 +353,7 @@ impl Plan {
         {
             put_scalar_last(input.to_mut());
         }
-        let job = inputs.iter().fold(Job::new(&self.kernel), |job, input| job.read(input));
-        run(outputs.iter_mut().fold(job, |job, output| job.write(output)))?;
+        run(Job::on_arrays(&self.kernel, &inputs, outputs))?;
         for (output, _) in
             outputs.iter_mut().zip(self.operation.outputs).filter(|it| is_turned(it.1))
         {
@@ -377,6 +397,19 @@ impl Plan {
 }
 
 impl Findings {
+    /// For the items from number `first` on.
+    pub fn starting_at(first: u64) -> Self {
+        Self { count: first, ..Self::default() }
+    }
+
+    /// Takes in those of the items that come `next`.
+    pub fn extend(&mut self, next: Self) {
+        self.count = next.count;
+        self.not_finite.extend(next.not_finite);
+        self.overflowed.extend(next.overflowed);
+        self.undefined.extend(next.undefined);
+    }
+
     /// Of the items that held NaN or infinity.
     pub fn of_the_input(&self) -> Option<Warning> {
         self.not_finite.warning(
@@ -404,4 +437,11 @@ impl Findings {
 /// As integers, magnitudes keep their order and NaN is the greatest.
 pub(crate) fn largest<T: Float>(entries: &[T]) -> f64 {
     f64::from_bits(entries.iter().fold(0, |most, &entry| entry.into().abs().to_bits().max(most)))
+}
+
+pub fn are_finite<T: Float>(all: &[T]) -> bool {
+    dispatch!(Level::new(), _simd => match bytemuck::try_cast_slice::<_, f32>(all) {
+        Ok(singles) if size_of::<T>() == 4 => singles.iter().fold(true, |all, x| all & x.is_finite()),
+        _ => all.iter().fold(true, |all, &x| all & x.into().is_finite()),
+    })
 }

@@ -54,6 +54,12 @@ impl Tally {
         }
     }
 
+    /// Takes in a `later` one.
+    pub fn extend(&mut self, later: Self) {
+        self.first = if self.count == 0 { later.first } else { self.first };
+        self.count += later.count;
+    }
+
     /// None if there were none. `what` follows the count, for one item and for several.
     pub fn warning(self, what: [&str; 2], consequence: impl Into<String>) -> Option<Warning> {
         let (what, consequence) = (counted(self.count, what), consequence.into());

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::messages::{Refusal, Tally, Warning, show_number};
 use super::shapes::components;
+use sigmapack_cpu::{Level, dispatch};
 use sigmapack_gpu::codec::{Format, Packing, Rounding};
 
 /// The default format's least step.
@@ -57,7 +58,7 @@ enum Kind {
 impl Kind {
     const ALL: [Self; 4] = [Self::Nonzero, Self::Inexact, Self::Blurred, Self::Noise];
 
-    #[inline]
+    #[inline(always)]
     fn of(value: f64, rounding: Rounding) -> [bool; 4] {
         // A sum with this has no bits below the least step.
         const ROUNDER: f32 = LEAST_STEP * 8_388_608.0;
@@ -97,7 +98,14 @@ impl Losses {
         let (low, high) =
             (ranges[0].start().max(*ranges[1].start()), ranges[0].end().min(*ranges[1].end()));
         let values = values.iter().map(|&value| value.into());
-        if values.clone().fold(true, |all, value| all & (low <= value) & (value <= high)) {
+        let are_inside = dispatch!(Level::new(), _simd => {
+            let mut are_all = true;
+            for value in values.clone() {
+                are_all &= (low <= value) & (value <= high);
+            }
+            are_all
+        });
+        if are_inside {
             return;
         }
         for (index, value) in (start..).zip(values) {
@@ -116,7 +124,7 @@ impl Losses {
         const MOST_LANES: usize = ABREAST * super::shapes::MOST_COMPONENTS;
         let (count, rounding) = (self.components.len(), self.packing.rounding());
         let ([mut lows, mut highs], mut sums) = ([[0f32; MOST_LANES]; 2], [[0u32; MOST_LANES]; 4]);
-        for row in values.chunks(ABREAST * count) {
+        dispatch!(Level::new(), _simd => for row in values.chunks(ABREAST * count) {
             for (lane, &value) in (0..MOST_LANES).zip(row) {
                 let single = value.into() as f32;
                 lows[lane] = if single < lows[lane] { single } else { lows[lane] };
@@ -125,7 +133,7 @@ impl Losses {
                     sums[lane] += u32::from(is_one);
                 }
             }
-        }
+        });
         for first in 0..count {
             let lanes = (first..ABREAST * count).step_by(count);
             let own = &mut self.components[((start + first as u64) % count as u64) as usize];

@@ -2,9 +2,10 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
+use super::matrices::Float;
 use super::messages::{Refusal, show_number};
-use sigmapack_cpu::Job;
-use sigmapack_cpu::fixed::real;
+use sigmapack_cpu::fixed::real::{self, BLOCK, Wanted};
+use sigmapack_cpu::{Job, Level, dispatch};
 use sigmapack_gpu::Kernel;
 use sigmapack_gpu::Scalar;
 use sigmapack_gpu::fixed::{FixedCall, Method, Speed};
@@ -51,6 +52,18 @@ impl Units {
         }
     }
 
+    /// None unless all fit.
+    fn all_raw<T: Float>(self, values: &[T]) -> Option<Vec<i32>> {
+        /// A sum with this is rounded to a whole number, which its low bits hold.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let (one, end, mut all, mut fit) = (self.one(), f64::from(1u32 << (self.bits - 1)), vec![0; values.len()], true);
+        dispatch!(Level::new(), _simd => for (raw, &value) in all.iter_mut().zip(values) {
+            let sum = value.into() * one + ROUNDER;
+            (*raw, fit) = (sum.to_bits() as i32, fit & (ROUNDER - end <= sum) & (sum < ROUNDER + end));
+        });
+        fit.then_some(all)
+    }
+
     fn misfit(self, value: f64, [low, end]: [f64; 2]) -> anyhow::Error {
         let remedy = match (value.is_finite(), self.bits, self.frac_bits) {
             (false, ..) | (_, 32, 0) => "",
@@ -77,7 +90,7 @@ impl Units {
 
     fn bytes(self, raw: &[i32]) -> Vec<u8> {
         match self.bits {
-            16 => raw.iter().flat_map(|&number| (number as i16).to_ne_bytes()).collect(),
+            16 => Vec::from_iter(raw.iter().map(|&number| (number as i16).to_ne_bytes())).into_flattened(),
             _ => bytemuck::cast_slice(raw).into(),
         }
     }
@@ -176,6 +189,10 @@ impl Plan {
     /// # Errors
     /// If one does not fit, or rounds to zero.
     pub fn raw_speeds(&self, speeds: &[f64]) -> Result<Vec<i32>, Refusal> {
+        let is_sound = |raw: &Vec<i32>| raw.iter().zip(speeds).fold(true, |all, (&raw, &it)| all & ((raw != 0) | (it == 0.0)));
+        if let Some(raw) = self.speed_units.all_raw(speeds).filter(is_sound) {
+            return Ok(raw);
+        }
         (0..)
             .zip(speeds)
             .map(|(index, &speed)| self.speed_units.speed(speed).map_err(refuse(index)))
@@ -186,87 +203,108 @@ impl Plan {
     ///
     /// # Errors
     /// If one does not fit.
-    pub fn raw_vectors(&self, vectors: &[f64]) -> Result<Vec<u8>, Refusal> {
+    pub fn raw_vectors<T: Float>(&self, vectors: &[T]) -> Result<Vec<u8>, Refusal> {
         let units = self.units.raw_if(self.are_raw);
-        let raw =
-            (0..).zip(vectors).map(|(at, &c)| units.raw(c).map_err(refuse(at / self.size as u64)));
-        Ok(units.bytes(&raw.collect::<Result<Vec<_>, _>>()?))
+        let misfit = |at: usize| units.raw(vectors[at].into()).map_err(refuse((at / self.size) as u64));
+        let raw = units.all_raw(vectors).map_or_else(|| (0..vectors.len()).map(misfit).collect(), Ok)?;
+        Ok(units.bytes(&raw))
     }
 
-    /// The results, as bytes of [`scalar`](Self::scalar). `run` runs the kernel's job, if there is one.
+    /// Fills `results` with bytes of [`scalar`](Self::scalar). `run` runs the kernel's job, if there is one.
     /// Otherwise, if they are to be `checked`, exact arithmetic decides every result.
     ///
     /// # Errors
     /// Those of `run`, or a [`Refusal`] of a vector.
-    pub fn run(
+    pub fn run<T: Float>(
         &self,
-        vectors: &[f64],
-        targets: Option<&[u8]>,
-        speeds: Option<&[i32]>,
+        (vectors, targets, speeds): (&[T], Option<&[u8]>, Option<&[i32]>),
+        results: &mut [u8],
         checked: bool,
         run: impl FnOnce(Job<'_>) -> Result<()>,
-    ) -> Result<Vec<u8>> {
-        let steps = if self.uses_the_kernel() {
-            let (bytes, raw) = (
-                self.by_the_kernel(vectors, targets, speeds, run)?,
-                self.kernel.signature().outputs()[0].scalar(),
-            );
-            if self.are_raw {
-                return Ok(bytes);
-            }
-            bytes.chunks(raw.bytes()).map(|number| raw.value(number)).collect()
-        } else {
-            self.exactly(vectors, speeds, checked)?
-        };
-        let values = steps.into_iter().map(|steps| steps / self.units.one());
-        Ok(match self.scalar() {
-            Scalar::F32 => values.flat_map(|value| (value as f32).to_ne_bytes()).collect(),
-            _ => values.flat_map(f64::to_ne_bytes).collect(),
-        })
-    }
-
-    fn by_the_kernel(
-        &self,
-        vectors: &[f64],
-        targets: Option<&[u8]>,
-        speeds: Option<&[i32]>,
-        run: impl FnOnce(Job<'_>) -> Result<()>,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<()> {
+        if !self.uses_the_kernel() {
+            return self.exactly(vectors, speeds, results, checked);
+        }
         let (raw, speeds) = (self.raw_vectors(vectors)?, speeds.map(|all| self.units.bytes(all)));
-        let mut results = vec![0u8; vectors.len() / self.size * self.kernel.output_sizes()[0]];
         let inputs = [Some(&raw[..]), targets, speeds.as_deref()].into_iter().flatten();
         let job = inputs.fold(Job::new(&self.kernel), Job::read);
-        run(job.write(&mut results)).map(|()| results)
+        if self.are_raw {
+            return run(job.write(results));
+        }
+        let mut steps = vec![0u8; raw.len()];
+        run(job.write(&mut steps))?;
+        match self.units.bits {
+            16 => self.put_real(steps.as_chunks().0.iter().map(|&it| i16::from_ne_bytes(it).into()), results),
+            _ => self.put_real(steps.as_chunks().0.iter().map(|&it| i32::from_ne_bytes(it).into()), results),
+        }
+        Ok(())
     }
 
-    fn exactly(&self, vectors: &[f64], speeds: Option<&[i32]>, checked: bool) -> Result<Vec<f64>> {
-        let (mut steps, end) =
-            (Vec::with_capacity(vectors.len()), (1u64 << self.units.bits) as f64);
-        for (index, vector) in vectors.chunks_exact(self.size).enumerate() {
-            if let Some(lost) = vector.iter().find(|c| !c.is_finite()) {
-                bail!(refuse(index as u64)(anyhow!(
-                    "the vector holds {lost}, which fixed point does not have"
-                )));
-            }
-            let Work::Normalize(method, _) = self.work else {
-                let length = real::length(vector, self.units.one(), checked) as f64;
-                if length >= end {
-                    let cause = self
-                        .units
-                        .misfit(vector.iter().fold(0.0, |sum, &c| c.hypot(sum)), [0.0, end]);
-                    bail!(refuse(index as u64)(anyhow!("a length of {cause}")));
-                }
-                steps.push(length);
-                continue;
-            };
-            let speed = speeds.map_or(self.speed, |speeds| speeds[index]);
-            for axis in 0..self.size {
-                let signed =
-                    real::component(vector, axis, speed, method == Method::Nearest, checked);
-                steps.push((signed as f64).min(end / 2.0 - 1.0));
-            }
+    /// The bytes of one vector's results.
+    pub fn result_bytes(&self) -> usize {
+        self.result_numbers() * self.scalar().bytes()
+    }
+
+    fn result_numbers(&self) -> usize {
+        if matches!(self.work, Work::Length) { 1 } else { self.size }
+    }
+
+    #[inline(always)]
+    fn put_real(&self, steps: impl Iterator<Item = f64>, results: &mut [u8]) {
+        let step = self.units.one().recip();
+        if self.units.bits == 16 {
+            steps.zip(results.as_chunks_mut().0).for_each(|(it, own)| *own = ((it * step) as f32).to_ne_bytes());
+        } else {
+            steps.zip(results.as_chunks_mut().0).for_each(|(it, own)| *own = (it * step).to_ne_bytes());
         }
-        Ok(steps)
+    }
+
+    fn exactly<T: Float>(&self, vectors: &[T], speeds: Option<&[i32]>, results: &mut [u8], checked: bool) -> Result<()> {
+        let (size, numbers, all_alike) = (self.size, self.result_numbers(), [self.speed; BLOCK]);
+        let ([mut wide, mut steps], mut doubts) = ([[0.0; 3 * BLOCK]; 2], [false; BLOCK]);
+        let blocks = vectors.chunks(size * BLOCK).zip(results.chunks_mut(self.result_bytes() * BLOCK));
+        for (first, (given, results)) in (0..).step_by(BLOCK).zip(blocks) {
+            let (count, speeds) = (given.len() / size, speeds.map_or(&all_alike[..], |all| &all[first..]));
+            let (wide, steps) = (&mut wide[..given.len()], &mut steps[..count * numbers]);
+            let (wanted, top) = match self.work {
+                Work::Normalize(method, _) => (Wanted::Components(speeds, method == Method::Nearest), self.end() / 2.0),
+                _ => (Wanted::Lengths(self.units.one()), self.end()),
+            };
+            dispatch!(Level::new(), _simd => wide.iter_mut().zip(given).for_each(|(wide, &it)| *wide = it.into()));
+            real::estimate(wide, size, wanted, steps, &mut doubts);
+            let is_clear = dispatch!(Level::new(), _simd => {
+                doubts[..count].iter().fold(steps.iter().fold(!checked, |all, &it| all & (it < top)), |all, &it| all & !it)
+            });
+            for (at, (vector, steps)) in wide.chunks(size).zip(steps.chunks_mut(numbers)).enumerate().take_while(|_| !is_clear) {
+                if checked || doubts[at] || steps.iter().any(|&it| it >= top) {
+                    self.decide(vector, speeds[at], steps, checked).map_err(refuse((first + at) as u64))?;
+                }
+            }
+            dispatch!(Level::new(), _simd => self.put_real(steps.iter().copied(), results));
+        }
+        Ok(())
+    }
+
+    /// The first number of steps that the format cannot hold with no sign.
+    fn end(&self) -> f64 {
+        (1u64 << self.units.bits) as f64
+    }
+
+    fn decide(&self, vector: &[f64], speed: i32, steps: &mut [f64], checked: bool) -> Result<()> {
+        if let Some(lost) = vector.iter().find(|c| !c.is_finite()) {
+            bail!("the vector holds {lost}, which fixed point does not have");
+        }
+        let Work::Normalize(method, _) = self.work else {
+            steps[0] = real::length(vector, self.units.one(), checked) as f64;
+            let length = || vector.iter().fold(0.0, |sum, &c| c.hypot(sum));
+            ensure!(steps[0] < self.end(), "a length of {}", self.units.misfit(length(), [0.0, self.end()]));
+            return Ok(());
+        };
+        for (axis, steps) in steps.iter_mut().enumerate() {
+            let signed = real::component(vector, axis, speed, method == Method::Nearest, checked);
+            *steps = (signed as f64).min(self.end() / 2.0 - 1.0);
+        }
+        Ok(())
     }
 }
 

@@ -67,13 +67,11 @@ impl Trial {
     }
 
     pub fn job(&mut self) -> Job<'_> {
-        let job = Job::new(&self.kernel).unchecked();
         if let Some((count, _)) = self.before {
-            return job.update(&mut self.arrays[0]).take(count);
+            return Job::new(&self.kernel).unchecked().update(&mut self.arrays[0]).take(count);
         }
         let (inputs, outputs) = self.arrays.split_at_mut(self.kernel.signature().inputs().len());
-        let job = inputs.iter().fold(job, |job, input| job.read(input));
-        outputs.iter_mut().fold(job, |job, output| job.write(output))
+        Job::on_arrays::<u8>(&self.kernel, inputs, outputs).unchecked()
     }
 
     /// After the run. In a shared array, the bytes that no output names must be as they were.

@@ -113,7 +113,8 @@ impl<'a> Job<'a> {
         self.run_on(1)
     }
 
-    fn run_on(&mut self, threads: usize) -> Result<()> {
+    #[doc(hidden)]
+    pub fn run_on(&mut self, threads: usize) -> Result<()> {
         thread_local! {
             /// A matrix twin's memory takes longer to clear than a small job takes to run.
             static LAST: Cell<Option<(Kernel, Twin<'static>)>> = const { Cell::new(None) };
@@ -173,6 +174,12 @@ impl<'a> Job<'a> {
 /// For sigmapack's own crates.
 #[doc(hidden)]
 impl<'a> Job<'a> {
+    /// With an array for each port, in order.
+    pub fn on_arrays<T: Pod>(kernel: &'a Kernel, inputs: &'a [impl AsRef<[T]>], outputs: &'a mut [impl AsMut<[T]>]) -> Self {
+        let job = inputs.iter().fold(Self::new(kernel), |job, input| job.read(input.as_ref()));
+        outputs.iter_mut().fold(job, |job, output| job.write(output.as_mut()))
+    }
+
     /// With the `twin` of an instruction set, on at most so many `threads`.
     pub fn run_with<'t>(
         &mut self,

@@ -8,7 +8,7 @@
 //! # Ok::<(), sigmapack::Error>(())
 //! ```
 
-use crate::codec::{ByteOrder, Direction, Format, Packing, Rounding};
+use crate::codec::{ByteOrder, Direction, Fit, Format, Packing, Rounding};
 use crate::error::{ErrorKind, Result};
 use crate::fixed::{self, FixedCall, Speed};
 use crate::kernel::Kernel;
@@ -176,6 +176,40 @@ impl Kernel {
             }
             _ => Ok(kernel),
         }
+    }
+
+    /// For a caller in another language, who gives as `numbers` what an id leaves out. `c/include/sigmapack.h` lists them.
+    #[doc(hidden)]
+    pub fn from_id_and(id: &str, numbers: &[f64]) -> Result<Self> {
+        let is_fitted = ["pack-fitted", "pack-fitted/stochastic", "unpack-fitted"].contains(&id);
+        if numbers.is_empty() && !is_fitted {
+            return Self::from_id(id);
+        }
+        let (listed, has_seed) = ((!is_fitted).then(|| Self::listed(id)).transpose()?, id.contains("/stochastic"));
+        let wanted = match listed.as_ref().map(Self::call) {
+            Some(Call::Matrix(call)) => call.operation.settings().filter(|it| matches!(it.kind(call.operation), Kind::Number)).count(),
+            _ => 4 * usize::from(is_fitted) + usize::from(has_seed),
+        };
+        if numbers.len() != wanted {
+            let wanted = if wanted == 0 { "no".into() } else { wanted.to_string() };
+            return Err(ErrorKind::Argument.because(format!("{id} takes {wanted} parameters, and not {}", numbers.len())));
+        }
+        let (last, fits) = (numbers[wanted - 1], || Ok([Fit::new(numbers[0], numbers[1])?, Fit::new(numbers[2], numbers[3])?]));
+        let kernel = match listed {
+            Some(kernel) => kernel.with_parameters([numbers[0], last])?,
+            None => fits().map(if id.starts_with("pack") { Self::pack_fitted } else { Self::unpack_fitted })?,
+        };
+        match has_seed {
+            true if f64::from(last as u32) != last => Err(ErrorKind::Argument.because(format!("a seed is a whole number of 32 bits, and not {last}"))),
+            true => kernel.stochastic(last as u32),
+            false => Ok(kernel),
+        }
+    }
+
+    /// Sets the cut-off or the limits of a matrix kernel, and leaves any other as it is.
+    #[doc(hidden)]
+    pub fn with_parameters(self, numbers: [f64; 2]) -> Result<Self> {
+        if let Call::Matrix(call) = *self.call() { call.with_parameters(numbers) } else { Ok(self) }
     }
 
     /// As `from_id`, for a caller who will set the kernel's parameters.

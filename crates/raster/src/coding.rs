@@ -54,7 +54,7 @@ impl PngLayout {
             Coding::Directions(format) => {
                 let codes = &mut texels[..values.len() / format.numbers() * format.bytes()];
                 run(Job::new(&Kernel::pack_direction(format))
-                    .read(&narrowed(format, values)?)
+                    .read(&narrowed(format, values)?[..])
                     .write(codes))?;
             }
             Coding::Formats(packing) => {

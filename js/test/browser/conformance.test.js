@@ -232,7 +232,7 @@ test("each kind of dump replays from its page alone, which fails a faulty driver
   for (const name of names) assert.match(await replay(name), /^PASS.*returned: .*expected: /s, name);
   for (const [name, edit, verdict] of [
     ["svd_mat3_direct_gaussian", ["m[2] * turn.x - m[1]", "m[2] * turn.x + m[1]"], /^FAIL: \d{4} of 4097 items.*wrong: +u\[/s],
-    ["length_vec3_random", ["sp_process();", "sp_process(); if sp_item == 5u { lengths[0] ^= 1u; }"], /^FAIL: 1 of .*item 5\n.*hex .*wrong: +lengths\[0\]$/s],
+    ["length_vec3_random", ["sp_process();", "sp_process(); if sp_item == 4u { lengths[0] ^= 1u; }"], /^FAIL: 1 of .*item 4\n.*hex .*wrong: +lengths\[0\]$/s],
     ["polar_mat3_strided", ["sp_set_p(p);", "sp_set_p(p); sp_bound0[0] = 0u;"], /^FAIL: \d bytes changed that no output names/],
   ]) assert.match(await replay(name, edit), verdict);
 });

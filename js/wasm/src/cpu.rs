@@ -32,14 +32,10 @@ extern "C" fn find() -> isize {
 #[unsafe(no_mangle)]
 extern "C" fn run(number: usize, first: f64, second: f64) -> isize {
     answer(|slots| {
-        let mut kernel = KERNELS.with_borrow(|kernels| kernels[number].clone());
-        if let Call::Matrix(call) = *kernel.call() {
-            kernel = call.with_parameters([first, second]).map_err(|error| error.to_string())?;
-        }
-        let (inputs, outputs) = slots[1..].split_at_mut(kernel.signature().inputs().len());
-        let job = inputs.iter().fold(Job::new(&kernel), |job, input| job.read(input));
-        let outputs = outputs.iter_mut().take(kernel.signature().outputs().len());
-        let mut job = outputs.fold(job, |job, output| job.write(output));
+        let kernel = KERNELS.with_borrow(|kernels| kernels[number].clone());
+        let kernel = kernel.with_parameters([first, second]).map_err(|error| error.to_string())?;
+        let (inputs, outputs) = slots[1..=kernel.placements.len()].split_at_mut(kernel.signature().inputs().len());
+        let mut job = Job::on_arrays::<u8>(&kernel, inputs, outputs);
         let mut twin = match *kernel.call() {
             Call::Matrix(call) => Twin::of_singles(call, Level::new()),
             Call::Points(call) => Twin::of_points(call, Level::new()),

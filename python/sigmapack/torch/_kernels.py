@@ -1,9 +1,9 @@
 """Runs any matrix operation on tensors, with no regard for gradients."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -12,7 +12,9 @@ from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 
 from .._apply import Choices, Operation, operation
 from .._arrays import Array
-from .._native import number_settings, reads_values
+from .._native import number_settings, reads_values, set_own_threads
+
+Result = TypeVar("Result")
 
 # The operators copy to the CPU, which a CUDA graph cannot replay.
 _TAG = getattr(torch.Tag, "cudagraph_unsafe", None)
@@ -87,14 +89,18 @@ def run(call: Call, inputs: Sequence[Tensor]) -> list[Tensor]:
         arrays[0] = arrays[0].copy()
         op.plan.symmetrize(arrays[0])
     outputs = [np.empty(leading + item, op.dtype) for item in op.output_shapes]
-    if not op.has_halves:
-        op.plan.run_blindly(arrays, outputs)
-    # NaN in the unread triangle must not matter.
-    elif not op.plan.run(arrays, outputs, None):
-        op.plan.symmetrize(mirrored := arrays[0].copy())
-        op.plan.run_blindly([mirrored], outputs)
+    on_torch_threads(op.plan.run_blindly, arrays, outputs)
     results = [torch.from_numpy(output) for output in outputs]
     return results if is_plain else [result.to(first.device, first.dtype) for result in results]
+
+
+def on_torch_threads(work: Callable[..., Result], *arguments: Any, **keywords: Any) -> Result:
+    """With as many threads as PyTorch's own operators have."""
+    set_own_threads(torch.get_num_threads())
+    try:
+        return work(*arguments, **keywords)
+    finally:
+        set_own_threads(None)
 
 
 def _check(op: Operation, a: Array) -> bool:

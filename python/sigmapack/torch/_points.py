@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .. import _points
 from ._fit_rules import Deferred, with_formulas
-from ._kernels import OP_OPTIONS, unpacked
+from ._kernels import OP_OPTIONS, on_torch_threads, unpacked
 from ._rules import is_transformed
 
 
@@ -62,7 +62,7 @@ def _kernel(
     wide = torch.float64 if source.dtype == torch.float64 else torch.float32
     x, y = (points.to("cpu", wide).numpy() for points in (source, target))
     w, r = (None if t is None else t.to("cpu").double().numpy() for t in (weights, previous))
-    results = _points.fit(x, y, w, scale, r, device="cpu")
+    results = on_torch_threads(_points.fit, x, y, w, scale, r, device="cpu")
     return [torch.from_numpy(a.copy()).to(source.device, source.dtype) for a in results]
 
 

@@ -4,10 +4,70 @@
 
 use std::cmp::Ordering;
 
+use fearless_simd::{Level, dispatch};
 use num_bigint::BigUint;
+
+use super::raw::WHOLE;
 
 /// Far above an estimate's relative error.
 const DOUBT: f64 = 1e-13;
+
+/// The squares of lengths that leave no estimate out of range.
+const ORDINARY: std::ops::Range<f64> = 1e-250..1e250;
+
+/// The vectors that [`estimate`] takes at most.
+pub const BLOCK: usize = 256;
+
+/// What is wanted of vectors, in steps.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// Their components at these speeds, to nearest if so, and else toward zero.
+    Components(&'a [i32], bool),
+    /// Their lengths, with so many steps to a unit.
+    Lengths(f64),
+}
+
+/// Fills `steps` in SIMD, and tells which vectors are in `doubt`: [`component`] or [`length`] must decide those.
+pub fn estimate(vectors: &[f64], size: usize, wanted: Wanted<'_>, steps: &mut [f64], doubts: &mut [bool; BLOCK]) {
+    dispatch!(Level::new(), _simd => match size {
+        2 => estimate_all::<2>(vectors.as_chunks().0, wanted, steps, doubts),
+        _ => estimate_all::<3>(vectors.as_chunks().0, wanted, steps, doubts),
+    })
+}
+
+#[inline(always)]
+fn estimate_all<const N: usize>(vectors: &[[f64; N]], wanted: Wanted<'_>, steps: &mut [f64], doubts: &mut [bool; BLOCK]) {
+    // The floor of `size + lift`, and whether a boundary is near.
+    let rounded = |size: f64, lift: f64| {
+        let centred = size + (lift - 0.5);
+        let whole = (centred + WHOLE - WHOLE).max(0.0);
+        (whole, (0.5 - (centred - whole).abs() < DOUBT * size) & (size > 0.25))
+    };
+    let mut lengths = [0.0; BLOCK];
+    for ((vector, length), doubt) in vectors.iter().zip(&mut lengths).zip(&mut *doubts) {
+        let square = vector.iter().fold(0.0, |sum, c| sum + c * c);
+        (*length, *doubt) = (square.sqrt(), !((ORDINARY.start <= square) & (square < ORDINARY.end)));
+    }
+    match wanted {
+        Wanted::Lengths(one) => {
+            for ((steps, length), doubt) in steps.iter_mut().zip(lengths).zip(doubts) {
+                let (whole, is_near) = rounded(length * one, 0.5);
+                (*steps, *doubt) = (whole, *doubt | is_near);
+            }
+        }
+        Wanted::Components(speeds, is_nearest) => {
+            let items = vectors.iter().zip(steps.as_chunks_mut::<N>().0).zip(speeds.iter().zip(lengths));
+            for (((vector, steps), (&speed, length)), doubt) in items.zip(doubts) {
+                let scale = f64::from(speed) / length;
+                for axis in 0..N {
+                    let signed = vector[axis] * scale;
+                    let (whole, is_near) = rounded(signed.abs(), if is_nearest { 0.5 } else { 0.0 });
+                    (steps[axis], *doubt) = (whole.copysign(signed) + 0.0, *doubt | is_near);
+                }
+            }
+        }
+    }
+}
 
 /// Component `axis` of a finite `vector` brought to a length of `speed` steps.
 pub fn component(

@@ -4,6 +4,7 @@
 //! kind of vector, and includes it. Routines come in groups, of which a program links only those that it names.
 
 /// Functions that are compiled for some `features`, and inlined.
+#[cfg(target_arch = "x86_64")]
 macro_rules! define {
     ($features:literal: $($name:ident($($argument:ident: $type:ty),*) -> $result:ty = $body:expr;)*) => {$(
         #[inline]
@@ -15,6 +16,7 @@ macro_rules! define {
 }
 
 /// Those of two vectors, by an intrinsic of floats, or by one of integers.
+#[cfg(target_arch = "x86_64")]
 macro_rules! binary {
     ($features:literal, floats: $($name:ident = $intrinsic:ident),*) => {
         define!($features: $($name(a: Lanes, b: Lanes) -> Lanes = $intrinsic(a, b);)*);

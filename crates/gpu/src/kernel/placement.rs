@@ -21,7 +21,7 @@ pub struct Placement {
     pub stride: usize,
     /// Of a planar view, where each number that an item would hold has a plane instead.
     pub plane_pitch: Option<usize>,
-    arrangement: Arrangement,
+    pub arrangement: Arrangement,
     /// A preset fills its array: an output's padding is written, as zero.
     pub is_preset: bool,
 }

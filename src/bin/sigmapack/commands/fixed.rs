@@ -77,14 +77,14 @@ fn run(
             speeds.locate(raw.map_err(Into::into), first, 1)
         });
         let goals = targets.as_mut().map(|targets| {
-            let raw = plan.raw_vectors(&targets.read_in_turn(count * size)?);
+            let raw = plan.raw_vectors::<f64>(&targets.read_in_turn(count * size)?);
             targets.locate(raw.map_err(Into::into), first, size)
         });
         let (vectors, goals, each) =
             (input.read_exactly(count * size)?, goals.transpose()?, each.transpose()?);
-        let results = plan
-            .run(&vectors, goals.as_deref(), each.as_deref(), files.verify, |job| run.process(job));
-        writer.append(&[&input.locate(results, first, size)?])?;
+        let (given, mut results) = ((&vectors[..], goals.as_deref(), each.as_deref()), vec![0; count * plan.result_bytes()]);
+        input.locate(plan.run::<f64>(given, &mut results, files.verify, |job| run.process(job)), first, size)?;
+        writer.append(&[&results])?;
         first += count as u64;
     }
     let summary = run.finish(["vector", "vectors"])?;
