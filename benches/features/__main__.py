@@ -1,4 +1,4 @@
-"""Times every operation through every interface, beside its kernel in Rust, and shows the worst first."""
+"""Times every operation through every interface, beside its kernel in Rust, worst first."""
 
 import argparse
 import tempfile
@@ -46,7 +46,9 @@ def measure(roads: Interfaces, count: int, options: argparse.Namespace) -> list[
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/bench-features", description=__doc__)
     parser.add_argument("built", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("--only", nargs="+", choices=[it["name"] for it in OPERATIONS], metavar="OPERATION")
+    parser.add_argument(
+        "--only", nargs="+", choices=[it["name"] for it in OPERATIONS], metavar="OPERATION"
+    )
     parser.add_argument("--interfaces", nargs="+", choices=NAMES, default=NAMES)
     parser.add_argument("--sizes", nargs="+", type=int, default=[1, 1000, 1_000_000])
     options = parser.parse_args()

@@ -1,14 +1,16 @@
-"""Times a job through each interface, in seconds on one thread. None means that it has no such road."""
+"""Times a job through each interface, in seconds on one thread. None means that it has no road."""
 
 import importlib.util
 import subprocess
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from jobs import Job
+from PIL import Image
 
 ROOT = Path(__file__).parents[2]
 
@@ -61,7 +63,11 @@ class Interfaces:
 
     def javascript(self, job: Job) -> float | None:
         is_plain = job.kind not in ("strided", "float64")
-        return self.program(job, "node", ROOT / "js/benches/features.js") if is_plain else None
+        return (
+            self.program(job, "node", "--no-liftoff", ROOT / "js/benches/features.js")
+            if is_plain
+            else None
+        )
 
     def python(self, job: Job) -> float | None:
         call = job.python
@@ -87,17 +93,37 @@ class Interfaces:
             np.save(file, array)
         if words[0] == "unpack":
             np.save(files[0], job.python(job.given[0]) if job.python else ())
-            self.run(command, "pack", files[0], "--format", words.pop(), "-o", self.scratch / "a.png")
+            self.run(
+                command, "pack", files[0], "--format", words.pop(), "-o", self.scratch / "a.png"
+            )
             files = [self.scratch / "a.png"]
         ending = "png" if words[0] == "pack" else "npy" if words[0] == "unpack" else "npz"
         output = self.scratch / f"out.{ending}"
-        return least(lambda: self.run(command, *words, *files, "-o", output), 2)
+
+        def once() -> None:
+            # Replacing a file would wait for the disk.
+            output.unlink(missing_ok=True)
+            self.run(command, *words, *files, "-o", output)
+
+        return least(once, 2)
 
     def excused(self, job: Job, interface: str) -> float:
-        """A copy of the job's bytes into fresh memory; or for the command, its start and plain files of that size."""
+        """A copy of the job's bytes; or for the command, its start and files of that size."""
         count = len((job.ports or job.given)[0])
         size = sum(x.nbytes for x in job.given) + count * sum(job.sizes_of_outputs())
-        return self.start + through_a_file(size, self.scratch) if interface == "command" else copy(size)
+        if interface != "command":
+            return copy(size)
+        return self.start + through_a_file(size, self.scratch) + self.by_pillow(job)
+
+    def by_pillow(self, job: Job) -> float:
+        """The compression of the last command's PNG, or its expansion."""
+        if job.kernel.startswith("unpack"):
+            return least(lambda: Image.open(self.scratch / "a.png").load(), 1)
+        if job.kernel.startswith("pack"):
+            return least(
+                partial(Image.open(self.scratch / "out.png").copy().save, BytesIO(), "png"), 1
+            )
+        return 0
 
 
 @cache
@@ -112,5 +138,11 @@ def copy(size: int) -> float:
 
 @cache
 def through_a_file(size: int, scratch: Path) -> float:
-    half = np.ones(size // 2, "u1")
-    return least(lambda: (half.tofile(scratch / "half"), np.fromfile(scratch / "half", "u1")))
+    half, file = np.ones(size // 2, "u1"), scratch / "half"
+
+    def once() -> None:
+        file.unlink(missing_ok=True)
+        half.tofile(file)
+        np.fromfile(file, "u1")
+
+    return least(once)

@@ -35,7 +35,7 @@ class Job:
     given: list[Array]
     # As the kernel has them, if it can take this kind.
     ports: list[Array] | None
-    python: Callable[..., object] | None
+    python: Callable[..., Any] | None
     command: str | None
     parameters: str = ""
     # The name in `sigmapack.torch`, and the keywords.
@@ -131,6 +131,7 @@ def of_codecs(operation: Json, count: int) -> Iterator[Job]:
         id = next(k["id"] for k in operation["kernels"] if k["id"].split("/")[1] == format)
         values = noise(count, {"oct": 3, "qua": 4}.get(format[:3], 2))
         values = np.abs(values) / 8 if format[0] in "us" else values
+        call: Callable[..., Any]
         if name.startswith("pack"):
             given, call = [values], partial(sigmapack.pack, format=format)
             job = Job(id, "ordinary", given, given, call, f"pack --format {format}")
@@ -146,7 +147,9 @@ def of_vectors(operation: Json, count: int) -> Iterator[Job]:
     for bits in (16, 32):
         start = name.replace("_", "-") + ("32" if bits == 32 else "") + "/vec3"
         id = next(k["id"] for k in operation["kernels"] if k["id"].startswith(start))
-        ports = [(100 * noise(count, *p["shape"])).astype(f"i{bits // 8}") for p in KERNELS[id]["inputs"]]
+        ports = [
+            (100 * noise(count, *p["shape"])).astype(f"i{bits // 8}") for p in KERNELS[id]["inputs"]
+        ]
         ports[0] = ports[0][::-1].copy()
         given, speed = (ports, {}) if name == "length" else (ports[:-1], {"speed": 1.0})
         call = partial(getattr(sigmapack, name), bits=bits, **speed)
@@ -174,7 +177,7 @@ def of_points(operation: Json, count: int) -> Iterator[Job]:
 
 
 def jobs(operation: Json, count: int) -> Iterator[Job]:
-    """Each kernel's first is on packed, ordinary input. An operation that none of these knows is an error."""
+    """Each kernel's first is on packed, ordinary input. An unknown operation is an error."""
     if "settings" in operation:
         return of_matrices(operation, count)
     known = {"pack": of_codecs, "unpack": of_codecs, "fit": of_points}

@@ -10,7 +10,8 @@ const TURNS: usize = 5;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
-    let parameters = arguments[1].split_whitespace().map(str::parse).collect::<Result<Vec<_>, _>>()?;
+    let parameters =
+        arguments[1].split_whitespace().map(str::parse).collect::<Result<Vec<_>, _>>()?;
     let (mut kernel, mut arrays) = (Kernel::from_id_and(&arguments[0], &parameters)?, Vec::new());
     for (port, [file, _, stride]) in arguments[2..].as_chunks().0.iter().enumerate() {
         arrays.push(std::fs::read(file)?);

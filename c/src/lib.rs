@@ -44,11 +44,18 @@ unsafe fn values<'a, T>(first: *const T, count: usize, name: &str) -> Result<&'a
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sigmapack_kernel_new(id: *const c_char, parameters: *const f64, count: usize) -> *mut Kernel {
+pub unsafe extern "C" fn sigmapack_kernel_new(
+    id: *const c_char,
+    parameters: *const f64,
+    count: usize,
+) -> *mut Kernel {
     let kernel = guarded(|| {
         // SAFETY: the header asks for a string, and for so many parameters.
         let (id, parameters) = unsafe {
-            (CStr::from_ptr(id.as_ref().map(|_| id).ok_or_else(|| null("id"))?), values(parameters, count, "parameters")?)
+            (
+                CStr::from_ptr(id.as_ref().map(|_| id).ok_or_else(|| null("id"))?),
+                values(parameters, count, "parameters")?,
+            )
         };
         Kernel::from_id_and(&id.to_string_lossy(), parameters)
     });
@@ -64,12 +71,21 @@ pub unsafe extern "C" fn sigmapack_kernel_free(kernel: *mut Kernel) {
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sigmapack_run(kernel: *const Kernel, arrays: *const Array, count: usize, threads: usize) -> c_int {
+pub unsafe extern "C" fn sigmapack_run(
+    kernel: *const Kernel,
+    arrays: *const Array,
+    count: usize,
+    threads: usize,
+) -> c_int {
     let done = guarded(|| {
         // SAFETY: the header asks for a live kernel, and for so many arrays, whose memory nothing else touches meanwhile.
         unsafe {
             let kernel = kernel.as_ref().ok_or_else(|| null("kernel"))?;
-            arrays::run(kernel, values(arrays, count, "arrays")?, if threads == 0 { usize::MAX } else { threads })
+            arrays::run(
+                kernel,
+                values(arrays, count, "arrays")?,
+                if threads == 0 { usize::MAX } else { threads },
+            )
         }
     });
     done.is_none().into()
@@ -82,6 +98,7 @@ pub extern "C" fn sigmapack_error() -> *const c_char {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sigmapack_manifest() -> *const c_char {
-    static TEXT: LazyLock<CString> = LazyLock::new(|| CString::new(manifest::json()).unwrap_or_default());
+    static TEXT: LazyLock<CString> =
+        LazyLock::new(|| CString::new(manifest::json()).unwrap_or_default());
     guarded(|| Ok(TEXT.as_ptr())).unwrap_or(ptr::null())
 }

@@ -179,16 +179,17 @@ export function encode(pairs, format, rounding = "nearest", byteOrder = "rgba", 
  * @returns {Float32Array}
  */
 export function decode(texels, format = "e4m11", byteOrder = "rgba") {
-  const [bytes, isLittle] = [bytesOf(texels, "texels"), isNative(byteOrder)];
+  const [bytes, high] = [bytesOf(texels, "texels"), Number(isNative(byteOrder))];
   if (isDirection(format)) return decodeDirections(bytes, format);
   if (bytes.length % 4) throw new RangeError(`a texel is four bytes, and there are ${bytes.length}`);
   const codecs = halves(format);
-  const [pairs, codes] = [new Float32Array(bytes.length / 2), new DataView(bytes.buffer, bytes.byteOffset, bytes.length)];
-  if (pairs.length < 2 ** 13) return pairs.map((_, i) => codecs[i % 2].decode(codes.getUint16(2 * i, isLittle)));
-  const [first, second] = codecs.map((codec) => (codec.table ??= new Float32Array(2 ** 16).map((_, code) => codec.decode(code))));
+  const pairs = new Float32Array(bytes.length / 2);
+  const code = (/** @type {number} */ i) => (bytes[2 * i + high] << 8) | bytes[2 * i + 1 - high];
+  if (pairs.length < 2 ** 13) return pairs.map((_, i) => codecs[i % 2].decode(code(i)));
+  const [first, second] = codecs.map((codec) => (codec.table ??= new Float32Array(2 ** 16).map((_, each) => codec.decode(each))));
   for (let i = 0; i < pairs.length; i += 2) {
-    pairs[i] = first[codes.getUint16(2 * i, isLittle)];
-    pairs[i + 1] = second[codes.getUint16(2 * i + 2, isLittle)];
+    pairs[i] = first[code(i)];
+    pairs[i + 1] = second[code(i + 1)];
   }
   return pairs;
 }

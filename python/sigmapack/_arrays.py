@@ -113,13 +113,18 @@ def flat(array: Array, dtype: DTypeLike) -> Array:
     return ready(array, dtype).reshape(-1)
 
 
+def are_floats(array: Array) -> bool:
+    """Whether `floats` takes it with no copy."""
+    return is_ready(array, np.float32) or is_ready(array, np.float64)
+
+
 def floats(array: Array) -> Array:
     """Flat, and in the shorter of the two types that holds it."""
     return flat(array, np.float32 if np.can_cast(array.dtype, np.float32) else np.float64)
 
 
 def ready(array: Array, dtype: DTypeLike) -> Array:
-    """NumPy takes a short last dimension, and float16, a number at a time. So those go another way."""
+    """NumPy takes short rows, and float16, a number at a time. So those go another way."""
     if not array.flags.c_contiguous and array.size > 1024:
         array = _gathered(array)
     if array.dtype == np.float16 and is_ready(array, np.float16):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Columns, check_width, flat, floats, is_ready, pieces, real, table
+from ._arrays import Columns, are_floats, check_width, flat, floats, is_ready, pieces, real, table
 from ._loss import warn
 
 ByteOrder = Literal["rgba", "native"]
@@ -61,7 +61,7 @@ def pack(
             first += codes.size // size
         return texels
     packer = _native.Packer(format, rounding, checked_seed(seed), byte_order, values.shape)
-    for piece in [(...,)] if is_ready(values, np.float32) else pieces(values.shape[:-1]):
+    for piece in [(...,)] if are_floats(values) else pieces(values.shape[:-1]):
         packer.pack(device, floats(values[piece]), texels[piece].reshape(-1))
     warn(packer.finish())
     return texels

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from numpy.typing import ArrayLike, DTypeLike
@@ -52,8 +53,8 @@ def svd(
     >>> svd([[0, 2], [4, 0]], signed=True).S
     array([ 4., -2.])
     """
-    choices = Choices("svd", device, (("method", method), ("signed", bool(signed))))
-    return SVDResult(*call(choices, a, shape, columns, dtype, out))
+    choices = _signed("svd", device, method, bool(signed))
+    return SVDResult._make(call(choices, a, shape, columns, dtype, out))
 
 
 def svdvals(
@@ -90,13 +91,12 @@ def polar(
     """
     if side not in ("right", "left"):
         raise ValueError(f"side must be 'right' or 'left', not {side!r}")
-    choices = Choices("polar", device, (("method", method), ("signed", bool(signed))))
+    choices = _signed("polar", device, method, bool(signed))
+    if side == "right":
+        return PolarResult._make(call(choices, a, shape, columns, dtype, out))
     op, items = prepare(choices, a, shape, columns, dtype, out)
     u, p = outputs_for(op, out)
-    if side == "right":
-        apply(op, [items], [u, p], out is not None)
-    else:
-        apply(op, [items.swapaxes(-1, -2)], [u.swapaxes(-1, -2), p], out is not None)
+    apply(op, [items.swapaxes(-1, -2)], [u.swapaxes(-1, -2), p], out is not None)
     return PolarResult(u, p)
 
 
@@ -163,6 +163,11 @@ def pinv(
     """
     choices = Choices("pinv", device, (("method", method), ("rcond", number(rcond))))
     return call(choices, a, shape, columns, dtype, out)[0]
+
+
+@lru_cache(maxsize=64)
+def _signed(name: str, device: str, method: str, signed: bool) -> Choices:
+    return Choices(name, device, (("method", method), ("signed", signed)))
 
 
 def _half(letter: str | None, triangle: str | None, packed: str | None) -> str | None:

@@ -65,26 +65,41 @@ impl Packer {
     ) -> PyResult<()> {
         let (process, texels) = (Process::current(python)?, texels.as_slice_mut()?);
         let kernel = self.seed.into_iter().try_fold(Kernel::pack(self.packing), Kernel::stochastic);
-        let (kernel, count) = (kernel.map_err(raised)?.after(self.count / 2), texels.len() / 4);
-        let mut run = |floats: &[f32]| {
-            process.run(device, &kernel, count, Job::new(&kernel).read(floats).write(texels))
+        let (kernel, count) = (kernel.map_err(raised)?, texels.len() / 4);
+        let is_serial = Process::is_serial(count) && ["auto", "cpu"].contains(&device);
+        // On one thread, a piece stays in the cache from the look at it to its encoding.
+        let piece = if is_serial { 1 << 12 } else { 1 << 20 };
+        let run = |first: u64, floats: &[f32], texels: &mut [u8]| {
+            let kernel = kernel.clone().after(first / 2);
+            process.run(
+                device,
+                &kernel,
+                floats.len() / 2,
+                Job::new(&kernel).read(floats).write(texels),
+            )
         };
-        let first = self.count;
+        let mut pieces = (self.count..).step_by(2 * piece).zip(texels.chunks_mut(4 * piece));
         self.count += 2 * count as u64;
+        process.adapter(device, &kernel, 0).map_err(raised)?;
         match &values {
             Floats::Single(values) => {
-                let values = values.as_slice()?;
+                let values = values.as_slice()?.chunks(2 * piece);
                 python.detach(|| {
-                    self.losses.add(first, values);
-                    run(values)
+                    pieces.zip(values).try_for_each(|((first, texels), values)| {
+                        self.losses.add(first, values);
+                        run(first, values, texels)
+                    })
                 })
             }
             Floats::Double(values) => {
-                let (values, mut narrowed) = (values.as_slice()?, vec![0.0; 2 * count]);
+                let (values, mut narrowed) =
+                    (values.as_slice()?.chunks(2 * piece), vec![0.0; 2 * count.min(piece)]);
                 python.detach(|| {
-                    self.losses.add(first, values);
-                    narrow_for(self.packing, self.seed.is_some(), values, &mut narrowed);
-                    run(&narrowed)
+                    pieces.by_ref().zip(values).try_for_each(|((first, texels), values)| {
+                        self.losses.add(first, values);
+                        narrow_for(self.packing, self.seed.is_some(), values, &mut narrowed);
+                        run(first, &narrowed[..values.len()], texels)
+                    })
                 })
             }
         }

@@ -118,7 +118,9 @@ impl MatrixPlan {
     #[new]
     fn new(choices: Choices, shape: Vec<u64>, names: Names, is_single: bool) -> PyResult<Self> {
         let (plan, items) = choices.plan(shape, names, is_single).map_err(raised)?;
-        let whole = |(_, item): (_, Vec<usize>)| items.leading.iter().map(|&it| it as usize).chain(item).collect();
+        let whole = |(_, item): (_, Vec<usize>)| {
+            items.leading.iter().map(|&it| it as usize).chain(item).collect()
+        };
         Ok(Self {
             shapes: plan.outputs().into_iter().map(whole).collect(),
             item: if plan.inputs()[0].len() == 1 {
@@ -200,7 +202,8 @@ impl MatrixPlan {
         input: Array<'_>,
         outputs: Vec<Array<'_>>,
     ) -> PyResult<Option<bool>> {
-        let is_as_it_lies = self.triangle.is_none_or(|it| it == Triangle::Lower && self.reads_one_half);
+        let is_as_it_lies =
+            self.triangle.is_none_or(|it| it == Triangle::Lower && self.reads_one_half);
         self.strided(strides)
             .filter(|_| is_as_it_lies && !self.plan.is_a_strain() && !self.may_refuse)
             .map(|kernel| self.dispatch(&kernel, &[input], &outputs, Look::Strided))
@@ -279,39 +282,67 @@ impl MatrixPlan {
         let all = || {
             if matches!(look, Look::Strided) {
                 let job = Job::new(kernel).take(count).read(inputs[0]);
-                process.run(&self.device, kernel, count, outputs.iter_mut().fold(job, |job, it| job.write(it)))?;
+                process.run(
+                    &self.device,
+                    kernel,
+                    count,
+                    outputs.iter_mut().fold(job, |job, it| job.write(it)),
+                )?;
                 return Ok((self.plan.is_all_finite(&outputs), Vec::new()));
             }
             let adapter = process.adapter(&self.device, kernel, count)?;
-            let blocks = Block::split(&inputs, &mut outputs, count, if adapter.is_some() { count } else { BLOCK });
+            let blocks = Block::split(
+                &inputs,
+                &mut outputs,
+                count,
+                if adapter.is_some() { count } else { BLOCK },
+            );
             let run = |block: Block<'_, T>| {
-                let (start, mut findings) = (block.first, matrices::Findings::starting_at(first + block.first));
+                let (start, mut findings) =
+                    (block.first, matrices::Findings::starting_at(first + block.first));
                 let is_clean = self.run_block(block, &look, &mut findings, adapter.as_ref());
                 is_clean.map(|is_clean| (is_clean, findings)).map_err(|error| after(start, error))
             };
-            let results: anyhow::Result<Vec<_>> = match Process::is_serial(count) || blocks.len() == 1 {
-                true => blocks.into_iter().map(run).collect(),
-                false => process.pool()?.install(|| Vec::from_par_iter(blocks.into_par_iter().map(run))).into_iter().collect(),
-            };
+            let results: anyhow::Result<Vec<_>> =
+                match Process::is_serial(count) || blocks.len() == 1 {
+                    true => blocks.into_iter().map(run).collect(),
+                    false => process
+                        .pool()?
+                        .install(|| Vec::from_par_iter(blocks.into_par_iter().map(run)))
+                        .into_iter()
+                        .collect(),
+                };
             let (are_clean, findings): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
             anyhow::Ok((!are_clean.contains(&false), findings))
         };
-        let (is_clean, found) = python.detach(all).map_err(|error| Argument("a", &self.leading).raised(first, error))?;
+        let (is_clean, found) = python
+            .detach(all)
+            .map_err(|error| Argument("a", &self.leading).raised(first, error))?;
         if let Look::AtEach(findings) = look {
             found.into_iter().for_each(|next| findings.0.extend(next));
         }
         Ok(is_clean)
     }
 
-    fn run_whole_in<'py, T: Element + Float>(&self, a: Array<'py>) -> PyResult<Option<Vec<Array<'py>>>> {
+    fn run_whole_in<'py, T: Element + Float>(
+        &self,
+        a: Array<'py>,
+    ) -> PyResult<Option<Vec<Array<'py>>>> {
         let is_small = |a: &&Bound<'py, PyArrayDyn<T>>| a.is_c_contiguous() && a.len() <= 1024;
         let Some(a) = a.cast::<PyArrayDyn<T>>().ok().filter(is_small) else { return Ok(None) };
         let given = a.try_readonly()?;
-        let (Ok(given), "auto" | "cpu") = (given.as_slice(), &*self.device) else { return Ok(None) };
-        let arrays = Vec::from_iter(self.shapes.iter().map(|shape| PyArrayDyn::<T>::zeros(a.py(), &shape[..], false)));
+        let (Ok(given), "auto" | "cpu") = (given.as_slice(), &*self.device) else {
+            return Ok(None);
+        };
+        let arrays = Vec::from_iter(
+            self.shapes.iter().map(|shape| PyArrayDyn::<T>::zeros(a.py(), &shape[..], false)),
+        );
         let mut results = Vec::from_iter(arrays.iter().map(|array| array.readwrite()));
         let outputs = results.iter_mut().map(|it| it.as_slice_mut()).collect::<Result<_, _>>()?;
-        let (block, look) = (Block { first: 0, inputs: vec![given], outputs }, Look::AtEach(&mut Findings::default()));
+        let (block, look) = (
+            Block { first: 0, inputs: vec![given], outputs },
+            Look::AtEach(&mut Findings::default()),
+        );
         let is_clean = self.run_block(block, &look, &mut Default::default(), None).unwrap_or(false);
         Ok(is_clean.then(|| arrays.iter().map(|array| array.as_untyped().clone()).collect()))
     }
@@ -337,9 +368,9 @@ impl MatrixPlan {
             inputs[0] = &mirrored;
         }
         let run = |mut job: Job<'_>| match adapter {
- Some(adapter) => Ok(adapter.run(&mut job)?),
- None => Ok(job.run_serial()?),
-};
+            Some(adapter) => Ok(adapter.run(&mut job)?),
+            None => Ok(job.run_serial()?),
+        };
         if let Look::AtEach(_) = look {
             return self.plan.run(&inputs, &mut outputs, findings, run);
         }
@@ -356,16 +387,28 @@ struct Block<'a, T> {
 }
 
 impl<'a, T> Block<'a, T> {
-    fn split(inputs: &[&'a [T]], outputs: &'a mut [&mut [T]], count: usize, most: usize) -> Vec<Self> {
-        let empty = |first: usize| Self { first: first as u64, inputs: Vec::new(), outputs: Vec::new() };
+    fn split(
+        inputs: &[&'a [T]],
+        outputs: &'a mut [&mut [T]],
+        count: usize,
+        most: usize,
+    ) -> Vec<Self> {
+        let empty =
+            |first: usize| Self { first: first as u64, inputs: Vec::new(), outputs: Vec::new() };
         let mut blocks = Vec::from_iter((0..count).step_by(most.max(1)).map(empty));
         let length = |all: &[T]| (all.len() / count.max(1) * most).max(1);
         for input in inputs {
-            blocks.iter_mut().zip(input.chunks(length(input))).for_each(|(block, own)| block.inputs.push(own));
+            blocks
+                .iter_mut()
+                .zip(input.chunks(length(input)))
+                .for_each(|(block, own)| block.inputs.push(own));
         }
         for output in outputs {
             let length = length(output);
-            blocks.iter_mut().zip(output.chunks_mut(length)).for_each(|(block, own)| block.outputs.push(own));
+            blocks
+                .iter_mut()
+                .zip(output.chunks_mut(length))
+                .for_each(|(block, own)| block.outputs.push(own));
         }
         blocks
     }

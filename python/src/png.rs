@@ -13,7 +13,7 @@ use crate::messages::{Argument, raised, with_keywords};
 use crate::{Names, outline};
 
 /// The texels that are read at a time.
-const PIECE: u64 = 1 << 17;
+const PIECE: u64 = 1 << 13;
 
 /// The keywords of one call.
 #[pyclass(frozen)]

@@ -12,9 +12,14 @@ const MOST: usize = 1024;
 
 static SHARED: LazyLock<AtomicUsize> = LazyLock::new(|| {
     // OpenMP's may list a number for each level of nesting.
-    let named = |name| std::env::var(name).ok()?.split(',').next()?.trim().parse::<NonZeroUsize>().ok();
+    let named =
+        |name| std::env::var(name).ok()?.split(',').next()?.trim().parse::<NonZeroUsize>().ok();
     let count = named("RAYON_NUM_THREADS").or_else(|| named("OMP_NUM_THREADS"));
-    count.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from).min(MOST).into()
+    count
+        .or_else(|| std::thread::available_parallelism().ok())
+        .map_or(1, usize::from)
+        .min(MOST)
+        .into()
 });
 
 thread_local! {
@@ -33,7 +38,8 @@ pub fn get_num_threads() -> usize {
 #[pyfunction]
 pub fn set_num_threads(n: i64) -> PyResult<()> {
     let count = usize::try_from(n).ok().filter(|count| (1..=MOST).contains(count));
-    let count = count.ok_or_else(|| PyValueError::new_err(format!("n must be from 1 to {MOST}, not {n}")))?;
+    let count = count
+        .ok_or_else(|| PyValueError::new_err(format!("n must be from 1 to {MOST}, not {n}")))?;
     SHARED.store(count, Ordering::Relaxed);
     Ok(())
 }

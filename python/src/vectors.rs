@@ -65,14 +65,21 @@ impl VectorPlan {
             Some(Floats::Double(all)) => Some(self.plan.raw_vectors(all.as_slice()?)),
             None => None,
         };
-        let targets = targets.transpose().map_err(|refusal| named("target").raised(first, refusal))?;
+        let targets =
+            targets.transpose().map_err(|refusal| named("target").raised(first, refusal))?;
         let (others, results) = ((targets.as_deref(), speeds.as_deref()), results.as_slice_mut()?);
         let process = Process::current(python)?;
         match &vectors {
-            Floats::Single(all) => self.run_on(python, process, device, all.as_slice()?, others, results),
-            Floats::Double(all) => self.run_on(python, process, device, all.as_slice()?, others, results),
+            Floats::Single(all) => {
+                self.run_on(python, process, device, all.as_slice()?, others, results)
+            }
+            Floats::Double(all) => {
+                self.run_on(python, process, device, all.as_slice()?, others, results)
+            }
         }
-        .map_err(|error| named(if targets.is_some() { "position" } else { "vectors" }).raised(first, error))
+        .map_err(|error| {
+            named(if targets.is_some() { "position" } else { "vectors" }).raised(first, error)
+        })
     }
 
     /// On the bytes of integers that have the kernel's own width.
@@ -105,7 +112,9 @@ impl VectorPlan {
     ) -> anyhow::Result<()> {
         python.detach(|| {
             process.adapter(device, &self.plan.kernel, 0)?;
-            let run = |job: Job<'_>| process.run(device, &self.plan.kernel, vectors.len() / self.size, job);
+            let run = |job: Job<'_>| {
+                process.run(device, &self.plan.kernel, vectors.len() / self.size, job)
+            };
             self.plan.run((vectors, targets, speeds), results, false, run)
         })
     }

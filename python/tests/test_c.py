@@ -15,21 +15,30 @@ import sigmapack
 
 ROOT = Path(__file__).parents[2]
 BUILT = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug"
-C = ctypes.CDLL(str(next(p for p in BUILT.glob("libsigmapack_c.*") if p.suffix in (".so", ".dylib"))))
+C = ctypes.CDLL(
+    str(next(p for p in BUILT.glob("libsigmapack_c.*") if p.suffix in (".so", ".dylib")))
+)
 C.sigmapack_kernel_new.restype = c_void_p
 C.sigmapack_error.restype = C.sigmapack_manifest.restype = c_char_p
 RANDOM = np.random.default_rng(0)
 
 
 class Array(ctypes.Structure):
-    _fields_ = (("data", c_void_p), ("count", c_size_t), ("stride", c_size_t), ("arrangement", c_int))
+    _fields_ = (
+        ("data", c_void_p),
+        ("count", c_size_t),
+        ("stride", c_size_t),
+        ("arrangement", c_int),
+    )
 
 
 def run(id, arrays, parameters=()):
     """Gives the error, if there is one."""
     numbers = (c_double * len(parameters))(*parameters)
     kernel = c_void_p(C.sigmapack_kernel_new(id and id.encode(), numbers, c_size_t(len(numbers))))
-    all = [a if isinstance(a, Array) else Array(a.ctypes.data, len(a), a.strides[0]) for a in arrays]
+    all = [
+        a if isinstance(a, Array) else Array(a.ctypes.data, len(a), a.strides[0]) for a in arrays
+    ]
     count = c_size_t(len(all))
     failed = not kernel or C.sigmapack_run(kernel, (Array * len(all))(*all), count, c_size_t(0))
     C.sigmapack_kernel_free(kernel)
@@ -47,7 +56,9 @@ def test_every_kernel_of_the_manifest_gives_the_same_bytes_packed_and_in_one_rec
             numbers[...] = RANDOM.uniform(1, 30, numbers.shape)
         records = np.zeros((70, len(ports), 256), np.uint8)
         fields = [records[:, at, : port["bytes"]] for at, port in enumerate(ports)]
-        fields = [a if port["list"] else f for a, f, port in zip(packed, fields, ports, strict=True)]
+        fields = [
+            a if port["list"] else f for a, f, port in zip(packed, fields, ports, strict=True)
+        ]
         for field, array in zip(fields, packed, strict=True):
             field[...] = array
         cut = [1e-6] * (kernel["id"].startswith("pinv") and "reproducible" in kernel["id"])
@@ -66,7 +77,7 @@ def test_parameters_reach_their_kernels():
     for id, seed, steps in [("pack-fitted", [], 0.51), ("pack-fitted/stochastic", [3], 1.01)]:
         assert run(id, [pairs, texels], [0, 1, -1, 1, *seed]) is None
         assert run("unpack-fitted", [texels, back], [0, 1, -1, 1]) is None
-        assert (0 < np.abs(back - pairs).max(0) * [65535, 65535 / 2]).all()
+        assert (np.abs(back - pairs).max(0) * [65535, 65535 / 2] > 0).all()
         assert (np.abs(back - pairs).max(0) * [65535, 65535 / 2] < steps).all()
 
 

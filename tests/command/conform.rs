@@ -173,7 +173,10 @@ fn the_gate_passes_and_the_first_night_has_nothing_to_compare_with() {
 
     let report: Value = serde_json::from_slice(&shell.read("r.json")).unwrap();
     let gpu = &report["devices"][1];
-    assert!(report["partial"] == true && gpu["cases"][0]["seconds"].as_f64().unwrap() > 0.0, "{gpu}");
+    assert!(
+        report["partial"] == true && gpu["cases"][0]["seconds"].as_f64().unwrap() > 0.0,
+        "{gpu}"
+    );
     assert!(gpu["vendor_id"].as_u64().unwrap() > 0 && gpu["device_id"].is_u64());
     assert!(gpu["backend"] != "vulkan" || gpu["api_version"].as_str().unwrap().starts_with("1."));
     let locked = format!("name = \"wgpu\"\nversion = {}\n", gpu["wgpu_version"]);
@@ -181,7 +184,10 @@ fn the_gate_passes_and_the_first_night_has_nothing_to_compare_with() {
     let xml = String::from_utf8(shell.read("r.xml")).unwrap();
     let xml = roxmltree::Document::parse(&xml).unwrap();
     let cases = xml.descendants().filter(|node| node.has_tag_name("testcase"));
-    assert!(cases.map(|case| case.attribute("time").unwrap().parse::<f64>().unwrap()).sum::<f64>() > 0.0);
+    assert!(
+        cases.map(|case| case.attribute("time").unwrap().parse::<f64>().unwrap()).sum::<f64>()
+            > 0.0
+    );
 }
 
 #[cfg(unix)]
@@ -193,7 +199,9 @@ fn a_signal_leaves_whole_reports_that_are_stopped_and_spares_the_earlier_one() {
     let shell = Shell::new();
     shell.ok("conform --device cpu --filter det/mat2/gaussian --json old.json");
     let earlier = shell.read("old.json");
-    for (flags, written) in [("--json r.json", "r.json"), ("--json old.json --compare old.json", "old.stopped.json")] {
+    for (flags, written) in
+        [("--json r.json", "r.json"), ("--json old.json --compare old.json", "old.stopped.json")]
+    {
         let mut long = shell.sh(&format!("exec env --default-signal $S conform --device cpu --exhaustive --junit r.xml --html r.html {flags}"));
         let mut child = long.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
@@ -201,22 +209,39 @@ fn a_signal_leaves_whole_reports_that_are_stopped_and_spares_the_earlier_one() {
         shell.script(&format!("sleep 1; kill {0}; kill {0}; true", child.id())).exited(0);
         assert_eq!(child.wait().unwrap().code(), Some(143));
         let report: Value = serde_json::from_slice(&shell.read(written)).unwrap();
-        assert!(report["stopped"] == true && report["passed"] == false && report["accepted"] == false);
-        assert!(report["devices"][0]["cases"].as_array().unwrap().iter().all(|case| case["passed"] == true));
+        assert!(
+            report["stopped"] == true && report["passed"] == false && report["accepted"] == false
+        );
+        assert!(
+            report["devices"][0]["cases"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|case| case["passed"] == true)
+        );
         let xml = String::from_utf8(shell.read("r.xml")).unwrap();
-        assert_eq!(roxmltree::Document::parse(&xml).unwrap().root_element().attribute("errors"), Some("1"));
+        assert_eq!(
+            roxmltree::Document::parse(&xml).unwrap().root_element().attribute("errors"),
+            Some("1")
+        );
         assert!(String::from_utf8(shell.read("r.html")).unwrap().contains("stopped early"));
     }
-    assert!(shell.read("old.json") == earlier && shell.listing().iter().all(|name| !name.starts_with('.')));
+    assert!(
+        shell.read("old.json") == earlier
+            && shell.listing().iter().all(|name| !name.starts_with('.'))
+    );
 }
 
 #[test]
 fn a_dump_has_what_the_case_reaches_and_what_the_driver_saw() {
     let shell = Shell::new();
-    shell.ok("conform --filter svd/mat3/direct/rank1 --filter fit-plane/vec2/few --dump d --json r.json");
+    shell.ok(
+        "conform --filter svd/mat3/direct/rank1 --filter fit-plane/vec2/few --dump d --json r.json",
+    );
     let report: Value = serde_json::from_slice(&shell.read("r.json")).unwrap();
     for (number, device) in (1..).zip(report["devices"].as_array().unwrap()) {
-        let svd = |name: &str| shell.read(&format!("d/device{number}/svd_mat3_direct_rank1/{name}"));
+        let svd =
+            |name: &str| shell.read(&format!("d/device{number}/svd_mat3_direct_rank1/{name}"));
         assert!(svd("shader.wgsl").split(|&byte| byte == b'\n').count() < 500);
         match device["backend"].as_str().unwrap() {
             "vulkan" => assert!(svd("shader.spv").starts_with(&0x0723_0203u32.to_ne_bytes())),
@@ -227,6 +252,9 @@ fn a_dump_has_what_the_case_reaches_and_what_the_driver_saw() {
         let fit = |name: &str| shell.read(&format!("d/device{number}/fit-plane_vec2_few/{name}"));
         let about: Value = serde_json::from_slice(&fit("case.json")).unwrap();
         let passes = about["passes"].as_array().unwrap();
-        assert!(passes.len() > 1 && passes.iter().all(|pass| !fit(pass["shader"].as_str().unwrap()).is_empty()));
+        assert!(
+            passes.len() > 1
+                && passes.iter().all(|pass| !fit(pass["shader"].as_str().unwrap()).is_empty())
+        );
     }
 }

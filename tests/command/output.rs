@@ -53,8 +53,7 @@ fn a_signal_leaves_the_earlier_output_and_no_litter() {
     ] {
         // The tests themselves may have been started with some ignored.
         let env = format!("env --default-signal --ignore-signal={ignored}");
-        let mut long =
-            shell.sh(&format!("exec {env} $S bench --device cpu --json out.json"));
+        let mut long = shell.sh(&format!("exec {env} $S bench --device cpu --json out.json"));
         let mut child = long.stdout(Stdio::null()).spawn().unwrap();
         // Its scratch folder appears.
         while shell.listing().len() < 3 {

@@ -19,7 +19,8 @@ fn check(body: &str) -> Vec<Report> {
             {body}
         }}"
     );
-    let entry = EntryPoint::new(&wgsl, "main2", [1; 3]).output::<u32>((0, 0), 6).buffer((0, 1), &[0u32; 8]);
+    let entry =
+        EntryPoint::new(&wgsl, "main2", [1; 3]).output::<u32>((0, 0), 6).buffer((0, 1), &[0u32; 8]);
     let reference = |bindings: &mut Bindings| bindings.set((0, 0), &[0u32, 1, 2, 3, 4, 5]);
     let entry = entry.texture((1, 0), "rgba8unorm", [8, 2], &[0u32; 16]);
     entry.check_on(devices(), reference, Exact).unwrap_or_else(|error| panic!("{error}"))
@@ -33,7 +34,11 @@ fn an_index_out_of_bounds_fails_with_its_name_value_and_line() {
         ("let far = o[6];", "reads `o` at index 6", 5),
         ("let before = table.rows[i32(g.x & 1u) - 1].y;", "reads `table` at index -1", 2),
         ("let part = table.rows[0][g.x];", "reads `table` at index 2", 1),
-        ("for (var i = 0u; i <= 8u; i++) { atomicAdd(&tile[i], 1u); }", "writes `tile` at index 8", 7),
+        (
+            "for (var i = 0u; i <= 8u; i++) { atomicAdd(&tile[i], 1u); }",
+            "writes `tile` at index 8",
+            7,
+        ),
         ("set_to(&own[g.x]);", "passes `own` at index 7", 6),
         ("let three = vec3u(g.x); let it = three[g.x];", "reads `three` at index 3", 2),
         ("let it = textureLoad(picture, g.yx, 0);", "reads `picture` at y 2", 1),
@@ -42,7 +47,8 @@ fn an_index_out_of_bounds_fails_with_its_name_value_and_line() {
         let is_run = |it: &Report| it.device.backend != "vulkan" || !body.starts_with("set_to");
         for report in check(body).into_iter().filter(is_run) {
             let (text, range) = (report.to_string(), format!("from 0 to {last}"));
-            let is_told = [finding, &range, &format!("line 9: {body}")].iter().all(|it| text.contains(it));
+            let is_told =
+                [finding, &range, &format!("line 9: {body}")].iter().all(|it| text.contains(it));
             assert!(!report.passed() && is_told, "{body}: {text}");
         }
     }
@@ -56,7 +62,9 @@ fn an_index_that_is_tested_first_is_no_failure() {
         "if g.x >= 7u { return; } own[g.x] = u32(textureLoad(picture, g.xy, 0).x);",
         "atomicAdd(&tile[g.x], 1u); workgroupBarrier(); let sum = atomicLoad(&tile[7u - g.x]);",
     ] {
-        check(body).iter().for_each(|it| assert!(it.passed() && it.outcomes.len() == 1, "{body}: {it}"));
+        check(body)
+            .iter()
+            .for_each(|it| assert!(it.passed() && it.outcomes.len() == 1, "{body}: {it}"));
     }
 }
 
@@ -80,12 +88,17 @@ fn a_histogram_starts_with_its_counts_and_takes_its_constants() {
         entry.check_on(devices(), add, Exact)
     };
     for (name, step) in [("step", 10), ("7", 20), ("LANES", 3)] {
-        let reports = check(entry().constant("LANES", 3).constant(name, step), if name == "LANES" { 1 } else { step });
+        let reports = check(
+            entry().constant("LANES", 3).constant(name, step),
+            if name == "LANES" { 1 } else { step },
+        );
         reports.unwrap().iter().for_each(|report| assert!(report.passed(), "{report}"));
     }
     let unset = check(entry().constant("LANES", 3).output::<u32>((0, 0), 3), 1).unwrap();
     assert!(unset[0].to_string().contains("`output_from`"), "{}", unset[0]);
-    for (entry, cause) in [(entry(), "LANES"), (entry().constant("lanes", 3), "no override constant `lanes`")] {
+    for (entry, cause) in
+        [(entry(), "LANES"), (entry().constant("lanes", 3), "no override constant `lanes`")]
+    {
         assert!(check(entry, 1).is_err_and(|error| error.to_string().contains(cause)), "{cause}");
     }
 }

@@ -36,7 +36,11 @@ pub struct Session {
 #[wasm_bindgen]
 impl Session {
     /// For the cases that fit any of `filters`, among all or those of the gate.
-    pub async fn open(device: String, is_quick: bool, filters: Vec<String>) -> Result<Self, JsError> {
+    pub async fn open(
+        device: String,
+        is_quick: bool,
+        filters: Vec<String>,
+    ) -> Result<Self, JsError> {
         let (device, all) = (Device::select_async(&device).await?, Suite::quick());
         for filter in &filters {
             let own = all.clone().filter(filter);

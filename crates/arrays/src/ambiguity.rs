@@ -51,7 +51,9 @@ impl Ambiguity {
 pub fn check_symmetry<T: Float>(items: &[T], size: usize) -> Result<bool, Refusal> {
     // NaN that faces NaN, as under a mask, is as symmetric as can be.
     let are_same = |a: T, b: T| (a.into() == b.into()) | (a.into().is_nan() & b.into().is_nan());
-    let is_exact = |a: &[T]| are_same(a[1], a[size]) & (size == 2 || are_same(a[2], a[6]) & are_same(a[5], a[7]));
+    let is_exact = |a: &[T]| {
+        are_same(a[1], a[size]) & (size == 2 || are_same(a[2], a[6]) & are_same(a[5], a[7]))
+    };
     if size == 3 && items.len() > 256 && dispatch!(Level::new(), _simd => are_mirrored(items)) {
         return Ok(true);
     }
@@ -87,11 +89,14 @@ fn are_mirrored<T: Float>(items: &[T]) -> bool {
     const WORDS: usize = 9 * 16;
     let (words, width): (&[u32], _) = (bytemuck::cast_slice(items), size_of::<T>() / 4);
     let [near, far] = [&[1, 5][..], &[2]].map(|entries| {
-        std::array::from_fn::<u32, { 2 * WORDS }, _>(|at| if entries.contains(&(at / width % 9)) { u32::MAX } else { 0 })
+        std::array::from_fn::<u32, { 2 * WORDS }, _>(|at| {
+            if entries.contains(&(at / width % 9)) { u32::MAX } else { 0 }
+        })
     });
     let run = |first: usize| {
         let [own, two, four] = [0, 2, 4].map(|by| &words[(first + by * width).min(words.len())..]);
-        let nears = own.iter().zip(two).zip(&near).fold(0, |all, ((a, b), mask)| all | (a ^ b) & mask);
+        let nears =
+            own.iter().zip(two).zip(&near).fold(0, |all, ((a, b), mask)| all | (a ^ b) & mask);
         own.iter().zip(four).zip(&far).fold(nears, |all, ((a, b), mask)| all | (a ^ b) & mask) == 0
     };
     let mut are_all = true;
@@ -101,34 +106,41 @@ fn are_mirrored<T: Float>(items: &[T]) -> bool {
     are_all
 }
 
-/// The places of the `items`, of `K` numbers each, that are inside out.
+/// The places of the deformation gradients, of `K` numbers each, whose determinants are negative. That of a displacement
+/// lacks the identity.
 #[inline(always)]
-pub(crate) fn inside_out<T: Float, const K: usize>(items: &[T], is_displacement: bool) -> Vec<usize> {
+pub(crate) fn inside_out<T: Float, const K: usize>(
+    items: &[T],
+    is_displacement: bool,
+) -> Vec<usize> {
     let (items, mut are_so) = (items.as_chunks::<K>().0, vec![false; items.len() / K]);
     for (is_so, item) in are_so.iter_mut().zip(items) {
-        *is_so = is_inside_out(item, is_displacement);
+        let mut a = [0.0; K];
+        for at in 0..K {
+            a[at] = item[at].into() + f64::from(is_displacement & (at % (K.isqrt() + 1) == 0));
+        }
+        // Products of `f32` cannot leave the range.
+        if size_of::<T>() == 8 {
+            let scale = 1.0 / largest(&a);
+            a.iter_mut().for_each(|entry| *entry *= scale);
+        }
+        *is_so = determinant(&a) < 0.0;
     }
-    if are_so.contains(&true) { (0..are_so.len()).filter(|&at| are_so[at]).collect() } else { Vec::new() }
+    if are_so.contains(&true) {
+        (0..are_so.len()).filter(|&at| are_so[at]).collect()
+    } else {
+        Vec::new()
+    }
 }
 
-/// Whether a deformation gradient has a negative determinant. That of a displacement lacks the identity.
+/// Of a 2×2 or 3×3 matrix.
 #[inline(always)]
-pub(crate) fn is_inside_out<T: Float>(a: &[T], is_displacement: bool) -> bool {
-    let scale =
-        if size_of::<T>() == 4 { 1.0 } else { 1.0 / largest(a).max(is_displacement.into()) };
-    determinant(a, |entry, is_diagonal| (entry + f64::from(is_diagonal & is_displacement)) * scale)
-        < 0.0
-}
-
-/// Of a 2×2 or 3×3 matrix, after a `change` to each entry, which is told those on the diagonal.
-#[inline(always)]
-fn determinant<T: Float>(a: &[T], change: impl Fn(f64, bool) -> f64) -> f64 {
-    let size = if a.len() == 4 { 2 } else { 3 };
-    let at = |row: usize, column: usize| change(a[row * size + column].into(), row == column);
-    let minor = |i: usize, j: usize| at(0, i) * at(1, j) - at(0, j) * at(1, i);
-    match size {
-        2 => minor(0, 1),
-        _ => at(2, 0) * minor(1, 2) + at(2, 1) * minor(2, 0) + at(2, 2) * minor(0, 1),
+fn determinant(a: &[f64]) -> f64 {
+    match *a {
+        [a, b, c, d, e, f, g, h, i] => {
+            g * (b * f - c * e) + h * (c * d - a * f) + i * (a * e - b * d)
+        }
+        _ => a[0] * a[3] - a[1] * a[2],
     }
 }
 
@@ -166,7 +178,7 @@ where
     let size = K.isqrt();
     let columns: [f32; K] = std::array::from_fn(|at| a[at % size * size + at / size].into() as f32);
     // Most matrices are far from the cut-off, and need no SVD to show it.
-    if determinant(a, |entry, _| entry).abs() > 1e-4 * largest(a).powi(size as i32)
+    if determinant(&columns.map(f64::from)).abs() > 1e-4 * largest(a).powi(size as i32)
         || !linalg::is_invertible(columns)
     {
         return false;

@@ -57,14 +57,17 @@ fn narrowed_by<T: Float, const N: usize>(values: &[T]) -> Result<Cow<'_, [f32]>,
         4 => bytemuck::cast_slice(values).into(),
         _ => values.iter().map(|&value| value.into() as f32).collect(),
     };
-    let is_plain = |item: &[f32; N]| PLAIN.contains(&item.iter().fold(0, |most, it| it.abs().to_bits().max(most)));
+    let is_plain = |item: &[f32; N]| {
+        PLAIN.contains(&item.iter().fold(0, |most, it| it.abs().to_bits().max(most)))
+    };
     if narrow.as_chunks().0.iter().fold(true, |all, item| all & is_plain(item)) {
         return Ok(narrow);
     }
     for (at, (item, own)) in values.chunks(N).zip(narrow.to_mut().chunks_mut(N)).enumerate() {
         let largest = largest(item);
         if !(largest > 0.0 && largest.is_finite()) {
-            let cause = "it is zero, or holds NaN or infinity, so it has no direction: replace it".into();
+            let cause =
+                "it is zero, or holds NaN or infinity, so it has no direction: replace it".into();
             return Err(Refusal { index: (at * N) as u64, cause });
         }
         let unit = f64::from_bits((2046 - (largest.to_bits() >> 52).min(2045)) << 52);

@@ -6,13 +6,13 @@ use anyhow::{Result, bail};
 use bytemuck::Pod;
 
 use super::triangle::Triangle;
-use sigmapack_cpu::{Job, Level, dispatch};
 use sigmapack_cpu::linalg::{angle_about_z, in_space};
+use sigmapack_cpu::{Job, Level, dispatch};
 use sigmapack_gpu::kernel::placement::Placement;
 use sigmapack_gpu::linalg::{Form, Layout, Method, Operation, Options, Rcond, Setting, Shape};
 use sigmapack_gpu::{Arrangement, Kernel, TensorOrder, View};
 
-use super::ambiguity::{Ambiguity, inside_out, is_inside_out};
+use super::ambiguity::{Ambiguity, inside_out};
 use super::directions::{put_scalar_first, put_scalar_last};
 use super::messages::{Refusal, Tally, Warning};
 use super::shapes::{Items, Reads};
@@ -241,9 +241,9 @@ impl Plan {
         }
         let first = findings.count;
         findings.count += count as u64;
-        let inverted =
-            |item: usize| self.is_inside_out(&inputs[0][item * self.numbers..][..self.numbers]);
-        let mut suspects = Vec::from_iter(self.is_a_strain().then(|| self.inside_out(inputs[0])).into_iter().flatten());
+        let inside_out = if self.is_a_strain() { self.inside_out(inputs[0]) } else { Vec::new() };
+        let (mut suspects, inverted) =
+            (inside_out.clone(), |item| inside_out.binary_search(&item).is_ok());
         for numbers in self.telling(outputs) {
             self.add_out_of_range(numbers, numbers.len() / count.max(1), &mut suspects);
         }
@@ -306,13 +306,9 @@ impl Plan {
         self.operation.takes(Setting::Side)
     }
 
-    fn is_inside_out<T: Float>(&self, item: &[T]) -> bool {
-        self.is_a_strain()
-            && is_inside_out(item, self.operation == Operation::LogStrainOfDisplacement)
-    }
-
     pub fn is_all_finite<T: Float>(&self, outputs: &[&mut [T]]) -> bool {
-        self.telling(outputs).all(|numbers| dispatch!(Level::new(), _simd => self.are_in_range(numbers)))
+        self.telling(outputs)
+            .all(|numbers| dispatch!(Level::new(), _simd => self.are_in_range(numbers)))
     }
 
     /// NaN reaches every output, and a vector of values overflows before the matrices beside it.
@@ -435,6 +431,7 @@ impl Findings {
 }
 
 /// As integers, magnitudes keep their order and NaN is the greatest.
+#[inline(always)]
 pub(crate) fn largest<T: Float>(entries: &[T]) -> f64 {
     f64::from_bits(entries.iter().fold(0, |most, &entry| entry.into().abs().to_bits().max(most)))
 }

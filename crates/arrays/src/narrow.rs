@@ -41,7 +41,9 @@ fn narrow_all(format: Format, rounding: Rounding, values: &[f64], narrow: &mut [
 fn round_to_odd(value: f64) -> f32 {
     let nearest = value as f32;
     let (size, own) = (f64::from(nearest).abs(), value.abs());
-    f32::from_bits((nearest.to_bits() - u32::from(size > own)) | u32::from((size > own) | (size < own)))
+    f32::from_bits(
+        (nearest.to_bits() - u32::from(size > own)) | u32::from((size > own) | (size < own)),
+    )
 }
 
 /// The value of a code of a format whose code `one` is 1. Its boundaries are not binary fractions,

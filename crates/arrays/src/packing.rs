@@ -91,32 +91,35 @@ impl Losses {
     }
 
     fn look_for_misfits<T: Copy + Into<f64>>(&mut self, start: u64, values: &[T]) {
-        let formats = self.packing.formats();
-        let ranges =
-            formats.map(|it| f64::from(*it.range().start())..=f64::from(*it.range().end()));
-        // Most data is all in range, which a loop without branches finds quickly.
-        let (low, high) =
-            (ranges[0].start().max(*ranges[1].start()), ranges[0].end().min(*ranges[1].end()));
-        let values = values.iter().map(|&value| value.into());
-        let are_inside = dispatch!(Level::new(), _simd => {
-            let mut are_all = true;
-            for value in values.clone() {
-                are_all &= (low <= value) & (value <= high);
+        // Whether a value is NaN, is zeroed, and is clipped.
+        let kinds = self.packing.formats().map(|format| {
+            let (low, high) =
+                (f64::from(*format.range().start()), f64::from(*format.range().end()));
+            let is_ieee = matches!(format, Format::F16 | Format::Bf16);
+            move |value: f64| {
+                let is_clipped =
+                    ((value < low) | (value > high)) & !(is_ieee & value.is_infinite());
+                [value.is_nan(), value.is_nan() & !is_ieee, is_clipped]
             }
-            are_all
         });
-        if are_inside {
-            return;
-        }
-        for (index, value) in (start..).zip(values) {
-            let half = (index % 2) as usize;
-            let is_ieee = matches!(formats[half], Format::F16 | Format::Bf16);
-            let is_kept =
-                ranges[half].contains(&value) || value.is_nan() || (is_ieee && value.is_infinite());
-            self.nan.add(index, value.is_nan());
-            self.zeroed.add(index, value.is_nan() && !is_ieee);
-            self.first_clipped = if self.clipped.count == 0 { value } else { self.first_clipped };
-            self.clipped.add(index, !is_kept);
+        let of_place = |at: usize| kinds[(start as usize + at) % 2](values[at].into());
+        let add = |[a, b, c]: [u64; 3], [x, y, z]: [bool; 3]| {
+            [a + u64::from(x), b + u64::from(y), c + u64::from(z)]
+        };
+        let counts = match self.packing.formats() {
+            [first, second] if first != second => (0..values.len()).map(of_place).fold([0; 3], add),
+            _ => {
+                dispatch!(Level::new(), _simd => values.iter().map(|&value| kinds[0](value.into())).fold([0; 3], add))
+            }
+        };
+        for (kind, tally) in
+            [&mut self.nan, &mut self.zeroed, &mut self.clipped].into_iter().enumerate()
+        {
+            let is_first = tally.count == 0 && counts[kind] > 0;
+            let first = (0..values.len()).take_while(|_| is_first).find(|&at| of_place(at)[kind]);
+            self.first_clipped =
+                first.filter(|_| kind == 2).map_or(self.first_clipped, |at| values[at].into());
+            tally.extend(Tally { count: counts[kind], first: start + first.unwrap_or(0) as u64 });
         }
     }
 

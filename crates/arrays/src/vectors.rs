@@ -56,7 +56,8 @@ impl Units {
     fn all_raw<T: Float>(self, values: &[T]) -> Option<Vec<i32>> {
         /// A sum with this is rounded to a whole number, which its low bits hold.
         const ROUNDER: f64 = (3u64 << 51) as f64;
-        let (one, end, mut all, mut fit) = (self.one(), f64::from(1u32 << (self.bits - 1)), vec![0; values.len()], true);
+        let (one, end, mut all, mut fit) =
+            (self.one(), f64::from(1u32 << (self.bits - 1)), vec![0; values.len()], true);
         dispatch!(Level::new(), _simd => for (raw, &value) in all.iter_mut().zip(values) {
             let sum = value.into() * one + ROUNDER;
             (*raw, fit) = (sum.to_bits() as i32, fit & (ROUNDER - end <= sum) & (sum < ROUNDER + end));
@@ -90,7 +91,8 @@ impl Units {
 
     fn bytes(self, raw: &[i32]) -> Vec<u8> {
         match self.bits {
-            16 => Vec::from_iter(raw.iter().map(|&number| (number as i16).to_ne_bytes())).into_flattened(),
+            16 => Vec::from_iter(raw.iter().map(|&number| (number as i16).to_ne_bytes()))
+                .into_flattened(),
             _ => bytemuck::cast_slice(raw).into(),
         }
     }
@@ -189,7 +191,9 @@ impl Plan {
     /// # Errors
     /// If one does not fit, or rounds to zero.
     pub fn raw_speeds(&self, speeds: &[f64]) -> Result<Vec<i32>, Refusal> {
-        let is_sound = |raw: &Vec<i32>| raw.iter().zip(speeds).fold(true, |all, (&raw, &it)| all & ((raw != 0) | (it == 0.0)));
+        let is_sound = |raw: &Vec<i32>| {
+            raw.iter().zip(speeds).fold(true, |all, (&raw, &it)| all & ((raw != 0) | (it == 0.0)))
+        };
         if let Some(raw) = self.speed_units.all_raw(speeds).filter(is_sound) {
             return Ok(raw);
         }
@@ -205,8 +209,10 @@ impl Plan {
     /// If one does not fit.
     pub fn raw_vectors<T: Float>(&self, vectors: &[T]) -> Result<Vec<u8>, Refusal> {
         let units = self.units.raw_if(self.are_raw);
-        let misfit = |at: usize| units.raw(vectors[at].into()).map_err(refuse((at / self.size) as u64));
-        let raw = units.all_raw(vectors).map_or_else(|| (0..vectors.len()).map(misfit).collect(), Ok)?;
+        let misfit =
+            |at: usize| units.raw(vectors[at].into()).map_err(refuse((at / self.size) as u64));
+        let raw =
+            units.all_raw(vectors).map_or_else(|| (0..vectors.len()).map(misfit).collect(), Ok)?;
         Ok(units.bytes(&raw))
     }
 
@@ -234,8 +240,14 @@ impl Plan {
         let mut steps = vec![0u8; raw.len()];
         run(job.write(&mut steps))?;
         match self.units.bits {
-            16 => self.put_real(steps.as_chunks().0.iter().map(|&it| i16::from_ne_bytes(it).into()), results),
-            _ => self.put_real(steps.as_chunks().0.iter().map(|&it| i32::from_ne_bytes(it).into()), results),
+            16 => self.put_real(
+                steps.as_chunks().0.iter().map(|&it| i16::from_ne_bytes(it).into()),
+                results,
+            ),
+            _ => self.put_real(
+                steps.as_chunks().0.iter().map(|&it| i32::from_ne_bytes(it).into()),
+                results,
+            ),
         }
         Ok(())
     }
@@ -253,21 +265,35 @@ impl Plan {
     fn put_real(&self, steps: impl Iterator<Item = f64>, results: &mut [u8]) {
         let step = self.units.one().recip();
         if self.units.bits == 16 {
-            steps.zip(results.as_chunks_mut().0).for_each(|(it, own)| *own = ((it * step) as f32).to_ne_bytes());
+            steps
+                .zip(results.as_chunks_mut().0)
+                .for_each(|(it, own)| *own = ((it * step) as f32).to_ne_bytes());
         } else {
-            steps.zip(results.as_chunks_mut().0).for_each(|(it, own)| *own = (it * step).to_ne_bytes());
+            steps
+                .zip(results.as_chunks_mut().0)
+                .for_each(|(it, own)| *own = (it * step).to_ne_bytes());
         }
     }
 
-    fn exactly<T: Float>(&self, vectors: &[T], speeds: Option<&[i32]>, results: &mut [u8], checked: bool) -> Result<()> {
+    fn exactly<T: Float>(
+        &self,
+        vectors: &[T],
+        speeds: Option<&[i32]>,
+        results: &mut [u8],
+        checked: bool,
+    ) -> Result<()> {
         let (size, numbers, all_alike) = (self.size, self.result_numbers(), [self.speed; BLOCK]);
         let ([mut wide, mut steps], mut doubts) = ([[0.0; 3 * BLOCK]; 2], [false; BLOCK]);
-        let blocks = vectors.chunks(size * BLOCK).zip(results.chunks_mut(self.result_bytes() * BLOCK));
+        let blocks =
+            vectors.chunks(size * BLOCK).zip(results.chunks_mut(self.result_bytes() * BLOCK));
         for (first, (given, results)) in (0..).step_by(BLOCK).zip(blocks) {
-            let (count, speeds) = (given.len() / size, speeds.map_or(&all_alike[..], |all| &all[first..]));
+            let (count, speeds) =
+                (given.len() / size, speeds.map_or(&all_alike[..], |all| &all[first..]));
             let (wide, steps) = (&mut wide[..given.len()], &mut steps[..count * numbers]);
             let (wanted, top) = match self.work {
-                Work::Normalize(method, _) => (Wanted::Components(speeds, method == Method::Nearest), self.end() / 2.0),
+                Work::Normalize(method, _) => {
+                    (Wanted::Components(speeds, method == Method::Nearest), self.end() / 2.0)
+                }
                 _ => (Wanted::Lengths(self.units.one()), self.end()),
             };
             dispatch!(Level::new(), _simd => wide.iter_mut().zip(given).for_each(|(wide, &it)| *wide = it.into()));
@@ -275,9 +301,15 @@ impl Plan {
             let is_clear = dispatch!(Level::new(), _simd => {
                 doubts[..count].iter().fold(steps.iter().fold(!checked, |all, &it| all & (it < top)), |all, &it| all & !it)
             });
-            for (at, (vector, steps)) in wide.chunks(size).zip(steps.chunks_mut(numbers)).enumerate().take_while(|_| !is_clear) {
+            for (at, (vector, steps)) in wide
+                .chunks(size)
+                .zip(steps.chunks_mut(numbers))
+                .enumerate()
+                .take_while(|_| !is_clear)
+            {
                 if checked || doubts[at] || steps.iter().any(|&it| it >= top) {
-                    self.decide(vector, speeds[at], steps, checked).map_err(refuse((first + at) as u64))?;
+                    self.decide(vector, speeds[at], steps, checked)
+                        .map_err(refuse((first + at) as u64))?;
                 }
             }
             dispatch!(Level::new(), _simd => self.put_real(steps.iter().copied(), results));
@@ -297,7 +329,11 @@ impl Plan {
         let Work::Normalize(method, _) = self.work else {
             steps[0] = real::length(vector, self.units.one(), checked) as f64;
             let length = || vector.iter().fold(0.0, |sum, &c| c.hypot(sum));
-            ensure!(steps[0] < self.end(), "a length of {}", self.units.misfit(length(), [0.0, self.end()]));
+            ensure!(
+                steps[0] < self.end(),
+                "a length of {}",
+                self.units.misfit(length(), [0.0, self.end()])
+            );
             return Ok(());
         };
         for (axis, steps) in steps.iter_mut().enumerate() {

@@ -74,7 +74,10 @@ impl Adapter {
         let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await.into_iter();
         let mut all: Vec<_> = adapters
             .filter(computes)
-            .map(|adapter| Self { info: with_vulkan_details(describe(&adapter.get_info()), &adapter), adapter })
+            .map(|adapter| Self {
+                info: with_vulkan_details(describe(&adapter.get_info()), &adapter),
+                adapter,
+            })
             .collect();
         all.sort_by_key(|adapter| (adapter.info.kind, adapter.info.backend == "gl"));
         all
@@ -117,7 +120,12 @@ fn with_vulkan_details(info: Info, adapter: &wgpu::Adapter) -> Info {
     let device = raw.physical_device_capabilities();
     let version = device.properties().api_version;
     Info {
-        api_version: Some(format!("{}.{}.{}", version >> 22 & 0x7f, version >> 12 & 0x3ff, version & 0xfff)),
+        api_version: Some(format!(
+            "{}.{}.{}",
+            version >> 22 & 0x7f,
+            version >> 12 & 0x3ff,
+            version & 0xfff
+        )),
         is_robust: device.supports_extension(c"VK_EXT_robustness2"),
         ..info
     }

@@ -60,7 +60,16 @@ impl Info {
             Level::WasmSimd128(_) => "wasmsimd128",
             _ => "fallback",
         };
-        Self { name: "CPU".into(), backend: backend.into(), driver: String::new(), kind: Kind::Cpu, vendor_id: 0, device_id: 0, api_version: None, is_robust: false }
+        Self {
+            name: "CPU".into(),
+            backend: backend.into(),
+            driver: String::new(),
+            kind: Kind::Cpu,
+            vendor_id: 0,
+            device_id: 0,
+            api_version: None,
+            is_robust: false,
+        }
     }
 
     /// Whether `query` is `gpu`, this backend, or part of the displayed text, in any letter case.

@@ -118,7 +118,13 @@ impl Verdict {
         excess
     }
 
-    fn allowed(&self, part: &Part<'_>, index: usize, expected: Option<Vec<u8>>, errors: &[f64]) -> String {
+    fn allowed(
+        &self,
+        part: &Part<'_>,
+        index: usize,
+        expected: Option<Vec<u8>>,
+        errors: &[f64],
+    ) -> String {
         let broken = self.measures.iter().zip(errors).filter(|(m, error)| **error > m.bound);
         let mut lines: Vec<_> =
             broken.map(|(m, &worst)| Measure { worst, ..m.clone() }.to_string()).collect();
@@ -126,12 +132,18 @@ impl Verdict {
         for port in part.kernel.signature().inputs().len()..part.kernel.placements.len() {
             let placement = part.kernel.placements[port];
             let Some(right) = rest.split_off(..placement.port.bytes()) else { break };
-            let (found, right, own) = (held(part, port, index), as_held(&placement, right), placement.port);
-            let numbers = found.chunks(own.scalar().bytes()).zip(right.chunks(own.scalar().bytes()));
+            let (found, right, own) =
+                (held(part, port, index), as_held(&placement, right), placement.port);
+            let numbers =
+                found.chunks(own.scalar().bytes()).zip(right.chunks(own.scalar().bytes()));
             let wrong = numbers.enumerate().filter(|(_, (found, right))| found != right);
             let wrong = Vec::from_iter(wrong.map(|(at, _)| format!("{}[{at}]", own.name())));
             if !wrong.is_empty() {
-                lines.push(format!("the reference gives {}, which differs at {}", own.show(&right), wrong.join(", ")));
+                lines.push(format!(
+                    "the reference gives {}, which differs at {}",
+                    own.show(&right),
+                    wrong.join(", ")
+                ));
             }
         }
         lines.join("; ")
@@ -154,13 +166,17 @@ fn packed<'a>(part: &'a Part<'_>, port: usize) -> Cow<'a, [u8]> {
 /// An item's numbers, in the order that the caller holds them.
 fn held(part: &Part<'_>, port: usize, index: usize) -> Vec<u8> {
     let placement = part.kernel.placements[port];
-    let runs = placement.runs().map(|run| &part.at(part.column(port, run), index)[..placement.run_bytes()]);
+    let runs = placement
+        .runs()
+        .map(|run| &part.at(part.column(port, run), index)[..placement.run_bytes()]);
     Vec::from_iter(runs).concat()
 }
 
 /// A `packed` item in that order, with zeros for padding.
 fn as_held(placement: &Placement, packed: &[u8]) -> Vec<u8> {
-    let places = placement.runs().flat_map(|(strip, first)| (first..first + placement.run_bytes()).map(move |at| (strip, at)));
+    let places = placement.runs().flat_map(|(strip, first)| {
+        (first..first + placement.run_bytes()).map(move |at| (strip, at))
+    });
     let source = |place| (0..packed.len()).find(|&at| placement.locate(at) == place);
     places.map(|place| source(place).map_or(0, |at| packed[at])).collect()
 }

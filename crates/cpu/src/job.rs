@@ -175,7 +175,11 @@ impl<'a> Job<'a> {
 #[doc(hidden)]
 impl<'a> Job<'a> {
     /// With an array for each port, in order.
-    pub fn on_arrays<T: Pod>(kernel: &'a Kernel, inputs: &'a [impl AsRef<[T]>], outputs: &'a mut [impl AsMut<[T]>]) -> Self {
+    pub fn on_arrays<T: Pod>(
+        kernel: &'a Kernel,
+        inputs: &'a [impl AsRef<[T]>],
+        outputs: &'a mut [impl AsMut<[T]>],
+    ) -> Self {
         let job = inputs.iter().fold(Self::new(kernel), |job, input| job.read(input.as_ref()));
         outputs.iter_mut().fold(job, |job, output| job.write(output.as_mut()))
     }

@@ -30,7 +30,10 @@ pub(crate) fn run(kernel: &Kernel, slices: &mut [Slice<'_>]) -> bool {
             && placement.stride.is_multiple_of(slice.element.bytes)
             && slice.element.suits(Scalar::F32)
     };
-    let is_plain = matches!(options.layout, Layout::Mat2 | Layout::Mat3);
+    let is_plain = matches!(
+        options.layout,
+        Layout::Mat2 | Layout::Mat3 | Layout::Mat2RowMajor | Layout::Mat3RowMajor
+    );
     let bytes: usize = kernel.placements.iter().map(|placement| placement.stride).sum();
     if count > MOST_ITEMS
         || !is_plain
@@ -49,13 +52,34 @@ pub(crate) fn run(kernel: &Kernel, slices: &mut [Slice<'_>]) -> bool {
                 linalg::run_on_one(call, given, results);
             }
             let (size, own) = (placement.stride, bytemuck::bytes_of_mut(&mut numbers));
-            if port < inputs {
-                own[at..at + size].copy_from_slice(&slice.bytes.get()[item * size..][..size]);
-            } else {
-                slice.bytes.get_mut()[item * size..][..size].copy_from_slice(&own[at..at + size]);
+            let own = &mut own[at..at + size];
+            match (port < inputs, placement.is_row_major()) {
+                (true, false) => own.copy_from_slice(&slice.bytes.get()[item * size..][..size]),
+                (false, false) => slice.bytes.get_mut()[item * size..][..size].copy_from_slice(own),
+                (true, true) => transpose(
+                    &slice.bytes.get()[item * size..][..size],
+                    own,
+                    placement.port.shape()[0],
+                ),
+                (false, true) => transpose(
+                    own,
+                    &mut slice.bytes.get_mut()[item * size..][..size],
+                    placement.port.shape()[1],
+                ),
             }
             at += size;
         }
     }
     true
+}
+
+/// From a matrix that lies as so many `lines`.
+fn transpose(from: &[u8], to: &mut [u8], lines: usize) {
+    let from = from.as_chunks::<4>().0;
+    let length = from.len() / lines;
+    for (across, line) in to.as_chunks_mut().0.chunks_mut(lines).enumerate() {
+        line.iter_mut()
+            .enumerate()
+            .for_each(|(along, number)| *number = from[along * length + across]);
+    }
 }

@@ -185,22 +185,35 @@ impl Kernel {
         if numbers.is_empty() && !is_fitted {
             return Self::from_id(id);
         }
-        let (listed, has_seed) = ((!is_fitted).then(|| Self::listed(id)).transpose()?, id.contains("/stochastic"));
+        let (listed, has_seed) =
+            ((!is_fitted).then(|| Self::listed(id)).transpose()?, id.contains("/stochastic"));
         let wanted = match listed.as_ref().map(Self::call) {
-            Some(Call::Matrix(call)) => call.operation.settings().filter(|it| matches!(it.kind(call.operation), Kind::Number)).count(),
+            Some(Call::Matrix(call)) => call
+                .operation
+                .settings()
+                .filter(|it| matches!(it.kind(call.operation), Kind::Number))
+                .count(),
             _ => 4 * usize::from(is_fitted) + usize::from(has_seed),
         };
         if numbers.len() != wanted {
             let wanted = if wanted == 0 { "no".into() } else { wanted.to_string() };
-            return Err(ErrorKind::Argument.because(format!("{id} takes {wanted} parameters, and not {}", numbers.len())));
+            return Err(ErrorKind::Argument
+                .because(format!("{id} takes {wanted} parameters, and not {}", numbers.len())));
         }
-        let (last, fits) = (numbers[wanted - 1], || Ok([Fit::new(numbers[0], numbers[1])?, Fit::new(numbers[2], numbers[3])?]));
+        let (last, fits) = (numbers[wanted - 1], || {
+            Ok([Fit::new(numbers[0], numbers[1])?, Fit::new(numbers[2], numbers[3])?])
+        });
         let kernel = match listed {
             Some(kernel) => kernel.with_parameters([numbers[0], last])?,
-            None => fits().map(if id.starts_with("pack") { Self::pack_fitted } else { Self::unpack_fitted })?,
+            None => fits().map(if id.starts_with("pack") {
+                Self::pack_fitted
+            } else {
+                Self::unpack_fitted
+            })?,
         };
         match has_seed {
-            true if f64::from(last as u32) != last => Err(ErrorKind::Argument.because(format!("a seed is a whole number of 32 bits, and not {last}"))),
+            true if f64::from(last as u32) != last => Err(ErrorKind::Argument
+                .because(format!("a seed is a whole number of 32 bits, and not {last}"))),
             true => kernel.stochastic(last as u32),
             false => Ok(kernel),
         }

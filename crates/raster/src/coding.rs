@@ -101,7 +101,7 @@ impl PngLayout {
         texels: &[u8],
         run: impl FnOnce(Job<'_>) -> Result<()>,
     ) -> Result<Vec<f64>> {
-        let places = texels.chunks_exact((4 / self.per_texel).max(1));
+        let whole = texels.as_chunks::<4>().0;
         Ok(match self.coding {
             Coding::Directions(format) => {
                 let count = texels.len() / format.bytes();
@@ -115,10 +115,19 @@ impl PngLayout {
                 run(Job::new(&Kernel::unpack(packing)).read(texels).write(&mut pairs))?;
                 pairs.into_iter().map(f64::from).collect()
             }
-            Coding::Fitted(fits) => places
-                .enumerate()
-                .map(|(at, code)| fits[at % 2].decode(u16::from_be_bytes([code[0], code[1]])))
+            Coding::Fitted([first, _]) if self.per_texel == 1 => whole
+                .iter()
+                .map(|&[high, low, ..]| first.decode(u16::from_be_bytes([high, low])))
                 .collect(),
+            Coding::Fitted([first, second]) => {
+                let pair = |&[r, g, b, a]: &[u8; 4]| {
+                    [
+                        first.decode(u16::from_be_bytes([r, g])),
+                        second.decode(u16::from_be_bytes([b, a])),
+                    ]
+                };
+                Vec::from_iter(whole.iter().map(pair)).into_flattened()
+            }
             Coding::Scaled(scales) => {
                 let cell = |&[r, g, b, a]: &[u8; 4]| {
                     let codes = match self.per_texel {
@@ -129,10 +138,11 @@ impl PngLayout {
                         if a == 0 { f64::NAN } else { scales[half].decode(codes[half]) }
                     })
                 };
-                texels.as_chunks().0.iter().flat_map(cell).collect()
+                whole.iter().flat_map(cell).collect()
             }
-            Coding::Heights => places
-                .map(|rgb| self.image.height_of(u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]])))
+            Coding::Heights => whole
+                .iter()
+                .map(|&rgb| self.image.height_of(u32::from_be_bytes(rgb) >> 8))
                 .collect(),
         })
     }

@@ -90,9 +90,9 @@ impl Picture {
         })
     }
 
-    /// What `convert` makes of each pixel of the next rows. A pixel is grey and alpha, RGB or RGBA.
-    pub fn next_rows<T>(&mut self, convert: impl Fn(&[u8]) -> Result<T>) -> Result<Vec<T>> {
-        let (rows, bytes) = match &mut self.source {
+    /// The next rows, and the bytes of a pixel. That is grey and alpha, RGB or RGBA.
+    pub fn next_rows(&mut self) -> Result<(Vec<u8>, usize)> {
+        Ok(match &mut self.source {
             Source::Webp(decoder) => {
                 let mut whole = vec![0; decoder.output_buffer_size().context("it is too large")?];
                 decoder.read_image(&mut whole).context("it is a damaged WebP")?;
@@ -109,8 +109,7 @@ impl Picture {
                 }
                 (rows, color.samples() * depth as usize / 8)
             }
-        };
-        rows.chunks_exact(bytes).map(convert).collect()
+        })
     }
 
     /// Checks the checksums that follow the last row.
@@ -136,13 +135,16 @@ fn start_png(file: &Stored) -> Result<Reader<Box<dyn Reading>>> {
     options.set_skip_ancillary_crc_failures(false);
     let mut decoder = Decoder::new_with_options(file.open()?, options);
     decoder.set_limits(png::Limits { bytes: DECODER_BYTES });
-    decoder.set_transformations(Transformations::EXPAND | Transformations::ALPHA);
     let header = decoder.read_header_info().context("it is no PNG, or a damaged one")?;
     let (width, height) = (u64::from(header.width), u64::from(header.height));
+    // RGB that has no transparent colour is taken as it lies.
+    let is_rgb = (header.color_type, header.bit_depth) == (ColorType::Rgb, BitDepth::Eight);
     check_size(width, height)?;
     if header.interlaced {
         check_whole(width, height, "an interlaced PNG")?;
     }
+    let alpha = if is_rgb { Transformations::IDENTITY } else { Transformations::ALPHA };
+    decoder.set_transformations(Transformations::EXPAND | alpha);
     Ok(decoder.read_info()?)
 }
 

@@ -11,6 +11,8 @@ use super::{Image, PngLayout};
 /// A texel, and whether its pixel is transparent where that means a gap.
 type Cell = ([u8; 4], bool);
 
+type Cells = (Vec<[u8; 4]>, Vec<bool>);
+
 /// A gap has the top code, whatever an optimizer has left under it.
 const GRAY_GAP: Cell = ([u8::MAX, u8::MAX, 0, 0], true);
 
@@ -21,7 +23,7 @@ pub(super) struct Pixels {
     pub picture: Picture,
     has_v_in_alpha: bool,
     /// Decoded pixels, of which the first `taken` have been read.
-    ready: Vec<Cell>,
+    ready: Cells,
     taken: usize,
     /// The upper half of a stacked image, which waits for the lower.
     high_bytes: BufReader<SpooledTempFile>,
@@ -43,7 +45,7 @@ impl Pixels {
         Ok(Self {
             picture,
             has_v_in_alpha,
-            ready: Vec::new(),
+            ready: Cells::default(),
             taken: 0,
             high_bytes: BufReader::new(scratch),
             has_started: false,
@@ -51,12 +53,13 @@ impl Pixels {
     }
 
     /// The next `count` texels, and whether each is a gap for being transparent.
-    pub fn read(&mut self, layout: &PngLayout, count: usize) -> Result<(Vec<[u8; 4]>, Vec<bool>)> {
+    pub fn read(&mut self, layout: &PngLayout, count: usize) -> Result<Cells> {
         if layout.is_stacked() && !std::mem::replace(&mut self.has_started, true) {
             for _ in 0..layout.height {
-                let row = self.cells(layout.image, layout.width as usize)?;
-                let bytes = row
+                let (texels, are_clear) = self.cells(layout.image, layout.width as usize)?;
+                let bytes = texels
                     .into_iter()
+                    .zip(are_clear)
                     .flat_map(|(texel, is_clear)| [texel[0], texel[1], is_clear.into()]);
                 self.high_bytes.get_mut().write_all(&Vec::from_iter(bytes))?;
             }
@@ -64,32 +67,51 @@ impl Pixels {
         }
         let mut cells = self.cells(layout.image, count)?;
         if layout.is_stacked() {
-            for (texel, is_clear) in &mut cells {
+            for (texel, is_clear) in cells.0.iter_mut().zip(&mut cells.1) {
                 let mut high = [0; 3];
                 self.high_bytes.read_exact(&mut high)?;
                 (*texel, *is_clear) =
                     ([high[0], texel[0], high[1], texel[1]], *is_clear || high[2] != 0);
             }
         }
-        Ok(cells.into_iter().unzip())
-    }
-
-    fn cells(&mut self, image: Image, count: usize) -> Result<Vec<Cell>> {
-        let mut cells = Vec::with_capacity(count);
-        while cells.len() < count {
-            if self.taken == self.ready.len() {
-                (self.ready, self.taken) = (self.decode(image)?, 0);
-            }
-            let end = self.ready.len().min(self.taken + count - cells.len());
-            cells.extend_from_slice(&self.ready[self.taken..end]);
-            self.taken = end;
-        }
         Ok(cells)
     }
 
-    fn decode(&mut self, image: Image) -> Result<Vec<Cell>> {
+    fn cells(&mut self, image: Image, count: usize) -> Result<Cells> {
+        let (mut texels, mut are_clear) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        while texels.len() < count {
+            if self.taken == self.ready.0.len() {
+                (self.ready, self.taken) = (self.decode(image)?, 0);
+            }
+            let end = self.ready.0.len().min(self.taken + count - texels.len());
+            texels.extend_from_slice(&self.ready.0[self.taken..end]);
+            are_clear.extend_from_slice(&self.ready.1[self.taken..end]);
+            self.taken = end;
+        }
+        Ok((texels, are_clear))
+    }
+
+    fn decode(&mut self, image: Image) -> Result<Cells> {
         let (is_16_bit, has_v_in_alpha) = (self.picture.is_16_bit, self.has_v_in_alpha);
-        self.picture.next_rows(|pixel| {
+        let (rows, bytes) = self.picture.next_rows()?;
+        // The commonest pixels have no gaps, and nothing that could be wrong.
+        let plain = |fourth: u8| {
+            Vec::from_iter(rows.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, fourth]))
+        };
+        let texels = match (bytes, image) {
+            _ if is_16_bit => None,
+            (4, Image::Rgba) => Some(rows.as_chunks().0.into()),
+            (3, Image::TerrainRgb | Image::Terrarium) => Some(plain(0)),
+            (3, Image::Opaque) => {
+                Some(plain(0)).filter(|_| rows.iter().skip(2).step_by(3).all(|&blue| blue == 0))
+            }
+            (3, Image::Rgb24) => Some(plain(u8::MAX)),
+            _ => None,
+        };
+        if let Some(texels) = texels {
+            return Ok((texels, vec![false; rows.len() / bytes]));
+        }
+        let convert = |pixel: &[u8]| {
             let [r, g, b, a] = match *pixel {
                 _ if is_16_bit => return gray16(pixel.as_chunks().0),
                 [u, v] if has_v_in_alpha => [u, v, 0, u8::MAX],
@@ -112,7 +134,8 @@ impl Pixels {
                 _ => bail!("it has a pixel of ({r}, {g}, {b}), which no {image} image has"),
             };
             Ok((texel, false))
-        })
+        };
+        rows.chunks_exact(bytes).map(convert).collect()
     }
 }
 

@@ -120,6 +120,18 @@ impl Unpacker {
     fn take_in(&mut self, texels: &[[u8; 4]], is_clear: &[bool], values: &mut [f64]) {
         self.checksum.update(texels.as_flattened());
         self.count += texels.len() as u64;
+        self.has_alpha |= texels.iter().fold(false, |any, texel| any | (texel[3] != u8::MAX));
+        // Most pieces have no gap to mark, and no height to doubt.
+        let is_plain_terrain = |&[r, ..]: &[u8; 4], value: &f64| (r != 0) & TERRAIN.contains(value);
+        let is_terrain = !self.is_described
+            && self.layout.image.is_terrain()
+            && texels.iter().zip(&*values).fold(true, |all, (a, b)| all & is_plain_terrain(a, b));
+        if (self.is_described || is_terrain)
+            && self.flags.nodata.or(self.flags.fill).is_none()
+            && !is_clear.contains(&true)
+        {
+            return self.heights[0] += u64::from(is_terrain) * texels.len() as u64;
+        }
         let cells = values.chunks_exact_mut(self.layout.per_texel);
         for ((&texel, &is_clear), cell) in texels.iter().zip(is_clear).zip(cells) {
             // Terrarium's own mark of a gap. Older files of ours have heights there.
@@ -188,7 +200,6 @@ impl Unpacker {
     }
 
     fn note(&mut self, texel @ [r, g, b, a]: [u8; 4], cell: &[f64], is_clear: bool) {
-        self.has_alpha |= a != u8::MAX;
         if self.is_described || is_clear {
             return;
         }

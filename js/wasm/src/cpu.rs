@@ -34,7 +34,8 @@ extern "C" fn run(number: usize, first: f64, second: f64) -> isize {
     answer(|slots| {
         let kernel = KERNELS.with_borrow(|kernels| kernels[number].clone());
         let kernel = kernel.with_parameters([first, second]).map_err(|error| error.to_string())?;
-        let (inputs, outputs) = slots[1..=kernel.placements.len()].split_at_mut(kernel.signature().inputs().len());
+        let (inputs, outputs) =
+            slots[1..=kernel.placements.len()].split_at_mut(kernel.signature().inputs().len());
         let mut job = Job::on_arrays::<u8>(&kernel, inputs, outputs);
         let mut twin = match *kernel.call() {
             Call::Matrix(call) => Twin::of_singles(call, Level::new()),

@@ -20,8 +20,8 @@ def check_matrices(a: Tensor, shapes: Sequence[tuple[int, int]] = ((3, 3), (2, 2
 
 
 def apply(call: Call, *inputs: Tensor) -> Sequence[Tensor]:
-    shapes = ((4, 4),) if call.name == "decompose" else ((3, 3), (2, 2))
-    check_matrices(inputs[0], shapes if len(inputs) == 1 else ())
+    is_square = len(inputs) == 1 and call.name != "decompose"
+    check_matrices(inputs[0], ((3, 3), (2, 2)) if is_square else ())
     return in_graph(*call, *inputs) if torch.compiler.is_compiling() else _apply(call, inputs)
 
 

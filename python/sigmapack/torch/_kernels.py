@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.utils._python_dispatch import is_in_torch_dispatch_mode
 
 from .._apply import Choices, Operation, operation
-from .._arrays import Array
+from .._arrays import Array, ready
 from .._native import number_settings, reads_values, set_own_threads
 
 Result = TypeVar("Result")
@@ -47,19 +47,21 @@ MAP, WHOLE_EIGH = Call("map_singular_values"), Call("whole_eigh")
 
 
 @lru_cache(maxsize=256)
-def _operation(call: Call, size: int, is_double: bool) -> Operation:
+def _operation(call: Call, item: tuple[int, ...], is_double: bool) -> Operation:
     """For one item."""
     name = "eigh" if call.name == WHOLE_EIGH.name else call.name
     settings = tuple(zip(number_settings(name), (call.first, call.second), strict=False))
     triangle = "lower" if call.name in ("eigh", "eigvalsh") else None
     choices = Choices(name, "cpu", settings + (("signed", True),) * call.signed, None, triangle)
-    return operation(choices, (size,) if reads_values(name) else (size, size), None, not is_double)
+    choices = choices._replace(dim=3 if name == "decompose" else None)
+    return operation(choices, item[-1:] if reads_values(name) else item, None, not is_double)
 
 
 def _plan(call: Call, inputs: Sequence[Tensor]) -> tuple[Operation, tuple[int, ...]]:
     """With the leading dimensions."""
     shape = tuple(inputs[0].shape)
-    op = _operation(call, int(shape[-1]), inputs[0].dtype == torch.float64)
+    item = (int(shape[-2 if call.name == "decompose" else -1]), int(shape[-1]))
+    op = _operation(call, item, inputs[0].dtype == torch.float64)
     return op, shape[: -len(op.item)]
 
 
@@ -81,9 +83,8 @@ def run(call: Call, inputs: Sequence[Tensor]) -> list[Tensor]:
     op, leading = _plan(call, inputs)
     is_plain = first.is_cpu and first.dtype in (torch.float32, torch.float64)
     wide = torch.float64 if first.dtype == torch.float64 else torch.float32
-    arrays: list[Array] = [
-        (x if is_plain else x.to("cpu", wide)).contiguous().numpy(force=True) for x in inputs
-    ]
+    given = [(x if is_plain else x.to("cpu", wide)).numpy(force=True) for x in inputs]
+    arrays = [ready(array, op.dtype) for array in given]
     is_exact = not op.plan.may_refuse or first.dtype != wide or _check(op, arrays[0])
     if op.plan.reads_one_half and not is_exact:
         arrays[0] = arrays[0].copy()

@@ -58,7 +58,7 @@ def decompose(
     if dim not in allowed and (dim is not None or len(allowed) != 1):
         raise ValueError(f"a has shape {tuple(a.shape)}, so dim must be one of {allowed}")
     if (dim or allowed[0]) == 3:
-        parts = _in_space(_padded(a, 4))
+        parts = _in_space(_padded(a, 4) if _is_moving(a) else a)
         return parts._replace(rotation=parts.rotation.roll(1, -1)) if scalar_first else parts
     m, axes = _padded(a, 3), [0, 1, 2, 2]
     z = torch.arange(4, device=a.device) == 2
@@ -96,6 +96,8 @@ def _quaternion(r: Tensor, near: Tensor) -> Tensor:
 
 def _padded(a: Tensor, size: int) -> Tensor:
     rows, columns = a.shape[-2:]
+    if rows == columns == size:
+        return a
     rest = torch.eye(size, dtype=a.dtype, device=a.device)
     is_new = torch.arange(size, device=a.device) >= rows
     return torch.nn.functional.pad(a, (0, size - columns, 0, size - rows)) + rest * is_new

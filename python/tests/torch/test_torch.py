@@ -1,5 +1,6 @@
 """`sigmapack.torch`. `scripts/test-all torch` installs PyTorch, and runs these."""
 
+import os
 import re
 import subprocess
 import sys
@@ -170,3 +171,17 @@ def test_the_manuals_examples():
         text = (Path(__file__).parents[3] / f"docs/{page}.md").read_text()
         for code in re.findall(r"```python\n(import torch.*?)```", text, re.DOTALL):
             exec(code, {})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+def test_it_uses_as_many_threads_as_pytorch():
+    program = """if True:
+        import os, torch, sigmapack.torch
+        a = torch.ones(50_000, 3, 3)
+        for count in (1, 3):
+            torch.set_num_threads(count), a + a
+            before = len(os.listdir("/proc/self/task"))
+            sigmapack.torch.svdvals(a)
+            print(len(os.listdir("/proc/self/task")) - before, sigmapack.get_num_threads())"""
+    names = os.environ | {"RAYON_NUM_THREADS": "2"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=names) == b"0 2\n3 2\n"

@@ -14,6 +14,8 @@ use crate::args::Files;
 
 /// A batch on the CPU stays in cache from reading to writing.
 const CPU_BATCH_BYTES: usize = 4 << 20;
+/// What a small item takes with its copies in `f64`.
+const LEAST_ITEM_BYTES: usize = 128;
 /// A batch on a GPU is several parts, so that transfers overlap the work.
 const GPU_BATCH_BYTES: usize = 48 << 20;
 
@@ -35,9 +37,12 @@ impl Run {
         } else {
             Device::select(&files.device)?
         };
-        let bytes = if device.info().kind == Kind::Cpu { CPU_BATCH_BYTES } else { GPU_BATCH_BYTES };
         let item: usize = kernel.input_sizes().iter().chain(&kernel.output_sizes()).sum();
-        Ok(Self::new(device, count, (bytes / item).next_multiple_of(1024), files))
+        let batch = match device.info().kind {
+            Kind::Cpu => CPU_BATCH_BYTES / item.max(LEAST_ITEM_BYTES),
+            _ => GPU_BATCH_BYTES / item,
+        };
+        Ok(Self::new(device, count, batch.next_multiple_of(1024), files))
     }
 
     /// For work that has no kernel, and is done in `f64` whatever the device.
@@ -45,7 +50,7 @@ impl Run {
         if !["auto", "cpu"].contains(&files.device.to_lowercase().as_str()) {
             Device::select(&files.device)?;
         }
-        Ok(Self::new(Device::cpu(), count, CPU_BATCH_BYTES / 32, files))
+        Ok(Self::new(Device::cpu(), count, CPU_BATCH_BYTES / LEAST_ITEM_BYTES, files))
     }
 
     fn new(device: Device, count: u64, batch: usize, files: &Files) -> Self {

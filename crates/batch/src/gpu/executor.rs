@@ -40,7 +40,8 @@ pub(crate) fn describe(info: &wgpu::AdapterInfo) -> Info {
         // GL's version string starts with the number, or with "OpenGL ES" and then that.
         api_version: (info.backend == wgpu::Backend::Gl).then(|| {
             let words = info.driver_info.split_whitespace().filter(|word| *word != "OpenGL");
-            Vec::from_iter(words.take(1 + usize::from(info.driver_info.starts_with("OpenGL ES")))).join(" ")
+            Vec::from_iter(words.take(1 + usize::from(info.driver_info.starts_with("OpenGL ES"))))
+                .join(" ")
         }),
     }
 }

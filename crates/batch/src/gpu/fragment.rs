@@ -22,7 +22,9 @@ impl Shade {
         let label = Some(id.as_str());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label,
-            source: wgpu::ShaderSource::Wgsl(reached(&(kernel.program().source + FRAGMENT_WGSL), &[]).into()),
+            source: wgpu::ShaderSource::Wgsl(
+                reached(&(kernel.program().source + FRAGMENT_WGSL), &[]).into(),
+            ),
         });
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label,

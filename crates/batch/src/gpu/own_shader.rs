@@ -46,7 +46,10 @@ pub(super) fn submit(
         layout: None,
         module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
         entry_point: Some(shader.entry_point),
-        compilation_options: wgpu::PipelineCompilationOptions { constants: shader.constants, ..Default::default() },
+        compilation_options: wgpu::PipelineCompilationOptions {
+            constants: shader.constants,
+            ..Default::default()
+        },
         cache: None,
     });
     let resources = Vec::from_iter(

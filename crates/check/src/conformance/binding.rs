@@ -98,7 +98,16 @@ impl<'a> Used<'a> {
             given.element,
             fits,
         )?;
-        Ok(Self { place: (0, 0), name, given, bound, is_written: false, is_read: false, fields, stride })
+        Ok(Self {
+            place: (0, 0),
+            name,
+            given,
+            bound,
+            is_written: false,
+            is_read: false,
+            fields,
+            stride,
+        })
     }
 
     /// On the results of a run with each of the fills.
@@ -131,7 +140,9 @@ impl<'a> Used<'a> {
                 excess: f64::INFINITY,
             });
         }
-        if let (Some(failure), true) = (&mut verdict.failure, self.is_read && self.given.role == Role::Output) {
+        if let (Some(failure), true) =
+            (&mut verdict.failure, self.is_read && self.given.role == Role::Output)
+        {
             failure.allowed += ". The shader reads this output too: if it adds to it, give its first contents with `output_from`";
         }
         verdict

@@ -103,7 +103,12 @@ impl<'a> EntryPoint<'a> {
         size: [u32; 2],
     ) -> Self {
         let bytes = vec![0; size[0] as usize * size[1] as usize * size_of::<T>()];
-        self.with::<T>(place, Bound::Texture { format, size, is_storage: true }, bytes, Role::Output)
+        self.with::<T>(
+            place,
+            Bound::Texture { format, size, is_storage: true },
+            bytes,
+            Role::Output,
+        )
     }
 
     /// A sampler that clamps to the edges, and blends if it `is_linear`.
@@ -170,12 +175,22 @@ impl<'a> EntryPoint<'a> {
                     Role::Output => vec![fill; given.bytes.len()],
                     _ => given.bytes.clone(),
                 };
-                let bindings = used.iter().map(|it| (it.place, it.bound, contents(it.given))).collect();
-                Shader { wgsl: self.wgsl, entry_point: self.name, workgroups: self.workgroups, constants, bindings }
+                let bindings =
+                    used.iter().map(|it| (it.place, it.bound, contents(it.given))).collect();
+                Shader {
+                    wgsl: self.wgsl,
+                    entry_point: self.name,
+                    workgroups: self.workgroups,
+                    constants,
+                    bindings,
+                }
             };
-            let run = |shader| device.executor.as_ref().map_or(Ok(Vec::new()), |gpu| gpu.run_shader(&shader));
+            let run = |shader| {
+                device.executor.as_ref().map_or(Ok(Vec::new()), |gpu| gpu.run_shader(&shader))
+            };
             let runs = FILLS.map(|fill| run(shader(fill)));
-            let named = |name: &str, verdict| Outcome::new(format!("{}/{name}", self.name), verdict);
+            let named =
+                |name: &str, verdict| Outcome::new(format!("{}/{name}", self.name), verdict);
             let outcome = |(at, it): (usize, &Used<'_>)| {
                 let verdict = match &runs {
                     [Ok(first), Ok(second)] => {
@@ -187,7 +202,12 @@ impl<'a> EntryPoint<'a> {
             };
             let mut outcomes = Vec::from_iter(written().map(outcome));
             if let (Some(watched), Ok(_)) = (&watched, &runs[0]) {
-                let mut copy = Shader { wgsl: &watched.wgsl, entry_point: Watched::ENTRY, constants: &[], ..shader(0) };
+                let mut copy = Shader {
+                    wgsl: &watched.wgsl,
+                    entry_point: Watched::ENTRY,
+                    constants: &[],
+                    ..shader(0)
+                };
                 copy.bindings.retain(|(place, ..)| watched.places.contains(place));
                 copy.bindings.push(((group, binding), Bound::Buffer, watched.record()));
                 match run(copy) {
@@ -210,7 +230,10 @@ impl<'a> EntryPoint<'a> {
     /// A constant that has an id is known to WebGPU by that alone.
     fn constant_keys(&self, module: &Module) -> Result<Vec<(String, f64)>> {
         let key = |(&name, &value): (&&str, &f64)| {
-            let all = module.overrides.iter().map(|(_, it)| (it.name.as_deref(), it.id.map(|id| id.to_string())));
+            let all = module
+                .overrides
+                .iter()
+                .map(|(_, it)| (it.name.as_deref(), it.id.map(|id| id.to_string())));
             let (_, id) = { all }
                 .find(|(own, id)| *own == Some(name) || id.as_deref() == Some(name))
                 .ok_or_else(|| self.refusal(format!("has no override constant `{name}`")))?;
@@ -220,14 +243,24 @@ impl<'a> EntryPoint<'a> {
     }
 
     /// The entry point with its constants set, and only what it uses.
-    fn alone(&self, module: &Module, info: &ModuleInfo, constants: Vec<(String, f64)>) -> Result<(Module, ModuleInfo)> {
-        let is_it = |it: &naga::EntryPoint| it.name == self.name && it.stage == ShaderStage::Compute;
+    fn alone(
+        &self,
+        module: &Module,
+        info: &ModuleInfo,
+        constants: Vec<(String, f64)>,
+    ) -> Result<(Module, ModuleInfo)> {
+        let is_it =
+            |it: &naga::EntryPoint| it.name == self.name && it.stage == ShaderStage::Compute;
         if !module.entry_points.iter().any(is_it) {
             return Err(self.refusal("is no compute entry point of the shader"));
         }
-        let (entry, constants) = (Some((ShaderStage::Compute, self.name)), constants.into_iter().collect());
-        let (module, _) = process_overrides(module, info, entry, &constants)
-            .map_err(|error| self.refusal(format!("cannot have its override constants, which `constant` sets: {error}")))?;
+        let (entry, constants) =
+            (Some((ShaderStage::Compute, self.name)), constants.into_iter().collect());
+        let (module, _) = process_overrides(module, info, entry, &constants).map_err(|error| {
+            self.refusal(format!(
+                "cannot have its override constants, which `constant` sets: {error}"
+            ))
+        })?;
         let mut module = module.into_owned();
         module.entry_points.retain(is_it);
         naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
@@ -248,17 +281,19 @@ impl<'a> EntryPoint<'a> {
                 .given
                 .get(&place)
                 .ok_or_else(|| refusal(format!("needs `{name}` at {place:?}")))?;
-            let is_written =
-                uses[handle].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
+            let is_written = uses[handle].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC);
             let is_written = is_written || given.role != Role::Data;
             let is_read = uses[handle].intersects(GlobalUse::READ | GlobalUse::ATOMIC);
-            used.push(Used { place, is_written, is_read, ..Used::new(module, variable, name, given)? });
+            used.push(Used {
+                place,
+                is_written,
+                is_read,
+                ..Used::new(module, variable, name, given)?
+            });
         }
-        if let Some((place, _)) = self
-            .given
-            .iter()
-            .find(|&(place, it)| it.role != Role::Data && used.iter().all(|own| own.place != *place))
-        {
+        if let Some((place, _)) = self.given.iter().find(|&(place, it)| {
+            it.role != Role::Data && used.iter().all(|own| own.place != *place)
+        }) {
             return Err(refusal(format!("never writes the output at {place:?}")));
         }
         if !used.iter().any(|it| it.is_written) {

@@ -80,14 +80,18 @@ pub(super) async fn run_case(
     mut advance: impl FnMut(&Info, u32),
     is_stopped: impl Fn() -> bool,
 ) -> Vec<Option<Outcome>> {
-    let mut members = Vec::from_iter((0..stations.len()).filter(|&at| applies(case, stations[at].info())));
-    let (mut outcomes, mut clock) = (vec![None::<Outcome>; stations.len()], Clock::new(stations.len()));
+    let mut members =
+        Vec::from_iter((0..stations.len()).filter(|&at| applies(case, stations[at].info())));
+    let (mut outcomes, mut clock) =
+        (vec![None::<Outcome>; stations.len()], Clock::new(stations.len()));
     for batch in (0..case.batches).take_while(|_| !is_stopped()) {
         for (at, verdict) in run_batch(case, batch, stations, &members, &mut clock).await {
             members.retain(|&member| member != at || verdict.is_ok());
             advance(stations[at].info(), if verdict.is_ok() { 1 } else { case.batches - batch });
             let verdict = match outcomes[at].take() {
-                Some(Outcome { verdict: Ok(earlier), .. }) => verdict.map(|next| earlier.then(next)),
+                Some(Outcome { verdict: Ok(earlier), .. }) => {
+                    verdict.map(|next| earlier.then(next))
+                }
                 _ => verdict,
             };
             outcomes[at] = Some(Outcome { time: clock.spent[at], ..Outcome::of(case, verdict) });
@@ -107,7 +111,8 @@ async fn run_batch(
     let failed = |&at: &usize| Some((at, Err(stations[at].failure()?)));
     let mut verdicts = Vec::from_iter(members.iter().filter_map(failed));
     let living = Vec::from_iter(members.iter().copied().filter(|at| failed(at).is_none()));
-    let mut groups = Vec::from_iter((!living.is_empty()).then(|| (Rounds::new(case, batch), living)));
+    let mut groups =
+        Vec::from_iter((!living.is_empty()).then(|| (Rounds::new(case, batch), living)));
     while let Some((mut rounds, members)) = groups.pop() {
         let Some(trial) = rounds.next_trial() else {
             let verdict = rounds.verdict();
@@ -125,7 +130,8 @@ async fn run_batch(
             }
             clock.charge(at);
         }
-        for (mut rounds, (result, alike)) in std::iter::repeat_n(rounds, results.len()).zip(results) {
+        for (mut rounds, (result, alike)) in std::iter::repeat_n(rounds, results.len()).zip(results)
+        {
             let judged = rounds.judge(result);
             clock.charge(alike[0]);
             match judged {

@@ -30,7 +30,11 @@ impl Suite {
 
     /// Every kernel on every family of inputs, and a short search for each one's worst, as `conform` runs.
     pub fn quick() -> Self {
-        Self { cases: catalogue::quick_cases(), time_limit: Duration::from_secs(60), stop: Arc::default() }
+        Self {
+            cases: catalogue::quick_cases(),
+            time_limit: Duration::from_secs(60),
+            stop: Arc::default(),
+        }
     }
 
     /// The quick cases, then long searches, and all 2^32 inputs of each encoder and of 2D

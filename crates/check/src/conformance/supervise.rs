@@ -148,7 +148,8 @@ struct Silence {
 
 impl Silence {
     fn new(kind: Kind) -> Self {
-        let now = ProcessTime::try_now().ok().filter(|_| matches!(kind, Kind::Software | Kind::Cpu));
+        let now =
+            ProcessTime::try_now().ok().filter(|_| matches!(kind, Kind::Software | Kind::Cpu));
         Self { ticks: 0, work: now.map(|now| [now; 2]) }
     }
 

@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::{Report, Suite, runner};
 use crate::case::Case;
 use crate::rounds::Rounds;
-use sigmapack_batch::{Device, Kind};
 use sigmapack_batch::executor::{Executor, Pending, Repeat, Work};
+use sigmapack_batch::{Device, Kind};
 use sigmapack_cpu::part::{Bytes, Part, Region};
 use sigmapack_gpu::kernel::call::{Call, Program};
 use sigmapack_gpu::{ErrorKind, Result};
@@ -222,10 +222,14 @@ fn the_gate_has_every_operation_codec_layout_and_route() {
     let kinds = |suite: Suite| {
         let of = |case: &Case| {
             let parts = Vec::from_iter(case.id.split('/'));
-            let mut own = vec![parts[0].into(), format!("{:?}", std::mem::discriminant(&case.route))];
+            let mut own =
+                vec![parts[0].into(), format!("{:?}", std::mem::discriminant(&case.route))];
             match case.kernel.call() {
                 Call::Codec(_) if !parts[0].ends_with("fitted") => own.push(parts[..2].join("/")),
-                Call::Matrix(call) => own.extend([format!("{:?}", call.options.layout), call.options.method.to_string()]),
+                Call::Matrix(call) => own.extend([
+                    format!("{:?}", call.options.layout),
+                    call.options.method.to_string(),
+                ]),
                 _ => {}
             }
             own
@@ -313,7 +317,8 @@ fn a_failure_shows_the_input_the_output_and_what_was_allowed() {
 
 #[test]
 fn a_failure_of_exact_bits_names_the_numbers_and_the_seed_to_give() {
-    let negated = Fault::Edit("sp_set_vt(vt);", "sp_set_vt(mat2x2f(vt[0], vec2f(vt[1].x, -vt[1].y)));");
+    let negated =
+        Fault::Edit("sp_set_vt(vt);", "sp_set_vt(mat2x2f(vt[0], vec2f(vt[1].x, -vt[1].y)));");
     let suite = Suite::quick().filter("svd/mat2/reproducible/gaussian").seed(7);
     let text = run(&suite, negated).to_string();
     let (found, right) = text.split_once("the reference gives vt = [").expect(&text);
@@ -345,8 +350,10 @@ fn devices_share_their_inputs_and_a_verdict_on_equal_results_alone() {
     }
     let (mut suite, judged) = (Suite::quick().filter("unpack/u16/buffer"), Arc::default());
     suite.cases[0].judge = Arc::new(Counting(suite.cases[0].judge.clone(), Arc::clone(&judged)));
-    let (devices, mut steps) = ([GPU.clone(), faulty(Fault::LastItemUnwritten), Device::cpu()], Vec::new());
-    let watch = |it: super::Progress<'_>| steps.push((it.done, it.total, it.device.kind == Kind::Cpu));
+    let (devices, mut steps) =
+        ([GPU.clone(), faulty(Fault::LastItemUnwritten), Device::cpu()], Vec::new());
+    let watch =
+        |it: super::Progress<'_>| steps.push((it.done, it.total, it.device.kind == Kind::Cpu));
     let reports = pollster::block_on(runner::run(&suite, &mut devices.each_ref(), watch));
     assert_eq!(Vec::from_iter(reports.iter().map(Report::passed)), [true, false, true]);
     assert_eq!(judged.load(Ordering::Relaxed), 2 << 16);

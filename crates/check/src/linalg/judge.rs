@@ -2,8 +2,8 @@
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use sigmapack_cpu::linalg::run_on_one;
-use sigmapack_gpu::{Kernel, Scalar};
 use sigmapack_gpu::linalg::{Form, MatrixCall, Method, Precision};
+use sigmapack_gpu::{Kernel, Scalar};
 
 use super::checks::{Check, Measures, check_of};
 use super::matrix::{Matrix, Triple, largest};

@@ -175,7 +175,11 @@ impl<F: Wider> Turn<F> {
         let radius = (gap * gap + twice * twice).sqrt();
         let along = gap.abs() + radius;
         let inverse = F::from(1.0) / ((radius + radius) * along).sqrt();
-        Self { axes: (p, q), cos: along * inverse, sin: twice * inverse * gap.rough().signum().into() }
+        Self {
+            axes: (p, q),
+            cos: along * inverse,
+            sin: twice * inverse * gap.rough().signum().into(),
+        }
     }
 
     fn columns(&self, mut m: Matrix<F>) -> Matrix<F> {

@@ -50,16 +50,14 @@ pub fn files(
         .context("it is no case of this suite")?;
     let mut about = json::case(run, report, outcome);
     about["device"] = json::identity(&report.device);
-    let dump = Dump {
-        device: device.filter(|_| outcome.verdict.is_ok()),
-        info: &report.device,
-        about,
-    };
+    let dump =
+        Dump { device: device.filter(|_| outcome.verdict.is_ok()), info: &report.device, about };
     let (inputs, worst) = dump.worst_round(case, outcome)?;
     let count = inputs[0].len() / case.kernel.placements[0].port.bytes();
     let mut files = dump.files(&part(case, &inputs, 0..count))?;
     if !case.kernel.is_for_the_cpu_alone() {
-        let fewer = (count > MOST_IN_A_PAGE).then(|| dump.files(&part(case, &inputs, 0..MOST_IN_A_PAGE / 8)));
+        let fewer = (count > MOST_IN_A_PAGE)
+            .then(|| dump.files(&part(case, &inputs, 0..MOST_IN_A_PAGE / 8)));
         let page = replay::page(&case.id, fewer.transpose()?.as_ref().unwrap_or(&files));
         files.insert("replay.html".into(), page.into());
     }
@@ -74,9 +72,11 @@ pub fn files(
 
 /// The case on some `items` of these inputs. Lists stay whole, and each item keeps its noise.
 fn part(case: &Case, inputs: &[Vec<u8>], items: Range<usize>) -> Case {
-    let own = inputs.iter().zip(case.kernel.signature().inputs()).map(|(all, port)| match port.is_list() {
-        true => all.clone(),
-        false => all[items.start * port.bytes()..items.end * port.bytes()].into(),
+    let own = inputs.iter().zip(case.kernel.signature().inputs()).map(|(all, port)| {
+        match port.is_list() {
+            true => all.clone(),
+            false => all[items.start * port.bytes()..items.end * port.bytes()].into(),
+        }
     });
     let mut part = case.on(own.collect());
     part.kernel = part.kernel.after(items.start as u64);
@@ -136,11 +136,16 @@ impl Dump<'_> {
         if case.route == Route::Fragment {
             about["draw"] = DRAW.into();
             bindings[1]["binding"] = Value::Null;
-            self.add_shader("shader", reached(&(kernel.program().source + FRAGMENT_WGSL), &[]), &mut files)?;
+            self.add_shader(
+                "shader",
+                reached(&(kernel.program().source + FRAGMENT_WGSL), &[]),
+                &mut files,
+            )?;
             about["passes"] = json!([{"shader": "shader.wgsl", "bindings": [0]}]);
         } else if !kernel.is_for_the_cpu_alone() {
             bindings.insert(0, json!({"binding": 0, "is_uniform": true, "input": "launch.bin"}));
-            about["passes"] = self.passes(case, &interface, count as u32, &mut bindings, &mut files)?.into();
+            about["passes"] =
+                self.passes(case, &interface, count as u32, &mut bindings, &mut files)?.into();
             if kernel.program().passes.is_empty() {
                 about["workgroups"] = about["passes"][0]["workgroups"].clone();
             }
@@ -177,7 +182,8 @@ impl Dump<'_> {
         files: &mut Files,
     ) -> Result<Vec<Value>> {
         let (states, mut bindings) = (self.states(case)?, Vec::new());
-        let leeway = if case.kernel.is_for_the_cpu_alone() { None } else { leeway(case, &states[1].1)? };
+        let leeway =
+            if case.kernel.is_for_the_cpu_alone() { None } else { leeway(case, &states[1].1)? };
         let first_binding = usize::from(case.route != Route::Fragment);
         for (index, resource) in interface.resources.iter().enumerate() {
             let slots = Vec::from_iter(
@@ -194,7 +200,10 @@ impl Dump<'_> {
             }
             if let Some(leeway) = leeway.as_ref().filter(|_| is_written) {
                 binding["leeway"] = format!("{name}.leeway.bin").into();
-                files.insert(format!("{name}.leeway.bin"), bytemuck::cast_slice(&leeway[array]).into());
+                files.insert(
+                    format!("{name}.leeway.bin"),
+                    bytemuck::cast_slice(&leeway[array]).into(),
+                );
             }
             binding["ports"] = slots.iter().map(|(_, slot)| port(slot)).collect();
             if let Resource::Texture(texels) = *resource {
@@ -212,9 +221,23 @@ impl Dump<'_> {
     }
 
     /// Describes each dispatch, and adds its shader in the form that the device got.
-    fn passes(&self, case: &Case, interface: &Interface, count: u32, bindings: &mut Vec<Value>, files: &mut Files) -> Result<Vec<Value>> {
-        let (program, (width, margin)) = (case.kernel.program(), case.route.fold().unwrap_or_default());
-        let launch = Launch { count, origin: [margin; 2], width, grid_limit: GRID_LIMIT, ..Launch::default() };
+    fn passes(
+        &self,
+        case: &Case,
+        interface: &Interface,
+        count: u32,
+        bindings: &mut Vec<Value>,
+        files: &mut Files,
+    ) -> Result<Vec<Value>> {
+        let (program, (width, margin)) =
+            (case.kernel.program(), case.route.fold().unwrap_or_default());
+        let launch = Launch {
+            count,
+            origin: [margin; 2],
+            width,
+            grid_limit: GRID_LIMIT,
+            ..Launch::default()
+        };
         let launch = launch.of(&program, interface);
         files.insert("launch.bin".into(), launch.contents(&program));
         if program.passes.is_empty() {
@@ -225,7 +248,9 @@ impl Dump<'_> {
             let transfer = if is_coalesced { Transfer::Coalesced } else { Transfer::Uncoalesced };
             self.add_shader("shader", interface.shader(&program, transfer), files)?;
             let ([columns, rows], all) = (launch.grid(), Vec::from_iter(0..bindings.len()));
-            return Ok(vec![json!({"shader": "shader.wgsl", "workgroups": [columns, rows, 1], "bindings": all})]);
+            return Ok(vec![
+                json!({"shader": "shader.wgsl", "workgroups": [columns, rows, 1], "bindings": all}),
+            ]);
         }
         let (waves, scratch, mut passes) = (launch.waves(), bindings.len(), Vec::new());
         bindings.push(json!({"binding": scratch, "scratch_bytes": waves.scratch_bytes()}));
@@ -233,8 +258,11 @@ impl Dump<'_> {
             let (own, used) = interface.of_pass(pass);
             let name = pass.name.replace(' ', "-");
             self.add_shader(&name, own.pass_shader(pass), files)?;
-            let used = Vec::from_iter([0].into_iter().chain(used.iter().map(|at| at + 1)).chain([scratch]));
-            let (shader, workgroups) = (format!("{name}.wgsl"), [waves.workgroups(pass.lanes), 1, 1]);
+            let used = Vec::from_iter(
+                [0].into_iter().chain(used.iter().map(|at| at + 1)).chain([scratch]),
+            );
+            let (shader, workgroups) =
+                (format!("{name}.wgsl"), [waves.workgroups(pass.lanes), 1, 1]);
             passes.push(json!({"shader": shader, "workgroups": workgroups, "bindings": used}));
         }
         Ok(waves.order(count).map(|at| passes[at].clone()).collect())
@@ -251,7 +279,8 @@ impl Dump<'_> {
 /// Where a port's numbers lie in its resource.
 fn port(Slot { placement, is_output, .. }: &Slot) -> Value {
     let (port, scalar) = (placement.port, placement.port.scalar());
-    let offsets = (0..port.bytes()).step_by(scalar.bytes()).map(|at| placement.offset + placement.place(at));
+    let offsets =
+        (0..port.bytes()).step_by(scalar.bytes()).map(|at| placement.offset + placement.place(at));
     json!({
         "name": port.name(),
         "type": scalar.name(),

@@ -36,8 +36,11 @@ pub fn render(run: &Run) -> String {
         };
         reports.iter().map(of).sum::<usize>()
     };
-    let tests = |all: &[Report]| all.iter().map(|it| it.outcomes.len() + usize::from(it.is_stopped)).sum::<usize>();
-    let time = |all: &[Report]| seconds(all.iter().flat_map(|it| &it.outcomes).map(|it| it.time).sum());
+    let tests = |all: &[Report]| {
+        all.iter().map(|it| it.outcomes.len() + usize::from(it.is_stopped)).sum::<usize>()
+    };
+    let time =
+        |all: &[Report]| seconds(all.iter().flat_map(|it| &it.outcomes).map(|it| it.time).sum());
     let (all, seed) = (&run.reports[..], run.seed.to_string());
     let document = html! {
         (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))

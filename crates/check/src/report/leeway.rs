@@ -21,18 +21,26 @@ const MARGIN: f32 = 8.0;
 /// A number for each word of each of the `expected` arrays, where zero asks for the same bits. None if all must have those.
 pub(super) fn leeway(case: &Case, expected: &Trial) -> Result<Option<Vec<Vec<f32>>>> {
     let (inputs, signature) = (case.inputs(0), case.kernel.signature());
-    let first = Vec::from_iter(inputs.iter().zip(signature.inputs()).map(|(all, port)| &all[..port.bytes().min(all.len())]));
+    let first = Vec::from_iter(
+        inputs
+            .iter()
+            .zip(signature.inputs())
+            .map(|(all, port)| &all[..port.bytes().min(all.len())]),
+    );
     if case.judge.expected(&first).is_some() {
         return Ok(None);
     }
     let count = inputs[0].len() / signature.ports[0].bytes();
-    let mut all = Vec::from_iter(expected.arrays.iter().map(|array| vec![0f32; array.len().div_ceil(4)]));
+    let mut all =
+        Vec::from_iter(expected.arrays.iter().map(|array| vec![0f32; array.len().div_ceil(4)]));
     for (seed, side) in (0..DIRECTIONS).flat_map(|seed| [(seed, 1.0), (seed, -1.0)]) {
-        let mut near = Trial::of(&case.on(nudged(case, inputs.clone(), Random::new(seed), side)), 0);
+        let mut near =
+            Trial::of(&case.on(nudged(case, inputs.clone(), Random::new(seed), side)), 0);
         near.job().run()?;
         for (port, placement) in case.kernel.placements.iter().enumerate().skip(inputs.len()) {
             let array = if case.is_shared { 0 } else { port };
-            let [right, moved] = [expected, &near].map(|trial| |at: usize| read::<f32>(&trial.arrays[array][at..][..4]));
+            let [right, moved] = [expected, &near]
+                .map(|trial| |at: usize| read::<f32>(&trial.arrays[array][at..][..4]));
             // A decoder's error is a share of its whole range.
             let decoded = (0..count).filter(|_| signature.ports[0].scalar() == Scalar::U8);
             let floor = largest(decoded.flat_map(|item| numbers(placement, item)).map(right));
@@ -70,7 +78,9 @@ fn nudged(case: &Case, mut inputs: Vec<Vec<u8>>, mut random: Random, side: f32) 
 
 /// The bytes at which an item's numbers start.
 fn numbers(placement: &Placement, item: usize) -> impl Iterator<Item = usize> {
-    (0..placement.port.bytes()).step_by(4).map(move |at| placement.offset + item * placement.stride + placement.place(at))
+    (0..placement.port.bytes())
+        .step_by(4)
+        .map(move |at| placement.offset + item * placement.stride + placement.place(at))
 }
 
 /// Of those that are finite, in size.

@@ -38,7 +38,8 @@ pub fn printable(text: impl Display) -> String {
 
 /// What a driver's maker asks for first, in brackets. It is empty for the CPU and in a browser.
 fn identifiers(device: &Info) -> String {
-    let ids = (device.vendor_id != 0).then(|| format!("{:04x}:{:04x}", device.vendor_id, device.device_id));
+    let ids = (device.vendor_id != 0)
+        .then(|| format!("{:04x}:{:04x}", device.vendor_id, device.device_id));
     let api = device.api_version.as_ref().map(|version| format!("API {}", printable(version)));
     let known = Vec::from_iter(ids.into_iter().chain(api));
     if known.is_empty() { String::new() } else { format!(" ({})", known.join(", ")) }

@@ -11,10 +11,14 @@ use sigmapack_gpu::shader::Language;
 
 use crate::conformance::types::validate;
 
+type Writer = fn(&Module, &ModuleInfo, &Info) -> Result<Vec<u8>>;
+
 /// Each file's extension and contents. A browser and the CPU have none.
 pub(super) fn translations(wgsl: &str, device: &Info) -> Result<Vec<(String, Vec<u8>)>> {
-    let whole = |language: Language, extension: &str| Ok(vec![(extension.into(), language.write(wgsl)?.into())]);
-    let (write, extension): (fn(&Module, &ModuleInfo, &Info) -> Result<Vec<u8>>, _) = match &*device.backend {
+    let whole = |language: Language, extension: &str| {
+        Ok(vec![(extension.into(), language.write(wgsl)?.into())])
+    };
+    let (write, extension): (Writer, _) = match &*device.backend {
         "vulkan" => (spirv, "spv"),
         "gl" => (gl, "glsl"),
         "dx12" => return whole(Language::Hlsl, "hlsl"),
@@ -23,7 +27,12 @@ pub(super) fn translations(wgsl: &str, device: &Info) -> Result<Vec<(String, Vec
     };
     let (module, info) = validate(wgsl)?;
     let translate = |entry: &naga::EntryPoint| {
-        let (module, info) = process_overrides(&module, &info, Some((entry.stage, &entry.name)), &Default::default())?;
+        let (module, info) = process_overrides(
+            &module,
+            &info,
+            Some((entry.stage, &entry.name)),
+            &Default::default(),
+        )?;
         let stage = match entry.stage {
             ShaderStage::Vertex => "vert.",
             ShaderStage::Fragment => "frag.",
@@ -35,7 +44,8 @@ pub(super) fn translations(wgsl: &str, device: &Info) -> Result<Vec<(String, Vec
 }
 
 fn spirv(module: &Module, info: &ModuleInfo, device: &Info) -> Result<Vec<u8>> {
-    let unless_robust = if device.is_robust { BoundsCheckPolicy::Unchecked } else { BoundsCheckPolicy::Restrict };
+    let unless_robust =
+        if device.is_robust { BoundsCheckPolicy::Unchecked } else { BoundsCheckPolicy::Restrict };
     let options = spv::Options {
         lang_version: (1, [0, 3, 5, 6][version(device).1.min(3) as usize]),
         flags: spv::WriterFlags::LABEL_VARYINGS | spv::WriterFlags::FORCE_POINT_SIZE,
@@ -55,10 +65,16 @@ fn spirv(module: &Module, info: &ModuleInfo, device: &Info) -> Result<Vec<u8>> {
 
 fn gl(module: &Module, info: &ModuleInfo, device: &Info) -> Result<Vec<u8>> {
     let (major, minor) = version(device);
-    let (number, is_embedded) = (100 * major + 10 * minor, device.api_version.as_ref().is_some_and(|it| it.starts_with("ES")));
+    let (number, is_embedded) = (
+        100 * major + 10 * minor,
+        device.api_version.as_ref().is_some_and(|it| it.starts_with("ES")),
+    );
     // Uniforms, buffers and textures are each numbered from zero.
     let mut kinds = Vec::new();
-    let bound = module.global_variables.iter().filter_map(|(_, it)| Some((it.binding?, std::mem::discriminant(&it.space))));
+    let bound = module
+        .global_variables
+        .iter()
+        .filter_map(|(_, it)| Some((it.binding?, std::mem::discriminant(&it.space))));
     let mut bound = Vec::from_iter(bound);
     bound.sort_by_key(|(place, _)| *place);
     let slot = |(place, kind)| {
@@ -66,16 +82,34 @@ fn gl(module: &Module, info: &ModuleInfo, device: &Info) -> Result<Vec<u8>> {
         (place, kinds.iter().filter(|&&other| other == kind).count() as u8 - 1)
     };
     let options = glsl::Options {
-        version: if is_embedded { glsl::Version::new_gles(number) } else { glsl::Version::Desktop(number.min(450)) },
-        writer_flags: glsl::WriterFlags::ADJUST_COORDINATE_SPACE | glsl::WriterFlags::FORCE_POINT_SIZE,
+        version: if is_embedded {
+            glsl::Version::new_gles(number)
+        } else {
+            glsl::Version::Desktop(number.min(450))
+        },
+        writer_flags: glsl::WriterFlags::ADJUST_COORDINATE_SPACE
+            | glsl::WriterFlags::FORCE_POINT_SIZE,
         binding_map: bound.into_iter().map(slot).collect(),
         zero_initialize_workgroup_memory: false,
     };
-    let image_load = if is_embedded { BoundsCheckPolicy::Unchecked } else { BoundsCheckPolicy::ReadZeroSkipWrite };
+    let image_load = if is_embedded {
+        BoundsCheckPolicy::Unchecked
+    } else {
+        BoundsCheckPolicy::ReadZeroSkipWrite
+    };
     let naga::EntryPoint { name, stage, .. } = &module.entry_points[0];
-    let entry = glsl::PipelineOptions { shader_stage: *stage, entry_point: name.clone(), multiview: None };
+    let entry =
+        glsl::PipelineOptions { shader_stage: *stage, entry_point: name.clone(), multiview: None };
     let mut text = String::new();
-    glsl::Writer::new(&mut text, module, info, &options, &entry, BoundsCheckPolicies { image_load, ..Default::default() })?.write()?;
+    glsl::Writer::new(
+        &mut text,
+        module,
+        info,
+        &options,
+        &entry,
+        BoundsCheckPolicies { image_load, ..Default::default() },
+    )?
+    .write()?;
     Ok(text.into())
 }
 

@@ -56,7 +56,10 @@ pub fn render(run: &Run) -> String {
         let passed = outcomes.iter().filter(|outcome| outcome.passed()).count();
         let (name, kind, total) = (printable(device), device.kind, outcomes.len());
         let cases = if total == 1 { "case passes" } else { "cases pass" };
-        text += &format!("[{number}] {name}, {kind}{}: {passed} of {total} {cases}\n", identifiers(device));
+        text += &format!(
+            "[{number}] {name}, {kind}{}: {passed} of {total} {cases}\n",
+            identifiers(device)
+        );
     }
     if run.is_stopped() {
         text += "The run was stopped before its end, so it has not passed.\n";

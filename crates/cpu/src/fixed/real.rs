@@ -28,7 +28,13 @@ pub enum Wanted<'a> {
 }
 
 /// Fills `steps` in SIMD, and tells which vectors are in `doubt`: [`component`] or [`length`] must decide those.
-pub fn estimate(vectors: &[f64], size: usize, wanted: Wanted<'_>, steps: &mut [f64], doubts: &mut [bool; BLOCK]) {
+pub fn estimate(
+    vectors: &[f64],
+    size: usize,
+    wanted: Wanted<'_>,
+    steps: &mut [f64],
+    doubts: &mut [bool; BLOCK],
+) {
     dispatch!(Level::new(), _simd => match size {
         2 => estimate_all::<2>(vectors.as_chunks().0, wanted, steps, doubts),
         _ => estimate_all::<3>(vectors.as_chunks().0, wanted, steps, doubts),
@@ -36,7 +42,12 @@ pub fn estimate(vectors: &[f64], size: usize, wanted: Wanted<'_>, steps: &mut [f
 }
 
 #[inline(always)]
-fn estimate_all<const N: usize>(vectors: &[[f64; N]], wanted: Wanted<'_>, steps: &mut [f64], doubts: &mut [bool; BLOCK]) {
+fn estimate_all<const N: usize>(
+    vectors: &[[f64; N]],
+    wanted: Wanted<'_>,
+    steps: &mut [f64],
+    doubts: &mut [bool; BLOCK],
+) {
     // The floor of `size + lift`, and whether a boundary is near.
     let rounded = |size: f64, lift: f64| {
         let centred = size + (lift - 0.5);
@@ -46,7 +57,7 @@ fn estimate_all<const N: usize>(vectors: &[[f64; N]], wanted: Wanted<'_>, steps:
     let mut lengths = [0.0; BLOCK];
     for ((vector, length), doubt) in vectors.iter().zip(&mut lengths).zip(&mut *doubts) {
         let square = vector.iter().fold(0.0, |sum, c| sum + c * c);
-        (*length, *doubt) = (square.sqrt(), !((ORDINARY.start <= square) & (square < ORDINARY.end)));
+        (*length, *doubt) = (square.sqrt(), !ORDINARY.contains(&square));
     }
     match wanted {
         Wanted::Lengths(one) => {
@@ -56,12 +67,14 @@ fn estimate_all<const N: usize>(vectors: &[[f64; N]], wanted: Wanted<'_>, steps:
             }
         }
         Wanted::Components(speeds, is_nearest) => {
-            let items = vectors.iter().zip(steps.as_chunks_mut::<N>().0).zip(speeds.iter().zip(lengths));
+            let items =
+                vectors.iter().zip(steps.as_chunks_mut::<N>().0).zip(speeds.iter().zip(lengths));
             for (((vector, steps), (&speed, length)), doubt) in items.zip(doubts) {
                 let scale = f64::from(speed) / length;
                 for axis in 0..N {
                     let signed = vector[axis] * scale;
-                    let (whole, is_near) = rounded(signed.abs(), if is_nearest { 0.5 } else { 0.0 });
+                    let (whole, is_near) =
+                        rounded(signed.abs(), if is_nearest { 0.5 } else { 0.0 });
                     (steps[axis], *doubt) = (whole.copysign(signed) + 0.0, *doubt | is_near);
                 }
             }

@@ -83,6 +83,7 @@ fn block<const N: usize, const BYTES: usize>(
             square += offset(item, i) * offset(item, i);
         }
         let share = f64::from(speeds[item]) / square.sqrt();
+        #[expect(clippy::needless_range_loop, reason = "it is the axis of three arrays")]
         for i in 0..N {
             let estimate = offset(item, i) * if share < 1.0 { share } else { 1.0 };
             let step = estimate + WHOLE - WHOLE;

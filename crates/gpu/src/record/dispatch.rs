@@ -187,7 +187,8 @@ impl Pipelines {
         }
         let indirect = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT;
         let usage = if counts.is_some() { indirect } else { wgpu::BufferUsages::empty() };
-        let uniform = self.uniform(&launch.contents(&program), usage | wgpu::BufferUsages::COPY_DST)?;
+        let uniform =
+            self.uniform(&launch.contents(&program), usage | wgpu::BufferUsages::COPY_DST)?;
         let (step, interface, rest) = match &program.passes[..] {
             [] => (
                 self.step(self.kernel(&kernel.id(), &program, &interface)?, &uniform, bound),

@@ -37,7 +37,9 @@ impl Launch {
     #[must_use]
     pub fn of(self, program: &Program, interface: &Interface) -> Self {
         let (parameters, group_items) = match program.passes[..] {
-            [] => (program.parameter_words(), (WORKGROUP * interface.items_per_invocation()) as u32),
+            [] => {
+                (program.parameter_words(), (WORKGROUP * interface.items_per_invocation()) as u32)
+            }
             _ => (self.waves().parameters(), u32::MAX),
         };
         Self { parameters, group_items, ..self }

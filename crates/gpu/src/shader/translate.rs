@@ -81,7 +81,8 @@ impl Library {
         let text = rename(&text, |word| {
             let own = word.trim_start_matches("naga_");
             // It also puts an underscore after a name that ends in a digit.
-            let whole = word.strip_suffix('_').filter(|it| !it.contains("impl") && declares(wgsl, it));
+            let whole =
+                word.strip_suffix('_').filter(|it| !it.contains("impl") && declares(wgsl, it));
             let helper = helpers.contains(&word).then(|| format!("sp_impl_{self}_{own}"));
             helper.or(whole.map(String::from))
         });

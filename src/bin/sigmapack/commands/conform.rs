@@ -50,7 +50,8 @@ pub fn run(args: &Conform) -> Result<()> {
 
     check_paths(args, outputs.iter().map(|(output, _)| output))?;
 
-    let is_renewed = |output: &PendingOutput| args.compare.as_ref().is_some_and(|old| output.clashes_with(old));
+    let is_renewed =
+        |output: &PendingOutput| args.compare.as_ref().is_some_and(|old| output.clashes_with(old));
     let earlier = match &args.compare {
         Some(path) if !path.exists() && outputs.iter().any(|(output, _)| is_renewed(output)) => {
             note!("note: {} is not there yet, so this run is compared with none", path.display());
@@ -85,14 +86,14 @@ pub fn run(args: &Conform) -> Result<()> {
     for filter in &args.filter {
         let own = select(suite.clone(), std::slice::from_ref(filter), &[]);
         ensure!(
-            own.ids().next().is_none() || reports.iter().any(|report| own.count_for(&report.device) > 0),
+            own.ids().next().is_none()
+                || reports.iter().any(|report| own.count_for(&report.device) > 0),
             "no case of `{filter}` was run, as all are for another device: f64 needs --device cpu, and textures and forms are for adapters"
         );
     }
     let earlier = earlier.map(|earlier| earlier.among(&args.device));
     let whole = Vec::from_iter(reports.iter().map(|report| all.count_for(&report.device)));
-    let run =
-        Run { reports, whole, date, system, seed: args.seed, expected, earlier };
+    let run = Run { reports, whole, date, system, seed: args.seed, expected, earlier };
     let vanished = run.vanished();
     for (output, render) in outputs {
         match &args.compare {
@@ -170,7 +171,10 @@ fn check_paths<'a>(args: &Conform, outputs: impl Iterator<Item = &'a PendingOutp
 fn chosen(args: &Conform, all: Suite) -> Result<Suite> {
     let picks_none = |pattern: &&String| all.clone().filter(pattern).ids().next().is_none();
     if let Some(filter) = args.filter.iter().find(picks_none) {
-        anyhow::bail!("no case{} matches `{filter}`; --list shows their ids", if args.quick { " of --quick" } else { "" });
+        anyhow::bail!(
+            "no case{} matches `{filter}`; --list shows their ids",
+            if args.quick { " of --quick" } else { "" }
+        );
     }
     args.skip
         .iter()
@@ -221,14 +225,17 @@ fn save_dump(
 
 fn check(suite: &Suite, targets: &[Option<Adapter>]) -> Vec<Report> {
     let (bar, mut logged) = (progress_bar(1), Instant::now());
-    suite.clone().stop_on(signals::put_off()).open_and_run_all(targets, |Progress { id, device, done, total, .. }| {
-        let place = printable(format!("{id} on {}, {}", device.name, device.backend));
-        bar.set_length(total);
-        bar.set_position(done);
-        if !stderr().is_terminal() && logged.elapsed() > LOG_INTERVAL {
-            logged = Instant::now();
-            note!("{}%, about {} left: {place}", 100 * done / total, HumanDuration(bar.eta()));
-        }
-        bar.set_message(place);
-    })
+    suite.clone().stop_on(signals::put_off()).open_and_run_all(
+        targets,
+        |Progress { id, device, done, total, .. }| {
+            let place = printable(format!("{id} on {}, {}", device.name, device.backend));
+            bar.set_length(total);
+            bar.set_position(done);
+            if !stderr().is_terminal() && logged.elapsed() > LOG_INTERVAL {
+                logged = Instant::now();
+                note!("{}%, about {} left: {place}", 100 * done / total, HumanDuration(bar.eta()));
+            }
+            bar.set_message(place);
+        },
+    )
 }

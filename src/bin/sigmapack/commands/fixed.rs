@@ -82,8 +82,15 @@ fn run(
         });
         let (vectors, goals, each) =
             (input.read_exactly(count * size)?, goals.transpose()?, each.transpose()?);
-        let (given, mut results) = ((&vectors[..], goals.as_deref(), each.as_deref()), vec![0; count * plan.result_bytes()]);
-        input.locate(plan.run::<f64>(given, &mut results, files.verify, |job| run.process(job)), first, size)?;
+        let (given, mut results) = (
+            (&vectors[..], goals.as_deref(), each.as_deref()),
+            vec![0; count * plan.result_bytes()],
+        );
+        input.locate(
+            plan.run::<f64>(given, &mut results, files.verify, |job| run.process(job)),
+            first,
+            size,
+        )?;
         writer.append(&[&results])?;
         first += count as u64;
     }

@@ -19,6 +19,11 @@ pub fn to_c_order(mut source: File, shape: &[u64], size: usize) -> io::Result<Fi
             room = room.div_ceil(shape[axis]);
         }
     }
+    // A few short last dimensions leave room for a longer first.
+    let others: u64 = tile.iter().skip(1).product();
+    if let Some(first) = tile.first_mut() {
+        *first = (RUN * RUN / 8 / others).min(shape[0]).max(*first);
+    }
     let tiles = Vec::from_iter(shape.iter().zip(&tile).map(|(all, each)| all.div_ceil(*each)));
     for mut number in 0..tiles.iter().product() {
         let mut ranges = Vec::new();
@@ -30,25 +35,27 @@ pub fn to_c_order(mut source: File, shape: &[u64], size: usize) -> io::Result<Fi
         let mut bytes = Vec::new();
         for run in offsets(&ranges, shape, &fortran, &fortran).chunk_by(|a, b| a + 1 == *b) {
             source.seek(SeekFrom::Start(start + run[0] * size as u64))?;
-            (&source).take((run.len() * size) as u64).read_to_end(&mut bytes)?;
+            let end = bytes.len();
+            bytes.resize(end + run.len() * size, 0);
+            source.read_exact(&mut bytes[end..])?;
         }
         let extent = Vec::from_iter(ranges.iter().map(|range| range.end - range.start));
-        let mut within =
-            offsets(&Vec::from_iter(extent.iter().map(|&n| 0..n)), &extent, &fortran, &c_order)
-                .into_iter();
+        let within =
+            offsets(&Vec::from_iter(extent.iter().map(|&n| 0..n)), &extent, &fortran, &c_order);
+        let mut numbers = &[picked::<1>, picked::<2>, picked::<4>, picked::<8>]
+            [size.ilog2() as usize](&bytes, &within)[..];
         for run in offsets(&ranges, shape, &c_order, &c_order).chunk_by(|a, b| a + 1 == *b) {
-            let mut numbers = Vec::with_capacity(run.len() * size);
-            for at in within.by_ref().take(run.len()) {
-                numbers.extend_from_slice(
-                    bytes.chunks(size).nth(at as usize).ok_or(io::ErrorKind::UnexpectedEof)?,
-                );
-            }
             target.seek(SeekFrom::Start(run[0] * size as u64))?;
-            target.write_all(&numbers)?;
+            target.write_all(numbers.split_off(..run.len() * size).unwrap_or_default())?;
         }
     }
     target.rewind()?;
     Ok(target)
+}
+
+fn picked<const SIZE: usize>(bytes: &[u8], places: &[u64]) -> Vec<u8> {
+    let numbers = bytes.as_chunks::<SIZE>().0;
+    Vec::from_iter(places.iter().map(|&at| numbers[at as usize])).into_flattened()
 }
 
 /// Where the numbers in `ranges` lie in an array that is `stored` in one order, as they are `visited` in
@@ -66,9 +73,11 @@ fn offsets(
             .take_while(|&&other| other != axis)
             .map(|&other| shape[other])
             .product();
+        let mut all =
+            Vec::with_capacity(starts.len() * (ranges[axis].end - ranges[axis].start) as usize);
         starts
             .iter()
-            .flat_map(|start| ranges[axis].clone().map(move |at| start + at * stride))
-            .collect()
+            .for_each(|start| all.extend(ranges[axis].clone().map(|at| start + at * stride)));
+        all
     })
 }
