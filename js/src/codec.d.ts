@@ -29,4 +29,8 @@ export type Rounding = "nearest" | "truncate" | "stochastic";
 export type Codec = {
     encode: (value: number, rounding: Rounding) => number;
     decode: (code: number) => number;
+    /**
+     * the value of each code, once a long array has needed it
+     */
+    table?: Float32Array<ArrayBufferLike> | undefined;
 };

@@ -45,21 +45,24 @@ def run(id, arrays, parameters=()):
     return C.sigmapack_error().decode() if failed else None
 
 
-def test_every_kernel_of_the_manifest_gives_the_same_bytes_packed_and_in_one_record():
+@pytest.mark.parametrize("count", [2, 70])
+def test_every_kernel_of_the_manifest_gives_the_same_bytes_packed_and_in_one_record(count):
     kernels = [k for it in json.loads(C.sigmapack_manifest())["operations"] for k in it["kernels"]]
     assert len(kernels) > 500
     for kernel in kernels:
         ports, given = kernel["inputs"] + kernel["outputs"], len(kernel["inputs"])
-        packed = [np.full((70, port["bytes"]), 0x7F, np.uint8) for port in ports]
+        packed = [np.full((count, port["bytes"]), 0x7F, np.uint8) for port in ports]
         for array, port in zip(packed[:given], ports, strict=False):
             numbers = array.view(f"{port['type'][0]}{int(port['type'][1:]) // 8}")
             numbers[...] = RANDOM.uniform(1, 30, numbers.shape)
-        records = np.zeros((70, len(ports), 256), np.uint8)
+            if port["name"] in ("sets", "indices"):
+                numbers %= count // 2 + 1
+        records = np.zeros((count, len(ports), 256), np.uint8)
         fields = [records[:, at, : port["bytes"]] for at, port in enumerate(ports)]
         fields = [
             a if port["list"] else f for a, f, port in zip(packed, fields, ports, strict=True)
         ]
-        for field, array in zip(fields, packed, strict=True):
+        for field, array in zip(fields[:given], packed, strict=False):
             field[...] = array
         cut = [1e-6] * (kernel["id"].startswith("pinv") and "reproducible" in kernel["id"])
         assert run(kernel["id"], packed, cut) is None and run(kernel["id"], fields, cut) is None
@@ -89,8 +92,8 @@ A, DET = np.ones((4, 3, 3), "f4"), np.zeros(4, "f4")
     [
         (None, [], [], "id is null"),
         ("det", [], [], "no compute kernel has the id"),
-        ("det/mat3", [A], [], "1 output"),
-        ("det/mat3", [], [], "1 input"),
+        ("det/mat3", [A], [], "writes 1 array"),
+        ("det/mat3", [], [], "reads 1 array"),
         ("det/mat3", [A, DET], [1], "takes no parameters"),
         ("clamp/mat3", [A, A], [2, 1], "limit|min"),
         ("pinv/mat3/reproducible", [A, A], [], "cut-off"),

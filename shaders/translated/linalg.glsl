@@ -94,7 +94,8 @@ struct SpImplSpectrum {
     bool is_flat;
     uint z;
 };
-/// What the kernel `fit` writes for a set: a target is near scale * rotation * source + translation.
+/// The fit of one set of points. No function here computes it: a host runs the fits as kernels.
+/// A target is near scale * rotation * source + translation.
 struct SpFit {
     mat3x3 rotation;
     vec3 translation;
@@ -105,7 +106,7 @@ struct SpFit {
     float weight;
     vec3 target_centre;
 };
-/// What the kernel `fit_plane` writes for a set.
+/// The plane of one set of points, which a host computes likewise.
 struct SpPlane {
     vec3 normal;
     vec3 centre;

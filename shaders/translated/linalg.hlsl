@@ -110,7 +110,8 @@ struct SpImplSpectrum {
     uint z;
 };
 
-/// What the kernel `fit` writes for a set: a target is near scale * rotation * source + translation.
+/// The fit of one set of points. No function here computes it: a host runs the fits as kernels.
+/// A target is near scale * rotation * source + translation.
 struct SpFit {
     row_major float3x3 rotation;
     float3 translation;
@@ -122,7 +123,7 @@ struct SpFit {
     float3 target_centre;
 };
 
-/// What the kernel `fit_plane` writes for a set.
+/// The plane of one set of points, which a host computes likewise.
 struct SpPlane {
     float3 normal;
     float3 centre;

@@ -105,7 +105,8 @@ struct SpImplSpectrum {
     uint z;
     char _pad7[8];
 };
-/// What the kernel `fit` writes for a set: a target is near scale * rotation * source + translation.
+/// The fit of one set of points. No function here computes it: a host runs the fits as kernels.
+/// A target is near scale * rotation * source + translation.
 struct SpFit {
     metal::float3x3 rotation;
     metal::packed_float3 translation;
@@ -116,7 +117,7 @@ struct SpFit {
     float weight;
     metal::float3 target_centre;
 };
-/// What the kernel `fit_plane` writes for a set.
+/// The plane of one set of points, which a host computes likewise.
 struct SpPlane {
     metal::float3 normal;
     metal::float3 centre;

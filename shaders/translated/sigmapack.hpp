@@ -424,7 +424,8 @@ struct ImplSpectrum {
     unsigned z;
 };
 
-/// What the kernel `fit` writes for a set: a target is near scale * rotation * source + translation.
+/// The fit of one set of points. No function here computes it: a host runs the fits as kernels.
+/// A target is near scale * rotation * source + translation.
 struct Fit {
     mat3 rotation;
     vec3 translation;
@@ -436,7 +437,7 @@ struct Fit {
     vec3 target_centre;
 };
 
-/// What the kernel `fit_plane` writes for a set.
+/// The plane of one set of points, which a host computes likewise.
 struct Plane {
     vec3 normal;
     vec3 centre;

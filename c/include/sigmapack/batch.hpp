@@ -65,14 +65,19 @@ template <class T, int Rows, int Columns = 1, bool IsRowMajor = false> struct Is
     static constexpr bool is_row_major = IsRowMajor;
 };
 
-// What an item is, by the first of these that its type fits.
+// What an item is, by the first of these that its type fits: Eigen's, glm's, and then the rest.
 template <int N> struct Rank : Rank<N - 1> {};
 template <> struct Rank<0> {};
 
 template <class T> auto describe(T*, Rank<3>) -> Is<typename T::Scalar, T::RowsAtCompileTime, T::ColsAtCompileTime, T::IsRowMajor != 0>;
 template <class T> auto describe(T*, Rank<2>) -> Is<typename T::Scalar, T::Coefficients::RowsAtCompileTime>;
-template <class T> auto describe(T*, Rank<2>) -> Is<typename T::value_type, T::col_type::length(), T::length()>;
-template <class T> auto describe(T*, Rank<1>) -> std::enable_if_t<offsetof(T, x) == 0, Is<typename T::value_type, T::length()>>;
+template <class L, class Q, template <L, L, class, Q> class Mat, L C, L R, class T, Q q> Is<T, int(R), int(C)> describe(Mat<C, R, T, q>*, Rank<1>);
+template <class L, class Q, template <L, class, Q> class Vec, L N, class T, Q q> Is<T, int(N)> describe(Vec<N, T, q>*, Rank<1>);
+template <class Q, template <class, Q> class Quat, class T, Q q, class It = Quat<T, q>, class = typename It::value_type, class = decltype(It::w)>
+auto describe(Quat<T, q>*, Rank<1>) {
+    static_assert(offsetof(It, x) == 0, "a quaternion must lie as x, y, z, w: define GLM_FORCE_QUAT_DATA_XYZW");
+    return Is<T, 4>{};
+}
 template <class T> auto describe(T*, Rank<0>) -> std::enable_if_t<std::is_arithmetic_v<T>, Is<T, 1>>;
 template <class T, std::size_t N> Is<T, int(N)> describe(std::array<T, N>*, Rank<3>);
 template <class T, std::size_t R, std::size_t C> Is<T, int(R), int(C)> describe(std::array<std::array<T, R>, C>*, Rank<3>);
@@ -82,7 +87,7 @@ template <class T> Is<T, 28> describe(Fit<T>*, Rank<3>);
 template <class T> Is<T, 12> describe(Plane<T>*, Rank<3>);
 Is<std::uint32_t, 2> describe(Set*, Rank<3>);
 
-template <class T> Items<T> view(const Items<T>& all, Rank<2>) { return all; }
+template <class T> Items<T> view(Items<T> all, Rank<2>) { return all; }
 
 template <class M, int Rows = std::decay_t<M>::RowsAtCompileTime> auto view(M& columns, Rank<1>) {
     static_assert(Rows > 0 && (Rows == 1 || !M::IsRowMajor) && M::InnerStrideAtCompileTime == 1, "an Eigen matrix must have its items as columns, as Matrix3Xf has");

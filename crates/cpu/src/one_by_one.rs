@@ -1,7 +1,7 @@
 //! A job of so few matrices that setting up the loop would cost more than they do.
 
 use sigmapack_gpu::kernel::call::Call;
-use sigmapack_gpu::linalg::{Layout, MatrixCall};
+use sigmapack_gpu::linalg::{Layout, MatrixCall, Method};
 use sigmapack_gpu::{Kernel, Scalar};
 
 use crate::linalg;
@@ -37,6 +37,7 @@ pub(crate) fn run(kernel: &Kernel, slices: &mut [Slice<'_>]) -> bool {
     let bytes: usize = kernel.placements.iter().map(|placement| placement.stride).sum();
     if count > MOST_ITEMS
         || !is_plain
+        || options.method == Method::Jacobi
         || bytes > 4 * MOST_NUMBERS
         || slices.len() != kernel.placements.len()
         || !slices.iter().enumerate().all(fits)

@@ -1916,10 +1916,11 @@ fn sp_impl_invert_each(values: vec3f, cutoff: f32) -> vec3f {
 
 // ---- Sets of points ----
 
-/// What the kernel \`fit\` writes for a set: a target is near scale * rotation * source + translation.
+/// The fit of one set of points. No function here computes it: a host runs the fits as kernels.
+/// A target is near scale * rotation * source + translation.
 struct SpFit { rotation: mat3x3f, translation: vec3f, scale: f32, values: vec3f, rms: f32, source_centre: vec3f, weight: f32, target_centre: vec3f }
 
-/// What the kernel \`fit_plane\` writes for a set.
+/// The plane of one set of points, which a host computes likewise.
 struct SpPlane { normal: vec3f, centre: vec3f, variances: vec3f }
 
 // ---- The Jacobi method ----
@@ -2640,7 +2641,8 @@ struct SpImplSpectrum {
     bool is_flat;
     uint z;
 };
-/// What the kernel \`fit\` writes for a set: a target is near scale * rotation * source + translation.
+/// The fit of one set of points. No function here computes it: a host runs the fits as kernels.
+/// A target is near scale * rotation * source + translation.
 struct SpFit {
     mat3x3 rotation;
     vec3 translation;
@@ -2651,7 +2653,7 @@ struct SpFit {
     float weight;
     vec3 target_centre;
 };
-/// What the kernel \`fit_plane\` writes for a set.
+/// The plane of one set of points, which a host computes likewise.
 struct SpPlane {
     vec3 normal;
     vec3 centre;
