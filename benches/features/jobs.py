@@ -148,7 +148,7 @@ def of_vectors(operation: Json, count: int) -> Iterator[Job]:
         start = name.replace("_", "-") + ("32" if bits == 32 else "") + "/vec3"
         id = next(k["id"] for k in operation["kernels"] if k["id"].startswith(start))
         ports = [
-            (100 * noise(count, *p["shape"])).astype(f"i{bits // 8}") for p in KERNELS[id]["inputs"]
+            (50 * noise(count, *p["shape"])).astype(f"i{bits // 8}") for p in KERNELS[id]["inputs"]
         ]
         ports[0] = ports[0][::-1].copy()
         given, speed = (ports, {}) if name == "length" else (ports[:-1], {"speed": 1.0})

@@ -69,15 +69,13 @@ def call_on_several(
                 f"argument {at} must end alike, in {item}, and has shape {array.shape}"
             )
     pairs = list(zip(arrays, items, strict=True))
-    leading = np.broadcast_shapes(*(array.shape[: -len(item)] for array, item in pairs))
+    leading, *others = dict.fromkeys(array.shape[: -len(item)] for array, item in pairs)
+    if others:
+        leading = np.broadcast_shapes(leading, *others)
+        arrays = [np.broadcast_to(array, leading + item) for array, item in pairs]
     op = operation(choices, leading + first, None, are_single)
     outputs = outputs_for(op, out)
-    apply(
-        op,
-        [np.broadcast_to(array, leading + item) for array, item in pairs],
-        outputs,
-        out is not None,
-    )
+    apply(op, arrays, outputs, out is not None)
     return outputs
 
 

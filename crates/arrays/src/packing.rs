@@ -106,11 +106,22 @@ impl Losses {
         let add = |[a, b, c]: [u64; 3], [x, y, z]: [bool; 3]| {
             [a + u64::from(x), b + u64::from(y), c + u64::from(z)]
         };
-        let counts = match self.packing.formats() {
-            [first, second] if first != second => (0..values.len()).map(of_place).fold([0; 3], add),
-            _ => {
-                dispatch!(Level::new(), _simd => values.iter().map(|&value| kinds[0](value.into())).fold([0; 3], add))
+        // Most data is all in range or NaN, which a shorter loop finds.
+        let [first, second] = self.packing.formats().map(|format| format.range().into_inner());
+        let (low, high) = (f64::from(first.0.max(second.0)), f64::from(first.1.min(second.1)));
+        let (nan, outside) = dispatch!(Level::new(), _simd => {
+            let (mut nan, mut outside) = (0u32, 0u32);
+            for &value in values {
+                nan += u32::from(value.into().is_nan());
+                outside += u32::from((value.into() < low) | (value.into() > high));
             }
+            (nan, outside)
+        });
+        let counts = match (outside, kinds[0](f64::NAN)) {
+            (0, of_nan) if nan == 0 || of_nan == kinds[1](f64::NAN) => {
+                of_nan.map(|is| u64::from(is) * u64::from(nan))
+            }
+            _ => (0..values.len()).map(of_place).fold([0; 3], add),
         };
         for (kind, tally) in
             [&mut self.nan, &mut self.zeroed, &mut self.clipped].into_iter().enumerate()

@@ -1,6 +1,8 @@
 //! Stochastic rounding to the 16-bit formats. Truncation gives the code below each value, and decoding
 //! tells how far that and the next one lie. So the loops here know no format's bits.
 
+use std::hint::select_unpredictable;
+
 use bytemuck::{bytes_of, bytes_of_mut, pod_read_unaligned};
 use fearless_simd::{Level, dispatch};
 use sigmapack_gpu::codec::{ByteOrder, Format, Noise, Packing, Rounding};
@@ -41,9 +43,15 @@ pub(crate) fn pack(level: Level, packing: Packing, noise: Noise, pairs: &[u8], t
         dispatch!(level, _simd => lanes.step_away(&values, &mut codes));
         codec::unpack(level, decoding, bytes_of(&codes), bytes_of_mut(&mut decoded));
         let truncated = codes[0];
-        if dispatch!(level, _simd => lanes.choose(&values, &decoded, noise, &mut codes))
-            || integers != [false; 2]
-        {
+        let has_strays = match lanes.are_binary {
+            [true, true, ..] => {
+                dispatch!(level, _simd => lanes.choose::<false>(&values, &decoded, noise, &mut codes))
+            }
+            _ => {
+                dispatch!(level, _simd => lanes.choose::<true>(&values, &decoded, noise, &mut codes))
+            }
+        };
+        if has_strays || integers != [false; 2] {
             for (at, code) in codes[0].iter_mut().enumerate() {
                 let exact =
                     || formats[at % 2].encode_stochastic(values[at], noise.of_number(at as u32));
@@ -90,7 +98,7 @@ impl Formats {
 
     /// Leaves each result in the first codes. Tells whether any value is not plain.
     #[inline(always)]
-    fn choose(
+    fn choose<const HAS_FRACTIONS: bool>(
         &self,
         values: &[f32; LANES],
         decoded: &[[f32; LANES]; 2],
@@ -98,7 +106,6 @@ impl Formats {
         [below, above]: &mut [[u16; LANES]; 2],
     ) -> bool {
         const UNIT: f32 = (1u64 << 39) as f32;
-        let has_fractions = !(self.are_binary[0] && self.are_binary[1]);
         let mut strays = 0u32;
         for lane in 0..LANES {
             let (rise, run) = (
@@ -107,15 +114,15 @@ impl Formats {
             );
             let bits = noise.of_number(lane as u32);
             let mut rises = ((bits >> 8) as i32 + 1) as f32 / 16_777_216.0 * run <= rise;
-            if has_fractions {
+            if HAS_FRACTIONS {
                 // The noise is taken in two halves, so that each product is exact.
                 let reach =
                     (f64::from((rise * UNIT).trunc()) * 4_294_967_296.0, f64::from(run * UNIT));
                 let falls_within = f64::from(bits >> 16) * 65536.0 * reach.1 - reach.0
                     < -f64::from(bits & 0xffff) * reach.1;
-                rises = if self.are_binary[lane] { rises } else { falls_within };
+                rises = (self.are_binary[lane] & rises) | (!self.are_binary[lane] & falls_within);
             }
-            below[lane] = if rises & (rise > 0.0) { above[lane] } else { below[lane] };
+            below[lane] = select_unpredictable(rises & (rise > 0.0), above[lane], below[lane]);
             strays |= u32::from(!self.is_plain(lane, values[lane]));
         }
         strays != 0

@@ -25,6 +25,8 @@ pub fn to_c_order(mut source: File, shape: &[u64], size: usize) -> io::Result<Fi
         *first = (RUN * RUN / 8 / others).min(shape[0]).max(*first);
     }
     let tiles = Vec::from_iter(shape.iter().zip(&tile).map(|(all, each)| all.div_ceil(*each)));
+    // The last tile's extent, and the place in it of each number in C order.
+    let (mut extent, mut within) = (Vec::new(), vec![0]);
     for mut number in 0..tiles.iter().product() {
         let mut ranges = Vec::new();
         for axis in 0..shape.len() {
@@ -33,24 +35,43 @@ pub fn to_c_order(mut source: File, shape: &[u64], size: usize) -> io::Result<Fi
             number /= tiles[axis];
         }
         let mut bytes = Vec::new();
-        for run in offsets(&ranges, shape, &fortran, &fortran).chunk_by(|a, b| a + 1 == *b) {
-            source.seek(SeekFrom::Start(start + run[0] * size as u64))?;
+        for (first, length) in runs(&ranges, shape, &fortran) {
+            source.seek(SeekFrom::Start(start + first * size as u64))?;
             let end = bytes.len();
-            bytes.resize(end + run.len() * size, 0);
+            bytes.resize(end + length * size, 0);
             source.read_exact(&mut bytes[end..])?;
         }
-        let extent = Vec::from_iter(ranges.iter().map(|range| range.end - range.start));
-        let within =
-            offsets(&Vec::from_iter(extent.iter().map(|&n| 0..n)), &extent, &fortran, &c_order);
-        let mut numbers = &[picked::<1>, picked::<2>, picked::<4>, picked::<8>]
-            [size.ilog2() as usize](&bytes, &within)[..];
-        for run in offsets(&ranges, shape, &c_order, &c_order).chunk_by(|a, b| a + 1 == *b) {
-            target.seek(SeekFrom::Start(run[0] * size as u64))?;
-            target.write_all(numbers.split_off(..run.len() * size).unwrap_or_default())?;
+        let own = Vec::from_iter(ranges.iter().map(|range| range.end - range.start));
+        if own != extent {
+            within = offsets(&Vec::from_iter(own.iter().map(|&n| 0..n)), &own, &fortran, &c_order);
+            extent = own;
+        }
+        let pick = [picked::<1>, picked::<2>, picked::<4>, picked::<8>][size.ilog2() as usize];
+        let mut numbers = &pick(&bytes, &within)[..];
+        for (first, length) in runs(&ranges, shape, &c_order) {
+            target.seek(SeekFrom::Start(first * size as u64))?;
+            target.write_all(numbers.split_off(..length * size).unwrap_or_default())?;
         }
     }
     target.rewind()?;
     Ok(target)
+}
+
+/// The start and the length of each unbroken run of the numbers in `ranges`, in an array that is stored in this `order`.
+fn runs(
+    ranges: &[std::ops::Range<u64>],
+    shape: &[u64],
+    order: &[usize],
+) -> impl Iterator<Item = (u64, usize)> + use<> {
+    let (mut starts, mut length) = (ranges.to_vec(), 1);
+    for &axis in order.iter().rev() {
+        let own = ranges[axis].end - ranges[axis].start;
+        (starts[axis].end, length) = (ranges[axis].start + 1, length * own as usize);
+        if own < shape[axis] {
+            break;
+        }
+    }
+    offsets(&starts, shape, order, order).into_iter().map(move |start| (start, length))
 }
 
 fn picked<const SIZE: usize>(bytes: &[u8], places: &[u64]) -> Vec<u8> {
