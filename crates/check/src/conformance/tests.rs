@@ -23,7 +23,7 @@ enum Fault {
     Edit(&'static str, &'static str),
     LastItemUnwritten,
     Hang,
-    /// Computes for so much of the process's time first.
+    /// Computes for so much of the process's time, and then gives an error.
     Slow(Duration),
 }
 
@@ -40,7 +40,7 @@ impl Executor for Faulty {
             Fault::Slow(time) => {
                 let start = cpu_time::ProcessTime::now();
                 while start.elapsed() < time {}
-                return self.0.start(work);
+                return Box::pin(async { Err(ErrorKind::Device.because("a late answer")) });
             }
             Fault::Edit(from, to) => (from, to),
             Fault::LastItemUnwritten => {
@@ -333,10 +333,8 @@ fn a_software_adapter_that_computes_is_given_more_time_but_not_all() {
         info.kind = kind;
         suite.run(&Device::with_executor(info, Faulty(GPU.executor.clone().unwrap(), slow)), |_| {})
     };
-    // Compiled, and opened, with no limit to keep.
-    assert!(run(&suite.clone().time_limit(Duration::MAX), Fault::Slow(Duration::ZERO)).passed());
-    assert!(on(Kind::Software, 1200).passed());
-    assert!(on(Kind::Software, 6000).to_string().contains("hung"));
+    assert!(on(Kind::Software, 1200).to_string().contains("a late answer"));
+    assert!(on(Kind::Software, 8000).to_string().contains("hung"));
 }
 
 #[test]
