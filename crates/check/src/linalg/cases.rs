@@ -10,6 +10,7 @@ use sigmapack_gpu::linalg::{
 
 use super::checks::check_of;
 use super::families::*;
+use super::matrix::Matrix;
 use crate::case::{Case, Search, bytes};
 use crate::random::Random;
 
@@ -83,7 +84,15 @@ impl Variant {
             let mut source = Source { random, size, precision, symmetric, index: 0 };
             let mut inputs = vec![Vec::new(); lengths.len()];
             for (_, member) in std::iter::repeat_n(family, count).chain([GAUSSIAN]) {
-                let mut numbers = item(member(&mut source), &mut source, &options).into_iter();
+                let mut a = member(&mut source);
+                // With no upper limit, that clamp changes only a matrix that is inside out.
+                if self.0 == Operation::ClampSingularValues && source.index == count {
+                    let sign = Matrix::<f64>::of(&a.to_cols_array(), 3, size, 1.0)
+                        .with_unit_corner(size)
+                        .determinant();
+                    a.x_axis *= -sign.signum();
+                }
+                let mut numbers = item(a, &mut source, &options).into_iter();
                 for (input, &length) in inputs.iter_mut().zip(&lengths) {
                     numbers.by_ref().take(length).for_each(|number| match precision {
                         Precision::Single => input.extend((number as f32).to_ne_bytes()),
