@@ -88,14 +88,11 @@ impl Process {
         kernel: &Kernel,
         count: usize,
     ) -> anyhow::Result<Option<Device>> {
-        if device == "cpu" || (device == "auto" && count <= SERIAL_ITEMS) {
+        let [is_cpu, is_auto] = ["cpu", "auto"].map(|name| device.eq_ignore_ascii_case(name));
+        if is_cpu || (is_auto && (self.is_forked || count <= SERIAL_ITEMS)) {
             return Ok(None);
         }
         let query = &*device.to_lowercase();
-        let is_auto = query == "auto";
-        if query == "cpu" || (is_auto && (self.is_forked || count <= SERIAL_ITEMS)) {
-            return Ok(None);
-        }
         if self.inherited_driver {
             anyhow::bail!(PyRuntimeError::new_err(
                 "a GPU driver does not survive a fork: use device='cpu', or the 'spawn' start method",

@@ -326,15 +326,7 @@ impl Plan {
     /// A determinant that has underflowed is subnormal, since zero would say that the matrix is singular.
     #[inline(always)]
     fn are_in_range<T: Float>(&self, all: &[T]) -> bool {
-        let may_be_subnormal = self.operation != Operation::Det;
-        match bytemuck::try_cast_slice::<_, f32>(all) {
-            Ok(singles) if size_of::<T>() == 4 => singles
-                .iter()
-                .fold(true, |all, x| all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())),
-            _ => all.iter().map(|&x| x.into()).fold(true, |all, x: f64| {
-                all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())
-            }),
-        }
+        are_sound(all, self.operation != Operation::Det)
     }
 
     fn run_in_space<T: Float>(
@@ -437,8 +429,17 @@ pub(crate) fn largest<T: Float>(entries: &[T]) -> f64 {
 }
 
 pub fn are_finite<T: Float>(all: &[T]) -> bool {
-    dispatch!(Level::new(), _simd => match bytemuck::try_cast_slice::<_, f32>(all) {
-        Ok(singles) if size_of::<T>() == 4 => singles.iter().fold(true, |all, x| all & x.is_finite()),
-        _ => all.iter().fold(true, |all, &x| all & x.into().is_finite()),
-    })
+    dispatch!(Level::new(), _simd => are_sound(all, true))
+}
+
+#[inline(always)]
+fn are_sound<T: Float>(all: &[T], may_be_subnormal: bool) -> bool {
+    match bytemuck::try_cast_slice::<_, f32>(all) {
+        Ok(singles) if size_of::<T>() == 4 => singles
+            .iter()
+            .fold(true, |all, x| all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())),
+        _ => all.iter().map(|&x| x.into()).fold(true, |all, x: f64| {
+            all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())
+        }),
+    }
 }

@@ -62,8 +62,7 @@ fn probe(kernel: &Kernel) -> f64 {
     let array = |port: &Port| vec![0x3fu8; port.bytes() * PROBE_ITEMS];
     let [inputs, mut outputs] = [kernel.signature().inputs(), kernel.signature().outputs()]
         .map(|ports| Vec::from_iter(ports.iter().map(array)));
-    let job = inputs.iter().fold(Job::new(&kernel), |job, input| job.read(input));
-    let mut job = outputs.iter_mut().fold(job, |job, output| job.write(output));
+    let mut job = Job::on_arrays::<u8>(&kernel, &inputs, &mut outputs);
     let times = (0..3).filter_map(|_| {
         let start = Instant::now();
         job.run_serial().ok().map(|()| start.elapsed())

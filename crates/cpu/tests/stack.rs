@@ -14,8 +14,7 @@ fn every_kernel_runs_on_a_small_stack() {
             let byte = u8::from(!kernel.id().starts_with("fit"));
             let (inputs, mut outputs) =
                 (arrays(kernel.input_sizes(), byte), arrays(kernel.output_sizes(), 2));
-            let job = inputs.iter().fold(Job::new(&kernel), |job, input| job.read(input));
-            outputs.iter_mut().fold(job, |job, output| job.write(output)).run_serial().unwrap();
+            Job::on_arrays::<u8>(&kernel, &inputs, &mut outputs).run_serial().unwrap();
             assert!(outputs.concat().iter().any(|&byte| byte != 2), "{kernel:?}");
         }
         assert_eq!(linalg::svd([0.0, 2.0, 0.0, 4.0, 0.0, 0.0, 0.0, 0.0, 1.0]).s, [4.0, 2.0, -1.0]);

@@ -5,6 +5,7 @@ function's Jacobian, and the function's own parameters get theirs through its re
 """
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import torch
 from torch import Tensor
@@ -14,7 +15,7 @@ from ._kernels import MAP, WHOLE_EIGH, Call
 from ._rules import is_transformed
 
 Function = Callable[[Tensor], Tensor]
-Limit = float | Tensor | None
+Limit: TypeAlias = float | Tensor | None
 
 
 def map_singular_values(a: Tensor, f: Function, *, signed: bool = False) -> Tensor:
