@@ -41,7 +41,7 @@ test("so has each PNG that a release wrote", async () => {
   for (const name of stored) {
     sigmapack(`unpack ${process.cwd()}/../tests/data/${name} -o old.npy`);
     const [found, right] = [(await loadPng(readFileSync(`../tests/data/${name}`))).values, load("old.npy")];
-    assert.ok(name.includes("oct") ? areNear(found, right) : firstDifference(found, right) === -1, name);
+    assert.ok(/oct|quat/.test(name) ? areNear(found, right) : firstDifference(found, right) === -1, name);
   }
 });
 

@@ -114,6 +114,7 @@ def test_every_function_is_real_and_its_help_is_short():
         assert "_SupportsArray" not in pydoc.render_doc(function)
 
 
-def test_the_generated_functions_are_up_to_date():
-    script = Path(__file__).parents[1] / "generate.py"
+@pytest.mark.parametrize("name", ["python/generate.py", "docs/tables.py"])
+def test_generated_files_are_up_to_date(name):
+    script = Path(__file__).parents[2] / name
     subprocess.run([sys.executable, script, "--check"], check=True)

@@ -6,10 +6,10 @@ from test_command import ROOT
 
 import sigmapack
 
-STORED = ROOT / "tests/data/stored"
+STORED = sorted((ROOT / "tests/data").glob("stored*/*.png"))
 
 
-@pytest.mark.parametrize("name", np.load(STORED / "values.npz").files)
-def test_a_stored_png_opens_whole(name):
-    found, right = sigmapack.read_png(STORED / f"{name}.png"), np.load(STORED / "values.npz")[name]
-    np.testing.assert_array_equal(found, right, strict=True)
+@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_stored_png_opens_whole(path):
+    right = np.load(path.with_name("values.npz"))[path.stem]
+    np.testing.assert_array_equal(sigmapack.read_png(path), right, strict=True)

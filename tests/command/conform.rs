@@ -22,6 +22,10 @@ fn reports_are_written_and_the_json_extends_version_1() {
     let old: Value =
         serde_json::from_str(include_str!("../data/conformance_version1.json")).unwrap();
     assert!(extends(&new, &old), "{new:#}");
+    let released = include_str!("../data/stored_0.2.0/conformance.json");
+    assert!(extends(&new, &serde_json::from_str(released).unwrap()), "{new:#}");
+    shell.write("released.json", released);
+    shell.ok("conform --device gpu --filter svd/mat3/direct/rank1 --compare released.json");
     for pinned in
         ["/report", "/version", "/passed", "/devices/0/cases/0/id", "/devices/0/cases/0/seed"]
     {

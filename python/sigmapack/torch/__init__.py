@@ -2,7 +2,9 @@
 
 Each takes (..., 3, 3) or (..., 2, 2), and gives tensors of the input's dtype on the input's device.
 The work is done on the CPU, so a tensor on another device is copied there and back. Backward,
-`jvp`, `vmap`, autocast and `torch.compile` all work.
+`jvp`, `vmap`, autocast and `torch.compile` all work. The older `vectorize=True` and
+`is_grads_batched=True` raise an error, so use `torch.func.jacrev`. In compiled forward mode, `svd`
+and `eigh` cannot see the loss, and raise their error at any tie.
 
 Rotations, `decompose`, `polar`, `det` and the inverses have derivatives of every order, and `fit`
 has them in reverse mode. `svdvals` and `eigvalsh` have a second where their values are apart. The

@@ -91,7 +91,7 @@ def _clamped(
     return torch.where(is_within, a, _mapped(a, factors, held))
 
 
-def _with_limits(a: Tensor, low: Limit, high: Limit) -> tuple[Tensor, Tensor, Tensor]:
+def _with_limits(a: Tensor, min: Limit, max: Limit) -> tuple[Tensor, Tensor, Tensor]:
     """Broadcast together. A limit then ends in a dimension of one."""
 
     def tensor(limit: Limit, default: float) -> Tensor:
@@ -99,7 +99,7 @@ def _with_limits(a: Tensor, low: Limit, high: Limit) -> tuple[Tensor, Tensor, Te
             return limit.to(a)
         return a.new_full((), default if limit is None else limit)
 
-    low, high = tensor(low, -torch.inf), tensor(high, torch.inf)
+    low, high = tensor(min, -torch.inf), tensor(max, torch.inf)
     leading = torch.broadcast_shapes(a.shape[:-2], low.shape, high.shape)
     # A limit of (N, 1, 1) beside N matrices would otherwise ask for N squared results.
     if a.ndim > 2 and len(leading) > a.ndim - 2:

@@ -17,6 +17,9 @@ use crate::verdict::Verdict;
 /// result's: `fn f(a: vec3f, b: f32) -> vec2f` takes `[f32; 4]` and gives `[f32; 2]`. Names that
 /// start with `sp_` are reserved.
 ///
+/// Rust tells little of a type's layout. A wrong size is always caught, and so is an array of the wrong
+/// numbers, but the order of a struct's fields is not.
+///
 /// # Errors
 /// If the WGSL is invalid (the message has the line and column), the function does not fit `I`
 /// and `O` (it has both layouts), there are no inputs, or `device` is the CPU or fails.

@@ -1,4 +1,14 @@
 //! A case as files, so that a driver's author can run it with nothing of ours.
+//!
+//! | file | holds |
+//! |---|---|
+//! | `replay.html` | A page that runs the case on WebGPU. Of over half a million items, it has the first 65,536. |
+//! | `shader.wgsl` | The functions that the case reaches, with the entry point `sp_main`. A fit has a shader for each pass. |
+//! | `shader.spv`, `.glsl`, `.hlsl`, `.metal` | The back end's form. The SPIR-V and GLSL have wgpu's own options, and on Mesa are the bytes that the driver gets. The HLSL and MSL have simpler bindings than wgpu's. |
+//! | `case.json` | The result, the `passes` to dispatch, and each binding: its files, where each port's numbers lie, and any texture's format and region. |
+//! | `launch.bin`, `*.input.bin` | Each binding's bytes before the run. |
+//! | `*.output.bin`, `*.expected.bin` | The written ones after it, on the device and on the CPU. |
+//! | `*.leeway.bin` | For a kernel that rounds, how far the page lets each `f32` lie from the CPU's. It follows from how the results move when the inputs do, so the bounds in `case.json` are tighter. |
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -1,7 +1,7 @@
 //! Normalization, lengths and steering in 16- and 32-bit fixed point, with the same bits on every machine.
 //!
 //! Vectors and speeds are raw `i16` or `i32`. The result is in the speed's units, so any Q format works.
-//! The zero vector gives zero.
+//! The zero vector gives zero, and a negative speed the opposite direction.
 
 mod arithmetic;
 mod fix16;
@@ -31,7 +31,7 @@ pub enum Method {
     /// from exact, and often has the wrong sign: use it only to reproduce a game.
     ///
     /// Off the axes, where the original is undefined, a component of −32768 has size 32768 and a
-    /// negative speed negates the result.
+    /// negative speed negates the result. A speed of zero gives what the original does, and +2^15 wraps.
     Sgdk,
 }
 

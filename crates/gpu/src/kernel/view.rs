@@ -7,6 +7,9 @@ use super::order::TensorOrder;
 /// Give it to [`Kernel::view`](crate::Kernel::view) or
 /// [`Kernel::in_place`](crate::Kernel::in_place). A view names only the bytes of its numbers. All
 /// others stay as they were, the padding of a matrix or vector included.
+///
+/// Ports that interleave must have one stride and lie within it. Two outputs cannot share a byte, and an output
+/// may lie over an input only if they start at the same byte. A port that breaks these rules is named in an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct View {
     pub(super) offset: usize,

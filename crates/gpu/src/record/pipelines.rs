@@ -68,7 +68,8 @@ impl Pipelines {
     ///
     /// The coalesced form passes packed 3×3 matrices through workgroup memory, so that a GPU can
     /// merge its accesses. It is the default on hardware, and `sigmapack bench` times both. Results
-    /// are held to the same bounds, and other layouts and views have one form.
+    /// are held to the same bounds, and other layouts and views have one form: their columns are wide
+    /// loads already, or a tile would move bytes that are not the kernel's.
     #[must_use]
     pub fn coalesced(self, coalesced: bool) -> Self {
         Self {

@@ -200,6 +200,8 @@ impl Pipelines {
     ///
     /// A pair fills one texel of `Rgba8Unorm`, `Rgba8Uint` or `R32Uint`, with its bytes in the packing's order.
     /// With 16-bit channels, each number has a channel, so a pair may be half a texel or two texels.
+    /// `Uint` channels take any format, `Float` ones `f16`, `Unorm` ones `unorm16` or a fitted range, and
+    /// `Snorm` ones `snorm16` or `oct16`.
     ///
     /// # Errors
     /// Unless the texture has such a format, is single-sampled, has `STORAGE_BINDING` usage and contains
