@@ -438,8 +438,9 @@ fn are_sound<T: Float>(all: &[T], may_be_subnormal: bool) -> bool {
         Ok(singles) if size_of::<T>() == 4 => singles
             .iter()
             .fold(true, |all, x| all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())),
-        _ => all.iter().map(|&x| x.into()).fold(true, |all, x: f64| {
-            all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())
-        }),
+        _ => all
+            .iter()
+            .map(|&x| x.into())
+            .fold(true, |all, x: f64| all & x.is_finite() & (may_be_subnormal | !x.is_subnormal())),
     }
 }

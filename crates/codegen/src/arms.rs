@@ -161,5 +161,8 @@ mod tests {
             arms(&format!("var z = y; if x < y {{ z = {much}; }} return y / z;")),
             [(true, 31)]
         );
+        let steps = format!("var z = x; {}", format!("z = {};", long("z", 20)).repeat(10));
+        let test = format!("var b = y < 1.0; if x < y {{ {steps} b = z < y; }} return f32(b);");
+        assert_eq!(arms(&test), [(true, 203)]);
     }
 }

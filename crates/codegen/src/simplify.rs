@@ -55,6 +55,29 @@ impl Graph {
         simpler.unwrap_or_else(|| self.insert(op, &operands))
     }
 
+    /// What each number is after the `if` that has this `number`, from what it is after either side.
+    ///
+    /// Only a gate keeps work within its side, and a gate carries no mask. So a mask that took much work passes
+    /// through as 0 or 1. The gates are made together, since an arm ends at the first of them.
+    pub fn merge(&mut self, number: usize, condition: Id, mut sides: Vec<[Id; 2]>) -> Vec<Id> {
+        /// More than the right side of most `&&` has, which is seldom skipped.
+        const MUCH_WORK: usize = 128;
+        let far = self.starts_of_ifs[number] + MUCH_WORK;
+        let is_late_mask = |id: Id| id >= far && self.is_a_mask(id) && self.value(id).is_none();
+        let masks =
+            Vec::from_iter((0..sides.len()).filter(|&at| sides[at].into_iter().any(is_late_mask)));
+        let [zero, one] = [0, 1].map(|bits| self.bits(bits));
+        for &at in &masks {
+            sides[at] = sides[at].map(|mask| self.make(Select, &[mask, one, zero]));
+        }
+        let gate = |[yes, no]: [Id; 2]| self.make(Gate(number), &[condition, yes, no]);
+        let mut merged = Vec::from_iter(sides.into_iter().map(gate));
+        for at in masks {
+            merged[at] = self.make(Same, &[merged[at], one]);
+        }
+        merged
+    }
+
     /// With the mask of its NaN, if it has one.
     pub fn unpoisoned(&self, id: Id) -> (Id, Option<Id>) {
         match (self.op(id), self.operands(id)) {

@@ -144,22 +144,28 @@ impl<'a> Lowering<'a> {
         [yes, no]: [Agenda<'a>; 2],
         span: Span,
     ) -> Result<Flow> {
-        let (before, gate) = (self.memory.clone(), Op::Gate(self.graph.starts_of_ifs.len()));
+        let (before, number) = (self.memory.clone(), self.graph.starts_of_ifs.len());
         self.graph.starts_of_ifs.push(self.graph.nodes.len());
         let first = self.statements(frame, yes)?;
         let after = std::mem::replace(&mut self.memory, before);
         let second = self.statements(frame, no)?;
-        let graph = &mut self.graph;
-        let mut merge = |yes: &Value, no: &Value| {
-            let mut others = no.numbers().into_iter();
-            yes.map(&mut |id| graph.make(gate, &[condition, id, others.next().unwrap_or(id)]))
+        let returned = match (first, second) {
+            (Flow::Done, Flow::Done) => None,
+            (Flow::Return(yes), Flow::Return(no)) => Some((yes, no)),
+            _ => {
+                return Err(frame.layer.refusal("a loop that items leave at different times", span));
+            }
         };
-        self.memory = after.iter().zip(&self.memory).map(|(yes, no)| merge(yes, no)).collect();
-        match (first, second) {
-            (Flow::Done, Flow::Done) => Ok(Flow::Done),
-            (Flow::Return(yes), Flow::Return(no)) => Ok(Flow::Return(merge(&yes, &no))),
-            _ => Err(frame.layer.refusal("a loop that items leave at different times", span)),
-        }
+        let pairs =
+            after.iter().zip(&self.memory).chain(returned.iter().map(|(yes, no)| (yes, no)));
+        let sides = pairs.flat_map(|(yes, no)| {
+            let mut others = no.numbers().into_iter();
+            yes.numbers().into_iter().map(move |id| [id, others.next().unwrap_or(id)])
+        });
+        let mut merged = self.graph.merge(number, condition, sides.collect()).into_iter();
+        let mut shaped = |like: &Value| like.map(&mut |id| merged.next().unwrap_or(id));
+        self.memory = after[..after.len().min(self.memory.len())].iter().map(&mut shaped).collect();
+        Ok(returned.map_or(Flow::Done, |(yes, _)| Flow::Return(shaped(&yes))))
     }
 
     fn unroll(
