@@ -153,7 +153,9 @@ impl<'a> Lowering<'a> {
             (Flow::Done, Flow::Done) => None,
             (Flow::Return(yes), Flow::Return(no)) => Some((yes, no)),
             _ => {
-                return Err(frame.layer.refusal("a loop that items leave at different times", span));
+                return Err(frame
+                    .layer
+                    .refusal("a loop that items leave at different times", span));
             }
         };
         let pairs =
