@@ -8,7 +8,7 @@ fn extends(new: &Value, old: &Value) -> bool {
         (Value::Object(new), Value::Object(old)) => {
             old.iter().all(|(key, old)| new.get(key).is_some_and(|new| extends(new, old)))
         }
-        (Value::Array(new), Value::Array(old)) => extends(&new[0], &old[0]),
+        (Value::Array(new), Value::Array(old)) => old.is_empty() || extends(&new[0], &old[0]),
         _ => std::mem::discriminant(new) == std::mem::discriminant(old),
     }
 }
