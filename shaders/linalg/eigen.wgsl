@@ -75,7 +75,8 @@ fn sp_impl_isolated_eigenvector(diagonal: vec3f, off: vec3f) -> SpImplIsolated {
     let unit = inverseSqrt(across + (first * first - deviation.y * deviation.z));
     let d = deviation * unit;
     let o = off * unit;
-    let det = d.x * (d.y * d.z - o.x * o.x) + o.y * ((o.x + o.x) * o.z - d.y * o.y) - d.z * (o.z * o.z);
+    // With o.x + o.x, FXC's optimizer does not converge on a matrix whose entries are one number.
+    let det = d.x * (d.y * d.z - o.x * o.x) + o.y * (2.0 * o.x * o.z - d.y * o.y) - d.z * (o.z * o.z);
 
     // That root is at least one from the others, so the adjugate of the shifted matrix is a large
     // multiple of v v^T. Its column with the largest diagonal entry is the most accurate.

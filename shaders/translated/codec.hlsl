@@ -410,7 +410,7 @@ SpCell sp_raster_load(Texture2D<float4> texels_2, int2 cell, SpRaster raster_2)
     uint2 _e69 = codes_3;
     const SpCell _e70 = sp_raster_decode(_e69, raster_2);
     found = _e70;
-    if ((bytes_1.w < ((raster_2.image == SP_RG8_IMAGE) ? 255u : 1u))) {
+    if (bytes_1.w < ((raster_2.image == SP_RG8_IMAGE) ? 255u : 1u)) {
         local_3 = (raster_2.image != SP_RGBA_IMAGE);
     } else {
         local_3 = false;

@@ -333,7 +333,7 @@ int sp_impl_sgdk_log(int i)
         }
         loop_init = false;
         int _e12 = bit;
-        if ((_e12 < int(6))) {
+        if (_e12 < int(6)) {
         } else {
             break;
         }
@@ -349,7 +349,7 @@ int sp_impl_sgdk_log(int i)
         }
     }
     int _e34 = power;
-    if ((i < int(64))) {
+    if (i < int(64)) {
         local_2 = ((i & asint(asuint(i) - asuint(int(1)))) != int(0));
     } else {
         local_2 = false;
@@ -432,7 +432,7 @@ bool sp_vec3_is_within(int3 position, int3 centre, int radius)
     const uint3 _e9 = sp_impl_distances(position, centre);
     const uint4 _e10 = sp_impl_wide_square(_e9);
     const float _e11 = sp_impl_wide_difference(_e10, reach);
-    if ((int(0) <= radius)) {
+    if (int(0) <= radius) {
         local_4 = (_e11 <= 0.0);
     } else {
         local_4 = false;
@@ -456,7 +456,7 @@ int3 sp_vec3_move_toward32(int3 position_1, int3 goal_1, int speed_12)
     const uint3 _e3 = sp_impl_distances(position_1, goal_1);
     const uint _e4 = sp_impl_size(speed_12);
     steps = _e3;
-    if (((((_e3.x | _e3.y) | _e3.z) | _e4) < 32768u)) {
+    if ((((_e3.x | _e3.y) | _e3.z) | _e4) < 32768u) {
         uint3 squares = (_e3 * _e3);
         const int3 _e18 = sp_impl_normalize(int3(_e3), int(_e4), true);
         uint3 rounded_1 = uint3(_e18);
@@ -606,7 +606,7 @@ int sp_fixed_divide32(int a_8, int b_8, uint frac_bits_1)
         }
         loop_init_1 = false;
         uint _e16 = place;
-        if ((_e16 < min(frac_bits_1, 63u))) {
+        if (_e16 < min(frac_bits_1, 63u)) {
         } else {
             break;
         }
@@ -624,7 +624,7 @@ int sp_fixed_divide32(int a_8, int b_8, uint frac_bits_1)
     uint _e44 = rest_1;
     uint _e46 = whole;
     uint rounded_3 = (_e42 + uint((((2u * _e44) + (_e46 & 1u)) > divisor)));
-    if ((b_8 == int(0))) {
+    if (b_8 == int(0)) {
         local_7 = (a_8 != int(0));
     } else {
         local_7 = false;

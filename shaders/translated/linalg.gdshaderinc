@@ -454,7 +454,7 @@ SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal_, vec3 off_) {
     float unit_ = inversesqrt(across_ + ((first_ * first_) - (deviation_.y * deviation_.z)));
     vec3 d_ = deviation_ * unit_;
     vec3 o_ = off_ * unit_;
-    float det_ = ((d_.x * ((d_.y * d_.z) - (o_.x * o_.x))) + (o_.y * (((o_.x + o_.x) * o_.z) - (d_.y * o_.y)))) - (d_.z * (o_.z * o_.z));
+    float det_ = ((d_.x * ((d_.y * d_.z) - (o_.x * o_.x))) + (o_.y * (((2.0 * o_.x) * o_.z) - (d_.y * o_.y)))) - (d_.z * (o_.z * o_.z));
     vec3 shifted_ = d_ - vec3(sp_impl_largest_root(abs(det_)) * sp_impl_sign(det_));
     vec3 minors_ = (shifted_.yzx * shifted_.zxy) - (o_ * o_);
     vec3 mixed_ = (o_.yzx * o_.zxy) - (shifted_ * o_);

@@ -440,7 +440,7 @@ SpImplIsolated sp_impl_isolated_eigenvector(vec3 diagonal_1, vec3 off) {
     float unit_2 = inversesqrt((across + ((first_2 * first_2) - (deviation_1.y * deviation_1.z))));
     vec3 d_32 = (deviation_1 * unit_2);
     vec3 o = (off * unit_2);
-    float det_3 = (((d_32.x * ((d_32.y * d_32.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_32.y * o.y)))) - (d_32.z * (o.z * o.z)));
+    float det_3 = (((d_32.x * ((d_32.y * d_32.z) - (o.x * o.x))) + (o.y * (((2.0 * o.x) * o.z) - (d_32.y * o.y)))) - (d_32.z * (o.z * o.z)));
     float _e62 = sp_impl_largest_root(abs(det_3));
     float _e63 = sp_impl_sign(det_3);
     vec3 shifted = (d_32 - vec3((_e62 * _e63)));

@@ -547,7 +547,7 @@ SpImplIsolated sp_impl_isolated_eigenvector(float3 diagonal_1, float3 off)
     float unit_2 = rsqrt((across + ((first_2 * first_2) - (deviation_1.y * deviation_1.z))));
     float3 d_32 = (deviation_1 * unit_2);
     float3 o = (off * unit_2);
-    float det_3 = (((d_32.x * ((d_32.y * d_32.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d_32.y * o.y)))) - (d_32.z * (o.z * o.z)));
+    float det_3 = (((d_32.x * ((d_32.y * d_32.z) - (o.x * o.x))) + (o.y * (((2.0 * o.x) * o.z) - (d_32.y * o.y)))) - (d_32.z * (o.z * o.z)));
     const float _e62 = sp_impl_largest_root(abs(det_3));
     const float _e63 = sp_impl_sign(det_3);
     float3 shifted = (d_32 - ((_e62 * _e63)).xxx);
@@ -1033,7 +1033,7 @@ float3x3 sp_impl_mat3_rotation_near(float3x3 a_15, bool may_reflect, float3x3 pr
     turn_2 = (_e27 * side);
     float2 _e30 = turn_2;
     float2 _e31 = turn_2;
-    if ((dot(_e30, _e31) < (dot(images_1[0], images_1[0]) * 2.2737368e-13))) {
+    if (dot(_e30, _e31) < (dot(images_1[0], images_1[0]) * 2.2737368e-13)) {
         const float2 _e43 = sp_impl_least_twist(mul(mul(_e3.basis, previous), transpose(_e26)));
         turn_2 = _e43;
     }
@@ -1561,7 +1561,7 @@ float sp_mat3_det(float3x3 a_40)
     const int _e9 = sp_impl_power_of(_e1.undo);
     power_3 = asint(asuint(int(3)) * asuint(_e9));
     float _e13 = lifted_1;
-    if ((abs(_e13) < SP_IMPL_TOP)) {
+    if (abs(_e13) < SP_IMPL_TOP) {
         const SpImplBalanced _e17 = sp_impl_balanced(a_40, z_86);
         const SpImplCofactors _e19 = sp_impl_mat3_cofactors(_e17.m, z_86);
         lifted_1 = _e19.det;
@@ -1767,7 +1767,7 @@ float sp_mat2_det(float2x2 a_44)
     const int _e10 = sp_impl_power_of(SP_IMPL_LIFT);
     const float _e15 = sp_impl_determinant(lifted_2, asint(asuint(int(2)) * asuint(asint(asuint(_e8) - asuint(_e10)))), _e1.nan_bits);
     det_2 = _e15;
-    if ((abs(lifted_2) < 1.0)) {
+    if (abs(lifted_2) < 1.0) {
         const float3x3 _e20 = sp_impl_about_z(a_44);
         const float _e21 = sp_mat3_det(_e20);
         det_2 = _e21;
@@ -1913,7 +1913,7 @@ SpTransform sp_mat3_decompose(float3x3 a_48)
     const float4 _e31 = sp_impl_quaternion_of(b_23);
     rotation = _e31;
     losses = (0.25 * ((cosines.yzx * cosines.yzx) + (cosines.zxy * cosines.zxy)));
-    if ((max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8)) {
+    if (max((0.5 - abs(volume)), dot(cosines, cosines)) >= 1.4901161e-8) {
         const float3x3 _e56 = sp_impl_mat3_rotation(mul(SP_IMPL_TOP, b_23), false);
         const float4 _e57 = sp_impl_quaternion_of(_e56);
         rotation = _e57;
@@ -1947,7 +1947,7 @@ SpTransform sp_mat4_decompose(float4x4 m_25)
 
     float w_7 = m_25[3].w;
     float3 stray = float3(m_25[0].w, m_25[1].w, m_25[2].w);
-    if ((max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_7)))) {
+    if (max(max(abs(stray.x), abs(stray.y)), abs(stray.z)) < (1e-6 * abs(w_7))) {
         local_15 = (1e-30 <= abs(w_7));
     } else {
         local_15 = false;
@@ -2269,7 +2269,7 @@ float sp_impl_least_bound(float3x3 m_26, bool is_flat, uint z_26)
     const float _e37 = sp_impl_quotient(_e16.c[1].z, c_5.z);
     const float _e38 = sp_impl_or(_e37, z_26);
     const float _e41 = sp_impl_or((c_5.y - (_e16.c[1].z * _e38)), z_26);
-    if ((0.0 < min(min(_e16.a[0].x, c_5.x), min(c_5.y, _e16.c[2].z)))) {
+    if (0.0 < min(min(_e16.a[0].x, c_5.x), min(c_5.y, _e16.c[2].z))) {
         local_22 = ((c_5.y * 7.1525574e-7) < _e41);
     } else {
         local_22 = false;
@@ -2929,7 +2929,7 @@ float sp_impl_secant(float rise, float run, float2 tangents, float noise_, float
     const float _e16 = sp_impl_invert_above(run, max(cutoff_2, 9.403955e-38));
     float quotient = (rise * _e16);
     float between = min(max(quotient, min(tangents.x, tangents.y)), max(tangents.x, tangents.y));
-    if ((abs(run) <= near)) {
+    if (abs(run) <= near) {
         local_32 = (miss <= (256.0 * noise_));
     } else {
         local_32 = false;
@@ -4265,53 +4265,43 @@ float2x2 sp_mat2_pinv_reproducible(float2x2 a_123, float rcond_8, uint opaque_ze
 //
 // These have no shape in their names. In their matrices m[i] is row i.
 
-SpMat3Svd sp_impl_transpose(SpMat3Svd f)
+SpMat3Svd sp_impl_transpose_SpMat3Svd(SpMat3Svd f)
 {
     f.u = transpose(f.u);
     f.vt = transpose(f.vt);
     return f;
 }
 
-SpMat2Svd sp_impl_transpose(SpMat2Svd f)
+SpMat2Svd sp_impl_transpose_SpMat2Svd(SpMat2Svd f)
 {
     f.u = transpose(f.u);
     f.vt = transpose(f.vt);
     return f;
 }
 
-SpMat3Polar sp_impl_transpose(SpMat3Polar f)
+SpMat3Polar sp_impl_transpose_SpMat3Polar(SpMat3Polar f)
 {
     f.r = transpose(f.r);
     f.p = transpose(f.p);
     return f;
 }
 
-SpMat2Polar sp_impl_transpose(SpMat2Polar f)
+SpMat2Polar sp_impl_transpose_SpMat2Polar(SpMat2Polar f)
 {
     f.r = transpose(f.r);
     f.p = transpose(f.p);
     return f;
 }
 
-SpMat3Eigen sp_impl_transpose(SpMat3Eigen f)
+SpMat3Eigen sp_impl_transpose_SpMat3Eigen(SpMat3Eigen f)
 {
     f.v = transpose(f.v);
     return f;
 }
 
-SpMat2Eigen sp_impl_transpose(SpMat2Eigen f)
+SpMat2Eigen sp_impl_transpose_SpMat2Eigen(SpMat2Eigen f)
 {
     f.v = transpose(f.v);
-    return f;
-}
-
-SpMat3Ellipsoid sp_impl_transpose(SpMat3Ellipsoid f)
-{
-    return f;
-}
-
-SpMat2Ellipsoid sp_impl_transpose(SpMat2Ellipsoid f)
-{
     return f;
 }
 
@@ -4326,20 +4316,20 @@ float3x3 sp_symmetric(float xx, float xy, float xz, float yy, float yz, float zz
 /// rows or columns costs the small values none of their digits.
 SpMat3Svd sp_svd(float3x3 a)
 {
-    return sp_impl_transpose(sp_mat3_svd(transpose(a)));
+    return sp_impl_transpose_SpMat3Svd(sp_mat3_svd(transpose(a)));
 }
 
 /// An SVD in NumPy's convention: no value is negative, and u may reflect.
 /// The vectors of distinct values get the same signs on every device.
 SpMat3Svd sp_non_negative(SpMat3Svd svd)
 {
-    return sp_impl_transpose(sp_mat3_non_negative(sp_impl_transpose(svd)));
+    return sp_impl_transpose_SpMat3Svd(sp_mat3_non_negative(sp_impl_transpose_SpMat3Svd(svd)));
 }
 
 /// Multiplies the factors back together, after any edit of s.
 float3x3 sp_recompose(SpMat3Svd svd)
 {
-    return transpose(sp_mat3_recompose(sp_impl_transpose(svd)));
+    return transpose(sp_mat3_recompose(sp_impl_transpose_SpMat3Svd(svd)));
 }
 
 /// The signed singular values alone, at a lower cost. Take abs for NumPy's convention.
@@ -4351,19 +4341,19 @@ float3 sp_singular_values(float3x3 a)
 /// The signed SVD: u and vt are rotations, and s.y has the sign of the determinant.
 SpMat2Svd sp_svd(float2x2 a)
 {
-    return sp_impl_transpose(sp_mat2_svd(transpose(a)));
+    return sp_impl_transpose_SpMat2Svd(sp_mat2_svd(transpose(a)));
 }
 
 /// An SVD in NumPy's convention, as in sp_mat3_non_negative.
 SpMat2Svd sp_non_negative(SpMat2Svd svd)
 {
-    return sp_impl_transpose(sp_mat2_non_negative(sp_impl_transpose(svd)));
+    return sp_impl_transpose_SpMat2Svd(sp_mat2_non_negative(sp_impl_transpose_SpMat2Svd(svd)));
 }
 
 /// Multiplies the factors back together.
 float2x2 sp_recompose(SpMat2Svd svd)
 {
-    return transpose(sp_mat2_recompose(sp_impl_transpose(svd)));
+    return transpose(sp_mat2_recompose(sp_impl_transpose_SpMat2Svd(svd)));
 }
 
 /// The signed singular values alone.
@@ -4401,13 +4391,13 @@ float4 sp_closest_quat_near(float3x3 a, float4 previous)
 /// The signed polar decomposition: r is the closest rotation, even to a mirrored matrix.
 SpMat3Polar sp_polar(float3x3 a)
 {
-    return sp_impl_transpose(sp_mat3_polar(transpose(a)));
+    return sp_impl_transpose_SpMat3Polar(sp_mat3_polar(transpose(a)));
 }
 
 /// The polar decomposition as in SciPy: p is positive semidefinite, and r may reflect.
 SpMat3Polar sp_polar_non_negative(float3x3 a)
 {
-    return sp_impl_transpose(sp_mat3_polar_non_negative(transpose(a)));
+    return sp_impl_transpose_SpMat3Polar(sp_mat3_polar_non_negative(transpose(a)));
 }
 
 /// How fast the closest rotation changes as a moves along d, whose entries are at most 1e30. It is
@@ -4421,7 +4411,7 @@ float3x3 sp_rotation_derivative(float3x3 a, float3x3 d)
 /// The signed polar decomposition.
 SpMat2Polar sp_polar(float2x2 a)
 {
-    return sp_impl_transpose(sp_mat2_polar(transpose(a)));
+    return sp_impl_transpose_SpMat2Polar(sp_mat2_polar(transpose(a)));
 }
 
 /// The rotation nearest to a.
@@ -4451,7 +4441,7 @@ float4 sp_closest_quat_near(float2x2 a, float4 previous)
 /// The polar decomposition as in SciPy.
 SpMat2Polar sp_polar_non_negative(float2x2 a)
 {
-    return sp_impl_transpose(sp_mat2_polar_non_negative(transpose(a)));
+    return sp_impl_transpose_SpMat2Polar(sp_mat2_polar_non_negative(transpose(a)));
 }
 
 /// How fast the closest rotation changes as a moves along d.
@@ -4464,7 +4454,7 @@ float2x2 sp_rotation_derivative(float2x2 a, float2x2 d)
 /// The vectors of distinct values get the same signs on every device.
 SpMat3Eigen sp_eigh(float3x3 a)
 {
-    return sp_impl_transpose(sp_mat3_eigh(transpose(a)));
+    return sp_impl_transpose_SpMat3Eigen(sp_mat3_eigh(transpose(a)));
 }
 
 /// The eigenvalues alone, ascending. Compilers leave out the work on the vectors.
@@ -4482,7 +4472,7 @@ float2x2 sp_symmetric(float xx, float xy, float yy)
 /// The eigendecomposition of the symmetric matrix with a's lower triangle.
 SpMat2Eigen sp_eigh(float2x2 a)
 {
-    return sp_impl_transpose(sp_mat2_eigh(transpose(a)));
+    return sp_impl_transpose_SpMat2Eigen(sp_mat2_eigh(transpose(a)));
 }
 
 /// The eigenvalues alone, ascending.
@@ -4769,7 +4759,7 @@ float3x3 sp_clamp_singular_values_derivative(float3x3 a, float3x3 d, float low, 
 /// Where f jumps, and two values sum to at most 1e-6 of the largest, that part counts as zero.
 float3x3 sp_map_singular_values_derivative(SpMat3Svd svd, float3 f, float3x3 jacobian, float3x3 d)
 {
-    return transpose(sp_mat3_map_singular_values_derivative(sp_impl_transpose(svd), f, transpose(jacobian), transpose(d)));
+    return transpose(sp_mat3_map_singular_values_derivative(sp_impl_transpose_SpMat3Svd(svd), f, transpose(jacobian), transpose(d)));
 }
 
 /// sp_mat3_clamp_singular_values for a 2x2 matrix.
@@ -4787,14 +4777,14 @@ float2x2 sp_clamp_singular_values_derivative(float2x2 a, float2x2 d, float low, 
 /// sp_mat3_map_singular_values_derivative for a 2x2 matrix.
 float2x2 sp_map_singular_values_derivative(SpMat2Svd svd, float2 f, float2x2 jacobian, float2x2 d)
 {
-    return transpose(sp_mat2_map_singular_values_derivative(sp_impl_transpose(svd), f, transpose(jacobian), transpose(d)));
+    return transpose(sp_mat2_map_singular_values_derivative(sp_impl_transpose_SpMat2Svd(svd), f, transpose(jacobian), transpose(d)));
 }
 
 /// How fast r and p of sp_mat3_polar change as a moves along d. Where two signed values sum to at most
 /// 1e-6 of the largest, the rotation jumps, and that part counts as zero.
 SpMat3Polar sp_polar_derivative(float3x3 a, float3x3 d)
 {
-    return sp_impl_transpose(sp_mat3_polar_derivative(transpose(a), transpose(d)));
+    return sp_impl_transpose_SpMat3Polar(sp_mat3_polar_derivative(transpose(a), transpose(d)));
 }
 
 /// The gradient by a, from those by r and p.
@@ -4806,7 +4796,7 @@ float3x3 sp_polar_gradient(float3x3 a, float3x3 by_r, float3x3 by_p)
 /// How fast r and p of sp_mat3_polar_non_negative change as a moves along d.
 SpMat3Polar sp_polar_derivative_non_negative(float3x3 a, float3x3 d)
 {
-    return sp_impl_transpose(sp_mat3_polar_derivative_non_negative(transpose(a), transpose(d)));
+    return sp_impl_transpose_SpMat3Polar(sp_mat3_polar_derivative_non_negative(transpose(a), transpose(d)));
 }
 
 /// The gradient by a, from those by r and p of sp_mat3_polar_non_negative.
@@ -4818,31 +4808,31 @@ float3x3 sp_polar_gradient_non_negative(float3x3 a, float3x3 by_r, float3x3 by_p
 /// How fast u, s and vt change as their matrix moves along d. They may be in either convention.
 SpMat3Svd sp_svd_derivative(SpMat3Svd svd, float3x3 d)
 {
-    return sp_impl_transpose(sp_mat3_svd_derivative(sp_impl_transpose(svd), transpose(d)));
+    return sp_impl_transpose_SpMat3Svd(sp_mat3_svd_derivative(sp_impl_transpose_SpMat3Svd(svd), transpose(d)));
 }
 
 /// The gradient by the matrix, from those `by` each factor. Pass the very factors that the loss used.
 float3x3 sp_svd_gradient(SpMat3Svd svd, SpMat3Svd by)
 {
-    return transpose(sp_mat3_svd_gradient(sp_impl_transpose(svd), sp_impl_transpose(by)));
+    return transpose(sp_mat3_svd_gradient(sp_impl_transpose_SpMat3Svd(svd), sp_impl_transpose_SpMat3Svd(by)));
 }
 
 /// How fast w and v change as their matrix moves along the symmetric part of d.
 SpMat3Eigen sp_eigh_derivative(SpMat3Eigen eigen, float3x3 d)
 {
-    return sp_impl_transpose(sp_mat3_eigh_derivative(sp_impl_transpose(eigen), transpose(d)));
+    return sp_impl_transpose_SpMat3Eigen(sp_mat3_eigh_derivative(sp_impl_transpose_SpMat3Eigen(eigen), transpose(d)));
 }
 
 /// The symmetric gradient by the matrix. By six packed numbers, double its entries off the diagonal.
 float3x3 sp_eigh_gradient(SpMat3Eigen eigen, SpMat3Eigen by)
 {
-    return transpose(sp_mat3_eigh_gradient(sp_impl_transpose(eigen), sp_impl_transpose(by)));
+    return transpose(sp_mat3_eigh_gradient(sp_impl_transpose_SpMat3Eigen(eigen), sp_impl_transpose_SpMat3Eigen(by)));
 }
 
 /// sp_mat3_polar_derivative for a 2x2 matrix.
 SpMat2Polar sp_polar_derivative(float2x2 a, float2x2 d)
 {
-    return sp_impl_transpose(sp_mat2_polar_derivative(transpose(a), transpose(d)));
+    return sp_impl_transpose_SpMat2Polar(sp_mat2_polar_derivative(transpose(a), transpose(d)));
 }
 
 /// sp_mat3_polar_gradient for a 2x2 matrix.
@@ -4854,7 +4844,7 @@ float2x2 sp_polar_gradient(float2x2 a, float2x2 by_r, float2x2 by_p)
 /// sp_mat3_polar_derivative_non_negative for a 2x2 matrix.
 SpMat2Polar sp_polar_derivative_non_negative(float2x2 a, float2x2 d)
 {
-    return sp_impl_transpose(sp_mat2_polar_derivative_non_negative(transpose(a), transpose(d)));
+    return sp_impl_transpose_SpMat2Polar(sp_mat2_polar_derivative_non_negative(transpose(a), transpose(d)));
 }
 
 /// sp_mat3_polar_gradient_non_negative for a 2x2 matrix.
@@ -4866,25 +4856,25 @@ float2x2 sp_polar_gradient_non_negative(float2x2 a, float2x2 by_r, float2x2 by_p
 /// sp_mat3_svd_derivative for a 2x2 matrix.
 SpMat2Svd sp_svd_derivative(SpMat2Svd svd, float2x2 d)
 {
-    return sp_impl_transpose(sp_mat2_svd_derivative(sp_impl_transpose(svd), transpose(d)));
+    return sp_impl_transpose_SpMat2Svd(sp_mat2_svd_derivative(sp_impl_transpose_SpMat2Svd(svd), transpose(d)));
 }
 
 /// sp_mat3_svd_gradient for a 2x2 matrix.
 float2x2 sp_svd_gradient(SpMat2Svd svd, SpMat2Svd by)
 {
-    return transpose(sp_mat2_svd_gradient(sp_impl_transpose(svd), sp_impl_transpose(by)));
+    return transpose(sp_mat2_svd_gradient(sp_impl_transpose_SpMat2Svd(svd), sp_impl_transpose_SpMat2Svd(by)));
 }
 
 /// sp_mat3_eigh_derivative for a 2x2 matrix.
 SpMat2Eigen sp_eigh_derivative(SpMat2Eigen eigen, float2x2 d)
 {
-    return sp_impl_transpose(sp_mat2_eigh_derivative(sp_impl_transpose(eigen), transpose(d)));
+    return sp_impl_transpose_SpMat2Eigen(sp_mat2_eigh_derivative(sp_impl_transpose_SpMat2Eigen(eigen), transpose(d)));
 }
 
 /// sp_mat3_eigh_gradient for a 2x2 matrix.
 float2x2 sp_eigh_gradient(SpMat2Eigen eigen, SpMat2Eigen by)
 {
-    return transpose(sp_mat2_eigh_gradient(sp_impl_transpose(eigen), sp_impl_transpose(by)));
+    return transpose(sp_mat2_eigh_gradient(sp_impl_transpose_SpMat2Eigen(eigen), sp_impl_transpose_SpMat2Eigen(by)));
 }
 
 /// The signed SVD by the Jacobi method of McAdams et al. (2011); 6 sweeps converge. It is slower
@@ -4892,31 +4882,31 @@ float2x2 sp_eigh_gradient(SpMat2Eigen eigen, SpMat2Eigen by)
 /// equals the CPU twin that fuses fma as the device does, but for the signs of zeros.
 SpMat3Svd sp_svd_jacobi(float3x3 a, uint sweeps, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat3_svd_jacobi(transpose(a), sweeps, opaque_zero));
+    return sp_impl_transpose_SpMat3Svd(sp_mat3_svd_jacobi(transpose(a), sweeps, opaque_zero));
 }
 
 /// The signed SVD, with the same bits everywhere.
 SpMat3Svd sp_svd_reproducible(float3x3 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat3_svd_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat3Svd(sp_mat3_svd_reproducible(transpose(a), opaque_zero));
 }
 
 /// The SVD in NumPy's convention, with the same bits everywhere.
 SpMat3Svd sp_svd_non_negative_reproducible(float3x3 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat3_svd_non_negative_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat3Svd(sp_mat3_svd_non_negative_reproducible(transpose(a), opaque_zero));
 }
 
 /// The signed polar decomposition, with the same bits everywhere.
 SpMat3Polar sp_polar_reproducible(float3x3 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat3_polar_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat3Polar(sp_mat3_polar_reproducible(transpose(a), opaque_zero));
 }
 
 /// The polar decomposition as in SciPy, with the same bits everywhere.
 SpMat3Polar sp_polar_non_negative_reproducible(float3x3 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat3_polar_non_negative_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat3Polar(sp_mat3_polar_non_negative_reproducible(transpose(a), opaque_zero));
 }
 
 /// The rotation nearest to a, with the same bits everywhere.
@@ -4934,7 +4924,7 @@ float4 sp_closest_quat_reproducible(float3x3 a, uint opaque_zero)
 /// The eigendecomposition from a's lower triangle, with the same bits everywhere.
 SpMat3Eigen sp_eigh_reproducible(float3x3 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat3_eigh_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat3Eigen(sp_mat3_eigh_reproducible(transpose(a), opaque_zero));
 }
 
 /// The pseudo-inverse, with the same bits everywhere. It always cuts, even where a is only badly scaled,
@@ -4947,25 +4937,25 @@ float3x3 sp_pinv_reproducible(float3x3 a, float rcond, uint opaque_zero)
 /// As sp_mat3_svd_reproducible.
 SpMat2Svd sp_svd_reproducible(float2x2 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat2_svd_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat2Svd(sp_mat2_svd_reproducible(transpose(a), opaque_zero));
 }
 
 /// As sp_mat3_svd_non_negative_reproducible.
 SpMat2Svd sp_svd_non_negative_reproducible(float2x2 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat2_svd_non_negative_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat2Svd(sp_mat2_svd_non_negative_reproducible(transpose(a), opaque_zero));
 }
 
 /// As sp_mat3_polar_reproducible.
 SpMat2Polar sp_polar_reproducible(float2x2 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat2_polar_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat2Polar(sp_mat2_polar_reproducible(transpose(a), opaque_zero));
 }
 
 /// As sp_mat3_polar_non_negative_reproducible.
 SpMat2Polar sp_polar_non_negative_reproducible(float2x2 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat2_polar_non_negative_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat2Polar(sp_mat2_polar_non_negative_reproducible(transpose(a), opaque_zero));
 }
 
 /// As sp_mat3_closest_rotation_reproducible.
@@ -4983,7 +4973,7 @@ float4 sp_closest_quat_reproducible(float2x2 a, uint opaque_zero)
 /// As sp_mat3_eigh_reproducible.
 SpMat2Eigen sp_eigh_reproducible(float2x2 a, uint opaque_zero)
 {
-    return sp_impl_transpose(sp_mat2_eigh_reproducible(transpose(a), opaque_zero));
+    return sp_impl_transpose_SpMat2Eigen(sp_mat2_eigh_reproducible(transpose(a), opaque_zero));
 }
 
 /// As sp_mat3_pinv_reproducible.

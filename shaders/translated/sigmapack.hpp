@@ -756,7 +756,7 @@ SIGMAPACK_FUNCTION ImplIsolated impl_isolated_eigenvector(vec3 diagonal, vec3 of
     float unit = wgsl::inverse_sqrt(across + ((first * first) - (deviation.y * deviation.z)));
     vec3 d = deviation * unit;
     vec3 o = off * unit;
-    float det = ((d.x * ((d.y * d.z) - (o.x * o.x))) + (o.y * (((o.x + o.x) * o.z) - (d.y * o.y)))) - (d.z * (o.z * o.z));
+    float det = ((d.x * ((d.y * d.z) - (o.x * o.x))) + (o.y * (((2.0f * o.x) * o.z) - (d.y * o.y)))) - (d.z * (o.z * o.z));
     vec3 shifted = d - wgsl::splat<3>(impl_largest_root(wgsl::abs(det)) * impl_sign(det));
     vec3 minors = (wgsl::pick<1, 2, 0>(shifted) * wgsl::pick<2, 0, 1>(shifted)) - (o * o);
     vec3 mixed = (wgsl::pick<1, 2, 0>(o) * wgsl::pick<2, 0, 1>(o)) - (shifted * o);

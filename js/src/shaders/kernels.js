@@ -597,7 +597,7 @@ const SP_IMPL_NAN_BITS: u32 = 0x7fc00000u;
     let unit = inverseSqrt(across + (first * first - deviation.y * deviation.z));
     let d = deviation * unit;
     let o = off * unit;
-    let det = d.x * (d.y * d.z - o.x * o.x) + o.y * ((o.x + o.x) * o.z - d.y * o.y) - d.z * (o.z * o.z);
+    let det = d.x * (d.y * d.z - o.x * o.x) + o.y * (2.0 * o.x * o.z - d.y * o.y) - d.z * (o.z * o.z);
 `,
 `    let shifted = d - sp_impl_largest_root(abs(det)) * sp_impl_sign(det);
     let minors = shifted.yzx * shifted.zxy - o * o;

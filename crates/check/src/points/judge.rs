@@ -102,11 +102,11 @@ impl PointsJudge {
             let index = indices
                 .map_or(Some(at), |port| Some(self.member(inputs, port, at)?[0] as usize))?;
             let weight = weights.map_or(Some(1.0), |port| {
-                Some(self.member(inputs, port, index + weight_start)?[0])
+                Some(self.member(inputs, port, index.checked_add(weight_start)?)?[0])
             })?;
             let pair = [
-                self.member(inputs, source?, index + source_start)?,
-                self.member(inputs, target?, index + target_start)?,
+                self.member(inputs, source?, index.checked_add(source_start)?)?,
+                self.member(inputs, target?, index.checked_add(target_start)?)?,
             ];
             if weight != 0.0 {
                 (weight > 0.0

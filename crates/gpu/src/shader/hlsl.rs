@@ -17,7 +17,7 @@ pub fn mend(line: &str) -> Option<String> {
         _ if code == "return lhs / (rhs == 0u ? 1u : rhs);" => "return lhs / max(rhs, 1u);".into(),
         _ if code.contains("(-asuint(") => code.replace("(-asuint(", "(0u - asuint("),
         (Some((name, _)), _) => format!("row_major float2x2 {name};"),
-        (_, Some(condition)) if !condition.contains('(') => format!("if ({condition}) {{"),
+        (_, Some(condition)) if is_balanced(condition) => format!("if ({condition}) {{"),
         _ => code
             .split('.')
             .enumerate()
@@ -25,6 +25,12 @@ pub fn mend(line: &str) -> Option<String> {
             .collect(),
     };
     Some(format!("{indent}{code}\n"))
+}
+
+/// Whether it closes no parenthesis but its own.
+fn is_balanced(code: &str) -> bool {
+    let step = |depth: usize, c| (depth + usize::from(c == '(')).checked_sub(usize::from(c == ')'));
+    code.chars().try_fold(0, step).is_some()
 }
 
 /// What follows a dot, with `m_0` as `m[0]`.
@@ -44,14 +50,17 @@ pub fn column_vector_wrappers(module: &Module, contracts: &Contracts) -> String 
     for (handle, ty) in module.types.iter() {
         if let TypeInner::Struct { members, .. } = &ty.inner
             && type_name(module, handle).starts_with("SpMat")
+            && has_a_matrix(module, handle)
         {
             let matrices = members.iter().filter(|member| has_a_matrix(module, member.ty));
             let names = matrices.filter_map(|member| member.name.as_deref());
             let lines =
                 String::from_iter(names.map(|m| format!("    f.{m} = transpose(f.{m});\n")));
             let name = type_name(module, handle);
-            text +=
-                &format!("{name} sp_impl_transpose({name} f)\n{{\n{lines}    return f;\n}}\n\n");
+            // DXC cannot tell overloads apart whose structs hold equally many numbers.
+            text += &format!(
+                "{name} sp_impl_transpose_{name}({name} f)\n{{\n{lines}    return f;\n}}\n\n"
+            );
         }
     }
     for (_, function) in module.functions.iter() {
@@ -72,7 +81,9 @@ pub fn column_vector_wrappers(module: &Module, contracts: &Contracts) -> String 
 fn wrapper(module: &Module, function: &Function, name: &str) -> String {
     let transposed = |ty: Handle<Type>, value: &str| match module.types[ty].inner {
         TypeInner::Matrix { .. } => format!("transpose({value})"),
-        _ if has_a_matrix(module, ty) => format!("sp_impl_transpose({value})"),
+        _ if has_a_matrix(module, ty) => {
+            format!("sp_impl_transpose_{}({value})", type_name(module, ty))
+        }
         _ => value.into(),
     };
     let each = |text: &dyn Fn(Handle<Type>, &str) -> String| {
