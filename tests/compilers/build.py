@@ -190,7 +190,7 @@ def check_column_vectors():
 def for_clang(text):
     """MSL, less what clang would misread."""
     # clang's vectors compare to -1 for true, and have no cast.
-    cast = r"static_cast<(metal::float\d)>\((.* < .*)\);"
+    cast = r"static_cast<(metal::float\d)>\((.* (?:<|==) .*)\);"
     text = re.sub(cast, r"-__builtin_convertvector(\2, \1);", text)
     # Metal has no double, which is what C++ would make of these literals.
     return re.sub(r"\b\d+\.\d+(e-?\d+)?\b", r"\g<0>f", text)
