@@ -2,6 +2,7 @@ use sigmapack::conformance::Suite;
 use sigmapack::fixed::{Method, Speed};
 use sigmapack::linalg::{Layout, Signs};
 use sigmapack::{ErrorKind, Job, Kernel, Verify};
+use sigmapack_check::conformance::select;
 
 use super::layer::{lend, wgpu};
 use super::rig::{Rig, assert_refused, at};
@@ -138,10 +139,9 @@ fn a_lent_device_runs_conformance_in_parts_that_fit_its_limits() {
         ..wgpu::Limits::downlevel_defaults()
     });
     let device = lend(&rig.device, &rig.queue);
-    for filter in ["svd/mat3a/", "u16,e4m11/", "vec3/nearest/speeds"] {
-        let report = Suite::quick().filter(filter).run(&device, |_| {});
-        assert!(report.passed(), "{report}");
-    }
+    let suite = select(Suite::quick(), &["svd/mat3a/", "u16,e4m11/", "vec3/nearest/speeds"], &[]);
+    let report = suite.run(&device, |_| {});
+    assert!(report.passed(), "{report}");
 }
 
 #[test]

@@ -246,11 +246,13 @@ fn the_gate_has_every_operation_codec_layout_and_route() {
 fn the_gate_catches_each_planted_fault_by_its_results() {
     let all = Suite::gate();
     let missed = FAULTS.iter().filter(|&&(name, filter, fault)| {
-        let report = run(&all.clone().filter(filter), fault);
+        // Case by case, since a whole run would also probe the device, which takes far longer.
+        let (suite, device) = (all.clone().filter(filter), faulty(fault));
+        let outcomes = suite.cases.iter().flat_map(|case| {
+            pollster::block_on(runner::run_case(case, &mut [&device], |_, _| {}, || false))
+        });
         // A shader that the edit had only broken would fail with an error, and prove nothing.
-        let mut verdicts =
-            report.outcomes.iter().map(|outcome| outcome.verdict.as_ref().expect(name));
-        !verdicts.any(|verdict| verdict.failure.is_some())
+        !outcomes.flatten().any(|outcome| outcome.verdict.expect(name).failure.is_some())
     });
     assert_eq!(missed.map(|(name, ..)| *name).collect::<Vec<_>>(), [""; 0]);
 }
