@@ -40,7 +40,7 @@ fn sp_mat3_pinv(a: mat3x3f, rcond: f32) -> mat3x3f {
     let exact = sp_impl_mat3_cofactors(scaled, scale.nan_bits);
     var is_inverse = sp_impl_is_regular(exact, 0.0);
     var cut = mat3x3f();
-    if scale.nan_bits == 0u && !sp_impl_mat3_is_inverted(exact, rcond, scale.nan_bits) {
+    if sp_impl_is_number(exact.det) && !sp_impl_mat3_is_inverted(exact, rcond, scale.nan_bits) {
         var svd = sp_impl_mat3_factors(scaled, true, scale.nan_bits);
         svd.s = sp_impl_invert_values(svd.s, rcond);
         is_inverse = is_inverse && svd.s.z != 0.0;
@@ -81,7 +81,7 @@ fn sp_mat2_pinv(a: mat2x2f, rcond: f32) -> mat2x2f {
     let exact = sp_impl_mat2_cofactors(scaled, scale.nan_bits);
     let inverse = sp_impl_inverse(exact, scale.nan_bits);
     var result = mat2x2f(inverse[0].xy, inverse[1].xy);
-    if scale.nan_bits == 0u && !sp_impl_mat2_is_inverted(a, exact, rcond) {
+    if sp_impl_is_number(exact.det) && !sp_impl_mat2_is_inverted(a, exact, rcond) {
         var svd = sp_mat2_svd(sp_impl_mat2_or(scaled, scale.nan_bits));
         svd.s = sp_impl_invert_values(vec3f(svd.s, 0.0), rcond).xy;
         if svd.s.y == 0.0 || !sp_impl_is_regular(exact, 0.0) {

@@ -39,7 +39,8 @@ const SP_IMPL_LEAST: f32 = 1.17549435e-38;
 // ---- Scaling and special values ----
 //
 // A parameter z is a zero that compilers cannot see, or the bits of NaN. ORing it into a step keeps that
-// from being regrouped. No function returns a matrix early, because FXC then warns of an unset variable.
+// from being regrouped. So no branch may test z, or the compiler would see the zero within it.
+// No function returns a matrix early, because FXC then warns of an unset variable.
 
 // `nan_bits` is the bits of NaN for a matrix that is not finite, else zero. ORing it into results
 // is the one way to make a NaN that no compiler reasons away.
@@ -76,6 +77,11 @@ fn sp_impl_vec4_nan_bits(v: vec4f) -> u32 {
 // What is left of scale.apply beside SP_IMPL_TOP.
 fn sp_impl_inverse_size(scale: SpImplScale) -> f32 {
     return bitcast<f32>(bitcast<u32>(scale.apply) - ((SP_IMPL_MANTISSA + 1u) << SP_IMPL_MANTISSA));
+}
+
+// Fast math may take this for true, so it serves only to save work.
+fn sp_impl_is_number(x: f32) -> bool {
+    return 0.0 <= abs(x);
 }
 
 fn sp_impl_or(x: f32, bits: u32) -> f32 {

@@ -12,7 +12,7 @@ fn sp_mat3_log_strain(f: mat3x3f) -> mat3x3f {
 fn sp_mat3_log_strain_of_displacement(g: mat3x3f) -> mat3x3f {
     let z = sp_impl_mat3_scale(g).nan_bits;
     var strain = g;
-    if sp_impl_mat3_largest(g) < 0.0625 && z == 0u {
+    if sp_impl_or(sp_impl_mat3_largest(g), z) < 0.0625 {
         let stretch = sp_mat3_eigh(sp_impl_stretch(g));
         strain = sp_impl_small_strain(stretch.v, stretch.w, z);
     } else {
@@ -41,7 +41,7 @@ fn sp_mat2_log_strain(f: mat2x2f) -> mat2x2f {
 fn sp_mat2_log_strain_of_displacement(g: mat2x2f) -> mat2x2f {
     let z = sp_impl_mat2_scale(g).nan_bits;
     var strain = g;
-    if sp_impl_mat3_largest(sp_impl_in_space(g)) < 0.0625 && z == 0u {
+    if sp_impl_or(sp_impl_mat3_largest(sp_impl_in_space(g)), z) < 0.0625 {
         let stretch = sp_mat2_eigh(sp_impl_in_plane(sp_impl_stretch(sp_impl_in_space(g))));
         strain = sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch.v), stretch.w.xyy, z));
     } else {

@@ -238,6 +238,10 @@ float sp_impl_inverse_size(SpImplScale scale_) {
     return uintBitsToFloat(floatBitsToUint(scale_.apply) - 0xc000000u);
 }
 
+bool sp_impl_is_number(float x_) {
+    return 0.0 <= abs(x_);
+}
+
 float sp_impl_or(float x_, uint bits_) {
     return uintBitsToFloat(floatBitsToUint(x_) | bits_);
 }
@@ -1118,7 +1122,7 @@ mat3 sp_mat3_pinv(mat3 a_, float rcond_) {
     mat3 scaled_ = a_ * scale_.apply;
     SpImplCofactors exact_ = sp_impl_mat3_cofactors(scaled_, scale_.nan_bits);
     is_inverse_ = sp_impl_is_regular(exact_, 0.0);
-    if (scale_.nan_bits == 0u) {
+    if (sp_impl_is_number(exact_.det)) {
         holds_ = !sp_impl_mat3_is_inverted(exact_, rcond_, scale_.nan_bits);
     } else {
         holds_ = false;
@@ -1190,7 +1194,7 @@ mat2 sp_mat2_pinv(mat2 a_, float rcond_) {
     SpImplCofactors exact_ = sp_impl_mat2_cofactors(scaled_, scale_.nan_bits);
     mat3 inverse_ = sp_impl_inverse(exact_, scale_.nan_bits);
     result_ = mat2(inverse_[0].xy, inverse_[1].xy);
-    if (scale_.nan_bits == 0u) {
+    if (sp_impl_is_number(exact_.det)) {
         holds_ = !sp_impl_mat2_is_inverted(a_, exact_, rcond_);
     } else {
         holds_ = false;
@@ -1681,15 +1685,9 @@ mat3 sp_impl_small_strain(mat3 v_, vec3 w_, uint z_) {
 /// every entry of g is below 1/16.
 mat3 sp_mat3_log_strain_of_displacement(mat3 g_) {
     mat3 strain_ = mat3(vec3(0.0), vec3(0.0), vec3(0.0));
-    bool holds_ = false;
     uint z_ = sp_impl_mat3_scale(g_).nan_bits;
     strain_ = g_;
-    if (sp_impl_mat3_largest(g_) < 0.0625) {
-        holds_ = z_ == 0u;
-    } else {
-        holds_ = false;
-    }
-    if (holds_) {
+    if (sp_impl_or(sp_impl_mat3_largest(g_), z_) < 0.0625) {
         SpMat3Eigen stretch_ = sp_mat3_eigh(sp_impl_stretch(g_));
         strain_ = sp_impl_small_strain(stretch_.v, stretch_.w, z_);
     } else {
@@ -1737,15 +1735,9 @@ mat2 sp_mat2_log_strain(mat2 f_) {
 /// The Hencky strain of f = I + g, as in sp_mat3_log_strain_of_displacement.
 mat2 sp_mat2_log_strain_of_displacement(mat2 g_) {
     mat2 strain_ = mat2(vec2(0.0), vec2(0.0));
-    bool holds_ = false;
     uint z_ = sp_impl_mat2_scale(g_).nan_bits;
     strain_ = g_;
-    if (sp_impl_mat3_largest(sp_impl_in_space(g_)) < 0.0625) {
-        holds_ = z_ == 0u;
-    } else {
-        holds_ = false;
-    }
-    if (holds_) {
+    if (sp_impl_or(sp_impl_mat3_largest(sp_impl_in_space(g_)), z_) < 0.0625) {
         SpMat2Eigen stretch_ = sp_mat2_eigh(sp_impl_in_plane(sp_impl_stretch(sp_impl_in_space(g_))));
         strain_ = sp_impl_in_plane(sp_impl_small_strain(sp_impl_in_space(stretch_.v), stretch_.w.xyy, z_));
     } else {

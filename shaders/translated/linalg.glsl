@@ -191,8 +191,12 @@ float sp_impl_inverse_size(SpImplScale scale) {
     return uintBitsToFloat((floatBitsToUint(scale.apply) - 201326592u));
 }
 
-float sp_impl_or(float x, uint bits) {
-    return uintBitsToFloat((floatBitsToUint(x) | bits));
+bool sp_impl_is_number(float x) {
+    return (0.0 <= abs(x));
+}
+
+float sp_impl_or(float x_1, uint bits) {
+    return uintBitsToFloat((floatBitsToUint(x_1) | bits));
 }
 
 vec2 sp_impl_vec2_or(vec2 v_2, uint bits_1) {
@@ -224,24 +228,24 @@ vec2 sp_impl_fence(vec2 v_5) {
     return max(v_5, vec2(-1e38));
 }
 
-float sp_impl_sign(float x_1) {
-    return uintBitsToFloat(((floatBitsToUint(x_1) & SP_IMPL_SIGN_BIT) | SP_IMPL_ONE_BITS));
+float sp_impl_sign(float x_2) {
+    return uintBitsToFloat(((floatBitsToUint(x_2) & SP_IMPL_SIGN_BIT) | SP_IMPL_ONE_BITS));
 }
 
 float sp_impl_two_to(int power) {
     return uintBitsToFloat(((uint(power) << SP_IMPL_MANTISSA) + SP_IMPL_ONE_BITS));
 }
 
-int sp_impl_power_of(float x_2) {
-    uvec3 _e2 = sp_impl_exponents(vec3(x_2));
-    return ((x_2 == 0.0) ? -8192 : (int(max((_e2.x >> SP_IMPL_MANTISSA), 1u)) - SP_IMPL_BIAS));
+int sp_impl_power_of(float x_3) {
+    uvec3 _e2 = sp_impl_exponents(vec3(x_3));
+    return ((x_3 == 0.0) ? -8192 : (int(max((_e2.x >> SP_IMPL_MANTISSA), 1u)) - SP_IMPL_BIAS));
 }
 
-float sp_impl_times_two_to(float x_3, int power_1, uint z) {
+float sp_impl_times_two_to(float x_4, int power_1, uint z) {
     int first_1 = min(max(power_1, -126), SP_IMPL_BIAS);
     int second_1 = min(max((power_1 - first_1), -126), SP_IMPL_BIAS);
     int third = min(max(((power_1 - first_1) - second_1), -126), SP_IMPL_BIAS);
-    float _e15 = sp_impl_or(x_3, z);
+    float _e15 = sp_impl_or(x_4, z);
     float _e16 = sp_impl_two_to(third);
     float _e18 = sp_impl_or((_e15 * _e16), z);
     float _e19 = sp_impl_two_to(second_1);
@@ -285,9 +289,9 @@ float sp_impl_root(float square) {
     return ((-(rough) * rough + square) * (0.5 * unit) + rough);
 }
 
-float sp_impl_any_root(float x_4, uint z_1) {
-    bool is_small = (x_4 < 1e-18);
-    float _e10 = sp_impl_or((max(x_4, 0.0) * (is_small ? 1.8446744e19 : 1.0)), z_1);
+float sp_impl_any_root(float x_5, uint z_1) {
+    bool is_small = (x_5 < 1e-18);
+    float _e10 = sp_impl_or((max(x_5, 0.0) * (is_small ? 1.8446744e19 : 1.0)), z_1);
     float _e11 = sp_impl_root(_e10);
     float _e12 = sp_impl_or(_e11, z_1);
     float _e17 = sp_impl_or((_e12 * (is_small ? 2.3283064e-10 : 1.0)), z_1);
@@ -407,8 +411,8 @@ SpMat3Svd sp_impl_mat3_unscale(SpMat3Svd svd, SpImplScale scale_1) {
     return SpMat3Svd(_e9, _e6, _e12);
 }
 
-float sp_impl_refined_root(float x_5, float det) {
-    return x_5;
+float sp_impl_refined_root(float x_6, float det) {
+    return x_6;
 }
 
 float sp_impl_largest_root(float det_1) {
@@ -419,8 +423,8 @@ float sp_impl_largest_root(float det_1) {
     return _e23;
 }
 
-vec3 sp_impl_pick(SpImplPivot pivot, vec3 x_6, vec3 y, vec3 z_3) {
-    return (pivot.is_z ? z_3 : (pivot.is_y ? y : x_6));
+vec3 sp_impl_pick(SpImplPivot pivot, vec3 x_7, vec3 y, vec3 z_3) {
+    return (pivot.is_z ? z_3 : (pivot.is_y ? y : x_7));
 }
 
 mat3x3 sp_impl_complete_basis_about(vec3 n, SpImplPivot pivot_1) {
@@ -864,12 +868,12 @@ vec4 sp_impl_quaternion_of(mat3x3 r) {
     vec3 upper = vec3(r[2].y, r[0].z, r[1].x);
     vec3 sums_1 = (lower + upper);
     vec3 axis_1 = (lower - upper);
-    vec4 x_15 = vec4(((1.0 - d_33.z) + (d_33.x - d_33.y)), sums_1.zy, axis_1.x);
+    vec4 x_16 = vec4(((1.0 - d_33.z) + (d_33.x - d_33.y)), sums_1.zy, axis_1.x);
     vec4 y_5 = vec4(sums_1.z, ((1.0 - d_33.z) - (d_33.x - d_33.y)), sums_1.x, axis_1.y);
     vec4 z_85 = vec4(sums_1.yx, ((1.0 + d_33.z) - (d_33.x + d_33.y)), axis_1.z);
     vec4 w_6 = vec4(axis_1, ((1.0 + d_33.z) + (d_33.x + d_33.y)));
-    vec4 rough_3 = ((d_33.z < 0.0) ? ((d_33.y < d_33.x) ? x_15 : y_5) : (((d_33.x + d_33.y) < 0.0) ? z_85 : w_6));
-    vec4 q_11 = ((((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_85 * rough_3.z)) + (w_6 * rough_3.w));
+    vec4 rough_3 = ((d_33.z < 0.0) ? ((d_33.y < d_33.x) ? x_16 : y_5) : (((d_33.x + d_33.y) < 0.0) ? z_85 : w_6));
+    vec4 q_11 = ((((x_16 * rough_3.x) + (y_5 * rough_3.y)) + (z_85 * rough_3.z)) + (w_6 * rough_3.w));
     float _e91 = sp_impl_sign(q_11.w);
     vec4 _e94 = sp_impl_vec4_polish((q_11 * (inversesqrt(dot(q_11, q_11)) * _e91)));
     return _e94;
@@ -1339,42 +1343,43 @@ mat3x3 sp_mat3_pinv(mat3x3 a_43, float rcond_3) {
     SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_6, _e2.nan_bits);
     bool _e8 = sp_impl_is_regular(_e6, 0.0);
     is_inverse = _e8;
-    if ((_e2.nan_bits == 0u)) {
-        bool _e18 = sp_impl_mat3_is_inverted(_e6, rcond_3, _e2.nan_bits);
-        local_9 = !(_e18);
+    bool _e13 = sp_impl_is_number(_e6.det);
+    if (_e13) {
+        bool _e17 = sp_impl_mat3_is_inverted(_e6, rcond_3, _e2.nan_bits);
+        local_9 = !(_e17);
     } else {
         local_9 = false;
     }
-    bool _e21 = local_9;
-    if (_e21) {
-        SpMat3Svd _e24 = sp_impl_mat3_factors(scaled_6, true, _e2.nan_bits);
-        svd_5 = _e24;
-        vec3 _e28 = svd_5.s;
-        vec3 _e29 = sp_impl_invert_values(_e28, rcond_3);
-        svd_5.s = _e29;
-        bool _e30 = is_inverse;
-        if (_e30) {
-            float _e35 = svd_5.s.z;
-            local_10 = (_e35 != 0.0);
+    bool _e20 = local_9;
+    if (_e20) {
+        SpMat3Svd _e23 = sp_impl_mat3_factors(scaled_6, true, _e2.nan_bits);
+        svd_5 = _e23;
+        vec3 _e27 = svd_5.s;
+        vec3 _e28 = sp_impl_invert_values(_e27, rcond_3);
+        svd_5.s = _e28;
+        bool _e29 = is_inverse;
+        if (_e29) {
+            float _e34 = svd_5.s.z;
+            local_10 = (_e34 != 0.0);
         } else {
             local_10 = false;
         }
-        bool _e39 = local_10;
-        is_inverse = _e39;
-        SpMat3Svd _e40 = svd_5;
-        mat3x3 _e41 = sp_mat3_recompose(_e40);
-        cut = transpose(_e41);
+        bool _e38 = local_10;
+        is_inverse = _e38;
+        SpMat3Svd _e39 = svd_5;
+        mat3x3 _e40 = sp_mat3_recompose(_e39);
+        cut = transpose(_e40);
     }
-    mat3x3 _e44 = sp_impl_inverse(_e6, _e2.nan_bits);
-    vec3 _e46 = cut[0];
-    bool _e48 = is_inverse;
-    vec3 _e51 = cut[1];
-    bool _e53 = is_inverse;
-    vec3 _e56 = cut[2];
-    bool _e58 = is_inverse;
-    mat3x3 result_5 = mat3x3((_e48 ? _e44[0] : _e46), (_e53 ? _e44[1] : _e51), (_e58 ? _e44[2] : _e56));
-    mat3x3 _e64 = sp_impl_mat3_or((result_5 * _e2.apply), _e2.nan_bits);
-    return _e64;
+    mat3x3 _e43 = sp_impl_inverse(_e6, _e2.nan_bits);
+    vec3 _e45 = cut[0];
+    bool _e47 = is_inverse;
+    vec3 _e50 = cut[1];
+    bool _e52 = is_inverse;
+    vec3 _e55 = cut[2];
+    bool _e57 = is_inverse;
+    mat3x3 result_5 = mat3x3((_e47 ? _e43[0] : _e45), (_e52 ? _e43[1] : _e50), (_e57 ? _e43[2] : _e55));
+    mat3x3 _e63 = sp_impl_mat3_or((result_5 * _e2.apply), _e2.nan_bits);
+    return _e63;
 }
 
 /// The determinant, with the contract of sp_mat3_det.
@@ -1447,37 +1452,38 @@ mat2x2 sp_mat2_pinv(mat2x2 a_47, float rcond_5) {
     SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     mat3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = mat2x2(_e8[0].xy, _e8[1].xy);
-    if ((_e2.nan_bits == 0u)) {
-        bool _e20 = sp_impl_mat2_is_inverted(a_47, _e6, rcond_5);
-        local_13 = !(_e20);
+    bool _e16 = sp_impl_is_number(_e6.det);
+    if (_e16) {
+        bool _e19 = sp_impl_mat2_is_inverted(a_47, _e6, rcond_5);
+        local_13 = !(_e19);
     } else {
         local_13 = false;
     }
-    bool _e23 = local_13;
-    if (_e23) {
-        mat2x2 _e25 = sp_impl_mat2_or(scaled_7, _e2.nan_bits);
-        SpMat2Svd _e26 = sp_mat2_svd(_e25);
-        svd_6 = _e26;
-        vec2 _e30 = svd_6.s;
-        vec3 _e33 = sp_impl_invert_values(vec3(_e30, 0.0), rcond_5);
-        svd_6.s = _e33.xy;
-        float _e37 = svd_6.s.y;
-        if (!((_e37 == 0.0))) {
-            bool _e44 = sp_impl_is_regular(_e6, 0.0);
-            local_14 = !(_e44);
+    bool _e22 = local_13;
+    if (_e22) {
+        mat2x2 _e24 = sp_impl_mat2_or(scaled_7, _e2.nan_bits);
+        SpMat2Svd _e25 = sp_mat2_svd(_e24);
+        svd_6 = _e25;
+        vec2 _e29 = svd_6.s;
+        vec3 _e32 = sp_impl_invert_values(vec3(_e29, 0.0), rcond_5);
+        svd_6.s = _e32.xy;
+        float _e36 = svd_6.s.y;
+        if (!((_e36 == 0.0))) {
+            bool _e43 = sp_impl_is_regular(_e6, 0.0);
+            local_14 = !(_e43);
         } else {
             local_14 = true;
         }
-        bool _e47 = local_14;
-        if (_e47) {
-            SpMat2Svd _e48 = svd_6;
-            mat2x2 _e49 = sp_mat2_recompose(_e48);
-            result = transpose(_e49);
+        bool _e46 = local_14;
+        if (_e46) {
+            SpMat2Svd _e47 = svd_6;
+            mat2x2 _e48 = sp_mat2_recompose(_e47);
+            result = transpose(_e48);
         }
     }
-    mat2x2 _e51 = result;
-    mat2x2 _e55 = sp_impl_mat2_or((_e51 * _e2.apply), _e2.nan_bits);
-    return _e55;
+    mat2x2 _e50 = result;
+    mat2x2 _e54 = sp_impl_mat2_or((_e50 * _e2.apply), _e2.nan_bits);
+    return _e54;
 }
 
 SpImplAxis sp_impl_axis(vec3 column_1) {
@@ -1639,8 +1645,8 @@ float sp_impl_exp_series(float t) {
     return (1.0 + (t * (0.5 + (t * (0.16666667 + (t * (0.041666668 + (t * (0.008333334 + (t * (0.0013888889 + (t * 0.0001984127))))))))))));
 }
 
-vec2 sp_impl_exp(float x_7, uint z_20) {
-    float held = clamp(x_7, -104.0, 88.72);
+vec2 sp_impl_exp(float x_8, uint z_20) {
+    float held = clamp(x_8, -104.0, 88.72);
     float k_4 = floor(((held * 1.442695) + 0.5));
     float _e13 = sp_impl_or((held - (k_4 * 0.6933594)), z_20);
     float _e17 = sp_impl_or((_e13 - (k_4 * -0.00021219444)), z_20);
@@ -1652,7 +1658,7 @@ vec2 sp_impl_exp(float x_7, uint z_20) {
     float _e29 = sp_impl_or((_e26 * _e27), z_20);
     float _e32 = sp_impl_two_to((int(k_4) - first_3));
     float whole = (_e29 * _e32);
-    return vec2(whole, ((k_4 == 0.0) ? _e18 : ((whole - 1.0) / ((k_4 == 0.0) ? 1.0 : x_7))));
+    return vec2(whole, ((k_4 == 0.0) ? _e18 : ((whole - 1.0) / ((k_4 == 0.0) ? 1.0 : x_8))));
 }
 
 float sp_impl_log_series(float square_1) {
@@ -1660,16 +1666,16 @@ float sp_impl_log_series(float square_1) {
 }
 
 vec2 sp_impl_log(float given, uint z_21) {
-    float x_16 = max(given, SP_IMPL_LEAST);
-    int k_5 = ((floatBitsToInt(x_16) - int(SP_IMPL_ROOT_OF_HALF_BITS)) >> SP_IMPL_MANTISSA);
-    float y_6 = uintBitsToFloat((floatBitsToUint(x_16) - (uint(k_5) << SP_IMPL_MANTISSA)));
+    float x_17 = max(given, SP_IMPL_LEAST);
+    int k_5 = ((floatBitsToInt(x_17) - int(SP_IMPL_ROOT_OF_HALF_BITS)) >> SP_IMPL_MANTISSA);
+    float y_6 = uintBitsToFloat((floatBitsToUint(x_17) - (uint(k_5) << SP_IMPL_MANTISSA)));
     float _e18 = sp_impl_or((y_6 - 1.0), z_21);
     float _e21 = sp_impl_quotient(_e18, (y_6 + 1.0));
     float _e22 = sp_impl_or(_e21, z_21);
     float _e24 = sp_impl_log_series((_e22 * _e22));
     float _e33 = sp_impl_or(((_e22 * _e24) + (float(k_5) * -0.00021219444)), z_21);
     float whole_1 = ((float(k_5) * 0.6933594) + _e33);
-    return vec2(whole_1, (((k_5 == 0) ? _e24 : whole_1) / (x_16 + ((k_5 == 0) ? 1.0 : -1.0))));
+    return vec2(whole_1, (((k_5 == 0) ? _e24 : whole_1) / (x_17 + ((k_5 == 0) ? 1.0 : -1.0))));
 }
 
 float sp_impl_slope(uint f, float a_49, float b_4, float times, vec2 limits, uint z_22) {
@@ -1720,22 +1726,22 @@ vec3 sp_impl_slopes(uint f_1, vec3 a_50, vec3 b_5, vec3 times_1, vec2 limits_1, 
     return vec3(_e11, _e15, _e19);
 }
 
-float sp_impl_value(uint f_2, float x_8, uint z_24) {
+float sp_impl_value(uint f_2, float x_9, uint z_24) {
     float value_3 = 0.0;
     if ((f_2 == SP_IMPL_SQRT)) {
-        float _e6 = sp_impl_any_root(x_8, z_24);
+        float _e6 = sp_impl_any_root(x_9, z_24);
         value_3 = _e6;
     } else {
         if ((f_2 == SP_IMPL_INV_SQRT)) {
-            float _e12 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_24);
+            float _e12 = sp_impl_any_root(max(x_9, SP_IMPL_LEAST), z_24);
             float _e13 = sp_impl_quotient(1.0, _e12);
             value_3 = _e13;
         } else {
             if ((f_2 == SP_IMPL_LOG)) {
-                vec2 _e16 = sp_impl_log(x_8, z_24);
+                vec2 _e16 = sp_impl_log(x_9, z_24);
                 value_3 = _e16.x;
             } else {
-                vec2 _e18 = sp_impl_exp(x_8, z_24);
+                vec2 _e18 = sp_impl_exp(x_9, z_24);
                 value_3 = _e18.x;
             }
         }
@@ -1744,13 +1750,13 @@ float sp_impl_value(uint f_2, float x_8, uint z_24) {
     return _e20;
 }
 
-mat3x3 sp_impl_where_defined(uint f_3, vec3 x_9, mat3x3 result_1, uint z_25) {
+mat3x3 sp_impl_where_defined(uint f_3, vec3 x_10, mat3x3 result_1, uint z_25) {
     bool local_19 = false;
     mat3x3 defined = mat3x3(0.0);
     bool local_20 = false;
-    float least_4 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_9.z) : SP_IMPL_LEAST);
+    float least_4 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_10.z) : SP_IMPL_LEAST);
     if ((f_3 <= SP_IMPL_LOG)) {
-        local_19 = (x_9.x < least_4);
+        local_19 = (x_10.x < least_4);
     } else {
         local_19 = false;
     }
@@ -1758,7 +1764,7 @@ mat3x3 sp_impl_where_defined(uint f_3, vec3 x_9, mat3x3 result_1, uint z_25) {
     mat3x3 _e21 = sp_impl_mat3_or(result_1, (_e19 ? SP_IMPL_NAN_BITS : z_25));
     defined = _e21;
     if ((f_3 == SP_IMPL_EXP)) {
-        local_20 = (88.72 < x_9.z);
+        local_20 = (88.72 < x_10.z);
     } else {
         local_20 = false;
     }
@@ -2154,29 +2160,23 @@ mat3x3 sp_impl_small_strain(mat3x3 v_24, vec3 w_3, uint z_28) {
 /// every entry of g is below 1/16.
 mat3x3 sp_mat3_log_strain_of_displacement(mat3x3 g_1) {
     mat3x3 strain = mat3x3(0.0);
-    bool local_29 = false;
     SpImplScale _e1 = sp_impl_mat3_scale(g_1);
     uint z_92 = _e1.nan_bits;
     strain = g_1;
     float _e4 = sp_impl_mat3_largest(g_1);
-    if ((_e4 < 0.0625)) {
-        local_29 = (z_92 == 0u);
+    float _e5 = sp_impl_or(_e4, z_92);
+    if ((_e5 < 0.0625)) {
+        mat3x3 _e8 = sp_impl_stretch(g_1);
+        SpMat3Eigen _e9 = sp_mat3_eigh(_e8);
+        mat3x3 _e12 = sp_impl_small_strain(_e9.v, _e9.w, z_92);
+        strain = _e12;
     } else {
-        local_29 = false;
+        mat3x3 _e14 = sp_impl_plus_identity(g_1, 1.0, z_92);
+        mat3x3 _e15 = sp_mat3_log_strain(_e14);
+        strain = _e15;
     }
-    bool _e12 = local_29;
-    if (_e12) {
-        mat3x3 _e13 = sp_impl_stretch(g_1);
-        SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
-        mat3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_92);
-        strain = _e17;
-    } else {
-        mat3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_92);
-        mat3x3 _e20 = sp_mat3_log_strain(_e19);
-        strain = _e20;
-    }
-    mat3x3 _e21 = strain;
-    return _e21;
+    mat3x3 _e16 = strain;
+    return _e16;
 }
 
 mat3x3 sp_impl_strain_weights(vec3 s_7, uint z_29) {
@@ -2244,36 +2244,30 @@ mat2x2 sp_mat2_log_strain(mat2x2 f_12) {
 /// The Hencky strain of f = I + g, as in sp_mat3_log_strain_of_displacement.
 mat2x2 sp_mat2_log_strain_of_displacement(mat2x2 g_2) {
     mat2x2 strain_1 = mat2x2(0.0);
-    bool local_30 = false;
     SpImplScale _e1 = sp_impl_mat2_scale(g_2);
     uint z_95 = _e1.nan_bits;
     strain_1 = g_2;
     mat3x3 _e4 = sp_impl_in_space(g_2);
     float _e5 = sp_impl_mat3_largest(_e4);
-    if ((_e5 < 0.0625)) {
-        local_30 = (z_95 == 0u);
+    float _e6 = sp_impl_or(_e5, z_95);
+    if ((_e6 < 0.0625)) {
+        mat3x3 _e9 = sp_impl_in_space(g_2);
+        mat3x3 _e10 = sp_impl_stretch(_e9);
+        mat2x2 _e11 = sp_impl_in_plane(_e10);
+        SpMat2Eigen _e12 = sp_mat2_eigh(_e11);
+        mat3x3 _e14 = sp_impl_in_space(_e12.v);
+        mat3x3 _e17 = sp_impl_small_strain(_e14, _e12.w.xyy, z_95);
+        mat2x2 _e18 = sp_impl_in_plane(_e17);
+        strain_1 = _e18;
     } else {
-        local_30 = false;
-    }
-    bool _e13 = local_30;
-    if (_e13) {
-        mat3x3 _e14 = sp_impl_in_space(g_2);
-        mat3x3 _e15 = sp_impl_stretch(_e14);
-        mat2x2 _e16 = sp_impl_in_plane(_e15);
-        SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
-        mat3x3 _e19 = sp_impl_in_space(_e17.v);
-        mat3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_95);
-        mat2x2 _e23 = sp_impl_in_plane(_e22);
+        mat3x3 _e19 = sp_impl_in_space(g_2);
+        mat3x3 _e21 = sp_impl_plus_identity(_e19, 1.0, z_95);
+        mat2x2 _e22 = sp_impl_in_plane(_e21);
+        mat2x2 _e23 = sp_mat2_log_strain(_e22);
         strain_1 = _e23;
-    } else {
-        mat3x3 _e24 = sp_impl_in_space(g_2);
-        mat3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_95);
-        mat2x2 _e27 = sp_impl_in_plane(_e26);
-        mat2x2 _e28 = sp_mat2_log_strain(_e27);
-        strain_1 = _e28;
     }
-    mat2x2 _e29 = strain_1;
-    return _e29;
+    mat2x2 _e24 = strain_1;
+    return _e24;
 }
 
 SpMat3Svd sp_impl_repeated_svd(SpMat2Svd svd_9) {
@@ -2304,16 +2298,16 @@ mat2x2 sp_mat2_log_strain_gradient(mat2x2 f_14, mat2x2 by_2) {
 
 mat3x3 sp_impl_clamp_values(mat3x3 a_73, SpMat3Svd svd_10, float low_5, float high_5) {
     mat3x3 result_4 = mat3x3(0.0);
-    bool local_31 = false;
+    bool local_29 = false;
     float least_6 = max(low_5, -(abs(high_5)));
     vec3 held_1 = min(max(svd_10.s, vec3(least_6)), vec3(high_5));
     result_4 = a_73;
     if (!((svd_10.s.z < least_6))) {
-        local_31 = (high_5 < svd_10.s.x);
+        local_29 = (high_5 < svd_10.s.x);
     } else {
-        local_31 = true;
+        local_29 = true;
     }
-    bool _e23 = local_31;
+    bool _e23 = local_29;
     if (_e23) {
         mat3x3 _e27 = sp_mat3_recompose(SpMat3Svd(svd_10.u, held_1, svd_10.vt));
         result_4 = _e27;
@@ -2396,18 +2390,18 @@ uint sp_impl_nan_bits(SpMat3Svd all_) {
 }
 
 float sp_impl_secant(float rise, float run, vec2 tangents, float noise, float near, float cutoff_2) {
-    bool local_32 = false;
+    bool local_30 = false;
     float mean = (0.5 * (tangents.x + tangents.y));
     float miss = abs((rise - (mean * run)));
     float _e16 = sp_impl_invert_above(run, max(cutoff_2, 9.403955e-38));
     float quotient = (rise * _e16);
     float between = min(max(quotient, min(tangents.x, tangents.y)), max(tangents.x, tangents.y));
     if ((abs(run) <= near)) {
-        local_32 = (miss <= (256.0 * noise));
+        local_30 = (miss <= (256.0 * noise));
     } else {
-        local_32 = false;
+        local_30 = false;
     }
-    bool _e34 = local_32;
+    bool _e34 = local_30;
     return ((miss <= (4.0 * noise)) ? mean : (_e34 ? between : quotient));
 }
 
@@ -2603,10 +2597,10 @@ vec3 sp_impl_above_noise(vec3 terms, vec3 sizes) {
 
 /// The gradient by the matrix, from those `by` each factor. Pass the very factors that the loss used.
 mat3x3 sp_mat3_svd_gradient(SpMat3Svd svd_19, SpMat3Svd by_3) {
-    mat3x3 x_17 = (transpose(svd_19.u) * by_3.u);
+    mat3x3 x_18 = (transpose(svd_19.u) * by_3.u);
     mat3x3 y_7 = (svd_19.vt * transpose(by_3.vt));
-    vec3 _e10 = sp_impl_above(x_17);
-    vec3 _e11 = sp_impl_below(x_17);
+    vec3 _e10 = sp_impl_above(x_18);
+    vec3 _e11 = sp_impl_below(x_18);
     vec3 left = (_e10 - _e11);
     vec3 _e13 = sp_impl_above(y_7);
     vec3 _e14 = sp_impl_below(y_7);
@@ -2748,8 +2742,8 @@ vec3 sp_impl_pinned_scale(vec3 v_25, float factor, uint z_31) {
     return uintBitsToFloat((floatBitsToUint((v_25 * factor)) + uvec3(z_31)));
 }
 
-float sp_impl_pin(float x_10, uint z_32) {
-    return uintBitsToFloat((floatBitsToUint(x_10) + z_32));
+float sp_impl_pin(float x_11, uint z_32) {
+    return uintBitsToFloat((floatBitsToUint(x_11) + z_32));
 }
 
 float sp_impl_pinned_products(float a_86, float b_6, float c, float d_31, uint z_33) {
@@ -2773,9 +2767,9 @@ float sp_impl_newton_step(float halved, float y_1, uint z_35) {
 }
 
 float sp_impl_pinned_inverse_sqrt(float square_2, uint z_36) {
-    float x_18 = max(square_2, SP_IMPL_TINY);
-    float _e6 = sp_impl_pin((x_18 * 0.5), z_36);
-    float guess = uintBitsToFloat((1597463170u - (floatBitsToUint(x_18) >> 1u)));
+    float x_19 = max(square_2, SP_IMPL_TINY);
+    float _e6 = sp_impl_pin((x_19 * 0.5), z_36);
+    float guess = uintBitsToFloat((1597463170u - (floatBitsToUint(x_19) >> 1u)));
     float _e13 = sp_impl_newton_step(_e6, guess, z_36);
     float _e14 = sp_impl_newton_step(_e6, _e13, z_36);
     float _e15 = sp_impl_newton_step(_e6, _e14, z_36);
@@ -2889,7 +2883,7 @@ void sp_impl_eliminate(inout SpImplColumn p_5, inout SpImplColumn q_8, float piv
 SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_88, uint sweeps, uint opaque_zero) {
     SpImplSweep state_1 = SpImplSweep(vec3(0.0), vec3(0.0), vec4(0.0));
     uint sweep = 0u;
-    SpImplColumn x_11 = SpImplColumn(vec3(0.0), vec3(0.0));
+    SpImplColumn x_12 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn y_2 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplColumn w_5 = SpImplColumn(vec3(0.0), vec3(0.0));
     SpImplScale _e3 = sp_impl_mat3_scale(a_88);
@@ -2928,39 +2922,39 @@ SpMat3Svd sp_mat3_svd_jacobi(mat3x3 a_88, uint sweeps, uint opaque_zero) {
     mat3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
     mat3x3 rows_4 = transpose(m_39);
     vec3 _e57 = sp_impl_pinned_apply(rows_4, _e54[0], opaque_zero);
-    x_11 = SpImplColumn(_e57, _e54[0]);
+    x_12 = SpImplColumn(_e57, _e54[0]);
     vec3 _e62 = sp_impl_pinned_apply(rows_4, _e54[1], opaque_zero);
     y_2 = SpImplColumn(_e62, _e54[1]);
     vec3 _e67 = sp_impl_pinned_apply(rows_4, _e54[2], opaque_zero);
     w_5 = SpImplColumn(_e67, _e54[2]);
-    sp_impl_sort_pair(x_11, y_2, opaque_zero);
-    sp_impl_sort_pair(x_11, w_5, opaque_zero);
+    sp_impl_sort_pair(x_12, y_2, opaque_zero);
+    sp_impl_sort_pair(x_12, w_5, opaque_zero);
     sp_impl_sort_pair(y_2, w_5, opaque_zero);
-    vec3 _e72 = x_11.b;
+    vec3 _e72 = x_12.b;
     vec3 _e74 = y_2.b;
     vec3 _e76 = w_5.b;
     mat3x3 b_24 = transpose(mat3x3(_e72, _e74, _e76));
-    vec3 _e80 = x_11.basis;
+    vec3 _e80 = x_12.basis;
     vec3 _e82 = y_2.basis;
     vec3 _e84 = w_5.basis;
     mat3x3 vt_1 = transpose(mat3x3(_e80, _e82, _e84));
-    x_11 = SpImplColumn(b_24[0], vec3(1.0, 0.0, 0.0));
+    x_12 = SpImplColumn(b_24[0], vec3(1.0, 0.0, 0.0));
     y_2 = SpImplColumn(b_24[1], vec3(0.0, 1.0, 0.0));
     w_5 = SpImplColumn(b_24[2], vec3(0.0, 0.0, 1.0));
-    float _e107 = x_11.b.x;
+    float _e107 = x_12.b.x;
     float _e110 = y_2.b.x;
-    sp_impl_eliminate(x_11, y_2, _e107, _e110, opaque_zero);
-    float _e113 = x_11.b.x;
+    sp_impl_eliminate(x_12, y_2, _e107, _e110, opaque_zero);
+    float _e113 = x_12.b.x;
     float _e116 = w_5.b.x;
-    sp_impl_eliminate(x_11, w_5, _e113, _e116, opaque_zero);
+    sp_impl_eliminate(x_12, w_5, _e113, _e116, opaque_zero);
     float _e119 = y_2.b.y;
     float _e122 = w_5.b.y;
     sp_impl_eliminate(y_2, w_5, _e119, _e122, opaque_zero);
-    float _e125 = x_11.b.x;
+    float _e125 = x_12.b.x;
     float _e129 = y_2.b.y;
     float _e133 = w_5.b.z;
     vec3 _e135 = sp_impl_clamp_order(vec3(abs(_e125), abs(_e129), _e133));
-    vec3 _e137 = x_11.basis;
+    vec3 _e137 = x_12.basis;
     vec3 _e139 = y_2.basis;
     vec3 _e141 = w_5.basis;
     SpMat3Svd _e144 = sp_impl_mat3_unscale(SpMat3Svd(mat3x3(_e137, _e139, _e141), _e135, vt_1), _e3);
@@ -3052,8 +3046,8 @@ vec3 sp_impl_pinned_normalize(vec3 v_28, uint z_57) {
     return _e9;
 }
 
-float sp_impl_reciprocal_step(float x_12, float y_4, uint z_58) {
-    float _e5 = sp_impl_pin((x_12 * y_4), z_58);
+float sp_impl_reciprocal_step(float x_13, float y_4, uint z_58) {
+    float _e5 = sp_impl_pin((x_13 * y_4), z_58);
     float _e7 = sp_impl_add(1.0, -(_e5), z_58);
     float _e9 = sp_impl_pin((y_4 * _e7), z_58);
     float _e10 = sp_impl_add(y_4, _e9, z_58);
@@ -3061,11 +3055,11 @@ float sp_impl_reciprocal_step(float x_12, float y_4, uint z_58) {
 }
 
 float sp_impl_reciprocal(float divisor_2, uint z_59) {
-    float x_19 = max(abs(divisor_2), SP_IMPL_TINY);
-    float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_19)));
-    float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_59);
-    float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_59);
-    float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_59);
+    float x_20 = max(abs(divisor_2), SP_IMPL_TINY);
+    float guess_2 = uintBitsToFloat((2129859015u - floatBitsToUint(x_20)));
+    float _e9 = sp_impl_reciprocal_step(x_20, guess_2, z_59);
+    float _e10 = sp_impl_reciprocal_step(x_20, _e9, z_59);
+    float _e11 = sp_impl_reciprocal_step(x_20, _e10, z_59);
     return ((divisor_2 < 0.0) ? -(_e11) : _e11);
 }
 
@@ -3117,8 +3111,8 @@ mat3x3 sp_impl_turn_about_z(vec2 turn_6) {
     return mat3x3(vec3(turn_6, 0.0), vec3(-(turn_6.y), turn_6.x, 0.0), vec3(0.0, 0.0, 1.0));
 }
 
-float sp_impl_side(float x_13) {
-    return ((x_13 < 0.0) ? -1.0 : 1.0);
+float sp_impl_side(float x_14) {
+    return ((x_14 < 0.0) ? -1.0 : 1.0);
 }
 
 SpMat3Svd sp_impl_pinned_flat_factors(mat3x3 a_96, bool non_negative_2, uint z_65) {
@@ -3269,24 +3263,24 @@ mat3x3 sp_impl_mat3_scale_in(mat3x3 a_99, float power_5, uint z_73) {
     return mat3x3(_e4, _e6, _e8);
 }
 
-float sp_impl_scale_out(float x_14, float power_6, uint nan_bits) {
-    bool local_33 = false;
-    bool local_34 = false;
-    uint size_1 = (floatBitsToUint(x_14) & 2147483647u);
+float sp_impl_scale_out(float x_15, float power_6, uint nan_bits) {
+    bool local_31 = false;
+    bool local_32 = false;
+    uint size_1 = (floatBitsToUint(x_15) & 2147483647u);
     uint sum_1 = (size_1 + floatBitsToUint(power_6));
-    uint bits_7 = ((floatBitsToUint(x_14) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
+    uint bits_7 = ((floatBitsToUint(x_15) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
     if ((nan_bits == 0u)) {
-        local_33 = (size_1 != 0u);
+        local_31 = (size_1 != 0u);
     } else {
-        local_33 = false;
+        local_31 = false;
     }
-    bool _e23 = local_33;
+    bool _e23 = local_31;
     if (_e23) {
-        local_34 = (sum_1 > 1073741824u);
+        local_32 = (sum_1 > 1073741824u);
     } else {
-        local_34 = false;
+        local_32 = false;
     }
-    bool _e29 = local_34;
+    bool _e29 = local_32;
     return uintBitsToFloat((_e29 ? bits_7 : nan_bits));
 }
 

@@ -228,9 +228,14 @@ float sp_impl_inverse_size(SpImplScale scale)
     return asfloat((asuint(scale.apply) - 201326592u));
 }
 
-float sp_impl_or(float x, uint bits)
+bool sp_impl_is_number(float x)
 {
-    return asfloat((asuint(x) | bits));
+    return (0.0 <= abs(x));
+}
+
+float sp_impl_or(float x_1, uint bits)
+{
+    return asfloat((asuint(x_1) | bits));
 }
 
 float2 sp_impl_vec2_or(float2 v_2, uint bits_1)
@@ -268,9 +273,9 @@ float2 sp_impl_fence(float2 v_5)
     return max(v_5, (-1e38).xx);
 }
 
-float sp_impl_sign(float x_1)
+float sp_impl_sign(float x_2)
 {
-    return asfloat(((asuint(x_1) & SP_IMPL_SIGN_BIT) | SP_IMPL_ONE_BITS));
+    return asfloat(((asuint(x_2) & SP_IMPL_SIGN_BIT) | SP_IMPL_ONE_BITS));
 }
 
 float sp_impl_two_to(int power)
@@ -278,18 +283,18 @@ float sp_impl_two_to(int power)
     return asfloat(((asuint(power) << SP_IMPL_MANTISSA) + SP_IMPL_ONE_BITS));
 }
 
-int sp_impl_power_of(float x_2)
+int sp_impl_power_of(float x_3)
 {
-    const uint3 _e2 = sp_impl_exponents((x_2).xxx);
-    return ((x_2 == 0.0) ? int(-8192) : asint(asuint(int(max((_e2.x >> SP_IMPL_MANTISSA), 1u))) - asuint(SP_IMPL_BIAS)));
+    const uint3 _e2 = sp_impl_exponents((x_3).xxx);
+    return ((x_3 == 0.0) ? int(-8192) : asint(asuint(int(max((_e2.x >> SP_IMPL_MANTISSA), 1u))) - asuint(SP_IMPL_BIAS)));
 }
 
-float sp_impl_times_two_to(float x_3, int power_1, uint z)
+float sp_impl_times_two_to(float x_4, int power_1, uint z)
 {
     int first_1 = clamp(power_1, int(-126), SP_IMPL_BIAS);
     int second_1 = clamp(asint(asuint(power_1) - asuint(first_1)), int(-126), SP_IMPL_BIAS);
     int third = clamp(asint(asuint(asint(asuint(power_1) - asuint(first_1))) - asuint(second_1)), int(-126), SP_IMPL_BIAS);
-    const float _e15 = sp_impl_or(x_3, z);
+    const float _e15 = sp_impl_or(x_4, z);
     const float _e16 = sp_impl_two_to(third);
     const float _e18 = sp_impl_or((_e15 * _e16), z);
     const float _e19 = sp_impl_two_to(second_1);
@@ -340,10 +345,10 @@ float sp_impl_root(float square)
     return mad(mad(-(rough), rough, square), (0.5 * unit), rough);
 }
 
-float sp_impl_any_root(float x_4, uint z_1)
+float sp_impl_any_root(float x_5, uint z_1)
 {
-    bool is_small = (x_4 < 1e-18);
-    const float _e10 = sp_impl_or((max(x_4, 0.0) * (is_small ? 1.8446744e19 : 1.0)), z_1);
+    bool is_small = (x_5 < 1e-18);
+    const float _e10 = sp_impl_or((max(x_5, 0.0) * (is_small ? 1.8446744e19 : 1.0)), z_1);
     const float _e11 = sp_impl_root(_e10);
     const float _e12 = sp_impl_or(_e11, z_1);
     const float _e17 = sp_impl_or((_e12 * (is_small ? 2.3283064e-10 : 1.0)), z_1);
@@ -495,9 +500,9 @@ SpMat3Svd sp_impl_mat3_unscale(SpMat3Svd svd, SpImplScale scale_1)
     return spmat3svd;
 }
 
-float sp_impl_refined_root(float x_5, float det)
+float sp_impl_refined_root(float x_6, float det)
 {
-    return x_5;
+    return x_6;
 }
 
 float sp_impl_largest_root(float det_1)
@@ -509,9 +514,9 @@ float sp_impl_largest_root(float det_1)
     return _e23;
 }
 
-float3 sp_impl_pick(SpImplPivot pivot, float3 x_6, float3 y, float3 z_3)
+float3 sp_impl_pick(SpImplPivot pivot, float3 x_7, float3 y, float3 z_3)
 {
-    return (pivot.is_z ? z_3 : (pivot.is_y ? y : x_6));
+    return (pivot.is_z ? z_3 : (pivot.is_y ? y : x_7));
 }
 
 float3x3 sp_impl_complete_basis_about(float3 n, SpImplPivot pivot_1)
@@ -1090,12 +1095,12 @@ float4 sp_impl_quaternion_of(float3x3 r)
     float3 upper = float3(r[2].y, r[0].z, r[1].x);
     float3 sums_1 = (lower + upper);
     float3 axis_1 = (lower - upper);
-    float4 x_15 = float4(((1.0 - d_33.z) + (d_33.x - d_33.y)), sums_1.zy, axis_1.x);
+    float4 x_16 = float4(((1.0 - d_33.z) + (d_33.x - d_33.y)), sums_1.zy, axis_1.x);
     float4 y_5 = float4(sums_1.z, ((1.0 - d_33.z) - (d_33.x - d_33.y)), sums_1.x, axis_1.y);
     float4 z_85 = float4(sums_1.yx, ((1.0 + d_33.z) - (d_33.x + d_33.y)), axis_1.z);
     float4 w_6 = float4(axis_1, ((1.0 + d_33.z) + (d_33.x + d_33.y)));
-    float4 rough_3 = ((d_33.z < 0.0) ? ((d_33.y < d_33.x) ? x_15 : y_5) : (((d_33.x + d_33.y) < 0.0) ? z_85 : w_6));
-    float4 q_11 = ((((x_15 * rough_3.x) + (y_5 * rough_3.y)) + (z_85 * rough_3.z)) + (w_6 * rough_3.w));
+    float4 rough_3 = ((d_33.z < 0.0) ? ((d_33.y < d_33.x) ? x_16 : y_5) : (((d_33.x + d_33.y) < 0.0) ? z_85 : w_6));
+    float4 q_11 = ((((x_16 * rough_3.x) + (y_5 * rough_3.y)) + (z_85 * rough_3.z)) + (w_6 * rough_3.w));
     const float _e91 = sp_impl_sign(q_11.w);
     const float4 _e94 = sp_impl_vec4_polish((q_11 * (rsqrt(dot(q_11, q_11)) * _e91)));
     return _e94;
@@ -1717,42 +1722,43 @@ float3x3 sp_mat3_pinv(float3x3 a_43, float rcond_3)
     const SpImplCofactors _e6 = sp_impl_mat3_cofactors(scaled_6, _e2.nan_bits);
     const bool _e8 = sp_impl_is_regular(_e6, 0.0);
     is_inverse = _e8;
-    if (_e2.nan_bits == 0u) {
-        const bool _e18 = sp_impl_mat3_is_inverted(_e6, rcond_3, _e2.nan_bits);
-        local_9 = !(_e18);
+    const bool _e13 = sp_impl_is_number(_e6.det);
+    if (_e13) {
+        const bool _e17 = sp_impl_mat3_is_inverted(_e6, rcond_3, _e2.nan_bits);
+        local_9 = !(_e17);
     } else {
         local_9 = false;
     }
-    bool _e21 = local_9;
-    if (_e21) {
-        const SpMat3Svd _e24 = sp_impl_mat3_factors(scaled_6, true, _e2.nan_bits);
-        svd_5 = _e24;
-        float3 _e28 = svd_5.s;
-        const float3 _e29 = sp_impl_invert_values(_e28, rcond_3);
-        svd_5.s = _e29;
-        bool _e30 = is_inverse;
-        if (_e30) {
-            float _e35 = svd_5.s.z;
-            local_10 = (_e35 != 0.0);
+    bool _e20 = local_9;
+    if (_e20) {
+        const SpMat3Svd _e23 = sp_impl_mat3_factors(scaled_6, true, _e2.nan_bits);
+        svd_5 = _e23;
+        float3 _e27 = svd_5.s;
+        const float3 _e28 = sp_impl_invert_values(_e27, rcond_3);
+        svd_5.s = _e28;
+        bool _e29 = is_inverse;
+        if (_e29) {
+            float _e34 = svd_5.s.z;
+            local_10 = (_e34 != 0.0);
         } else {
             local_10 = false;
         }
-        bool _e39 = local_10;
-        is_inverse = _e39;
-        SpMat3Svd _e40 = svd_5;
-        const float3x3 _e41 = sp_mat3_recompose(_e40);
-        cut = transpose(_e41);
+        bool _e38 = local_10;
+        is_inverse = _e38;
+        SpMat3Svd _e39 = svd_5;
+        const float3x3 _e40 = sp_mat3_recompose(_e39);
+        cut = transpose(_e40);
     }
-    const float3x3 _e44 = sp_impl_inverse(_e6, _e2.nan_bits);
-    float3 _e46 = cut[0];
-    bool _e48 = is_inverse;
-    float3 _e51 = cut[1];
-    bool _e53 = is_inverse;
-    float3 _e56 = cut[2];
-    bool _e58 = is_inverse;
-    float3x3 result_5 = float3x3((_e48 ? _e44[0] : _e46), (_e53 ? _e44[1] : _e51), (_e58 ? _e44[2] : _e56));
-    const float3x3 _e64 = sp_impl_mat3_or(mul(_e2.apply, result_5), _e2.nan_bits);
-    return _e64;
+    const float3x3 _e43 = sp_impl_inverse(_e6, _e2.nan_bits);
+    float3 _e45 = cut[0];
+    bool _e47 = is_inverse;
+    float3 _e50 = cut[1];
+    bool _e52 = is_inverse;
+    float3 _e55 = cut[2];
+    bool _e57 = is_inverse;
+    float3x3 result_5 = float3x3((_e47 ? _e43[0] : _e45), (_e52 ? _e43[1] : _e50), (_e57 ? _e43[2] : _e55));
+    const float3x3 _e63 = sp_impl_mat3_or(mul(_e2.apply, result_5), _e2.nan_bits);
+    return _e63;
 }
 
 /// The determinant, with the contract of sp_mat3_det.
@@ -1833,37 +1839,38 @@ float2x2 sp_mat2_pinv(float2x2 a_47, float rcond_5)
     const SpImplCofactors _e6 = sp_impl_mat2_cofactors(scaled_7, _e2.nan_bits);
     const float3x3 _e8 = sp_impl_inverse(_e6, _e2.nan_bits);
     result = float2x2(_e8[0].xy, _e8[1].xy);
-    if (_e2.nan_bits == 0u) {
-        const bool _e20 = sp_impl_mat2_is_inverted(a_47, _e6, rcond_5);
-        local_13 = !(_e20);
+    const bool _e16 = sp_impl_is_number(_e6.det);
+    if (_e16) {
+        const bool _e19 = sp_impl_mat2_is_inverted(a_47, _e6, rcond_5);
+        local_13 = !(_e19);
     } else {
         local_13 = false;
     }
-    bool _e23 = local_13;
-    if (_e23) {
-        const float2x2 _e25 = sp_impl_mat2_or(scaled_7, _e2.nan_bits);
-        const SpMat2Svd _e26 = sp_mat2_svd(_e25);
-        svd_6 = _e26;
-        float2 _e30 = svd_6.s;
-        const float3 _e33 = sp_impl_invert_values(float3(_e30, 0.0), rcond_5);
-        svd_6.s = _e33.xy;
-        float _e37 = svd_6.s.y;
-        if (!((_e37 == 0.0))) {
-            const bool _e44 = sp_impl_is_regular(_e6, 0.0);
-            local_14 = !(_e44);
+    bool _e22 = local_13;
+    if (_e22) {
+        const float2x2 _e24 = sp_impl_mat2_or(scaled_7, _e2.nan_bits);
+        const SpMat2Svd _e25 = sp_mat2_svd(_e24);
+        svd_6 = _e25;
+        float2 _e29 = svd_6.s;
+        const float3 _e32 = sp_impl_invert_values(float3(_e29, 0.0), rcond_5);
+        svd_6.s = _e32.xy;
+        float _e36 = svd_6.s.y;
+        if (!((_e36 == 0.0))) {
+            const bool _e43 = sp_impl_is_regular(_e6, 0.0);
+            local_14 = !(_e43);
         } else {
             local_14 = true;
         }
-        bool _e47 = local_14;
-        if (_e47) {
-            SpMat2Svd _e48 = svd_6;
-            const float2x2 _e49 = sp_mat2_recompose(_e48);
-            result = transpose(_e49);
+        bool _e46 = local_14;
+        if (_e46) {
+            SpMat2Svd _e47 = svd_6;
+            const float2x2 _e48 = sp_mat2_recompose(_e47);
+            result = transpose(_e48);
         }
     }
-    float2x2 _e51 = result;
-    const float2x2 _e55 = sp_impl_mat2_or(mul(_e2.apply, _e51), _e2.nan_bits);
-    return _e55;
+    float2x2 _e50 = result;
+    const float2x2 _e54 = sp_impl_mat2_or(mul(_e2.apply, _e50), _e2.nan_bits);
+    return _e54;
 }
 
 SpImplAxis sp_impl_linalg_ConstructSpImplAxis(float3 arg0, float arg1) {
@@ -2077,9 +2084,9 @@ int sp_impl_linalg_f2i32(float value) {
     return int(clamp(value, -2147483600.0, 2147483500.0));
 }
 
-float2 sp_impl_exp(float x_7, uint z_20)
+float2 sp_impl_exp(float x_8, uint z_20)
 {
-    float held = clamp(x_7, -104.0, 88.72);
+    float held = clamp(x_8, -104.0, 88.72);
     float k_4 = floor(((held * 1.442695) + 0.5));
     const float _e13 = sp_impl_or((held - (k_4 * 0.6933594)), z_20);
     const float _e17 = sp_impl_or((_e13 - (k_4 * -0.00021219444)), z_20);
@@ -2091,7 +2098,7 @@ float2 sp_impl_exp(float x_7, uint z_20)
     const float _e29 = sp_impl_or((_e26 * _e27), z_20);
     const float _e32 = sp_impl_two_to(asint(asuint(sp_impl_linalg_f2i32(k_4)) - asuint(first_3)));
     float whole = (_e29 * _e32);
-    return float2(whole, ((k_4 == 0.0) ? _e18 : ((whole - 1.0) / ((k_4 == 0.0) ? 1.0 : x_7))));
+    return float2(whole, ((k_4 == 0.0) ? _e18 : ((whole - 1.0) / ((k_4 == 0.0) ? 1.0 : x_8))));
 }
 
 float sp_impl_log_series(float square_1)
@@ -2101,16 +2108,16 @@ float sp_impl_log_series(float square_1)
 
 float2 sp_impl_log(float given, uint z_21)
 {
-    float x_16 = max(given, SP_IMPL_LEAST);
-    int k_5 = (asint(asuint(asint(x_16)) - asuint(asint(SP_IMPL_ROOT_OF_HALF_BITS))) >> SP_IMPL_MANTISSA);
-    float y_6 = asfloat((asuint(x_16) - (asuint(k_5) << SP_IMPL_MANTISSA)));
+    float x_17 = max(given, SP_IMPL_LEAST);
+    int k_5 = (asint(asuint(asint(x_17)) - asuint(asint(SP_IMPL_ROOT_OF_HALF_BITS))) >> SP_IMPL_MANTISSA);
+    float y_6 = asfloat((asuint(x_17) - (asuint(k_5) << SP_IMPL_MANTISSA)));
     const float _e18 = sp_impl_or((y_6 - 1.0), z_21);
     const float _e21 = sp_impl_quotient(_e18, (y_6 + 1.0));
     const float _e22 = sp_impl_or(_e21, z_21);
     const float _e24 = sp_impl_log_series((_e22 * _e22));
     const float _e33 = sp_impl_or(((_e22 * _e24) + (float(k_5) * -0.00021219444)), z_21);
     float whole_1 = ((float(k_5) * 0.6933594) + _e33);
-    return float2(whole_1, (((k_5 == int(0)) ? _e24 : whole_1) / (x_16 + ((k_5 == int(0)) ? 1.0 : -1.0))));
+    return float2(whole_1, (((k_5 == int(0)) ? _e24 : whole_1) / (x_17 + ((k_5 == int(0)) ? 1.0 : -1.0))));
 }
 
 float sp_impl_slope(uint f, float a_49, float b_4, float times, float2 limits, uint z_22)
@@ -2164,24 +2171,24 @@ float3 sp_impl_slopes(uint f_1, float3 a_50, float3 b_5, float3 times_1, float2 
     return float3(_e11, _e15, _e19);
 }
 
-float sp_impl_value(uint f_2, float x_8, uint z_24)
+float sp_impl_value(uint f_2, float x_9, uint z_24)
 {
     float value_3 = (float)0;
 
     if (f_2 == SP_IMPL_SQRT) {
-        const float _e6 = sp_impl_any_root(x_8, z_24);
+        const float _e6 = sp_impl_any_root(x_9, z_24);
         value_3 = _e6;
     } else {
         if (f_2 == SP_IMPL_INV_SQRT) {
-            const float _e12 = sp_impl_any_root(max(x_8, SP_IMPL_LEAST), z_24);
+            const float _e12 = sp_impl_any_root(max(x_9, SP_IMPL_LEAST), z_24);
             const float _e13 = sp_impl_quotient(1.0, _e12);
             value_3 = _e13;
         } else {
             if (f_2 == SP_IMPL_LOG) {
-                const float2 _e16 = sp_impl_log(x_8, z_24);
+                const float2 _e16 = sp_impl_log(x_9, z_24);
                 value_3 = _e16.x;
             } else {
-                const float2 _e18 = sp_impl_exp(x_8, z_24);
+                const float2 _e18 = sp_impl_exp(x_9, z_24);
                 value_3 = _e18.x;
             }
         }
@@ -2190,15 +2197,15 @@ float sp_impl_value(uint f_2, float x_8, uint z_24)
     return _e20;
 }
 
-float3x3 sp_impl_where_defined(uint f_3, float3 x_9, float3x3 result_1, uint z_25)
+float3x3 sp_impl_where_defined(uint f_3, float3 x_10, float3x3 result_1, uint z_25)
 {
     bool local_19 = (bool)0;
     float3x3 defined = (float3x3)0;
     bool local_20 = (bool)0;
 
-    float least_4 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_9.z) : SP_IMPL_LEAST);
+    float least_4 = ((f_3 == SP_IMPL_SQRT) ? (-9.536743e-7 * x_10.z) : SP_IMPL_LEAST);
     if (f_3 <= SP_IMPL_LOG) {
-        local_19 = (x_9.x < least_4);
+        local_19 = (x_10.x < least_4);
     } else {
         local_19 = false;
     }
@@ -2206,7 +2213,7 @@ float3x3 sp_impl_where_defined(uint f_3, float3 x_9, float3x3 result_1, uint z_2
     const float3x3 _e21 = sp_impl_mat3_or(result_1, (_e19 ? SP_IMPL_NAN_BITS : z_25));
     defined = _e21;
     if (f_3 == SP_IMPL_EXP) {
-        local_20 = (88.72 < x_9.z);
+        local_20 = (88.72 < x_10.z);
     } else {
         local_20 = false;
     }
@@ -2657,30 +2664,24 @@ float3x3 sp_impl_small_strain(float3x3 v_24, float3 w_3, uint z_28)
 float3x3 sp_mat3_log_strain_of_displacement(float3x3 g_1)
 {
     float3x3 strain = (float3x3)0;
-    bool local_29 = (bool)0;
 
     const SpImplScale _e1 = sp_impl_mat3_scale(g_1);
     uint z_92 = _e1.nan_bits;
     strain = g_1;
     const float _e4 = sp_impl_mat3_largest(g_1);
-    if (_e4 < 0.0625) {
-        local_29 = (z_92 == 0u);
+    const float _e5 = sp_impl_or(_e4, z_92);
+    if (_e5 < 0.0625) {
+        const float3x3 _e8 = sp_impl_stretch(g_1);
+        const SpMat3Eigen _e9 = sp_mat3_eigh(_e8);
+        const float3x3 _e12 = sp_impl_small_strain(_e9.v, _e9.w, z_92);
+        strain = _e12;
     } else {
-        local_29 = false;
+        const float3x3 _e14 = sp_impl_plus_identity(g_1, 1.0, z_92);
+        const float3x3 _e15 = sp_mat3_log_strain(_e14);
+        strain = _e15;
     }
-    bool _e12 = local_29;
-    if (_e12) {
-        const float3x3 _e13 = sp_impl_stretch(g_1);
-        const SpMat3Eigen _e14 = sp_mat3_eigh(_e13);
-        const float3x3 _e17 = sp_impl_small_strain(_e14.v, _e14.w, z_92);
-        strain = _e17;
-    } else {
-        const float3x3 _e19 = sp_impl_plus_identity(g_1, 1.0, z_92);
-        const float3x3 _e20 = sp_mat3_log_strain(_e19);
-        strain = _e20;
-    }
-    float3x3 _e21 = strain;
-    return _e21;
+    float3x3 _e16 = strain;
+    return _e16;
 }
 
 float3x3 sp_impl_strain_weights(float3 s_7, uint z_29)
@@ -2755,37 +2756,31 @@ float2x2 sp_mat2_log_strain(float2x2 f_12)
 float2x2 sp_mat2_log_strain_of_displacement(float2x2 g_2)
 {
     float2x2 strain_1 = (float2x2)0;
-    bool local_30 = (bool)0;
 
     const SpImplScale _e1 = sp_impl_mat2_scale(g_2);
     uint z_95 = _e1.nan_bits;
     strain_1 = g_2;
     const float3x3 _e4 = sp_impl_in_space(g_2);
     const float _e5 = sp_impl_mat3_largest(_e4);
-    if (_e5 < 0.0625) {
-        local_30 = (z_95 == 0u);
+    const float _e6 = sp_impl_or(_e5, z_95);
+    if (_e6 < 0.0625) {
+        const float3x3 _e9 = sp_impl_in_space(g_2);
+        const float3x3 _e10 = sp_impl_stretch(_e9);
+        const float2x2 _e11 = sp_impl_in_plane(_e10);
+        const SpMat2Eigen _e12 = sp_mat2_eigh(_e11);
+        const float3x3 _e14 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e12));
+        const float3x3 _e17 = sp_impl_small_strain(_e14, _e12.w.xyy, z_95);
+        const float2x2 _e18 = sp_impl_in_plane(_e17);
+        strain_1 = _e18;
     } else {
-        local_30 = false;
-    }
-    bool _e13 = local_30;
-    if (_e13) {
-        const float3x3 _e14 = sp_impl_in_space(g_2);
-        const float3x3 _e15 = sp_impl_stretch(_e14);
-        const float2x2 _e16 = sp_impl_in_plane(_e15);
-        const SpMat2Eigen _e17 = sp_mat2_eigh(_e16);
-        const float3x3 _e19 = sp_impl_in_space(sp_impl_linalg_GetMatvOnSpMat2Eigen(_e17));
-        const float3x3 _e22 = sp_impl_small_strain(_e19, _e17.w.xyy, z_95);
-        const float2x2 _e23 = sp_impl_in_plane(_e22);
+        const float3x3 _e19 = sp_impl_in_space(g_2);
+        const float3x3 _e21 = sp_impl_plus_identity(_e19, 1.0, z_95);
+        const float2x2 _e22 = sp_impl_in_plane(_e21);
+        const float2x2 _e23 = sp_mat2_log_strain(_e22);
         strain_1 = _e23;
-    } else {
-        const float3x3 _e24 = sp_impl_in_space(g_2);
-        const float3x3 _e26 = sp_impl_plus_identity(_e24, 1.0, z_95);
-        const float2x2 _e27 = sp_impl_in_plane(_e26);
-        const float2x2 _e28 = sp_mat2_log_strain(_e27);
-        strain_1 = _e28;
     }
-    float2x2 _e29 = strain_1;
-    return _e29;
+    float2x2 _e24 = strain_1;
+    return _e24;
 }
 
 SpMat3Svd sp_impl_repeated_svd(SpMat2Svd svd_9)
@@ -2821,17 +2816,17 @@ float2x2 sp_mat2_log_strain_gradient(float2x2 f_14, float2x2 by_2)
 float3x3 sp_impl_clamp_values(float3x3 a_73, SpMat3Svd svd_10, float low_5, float high_5)
 {
     float3x3 result_4 = (float3x3)0;
-    bool local_31 = (bool)0;
+    bool local_29 = (bool)0;
 
     float least_6 = max(low_5, -(abs(high_5)));
     float3 held_1 = min(max(svd_10.s, (least_6).xxx), (high_5).xxx);
     result_4 = a_73;
     if (!((svd_10.s.z < least_6))) {
-        local_31 = (high_5 < svd_10.s.x);
+        local_29 = (high_5 < svd_10.s.x);
     } else {
-        local_31 = true;
+        local_29 = true;
     }
-    bool _e23 = local_31;
+    bool _e23 = local_29;
     if (_e23) {
         const float3x3 _e27 = sp_mat3_recompose(sp_impl_linalg_ConstructSpMat3Svd(svd_10.u, held_1, svd_10.vt));
         result_4 = _e27;
@@ -2922,7 +2917,7 @@ uint sp_impl_nan_bits(SpMat3Svd all_)
 
 float sp_impl_secant(float rise, float run, float2 tangents, float noise_, float near, float cutoff_2)
 {
-    bool local_32 = (bool)0;
+    bool local_30 = (bool)0;
 
     float mean = (0.5 * (tangents.x + tangents.y));
     float miss = abs((rise - (mean * run)));
@@ -2930,11 +2925,11 @@ float sp_impl_secant(float rise, float run, float2 tangents, float noise_, float
     float quotient = (rise * _e16);
     float between = min(max(quotient, min(tangents.x, tangents.y)), max(tangents.x, tangents.y));
     if (abs(run) <= near) {
-        local_32 = (miss <= (256.0 * noise_));
+        local_30 = (miss <= (256.0 * noise_));
     } else {
-        local_32 = false;
+        local_30 = false;
     }
-    bool _e34 = local_32;
+    bool _e34 = local_30;
     return ((miss <= (4.0 * noise_)) ? mean : (_e34 ? between : quotient));
 }
 
@@ -3153,10 +3148,10 @@ float3 sp_impl_above_noise(float3 terms, float3 sizes)
 /// The gradient by the matrix, from those `by` each factor. Pass the very factors that the loss used.
 float3x3 sp_mat3_svd_gradient(SpMat3Svd svd_19, SpMat3Svd by_3)
 {
-    float3x3 x_17 = mul(by_3.u, transpose(svd_19.u));
+    float3x3 x_18 = mul(by_3.u, transpose(svd_19.u));
     float3x3 y_7 = mul(transpose(by_3.vt), svd_19.vt);
-    const float3 _e10 = sp_impl_above(x_17);
-    const float3 _e11 = sp_impl_below(x_17);
+    const float3 _e10 = sp_impl_above(x_18);
+    const float3 _e11 = sp_impl_below(x_18);
     float3 left = (_e10 - _e11);
     const float3 _e13 = sp_impl_above(y_7);
     const float3 _e14 = sp_impl_below(y_7);
@@ -3314,9 +3309,9 @@ float3 sp_impl_pinned_scale(float3 v_25, float factor, uint z_31)
     return asfloat((asuint((v_25 * factor)) + (z_31).xxx));
 }
 
-float sp_impl_pin(float x_10, uint z_32)
+float sp_impl_pin(float x_11, uint z_32)
 {
-    return asfloat((asuint(x_10) + z_32));
+    return asfloat((asuint(x_11) + z_32));
 }
 
 float sp_impl_pinned_products(float a_86, float b_6, float c, float d_31, uint z_33)
@@ -3344,9 +3339,9 @@ float sp_impl_newton_step(float halved, float y_1, uint z_35)
 
 float sp_impl_pinned_inverse_sqrt(float square_2, uint z_36)
 {
-    float x_18 = max(square_2, SP_IMPL_TINY);
-    const float _e6 = sp_impl_pin((x_18 * 0.5), z_36);
-    float guess = asfloat((1597463170u - (asuint(x_18) >> 1u)));
+    float x_19 = max(square_2, SP_IMPL_TINY);
+    const float _e6 = sp_impl_pin((x_19 * 0.5), z_36);
+    float guess = asfloat((1597463170u - (asuint(x_19) >> 1u)));
     const float _e13 = sp_impl_newton_step(_e6, guess, z_36);
     const float _e14 = sp_impl_newton_step(_e6, _e13, z_36);
     const float _e15 = sp_impl_newton_step(_e6, _e14, z_36);
@@ -3494,7 +3489,7 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_88, uint sweeps, uint opaque_zero)
 {
     SpImplSweep state_1 = (SpImplSweep)0;
     uint sweep = 0u;
-    SpImplColumn x_11 = (SpImplColumn)0;
+    SpImplColumn x_12 = (SpImplColumn)0;
     SpImplColumn y_2 = (SpImplColumn)0;
     SpImplColumn w_5 = (SpImplColumn)0;
 
@@ -3534,39 +3529,39 @@ SpMat3Svd sp_mat3_svd_jacobi(float3x3 a_88, uint sweeps, uint opaque_zero)
     const float3x3 _e54 = sp_impl_rotation_of(_e53, opaque_zero);
     float3x3 rows_4 = transpose(m_39);
     const float3 _e57 = sp_impl_pinned_apply(rows_4, _e54[0], opaque_zero);
-    x_11 = sp_impl_linalg_ConstructSpImplColumn(_e57, _e54[0]);
+    x_12 = sp_impl_linalg_ConstructSpImplColumn(_e57, _e54[0]);
     const float3 _e62 = sp_impl_pinned_apply(rows_4, _e54[1], opaque_zero);
     y_2 = sp_impl_linalg_ConstructSpImplColumn(_e62, _e54[1]);
     const float3 _e67 = sp_impl_pinned_apply(rows_4, _e54[2], opaque_zero);
     w_5 = sp_impl_linalg_ConstructSpImplColumn(_e67, _e54[2]);
-    sp_impl_sort_pair(x_11, y_2, opaque_zero);
-    sp_impl_sort_pair(x_11, w_5, opaque_zero);
+    sp_impl_sort_pair(x_12, y_2, opaque_zero);
+    sp_impl_sort_pair(x_12, w_5, opaque_zero);
     sp_impl_sort_pair(y_2, w_5, opaque_zero);
-    float3 _e72 = x_11.b;
+    float3 _e72 = x_12.b;
     float3 _e74 = y_2.b;
     float3 _e76 = w_5.b;
     float3x3 b_24 = transpose(float3x3(_e72, _e74, _e76));
-    float3 _e80 = x_11.basis;
+    float3 _e80 = x_12.basis;
     float3 _e82 = y_2.basis;
     float3 _e84 = w_5.basis;
     float3x3 vt_1 = transpose(float3x3(_e80, _e82, _e84));
-    x_11 = sp_impl_linalg_ConstructSpImplColumn(b_24[0], float3(1.0, 0.0, 0.0));
+    x_12 = sp_impl_linalg_ConstructSpImplColumn(b_24[0], float3(1.0, 0.0, 0.0));
     y_2 = sp_impl_linalg_ConstructSpImplColumn(b_24[1], float3(0.0, 1.0, 0.0));
     w_5 = sp_impl_linalg_ConstructSpImplColumn(b_24[2], float3(0.0, 0.0, 1.0));
-    float _e107 = x_11.b.x;
+    float _e107 = x_12.b.x;
     float _e110 = y_2.b.x;
-    sp_impl_eliminate(x_11, y_2, _e107, _e110, opaque_zero);
-    float _e113 = x_11.b.x;
+    sp_impl_eliminate(x_12, y_2, _e107, _e110, opaque_zero);
+    float _e113 = x_12.b.x;
     float _e116 = w_5.b.x;
-    sp_impl_eliminate(x_11, w_5, _e113, _e116, opaque_zero);
+    sp_impl_eliminate(x_12, w_5, _e113, _e116, opaque_zero);
     float _e119 = y_2.b.y;
     float _e122 = w_5.b.y;
     sp_impl_eliminate(y_2, w_5, _e119, _e122, opaque_zero);
-    float _e125 = x_11.b.x;
+    float _e125 = x_12.b.x;
     float _e129 = y_2.b.y;
     float _e133 = w_5.b.z;
     const float3 _e135 = sp_impl_clamp_order(float3(abs(_e125), abs(_e129), _e133));
-    float3 _e137 = x_11.basis;
+    float3 _e137 = x_12.basis;
     float3 _e139 = y_2.basis;
     float3 _e141 = w_5.basis;
     const SpMat3Svd _e144 = sp_impl_mat3_unscale(sp_impl_linalg_ConstructSpMat3Svd(float3x3(_e137, _e139, _e141), _e135, vt_1), _e3);
@@ -3671,9 +3666,9 @@ float3 sp_impl_pinned_normalize(float3 v_28, uint z_57)
     return _e9;
 }
 
-float sp_impl_reciprocal_step(float x_12, float y_4, uint z_58)
+float sp_impl_reciprocal_step(float x_13, float y_4, uint z_58)
 {
-    const float _e5 = sp_impl_pin((x_12 * y_4), z_58);
+    const float _e5 = sp_impl_pin((x_13 * y_4), z_58);
     const float _e7 = sp_impl_add(1.0, -(_e5), z_58);
     const float _e9 = sp_impl_pin((y_4 * _e7), z_58);
     const float _e10 = sp_impl_add(y_4, _e9, z_58);
@@ -3682,11 +3677,11 @@ float sp_impl_reciprocal_step(float x_12, float y_4, uint z_58)
 
 float sp_impl_reciprocal(float divisor_2, uint z_59)
 {
-    float x_19 = max(abs(divisor_2), SP_IMPL_TINY);
-    float guess_2 = asfloat((2129859015u - asuint(x_19)));
-    const float _e9 = sp_impl_reciprocal_step(x_19, guess_2, z_59);
-    const float _e10 = sp_impl_reciprocal_step(x_19, _e9, z_59);
-    const float _e11 = sp_impl_reciprocal_step(x_19, _e10, z_59);
+    float x_20 = max(abs(divisor_2), SP_IMPL_TINY);
+    float guess_2 = asfloat((2129859015u - asuint(x_20)));
+    const float _e9 = sp_impl_reciprocal_step(x_20, guess_2, z_59);
+    const float _e10 = sp_impl_reciprocal_step(x_20, _e9, z_59);
+    const float _e11 = sp_impl_reciprocal_step(x_20, _e10, z_59);
     return ((divisor_2 < 0.0) ? -(_e11) : _e11);
 }
 
@@ -3744,9 +3739,9 @@ float3x3 sp_impl_turn_about_z(float2 turn_6)
     return float3x3(float3(turn_6, 0.0), float3(-(turn_6.y), turn_6.x, 0.0), float3(0.0, 0.0, 1.0));
 }
 
-float sp_impl_side(float x_13)
+float sp_impl_side(float x_14)
 {
-    return ((x_13 < 0.0) ? -1.0 : 1.0);
+    return ((x_14 < 0.0) ? -1.0 : 1.0);
 }
 
 SpMat3Svd sp_impl_pinned_flat_factors(float3x3 a_96, bool non_negative_2, uint z_65)
@@ -3910,26 +3905,26 @@ float3x3 sp_impl_mat3_scale_in(float3x3 a_99, float power_5, uint z_73)
     return float3x3(_e4, _e6, _e8);
 }
 
-float sp_impl_scale_out(float x_14, float power_6, uint nan_bits)
+float sp_impl_scale_out(float x_15, float power_6, uint nan_bits)
 {
-    bool local_33 = (bool)0;
-    bool local_34 = (bool)0;
+    bool local_31 = (bool)0;
+    bool local_32 = (bool)0;
 
-    uint size_1 = (asuint(x_14) & 2147483647u);
+    uint size_1 = (asuint(x_15) & 2147483647u);
     uint sum_1 = (size_1 + asuint(power_6));
-    uint bits_7 = ((asuint(x_14) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
+    uint bits_7 = ((asuint(x_15) & 2147483648u) | min((sum_1 - 1065353216u), 2139095040u));
     if (nan_bits == 0u) {
-        local_33 = (size_1 != 0u);
+        local_31 = (size_1 != 0u);
     } else {
-        local_33 = false;
+        local_31 = false;
     }
-    bool _e23 = local_33;
+    bool _e23 = local_31;
     if (_e23) {
-        local_34 = (sum_1 > 1073741824u);
+        local_32 = (sum_1 > 1073741824u);
     } else {
-        local_34 = false;
+        local_32 = false;
     }
-    bool _e29 = local_34;
+    bool _e29 = local_32;
     return asfloat((_e29 ? bits_7 : nan_bits));
 }
 

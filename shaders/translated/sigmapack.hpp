@@ -540,6 +540,10 @@ SIGMAPACK_FUNCTION float impl_inverse_size(ImplScale scale) {
     return wgsl::bitcast<float>(wgsl::bitcast<unsigned>(scale.apply) - 0xc000000u);
 }
 
+SIGMAPACK_FUNCTION bool impl_is_number(float x) {
+    return 0.0f <= wgsl::abs(x);
+}
+
 SIGMAPACK_FUNCTION float impl_or(float x, unsigned bits) {
     return wgsl::bitcast<float>(wgsl::bitcast<unsigned>(x) | bits);
 }
@@ -1420,7 +1424,7 @@ SIGMAPACK_FUNCTION mat3 pinv(mat3 a, float rcond) {
     mat3 scaled = a * scale.apply;
     ImplCofactors exact = impl_mat3_cofactors(scaled, scale.nan_bits);
     is_inverse = impl_is_regular(exact, 0.0f);
-    if (scale.nan_bits == 0u) {
+    if (impl_is_number(exact.det)) {
         holds = !impl_mat3_is_inverted(exact, rcond, scale.nan_bits);
     } else {
         holds = false;
@@ -1492,7 +1496,7 @@ SIGMAPACK_FUNCTION mat2 pinv(mat2 a, float rcond) {
     ImplCofactors exact = impl_mat2_cofactors(scaled, scale.nan_bits);
     mat3 inverse = impl_inverse(exact, scale.nan_bits);
     result = mat2{wgsl::pick<0, 1>(inverse[0]), wgsl::pick<0, 1>(inverse[1])};
-    if (scale.nan_bits == 0u) {
+    if (impl_is_number(exact.det)) {
         holds = !impl_mat2_is_inverted(a, exact, rcond);
     } else {
         holds = false;
@@ -1983,15 +1987,9 @@ SIGMAPACK_FUNCTION mat3 impl_small_strain(mat3 v, vec3 w, unsigned z) {
 /// every entry of g is below 1/16.
 SIGMAPACK_FUNCTION mat3 log_strain_of_displacement(mat3 g) {
     mat3 strain = mat3{wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f), wgsl::splat<3>(0.0f)};
-    bool holds = false;
     unsigned z = impl_mat3_scale(g).nan_bits;
     strain = g;
-    if (impl_mat3_largest(g) < 0.0625f) {
-        holds = z == 0u;
-    } else {
-        holds = false;
-    }
-    if (holds) {
+    if (impl_or(impl_mat3_largest(g), z) < 0.0625f) {
         Mat3Eigen stretch = sigmapack::eigh(impl_stretch(g));
         strain = impl_small_strain(stretch.v, stretch.w, z);
     } else {
@@ -2039,15 +2037,9 @@ SIGMAPACK_FUNCTION mat2 log_strain(mat2 f) {
 /// The Hencky strain of f = I + g, as in log_strain_of_displacement.
 SIGMAPACK_FUNCTION mat2 log_strain_of_displacement(mat2 g) {
     mat2 strain = mat2{wgsl::splat<2>(0.0f), wgsl::splat<2>(0.0f)};
-    bool holds = false;
     unsigned z = impl_mat2_scale(g).nan_bits;
     strain = g;
-    if (impl_mat3_largest(impl_in_space(g)) < 0.0625f) {
-        holds = z == 0u;
-    } else {
-        holds = false;
-    }
-    if (holds) {
+    if (impl_or(impl_mat3_largest(impl_in_space(g)), z) < 0.0625f) {
         Mat2Eigen stretch = sigmapack::eigh(impl_in_plane(impl_stretch(impl_in_space(g))));
         strain = impl_in_plane(impl_small_strain(impl_in_space(stretch.v), wgsl::pick<0, 1, 1>(stretch.w), z));
     } else {

@@ -82,6 +82,15 @@ fn their_signatures_are_pinned() {
     assert_eq!(lines, include_str!("../data/wgsl_signatures.txt").lines().collect::<Vec<_>>());
 }
 
+/// Within such a branch, fast math would drop the fences that the zero makes.
+#[test]
+fn no_branch_shows_a_compiler_the_hidden_zero() {
+    let tests = [" z == 0u", " z != 0u", "nan_bits == 0u", "nan_bits != 0u"];
+    for line in Library::Linalg.wgsl().lines().filter(|line| line.contains(" if ")) {
+        assert!(!tests.iter().any(|test| line.contains(test)), "{line}");
+    }
+}
+
 #[test]
 fn the_translations_that_are_checked_in_are_current_and_keep_the_contracts() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/translated");
