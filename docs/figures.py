@@ -47,7 +47,7 @@ def speed(cases: Cases) -> None:
     times = {"sigmapack": 1.0} | peers(cases, "ratio")
     figure, axes = plt.subplots(figsize=(7.5, 2.2), layout="constrained")
     drawn = axes.barh(list(times), list(times.values()), color=[OURS] + [PEER] * 3)
-    axes.bar_label(drawn, fmt="%.1f", padding=3)
+    axes.bar_label(drawn, fmt="%.2g", padding=3)
     axes.set(xlabel="time for a 3×3 SVD on one thread, over ours")
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
