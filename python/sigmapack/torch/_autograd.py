@@ -31,7 +31,7 @@ def _apply(call: Call, inputs: Sequence[Tensor]) -> Sequence[Tensor]:
     return results
 
 
-@torch.compiler.allow_in_graph
+@torch.compiler.allow_in_graph  # type: ignore[untyped-decorator, unused-ignore]
 def in_graph(*fields_and_inputs: Any) -> Sequence[Tensor]:
     """The compiler's front end would keep the backward rule alone. Its back end heeds them all."""
     count = len(Call._fields)

@@ -8,7 +8,7 @@ from torch import Tensor
 from .._native import tensor_order
 
 
-@torch.compiler.assume_constant_result
+@torch.compiler.assume_constant_result  # type: ignore[untyped-decorator, unused-ignore]
 def _places(packed: str) -> tuple[int, ...]:
     return tuple(tensor_order(packed))
 

@@ -37,7 +37,7 @@ def fit(
     return FitResult(*_fit(source, target, weights, previous, scale))
 
 
-@torch.compiler.allow_in_graph
+@torch.compiler.allow_in_graph  # type: ignore[untyped-decorator, unused-ignore]
 def _fit(
     source: Tensor, target: Tensor, weights: Tensor | None, previous: Tensor | None, scale: bool
 ) -> list[Tensor]:
